@@ -1,0 +1,24 @@
+import { DatasheetError } from '../model/failure.ts';
+import { readText, type Source } from '../source/source.ts';
+import { configSchema, type Settings } from './schema.ts';
+import { parseYaml, type YamlFile } from './yaml-file.ts';
+
+export const CONFIG_FILE = 'datasheet.yaml';
+
+/** The settings with their defaults filled in, and the way back to the line that set each. */
+export type Config = Settings & Pick<YamlFile<Settings>, 'placeOf'>;
+
+export async function loadConfig(source: Source): Promise<Config> {
+  const text = await readText(source, CONFIG_FILE);
+  if (text === undefined && (await source.read('datasheet.yml'))) {
+    throw new DatasheetError('bad-config', `The config must be named ${CONFIG_FILE}. Rename this file.`, {
+      file: 'datasheet.yml',
+    });
+  }
+  return parseConfig(text ?? '');
+}
+
+export function parseConfig(text: string): Config {
+  const { value, placeOf } = parseYaml(CONFIG_FILE, text, configSchema);
+  return { ...value, placeOf };
+}

@@ -1,0 +1,77 @@
+import type { Role } from '../model/record.ts';
+
+/** A record layout that needs no config. */
+export interface KnownSchema {
+  name: string;
+  /** A record that has all of these fields is of this schema. */
+  signature: string[];
+  roles: Partial<Record<Role, string>>;
+  /** For the field table, in its order. */
+  meanings: Record<string, string>;
+}
+
+const GOLDSET: KnownSchema = {
+  name: 'Goldset',
+  signature: ['id', 'fingerprint', 'repo', 'commit', 'committed_at'],
+  roles: {
+    id: 'id',
+    project: 'repo',
+    url: 'repo_url',
+    license: 'license',
+    commit: 'commit',
+    parent: 'parent',
+    date: 'committed_at',
+    spec: 'spec',
+    source: 'source_before',
+  },
+  meanings: {
+    id: "The record's identifier",
+    fingerprint: 'A digest of the change, by which a second copy of it is recognised',
+    repo: 'The project that the record comes from',
+    repo_url: "The address of that project's repository",
+    license: "The project's licence at the fix",
+    license_file: 'The file in the project that holds that licence',
+    commit: 'The commit that made the fix',
+    parent: 'The commit before it, which still has the defect',
+    commit_url: 'A link to the fix',
+    committed_at: 'When the fix was committed',
+    parent_at: 'When its parent was committed',
+    subject: "The fix's commit message",
+    module: 'The import path of the changed code',
+    unit: 'The function under test, where one was singled out',
+    units_changed: 'All the units that the fix changed',
+    granularity: 'Whether the record holds one function or a whole file',
+    spec_source: 'Where `spec` was taken from',
+    spec: 'What the code is meant to do',
+    source_before: 'The code with the defect',
+    source_after: 'The code once fixed',
+    test_file: 'The file that holds the tests',
+    fail_to_pass: 'The pytest node ids that fail before the fix and pass after it',
+    validated_at: 'When the record was validated',
+    validator: 'What validated it',
+  },
+};
+
+const SWE_BENCH: KnownSchema = {
+  name: 'SWE-bench',
+  signature: ['instance_id', 'repo', 'base_commit'],
+  roles: { id: 'instance_id', project: 'repo', commit: 'base_commit', date: 'created_at', spec: 'problem_statement' },
+  meanings: {
+    instance_id: "The task's identifier",
+    repo: 'The project that the task comes from',
+    base_commit: 'The commit that the task starts from',
+    created_at: 'When the pull request that solved it was opened',
+    problem_statement: "The issue's title and text",
+    hints_text: "Comments on the issue from before the solution's first commit",
+    patch: "The pull request's change, without its tests",
+    test_patch: "The pull request's change to the tests",
+    FAIL_TO_PASS: 'The tests that the change turns from failing to passing',
+    PASS_TO_PASS: 'The tests that pass both before and after it',
+    version: 'The version of the project to install',
+    environment_setup_commit: 'The commit from which the environment is set up',
+  },
+};
+
+export function knownSchema(fields: readonly string[]): KnownSchema | undefined {
+  return [GOLDSET, SWE_BENCH].find(({ signature }) => signature.every((name) => fields.includes(name)));
+}

@@ -1,0 +1,97 @@
+import { posix } from 'node:path';
+import * as z from 'zod';
+import { escapesFolder } from '../model/project.ts';
+import { ROLES, type Role } from '../model/record.ts';
+
+export const DEFAULT_CORPUS = 'oracles.jsonl';
+const DEFAULT_ALLOW = ['MIT', 'Apache-2.0', 'BSD-2-Clause', 'BSD-3-Clause', 'ISC', 'PSF-2.0'];
+
+const text = z.string().trim().min(1, 'must not be empty');
+const oneOrMore = z.union([text, z.array(text).min(1, 'must not be empty')], 'must be text, or a list of texts');
+
+const pattern = text.refine((source) => {
+  try {
+    return new RegExp(source) instanceof RegExp;
+  } catch {
+    return false;
+  }
+}, 'must be a valid regular expression');
+
+const role = z.union(
+  [text, z.literal(false), z.strictObject({ from: oneOrMore, match: pattern.optional() })],
+  "must be a column's name, `{ from: …, match: … }`, or false for none",
+);
+
+const dataset = z.strictObject({
+  name: text.optional(),
+  creator: text.optional(),
+  contact: text.optional().describe('An email address or URL for corrections and takedown requests.'),
+  url: text.optional(),
+  version: text.optional(),
+  license: text.optional().describe("The licence of the dataset's own work, apart from what it took from projects."),
+  snapshot: z.iso
+    .date('must be a date, written as 2026-08-19')
+    .optional()
+    .describe('The day that the figures are as of.'),
+});
+
+const licenses = z.strictObject({
+  allow: z
+    .union([z.literal('any'), z.array(text)], 'must be a list of SPDX ids, such as [MIT, ISC], or `any`')
+    .default(DEFAULT_ALLOW)
+    .describe('The SPDX ids that records may be under, or `any`.'),
+  texts: z.boolean().default(true).describe('Whether to fetch and ship the licence texts.'),
+  directory: text
+    .overwrite((path) => posix.normalize(path.replaceAll('\\', '/')).replace(/\/$/, ''))
+    .refine(
+      (path) => !escapesFolder(path) && !/(^|\/)\.git(\/|$)/i.test(path),
+      "must be a folder inside the dataset's folder",
+    )
+    .default('licenses'),
+  approved: z
+    .record(z.string().regex(/^[\da-f]{64}$/i, 'must be a sha256: 64 hexadecimal digits'), text)
+    .default({})
+    .describe('Unusual texts that you have read: sha256 → the licence that it grants.'),
+  protocols: z
+    .array(z.enum(['https', 'http', 'ssh', 'git', 'file']))
+    .default(['https'])
+    .describe('The kinds of URL that a record may send git to.'),
+  timeout: z.coerce
+    .number()
+    .min(1, 'must be at least 1')
+    .max(3600, 'must be at most 3600')
+    .default(20)
+    .describe('Seconds of silence after which a fetch counts as stalled.'),
+});
+
+const roles = Object.fromEntries(ROLES.map((name) => [name, role.optional()])) as Record<
+  Role,
+  z.ZodOptional<typeof role>
+>;
+
+export const configSchema = z
+  .strictObject({
+    dataset: dataset.prefault({}).describe('What the documents say about the dataset itself.'),
+    corpus: z
+      .union(
+        [text, z.array(text), z.record(text, oneOrMore)],
+        'must be a file, a glob, a list of them, or splits such as { test: test.jsonl }',
+      )
+      .default(DEFAULT_CORPUS)
+      .describe('A file, a glob, a list of them, or split names with their files.'),
+    roles: z.strictObject(roles).prefault({}).describe('Where each role is in a record.'),
+    licenses: licenses.prefault({}),
+    removed: z.array(text).default([]).describe('Owners and projects that asked to leave.'),
+    fields: z.record(z.string(), text).default({}).describe('Meanings for the field table. "a, b" shares a row.'),
+    omit: z.array(text).default([]).describe('Built-in blocks to leave out of the datasheet.'),
+    promises: z
+      .strictObject({ unique: z.boolean().default(true).describe('No two records share an id or a fingerprint.') })
+      .prefault({}),
+    outputs: z
+      .strictObject({ datasheet: z.boolean().default(true), attribution: z.boolean().default(true) })
+      .prefault({}),
+  })
+  .prefault({});
+
+export type Settings = z.output<typeof configSchema>;
+export type RoleSetting = z.output<typeof role>;

@@ -1,0 +1,26 @@
+import type { Role } from '../model/record.ts';
+
+/** The columns that are taken for a role without config. Letter case, spaces, `_` and `-` do not matter. */
+export const USUAL_NAMES: Record<Role, string[]> = {
+  id: ['id', 'instance_id', 'task_id', 'record_id', 'sample_id', 'example_id', 'problem_id', 'bug_id', 'uid', 'uuid'],
+  fingerprint: ['fingerprint'],
+  project: ['repo', 'repository', 'project', 'repo_name', 'repository_name', 'project_name', 'repo_full_name'],
+  url: ['repo_url', 'repository_url', 'project_url', 'clone_url', 'git_url'],
+  ref: [],
+  commit: ['commit', 'commit_id', 'commit_sha', 'commit_hash', 'base_commit', 'fix_commit'],
+  parent: ['parent', 'parent_commit'],
+  license: ['license', 'licence', 'license_id', 'licence_id', 'spdx', 'spdx_id', 'repo_license'],
+  licenseFile: ['license_file', 'licence_file', 'license_path', 'licence_path'],
+  date: ['date', 'committed_at', 'created_at', 'commit_date', 'commit_time', 'timestamp'],
+  validated: ['validated_at'],
+  granularity: ['granularity'],
+  language: ['language', 'lang', 'programming_language'],
+  spec: ['spec'],
+  source: ['source_before'],
+  paths: [],
+};
+
+/** A column's name with all that does not matter taken out. */
+export function plainName(column: string): string {
+  return column.toLowerCase().replace(/[\s_-]/g, '');
+}

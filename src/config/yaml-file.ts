@@ -1,0 +1,111 @@
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
+import * as z from 'zod';
+import { DatasheetError } from '../model/failure.ts';
+import { didYouMean, listed } from '../model/phrases.ts';
+import type { Place } from '../model/position.ts';
+
+type Path = readonly PropertyKey[];
+
+export interface YamlFile<Value> {
+  value: Value;
+  /** The line of a key, or of the nearest enclosing key that the file has. */
+  placeOf(...path: Path): Place;
+}
+
+/** Reads a YAML file that the user wrote, and turns its first fault into a message with a line. */
+export function parseYaml<Schema extends z.ZodType>(
+  file: string,
+  text: string,
+  schema: Schema,
+): YamlFile<z.output<Schema>> {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, logLevel: 'error' });
+  const at = (offset: number | undefined): Place =>
+    offset === undefined ? { file } : { file, line: lineCounter.linePos(offset).line };
+  const placeOf = (...path: Path): Place => at(offsetOf(document.contents, path));
+
+  const [syntax] = document.errors;
+  if (syntax) {
+    const remedy =
+      'Indent with spaces, give each key once, and put quotes round text that holds ": " or starts with a symbol.';
+    throw new DatasheetError('bad-config', `This is not valid YAML: ${syntax.message}. ${remedy}`, at(syntax.pos[0]));
+  }
+  const parsed = schema.safeParse(plainValue(document, at) ?? undefined);
+  if (parsed.success) return { value: parsed.data, placeOf };
+  const { path, message } = explain(parsed.error.issues, schema);
+  throw new DatasheetError('bad-config', message, placeOf(...path));
+}
+
+/** A number stays as typed (`version: 1.10` is not 1.1), and a key with no value is left out. */
+function plainValue(document: Document, at: (offset: number | undefined) => Place): unknown {
+  visit(document, {
+    Pair: (_, { value }) => (isScalar(value) && value.source === '' && value.value === null ? visit.REMOVE : undefined),
+    Scalar(_, node) {
+      if (typeof node.value === 'number') node.value = node.source;
+    },
+    Alias(_, node) {
+      if (node.resolve(document)) return;
+      throw new DatasheetError(
+        'bad-config',
+        `YAML reads *${node.source} as an alias. Put quotes round it.`,
+        at(node.range?.[0]),
+      );
+    },
+  });
+  return document.toJS();
+}
+
+function offsetOf(node: unknown, [key, ...rest]: Path): number | undefined {
+  if (key === undefined) return undefined;
+  if (isSeq(node)) {
+    const item = node.items[Number(key)];
+    return offsetOf(item, rest) ?? (isNode(item) ? item.range?.[0] : undefined);
+  }
+  const pair = isMap(node)
+    ? node.items.find((item) => isScalar(item.key) && String(item.key.value) === key)
+    : undefined;
+  return offsetOf(pair?.value, rest) ?? (isNode(pair?.key) ? pair.key.range?.[0] : undefined);
+}
+
+const KINDS: Record<string, string> = {
+  string: 'text',
+  boolean: 'true or false',
+  array: 'a list, such as [a, b]',
+  object: 'keys and values, each as `key: value`',
+  record: 'keys and values, each as `key: value`',
+};
+
+function explain(issues: z.core.$ZodIssue[], schema: z.ZodType, parent: Path = []): { path: Path; message: string } {
+  // A misspelt key also leaves the right one missing; the misspelling is the one to report.
+  const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0];
+  const path = [...parent, ...(issue?.path ?? [])];
+  const name = path.length > 0 ? `\`${path.join('.')}\`` : 'The file';
+
+  if (issue?.code === 'unrecognized_keys') {
+    const [key = ''] = issue.keys;
+    const known = keysAt(z.toJSONSchema(schema, { io: 'input' }), path);
+    const hint = didYouMean(key, known) || ` The keys here are ${listed(known)}.`;
+    return { path: [...path, key], message: `\`${[...path, key].join('.')}\` is not a known key.${hint}` };
+  }
+  if (issue?.code === 'invalid_key') return explain(issue.issues, schema, path);
+  if (issue?.code === 'invalid_union') {
+    const intended = issue.errors.find((branch) =>
+      branch.every((inner) => inner.path.length > 0 || inner.code === 'unrecognized_keys'),
+    );
+    if (intended) return explain(intended, schema, path);
+  }
+  if (issue?.code === 'invalid_type')
+    return { path, message: `${name} must be ${KINDS[issue.expected] ?? `a ${issue.expected}`}.` };
+  if (issue?.code === 'invalid_value') {
+    return { path, message: `${name} must be ${listed(issue.values.map(String), { joiner: 'or' })}.` };
+  }
+  return { path, message: `${name} ${issue?.message}.` };
+}
+
+function keysAt(schema: z.core.JSONSchema._JSONSchema | undefined, path: Path): string[] {
+  if (typeof schema !== 'object') return [];
+  if (schema.anyOf) return schema.anyOf.flatMap((option) => keysAt(option, path));
+  const [key, ...rest] = path;
+  if (key === undefined) return Object.keys(schema.properties ?? {});
+  return keysAt(schema.properties?.[String(key)] ?? [schema.items].flat()[0] ?? schema.additionalProperties, rest);
+}

@@ -1,0 +1,60 @@
+import { posix } from 'node:path';
+import picomatch from 'picomatch';
+import type { Config } from '../config/config.ts';
+import { DEFAULT_CORPUS } from '../config/schema.ts';
+import { DatasheetError } from '../model/failure.ts';
+import { sortedBy } from '../model/order.ts';
+import { quoted } from '../model/phrases.ts';
+import type { Source } from '../source/source.ts';
+
+export interface CorpusFile {
+  path: string;
+  split?: string;
+}
+
+/** The files that `corpus` names, each once, in order. */
+export async function corpusFiles(source: Source, config: Config): Promise<CorpusFile[]> {
+  const { corpus } = config;
+  const splits =
+    typeof corpus === 'string' || Array.isArray(corpus) ? [[undefined, corpus] as const] : Object.entries(corpus);
+  const files = new Map<string, CorpusFile>();
+  for (const [split, patterns] of splits) {
+    for (const pattern of [patterns].flat()) {
+      for (const path of await expand(source, pattern, config)) {
+        const other = files.get(path)?.split;
+        if (other !== undefined && other !== split) {
+          const message = `${path} is in two splits, ${quoted(other)} and ${quoted(split ?? '')}. Narrow one of them.`;
+          throw new DatasheetError('bad-config', message, config.placeOf('corpus'));
+        }
+        files.set(path, { path, split });
+      }
+    }
+  }
+  return sortedBy(files.values(), ({ path }) => path);
+}
+
+async function expand(source: Source, given: string, config: Config): Promise<string[]> {
+  const pattern = posix.normalize(given.replaceAll('\\', '/'));
+  if (/^(\/|[a-z]:)/i.test(pattern)) {
+    const message = `${quoted(given)} would differ between machines. Give the path from the dataset's folder.`;
+    throw new DatasheetError('bad-config', message, config.placeOf('corpus'));
+  }
+  const { isGlob, base } = picomatch.scan(pattern);
+  if (!isGlob) return [pattern];
+
+  const isMatch = picomatch(pattern);
+  const paths = (await source.list(base || '.'))
+    .map(({ path }) => path)
+    .filter((path) => path === pattern || isMatch(path));
+  if (paths.length > 0) return paths;
+  const message = `No file in ${source.name} matches ${quoted(given)}. Correct \`corpus\`.`;
+  throw new DatasheetError('bad-config', message, config.placeOf('corpus'));
+}
+
+export function noSuchCorpus(source: Source, file: string): DatasheetError {
+  const remedy =
+    file === DEFAULT_CORPUS
+      ? "Run this in the dataset's folder, or name your corpus in datasheet.yaml, such as `corpus: data.jsonl`."
+      : 'Add the file, or correct `corpus` in datasheet.yaml.';
+  return new DatasheetError('bad-input', `There is no such file in ${source.name}. ${remedy}`, { file });
+}

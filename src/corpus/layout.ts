@@ -1,0 +1,65 @@
+import type { Config } from '../config/config.ts';
+import { knownSchema } from '../config/known-schemas.ts';
+import type { RoleSetting } from '../config/schema.ts';
+import { plainName, USUAL_NAMES } from '../config/usual-names.ts';
+import { DatasheetError } from '../model/failure.ts';
+import { listed, quoted } from '../model/phrases.ts';
+import type { Position } from '../model/position.ts';
+import { type Entry, ROLES, type Role } from '../model/record.ts';
+
+/** Where one role is in a record. */
+export interface Binding {
+  role: Role;
+  from: string[];
+  match?: RegExp;
+  /** Found by its name alone, not set in the config. */
+  isGuess: boolean;
+}
+
+/** Where the roles are, in every record that has these keys. */
+export interface Layout {
+  keys: string[];
+  bindings: Binding[];
+  columns: Entry['columns'];
+}
+
+const ROLE_BY_NAME = new Map(ROLES.flatMap((role) => USUAL_NAMES[role].map((name) => [plainName(name), role])));
+
+/** Each record's own keys decide, so that no figure depends on which record came first. */
+export function findLayout(keys: string[], { roles }: Pick<Config, 'roles'>, position: Position): Layout {
+  const schema = knownSchema(keys);
+  const usual = keys.map((key) => ROLE_BY_NAME.get(plainName(key)));
+
+  const bindings = ROLES.flatMap((role): Binding[] => {
+    const setting = roles[role];
+    if (setting !== undefined) return configured(role, setting, keys);
+    const known = schema?.roles[role];
+    const from =
+      known !== undefined && keys.includes(known) ? [known] : keys.filter((_, index) => usual[index] === role);
+    if (from.length > 1) {
+      const choice = `Say which in datasheet.yaml, such as \`roles: { ${role}: ${from[0]} }\`.`;
+      throw new DatasheetError(
+        'bad-input',
+        `${listed(from.map(quoted))} could each be the record's ${role}. ${choice}`,
+        position,
+      );
+    }
+    return from.length === 1 ? [{ role, from, isGuess: true }] : [];
+  });
+  return { keys, bindings, columns: Object.fromEntries(bindings.map(({ role, from }) => [role, from])) };
+}
+
+function configured(role: Role, setting: RoleSetting, keys: string[]): Binding[] {
+  if (setting === false) return [];
+  const { from, match } = typeof setting === 'string' ? { from: setting, match: undefined } : setting;
+  const spelt = (name: string): string =>
+    keys.includes(name) ? name : (keys.find((key) => plainName(key) === plainName(name)) ?? name);
+  return [
+    {
+      role,
+      from: [from].flat().map(spelt),
+      match: match === undefined ? undefined : new RegExp(match),
+      isGuess: false,
+    },
+  ];
+}

@@ -1,0 +1,105 @@
+import type { Config } from '../config/config.ts';
+import { DatasheetError } from '../model/failure.ts';
+import { quoted } from '../model/phrases.ts';
+import type { Position } from '../model/position.ts';
+import { projectAt } from '../model/project.ts';
+import type { Entry, Fields, Role, Value } from '../model/record.ts';
+import { utcDay } from './dates.ts';
+import { type Binding, findLayout, type Layout } from './layout.ts';
+
+/** Roles that hold prose or code, whose spaces and Unicode form are their own. */
+const VERBATIM = new Set<Role>(['spec', 'source']);
+/** Roles that a column is not assumed to have when it holds something other than text. */
+const OPTIONAL = new Set<Role>(['granularity', 'language', 'parent', 'spec', 'source']);
+
+export type RoleReader = (fields: Fields, position: Position) => Entry;
+
+/** Makes the function that gives each record its roles. */
+export function roleReader(config: Config, split?: string): RoleReader {
+  let layout: Layout | undefined;
+  return (fields, position) => {
+    const keys = Object.keys(fields);
+    if (layout?.keys.length !== keys.length || layout.keys.some((key, index) => key !== keys[index])) {
+      layout = findLayout(keys, config, position);
+    }
+    const role: Entry['role'] = {};
+    for (const binding of layout.bindings) {
+      const value = readRole(binding, fields, position);
+      if (value) role[binding.role] = value;
+    }
+    if (config.roles.project !== false) nameProject(role);
+    return { fields, role, columns: layout.columns, split };
+  };
+}
+
+function readRole(binding: Binding, fields: Fields, position: Position): string | undefined {
+  const { role, from, match } = binding;
+  let text: string | undefined;
+  for (const name of from) {
+    const part = asText(name === '$file' ? position.file : lookUp(fields, name), binding, position);
+    if (part === undefined || part.trim() === '') return undefined;
+    const tidy = VERBATIM.has(role) ? part : part.trim().normalize();
+    text = text === undefined ? tidy : `${text}/${tidy}`;
+  }
+  if (text !== undefined && match) text = extract(text, match, role, position);
+  if (text === undefined || (role !== 'date' && role !== 'validated')) return text;
+
+  const day = utcDay(text);
+  if (day !== undefined) return day;
+  const remedy = `Write it as 2026-08-19 or 2026-08-19T12:00:00Z, or set \`roles.${role}\` to another column.`;
+  throw new DatasheetError(
+    'bad-input',
+    `The date ${quoted(text)} in ${quoted(from.join(', '))} cannot be read. ${remedy}`,
+    position,
+  );
+}
+
+/** A column of that name, else a dotted path. */
+function lookUp(fields: Fields, name: string): Value | undefined {
+  if (Object.hasOwn(fields, name)) return fields[name];
+  let value: Value | undefined = fields;
+  for (const key of name.split('.')) {
+    value =
+      typeof value === 'object' && value !== null && Object.hasOwn(value, key) ? (value as Fields)[key] : undefined;
+  }
+  return value;
+}
+
+function asText(value: Value | undefined, { role, from, isGuess }: Binding, position: Position): string | undefined {
+  if (value === null || value === undefined) return undefined;
+  if (typeof value !== 'object') return String(value);
+  if (Array.isArray(value) && value.every((item) => typeof item === 'string')) {
+    // Whether several licences are a choice is not said, so all of them are taken to apply.
+    if (role === 'license')
+      return value.map((item) => (value.length > 1 && /\s/.test(item) ? `(${item})` : item)).join(' AND ');
+    if (role === 'paths') return value.join('\n');
+  }
+  if (isGuess && OPTIONAL.has(role)) return undefined;
+  const example = `${from[0]}.${Object.keys(value)[0] ?? 'name'}`;
+  const remedy = `Set \`roles.${role}\` in datasheet.yaml to the part that is, such as ${quoted(example)}, or to false.`;
+  throw new DatasheetError(
+    'bad-input',
+    `${quoted(from.join(', '))} holds a list or an object, so it cannot be the ${role}. ${remedy}`,
+    position,
+  );
+}
+
+function extract(text: string, pattern: RegExp, role: Role, position: Position): string {
+  const match = pattern.exec(text);
+  if (match) return match.length > 1 ? match.slice(1).filter(Boolean).join('/') : match[0];
+  throw new DatasheetError(
+    'bad-input',
+    `${quoted(text)} does not fit \`roles.${role}.match\`. Mend the record or the pattern.`,
+    position,
+  );
+}
+
+/** A project may be given as its URL, and a URL alone names a project. */
+function nameProject(role: Entry['role']): void {
+  const given = role.project ?? role.url;
+  const name = given === undefined ? undefined : projectAt(given);
+  if (given === undefined || name === undefined) return;
+  // On github.com the name is the whole address, and the URL may well be of a page inside the project.
+  if (/^\w+:\/\//.test(given) && !/^[^/]*\/\/(www\.)?github\.com\//i.test(given)) role.url ??= given;
+  role.project = name;
+}

@@ -1,0 +1,72 @@
+import tlds from 'tlds' with { type: 'json' };
+
+/** An email address inside a text. A placeholder has a domain that is reserved for examples. */
+export interface Address {
+  start: number;
+  end: number;
+  placeholder: boolean;
+}
+
+const TOP_LEVEL = new Set(tlds);
+const FILE_ENDINGS = new Set(['py', 'md', 'sh', 'rs', 'zip']);
+const RESERVED = /(^|\.)example\.(com|org|net)$|\.(test|invalid|example|localhost)$/;
+const LOCAL_CHARACTER = /[\w.%+\-À-ÖØ-öø-ɏ]/;
+const DOMAIN = /[a-z\d][a-z\d-]{0,62}(?:\.[a-z\d][a-z\d-]{0,62}){1,8}/iy;
+const LONGEST_LOCAL_PART = 64;
+
+/**
+ * Finds each `@`, then looks a bounded way left and right, so the time is linear in the text.
+ * In code most `@` signs are something else: decorators, matrix products, remotes, versions.
+ */
+export function findAddresses(text: string): Address[] {
+  const found: Address[] = [];
+  for (let at = text.indexOf('@'); at !== -1; at = text.indexOf('@', at + 1)) {
+    const start = localPartStart(text, at, found.at(-1)?.end ?? 0);
+    if (start === at) continue;
+    DOMAIN.lastIndex = at + 1;
+    const domain = DOMAIN.exec(text)?.[0].replace(/-+$/, '').toLowerCase();
+    if (domain === undefined) continue;
+
+    const end = at + 1 + domain.length;
+    const placeholder = RESERVED.test(domain);
+    const ending = domain.slice(domain.lastIndexOf('.') + 1);
+    if (!placeholder && (!TOP_LEVEL.has(ending) || FILE_ENDINGS.has(ending))) continue;
+    const before = text.slice(Math.max(0, start - 200), start);
+    if (isRemote(before, text.slice(start, at)) || isMessageId(before, domain)) continue;
+    if (!isCode(domain, text.slice(end, end + 40))) found.push({ start, end, placeholder });
+  }
+  return found;
+}
+
+/** Addresses are counted, never collected: this hides them from all that the tool prints or keeps. */
+export function maskAddresses(text: string): string {
+  return findAddresses(text)
+    .filter(({ placeholder }) => !placeholder)
+    .reduceRight((masked, { start, end }) => `${masked.slice(0, start)}[email]${masked.slice(end)}`, text);
+}
+
+function localPartStart(text: string, at: number, floor: number): number {
+  const limit = Math.max(floor, at - LONGEST_LOCAL_PART);
+  let start = at;
+  while (start > limit && LOCAL_CHARACTER.test(text.charAt(start - 1))) start--;
+  // The letter of a `\n` in a string literal, then a diff's sign, are not part of the name.
+  if (start < at && text[start - 1] === '\\' && 'nrt'.includes(text.charAt(start))) start++;
+  while (start < at && '.%+-'.includes(text.charAt(start))) start++;
+  return start;
+}
+
+function isRemote(before: string, localPart: string): boolean {
+  return localPart === 'git' || localPart === 'hg' || /:\/\/[^\s/@"'<>,?]*$/.test(before);
+}
+
+function isMessageId(before: string, domain: string): boolean {
+  return (
+    domain === 'mail.gmail.com' || /(message-id|in-reply-to|references)["']?:\s*["']?(<[^<>]*>\s*)*<?$/i.test(before)
+  );
+}
+
+/** A version, an attribute or a call. A name in brackets may follow a real address: `a@b.de(A. Name)`. */
+function isCode(domain: string, after: string): boolean {
+  if (/^(v?\d+\.\d|self\.)/.test(domain) || after.startsWith('_')) return true;
+  return after.startsWith('(') && !/\.(com|org|net|edu|gov)$/.test(domain) && !/^\(\p{Lu}[\p{L}.]* \p{Lu}/u.test(after);
+}

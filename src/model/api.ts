@@ -1,0 +1,50 @@
+import type { Change, Figures } from './figures.ts';
+import type { Finding } from './finding.ts';
+import type { OnProgress } from './progress.ts';
+import type { Question } from './questions.ts';
+
+export interface FiguresOptions {
+  /** The dataset's folder. By default, the current one. */
+  cwd?: string;
+  onProgress?: OnProgress;
+}
+
+export interface CommonOptions extends FiguresOptions {
+  /** Read projects from DIR/OWNER/NAME or DIR/OWNER/NAME.git in place of the network. */
+  mirror?: string;
+  /** Never use the network. `check` never does. */
+  offline?: boolean;
+  /** Make warnings fail. */
+  strict?: boolean;
+}
+
+export interface BuildOptions extends CommonOptions {
+  /** Take over outputs that the tool did not write. Each is kept beside the new one, as NAME.orig. */
+  force?: boolean;
+}
+
+export interface CheckOptions extends CommonOptions {
+  /** Read everything from git's index. */
+  staged?: boolean;
+}
+
+export interface Report {
+  /** False where the command would exit 1. */
+  ok: boolean;
+  findings: Finding[];
+  /** The figures that differ from the lock's. */
+  changes: Change[];
+  figures: Figures;
+}
+
+export interface BuildReport extends Report {
+  written: string[];
+  deleted: string[];
+  /** Where `force` kept the files that were in the way. */
+  keptAs: string[];
+  /** How many commits were read from upstream. */
+  fetched: number;
+  /** What only the maintainer can tell: sections without an answer, and fields without a meaning. */
+  unanswered: Question[];
+  unexplainedFields: string[];
+}

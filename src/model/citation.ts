@@ -1,0 +1,31 @@
+import { projectKey } from './project.ts';
+
+/** Where a licence is read: a file in a project at a commit. With no file, it is looked for. */
+export interface Citation {
+  project: string;
+  commit: string;
+  file?: string;
+}
+
+/** `license` was cited or found; it may point to others (`referenced`), and a `notice` may lie beside it. */
+export type TextKind = 'license' | 'referenced' | 'notice';
+
+/** A file that travels with a citation's code. */
+export interface LicenseText {
+  kind: TextKind;
+  /** In the project's repository. */
+  path: string;
+  sha256: string;
+  bytes: Uint8Array;
+}
+
+/** What came of looking for a citation's texts. Only `missing` is for good. */
+export type Lookup =
+  | { status: 'found'; texts: LicenseText[] }
+  | { status: 'missing' | 'unreachable'; reason: string }
+  /** `isLost`: the index has the citation, but a text's file is gone or edited. */
+  | { status: 'unfetched'; isLost?: boolean };
+
+export function citationKey({ project, commit, file = '' }: Citation): string {
+  return `${projectKey(project)}\0${commit}\0${file}`;
+}

@@ -1,0 +1,57 @@
+import type { Position } from './position.ts';
+import type { Entry } from './record.ts';
+
+/**
+ * One question asked of every record. The state is plain data that survives `structuredClone`, and
+ * `finish` gives the same result however the records were ordered, or split between merged states.
+ */
+export interface Collector<State, Result> {
+  start(): State;
+  add(state: State, entry: Entry, position: Position): void;
+  /** May reuse either argument. */
+  merge(a: State, b: State): State;
+  finish(state: State): Result;
+}
+
+/** Adds `b`'s entries to `a`, and joins the values of a key that both have. */
+export function mergeMaps<Key, Item>(
+  a: Map<Key, Item>,
+  b: Map<Key, Item>,
+  join: (a: Item, b: Item) => Item,
+): Map<Key, Item> {
+  for (const [key, item] of b) {
+    const known = a.get(key);
+    a.set(key, known === undefined ? item : join(known, item));
+  }
+  return a;
+}
+
+export function increment<Key>(counts: Map<Key, number>, key: Key, by = 1): void {
+  counts.set(key, (counts.get(key) ?? 0) + by);
+}
+
+export function mergeCounts<Key>(a: Map<Key, number>, b: Map<Key, number>): Map<Key, number> {
+  return mergeMaps(a, b, (x, y) => x + y);
+}
+
+type Collectors = Record<string, Collector<unknown, unknown>>;
+
+/** The states of several collectors, by name. */
+export type Tally<All extends Collectors> = { [Name in keyof All]: ReturnType<All[Name]['start']> };
+export type ResultsOf<All extends Collectors> = { [Name in keyof All]: ReturnType<All[Name]['finish']> };
+export type Combined<All extends Collectors> = Collector<Tally<All>, ResultsOf<All>>;
+
+/** Several collectors as one, so that they share a pass. */
+export function combine<All extends Collectors>(collectors: All): Combined<All> {
+  const named = Object.entries(collectors);
+  const each = <Shape>(make: (collector: Collector<unknown, unknown>, name: string) => unknown): Shape =>
+    Object.fromEntries(named.map(([name, collector]) => [name, make(collector, name)])) as Shape;
+  return {
+    start: () => each((collector) => collector.start()),
+    add(tally, entry, position) {
+      for (const [name, collector] of named) collector.add(tally[name], entry, position);
+    },
+    merge: (a, b) => each((collector, name) => collector.merge(a[name], b[name])),
+    finish: (tally) => each((collector, name) => collector.finish(tally[name])),
+  };
+}

@@ -1,0 +1,33 @@
+import { createHash } from 'node:crypto';
+
+const CR = Buffer.from('\r');
+
+export function sha256(content: Uint8Array | string): string {
+  return createHash('sha256').update(content).digest('hex');
+}
+
+/** A streaming sha256 that reads CRLF as LF, so that a checkout on Windows has the same digest. */
+export class TextDigest {
+  readonly #hash = createHash('sha256');
+  #endedInCr = false;
+
+  update(chunk: Uint8Array): this {
+    const bytes = this.#endedInCr
+      ? Buffer.concat([CR, chunk])
+      : Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length);
+    this.#endedInCr = bytes.at(-1) === 13;
+    let start = 0;
+    for (let at = bytes.indexOf(13); at !== -1; at = bytes.indexOf(13, at + 1)) {
+      if (bytes[at + 1] !== 10) continue;
+      this.#hash.update(bytes.subarray(start, at));
+      start = at + 1;
+    }
+    this.#hash.update(bytes.subarray(start, this.#endedInCr ? -1 : undefined));
+    return this;
+  }
+
+  hex(): string {
+    if (this.#endedInCr) this.#hash.update(CR);
+    return this.#hash.digest('hex');
+  }
+}

@@ -1,0 +1,29 @@
+import { printable } from './phrases.ts';
+import type { Place } from './position.ts';
+
+export type FailureCode =
+  'bad-usage' | 'bad-config' | 'bad-input' | 'bad-template' | 'in-the-way' | 'network' | 'system';
+
+/** The job could not be done. The message gives the cause and the remedy; the command exits 2. */
+export class DatasheetError extends Error {
+  override readonly name = 'DatasheetError';
+  readonly code: FailureCode;
+  readonly file: string | undefined;
+  readonly line: number | undefined;
+
+  constructor(code: FailureCode, message: string, { file, line }: Place = {}) {
+    super(printable(message));
+    this.code = code;
+    this.file = file;
+    this.line = line;
+  }
+}
+
+/** Whether the operating system refused with one of these codes. */
+export function hasCode(error: unknown, ...codes: string[]): boolean {
+  return error instanceof Error && 'code' in error && codes.includes(String(error.code));
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,64 @@
+/** A number of records, and their unrounded fraction of all records. */
+export interface Portion {
+  records: number;
+  share: number;
+}
+
+export interface Row<Value = string> extends Portion {
+  value: Value;
+}
+
+/** The records dated in the years `from` to `to`, both included. `null` leaves that end open. */
+export interface WindowRow extends Row<'thisYear' | 'twoYears' | 'threeYears' | 'older'> {
+  from: number | null;
+  to: number | null;
+}
+
+/** `records` counts the records that fill the field. */
+export interface FieldRow extends Row {
+  types: string[];
+}
+
+export interface Concentration {
+  top1: Portion;
+  top10: Portion;
+  projectsForHalf: number;
+  gini: number;
+}
+
+export interface Emails extends Portion {
+  occurrences: number;
+  placeholders: number;
+  byField: Row[];
+}
+
+/** All that is computed from a corpus. A figure whose role is missing is `null`. */
+export interface Figures {
+  records: number;
+  projects: number | null;
+  snapshot: string | null;
+  dates: { first: string; last: string; undated: number } | null;
+  windows: WindowRow[] | null;
+  byYear: Row<number>[] | null;
+  byProject: Row[] | null;
+  byLicense: Row[] | null;
+  byGranularity: Row[] | null;
+  byLanguage: Row[] | null;
+  bySplit: Row[] | null;
+  concentration: Concentration | null;
+  emails: Emails;
+  duplicates: number | null;
+  fields: FieldRow[];
+}
+
+/** A figure that differs from the last build's. `null` means that it was, or is now, absent. */
+export interface Change {
+  figure: string;
+  from: string | number | null;
+  to: string | number | null;
+}
+
+/** A figure's name as a template spells it: `byLicense.[Apache-2.0].records`. */
+export function figureName(path: readonly string[]): string {
+  return path.map((part) => (/^[A-Za-z_]\w*$/.test(part) ? part : `[${part}]`)).join('.');
+}

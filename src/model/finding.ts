@@ -1,0 +1,49 @@
+import { printable } from './phrases.ts';
+import type { Place } from './position.ts';
+
+const SEVERITIES = {
+  drift: 'error',
+  'license-not-allowed': 'error',
+  'license-missing': 'error',
+  'license-mismatch': 'error',
+  'license-unreachable': 'error',
+  'license-unfetched': 'error',
+  'removed-project': 'error',
+  duplicate: 'error',
+  'license-mixed': 'warning',
+  'license-header': 'warning',
+  'unused-setting': 'warning',
+} as const;
+
+export type Code = keyof typeof SEVERITIES;
+
+/** One line of a diff. `line` is in the file as it is now; an added line has none. */
+export interface DiffLine {
+  sign: '-' | '+' | '…';
+  text: string;
+  line?: number;
+}
+
+/** Something wrong with the dataset. Any error makes the command exit 1. */
+export interface Finding extends Place {
+  code: Code;
+  severity: 'error' | 'warning';
+  /** What is wrong, and the command or edit that fixes it. */
+  message: string;
+  /** With `drift`: the start of what a build would change. */
+  diff?: DiffLine[];
+}
+
+export function finding(code: Code, message: string, { file, line }: Place): Finding {
+  return {
+    code,
+    severity: SEVERITIES[code],
+    message: printable(message),
+    ...(file !== undefined && { file }),
+    ...(line !== undefined && { line }),
+  };
+}
+
+export function passes(findings: readonly Finding[], strict = false): boolean {
+  return findings.every(({ severity }) => severity === 'warning' && !strict);
+}

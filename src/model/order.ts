@@ -1,0 +1,34 @@
+/** Orders strings by code point. `<` orders by UTF-16 unit, which puts an emoji before U+FFFD. */
+export function byCodePoint(a: string, b: string): number {
+  const length = Math.min(a.length, b.length);
+  for (let index = 0; index < length; index++) {
+    if (a[index] !== b[index]) return (a.codePointAt(index) ?? 0) - (b.codePointAt(index) ?? 0);
+  }
+  return a.length - b.length;
+}
+
+export function sortedBy<Item>(items: Iterable<Item>, key: (item: Item) => string): Item[] {
+  return Array.from(items, (item) => ({ item, key: key(item) }))
+    .sort((a, b) => byCodePoint(a.key, b.key))
+    .map(({ item }) => item);
+}
+
+/** Each string once, in order. */
+export function distinct(values: Iterable<string>): string[] {
+  return [...new Set(values)].sort(byCodePoint);
+}
+
+/** The first by code point: a choice between spellings that does not depend on which came first. */
+export function least<Value extends string | undefined>(a: Value, b: Value): Value {
+  if (a === undefined || b === undefined) return a ?? b;
+  return a === b || byCodePoint(a, b) < 0 ? a : b;
+}
+
+export function groupBy<Item>(items: Iterable<Item>, key: (item: Item) => string): Map<string, [Item, ...Item[]]> {
+  const groups = new Map<string, [Item, ...Item[]]>();
+  for (const item of items) {
+    const name = key(item);
+    if (!groups.get(name)?.push(item)) groups.set(name, [item]);
+  }
+  return groups;
+}

@@ -1,0 +1,33 @@
+/** What makes two spellings one project. */
+export function projectKey(name: string): string {
+  return name.toLowerCase();
+}
+
+/** The project at a repository's URL: OWNER/NAME on github.com, else HOST/PATH. Nothing for other text. */
+export function projectAt(url: string): string | undefined {
+  const [, host, path] =
+    /^[a-z+]+:\/\/(?:[^/]*@)?([^/:]+)(?::\d+)?\/([^?#]+)/i.exec(url) ??
+    /^git@([^/:]+):(.+)/.exec(url) ??
+    /^((?:www\.)?github\.com)\/(.+)/i.exec(url) ??
+    [];
+  if (host === undefined || path === undefined) return undefined;
+  const parts = path.split('/').filter(Boolean);
+  const name = /^(www\.)?github\.com$/i.test(host) ? parts.slice(0, 2) : [host.toLowerCase(), ...parts];
+  return name.join('/').replace(/\.git$/, '') || undefined;
+}
+
+/** Where a project is, when no record says: the reverse of `projectAt`. */
+export function defaultUrl(project: string): string | undefined {
+  if (/^[\w-]+\/[\w.-]+$/.test(project)) return `https://github.com/${project}`;
+  return /^[\w-]+(\.[\w-]+)+(\/[\w.~+-]+)+$/.test(project) ? `https://${project}` : undefined;
+}
+
+/** A URL fit to print: without a user name or token. */
+export function withoutCredentials(url: string): string {
+  return url.replace(/^(https?:\/\/)[^/]*@/i, '$1');
+}
+
+/** Whether a name would leave the folder that it is joined to. */
+export function escapesFolder(name: string): boolean {
+  return /^[a-z]:[\\/]|\0/i.test(name) || name.split(/[\\/]/).some((part) => /^\.{0,2}$/.test(part));
+}

@@ -1,0 +1,49 @@
+export type Value = string | number | bigint | boolean | null | Value[] | Fields;
+
+export interface Fields {
+  [name: string]: Value;
+}
+
+export const ROLES = [
+  'id',
+  'fingerprint',
+  'project',
+  'url',
+  'ref',
+  'commit',
+  'parent',
+  'license',
+  'licenseFile',
+  'date',
+  'validated',
+  'granularity',
+  'language',
+  'spec',
+  'source',
+  'paths',
+] as const;
+
+/** What a field means to this tool, whatever the corpus calls it. */
+export type Role = (typeof ROLES)[number];
+
+/** A record, and what it says for each role. */
+export interface Entry {
+  fields: Fields;
+  /** An empty value is left out. The two dates are UTC days. */
+  role: Partial<Record<Role, string>>;
+  /** The columns behind each role. Records with the same keys share one object. */
+  columns: Partial<Record<Role, string[]>>;
+  split?: string;
+}
+
+export function isFields(value: unknown): value is Fields {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** Visits every string inside a value, at any depth. */
+export function eachString(value: Value | undefined, visit: (text: string) => void): void {
+  if (typeof value === 'string') visit(value);
+  else if (typeof value === 'object' && value !== null) {
+    for (const item of Object.values(value)) eachString(item, visit);
+  }
+}

@@ -1,0 +1,88 @@
+import { execa } from 'execa';
+import { DatasheetError } from '../model/failure.ts';
+
+export interface GitOptions {
+  cwd?: string;
+  input?: string;
+  /** `undefined` unsets a variable. */
+  env?: Record<string, string | undefined>;
+  /** Stop git when it has printed no progress for this many seconds. */
+  patience?: number;
+}
+
+export interface GitResult {
+  ok: boolean;
+  stdout: Buffer;
+  stderr: string;
+}
+
+/**
+ * A hook inherits variables that name the user's repository. They would send commands for another
+ * repository into it, and in a subfolder they hide where the work tree starts.
+ */
+const BASE_ENV = {
+  GIT_DIR: undefined,
+  GIT_WORK_TREE: undefined,
+  GIT_COMMON_DIR: undefined,
+  GIT_PREFIX: undefined,
+  GIT_GLOB_PATHSPECS: undefined,
+  GIT_ICASE_PATHSPECS: undefined,
+  GIT_LITERAL_PATHSPECS: '1',
+  GIT_NO_LAZY_FETCH: '1',
+  GIT_TERMINAL_PROMPT: '0',
+  LC_ALL: 'C',
+};
+
+/** Runs git to its end. A failure is the caller's to interpret. */
+export async function tryGit(args: string[], { cwd, input = '', env, patience }: GitOptions): Promise<GitResult> {
+  const child = execa('git', args, {
+    cwd,
+    input,
+    env: { ...BASE_ENV, ...env },
+    encoding: 'buffer',
+    stripFinalNewline: false,
+    maxBuffer: 2 ** 31,
+    reject: false,
+  });
+  let stalled = false;
+  const giveUp = (): void => {
+    stalled = true;
+    child.kill();
+    // git's transport helper outlives it and would hold the pipes open.
+    child.stdout.destroy();
+    child.stderr.destroy();
+  };
+  const watchdog = patience === undefined ? undefined : setTimeout(giveUp, patience * 1000);
+  if (watchdog) child.stderr.on('data', () => watchdog.refresh());
+  const { failed, code, stdout, stderr, shortMessage } = await child;
+  clearTimeout(watchdog);
+
+  if (code === 'ENOENT') throw new DatasheetError('system', 'git was not found. Install it, and put it on PATH.');
+  const said = stalled ? `fatal: no answer for ${patience} s` : Buffer.from(stderr ?? []).toString();
+  return { ok: !failed, stdout: Buffer.from(stdout ?? []), stderr: said || (shortMessage ?? '') };
+}
+
+/** Runs a git command that has no reason to fail, and gives its output. */
+export async function git(args: string[], options: GitOptions): Promise<Buffer> {
+  const { ok, stdout, stderr } = await tryGit(args, options);
+  if (!ok) throw new DatasheetError('system', `git failed: ${complaint(stderr)}`);
+  return stdout;
+}
+
+/** Streams a git command's output, however large. */
+export async function* streamGit(args: string[], cwd: string): AsyncIterable<Uint8Array> {
+  const child = execa('git', args, { cwd, env: BASE_ENV, stdin: 'ignore', buffer: { stdout: false }, reject: false });
+  try {
+    yield* child.stdout;
+    const { failed, stderr } = await child;
+    if (failed) throw new DatasheetError('system', `git failed: ${complaint(stderr)}`);
+  } finally {
+    child.kill();
+  }
+}
+
+/** The line of git's chatter that says what went wrong. */
+export function complaint(stderr: string): string {
+  const lines = stderr.trim().split(/[\r\n]+/);
+  return (lines.find((line) => /^(fatal|error):/.test(line)) ?? lines.at(-1) ?? '').replace(/^(fatal|error): /, '');
+}

@@ -1,0 +1,13 @@
+import type { Source } from './source.ts';
+
+/** The dataset as last committed, or nothing where there is no commit, no repository or no git. */
+export async function headSource(root: string): Promise<Source | undefined> {
+  // Most runs never start git, so the code that does is loaded only here.
+  const [{ findCheckout, resolveCommit }, { gitCommit }] = await Promise.all([
+    import('./checkout.ts'),
+    import('./snapshot.ts'),
+  ]);
+  const checkout = await findCheckout(root).catch(() => undefined);
+  const commit = checkout && (await resolveCommit(checkout, 'HEAD'));
+  return checkout && commit ? gitCommit(checkout, commit) : undefined;
+}

@@ -1,0 +1,25 @@
+import { createHash } from 'node:crypto';
+import { join } from 'node:path';
+import type { Checkout } from './checkout.ts';
+import { workTree } from './work-tree.ts';
+
+const POINTER = /^version https:\/\/git-lfs\.github\.com\/spec\/v1\r?\n(?:.*\r?\n)*?oid sha256:([\da-f]{64})/;
+
+/** The sha256 of the content that a Git LFS pointer stands for, or nothing for any other file. */
+export function lfsPointer(start: Uint8Array): string | undefined {
+  return start.length < 1024 ? POINTER.exec(Buffer.from(start).toString())?.[1] : undefined;
+}
+
+/** The content behind a pointer, from LFS's local store or the work tree. Never from the network. */
+export async function openLfsContent(
+  { top, commonDir }: Checkout,
+  path: string,
+  oid: string,
+): Promise<AsyncIterable<Uint8Array> | undefined> {
+  const disk = workTree(top);
+  const stored = await disk.open(join(commonDir, 'lfs', 'objects', oid.slice(0, 2), oid.slice(2, 4), oid));
+  if (stored) return stored;
+  const hash = createHash('sha256');
+  for await (const chunk of (await disk.open(path)) ?? []) hash.update(chunk);
+  return hash.digest('hex') === oid ? disk.open(path) : undefined;
+}

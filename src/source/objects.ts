@@ -1,0 +1,24 @@
+import { type GitOptions, git } from './git.ts';
+
+export interface GitObject {
+  id: string;
+  type: string;
+  content: Buffer;
+}
+
+/** Reads many objects with one process. An object that the repository lacks is `undefined`. */
+export async function readObjects(
+  names: readonly string[],
+  options: GitOptions,
+  gitArgs: string[] = [],
+): Promise<(GitObject | undefined)[]> {
+  const input = names.map((name) => `${name}\n`).join('');
+  const output = await git([...gitArgs, 'cat-file', '--batch'], { ...options, input });
+  let offset = 0;
+  return names.map(() => {
+    const start = output.indexOf(10, offset) + 1;
+    const [id = '', type = '', size] = output.toString('latin1', offset, start - 1).split(' ');
+    offset = size === undefined ? start : start + Number(size) + 1;
+    return size === undefined ? undefined : { id, type, content: output.subarray(start, offset - 1) };
+  });
+}

@@ -1,0 +1,75 @@
+import { posix } from 'node:path';
+import DataLoader from 'dataloader';
+import { isWithin } from '../model/plan.ts';
+import type { Checkout } from './checkout.ts';
+import { git, streamGit } from './git.ts';
+import { lfsPointer, openLfsContent } from './lfs.ts';
+import { readObjects } from './objects.ts';
+import type { Source } from './source.ts';
+
+interface Blob {
+  id: string;
+  isLink: boolean;
+}
+
+const MOST_LINKS = 8;
+
+/** What the next commit would hold. In a hook, git's own `GIT_INDEX_FILE` says which index that is. */
+export async function gitIndex(checkout: Checkout): Promise<Source> {
+  const listing = await git(['ls-files', '--stage', '-z'], { cwd: checkout.top });
+  return snapshot("git's index", checkout, parseListing(listing, /^(1[02]0\d{3}) (\w+) 0\t(.*)$/s));
+}
+
+export async function gitCommit(checkout: Checkout, commit: string): Promise<Source> {
+  const listing = await git(['ls-tree', '-r', '-z', commit], { cwd: checkout.top });
+  return snapshot(`commit ${commit.slice(0, 7)}`, checkout, parseListing(listing, /^(\d+) blob (\w+)\t(.*)$/s));
+}
+
+function parseListing(listing: Buffer, row: RegExp): Map<string, Blob> {
+  const blobs = new Map<string, Blob>();
+  for (const line of listing.toString().split('\0')) {
+    const [, mode, id, path] = row.exec(line) ?? [];
+    if (id && path) blobs.set(path, { id, isLink: mode === '120000' });
+  }
+  return blobs;
+}
+
+function snapshot(name: string, checkout: Checkout, blobs: Map<string, Blob>): Source {
+  const { top, prefix } = checkout;
+  // Reads made together share one git process.
+  const objects = new DataLoader((ids: readonly string[]) => readObjects(ids, { cwd: top }));
+
+  async function locate(path: string, links = 0): Promise<{ id: string; path: string } | undefined> {
+    const blob = blobs.get(path);
+    if (!blob?.isLink) return blob && { id: blob.id, path };
+    const target = (await objects.load(blob.id))?.content.toString();
+    return target && links < MOST_LINKS ? locate(posix.join(posix.dirname(path), target), links + 1) : undefined;
+  }
+
+  async function* stream(id: string, path: string): AsyncIterable<Uint8Array> {
+    let isFirst = true;
+    for await (const chunk of streamGit(['cat-file', 'blob', id], top)) {
+      const oid = isFirst && lfsPointer(chunk);
+      yield* (oid && (await openLfsContent(checkout, path, oid))) || [chunk];
+      isFirst = false;
+    }
+  }
+
+  return {
+    name,
+    async read(path) {
+      const blob = await locate(posix.join(prefix, path));
+      return blob && (await objects.load(blob.id))?.content;
+    },
+    async open(path) {
+      const blob = await locate(posix.join(prefix, path));
+      return blob && stream(blob.id, blob.path);
+    },
+    async list(folder) {
+      const start = posix.join(prefix, folder, '.').replace(/\/$/, '');
+      return [...blobs]
+        .filter(([path]) => start === '.' || (path !== start && isWithin(path, start)))
+        .map(([path, { isLink }]) => ({ path: posix.relative(`/${prefix}`, `/${path}`), isLink }));
+    },
+  };
+}

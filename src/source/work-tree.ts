@@ -1,0 +1,38 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { open } from 'node:fs/promises';
+import { posix, resolve } from 'node:path';
+import { hasCode } from '../model/failure.ts';
+import { sortedBy } from '../model/order.ts';
+import type { Listed, Source } from './source.ts';
+
+const CHUNK_BYTES = 1 << 20;
+
+/** The files on disk. Small reads are synchronous: for thousands of licence texts that is several times faster. */
+export function workTree(root: string): Source {
+  const walk = (folder: string): Listed[] =>
+    (ifPresent(() => readdirSync(resolve(root, folder), { withFileTypes: true })) ?? []).flatMap((entry) => {
+      const path = posix.join(folder, entry.name);
+      if (!entry.isDirectory()) return [{ path, isLink: entry.isSymbolicLink() }];
+      return entry.name === '.git' ? [] : walk(path);
+    });
+
+  return {
+    name: 'this folder',
+    read: async (path) => ifPresent(() => readFileSync(resolve(root, path))),
+    list: async (folder) => sortedBy(walk(folder), ({ path }) => path),
+    async open(path) {
+      const file = resolve(root, path);
+      if (!ifPresent(() => statSync(file))?.isFile()) return undefined;
+      return (await open(file)).createReadStream({ highWaterMark: CHUNK_BYTES });
+    },
+  };
+}
+
+function ifPresent<Result>(read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (hasCode(error, 'ENOENT', 'ENOTDIR', 'EISDIR')) return undefined;
+    throw error;
+  }
+}
