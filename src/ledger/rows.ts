@@ -1,0 +1,24 @@
+import { byCodePoint } from '../model/order.ts';
+import { skim } from '../model/text.ts';
+
+/** JSON for an object whose entries are already JSON: a key to a line, in order, so that diffs are small. */
+export function objectByLine(entries: Iterable<readonly [string, string]>): string {
+  const lines = [...entries]
+    .sort(([a], [b]) => byCodePoint(a, b))
+    .map(([key, json]) => `${JSON.stringify(key)}: ${json}`);
+  return block('{', lines, '}');
+}
+
+export function block(open: string, lines: readonly string[], close: string): string {
+  if (lines.length === 0) return open + close;
+  return `${open}\n${lines.join(',\n').replace(/^/gm, '  ')}\n${close}`;
+}
+
+/** A stored file's value, or nothing if it is damaged: the tool rewrites what it cannot read. */
+export function parseStored(json: Uint8Array | string): unknown {
+  try {
+    return JSON.parse(typeof json === 'string' ? json : skim(json));
+  } catch {
+    return undefined;
+  }
+}

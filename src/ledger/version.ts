@@ -1,0 +1,12 @@
+import { DatasheetError } from '../model/failure.ts';
+import { isFields } from '../model/record.ts';
+
+/** Refuses a stored file from a later release, which this one could only damage. */
+export function refuseNewer(file: string, stored: unknown, known: Record<string, number>): void {
+  for (const [key, version] of Object.entries(known)) {
+    const found = isFields(stored) ? stored[key] : undefined;
+    if (typeof found !== 'number' || found <= version) continue;
+    const message = `A newer corpus-datasheet wrote this file (${key} ${found}; this one knows ${version}). Upgrade corpus-datasheet.`;
+    throw new DatasheetError('bad-input', message, { file });
+  }
+}

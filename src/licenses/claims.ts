@@ -1,0 +1,52 @@
+import { posix } from 'node:path';
+import { type Collector, mergeMaps } from '../model/collector.ts';
+import { least, sortedBy } from '../model/order.ts';
+import { byPosition, type Position } from '../model/position.ts';
+import { projectKey } from '../model/project.ts';
+import type { Entry } from '../model/record.ts';
+
+/** Records that make the same licence claim, and so stand or fall together. */
+export interface Claim {
+  key: string;
+  project?: string;
+  url?: string;
+  commit?: string;
+  file?: string;
+  license?: string;
+  records: number;
+  /** The first of the records. */
+  position: Position;
+  id?: string;
+}
+
+/** Without texts the commit does not matter, and leaving it out keeps the state as small as the projects. */
+export function claimKey({ role }: Entry, texts: boolean): string {
+  const key = `${projectKey(role.project ?? '')}\0${role.license ?? ''}\0${role.url ?? ''}`;
+  return texts ? `${key}\0${role.commit?.toLowerCase() ?? ''}\0${role.licenseFile ?? ''}` : key;
+}
+
+export function claimCollector(texts: boolean): Collector<Map<string, Claim>, Claim[]> {
+  return {
+    start: () => new Map(),
+    add(claims, entry, position) {
+      const key = claimKey(entry, texts);
+      const { project, url, license, id, commit, licenseFile } = entry.role;
+      const claim: Claim = { key, project, url, license, id, position, records: 1 };
+      if (texts) {
+        claim.commit = commit?.toLowerCase();
+        claim.file = licenseFile && posix.normalize(licenseFile.replaceAll('\\', '/'));
+      }
+      const known = claims.get(key);
+      claims.set(key, known ? join(known, claim) : claim);
+    },
+    merge: (a, b) => mergeMaps(a, b, join),
+    finish: (claims) => sortedBy(claims.values(), ({ key }) => key),
+  };
+}
+
+function join(a: Claim, b: Claim): Claim {
+  const first = byPosition(a.position, b.position) <= 0 ? a : b;
+  first.project = least(a.project, b.project);
+  first.records = a.records + b.records;
+  return first;
+}

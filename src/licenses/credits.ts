@@ -1,0 +1,45 @@
+import { posix } from 'node:path';
+import { distinct, groupBy, least, sortedBy } from '../model/order.ts';
+import { defaultUrl, projectKey, withoutCredentials } from '../model/project.ts';
+import type { Claim } from './claims.ts';
+import { copyrightLines } from './copyright.ts';
+import { spdxSpelling } from './spdx.ts';
+import type { Copy } from './tree.ts';
+
+/** One project's row in ATTRIBUTION.md. */
+export interface Credit {
+  value: string;
+  url: string | null;
+  licenses: string[];
+  records: number;
+  copyright: string[];
+  texts: { label: string; path: string; isStandard: boolean }[];
+}
+
+export function creditProjects(claims: Claim[], copies: Map<string, Copy[]>): Credit[] {
+  const projects = groupBy(
+    claims.filter(({ project }) => project),
+    ({ project = '' }) => projectKey(project),
+  );
+  return sortedBy(projects, ([key]) => key).map(([key, group]) => {
+    const value = group.map(({ project = '' }) => project).reduce(least);
+    const url = group.map((claim) => claim.url).reduce(least) ?? defaultUrl(value);
+    const texts = copies.get(key) ?? [];
+    return {
+      value,
+      url: url === undefined ? null : withoutCredentials(url),
+      licenses: distinct(distinct(group.flatMap(({ license }) => license ?? [])).map(spdxSpelling)),
+      records: group.reduce((sum, { records }) => sum + records, 0),
+      copyright: distinct(texts.flatMap(({ bytes, isStandard }) => (isStandard ? [] : copyrightLines(bytes)))),
+      texts: texts.map((copy) => ({ label: labelOf(copy, texts), path: copy.path, isStandard: copy.isStandard })),
+    };
+  });
+}
+
+/** The upstream name, unless the project has had two texts of that name. */
+function labelOf(copy: Copy, all: Copy[]): string {
+  if (copy.isStandard) return `${copy.name} (SPDX's standard text)`;
+  return all.some((other) => other !== copy && other.name === copy.name)
+    ? posix.basename(copy.path, '.txt')
+    : copy.name;
+}

@@ -1,0 +1,100 @@
+import pLimit from 'p-limit';
+import type { Config } from '../config/config.ts';
+import { type Citation, citationKey, type Lookup } from '../model/citation.ts';
+import { DatasheetError } from '../model/failure.ts';
+import { distinct, groupBy } from '../model/order.ts';
+import { counted, quoted } from '../model/phrases.ts';
+import type { OnProgress } from '../model/progress.ts';
+import { defaultUrl, projectKey, withoutCredentials } from '../model/project.ts';
+import { openMirror } from '../upstream/mirror.ts';
+import { withRemote } from '../upstream/remote.ts';
+import { type ObjectStore, Revision, UpstreamFault } from '../upstream/repository.ts';
+import type { Arrivals } from './arrivals.ts';
+import { resolveTexts } from './resolve.ts';
+
+export interface Wanted extends Citation {
+  url?: string;
+}
+
+export interface FetchOptions {
+  config: Config;
+  mirror?: string;
+  arrivals?: Arrivals;
+  onProgress?: OnProgress;
+}
+
+type Batch = [Wanted, ...Wanted[]];
+
+const AT_ONCE = 6;
+
+/** Looks citations up in the mirror, or else on the network. A network fault fails the whole call. */
+export async function fetchTexts(wanted: Wanted[], options: FetchOptions): Promise<Map<string, Lookup>> {
+  const batches = [...groupBy(wanted, ({ project, url }) => `${projectKey(project)}\0${url}`).values()];
+  const lookups = new Map<string, Lookup>();
+  const faults: { project: string; error: unknown }[] = [];
+  let [done, faultsInARow] = [0, 0];
+
+  await pLimit(AT_ONCE).map(batches, async (batch) => {
+    // With the network down, every other project would spend its retries too.
+    if (faultsInARow >= AT_ONCE) return;
+    try {
+      for (const [key, lookup] of await fetchBatch(batch, options)) {
+        if (lookups.get(key)?.status !== 'found') lookups.set(key, lookup);
+        if (lookup.status === 'found' && !options.mirror) options.arrivals?.save(key, lookup.texts);
+      }
+      faultsInARow = 0;
+    } catch (error) {
+      faults.push({ project: batch[0].project, error });
+      faultsInARow += error instanceof UpstreamFault ? 1 : Infinity;
+    }
+    options.onProgress?.({ task: 'fetch', done: ++done, total: batches.length });
+  });
+
+  const fault = faults.find(({ error }) => !(error instanceof UpstreamFault)) ?? faults[0];
+  if (!fault) return lookups;
+  if (!(fault.error instanceof UpstreamFault)) throw fault.error;
+  const others = faults.length > 1 ? ` and ${counted(faults.length - 1, 'other project')}` : '';
+  const remedy = 'Run the command again: what has arrived is kept. With local clones, pass `--mirror DIR`.';
+  throw new DatasheetError(
+    'network',
+    `Fetching from ${fault.project}${others} kept failing (${fault.error.message}). ${remedy}`,
+  );
+}
+
+async function fetchBatch(batch: Batch, { config, mirror }: FetchOptions): Promise<[string, Lookup][]> {
+  const job = async (store: ObjectStore): Promise<[string, Lookup][]> => {
+    const pending = batch.map(async (citation): Promise<[string, Lookup]> => {
+      return [
+        citationKey(citation),
+        await resolveTexts(new Revision(store, citation.commit), citation).catch(asLookup),
+      ];
+    });
+    // The scratch repository must outlast every reader, even when one has failed.
+    await Promise.allSettled(pending);
+    return Promise.all(pending);
+  };
+  try {
+    if (mirror) return await job(openMirror(mirror, batch[0].project));
+    const remote = { url: fetchUrl(batch[0], config), timeout: config.licenses.timeout };
+    return await withRemote(remote, distinct(batch.map(({ commit }) => commit)), job);
+  } catch (error) {
+    const lookup = asLookup(error);
+    return batch.map((citation) => [citationKey(citation), lookup]);
+  }
+}
+
+function asLookup(error: unknown): Lookup {
+  if (error instanceof UpstreamFault && (error.kind === 'missing' || error.kind === 'unreachable')) {
+    return { status: error.kind, reason: error.message };
+  }
+  throw error;
+}
+
+/** A record chooses where git goes, so only the kinds of URL that the maintainer allows get that far. */
+function fetchUrl({ project, url = defaultUrl(project) }: Wanted, { licenses }: Config): string {
+  if (url === undefined) throw new UpstreamFault('unreachable', 'no record gives its URL');
+  const protocol = /^git@[\w.][\w.-]*:/.test(url) ? 'ssh' : /^([a-z]+):\/\/(?!-)\P{Cc}*$/u.exec(url)?.[1];
+  if (licenses.protocols.some((allowed) => allowed === protocol)) return url;
+  const reason = `its URL ${quoted(withoutCredentials(url))} is not of a kind in \`licenses.protocols\` (${licenses.protocols.join(', ')})`;
+  throw new UpstreamFault('unreachable', reason);
+}

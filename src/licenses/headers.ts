@@ -1,0 +1,32 @@
+/** The notices that stand in for a licence: each gives the id of the text that it refers to. */
+const HEADERS: [RegExp, (...groups: string[]) => string][] = [
+  [/under the apache license version 2 0/g, () => 'Apache-2.0'],
+  [/subject to the terms of the mozilla public license v(?:ersion)? 2 0/g, () => 'MPL-2.0'],
+  [/under the terms of the eclipse public license (?:v|version)? ?([12]) 0/g, (major) => `EPL-${major}.0`],
+  [
+    /under the terms of the gnu (lesser |library |affero )?general public license (?:\w+ ){0,12}?v(?:ersion )?([23])( 1)?\b/g,
+    (kind, major, minor) => `${kind === '' ? '' : kind === 'affero ' ? 'A' : 'L'}GPL-${major}.${minor ? 1 : 0}`,
+  ],
+];
+
+/** Lower-case words with single spaces, so that wrapping, comment signs and punctuation do not matter. */
+export function plainWords(text: string): string {
+  return text
+    .toLowerCase()
+    .replaceAll('licence', 'license')
+    .replace(/[^a-z\d]+/g, ' ');
+}
+
+/** The licences whose standard header is in some plain words. */
+export function headersIn(words: string): string[] {
+  return HEADERS.flatMap(([pattern, id]) =>
+    Array.from(words.matchAll(pattern), (match) => id(...match.slice(1).map((group) => group ?? ''))),
+  );
+}
+
+/** The expressions of a text's `SPDX-License-Identifier` tags, as written. */
+export function tagsIn(text: string): string[] {
+  return Array.from(text.matchAll(/SPDX-License-Identifier:[ \t]*([\w.+() -]+)/gi), ([, tag = '']) =>
+    tag.replace(/[ -]+$/, ''),
+  );
+}

@@ -1,0 +1,62 @@
+import satisfies from 'spdx-satisfies';
+import type { Config } from '../config/config.ts';
+import { DatasheetError } from '../model/failure.ts';
+import { quoted } from '../model/phrases.ts';
+import type { Place } from '../model/position.ts';
+import { type Expression, holds, parseExpression, show, suggestId, type Term } from './spdx.ts';
+
+/** The maintainer's licence rules, checked and in SPDX's spelling. */
+export interface Policy {
+  /** `null` for `allow: any`. */
+  allow: string[] | null;
+  /** A text's sha256 → the licence that the maintainer read in it. */
+  approved: Map<string, Expression>;
+  allows(term: Term): boolean;
+}
+
+export type Refusal = { kind: 'no-claim' } | { kind: 'not-spdx'; suggestion?: string } | { kind: 'not-listed' };
+
+export function readPolicy(config: Config): Policy {
+  const { allow: given, approved } = config.licenses;
+  const allow =
+    given === 'any' ? null : given.map((id, index) => allowedId(id, config.placeOf('licenses', 'allow', index)));
+  const isListed = (term: Term): boolean =>
+    allow === null || allow.includes(show(term)) || satisfies(show(term), allow);
+  return {
+    allow,
+    approved: new Map(
+      Object.entries(approved).map(([digest, id]) => [
+        digest.toLowerCase(),
+        configured(id, config.placeOf('licenses', 'approved', digest)),
+      ]),
+    ),
+    // An exception only ever adds permissions, so allowing a licence allows it with any exception.
+    allows: (term) => isListed(term) || (term.exception !== undefined && isListed({ ...term, exception: undefined })),
+  };
+}
+
+/** Why the policy refuses a record's claim, if it does. */
+export function refuseClaim(claim: string | undefined, policy: Policy): Refusal | undefined {
+  if (claim === undefined) return policy.allow === null ? undefined : { kind: 'no-claim' };
+  const expression = parseExpression(claim);
+  if (!expression) return { kind: 'not-spdx', suggestion: suggestId(claim) };
+  return holds(expression.tree, policy.allows) ? undefined : { kind: 'not-listed' };
+}
+
+function configured(given: string, place: Place): Expression {
+  const expression = parseExpression(given);
+  if (expression) return expression;
+  const suggestion = suggestId(given);
+  const hint = suggestion ? `Did you mean "${suggestion}"?` : 'Take one from https://spdx.org/licenses/.';
+  throw new DatasheetError('bad-config', `${quoted(given)} is not an SPDX licence id. ${hint}`, place);
+}
+
+function allowedId(given: string, place: Place): string {
+  const { text, tree } = configured(given, place);
+  if ('license' in tree) return text;
+  throw new DatasheetError(
+    'bad-config',
+    `${quoted(given)} joins several licences. List each on its own in \`licenses.allow\`.`,
+    place,
+  );
+}

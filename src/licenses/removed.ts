@@ -1,0 +1,39 @@
+import { randomBytes } from 'node:crypto';
+import { sha256 } from '../model/digest.ts';
+import { projectAt, projectKey } from '../model/project.ts';
+
+const HIDDEN = /^sha256:([\da-f]+):([\da-f]{64})$/;
+
+/** An owner or project as it is compared, from its name or its URL. */
+export function targetKey(given: string): string {
+  const name = given.trim().normalize();
+  return projectKey(projectAt(name) ?? name.replace(/\/+$/, ''));
+}
+
+/** An entry for `removed` that does not name its target. The salt defeats a look-up table, but not a guess. */
+export function hiddenEntry(target: string): string {
+  const salt = randomBytes(8).toString('hex');
+  return `sha256:${salt}:${sha256(`${salt}:${targetKey(target)}`)}`;
+}
+
+export function isHidden(entry: string): boolean {
+  return HIDDEN.test(entry);
+}
+
+/** The entry that covers a record's project: one for the project itself, or for its owner. */
+export function coveringEntry(
+  entries: readonly string[],
+  { project, url }: { project?: string; url?: string },
+): string | undefined {
+  if (entries.length === 0) return undefined;
+  const names = [project, url && projectAt(url)].flatMap((name) => (name ? prefixes(projectKey(name)) : []));
+  return entries.find((entry) => {
+    const [, salt, digest] = HIDDEN.exec(entry) ?? [];
+    return digest ? names.some((name) => sha256(`${salt}:${name}`) === digest) : names.includes(targetKey(entry));
+  });
+}
+
+/** a/b/c → a, a/b, a/b/c. Whole parts only: `some-owner` does not cover `some-owner-2`. */
+function prefixes(name: string): string[] {
+  return name.split('/').map((_, index, parts) => parts.slice(0, index + 1).join('/'));
+}

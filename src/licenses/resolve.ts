@@ -1,0 +1,119 @@
+import { posix } from 'node:path';
+import type { Citation, LicenseText, Lookup, TextKind } from '../model/citation.ts';
+import { sha256 } from '../model/digest.ts';
+import { DatasheetError } from '../model/failure.ts';
+import { distinct } from '../model/order.ts';
+import { listed, quoted } from '../model/phrases.ts';
+import { skim } from '../model/text.ts';
+import type { Revision, TreeEntry } from '../upstream/repository.ts';
+
+/** Raise this when these rules would choose other files, so that every index entry is fetched again. */
+export const RULES_REVISION = 1;
+
+const MOST_BYTES = 4 * 2 ** 20;
+const LONGEST_POINTER = 4096;
+const LICENSE_NAME = /^([\w.]+[-_])?((un)?licen[cs]es?|copying\d?|copyright)([-_.].*)?$/i;
+const CODE_NAME =
+  /\.(py[ci]?|[cm]?[jt]s|json|ya?ml|toml|xml|go|rs|rb|sh|java|php|[ch]|cpp|cfg|ini|tm?pl|template|in|png|svg)$/i;
+const NOTICE_NAME = /^notices?(\.(txt|md|rst))?$/i;
+const GRANT = /permission\s+(is\s+hereby\s+granted|to\s+use)|redistribution\s+and\s+use|terms\s+and\s+conditions/i;
+
+/** Chooses the files that must travel with a citation's code. The choice does not depend on the claim. */
+export async function resolveTexts(revision: Revision, citation: Citation): Promise<Lookup> {
+  const read = (kind: TextKind, entries: TreeEntry[]): Promise<LicenseText[]> =>
+    Promise.all(entries.map((entry) => readText(revision, citation, entry, kind)));
+
+  const files = await (citation.file === undefined ? discover(revision) : filesAt(revision, citation.file));
+  if (files.length === 0) return { status: 'missing', reason: await whyNone(revision, citation) };
+
+  const folders = distinct(['', ...files.map(({ path }) => folderOf(path))]);
+  const noticeFiles = await matching(revision, folders, (name) => NOTICE_NAME.test(name));
+  const [licenses, notices] = await Promise.all([read('license', files), read('notice', noticeFiles)]);
+  const named = await read('referenced', (await Promise.all(licenses.map((text) => namedBy(revision, text)))).flat());
+
+  const companions = [
+    ...named.filter(({ path, bytes }) => path.split('/').some(isLicenseName) || GRANT.test(skim(bytes))),
+    ...notices,
+  ].filter(({ bytes }) => skim(bytes).trim() !== '');
+  const texts = [...licenses, ...companions];
+  return {
+    status: 'found',
+    texts: texts.filter(({ path }, index) => texts.findIndex((other) => other.path === path) === index),
+  };
+}
+
+function isLicenseName(name: string): boolean {
+  return LICENSE_NAME.test(name) && !CODE_NAME.test(name);
+}
+
+function folderOf(path: string): string {
+  return posix.dirname(path).replace(/^\.$/, '');
+}
+
+/** The usual places in turn: files at the top, a folder of licences, the documentation. */
+async function discover(revision: Revision): Promise<TreeEntry[]> {
+  const atTop = await matching(revision, [''], isLicenseName);
+  if (atTop.length > 0) return atTop;
+  const folders = (await revision.list('')).filter(({ path }) => isLicenseName(path)).map(({ path }) => path);
+  const inFolders = await matching(revision, folders, (name) => !CODE_NAME.test(name));
+  return inFolders.length > 0 ? inFolders : matching(revision, ['doc', 'docs'], isLicenseName);
+}
+
+/** The file at a path, or the files of the folder at it. */
+async function filesAt(revision: Revision, path: string): Promise<TreeEntry[]> {
+  const entry = await revision.find(path);
+  if (entry?.kind === 'folder') return matching(revision, [entry.path], (name) => !CODE_NAME.test(name));
+  return entry?.kind === 'file' ? [entry] : [];
+}
+
+async function matching(revision: Revision, folders: string[], test: (name: string) => boolean): Promise<TreeEntry[]> {
+  const listed = (await Promise.all(folders.map((folder) => revision.list(folder)))).flat();
+  return onlyFiles(
+    revision,
+    listed.map(({ path }) => path).filter((path) => test(posix.basename(path))),
+  );
+}
+
+async function onlyFiles(revision: Revision, paths: string[]): Promise<TreeEntry[]> {
+  const entries = await Promise.all(distinct(paths).map((path) => revision.find(path)));
+  return entries.filter((entry): entry is TreeEntry => entry?.kind === 'file');
+}
+
+/** A short text that grants nothing itself may be a pointer: "see LICENSE.APACHE or LICENSE.BSD". */
+async function namedBy(revision: Revision, { path, bytes }: LicenseText): Promise<TreeEntry[]> {
+  const text = bytes.length <= LONGEST_POINTER ? skim(bytes) : '';
+  if (GRANT.test(text)) return [];
+  const words = (text.match(/[\w./+-]+/g) ?? []).map((word) => word.replace(/\.+$/, ''));
+  const names = words.filter((word) => /[./]/.test(word) || isLicenseName(word));
+  const files = await onlyFiles(
+    revision,
+    names.flatMap((name) => [posix.join(folderOf(path), name), name]),
+  );
+  const folders = names.filter((name) => isLicenseName(posix.basename(name)));
+  return [...files, ...(await matching(revision, folders, (name) => !CODE_NAME.test(name)))];
+}
+
+async function readText(
+  revision: Revision,
+  { project, commit }: Citation,
+  entry: TreeEntry,
+  kind: TextKind,
+): Promise<LicenseText> {
+  const bytes = await revision.read(entry);
+  if (bytes.length > MOST_BYTES) {
+    const what = `${entry.path} of ${project} at ${commit.slice(0, 7)} is over the limit of 4 MiB for a licence file.`;
+    throw new DatasheetError(
+      'bad-input',
+      `${what} Cite another file, or run \`datasheet withhold --project ${project}\`.`,
+    );
+  }
+  return { kind, path: entry.path, sha256: sha256(bytes), bytes };
+}
+
+async function whyNone(revision: Revision, { file }: Citation): Promise<string> {
+  if (file === undefined) return 'the commit has no licence file';
+  const others = (await revision.list(''))
+    .map(({ path }) => path)
+    .filter((path) => isLicenseName(path) && path !== file);
+  return `the commit has no file ${quoted(file)}${others.length > 0 ? `, though it has ${listed(others, { limit: 3 })}` : ''}`;
+}

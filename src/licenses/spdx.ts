@@ -1,0 +1,72 @@
+import correct from 'spdx-correct';
+import exceptions from 'spdx-exceptions/index.json' with { type: 'json' };
+import parse from 'spdx-expression-parse';
+import deprecated from 'spdx-license-ids/deprecated.json' with { type: 'json' };
+import current from 'spdx-license-ids/index.json' with { type: 'json' };
+
+export type Term = parse.LicenseInfo;
+
+/** An SPDX licence expression. `text` is in SPDX's own letter case. */
+export interface Expression {
+  text: string;
+  tree: parse.Info;
+}
+
+const SPELLINGS = new Map(
+  [...current, ...deprecated, ...exceptions, 'AND', 'OR', 'WITH'].map((word) => [word.toLowerCase(), word]),
+);
+/** The parser recurses, and no real expression is near this long. */
+const LONGEST = 2000;
+
+/** Reads an expression in any letter case. Nothing for a near miss, which is never guessed at. */
+export function parseExpression(given: string): Expression | undefined {
+  if (given.length > LONGEST) return undefined;
+  const spelt = given
+    .replace(/\s+/g, ' ')
+    .replace(/[\w.-]+/g, (word) => SPELLINGS.get(word.toLowerCase()) ?? word.replace(/^licenseref-/i, 'LicenseRef-'));
+  try {
+    const tree = parse(spelt);
+    return { text: show(tree), tree };
+  } catch {
+    return undefined;
+  }
+}
+
+/** SPDX's spelling of a claim, or the claim itself if SPDX has none. */
+export function spdxSpelling(claim: string): string {
+  return parseExpression(claim)?.text ?? claim;
+}
+
+export function suggestId(given: string): string | undefined {
+  return (given.trim() !== '' && given.length < 200 && correct(given, { upgrade: false })) || undefined;
+}
+
+/** The ids of all the texts that an expression names. */
+export function idsIn({ tree }: Expression): string[] {
+  return [...new Set(termsOf(tree).map(textId))];
+}
+
+function termsOf(tree: parse.Info): Term[] {
+  return 'license' in tree ? [tree] : [...termsOf(tree.left), ...termsOf(tree.right)];
+}
+
+/** Whether an expression can be met using only the terms that pass a test. */
+export function holds(tree: parse.Info, test: (term: Term) => boolean): boolean {
+  if ('license' in tree) return test(tree);
+  const [left, right] = [holds(tree.left, test), holds(tree.right, test)];
+  return tree.conjunction === 'and' ? left && right : left || right;
+}
+
+/** The id of the text behind a term: GPL-2.0-only, GPL-2.0-or-later and GPL-2.0+ share one. */
+export function textId({ license }: Pick<Term, 'license'>): string {
+  return license.replace(/-(only|or-later)$/, '');
+}
+
+export function show(tree: parse.Info, enclosing?: string): string {
+  if ('license' in tree)
+    return `${tree.license}${tree.plus ? '+' : ''}${tree.exception ? ` WITH ${tree.exception}` : ''}`;
+  const text = [tree.left, tree.right]
+    .map((side) => show(side, tree.conjunction))
+    .join(` ${tree.conjunction.toUpperCase()} `);
+  return enclosing === undefined || enclosing === tree.conjunction ? text : `(${text})`;
+}

@@ -1,0 +1,98 @@
+import { posix } from 'node:path';
+import { formatIndex, INDEX_NAME, type IndexEntry } from '../ledger/license-index.ts';
+import { type Citation, citationKey, type LicenseText } from '../model/citation.ts';
+import { groupBy, sortedBy } from '../model/order.ts';
+import { MARKER } from '../model/plan.ts';
+import { projectKey } from '../model/project.ts';
+import { copyName, projectFolder, standardName } from './names.ts';
+import { RULES_REVISION } from './resolve.ts';
+import type { Stock } from './stock.ts';
+
+/** A citation whose texts are at hand. */
+export interface Shipment extends Citation {
+  texts: LicenseText[];
+  /** Licence id → SPDX's text of it, for those that only a header stands for. */
+  standard: Map<string, string>;
+}
+
+/** One file of the tree. */
+export interface Copy {
+  /** From the dataset's folder. */
+  path: string;
+  bytes: Uint8Array;
+  /** Its name upstream, or for a standard text the licence's id. */
+  name: string;
+  isStandard: boolean;
+}
+
+export interface Tree {
+  files: Map<string, string | Uint8Array>;
+  /** By project key. */
+  copies: Map<string, Copy[]>;
+}
+
+export const ATTRIBUTES_NAME = '.gitattributes';
+
+/** Lays out the licence folder. `lost` entries stay in the index although their bytes are not at hand. */
+export function planTree(directory: string, shipments: Shipment[], lost: IndexEntry[], stock: Stock): Tree {
+  // The marked file goes first: it makes the folder the tool's own, should the build be killed after it.
+  const files: Tree['files'] = new Map([
+    [posix.join(directory, ATTRIBUTES_NAME), `# ${MARKER}. Licence texts keep their line ends.\n* -text\n`],
+    [posix.join(directory, '.gitignore'), `# ${MARKER}. No ignore rule may drop a licence text.\n!*\n`],
+  ]);
+  const copies: Tree['copies'] = new Map();
+  const entries = new Map(lost.map((entry) => [citationKey(entry), entry]));
+  const earlier = groupBy(stock.entries.values(), ({ project }) => project);
+
+  for (const [project, group] of groupBy(shipments, ({ project }) => projectKey(project))) {
+    const folder = projectFolder(project);
+    const named = nameTexts(group, earlier.get(project) ?? []);
+    const copyOf = (digest: string): string => posix.join(folder, named.get(digest)?.name ?? '');
+    for (const shipment of group) {
+      const texts = shipment.texts.map(({ kind, path, sha256 }) => ({ kind, path, sha256, copy: copyOf(sha256) }));
+      entries.set(citationKey(shipment), {
+        project,
+        commit: shipment.commit,
+        file: shipment.file,
+        rules: RULES_REVISION,
+        texts,
+      });
+    }
+    const upstream = [...named.values()].map(({ text }) => ({
+      path: posix.join(directory, copyOf(text.sha256)),
+      bytes: text.bytes,
+      name: posix.basename(text.path),
+      isStandard: false,
+    }));
+    const standard = [...new Map(group.flatMap((shipment) => [...shipment.standard]))].map(([id, text]) => ({
+      path: posix.join(directory, folder, standardName(id)),
+      bytes: Buffer.from(text),
+      name: id,
+      isStandard: true,
+    }));
+    const all = [upstream, standard].flatMap((kind) => sortedBy(kind, ({ path }) => path));
+    copies.set(project, all);
+    for (const { path, bytes } of all) files.set(path, bytes);
+  }
+  files.set(posix.join(directory, INDEX_NAME), formatIndex(entries.values()));
+  return { files, copies };
+}
+
+/** One file for each distinct text. A text that already has a name keeps it, so appending never renames. */
+function nameTexts(shipments: Shipment[], earlier: IndexEntry[]): Map<string, { text: LicenseText; name: string }> {
+  const given = new Map(
+    earlier.flatMap(({ texts }) => texts.map(({ sha256, copy }) => [sha256, posix.basename(copy)])),
+  );
+  const named = new Map<string, { text: LicenseText; name: string }>();
+  const taken = new Set<string>();
+  const texts = shipments.flatMap((shipment) => shipment.texts);
+  const ordered = sortedBy(texts, ({ path, sha256 }) => `${Number(!given.has(sha256))}${path}\0${sha256}`);
+  for (const [digest, versions] of groupBy(ordered, ({ sha256 }) => sha256)) {
+    const [text] = versions;
+    const short = copyName(text.path, digest, 8);
+    const name = given.get(digest) ?? (taken.has(short.toLowerCase()) ? copyName(text.path, digest, 64) : short);
+    taken.add(name.toLowerCase());
+    named.set(digest, { text, name });
+  }
+  return named;
+}

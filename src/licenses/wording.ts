@@ -1,0 +1,146 @@
+import type { Config } from '../config/config.ts';
+import { type Code, type Finding, finding } from '../model/finding.ts';
+import { groupBy } from '../model/order.ts';
+import { counted, listed, quoted, shellWord } from '../model/phrases.ts';
+import { byPosition } from '../model/position.ts';
+import { projectKey } from '../model/project.ts';
+import type { Claim } from './claims.ts';
+import type { Refusal } from './policy.ts';
+import { isHidden } from './removed.ts';
+import type { Review, Ruling } from './review.ts';
+import type { ForeignHeader } from './source-headers.ts';
+import { spdxSpelling } from './spdx.ts';
+
+/** Why a claim does not stand, and what to do about it. */
+export interface Objection {
+  code: Code;
+  cause: string;
+  remedy: string;
+}
+
+const WITHHOLD = 'run `datasheet withhold`';
+
+export function objectionTo({ claim, verdict }: Ruling): Objection | undefined {
+  const { project = '', commit = '', license = 'its licence' } = claim;
+  const at = commit && ` at ${commit.slice(0, 7)}`;
+  switch (verdict.status) {
+    case 'accepted':
+    case 'confirmed':
+      return undefined;
+    case 'removed': {
+      const cause = `${isHidden(verdict.entry) ? 'its project' : quoted(verdict.entry)} is under \`removed\` in datasheet.yaml`;
+      return { code: 'removed-project', cause, remedy: `To take it out again, ${WITHHOLD}.` };
+    }
+    case 'not-allowed':
+      return { code: 'license-not-allowed', ...refusalWording(verdict.refusal, license) };
+    case 'missing':
+      return {
+        code: 'license-missing',
+        cause: `no licence text${at}: ${verdict.reason}`,
+        remedy: `Correct the citation, or ${WITHHOLD}.`,
+      };
+    case 'empty':
+      return {
+        code: 'license-missing',
+        cause: `${verdict.text.path}${at} is empty`,
+        remedy: `Cite another file, or ${WITHHOLD}.`,
+      };
+    case 'unrecognised': {
+      const approval = `${verdict.text.sha256}: ${claim.license ? spdxSpelling(claim.license) : 'SPDX-ID'}`;
+      const remedy = `Read it; if it grants the licence, add "${approval}" under \`licenses.approved\`. Otherwise ${WITHHOLD}.`;
+      return {
+        code: 'license-missing',
+        cause: `${verdict.text.path}${at} is not a text that the tool recognises`,
+        remedy,
+      };
+    }
+    case 'mismatch': {
+      const cause = `the claim is ${spdxSpelling(license)}, but ${verdict.text.path}${at} is ${listed(verdict.found)}`;
+      return {
+        code: 'license-mismatch',
+        cause,
+        remedy: `Correct the claim, or ${WITHHOLD}. The text's sha256 is ${verdict.text.sha256}.`,
+      };
+    }
+    case 'unreachable': {
+      const remedy = `Correct the citation or the mirror; if it is gone for good, run \`datasheet withhold --project ${shellWord(project)}\`.`;
+      return { code: 'license-unreachable', cause: verdict.reason, remedy };
+    }
+    case 'unfetched': {
+      const remedy = 'Run `datasheet build` with the network, or with `--mirror DIR`.';
+      return { code: 'license-unfetched', cause: 'the licence text has not been fetched', remedy };
+    }
+  }
+}
+
+function refusalWording(refusal: Refusal, license: string): Omit<Objection, 'code'> {
+  switch (refusal.kind) {
+    case 'no-claim':
+      return { cause: 'no licence is named', remedy: `Add its SPDX id, or ${WITHHOLD}.` };
+    case 'not-spdx': {
+      const hint = refusal.suggestion
+        ? `If "${refusal.suggestion}" is meant, write that`
+        : 'Write its id from https://spdx.org/licenses/';
+      return {
+        cause: `${quoted(license)} is not an SPDX licence expression`,
+        remedy: `${hint}; otherwise ${WITHHOLD}.`,
+      };
+    }
+    case 'not-listed':
+      return {
+        cause: `${spdxSpelling(license)} is not on the allow-list`,
+        remedy: `Add it to \`licenses.allow\`, or ${WITHHOLD}.`,
+      };
+  }
+}
+
+/** One finding for each project and cause, at the first record that it concerns. */
+export function rulingFindings(rulings: Ruling[]): Finding[] {
+  const all = rulings.flatMap((ruling) =>
+    [objectionTo(ruling) ?? mixedTerms(ruling) ?? []].flat().map((objection) => ({ ...objection, ...ruling })),
+  );
+  all.sort((a, b) => byPosition(a.claim.position, b.claim.position));
+  const groups = groupBy(all, ({ claim, cause, remedy }) => `${projectKey(claim.project ?? '')}\0${cause}\0${remedy}`);
+  return [...groups.values()].map((group) => {
+    const [{ code, cause, remedy, claim, verdict }] = group;
+    // A private takedown stays private in a public CI log.
+    const shown = verdict.status === 'removed' && isHidden(verdict.entry) ? {} : claim;
+    const records = group.reduce((sum, each) => sum + each.claim.records, 0);
+    return finding(code, `${subject(shown, records)}: ${cause}. ${remedy}`, claim.position);
+  });
+}
+
+function subject({ project, id }: Partial<Claim>, records: number): string {
+  const which = `${id === undefined ? 'this record' : `record ${quoted(id)}`}${records > 1 ? ` and ${counted(records - 1, 'other')}` : ''}`;
+  return project === undefined ? which.replace(/^./, (first) => first.toUpperCase()) : `${project} (${which})`;
+}
+
+function mixedTerms({ claim: { license = '' }, verdict }: Ruling): Objection[] | undefined {
+  if (verdict.status !== 'confirmed') return undefined;
+  return verdict.mixed.map(({ text, terms }) => ({
+    code: 'license-mixed',
+    cause: `${text.path} also mentions ${listed(terms)}`,
+    remedy: `Read it; if the claim stands, add "${text.sha256}: ${spdxSpelling(license)}" under \`licenses.approved\`.`,
+  }));
+}
+
+export function headerFinding({ id, field, claim, found, position }: ForeignHeader): Finding {
+  const record = id === undefined ? 'This record' : `Record ${quoted(id)}`;
+  const remedy = 'Check which licence covers that file, then correct the claim or withhold the record.';
+  return finding(
+    'license-header',
+    `${record} claims ${spdxSpelling(claim)}, but its ${quoted(field)} is marked as ${found}. ${remedy}`,
+    position,
+  );
+}
+
+/** Approvals whose text no record cites. While a text is still to be fetched, it could be the one. */
+export function unusedApprovals({ rulings, usedApprovals }: Review, config: Config): Finding[] {
+  if (rulings.some(({ verdict }) => verdict.status === 'unfetched' || verdict.status === 'unreachable')) return [];
+  return Object.keys(config.licenses.approved)
+    .filter((digest) => !usedApprovals.has(digest.toLowerCase()))
+    .map((digest) => {
+      const message = `The approval of ${digest} no longer applies: no record cites a text with that sha256. Delete it.`;
+      return finding('unused-setting', message, config.placeOf('licenses', 'approved', digest));
+    });
+}

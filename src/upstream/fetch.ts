@@ -1,0 +1,97 @@
+import pRetry from 'p-retry';
+import { complaint, tryGit } from '../source/git.ts';
+import { UPSTREAM_ENV, UpstreamFault } from './repository.ts';
+
+export interface Remote {
+  url: string;
+  /** Seconds of silence that make a stall. */
+  timeout: number;
+}
+
+const RETRIES = 3;
+const NEVER_ASK = { GIT_ASKPASS: '', GCM_INTERACTIVE: 'never' };
+
+/** Fetches into a scratch repository, and gives what git said. A passing fault is tried again first. */
+export function fetchInto(gitDir: string, remote: Remote, flags: string[], wants: readonly string[]): Promise<string> {
+  const settings = {
+    'remote.origin.url': remote.url,
+    'http.lowSpeedLimit': 1,
+    'http.lowSpeedTime': Math.ceil(remote.timeout),
+    // A kept pack reports its progress, which is how a slow transfer is told from a stalled one.
+    'fetch.unpackLimit': 1,
+    'fetch.negotiationAlgorithm': 'noop',
+    'maintenance.auto': false,
+    'gc.auto': 0,
+  };
+  const args = [
+    ...['--git-dir', gitDir, ...Object.entries(settings).flatMap(([key, value]) => ['-c', `${key}=${value}`])],
+    ...[
+      'fetch',
+      '--progress',
+      '--no-tags',
+      '--no-write-fetch-head',
+      '--no-recurse-submodules',
+      ...flags,
+      '--stdin',
+      'origin',
+    ],
+  ];
+  const options = {
+    input: `${wants.join('\n')}\n`,
+    env: { ...UPSTREAM_ENV, ...NEVER_ASK },
+    patience: remote.timeout * 2,
+  };
+
+  return pRetry(
+    async () => {
+      const { ok, stderr } = await tryGit(args, options);
+      if (!ok) throw classify(stderr);
+      return stderr;
+    },
+    {
+      retries: RETRIES,
+      minTimeout: 500,
+      shouldRetry: ({ error }) => error instanceof UpstreamFault && error.kind === 'passing',
+    },
+  );
+}
+
+/** The server does not have this object. Nothing else of the batch arrived. */
+export class UnknownObject extends UpstreamFault {
+  readonly id: string;
+
+  constructor(id: string) {
+    super('missing', 'the repository has no such commit');
+    this.id = id;
+  }
+}
+
+/** Whatever is not known to be final counts as passing: a network fault must never withhold a record. */
+function classify(stderr: string): UpstreamFault {
+  const unknown = /not our ref ([\da-f]+)/.exec(stderr)?.[1];
+  if (unknown) return new UnknownObject(unknown);
+  if (/^fatal: repository '.*' not found$|^(remote|ERROR): Repository not found/m.test(stderr)) {
+    return new UpstreamFault('missing', 'the repository was not found');
+  }
+  if (
+    /unadvertised object|does not support (shallow|filter)|filtering capability not negotiated|filter .* not supported/.test(
+      stderr,
+    )
+  ) {
+    return new UpstreamFault('unsupported', complaint(stderr));
+  }
+  if (
+    /could not read (Username|Password)|Authentication failed|Permission denied \(|(error:|HTTP) 401\b/.test(stderr)
+  ) {
+    return new UpstreamFault(
+      'unreachable',
+      'the server asks for a login, as it does for a private or deleted repository',
+    );
+  }
+  const status = /(?:returned error:|HTTP) (403|410|451)\b/.exec(stderr)?.[1];
+  if (status) return new UpstreamFault('unreachable', `the server refuses with HTTP ${status}`);
+  if (/does not appear to be a git repository|not valid: is this a git repository/.test(stderr)) {
+    return new UpstreamFault('unreachable', 'its URL is not that of a git repository');
+  }
+  return new UpstreamFault('passing', complaint(stderr));
+}

@@ -1,0 +1,24 @@
+import DataLoader from 'dataloader';
+import { type GitObject, readObjects } from '../source/objects.ts';
+import { type ObjectStore, UPSTREAM_ENV, UpstreamFault } from './repository.ts';
+
+/** The objects of a repository on this machine. What it lacks may yet exist, so that is never `missing`. */
+export function localStore(gitDir: string, holder: string): ObjectStore {
+  const objects = new DataLoader((names: readonly string[]) =>
+    readObjects(names, { env: UPSTREAM_ENV }, ['--git-dir', gitDir, '-c', 'protocol.allow=never']).catch(
+      (error: Error) => {
+        throw new UpstreamFault('unreachable', `${holder} cannot be read (${error.message})`);
+      },
+    ),
+  );
+  const load = async (name: string, what: string): Promise<GitObject> => {
+    const object = await objects.load(name);
+    if (!object) throw new UpstreamFault('unreachable', `${holder} lacks ${what}`);
+    return object;
+  };
+  return {
+    rootTree: (commit) => load(`${commit}^{commit}^{tree}`, 'the cited commit'),
+    tree: (id) => load(id, 'a folder of the cited commit'),
+    blob: (id) => load(id, 'a file of the cited commit'),
+  };
+}

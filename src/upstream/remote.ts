@@ -1,0 +1,75 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import DataLoader from 'dataloader';
+import { git } from '../source/git.ts';
+import { fetchInto, type Remote, UnknownObject } from './fetch.ts';
+import { localStore } from './local-store.ts';
+import { type ObjectStore, UPSTREAM_ENV, UpstreamFault } from './repository.ts';
+
+type Job<Result> = (store: ObjectStore) => Promise<Result>;
+
+const FULL_ID = /^([\da-f]{40}|[\da-f]{64})$/;
+
+/**
+ * Runs a job on some commits of a repository on the network. Only their trees and the files that the
+ * job reads are fetched; the whole history comes only for an old server or a shortened commit id.
+ */
+export async function withRemote<Result>(remote: Remote, commits: string[], job: Job<Result>): Promise<Result> {
+  if (commits.every((commit) => FULL_ID.test(commit))) {
+    try {
+      return await inScratch(commits, async (gitDir) => job(await partialStore(gitDir, remote, commits)));
+    } catch (error) {
+      if (!(error instanceof UpstreamFault && error.kind === 'unsupported')) throw error;
+    }
+  }
+  return inScratch(commits, async (gitDir) => {
+    await fetchInto(gitDir, remote, [], ['+refs/heads/*:refs/heads/*', '+refs/tags/*:refs/tags/*']);
+    return job(localStore(gitDir, "the repository's history"));
+  });
+}
+
+async function partialStore(gitDir: string, remote: Remote, commits: string[]): Promise<ObjectStore> {
+  const unknown = new Map<string, UnknownObject>();
+  let hasBlobs = false;
+  // One unknown commit fails its whole batch, and the server names it.
+  for (let wanted = commits; wanted.length > 0; wanted = wanted.filter((commit) => !unknown.has(commit))) {
+    try {
+      const said = await fetchInto(gitDir, remote, ['--depth=1', '--filter=blob:none'], wanted);
+      hasBlobs = said.includes('filtering not recognized by server');
+      break;
+    } catch (error) {
+      if (!(error instanceof UnknownObject && wanted.includes(error.id))) throw error;
+      unknown.set(error.id, error);
+    }
+  }
+
+  const local = localStore(gitDir, 'the repository');
+  let lastFetch: Promise<unknown> = Promise.resolve();
+  const arrivals = new DataLoader(async (ids: readonly string[]) => {
+    // Two fetches cannot share a shallow repository, so each waits for the one before.
+    lastFetch = lastFetch.then(() => fetchInto(gitDir, remote, ['--filter=blob:none'], ids));
+    await lastFetch.catch((error) => {
+      throw error instanceof UnknownObject
+        ? new UpstreamFault('unsupported', 'the server does not send single files')
+        : error;
+    });
+    return ids;
+  });
+  return {
+    rootTree: (commit) => (unknown.has(commit) ? Promise.reject(unknown.get(commit)) : local.rootTree(commit)),
+    tree: local.tree,
+    blob: async (id) => local.blob(hasBlobs ? id : await arrivals.load(id)),
+  };
+}
+
+async function inScratch<Result>(commits: string[], job: (gitDir: string) => Promise<Result>): Promise<Result> {
+  const gitDir = await mkdtemp(join(tmpdir(), 'corpus-datasheet-'));
+  const format = commits.every((commit) => commit.length === 64) ? 'sha256' : 'sha1';
+  try {
+    await git(['init', '--quiet', '--bare', '--template=', `--object-format=${format}`, gitDir], { env: UPSTREAM_ENV });
+    return await job(gitDir);
+  } finally {
+    await rm(gitDir, { recursive: true, force: true, maxRetries: 3 });
+  }
+}

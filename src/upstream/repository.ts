@@ -1,0 +1,97 @@
+import { posix } from 'node:path';
+import type { GitObject } from '../source/objects.ts';
+
+/** Why something could not be had from upstream. A `passing` fault is the network's, and says nothing of a record. */
+export class UpstreamFault extends Error {
+  readonly kind: 'missing' | 'unreachable' | 'passing' | 'unsupported';
+
+  constructor(kind: UpstreamFault['kind'], reason: string) {
+    super(reason);
+    this.kind = kind;
+  }
+}
+
+/** Someone else's git objects. Calls made together share one request. Each throws an `UpstreamFault`. */
+export interface ObjectStore {
+  rootTree(commit: string): Promise<GitObject>;
+  tree(id: string): Promise<GitObject>;
+  blob(id: string): Promise<GitObject>;
+}
+
+export interface TreeEntry {
+  path: string;
+  id: string;
+  kind: 'file' | 'link' | 'folder' | 'submodule';
+}
+
+const KINDS: Record<string, TreeEntry['kind']> = { 40000: 'folder', 120000: 'link', 160000: 'submodule' };
+const MOST_LINKS = 8;
+
+/** Nothing of the user's own repository may reach a command for someone else's. */
+export const UPSTREAM_ENV = {
+  GIT_INDEX_FILE: undefined,
+  GIT_OBJECT_DIRECTORY: undefined,
+  GIT_ALTERNATE_OBJECT_DIRECTORIES: undefined,
+  GIT_NAMESPACE: undefined,
+  GIT_SHALLOW_FILE: undefined,
+  GIT_NO_REPLACE_OBJECTS: '1',
+};
+
+/** A project's files as they stood at one commit. */
+export class Revision {
+  readonly #store: ObjectStore;
+  readonly #commit: string;
+
+  constructor(store: ObjectStore, commit: string) {
+    this.#store = store;
+    this.#commit = commit;
+  }
+
+  /** What a folder holds, or nothing if it is no folder. The root is ''. */
+  async list(folder: string): Promise<TreeEntry[]> {
+    if (folder === '') return parseTree(await this.#store.rootTree(this.#commit), '');
+    const entry = await this.find(folder);
+    return entry?.kind === 'folder' ? parseTree(await this.#store.tree(entry.id), entry.path) : [];
+  }
+
+  /** What is at a path, with symbolic links followed for as long as they stay inside the tree. */
+  async find(path: string, links = 0): Promise<TreeEntry | undefined> {
+    const parts = posix.normalize(path).split('/').filter(Boolean);
+    let entries = await this.list('');
+    for (const [depth, name] of parts.entries()) {
+      const entry = entries.find((candidate) => posix.basename(candidate.path) === name);
+      if (entry?.kind === 'link') {
+        const target = (await this.read(entry)).toString();
+        if (links === MOST_LINKS || posix.isAbsolute(target)) return undefined;
+        return this.find(posix.join(posix.dirname(entry.path), target, ...parts.slice(depth + 1)), links + 1);
+      }
+      if (depth === parts.length - 1) return entry;
+      if (entry?.kind !== 'folder') return undefined;
+      entries = parseTree(await this.#store.tree(entry.id), entry.path);
+    }
+    return undefined;
+  }
+
+  async read({ id }: TreeEntry): Promise<Buffer> {
+    return (await this.#store.blob(id)).content;
+  }
+}
+
+/** A tree object is `MODE NAME\0` and a binary object id, over and over. */
+function parseTree({ id, content }: GitObject, folder: string): TreeEntry[] {
+  const entries: TreeEntry[] = [];
+  for (let start = 0; start < content.length; ) {
+    const space = content.indexOf(32, start);
+    const nul = content.indexOf(0, space);
+    if (space === -1 || nul === -1) break;
+    const end = nul + 1 + id.length / 2;
+    const name = content.toString('utf8', space + 1, nul);
+    entries.push({
+      path: folder === '' ? name : `${folder}/${name}`,
+      id: content.toString('hex', nul + 1, end),
+      kind: KINDS[Number(content.toString('latin1', start, space))] ?? 'file',
+    });
+    start = end;
+  }
+  return entries;
+}
