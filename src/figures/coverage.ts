@@ -1,0 +1,41 @@
+import { type Collector, mergeMaps } from '../model/collector.ts';
+import { distinct } from '../model/order.ts';
+import { byPosition, type Position } from '../model/position.ts';
+import type { Role } from '../model/record.ts';
+
+/** Which roles the corpus has. */
+export interface Coverage {
+  records: number;
+  /** Only roles that some record fills. */
+  roles: Map<Role, { records: number; columns: string[] }>;
+  firstWithoutProject?: Position;
+}
+
+export const coverageCollector: Collector<Coverage, Coverage> = {
+  start: () => ({ records: 0, roles: new Map() }),
+  add(coverage, { role, columns }, position) {
+    coverage.records++;
+    if (role.project === undefined) coverage.firstWithoutProject = earlier(coverage.firstWithoutProject, position);
+    for (const name of Object.keys(role) as Role[]) {
+      const known = coverage.roles.get(name) ?? { records: 0, columns: [] };
+      if (known.records++ === 0) coverage.roles.set(name, known);
+      for (const column of columns[name] ?? []) if (!known.columns.includes(column)) known.columns.push(column);
+    }
+  },
+  merge: (a, b) => ({
+    records: a.records + b.records,
+    roles: mergeMaps(a.roles, b.roles, (x, y) => ({
+      records: x.records + y.records,
+      columns: [...x.columns, ...y.columns],
+    })),
+    firstWithoutProject: earlier(a.firstWithoutProject, b.firstWithoutProject),
+  }),
+  finish(coverage) {
+    for (const role of coverage.roles.values()) role.columns = distinct(role.columns);
+    return coverage;
+  },
+};
+
+function earlier(a: Position | undefined, b: Position | undefined): Position | undefined {
+  return a && b && byPosition(b, a) < 0 ? b : (a ?? b);
+}

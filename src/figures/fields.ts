@@ -1,0 +1,50 @@
+import { maskAddresses } from '../model/addresses.ts';
+import { type Collector, mergeMaps } from '../model/collector.ts';
+import type { FieldRow } from '../model/figures.ts';
+import { distinct } from '../model/order.ts';
+import type { Value } from '../model/record.ts';
+import { toRows } from './rows.ts';
+
+export interface Census {
+  records: number;
+  fields: Map<string, FieldCount>;
+}
+
+interface FieldCount {
+  filled: number;
+  types: string[];
+}
+
+export const fieldCollector: Collector<Census, FieldRow[]> = {
+  start: () => ({ records: 0, fields: new Map() }),
+  add(census, { fields }) {
+    census.records++;
+    for (const name of Object.keys(fields)) {
+      const value = fields[name] ?? null;
+      let field = census.fields.get(name);
+      if (!field) {
+        field = { filled: 0, types: [] };
+        census.fields.set(name, field);
+      }
+      if (value === null) continue;
+      if (!isEmpty(value)) field.filled++;
+      const type = Array.isArray(value) ? 'array' : typeof value === 'bigint' ? 'number' : typeof value;
+      if (!field.types.includes(type)) field.types.push(type);
+    }
+  },
+  merge: (a, b) => ({ records: a.records + b.records, fields: mergeMaps(a.fields, b.fields, join) }),
+  finish({ records, fields }) {
+    const masked = new Map<string, FieldCount>();
+    for (const [name, field] of fields) mergeMaps(masked, new Map([[maskAddresses(name), field]]), join);
+    const counts = new Map(Array.from(masked, ([name, { filled }]) => [name, filled]));
+    return toRows(counts, records).map((row) => ({ ...row, types: distinct(masked.get(row.value)?.types ?? []) }));
+  },
+};
+
+function isEmpty(value: NonNullable<Value>): boolean {
+  return value === '' || (typeof value === 'object' && Object.keys(value).length === 0);
+}
+
+function join(a: FieldCount, b: FieldCount): FieldCount {
+  return { filled: a.filled + b.filled, types: distinct([...a.types, ...b.types]) };
+}

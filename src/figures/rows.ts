@@ -1,0 +1,49 @@
+import { maskAddresses } from '../model/addresses.ts';
+import { type Collector, increment, mergeCounts } from '../model/collector.ts';
+import type { Portion, Row } from '../model/figures.ts';
+import { byCodePoint, groupBy, least } from '../model/order.ts';
+import type { Entry } from '../model/record.ts';
+
+export type Counts = Map<string, number>;
+
+export function portion(records: number, total: number): Portion {
+  return { records, share: total === 0 ? 0 : records / total };
+}
+
+/** Largest first, and ties by code point. */
+export function toRows(counts: Counts, total: number): Row[] {
+  return Array.from(counts, ([value, records]) => ({ value, ...portion(records, total) })).sort(
+    (a, b) => b.records - a.records || byCodePoint(a.value, b.value),
+  );
+}
+
+/** Joins the values that have one key, under the first spelling by code point. */
+export function foldCounts(counts: Counts, keyOf: (value: string) => string): Counts {
+  const groups = [...groupBy(counts, ([value]) => keyOf(value)).values()];
+  return new Map(
+    groups.map((group) => [
+      group.map(([value]) => value).reduce(least),
+      group.reduce((sum, [, count]) => sum + count, 0),
+    ]),
+  );
+}
+
+/** Counts the records under each value. `spell` gives a value's proper form, and `keyOf` what makes two the same. */
+export function countBy(
+  read: (entry: Entry) => string | undefined,
+  { spell = maskAddresses, keyOf = (value: string): string => value } = {},
+): Collector<Counts, Counts> {
+  return {
+    start: () => new Map(),
+    add(counts, entry) {
+      const value = read(entry);
+      if (value !== undefined) increment(counts, value);
+    },
+    merge: mergeCounts,
+    finish(counts) {
+      const spelt: Counts = new Map();
+      for (const [value, records] of counts) increment(spelt, spell(value), records);
+      return foldCounts(spelt, keyOf);
+    },
+  };
+}
