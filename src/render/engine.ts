@@ -1,0 +1,144 @@
+import Handlebars from 'handlebars';
+import { DatasheetError, messageOf } from '../model/failure.ts';
+import { didYouMean, listed } from '../model/phrases.ts';
+import type { Place } from '../model/position.ts';
+import { isFields } from '../model/record.ts';
+import { instrument } from './checked-tree.ts';
+import { HELPERS } from './helpers.ts';
+import { lookUp, noValue, TemplateFault } from './lookup.ts';
+import { Markup, Slots } from './slots.ts';
+import type { Template, Templates } from './templates.ts';
+
+interface CallOptions {
+  hash: Record<string, unknown>;
+  loc: hbs.AST.SourceLocation;
+}
+
+const MOST_NESTED_PARTIALS = 32;
+
+/** Runs templates over one view. Their output is Markdown with a token in place of each value. */
+export class Engine {
+  readonly slots = new Slots();
+  /** The partials that have been printed. */
+  readonly placed = new Set<string>();
+  /** The partials that print nothing from now on. */
+  readonly skipped = new Set<string>();
+  readonly #handlebars = Handlebars.create();
+  readonly #templates: Templates;
+  readonly #view: object;
+  #depth = 0;
+
+  constructor(templates: Templates, view: object) {
+    this.#templates = templates;
+    this.#view = view;
+    for (const [name, { run }] of Object.entries(HELPERS)) this.#addHelper(name, run);
+    this.#addHelper('$get', ([start, optional, ...path]) => this.#get(start, path as string[], Boolean(optional)));
+    this.#addHelper('$print', ([value, name], _, place) =>
+      this.slots.token({ value: printed(value, String(name)), place }),
+    );
+    for (const [name, template] of templates.partials) this.#addPartial(name, template);
+  }
+
+  run(template: Template): string {
+    return this.#compile(template, true)(this.#view);
+  }
+
+  #compile({ file, text }: Template, isRoot: boolean): Handlebars.TemplateDelegate {
+    const program = parseTemplate({ file, text });
+    const { figures, partials } = instrument(program, file, isRoot);
+    for (const { path, line } of figures) at({ file, line }, () => lookUp(this.#view, path, true));
+    const known = [...this.#templates.partials.keys()];
+    const unknown = partials.find(({ name }) => !known.includes(name));
+    if (unknown) {
+      const hint = didYouMean(unknown.name, known) || ` The blocks are ${listed(known)}.`;
+      throw new DatasheetError('bad-template', `There is no block \`${unknown.name}\`.${hint}`, {
+        file,
+        line: unknown.line,
+      });
+    }
+    return this.#handlebars.compile(program, { noEscape: true });
+  }
+
+  #get(start: unknown, path: string[], optional: boolean): unknown {
+    const [head = ''] = path;
+    if (Object.hasOwn(this.#view, head) && !(isFields(start) && Object.hasOwn(start, head))) {
+      throw new TemplateFault(
+        `Inside \`#each\` or \`#with\`, names are the row's own. For the figure, write \`@root.${head}\`.`,
+      );
+    }
+    return lookUp(start, path, optional);
+  }
+
+  #addHelper(name: string, run: (args: unknown[], options: CallOptions['hash'], place: Place) => unknown): void {
+    this.#handlebars.registerHelper(name, (...args: unknown[]) => {
+      const { hash, loc } = args.pop() as CallOptions;
+      const place = { file: loc.source, line: loc.start.line };
+      return at(place, () => run(args, hash, place));
+    });
+  }
+
+  #addPartial(name: string, template: Template): void {
+    const isBlock = this.#templates.blocks.includes(name);
+    let compiled: Handlebars.TemplateDelegate | undefined;
+    this.#handlebars.registerPartial(name, (context: Record<string, unknown>, options?: Handlebars.RuntimeOptions) => {
+      if (this.skipped.has(name)) return '';
+      if (++this.#depth > MOST_NESTED_PARTIALS) {
+        throw new DatasheetError(
+          'bad-template',
+          `\`${name}\` includes itself without end. Take out the \`{{> …}}\` that loops.`,
+          { file: template.file },
+        );
+      }
+      this.placed.add(name);
+      compiled ??= this.#compile(template, false);
+      // A block is about the whole corpus wherever it is placed, and stands apart from the text round it.
+      const hash = options && 'hash' in options ? (options.hash as object) : {};
+      const output = isBlock ? `\n${compiled({ ...this.#view, ...hash }).trim()}\n\n` : compiled(context, options);
+      this.#depth--;
+      return output;
+    });
+  }
+}
+
+export function parseTemplate({ file, text }: Template): hbs.AST.Program {
+  try {
+    return Handlebars.parseWithoutProcessing(text, { srcName: file });
+  } catch (error) {
+    const said = messageOf(error);
+    const line = Number(/(?:on line | - )(\d+)/.exec(said)?.[1] ?? 1);
+    const cause = /doesn't match/.test(said)
+      ? said.replace(/ - \d+:\d+$/, '')
+      : /got 'EOF'/.test(said)
+        ? 'a `{{#…}}` block is never closed'
+        : 'a `{{` is not closed, or holds something unexpected';
+    throw new DatasheetError(
+      'bad-template',
+      `The template cannot be read: ${cause}. To print two braces, write \`\\{{\`.`,
+      { file, line },
+    );
+  }
+}
+
+function at<Result>(place: Place, run: () => Result): Result {
+  try {
+    return run();
+  } catch (error) {
+    throw error instanceof TemplateFault ? new DatasheetError('bad-template', error.message, place) : error;
+  }
+}
+
+function printed(value: unknown, name: string): string | Markup {
+  if (value === null || value === undefined) throw new TemplateFault(noValue(name));
+  if (value instanceof Markup) return value;
+  if (typeof value !== 'object') return String(value);
+  if (!Array.isArray(value))
+    throw new TemplateFault(
+      `\`${name}\` is several figures. Add one of ${listed(
+        Object.keys(value).map((key) => `.${key}`),
+        { joiner: 'or' },
+      )}.`,
+    );
+  if (value.some(isFields))
+    throw new TemplateFault(`\`${name}\` is rows. Use \`{{table ${name}}}\` or \`{{#each ${name}}}\`.`);
+  return value.join(', ');
+}

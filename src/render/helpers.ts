@@ -1,0 +1,127 @@
+import type { Credit } from '../licenses/credits.ts';
+import type { Row } from '../model/figures.ts';
+import { byCodePoint } from '../model/order.ts';
+import { counted } from '../model/phrases.ts';
+import { isFields } from '../model/record.ts';
+import type { FieldEntry } from './field-table.ts';
+import { lookUp, TemplateFault } from './lookup.ts';
+import { formatNumber, formatPercent } from './numbers.ts';
+import { code, fileLink, joined, link, plain, text } from './phrasing.ts';
+import { Markup } from './slots.ts';
+import { creditTable, fieldTable, table } from './tables.ts';
+
+type Named = Record<string, unknown>;
+
+export interface Helper {
+  /** The `name=value` arguments that it takes. */
+  options?: string[];
+  run(args: unknown[], options: Named): unknown;
+}
+
+export const HELPERS: Record<string, Helper> = {
+  number: { options: ['digits'], run: ([value], options) => formatNumber(amount(value, 'records'), digits(options)) },
+  percent: { options: ['digits'], run: ([value], options) => formatPercent(amount(value, 'share'), digits(options)) },
+  plural: { run: ([value, one, many]) => (amount(value, 'records') === 1 ? word(one) : word(many ?? `${word(one)}s`)) },
+  count: {
+    run: ([value, one, many]) =>
+      counted(amount(value, 'records'), word(one), many === undefined ? undefined : word(many)),
+  },
+  historical: { run: ([value]) => word(value) },
+
+  code: { run: ([value]) => new Markup(code(word(value))) },
+  link: { run: ([target, label]) => new Markup(link(word(target), word(label ?? target))) },
+  fileLink: { run: ([path, label]) => new Markup([fileLink(word(path), word(label ?? path))]) },
+  list: { options: ['code', 'joiner', 'limit'], run: ([items], options) => list(rows(items), options) },
+  table: {
+    options: ['title', 'digits', 'sort', 'total', 'rest'],
+    run: ([items], options) => rowTable(rows<Row>(items), options),
+  },
+  fieldTable: { run: ([fields]) => new Markup([fieldTable(rows<FieldEntry>(fields))]) },
+  creditTable: { run: ([credits]) => new Markup([creditTable(rows<Credit>(credits))]) },
+
+  lookup: { run: ([value, key]) => lookUp(value, [word(key)], true) },
+  eq: { run: ([a, b]) => a === b },
+  gt: { run: ([a, b]) => typeof a === 'number' && typeof b === 'number' && a > b },
+  not: { run: ([value]) => !isTrue(value) },
+  and: { run: (values) => values.every(isTrue) },
+  or: { run: (values) => values.some(isTrue) },
+  default: { run: (values) => values.find((value) => value !== null && value !== undefined) },
+};
+
+/** As `#if` has it: an empty list is false. */
+function isTrue(value: unknown): boolean {
+  return Array.isArray(value) ? value.length > 0 : Boolean(value);
+}
+
+/** A number, or that part of a row. */
+function amount(value: unknown, part: 'records' | 'share'): number {
+  const number = isFields(value) ? value[part] : value;
+  if (typeof number === 'number') return number;
+  throw new TemplateFault(`This helper needs a number or a row, and was given ${describe(value)}.`);
+}
+
+function word(value: unknown): string {
+  if (typeof value === 'string' || typeof value === 'number') return String(value);
+  throw new TemplateFault(`This helper needs a text, such as "record", and was given ${describe(value)}.`);
+}
+
+function rows<Item>(value: unknown): Item[] {
+  if (Array.isArray(value)) return value;
+  throw new TemplateFault(`This helper needs rows, such as \`byLicense\`, and was given ${describe(value)}.`);
+}
+
+function describe(value: unknown): string {
+  if (value === null || value === undefined) return 'nothing. Put `{{#if}}` round a figure that may be missing';
+  return Array.isArray(value) ? 'a list' : typeof value === 'object' ? 'a group of figures' : JSON.stringify(value);
+}
+
+function digits(options: Named): number {
+  const count = options.digits ?? 0;
+  if (typeof count === 'number' && Number.isInteger(count) && count >= 0 && count <= 10) return count;
+  throw new TemplateFault('`digits=` must be a whole number from 0 to 10, without quotes.');
+}
+
+function list(items: unknown[], options: Named): Markup {
+  const limit = amount(options.limit ?? items.length, 'records');
+  const parts = items
+    .slice(0, limit)
+    .map((item) => (options.code ? code : plain)(word(isFields(item) ? item.value : item)));
+  if (items.length > limit) parts.push([text(`${formatNumber(items.length - limit)} more`)]);
+  return new Markup(
+    joined(parts, (index) => text(index === parts.length - 1 ? ` ${word(options.joiner ?? 'and')} ` : ', ')),
+  );
+}
+
+function rowTable(given: Row[], options: Named): Markup {
+  const sum = (part: 'records' | 'share'): number => given.reduce((total, row) => total + amount(row, part), 0);
+  const whole = Math.round(sum('records') / sum('share')) || 0;
+  const extra = (value: unknown, records: number): Row => ({
+    value: word(value),
+    records,
+    share: whole && records / whole,
+  });
+
+  const items = sortRows(given, options.sort);
+  if (options.rest && whole > sum('records')) items.push(extra(options.rest, whole - sum('records')));
+  if (options.total)
+    items.push(
+      extra(
+        options.total === true ? 'Total' : options.total,
+        items.reduce((total, row) => total + row.records, 0),
+      ),
+    );
+  return new Markup([
+    table(items, [
+      { title: word(options.title ?? 'Value'), cell: ({ value }) => plain(word(value)) },
+      { title: 'Records', isNumber: true, cell: ({ records }) => [text(formatNumber(records))] },
+      { title: 'Share', isNumber: true, cell: ({ share }) => [text(formatPercent(share, digits(options)))] },
+    ]),
+  ]);
+}
+
+function sortRows(given: Row[], sort: unknown): Row[] {
+  if (sort === undefined || sort === null) return [...given];
+  if (sort === 'records') return given.toSorted((a, b) => b.records - a.records);
+  if (sort === 'value') return given.toSorted((a, b) => byCodePoint(String(a.value), String(b.value)));
+  throw new TemplateFault('`sort=` must be "value" or "records".');
+}

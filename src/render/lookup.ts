@@ -1,0 +1,48 @@
+import { figureName } from '../model/figures.ts';
+import { didYouMean, listed, quoted } from '../model/phrases.ts';
+import { isFields } from '../model/record.ts';
+
+/** A template asked for something that it cannot have. The template engine adds the place. */
+export class TemplateFault extends Error {}
+
+/**
+ * Follows a path through the figures. A row is reached by its value, never by its rank. A name that
+ * does not exist is always a fault; a row that is absent, or what lies under `null`, only if not `optional`.
+ */
+export function lookUp(start: unknown, path: readonly string[], optional: boolean): unknown {
+  let value = start;
+  for (const [depth, key] of path.entries()) {
+    const parent = figureName(path.slice(0, depth));
+    if (value === null || value === undefined) {
+      if (optional) return undefined;
+      throw new TemplateFault(noValue(parent));
+    }
+    if (Array.isArray(value)) value = key === 'length' ? value.length : findRow(value, key, parent, optional);
+    else if (isFields(value) && Object.hasOwn(value, key)) value = value[key];
+    else {
+      const known = isFields(value) ? Object.keys(value) : [];
+      const hint =
+        didYouMean(key, known) || (known.length > 0 ? ` The names here are ${listed(known, { limit: 30 })}.` : '');
+      throw new TemplateFault(`There is no \`${figureName(path.slice(0, depth + 1))}\`.${hint}`);
+    }
+  }
+  return value;
+}
+
+export function noValue(name: string): string {
+  const cause = name.startsWith('dataset.')
+    ? 'is not set in datasheet.yaml. Set it'
+    : 'has no value for this corpus. Set the role that it needs';
+  return `\`${name}\` ${cause}, or put \`{{#if ${name}}}\` round its use.`;
+}
+
+function findRow(rows: unknown[], key: string, name: string, optional: boolean): unknown {
+  const values = rows.map((row) => String(isFields(row) ? row.value : row));
+  const exact = values.indexOf(key);
+  const index = exact === -1 ? values.findIndex((value) => value.toLowerCase() === key.toLowerCase()) : exact;
+  if (index !== -1 || optional) return rows[index];
+  const known = values.length > 0 ? `Its rows are ${listed(values, { limit: 30 })}.` : 'It has no rows.';
+  throw new TemplateFault(
+    `\`${name}\` has no row ${quoted(key)}. ${known} For a row that may be absent, use \`{{#if}}\`.`,
+  );
+}

@@ -1,0 +1,58 @@
+import type { Root } from 'mdast';
+import remarkFrontmatter from 'remark-frontmatter';
+import remarkGfm from 'remark-gfm';
+import remarkParse from 'remark-parse';
+import remarkStringify, { type Options } from 'remark-stringify';
+import stringWidth from 'string-width';
+import { unified } from 'unified';
+import { visit } from 'unist-util-visit';
+import { MARKER } from '../model/plan.ts';
+import { fillSlots } from './fill.ts';
+import type { Slots } from './slots.ts';
+
+/** Prettier leaves Markdown in this style alone. */
+const STYLE: Options = { bullet: '-', emphasis: '_', strong: '*', rule: '-', listItemIndent: 'one', fences: true };
+const ALERT = /^\[!(NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]/i;
+
+const parser = unified().use(remarkParse).use(remarkFrontmatter).use(remarkGfm).freeze();
+
+export function parseMarkdown(markdown: string): Root {
+  return parser.parse(markdown);
+}
+
+export interface Finish {
+  slots: Slots;
+  /** What to edit in place of the generated file. */
+  editInstead: string;
+  /** In a padded table, one longer value rewrites every row. */
+  padTables: boolean;
+}
+
+/** A parsed template → the bytes of a generated document, with its values in and its marker on. */
+export function finishDocument(root: Root, { slots, editInstead, padTables }: Finish): string {
+  keepAlerts(root);
+  fillSlots(root, slots);
+  const marker = `<!-- ${MARKER}. Do not edit: change ${editInstead}, then run \`datasheet\`. -->`;
+  root.children.splice(root.children[0]?.type === 'yaml' ? 1 : 0, 0, { type: 'html', value: marker });
+  return unified()
+    .use(remarkStringify, STYLE)
+    .use(remarkFrontmatter)
+    .use(remarkGfm, { tablePipeAlign: padTables, stringLength: padTables ? stringWidth : undefined })
+    .stringify(root);
+}
+
+/** GitHub's `> [!NOTE]` is plain text to remark, which would escape its bracket. */
+function keepAlerts(root: Root): void {
+  visit(root, 'blockquote', ({ children: [paragraph] }) => {
+    if (paragraph?.type !== 'paragraph') return;
+    const [first] = paragraph.children;
+    const alert = first?.type === 'text' && ALERT.exec(first.value)?.[0];
+    if (alert)
+      paragraph.children.splice(
+        0,
+        1,
+        { type: 'html', value: alert },
+        { type: 'text', value: first.value.slice(alert.length) },
+      );
+  });
+}

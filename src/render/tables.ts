@@ -1,0 +1,67 @@
+import type { PhrasingContent, Table, TableRow } from 'mdast';
+import type { Credit } from '../licenses/credits.ts';
+import { withCommas } from '../model/phrases.ts';
+import type { FieldEntry } from './field-table.ts';
+import { code, fileLink, joined, link, plain, text, tidy, withCodeSpans } from './phrasing.ts';
+
+export interface Column<Item> {
+  title: string;
+  cell(item: Item): PhrasingContent[];
+  isNumber?: boolean;
+}
+
+/** Tables are built as nodes: parsing one of thousands of rows takes ten times as long. */
+export function table<Item>(items: readonly Item[], columns: (Column<Item> | false)[]): Table {
+  const shown = columns.filter((column) => column !== false);
+  const row = (cells: PhrasingContent[][]): TableRow => ({
+    type: 'tableRow',
+    children: cells.map((children) => ({ type: 'tableCell', children: tidy(children) })),
+  });
+  return {
+    type: 'table',
+    align: shown.map(({ isNumber }) => (isNumber ? 'right' : null)),
+    children: [
+      row(shown.map(({ title }) => plain(title))),
+      ...items.map((item) => row(shown.map(({ cell }) => cell(item)))),
+    ],
+  };
+}
+
+const comma = (): PhrasingContent => text(', ');
+const lineBreak = (): PhrasingContent => ({ type: 'html', value: '<br>' });
+const orDash = (nodes: PhrasingContent[]): PhrasingContent[] => (nodes.length > 0 ? nodes : [text('—')]);
+
+export function fieldTable(fields: FieldEntry[]): Table {
+  return table(fields, [
+    { title: 'Field', cell: ({ names }) => joined(names.map(code), comma) },
+    fields.some(({ meaning }) => meaning) && {
+      title: 'Meaning',
+      cell: ({ meaning }) => orDash(meaning ? withCodeSpans(meaning) : []),
+    },
+    { title: 'Type', cell: ({ types }) => orDash(joined(types.map(plain), comma)) },
+    { title: 'Filled in', isNumber: true, cell: ({ filled }) => [text(filled)] },
+  ]);
+}
+
+export function creditTable(credits: Credit[]): Table {
+  const hasTexts = credits.some(({ texts }) => texts.length > 0);
+  return table(credits, [
+    { title: 'Project', cell: ({ url, value }) => link(url, value) },
+    credits.some(({ licenses }) => licenses.length > 0) && {
+      title: 'Licence',
+      cell: ({ licenses }) => orDash(joined(licenses.map(plain), lineBreak)),
+    },
+    { title: 'Records', isNumber: true, cell: ({ records }) => [text(withCommas(records))] },
+    hasTexts && { title: 'Copyright', cell: ({ copyright }) => orDash(joined(copyright.map(plain), lineBreak)) },
+    hasTexts && {
+      title: 'Texts',
+      cell: ({ texts }) =>
+        orDash(
+          joined(
+            texts.map(({ path, label }) => [fileLink(path, label)]),
+            lineBreak,
+          ),
+        ),
+    },
+  ]);
+}

@@ -1,0 +1,54 @@
+import { createRequire } from 'node:module';
+import { dirname, posix } from 'node:path';
+import { readText, type Source } from '../source/source.ts';
+import { workTree } from '../source/work-tree.ts';
+
+export interface Template {
+  file: string;
+  text: string;
+}
+
+export interface Templates {
+  datasheet: Template;
+  attribution: Template;
+  answers?: Template;
+  partials: Map<string, Template>;
+  /** The names of the built-in partials. */
+  blocks: string[];
+}
+
+export const ANSWERS_FILE = 'answers.md';
+
+/** The built-in templates, each replaced by the user's `templates/NAME.hbs` where there is one. */
+export async function loadTemplates(source: Source): Promise<Templates> {
+  const packageRoot = dirname(createRequire(import.meta.url).resolve('corpus-datasheet/package.json'));
+  const builtIn = await readFolders(workTree(packageRoot), 'templates/default', ['templates/default']);
+  const partials = new Map([
+    ...builtIn,
+    ...(await readFolders(source, 'templates', ['templates', 'templates/partials'])),
+  ]);
+  const [datasheet, attribution] = ['datasheet', 'attribution'].map((name) => {
+    const template = partials.get(name) as Template;
+    partials.delete(name);
+    return template;
+  }) as [Template, Template];
+  const answers = await readText(source, ANSWERS_FILE);
+  return {
+    datasheet,
+    attribution,
+    answers: answers === undefined ? undefined : { file: ANSWERS_FILE, text: answers },
+    partials,
+    blocks: [...builtIn.keys()].filter((name) => partials.has(name)),
+  };
+}
+
+async function readFolders(source: Source, top: string, folders: string[]): Promise<Map<string, Template>> {
+  const files = (await source.list(top))
+    .map(({ path }) => path)
+    .filter((path) => path.endsWith('.hbs') && folders.includes(posix.dirname(path)));
+  const read = async (file: string): Promise<[string, Template]> => [
+    posix.basename(file, '.hbs'),
+    { file, text: (await readText(source, file)) ?? '' },
+  ];
+  return new Map(await Promise.all(files.map(read)));
+}
