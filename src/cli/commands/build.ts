@@ -1,0 +1,35 @@
+import type { BuildOptions, CheckOptions } from '../../model/api.ts';
+import { DatasheetError } from '../../model/failure.ts';
+import { didYouMean, quoted } from '../../model/phrases.ts';
+import { type AddCommand, examples } from '../command.ts';
+import { buildSummary } from '../summaries.ts';
+import { runCheck } from './check.ts';
+
+export const addBuild: AddCommand = (program, act) => {
+  program
+    .command('build', { isDefault: true })
+    .description('write DATASHEET.md, ATTRIBUTION.md, the licence texts and the lock (the default)')
+    .option('--force', 'take over outputs that this tool did not write, and keep each as NAME.orig')
+    .option('--check', 'run `check` instead')
+    .option('--staged', "with --check: read from git's index")
+    .allowExcessArguments()
+    .addHelpText('after', examples('datasheet', 'datasheet build --mirror ../clones'))
+    .action(
+      act<BuildOptions & CheckOptions & { check?: boolean }>(async (options, [word]) => {
+        // As the default command, this is where a mistyped one arrives.
+        if (word !== undefined) {
+          const hint =
+            didYouMean(
+              word,
+              program.commands.map((command) => command.name()),
+            ) || ' `datasheet --help` lists them.';
+          throw new DatasheetError('bad-usage', `There is no command ${quoted(word)}.${hint}`);
+        }
+        if (options.check) return runCheck(options);
+        if (options.staged)
+          throw new DatasheetError('bad-usage', 'A build reads the work tree. Use --staged with `datasheet check`.');
+        const report = await (await import('../../pipeline/build.ts')).build(options);
+        return { ...report, summary: buildSummary(report) };
+      }),
+    );
+};

@@ -1,0 +1,21 @@
+import type { CheckOptions } from '../../model/api.ts';
+import { type AddCommand, examples } from '../command.ts';
+import type { Outcome } from '../outcome.ts';
+import { headline, problemCount } from '../summaries.ts';
+
+export const addCheck: AddCommand = (program, act) => {
+  program
+    .command('check')
+    .description('fail if a build would change anything; offline, and writes nothing')
+    .option('--staged', "read from git's index, as the next commit would")
+    .addHelpText('after', examples('datasheet check', 'datasheet check --staged --json'))
+    .action(act(runCheck));
+};
+
+export async function runCheck(options: CheckOptions): Promise<Outcome> {
+  const report = await (await import('../../pipeline/check.ts')).check(options);
+  return {
+    ...report,
+    summary: [report.ok ? `Up to date: ${headline(report.figures)}.` : `The check failed: ${problemCount(report)}.`],
+  };
+}

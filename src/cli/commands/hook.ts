@@ -1,0 +1,40 @@
+import { relative } from 'node:path';
+import { type AddCommand, examples } from '../command.ts';
+
+export const addHook: AddCommand = (program, act) => {
+  const hook = program
+    .command('hook')
+    .description('install or uninstall the pre-commit hook')
+    .addHelpText('after', examples('datasheet hook install'));
+
+  hook
+    .command('install')
+    .description('run `check --staged` before each commit, beside any existing hook')
+    .addHelpText('after', examples('datasheet hook install'))
+    .action(
+      act(async ({ cwd }) => {
+        const change = await (await import('../../setup/hook.ts')).installHook(cwd);
+        const summary = [
+          `${relative(cwd, change.hook)} ${change.changed ? 'now' : 'already'} runs \`datasheet check --staged\`.`,
+        ];
+        if (change.keptAs)
+          summary.push(`The hook that was there is now ${relative(cwd, change.keptAs)}, and runs after it.`);
+        return { ok: true, summary, json: change };
+      }),
+    );
+
+  hook
+    .command('uninstall')
+    .description('take that out of the hook again')
+    .addHelpText('after', examples('datasheet hook uninstall'))
+    .action(
+      act(async ({ cwd }) => {
+        const change = await (await import('../../setup/hook.ts')).uninstallHook(cwd);
+        return {
+          ok: true,
+          summary: [change.changed ? 'The hook no longer checks this dataset.' : 'No hook checks this dataset.'],
+          json: change,
+        };
+      }),
+    );
+};

@@ -1,0 +1,20 @@
+import type { Change } from '../model/figures.ts';
+import type { Finding } from '../model/finding.ts';
+
+/** A finding, or the failure that stopped the command. */
+export interface Problem extends Omit<Finding, 'code'> {
+  code: string;
+}
+
+/** What a command has to say, before any reporter words it. */
+export interface Outcome {
+  ok: boolean;
+  findings?: Problem[];
+  changes?: Change[];
+  /** What was done, for a person. */
+  summary: string[];
+  /** For `--json`, beside the findings and the changes. */
+  details?: object;
+  /** For `--json`, in place of them. */
+  json?: unknown;
+}

@@ -1,0 +1,29 @@
+import { counted, withCommas } from '../model/phrases.ts';
+import type { OnProgress } from '../model/progress.ts';
+import type { Stream } from './terminal.ts';
+
+const QUIET_MS = 400;
+const REDRAW_MS = 100;
+const ERASE = '\r\u001B[K';
+
+/** One line that rewrites itself, on a terminal only, and only once the work has proved long. */
+export function progressLine(stream: Stream): { update: OnProgress; clear(): void } {
+  let next = Date.now() + QUIET_MS;
+  let isShown = false;
+  const clear = (): void => {
+    if (isShown) stream.write(ERASE);
+    isShown = false;
+  };
+  const update: OnProgress = ({ task, done, total }) => {
+    if (done === total) clear();
+    else if (stream.isTTY && Date.now() >= next) {
+      const text =
+        task === 'read'
+          ? `Reading the corpus: ${withCommas(Math.round(done / 1e6))} MB`
+          : `Fetching licence texts: ${withCommas(done)} of ${counted(total ?? 0, 'project')}`;
+      stream.write(ERASE + text);
+      [next, isShown] = [Date.now() + REDRAW_MS, true];
+    }
+  };
+  return { update, clear };
+}

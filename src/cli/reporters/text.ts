@@ -1,0 +1,56 @@
+import type { Change } from '../../model/figures.ts';
+import type { DiffLine } from '../../model/finding.ts';
+import { groupBy } from '../../model/order.ts';
+import { counted, printable } from '../../model/phrases.ts';
+import { showPlace } from '../../model/position.ts';
+import type { Outcome, Problem } from '../outcome.ts';
+import { type Colors, colorsFor, type Terminal, writeLines } from '../terminal.ts';
+
+const MOST_OF_A_CODE = 25;
+const MOST_CHANGES = 60;
+
+/** Problems go to standard error, and what was done to standard output. */
+export function reportText(
+  { ok, findings = [], changes = [], summary }: Outcome,
+  { stdout, stderr, env }: Terminal,
+): void {
+  const colors = colorsFor(stderr, env);
+  const moved = findings.some(({ code }) => code === 'drift') ? changeLines(changes, colors) : [];
+  const groups = [...groupBy(findings, ({ code }) => code)].flatMap(([code, group]) => [
+    ...group.slice(0, MOST_OF_A_CODE).flatMap((problem) => problemLines(problem, colors)),
+    ...(group.length > MOST_OF_A_CODE
+      ? [`… and ${counted(group.length - MOST_OF_A_CODE, `more ${code} finding`)}. --json lists them.`, '']
+      : []),
+  ]);
+  const lines = [...groups, ...moved];
+  writeLines(stderr, summary.length > 0 ? lines : lines.slice(0, -1));
+  writeLines(ok ? stdout : stderr, summary);
+}
+
+function problemLines(problem: Problem, colors: Colors): string[] {
+  const paint = problem.severity === 'error' ? colors.red : colors.yellow;
+  const place = problem.file === undefined ? '' : `${colors.bold(printable(showPlace(problem)))}: `;
+  const diff = problem.diff?.map((line) => diffLine(line, colors)) ?? [];
+  return [`${place}${paint(problem.severity)} ${colors.dim(`[${problem.code}]`)} ${problem.message}`, ...diff, ''];
+}
+
+function diffLine({ sign, text, line }: DiffLine, colors: Colors): string {
+  const paint = { '-': colors.red, '+': colors.green, '…': colors.dim }[sign];
+  return `${colors.dim(String(line ?? '').padStart(6))} ${paint(`${sign} ${text}`)}`;
+}
+
+function changeLines(changes: Change[], colors: Colors): string[] {
+  if (changes.length === 0) return [];
+  const shown = changes.slice(0, MOST_CHANGES);
+  const width = Math.min(50, Math.max(...shown.map(({ figure }) => figure.length)));
+  const value = (figure: Change['from']): string => printable(String(figure ?? 'none'));
+  return [
+    colors.bold(`${counted(changes.length, 'figure')} moved:`),
+    ...shown.map(
+      ({ figure, from, to }) =>
+        `  ${printable(figure).padEnd(width)}  ${colors.red(value(from))} → ${colors.green(value(to))}`,
+    ),
+    ...(changes.length > shown.length ? ['  … --json lists the rest.'] : []),
+    '',
+  ];
+}

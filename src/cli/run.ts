@@ -1,0 +1,101 @@
+import { relative } from 'node:path';
+import { Command, CommanderError } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { DatasheetError, messageOf } from '../model/failure.ts';
+import { type Act, examples } from './command.ts';
+import { addBuild } from './commands/build.ts';
+import { addCheck } from './commands/check.ts';
+import { addFigures } from './commands/figures.ts';
+import { addHook } from './commands/hook.ts';
+import type { Outcome } from './outcome.ts';
+import { progressLine } from './progress.ts';
+import { reportGithub } from './reporters/github.ts';
+import { reportJson } from './reporters/json.ts';
+import { reportText } from './reporters/text.ts';
+import type { Terminal } from './terminal.ts';
+
+const COMMANDS = [addBuild, addCheck, addFigures, addHook];
+
+/** Runs one command line, and gives its exit code. This is the only place where that is decided. */
+export async function run(args: string[], terminal: Terminal): Promise<0 | 1 | 2> {
+  const progress = progressLine(terminal.stderr);
+  const wantsJson = args.includes('--json');
+  let outcome: Outcome = { ok: true, summary: [] };
+  const act: Act =
+    (job) =>
+    async (...given) => {
+      const command = given.at(-1) as Command;
+      outcome = await job(
+        { ...command.optsWithGlobals(), cwd: terminal.cwd, onProgress: progress.update } as Parameters<typeof job>[0],
+        command.args,
+      );
+    };
+
+  try {
+    await makeProgram(terminal, act).parseAsync(args, { from: 'user' }).finally(progress.clear);
+  } catch (error) {
+    if (error instanceof CommanderError && error.exitCode === 0) return 0;
+    const { code, message, file, line } = asFailure(error, terminal.cwd);
+    const failure: Outcome = { ok: false, summary: [], findings: [{ code, severity: 'error', message, file, line }] };
+    report(failure, terminal, wantsJson);
+    if (wantsJson) reportText(failure, terminal);
+    return 2;
+  }
+  report(outcome, terminal, wantsJson);
+  return outcome.ok ? 0 : 1;
+}
+
+function makeProgram({ stdout, stderr }: Terminal, act: Act): Command {
+  const program = new Command('datasheet')
+    .description(
+      "Computes a dataset's datasheet, attribution and licence texts from its corpus, and fails when they are stale.",
+    )
+    .version(manifest.version)
+    .option('--mirror <dir>', 'read projects from DIR/OWNER/NAME[.git] in place of the network')
+    .option('--offline', 'never use the network')
+    .option('--strict', 'make warnings fail')
+    .option('--json', 'print one JSON value on standard output')
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({
+      writeOut: (text) => stdout.write(text),
+      writeErr: (text) => stderr.write(text),
+      outputError: () => {},
+    })
+    .exitOverride()
+    .addHelpText(
+      'after',
+      `${examples('datasheet', 'datasheet check', 'datasheet hook install')}\n\nExit codes: 0 fine, 1 the dataset has errors, 2 the job could not be done.`,
+    );
+  for (const add of COMMANDS) add(program, act);
+  return program;
+}
+
+function report(outcome: Outcome, terminal: Terminal, wantsJson: boolean): void {
+  (wantsJson ? reportJson : reportText)(outcome, terminal);
+  // The runner reads annotations from either stream, and JSON must have standard output to itself.
+  if (terminal.env.GITHUB_ACTIONS === 'true')
+    reportGithub(outcome, terminal, wantsJson ? terminal.stderr : terminal.stdout);
+}
+
+function asFailure(error: unknown, cwd: string): DatasheetError {
+  if (error instanceof DatasheetError) return error;
+  if (error instanceof CommanderError) {
+    const cause = error.code === 'commander.help' ? 'A command is missing' : error.message.replace(/^error: |\.$/g, '');
+    return new DatasheetError(
+      'bad-usage',
+      `${cause.replace(/^./, (first) => first.toUpperCase())}. See \`datasheet --help\`.`,
+    );
+  }
+  if (error instanceof Error && 'syscall' in error) {
+    const file = 'path' in error ? relative(cwd, String(error.path)) : undefined;
+    return new DatasheetError(
+      'system',
+      `The system refused (${error.message}). Check the permissions and the free space.`,
+      { file },
+    );
+  }
+  return new DatasheetError(
+    'system',
+    `corpus-datasheet failed unexpectedly (${messageOf(error)}). Please report this as a bug.`,
+  );
+}

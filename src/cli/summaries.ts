@@ -1,0 +1,44 @@
+import type { BuildReport, Report } from '../model/api.ts';
+import type { Figures } from '../model/figures.ts';
+import { groupBy } from '../model/order.ts';
+import { counted, listed, printable } from '../model/phrases.ts';
+
+export function headline({ records, projects }: Figures): string {
+  return `${counted(records, 'record')}${projects === null ? '' : ` from ${counted(projects, 'project')}`}`;
+}
+
+export function problemCount({ findings }: Pick<Report, 'findings'>): string {
+  const counts = [...groupBy(findings, ({ severity }) => severity)].map(([severity, group]) =>
+    counted(group.length, severity),
+  );
+  return `${listed(counts)}${findings.some(({ severity }) => severity === 'error') ? '' : ', with --strict'}`;
+}
+
+export function buildSummary(report: BuildReport): string[] {
+  if (!report.ok) return [`Nothing was built: ${problemCount(report)}.`];
+  const { written, deleted, keptAs, fetched, unanswered, unexplainedFields } = report;
+  const lines = [`${headline(report.figures)}.`];
+  if (fetched > 0) lines.push(`Fetched the licence texts at ${counted(fetched, 'commit')}.`);
+  if (keptAs.length > 0) lines.push(`Kept what was in the way as ${listed(keptAs)}.`);
+  if (written.length > 0) lines.push(`Wrote ${byFolder(written)}.`);
+  if (deleted.length > 0) lines.push(`Deleted ${deleted.length > 3 ? byFolder(deleted) : listed(deleted)}.`);
+  if (written.length + deleted.length === 0) lines.push('Everything is up to date.');
+
+  if (unanswered.length > 0) {
+    lines.push('', 'Only you can answer these. Write under each heading in answers.md:');
+    lines.push(...unanswered.map(({ section, question }) => `  ## ${section.padEnd(14)} ${question}`));
+  }
+  if (unexplainedFields.length > 0) {
+    lines.push('', `Give a meaning to ${listed(unexplainedFields, { limit: 8 })}, under \`fields\` in datasheet.yaml.`);
+  }
+  return lines.map(printable);
+}
+
+function byFolder(paths: string[]): string {
+  const groups = [...groupBy(paths, (path) => path.replace(/\/.*/s, '/'))];
+  const files = groups.filter(([name]) => !name.endsWith('/')).map(([name]) => name);
+  const folders = groups
+    .filter(([name]) => name.endsWith('/'))
+    .map(([name, group]) => `${counted(group.length, 'file')} in ${name}`);
+  return listed([...files, ...folders]);
+}

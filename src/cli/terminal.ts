@@ -1,0 +1,25 @@
+import picocolors from 'picocolors';
+
+export type Colors = ReturnType<typeof picocolors.createColors>;
+
+export interface Stream {
+  write(text: string): unknown;
+  isTTY?: boolean;
+}
+
+/** All that a command knows of the world outside the dataset. */
+export interface Terminal {
+  cwd: string;
+  env: Record<string, string | undefined>;
+  stdout: Stream;
+  stderr: Stream;
+}
+
+export function colorsFor(stream: Stream, { NO_COLOR, FORCE_COLOR, TERM }: Terminal['env']): Colors {
+  const isWanted = FORCE_COLOR ? FORCE_COLOR !== '0' : Boolean(stream.isTTY) && TERM !== 'dumb';
+  return picocolors.createColors(isWanted && !NO_COLOR);
+}
+
+export function writeLines(stream: Stream, lines: readonly string[]): void {
+  if (lines.length > 0) stream.write(`${lines.join('\n')}\n`);
+}

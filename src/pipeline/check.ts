@@ -1,0 +1,38 @@
+import { resolve } from 'node:path';
+import type { CheckOptions, Report } from '../model/api.ts';
+import { passes } from '../model/finding.ts';
+import { comparePlan } from '../plan/compare.ts';
+import { workTree } from '../source/work-tree.ts';
+import { driftFindings } from './drift.ts';
+import { resolveMirror } from './licensing.ts';
+import { DOCUMENTS } from './outputs.ts';
+import { prepare } from './prepare.ts';
+import { openDataset } from './survey.ts';
+
+/** Fails if a build would change anything. Uses no network and writes nothing. */
+export async function check(options: CheckOptions = {}): Promise<Report> {
+  const root = resolve(options.cwd ?? '.');
+  const mirror = resolveMirror(root, options.mirror);
+  const staged = options.staged ? await (await import('./staged.ts')).openStaged(root) : undefined;
+  const dataset = await openDataset(staged?.source ?? workTree(root), options.onProgress);
+  // Once there has been a build, an output that has lost its marker is drift like any other.
+  const prepared = await prepare(dataset, {
+    root,
+    mirror,
+    network: false,
+    isCheck: true,
+    mayOverlap: dataset.lock !== undefined,
+  });
+
+  const { plan, changes, figures, licensing } = prepared;
+  // Without a text's bytes, the copyright lines that the attribution should quote are not known.
+  if (licensing.lost.length > 0) plan.unknown.push(DOCUMENTS.attribution);
+  const differences = await comparePlan(plan, dataset.source);
+  const remedy =
+    (await staged?.remedy(
+      plan,
+      differences.map(({ path }) => path),
+    )) ?? 'Run `datasheet build`.';
+  const findings = [...driftFindings(differences, prepared, dataset.lock, remedy), ...prepared.findings];
+  return { ok: passes(findings, options.strict), findings, changes, figures };
+}

@@ -1,0 +1,12 @@
+import { resolve } from 'node:path';
+import type { FiguresOptions } from '../model/api.ts';
+import { combine } from '../model/collector.ts';
+import type { Figures } from '../model/figures.ts';
+import { workTree } from '../source/work-tree.ts';
+import { openDataset, survey } from './survey.ts';
+
+/** The figures that templates see. Never judges, fetches or writes. */
+export async function figures(options: FiguresOptions = {}): Promise<Figures> {
+  const dataset = await openDataset(workTree(resolve(options.cwd ?? '.')), options.onProgress);
+  return (await survey(dataset, combine({}))).figures;
+}

@@ -1,0 +1,82 @@
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { Coverage } from '../figures/coverage.ts';
+import { Arrivals } from '../licenses/arrivals.ts';
+import type { Claim } from '../licenses/claims.ts';
+import type { Wanted } from '../licenses/fetch.ts';
+import type { Policy } from '../licenses/policy.ts';
+import { type Review, reviewClaims } from '../licenses/review.ts';
+import { readStock } from '../licenses/stock.ts';
+import { citationKey, type Lookup } from '../model/citation.ts';
+import { DatasheetError } from '../model/failure.ts';
+import { distinct } from '../model/order.ts';
+import { quoted } from '../model/phrases.ts';
+import { headSource } from '../source/head.ts';
+import type { Dataset } from './survey.ts';
+
+/** Where licence texts may come from, beyond the tree. */
+export interface Reach {
+  root: string;
+  mirror?: string;
+  network: boolean;
+  /** A check does not use what an earlier, failed build fetched: CI would not have it. */
+  isCheck: boolean;
+}
+
+export interface Licensing extends Review {
+  fetched: number;
+}
+
+export function resolveMirror(root: string, mirror: string | undefined): string | undefined {
+  if (mirror === undefined) return undefined;
+  if (statSync(resolve(root, mirror), { throwIfNoEntry: false })?.isDirectory()) return resolve(root, mirror);
+  throw new DatasheetError(
+    'bad-usage',
+    `The mirror ${quoted(mirror)} is not a folder. Give the one that holds OWNER/NAME.git.`,
+  );
+}
+
+/** Rules on the corpus's licence claims, with texts from the tree, then the cache, then upstream. */
+export async function reviewLicenses(
+  dataset: Dataset,
+  claims: Claim[],
+  { roles }: Coverage,
+  policy: Policy,
+  reach: Reach,
+): Promise<Licensing> {
+  const { source, config, lock, onProgress } = dataset;
+  const shipsTexts = config.licenses.texts && roles.has('project');
+  if (shipsTexts && !roles.has('commit')) {
+    const remedy = 'In datasheet.yaml, set `roles.commit` to the column that has one, or `licenses: { texts: false }`.';
+    throw new DatasheetError(
+      'bad-config',
+      `The records name projects but no commit, so no licence text can be fetched. ${remedy}`,
+      claims[0]?.position,
+    );
+  }
+
+  let fetched = 0;
+  async function lookUp(wanted: Wanted[]): Promise<Map<string, Lookup>> {
+    const arrivals = !reach.isCheck && wanted.length > 0 ? new Arrivals(reach.root) : undefined;
+    const lookups = new Map(
+      Array.from((await arrivals?.load()) ?? [], ([key, texts]): [string, Lookup] => [key, { status: 'found', texts }]),
+    );
+    const rest = wanted.filter((citation) => !lookups.has(citationKey(citation)));
+    if (rest.length === 0 || !(reach.network || reach.mirror)) return lookups;
+    fetched = new Set(rest.map((citation) => citationKey({ ...citation, file: '' }))).size;
+    const { fetchTexts } = await import('../licenses/fetch.ts');
+    return new Map([...lookups, ...(await fetchTexts(rest, { config, mirror: reach.mirror, arrivals, onProgress }))]);
+  }
+
+  const folders = shipsTexts ? distinct([config.licenses.directory, lock?.licenses ?? config.licenses.directory]) : [];
+  const stock = await readStock(source, folders, () => headSource(reach.root));
+  const review = await reviewClaims(claims, {
+    config,
+    policy,
+    stock,
+    lookUp,
+    shipsTexts,
+    hasClaims: roles.has('license'),
+  });
+  return { ...review, fetched };
+}

@@ -1,0 +1,49 @@
+import { DatasheetError } from '../model/failure.ts';
+import { distinct } from '../model/order.ts';
+import { isWithin, type Plan } from '../model/plan.ts';
+import { fileOwner, folderOwner } from '../plan/ownership.ts';
+import type { Dataset } from './survey.ts';
+
+export const DOCUMENTS = { datasheet: 'DATASHEET.md', attribution: 'ATTRIBUTION.md' } as const;
+
+/** Who has the places that the outputs need, and which of the tool's own are no longer wanted. */
+export interface Territory extends Pick<Plan, 'folders' | 'gone'> {
+  inTheWay: string[];
+}
+
+export async function surveyTerritory(
+  { source, config, lock, files }: Dataset,
+  shipsTexts: boolean,
+): Promise<Territory> {
+  const territory: Territory = { folders: [], gone: [], inTheWay: [] };
+  for (const name of ['datasheet', 'attribution'] as const) {
+    const owner = await fileOwner(source, DOCUMENTS[name]);
+    if (config.outputs[name] && owner === 'user') territory.inTheWay.push(DOCUMENTS[name]);
+    if (!config.outputs[name] && owner === 'tool') territory.gone.push(DOCUMENTS[name]);
+  }
+
+  const { directory } = config.licenses;
+  for (const folder of distinct([directory, lock?.licenses ?? directory])) {
+    const owner = await folderOwner(source, folder);
+    const isWanted = shipsTexts && folder === directory;
+    if (!isWanted && owner !== 'tool') continue;
+    const input = [...files.map(({ path }) => path), 'templates'].find((path) => isWithin(path, folder));
+    if (input) {
+      const message = `The licence folder ${folder} would hold ${input}, and a build clears that folder. Choose another \`licenses.directory\`, or move the file.`;
+      throw new DatasheetError('bad-config', message, config.placeOf('licenses', 'directory'));
+    }
+    territory.folders.push(folder);
+    if (owner === 'user') territory.inTheWay.push(folder);
+  }
+  return territory;
+}
+
+export function whyInTheWay(path: string): string {
+  const keep =
+    path === DOCUMENTS.datasheet
+      ? 'Move its prose to answers.md'
+      : path === DOCUMENTS.attribution
+        ? 'Move its prose to templates/attribution.hbs'
+        : 'Set `licenses.directory` to another folder';
+  return `corpus-datasheet did not write this, so it is left alone. ${keep}, or run \`datasheet build --force\` once, which keeps it as ${path}.orig.`;
+}

@@ -1,0 +1,30 @@
+import { isWithin, type Plan } from '../model/plan.ts';
+import { skim } from '../model/text.ts';
+import type { Source } from '../source/source.ts';
+
+/** One thing that a build would do. */
+export type Difference =
+  | { kind: 'missing'; path: string; content: string | Uint8Array }
+  | { kind: 'changed'; path: string; content: string | Uint8Array; found: Uint8Array }
+  | { kind: 'stray'; path: string };
+
+/** How a source differs from a plan: what is in the way first, then the plan's files in their order. */
+export async function comparePlan(plan: Plan, source: Source): Promise<Difference[]> {
+  const listed = (await Promise.all(plan.folders.map((folder) => source.list(folder)))).flat();
+  // Nothing is ever read or written through a link: it could lead out of the folder.
+  const links = listed.filter(({ isLink }) => isLink).map(({ path }) => path);
+  const strays = listed.filter(({ path, isLink }) => isLink || !plan.files.has(path)).map(({ path }) => path);
+
+  const files = await Promise.all(
+    Array.from(plan.files, async ([path, content]): Promise<Difference[]> => {
+      const found = links.some((link) => isWithin(path, link)) ? undefined : await source.read(path);
+      if (!found) return [{ kind: 'missing', path, content }];
+      const isSame = typeof content === 'string' ? skim(found) === content : Buffer.compare(found, content) === 0;
+      return isSame ? [] : [{ kind: 'changed', path, content, found }];
+    }),
+  );
+  return [
+    ...[...new Set([...strays, ...plan.gone])].map((path): Difference => ({ kind: 'stray', path })),
+    ...files.flat(),
+  ].filter(({ path }) => !plan.unknown.some((other) => isWithin(path, other)));
+}

@@ -1,0 +1,57 @@
+import { diffArrays } from 'diff';
+import type { DiffLine } from '../model/finding.ts';
+import { counted, printable } from '../model/phrases.ts';
+
+const MOST_LINES = 12;
+const MOST_EDITS = 400;
+const WIDTH = 110;
+
+/** The start of a diff, and the first line of `before` that it touches. */
+export function shortDiff(before: string, after: string): { line: number; diff: DiffLine[] } {
+  const [old, now] = [before.split('\n'), after.split('\n')];
+  const lines: DiffLine[] = [];
+  let line = 1;
+  let first: number | undefined;
+  for (const { added, removed, value } of diffArrays(old, now, { maxEditLength: MOST_EDITS }) ?? wholesale(old, now)) {
+    if (added || removed) first ??= Math.max(1, Math.min(line, old.length - 1));
+    for (const text of value) {
+      if (added) lines.push({ sign: '+', text });
+      else if (removed) lines.push({ sign: '-', text, line });
+      if (!added) line++;
+    }
+  }
+  const diff = lines
+    .slice(0, MOST_LINES)
+    .map((each, index) => ({ ...each, text: clip(each.text, counterpart(lines, index)) }));
+  if (lines.length > MOST_LINES) diff.push({ sign: '…', text: counted(lines.length - MOST_LINES, 'more line') });
+  return { line: first ?? 1, diff };
+}
+
+/** Where an exact diff would take too long: all that follows the common start has changed. */
+function wholesale(old: string[], now: string[]): { added?: boolean; removed?: boolean; value: string[] }[] {
+  const same = Math.max(
+    0,
+    old.findIndex((text, index) => text !== now[index]),
+  );
+  return [
+    { value: old.slice(0, same) },
+    { removed: true, value: old.slice(same) },
+    { added: true, value: now.slice(same) },
+  ];
+}
+
+function counterpart(lines: DiffLine[], index: number): string {
+  const isRemoved = lines[index]?.sign === '-';
+  const other = lines[index + (isRemoved ? 1 : -1)];
+  return other?.sign === (isRemoved ? '+' : '-') ? other.text : '';
+}
+
+/** A long line is cut round the place where it starts to differ. */
+function clip(raw: string, rawOther: string): string {
+  const [text = '', other = ''] = [raw, rawOther].map((line) => printable(line).replace(/ {2,}(?=\||\S*$)/g, ' '));
+  if (text.length <= WIDTH) return text;
+  let same = 0;
+  while (same < other.length && text[same] === other[same]) same++;
+  const start = Math.max(0, same - WIDTH / 2);
+  return `${start > 0 ? '…' : ''}${text.slice(start, start + WIDTH)}${start + WIDTH < text.length ? '…' : ''}`;
+}

@@ -1,0 +1,45 @@
+import { CONFIG_FILE } from '../config/config.ts';
+import { DEFAULT_CORPUS } from '../config/schema.ts';
+import { LOCK_FILE } from '../ledger/lock.ts';
+import { shellWord } from '../model/phrases.ts';
+
+/** A hook that could not take our lines in is moved to this name, and run from ours. */
+export const KEPT_HOOK = 'pre-commit.before-datasheet';
+
+export const SHEBANG = '#!/bin/sh\n';
+export const RUN_KEPT_HOOK = `kept="$(dirname "$0")/${KEPT_HOOK}"\nif [ -x "$kept" ]; then exec "$kept" "$@"; fi\n`;
+
+/** The lines that open and close one dataset's part of the hook. A repository may hold several datasets. */
+export function fences(prefix: string): [string, string] {
+  const name = `corpus-datasheet ${JSON.stringify(`./${prefix}`)}`;
+  return [`# >>> ${name}\n`, `# <<< ${name}\n`];
+}
+
+/**
+ * Runs `check --staged` in the dataset's folder, unless this branch has no dataset there. A linked
+ * worktree seldom has a node_modules of its own, so the main one's is tried too.
+ */
+export function hookBlock(prefix: string): string {
+  const [open, close] = fences(prefix);
+  const inputs = [DEFAULT_CORPUS, CONFIG_FILE, LOCK_FILE].map((file) => shellWord(`./${prefix}${file}`)).join(' ');
+  return `${open}(
+  [ -n "$(git --literal-pathspecs ls-files -- ${inputs})" ] || exit 0
+  main=$(cd "$(git rev-parse --git-common-dir)/.." && pwd)
+  folder=${shellWord(`./${prefix}`)}
+  for top in "$PWD" "$main"; do
+    up=\${folder%/}
+    while :; do
+      command="$top/$up/node_modules/.bin/datasheet"
+      if [ -x "$command" ]; then break 2; fi
+      if [ "$up" = . ]; then break; fi
+      up=\${up%/*}
+    done
+  done
+  [ -x "$command" ] || command=$(command -v datasheet) || {
+    echo 'datasheet: the command is in neither node_modules nor PATH. Run: npm install --save-dev corpus-datasheet' >&2
+    exit 2
+  }
+  cd "$folder" && "$command" check --staged
+) || exit $?
+${close}`;
+}
