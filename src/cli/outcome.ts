@@ -1,3 +1,4 @@
+import type { DatasheetError } from '../model/failure.ts';
 import type { Change } from '../model/figures.ts';
 import type { Finding } from '../model/finding.ts';
 
@@ -11,7 +12,11 @@ export interface Outcome {
   ok: boolean;
   findings?: Problem[];
   changes?: Change[];
-  /** What was done, for a person. */
+  /** Why the job could not be finished. */
+  failure?: DatasheetError;
+  /** For a person, before the findings: what an edit did. */
+  notes?: string[];
+  /** For a person, after them. */
   summary: string[];
   /** For `--json`, beside the findings and the changes. */
   details?: object;

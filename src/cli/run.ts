@@ -7,6 +7,8 @@ import { addBuild } from './commands/build.ts';
 import { addCheck } from './commands/check.ts';
 import { addFigures } from './commands/figures.ts';
 import { addHook } from './commands/hook.ts';
+import { addRemove } from './commands/remove.ts';
+import { addWithhold } from './commands/withhold.ts';
 import type { Outcome } from './outcome.ts';
 import { progressLine } from './progress.ts';
 import { reportGithub } from './reporters/github.ts';
@@ -14,7 +16,7 @@ import { reportJson } from './reporters/json.ts';
 import { reportText } from './reporters/text.ts';
 import type { Terminal } from './terminal.ts';
 
-const COMMANDS = [addBuild, addCheck, addFigures, addHook];
+const COMMANDS = [addBuild, addCheck, addFigures, addHook, addWithhold, addRemove];
 
 /** Runs one command line, and gives its exit code. This is the only place where that is decided. */
 export async function run(args: string[], terminal: Terminal): Promise<0 | 1 | 2> {
@@ -35,14 +37,10 @@ export async function run(args: string[], terminal: Terminal): Promise<0 | 1 | 2
     await makeProgram(terminal, act).parseAsync(args, { from: 'user' }).finally(progress.clear);
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return 0;
-    const { code, message, file, line } = asFailure(error, terminal.cwd);
-    const failure: Outcome = { ok: false, summary: [], findings: [{ code, severity: 'error', message, file, line }] };
-    report(failure, terminal, wantsJson);
-    if (wantsJson) reportText(failure, terminal);
-    return 2;
+    outcome = { ok: false, summary: [], failure: asFailure(error, terminal.cwd) };
   }
   report(outcome, terminal, wantsJson);
-  return outcome.ok ? 0 : 1;
+  return outcome.failure ? 2 : outcome.ok ? 0 : 1;
 }
 
 function makeProgram({ stdout, stderr }: Terminal, act: Act): Command {
@@ -70,8 +68,14 @@ function makeProgram({ stdout, stderr }: Terminal, act: Act): Command {
   return program;
 }
 
-function report(outcome: Outcome, terminal: Terminal, wantsJson: boolean): void {
+function report({ failure, ...outcome }: Outcome, terminal: Terminal, wantsJson: boolean): void {
+  if (failure) {
+    const { code, message, file, line } = failure;
+    outcome.findings = [{ code, severity: 'error', message, file, line }];
+  }
   (wantsJson ? reportJson : reportText)(outcome, terminal);
+  // A script that reads only the JSON it expects should still leave the cause in its log.
+  if (failure && wantsJson) reportText({ ok: false, findings: outcome.findings, summary: [] }, terminal);
   // The runner reads annotations from either stream, and JSON must have standard output to itself.
   if (terminal.env.GITHUB_ACTIONS === 'true')
     reportGithub(outcome, terminal, wantsJson ? terminal.stderr : terminal.stdout);

@@ -2,10 +2,12 @@ import { DatasheetError, messageOf } from '../model/failure.ts';
 import type { Position } from '../model/position.ts';
 import { type Fields, isFields, type Value } from '../model/record.ts';
 import { decode } from '../model/text.ts';
-import { readLines } from './lines.ts';
-import { MOST_LEVELS, type Piece, tooDeep } from './piece.ts';
+import { betweenLines, readLines } from './lines.ts';
+import { type Format, MOST_LEVELS, type Piece, tooDeep } from './piece.ts';
 
-export async function* readJsonLines(chunks: AsyncIterable<Uint8Array>, file: string): AsyncIterable<Piece[]> {
+export const jsonLines: Format = { read, between: betweenLines };
+
+async function* read(chunks: AsyncIterable<Uint8Array>, file: string): AsyncIterable<Piece[]> {
   for await (const lines of readLines(chunks, file)) {
     for (const piece of lines) {
       const position = { file, line: piece.line };

@@ -26,11 +26,16 @@ export interface Layout {
 const ROLE_BY_NAME = new Map(ROLES.flatMap((role) => USUAL_NAMES[role].map((name) => [plainName(name), role])));
 
 /** Each record's own keys decide, so that no figure depends on which record came first. */
-export function findLayout(keys: string[], { roles }: Pick<Config, 'roles'>, position: Position): Layout {
+export function findLayout(
+  keys: string[],
+  wanted: readonly Role[],
+  { roles }: Pick<Config, 'roles'>,
+  position: Position,
+): Layout {
   const schema = knownSchema(keys);
   const usual = keys.map((key) => ROLE_BY_NAME.get(plainName(key)));
 
-  const bindings = ROLES.flatMap((role): Binding[] => {
+  const bindings = wanted.flatMap((role): Binding[] => {
     const setting = roles[role];
     if (setting !== undefined) return configured(role, setting, keys);
     const known = schema?.roles[role];

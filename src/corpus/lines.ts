@@ -4,7 +4,10 @@ const LF = 10;
 const CR = 13;
 
 /** Splits bytes into lines that keep their ends: LF, CRLF or CR. */
-export async function* readLines(chunks: AsyncIterable<Uint8Array>, file: string): AsyncIterable<Piece[]> {
+export async function* readLines(
+  chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+  file: string,
+): AsyncIterable<Piece[]> {
   let line = 1;
   let held: Uint8Array[] = [];
   let heldBytes = 0;
@@ -44,4 +47,10 @@ export async function* readLines(chunks: AsyncIterable<Uint8Array>, file: string
     yield lines;
   }
   if (heldBytes > 0) yield [end(new Uint8Array())];
+}
+
+/** A file's last line may have no end, and needs one when another comes to follow it. */
+export function betweenLines({ bytes }: Piece, next: Piece): string {
+  if (bytes.at(-1) === LF || bytes.at(-1) === CR) return '';
+  return next.bytes.at(-2) === CR ? '\r\n' : '\n';
 }

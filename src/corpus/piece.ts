@@ -2,16 +2,22 @@ import { DatasheetError } from '../model/failure.ts';
 import type { Position } from '../model/position.ts';
 import type { Fields } from '../model/record.ts';
 
-/** A stretch of a corpus file. A file's pieces, joined, are its bytes: that is what lets it be rewritten. */
+/** A stretch of a corpus file. Keeping each piece's bytes is what lets an edit leave the others alone. */
 export interface Piece {
   line: number;
   bytes: Uint8Array;
-  /** Absent from what lies between records, such as a blank line. */
+  /** Only a record has these. */
   fields?: Fields;
+  /** What any file of these records starts or ends with: a header row, an array's brackets. */
+  frame?: 'head' | 'tail';
 }
 
-/** Bytes → pieces, a batch for each chunk read, since a promise for each record would double the time. */
-export type Reader = (chunks: AsyncIterable<Uint8Array>, file: string) => AsyncIterable<Piece[]>;
+export interface Format {
+  /** Bytes → pieces, a batch for each chunk read, since a promise for each record would double the time. */
+  read(chunks: AsyncIterable<Uint8Array>, file: string): AsyncIterable<Piece[]>;
+  /** What must be written between two pieces that were not neighbours before. */
+  between(previous: Piece, next: Piece): string;
+}
 
 export const MOST_RECORD_BYTES = 256 * 2 ** 20;
 export const MOST_LEVELS = 256;

@@ -1,12 +1,10 @@
 import type { Config } from '../config/config.ts';
 import { TextDigest } from '../model/digest.ts';
-import { DatasheetError } from '../model/failure.ts';
 import type { Position } from '../model/position.ts';
 import type { Entry } from '../model/record.ts';
-import { lfsPointer } from '../source/lfs.ts';
 import type { Source } from '../source/source.ts';
 import { type CorpusFile, noSuchCorpus } from './files.ts';
-import { readJsonLines } from './json-lines.ts';
+import { openCorpusFile } from './open.ts';
 import { roleReader } from './roles.ts';
 
 export interface Visitor {
@@ -21,27 +19,15 @@ export async function readCorpusFile(
   config: Config,
   visit: Visitor,
 ): Promise<string> {
-  const chunks = await source.open(file);
-  if (!chunks) throw noSuchCorpus(source, file);
   const digest = new TextDigest();
+  const opened = await openCorpusFile(source, file, (chunk) => {
+    digest.update(chunk);
+    visit.bytes?.(chunk.length);
+  });
+  if (!opened) throw noSuchCorpus(source, file);
+
   const withRoles = roleReader(config, split);
-
-  async function* watched(stream: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
-    for await (const chunk of stream) {
-      if (lfsPointer(chunk)) {
-        const remedy = 'Run `git lfs pull`; in GitHub Actions, check out with `lfs: true`.';
-        throw new DatasheetError('bad-input', `This is a Git LFS pointer, not the corpus. ${remedy}`, {
-          file,
-          line: 1,
-        });
-      }
-      digest.update(chunk);
-      visit.bytes?.(chunk.length);
-      yield chunk;
-    }
-  }
-
-  for await (const pieces of readJsonLines(watched(chunks), file)) {
+  for await (const pieces of opened.pieces) {
     for (const { line, fields } of pieces) {
       const position = { file, line };
       if (fields) visit.record(withRoles(fields, position), position);

@@ -3,7 +3,7 @@ import { DatasheetError } from '../model/failure.ts';
 import { quoted } from '../model/phrases.ts';
 import type { Position } from '../model/position.ts';
 import { projectAt } from '../model/project.ts';
-import type { Entry, Fields, Role, Value } from '../model/record.ts';
+import { type Entry, type Fields, ROLES, type Role, type Value } from '../model/record.ts';
 import { utcDay } from './dates.ts';
 import { type Binding, findLayout, type Layout } from './layout.ts';
 
@@ -14,13 +14,13 @@ const OPTIONAL = new Set<Role>(['granularity', 'language', 'parent', 'spec', 'so
 
 export type RoleReader = (fields: Fields, position: Position) => Entry;
 
-/** Makes the function that gives each record its roles. */
-export function roleReader(config: Config, split?: string): RoleReader {
+/** Makes the function that gives each record its roles, or only some of them. */
+export function roleReader(config: Config, split?: string, wanted: readonly Role[] = ROLES): RoleReader {
   let layout: Layout | undefined;
   return (fields, position) => {
     const keys = Object.keys(fields);
     if (layout?.keys.length !== keys.length || layout.keys.some((key, index) => key !== keys[index])) {
-      layout = findLayout(keys, config, position);
+      layout = findLayout(keys, wanted, config, position);
     }
     const role: Entry['role'] = {};
     for (const binding of layout.bindings) {

@@ -5,9 +5,12 @@ const DECORATION = /^(?:[\s#*>/;+=|_-]|\.\. )+|[\s*_|\\]+$/g;
 /** "Copyright 2020 …", "Copyright (c) Name", "© Name", "(c) 2020 …", "Copyright The Authors". */
 const OPENING = /^:?(?:(?:portions )?copyright:?\s*(?:\(c\)|©|&copy;|\d{4})|©|\(c\)\s*\d{4})/i;
 const NAMED = /^Copyright:? (?:by |[Tt]he )?(?!Holders?\b|Notices?\b|Licen[cs]e|Owner|FAQ)\p{Lu}/u;
+/** "MIT 2013 (c) Name". */
+const YEAR_FIRST = /\b\d{4} \(c\) \S/;
 /** The Python licence quotes its notice in the middle of a sentence. */
 const QUOTED = /"(Copyright (?:\(c\)|©) \d{4}[^"]{0,300})"/g;
 const UNFINISHED = /(?:,|\b\d{4}|\band|\bby|\(c\))$/i;
+const END_OF_NOTICE = /^(?:$|Permission |Redistribution |Licen[cs]ed |This )/;
 /** Blanks in a standard text, the notice of the licence's own author, and bytes that are not UTF-8. */
 const NOT_THE_PROJECTS = /[[<{]\s*(?:yyyy|year|name of)|\b(?:yyyy|19yy)\b|\(c\) year\b|\uFFFD/i;
 const LICENSE_AUTHOR = /^\s*Everyone is permitted to copy/m;
@@ -21,7 +24,7 @@ export function copyrightLines(bytes: Uint8Array): string[] {
     if (!isNotice(line) || LICENSE_AUTHOR.test(lines.slice(index + 1, index + 5).join('\n'))) return [];
     let notice = line;
     for (const next of lines.slice(index + 1, index + 4)) {
-      if (!UNFINISHED.test(notice) || next === '' || isNotice(next)) break;
+      if (!UNFINISHED.test(notice) || END_OF_NOTICE.test(next) || isNotice(next)) break;
       notice += ` ${next}`;
     }
     return [notice];
@@ -33,5 +36,5 @@ export function copyrightLines(bytes: Uint8Array): string[] {
 }
 
 function isNotice(line: string): boolean {
-  return OPENING.test(line) || NAMED.test(line);
+  return OPENING.test(line) || NAMED.test(line) || YEAR_FIRST.test(line);
 }

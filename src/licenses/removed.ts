@@ -37,3 +37,15 @@ export function coveringEntry(
 function prefixes(name: string): string[] {
   return name.split('/').map((_, index, parts) => parts.slice(0, index + 1).join('/'));
 }
+
+/** Finds owners or projects in prose, URLs and ids such as `owner__name-12`, but not inside a longer name. */
+export function namePattern(targets: readonly string[]): RegExp {
+  const names = targets.map((target) =>
+    targetKey(target).replace(/[^\p{L}\d/_-]/gu, (sign) => `\\u{${sign.codePointAt(0)?.toString(16)}}`),
+  );
+  const forms = names.flatMap((name) => [
+    `${name}(?![\\w-]|\\.(?!git\\b)\\w)`,
+    `${name.replaceAll('/', '__')}(?=__${name.includes('/') ? '|-' : ''})`,
+  ]);
+  return new RegExp(`(?<![\\w-])(?:${forms.join('|')})`, 'giu');
+}

@@ -5,31 +5,43 @@ import { passes } from '../model/finding.ts';
 import { writePlan } from '../plan/write.ts';
 import { workTree } from '../source/work-tree.ts';
 import { resolveMirror } from './licensing.ts';
-import { prepare } from './prepare.ts';
+import { type Preparation, prepare } from './prepare.ts';
 import { openDataset } from './survey.ts';
+import { excused } from './takedown.ts';
+
+/** What an edit may tell the build that follows it. */
+export type Occasion = Pick<Preparation, 'mayBeEmpty' | 'isTakedown'>;
 
 /**
  * Writes the datasheet, the attribution, the licence texts and the lock. With an error among the
  * findings nothing is written. Rejects with a `DatasheetError` when the job cannot be done.
  */
-export async function build(options: BuildOptions = {}): Promise<BuildReport> {
+export function build(options: BuildOptions = {}): Promise<BuildReport> {
+  return rebuild(options, {});
+}
+
+export async function rebuild(options: BuildOptions, occasion: Occasion): Promise<BuildReport> {
+  const { force = false, offline, strict } = options;
+  const { isTakedown = false } = occasion;
   const root = resolve(options.cwd ?? '.');
   const mirror = resolveMirror(root, options.mirror);
   const dataset = await openDataset(workTree(root), options.onProgress);
   const prepared = await prepare(dataset, {
     root,
     mirror,
-    network: !options.offline,
+    network: !offline,
     isCheck: false,
-    mayOverlap: options.force ?? false,
+    mayOverlap: force || isTakedown,
+    ...occasion,
   });
 
-  const { findings, changes, figures, unanswered, unexplainedFields } = prepared;
-  const ok = passes(findings, options.strict);
-  const outcome = ok
-    ? await writePlan(root, prepared.plan, prepared.inTheWay)
-    : { written: [], deleted: [], keptAs: [] };
-  if (ok) new Arrivals(root).clear();
+  const { plan, inTheWay, changes, figures, unanswered, unexplainedFields } = prepared;
+  const findings = isTakedown ? excused(prepared.findings) : prepared.findings;
+  const ok = passes(findings, strict && !isTakedown);
+  if (!force) plan.unknown.push(...inTheWay);
+  const outcome =
+    ok || isTakedown ? await writePlan(root, plan, force ? inTheWay : []) : { written: [], deleted: [], keptAs: [] };
+  if (ok || isTakedown) new Arrivals(root).clear();
   return {
     ok,
     findings,

@@ -1,13 +1,15 @@
 import { resolve } from 'node:path';
 import type { CheckOptions, Report } from '../model/api.ts';
 import { passes } from '../model/finding.ts';
+import { DOCUMENTS } from '../model/plan.ts';
 import { comparePlan } from '../plan/compare.ts';
+import { headSource } from '../source/head.ts';
 import { workTree } from '../source/work-tree.ts';
 import { driftFindings } from './drift.ts';
 import { resolveMirror } from './licensing.ts';
-import { DOCUMENTS } from './outputs.ts';
 import { prepare } from './prepare.ts';
 import { openDataset } from './survey.ts';
+import { excused, stagedTakedown, stillNaming } from './takedown.ts';
 
 /** Fails if a build would change anything. Uses no network and writes nothing. */
 export async function check(options: CheckOptions = {}): Promise<Report> {
@@ -15,14 +17,11 @@ export async function check(options: CheckOptions = {}): Promise<Report> {
   const mirror = resolveMirror(root, options.mirror);
   const staged = options.staged ? await (await import('./staged.ts')).openStaged(root) : undefined;
   const dataset = await openDataset(staged?.source ?? workTree(root), options.onProgress);
+  const takedown = staged && (await stagedTakedown(dataset.config, () => headSource(root)));
+  const isTakedown = takedown !== undefined;
   // Once there has been a build, an output that has lost its marker is drift like any other.
-  const prepared = await prepare(dataset, {
-    root,
-    mirror,
-    network: false,
-    isCheck: true,
-    mayOverlap: dataset.lock !== undefined,
-  });
+  const mayOverlap = dataset.lock !== undefined || isTakedown;
+  const prepared = await prepare(dataset, { root, mirror, network: false, isCheck: true, mayOverlap, isTakedown });
 
   const { plan, changes, figures, licensing } = prepared;
   // Without a text's bytes, the copyright lines that the attribution should quote are not known.
@@ -33,6 +32,10 @@ export async function check(options: CheckOptions = {}): Promise<Report> {
       plan,
       differences.map(({ path }) => path),
     )) ?? 'Run `datasheet build`.';
-  const findings = [...driftFindings(differences, prepared, dataset.lock, remedy), ...prepared.findings];
-  return { ok: passes(findings, options.strict), findings, changes, figures };
+  let findings = [...driftFindings(differences, prepared, dataset.lock, remedy), ...prepared.findings];
+  if (takedown) {
+    const naming = await stillNaming(findings, takedown, dataset.source);
+    findings = excused(findings, (each) => naming.has(each));
+  }
+  return { ok: passes(findings, options.strict && !isTakedown), findings, changes, figures };
 }

@@ -3,11 +3,11 @@ import type { Change } from '../model/figures.ts';
 import { type Finding, finding } from '../model/finding.ts';
 import { distinct, groupBy } from '../model/order.ts';
 import { counted, listed } from '../model/phrases.ts';
-import { isWithin } from '../model/plan.ts';
+import { DOCUMENTS, isWithin } from '../model/plan.ts';
 import { skim } from '../model/text.ts';
 import type { Difference } from '../plan/compare.ts';
 import { shortDiff } from '../plan/short-diff.ts';
-import { DOCUMENTS, whyInTheWay } from './outputs.ts';
+import { whyInTheWay } from './outputs.ts';
 import type { Prepared } from './prepare.ts';
 
 /** Says, for each output that a build would change, why that is and what to do. */

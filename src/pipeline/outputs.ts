@@ -1,10 +1,8 @@
 import { DatasheetError } from '../model/failure.ts';
 import { distinct } from '../model/order.ts';
-import { isWithin, type Plan } from '../model/plan.ts';
+import { DOCUMENTS, isWithin, type Plan } from '../model/plan.ts';
 import { fileOwner, folderOwner } from '../plan/ownership.ts';
 import type { Dataset } from './survey.ts';
-
-export const DOCUMENTS = { datasheet: 'DATASHEET.md', attribution: 'ATTRIBUTION.md' } as const;
 
 /** Who has the places that the outputs need, and which of the tool's own are no longer wanted. */
 export interface Territory extends Pick<Plan, 'folders' | 'gone'> {

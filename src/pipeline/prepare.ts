@@ -12,18 +12,20 @@ import type { Finding } from '../model/finding.ts';
 import type { Plan } from '../model/plan.ts';
 import type { Question } from '../model/questions.ts';
 import { uniqueFindings } from '../promises/unique.ts';
-import { renderAttribution, renderDatasheet } from '../render/documents.ts';
+import { renderDocuments } from '../render/documents.ts';
 import { unusedMeanings } from '../render/field-table.ts';
 import { loadTemplates } from '../render/templates.ts';
 import { makeView } from '../render/view.ts';
 import { type Licensing, type Reach, reviewLicenses } from './licensing.ts';
-import { DOCUMENTS, surveyTerritory, whyInTheWay } from './outputs.ts';
+import { surveyTerritory, whyInTheWay } from './outputs.ts';
 import { type Dataset, survey } from './survey.ts';
 
 export interface Preparation extends Reach {
   /** Whether to go on when the user's own files are where the outputs belong. */
   mayOverlap: boolean;
   mayBeEmpty?: boolean;
+  /** Then even a template that fails only leaves its own document as it was. */
+  isTakedown?: boolean;
 }
 
 /** Everything that a build knows before it writes. */
@@ -68,9 +70,8 @@ export async function prepare(dataset: Dataset, options: Preparation): Promise<P
   });
 
   const files = new Map(licensing.tree?.files);
-  const datasheet = config.outputs.datasheet ? renderDatasheet(templates, view, config) : undefined;
-  if (datasheet) files.set(DOCUMENTS.datasheet, datasheet.text);
-  if (config.outputs.attribution) files.set(DOCUMENTS.attribution, renderAttribution(templates, view));
+  const documents = renderDocuments(templates, view, config, options.isTakedown);
+  for (const [path, text] of documents.files) files.set(path, text);
   // The lock goes last: after a killed build it still tells what the last whole one saw.
   const newLock = formatLock({ corpus: digests, licenses: texts, figures });
   files.set(LOCK_FILE, newLock);
@@ -83,6 +84,7 @@ export async function prepare(dataset: Dataset, options: Preparation): Promise<P
     plan: { files, ...territory, unknown: licensing.lost.map(({ folder }) => folder) },
     inTheWay,
     findings: [
+      ...documents.findings,
       ...rulingFindings(rulings),
       ...(config.promises.unique ? uniqueFindings(duplicates) : []),
       ...extra.headers.map(headerFinding),
@@ -93,9 +95,9 @@ export async function prepare(dataset: Dataset, options: Preparation): Promise<P
     figures,
     digests,
     licensing,
-    unanswered: datasheet?.unanswered ?? [],
+    unanswered: documents.unanswered,
     unexplainedFields:
-      datasheet && !config.omit.includes('fields')
+      config.outputs.datasheet && !config.omit.includes('fields')
         ? view.page.fields.flatMap(({ names, meaning }) => (meaning ? [] : names))
         : [],
   };

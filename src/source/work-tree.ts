@@ -1,5 +1,4 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { open } from 'node:fs/promises';
+import { createReadStream, readdirSync, readFileSync, statSync } from 'node:fs';
 import { posix, resolve } from 'node:path';
 import { hasCode } from '../model/failure.ts';
 import { sortedBy } from '../model/order.ts';
@@ -23,7 +22,10 @@ export function workTree(root: string): Source {
     async open(path) {
       const file = resolve(root, path);
       if (!ifPresent(() => statSync(file))?.isFile()) return undefined;
-      return (await open(file)).createReadStream({ highWaterMark: CHUNK_BYTES });
+      // Opened on the first read, so that a stream that is never read holds no file open.
+      return {
+        [Symbol.asyncIterator]: () => createReadStream(file, { highWaterMark: CHUNK_BYTES })[Symbol.asyncIterator](),
+      };
     },
   };
 }

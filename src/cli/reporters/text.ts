@@ -11,7 +11,7 @@ const MOST_CHANGES = 60;
 
 /** Problems go to standard error, and what was done to standard output. */
 export function reportText(
-  { ok, findings = [], changes = [], summary }: Outcome,
+  { ok, findings = [], changes = [], notes = [], summary }: Outcome,
   { stdout, stderr, env }: Terminal,
 ): void {
   const colors = colorsFor(stderr, env);
@@ -23,6 +23,7 @@ export function reportText(
       : []),
   ]);
   const lines = [...groups, ...moved];
+  writeLines(stdout, notes);
   writeLines(stderr, summary.length > 0 ? lines : lines.slice(0, -1));
   writeLines(ok ? stdout : stderr, summary);
 }

@@ -1,0 +1,37 @@
+import type { RemoveOptions, Takedown } from '../../edit/remove.ts';
+import { counted, listed } from '../../model/phrases.ts';
+import { showPlace } from '../../model/position.ts';
+import { type AddCommand, examples } from '../command.ts';
+import { editOutcome, movesAsJson } from '../edits.ts';
+
+export const addRemove: AddCommand = (program, act) => {
+  program
+    .command('remove')
+    .description('a takedown: bar an owner or a project, withhold its records and rebuild')
+    .argument('<owner[/name]>', 'in any letter case')
+    .option('--public', 'write the name under `removed`; by default only its salted hash is written')
+    .addHelpText('after', examples('datasheet remove some-owner', 'datasheet remove other/project --public'))
+    .action(
+      act<RemoveOptions>(async (options, [target = '']) => {
+        const takedown = await (await import('../../edit/remove.ts')).remove(target, options);
+        const { moves, rebuilt, mentions } = takedown;
+        const done = [
+          `${target} is under \`removed\` in datasheet.yaml${options.public ? '' : ', as a salted hash'}.`,
+          moves.length > 0
+            ? `Withheld its ${counted(moves.length, 'record')}.`
+            : 'No record in the corpus is from it. If you expected some, check the spelling.',
+        ];
+        return editOutcome(done, rebuilt, { withheld: movesAsJson(moves), mentions }, whatRemains(takedown, options));
+      }),
+    );
+};
+
+function whatRemains({ moves, mentions }: Takedown, options: RemoveOptions): string[] {
+  const remains = [
+    mentions.length > 0 && `The name is still in ${listed(mentions.map(showPlace))}. Edit that before you commit.`,
+    moves.length > 0 && 'The local copy in .withheld/, which git ignores. Delete it if you must keep none.',
+    "Earlier commits in git's history, and any copy that is already published.",
+    !options.public && 'The hash in datasheet.yaml: whoever can guess the name can confirm it.',
+  ];
+  return ['', 'What remains:', ...remains.flatMap((line) => (line ? `  - ${line}` : []))];
+}

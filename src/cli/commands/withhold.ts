@@ -1,0 +1,34 @@
+import type { WithholdOptions } from '../../edit/withhold.ts';
+import { counted } from '../../model/phrases.ts';
+import { type AddCommand, examples } from '../command.ts';
+import { editOutcome, movesAsJson, movesByProject } from '../edits.ts';
+
+export const addWithhold: AddCommand = (program, act) => {
+  program
+    .command('withhold')
+    .description('move the records that the licence rules refuse to .withheld/, which stays out of git')
+    .option('--dry-run', 'show the records and change nothing')
+    .option(
+      '--project <name>',
+      'take this OWNER or OWNER/NAME instead; may be repeated',
+      (name, names: string[] = []) => [...names, name],
+    )
+    .option('--restore', 'put withheld records back where they were')
+    .addHelpText(
+      'after',
+      examples(
+        'datasheet withhold --dry-run',
+        'datasheet withhold --project some-owner/gone',
+        'datasheet withhold --restore',
+      ),
+    )
+    .action(
+      act<WithholdOptions>(async (options) => {
+        const { moves, rebuilt } = await (await import('../../edit/withhold.ts')).withhold(options);
+        const [verb, past, where] = options.restore ? ['restore', 'Restored', 'from'] : ['withhold', 'Withheld', 'in'];
+        const lead = `${options.dryRun ? `Would ${verb}` : past} ${counted(moves.length, 'record')} ${where} .withheld/:`;
+        const done = moves.length > 0 ? [lead, ...movesByProject(moves)] : [`There is nothing to ${verb}.`];
+        return editOutcome(done, rebuilt, { [past.toLowerCase()]: movesAsJson(moves) });
+      }),
+    );
+};

@@ -1,0 +1,73 @@
+import { eachPiece, openCorpusFile } from '../corpus/open.ts';
+import type { Piece } from '../corpus/piece.ts';
+import { type Note, withheldPath } from '../ledger/withheld.ts';
+import { increment } from '../model/collector.ts';
+import { DatasheetError } from '../model/failure.ts';
+import { groupBy } from '../model/order.ts';
+import { valueDigest } from '../model/record-digest.ts';
+import { skim } from '../model/text.ts';
+import type { Source } from '../source/source.ts';
+
+export interface Placed {
+  piece: Piece;
+  /** Its place in the whole. A frame has none of its own. */
+  slot: number;
+  /** Only a withheld record has one. */
+  note?: Note;
+}
+
+/** A corpus file as it would be with each of its withheld records back in its place. */
+export async function* interleave(source: Source, file: string, notes: Note[]): AsyncIterable<Placed> {
+  const withheld = withheldRecords(source, file, notes);
+  let waiting = (await withheld.next()).value;
+  let slot = 0;
+
+  async function* due(isEnd: boolean): AsyncIterable<Placed> {
+    for (; waiting && (isEnd || waiting.note.slot <= slot); waiting = (await withheld.next()).value)
+      yield { ...waiting, slot: slot++ };
+  }
+
+  for await (const piece of eachPiece(await openCorpusFile(source, file))) {
+    if (waiting && piece.frame !== 'head') yield* due(piece.frame === 'tail');
+    yield { piece, slot: piece.frame ? slot : slot++ };
+  }
+  yield* due(true);
+}
+
+/** A run that was killed can leave a record in both files. The corpus's copy is then the one that counts. */
+async function* withheldRecords(
+  source: Source,
+  file: string,
+  notes: Note[],
+): AsyncGenerator<{ piece: Piece; note: Note }, undefined> {
+  const kept = await census(source, withheldPath(file));
+  if (kept.digests.size === 0) return;
+  const published = await census(source, file, kept.digests);
+  if (published.head !== kept.head) {
+    const message = `Its header is no longer that of ${file}, so their rows cannot be mixed. Give the two files the same columns.`;
+    throw new DatasheetError('bad-input', message, { file: withheldPath(file), line: 1 });
+  }
+
+  const byDigest = groupBy(notes, ({ digest }) => digest);
+  for await (const piece of eachPiece(await openCorpusFile(source, withheldPath(file)))) {
+    if (!piece.fields) continue;
+    const digest = valueDigest(piece.fields);
+    if (published.digests.get(digest)) increment(published.digests, digest, -1);
+    else yield { piece, note: byDigest.get(digest)?.shift() ?? { digest, slot: Infinity, reason: 'withheld earlier' } };
+  }
+}
+
+async function census(
+  source: Source,
+  file: string,
+  only?: Map<string, number>,
+): Promise<{ head: string; digests: Map<string, number> }> {
+  const digests = new Map<string, number>();
+  let head = '';
+  for await (const { fields, frame, bytes } of eachPiece(await openCorpusFile(source, file))) {
+    if (frame === 'head') head = skim(bytes).trim();
+    const digest = fields && valueDigest(fields);
+    if (digest && (only?.has(digest) ?? true)) increment(digests, digest);
+  }
+  return { head, digests };
+}

@@ -1,0 +1,33 @@
+import { readLines } from '../corpus/lines.ts';
+import { WITHHELD_FOLDER } from '../ledger/withheld.ts';
+import type { Position } from '../model/position.ts';
+import { skim } from '../model/text.ts';
+import { tryGit } from '../source/git.ts';
+import { workTree } from '../source/work-tree.ts';
+
+/** The first line that matches in each file of the dataset that git would take. */
+export async function findMentions(root: string, pattern: RegExp): Promise<Position[]> {
+  const source = workTree(root);
+  const found: Position[] = [];
+  for (const file of await publishedFiles(root)) {
+    search: for await (const lines of readLines((await source.open(file)) ?? [], file)) {
+      for (const { bytes, line } of lines) {
+        if (skim(bytes).search(pattern) === -1) continue;
+        found.push({ file, line });
+        break search;
+      }
+    }
+  }
+  return found;
+}
+
+async function publishedFiles(root: string): Promise<string[]> {
+  const listing = await tryGit(['ls-files', '-z', '--cached', '--others', '--exclude-standard', '--deduplicate'], {
+    cwd: root,
+  }).catch(() => undefined);
+  if (listing?.ok) return listing.stdout.toString().split('\0').filter(Boolean);
+  const all = await workTree(root).list('.');
+  return all
+    .map(({ path }) => path)
+    .filter((path) => !path.split('/').some((part) => part === WITHHELD_FOLDER || part === 'node_modules'));
+}

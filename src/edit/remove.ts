@@ -1,0 +1,61 @@
+import { resolve } from 'node:path';
+import { CONFIG_FILE, parseConfig } from '../config/config.ts';
+import { withListItem } from '../config/edit.ts';
+import { coveringEntry, hiddenEntry, namePattern, targetKey } from '../licenses/removed.ts';
+import type { BuildOptions } from '../model/api.ts';
+import { DatasheetError } from '../model/failure.ts';
+import { quoted } from '../model/phrases.ts';
+import type { Position } from '../model/position.ts';
+import { escapesFolder } from '../model/project.ts';
+import { decode } from '../model/text.ts';
+import { openDataset } from '../pipeline/survey.ts';
+import { Transaction } from '../plan/transaction.ts';
+import { workTree } from '../source/work-tree.ts';
+import { findMentions } from './mentions.ts';
+import { applyMoves, findMoves, type Move, type Selection } from './move.ts';
+import { type Rebuilt, rebuildAfterEdit } from './rebuild.ts';
+
+export interface RemoveOptions extends BuildOptions {
+  /** Write the name under `removed`, not its hash. */
+  public?: boolean;
+}
+
+export interface Takedown {
+  moves: Move[];
+  rebuilt: Rebuilt;
+  /** Where a file that goes into git still has the name: the maintainer's prose, or another record. */
+  mentions: Position[];
+}
+
+/** A takedown in one step: bars an owner or a project, withholds its records, and clears it from the outputs. */
+export async function remove(target: string, options: RemoveOptions): Promise<Takedown> {
+  if (escapesFolder(targetKey(target))) {
+    throw new DatasheetError(
+      'bad-usage',
+      `${quoted(target)} is not a name. Give OWNER, OWNER/NAME or the repository's URL.`,
+    );
+  }
+  const root = resolve(options.cwd ?? '.');
+  const source = workTree(root);
+  const dataset = await openDataset(source, options.onProgress);
+  const selection: Selection = {
+    direction: 'withhold',
+    why: ({ role }) => (coveringEntry([target], role) ? 'removed on request' : undefined),
+  };
+  const moves = await findMoves(dataset, selection);
+
+  await Transaction.run(root, async (transaction) => {
+    // The bar goes up first: from then on, even a killed run leaves a build that refuses the records.
+    if (!coveringEntry(dataset.config.removed, { project: targetKey(target) })) {
+      const text = decode((await source.read(CONFIG_FILE)) ?? new Uint8Array(), { file: CONFIG_FILE });
+      const edited = withListItem(text, 'removed', options.public ? target.trim() : hiddenEntry(target));
+      parseConfig(edited);
+      transaction.place(transaction.draft(edited), CONFIG_FILE);
+    }
+    if (moves.length > 0) await applyMoves(root, dataset, selection, moves, transaction);
+  });
+
+  // Offline, since another project's network fault must not hold it up.
+  const rebuilt = await rebuildAfterEdit({ ...options, offline: true }, { mayBeEmpty: true, isTakedown: true });
+  return { moves, rebuilt, mentions: options.public ? [] : await findMentions(root, namePattern([target])) };
+}

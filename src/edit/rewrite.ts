@@ -1,0 +1,51 @@
+import { realpathSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { noSuchCorpus } from '../corpus/files.ts';
+import { type OpenFile, openCorpusFile } from '../corpus/open.ts';
+import { type PieceWriter, writePieces } from '../corpus/write.ts';
+import { DatasheetError } from '../model/failure.ts';
+import type { Transaction } from '../plan/transaction.ts';
+import { workTree } from '../source/work-tree.ts';
+
+/** A new version of a corpus file, in the same format, that is not in place yet. */
+export interface Rewrite extends PieceWriter {
+  /** Puts it in place of a file, which must not have changed since the rewrite began. */
+  commit(): void;
+}
+
+/** Starts a new `target`, stored as the corpus file `like` is. */
+export async function startRewrite(
+  root: string,
+  transaction: Transaction,
+  target: string,
+  like: OpenFile,
+): Promise<Rewrite> {
+  const path = resolve(root, target);
+  const stamp = (): string | undefined => {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return stats && `${stats.size} ${stats.mtimeMs}`;
+  };
+  const before = stamp();
+  const draft = transaction.draft();
+  return {
+    ...(await writePieces(draft, like)),
+    commit() {
+      if (stamp() !== before) {
+        throw new DatasheetError(
+          'in-the-way',
+          'Another program wrote to this file during the edit. Run the command again once it has finished.',
+          { file: target },
+        );
+      }
+      // Through a link, not over it.
+      transaction.place(draft, before === undefined ? path : realpathSync(path));
+    },
+  };
+}
+
+export async function requireCorpusFile(root: string, file: string): Promise<OpenFile> {
+  const source = workTree(root);
+  const opened = await openCorpusFile(source, file);
+  if (!opened) throw noSuchCorpus(source, file);
+  return opened;
+}

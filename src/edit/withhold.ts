@@ -1,0 +1,92 @@
+import { resolve } from 'node:path';
+import { claimCollector, claimKey } from '../licenses/claims.ts';
+import { readPolicy } from '../licenses/policy.ts';
+import { coveringEntry } from '../licenses/removed.ts';
+import { objectionTo } from '../licenses/wording.ts';
+import type { BuildOptions } from '../model/api.ts';
+import { DatasheetError } from '../model/failure.ts';
+import type { Code } from '../model/finding.ts';
+import { quoted } from '../model/phrases.ts';
+import { resolveMirror, reviewLicenses } from '../pipeline/licensing.ts';
+import { type Dataset, openDataset, survey } from '../pipeline/survey.ts';
+import { Transaction } from '../plan/transaction.ts';
+import { workTree } from '../source/work-tree.ts';
+import { applyMoves, findMoves, type Move, type Selection } from './move.ts';
+import { type Rebuilt, rebuildAfterEdit } from './rebuild.ts';
+
+export interface WithholdOptions extends BuildOptions {
+  /** Take these owners or projects, whatever the licence rules say of them. */
+  project?: string[];
+  restore?: boolean;
+  dryRun?: boolean;
+}
+
+export interface Withheld {
+  moves: Move[];
+  /** Absent from a dry run. */
+  rebuilt?: Rebuilt;
+}
+
+/** What is settled for good. A repository that is unreachable today may be back tomorrow. */
+const GROUNDS: Code[] = ['removed-project', 'license-not-allowed', 'license-missing', 'license-mismatch'];
+
+/** Moves the records that the licence rules refuse to `.withheld/`, or back, and then rebuilds. */
+export async function withhold(options: WithholdOptions): Promise<Withheld> {
+  const root = resolve(options.cwd ?? '.');
+  const dataset = await openDataset(workTree(root), options.onProgress);
+  const named = options.project ?? [];
+  const selection = options.restore
+    ? returning(dataset, named)
+    : named.length > 0
+      ? byName(named)
+      : await refused(root, dataset, options);
+
+  const moves = await findMoves(dataset, selection);
+  const unknown = named.find((name) => !moves.some((move) => coveringEntry([name], move)));
+  if (unknown !== undefined) {
+    const which = options.restore ? 'withheld record that may return' : 'record in the corpus';
+    throw new DatasheetError(
+      'bad-usage',
+      `No ${which} is from ${quoted(unknown)}. Give an OWNER or OWNER/NAME as the records spell it.`,
+    );
+  }
+  if (options.dryRun) return { moves };
+  if (moves.length > 0)
+    await Transaction.run(root, (transaction) => applyMoves(root, dataset, selection, moves, transaction));
+  return { moves, rebuilt: await rebuildAfterEdit(options, { mayBeEmpty: moves.length > 0 }) };
+}
+
+async function refused(root: string, dataset: Dataset, options: WithholdOptions): Promise<Selection> {
+  const { config } = dataset;
+  const reach = { root, mirror: resolveMirror(root, options.mirror), network: !options.offline, isCheck: false };
+  const policy = readPolicy(config);
+  const { coverage, extra: claims } = await survey(dataset, claimCollector(config.licenses.texts));
+  const { rulings } = await reviewLicenses(dataset, claims, coverage, policy, reach);
+  const reasons = new Map(
+    rulings.flatMap((ruling) => {
+      const objection = objectionTo(ruling);
+      return objection && GROUNDS.includes(objection.code)
+        ? [[ruling.claim.key, `${objection.code}: ${objection.cause}`] as const]
+        : [];
+    }),
+  );
+  return { direction: 'withhold', why: (entry) => reasons.get(claimKey(entry, config.licenses.texts)) };
+}
+
+function byName(names: string[]): Selection {
+  return {
+    direction: 'withhold',
+    why: ({ role }) => (coveringEntry(names, role) ? 'named with --project' : undefined),
+  };
+}
+
+/** A takedown is not undone by a restore: its entry under `removed` must go first. */
+function returning({ config }: Dataset, names: string[]): Selection {
+  return {
+    direction: 'restore',
+    why: ({ role }, note) =>
+      !coveringEntry(config.removed, role) && (names.length === 0 || coveringEntry(names, role))
+        ? note?.reason
+        : undefined,
+  };
+}

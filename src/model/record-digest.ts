@@ -1,0 +1,15 @@
+import { sha256 } from './digest.ts';
+import type { Value } from './record.ts';
+
+/** Tells one value from another whatever its spacing, escapes or order of keys. */
+export function valueDigest(value: Value): string {
+  return sha256(canonical(value)).slice(0, 32);
+}
+
+function canonical(value: Value): string {
+  if (typeof value === 'bigint') return String(value);
+  if (typeof value !== 'object' || value === null) return JSON.stringify(value);
+  if (Array.isArray(value)) return `[${value.map(canonical).join(',')}]`;
+  const keys = Object.keys(value).sort();
+  return `{${keys.map((key) => `${JSON.stringify(key)}:${canonical(value[key] ?? null)}`).join(',')}}`;
+}

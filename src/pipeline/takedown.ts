@@ -1,0 +1,40 @@
+import { type Config, loadConfig } from '../config/config.ts';
+import { readLock } from '../ledger/lock.ts';
+import { coveringEntry, namePattern } from '../licenses/removed.ts';
+import type { Finding } from '../model/finding.ts';
+import { isFields } from '../model/record.ts';
+import { skim } from '../model/text.ts';
+import type { Source } from '../source/source.ts';
+
+/** Nothing blocks a takedown: beside one, only the removed records themselves are errors. */
+export function excused(findings: Finding[], stillBlocks: (finding: Finding) => boolean = () => false): Finding[] {
+  return findings.map((each) =>
+    each.code === 'removed-project' || stillBlocks(each) ? each : { ...each, severity: 'warning' },
+  );
+}
+
+/** The projects that a staged commit takes down, or nothing if it adds no entry to `removed`. */
+export async function stagedTakedown(
+  config: Config,
+  head: () => Promise<Source | undefined>,
+): Promise<string[] | undefined> {
+  const committed = config.removed.length > 0 ? await head() : undefined;
+  if (!committed) return undefined;
+  const before = await loadConfig(committed).catch(() => undefined);
+  const added = config.removed.filter((entry) => before && !before.removed.includes(entry));
+  if (added.length === 0) return undefined;
+  const projects = (await readLock(committed))?.figures.byProject;
+  return Object.keys(isFields(projects) ? projects : {}).filter((project) => coveringEntry(added, { project }));
+}
+
+/** The stale outputs that still name one of those projects. Committing them would not be a takedown. */
+export async function stillNaming(findings: Finding[], projects: string[], source: Source): Promise<Set<Finding>> {
+  const naming = new Set<Finding>();
+  const pattern = namePattern(projects);
+  for (const each of projects.length > 0 ? findings : []) {
+    if (each.code !== 'drift' || each.file === undefined) continue;
+    const text = `${each.file.replace('/', ' ')}\n${skim((await source.read(each.file)) ?? new Uint8Array())}`;
+    if (text.search(pattern) !== -1) naming.add(each);
+  }
+  return naming;
+}
