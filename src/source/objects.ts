@@ -1,3 +1,4 @@
+import DataLoader from 'dataloader';
 import { type GitOptions, git } from './git.ts';
 
 export interface GitObject {
@@ -21,4 +22,20 @@ export async function readObjects(
     offset = size === undefined ? start : start + Number(size) + 1;
     return size === undefined ? undefined : { id, type, content: output.subarray(start, offset - 1) };
   });
+}
+
+/**
+ * Makes the calls that are made together share one request, and remembers each answer. DataLoader's
+ * own cache would hold a known answer back until the next batch, and so split that batch.
+ */
+export function batched<Answer>(
+  request: (keys: readonly string[]) => Promise<readonly Answer[]>,
+): (key: string) => Promise<Answer> {
+  const loader = new DataLoader(request, { cache: false });
+  const answers = new Map<string, Promise<Answer>>();
+  return (key) => {
+    const answer = answers.get(key) ?? loader.load(key);
+    answers.set(key, answer);
+    return answer;
+  };
 }

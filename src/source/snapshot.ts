@@ -1,10 +1,9 @@
 import { posix } from 'node:path';
-import DataLoader from 'dataloader';
 import { isWithin } from '../model/plan.ts';
 import type { Checkout } from './checkout.ts';
 import { git, streamGit } from './git.ts';
 import { lfsPointer, openLfsContent } from './lfs.ts';
-import { readObjects } from './objects.ts';
+import { batched, readObjects } from './objects.ts';
 import type { Source } from './source.ts';
 
 interface Blob {
@@ -37,12 +36,12 @@ function parseListing(listing: Buffer, row: RegExp): Map<string, Blob> {
 function snapshot(name: string, checkout: Checkout, blobs: Map<string, Blob>): Source {
   const { top, prefix } = checkout;
   // Reads made together share one git process.
-  const objects = new DataLoader((ids: readonly string[]) => readObjects(ids, { cwd: top }));
+  const object = batched((ids) => readObjects(ids, { cwd: top }));
 
   async function locate(path: string, links = 0): Promise<{ id: string; path: string } | undefined> {
     const blob = blobs.get(path);
     if (!blob?.isLink) return blob && { id: blob.id, path };
-    const target = (await objects.load(blob.id))?.content.toString();
+    const target = (await object(blob.id))?.content.toString();
     return target && links < MOST_LINKS ? locate(posix.join(posix.dirname(path), target), links + 1) : undefined;
   }
 
@@ -59,7 +58,7 @@ function snapshot(name: string, checkout: Checkout, blobs: Map<string, Blob>): S
     name,
     async read(path) {
       const blob = await locate(posix.join(prefix, path));
-      return blob && (await objects.load(blob.id))?.content;
+      return blob && (await object(blob.id))?.content;
     },
     async open(path) {
       const blob = await locate(posix.join(prefix, path));

@@ -1,10 +1,9 @@
-import DataLoader from 'dataloader';
-import { type GitObject, readObjects } from '../source/objects.ts';
+import { batched, type GitObject, readObjects } from '../source/objects.ts';
 import { type ObjectStore, UPSTREAM_ENV, UpstreamFault } from './repository.ts';
 
 /** The objects of a repository on this machine. What it lacks may yet exist, so that is never `missing`. */
 export function localStore(gitDir: string, holder: string): ObjectStore {
-  const objects = new DataLoader((names: readonly string[]) =>
+  const read = batched((names) =>
     readObjects(names, { env: UPSTREAM_ENV }, ['--git-dir', gitDir, '-c', 'protocol.allow=never']).catch(
       (error: Error) => {
         throw new UpstreamFault('unreachable', `${holder} cannot be read (${error.message})`);
@@ -12,7 +11,7 @@ export function localStore(gitDir: string, holder: string): ObjectStore {
     ),
   );
   const load = async (name: string, what: string): Promise<GitObject> => {
-    const object = await objects.load(name);
+    const object = await read(name);
     if (!object) throw new UpstreamFault('unreachable', `${holder} lacks ${what}`);
     return object;
   };

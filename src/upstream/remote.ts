@@ -1,8 +1,8 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import DataLoader from 'dataloader';
 import { git } from '../source/git.ts';
+import { batched } from '../source/objects.ts';
 import { fetchInto, type Remote, UnknownObject } from './fetch.ts';
 import { localStore } from './local-store.ts';
 import { type ObjectStore, UPSTREAM_ENV, UpstreamFault } from './repository.ts';
@@ -46,7 +46,7 @@ async function partialStore(gitDir: string, remote: Remote, commits: string[]): 
 
   const local = localStore(gitDir, 'the repository');
   let lastFetch: Promise<unknown> = Promise.resolve();
-  const arrivals = new DataLoader(async (ids: readonly string[]) => {
+  const arrive = batched(async (ids) => {
     // Two fetches cannot share a shallow repository, so each waits for the one before.
     lastFetch = lastFetch.then(() => fetchInto(gitDir, remote, ['--filter=blob:none'], ids));
     await lastFetch.catch((error) => {
@@ -59,7 +59,7 @@ async function partialStore(gitDir: string, remote: Remote, commits: string[]): 
   return {
     rootTree: (commit) => (unknown.has(commit) ? Promise.reject(unknown.get(commit)) : local.rootTree(commit)),
     tree: local.tree,
-    blob: async (id) => local.blob(hasBlobs ? id : await arrivals.load(id)),
+    blob: async (id) => local.blob(hasBlobs ? id : await arrive(id)),
   };
 }
 

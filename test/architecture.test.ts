@@ -1,0 +1,41 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { posix } from 'node:path';
+import { expect, test } from 'vitest';
+
+const ORDER =
+  'model source config corpus ledger upstream licenses figures promises tally render plan pipeline edit setup index.ts cli'.split(
+    ' ',
+  );
+
+const files = readdirSync('src', { recursive: true })
+  .map((path) => path.replaceAll('\\', '/'))
+  .filter((path) => path.endsWith('.ts'))
+  .map((path) => ({ path, text: readFileSync(`src/${path}`, 'utf8') }));
+const rank = (path) => ORDER.indexOf(path.split('/')[0]);
+const importsOf = (text) => [...text.matchAll(/(?:from |import\()'([^']+)'/g)].map(([, name]) => name);
+
+test('every source file is in a known layer', () => {
+  expect(files.filter(({ path }) => rank(path) === -1)).toEqual([]);
+});
+
+test('a layer imports only from the layers before it', () => {
+  const imports = files.flatMap(({ path, text }) =>
+    importsOf(text)
+      .filter((name) => name.startsWith('.'))
+      .map((name) => ({ from: path, to: posix.join(posix.dirname(path), name) })),
+  );
+  expect(imports.length).toBeGreaterThan(files.length);
+  expect(imports.filter(({ from, to }) => rank(to) > rank(from))).toEqual([]);
+});
+
+test('the model does no I/O', () => {
+  const model = files.filter(({ path }) => path.startsWith('model/'));
+  expect(model.flatMap(({ text }) => importsOf(text)).filter((name) => /^(node:(?!crypto)|execa)/.test(name))).toEqual(
+    [],
+  );
+});
+
+test('only the command line reads the environment, prints or exits', () => {
+  const users = files.filter(({ text }) => /process\.(env|argv|std|exit|cwd)/.test(text));
+  expect(users.map(({ path }) => path)).toEqual(['cli/main.ts']);
+});

@@ -1,0 +1,25 @@
+import { mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { afterAll } from 'vitest';
+
+// No test may see the developer's git settings, cache or CI, or reach beyond this machine.
+const home = realpathSync(mkdtempSync(join(tmpdir(), 'datasheet-test-')));
+for (const name of Object.keys(process.env)) {
+  if (/^(GIT_|GITHUB_|CI$|CI_|FORCE_COLOR|NO_COLOR)|_proxy$/i.test(name)) delete process.env[name];
+}
+writeFileSync(
+  join(home, 'gitconfig'),
+  '[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n[protocol "https"]\nallow = never\n',
+);
+Object.assign(process.env, {
+  TEST_HOME: home,
+  HOME: home,
+  XDG_CACHE_HOME: join(home, 'cache'),
+  GIT_CONFIG_GLOBAL: join(home, 'gitconfig'),
+  GIT_CONFIG_NOSYSTEM: '1',
+});
+afterAll(() => rmSync(home, { recursive: true, force: true }));
+
+fc.configureGlobal({ seed: 2018, numRuns: 200 });
