@@ -3,10 +3,12 @@ import * as z from 'zod';
 import { escapesFolder } from '../model/project.ts';
 import { ROLES, type Role } from '../model/record.ts';
 
+import { claimsSchema, labelsSchema, promisesSchema } from './promises-schema.ts';
+import { day, digest, text } from './values.ts';
+
 export const DEFAULT_CORPUS = 'oracles.jsonl';
 const DEFAULT_ALLOW = ['MIT', 'Apache-2.0', 'BSD-2-Clause', 'BSD-3-Clause', 'ISC', 'PSF-2.0'];
 
-const text = z.string().trim().min(1, 'must not be empty');
 const oneOrMore = z.union([text, z.array(text).min(1, 'must not be empty')], 'must be text, or a list of texts');
 
 const pattern = text.refine((source) => {
@@ -29,10 +31,7 @@ const dataset = z.strictObject({
   url: text.optional(),
   version: text.optional(),
   license: text.optional().describe("The licence of the dataset's own work, apart from what it took from projects."),
-  snapshot: z.iso
-    .date('must be a date, written as 2026-08-19')
-    .optional()
-    .describe('The day that the figures are as of.'),
+  snapshot: day.optional().describe('The day that the figures are as of.'),
 });
 
 const licenses = z.strictObject({
@@ -49,7 +48,7 @@ const licenses = z.strictObject({
     )
     .default('licenses'),
   approved: z
-    .record(z.string().regex(/^[\da-f]{64}$/i, 'must be a sha256: 64 hexadecimal digits'), text)
+    .record(digest, text)
     .default({})
     .describe('Unusual texts that you have read: sha256 → the licence that it grants.'),
   protocols: z
@@ -84,9 +83,9 @@ export const configSchema = z
     removed: z.array(text).default([]).describe('Owners and projects that asked to leave.'),
     fields: z.record(z.string(), text).default({}).describe('Meanings for the field table. "a, b" shares a row.'),
     omit: z.array(text).default([]).describe('Built-in blocks to leave out of the datasheet.'),
-    promises: z
-      .strictObject({ unique: z.boolean().default(true).describe('No two records share an id or a fingerprint.') })
-      .prefault({}),
+    labels: labelsSchema.prefault({}),
+    promises: promisesSchema.prefault({}).describe('Each is printed only while it is on, and so checked.'),
+    claims: claimsSchema.default({}),
     outputs: z
       .strictObject({ datasheet: z.boolean().default(true), attribution: z.boolean().default(true) })
       .prefault({}),

@@ -17,6 +17,7 @@ export const USUAL_NAMES: Record<Role, string[]> = {
   language: ['language', 'lang', 'programming_language'],
   spec: ['spec'],
   source: ['source_before'],
+  sourceAfter: ['source_after'],
   paths: [],
 };
 

@@ -13,14 +13,26 @@ export interface CorpusFile {
 }
 
 /** The files that `corpus` names, each once, in order. */
-export async function corpusFiles(source: Source, config: Config): Promise<CorpusFile[]> {
+export async function corpusFiles(
+  source: Source,
+  config: Config,
+  { mayMatchNothing = false } = {},
+): Promise<CorpusFile[]> {
   const { corpus } = config;
   const splits =
     typeof corpus === 'string' || Array.isArray(corpus) ? [[undefined, corpus] as const] : Object.entries(corpus);
   const files = new Map<string, CorpusFile>();
   for (const [split, patterns] of splits) {
     for (const pattern of [patterns].flat()) {
-      for (const path of await expand(source, pattern, config)) {
+      const paths = await expand(source, pattern, config);
+      if (paths.length === 0 && !mayMatchNothing) {
+        throw new DatasheetError(
+          'bad-config',
+          `No file in ${source.name} matches ${quoted(pattern)}. Correct \`corpus\`.`,
+          config.placeOf('corpus'),
+        );
+      }
+      for (const path of paths) {
         const other = files.get(path)?.split;
         if (other !== undefined && other !== split) {
           const message = `${path} is in two splits, ${quoted(other)} and ${quoted(split ?? '')}. Narrow one of them.`;
@@ -43,12 +55,7 @@ async function expand(source: Source, given: string, config: Config): Promise<st
   if (!isGlob) return [pattern];
 
   const isMatch = picomatch(pattern);
-  const paths = (await source.list(base || '.'))
-    .map(({ path }) => path)
-    .filter((path) => path === pattern || isMatch(path));
-  if (paths.length > 0) return paths;
-  const message = `No file in ${source.name} matches ${quoted(given)}. Correct \`corpus\`.`;
-  throw new DatasheetError('bad-config', message, config.placeOf('corpus'));
+  return (await source.list(base || '.')).map(({ path }) => path).filter((path) => path === pattern || isMatch(path));
 }
 
 export function noSuchCorpus(source: Source, file: string): DatasheetError {

@@ -5,7 +5,7 @@ import { decode } from '../model/text.ts';
 import { betweenLines, readLines } from './lines.ts';
 import { type Format, MOST_LEVELS, type Piece, tooDeep } from './piece.ts';
 
-export const jsonLines: Format = { read, between: betweenLines };
+export const jsonLines: Format = { read, between: betweenLines, isJson: true };
 
 async function* read(chunks: AsyncIterable<Uint8Array>, file: string): AsyncIterable<Piece[]> {
   for await (const lines of readLines(chunks, file)) {

@@ -22,7 +22,7 @@ export async function openCorpusFile(
     for await (const chunk of chunks) {
       if (lfsPointer(chunk)) {
         const remedy = 'Run `git lfs pull`; in GitHub Actions, check out with `lfs: true`.';
-        throw new DatasheetError('bad-input', `This is a Git LFS pointer, not the corpus. ${remedy}`, {
+        throw new DatasheetError('system', `This is a Git LFS pointer, not the corpus. ${remedy}`, {
           file,
           line: 1,
         });

@@ -17,6 +17,8 @@ export interface Format {
   read(chunks: AsyncIterable<Uint8Array>, file: string): AsyncIterable<Piece[]>;
   /** What must be written between two pieces that were not neighbours before. */
   between(previous: Piece, next: Piece): string;
+  /** Whether text in a piece's bytes may be written with JSON's escapes. */
+  isJson: boolean;
 }
 
 export const MOST_RECORD_BYTES = 256 * 2 ** 20;

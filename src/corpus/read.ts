@@ -1,13 +1,15 @@
 import type { Config } from '../config/config.ts';
 import { TextDigest } from '../model/digest.ts';
 import type { Position } from '../model/position.ts';
-import type { Entry } from '../model/record.ts';
+import type { Entry, Role } from '../model/record.ts';
 import type { Source } from '../source/source.ts';
 import { type CorpusFile, noSuchCorpus } from './files.ts';
 import { openCorpusFile } from './open.ts';
 import { roleReader } from './roles.ts';
 
 export interface Visitor {
+  /** The roles to read. By default, all. */
+  roles?: readonly Role[];
   record(entry: Entry, position: Position): void;
   bytes?(count: number): void;
 }
@@ -26,7 +28,7 @@ export async function readCorpusFile(
   });
   if (!opened) throw noSuchCorpus(source, file);
 
-  const withRoles = roleReader(config, split);
+  const withRoles = roleReader(config, split, visit.roles);
   for await (const pieces of opened.pieces) {
     for (const { line, fields } of pieces) {
       const position = { file, line };

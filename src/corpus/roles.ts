@@ -8,9 +8,9 @@ import { utcDay } from './dates.ts';
 import { type Binding, findLayout, type Layout } from './layout.ts';
 
 /** Roles that hold prose or code, whose spaces and Unicode form are their own. */
-const VERBATIM = new Set<Role>(['spec', 'source']);
+const VERBATIM = new Set<Role>(['spec', 'source', 'sourceAfter']);
 /** Roles that a column is not assumed to have when it holds something other than text. */
-const OPTIONAL = new Set<Role>(['granularity', 'language', 'parent', 'spec', 'source']);
+const OPTIONAL = new Set<Role>(['granularity', 'language', 'parent', ...VERBATIM]);
 
 export type RoleReader = (fields: Fields, position: Position) => Entry;
 

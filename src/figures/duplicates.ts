@@ -2,8 +2,6 @@ import type { Collector } from '../model/collector.ts';
 import { byPosition, type Position } from '../model/position.ts';
 
 const KEYS = ['id', 'fingerprint'] as const;
-/** The figure counts them all; only so many are listed. */
-const MOST_LISTED = 1000;
 
 /** Consecutive records of one file, as columns. */
 export interface Run {
@@ -53,7 +51,7 @@ function findRepeats(runs: Run[]): Duplicates {
   const seen = { id: new Map<string, number>(), fingerprint: new Map<string, number>() };
   const groups = new Groups();
   const repeats: Repeat[] = [];
-  let [number, count] = [0, 0];
+  let number = 0;
 
   for (const run of runs) {
     for (const [index, line] of run.lines.entries()) {
@@ -62,14 +60,14 @@ function findRepeats(runs: Run[]): Duplicates {
         if (value === undefined) continue;
         const first = seen[key].get(value);
         if (first === undefined) seen[key].set(value, number);
-        else if (groups.join(first, number) && count++ < MOST_LISTED) {
+        else if (groups.join(first, number)) {
           repeats.push({ position: { file: run.file, line }, first: positionOf(runs, first), key, value });
         }
       }
       number++;
     }
   }
-  return { count, repeats };
+  return { count: repeats.length, repeats };
 }
 
 function positionOf(runs: Run[], number: number): Position {

@@ -27,7 +27,7 @@ export const fieldCollector: Collector<Census, FieldRow[]> = {
         census.fields.set(name, field);
       }
       if (value === null) continue;
-      if (!isEmpty(value)) field.filled++;
+      if (isFilled(value)) field.filled++;
       const type = Array.isArray(value) ? 'array' : typeof value === 'bigint' ? 'number' : typeof value;
       if (!field.types.includes(type)) field.types.push(type);
     }
@@ -41,8 +41,8 @@ export const fieldCollector: Collector<Census, FieldRow[]> = {
   },
 };
 
-function isEmpty(value: NonNullable<Value>): boolean {
-  return value === '' || (typeof value === 'object' && Object.keys(value).length === 0);
+export function isFilled(value: Value): boolean {
+  return value !== null && value !== '' && (typeof value !== 'object' || Object.keys(value).length > 0);
 }
 
 function join(a: FieldCount, b: FieldCount): FieldCount {

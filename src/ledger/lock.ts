@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Figures } from '../model/figures.ts';
 import { escapesFolder } from '../model/project.ts';
+import { skim } from '../model/text.ts';
 import type { Source } from '../source/source.ts';
 import { formatCounts } from './counts.ts';
 import { block, objectByLine, parseStored } from './rows.ts';
@@ -38,15 +39,32 @@ export interface LockContent {
   corpus: Map<string, string>;
   licenses: string | null;
   figures: Figures;
+  /** A mark for each record that has passed the held-out check. */
+  heldOut?: string[];
 }
 
-export function formatLock({ corpus, licenses, figures }: LockContent): string {
+export function formatLock({ corpus, licenses, figures, heldOut }: LockContent): string {
   const lines = [
     `"format": ${FORMAT}`,
     `"render": ${RENDER_REVISION}`,
     `"corpus": ${objectByLine([...corpus].map(([file, digest]) => [file, JSON.stringify(digest)]))}`,
     `"licenses": ${JSON.stringify(licenses)}`,
     `"figures": ${formatCounts(figures)}`,
+    ...(heldOut
+      ? [
+          `"heldOut": ${block(
+            '[',
+            heldOut.map((mark) => `"${mark}"`),
+            ']',
+          )}`,
+        ]
+      : []),
   ];
   return `${block('{', lines, '}')}\n`;
+}
+
+/** The records that have passed the held-out check. Read line by line, so that a merge conflict loses none. */
+export async function readHeldOutMarks(source: Source): Promise<Set<string>> {
+  const [, list = ''] = skim((await source.read(LOCK_FILE)) ?? new Uint8Array()).split(/"heldOut": ?\[(.*)/s);
+  return new Set(list.match(/(?<=")[\da-f]{16}(?=")/g));
 }

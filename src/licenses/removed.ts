@@ -43,9 +43,12 @@ export function namePattern(targets: readonly string[]): RegExp {
   const names = targets.map((target) =>
     targetKey(target).replace(/[^\p{L}\d/_-]/gu, (sign) => `\\u{${sign.codePointAt(0)?.toString(16)}}`),
   );
-  const forms = names.flatMap((name) => [
-    `${name}(?![\\w-]|\\.(?!git\\b)\\w)`,
-    `${name.replaceAll('/', '__')}(?=__${name.includes('/') ? '|-' : ''})`,
-  ]);
+  // The longest first, so that OWNER/NAME is matched whole where OWNER would match too.
+  const forms = names
+    .sort((a, b) => b.length - a.length)
+    .flatMap((name) => [
+      `${name}(?![\\w-]|\\.(?!git\\b)\\w)`,
+      `${name.replaceAll('/', '__')}(?=__${name.includes('/') ? '|-' : ''})`,
+    ]);
   return new RegExp(`(?<![\\w-])(?:${forms.join('|')})`, 'giu');
 }

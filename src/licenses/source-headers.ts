@@ -1,16 +1,8 @@
-import type { Collector } from '../model/collector.ts';
-import { byPosition, type Position } from '../model/position.ts';
+import { type Collector, gather } from '../model/collector.ts';
+import { type Finding, finding } from '../model/finding.ts';
+import { quoted, recordName } from '../model/phrases.ts';
 import { headersIn, plainWords, tagsIn } from './headers.ts';
-import { holds, idsIn, parseExpression, textId } from './spdx.ts';
-
-/** A record whose own text is marked with a licence that it does not claim. */
-export interface ForeignHeader {
-  id?: string;
-  field: string;
-  claim: string;
-  found: string;
-  position: Position;
-}
+import { holds, idsIn, parseExpression, spdxSpelling, textId } from './spdx.ts';
 
 /** Headers open a file. Further down, the same words are usually about licences, not a grant of one. */
 const HEAD_LENGTH = 3000;
@@ -25,22 +17,23 @@ const FAMILIES: [RegExp, RegExp, string][] = [
   [/redistribution and use in source and binary forms with or without modification/, /BSD/, 'BSD'],
 ];
 
-export const foreignHeaders: Collector<ForeignHeader[], ForeignHeader[]> = {
-  start: () => [],
-  add(found, { fields, role: { id, license: claim } }, position) {
-    if (claim === undefined) return;
-    for (const [field, value] of Object.entries(fields)) {
-      const head = typeof value === 'string' && value.length > 25 ? value.slice(0, HEAD_LENGTH) : '';
-      const other = HINT.test(head) && foreignLicense(head, claim);
-      if (!other) continue;
-      // A copy, since a slice would keep the record's whole text alive.
-      found.push({ id, field, claim, found: structuredClone(other), position });
-      return;
-    }
-  },
-  merge: (a, b) => a.concat(b),
-  finish: (found) => found.sort((a, b) => byPosition(a.position, b.position)),
-};
+/** Warns of each record whose own text is marked with a licence that it does not claim. */
+export const foreignHeaders: Collector<unknown, Finding[]> = gather(({ fields, role: { id, license } }, position) => {
+  if (license === undefined) return undefined;
+  for (const field of Object.keys(fields)) {
+    const value = fields[field];
+    const head = typeof value === 'string' && value.length > 25 ? value.slice(0, HEAD_LENGTH) : '';
+    const found = HINT.test(head) && foreignLicense(head, license);
+    if (!found) continue;
+    const remedy = 'Check which licence covers that file, then correct the claim or take the record out.';
+    return finding(
+      'license-header',
+      `${recordName(id)} claims ${spdxSpelling(license)}, but its ${quoted(field)} is marked as ${found}. ${remedy}`,
+      position,
+    );
+  }
+  return undefined;
+});
 
 function foreignLicense(head: string, claim: string): string | undefined {
   const words = plainWords(head);

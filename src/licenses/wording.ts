@@ -8,7 +8,6 @@ import type { Claim } from './claims.ts';
 import type { Refusal } from './policy.ts';
 import { isHidden } from './removed.ts';
 import type { Review, Ruling } from './review.ts';
-import type { ForeignHeader } from './source-headers.ts';
 import { spdxSpelling } from './spdx.ts';
 
 /** Why a claim does not stand, and what to do about it. */
@@ -122,16 +121,6 @@ function mixedTerms({ claim: { license = '' }, verdict }: Ruling): Objection[] |
     cause: `${text.path} also mentions ${listed(terms)}`,
     remedy: `Read it; if the claim stands, add "${text.sha256}: ${spdxSpelling(license)}" under \`licenses.approved\`.`,
   }));
-}
-
-export function headerFinding({ id, field, claim, found, position }: ForeignHeader): Finding {
-  const record = id === undefined ? 'This record' : `Record ${quoted(id)}`;
-  const remedy = 'Check which licence covers that file, then correct the claim or withhold the record.';
-  return finding(
-    'license-header',
-    `${record} claims ${spdxSpelling(claim)}, but its ${quoted(field)} is marked as ${found}. ${remedy}`,
-    position,
-  );
 }
 
 /** Approvals whose text no record cites. While a text is still to be fetched, it could be the one. */

@@ -16,6 +16,8 @@ export interface CommonOptions extends FiguresOptions {
   offline?: boolean;
   /** Make warnings fail. */
   strict?: boolean;
+  /** The commit or branch that `appendOnly` is checked against. By default, HEAD. */
+  base?: string;
 }
 
 export interface BuildOptions extends CommonOptions {
@@ -26,6 +28,8 @@ export interface BuildOptions extends CommonOptions {
 export interface CheckOptions extends CommonOptions {
   /** Read everything from git's index. */
   staged?: boolean;
+  /** HEAD is itself what is being tested, so the default base is `target`, else HEAD's parents. */
+  ci?: { target?: string };
 }
 
 export interface Report {

@@ -1,4 +1,4 @@
-import type { Position } from './position.ts';
+import { byPosition, type Position } from './position.ts';
 import type { Entry } from './record.ts';
 
 /**
@@ -53,5 +53,28 @@ export function combine<All extends Collectors>(collectors: All): Combined<All> 
     },
     merge: (a, b) => each((collector, name) => collector.merge(a[name], b[name])),
     finish: (tally) => each((collector, name) => collector.finish(tally[name])),
+  };
+}
+
+/** A collector that can be switched off, and then finds nothing. */
+export function optional<State, Result>(
+  collector: Collector<State, Result> | false,
+): Collector<unknown, Result | undefined> {
+  return collector || { start: () => null, add() {}, merge: () => null, finish: () => undefined };
+}
+
+/** Collects what a function makes of each record, in the order of the files. */
+export function gather<Item>(
+  pick: (entry: Entry, position: Position) => Item | undefined,
+): Collector<[Position, Item][], Item[]> {
+  return {
+    start: () => [],
+    add(items, entry, position) {
+      const item = pick(entry, position);
+      // A copy, since a slice of a record's text would keep all of that text alive.
+      if (item !== undefined) items.push([position, structuredClone(item)]);
+    },
+    merge: (a, b) => a.concat(b),
+    finish: (items) => items.sort(([a], [b]) => byPosition(a, b)).map(([, item]) => item),
   };
 }

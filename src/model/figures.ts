@@ -62,3 +62,9 @@ export interface Change {
 export function figureName(path: readonly string[]): string {
   return path.map((part) => (/^[A-Za-z_]\w*$/.test(part) ? part : `[${part}]`)).join('.');
 }
+
+/** The reverse of `figureName`. */
+export function figurePath(name: string): string[] {
+  const parts = Array.from(name.matchAll(/\[([^\]]*)\]|[^.[]+/g), ([plain, bracketed]) => bracketed ?? plain);
+  return parts.length > 0 ? parts : [name];
+}

@@ -39,3 +39,8 @@ export function didYouMean(given: string, known: Iterable<string>): string {
 export function shellWord(text: string): string {
   return /^[\w./:@+-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
 }
+
+/** The start of a sentence about one record. */
+export function recordName(id: string | undefined): string {
+  return id === undefined ? 'This record' : `Record ${quoted(id)}`;
+}

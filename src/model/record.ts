@@ -20,6 +20,7 @@ export const ROLES = [
   'language',
   'spec',
   'source',
+  'sourceAfter',
   'paths',
 ] as const;
 

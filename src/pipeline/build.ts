@@ -21,7 +21,7 @@ export function build(options: BuildOptions = {}): Promise<BuildReport> {
 }
 
 export async function rebuild(options: BuildOptions, occasion: Occasion): Promise<BuildReport> {
-  const { force = false, offline, strict } = options;
+  const { force = false, offline, strict, base } = options;
   const { isTakedown = false } = occasion;
   const root = resolve(options.cwd ?? '.');
   const mirror = resolveMirror(root, options.mirror);
@@ -31,11 +31,12 @@ export async function rebuild(options: BuildOptions, occasion: Occasion): Promis
     mirror,
     network: !offline,
     isCheck: false,
+    base,
     mayOverlap: force || isTakedown,
     ...occasion,
   });
 
-  const { plan, inTheWay, changes, figures, unanswered, unexplainedFields } = prepared;
+  const { plan, inTheWay, changes, figures, fetched, unanswered, unexplainedFields } = prepared;
   const findings = isTakedown ? excused(prepared.findings) : prepared.findings;
   const ok = passes(findings, strict && !isTakedown);
   if (!force) plan.unknown.push(...inTheWay);
@@ -48,7 +49,7 @@ export async function rebuild(options: BuildOptions, occasion: Occasion): Promis
     changes,
     figures,
     ...outcome,
-    fetched: prepared.licensing.fetched,
+    fetched,
     unanswered,
     unexplainedFields,
   };

@@ -21,11 +21,20 @@ export async function check(options: CheckOptions = {}): Promise<Report> {
   const isTakedown = takedown !== undefined;
   // Once there has been a build, an output that has lost its marker is drift like any other.
   const mayOverlap = dataset.lock !== undefined || isTakedown;
-  const prepared = await prepare(dataset, { root, mirror, network: false, isCheck: true, mayOverlap, isTakedown });
+  const history = { base: options.base, ci: staged ? undefined : options.ci };
+  const prepared = await prepare(dataset, {
+    root,
+    mirror,
+    network: false,
+    isCheck: true,
+    mayOverlap,
+    isTakedown,
+    ...history,
+  });
 
-  const { plan, changes, figures, licensing } = prepared;
+  const { plan, changes, figures, lost } = prepared;
   // Without a text's bytes, the copyright lines that the attribution should quote are not known.
-  if (licensing.lost.length > 0) plan.unknown.push(DOCUMENTS.attribution);
+  if (lost.length > 0) plan.unknown.push(DOCUMENTS.attribution);
   const differences = await comparePlan(plan, dataset.source);
   const remedy =
     (await staged?.remedy(

@@ -1,7 +1,7 @@
 import { LOCK_FILE, type Lock, RENDER_REVISION } from '../ledger/lock.ts';
 import type { Change } from '../model/figures.ts';
 import { type Finding, finding } from '../model/finding.ts';
-import { distinct, groupBy } from '../model/order.ts';
+import { distinct } from '../model/order.ts';
 import { counted, listed } from '../model/phrases.ts';
 import { DOCUMENTS, isWithin } from '../model/plan.ts';
 import { skim } from '../model/text.ts';
@@ -17,7 +17,7 @@ export function driftFindings(
   lock: Lock | undefined,
   remedy: string,
 ): Finding[] {
-  const { inTheWay, plan, licensing } = prepared;
+  const { inTheWay, plan, lost } = prepared;
   const cause = lock && whatMoved(lock, prepared);
   const ours = differences.filter(({ path }) => !inTheWay.some((other) => isWithin(path, other)));
 
@@ -41,7 +41,7 @@ export function driftFindings(
     ...inTheWay.map((file) => finding('drift', whyInTheWay(file), { file })),
     // The documents first: they are what a person reads.
     ...ours.toSorted((a, b) => Number(a.path.includes('/')) - Number(b.path.includes('/'))).map(describe),
-    ...[...groupBy(licensing.lost, ({ path }) => path).keys()].map((file) =>
+    ...distinct(lost.map(({ path }) => path)).map((file) =>
       finding('drift', `This licence text is missing, or is not the one that was fetched. ${remedy}`, { file }),
     ),
   ];

@@ -1,26 +1,25 @@
 import { changesBetween } from '../ledger/counts.ts';
+import { ERRATA_FILE, readErrata } from '../ledger/errata.ts';
 import { formatLock, LOCK_FILE } from '../ledger/lock.ts';
 import { claimCollector } from '../licenses/claims.ts';
 import { creditProjects } from '../licenses/credits.ts';
 import { readPolicy } from '../licenses/policy.ts';
 import { foreignHeaders } from '../licenses/source-headers.ts';
-import { headerFinding, rulingFindings, unusedApprovals } from '../licenses/wording.ts';
+import { rulingFindings, unusedApprovals } from '../licenses/wording.ts';
+import type { BuildReport } from '../model/api.ts';
 import { combine } from '../model/collector.ts';
 import { DatasheetError } from '../model/failure.ts';
-import type { Change, Figures } from '../model/figures.ts';
-import type { Finding } from '../model/finding.ts';
 import type { Plan } from '../model/plan.ts';
-import type { Question } from '../model/questions.ts';
-import { uniqueFindings } from '../promises/unique.ts';
 import { renderDocuments } from '../render/documents.ts';
-import { unusedMeanings } from '../render/field-table.ts';
 import { loadTemplates } from '../render/templates.ts';
 import { makeView } from '../render/view.ts';
+import type { BaseChoice } from '../source/bases.ts';
 import { type Licensing, type Reach, reviewLicenses } from './licensing.ts';
 import { surveyTerritory, whyInTheWay } from './outputs.ts';
+import { promiseCollector, promiseFindings } from './promises.ts';
 import { type Dataset, survey } from './survey.ts';
 
-export interface Preparation extends Reach {
+export interface Preparation extends Reach, BaseChoice {
   /** Whether to go on when the user's own files are where the outputs belong. */
   mayOverlap: boolean;
   mayBeEmpty?: boolean;
@@ -29,25 +28,42 @@ export interface Preparation extends Reach {
 }
 
 /** Everything that a build knows before it writes. */
-export interface Prepared {
+export interface Prepared
+  extends Pick<BuildReport, 'findings' | 'changes' | 'figures' | 'fetched' | 'unanswered' | 'unexplainedFields'> {
   plan: Plan;
   inTheWay: string[];
-  findings: Finding[];
-  changes: Change[];
-  figures: Figures;
   digests: Map<string, string>;
-  licensing: Licensing;
-  unanswered: Question[];
-  unexplainedFields: string[];
+  lost: Licensing['lost'];
 }
+
+const NOTHING = { changes: [], fetched: 0, unanswered: [], unexplainedFields: [], inTheWay: [], lost: [] };
 
 /** config → records → collectors → figures, findings → render → plan. `build` and `check` differ only after it. */
 export async function prepare(dataset: Dataset, options: Preparation): Promise<Prepared> {
   const { source, config, lock } = dataset;
   const policy = readPolicy(config);
-  const templates = await loadTemplates(source);
-  const collectors = combine({ claims: claimCollector(config.licenses.texts), headers: foreignHeaders });
-  const { figures, coverage, duplicates, digests, extra } = await survey(dataset, collectors, options.mayBeEmpty);
+  const [templates, errata] = await Promise.all([loadTemplates(source), readErrata(source)]);
+  const collectors = {
+    claims: claimCollector(config.licenses.texts),
+    headers: foreignHeaders,
+    kept: await promiseCollector(options.root, dataset),
+  };
+  const surveyed = await survey(dataset, combine(collectors), options.mayBeEmpty);
+  const { figures, coverage, digests } = surveyed;
+  const { claims, headers, kept } = surveyed.extra;
+
+  // Any other message about such a record, even a line of a diff, could name a held-out project.
+  const leaks = kept.heldOut?.findings.filter(({ code }) => code === 'held-out-overlap') ?? [];
+  if (leaks.length > 0 && !options.isTakedown) {
+    return {
+      ...NOTHING,
+      findings: leaks,
+      figures,
+      digests,
+      plan: { files: new Map(), folders: [], gone: [], unknown: [] },
+    };
+  }
+  const broken = await promiseFindings(dataset, surveyed, kept, { ...options, errata: errata.entries });
 
   const { inTheWay, ...territory } = await surveyTerritory(
     dataset,
@@ -55,50 +71,36 @@ export async function prepare(dataset: Dataset, options: Preparation): Promise<P
   );
   if (inTheWay[0] && !options.mayOverlap)
     throw new DatasheetError('in-the-way', whyInTheWay(inTheWay[0]), { file: inTheWay[0] });
-
-  const licensing = await reviewLicenses(dataset, extra.claims, coverage, policy, options);
-  const texts = licensing.tree ? config.licenses.directory : null;
-  const credits = creditProjects(extra.claims, licensing.tree?.copies ?? new Map());
-  const view = makeView({
-    config,
-    figures,
-    coverage,
-    credits,
-    texts,
-    corpus: [...digests.keys()],
-    allow: policy.allow,
-  });
-
-  const files = new Map(licensing.tree?.files);
-  const documents = renderDocuments(templates, view, config, options.isTakedown);
-  for (const [path, text] of documents.files) files.set(path, text);
-  // The lock goes last: after a killed build it still tells what the last whole one saw.
-  const newLock = formatLock({ corpus: digests, licenses: texts, figures });
-  files.set(LOCK_FILE, newLock);
-
+  const licensing = await reviewLicenses(dataset, claims, coverage, policy, options);
+  const { tree, lost, fetched } = licensing;
   // To a check, a text that has been edited or deleted is drift, and is reported as that alone.
   const rulings = licensing.rulings.filter(
     ({ verdict }) => !(options.isCheck && verdict.status === 'unfetched' && verdict.isLost),
   );
+
+  const texts = tree ? config.licenses.directory : null;
+  const credits = creditProjects(claims, tree?.copies ?? new Map());
+  const facts = { config, figures, coverage, credits, texts, corpus: [...digests.keys()], allow: policy.allow };
+  const view = makeView({ ...facts, errata: errata.entries, unchecked: kept.heldOut?.unchecked, broken });
+  const {
+    files: documents,
+    findings: remarks,
+    ...questions
+  } = renderDocuments(templates, view, config, options.isTakedown);
+
+  const files = new Map([...(tree?.files ?? []), ...documents]);
+  if (errata.wasConflicted) files.set(ERRATA_FILE, errata.text);
+  // The lock goes last: after a killed build it still tells what the last whole one saw.
+  const newLock = formatLock({ corpus: digests, licenses: texts, figures, heldOut: kept.heldOut?.passed });
+  files.set(LOCK_FILE, newLock);
+
   return {
-    plan: { files, ...territory, unknown: licensing.lost.map(({ folder }) => folder) },
-    inTheWay,
-    findings: [
-      ...documents.findings,
-      ...rulingFindings(rulings),
-      ...(config.promises.unique ? uniqueFindings(duplicates) : []),
-      ...extra.headers.map(headerFinding),
-      ...unusedApprovals(licensing, config),
-      ...unusedMeanings(figures.fields, config),
-    ],
-    changes: lock ? changesBetween(lock.figures, JSON.parse(newLock).figures) : [],
-    figures,
-    digests,
-    licensing,
-    unanswered: documents.unanswered,
-    unexplainedFields:
-      config.outputs.datasheet && !config.omit.includes('fields')
-        ? view.page.fields.flatMap(({ names, meaning }) => (meaning ? [] : names))
-        : [],
+    plan: { files, ...territory, unknown: lost.map(({ folder }) => folder) },
+    findings:
+      leaks.length > 0
+        ? leaks
+        : [...rulingFindings(rulings), ...broken, ...headers, ...unusedApprovals(licensing, config), ...remarks],
+    changes: lock && leaks.length === 0 ? changesBetween(lock.figures, JSON.parse(newLock).figures) : [],
+    ...{ figures, digests, inTheWay, lost, fetched, ...questions },
   };
 }

@@ -5,30 +5,41 @@ import { didYouMean, listed, quoted } from '../model/phrases.ts';
 import { DOCUMENTS } from '../model/plan.ts';
 import type { Question } from '../model/questions.ts';
 import { Engine } from './engine.ts';
+import { unusedMeanings } from './field-table.ts';
 import { finishDocument, parseMarkdown } from './markdown.ts';
 import { mergeAnswers } from './sections.ts';
 import type { Templates } from './templates.ts';
+import { typedFigures } from './typed-figures.ts';
 import type { View } from './view.ts';
 
 export interface Documents {
   files: Map<string, string>;
-  unanswered: Question[];
   findings: Finding[];
+  unanswered: Question[];
+  unexplainedFields: string[];
 }
 
 /** Renders the documents that are switched on. If `goOn`, one that fails is left out, with a finding. */
 export function renderDocuments(templates: Templates, view: View, config: Config, goOn = false): Documents {
-  const documents: Documents = { files: new Map(), unanswered: [], findings: [] };
+  const documents: Documents = {
+    files: new Map(),
+    findings: unusedMeanings(view.fields, config),
+    unanswered: [],
+    unexplainedFields: [],
+  };
   for (const name of ['datasheet', 'attribution'] as const) {
     if (!config.outputs[name]) continue;
+    const engine = new Engine(templates, view);
     try {
-      const { text, unanswered } = (name === 'datasheet' ? renderDatasheet : renderAttribution)(
-        templates,
-        view,
-        config,
-      );
-      documents.files.set(DOCUMENTS[name], text);
-      documents.unanswered.push(...unanswered);
+      if (name === 'attribution') documents.files.set(DOCUMENTS[name], renderAttribution(engine, templates));
+      else {
+        const { text, unanswered } = renderDatasheet(engine, templates, config);
+        documents.files.set(DOCUMENTS[name], text);
+        documents.unanswered = unanswered;
+        if (engine.placed.has('fields'))
+          documents.unexplainedFields = view.page.fields.flatMap(({ names, meaning }) => (meaning ? [] : names));
+      }
+      for (const template of engine.used) if (template.isLive) documents.findings.push(...typedFigures(template, view));
     } catch (error) {
       if (!goOn || !(error instanceof DatasheetError)) throw error;
       documents.findings.push(finding('drift', `${DOCUMENTS[name]} could not be rebuilt. ${error.message}`, error));
@@ -37,13 +48,11 @@ export function renderDocuments(templates: Templates, view: View, config: Config
   return documents;
 }
 
-interface Rendered {
-  text: string;
-  unanswered: Question[];
-}
-
-function renderDatasheet(templates: Templates, view: View, config: Config): Rendered {
-  const engine = new Engine(templates, view);
+function renderDatasheet(
+  engine: Engine,
+  templates: Templates,
+  config: Config,
+): { text: string; unanswered: Question[] } {
   for (const [index, name] of config.omit.entries()) {
     if (!templates.blocks.includes(name)) {
       const hint = didYouMean(name, templates.blocks) || ` The blocks are ${listed(templates.blocks)}.`;
@@ -65,11 +74,10 @@ function renderDatasheet(templates: Templates, view: View, config: Config): Rend
   };
 }
 
-function renderAttribution(templates: Templates, view: View): Rendered {
-  const engine = new Engine(templates, view);
-  const root = parseMarkdown(engine.run(templates.attribution));
-  return {
-    text: finishDocument(root, { slots: engine.slots, editInstead: 'the corpus', padTables: false }),
-    unanswered: [],
-  };
+function renderAttribution(engine: Engine, templates: Templates): string {
+  return finishDocument(parseMarkdown(engine.run(templates.attribution)), {
+    slots: engine.slots,
+    editInstead: 'the corpus',
+    padTables: false,
+  });
 }

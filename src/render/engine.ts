@@ -1,20 +1,20 @@
 import Handlebars from 'handlebars';
 import { DatasheetError, messageOf } from '../model/failure.ts';
+import { LookupFault, lookUp, noValue } from '../model/lookup.ts';
 import { didYouMean, listed } from '../model/phrases.ts';
 import type { Place } from '../model/position.ts';
 import { isFields } from '../model/record.ts';
 import { instrument } from './checked-tree.ts';
 import { HELPERS } from './helpers.ts';
-import { lookUp, noValue, TemplateFault } from './lookup.ts';
 import { Markup, Slots } from './slots.ts';
-import type { Template, Templates } from './templates.ts';
+import { Prose, type Template, type Templates } from './templates.ts';
 
 interface CallOptions {
   hash: Record<string, unknown>;
   loc: hbs.AST.SourceLocation;
 }
 
-const MOST_NESTED_PARTIALS = 32;
+const MOST_NESTED = 32;
 
 /** Runs templates over one view. Their output is Markdown with a token in place of each value. */
 export class Engine {
@@ -23,6 +23,8 @@ export class Engine {
   readonly placed = new Set<string>();
   /** The partials that print nothing from now on. */
   readonly skipped = new Set<string>();
+  /** Every template that has run. */
+  readonly used = new Set<Template>();
   readonly #handlebars = Handlebars.create();
   readonly #templates: Templates;
   readonly #view: object;
@@ -34,7 +36,7 @@ export class Engine {
     for (const [name, { run }] of Object.entries(HELPERS)) this.#addHelper(name, run);
     this.#addHelper('$get', ([start, optional, ...path]) => this.#get(start, path as string[], Boolean(optional)));
     this.#addHelper('$print', ([value, name], _, place) =>
-      this.slots.token({ value: printed(value, String(name)), place }),
+      value instanceof Prose ? this.#prose(value) : this.slots.token({ value: printed(value, String(name)), place }),
     );
     for (const [name, template] of templates.partials) this.#addPartial(name, template);
   }
@@ -43,8 +45,28 @@ export class Engine {
     return this.#compile(template, true)(this.#view);
   }
 
-  #compile({ file, text }: Template, isRoot: boolean): Handlebars.TemplateDelegate {
-    const program = parseTemplate({ file, text });
+  /** Emphasis, links and code work in a short text, but `<name>` in it is more likely a word than a tag. */
+  #prose({ template }: Prose): string {
+    const markdown = this.#nested(template, () => this.run(template)).trim();
+    return markdown.replace(/(`+).*?\1|\\.|<https?:[^>]*>|</g, (part) => (part === '<' ? '\\<' : part));
+  }
+
+  #nested({ file }: Template, print: () => string): string {
+    if (++this.#depth > MOST_NESTED)
+      throw new DatasheetError(
+        'bad-template',
+        'A template here includes itself without end. Take out the `{{…}}` that loops.',
+        { file },
+      );
+    const output = print();
+    this.#depth--;
+    return output;
+  }
+
+  #compile(template: Template, isRoot: boolean): Handlebars.TemplateDelegate {
+    const { file } = template;
+    const program = parseTemplate(template);
+    this.used.add(template);
     const { figures, partials } = instrument(program, file, isRoot);
     for (const { path, line } of figures) at({ file, line }, () => lookUp(this.#view, path, true));
     const known = [...this.#templates.partials.keys()];
@@ -62,7 +84,7 @@ export class Engine {
   #get(start: unknown, path: string[], optional: boolean): unknown {
     const [head = ''] = path;
     if (Object.hasOwn(this.#view, head) && !(isFields(start) && Object.hasOwn(start, head))) {
-      throw new TemplateFault(
+      throw new LookupFault(
         `Inside \`#each\` or \`#with\`, names are the row's own. For the figure, write \`@root.${head}\`.`,
       );
     }
@@ -82,20 +104,14 @@ export class Engine {
     let compiled: Handlebars.TemplateDelegate | undefined;
     this.#handlebars.registerPartial(name, (context: Record<string, unknown>, options?: Handlebars.RuntimeOptions) => {
       if (this.skipped.has(name)) return '';
-      if (++this.#depth > MOST_NESTED_PARTIALS) {
-        throw new DatasheetError(
-          'bad-template',
-          `\`${name}\` includes itself without end. Take out the \`{{> …}}\` that loops.`,
-          { file: template.file },
-        );
-      }
       this.placed.add(name);
       compiled ??= this.#compile(template, false);
+      const print = compiled;
       // A block is about the whole corpus wherever it is placed, and stands apart from the text round it.
       const hash = options && 'hash' in options ? (options.hash as object) : {};
-      const output = isBlock ? `\n${compiled({ ...this.#view, ...hash }).trim()}\n\n` : compiled(context, options);
-      this.#depth--;
-      return output;
+      return this.#nested(template, () =>
+        isBlock ? `\n${print({ ...this.#view, ...hash }).trim()}\n\n` : print(context, options),
+      );
     });
   }
 }
@@ -123,22 +139,24 @@ function at<Result>(place: Place, run: () => Result): Result {
   try {
     return run();
   } catch (error) {
-    throw error instanceof TemplateFault ? new DatasheetError('bad-template', error.message, place) : error;
+    if (!(error instanceof LookupFault)) throw error;
+    const hint = error.cause === 'absent' ? ' Where it may be absent, put `{{#if}}` round its use.' : '';
+    throw new DatasheetError('bad-template', error.message + hint, place);
   }
 }
 
 function printed(value: unknown, name: string): string | Markup {
-  if (value === null || value === undefined) throw new TemplateFault(noValue(name));
+  if (value === null || value === undefined) throw new LookupFault(noValue(name), { cause: 'absent' });
   if (value instanceof Markup) return value;
   if (typeof value !== 'object') return String(value);
   if (!Array.isArray(value))
-    throw new TemplateFault(
+    throw new LookupFault(
       `\`${name}\` is several figures. Add one of ${listed(
         Object.keys(value).map((key) => `.${key}`),
         { joiner: 'or' },
       )}.`,
     );
   if (value.some(isFields))
-    throw new TemplateFault(`\`${name}\` is rows. Use \`{{table ${name}}}\` or \`{{#each ${name}}}\`.`);
+    throw new LookupFault(`\`${name}\` is rows. Use \`{{table ${name}}}\` or \`{{#each ${name}}}\`.`);
   return value.join(', ');
 }

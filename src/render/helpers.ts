@@ -1,10 +1,10 @@
 import type { Credit } from '../licenses/credits.ts';
 import type { Row } from '../model/figures.ts';
+import { LookupFault, lookUp } from '../model/lookup.ts';
 import { byCodePoint } from '../model/order.ts';
 import { counted } from '../model/phrases.ts';
 import { isFields } from '../model/record.ts';
 import type { FieldEntry } from './field-table.ts';
-import { lookUp, TemplateFault } from './lookup.ts';
 import { formatNumber, formatPercent } from './numbers.ts';
 import { code, fileLink, joined, link, plain, text } from './phrasing.ts';
 import { Markup } from './slots.ts';
@@ -57,17 +57,17 @@ function isTrue(value: unknown): boolean {
 function amount(value: unknown, part: 'records' | 'share'): number {
   const number = isFields(value) ? value[part] : value;
   if (typeof number === 'number') return number;
-  throw new TemplateFault(`This helper needs a number or a row, and was given ${describe(value)}.`);
+  throw new LookupFault(`This helper needs a number or a row, and was given ${describe(value)}.`);
 }
 
 function word(value: unknown): string {
   if (typeof value === 'string' || typeof value === 'number') return String(value);
-  throw new TemplateFault(`This helper needs a text, such as "record", and was given ${describe(value)}.`);
+  throw new LookupFault(`This helper needs a text, such as "record", and was given ${describe(value)}.`);
 }
 
 function rows<Item>(value: unknown): Item[] {
   if (Array.isArray(value)) return value;
-  throw new TemplateFault(`This helper needs rows, such as \`byLicense\`, and was given ${describe(value)}.`);
+  throw new LookupFault(`This helper needs rows, such as \`byLicense\`, and was given ${describe(value)}.`);
 }
 
 function describe(value: unknown): string {
@@ -78,7 +78,7 @@ function describe(value: unknown): string {
 function digits(options: Named): number {
   const count = options.digits ?? 0;
   if (typeof count === 'number' && Number.isInteger(count) && count >= 0 && count <= 10) return count;
-  throw new TemplateFault('`digits=` must be a whole number from 0 to 10, without quotes.');
+  throw new LookupFault('`digits=` must be a whole number from 0 to 10, without quotes.');
 }
 
 function list(items: unknown[], options: Named): Markup {
@@ -123,5 +123,5 @@ function sortRows(given: Row[], sort: unknown): Row[] {
   if (sort === undefined || sort === null) return [...given];
   if (sort === 'records') return given.toSorted((a, b) => b.records - a.records);
   if (sort === 'value') return given.toSorted((a, b) => byCodePoint(String(a.value), String(b.value)));
-  throw new TemplateFault('`sort=` must be "value" or "records".');
+  throw new LookupFault('`sort=` must be "value" or "records".');
 }

@@ -6,6 +6,18 @@ import { workTree } from '../source/work-tree.ts';
 export interface Template {
   file: string;
   text: string;
+  /** The maintainer's words about the corpus as it is now, in which a typed number would go stale. */
+  isLive?: boolean;
+}
+
+/** A sentence or two from a YAML file, printed as a template where a template names it. */
+export class Prose {
+  readonly template: Template;
+
+  constructor(text: string, { file, line = 1 }: { file: string; line?: number }, isLive: boolean) {
+    // The blank lines make a message about the template give its line in the file.
+    this.template = { file, text: '\n'.repeat(line - 1) + text.replace(/\s+/g, ' '), isLive };
+  }
 }
 
 export interface Templates {
@@ -23,10 +35,10 @@ export const ANSWERS_FILE = 'answers.md';
 export async function loadTemplates(source: Source): Promise<Templates> {
   const packageRoot = dirname(createRequire(import.meta.url).resolve('corpus-datasheet/package.json'));
   const builtIn = await readFolders(workTree(packageRoot), 'templates/default', ['templates/default']);
-  const partials = new Map([
-    ...builtIn,
-    ...(await readFolders(source, 'templates', ['templates', 'templates/partials'])),
-  ]);
+  const partials = new Map(builtIn);
+  for (const [name, template] of await readFolders(source, 'templates', ['templates', 'templates/partials'])) {
+    partials.set(name, { ...template, isLive: true });
+  }
   const [datasheet, attribution] = ['datasheet', 'attribution'].map((name) => {
     const template = partials.get(name) as Template;
     partials.delete(name);
@@ -36,7 +48,7 @@ export async function loadTemplates(source: Source): Promise<Templates> {
   return {
     datasheet,
     attribution,
-    answers: answers === undefined ? undefined : { file: ANSWERS_FILE, text: answers },
+    answers: answers === undefined ? undefined : { file: ANSWERS_FILE, text: answers, isLive: true },
     partials,
     blocks: [...builtIn.keys()].filter((name) => partials.has(name)),
   };

@@ -1,15 +1,21 @@
-import type { Config } from '../config/config.ts';
+import { CONFIG_FILE, type Config } from '../config/config.ts';
 import type { Coverage } from '../figures/coverage.ts';
+import { ERRATA_FILE, type Errata, recordsChanged } from '../ledger/errata.ts';
 import type { Credit } from '../licenses/credits.ts';
 import type { Figures } from '../model/figures.ts';
+import type { Code, Finding } from '../model/finding.ts';
+import { sortedBy } from '../model/order.ts';
 import { ROLES, type Role } from '../model/record.ts';
+import { disjointRoles } from '../promises/disjoint-splits.ts';
 import { describeFields, type FieldEntry } from './field-table.ts';
+import { Prose } from './templates.ts';
 
 const DATASET_KEYS = ['name', 'creator', 'contact', 'url', 'version', 'license', 'snapshot'] as const;
 
 /** What templates see. Every name is always there, so that a missing value can be told from a misspelt one. */
 export interface View extends Figures {
   dataset: Record<(typeof DATASET_KEYS)[number], string | null>;
+  claims: Record<string, Prose>;
   /** What the built-in blocks need beyond the figures. */
   page: {
     corpus: string[];
@@ -21,12 +27,21 @@ export interface View extends Figures {
     /** The licence folder, if there is one. */
     texts: string | null;
     hasStandardTexts: boolean;
-    promises: Config['promises'];
+    promises: Promises;
+    labels: { source: string | null; review: string | null };
+    errata: { date: string | null; text: Prose; records: number | null }[];
     outputs: Config['outputs'];
   };
   /** The arguments of a block: `{{> licenses digits=2 bare=true}}`. */
   digits: null;
   bare: null;
+}
+
+/** The promises that are on and kept. The held-out file's path is not among what a template can print. */
+interface Promises extends Record<'unique' | 'appendOnly' | 'noAuthorMetadata' | 'noDoctests', boolean> {
+  disjointSplits: Role[];
+  heldOut: { unchecked: number } | null;
+  frozen: { value: string; sha256: string }[];
 }
 
 export interface Facts {
@@ -37,28 +52,60 @@ export interface Facts {
   credits: Credit[];
   allow: string[] | null;
   texts: string | null;
+  errata: Errata['entries'];
+  /** How many records have not been compared with the held-out set. */
+  unchecked?: number;
+  broken: Finding[];
 }
 
-export function makeView({ config, figures, coverage, corpus, credits, allow, texts }: Facts): View {
+export function makeView(facts: Facts): View {
+  const { config, figures, coverage, corpus, credits, allow, texts, errata } = facts;
   const role = (name: Role): View['page']['roles'][Role] => {
     const found = coverage.roles.get(name);
     return found ? { ...found, columns: found.columns.filter((column) => column !== '$file') } : null;
   };
+  const claims = Object.entries(config.claims).map(([name, { text }]) => [
+    name,
+    new Prose(text, { ...config.placeOf('claims', name, 'text'), file: CONFIG_FILE }, true),
+  ]);
   return {
     ...figures,
     dataset: Object.fromEntries(DATASET_KEYS.map((key) => [key, config.dataset[key] ?? null])) as View['dataset'],
+    claims: Object.fromEntries(claims),
     page: {
-      corpus,
+      ...{ corpus, credits, allow, texts },
       roles: Object.fromEntries(ROLES.map((name) => [name, role(name)])) as View['page']['roles'],
       fields: describeFields(figures.fields, config, coverage),
-      credits,
-      allow,
-      texts,
       hasStandardTexts: credits.some((credit) => credit.texts.some(({ isStandard }) => isStandard)),
-      promises: config.promises,
+      promises: keptPromises(facts),
+      labels: { source: config.labels.source ?? null, review: config.labels.review ?? null },
+      // By date, and then the known limitations, which have none.
+      errata: sortedBy(errata, ({ date = 'undated' }) => date).map(({ date, text, line, records, changes }) => ({
+        date: date ?? null,
+        text: new Prose(text, { file: ERRATA_FILE, line }, false),
+        records: recordsChanged(changes ?? []) || (records ?? null),
+      })),
       outputs: config.outputs,
     },
     digits: null,
     bare: null,
+  };
+}
+
+/** A takedown writes the datasheet while other findings stand, and must not print a promise that they break. */
+function keptPromises({ config, unchecked = 0, broken }: Facts): Promises {
+  const { promises } = config;
+  const holds = (code: Code): boolean => broken.every((finding) => finding.code !== code);
+  return {
+    unique: promises.unique && holds('duplicate'),
+    // Whether this one holds depends on the commit that it is compared with, and the bytes must not.
+    appendOnly: promises.appendOnly,
+    noAuthorMetadata: promises.noAuthorMetadata && holds('author-metadata'),
+    noDoctests: promises.noDoctests && holds('doctest-in-spec'),
+    disjointSplits: holds('split-overlap') ? disjointRoles(config) : [],
+    heldOut: promises.heldOut && holds('held-out-overlap') ? { unchecked } : null,
+    frozen: holds('frozen-changed')
+      ? Object.entries(promises.frozen).map(([value, digest]) => ({ value, sha256: digest.toLowerCase() }))
+      : [],
   };
 }

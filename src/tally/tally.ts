@@ -3,12 +3,15 @@ import type { CorpusFile } from '../corpus/files.ts';
 import { readCorpusFile } from '../corpus/read.ts';
 import type { Collector } from '../model/collector.ts';
 import type { OnProgress } from '../model/progress.ts';
+import type { Role } from '../model/record.ts';
 import type { Source } from '../source/source.ts';
 
 export interface Corpus {
   source: Source;
   config: Config;
   files: CorpusFile[];
+  /** The roles to read. By default, all. */
+  roles?: readonly Role[];
   onProgress?: OnProgress;
 }
 
@@ -23,13 +26,14 @@ export async function tally<State, Result>(
   corpus: Corpus,
   collector: Collector<State, Result>,
 ): Promise<Tallied<Result>> {
-  const { source, config, files, onProgress } = corpus;
+  const { source, config, files, roles, onProgress } = corpus;
   const digests = new Map<string, string>();
   let total = collector.start();
   let done = 0;
   for (const file of files) {
     const state = collector.start();
     const digest = await readCorpusFile(source, file, config, {
+      roles,
       record: (entry, position) => collector.add(state, entry, position),
       bytes(count) {
         done += count;

@@ -1,9 +1,9 @@
-import { figureName } from '../model/figures.ts';
-import { didYouMean, listed, quoted } from '../model/phrases.ts';
-import { isFields } from '../model/record.ts';
+import { figureName } from './figures.ts';
+import { didYouMean, listed, quoted } from './phrases.ts';
+import { isFields } from './record.ts';
 
-/** A template asked for something that it cannot have. The template engine adds the place. */
-export class TemplateFault extends Error {}
+/** A template, a claim or `explain` asked for something that it cannot have. The asker adds the place. */
+export class LookupFault extends Error {}
 
 /**
  * Follows a path through the figures. A row is reached by its value, never by its rank. A name that
@@ -15,7 +15,7 @@ export function lookUp(start: unknown, path: readonly string[], optional: boolea
     const parent = figureName(path.slice(0, depth));
     if (value === null || value === undefined) {
       if (optional) return undefined;
-      throw new TemplateFault(noValue(parent));
+      throw new LookupFault(noValue(parent), { cause: 'absent' });
     }
     if (Array.isArray(value)) value = key === 'length' ? value.length : findRow(value, key, parent, optional);
     else if (isFields(value) && Object.hasOwn(value, key)) value = value[key];
@@ -23,7 +23,7 @@ export function lookUp(start: unknown, path: readonly string[], optional: boolea
       const known = isFields(value) ? Object.keys(value) : [];
       const hint =
         didYouMean(key, known) || (known.length > 0 ? ` The names here are ${listed(known, { limit: 30 })}.` : '');
-      throw new TemplateFault(`There is no \`${figureName(path.slice(0, depth + 1))}\`.${hint}`);
+      throw new LookupFault(`There is no \`${figureName(path.slice(0, depth + 1))}\`.${hint}`);
     }
   }
   return value;
@@ -33,7 +33,7 @@ export function noValue(name: string): string {
   const cause = name.startsWith('dataset.')
     ? 'is not set in datasheet.yaml. Set it'
     : 'has no value for this corpus. Set the role that it needs';
-  return `\`${name}\` ${cause}, or put \`{{#if ${name}}}\` round its use.`;
+  return `\`${name}\` ${cause}.`;
 }
 
 function findRow(rows: unknown[], key: string, name: string, optional: boolean): unknown {
@@ -42,7 +42,5 @@ function findRow(rows: unknown[], key: string, name: string, optional: boolean):
   const index = exact === -1 ? values.findIndex((value) => value.toLowerCase() === key.toLowerCase()) : exact;
   if (index !== -1 || optional) return rows[index];
   const known = values.length > 0 ? `Its rows are ${listed(values, { limit: 30 })}.` : 'It has no rows.';
-  throw new TemplateFault(
-    `\`${name}\` has no row ${quoted(key)}. ${known} For a row that may be absent, use \`{{#if}}\`.`,
-  );
+  throw new LookupFault(`\`${name}\` has no row ${quoted(key)}. ${known}`, { cause: 'absent' });
 }

@@ -1,0 +1,106 @@
+import { type Config, loadConfig } from '../config/config.ts';
+import { corpusFiles } from '../corpus/files.ts';
+import { changesSince, type Erratum, readErrata } from '../ledger/errata.ts';
+import { coveringEntry } from '../licenses/removed.ts';
+import { DatasheetError } from '../model/failure.ts';
+import { type Finding, finding } from '../model/finding.ts';
+import { shellWord } from '../model/phrases.ts';
+import { showPlace } from '../model/position.ts';
+import {
+  type Departure,
+  departureFinding,
+  digestCollector,
+  unexcused,
+  versionCollector,
+} from '../promises/append-only.ts';
+import { type BaseChoice, baseCommits } from '../source/bases.ts';
+import { findCheckout, requireCheckout } from '../source/checkout.ts';
+import { onlyGrew } from '../source/prefix.ts';
+import { gitCommit } from '../source/snapshot.ts';
+import type { Source } from '../source/source.ts';
+import { type Corpus, tally } from '../tally/tally.ts';
+
+/** History is compared as it is stored, so a date that an old record got wrong does not matter. */
+const ROLES = ['id', 'project', 'url'] as const;
+
+/** The commits to compare with, or nothing outside a git repository. */
+export async function openBases(root: string, choice: BaseChoice): Promise<Source[] | undefined> {
+  const checkout = await (choice.base === undefined ? findCheckout(root) : requireCheckout(root, '`--base`'));
+  return checkout && Promise.all((await baseCommits(checkout, choice)).map((commit) => gitCommit(checkout, commit)));
+}
+
+/** The corpus as a commit had it, under that commit's own config. It has no files if there was none yet. */
+export async function corpusAt(source: Source, today: Config): Promise<Corpus> {
+  const config = await loadConfig(source).catch(() => today);
+  const named = await corpusFiles(source, config, { mayMatchNothing: true });
+  const isThere = await Promise.all(named.map(({ path }) => source.open(path)));
+  return { source, config, files: named.filter((_, index) => isThere[index]), roles: ROLES };
+}
+
+export async function errataAt(source: Source): Promise<Erratum[]> {
+  return (await readErrata(source).catch(() => undefined))?.entries ?? [];
+}
+
+/** The records of a commit that have been edited or have left, and that no erratum or takedown covers. */
+export async function departuresFrom(base: Source, corpus: Corpus, errata: Erratum[]): Promise<Departure[]> {
+  const [then, now] = [await corpusAt(base, corpus.config), { ...corpus, roles: ROLES, onProgress: undefined }];
+  const paths = new Set(now.files.map(({ path }) => path));
+  let isIntact = true;
+  for (const { path } of then.files) isIntact &&= paths.has(path) && (await onlyGrew(path, base, now.source));
+  if (isIntact) return [];
+
+  const { result: present } = await tally(now, digestCollector);
+  const { result: missing } = await tally(
+    then,
+    versionCollector((digest) => !present.has(digest)),
+  );
+  const gone = missing.filter((version) => !coveringEntry(corpus.config.removed, version));
+  if (gone.length === 0) return [];
+  const ids = new Set(gone.map(({ id }) => id));
+  const { result: successors } = await tally(
+    now,
+    versionCollector((_, id) => id !== undefined && ids.has(id)),
+  );
+  const byId = new Map(successors.map((version) => [version.id, version]));
+  const departures = gone.map((before) => ({ before, after: byId.get(before.id) }));
+  return unexcused(departures, changesSince(errata, await errataAt(base)), present);
+}
+
+export async function appendOnlyFindings(
+  root: string,
+  corpus: Corpus,
+  errata: Erratum[],
+  choice: BaseChoice,
+): Promise<Finding[]> {
+  const unchecked = (why: string): Finding =>
+    finding(
+      'append-only-unchecked',
+      `\`appendOnly\` was not checked: ${why}`,
+      corpus.config.placeOf('promises', 'appendOnly'),
+    );
+  const bases = await openBases(root, choice);
+  if (!bases) return [unchecked('this folder is in no git repository. Run the command in a clone.')];
+
+  const findings = new Map<string, Finding>();
+  for (const [index, base] of bases.entries()) {
+    const flags = choice.base
+      ? ` --base ${shellWord(choice.base)}`
+      : index > 0 && choice.ci
+        ? ` --base ${base.name.replace('commit ', '')}`
+        : '';
+    try {
+      for (const departure of await departuresFrom(base, corpus, errata)) {
+        if (!findings.has(departure.before.digest))
+          findings.set(departure.before.digest, departureFinding(departure, base.name, flags));
+      }
+    } catch (error) {
+      // Otherwise a damaged line, once committed, would block the commit that mends it.
+      if (!(error instanceof DatasheetError && error.code === 'bad-input')) throw error;
+      findings.set(
+        base.name,
+        unchecked(`${showPlace(error)} cannot be read as ${base.name} had it. Check by hand that no record was lost.`),
+      );
+    }
+  }
+  return [...findings.values()];
+}

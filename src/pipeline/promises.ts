@@ -1,0 +1,86 @@
+import type { Config } from '../config/config.ts';
+import type { Coverage } from '../figures/coverage.ts';
+import type { Erratum } from '../ledger/errata.ts';
+import { readHeldOutMarks } from '../ledger/lock.ts';
+import { type Collector, combine, optional } from '../model/collector.ts';
+import { DatasheetError } from '../model/failure.ts';
+import type { Finding } from '../model/finding.ts';
+import { listed } from '../model/phrases.ts';
+import type { Role } from '../model/record.ts';
+import { authorMetadata } from '../promises/author-metadata.ts';
+import { disjointRoles, disjointSplits } from '../promises/disjoint-splits.ts';
+import { doctests } from '../promises/doctests.ts';
+import { frozenFindings } from '../promises/frozen.ts';
+import { type HeldOutResult, heldOutCollector, readHeldOut } from '../promises/held-out.ts';
+import { uniqueFindings } from '../promises/unique.ts';
+import type { BaseChoice } from '../source/bases.ts';
+import { workTree } from '../source/work-tree.ts';
+import type { Dataset, Survey } from './survey.ts';
+
+/** What the promises that look at each record found. A promise that is off found nothing. */
+export interface Kept {
+  authors?: Finding[];
+  doctests?: Finding[];
+  splits?: Finding[];
+  heldOut?: HeldOutResult;
+}
+
+export async function promiseCollector(root: string, { source, config }: Dataset): Promise<Collector<unknown, Kept>> {
+  const { noAuthorMetadata, noDoctests, heldOut } = config.promises;
+  const roles = disjointRoles(config);
+  return combine({
+    authors: optional(noAuthorMetadata && authorMetadata),
+    doctests: optional(noDoctests && doctests),
+    splits: optional(roles.length > 0 && disjointSplits(roles)),
+    // The private file is never in git, so it is read from the disk even for a staged check.
+    heldOut: optional(
+      heldOut !== false &&
+        heldOutCollector(heldOut, await readHeldOut(workTree(root), heldOut, config), await readHeldOutMarks(source)),
+    ),
+  });
+}
+
+/** Every broken promise and false claim. git and CEL are loaded only for a dataset that needs them. */
+export async function promiseFindings(
+  dataset: Dataset,
+  { figures, coverage, duplicates }: Survey<unknown>,
+  kept: Kept,
+  history: BaseChoice & { root: string; errata: Erratum[] },
+): Promise<Finding[]> {
+  const { source, config } = dataset;
+  if (figures.records > 0) requireSubjects(dataset, coverage);
+  return [
+    config.promises.unique ? uniqueFindings(duplicates) : [],
+    config.promises.appendOnly
+      ? await (await import('./history.ts')).appendOnlyFindings(history.root, dataset, history.errata, history)
+      : [],
+    kept.authors ?? [],
+    kept.doctests ?? [],
+    kept.splits ?? [],
+    kept.heldOut?.findings ?? [],
+    await frozenFindings(source, config),
+    Object.keys(config.claims).length > 0 ? (await import('../promises/claims.ts')).claimFindings(figures, config) : [],
+  ].flat();
+}
+
+/** A promise with nothing to look at could never fail, and so must not be printed. */
+function requireSubjects({ config, files }: Dataset, { roles }: Coverage): void {
+  const refuse = (promise: keyof Config['promises'], lack: string): never => {
+    throw new DatasheetError(
+      'bad-config',
+      `\`promises.${promise}\` needs ${lack}, or switch the promise off.`,
+      config.placeOf('promises', promise),
+    );
+  };
+  const need = (promise: keyof Config['promises'], ...anyOf: Role[]): void => {
+    if (!anyOf.some((role) => roles.has(role)))
+      refuse(promise, `a ${listed(anyOf, { joiner: 'or' })}, and no record has one. Set \`roles.${anyOf[0]}\``);
+  };
+  if (config.promises.noDoctests) need('noDoctests', 'spec');
+  if (config.promises.heldOut) need('heldOut', 'project', 'fingerprint');
+  for (const role of disjointRoles(config)) {
+    if (new Set(files.map(({ split }) => split)).size < 2)
+      refuse('disjointSplits', 'two splits. Give them as `corpus: { test: test.jsonl, dev: dev.jsonl }`');
+    need('disjointSplits', role);
+  }
+}

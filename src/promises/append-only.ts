@@ -1,0 +1,80 @@
+import type { RecordChange } from '../ledger/errata.ts';
+import { type Collector, gather } from '../model/collector.ts';
+import { type Finding, finding } from '../model/finding.ts';
+import { distinct, groupBy } from '../model/order.ts';
+import { listed, quoted } from '../model/phrases.ts';
+import type { Position } from '../model/position.ts';
+import { valueDigest } from '../model/record-digest.ts';
+
+/** A record as it is at one time, without its text. */
+export interface Version {
+  digest: string;
+  id?: string;
+  project?: string;
+  url?: string;
+  position: Position;
+  /** Each field's own digest. */
+  fields: Map<string, string>;
+}
+
+/** A committed record that the corpus no longer has, and what has taken its id, if anything. */
+export interface Departure {
+  before: Version;
+  after?: Version;
+}
+
+export const digestCollector: Collector<Set<string>, Set<string>> = {
+  start: () => new Set(),
+  add: (digests, { fields }) => void digests.add(valueDigest(fields)),
+  merge: (a, b) => new Set([...a, ...b]),
+  finish: (digests) => digests,
+};
+
+/** The records that pass a test. */
+export function versionCollector(
+  isWanted: (digest: string, id: string | undefined) => boolean,
+): Collector<unknown, Version[]> {
+  return gather(({ fields, role: { id, project, url } }, position) => {
+    const digest = valueDigest(fields);
+    if (!isWanted(digest, id)) return undefined;
+    return {
+      digest,
+      id,
+      project,
+      url,
+      position,
+      fields: new Map(Object.entries(fields).map(([name, value]) => [name, valueDigest(value)])),
+    };
+  });
+}
+
+/** The departures that no chain of changes on file leads from to what the corpus has now. */
+export function unexcused(departures: Departure[], changes: RecordChange[], present: Set<string>): Departure[] {
+  const steps = groupBy(changes, ({ before }) => before);
+  return departures.filter(({ before, after }) => {
+    const reached = new Set([before.digest]);
+    for (const digest of reached) {
+      for (const step of steps.get(digest) ?? []) {
+        if (step.after ? present.has(step.after) : !after) return false;
+        if (step.after) reached.add(step.after);
+      }
+    }
+    return true;
+  });
+}
+
+export function departureFinding({ before, after }: Departure, base: string, flags: string): Finding {
+  const record = before.id === undefined ? `The record on line ${before.position.line}` : `Record ${quoted(before.id)}`;
+  const remedy = `or publish the correction with \`datasheet erratum "what was wrong"${flags}\``;
+  if (!after) {
+    const fate = before.id === undefined ? 'has been edited or deleted' : 'has vanished';
+    return finding('not-append-only', `${record} of ${base} ${fate}. Put it back, ${remedy}.`, {
+      file: before.position.file,
+    });
+  }
+  const changed = distinct([...before.fields.keys(), ...after.fields.keys()]).filter(
+    (name) => before.fields.get(name) !== after.fields.get(name),
+  );
+  const message = `${record} has been edited since ${base}, in ${listed(changed.map(quoted), { limit: 10 })}. Undo that, ${remedy}.`;
+  return finding('not-append-only', message, after.position);
+}

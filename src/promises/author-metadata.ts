@@ -1,0 +1,54 @@
+import { plainName } from '../config/usual-names.ts';
+import { type Collector, mergeMaps } from '../model/collector.ts';
+import { type Finding, finding } from '../model/finding.ts';
+import { sortedBy } from '../model/order.ts';
+import { counted, quoted } from '../model/phrases.ts';
+import { byPosition, type Position } from '../model/position.ts';
+import { isFields, type Value } from '../model/record.ts';
+
+const PERSON = '(?:git|commit|fix|parent|pr)?(?:(?:co)?authors?|committers?|(?:co)?authoredby|committedby|signedoffby)';
+const IDENTITY =
+  '(?:full|user|display|first|last|github)?(?:names?|e?mails?|(?:email)?address(?:es)?|logins?|handles?|ids?)';
+const PERSON_NAME = new RegExp(`^${PERSON}$`);
+const IDENTITY_NAME = new RegExp(`^${IDENTITY}$`);
+const FIELD_NAME = new RegExp(`${PERSON}${IDENTITY}$|^${PERSON}$`);
+
+type Sightings = Map<string, { records: number; position: Position }>;
+
+/** Looks at field names only. An address inside source text is counted by the `emails` figure. */
+export const authorMetadata: Collector<Sightings, Finding[]> = {
+  start: () => new Map(),
+  add(sightings, { fields }, position) {
+    for (const path of new Set(authorFields(fields, '', false)))
+      mergeMaps(sightings, new Map([[path, { records: 1, position }]]), join);
+  },
+  merge: (a, b) => mergeMaps(a, b, join),
+  finish: (sightings) =>
+    sortedBy(sightings, ([path]) => path).map(([path, { records, position }]) => {
+      const remedy = 'Delete the field, or switch off `promises.noAuthorMetadata`.';
+      return finding(
+        'author-metadata',
+        `The field ${quoted(path)}, in ${counted(records, 'record')}, identifies an author or a committer. ${remedy}`,
+        position,
+      );
+    }),
+};
+
+/** `author: { date }` names nobody, so an object under such a name is judged by its own keys. */
+function authorFields(value: Value, path: string, isPerson: boolean): string[] {
+  if (Array.isArray(value)) return value.flatMap((item) => authorFields(item, path, isPerson));
+  if (!isFields(value)) return isPerson ? [path] : [];
+  return Object.entries(value).flatMap(([key, item]) => {
+    const inner = path === '' ? key : `${path}.${key}`;
+    // A flattened export has columns such as commit.author.email.
+    const name = plainName(key.split('.').slice(-2).join(''));
+    const last = plainName(key.slice(key.lastIndexOf('.') + 1));
+    if (PERSON_NAME.test(last)) return authorFields(item, inner, true);
+    if (FIELD_NAME.test(name) || (isPerson && IDENTITY_NAME.test(last))) return [inner];
+    return typeof item === 'object' && item !== null ? authorFields(item, inner, isPerson && last === 'user') : [];
+  });
+}
+
+function join<Sighting extends { records: number; position: Position }>(a: Sighting, b: Sighting): Sighting {
+  return { ...(byPosition(a.position, b.position) <= 0 ? a : b), records: a.records + b.records };
+}
