@@ -2,11 +2,15 @@ import { relative } from 'node:path';
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { DatasheetError, messageOf } from '../model/failure.ts';
+import { detectCi } from './ci.ts';
 import { type Act, examples } from './command.ts';
 import { addBuild } from './commands/build.ts';
 import { addCheck } from './commands/check.ts';
+import { addErratum } from './commands/erratum.ts';
+import { addExplain } from './commands/explain.ts';
 import { addFigures } from './commands/figures.ts';
 import { addHook } from './commands/hook.ts';
+import { addRedact } from './commands/redact.ts';
 import { addRemove } from './commands/remove.ts';
 import { addWithhold } from './commands/withhold.ts';
 import type { Outcome } from './outcome.ts';
@@ -16,7 +20,7 @@ import { reportJson } from './reporters/json.ts';
 import { reportText } from './reporters/text.ts';
 import type { Terminal } from './terminal.ts';
 
-const COMMANDS = [addBuild, addCheck, addFigures, addHook, addWithhold, addRemove];
+const COMMANDS = [addBuild, addCheck, addFigures, addExplain, addHook, addWithhold, addRemove, addErratum, addRedact];
 
 /** Runs one command line, and gives its exit code. This is the only place where that is decided. */
 export async function run(args: string[], terminal: Terminal): Promise<0 | 1 | 2> {
@@ -28,7 +32,12 @@ export async function run(args: string[], terminal: Terminal): Promise<0 | 1 | 2
     async (...given) => {
       const command = given.at(-1) as Command;
       outcome = await job(
-        { ...command.optsWithGlobals(), cwd: terminal.cwd, onProgress: progress.update } as Parameters<typeof job>[0],
+        {
+          ...command.optsWithGlobals(),
+          cwd: terminal.cwd,
+          ci: detectCi(terminal.env),
+          onProgress: progress.update,
+        } as Parameters<typeof job>[0],
         command.args,
       );
     };

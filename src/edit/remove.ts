@@ -11,6 +11,8 @@ import { decode } from '../model/text.ts';
 import { openDataset } from '../pipeline/survey.ts';
 import { Transaction } from '../plan/transaction.ts';
 import { workTree } from '../source/work-tree.ts';
+import { noteDepartures } from './departures.ts';
+import { ErrataFile } from './errata-file.ts';
 import { findMentions } from './mentions.ts';
 import { applyMoves, findMoves, type Move, type Selection } from './move.ts';
 import { type Rebuilt, rebuildAfterEdit } from './rebuild.ts';
@@ -44,6 +46,10 @@ export async function remove(target: string, options: RemoveOptions): Promise<Ta
   };
   const moves = await findMoves(dataset, selection);
 
+  const errata = await ErrataFile.open(source);
+  if (!options.public) errata.scrub(namePattern([target, ...new Set(moves.flatMap(({ project }) => project ?? []))]));
+  await noteDepartures(root, dataset, moves, errata, 'Records were removed on request.');
+
   await Transaction.run(root, async (transaction) => {
     // The bar goes up first: from then on, even a killed run leaves a build that refuses the records.
     if (!coveringEntry(dataset.config.removed, { project: targetKey(target) })) {
@@ -52,6 +58,7 @@ export async function remove(target: string, options: RemoveOptions): Promise<Ta
       parseConfig(edited);
       transaction.place(transaction.draft(edited), CONFIG_FILE);
     }
+    await errata.save(transaction);
     if (moves.length > 0) await applyMoves(root, dataset, selection, moves, transaction);
   });
 

@@ -11,6 +11,8 @@ import { resolveMirror, reviewLicenses } from '../pipeline/licensing.ts';
 import { type Dataset, openDataset, survey } from '../pipeline/survey.ts';
 import { Transaction } from '../plan/transaction.ts';
 import { workTree } from '../source/work-tree.ts';
+import { noteDepartures, retractDepartures } from './departures.ts';
+import { ErrataFile } from './errata-file.ts';
 import { applyMoves, findMoves, type Move, type Selection } from './move.ts';
 import { type Rebuilt, rebuildAfterEdit } from './rebuild.ts';
 
@@ -51,8 +53,22 @@ export async function withhold(options: WithholdOptions): Promise<Withheld> {
     );
   }
   if (options.dryRun) return { moves };
-  if (moves.length > 0)
-    await Transaction.run(root, (transaction) => applyMoves(root, dataset, selection, moves, transaction));
+  if (moves.length > 0) {
+    const errata = await ErrataFile.open(dataset.source);
+    if (options.restore) await retractDepartures(root, moves, errata);
+    else
+      await noteDepartures(
+        root,
+        dataset,
+        moves,
+        errata,
+        named.length > 0 ? 'Records were withheld.' : 'Records were withheld under the licence rules.',
+      );
+    await Transaction.run(root, async (transaction) => {
+      await errata.save(transaction);
+      await applyMoves(root, dataset, selection, moves, transaction);
+    });
+  }
   return { moves, rebuilt: await rebuildAfterEdit(options, { mayBeEmpty: moves.length > 0 }) };
 }
 

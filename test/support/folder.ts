@@ -70,7 +70,7 @@ export class Folder {
   }
 
   contents() {
-    return Object.fromEntries(this.list().map((path) => [path, this.bytes(path).toString('latin1')]));
+    return Object.fromEntries(this.list().map((path) => [path, this.read(path)]));
   }
 
   /** The licence texts, without the tree's own files. */

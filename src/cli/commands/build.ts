@@ -12,6 +12,7 @@ export const addBuild: AddCommand = (program, act) => {
     .option('--force', 'take over outputs that this tool did not write, and keep each as NAME.orig')
     .option('--check', 'run `check` instead')
     .option('--staged', "with --check: read from git's index")
+    .option('--base <ref>', 'check `appendOnly` against this commit or branch')
     .allowExcessArguments()
     .addHelpText('after', examples('datasheet', 'datasheet build --mirror ../clones'))
     .action(

@@ -8,6 +8,7 @@ export const addCheck: AddCommand = (program, act) => {
     .command('check')
     .description('fail if a build would change anything; offline, and writes nothing')
     .option('--staged', "read from git's index, as the next commit would")
+    .option('--base <ref>', 'check `appendOnly` against this commit or branch')
     .addHelpText('after', examples('datasheet check', 'datasheet check --staged --json'))
     .action(act(runCheck));
 };

@@ -1,9 +1,5 @@
-import { printable } from '../../model/phrases.ts';
-import { isFields } from '../../model/record.ts';
-import { formatNumber, formatPercent } from '../../render/numbers.ts';
 import { type AddCommand, examples } from '../command.ts';
-
-const MOST_ROWS = 30;
+import { figureLines } from '../outline.ts';
 
 export const addFigures: AddCommand = (program, act) => {
   program
@@ -13,37 +9,7 @@ export const addFigures: AddCommand = (program, act) => {
     .action(
       act(async (options) => {
         const figures = await (await import('../../pipeline/figures.ts')).figures(options);
-        const rows = Object.entries(figures).flatMap(([name, value]) => outline(name, value, ''));
-        const width = Math.min(44, Math.max(...rows.map(([name]) => name.length)));
-        return {
-          ok: true,
-          json: figures,
-          summary: rows.map(([name, value]) => printable(`${name.padEnd(width)}  ${value}`).trimEnd()),
-        };
+        return { ok: true, json: figures, summary: figureLines(figures) };
       }),
     );
 };
-
-/** A figure as indented lines of name and value. What has records and a share takes one line. */
-function outline(name: string, value: unknown, indent: string): [string, string][] {
-  const inner = `${indent}  `;
-  if (Array.isArray(value) && value.every(isFields)) {
-    const rows = value
-      .slice(0, MOST_ROWS)
-      .flatMap((row) => outline(String(row.value), { records: row.records, share: row.share }, inner));
-    const more: [string, string][] =
-      value.length > MOST_ROWS ? [[`${inner}… ${formatNumber(value.length - MOST_ROWS)} more in --json`, '']] : [];
-    return [[indent + name, value.length === 0 ? 'none' : ''], ...rows, ...more];
-  }
-  if (!isFields(value)) {
-    const text =
-      typeof value === 'number' ? formatNumber(value, Number.isInteger(value) ? 0 : 3) : String(value ?? 'none');
-    return [[indent + name, text]];
-  }
-  const { records, share, ...rest } = value;
-  const isPortion = typeof records === 'number' && typeof share === 'number';
-  return [
-    [indent + name, isPortion ? `${formatNumber(records)} (${formatPercent(share, 1)})` : ''],
-    ...Object.entries(isPortion ? rest : value).flatMap(([key, item]) => outline(key, item, inner)),
-  ];
-}

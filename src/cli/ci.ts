@@ -1,0 +1,8 @@
+import type { CheckOptions } from '../model/api.ts';
+import type { Terminal } from './terminal.ts';
+
+/** Whether this is a CI run and, for a pull request on GitHub or GitLab, what it is to be merged into. */
+export function detectCi(env: Terminal['env']): CheckOptions['ci'] {
+  if (env.GITHUB_ACTIONS !== 'true' && /^(|0|false)$/i.test(env.CI ?? '')) return undefined;
+  return { target: env.GITHUB_BASE_REF || env.CI_MERGE_REQUEST_DIFF_BASE_SHA || undefined };
+}

@@ -1,0 +1,35 @@
+import { printable } from '../model/phrases.ts';
+import { isFields } from '../model/record.ts';
+import { formatNumber, formatPercent } from '../render/numbers.ts';
+
+const MOST_ROWS = 30;
+
+/** Figures as two columns, with the parts of each indented under it. */
+export function figureLines(figures: object): string[] {
+  const rows = Object.entries(figures).flatMap(([name, value]) => outline(name, value, ''));
+  const width = Math.min(44, Math.max(...rows.map(([name]) => name.length)));
+  return rows.map(([name, value]) => printable(`${name.padEnd(width)}  ${value}`).trimEnd());
+}
+
+/** What has records and a share takes one line. */
+function outline(name: string, value: unknown, indent: string): [string, string][] {
+  const inner = `${indent}  `;
+  if (Array.isArray(value) && value.every(isFields)) {
+    const rows = value
+      .slice(0, MOST_ROWS)
+      .flatMap((row) => outline(String(row.value), { records: row.records, share: row.share }, inner));
+    const more: [string, string][] =
+      value.length > MOST_ROWS ? [[`${inner}… ${formatNumber(value.length - MOST_ROWS)} more in --json`, '']] : [];
+    return [[indent + name, value.length === 0 ? 'none' : ''], ...rows, ...more];
+  }
+  if (!isFields(value)) {
+    const isCount = typeof value === 'number' && !/\b(from|to|value)$/.test(name);
+    return [[indent + name, isCount ? formatNumber(value, Number.isInteger(value) ? 0 : 3) : String(value ?? 'none')]];
+  }
+  const { records, share, value: _, ...rest } = value;
+  const isPortion = typeof records === 'number' && typeof share === 'number';
+  return [
+    [indent + name, isPortion ? `${formatNumber(records)} (${formatPercent(share, 1)})` : ''],
+    ...Object.entries(isPortion ? rest : value).flatMap(([key, item]) => outline(key, item, inner)),
+  ];
+}

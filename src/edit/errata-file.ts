@@ -1,0 +1,77 @@
+import { type Document, isMap, isScalar, isSeq, parseDocument, type YAMLMap } from 'yaml';
+import { ERRATA_FILE, type Erratum, type RecordChange, readErrata } from '../ledger/errata.ts';
+import type { Transaction } from '../plan/transaction.ts';
+import type { Source } from '../source/source.ts';
+
+const HEADER = '# Corrections and known limitations, which DATASHEET.md lists. Only `text` is required.\n';
+const ATTRIBUTES_FILE = '.gitattributes';
+/** With this, and each entry on one line, git keeps both when two branches each add an erratum. */
+const MERGE_RULE = `${ERRATA_FILE} merge=union\n`;
+
+/** `errata.yaml`, open for editing. The maintainer's own entries and comments stay as they are. */
+export class ErrataFile {
+  readonly entries: Erratum[];
+  readonly #source: Source;
+  readonly #document: Document;
+  #isChanged = false;
+
+  private constructor(source: Source, text: string, entries: Erratum[]) {
+    this.#source = source;
+    this.entries = entries;
+    this.#document = parseDocument(
+      entries.length > 0 ? text : `${text.replace(/^\[\s*\]/m, '').trim() || HEADER}\n\n[]`,
+    );
+  }
+
+  static async open(source: Source): Promise<ErrataFile> {
+    const { text, entries } = await readErrata(source);
+    return new ErrataFile(source, text, entries);
+  }
+
+  add(text: string, changes: RecordChange[], date = new Date().toISOString().slice(0, 10)): void {
+    const entry = { date, text: text.trim().replace(/\s+/g, ' '), ...(changes.length > 0 && { changes }) };
+    if (isSeq(this.#document.contents)) this.#document.contents.flow = false;
+    this.#document.add(this.#document.createNode(entry, { flow: true, aliasDuplicateObjects: false }));
+    this.#isChanged = true;
+  }
+
+  /** Takes back some of the changes in `entries`, and any entry that is left with none. */
+  retract(changes: Set<RecordChange>): void {
+    for (const [index, entry] of [...this.entries.entries()].reverse()) {
+      const places = (entry.changes ?? []).flatMap((change, place) => (changes.has(change) ? [place] : []));
+      if (places.length === 0) continue;
+      if (places.length === entry.changes?.length) this.#document.delete(index);
+      else for (const place of places.reverse()) this.#document.deleteIn([index, 'changes', place]);
+      this.#isChanged = true;
+    }
+  }
+
+  /** Replaces a name wherever an entry's text has it. */
+  scrub(name: RegExp): void {
+    for (const node of this.#nodes().map((entry) => entry.get('text', true))) {
+      if (!isScalar(node) || String(node.value).search(name) === -1) continue;
+      node.value = String(node.value).replace(name, '(removed)');
+      this.#isChanged = true;
+    }
+  }
+
+  async save(transaction: Transaction): Promise<void> {
+    if (!this.#isChanged) return;
+    const isEmpty = this.#nodes().length === 0;
+    const attributes = Buffer.from((await this.#source.read(ATTRIBUTES_FILE)) ?? []).toString('latin1');
+    const wanted = isEmpty
+      ? attributes.replace(MERGE_RULE, '')
+      : attributes.includes(MERGE_RULE.trim())
+        ? attributes
+        : attributes.replace(/[^\n]$/, '$&\n') + MERGE_RULE;
+    const put = (file: string, content: string | Buffer): void =>
+      content.length > 0 ? transaction.place(transaction.draft(content), file) : transaction.remove(file);
+
+    put(ERRATA_FILE, isEmpty ? '' : this.#document.toString({ lineWidth: 0 }));
+    if (wanted !== attributes) put(ATTRIBUTES_FILE, Buffer.from(wanted, 'latin1'));
+  }
+
+  #nodes(): YAMLMap[] {
+    return isSeq(this.#document.contents) ? this.#document.contents.items.filter(isMap) : [];
+  }
+}

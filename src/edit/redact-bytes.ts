@@ -1,0 +1,43 @@
+import { findAddresses } from '../model/addresses.ts';
+
+export const REDACTED = '[redacted]';
+
+/** Where one address stands in a text, in any letter case, but not as part of a longer address. */
+export function occurrencesOf(address: string, text: string): { start: number; end: number }[] {
+  const pattern = new RegExp(
+    `(?<=^|[^\\w]|\\\\[nrt])${address.replace(/[^\w@]/g, (sign) => `[${sign}]`)}(?!\\w)`,
+    'gi',
+  );
+  const candidates = Array.from(text.matchAll(pattern), ({ index }) => ({ start: index, end: index + address.length }));
+  const addresses = candidates.length > 0 ? findAddresses(text) : [];
+  return candidates.filter(
+    ({ start, end }) =>
+      !addresses.some((other) => other.start <= start && other.end >= end && other.end - other.start > end - start),
+  );
+}
+
+/** A record's stored text with the address replaced, and every other character as it was. */
+export function redactStored(stored: string, address: string, isJson: boolean): string {
+  const { text, offsets } = isJson ? unescaped(stored) : { text: stored, offsets: undefined };
+  const at = (index: number): number => offsets?.[index] ?? index;
+  return occurrencesOf(address, text).reduceRight(
+    (result, { start, end }) => result.slice(0, at(start)) + REDACTED + result.slice(at(end)),
+    stored,
+  );
+}
+
+/** JSON with its escapes decoded, since `\u0040` is an `@` too, and where each character was in the original. */
+function unescaped(json: string): { text: string; offsets: Uint32Array } {
+  const offsets = new Uint32Array(json.length + 1);
+  let [length, done] = [0, 0];
+  const copy = (end: number): void => {
+    while (done < end) offsets[length++] = done++;
+  };
+  const text = json.replace(/\\(?:u[\da-f]{4}|.)/gi, (sequence, index: number) => {
+    copy(index + 1);
+    done = index + sequence.length;
+    return JSON.parse(`"${sequence}"`);
+  });
+  copy(json.length + 1);
+  return { text, offsets };
+}
