@@ -119,7 +119,9 @@ describe('however the bytes are cut into chunks', () => {
     fc.assert(
       fc.property(chunked, (chunks) => {
         const digest = chunks.reduce((sum, chunk) => sum.update(Buffer.from(chunk)), new TextDigest());
-        expect(digest.hex()).toBe(createHash('sha256').update(chunks.join('').replaceAll('\r\n', '\n')).digest('hex'));
+        expect(digest.digest('hex')).toBe(
+          createHash('sha256').update(chunks.join('').replaceAll('\r\n', '\n')).digest('hex'),
+        );
       }),
     );
   });

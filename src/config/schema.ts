@@ -7,7 +7,7 @@ import { claimsSchema, labelsSchema, promisesSchema } from './promises-schema.ts
 import { day, digest, text } from './values.ts';
 
 export const DEFAULT_CORPUS = 'oracles.jsonl';
-const DEFAULT_ALLOW = ['MIT', 'Apache-2.0', 'BSD-2-Clause', 'BSD-3-Clause', 'ISC', 'PSF-2.0'];
+export const DEFAULT_ALLOW = ['MIT', 'Apache-2.0', 'BSD-2-Clause', 'BSD-3-Clause', 'ISC', 'PSF-2.0'];
 
 const oneOrMore = z.union([text, z.array(text).min(1, 'must not be empty')], 'must be text, or a list of texts');
 
@@ -79,6 +79,19 @@ export const configSchema = z
       .default(DEFAULT_CORPUS)
       .describe('A file, a glob, a list of them, or split names with their files.'),
     roles: z.strictObject(roles).prefault({}).describe('Where each role is in a record.'),
+    dates: z
+      .strictObject({
+        order: z
+          .enum(['dmy', 'mdy', 'ymd'])
+          .optional()
+          .describe('How to read 01/02/2024, where no date in the corpus settles it.'),
+        serial: z.coerce
+          .string()
+          .pipe(z.enum(['1900', '1904']))
+          .optional()
+          .describe("Reads 45365 as a spreadsheet's date, counted from that year."),
+      })
+      .prefault({}),
     licenses: licenses.prefault({}),
     removed: z.array(text).default([]).describe('Owners and projects that asked to leave.'),
     fields: z.record(z.string(), text).default({}).describe('Meanings for the field table. "a, b" shares a row.'),

@@ -1,11 +1,118 @@
-const ISO = /^(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d):(\d\d)(?::\d\d(?:[.,]\d+)?)? ?(?:Z|([+-]\d\d):?(\d\d)?)?)?$/i;
+import type { Settings } from '../config/schema.ts';
 
-/** The UTC day of an ISO 8601 date, or nothing if it is none. A time without a zone is UTC. */
-export function utcDay(text: string): string | undefined {
-  const [, year, month, day, hour = 0, minute = 0, zoneHours = '0', zoneMinutes = 0] = ISO.exec(text) ?? [];
-  const date = new Date(Date.UTC(Number(year), Number(month) - 1, Number(day)));
-  if (date.getUTCMonth() !== Number(month) - 1 || Number(hour) > 24 || Number(minute) > 59) return undefined;
-  const offset = Number(zoneHours) * 60 + (zoneHours.startsWith('-') ? -1 : 1) * Number(zoneMinutes);
-  date.setUTCMinutes(Number(hour) * 60 + Number(minute) - offset);
-  return date.toISOString().slice(0, 10);
+export type DateSettings = Settings['dates'];
+
+/** Why a text gives no day. `order` and `serial` name the key under `dates` that would settle it. */
+export interface Unread {
+  needs?: 'order' | 'serial';
+}
+
+type Day = [year: number, month: number, day: number];
+
+const MONTHS = 'january february march april may june july august september october november december'.split(' ');
+/** RFC 2822's zones, and Europe's. Others are ambiguous: CST aside, IST alone has three meanings. */
+const ZONES: Record<string, number> = {
+  z: 0,
+  ut: 0,
+  utc: 0,
+  gmt: 0,
+  est: -5,
+  edt: -4,
+  cst: -6,
+  cdt: -5,
+  mst: -7,
+  mdt: -6,
+  pst: -8,
+  pdt: -7,
+  cet: 1,
+  cest: 2,
+};
+const ISO = /^(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d):(\d\d):\d\d(?:\.\d+)?(?:Z|([+-])(\d\d):?(\d\d))?)?$/;
+const COMPACT = /^((?:19|20)\d\d)(0[1-9]|1[0-2])([0-3]\d)(?:T?(\d\d)(\d\d)(\d\d)(.*))?$/i;
+const CLOCK = /(?:(?<=\d)t|,? (?:at )?)(\d\d?):(\d\d)(?::\d\d(?:[.,]\d+)?)?(?: ?([ap])\.?m\b\.?)?/;
+const ZONE = new RegExp(
+  `(?:(?<![a-z])(${Object.keys(ZONES).join('|')})\\b ?)?(?:([+-])(\\d\\d?):?(\\d\\d)?)?(?= \\d{4}$|$)`,
+);
+const DAY_MS = 86_400_000;
+
+/** The UTC day of a date in any usual form. A time without a zone is UTC. Nothing is guessed. */
+export function utcDay(text: string, settings: DateSettings = {}): string | Unread {
+  const iso = ISO.exec(text);
+  if (iso) {
+    const [, year, month, day, hour = 0, minute = 0, sign, zoneHours = 0, zoneMinutes = 0] = iso;
+    const offset = (sign === '-' ? -1 : 1) * (Number(zoneHours) * 60 + Number(zoneMinutes));
+    return dayOf([Number(year), Number(month), Number(day)], Number(hour), Number(minute), offset);
+  }
+  if (text.length > 100) return {};
+  const [, year, month, day, hour, minute, second, zone] = COMPACT.exec(text) ?? [];
+  if (year) return utcDay(`${year}-${month}-${day}${hour ? ` ${hour}:${minute}:${second}${zone}` : ''}`);
+  const number = /^@?(\d+)(?:[.,]\d+)?(?: [+-]\d{4})?$/.exec(text)?.[1];
+  return number
+    ? fromNumber(number, settings)
+    : fromWords(
+        text
+          .toLowerCase()
+          .replace(/\s+/g, ' ')
+          .replace(/ ?[([][^)\]]*[)\]]$/, ''),
+        settings,
+      );
+}
+
+/** The size of an epoch time gives its unit. A small number is a spreadsheet's, which counts from one of two days. */
+function fromNumber(digits: string, { serial }: DateSettings): string | Unread {
+  if (digits.length === 5) {
+    if (serial === undefined) return { needs: 'serial' };
+    return new Date((serial === '1904' ? Date.UTC(1904, 0, 1) : Date.UTC(1899, 11, 30)) + Number(digits) * DAY_MS)
+      .toISOString()
+      .slice(0, 10);
+  }
+  // 2024031410 and 202403141030 could be a compact date with the time cut short.
+  if (/^(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d[0-2]\d([0-5]\d)?$/.test(digits)) return {};
+  const perSecond = [1, 1e3, 1e6, 1e9].find((unit) => Number(digits) >= 1e8 * unit && Number(digits) < 4.2e9 * unit);
+  return perSecond ? new Date((Number(digits) / perSecond) * 1000).toISOString().slice(0, 10) : {};
+}
+
+/** Takes out the time and the zone, wherever they stand, and reads what is left as a day. */
+function fromWords(text: string, settings: DateSettings): string | Unread {
+  const clock = CLOCK.exec(text);
+  const [, hours = '0', minutes = '0', half] = clock ?? [];
+  const after = clock ? text.slice(clock.index + clock[0].length) : '';
+  const [zone = '', name = 'z', sign, zoneHours = '0', zoneMinutes = '0'] =
+    ZONE.exec(after.replace(/^(?= ?$)/, ''))?.map((part) => part || undefined) ?? [];
+  const offset = sign
+    ? (sign === '-' ? -1 : 1) * (Number(zoneHours) * 60 + Number(zoneMinutes))
+    : (ZONES[name] ?? 0) * 60;
+  const rest = `${text.slice(0, clock?.index)} ${zone ? after.replace(zone, '') : after}`;
+  const parts = rest
+    .replace(/^(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th)( of)?\b/g, '')
+    .split(/[\s,./-]+/)
+    .filter(Boolean);
+
+  const day = parts.length === 3 ? calendarDay(parts as [string, string, string], settings) : {};
+  if (!Array.isArray(day) || (half && Number(hours) > 12)) return Array.isArray(day) ? {} : day;
+  return dayOf(day, half ? (Number(hours) % 12) + (half === 'p' ? 12 : 0) : Number(hours), Number(minutes), offset);
+}
+
+function calendarDay(parts: [string, string, string], { order }: DateSettings): Day | Unread {
+  const named = parts.map((part) => (part.length >= 3 ? MONTHS.findIndex((month) => month.startsWith(part)) + 1 : 0));
+  if (!parts.every((part, index) => named[index] || /^(\d\d?|\d{4})$/.test(part))) return {};
+  const [a = 0, b = 0, c = 0] = parts.map((part, index) => named[index] || Number(part));
+  // POSIX's rule for a year of two digits.
+  const year = (value: number): number => (value > 99 ? value : value + (value < 69 ? 2000 : 1900));
+
+  if (named[2] || (named[0] && named[1])) return {};
+  if (a > 99 || (order === 'ymd' && c <= 99 && !named[0])) return [year(a), b, c];
+  if (named[0]) return [year(c), a, b];
+  if (named[1]) return [year(c), b, a];
+  if (order === 'dmy' || order === 'mdy') return order === 'dmy' ? [year(c), b, a] : [year(c), a, b];
+  return a === b && c > 99 ? [c, a, b] : { needs: 'order' };
+}
+
+function dayOf([year, month, day]: Day, hour: number, minute: number, offset: number): string | Unread {
+  const date = new Date(Date.UTC(year, month - 1, day));
+  if (year < 1000 || date.getUTCMonth() !== month - 1 || hour > 24 || minute > 59 || Math.abs(offset) > 18 * 60)
+    return {};
+  date.setUTCMinutes(hour * 60 + minute - offset);
+  const two = (number: number): string => (number < 10 ? `0${number}` : `${number}`);
+  return `${date.getUTCFullYear()}-${two(date.getUTCMonth() + 1)}-${two(date.getUTCDate())}`;
 }

@@ -23,6 +23,19 @@ export interface Layout {
   columns: Entry['columns'];
 }
 
+/** Two columns could be meant. */
+export class AmbiguousRole extends DatasheetError {
+  readonly role: Role;
+  readonly columns: string[];
+
+  constructor(role: Role, columns: string[], position: Position) {
+    const choice = `Say which in datasheet.yaml, such as \`roles: { ${role}: ${columns[0]} }\`.`;
+    super('bad-input', `${listed(columns.map(quoted))} could each be the record's ${role}. ${choice}`, position);
+    this.role = role;
+    this.columns = columns;
+  }
+}
+
 const ROLE_BY_NAME = new Map(ROLES.flatMap((role) => USUAL_NAMES[role].map((name) => [plainName(name), role])));
 
 /** Each record's own keys decide, so that no figure depends on which record came first. */
@@ -41,14 +54,7 @@ export function findLayout(
     const known = schema?.roles[role];
     const from =
       known !== undefined && keys.includes(known) ? [known] : keys.filter((_, index) => usual[index] === role);
-    if (from.length > 1) {
-      const choice = `Say which in datasheet.yaml, such as \`roles: { ${role}: ${from[0]} }\`.`;
-      throw new DatasheetError(
-        'bad-input',
-        `${listed(from.map(quoted))} could each be the record's ${role}. ${choice}`,
-        position,
-      );
-    }
+    if (from.length > 1) throw new AmbiguousRole(role, from, position);
     return from.length === 1 ? [{ role, from, isGuess: true }] : [];
   });
   return { keys, bindings, columns: Object.fromEntries(bindings.map(({ role, from }) => [role, from])) };

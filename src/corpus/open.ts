@@ -1,12 +1,21 @@
 import { DatasheetError } from '../model/failure.ts';
 import { lfsPointer } from '../source/lfs.ts';
 import type { Source } from '../source/source.ts';
-import { jsonLines } from './json-lines.ts';
-import type { Format, Piece } from './piece.ts';
+import { COMPRESSIONS, type Compression, expanded } from './compression.ts';
+import { readJson } from './json.ts';
+import type { Piece, Reading } from './piece.ts';
 
-export interface OpenFile {
-  format: Format;
-  pieces: AsyncIterable<Piece[]>;
+export interface OpenFile extends Reading {
+  compression?: Compression;
+}
+
+const KINDS = ['jsonl', 'ndjson', 'jsonlines', 'json', 'csv', 'tsv', 'tab', 'parquet'] as const;
+
+/** How a file is stored, by its name in any letter case: data.CSV.gz. */
+export function storageOf(file: string): { kind?: (typeof KINDS)[number]; compression?: Compression } {
+  const endings = file.toLowerCase().split('.');
+  const compression = COMPRESSIONS.get(endings.at(-1) ?? '');
+  return { kind: KINDS.find((kind) => kind === endings.at(compression ? -2 : -1)), compression };
 }
 
 /** A corpus file as pieces, or nothing if there is no such file. `watch` sees the bytes as they are stored. */
@@ -15,25 +24,49 @@ export async function openCorpusFile(
   file: string,
   watch?: (chunk: Uint8Array) => void,
 ): Promise<OpenFile | undefined> {
+  const { kind, compression } = storageOf(file);
   const stored = await source.open(file);
   if (!stored) return undefined;
-
-  async function* watched(chunks: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
-    for await (const chunk of chunks) {
-      if (lfsPointer(chunk)) {
-        const remedy = 'Run `git lfs pull`; in GitHub Actions, check out with `lfs: true`.';
-        throw new DatasheetError('system', `This is a Git LFS pointer, not the corpus. ${remedy}`, {
-          file,
-          line: 1,
-        });
-      }
-      watch?.(chunk);
-      yield chunk;
-    }
+  if (/\.(xlsx?|ods|zip|tar|tgz|bz2|xz|arrow|pkl|sqlite|db)(\.\w+)?$/i.test(file) && !kind) {
+    throw new DatasheetError(
+      'bad-input',
+      'This format cannot be read. Save the records as JSON Lines, a JSON array, CSV, TSV or Parquet.',
+      { file },
+    );
   }
-  return { format: jsonLines, pieces: jsonLines.read(watched(stored), file) };
+
+  const raw = watched(stored, file, watch);
+  const chunks = compression ? expanded(raw, compression, file) : raw;
+  if (kind === 'parquet') {
+    const { readParquet } = await import('./parquet.ts');
+    return { pieces: readParquet(chunks, file, compression ? undefined : source.pathOnDisk?.(file)) };
+  }
+  const isTable = kind === 'csv' || kind === 'tsv' || kind === 'tab';
+  const reading = isTable
+    ? (await import('./csv.ts')).readCsv(chunks, file, kind === 'csv' ? ',' : '\t')
+    : readJson(chunks, file, kind === 'json');
+  return { ...(await reading), compression };
+}
+
+async function* watched(
+  chunks: AsyncIterable<Uint8Array>,
+  file: string,
+  watch?: (chunk: Uint8Array) => void,
+): AsyncIterable<Uint8Array> {
+  for await (const chunk of chunks) {
+    if (lfsPointer(chunk)) {
+      const remedy = 'Run `git lfs pull`; in GitHub Actions, check out with `lfs: true`.';
+      throw new DatasheetError('system', `This is a Git LFS pointer, not the corpus. ${remedy}`, { file, line: 1 });
+    }
+    watch?.(chunk);
+    yield chunk;
+  }
 }
 
 export async function* eachPiece(file: OpenFile | undefined): AsyncGenerator<Piece, undefined> {
   for await (const batch of file?.pieces ?? []) yield* batch;
+}
+
+export function canRewrite(file: string): boolean {
+  return storageOf(file).kind !== 'parquet';
 }

@@ -5,6 +5,8 @@ import type { Fields } from '../model/record.ts';
 /** A stretch of a corpus file. Keeping each piece's bytes is what lets an edit leave the others alone. */
 export interface Piece {
   line: number;
+  /** A record's number in the file, where its line does not tell it from the one before. */
+  item?: number;
   bytes: Uint8Array;
   /** Only a record has these. */
   fields?: Fields;
@@ -12,15 +14,22 @@ export interface Piece {
   frame?: 'head' | 'tail';
 }
 
+export interface Reading {
+  /** A batch for each chunk read, since a promise for each record would double the time. */
+  pieces: AsyncIterable<Piece[]>;
+  /** Absent for a file that cannot be written back. */
+  format?: Format;
+}
+
+/** What it takes to write pieces back. */
 export interface Format {
-  /** Bytes → pieces, a batch for each chunk read, since a promise for each record would double the time. */
-  read(chunks: AsyncIterable<Uint8Array>, file: string): AsyncIterable<Piece[]>;
   /** What must be written between two pieces that were not neighbours before. */
   between(previous: Piece, next: Piece): string;
   /** Whether text in a piece's bytes may be written with JSON's escapes. */
   isJson: boolean;
 }
 
+export const CONFLICT = 'This is a merge conflict marker. Resolve the conflict, keeping the records of both sides.';
 export const MOST_RECORD_BYTES = 256 * 2 ** 20;
 export const MOST_LEVELS = 256;
 

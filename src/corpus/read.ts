@@ -1,10 +1,11 @@
+import { createHash } from 'node:crypto';
 import type { Config } from '../config/config.ts';
 import { TextDigest } from '../model/digest.ts';
 import type { Position } from '../model/position.ts';
 import type { Entry, Role } from '../model/record.ts';
 import type { Source } from '../source/source.ts';
 import { type CorpusFile, noSuchCorpus } from './files.ts';
-import { openCorpusFile } from './open.ts';
+import { openCorpusFile, storageOf } from './open.ts';
 import { roleReader } from './roles.ts';
 
 export interface Visitor {
@@ -21,7 +22,9 @@ export async function readCorpusFile(
   config: Config,
   visit: Visitor,
 ): Promise<string> {
-  const digest = new TextDigest();
+  const { kind, compression } = storageOf(file);
+  const digest: Pick<TextDigest, 'digest'> & { update(chunk: Uint8Array): unknown } =
+    compression || kind === 'parquet' ? createHash('sha256') : new TextDigest();
   const opened = await openCorpusFile(source, file, (chunk) => {
     digest.update(chunk);
     visit.bytes?.(chunk.length);
@@ -30,10 +33,10 @@ export async function readCorpusFile(
 
   const withRoles = roleReader(config, split, visit.roles);
   for await (const pieces of opened.pieces) {
-    for (const { line, fields } of pieces) {
-      const position = { file, line };
+    for (const { line, item, fields } of pieces) {
+      const position = item === undefined ? { file, line } : { file, line, item };
       if (fields) visit.record(withRoles(fields, position), position);
     }
   }
-  return digest.hex();
+  return digest.digest('hex');
 }

@@ -4,8 +4,9 @@ import { quoted } from '../model/phrases.ts';
 import type { Position } from '../model/position.ts';
 import { projectAt } from '../model/project.ts';
 import { type Entry, type Fields, ROLES, type Role, type Value } from '../model/record.ts';
-import { utcDay } from './dates.ts';
+import { type DateSettings, utcDay } from './dates.ts';
 import { type Binding, findLayout, type Layout } from './layout.ts';
+import { UnreadDate } from './unread-date.ts';
 
 /** Roles that hold prose or code, whose spaces and Unicode form are their own. */
 const VERBATIM = new Set<Role>(['spec', 'source', 'sourceAfter']);
@@ -24,7 +25,7 @@ export function roleReader(config: Config, split?: string, wanted: readonly Role
     }
     const role: Entry['role'] = {};
     for (const binding of layout.bindings) {
-      const value = readRole(binding, fields, position);
+      const value = readRole(binding, fields, position, config.dates);
       if (value) role[binding.role] = value;
     }
     if (config.roles.project !== false) nameProject(role);
@@ -32,26 +33,31 @@ export function roleReader(config: Config, split?: string, wanted: readonly Role
   };
 }
 
-function readRole(binding: Binding, fields: Fields, position: Position): string | undefined {
+function readRole(binding: Binding, fields: Fields, position: Position, dates: DateSettings): string | undefined {
   const { role, from, match } = binding;
   let text: string | undefined;
   for (const name of from) {
     const part = asText(name === '$file' ? position.file : lookUp(fields, name), binding, position);
     if (part === undefined || part.trim() === '') return undefined;
-    const tidy = VERBATIM.has(role) ? part : part.trim().normalize();
+    const tidy = VERBATIM.has(role) ? part : tidied(part);
     text = text === undefined ? tidy : `${text}/${tidy}`;
   }
   if (text !== undefined && match) text = extract(text, match, role, position);
   if (text === undefined || (role !== 'date' && role !== 'validated')) return text;
 
-  const day = utcDay(text);
-  if (day !== undefined) return day;
-  const remedy = `Write it as 2026-08-19 or 2026-08-19T12:00:00Z, or set \`roles.${role}\` to another column.`;
-  throw new DatasheetError(
-    'bad-input',
-    `The date ${quoted(text)} in ${quoted(from.join(', '))} cannot be read. ${remedy}`,
-    position,
-  );
+  const day = utcDay(text, dates);
+  if (typeof day === 'string') return day;
+  throw new UnreadDate(text, day, binding, position);
+}
+
+/** Without the spaces round it, visible or not, and in one Unicode form. Most values are plain ASCII and need nothing. */
+function tidied(text: string): string {
+  return /^[!-~]+$/.test(text)
+    ? text
+    : text
+        .replace(/[\u200B\u2060\uFEFF]/g, '')
+        .trim()
+        .normalize();
 }
 
 /** A column of that name, else a dotted path. */

@@ -1,4 +1,7 @@
-import { open } from 'node:fs/promises';
+import { createReadStream } from 'node:fs';
+import { appendFile, open, writeFile } from 'node:fs/promises';
+import { streamDigest } from '../model/digest.ts';
+import type { Compression } from './compression.ts';
 import type { OpenFile } from './open.ts';
 import type { Piece } from './piece.ts';
 
@@ -10,9 +13,10 @@ export interface PieceWriter {
   close(): Promise<void>;
 }
 
-/** Writes pieces to a new file that is stored as `like` is. */
-export async function writePieces(path: string, like: OpenFile): Promise<PieceWriter> {
-  const handle = await open(path, 'w');
+/** Writes pieces to a new file, in the format and with the compression of another. */
+export function writePieces(path: string, { format, compression }: Omit<OpenFile, 'pieces'>): PieceWriter {
+  // Compressed at the end and in one go, since some readers stop after a first frame.
+  const plain = compression ? `${path}.plain` : path;
   let batch: Uint8Array[] = [];
   let size = 0;
   let previous: Piece | undefined;
@@ -20,11 +24,11 @@ export async function writePieces(path: string, like: OpenFile): Promise<PieceWr
   const flush = async (): Promise<void> => {
     const bytes = Buffer.concat(batch);
     [batch, size] = [[], 0];
-    await handle.appendFile(bytes);
+    await appendFile(plain, bytes);
   };
   return {
     async write(piece) {
-      if (previous) batch.push(Buffer.from(like.format.between(previous, piece)));
+      if (previous) batch.push(Buffer.from(format?.between(previous, piece) ?? ''));
       batch.push(piece.bytes);
       previous = piece;
       size += piece.bytes.length;
@@ -32,8 +36,16 @@ export async function writePieces(path: string, like: OpenFile): Promise<PieceWr
     },
     async close() {
       await flush();
-      await handle.sync();
-      await handle.close();
+      if (compression) await compress(plain, path, compression);
+      const handle = await open(path, 'r+');
+      await handle.sync().finally(() => handle.close());
     },
   };
+}
+
+/** Reads the result back, since it is about to replace the only copy of the records. */
+async function compress(from: string, to: string, { name, compress, expand }: Compression): Promise<void> {
+  await writeFile(to, compress(createReadStream(from)));
+  const digests = await Promise.all([createReadStream(from), expand(createReadStream(to))].map(streamDigest));
+  if (digests[0] !== digests[1]) throw new Error(`${name} did not give back what it was given`);
 }

@@ -65,7 +65,7 @@ async function census(
   const digests = new Map<string, number>();
   let head = '';
   for await (const { fields, frame, bytes } of eachPiece(await openCorpusFile(source, file))) {
-    if (frame === 'head') head = skim(bytes).trim();
+    if (frame === 'head') head = skim(bytes).replace(/[\s"]/g, '');
     const digest = fields && valueDigest(fields);
     if (digest && (only?.has(digest) ?? true)) increment(digests, digest);
   }

@@ -54,10 +54,12 @@ export async function applyMoves(
 
   for (const file of dataset.files.filter(({ path }) => touched.has(path))) {
     const like = await requireCorpusFile(root, file.path);
+    // Only its format is wanted, and leaving the loop closes the file.
+    for await (const _ of like.pieces) break;
     const twin = withheldPath(file.path);
     const [corpus, withheld] = [
-      await startRewrite(root, transaction, file.path, like),
-      await startRewrite(root, transaction, twin, like),
+      startRewrite(root, transaction, file.path, like),
+      startRewrite(root, transaction, twin, like),
     ];
     const kept: Note[] = [];
     for await (const { piece, slot, note, move } of select(dataset, file, notes.get(file.path) ?? [], selection)) {
@@ -66,7 +68,8 @@ export async function applyMoves(
       if (away || piece.frame) await withheld.write(piece);
       if (!away) await corpus.write(piece);
     }
-    await Promise.all([corpus.close(), withheld.close()]);
+    await corpus.close();
+    await withheld.close();
 
     if (kept.length > 0) notes.set(file.path, kept);
     else notes.delete(file.path);

@@ -1,6 +1,6 @@
 import type { BuildOptions, BuildReport } from '../model/api.ts';
 import { DatasheetError } from '../model/failure.ts';
-import { type Occasion, rebuild } from '../pipeline/build.ts';
+import { type Occasion, rebuild } from '../pipeline/rebuild.ts';
 
 /** An edit stands even when the rebuild after it fails, so a failure is returned, not thrown. */
 export type Rebuilt = BuildReport | DatasheetError;

@@ -1,19 +1,18 @@
 import { resolve } from 'node:path';
 import { eachPiece, type OpenFile, openCorpusFile } from '../corpus/open.ts';
-import type { Piece } from '../corpus/piece.ts';
-import type { RecordChange } from '../ledger/errata.ts';
 import { formatNotes, NOTES_FILE, readNotes, withheldPath } from '../ledger/withheld.ts';
 import type { BuildOptions } from '../model/api.ts';
 import { DatasheetError } from '../model/failure.ts';
-import { type Fields, isFields, type Value } from '../model/record.ts';
+import type { Position } from '../model/position.ts';
 import { valueDigest } from '../model/record-digest.ts';
 import { skim } from '../model/text.ts';
 import { type Dataset, openDataset } from '../pipeline/survey.ts';
 import { Transaction } from '../plan/transaction.ts';
 import { workTree } from '../source/work-tree.ts';
+import { cannotRewrite } from './by-hand.ts';
 import { ErrataFile } from './errata-file.ts';
 import { type Rebuilt, rebuildAfterEdit } from './rebuild.ts';
-import { occurrencesOf, redactStored } from './redact-bytes.ts';
+import { occurrencesOf, redactStored, redactValue } from './redact-text.ts';
 import { requireCorpusFile, startRewrite } from './rewrite.ts';
 
 export interface Redaction {
@@ -23,9 +22,15 @@ export interface Redaction {
   rebuilt: Rebuilt;
 }
 
+interface RedactedFile {
+  changes: (Position & { before: string; after: string })[];
+  /** Absent where the format cannot be written. */
+  commit?: () => void;
+}
+
 const ERRATUM = 'An email address was replaced with `[redacted]`.';
 
-/** Replaces one address everywhere in the corpus, and in the withheld records, so that a restore cannot bring it back. */
+/** Replaces one address everywhere in the corpus, and in the withheld records, so that no restore brings it back. */
 export async function redact(address: string, options: BuildOptions): Promise<Redaction> {
   if (!/^[\p{L}\d_.%+'-]+@[a-z\d-]+(\.[a-z\d-]+)+$/iu.test(address)) {
     throw new DatasheetError('bad-usage', 'That is not an email address. Give it bare, as name@example.org.');
@@ -39,38 +44,40 @@ export async function redact(address: string, options: BuildOptions): Promise<Re
     textsHolding(address, dataset),
   ]);
 
-  const records = await Transaction.run(root, async (transaction) => {
-    const published: RecordChange[] = [];
-    const commits: (() => void)[] = [];
+  const { records, byHand } = await Transaction.run(root, async (transaction) => {
+    const [published, withheld]: [RedactedFile[], RedactedFile[]] = [[], []];
     for (const { path } of dataset.files) {
-      const rewrite = async (file: string, opened: OpenFile | undefined): Promise<RecordChange[]> => {
-        const { changes, commit } = opened
-          ? await redactFile(root, transaction, file, opened, address)
-          : { changes: [], commit: undefined };
-        if (commit && changes.length > 0) commits.push(commit);
-        return changes;
-      };
-      for (const change of await rewrite(path, await requireCorpusFile(root, path))) published.push(change);
-      const renamed = new Map(
-        (await rewrite(withheldPath(path), await openCorpusFile(source, withheldPath(path)))).map(
-          ({ before, after }) => [before, after],
-        ),
-      );
-      for (const note of notes.get(path) ?? []) note.digest = renamed.get(note.digest) ?? note.digest;
+      published.push(await redactFile(root, transaction, path, await requireCorpusFile(root, path), address));
+      const twin = await openCorpusFile(source, withheldPath(path));
+      if (twin) withheld.push(await redactFile(root, transaction, withheldPath(path), twin, address));
     }
-    if (commits.length === 0 && texts.length === 0) {
+    const changed = [...published, ...withheld].filter(({ changes }) => changes.length > 0);
+    if (changed.length === 0 && texts.length === 0) {
       throw new DatasheetError(
         'bad-usage',
         'No record has that address. Check its spelling; `datasheet explain emails` lists the records that have any.',
       );
     }
-    if (published.length > 0) errata.add(ERRATUM, published);
+    const stuck = cannotRewrite(
+      changed.flatMap(({ changes, commit }) => (commit ? [] : changes)),
+      'Redact',
+      '`datasheet erratum`',
+    );
+    if (stuck && changed.every(({ commit }) => !commit)) throw stuck;
+
+    const made = published
+      .flatMap(({ changes, commit }) => (commit ? changes : []))
+      .map(({ before, after }) => ({ before, after }));
+    if (made.length > 0) errata.add(ERRATUM, made);
     await errata.save(transaction);
-    for (const commit of commits) commit();
-    if (notes.size > 0) transaction.place(transaction.draft(formatNotes(notes)), NOTES_FILE);
-    return published.length;
+    for (const { commit } of changed) commit?.();
+
+    const renamed = new Map(withheld.flatMap(({ changes }) => changes).map(({ before, after }) => [before, after]));
+    for (const note of [...notes.values()].flat()) note.digest = renamed.get(note.digest) ?? note.digest;
+    if (renamed.size > 0) transaction.place(transaction.draft(formatNotes(notes)), NOTES_FILE);
+    return { records: made.length, byHand: stuck };
   });
-  return { records, texts, rebuilt: await rebuildAfterEdit(options) };
+  return { records, texts, rebuilt: byHand ?? (await rebuildAfterEdit(options)) };
 }
 
 async function redactFile(
@@ -79,34 +86,21 @@ async function redactFile(
   file: string,
   opened: OpenFile,
   address: string,
-): Promise<{ changes: RecordChange[]; commit(): void }> {
-  const rewrite = await startRewrite(root, transaction, file, opened);
-  const changes: RecordChange[] = [];
+): Promise<RedactedFile> {
+  const { format } = opened;
+  const rewrite = format && startRewrite(root, transaction, file, opened);
+  const changes: RedactedFile['changes'] = [];
   for await (const piece of eachPiece(opened)) {
-    const { fields } = piece;
-    const [before, after] = fields ? [valueDigest(fields), valueDigest(redactValue(fields, address))] : [];
-    if (before === undefined || before === after) {
-      await rewrite.write(piece);
-      continue;
+    const { fields = {}, line } = piece;
+    const [before, after] = [valueDigest(fields), valueDigest(redactValue(fields, address))];
+    if (before !== after) {
+      changes.push({ file, line, before, after });
+      if (format) piece.bytes = Buffer.from(redactStored(Buffer.from(piece.bytes).toString(), address, format.isJson));
     }
-    changes.push({ before, after });
-    await rewrite.write(redactPiece(piece, address, opened));
+    await rewrite?.write(piece);
   }
-  await rewrite.close();
-  return { changes, commit: rewrite.commit };
-}
-
-function redactPiece(piece: Piece, address: string, { format }: OpenFile): Piece {
-  return { ...piece, bytes: Buffer.from(redactStored(Buffer.from(piece.bytes).toString(), address, format.isJson)) };
-}
-
-function redactValue(value: Value, address: string): Value {
-  if (typeof value === 'string') return value.includes('@') ? redactStored(value, address, false) : value;
-  if (Array.isArray(value)) return value.map((item) => redactValue(item, address));
-  if (!isFields(value)) return value;
-  return Object.fromEntries(
-    Object.entries(value).map(([key, item]) => [redactValue(key, address), redactValue(item, address)]),
-  ) as Fields;
+  await rewrite?.close();
+  return { changes, commit: rewrite?.commit };
 }
 
 async function textsHolding(address: string, { source, config }: Dataset): Promise<string[]> {

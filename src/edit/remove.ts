@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { CONFIG_FILE, parseConfig } from '../config/config.ts';
 import { withListItem } from '../config/edit.ts';
+import { canRewrite } from '../corpus/open.ts';
 import { coveringEntry, hiddenEntry, namePattern, targetKey } from '../licenses/removed.ts';
 import type { BuildOptions } from '../model/api.ts';
 import { DatasheetError } from '../model/failure.ts';
@@ -11,6 +12,7 @@ import { decode } from '../model/text.ts';
 import { openDataset } from '../pipeline/survey.ts';
 import { Transaction } from '../plan/transaction.ts';
 import { workTree } from '../source/work-tree.ts';
+import { cannotRewrite } from './by-hand.ts';
 import { noteDepartures } from './departures.ts';
 import { ErrataFile } from './errata-file.ts';
 import { findMentions } from './mentions.ts';
@@ -24,6 +26,8 @@ export interface RemoveOptions extends BuildOptions {
 
 export interface Takedown {
   moves: Move[];
+  /** With those that could not be moved. */
+  records: number;
   rebuilt: Rebuilt;
   /** Where a file that goes into git still has the name: the maintainer's prose, or another record. */
   mentions: Position[];
@@ -44,11 +48,12 @@ export async function remove(target: string, options: RemoveOptions): Promise<Ta
     direction: 'withhold',
     why: ({ role }) => (coveringEntry([target], role) ? 'removed on request' : undefined),
   };
-  const moves = await findMoves(dataset, selection);
+  const found = await findMoves(dataset, selection);
+  const moves = found.filter(({ file }) => canRewrite(file));
 
   const errata = await ErrataFile.open(source);
-  if (!options.public) errata.scrub(namePattern([target, ...new Set(moves.flatMap(({ project }) => project ?? []))]));
-  await noteDepartures(root, dataset, moves, errata, 'Records were removed on request.');
+  if (!options.public) errata.scrub(namePattern([target, ...new Set(found.flatMap(({ project }) => project ?? []))]));
+  await noteDepartures(root, dataset, found, errata, 'Records were removed on request.');
 
   await Transaction.run(root, async (transaction) => {
     // The bar goes up first: from then on, even a killed run leaves a build that refuses the records.
@@ -64,5 +69,15 @@ export async function remove(target: string, options: RemoveOptions): Promise<Ta
 
   // Offline, since another project's network fault must not hold it up.
   const rebuilt = await rebuildAfterEdit({ ...options, offline: true }, { mayBeEmpty: true, isTakedown: true });
-  return { moves, rebuilt, mentions: options.public ? [] : await findMentions(root, namePattern([target])) };
+  const byHand = cannotRewrite(
+    found.filter(({ file }) => !canRewrite(file)),
+    'Drop',
+    '`datasheet build`',
+  );
+  return {
+    moves,
+    records: found.length,
+    rebuilt: byHand ?? rebuilt,
+    mentions: options.public ? [] : await findMentions(root, namePattern([target])),
+  };
 }

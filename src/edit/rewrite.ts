@@ -14,12 +14,7 @@ export interface Rewrite extends PieceWriter {
 }
 
 /** Starts a new `target`, stored as the corpus file `like` is. */
-export async function startRewrite(
-  root: string,
-  transaction: Transaction,
-  target: string,
-  like: OpenFile,
-): Promise<Rewrite> {
+export function startRewrite(root: string, transaction: Transaction, target: string, like: OpenFile): Rewrite {
   const path = resolve(root, target);
   const stamp = (): string | undefined => {
     const stats = statSync(path, { throwIfNoEntry: false });
@@ -28,7 +23,7 @@ export async function startRewrite(
   const before = stamp();
   const draft = transaction.draft();
   return {
-    ...(await writePieces(draft, like)),
+    ...writePieces(draft, like),
     commit() {
       if (stamp() !== before) {
         throw new DatasheetError(

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { canRewrite } from '../corpus/open.ts';
 import { claimCollector, claimKey } from '../licenses/claims.ts';
 import { readPolicy } from '../licenses/policy.ts';
 import { coveringEntry } from '../licenses/removed.ts';
@@ -11,6 +12,7 @@ import { resolveMirror, reviewLicenses } from '../pipeline/licensing.ts';
 import { type Dataset, openDataset, survey } from '../pipeline/survey.ts';
 import { Transaction } from '../plan/transaction.ts';
 import { workTree } from '../source/work-tree.ts';
+import { cannotRewrite } from './by-hand.ts';
 import { noteDepartures, retractDepartures } from './departures.ts';
 import { ErrataFile } from './errata-file.ts';
 import { applyMoves, findMoves, type Move, type Selection } from './move.ts';
@@ -43,8 +45,8 @@ export async function withhold(options: WithholdOptions): Promise<Withheld> {
       ? byName(named)
       : await refused(root, dataset, options);
 
-  const moves = await findMoves(dataset, selection);
-  const unknown = named.find((name) => !moves.some((move) => coveringEntry([name], move)));
+  const found = await findMoves(dataset, selection);
+  const unknown = named.find((name) => !found.some((move) => coveringEntry([name], move)));
   if (unknown !== undefined) {
     const which = options.restore ? 'withheld record that may return' : 'record in the corpus';
     throw new DatasheetError(
@@ -52,7 +54,8 @@ export async function withhold(options: WithholdOptions): Promise<Withheld> {
       `No ${which} is from ${quoted(unknown)}. Give an OWNER or OWNER/NAME as the records spell it.`,
     );
   }
-  if (options.dryRun) return { moves };
+  if (options.dryRun) return { moves: found };
+  const moves = found.filter(({ file }) => canRewrite(file));
   if (moves.length > 0) {
     const errata = await ErrataFile.open(dataset.source);
     if (options.restore) await retractDepartures(root, moves, errata);
@@ -69,7 +72,13 @@ export async function withhold(options: WithholdOptions): Promise<Withheld> {
       await applyMoves(root, dataset, selection, moves, transaction);
     });
   }
-  return { moves, rebuilt: await rebuildAfterEdit(options, { mayBeEmpty: moves.length > 0 }) };
+  const byHand = cannotRewrite(
+    found.filter(({ file }) => !canRewrite(file)),
+    'Drop',
+    '`datasheet build`',
+  );
+  if (byHand && moves.length === 0) throw byHand;
+  return { moves, rebuilt: byHand ?? (await rebuildAfterEdit(options, { mayBeEmpty: moves.length > 0 })) };
 }
 
 async function refused(root: string, dataset: Dataset, options: WithholdOptions): Promise<Selection> {

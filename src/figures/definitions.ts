@@ -1,6 +1,7 @@
 import { spdxSpelling } from '../licenses/spdx.ts';
 import { findAddresses, maskAddresses } from '../model/addresses.ts';
 import type { Figures } from '../model/figures.ts';
+import { foldedKey } from '../model/order.ts';
 import { type Position, showPlace } from '../model/position.ts';
 import { projectKey } from '../model/project.ts';
 import { type Entry, eachString, type Role } from '../model/record.ts';
@@ -18,7 +19,7 @@ type Define = (rest: string[], figures: Figures, duplicates: Duplicates) => Defi
 
 const everyRecord = (text: string): Definition => ({ text, covers: () => true });
 const having = (role: Role, text: string): Definition => ({ text, covers: (entry) => entry.role[role] !== undefined });
-const lower = (value: string): string => maskAddresses(value).toLowerCase();
+const lower = (value: string): string => foldedKey(maskAddresses(value));
 
 /** A table's definition, or that of one of its rows. */
 function rows(noun: string, read: (entry: Entry) => string | undefined, note = ''): Define {

@@ -7,6 +7,8 @@ const KEYS = ['id', 'fingerprint'] as const;
 export interface Run {
   file: string;
   lines: number[];
+  /** By index, for the records that share a line. */
+  items: Map<number, number>;
   id: (string | undefined)[];
   fingerprint: (string | undefined)[];
 }
@@ -26,13 +28,14 @@ export interface Duplicates {
 
 export const duplicateCollector: Collector<Run[], Duplicates> = {
   start: () => [],
-  add(runs, { role: { id, fingerprint } }, { file, line }) {
+  add(runs, { role: { id, fingerprint } }, { file, line, item }) {
     if (id === undefined && fingerprint === undefined) return;
     let run = runs.at(-1);
     if (run?.file !== file || line < (run.lines.at(-1) ?? 0)) {
-      run = { file, lines: [], id: [], fingerprint: [] };
+      run = { file, lines: [], items: new Map(), id: [], fingerprint: [] };
       runs.push(run);
     }
+    if (item !== undefined) run.items.set(run.lines.length, item);
     run.lines.push(line);
     run.id.push(id);
     run.fingerprint.push(fingerprint);
@@ -61,7 +64,12 @@ function findRepeats(runs: Run[]): Duplicates {
         const first = seen[key].get(value);
         if (first === undefined) seen[key].set(value, number);
         else if (groups.join(first, number)) {
-          repeats.push({ position: { file: run.file, line }, first: positionOf(runs, first), key, value });
+          repeats.push({
+            position: { file: run.file, line, item: run.items.get(index) },
+            first: positionOf(runs, first),
+            key,
+            value,
+          });
         }
       }
       number++;
@@ -72,9 +80,9 @@ function findRepeats(runs: Run[]): Duplicates {
 
 function positionOf(runs: Run[], number: number): Position {
   let rest = number;
-  for (const { file, lines } of runs) {
+  for (const { file, lines, items } of runs) {
     const line = lines[rest];
-    if (line !== undefined) return { file, line };
+    if (line !== undefined) return { file, line, item: items.get(rest) };
     rest -= lines.length;
   }
   throw new RangeError(`There is no record ${number}`);

@@ -35,7 +35,8 @@ export const fieldCollector: Collector<Census, FieldRow[]> = {
   merge: (a, b) => ({ records: a.records + b.records, fields: mergeMaps(a.fields, b.fields, join) }),
   finish({ records, fields }) {
     const masked = new Map<string, FieldCount>();
-    for (const [name, field] of fields) mergeMaps(masked, new Map([[maskAddresses(name), field]]), join);
+    for (const [name, field] of fields)
+      mergeMaps(masked, new Map([[maskAddresses(name.trim().normalize()), field]]), join);
     const counts = new Map(Array.from(masked, ([name, { filled }]) => [name, filled]));
     return toRows(counts, records).map((row) => ({ ...row, types: distinct(masked.get(row.value)?.types ?? []) }));
   },

@@ -3,6 +3,7 @@ import { spdxSpelling } from '../licenses/spdx.ts';
 import { maskAddresses } from '../model/addresses.ts';
 import { type Combined, combine, type ResultsOf } from '../model/collector.ts';
 import type { Figures, Row } from '../model/figures.ts';
+import { foldedKey } from '../model/order.ts';
 import { projectKey } from '../model/project.ts';
 import { concentration } from './concentration.ts';
 import { coverageCollector } from './coverage.ts';
@@ -12,7 +13,7 @@ import { emailCollector } from './emails.ts';
 import { fieldCollector } from './fields.ts';
 import { type Counts, countBy, toRows } from './rows.ts';
 
-const anyCase = { keyOf: (value: string): string => value.toLowerCase() };
+const anyCase = { keyOf: foldedKey };
 
 const SAME_FOR_ANY_CONFIG = {
   coverage: coverageCollector,

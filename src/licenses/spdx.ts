@@ -22,6 +22,7 @@ const LONGEST = 2000;
 export function parseExpression(given: string): Expression | undefined {
   if (given.length > LONGEST) return undefined;
   const spelt = given
+    .normalize('NFKC')
     .replace(/\s+/g, ' ')
     .replace(/[\w.-]+/g, (word) => SPELLINGS.get(word.toLowerCase()) ?? word.replace(/^licenseref-/i, 'LicenseRef-'));
   try {

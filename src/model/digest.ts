@@ -6,6 +6,12 @@ export function sha256(content: Uint8Array | string): string {
   return createHash('sha256').update(content).digest('hex');
 }
 
+export async function streamDigest(chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): Promise<string> {
+  const hash = createHash('sha256');
+  for await (const chunk of chunks) hash.update(chunk);
+  return hash.digest('hex');
+}
+
 /** A streaming sha256 that reads CRLF as LF, so that a checkout on Windows has the same digest. */
 export class TextDigest {
   readonly #hash = createHash('sha256');
@@ -26,8 +32,8 @@ export class TextDigest {
     return this;
   }
 
-  hex(): string {
+  digest(encoding: 'hex'): string {
     if (this.#endedInCr) this.#hash.update(CR);
-    return this.#hash.digest('hex');
+    return this.#hash.digest(encoding);
   }
 }

@@ -1,8 +1,8 @@
 import { printable } from './phrases.ts';
-import type { Place } from './position.ts';
+import { type Place, withItem } from './position.ts';
 
 export type FailureCode =
-  'bad-usage' | 'bad-config' | 'bad-input' | 'bad-template' | 'in-the-way' | 'network' | 'system';
+  'bad-usage' | 'bad-config' | 'bad-input' | 'bad-template' | 'in-the-way' | 'cannot-rewrite' | 'network' | 'system';
 
 /** The job could not be done. The message gives the cause and the remedy; the command exits 2. */
 export class DatasheetError extends Error {
@@ -11,8 +11,8 @@ export class DatasheetError extends Error {
   readonly file: string | undefined;
   readonly line: number | undefined;
 
-  constructor(code: FailureCode, message: string, { file, line }: Place = {}) {
-    super(printable(message));
+  constructor(code: FailureCode, message: string, { file, line, item }: Place = {}) {
+    super(printable(withItem(message, { item })));
     this.code = code;
     this.file = file;
     this.line = line;

@@ -1,5 +1,5 @@
 import { printable } from './phrases.ts';
-import type { Place } from './position.ts';
+import { type Place, withItem } from './position.ts';
 
 const SEVERITIES = {
   drift: 'error',
@@ -35,7 +35,7 @@ export interface DiffLine {
 }
 
 /** Something wrong with the dataset. Any error makes the command exit 1. */
-export interface Finding extends Place {
+export interface Finding extends Omit<Place, 'item'> {
   code: Code;
   severity: 'error' | 'warning';
   /** What is wrong, and the command or edit that fixes it. */
@@ -44,11 +44,11 @@ export interface Finding extends Place {
   diff?: DiffLine[];
 }
 
-export function finding(code: Code, message: string, { file, line }: Place): Finding {
+export function finding(code: Code, message: string, { file, line, item }: Place): Finding {
   return {
     code,
     severity: SEVERITIES[code],
-    message: printable(message),
+    message: printable(withItem(message, { item })),
     ...(file !== undefined && { file }),
     ...(line !== undefined && { line }),
   };

@@ -24,6 +24,11 @@ export function least<Value extends string | undefined>(a: Value, b: Value): Val
   return a === b || byCodePoint(a, b) < 0 ? a : b;
 }
 
+/** The same for two texts that differ only in letter case or Unicode form. */
+export function foldedKey(text: string): string {
+  return text.normalize('NFKC').toLowerCase();
+}
+
 export function groupBy<Item>(items: Iterable<Item>, key: (item: Item) => string): Map<string, [Item, ...Item[]]> {
   const groups = new Map<string, [Item, ...Item[]]>();
   for (const item of items) {

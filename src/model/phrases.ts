@@ -44,3 +44,11 @@ export function shellWord(text: string): string {
 export function recordName(id: string | undefined): string {
   return id === undefined ? 'This record' : `Record ${quoted(id)}`;
 }
+
+/** Whole numbers as "1-5, 7". */
+export function ranges(numbers: readonly number[]): string {
+  const sorted = [...new Set(numbers)].sort((a, b) => a - b);
+  const starts = sorted.filter((number, index) => sorted[index - 1] !== number - 1);
+  const ends = sorted.filter((number, index) => sorted[index + 1] !== number + 1);
+  return starts.map((start, index) => (start === ends[index] ? start : `${start}-${ends[index]}`)).join(', ');
+}

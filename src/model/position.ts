@@ -4,18 +4,25 @@ import { byCodePoint } from './order.ts';
 export interface Place {
   file?: string;
   line?: number;
+  /** A record's number in its file, only where it shares its line with the one before. */
+  item?: number;
 }
 
 /** Where a record starts. */
-export interface Position {
+export interface Position extends Place {
   file: string;
   line: number;
 }
 
 export function byPosition(a: Position, b: Position): number {
-  return a.file === b.file ? a.line - b.line : byCodePoint(a.file, b.file);
+  return a.file === b.file ? a.line - b.line || (a.item ?? 0) - (b.item ?? 0) : byCodePoint(a.file, b.file);
 }
 
-export function showPlace({ file = '', line }: Place): string {
-  return line === undefined ? file : `${file}:${line}`;
+export function showPlace({ file = '', line, item }: Place): string {
+  return `${file}${line === undefined ? '' : `:${line}`}${item === undefined ? '' : ` (record ${item})`}`;
+}
+
+/** A message about a place, which says which record is meant where a line has several. */
+export function withItem(message: string, { item }: Place): string {
+  return item === undefined ? message : `${message} (This is record ${item} of the file.)`;
 }

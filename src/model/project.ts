@@ -1,6 +1,8 @@
+import { foldedKey } from './order.ts';
+
 /** What makes two spellings one project. */
 export function projectKey(name: string): string {
-  return name.toLowerCase();
+  return foldedKey(name);
 }
 
 /** The project at a repository's URL: OWNER/NAME on github.com, else HOST/PATH. Nothing for other text. */

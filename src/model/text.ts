@@ -1,6 +1,9 @@
 import { DatasheetError } from './failure.ts';
 import type { Place } from './position.ts';
 
+export const NOT_UTF8 =
+  'This is not UTF-8 text. Save the file again with the encoding UTF-8 (in Excel, as "CSV UTF-8").';
+
 const strict = new TextDecoder('utf-8', { fatal: true });
 const lenient = new TextDecoder('utf-8');
 
@@ -9,11 +12,7 @@ export function decode(bytes: Uint8Array, place: Place): string {
   try {
     return strict.decode(bytes);
   } catch {
-    throw new DatasheetError(
-      'bad-input',
-      'This is not UTF-8 text. Save the file again with the encoding UTF-8.',
-      place,
-    );
+    throw new DatasheetError('bad-input', NOT_UTF8, place);
   }
 }
 

@@ -1,5 +1,6 @@
 import { type Config, loadConfig } from '../config/config.ts';
-import { type CorpusFile, corpusFiles } from '../corpus/files.ts';
+import { corpusFiles } from '../corpus/files.ts';
+import { UnreadDate } from '../corpus/unread-date.ts';
 import type { Coverage } from '../figures/coverage.ts';
 import type { Duplicates } from '../figures/duplicates.ts';
 import { assembleFigures, figureCollector } from '../figures/figures.ts';
@@ -11,15 +12,12 @@ import { didYouMean, listed, quoted } from '../model/phrases.ts';
 import type { OnProgress } from '../model/progress.ts';
 import { ROLES } from '../model/record.ts';
 import type { Source } from '../source/source.ts';
-import { tally } from '../tally/tally.ts';
+import { settleDateOrder } from '../tally/date-order.ts';
+import { type Corpus, tally } from '../tally/tally.ts';
 
 /** A dataset's folder, before any record is read. */
-export interface Dataset {
-  source: Source;
-  config: Config;
-  files: CorpusFile[];
+export interface Dataset extends Corpus {
   lock?: Lock;
-  onProgress?: OnProgress;
 }
 
 /** What one pass over the corpus found. */
@@ -42,7 +40,13 @@ export async function survey<Extra>(
   extra: Collector<unknown, Extra>,
   mayBeEmpty = false,
 ): Promise<Survey<Extra>> {
-  const { result, digests } = await tally(dataset, combine({ counted: figureCollector(dataset.config), extra }));
+  const collector = combine({ counted: figureCollector(dataset.config), extra });
+  const { result, digests } = await tally(dataset, collector).catch(async (error) => {
+    if (!(error instanceof UnreadDate && error.needs === 'order' && !dataset.config.dates.order)) throw error;
+    // Kept in the config, so that any later pass reads the dates the same way.
+    dataset.config.dates.order = await settleDateOrder(dataset, error);
+    return tally(dataset, collector);
+  });
   const { coverage, duplicates } = result.counted;
   const figures = assembleFigures(result.counted);
   if (figures.records > 0) requireRoles(dataset.config, coverage, figures);
@@ -74,7 +78,7 @@ function requireRoles(config: Config, { roles, firstWithoutProject }: Coverage, 
     const where = columns.length > 0 ? ` in ${listed(columns.map(quoted), { joiner: 'or' })}` : '';
     throw new DatasheetError(
       'bad-input',
-      `This record names no project${where}, so it cannot be credited. Fill that in.`,
+      `This record names no project${where}, so it cannot be credited. Fill that in, or delete it if it is no record.`,
       firstWithoutProject,
     );
   }

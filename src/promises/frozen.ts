@@ -11,7 +11,7 @@ export async function frozenFindings(source: Source, { promises, placeOf }: Conf
     const chunks = await source.open(file);
     const [bytes, text] = [createHash('sha256'), new TextDigest()];
     for await (const chunk of chunks ?? []) for (const hash of [bytes, text]) hash.update(chunk);
-    const digests = [bytes.digest('hex'), text.hex()];
+    const digests = [bytes, text].map((hash) => hash.digest('hex'));
     if (!chunks) {
       findings.push(
         finding(

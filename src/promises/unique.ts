@@ -6,7 +6,7 @@ import { showPlace } from '../model/position.ts';
 export function uniqueFindings({ repeats }: Duplicates): Finding[] {
   return repeats.map(({ position, first, key, value }) => {
     const where =
-      first.file === position.file
+      first.file === position.file && first.line !== position.line
         ? `line ${first.line} and line ${position.line}`
         : `${showPlace(first)} and ${showPlace(position)}`;
     const remedy = 'Delete one of the two, or set `promises.unique: false` to publish the count of duplicates instead.';

@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { join } from 'node:path';
+import { streamDigest } from '../model/digest.ts';
 import type { Checkout } from './checkout.ts';
 import { workTree } from './work-tree.ts';
 
@@ -19,7 +19,5 @@ export async function openLfsContent(
   const disk = workTree(top);
   const stored = await disk.open(join(commonDir, 'lfs', 'objects', oid.slice(0, 2), oid.slice(2, 4), oid));
   if (stored) return stored;
-  const hash = createHash('sha256');
-  for await (const chunk of (await disk.open(path)) ?? []) hash.update(chunk);
-  return hash.digest('hex') === oid ? disk.open(path) : undefined;
+  return (await streamDigest((await disk.open(path)) ?? [])) === oid ? disk.open(path) : undefined;
 }

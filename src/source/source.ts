@@ -11,6 +11,8 @@ export interface Source {
   read(path: string): Promise<Uint8Array | undefined>;
   /** A file of any size, or nothing if there is no such file. */
   open(path: string): Promise<AsyncIterable<Uint8Array> | undefined>;
+  /** Only a source whose files are on the disk has this, for a format that needs random access. */
+  pathOnDisk?(path: string): string;
   /** Every file below a folder, in order. Links are listed and not followed. */
   list(folder: string): Promise<Listed[]>;
 }

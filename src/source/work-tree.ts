@@ -17,6 +17,7 @@ export function workTree(root: string): Source {
 
   return {
     name: 'this folder',
+    pathOnDisk: (path) => resolve(root, path),
     read: async (path) => ifPresent(() => readFileSync(resolve(root, path))),
     list: async (folder) => sortedBy(walk(folder), ({ path }) => path),
     async open(path) {

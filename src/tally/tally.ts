@@ -3,7 +3,7 @@ import type { CorpusFile } from '../corpus/files.ts';
 import { readCorpusFile } from '../corpus/read.ts';
 import type { Collector } from '../model/collector.ts';
 import type { OnProgress } from '../model/progress.ts';
-import type { Role } from '../model/record.ts';
+import type { Entry, Role } from '../model/record.ts';
 import type { Source } from '../source/source.ts';
 
 export interface Corpus {
@@ -12,6 +12,8 @@ export interface Corpus {
   files: CorpusFile[];
   /** The roles to read. By default, all. */
   roles?: readonly Role[];
+  /** Records to pass over, as if they had been taken out. */
+  without?: (entry: Entry) => boolean;
   onProgress?: OnProgress;
 }
 
@@ -26,7 +28,7 @@ export async function tally<State, Result>(
   corpus: Corpus,
   collector: Collector<State, Result>,
 ): Promise<Tallied<Result>> {
-  const { source, config, files, roles, onProgress } = corpus;
+  const { source, config, files, roles, without, onProgress } = corpus;
   const digests = new Map<string, string>();
   let total = collector.start();
   let done = 0;
@@ -34,7 +36,7 @@ export async function tally<State, Result>(
     const state = collector.start();
     const digest = await readCorpusFile(source, file, config, {
       roles,
-      record: (entry, position) => collector.add(state, entry, position),
+      record: (entry, position) => (without?.(entry) ? undefined : collector.add(state, entry, position)),
       bytes(count) {
         done += count;
         onProgress?.({ task: 'read', done });

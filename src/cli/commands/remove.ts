@@ -14,11 +14,11 @@ export const addRemove: AddCommand = (program, act) => {
     .action(
       act<RemoveOptions>(async (options, [target = '']) => {
         const takedown = await (await import('../../edit/remove.ts')).remove(target, options);
-        const { moves, rebuilt, mentions } = takedown;
+        const { moves, records, rebuilt, mentions } = takedown;
         const done = [
           `${target} is under \`removed\` in datasheet.yaml${options.public ? '' : ', as a salted hash'}.`,
-          moves.length > 0
-            ? `Withheld its ${counted(moves.length, 'record')}.`
+          records > 0
+            ? `Withheld ${moves.length < records ? `${moves.length} of ` : ''}its ${counted(records, 'record')}.`
             : 'No record in the corpus is from it. If you expected some, check the spelling.',
         ];
         return editOutcome(done, rebuilt, { withheld: movesAsJson(moves), mentions }, whatRemains(takedown, options));

@@ -1,6 +1,7 @@
 import { findAddresses } from '../model/addresses.ts';
+import { isFields, type Value } from '../model/record.ts';
 
-export const REDACTED = '[redacted]';
+const REDACTED = '[redacted]';
 
 /** Where one address stands in a text, in any letter case, but not as part of a longer address. */
 export function occurrencesOf(address: string, text: string): { start: number; end: number }[] {
@@ -40,4 +41,14 @@ function unescaped(json: string): { text: string; offsets: Uint32Array } {
   });
   copy(json.length + 1);
   return { text, offsets };
+}
+
+/** What a record reads as once its stored text is redacted. */
+export function redactValue(value: Value, address: string): Value {
+  if (typeof value === 'string') return value.includes('@') ? redactStored(value, address, false) : value;
+  if (Array.isArray(value)) return value.map((item) => redactValue(item, address));
+  if (!isFields(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [redactValue(key, address), redactValue(item, address)]),
+  );
 }

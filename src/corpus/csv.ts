@@ -1,0 +1,126 @@
+import { finished } from 'node:stream/promises';
+import { Parser } from 'csv-parse';
+import { DatasheetError } from '../model/failure.ts';
+import { counted, quoted } from '../model/phrases.ts';
+import type { Position } from '../model/position.ts';
+import type { Fields } from '../model/record.ts';
+import { decode, NOT_UTF8 } from '../model/text.ts';
+import { type Dialect, filledCells, findDialect, parserOptions } from './csv-header.ts';
+import { betweenLines } from './lines.ts';
+import { CONFLICT, MOST_RECORD_BYTES, type Piece, type Reading, tooLarge } from './piece.ts';
+import { peek, Window } from './window.ts';
+
+const SAMPLE_BYTES = 1 << 18;
+const BOM = Buffer.from('\uFEFF');
+
+/** CSV or TSV as a spreadsheet saves it. Every cell is a string. */
+export async function readCsv(
+  stream: AsyncIterable<Uint8Array>,
+  file: string,
+  usualDelimiter: string,
+): Promise<Reading> {
+  const { start, isAll, chunks } = await peek(stream, (bytes) => bytes.length >= SAMPLE_BYTES);
+  const sample = start.subarray(0, SAMPLE_BYTES);
+  if (sample.subarray(0, 8).includes(0)) throw new DatasheetError('bad-input', NOT_UTF8, { file, line: 1 });
+  const dialect = findDialect(sample, isAll && sample.length === start.length, usualDelimiter, file);
+  const rows = readRows(chunks, file, dialect.delimiter, BOM.equals(start.subarray(0, 3)) ? 3 : 0);
+  return { format: { between: betweenLines, isJson: false }, pieces: asRecords(rows, file, dialect) };
+}
+
+type Row = Piece & { cells: string[] };
+
+/** The parser finds the rows; their lines are counted here, since it counts a quoted CRLF twice. */
+async function* readRows(
+  chunks: AsyncIterable<Uint8Array>,
+  file: string,
+  delimiter: string,
+  skipped: number,
+): AsyncIterable<Row[]> {
+  const window = new Window();
+  let rows: Row[] = [];
+  const parser = new Parser({
+    ...parserOptions(delimiter),
+    on_record(cells: string[], { bytes }) {
+      rows.push({ ...window.take(skipped + bytes), cells });
+      return null;
+    },
+  });
+  const outcome = finished(parser.resume()).then(
+    () => undefined,
+    (error: Error) => error,
+  );
+  const batch = (): Row[] => {
+    const taken = rows;
+    rows = [];
+    return taken;
+  };
+
+  for await (const chunk of chunks) {
+    const isFirst = window.end === 0;
+    window.push(chunk, { file, line: window.line });
+    if (await new Promise((resolve) => parser.write(chunk.subarray(isFirst ? skipped : 0), resolve))) break;
+    yield batch();
+  }
+  parser.end();
+  const error = await outcome;
+  yield batch();
+  if (error) {
+    const message =
+      'A quote that opens in this row is never closed, or the file is cut short. Close it, and write a quote inside a cell as "".';
+    throw new DatasheetError('bad-input', message, { file, line: window.line });
+  }
+  if (window.end > window.start) yield [{ ...window.take(window.end), cells: [] }];
+}
+
+async function* asRecords(batches: AsyncIterable<Row[]>, file: string, { rowsAbove }: Dialect): AsyncIterable<Piece[]> {
+  let names: string[] = [];
+  let index = 0;
+  for await (const rows of batches) {
+    yield rows.map(({ cells, ...piece }): Piece => {
+      const position = { file, line: piece.line };
+      if (piece.bytes.length > MOST_RECORD_BYTES) throw tooLarge(position);
+      if (/^(<{7} |={7}\s*$|>{7} )/.test(decode(piece.bytes, position)))
+        throw new DatasheetError('bad-input', CONFLICT, position);
+      if (index === rowsAbove) names = columnNames(cells, position);
+      if (index++ <= rowsAbove) return { ...piece, frame: 'head' };
+      // Files that were joined end to end repeat their header.
+      const isRecord =
+        filledCells(cells) > 0 && (names.length < 2 || names.some((name, column) => name !== cells[column]?.trim()));
+      return isRecord ? { ...piece, fields: toFields(cells, names, position) } : piece;
+    });
+  }
+}
+
+function columnNames(cells: string[], position: Position): string[] {
+  const names = cells.map((cell) => cell.trim().normalize());
+  while (names.at(-1) === '') names.pop();
+  const repeated = names.find((name, column) => name !== '' && names.indexOf(name) !== column);
+  if (repeated === undefined) return names;
+  throw new DatasheetError('bad-input', `Two columns are named ${quoted(repeated)}. Rename one.`, position);
+}
+
+function toFields(cells: string[], names: string[], position: Position): Fields {
+  if (cells.length < names.length || filledCells(cells.slice(names.length)) > 0) {
+    const remedy =
+      cells.length < names.length
+        ? 'Fill it out, or delete it if it is no record.'
+        : 'Put quotes round a cell that holds the separator.';
+    throw new DatasheetError(
+      'bad-input',
+      `This row has ${counted(cells.length, 'cell')}, and the header has ${names.length}. ${remedy}`,
+      position,
+    );
+  }
+  if (
+    /^(grand |sub)?totals?:?$/i.test(cells.find((cell) => cell.trim())?.trim() ?? '') &&
+    filledCells(cells) < names.length
+  ) {
+    throw new DatasheetError('bad-input', 'This row looks like a total, not a record. Delete it.', position);
+  }
+  // A column without a name, such as the index that pandas writes, counts only where it holds something.
+  return Object.fromEntries(
+    names.flatMap((name, column) =>
+      name || cells[column] ? [[name || `column ${column + 1}`, cells[column] ?? '']] : [],
+    ),
+  );
+}

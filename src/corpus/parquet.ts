@@ -1,0 +1,81 @@
+import { isUtf8 } from 'node:buffer';
+import { readSync } from 'node:fs';
+import { mkdtemp, open, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { type AsyncBuffer, type Compressors, parquetMetadataAsync, parquetReadObjects } from 'hyparquet';
+import { compressors } from 'hyparquet-compressors';
+import type { Fields, Value } from '../model/record.ts';
+import { decode } from '../model/text.ts';
+import { damaged } from './compression.ts';
+import type { Piece } from './piece.ts';
+import { decodeSteps, zstdDecoder } from './zstd.ts';
+
+const NO_BYTES = new Uint8Array();
+
+/** Reads a row group at a time; a record's "line" is its row. Parquet needs random access, so a file from git is spooled. */
+export async function* readParquet(
+  chunks: AsyncIterable<Uint8Array>,
+  file: string,
+  onDisk: string | undefined,
+): AsyncIterable<Piece[]> {
+  const scratch = onDisk === undefined ? await mkdtemp(join(tmpdir(), 'corpus-datasheet-')) : undefined;
+  const path = onDisk ?? join(scratch ?? '', 'corpus.parquet');
+  try {
+    // Even a file on disk is streamed once, for its digest.
+    if (scratch) await writeFile(path, chunks);
+    else for await (const _ of chunks);
+    yield* readRowGroups(path, file);
+  } catch (error) {
+    throw damaged(error, 'Parquet', file);
+  } finally {
+    if (scratch) await rm(scratch, { recursive: true, force: true });
+  }
+}
+
+async function* readRowGroups(path: string, name: string): AsyncIterable<Piece[]> {
+  const handle = await open(path);
+  try {
+    const { size } = await handle.stat();
+    const file: AsyncBuffer = {
+      byteLength: size,
+      // The library leaves some of its reads unawaited, so a range outside the file is empty, not an error.
+      slice(start, end = size) {
+        const bytes = new Uint8Array(start >= 0 && start <= end && end <= size ? end - start : 0);
+        if (bytes.length > 0) readSync(handle.fd, bytes, 0, bytes.length, start);
+        return bytes.buffer;
+      },
+    };
+    const metadata = await parquetMetadataAsync(file);
+    const parsers = { stringFromBytes: (bytes: Uint8Array) => bytes && decode(bytes, { file: name }) };
+    const options = { file, metadata, parsers, utf8: false, compressors: await safeCompressors() };
+    let row = 0;
+    for (const { num_rows } of metadata.row_groups) {
+      const rows = await parquetReadObjects({ ...options, rowStart: row, rowEnd: row + Number(num_rows) });
+      if (rows.length !== Number(num_rows)) throw new Error('a row group is short');
+      yield rows.map((fields) => ({ line: ++row, bytes: NO_BYTES, fields: asValue(fields) as Fields }));
+    }
+    if (row !== Number(metadata.num_rows)) throw new Error('its row counts disagree');
+  } finally {
+    await handle.close();
+  }
+}
+
+/** The library's own zstd returns wrong data for damaged input, without a word. */
+async function safeCompressors(): Promise<Compressors> {
+  const decoder = await zstdDecoder();
+  return {
+    ...compressors,
+    ZSTD: (input) => new Uint8Array(Buffer.concat([...decodeSteps(decoder, [input].values())])),
+  };
+}
+
+/** What the same record would be in JSON. */
+function asValue(value: unknown): Value {
+  if (typeof value === 'bigint') return Number.isSafeInteger(Number(value)) ? Number(value) : value;
+  if (typeof value !== 'object' || value === null) return Number.isNaN(value) ? null : ((value ?? null) as Value);
+  if (value instanceof Date) return value.toISOString();
+  if (value instanceof Uint8Array) return Buffer.from(value).toString(isUtf8(value) ? 'utf8' : 'base64');
+  if (Array.isArray(value) || ArrayBuffer.isView(value)) return Array.from(value as unknown[], asValue);
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, asValue(item)]));
+}
