@@ -2,13 +2,12 @@ import { counted, withCommas } from '../model/phrases.ts';
 import type { OnProgress } from '../model/progress.ts';
 import type { Stream } from './terminal.ts';
 
-const QUIET_MS = 400;
 const REDRAW_MS = 100;
 const ERASE = '\r\u001B[K';
 
 /** One line that rewrites itself, on a terminal only, and only once the work has proved long. */
-export function progressLine(stream: Stream): { update: OnProgress; clear(): void } {
-  let next = Date.now() + QUIET_MS;
+export function progressLine(stream: Stream, quietMs = 400): { update: OnProgress; clear(): void } {
+  let next = Date.now() + quietMs;
   let isShown = false;
   const clear = (): void => {
     if (isShown) stream.write(ERASE);

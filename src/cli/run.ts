@@ -10,6 +10,7 @@ import { addErratum } from './commands/erratum.ts';
 import { addExplain } from './commands/explain.ts';
 import { addFigures } from './commands/figures.ts';
 import { addHook } from './commands/hook.ts';
+import { addInit } from './commands/init.ts';
 import { addRedact } from './commands/redact.ts';
 import { addRemove } from './commands/remove.ts';
 import { addWithhold } from './commands/withhold.ts';
@@ -20,7 +21,18 @@ import { reportJson } from './reporters/json.ts';
 import { reportText } from './reporters/text.ts';
 import type { Terminal } from './terminal.ts';
 
-const COMMANDS = [addBuild, addCheck, addFigures, addExplain, addHook, addWithhold, addRemove, addErratum, addRedact];
+const COMMANDS = [
+  addBuild,
+  addCheck,
+  addFigures,
+  addExplain,
+  addInit,
+  addHook,
+  addWithhold,
+  addRemove,
+  addErratum,
+  addRedact,
+];
 
 /** Runs one command line, and gives its exit code. This is the only place where that is decided. */
 export async function run(args: string[], terminal: Terminal): Promise<0 | 1 | 2> {

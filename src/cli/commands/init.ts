@@ -1,0 +1,58 @@
+import { listed, printable } from '../../model/phrases.ts';
+import { showPlace } from '../../model/position.ts';
+import type { Inspection } from '../../setup/inspect.ts';
+import { type AddCommand, examples } from '../command.ts';
+import { headline } from '../summaries.ts';
+
+export const addInit: AddCommand = (program, act) => {
+  program
+    .command('init')
+    .description('look at the corpus, and write datasheet.yaml and answers.md')
+    .argument('[files...]', 'the corpus, if it cannot be found unaided')
+    .addHelpText('after', examples('datasheet init', "datasheet init 'data/*.csv'"))
+    .action(
+      act(async (options, files) => {
+        const { written, kept, found } = await (await import('../../setup/init.ts')).init(files, options);
+        const summary = [
+          ...(found ? describe(found) : []),
+          ...(written.length > 0 ? [`Wrote ${listed(written)}.`] : []),
+          ...(kept.length > 0 ? [`Left ${listed(kept)} as ${kept.length === 1 ? 'it was' : 'they were'}.`] : []),
+          '',
+          `Next: ${found?.doubts.length ? 'settle that in datasheet.yaml, then ' : ''}run \`datasheet\` to build DATASHEET.md, and answer the questions in answers.md.`,
+        ];
+        const json = {
+          written,
+          kept,
+          corpus: found?.corpus,
+          roles: found && Object.fromEntries(found.roles),
+          promises: found?.promises,
+        };
+        return {
+          ok: true,
+          summary: summary.map(printable),
+          json: { ...json, doubts: found?.doubts.map(({ message }) => message) },
+        };
+      }),
+    );
+};
+
+function describe({ corpus, figures, roles, doubts, refused, promises }: Inspection): string[] {
+  const files = typeof corpus === 'string' ? [corpus] : Object.values(corpus).flat();
+  const columns = [...roles]
+    .filter(([, names]) => names.length > 0)
+    .map(([role, names]) => `${role} in ${names.join(' or ')}`);
+  const kept = Object.keys(promises).filter((name) => promises[name as keyof typeof promises]);
+  return [
+    `Found ${headline(figures)} in ${listed(files, { limit: 4 })}.`,
+    columns.length > 0
+      ? `Roles: ${columns.join(', ')}.`
+      : 'No column has a usual name for a role. Set any under `roles`.',
+    `Promises that it already keeps: ${listed(kept) || 'none'}.`,
+    ...(refused.length > 0
+      ? [
+          `The allow-list refuses ${listed(refused, { limit: 8 })}. Widen \`licenses.allow\`, or run \`datasheet withhold\`.`,
+        ]
+      : []),
+    ...doubts.map((doubt) => `${showPlace(doubt)}: ${doubt.message}`),
+  ];
+}
