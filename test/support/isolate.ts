@@ -15,6 +15,7 @@ writeFileSync(
 );
 Object.assign(process.env, {
   TEST_HOME: home,
+  REAL_HOME: process.env.REAL_HOME ?? process.env.HOME,
   HOME: home,
   XDG_CACHE_HOME: join(home, 'cache'),
   GIT_CONFIG_GLOBAL: join(home, 'gitconfig'),
