@@ -1,0 +1,35 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { parseConfig } from '../src/config/config.ts';
+import { USUAL_NAMES } from '../src/config/usual-names.ts';
+import { HELPERS } from '../src/render/helpers.ts';
+
+const read = (path) => readFileSync(path, 'utf8');
+const pages = ['README.md', ...readdirSync('docs').map((name) => `docs/${name}`)];
+const notIn = (page, names) => names.filter((name) => !new RegExp(`[\`{]${name}\\b`).test(read(page)));
+
+test('the docs list every usual name, block, helper and finding', () => {
+  const blocks = readdirSync('templates/default').map((name) => name.replace('.hbs', ''));
+  const codes = [...read('src/model/finding.ts').matchAll(/^ {2}'?([a-z-]+)'?: '(?:error|warning)',/gm)].map(
+    ([, code]) => code,
+  );
+  expect(notIn('docs/corpus.md', Object.values(USUAL_NAMES).flat())).toEqual([]);
+  expect(notIn('docs/writing.md', [...blocks, ...Object.keys(HELPERS)])).toEqual(['attribution', 'datasheet']);
+  expect([codes.length > 10, notIn('docs/commands.md', codes)]).toEqual([true, []]);
+});
+
+test('the config page is a valid config, and has every key', () => {
+  const [, example] = /```yaml\n(.*?)```/s.exec(read('docs/config.md'));
+  const { placeOf, ...config } = parseConfig(example);
+  expect(Object.keys(config).filter((key) => placeOf(key).line === undefined)).toEqual([]);
+});
+
+test.each(pages)('the links in %s lead somewhere', (page) => {
+  const targets = [...read(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)];
+  const broken = targets.filter(([, file, anchor]) => {
+    const path = file ? join(dirname(page), file) : page;
+    return !existsSync(path) || (anchor && !new RegExp(`^#+ ${anchor.replaceAll('-', '.')}$`, 'im').test(read(path)));
+  });
+  expect(broken.map(([link]) => link)).toEqual([]);
+});
