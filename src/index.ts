@@ -1,6 +1,19 @@
 export type { BuildOptions, BuildReport, CheckOptions, FiguresOptions, Report } from './model/api.ts';
 export { DatasheetError, type FailureCode } from './model/failure.ts';
-export type { Change, Concentration, Emails, FieldRow, Figures, Portion, Row, WindowRow } from './model/figures.ts';
+export type {
+  Change,
+  Concentration,
+  CustomFigure,
+  CustomRow,
+  Emails,
+  FieldRow,
+  Figures,
+  PartFigures,
+  Portion,
+  Row,
+  Stats,
+  WindowRow,
+} from './model/figures.ts';
 export type { Code, DiffLine, Finding } from './model/finding.ts';
 export type { Progress } from './model/progress.ts';
 export type { Question } from './model/questions.ts';

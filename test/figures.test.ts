@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseConfig } from '../src/config/config.ts';
 import { roleReader } from '../src/corpus/roles.ts';
-import { assembleFigures, figureCollector } from '../src/figures/figures.ts';
+import { figureCollector } from '../src/figures/figures.ts';
 import { dataset, Folder, record } from './support/folder.ts';
 
 const pairs = (rows) => rows.map(({ value, records }) => [value, records]);
@@ -114,7 +114,7 @@ test('a figure whose role is missing is null', async () => {
   const figures = await new Folder({ 'oracles.jsonl': [{ text: 'x' }] }).json('figures');
   const missing = Object.keys(figures).filter((name) => figures[name] === null);
   expect(missing).toEqual(
-    'projects snapshot dates windows byYear byProject byLicense byGranularity byLanguage bySplit concentration duplicates'.split(
+    'projects snapshot dates windows byYear byProject byLicense byGranularity byLanguage bySplit concentration duplicates splits'.split(
       ' ',
     ),
   );
@@ -131,9 +131,11 @@ test('figures never judges and never writes', async () => {
   expect(folder.list()).toEqual(['oracles.jsonl']);
 });
 
-test('any order of the records, tallied in any parts, gives the same figures', () => {
-  const config = parseConfig('');
-  const collector = figureCollector(config);
+test('any order of the records, tallied in any parts, gives the same figures', async () => {
+  const config = parseConfig(
+    'custom:\n  repos:\n    by: record.repo\n    custom: { thirds: { stats: record.id / 3, where: has(record.id) }, dates: { values: role.date } }',
+  );
+  const collector = await figureCollector(config);
   const tally = (parts) => {
     const states = parts.map((records, file) => {
       const state = collector.start();
@@ -143,7 +145,7 @@ test('any order of the records, tallied in any parts, gives the same figures', (
       }
       return structuredClone(state);
     });
-    return assembleFigures(collector.finish(states.reduce(collector.merge)));
+    return collector.finish(states.reduce(collector.merge)).figures();
   };
   const anyRecord = fc.record(
     {

@@ -17,7 +17,13 @@ function outline(name: string, value: unknown, indent: string): [string, string]
   if (Array.isArray(value) && value.every(isFields)) {
     const rows = value
       .slice(0, MOST_ROWS)
-      .flatMap((row) => outline(String(row.value), { records: row.records, share: row.share }, inner));
+      .flatMap((row) =>
+        outline(
+          String(row.value),
+          Object.fromEntries(Object.entries(row).filter(([key]) => !['from', 'to', 'types'].includes(key))),
+          inner,
+        ),
+      );
     const more: [string, string][] =
       value.length > MOST_ROWS ? [[`${inner}… ${formatNumber(value.length - MOST_ROWS)} more in --json`, '']] : [];
     return [[indent + name, value.length === 0 ? 'none' : ''], ...rows, ...more];
@@ -27,6 +33,7 @@ function outline(name: string, value: unknown, indent: string): [string, string]
     return [[indent + name, isCount ? formatNumber(value, Number.isInteger(value) ? 0 : 3) : String(value ?? 'none')]];
   }
   const { records, share, value: _, ...rest } = value;
+  if (Object.keys(value).length === 0) return [[indent + name, 'none']];
   const isPortion = typeof records === 'number' && typeof share === 'number';
   return [
     [indent + name, isPortion ? `${formatNumber(records)} (${formatPercent(share, 1)})` : ''],

@@ -6,12 +6,14 @@ import { detectCi } from './ci.ts';
 import { type Act, examples } from './command.ts';
 import { addBuild } from './commands/build.ts';
 import { addCheck } from './commands/check.ts';
+import { addDiff } from './commands/diff.ts';
 import { addErratum } from './commands/erratum.ts';
 import { addExplain } from './commands/explain.ts';
 import { addFigures } from './commands/figures.ts';
 import { addHook } from './commands/hook.ts';
 import { addInit } from './commands/init.ts';
 import { addRedact } from './commands/redact.ts';
+import { addRelease } from './commands/release.ts';
 import { addRemove } from './commands/remove.ts';
 import { addWithhold } from './commands/withhold.ts';
 import type { Outcome } from './outcome.ts';
@@ -32,6 +34,8 @@ const COMMANDS = [
   addRemove,
   addErratum,
   addRedact,
+  addRelease,
+  addDiff,
 ];
 
 /** Runs one command line, and gives its exit code. This is the only place where that is decided. */

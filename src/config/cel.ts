@@ -1,5 +1,6 @@
 import { type ASTNode, Environment } from '@marcbachmann/cel-js';
 import { messageOf } from '../model/failure.ts';
+import { print, withNumbers } from './cel-numbers.ts';
 
 /** A CEL expression that cannot be read, or that failed on its values. */
 export class ExpressionFault extends Error {}
@@ -10,16 +11,10 @@ export interface Expression {
   reads: string[][];
 }
 
-const ARITHMETIC = new Set(['+', '-', '*', '/', '%', '<', '<=', '>', '>=', '==', '!=']);
-
-/** CEL keeps whole numbers apart from decimals and truncates their division. Here all numbers are one kind. */
-const environment = new Environment({ unlistedVariablesAreDyn: true, homogeneousAggregateLiterals: false })
-  .registerFunction('_number(dyn): dyn', (value: unknown) => (typeof value === 'bigint' ? Number(value) : value))
-  .registerFunction('_key(dyn, dyn): dyn', (holder: unknown, key: unknown) => {
-    if (typeof key !== 'number' && typeof key !== 'bigint') return key;
-    return Array.isArray(holder) ? BigInt(key) : String(key);
-  })
-  .registerOperator('double % double', (a: number, b: number) => a % b);
+const environment = withNumbers(
+  new Environment({ unlistedVariablesAreDyn: true, homogeneousAggregateLiterals: false }),
+);
+const MACROS = ['all', 'exists', 'exists_one', 'filter', 'map'];
 
 export function compileExpression(source: string): Expression {
   const { ast } = attempt(() => environment.parse(source));
@@ -39,44 +34,15 @@ function attempt<Result>(job: () => Result): Result {
   }
 }
 
-/** The same expression, with each operand passed through `_number`. */
-function print(node: ASTNode): string {
-  const all = (nodes: ASTNode[]): string => nodes.map(print).join(', ');
-  switch (node.op) {
-    case 'value':
-      return typeof node.args === 'string'
-        ? node.input.slice(node.start, node.end)
-        : `(${node.input.slice(node.start, node.end)})`;
-    case 'id':
-      return node.args;
-    case '.':
-    case '.?':
-      return `${print(node.args[0])}${node.op}${node.args[1]}`;
-    case '[]':
-    case '[?]':
-      return `${print(node.args[0])}[${typeof node.args[1].args === 'string' ? print(node.args[1]) : `_key(${all(node.args)})`}]`;
-    case 'call':
-      return `${node.args[0]}(${all(node.args[1])})`;
-    case 'rcall':
-      return `${print(node.args[1])}.${node.args[0]}(${all(node.args[2])})`;
-    case 'list':
-      return `[${all(node.args)}]`;
-    case 'map':
-      return `{${node.args.map(([key, value]) => `${print(key)}: ${print(value)}`).join(', ')}}`;
-    case '?:':
-      return `(${print(node.args[0])} ? ${print(node.args[1])} : ${print(node.args[2])})`;
-    case '!_':
-    case '-_':
-      return `(${node.op[0]}${print(node.args)})`;
-    default:
-      return `(${node.args.map((side) => (ARITHMETIC.has(node.op) ? `_number(${print(side)})` : print(side))).join(` ${node.op} `)})`;
-  }
-}
-
 function pathsIn(part: unknown): string[][] {
   if (Array.isArray(part)) return part.flatMap(pathsIn);
   if (typeof part !== 'object' || part === null || !('op' in part)) return [];
   const node = part as ASTNode;
+  if (node.op === 'rcall' && MACROS.includes(node.args[0])) {
+    // A macro's first argument names its own variable, as in `byLicense.all(id, …)`.
+    const [, holder, [variable, ...body]] = node.args;
+    return [...pathsIn(holder), ...pathsIn(body).filter(([name]) => name !== variable?.args)];
+  }
   const path = pathOf(node);
   return path ? [path] : pathsIn(node.args);
 }

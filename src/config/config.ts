@@ -1,4 +1,5 @@
 import { DatasheetError } from '../model/failure.ts';
+import type { Fields } from '../model/record.ts';
 import { readText, type Source } from '../source/source.ts';
 import { configSchema, type Settings } from './schema.ts';
 import { parseYaml, type YamlFile } from './yaml-file.ts';
@@ -6,7 +7,11 @@ import { parseYaml, type YamlFile } from './yaml-file.ts';
 export const CONFIG_FILE = 'datasheet.yaml';
 
 /** The settings with their defaults filled in, and the way back to the line that set each. */
-export type Config = Settings & Pick<YamlFile<Settings>, 'placeOf'>;
+export type Config = Settings &
+  Pick<YamlFile<Settings>, 'placeOf'> & {
+    /** The side table's rows by project key, once it has been read. */
+    projectRows?: Map<string, Fields>;
+  };
 
 export async function loadConfig(source: Source): Promise<Config> {
   const text = await readText(source, CONFIG_FILE);

@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { escapesFolder } from '../model/project.ts';
 import { ROLES, type Role } from '../model/record.ts';
 
+import { customSchema } from './custom-schema.ts';
 import { claimsSchema, labelsSchema, promisesSchema } from './promises-schema.ts';
 import { day, digest, text } from './values.ts';
 
@@ -51,6 +52,10 @@ const licenses = z.strictObject({
     .record(digest, text)
     .default({})
     .describe('Unusual texts that you have read: sha256 → the licence that it grants.'),
+  local: z
+    .record(text, text)
+    .default({})
+    .describe("A LicenseRef- id → the file in the dataset's folder that has its text."),
   protocols: z
     .array(z.enum(['https', 'http', 'ssh', 'git', 'file']))
     .default(['https'])
@@ -78,6 +83,15 @@ export const configSchema = z
       )
       .default(DEFAULT_CORPUS)
       .describe('A file, a glob, a list of them, or split names with their files.'),
+    external: z.boolean().default(false).describe('The corpus is too big for git, and may be absent, as in CI.'),
+    projects: z
+      .strictObject({ from: text, key: text.default('project') })
+      .optional()
+      .describe('A side table with a row for each project. Roles then read project.COLUMN.'),
+    sets: z
+      .record(z.string(), z.strictObject({ corpus: oneOrMore, subset: z.boolean().default(false) }))
+      .default({})
+      .describe('More record sets, outside the totals.'),
     roles: z.strictObject(roles).prefault({}).describe('Where each role is in a record.'),
     dates: z
       .strictObject({
@@ -98,6 +112,7 @@ export const configSchema = z
     omit: z.array(text).default([]).describe('Built-in blocks to leave out of the datasheet.'),
     labels: labelsSchema.prefault({}),
     promises: promisesSchema.prefault({}).describe('Each is printed only while it is on, and so checked.'),
+    custom: customSchema.default({}),
     claims: claimsSchema.default({}),
     outputs: z
       .strictObject({ datasheet: z.boolean().default(true), attribution: z.boolean().default(true) })

@@ -21,6 +21,15 @@ export const USUAL_NAMES: Record<Role, string[]> = {
   paths: [],
 };
 
+/** The columns of a side table that fill a role which the records lack. */
+export const TABLE_NAMES: Partial<Record<Role, string[]>> = {
+  url: [...USUAL_NAMES.url, 'url'],
+  ref: ['ref', 'tag', 'branch', 'commit'],
+  license: USUAL_NAMES.license,
+  licenseFile: USUAL_NAMES.licenseFile,
+  language: USUAL_NAMES.language,
+};
+
 /** A column's name with all that does not matter taken out. */
 export function plainName(column: string): string {
   return column.toLowerCase().replace(/[\s_-]/g, '');

@@ -83,7 +83,8 @@ function explain(issues: z.core.$ZodIssue[], schema: z.ZodType, parent: Path = [
 
   if (issue?.code === 'unrecognized_keys') {
     const [key = ''] = issue.keys;
-    const known = keysAt(z.toJSONSchema(schema, { io: 'input' }), path);
+    const whole = z.toJSONSchema(schema, { io: 'input' });
+    const known = keysAt(whole, path, whole.$defs ?? {});
     const hint = didYouMean(key, known) || ` The keys here are ${listed(known)}.`;
     return { path: [...path, key], message: `\`${[...path, key].join('.')}\` is not a known key.${hint}` };
   }
@@ -102,10 +103,17 @@ function explain(issues: z.core.$ZodIssue[], schema: z.ZodType, parent: Path = [
   return { path, message: `${name} ${issue?.message}.` };
 }
 
-function keysAt(schema: z.core.JSONSchema._JSONSchema | undefined, path: Path): string[] {
+type JsonSchema = z.core.JSONSchema._JSONSchema;
+
+function keysAt(schema: JsonSchema | undefined, path: Path, definitions: Record<string, JsonSchema>): string[] {
   if (typeof schema !== 'object') return [];
-  if (schema.anyOf) return schema.anyOf.flatMap((option) => keysAt(option, path));
+  if (schema.$ref) return keysAt(definitions[schema.$ref.replace('#/$defs/', '')], path, definitions);
+  if (schema.anyOf) return schema.anyOf.flatMap((option) => keysAt(option, path, definitions));
   const [key, ...rest] = path;
   if (key === undefined) return Object.keys(schema.properties ?? {});
-  return keysAt(schema.properties?.[String(key)] ?? [schema.items].flat()[0] ?? schema.additionalProperties, rest);
+  return keysAt(
+    schema.properties?.[String(key)] ?? [schema.items].flat()[0] ?? schema.additionalProperties,
+    rest,
+    definitions,
+  );
 }

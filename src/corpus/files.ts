@@ -10,6 +10,8 @@ import type { Source } from '../source/source.ts';
 export interface CorpusFile {
   path: string;
   split?: string;
+  /** The record set that it belongs to, in place of the corpus. */
+  set?: string;
 }
 
 /** The files that `corpus` names, each once, in order. */
@@ -43,6 +45,22 @@ export async function corpusFiles(
     }
   }
   return sortedBy(files.values(), ({ path }) => path);
+}
+
+export async function setFiles(
+  source: Source,
+  config: Config,
+  options: { mayMatchNothing?: boolean } = {},
+): Promise<CorpusFile[]> {
+  const sets = sortedBy(Object.entries(config.sets), ([name]) => name).map(async ([set, { corpus }]) => {
+    const files = await corpusFiles(
+      source,
+      { ...config, corpus, placeOf: () => config.placeOf('sets', set, 'corpus') },
+      options,
+    );
+    return files.map(({ path }) => ({ path, set }));
+  });
+  return (await Promise.all(sets)).flat();
 }
 
 async function expand(source: Source, given: string, config: Config): Promise<string[]> {

@@ -1,7 +1,7 @@
 import type { Config } from '../config/config.ts';
 import { knownSchema } from '../config/known-schemas.ts';
 import type { RoleSetting } from '../config/schema.ts';
-import { plainName, USUAL_NAMES } from '../config/usual-names.ts';
+import { plainName, TABLE_NAMES, USUAL_NAMES } from '../config/usual-names.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { listed, quoted } from '../model/phrases.ts';
 import type { Position } from '../model/position.ts';
@@ -14,6 +14,8 @@ export interface Binding {
   match?: RegExp;
   /** Found by its name alone, not set in the config. */
   isGuess: boolean;
+  /** It reads the side table, and so must wait until the project is known. */
+  readsTable?: boolean;
 }
 
 /** Where the roles are, in every record that has these keys. */
@@ -42,11 +44,17 @@ const ROLE_BY_NAME = new Map(ROLES.flatMap((role) => USUAL_NAMES[role].map((name
 export function findLayout(
   keys: string[],
   wanted: readonly Role[],
-  { roles }: Pick<Config, 'roles'>,
+  { roles, projectRows }: Config,
   position: Position,
 ): Layout {
   const schema = knownSchema(keys);
   const usual = keys.map((key) => ROLE_BY_NAME.get(plainName(key)));
+
+  const [row = {}] = projectRows?.values() ?? [];
+  const inTable = (role: Role): string[] => {
+    const names = TABLE_NAMES[role]?.map(plainName) ?? [];
+    return Object.keys(row).flatMap((column) => (names.includes(plainName(column)) ? `project.${column}` : []));
+  };
 
   const bindings = wanted.flatMap((role): Binding[] => {
     const setting = roles[role];
@@ -54,9 +62,16 @@ export function findLayout(
     const known = schema?.roles[role];
     const from =
       known !== undefined && keys.includes(known) ? [known] : keys.filter((_, index) => usual[index] === role);
+    if (from.length === 0) from.push(...inTable(role));
     if (from.length > 1) throw new AmbiguousRole(role, from, position);
     return from.length === 1 ? [{ role, from, isGuess: true }] : [];
   });
+  for (const binding of bindings) {
+    binding.readsTable =
+      projectRows !== undefined &&
+      binding.role !== 'project' &&
+      binding.from.some((name) => name.startsWith('project.'));
+  }
   return { keys, bindings, columns: Object.fromEntries(bindings.map(({ role, from }) => [role, from])) };
 }
 

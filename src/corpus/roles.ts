@@ -2,7 +2,7 @@ import type { Config } from '../config/config.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { quoted } from '../model/phrases.ts';
 import type { Position } from '../model/position.ts';
-import { projectAt } from '../model/project.ts';
+import { projectAt, projectKey } from '../model/project.ts';
 import { type Entry, type Fields, ROLES, type Role, type Value } from '../model/record.ts';
 import { type DateSettings, utcDay } from './dates.ts';
 import { type Binding, findLayout, type Layout } from './layout.ts';
@@ -24,12 +24,25 @@ export function roleReader(config: Config, split?: string, wanted: readonly Role
       layout = findLayout(keys, wanted, config, position);
     }
     const role: Entry['role'] = {};
-    for (const binding of layout.bindings) {
-      const value = readRole(binding, fields, position, config.dates);
+    const read = (binding: Binding, from: Fields): void => {
+      const value = readRole(binding, from, position, config.dates);
       if (value) role[binding.role] = value;
-    }
+    };
+    for (const binding of layout.bindings) if (!binding.readsTable) read(binding, fields);
     if (config.roles.project !== false) nameProject(role);
-    return { fields, role, columns: layout.columns, split };
+
+    const project = role.project === undefined ? undefined : config.projectRows?.get(projectKey(role.project));
+    // An edit reads only some roles, of records whose row may already have left the table.
+    if (config.projects && role.project !== undefined && !project && wanted === ROLES) {
+      throw new DatasheetError(
+        'bad-input',
+        `The project ${quoted(role.project)} is not in ${config.projects.from}. Add a row for it.`,
+        position,
+      );
+    }
+    for (const binding of layout.bindings)
+      if (binding.readsTable) read(binding, { ...fields, project: project ?? null });
+    return { fields, role, columns: layout.columns, split, project };
   };
 }
 

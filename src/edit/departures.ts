@@ -1,7 +1,7 @@
 import { changesSince } from '../ledger/errata.ts';
 import { DatasheetError } from '../model/failure.ts';
+import type { Dataset } from '../pipeline/dataset.ts';
 import { corpusAt, errataAt } from '../pipeline/history.ts';
-import type { Dataset } from '../pipeline/survey.ts';
 import { versionCollector } from '../promises/append-only.ts';
 import { headSource } from '../source/head.ts';
 import { tally } from '../tally/tally.ts';

@@ -4,8 +4,10 @@ import { type RecordChange, recordsChanged } from '../ledger/errata.ts';
 import type { BuildOptions } from '../model/api.ts';
 import { combine } from '../model/collector.ts';
 import { DatasheetError } from '../model/failure.ts';
+import { openDataset } from '../pipeline/dataset.ts';
+import { recall } from '../pipeline/external.ts';
 import { departuresFrom, openBases } from '../pipeline/history.ts';
-import { openDataset, survey } from '../pipeline/survey.ts';
+import { survey } from '../pipeline/survey.ts';
 import { Transaction } from '../plan/transaction.ts';
 import { Engine } from '../render/engine.ts';
 import { loadTemplates } from '../render/templates.ts';
@@ -30,7 +32,7 @@ export async function erratum(text: string, options: ErratumOptions): Promise<{ 
   const { source, config } = dataset;
 
   // The text is a template. One that cannot be printed would fail every build from now on.
-  const { figures, coverage } = await survey(dataset, combine({}));
+  const { figures, coverage } = dataset.isUnseen ? await recall(dataset) : await survey(dataset, combine({}));
   const view = makeView({
     config,
     figures,
@@ -48,7 +50,7 @@ export async function erratum(text: string, options: ErratumOptions): Promise<{ 
   const changes: RecordChange[] = [];
   // HEAD comes first even with a base, since the hook compares with it. Then a base needs only what is left.
   for (const choice of options.base === undefined ? [{}] : [{}, { base: options.base }]) {
-    for (const base of (await openBases(root, choice)) ?? []) {
+    for (const base of (dataset.isUnseen ? undefined : await openBases(root, choice)) ?? []) {
       const departures = await departuresFrom(base, dataset, [...errata.entries, { text, changes }]);
       for (const { before, after } of departures) changes.push({ before: before.digest, after: after?.digest });
     }

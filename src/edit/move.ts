@@ -1,12 +1,14 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { CorpusFile } from '../corpus/files.ts';
-import { roleReader } from '../corpus/roles.ts';
+import { rowProject } from '../corpus/project-table.ts';
+import { type RoleReader, roleReader } from '../corpus/roles.ts';
 import { formatNotes, NOTES_FILE, type Note, readNotes, WITHHELD_IGNORE, withheldPath } from '../ledger/withheld.ts';
+import { groupBy } from '../model/order.ts';
 import type { Position } from '../model/position.ts';
 import type { Entry } from '../model/record.ts';
 import { valueDigest } from '../model/record-digest.ts';
-import type { Dataset } from '../pipeline/survey.ts';
+import type { Dataset } from '../pipeline/dataset.ts';
 import type { Transaction } from '../plan/transaction.ts';
 import { interleave, type Placed } from './interleave.ts';
 import { requireCorpusFile, startRewrite } from './rewrite.ts';
@@ -16,11 +18,15 @@ export interface Move extends Position {
   id?: string;
   project?: string;
   digest: string;
+  /** It is a row of the side table, or a subset's copy of a record, and is not counted as one. */
+  isCopy: boolean;
   reason: string;
 }
 
 export interface Selection {
   direction: 'withhold' | 'restore';
+  /** Whether the rows of the side table move too. */
+  withTable?: boolean;
   /** Why a record should cross over, or nothing if it should stay where it is. */
   why(entry: Entry, note: Note | undefined): string | undefined;
 }
@@ -29,8 +35,8 @@ export interface Selection {
 export async function findMoves(dataset: Dataset, selection: Selection): Promise<Move[]> {
   const notes = await readNotes(dataset.source);
   const moves: Move[] = [];
-  for (const file of dataset.files) {
-    for await (const { move } of select(dataset, file, notes.get(file.path) ?? [], selection))
+  for (const file of editableFiles(dataset, selection)) {
+    for await (const { move } of select(dataset, file, notes.get(file.path) ?? [], selection, moves))
       if (move) moves.push(move);
   }
   return moves;
@@ -52,7 +58,7 @@ export async function applyMoves(
   const gains: (() => void)[] = [];
   const losses: (() => void)[] = [];
 
-  for (const file of dataset.files.filter(({ path }) => touched.has(path))) {
+  for (const file of editableFiles(dataset, selection).filter(({ path }) => touched.has(path))) {
     const like = await requireCorpusFile(root, file.path);
     // Only its format is wanted, and leaving the loop closes the file.
     for await (const _ of like.pieces) break;
@@ -62,7 +68,13 @@ export async function applyMoves(
       startRewrite(root, transaction, twin, like),
     ];
     const kept: Note[] = [];
-    for await (const { piece, slot, note, move } of select(dataset, file, notes.get(file.path) ?? [], selection)) {
+    for await (const { piece, slot, note, move } of select(
+      dataset,
+      file,
+      notes.get(file.path) ?? [],
+      selection,
+      moves,
+    )) {
       const away = move ? (note ? undefined : move) : note;
       if (away) kept.push({ digest: away.digest, slot, reason: away.reason });
       if (away || piece.frame) await withheld.write(piece);
@@ -85,24 +97,41 @@ export async function applyMoves(
   for (const commit of losses) commit();
 }
 
+/** The corpus first, since its moves decide those of a subset. */
+function editableFiles({ config, files, sets }: Dataset, { withTable }: Selection): CorpusFile[] {
+  const all = [...files, ...sets, ...(withTable && config.projects ? [{ path: config.projects.from }] : [])];
+  return Array.from(groupBy(all, ({ path }) => path).values(), ([first]) => first);
+}
+
 async function* select(
   { source, config }: Dataset,
-  { path: file, split }: CorpusFile,
+  { path: file, split, set = '' }: CorpusFile,
   notes: Note[],
   selection: Selection,
+  known: Move[],
 ): AsyncIterable<Placed & { move?: Move }> {
+  const table = config.projects?.from === file ? config.projects : undefined;
+  const isSubset = config.sets[set]?.subset ?? false;
+  // A subset may hold ids alone, and follows the corpus.
+  const followed = new Map(isSubset ? known.map(({ id, reason }) => [id, reason]) : []);
   // A bad date elsewhere in the corpus must not stand in the way of a takedown.
-  const withRoles = roleReader(config, split, ['id', 'project', 'url', 'license', 'licenseFile', 'commit']);
+  const withRoles = roleReader(config, split, ['id', 'project', 'url', 'license', 'licenseFile', 'commit', 'ref']);
+  const asRow: RoleReader = (fields, position) => ({
+    fields,
+    columns: {},
+    role: { project: rowProject(fields, table?.key ?? '', position) },
+  });
+
   for await (const placed of interleave(source, file, notes)) {
     const { fields, line } = placed.piece;
     const isCandidate = (placed.note !== undefined) === (selection.direction === 'restore');
-    const entry = fields && isCandidate ? withRoles(fields, { file, line }) : undefined;
-    const reason = entry && selection.why(entry, placed.note);
-    if (!entry || !reason) yield placed;
-    else
-      yield {
-        ...placed,
-        move: { file, line, id: entry.role.id, project: entry.role.project, digest: valueDigest(entry.fields), reason },
-      };
+    const entry = fields && isCandidate ? (table ? asRow : withRoles)(fields, { file, line }) : undefined;
+    const { id, project } = entry?.role ?? {};
+    const reason =
+      entry && ((id && followed.get(id)) || (isSubset && !project ? undefined : selection.why(entry, placed.note)));
+    const isCopy = isSubset || table !== undefined;
+    yield entry && reason
+      ? { ...placed, move: { file, line, id, project, reason, isCopy, digest: valueDigest(entry.fields) } }
+      : placed;
   }
 }

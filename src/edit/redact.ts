@@ -6,7 +6,7 @@ import { DatasheetError } from '../model/failure.ts';
 import type { Position } from '../model/position.ts';
 import { valueDigest } from '../model/record-digest.ts';
 import { skim } from '../model/text.ts';
-import { type Dataset, openDataset } from '../pipeline/survey.ts';
+import { type Dataset, openDataset, requireRecords } from '../pipeline/dataset.ts';
 import { Transaction } from '../plan/transaction.ts';
 import { workTree } from '../source/work-tree.ts';
 import { cannotRewrite } from './by-hand.ts';
@@ -36,7 +36,7 @@ export async function redact(address: string, options: BuildOptions): Promise<Re
     throw new DatasheetError('bad-usage', 'That is not an email address. Give it bare, as name@example.org.');
   }
   const root = resolve(options.cwd ?? '.');
-  const dataset = await openDataset(workTree(root), options.onProgress);
+  const dataset = requireRecords(await openDataset(workTree(root), options.onProgress), '`redact`');
   const { source } = dataset;
   const [errata, notes, texts] = await Promise.all([
     ErrataFile.open(source),
@@ -46,7 +46,7 @@ export async function redact(address: string, options: BuildOptions): Promise<Re
 
   const { records, byHand } = await Transaction.run(root, async (transaction) => {
     const [published, withheld]: [RedactedFile[], RedactedFile[]] = [[], []];
-    for (const { path } of dataset.files) {
+    for (const path of new Set([...dataset.files, ...dataset.sets].map((file) => file.path))) {
       published.push(await redactFile(root, transaction, path, await requireCorpusFile(root, path), address));
       const twin = await openCorpusFile(source, withheldPath(path));
       if (twin) withheld.push(await redactFile(root, transaction, withheldPath(path), twin, address));

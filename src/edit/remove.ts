@@ -9,7 +9,7 @@ import { quoted } from '../model/phrases.ts';
 import type { Position } from '../model/position.ts';
 import { escapesFolder } from '../model/project.ts';
 import { decode } from '../model/text.ts';
-import { openDataset } from '../pipeline/survey.ts';
+import { openDataset } from '../pipeline/dataset.ts';
 import { Transaction } from '../plan/transaction.ts';
 import { workTree } from '../source/work-tree.ts';
 import { cannotRewrite } from './by-hand.ts';
@@ -18,6 +18,7 @@ import { ErrataFile } from './errata-file.ts';
 import { findMentions } from './mentions.ts';
 import { applyMoves, findMoves, type Move, type Selection } from './move.ts';
 import { type Rebuilt, rebuildAfterEdit } from './rebuild.ts';
+import { scrubReleases } from './release.ts';
 
 export interface RemoveOptions extends BuildOptions {
   /** Write the name under `removed`, not its hash. */
@@ -46,13 +47,15 @@ export async function remove(target: string, options: RemoveOptions): Promise<Ta
   const dataset = await openDataset(source, options.onProgress);
   const selection: Selection = {
     direction: 'withhold',
+    withTable: true,
     why: ({ role }) => (coveringEntry([target], role) ? 'removed on request' : undefined),
   };
   const found = await findMoves(dataset, selection);
   const moves = found.filter(({ file }) => canRewrite(file));
 
   const errata = await ErrataFile.open(source);
-  if (!options.public) errata.scrub(namePattern([target, ...new Set(found.flatMap(({ project }) => project ?? []))]));
+  const name = namePattern([target, ...new Set(found.flatMap(({ project }) => project ?? []))]);
+  if (!options.public) errata.scrub(name);
   await noteDepartures(root, dataset, found, errata, 'Records were removed on request.');
 
   await Transaction.run(root, async (transaction) => {
@@ -64,6 +67,7 @@ export async function remove(target: string, options: RemoveOptions): Promise<Ta
       transaction.place(transaction.draft(edited), CONFIG_FILE);
     }
     await errata.save(transaction);
+    if (!options.public) await scrubReleases(source, name, transaction);
     if (moves.length > 0) await applyMoves(root, dataset, selection, moves, transaction);
   });
 
@@ -75,9 +79,9 @@ export async function remove(target: string, options: RemoveOptions): Promise<Ta
     '`datasheet build`',
   );
   return {
-    moves,
-    records: found.length,
+    moves: moves.filter(({ isCopy }) => !isCopy),
+    records: found.filter(({ isCopy }) => !isCopy).length,
     rebuilt: byHand ?? rebuilt,
-    mentions: options.public ? [] : await findMentions(root, namePattern([target])),
+    mentions: options.public ? [] : await findMentions(root, name),
   };
 }

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { canRewrite } from '../corpus/open.ts';
-import { claimCollector, claimKey } from '../licenses/claims.ts';
+import { claimKey } from '../licenses/claims.ts';
 import { readPolicy } from '../licenses/policy.ts';
 import { coveringEntry } from '../licenses/removed.ts';
 import { objectionTo } from '../licenses/wording.ts';
@@ -8,8 +8,9 @@ import type { BuildOptions } from '../model/api.ts';
 import { DatasheetError } from '../model/failure.ts';
 import type { Code } from '../model/finding.ts';
 import { quoted } from '../model/phrases.ts';
+import { type Dataset, openDataset, requireRecords } from '../pipeline/dataset.ts';
 import { resolveMirror, reviewLicenses } from '../pipeline/licensing.ts';
-import { type Dataset, openDataset, survey } from '../pipeline/survey.ts';
+import { observe } from '../pipeline/observe.ts';
 import { Transaction } from '../plan/transaction.ts';
 import { workTree } from '../source/work-tree.ts';
 import { cannotRewrite } from './by-hand.ts';
@@ -37,7 +38,7 @@ const GROUNDS: Code[] = ['removed-project', 'license-not-allowed', 'license-miss
 /** Moves the records that the licence rules refuse to `.withheld/`, or back, and then rebuilds. */
 export async function withhold(options: WithholdOptions): Promise<Withheld> {
   const root = resolve(options.cwd ?? '.');
-  const dataset = await openDataset(workTree(root), options.onProgress);
+  const dataset = requireRecords(await openDataset(workTree(root), options.onProgress), '`withhold`');
   const named = options.project ?? [];
   const selection = options.restore
     ? returning(dataset, named)
@@ -85,7 +86,7 @@ async function refused(root: string, dataset: Dataset, options: WithholdOptions)
   const { config } = dataset;
   const reach = { root, mirror: resolveMirror(root, options.mirror), network: !options.offline, isCheck: false };
   const policy = readPolicy(config);
-  const { coverage, extra: claims } = await survey(dataset, claimCollector(config.licenses.texts));
+  const { coverage, claims } = await observe(root, dataset);
   const { rulings } = await reviewLicenses(dataset, claims, coverage, policy, reach);
   const reasons = new Map(
     rulings.flatMap((ruling) => {
@@ -109,6 +110,7 @@ function byName(names: string[]): Selection {
 function returning({ config }: Dataset, names: string[]): Selection {
   return {
     direction: 'restore',
+    withTable: true,
     why: ({ role }, note) =>
       !coveringEntry(config.removed, role) && (names.length === 0 || coveringEntry(names, role))
         ? note?.reason

@@ -1,4 +1,5 @@
 import type { Concentration, Row } from '../model/figures.ts';
+import { gini } from '../model/gini.ts';
 import { portion } from './rows.ts';
 
 /** How unevenly the records fall among the projects, whose rows come largest first. */
@@ -14,6 +15,6 @@ export function concentration(projects: Row[], total: number): Concentration {
     top1: portion(sum(sizes.slice(0, 1)), total),
     top10: portion(sum(sizes.slice(0, 10)), total),
     projectsForHalf: halfway + 1,
-    gini: sum(sizes.map((size, rank) => (sizes.length - 1 - 2 * rank) * size)) / (sizes.length * total),
+    gini: gini(sizes),
   };
 }

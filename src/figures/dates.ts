@@ -15,27 +15,25 @@ export interface Dates {
 
 export type DateFigures = Pick<Figures, 'snapshot' | 'dates' | 'windows' | 'byYear'>;
 
-export function dateCollector(configured: string | undefined): Collector<Dates, DateFigures> {
-  return {
-    start: () => ({ records: 0, years: new Map() }),
-    add(state, { role: { date, validated } }, position) {
-      state.records++;
-      state.validated = latest(state.validated, validated);
-      if (date === undefined) return;
-      increment(state.years, Number(date.slice(0, 4)));
-      state.first = least(state.first, date);
-      state.last = newer(state.last, { day: date, position });
-    },
-    merge: (a, b) => ({
-      records: a.records + b.records,
-      years: mergeCounts(a.years, b.years),
-      first: least(a.first, b.first),
-      last: newer(a.last, b.last),
-      validated: latest(a.validated, b.validated),
-    }),
-    finish: (state) => dateFigures(state, configured),
-  };
-}
+export const dateCollector: Collector<Dates, Dates> = {
+  start: () => ({ records: 0, years: new Map() }),
+  add(state, { role: { date, validated } }, position) {
+    state.records++;
+    state.validated = latest(state.validated, validated);
+    if (date === undefined) return;
+    increment(state.years, Number(date.slice(0, 4)));
+    state.first = least(state.first, date);
+    state.last = newer(state.last, { day: date, position });
+  },
+  merge: (a, b) => ({
+    records: a.records + b.records,
+    years: mergeCounts(a.years, b.years),
+    first: least(a.first, b.first),
+    last: newer(a.last, b.last),
+    validated: latest(a.validated, b.validated),
+  }),
+  finish: (state) => state,
+};
 
 function latest(a: string | undefined, b: string | undefined): string | undefined {
   return a === undefined || (b !== undefined && b > a) ? b : a;
@@ -46,11 +44,16 @@ function newer(a: Dates['last'], b: Dates['last']): Dates['last'] {
   return a.day > b.day || (a.day === b.day && byPosition(a.position, b.position) < 0) ? a : b;
 }
 
-function dateFigures({ records, years, first, last, validated }: Dates, configured: string | undefined): DateFigures {
+/** `whole` is the corpus's snapshot, where these are the dates of a part of it. */
+export function dateFigures(
+  { records, years, first, last, validated }: Dates,
+  configured: string | undefined,
+  whole?: string | null,
+): DateFigures {
   if (first === undefined || last === undefined) {
-    return { snapshot: configured ?? validated ?? null, dates: null, windows: null, byYear: null };
+    return { snapshot: configured ?? whole ?? validated ?? null, dates: null, windows: null, byYear: null };
   }
-  const snapshot = configured ?? validated ?? last.day;
+  const snapshot = configured ?? (whole ? latest(whole, last.day) : validated) ?? last.day;
   if (last.day > snapshot) {
     const origin = configured ? '`dataset.snapshot`' : 'the newest validation date';
     const message = `This record is dated ${last.day}, after the snapshot of ${snapshot} (${origin}). Correct its date, or set a later \`dataset.snapshot\` in datasheet.yaml.`;

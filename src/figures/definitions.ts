@@ -1,6 +1,6 @@
 import { spdxSpelling } from '../licenses/spdx.ts';
 import { findAddresses, maskAddresses } from '../model/addresses.ts';
-import type { Figures } from '../model/figures.ts';
+import type { PartFigures } from '../model/figures.ts';
 import { foldedKey } from '../model/order.ts';
 import { type Position, showPlace } from '../model/position.ts';
 import { projectKey } from '../model/project.ts';
@@ -15,7 +15,7 @@ export interface Definition {
   covers(entry: Entry, position: Position): boolean | string[];
 }
 
-type Define = (rest: string[], figures: Figures, duplicates: Duplicates) => Definition;
+type Define = (rest: string[], figures: PartFigures, duplicates: Duplicates) => Definition;
 
 const everyRecord = (text: string): Definition => ({ text, covers: () => true });
 const having = (role: Role, text: string): Definition => ({ text, covers: (entry) => entry.role[role] !== undefined });
@@ -123,7 +123,7 @@ const fields: Define = ([name]) => {
 };
 
 /** The type makes a new figure need a definition. */
-export const DEFINITIONS: Record<keyof Figures, Define> = {
+export const DEFINITIONS: Record<Exclude<keyof PartFigures, 'custom'>, Define> = {
   records: () => everyRecord('The number of records in the corpus.'),
   projects: () => having('project', 'The number of projects. Names that differ only in letter case are one.'),
   snapshot,

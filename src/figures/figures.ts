@@ -1,54 +1,78 @@
 import type { Config } from '../config/config.ts';
+import type { CustomEntry } from '../config/custom-schema.ts';
 import { spdxSpelling } from '../licenses/spdx.ts';
 import { maskAddresses } from '../model/addresses.ts';
-import { type Combined, combine, type ResultsOf } from '../model/collector.ts';
-import type { Figures, Row } from '../model/figures.ts';
+import { type Collector, combine, mapResult, optional } from '../model/collector.ts';
+import type { PartFigures, Row } from '../model/figures.ts';
 import { foldedKey } from '../model/order.ts';
 import { projectKey } from '../model/project.ts';
 import { concentration } from './concentration.ts';
-import { coverageCollector } from './coverage.ts';
-import { dateCollector } from './dates.ts';
-import { duplicateCollector } from './duplicates.ts';
+import { type Coverage, coverageCollector } from './coverage.ts';
+import type { customCollector } from './custom.ts';
+import { dateCollector, dateFigures } from './dates.ts';
+import { type Duplicates, duplicateCollector } from './duplicates.ts';
 import { emailCollector } from './emails.ts';
 import { fieldCollector } from './fields.ts';
 import { type Counts, countBy, toRows } from './rows.ts';
 
-const anyCase = { keyOf: foldedKey };
-
-const SAME_FOR_ANY_CONFIG = {
+const BUILT_IN = {
   coverage: coverageCollector,
+  dates: dateCollector,
   emails: emailCollector,
   fields: fieldCollector,
   duplicates: duplicateCollector,
   projects: countBy(({ role }) => role.project, { keyOf: projectKey }),
   licenses: countBy(({ role }) => role.license, { spell: (claim) => maskAddresses(spdxSpelling(claim)) }),
-  granularities: countBy(({ role }) => role.granularity, anyCase),
-  languages: countBy(({ role }) => role.language, anyCase),
+  granularities: countBy(({ role }) => role.granularity, { keyOf: foldedKey }),
+  languages: countBy(({ role }) => role.language, { keyOf: foldedKey }),
   splits: countBy(({ split }) => split),
 };
 
-export type FigureCollectors = typeof SAME_FOR_ANY_CONFIG & { dates: ReturnType<typeof dateCollector> };
-
-export function figureCollector({ dataset }: Config): Combined<FigureCollectors> {
-  return combine({ ...SAME_FOR_ANY_CONFIG, dates: dateCollector(dataset.snapshot) });
+/** Some records, counted: the corpus, a split or a set. */
+export interface Counted {
+  coverage: Coverage;
+  duplicates: Duplicates;
+  /** `snapshot` is the corpus's, so that a part's windows are the same years. `others` is what else a `value` may read. */
+  figures(snapshot?: string | null, others?: object): PartFigures;
 }
 
-export function assembleFigures(counted: ResultsOf<FigureCollectors>): Figures {
-  const { records } = counted.coverage;
-  const rows = (counts: Counts): Row[] | null => (counts.size > 0 ? toRows(counts, records) : null);
-  const byProject = rows(counted.projects);
-  return {
-    records,
-    projects: byProject?.length ?? null,
-    ...counted.dates,
-    byProject,
-    byLicense: rows(counted.licenses),
-    byGranularity: rows(counted.granularities),
-    byLanguage: rows(counted.languages),
-    bySplit: rows(counted.splits),
-    concentration: byProject && concentration(byProject, records),
-    emails: counted.emails,
-    duplicates: counted.duplicates.count,
-    fields: counted.fields,
-  };
+/** CEL is loaded only for a dataset that has figures of its own. */
+export async function figureCollector(config: Config, isLenient = false): Promise<Collector<unknown, Counted>> {
+  const custom = Object.keys(config.custom).length > 0 ? (await import('./custom.ts')).customCollector : undefined;
+  return collectorFor(config.custom, { config, isLenient, custom });
+}
+
+function collectorFor(
+  entries: Record<string, CustomEntry>,
+  tools: { config: Config; isLenient: boolean; custom?: typeof customCollector },
+): Collector<unknown, Counted> {
+  const { config, isLenient, custom } = tools;
+  const everyFigure = (siblings: typeof entries): Collector<unknown, object> =>
+    mapResult(collectorFor(siblings, tools), (counted) => counted.figures());
+  const own = optional(custom?.(entries, { config, path: ['custom'], isLenient, everyFigure }) ?? false);
+
+  return mapResult(combine({ ...BUILT_IN, own }), (counted) => ({
+    coverage: counted.coverage,
+    duplicates: counted.duplicates,
+    figures(snapshot, others = { splits: null, sets: null, releases: null }) {
+      const { records } = counted.coverage;
+      const rows = (counts: Counts): Row[] | null => (counts.size > 0 ? toRows(counts, records) : null);
+      const byProject = rows(counted.projects);
+      const builtIn = {
+        records,
+        projects: byProject?.length ?? null,
+        ...dateFigures(counted.dates, config.dataset.snapshot, snapshot),
+        byProject,
+        byLicense: rows(counted.licenses),
+        byGranularity: rows(counted.granularities),
+        byLanguage: rows(counted.languages),
+        bySplit: rows(counted.splits),
+        concentration: byProject && concentration(byProject, records),
+        emails: counted.emails,
+        duplicates: counted.duplicates.count,
+        fields: counted.fields,
+      };
+      return { ...builtIn, custom: counted.own?.({ ...builtIn, ...others }) ?? {} };
+    },
+  }));
 }

@@ -1,29 +1,44 @@
 import { type Change, type Figures, figureName } from '../model/figures.ts';
 import { distinct } from '../model/order.ts';
-import { isFields } from '../model/record.ts';
+import { type Fields, isFields, type Value } from '../model/record.ts';
 import { objectByLine } from './rows.ts';
 
-/** Fractions are derived from the integers, so they are not stored. */
-const DERIVED = new Set(['share', 'gini']);
-
-/** Figures as they are stored: without fractions, and with each row on one line under its value. */
-export function formatCounts(figures: Figures): string {
-  return format(figures, false);
+/** Figures as they are stored: rows under their values, no shares, and any other fraction as text. */
+export function toStored({ releases: _, ...figures }: Figures): Fields {
+  return store(figures, '') as Fields;
 }
 
-function format(value: unknown, isInRow: boolean): string {
-  let entries: (readonly [string, string])[];
-  if (Array.isArray(value) && value.length > 0 && value.every(isFields)) {
-    entries = value.map(({ value: key, ...row }) => [String(key), format(row, true)]);
-  } else if (isFields(value)) {
-    entries = Object.entries(value)
-      .filter(([key, item]) => !(DERIVED.has(key) && typeof item === 'number'))
-      .map(([key, item]) => [key, format(item, isInRow)]);
-  } else {
-    return Array.isArray(value) && value.length === 0 && !isInRow ? '{}' : JSON.stringify(value);
+function store(value: unknown, name: string): Value {
+  if (typeof value === 'number') return Number.isInteger(value) ? value : String(value);
+  if (Array.isArray(value) && value.every(isFields) && name !== 'types') {
+    return Object.fromEntries(value.map(({ value: key, ...row }) => [String(key), store(row, '')]));
   }
-  if (!isInRow) return objectByLine(entries);
-  return `{ ${entries.map(([key, json]) => `${JSON.stringify(key)}: ${json}`).join(', ')} }`;
+  if (!isFields(value)) return value as Value;
+  const isDerived = (key: string): boolean =>
+    (key === 'share' && name !== 'custom' && 'records' in value) || (key === 'gini' && 'top1' in value);
+  return Object.fromEntries(
+    Object.entries(value).flatMap(([key, item]) => (isDerived(key) ? [] : [[key, store(item, key)]])),
+  );
+}
+
+export function storedNumber(value: Value): Value {
+  return typeof value === 'string' && String(Number(value)) === value && !Number.isInteger(Number(value))
+    ? Number(value)
+    : value;
+}
+
+/** A key to a line, in order, and each row on one line, so that one new record is a small diff. */
+export function formatStored(value: Value): string {
+  if (!isFields(value)) return JSON.stringify(value);
+  if (typeof value.records === 'number' && !('emails' in value) && !('byField' in value)) return inline(value);
+  return objectByLine(Object.entries(value).map(([key, item]) => [key, formatStored(item)]));
+}
+
+function inline(value: Value): string {
+  if (!isFields(value)) return JSON.stringify(value);
+  return `{ ${distinct(Object.keys(value))
+    .map((key) => `${JSON.stringify(key)}: ${inline(value[key] ?? null)}`)
+    .join(', ')} }`;
 }
 
 /** The figures that differ between two stored sets, the headline ones first. */
@@ -36,11 +51,11 @@ export function changesBetween(before: unknown, after: unknown): Change[] {
 }
 
 const HEADLINES = ['records', 'projects', 'snapshot', 'dates'];
+const DETAILS = ['fields', 'splits', 'sets'];
 
 function prominence(figure: string): number {
   const [name = ''] = figure.split('.');
-  if (HEADLINES.includes(name)) return HEADLINES.indexOf(name);
-  return HEADLINES.length + Number(name === 'fields');
+  return HEADLINES.includes(name) ? HEADLINES.indexOf(name) : HEADLINES.length + 1 + DETAILS.indexOf(name);
 }
 
 function flatten(
@@ -49,7 +64,9 @@ function flatten(
   flat = new Map<string, string | number>(),
 ): Map<string, string | number> {
   if (isFields(value)) for (const [key, item] of Object.entries(value)) flatten(item, [...path, key], flat);
-  else if (value !== null && value !== undefined)
-    flat.set(figureName(path), typeof value === 'number' ? value : String(value));
+  else if (value !== null && value !== undefined) {
+    const figure = storedNumber(value as Value);
+    flat.set(figureName(path), typeof figure === 'number' ? figure : String(figure));
+  }
   return flat;
 }

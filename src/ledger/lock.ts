@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import type { Figures } from '../model/figures.ts';
 import { escapesFolder } from '../model/project.ts';
+import type { Fields } from '../model/record.ts';
 import { skim } from '../model/text.ts';
 import type { Source } from '../source/source.ts';
-import { formatCounts } from './counts.ts';
+import { formatStored } from './counts.ts';
 import { block, objectByLine, parseStored } from './rows.ts';
 import { refuseNewer } from './version.ts';
 
@@ -11,6 +11,32 @@ export const LOCK_FILE = 'datasheet.lock.json';
 const FORMAT = 1;
 /** Raised only by a release that changes the bytes of an output. */
 export const RENDER_REVISION = 1;
+
+const optionalText = z.string().optional();
+const flag = z.boolean().optional();
+
+/** For an external corpus: what a build needs beyond the figures, where the records are absent. */
+const externalSchema = z.object({
+  /** A digest of each setting that the figures depend on. */
+  settings: z.record(z.string(), z.string()),
+  files: z.array(z.string()),
+  unchecked: z.number(),
+  roles: z.record(z.string(), z.object({ records: z.number(), columns: z.array(z.string()) })),
+  claims: z.array(
+    z.object({
+      project: optionalText,
+      url: optionalText,
+      commit: optionalText,
+      isRef: flag,
+      file: optionalText,
+      license: optionalText,
+      records: z.number(),
+      isOutside: flag,
+    }),
+  ),
+});
+
+export type External = z.output<typeof externalSchema>;
 
 const lockSchema = z.object({
   format: z.literal(FORMAT),
@@ -23,6 +49,7 @@ const lockSchema = z.object({
     .refine((path) => !escapesFolder(path))
     .nullable(),
   figures: z.looseObject({}),
+  external: externalSchema.optional(),
 });
 
 /** What the last build saw. */
@@ -38,18 +65,20 @@ export async function readLock(source: Source): Promise<Lock | undefined> {
 export interface LockContent {
   corpus: Map<string, string>;
   licenses: string | null;
-  figures: Figures;
+  counts: Fields;
+  external?: External;
   /** A mark for each record that has passed the held-out check. */
   heldOut?: string[];
 }
 
-export function formatLock({ corpus, licenses, figures, heldOut }: LockContent): string {
+export function formatLock({ corpus, licenses, counts, external, heldOut }: LockContent): string {
   const lines = [
     `"format": ${FORMAT}`,
     `"render": ${RENDER_REVISION}`,
     `"corpus": ${objectByLine([...corpus].map(([file, digest]) => [file, JSON.stringify(digest)]))}`,
     `"licenses": ${JSON.stringify(licenses)}`,
-    `"figures": ${formatCounts(figures)}`,
+    `"figures": ${formatStored(counts)}`,
+    ...(external ? [`"external": ${formatExternal(external)}`] : []),
     ...(heldOut
       ? [
           `"heldOut": ${block(
@@ -61,6 +90,20 @@ export function formatLock({ corpus, licenses, figures, heldOut }: LockContent):
       : []),
   ];
   return `${block('{', lines, '}')}\n`;
+}
+
+function formatExternal({ claims, files, ...rest }: External): string {
+  const byLine = (items: unknown[]): string =>
+    block(
+      '[',
+      items.map((item) => JSON.stringify(item)),
+      ']',
+    );
+  return objectByLine([
+    ['claims', byLine(claims)],
+    ['files', byLine(files)],
+    ...Object.entries(rest).map(([key, value]) => [key, formatStored(value)] as const),
+  ]);
 }
 
 /** The records that have passed the held-out check. Read line by line, so that a merge conflict loses none. */

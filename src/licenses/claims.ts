@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { type Collector, mergeMaps } from '../model/collector.ts';
 import { least, sortedBy } from '../model/order.ts';
 import { byPosition, type Position } from '../model/position.ts';
-import { projectKey } from '../model/project.ts';
+import { projectKey, withoutCredentials } from '../model/project.ts';
 import type { Entry } from '../model/record.ts';
 
 /** Records that make the same licence claim, and so stand or fall together. */
@@ -11,9 +11,13 @@ export interface Claim {
   project?: string;
   url?: string;
   commit?: string;
+  /** `commit` is a tag or a branch, from the `ref` role. */
+  isRef?: boolean;
   file?: string;
   license?: string;
   records: number;
+  /** The records are a set's, and so outside the totals. */
+  isOutside?: boolean;
   /** The first of the records. */
   position: Position;
   id?: string;
@@ -22,7 +26,7 @@ export interface Claim {
 /** Without texts the commit does not matter, and leaving it out keeps the state as small as the projects. */
 export function claimKey({ role }: Entry, texts: boolean): string {
   const key = `${projectKey(role.project ?? '')}\0${role.license ?? ''}\0${role.url ?? ''}`;
-  return texts ? `${key}\0${role.commit?.toLowerCase() ?? ''}\0${role.licenseFile ?? ''}` : key;
+  return texts ? `${key}\0${role.commit?.toLowerCase() ?? role.ref ?? ''}\0${role.licenseFile ?? ''}` : key;
 }
 
 export function claimCollector(texts: boolean): Collector<Map<string, Claim>, Claim[]> {
@@ -30,10 +34,11 @@ export function claimCollector(texts: boolean): Collector<Map<string, Claim>, Cl
     start: () => new Map(),
     add(claims, entry, position) {
       const key = claimKey(entry, texts);
-      const { project, url, license, id, commit, licenseFile } = entry.role;
-      const claim: Claim = { key, project, url, license, id, position, records: 1 };
+      const { project, url, license, id, commit, ref, licenseFile } = entry.role;
+      const claim: Claim = { key, project, url: url && withoutCredentials(url), license, id, position, records: 1 };
       if (texts) {
-        claim.commit = commit?.toLowerCase();
+        claim.commit = commit?.toLowerCase() ?? ref;
+        if (commit === undefined && ref !== undefined) claim.isRef = true;
         claim.file = licenseFile && posix.normalize(licenseFile.replaceAll('\\', '/'));
       }
       const known = claims.get(key);

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { distinct, groupBy, least, sortedBy } from '../model/order.ts';
-import { defaultUrl, projectKey, withoutCredentials } from '../model/project.ts';
+import { defaultUrl, projectKey } from '../model/project.ts';
 import type { Claim } from './claims.ts';
 import { copyrightLines } from './copyright.ts';
 import { spdxSpelling } from './spdx.ts';
@@ -27,9 +27,9 @@ export function creditProjects(claims: Claim[], copies: Map<string, Copy[]>): Cr
     const texts = copies.get(key) ?? [];
     return {
       value,
-      url: url === undefined ? null : withoutCredentials(url),
+      url: url ?? null,
       licenses: distinct(distinct(group.flatMap(({ license }) => license ?? [])).map(spdxSpelling)),
-      records: group.reduce((sum, { records }) => sum + records, 0),
+      records: group.reduce((sum, { records, isOutside }) => sum + (isOutside ? 0 : records), 0),
       copyright: distinct(texts.flatMap(({ bytes, isStandard }) => (isStandard ? [] : copyrightLines(bytes)))),
       texts: texts.map((copy) => ({ label: labelOf(copy, texts), path: copy.path, isStandard: copy.isStandard })),
     };

@@ -5,7 +5,7 @@ import { DatasheetError } from '../model/failure.ts';
 import { distinct, groupBy } from '../model/order.ts';
 import { counted, quoted } from '../model/phrases.ts';
 import type { OnProgress } from '../model/progress.ts';
-import { defaultUrl, projectKey, withoutCredentials } from '../model/project.ts';
+import { defaultUrl, projectKey } from '../model/project.ts';
 import { openMirror } from '../upstream/mirror.ts';
 import { withRemote } from '../upstream/remote.ts';
 import { type ObjectStore, Revision, UpstreamFault } from '../upstream/repository.ts';
@@ -95,6 +95,6 @@ function fetchUrl({ project, url = defaultUrl(project) }: Wanted, { licenses }: 
   if (url === undefined) throw new UpstreamFault('unreachable', 'no record gives its URL');
   const protocol = /^git@[\w.][\w.-]*:/.test(url) ? 'ssh' : /^([a-z]+):\/\/(?!-)\P{Cc}*$/u.exec(url)?.[1];
   if (licenses.protocols.some((allowed) => allowed === protocol)) return url;
-  const reason = `its URL ${quoted(withoutCredentials(url))} is not of a kind in \`licenses.protocols\` (${licenses.protocols.join(', ')})`;
+  const reason = `its URL ${quoted(url)} is not of a kind in \`licenses.protocols\` (${licenses.protocols.join(', ')})`;
   throw new UpstreamFault('unreachable', reason);
 }

@@ -5,9 +5,11 @@ import { type Citation, citationKey, type Lookup } from '../model/citation.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { quoted } from '../model/phrases.ts';
 import { escapesFolder } from '../model/project.ts';
+import type { Source } from '../source/source.ts';
 import type { Claim } from './claims.ts';
 import type { Wanted } from './fetch.ts';
 import { type Judgement, judge } from './judge.ts';
+import { isOwnLicense, localText } from './local-texts.ts';
 import { Matcher } from './matcher.ts';
 import { projectFolder } from './names.ts';
 import { type Policy, type Refusal, refuseClaim } from './policy.ts';
@@ -18,7 +20,7 @@ import { planTree, type Shipment, type Tree } from './tree.ts';
 
 /** What the licence rules make of one claim. */
 export type Verdict =
-  | { status: 'accepted' }
+  | { status: 'accepted' | 'local' }
   | { status: 'removed'; entry: string }
   | { status: 'not-allowed'; refusal: Refusal }
   | Exclude<Lookup, { status: 'found' }>
@@ -42,6 +44,7 @@ export interface Review {
 export interface ReviewInput {
   config: Config;
   policy: Policy;
+  source: Source;
   stock: Stock;
   /** Whether the corpus names licences at all. */
   hasClaims: boolean;
@@ -57,19 +60,37 @@ export async function reviewClaims(claims: Claim[], input: ReviewInput): Promise
   const review: Review = { rulings, lost: [], usedApprovals: new Set() };
   if (!input.shipsTexts) return review;
 
-  const cited = rulings.flatMap((ruling) => {
-    const citation = ruling.verdict.status === 'removed' ? undefined : citationOf(ruling.claim);
-    if (!citation && ruling.verdict.status === 'accepted')
-      ruling.verdict = { status: 'missing', reason: 'no commit is cited' };
-    return citation
-      ? [{ ruling, citation, key: citationKey(citation), stocked: stock.textsOf(citationKey(citation)) }]
-      : [];
-  });
+  const shipments: Shipment[] = [];
+  for (const ruling of rulings.filter(({ claim, verdict }) => verdict.status === 'accepted' && isOwnLicense(claim))) {
+    const text = await localText(input.source, config, ruling.claim);
+    if (!text) continue;
+    ruling.verdict = { status: 'local' };
+    shipments.push({
+      project: ruling.claim.project ?? '',
+      commit: '',
+      texts: [text],
+      standard: new Map(),
+      isLocal: true,
+    });
+  }
+
+  const cited = rulings
+    .filter(({ verdict }) => verdict.status !== 'local')
+    .flatMap((ruling) => {
+      const citation = ruling.verdict.status === 'removed' ? undefined : citationOf(ruling.claim);
+      if (!citation && ruling.verdict.status === 'accepted')
+        ruling.verdict = {
+          status: 'missing',
+          reason: isOwnLicense(ruling.claim) ? 'its id has no file under `licenses.local`' : 'no commit is cited',
+        };
+      return citation
+        ? [{ ruling, citation, key: citationKey(citation), stocked: stock.textsOf(citationKey(citation)) }]
+        : [];
+    });
   const wanted = cited.filter(({ ruling, stocked }) => !stocked && ruling.verdict.status === 'accepted');
   const fetched = await input.lookUp(wanted.map(({ ruling, citation }) => ({ ...citation, url: ruling.claim.url })));
 
   const matcher = await Matcher.load();
-  const shipments: Shipment[] = [];
   const lost = new Map<string, IndexEntry>();
   for (const { ruling, citation, key, stocked } of cited) {
     const entry = stock.entries.get(key);
@@ -117,9 +138,15 @@ function ruleOnClaim(claim: Claim, { config, policy, hasClaims }: ReviewInput): 
   return refusal ? { status: 'not-allowed', refusal } : { status: 'accepted' };
 }
 
-function citationOf({ project, commit, file, position }: Claim): Citation | undefined {
+function citationOf({ project, commit, isRef, file, position }: Claim): Citation | undefined {
   if (project === undefined || commit === undefined) return undefined;
-  if (/^[\da-f]{7,64}$/.test(commit)) return { project, commit, file };
+  if ((isRef ? /^(?!.*\.\.)\w[\w./+@-]*$/ : /^[\da-f]{7,64}$/).test(commit)) return { project, commit, file };
+  if (isRef)
+    throw new DatasheetError(
+      'bad-input',
+      `${quoted(commit)} is not a tag, a branch or a commit id. Correct the project's ref.`,
+      position,
+    );
   throw new DatasheetError(
     'bad-input',
     `${quoted(commit)} is not a commit id. Give the commit's hexadecimal id.`,

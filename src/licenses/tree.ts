@@ -11,6 +11,8 @@ import type { Stock } from './stock.ts';
 /** A citation whose texts are at hand. */
 export interface Shipment extends Citation {
   texts: LicenseText[];
+  /** The texts are from the dataset's own folder, so the index has no need of them. */
+  isLocal?: boolean;
   /** Licence id → SPDX's text of it, for those that only a header stands for. */
   standard: Map<string, string>;
 }
@@ -48,7 +50,7 @@ export function planTree(directory: string, shipments: Shipment[], lost: IndexEn
     const folder = projectFolder(project);
     const named = nameTexts(group, earlier.get(project) ?? []);
     const copyOf = (digest: string): string => posix.join(folder, named.get(digest)?.name ?? '');
-    for (const shipment of group) {
+    for (const shipment of group.filter(({ isLocal }) => !isLocal)) {
       const texts = shipment.texts.map(({ kind, path, sha256 }) => ({ kind, path, sha256, copy: copyOf(sha256) }));
       entries.set(citationKey(shipment), {
         project,

@@ -21,9 +21,10 @@ const WITHHOLD = 'run `datasheet withhold`';
 
 export function objectionTo({ claim, verdict }: Ruling): Objection | undefined {
   const { project = '', commit = '', license = 'its licence' } = claim;
-  const at = commit && ` at ${commit.slice(0, 7)}`;
+  const at = commit && ` at ${claim.isRef ? commit : commit.slice(0, 7)}`;
   switch (verdict.status) {
     case 'accepted':
+    case 'local':
     case 'confirmed':
       return undefined;
     case 'removed': {

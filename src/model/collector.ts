@@ -78,3 +78,40 @@ export function gather<Item>(
     finish: (items) => items.sort(([a], [b]) => byPosition(a, b)).map(([, item]) => item),
   };
 }
+
+export function mapResult<State, Result, Mapped>(
+  collector: Collector<State, Result>,
+  map: (result: Result) => Mapped,
+): Collector<State, Mapped> {
+  return { ...collector, finish: (state) => map(collector.finish(state)) };
+}
+
+/** A collector that sees only the records that pass a test. */
+export function only<State, Result>(
+  test: (entry: Entry, position: Position) => boolean,
+  collector: Collector<State, Result>,
+): Collector<State, Result> {
+  return {
+    ...collector,
+    add: (state, entry, position) => (test(entry, position) ? collector.add(state, entry, position) : undefined),
+  };
+}
+
+/** A collector run apart for each group of records. A record may be in several groups, or in none. */
+export function partition<State, Result>(
+  groupsOf: (entry: Entry, position: Position) => string[],
+  collector: Collector<State, Result>,
+): Collector<Map<string, State>, Map<string, Result>> {
+  return {
+    start: () => new Map(),
+    add(states, entry, position) {
+      for (const group of groupsOf(entry, position)) {
+        const state = states.get(group) ?? collector.start();
+        states.set(group, state);
+        collector.add(state, entry, position);
+      }
+    },
+    merge: (a, b) => mergeMaps(a, b, collector.merge),
+    finish: (states) => new Map(Array.from(states, ([group, state]) => [group, collector.finish(state)])),
+  };
+}

@@ -32,8 +32,33 @@ export interface Emails extends Portion {
   byField: Row[];
 }
 
+export type Scalar = string | number | boolean;
+
+export interface Stats {
+  min: number | null;
+  median: number | null;
+  mean: number | null;
+  max: number | null;
+  total: number;
+}
+
+/** A row of a `by`, with any figures that are nested in it. */
+export interface CustomRow extends Row {
+  [nested: string]: CustomFigure;
+}
+
+export type CustomFigure = Portion | Stats | Scalar | Scalar[] | CustomRow[] | null;
+export type CustomFigures = Record<string, CustomFigure>;
+
 /** All that is computed from a corpus. A figure whose role is missing is `null`. */
-export interface Figures {
+export interface Figures extends PartFigures {
+  splits: Record<string, PartFigures> | null;
+  sets: Record<string, PartFigures>;
+  releases: Record<string, Omit<Figures, 'releases'>>;
+}
+
+/** The figures that a split or a set has too. */
+export interface PartFigures {
   records: number;
   projects: number | null;
   snapshot: string | null;
@@ -49,6 +74,7 @@ export interface Figures {
   emails: Emails;
   duplicates: number | null;
   fields: FieldRow[];
+  custom: CustomFigures;
 }
 
 /** A figure that differs from the last build's. `null` means that it was, or is now, absent. */

@@ -17,6 +17,8 @@ const SEVERITIES = {
   'doctest-in-spec': 'error',
   'frozen-changed': 'error',
   'false-claim': 'error',
+  'not-in-corpus': 'error',
+  'corpus-not-seen': 'warning',
   'typed-figure': 'warning',
   'held-out-unchecked': 'warning',
   'append-only-unchecked': 'warning',
@@ -54,6 +56,7 @@ export function finding(code: Code, message: string, { file, line, item }: Place
   };
 }
 
+/** An external corpus is meant to be absent in CI, so saying that it is never fails. */
 export function passes(findings: readonly Finding[], strict = false): boolean {
-  return findings.every(({ severity }) => severity === 'warning' && !strict);
+  return findings.every(({ code, severity }) => severity === 'warning' && (!strict || code === 'corpus-not-seen'));
 }

@@ -1,3 +1,5 @@
+import { asNumber } from './record.ts';
+
 /** Orders strings by code point. `<` orders by UTF-16 unit, which puts an emoji before U+FFFD. */
 export function byCodePoint(a: string, b: string): number {
   const length = Math.min(a.length, b.length);
@@ -36,4 +38,9 @@ export function groupBy<Item>(items: Iterable<Item>, key: (item: Item) => string
     if (!groups.get(name)?.push(item)) groups.set(name, [item]);
   }
   return groups;
+}
+
+/** Numbers by size, even those written as text, and then the rest by code point. */
+export function byNumberOrText(a: unknown, b: unknown): number {
+  return (asNumber(a) ?? Infinity) - (asNumber(b) ?? Infinity) || byCodePoint(String(a), String(b));
 }

@@ -35,6 +35,8 @@ export interface Entry {
   /** The columns behind each role. Records with the same keys share one object. */
   columns: Partial<Record<Role, string[]>>;
   split?: string;
+  /** Its project's row in the side table. */
+  project?: Fields;
 }
 
 export function isFields(value: unknown): value is Fields {
@@ -47,4 +49,13 @@ export function eachString(value: Value | undefined, visit: (text: string) => vo
   else if (typeof value === 'object' && value !== null) {
     for (const item of Object.values(value)) eachString(item, visit);
   }
+}
+
+/** A number, or a text that is plainly one, as a CSV cell is. */
+export function asNumber(value: unknown): number | undefined {
+  const isNumber =
+    typeof value === 'number' ||
+    typeof value === 'bigint' ||
+    (typeof value === 'string' && /^\s*[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?\s*$/i.test(value));
+  return isNumber ? Number(value) : undefined;
 }

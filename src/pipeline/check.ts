@@ -5,10 +5,10 @@ import { DOCUMENTS } from '../model/plan.ts';
 import { comparePlan } from '../plan/compare.ts';
 import { headSource } from '../source/head.ts';
 import { workTree } from '../source/work-tree.ts';
+import { openDataset } from './dataset.ts';
 import { driftFindings } from './drift.ts';
 import { resolveMirror } from './licensing.ts';
 import { prepare } from './prepare.ts';
-import { openDataset } from './survey.ts';
 import { excused, stagedTakedown, stillNaming } from './takedown.ts';
 
 /** Fails if a build would change anything. Uses no network and writes nothing. */
@@ -16,7 +16,7 @@ export async function check(options: CheckOptions = {}): Promise<Report> {
   const root = resolve(options.cwd ?? '.');
   const mirror = resolveMirror(root, options.mirror);
   const staged = options.staged ? await (await import('./staged.ts')).openStaged(root) : undefined;
-  const dataset = await openDataset(staged?.source ?? workTree(root), options.onProgress);
+  const dataset = await openDataset(staged?.source ?? workTree(root), options.onProgress, staged && workTree(root));
   const takedown = staged && (await stagedTakedown(dataset.config, () => headSource(root)));
   const isTakedown = takedown !== undefined;
   // Once there has been a build, an output that has lost its marker is drift like any other.

@@ -1,16 +1,19 @@
 import { resolve } from 'node:path';
-import { DEFINITIONS } from '../figures/definitions.ts';
+import { defineCustom } from '../figures/custom-definition.ts';
+import { DEFINITIONS, type Definition } from '../figures/definitions.ts';
+import { duplicateCollector } from '../figures/duplicates.ts';
 import { maskAddresses } from '../model/addresses.ts';
 import type { FiguresOptions } from '../model/api.ts';
 import { combine, gather } from '../model/collector.ts';
 import { DatasheetError } from '../model/failure.ts';
-import { type Figures, figureName, figurePath } from '../model/figures.ts';
+import { type Figures, figureName, figurePath, type PartFigures } from '../model/figures.ts';
 import { LookupFault, lookUp } from '../model/lookup.ts';
 import { withCommas } from '../model/phrases.ts';
 import type { Position } from '../model/position.ts';
 import { workTree } from '../source/work-tree.ts';
-import { tally } from '../tally/tally.ts';
-import { openDataset, survey } from './survey.ts';
+import { type Corpus, tally } from '../tally/tally.ts';
+import { type Dataset, openDataset, requireRecords } from './dataset.ts';
+import { survey } from './survey.ts';
 
 export interface Explanation {
   figure: string;
@@ -20,14 +23,26 @@ export interface Explanation {
   records: (Position & { id: string | null; fields?: string[] })[];
 }
 
+/** The records that a figure is about: the corpus's, or a part's. */
+interface Subject {
+  corpus: Corpus;
+  figures: PartFigures;
+  /** The figure's path within those. */
+  path: string[];
+  whose: string;
+}
+
 /** A figure's definition, its denominator and the records behind it. */
 export async function explain(name: string, options: FiguresOptions = {}): Promise<Explanation> {
-  const dataset = await openDataset(workTree(resolve(options.cwd ?? '.')), options.onProgress);
-  const { figures, duplicates } = await survey(dataset, combine({}));
+  const dataset = requireRecords(
+    await openDataset(workTree(resolve(options.cwd ?? '.')), options.onProgress),
+    '`explain`',
+  );
+  const { figures } = await survey(dataset, combine({}));
   const path = figurePath(name);
   const value = valueAt(figures, path);
-  const [head, ...rest] = path as [keyof Figures, ...string[]];
-  const { text, covers } = DEFINITIONS[head](rest, figures, duplicates);
+  const subject = subjectOf(dataset, figures, path);
+  const { text, covers } = await define(subject);
 
   const behind = gather((entry, position) => {
     const covered = covers(entry, position);
@@ -37,14 +52,41 @@ export async function explain(name: string, options: FiguresOptions = {}): Promi
   });
   const denominator =
     value === null
-      ? 'It has no value here: no record has the role that it needs.'
-      : `The denominator of any share is all ${withCommas(figures.records)} records.`;
+      ? 'It has no value here.'
+      : `The denominator of a share is all ${withCommas(subject.figures.records)} records${subject.whose}.`;
   return {
     figure: figureName(path),
     value,
     definition: `${text} ${denominator}`,
-    records: (await tally(dataset, behind)).result,
+    records: (await tally(subject.corpus, behind)).result,
   };
+}
+
+function subjectOf(dataset: Dataset, figures: Figures, path: string[]): Subject {
+  const [group, name, ...rest] = path;
+  if ((group !== 'splits' && group !== 'sets' && group !== 'releases') || name === undefined)
+    return { corpus: dataset, figures, path, whose: '' };
+  const files = {
+    splits: dataset.files.filter(({ split }) => split === name),
+    sets: dataset.sets.filter(({ set }) => set === name),
+    releases: [],
+  }[group];
+  const whose = ` of the ${group.slice(0, -1)} ${name}${group === 'releases' ? ', which keeps its figures but not its records' : ''}`;
+  return {
+    corpus: { ...dataset, files },
+    figures: lookUp(figures, [group, name], false) as PartFigures,
+    path: rest,
+    whose,
+  };
+}
+
+async function define({ corpus, figures, path: [head = 'records', ...rest] }: Subject): Promise<Definition> {
+  if (head === 'custom') return defineCustom(corpus.config, rest);
+  if (!Object.hasOwn(DEFINITIONS, head))
+    return { text: `Every figure again, for each of the ${head}.`, covers: () => false };
+  const duplicates =
+    head === 'duplicates' ? (await tally(corpus, duplicateCollector)).result : { count: null, repeats: [] };
+  return DEFINITIONS[head as keyof typeof DEFINITIONS](rest, figures, duplicates);
 }
 
 function valueAt(figures: Figures, path: string[]): unknown {

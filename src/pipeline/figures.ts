@@ -3,10 +3,12 @@ import type { FiguresOptions } from '../model/api.ts';
 import { combine } from '../model/collector.ts';
 import type { Figures } from '../model/figures.ts';
 import { workTree } from '../source/work-tree.ts';
-import { openDataset, survey } from './survey.ts';
+import { openDataset } from './dataset.ts';
+import { lockedFigures } from './external.ts';
+import { survey } from './survey.ts';
 
 /** The figures that templates see. Never judges, fetches or writes. */
 export async function figures(options: FiguresOptions = {}): Promise<Figures> {
   const dataset = await openDataset(workTree(resolve(options.cwd ?? '.')), options.onProgress);
-  return (await survey(dataset, combine({}))).figures;
+  return dataset.isUnseen ? lockedFigures(dataset) : (await survey(dataset, combine({}))).figures;
 }

@@ -1,6 +1,8 @@
 import { type Config, loadConfig } from '../config/config.ts';
-import { corpusFiles } from '../corpus/files.ts';
+import { type CorpusFile, corpusFiles, setFiles } from '../corpus/files.ts';
+import { readProjectTable } from '../corpus/project-table.ts';
 import { changesSince, type Erratum, readErrata } from '../ledger/errata.ts';
+import { readLock } from '../ledger/lock.ts';
 import { coveringEntry } from '../licenses/removed.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { type Finding, finding } from '../model/finding.ts';
@@ -10,7 +12,9 @@ import {
   type Departure,
   departureFinding,
   digestCollector,
+  hasMovedTo,
   unexcused,
+  type Version,
   versionCollector,
 } from '../promises/append-only.ts';
 import { type BaseChoice, baseCommits } from '../source/bases.ts';
@@ -19,6 +23,7 @@ import { onlyGrew } from '../source/prefix.ts';
 import { gitCommit } from '../source/snapshot.ts';
 import type { Source } from '../source/source.ts';
 import { type Corpus, tally } from '../tally/tally.ts';
+import type { Dataset } from './dataset.ts';
 
 /** History is compared as it is stored, so a date that an old record got wrong does not matter. */
 const ROLES = ['id', 'project', 'url'] as const;
@@ -31,10 +36,20 @@ export async function openBases(root: string, choice: BaseChoice): Promise<Sourc
 
 /** The corpus as a commit had it, under that commit's own config. It has no files if there was none yet. */
 export async function corpusAt(source: Source, today: Config): Promise<Corpus> {
-  const config = await loadConfig(source).catch(() => today);
-  const named = await corpusFiles(source, config, { mayMatchNothing: true });
+  const settings = await loadConfig(source).catch(() => today);
+  const config = { ...settings, projectRows: await readProjectTable(source, settings).catch(() => undefined) };
+  const options = { mayMatchNothing: true };
+  const named = [
+    ...(await corpusFiles(source, config, options)),
+    ...apart(await setFiles(source, config, options), config),
+  ];
   const isThere = await Promise.all(named.map(({ path }) => source.open(path)));
   return { source, config, files: named.filter((_, index) => isThere[index]), roles: ROLES };
+}
+
+/** The sets that hold records of their own. A record may move to one, and is then kept there. */
+function apart(sets: CorpusFile[], config: Config): CorpusFile[] {
+  return sets.filter(({ set = '' }) => !config.sets[set]?.subset);
 }
 
 export async function errataAt(source: Source): Promise<Erratum[]> {
@@ -42,11 +57,14 @@ export async function errataAt(source: Source): Promise<Erratum[]> {
 }
 
 /** The records of a commit that have been edited or have left, and that no erratum or takedown covers. */
-export async function departuresFrom(base: Source, corpus: Corpus, errata: Erratum[]): Promise<Departure[]> {
-  const [then, now] = [await corpusAt(base, corpus.config), { ...corpus, roles: ROLES, onProgress: undefined }];
+export async function departuresFrom(base: Source, corpus: Dataset, errata: Erratum[]): Promise<Departure[]> {
+  const sets = apart(corpus.sets, corpus.config);
+  const then = await corpusAt(base, corpus.config);
+  const now = { ...corpus, files: [...corpus.files, ...sets], roles: ROLES, onProgress: undefined };
   const paths = new Set(now.files.map(({ path }) => path));
   let isIntact = true;
-  for (const { path } of then.files) isIntact &&= paths.has(path) && (await onlyGrew(path, base, now.source));
+  for (const { path } of then.files)
+    isIntact &&= paths.has(path) && (await onlyGrew(path, base, now.records ?? now.source));
   if (isIntact) return [];
 
   const { result: present } = await tally(now, digestCollector);
@@ -54,7 +72,17 @@ export async function departuresFrom(base: Source, corpus: Corpus, errata: Errat
     then,
     versionCollector((digest) => !present.has(digest)),
   );
-  const gone = missing.filter((version) => !coveringEntry(corpus.config.removed, version));
+  const { result: inSets } = await tally(
+    { ...now, files: missing.length > 0 ? sets : [] },
+    versionCollector(() => true),
+  );
+  const wasInCorpus = ({ position }: Version): boolean =>
+    then.files.some(({ path, set }) => path === position.file && !set);
+  const gone = missing.filter(
+    (version) =>
+      !coveringEntry(corpus.config.removed, version) &&
+      !(wasInCorpus(version) && inSets.some((other) => hasMovedTo(version, other))),
+  );
   if (gone.length === 0) return [];
   const ids = new Set(gone.map(({ id }) => id));
   const { result: successors } = await tally(
@@ -66,11 +94,17 @@ export async function departuresFrom(base: Source, corpus: Corpus, errata: Errat
   return unexcused(departures, changesSince(errata, await errataAt(base)), present);
 }
 
+async function hasChangedUnseen(base: Source, { config }: Dataset, digests: Map<string, string>): Promise<boolean> {
+  const locked = Object.entries((await readLock(base))?.corpus ?? {});
+  return (
+    locked.some(([file, digest]) => digests.get(file) !== digest) && (await corpusAt(base, config)).files.length === 0
+  );
+}
+
 export async function appendOnlyFindings(
   root: string,
-  corpus: Corpus,
-  errata: Erratum[],
-  choice: BaseChoice,
+  corpus: Dataset,
+  { errata, digests, ...choice }: BaseChoice & { errata: Erratum[]; digests: Map<string, string> },
 ): Promise<Finding[]> {
   const unchecked = (why: string): Finding =>
     finding(
@@ -88,6 +122,12 @@ export async function appendOnlyFindings(
       : index > 0 && choice.ci
         ? ` --base ${base.name.replace('commit ', '')}`
         : '';
+    if (corpus.config.external && (await hasChangedUnseen(base, corpus, digests))) {
+      findings.set(
+        base.name,
+        unchecked(`the corpus has changed since ${base.name}, and git does not hold its records.`),
+      );
+    }
     try {
       for (const departure of await departuresFrom(base, corpus, errata)) {
         if (!findings.has(departure.before.digest))

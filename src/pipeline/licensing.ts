@@ -4,6 +4,7 @@ import type { Coverage } from '../figures/coverage.ts';
 import { Arrivals } from '../licenses/arrivals.ts';
 import type { Claim } from '../licenses/claims.ts';
 import type { Wanted } from '../licenses/fetch.ts';
+import { isOwnLicense } from '../licenses/local-texts.ts';
 import type { Policy } from '../licenses/policy.ts';
 import { type Review, reviewClaims } from '../licenses/review.ts';
 import { readStock } from '../licenses/stock.ts';
@@ -12,7 +13,7 @@ import { DatasheetError } from '../model/failure.ts';
 import { distinct } from '../model/order.ts';
 import { quoted } from '../model/phrases.ts';
 import { headSource } from '../source/head.ts';
-import type { Dataset } from './survey.ts';
+import type { Dataset } from './dataset.ts';
 
 /** Where licence texts may come from, beyond the tree. */
 export interface Reach {
@@ -46,8 +47,9 @@ export async function reviewLicenses(
 ): Promise<Licensing> {
   const { source, config, lock, onProgress } = dataset;
   const shipsTexts = config.licenses.texts && roles.has('project');
-  if (shipsTexts && !roles.has('commit')) {
-    const remedy = 'In datasheet.yaml, set `roles.commit` to the column that has one, or `licenses: { texts: false }`.';
+  if (shipsTexts && !roles.has('commit') && !roles.has('ref') && !claims.some(isOwnLicense)) {
+    const remedy =
+      'In datasheet.yaml, set `roles.commit` to the column that has one, or give each project a `ref` in a side table, or set `licenses: { texts: false }`.';
     throw new DatasheetError(
       'bad-config',
       `The records name projects but no commit, so no licence text can be fetched. ${remedy}`,
@@ -73,10 +75,15 @@ export async function reviewLicenses(
   const review = await reviewClaims(claims, {
     config,
     policy,
+    source,
     stock,
     lookUp,
     shipsTexts,
     hasClaims: roles.has('license'),
   });
-  return { ...review, fetched };
+  // To a check, a text that has been edited or deleted is drift, and is reported as that alone.
+  const rulings = review.rulings.filter(
+    ({ verdict }) => !(reach.isCheck && verdict.status === 'unfetched' && verdict.isLost),
+  );
+  return { ...review, rulings, fetched };
 }

@@ -2,7 +2,7 @@ import { DatasheetError } from '../model/failure.ts';
 import { distinct } from '../model/order.ts';
 import { DOCUMENTS, isWithin, type Plan } from '../model/plan.ts';
 import { fileOwner, folderOwner } from '../plan/ownership.ts';
-import type { Dataset } from './survey.ts';
+import type { Dataset } from './dataset.ts';
 
 /** Who has the places that the outputs need, and which of the tool's own are no longer wanted. */
 export interface Territory extends Pick<Plan, 'folders' | 'gone'> {
@@ -10,7 +10,7 @@ export interface Territory extends Pick<Plan, 'folders' | 'gone'> {
 }
 
 export async function surveyTerritory(
-  { source, config, lock, files }: Dataset,
+  { source, config, lock, files, sets }: Dataset,
   shipsTexts: boolean,
 ): Promise<Territory> {
   const territory: Territory = { folders: [], gone: [], inTheWay: [] };
@@ -25,7 +25,12 @@ export async function surveyTerritory(
     const owner = await folderOwner(source, folder);
     const isWanted = shipsTexts && folder === directory;
     if (!isWanted && owner !== 'tool') continue;
-    const input = [...files.map(({ path }) => path), 'templates'].find((path) => isWithin(path, folder));
+    const input = [
+      ...[...files, ...sets].map(({ path }) => path),
+      ...Object.values(config.licenses.local),
+      config.projects?.from ?? 'templates',
+      'templates',
+    ].find((path) => isWithin(path, folder));
     if (input) {
       const message = `The licence folder ${folder} would hold ${input}, and a build clears that folder. Choose another \`licenses.directory\`, or move the file.`;
       throw new DatasheetError('bad-config', message, config.placeOf('licenses', 'directory'));

@@ -1,23 +1,23 @@
-import { changesBetween } from '../ledger/counts.ts';
+import { recordSettings } from '../config/record-settings.ts';
+import { changesBetween, toStored } from '../ledger/counts.ts';
 import { ERRATA_FILE, readErrata } from '../ledger/errata.ts';
 import { formatLock, LOCK_FILE } from '../ledger/lock.ts';
-import { claimCollector } from '../licenses/claims.ts';
 import { creditProjects } from '../licenses/credits.ts';
 import { readPolicy } from '../licenses/policy.ts';
-import { foreignHeaders } from '../licenses/source-headers.ts';
 import { rulingFindings, unusedApprovals } from '../licenses/wording.ts';
 import type { BuildReport } from '../model/api.ts';
-import { combine } from '../model/collector.ts';
 import { DatasheetError } from '../model/failure.ts';
 import type { Plan } from '../model/plan.ts';
 import { renderDocuments } from '../render/documents.ts';
 import { loadTemplates } from '../render/templates.ts';
 import { makeView } from '../render/view.ts';
 import type { BaseChoice } from '../source/bases.ts';
+import type { Dataset } from './dataset.ts';
+import { recall, toExternal } from './external.ts';
 import { type Licensing, type Reach, reviewLicenses } from './licensing.ts';
+import { observe } from './observe.ts';
 import { surveyTerritory, whyInTheWay } from './outputs.ts';
-import { promiseCollector, promiseFindings } from './promises.ts';
-import { type Dataset, survey } from './survey.ts';
+import { standingPromises } from './promises.ts';
 
 export interface Preparation extends Reach, BaseChoice {
   /** Whether to go on when the user's own files are where the outputs belong. */
@@ -42,18 +42,13 @@ const NOTHING = { changes: [], fetched: 0, unanswered: [], unexplainedFields: []
 export async function prepare(dataset: Dataset, options: Preparation): Promise<Prepared> {
   const { source, config, lock } = dataset;
   const policy = readPolicy(config);
+  const settings = config.external ? recordSettings(config) : undefined;
   const [templates, errata] = await Promise.all([loadTemplates(source), readErrata(source)]);
-  const collectors = {
-    claims: claimCollector(config.licenses.texts),
-    headers: foreignHeaders,
-    kept: await promiseCollector(options.root, dataset),
-  };
-  const surveyed = await survey(dataset, combine(collectors), options.mayBeEmpty);
-  const { figures, coverage, digests } = surveyed;
-  const { claims, headers, kept } = surveyed.extra;
+  const seen = dataset.isUnseen ? await recall(dataset) : await observe(options.root, dataset, options.mayBeEmpty);
+  const { figures, coverage, digests, claims, corpus, heldOut } = seen;
 
   // Any other message about such a record, even a line of a diff, could name a held-out project.
-  const leaks = kept.heldOut?.findings.filter(({ code }) => code === 'held-out-overlap') ?? [];
+  const leaks = seen.findings.filter(({ code }) => code === 'held-out-overlap');
   if (leaks.length > 0 && !options.isTakedown) {
     return {
       ...NOTHING,
@@ -63,44 +58,39 @@ export async function prepare(dataset: Dataset, options: Preparation): Promise<P
       plan: { files: new Map(), folders: [], gone: [], unknown: [] },
     };
   }
-  const broken = await promiseFindings(dataset, surveyed, kept, { ...options, errata: errata.entries });
+  const broken = [...seen.findings, ...(await standingPromises(dataset, seen, { ...options, errata: errata.entries }))];
 
   const { inTheWay, ...territory } = await surveyTerritory(
     dataset,
     config.licenses.texts && coverage.roles.has('project'),
   );
-  if (inTheWay[0] && !options.mayOverlap)
-    throw new DatasheetError('in-the-way', whyInTheWay(inTheWay[0]), { file: inTheWay[0] });
+  const [obstacle] = options.mayOverlap ? [] : inTheWay;
+  if (obstacle) throw new DatasheetError('in-the-way', whyInTheWay(obstacle), { file: obstacle });
   const licensing = await reviewLicenses(dataset, claims, coverage, policy, options);
-  const { tree, lost, fetched } = licensing;
-  // To a check, a text that has been edited or deleted is drift, and is reported as that alone.
-  const rulings = licensing.rulings.filter(
-    ({ verdict }) => !(options.isCheck && verdict.status === 'unfetched' && verdict.isLost),
-  );
+  const { tree, lost, fetched, rulings } = licensing;
 
   const texts = tree ? config.licenses.directory : null;
   const credits = creditProjects(claims, tree?.copies ?? new Map());
-  const facts = { config, figures, coverage, credits, texts, corpus: [...digests.keys()], allow: policy.allow };
-  const view = makeView({ ...facts, errata: errata.entries, unchecked: kept.heldOut?.unchecked, broken });
-  const {
-    files: documents,
-    findings: remarks,
-    ...questions
-  } = renderDocuments(templates, view, config, options.isTakedown);
+  const facts = { config, figures, coverage, credits, texts, corpus, broken };
+  const view = makeView({ ...facts, allow: policy.allow, errata: errata.entries, unchecked: heldOut?.unchecked });
+  const documents = renderDocuments(templates, view, config, options.isTakedown);
 
-  const files = new Map([...(tree?.files ?? []), ...documents]);
+  const counts = toStored(figures);
+  const files = new Map([...(tree?.files ?? []), ...documents.files]);
   if (errata.wasConflicted) files.set(ERRATA_FILE, errata.text);
   // The lock goes last: after a killed build it still tells what the last whole one saw.
-  const newLock = formatLock({ corpus: digests, licenses: texts, figures, heldOut: kept.heldOut?.passed });
-  files.set(LOCK_FILE, newLock);
+  const external = settings && toExternal(settings, seen);
+  files.set(LOCK_FILE, formatLock({ corpus: digests, licenses: texts, counts, external, heldOut: heldOut?.passed }));
 
-  return {
-    plan: { files, ...territory, unknown: lost.map(({ folder }) => folder) },
-    findings:
-      leaks.length > 0
-        ? leaks
-        : [...rulingFindings(rulings), ...broken, ...headers, ...unusedApprovals(licensing, config), ...remarks],
-    changes: lock && leaks.length === 0 ? changesBetween(lock.figures, JSON.parse(newLock).figures) : [],
-    ...{ figures, digests, inTheWay, lost, fetched, ...questions },
-  };
+  const findings = [
+    ...rulingFindings(rulings),
+    ...broken,
+    ...unusedApprovals(licensing, config),
+    ...documents.findings,
+  ];
+  const { unanswered, unexplainedFields } = documents;
+  const prepared = { figures, digests, inTheWay, lost, fetched, unanswered, unexplainedFields };
+  const plan = { files, ...territory, unknown: lost.map(({ folder }) => folder) };
+  if (leaks.length > 0) return { ...prepared, plan, findings: leaks, changes: [] };
+  return { ...prepared, plan, findings, changes: lock ? changesBetween(lock.figures, counts) : [] };
 }

@@ -12,10 +12,10 @@ import { disjointRoles, disjointSplits } from '../promises/disjoint-splits.ts';
 import { doctests } from '../promises/doctests.ts';
 import { frozenFindings } from '../promises/frozen.ts';
 import { type HeldOutResult, heldOutCollector, readHeldOut } from '../promises/held-out.ts';
-import { uniqueFindings } from '../promises/unique.ts';
 import type { BaseChoice } from '../source/bases.ts';
 import { workTree } from '../source/work-tree.ts';
-import type { Dataset, Survey } from './survey.ts';
+import type { Dataset } from './dataset.ts';
+import type { Observation } from './observe.ts';
 
 /** What the promises that look at each record found. A promise that is off found nothing. */
 export interface Kept {
@@ -40,31 +40,25 @@ export async function promiseCollector(root: string, { source, config }: Dataset
   });
 }
 
-/** Every broken promise and false claim. git and CEL are loaded only for a dataset that needs them. */
-export async function promiseFindings(
+/** The promises and claims that need no pass over the records. git and CEL are loaded only where they are needed. */
+export async function standingPromises(
   dataset: Dataset,
-  { figures, coverage, duplicates }: Survey<unknown>,
-  kept: Kept,
+  { figures, digests }: Observation,
   history: BaseChoice & { root: string; errata: Erratum[] },
 ): Promise<Finding[]> {
-  const { source, config } = dataset;
-  if (figures.records > 0) requireSubjects(dataset, coverage);
+  const { source, config, isUnseen } = dataset;
+  const isAppendOnly = config.promises.appendOnly && !isUnseen;
   return [
-    config.promises.unique ? uniqueFindings(duplicates) : [],
-    config.promises.appendOnly
-      ? await (await import('./history.ts')).appendOnlyFindings(history.root, dataset, history.errata, history)
+    isAppendOnly
+      ? await (await import('./history.ts')).appendOnlyFindings(history.root, dataset, { ...history, digests })
       : [],
-    kept.authors ?? [],
-    kept.doctests ?? [],
-    kept.splits ?? [],
-    kept.heldOut?.findings ?? [],
     await frozenFindings(source, config),
     Object.keys(config.claims).length > 0 ? (await import('../promises/claims.ts')).claimFindings(figures, config) : [],
   ].flat();
 }
 
 /** A promise with nothing to look at could never fail, and so must not be printed. */
-function requireSubjects({ config, files }: Dataset, { roles }: Coverage): void {
+export function requireSubjects({ config, files }: Dataset, { roles }: Coverage): void {
   const refuse = (promise: keyof Config['promises'], lack: string): never => {
     throw new DatasheetError(
       'bad-config',

@@ -5,9 +5,9 @@ import type { BuildOptions, BuildReport } from '../model/api.ts';
 import { passes } from '../model/finding.ts';
 import { writePlan } from '../plan/write.ts';
 import { workTree } from '../source/work-tree.ts';
+import { openDataset } from './dataset.ts';
 import { resolveMirror } from './licensing.ts';
 import { type Preparation, prepare } from './prepare.ts';
-import { openDataset } from './survey.ts';
 import { excused } from './takedown.ts';
 
 /** What an edit may tell the build that follows it. */

@@ -1,85 +1,98 @@
-import { type Config, loadConfig } from '../config/config.ts';
-import { corpusFiles } from '../corpus/files.ts';
 import { UnreadDate } from '../corpus/unread-date.ts';
 import type { Coverage } from '../figures/coverage.ts';
 import type { Duplicates } from '../figures/duplicates.ts';
-import { assembleFigures, figureCollector } from '../figures/figures.ts';
-import { type Lock, readLock } from '../ledger/lock.ts';
-import { type Collector, combine } from '../model/collector.ts';
+import { type Counted, figureCollector } from '../figures/figures.ts';
+import { readReleases } from '../ledger/releases.ts';
+import { reviveFigures } from '../ledger/revive.ts';
+import { type Collector, combine, optional, partition } from '../model/collector.ts';
 import { DatasheetError } from '../model/failure.ts';
-import type { Figures } from '../model/figures.ts';
-import { didYouMean, listed, quoted } from '../model/phrases.ts';
-import type { OnProgress } from '../model/progress.ts';
-import { ROLES } from '../model/record.ts';
+import type { Figures, PartFigures } from '../model/figures.ts';
+import { distinct, sortedBy } from '../model/order.ts';
 import type { Source } from '../source/source.ts';
 import { settleDateOrder } from '../tally/date-order.ts';
-import { type Corpus, tally } from '../tally/tally.ts';
+import { type Corpus, type Tallied, tally } from '../tally/tally.ts';
+import type { Dataset } from './dataset.ts';
+import { requireRoles } from './require-roles.ts';
 
-/** A dataset's folder, before any record is read. */
-export interface Dataset extends Corpus {
-  lock?: Lock;
-}
-
-/** What one pass over the corpus found. */
-export interface Survey<Extra> {
+/** What one pass over the corpus, and one over each set, found. */
+export interface Survey<Extra, SetExtra = unknown> {
   figures: Figures;
   coverage: Coverage;
   duplicates: Duplicates;
+  /** Of the sets' files too. */
   digests: Map<string, string>;
   extra: Extra;
+  sets: Map<string, { coverage: Coverage; extra: SetExtra | undefined }>;
 }
 
-export async function openDataset(source: Source, onProgress?: OnProgress): Promise<Dataset> {
-  const [config, lock] = await Promise.all([loadConfig(source), readLock(source)]);
-  return { source, config, lock, onProgress, files: await corpusFiles(source, config) };
+export interface SurveyOptions<Extra, SetExtra> {
+  mayBeEmpty?: boolean;
+  /** A collector to run over a set, once the corpus has been read. */
+  forSet?(name: string, extra: Extra): Collector<unknown, SetExtra>;
 }
 
 /** Computes the figures, and runs the caller's collector in the same pass. */
-export async function survey<Extra>(
+export async function survey<Extra, SetExtra>(
   dataset: Dataset,
   extra: Collector<unknown, Extra>,
-  mayBeEmpty = false,
-): Promise<Survey<Extra>> {
-  const collector = combine({ counted: figureCollector(dataset.config), extra });
-  const { result, digests } = await tally(dataset, collector).catch(async (error) => {
-    if (!(error instanceof UnreadDate && error.needs === 'order' && !dataset.config.dates.order)) throw error;
-    // Kept in the config, so that any later pass reads the dates the same way.
-    dataset.config.dates.order = await settleDateOrder(dataset, error);
-    return tally(dataset, collector);
-  });
+  options: SurveyOptions<Extra, SetExtra> = {},
+): Promise<Survey<Extra, SetExtra>> {
+  const { config } = dataset;
+  const counter = await figureCollector(config);
+  const splitNames = distinct(dataset.files.flatMap(({ split }) => split ?? []));
+  const splits = optional(splitNames.length > 0 && partition(({ split = '' }) => [split], counter));
+  const { result, digests } = await settled(dataset, combine({ counted: counter, splits, extra }));
   const { coverage, duplicates } = result.counted;
-  const figures = assembleFigures(result.counted);
-  if (figures.records > 0) requireRoles(dataset.config, coverage, figures);
   // Only a takedown empties a corpus on purpose, and it leaves a lock that says so.
-  else if (!mayBeEmpty && dataset.lock?.figures.records !== 0) {
+  if (coverage.records === 0 && !options.mayBeEmpty && dataset.lock?.figures.records !== 0) {
     const message = 'The corpus has no records, as after a failed export. Restore it; no output has been changed.';
     throw new DatasheetError('bad-input', message, { file: dataset.files[0]?.path });
   }
-  return { figures, coverage, duplicates, digests, extra: result.extra };
+
+  const sets: Survey<Extra, SetExtra>['sets'] = new Map();
+  const countedSets = new Map<string, Counted>();
+  for (const name of distinct(Object.keys(config.sets))) {
+    const collector = combine({
+      counted: await figureCollector(config, true),
+      extra: optional(options.forSet?.(name, result.extra) ?? false),
+    });
+    const set = await settled({ ...dataset, files: dataset.sets.filter((file) => file.set === name) }, collector);
+    for (const [file, digest] of set.digests) digests.set(file, digest);
+    countedSets.set(name, set.result.counted);
+    sets.set(name, { coverage: set.result.counted.coverage, extra: set.result.extra });
+  }
+
+  const releases = await releaseFigures(dataset.source);
+  const alone = result.counted.figures();
+  if (coverage.records > 0) requireRoles(config, coverage, alone);
+  const parts = (counted: [string, Counted][]): Record<string, PartFigures> =>
+    Object.fromEntries(counted.map(([name, part]) => [name, part.figures(alone.snapshot)]));
+  const others = {
+    splits: result.splits
+      ? parts(splitNames.map((name) => [name, result.splits?.get(name) ?? counter.finish(counter.start())]))
+      : null,
+    sets: parts([...countedSets]),
+    releases,
+  };
+  // Only a `value` of the user's can depend on the parts, so only then are the figures made again.
+  const own = Object.keys(config.custom).length > 0 ? result.counted.figures(undefined, others) : alone;
+  return { figures: { ...own, ...others }, coverage, duplicates, digests, extra: result.extra, sets };
 }
 
-function requireRoles(config: Config, { roles, firstWithoutProject }: Coverage, { fields }: Figures): void {
-  const names = fields.map(({ value }) => value);
-  for (const role of ROLES) {
-    const setting = config.roles[role];
-    if (!setting || roles.has(role)) continue;
-    const from = typeof setting === 'string' ? [setting] : [setting.from].flat();
-    const absent = from.find((name) => name !== '$file' && !names.includes(name));
-    if (absent === undefined) continue;
-    const hint = didYouMean(absent, names) || ` The fields are ${listed(names, { limit: 30 })}.`;
-    throw new DatasheetError(
-      'bad-config',
-      `No record has ${quoted(absent)}, which \`roles.${role}\` names.${hint}`,
-      config.placeOf('roles', role),
-    );
-  }
-  const columns = roles.get('project')?.columns;
-  if (columns && firstWithoutProject) {
-    const where = columns.length > 0 ? ` in ${listed(columns.map(quoted), { joiner: 'or' })}` : '';
-    throw new DatasheetError(
-      'bad-input',
-      `This record names no project${where}, so it cannot be credited. Fill that in, or delete it if it is no record.`,
-      firstWithoutProject,
-    );
+export async function releaseFigures(source: Source): Promise<Figures['releases']> {
+  return Object.fromEntries(
+    sortedBy(await readReleases(source), ([name]) => name).map(([name, stored]) => [name, reviveFigures(stored)]),
+  );
+}
+
+/** A pass that, at a date whose day and month could be swapped, asks the other dates and starts again. */
+async function settled<Result>(corpus: Corpus, collector: Collector<unknown, Result>): Promise<Tallied<Result>> {
+  try {
+    return await tally(corpus, collector);
+  } catch (error) {
+    if (!(error instanceof UnreadDate && error.needs === 'order' && !corpus.config.dates.order)) throw error;
+    // Kept in the config, so that any later pass reads the dates the same way.
+    corpus.config.dates.order = await settleDateOrder(corpus, error);
+    return tally(corpus, collector);
   }
 }

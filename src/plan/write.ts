@@ -37,7 +37,7 @@ export async function writePlan(root: string, plan: Plan, inTheWay: string[]): P
   });
 }
 
-function freeName(root: string, name: string): string {
+export function freeName(root: string, name: string): string {
   let candidate = name;
   for (let number = 2; existsSync(resolve(root, candidate)); number++) candidate = `${name}${number}`;
   return candidate;

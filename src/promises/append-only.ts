@@ -48,6 +48,14 @@ export function versionCollector(
   });
 }
 
+/** A record that moves to a set may gain a column there, such as the reason, or be stored in another format. */
+export function hasMovedTo(record: Version, other: Version): boolean {
+  if (record.id !== undefined && record.id === other.id) return true;
+  return (
+    record.project === other.project && [...record.fields].every(([name, digest]) => other.fields.get(name) === digest)
+  );
+}
+
 /** The departures that no chain of changes on file leads from to what the corpus has now. */
 export function unexcused(departures: Departure[], changes: RecordChange[], present: Set<string>): Departure[] {
   const steps = groupBy(changes, ({ before }) => before);

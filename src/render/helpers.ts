@@ -1,14 +1,15 @@
 import type { Credit } from '../licenses/credits.ts';
 import type { Row } from '../model/figures.ts';
 import { LookupFault, lookUp } from '../model/lookup.ts';
-import { byCodePoint } from '../model/order.ts';
-import { counted } from '../model/phrases.ts';
-import { isFields } from '../model/record.ts';
+import { counted, ranges } from '../model/phrases.ts';
+import { asNumber, isFields } from '../model/record.ts';
 import type { FieldEntry } from './field-table.ts';
-import { formatNumber, formatPercent } from './numbers.ts';
+import { toWords } from './number-words.ts';
+import { formatCompact, formatNumber, formatPercent } from './numbers.ts';
 import { code, fileLink, joined, link, plain, text } from './phrasing.ts';
+import { rowTable, type TableOptions } from './row-table.ts';
 import { Markup } from './slots.ts';
-import { creditTable, fieldTable, table } from './tables.ts';
+import { creditTable, fieldTable } from './tables.ts';
 
 type Named = Record<string, unknown>;
 
@@ -26,6 +27,16 @@ export const HELPERS: Record<string, Helper> = {
     run: ([value, one, many]) =>
       counted(amount(value, 'records'), word(one), many === undefined ? undefined : word(many)),
   },
+  compact: {
+    options: ['digits'],
+    run: ([value], options) => formatCompact(amount(value, 'records'), digits({ digits: options.digits ?? 1 })),
+  },
+  words: {
+    options: ['capital'],
+    run: ([value], { capital }) =>
+      toWords(amount(value, 'records')).replace(/^./, (first) => (capital ? first.toUpperCase() : first)),
+  },
+  ranges: { run: ([items]) => ranges(rows(items).map(wholeNumber)) },
   historical: { run: ([value]) => word(value) },
 
   code: { run: ([value]) => new Markup(code(word(value))) },
@@ -34,7 +45,7 @@ export const HELPERS: Record<string, Helper> = {
   list: { options: ['code', 'joiner', 'limit'], run: ([items], options) => list(rows(items), options) },
   table: {
     options: ['title', 'digits', 'sort', 'total', 'rest'],
-    run: ([items], options) => rowTable(rows<Row>(items), options),
+    run: ([items], options) => new Markup([rowTable(rows<Row>(items), tableOptions(options))]),
   },
   fieldTable: { run: ([fields]) => new Markup([fieldTable(rows<FieldEntry>(fields))]) },
   creditTable: { run: ([credits]) => new Markup([creditTable(rows<Credit>(credits))]) },
@@ -55,8 +66,8 @@ function isTrue(value: unknown): boolean {
 
 /** A number, or that part of a row. */
 function amount(value: unknown, part: 'records' | 'share'): number {
-  const number = isFields(value) ? value[part] : value;
-  if (typeof number === 'number') return number;
+  const number = asNumber(isFields(value) ? value[part] : value);
+  if (number !== undefined) return number;
   throw new LookupFault(`This helper needs a number or a row, and was given ${describe(value)}.`);
 }
 
@@ -92,36 +103,19 @@ function list(items: unknown[], options: Named): Markup {
   );
 }
 
-function rowTable(given: Row[], options: Named): Markup {
-  const sum = (part: 'records' | 'share'): number => given.reduce((total, row) => total + amount(row, part), 0);
-  const whole = Math.round(sum('records') / sum('share')) || 0;
-  const extra = (value: unknown, records: number): Row => ({
-    value: word(value),
-    records,
-    share: whole && records / whole,
-  });
-
-  const items = sortRows(given, options.sort);
-  if (options.rest && whole > sum('records')) items.push(extra(options.rest, whole - sum('records')));
-  if (options.total)
-    items.push(
-      extra(
-        options.total === true ? 'Total' : options.total,
-        items.reduce((total, row) => total + row.records, 0),
-      ),
-    );
-  return new Markup([
-    table(items, [
-      { title: word(options.title ?? 'Value'), cell: ({ value }) => plain(word(value)) },
-      { title: 'Records', isNumber: true, cell: ({ records }) => [text(formatNumber(records))] },
-      { title: 'Share', isNumber: true, cell: ({ share }) => [text(formatPercent(share, digits(options)))] },
-    ]),
-  ]);
+function tableOptions(options: Named): TableOptions {
+  const label = (name: string): string | undefined => (options[name] ? word(options[name]) : undefined);
+  return {
+    title: label('title') ?? 'Value',
+    digits: digits(options),
+    sort: label('sort'),
+    total: options.total === true ? 'Total' : label('total'),
+    rest: label('rest'),
+  };
 }
 
-function sortRows(given: Row[], sort: unknown): Row[] {
-  if (sort === undefined || sort === null) return [...given];
-  if (sort === 'records') return given.toSorted((a, b) => b.records - a.records);
-  if (sort === 'value') return given.toSorted((a, b) => byCodePoint(String(a.value), String(b.value)));
-  throw new LookupFault('`sort=` must be "value" or "records".');
+function wholeNumber(item: unknown): number {
+  const number = asNumber(isFields(item) ? item.value : item);
+  if (number !== undefined && Number.isInteger(number)) return number;
+  throw new LookupFault(`\`ranges\` needs whole numbers, and was given ${describe(item)}.`);
 }

@@ -34,6 +34,10 @@ export function finishDocument(root: Root, { slots, editInstead, padTables }: Fi
   fillSlots(root, slots);
   const marker = `<!-- ${MARKER}. Do not edit: change ${editInstead}, then run \`datasheet\`. -->`;
   root.children.splice(root.children[0]?.type === 'yaml' ? 1 : 0, 0, { type: 'html', value: marker });
+  return stringifyMarkdown(root, padTables);
+}
+
+export function stringifyMarkdown(root: Root, padTables: boolean): string {
   return unified()
     .use(remarkStringify, STYLE)
     .use(remarkFrontmatter)

@@ -22,3 +22,10 @@ export function formatPercent(share: number, digits = 0): string {
   if (units === whole && share < 1) return `>${show(whole - 1)}`;
   return show(units);
 }
+
+/** 1.2M. Decimals that are zero are left out. */
+export function formatCompact(value: number, digits = 1): string {
+  const scaled = (power: number): number => roundedUnits(value / 1000 ** power, digits) / 10 ** digits;
+  const power = [0, 1, 2, 3].find((each) => Math.abs(scaled(each)) < 1000) ?? 4;
+  return withCommas(scaled(power)) + ['', 'K', 'M', 'B', 'T'][power];
+}

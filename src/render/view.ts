@@ -22,6 +22,7 @@ export interface View extends Figures {
     /** `columns` is empty for a role that is taken from the file's path. */
     roles: Record<Role, { records: number; columns: string[] } | null>;
     fields: FieldEntry[];
+    sets: { value: string; records: number; subset: boolean }[];
     credits: Credit[];
     allow: string[] | null;
     /** The licence folder, if there is one. */
@@ -76,6 +77,11 @@ export function makeView(facts: Facts): View {
       ...{ corpus, credits, allow, texts },
       roles: Object.fromEntries(ROLES.map((name) => [name, role(name)])) as View['page']['roles'],
       fields: describeFields(figures.fields, config, coverage),
+      sets: Object.entries(figures.sets).map(([value, { records }]) => ({
+        value,
+        records,
+        subset: config.sets[value]?.subset ?? false,
+      })),
       hasStandardTexts: credits.some((credit) => credit.texts.some(({ isStandard }) => isStandard)),
       promises: keptPromises(facts),
       labels: { source: config.labels.source ?? null, review: config.labels.review ?? null },

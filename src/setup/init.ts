@@ -1,12 +1,24 @@
 import { relative, resolve, sep } from 'node:path';
 import { CONFIG_FILE } from '../config/config.ts';
 import type { FiguresOptions } from '../model/api.ts';
+import { DatasheetError } from '../model/failure.ts';
+import { DOCUMENTS } from '../model/plan.ts';
+import { figures } from '../pipeline/figures.ts';
+import { fileOwner } from '../plan/ownership.ts';
 import { Transaction } from '../plan/transaction.ts';
+import { freeName } from '../plan/write.ts';
 import { ANSWERS_FILE } from '../render/templates.ts';
+import { readText, type Source } from '../source/source.ts';
 import { workTree } from '../source/work-tree.ts';
+import { type Adoption, adopt } from './adopt.ts';
 import { findCorpus } from './find-corpus.ts';
 import { type Inspection, inspect } from './inspect.ts';
 import { starterAnswers, starterConfig } from './starter-files.ts';
+
+export interface InitOptions extends FiguresOptions {
+  /** Make the answers from a hand-written DATASHEET.md. */
+  adopt?: boolean;
+}
 
 export interface Started {
   written: string[];
@@ -14,25 +26,51 @@ export interface Started {
   kept: string[];
   /** Absent when there was a config already. */
   found?: Inspection;
+  adopted?: Omit<Adoption, 'answers'> & { original: string };
 }
 
 /** Looks at the corpus, and writes whichever of the config and the answers is missing. */
-export async function init(files: string[], options: FiguresOptions): Promise<Started> {
+export async function init(files: string[], options: InitOptions): Promise<Started> {
   const root = resolve(options.cwd ?? '.');
   const source = workTree(root);
+  const [answers, original] = [
+    await readText(source, ANSWERS_FILE),
+    options.adopt ? await handWritten(source) : undefined,
+  ];
   const given = files.map((file) => relative(root, resolve(root, file)).replaceAll(sep, '/'));
   const corpus = async (): Promise<Inspection['corpus']> => (given.length > 1 ? given : (given[0] ?? findCorpus(root)));
   const found = (await source.read(CONFIG_FILE)) ? undefined : await inspect(root, await corpus(), options.onProgress);
+  const adoption = original === undefined ? undefined : adopt(original, found?.figures ?? (await figures(options)));
 
   const starters = new Map<string, string>();
   if (found) starters.set(CONFIG_FILE, starterConfig(found));
-  if (!(await source.read(ANSWERS_FILE))) starters.set(ANSWERS_FILE, starterAnswers());
+  if (adoption || answers === undefined) starters.set(ANSWERS_FILE, adoption?.answers ?? starterAnswers());
+  const keptAs = freeName(root, `${DOCUMENTS.datasheet}.orig`);
   await Transaction.run(root, (transaction) => {
     for (const [file, text] of starters) transaction.place(transaction.draft(text), file);
+    if (adoption) transaction.move(DOCUMENTS.datasheet, keptAs);
   });
+  const adopted = adoption && { placed: adoption.placed, unplaced: adoption.unplaced, original: keptAs };
   return {
     written: [...starters.keys()],
     kept: [CONFIG_FILE, ANSWERS_FILE].filter((file) => !starters.has(file)),
     found,
+    adopted,
   };
+}
+
+async function handWritten(source: Source): Promise<string | undefined> {
+  if ((await fileOwner(source, DOCUMENTS.datasheet)) !== 'user') {
+    throw new DatasheetError(
+      'bad-usage',
+      'There is no hand-written datasheet here to adopt. Give yours this name first.',
+      { file: DOCUMENTS.datasheet },
+    );
+  }
+  if (![undefined, starterAnswers()].includes(await readText(source, ANSWERS_FILE))) {
+    throw new DatasheetError('in-the-way', 'Adoption would overwrite your answers. Move this file away first.', {
+      file: ANSWERS_FILE,
+    });
+  }
+  return readText(source, DOCUMENTS.datasheet);
 }

@@ -9,8 +9,9 @@ import { DatasheetError } from '../model/failure.ts';
 import type { Figures } from '../model/figures.ts';
 import type { OnProgress } from '../model/progress.ts';
 import type { Role } from '../model/record.ts';
+import type { Dataset } from '../pipeline/dataset.ts';
 import { departuresFrom, openBases } from '../pipeline/history.ts';
-import { type Dataset, survey } from '../pipeline/survey.ts';
+import { survey } from '../pipeline/survey.ts';
 import { authorMetadata } from '../promises/author-metadata.ts';
 import { disjointSplits } from '../promises/disjoint-splits.ts';
 import { doctests } from '../promises/doctests.ts';
@@ -32,7 +33,14 @@ export interface Inspection {
 export async function inspect(root: string, corpus: Settings['corpus'], onProgress?: OnProgress): Promise<Inspection> {
   const source = workTree(root);
   const config = { ...parseConfig(''), corpus };
-  const dataset: Dataset = { source, config, onProgress, files: await corpusFiles(source, config) };
+  const dataset: Dataset = {
+    source,
+    config,
+    onProgress,
+    sets: [],
+    isUnseen: false,
+    files: await corpusFiles(source, config),
+  };
   const collectors = combine({ authors: authorMetadata, doctests, splits: disjointSplits(['project']) });
   const doubts: Inspection['doubts'] = [];
 

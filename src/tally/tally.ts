@@ -8,6 +8,8 @@ import type { Source } from '../source/source.ts';
 
 export interface Corpus {
   source: Source;
+  /** Where the records are, if not in `source`. */
+  records?: Source;
   config: Config;
   files: CorpusFile[];
   /** The roles to read. By default, all. */
@@ -28,7 +30,7 @@ export async function tally<State, Result>(
   corpus: Corpus,
   collector: Collector<State, Result>,
 ): Promise<Tallied<Result>> {
-  const { source, config, files, roles, without, onProgress } = corpus;
+  const { records: source = corpus.source, config, files, roles, without, onProgress } = corpus;
   const digests = new Map<string, string>();
   let total = collector.start();
   let done = 0;

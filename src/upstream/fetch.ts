@@ -61,14 +61,14 @@ export class UnknownObject extends UpstreamFault {
   readonly id: string;
 
   constructor(id: string) {
-    super('missing', 'the repository has no such commit');
+    super('missing', 'the repository has no such commit or ref');
     this.id = id;
   }
 }
 
 /** Whatever is not known to be final counts as passing: a network fault must never withhold a record. */
 function classify(stderr: string): UpstreamFault {
-  const unknown = /not our ref ([\da-f]+)/.exec(stderr)?.[1];
+  const unknown = /(?:not our ref|couldn't find remote ref) (\S+)/.exec(stderr)?.[1];
   if (unknown) return new UnknownObject(unknown);
   if (/^fatal: repository '.*' not found$|^(remote|ERROR): Repository not found/m.test(stderr)) {
     return new UpstreamFault('missing', 'the repository was not found');

@@ -10,13 +10,19 @@ import { type ObjectStore, UPSTREAM_ENV, UpstreamFault } from './repository.ts';
 type Job<Result> = (store: ObjectStore) => Promise<Result>;
 
 const FULL_ID = /^([\da-f]{40}|[\da-f]{64})$/;
+const ANY_ID = /^[\da-f]{7,64}$/;
+
+/** A tag or a branch is fetched to a name of our own, whatever kind it turns out to be. */
+const localName = (commit: string): string =>
+  ANY_ID.test(commit) ? commit : `refs/cited/${Buffer.from(commit).toString('hex')}`;
+const refspec = (commit: string): string => (ANY_ID.test(commit) ? commit : `+${commit}:${localName(commit)}`);
 
 /**
  * Runs a job on some commits of a repository on the network. Only their trees and the files that the
  * job reads are fetched; the whole history comes only for an old server or a shortened commit id.
  */
 export async function withRemote<Result>(remote: Remote, commits: string[], job: Job<Result>): Promise<Result> {
-  if (commits.every((commit) => FULL_ID.test(commit))) {
+  if (commits.every((commit) => FULL_ID.test(commit) || !ANY_ID.test(commit))) {
     try {
       return await inScratch(commits, async (gitDir) => job(await partialStore(gitDir, remote, commits)));
     } catch (error) {
@@ -35,7 +41,7 @@ async function partialStore(gitDir: string, remote: Remote, commits: string[]): 
   // One unknown commit fails its whole batch, and the server names it.
   for (let wanted = commits; wanted.length > 0; wanted = wanted.filter((commit) => !unknown.has(commit))) {
     try {
-      const said = await fetchInto(gitDir, remote, ['--depth=1', '--filter=blob:none'], wanted);
+      const said = await fetchInto(gitDir, remote, ['--depth=1', '--filter=blob:none'], wanted.map(refspec));
       hasBlobs = said.includes('filtering not recognized by server');
       break;
     } catch (error) {
@@ -57,7 +63,8 @@ async function partialStore(gitDir: string, remote: Remote, commits: string[]): 
     return ids;
   });
   return {
-    rootTree: (commit) => (unknown.has(commit) ? Promise.reject(unknown.get(commit)) : local.rootTree(commit)),
+    rootTree: (commit) =>
+      unknown.has(commit) ? Promise.reject(unknown.get(commit)) : local.rootTree(localName(commit)),
     tree: local.tree,
     blob: async (id) => local.blob(hasBlobs ? id : await arrive(id)),
   };

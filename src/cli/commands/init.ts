@@ -1,5 +1,6 @@
-import { listed, printable } from '../../model/phrases.ts';
+import { counted, listed, printable } from '../../model/phrases.ts';
 import { showPlace } from '../../model/position.ts';
+import type { InitOptions, Started } from '../../setup/init.ts';
 import type { Inspection } from '../../setup/inspect.ts';
 import { type AddCommand, examples } from '../command.ts';
 import { headline } from '../summaries.ts';
@@ -9,14 +10,16 @@ export const addInit: AddCommand = (program, act) => {
     .command('init')
     .description('look at the corpus, and write datasheet.yaml and answers.md')
     .argument('[files...]', 'the corpus, if it cannot be found unaided')
-    .addHelpText('after', examples('datasheet init', "datasheet init 'data/*.csv'"))
+    .option('--adopt', 'make answers.md from a hand-written DATASHEET.md, with figures in place of its numbers')
+    .addHelpText('after', examples('datasheet init', 'datasheet init --adopt', "datasheet init 'data/*.csv'"))
     .action(
-      act(async (options, files) => {
-        const { written, kept, found } = await (await import('../../setup/init.ts')).init(files, options);
+      act<InitOptions>(async (options, files) => {
+        const { written, kept, found, adopted } = await (await import('../../setup/init.ts')).init(files, options);
         const summary = [
           ...(found ? describe(found) : []),
           ...(written.length > 0 ? [`Wrote ${listed(written)}.`] : []),
           ...(kept.length > 0 ? [`Left ${listed(kept)} as ${kept.length === 1 ? 'it was' : 'they were'}.`] : []),
+          ...(adopted ? adoptionLines(adopted) : []),
           '',
           `Next: ${found?.doubts.length ? 'settle that in datasheet.yaml, then ' : ''}run \`datasheet\` to build DATASHEET.md, and answer the questions in answers.md.`,
         ];
@@ -30,11 +33,26 @@ export const addInit: AddCommand = (program, act) => {
         return {
           ok: true,
           summary: summary.map(printable),
-          json: { ...json, doubts: found?.doubts.map(({ message }) => message) },
+          json: { ...json, adopted, doubts: found?.doubts.map(({ message }) => message) },
         };
       }),
     );
 };
+
+function adoptionLines({ placed, unplaced, original }: NonNullable<Started['adopted']>): string[] {
+  const rows = unplaced.map(
+    ({ text, line, candidates }) =>
+      `  answers.md:${line}  ${text}${candidates.length > 0 ? `  could be ${listed(candidates, { joiner: 'or', limit: 3 })}` : ''}`,
+  );
+  return [
+    `Replaced ${counted(placed, 'number or date', 'numbers and dates')} with figures, and kept the original as ${original}.`,
+    ...(rows.length > 0
+      ? ['', 'These could not be placed. Name a figure for each, or mark it with `historical`:', ...rows]
+      : []),
+    '',
+    'The built-in blocks follow your text. Where one repeats a table of yours, delete yours, or list the block under `omit`.',
+  ];
+}
 
 function describe({ corpus, figures, roles, doubts, refused, promises }: Inspection): string[] {
   const files = typeof corpus === 'string' ? [corpus] : Object.values(corpus).flat();

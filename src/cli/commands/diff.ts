@@ -1,0 +1,16 @@
+import { type AddCommand, examples } from '../command.ts';
+
+export const addDiff: AddCommand = (program, act) => {
+  program
+    .command('diff')
+    .description('say what changed since a commit, as Markdown for release notes or a pull request')
+    .argument('<ref>', 'a commit, a tag or a release')
+    .addHelpText('after', examples('datasheet diff v1.0 > NOTES.md'))
+    .action(
+      act(async (options, [ref = '']) => {
+        const comparison = await (await import('../../pipeline/diff.ts')).diff(ref, options);
+        const { releaseNotes } = await import('../../render/release-notes.ts');
+        return { ok: true, json: comparison, summary: [releaseNotes(comparison).trimEnd()] };
+      }),
+    );
+};

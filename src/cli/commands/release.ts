@@ -1,0 +1,21 @@
+import { figureName } from '../../model/figures.ts';
+import { type AddCommand, examples } from '../command.ts';
+import { editOutcome } from '../edits.ts';
+
+export const addRelease: AddCommand = (program, act) => {
+  program
+    .command('release')
+    .description("keep today's figures under a name, for errata and news to quote")
+    .argument('<name>', 'such as v1.0')
+    .addHelpText('after', examples('datasheet release v1.0'))
+    .action(
+      act(async (options, [name = '']) => {
+        const rebuilt = await (await import('../../edit/release.ts')).release(name, options);
+        return editOutcome(
+          [`Kept today's figures in releases.json. Quote one as {{${figureName(['releases', name, 'records'])}}}.`],
+          rebuilt,
+          { release: name },
+        );
+      }),
+    );
+};

@@ -1,0 +1,37 @@
+import * as z from 'zod';
+import { text } from './values.ts';
+
+export const KINDS = ['count', 'stats', 'distinct', 'values', 'by', 'value'] as const;
+
+export type CustomEntry = Partial<Record<(typeof KINDS)[number] | 'where', string>> & {
+  custom?: Record<string, CustomEntry>;
+};
+
+/** `count: true` is an expression too, though YAML reads it as something else. */
+const expression = z.union([text, z.boolean().transform(String)], 'must be a CEL expression, in quotes').optional();
+
+const entry: z.ZodType<CustomEntry, unknown> = z
+  .strictObject({
+    count: expression.describe('The records for which this is true: { records, share }.'),
+    stats: expression.describe('{ min, median, mean, max, total } of this number.'),
+    distinct: expression.describe('How many different values this has.'),
+    values: expression.describe('The different values, in order.'),
+    by: expression.describe('A row for each value.'),
+    value: expression.describe('Computed from other figures.'),
+    where: expression.describe('Takes only the records for which this is true.'),
+    get custom() {
+      const name = z
+        .string()
+        .refine((key) => !['value', 'records', 'share'].includes(key), 'is a name that every row has already');
+      return z.record(name, entry).optional().describe("With `by`: figures of each row's own records.");
+    },
+  })
+  .refine(
+    (given) => KINDS.filter((kind) => given[kind] !== undefined).length === 1,
+    `needs exactly one of ${KINDS.join(', ')}`,
+  )
+  .refine((given) => given.custom === undefined || given.by !== undefined, 'may have `custom` only beside `by`');
+
+export const customSchema = z
+  .record(z.string(), entry)
+  .describe('Your own figures, in CEL over record, role, project, split and file.');

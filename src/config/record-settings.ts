@@ -1,0 +1,25 @@
+import type { Value } from '../model/record.ts';
+import { valueDigest } from '../model/record-digest.ts';
+import type { Config } from './config.ts';
+
+/** A digest of each setting that only the records can answer a change in. */
+export function recordSettings(config: Config): Record<string, string> {
+  const { corpus, roles, dates, sets, custom, removed, dataset, licenses, projectRows } = config;
+  const { frozen: _, appendOnly: __, ...promises } = config.promises;
+  const projects = projectRows && Object.fromEntries(projectRows);
+  const settings = {
+    corpus,
+    roles,
+    dates,
+    projects,
+    sets,
+    custom,
+    removed,
+    promises,
+    'dataset.snapshot': dataset.snapshot,
+    'licenses.texts': licenses.texts,
+  };
+  return Object.fromEntries(
+    Object.entries(settings).map(([key, value]) => [key, valueDigest((value ?? null) as Value).slice(0, 12)]),
+  );
+}

@@ -1,0 +1,56 @@
+import { resolve } from 'node:path';
+import { toStored } from '../ledger/counts.ts';
+import { formatReleases, RELEASES_FILE, readReleases } from '../ledger/releases.ts';
+import type { BuildOptions } from '../model/api.ts';
+import { DatasheetError } from '../model/failure.ts';
+import { quoted } from '../model/phrases.ts';
+import { type Fields, isFields, type Value } from '../model/record.ts';
+import { valueDigest } from '../model/record-digest.ts';
+import { figures } from '../pipeline/figures.ts';
+import { Transaction } from '../plan/transaction.ts';
+import type { Source } from '../source/source.ts';
+import { workTree } from '../source/work-tree.ts';
+import { type Rebuilt, rebuildAfterEdit } from './rebuild.ts';
+
+/** Keeps today's figures under a name, for errata and news to quote. */
+export async function release(name: string, options: BuildOptions): Promise<Rebuilt> {
+  if (!/^[\p{L}\d][\p{L}\d._+-]*$/u.test(name)) {
+    throw new DatasheetError(
+      'bad-usage',
+      `${quoted(name)} cannot name a release. Use letters, digits and . _ + -, as in v1.0.`,
+    );
+  }
+  const root = resolve(options.cwd ?? '.');
+  const releases = await readReleases(workTree(root));
+  const [counts, kept] = [toStored(await figures(options)), releases.get(name)];
+  if (kept && valueDigest(kept) !== valueDigest(counts)) {
+    throw new DatasheetError(
+      'bad-usage',
+      `The release ${quoted(name)} has other figures, which prose may quote. Choose a new name.`,
+      { file: RELEASES_FILE },
+    );
+  }
+  await Transaction.run(root, (transaction) =>
+    transaction.place(transaction.draft(formatReleases(releases.set(name, counts))), RELEASES_FILE),
+  );
+  return rebuildAfterEdit(options);
+}
+
+/** Takes a name out of every release. Its rows stay, unnamed, so that the releases' figures do not move. */
+export async function scrubReleases(source: Source, name: RegExp, transaction: Transaction): Promise<void> {
+  const releases = await readReleases(source);
+  const scrub = (value: Value): Value => {
+    if (typeof value === 'string') return value.replace(name, '(removed)');
+    if (!isFields(value)) return Array.isArray(value) ? value.map(scrub) : value;
+    const taken = new Set(Object.keys(value));
+    const rename = (key: string): string => {
+      let [number, renamed] = [1, key.replace(name, '(removed)')];
+      while (renamed !== key && taken.has(renamed)) renamed = key.replace(name, `(removed ${++number})`);
+      taken.add(renamed);
+      return renamed;
+    };
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [rename(key), scrub(item)]));
+  };
+  const text = formatReleases(new Map(Array.from(releases, ([key, counts]) => [key, scrub(counts) as Fields])));
+  if (text !== formatReleases(releases)) transaction.place(transaction.draft(text), RELEASES_FILE);
+}

@@ -1,0 +1,126 @@
+import { compileExpression, ExpressionFault } from '../config/cel.ts';
+import type { Config } from '../config/config.ts';
+import { DatasheetError } from '../model/failure.ts';
+import { figureName } from '../model/figures.ts';
+import { LookupFault, lookUp } from '../model/lookup.ts';
+import { didYouMean, recordName } from '../model/phrases.ts';
+import type { Position } from '../model/position.ts';
+import { type Entry, isFields, ROLES } from '../model/record.ts';
+
+/** The key in the config that holds an expression. */
+export interface Site {
+  config: Config;
+  path: string[];
+}
+
+/** An expression named a field that a record lacks. */
+export class MissingField extends DatasheetError {}
+
+const NO_ROLES = Object.fromEntries(ROLES.map((role) => [role, null]));
+const RECORD_NAMES = ['record', 'role', 'project', 'split', 'file'];
+
+function configFault({ config, path }: Site, error: unknown): unknown {
+  if (!(error instanceof ExpressionFault || error instanceof LookupFault)) return error;
+  return new DatasheetError(
+    'bad-config',
+    `\`${path.join('.')}\` cannot be used: ${error.message}`,
+    config.placeOf(...path),
+  );
+}
+
+function compileAt(site: Site, source: string): ReturnType<typeof compileExpression> {
+  try {
+    return compileExpression(source);
+  } catch (error) {
+    throw configFault(site, error);
+  }
+}
+
+/** An expression over one record. `read` checks and converts what it gives. */
+export function overRecord<Result>(
+  site: Site,
+  source: string,
+  read: (value: unknown) => Result,
+): (entry: Entry, position: Position) => Result {
+  const { evaluate, reads } = compileAt(site, source);
+  const stray = reads.find(([name = '']) => !RECORD_NAMES.includes(name))?.[0];
+  if (stray)
+    throw configFault(
+      site,
+      new ExpressionFault(
+        `There is no \`${stray}\`.${didYouMean(stray, RECORD_NAMES) || ` For a field, write record.${stray}.`}`,
+      ),
+    );
+  const needsRoles = reads.some(([name]) => name === 'role');
+
+  return ({ fields, role, project = {}, split = null }, position) => {
+    try {
+      return read(
+        evaluate({
+          record: fields,
+          role: needsRoles ? { ...NO_ROLES, ...role } : role,
+          project,
+          split,
+          file: position.file,
+        }),
+      );
+    } catch (error) {
+      if (!(error instanceof ExpressionFault)) throw error;
+      const key = /^No such key: (.*)/.exec(error.message)?.[1];
+      const dotted = Object.keys(fields).find((name) => name.startsWith(`${key}.`));
+      const hint = dotted
+        ? ` Write record["${dotted}"].`
+        : didYouMean(key ?? '', Object.keys(fields)) || ' Guard it with has(…), in `where`.';
+      const message = `${recordName(role.id)} fails \`${site.path.join('.')}\`: ${error.message}.${key ? hint : ' Correct the expression, or leave such records out with `where`.'}`;
+      throw new (key ? MissingField : DatasheetError)('bad-input', message, position);
+    }
+  };
+}
+
+export interface FigureExpression {
+  /** The figures that it spells out. */
+  reads: string[][];
+  /** Its value, or `undefined` where it needs a figure or a row that is absent. */
+  evaluate(figures: object): unknown;
+  /** What it reads, by name. */
+  values(figures: object): [string, unknown][];
+}
+
+/** An expression over the figures, in which a row is reached by its value and never by its rank. */
+export function overFigures(
+  site: Site,
+  source: string,
+  read: (value: unknown) => unknown = (value) => value,
+): FigureExpression {
+  const { evaluate, reads } = compileAt(site, source);
+  const values = (figures: object): [string, unknown][] =>
+    reads.map((path) => [figureName(path), lookUp(figures, path, true)]);
+  return {
+    reads,
+    values,
+    evaluate(figures) {
+      let readsAbsent = false;
+      try {
+        readsAbsent = values(figures).some(([, value]) => value === undefined || value === null);
+        const needed = Object.entries(figures).filter(([name]) => reads.some(([head]) => head === name));
+        return read(evaluate(Object.fromEntries(needed.map(([name, value]) => [name, byValue(value)]))));
+      } catch (error) {
+        if (readsAbsent && error instanceof ExpressionFault) return undefined;
+        throw configFault(site, error);
+      }
+    },
+  };
+}
+
+function byValue(value: unknown): unknown {
+  if (Array.isArray(value) && value.every(isFields))
+    return new Map(value.map((row) => [String(row.value), byValue(row)]));
+  return isFields(value) ? Object.fromEntries(Object.entries(value).map(([key, item]) => [key, byValue(item)])) : value;
+}
+
+/** A CSV cell that says "true" is true. */
+export function asCondition(value: unknown): boolean {
+  const word = typeof value === 'string' || typeof value === 'boolean' ? String(value).toLowerCase() : '';
+  if (word === 'true' || word === 'false') return word === 'true';
+  throw new ExpressionFault('It must give true or false, as `records > 100` does');
+}

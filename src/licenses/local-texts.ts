@@ -1,0 +1,31 @@
+import { posix } from 'node:path';
+import type { Config } from '../config/config.ts';
+import type { LicenseText } from '../model/citation.ts';
+import { sha256 } from '../model/digest.ts';
+import { escapesFolder } from '../model/project.ts';
+import type { Source } from '../source/source.ts';
+import type { Claim } from './claims.ts';
+
+/** Whether a claim is a licence of the maintainer's own naming, which SPDX has no text for. */
+export function isOwnLicense({ license = '' }: Claim): boolean {
+  return /^LicenseRef-[\w.-]+$/i.test(license);
+}
+
+/** The text that the dataset's own folder has for a `LicenseRef-` claim. */
+export async function localText(
+  source: Source,
+  { licenses }: Config,
+  { license = '', file }: Claim,
+): Promise<LicenseText | undefined> {
+  const configured = Object.entries(licenses.local).find(([id]) => id.toLowerCase() === license.toLowerCase())?.[1];
+  // A record may name a text, but not a hidden file, and not the dataset's own licence by accident.
+  const named =
+    file !== undefined && !escapesFolder(file) && !/(^|\/)\.|^(licen[cs]e|copying)(\.\w+)?$/i.test(file)
+      ? file
+      : undefined;
+  for (const path of configured ? [configured] : [named ?? [], `LICENSES/${license}.txt`].flat()) {
+    const bytes = await source.read(path);
+    if (bytes?.length) return { kind: 'license', path: posix.basename(path), sha256: sha256(bytes), bytes };
+  }
+  return undefined;
+}

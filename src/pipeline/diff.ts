@@ -1,0 +1,104 @@
+import { resolve } from 'node:path';
+import { changesBetween, toStored } from '../ledger/counts.ts';
+import { readLock } from '../ledger/lock.ts';
+import { readReleases } from '../ledger/releases.ts';
+import { coveringEntry, namePattern } from '../licenses/removed.ts';
+import type { FiguresOptions } from '../model/api.ts';
+import { combine, gather } from '../model/collector.ts';
+import { DatasheetError } from '../model/failure.ts';
+import { distinct } from '../model/order.ts';
+import { quoted } from '../model/phrases.ts';
+import { projectKey } from '../model/project.ts';
+import { type Fields, isFields } from '../model/record.ts';
+import { valueDigest } from '../model/record-digest.ts';
+import type { Comparison } from '../render/release-notes.ts';
+import { findCheckout, resolveCommit } from '../source/checkout.ts';
+import { gitCommit } from '../source/snapshot.ts';
+import { workTree } from '../source/work-tree.ts';
+import { type Dataset, openDataset } from './dataset.ts';
+import { lockedFigures } from './external.ts';
+import { corpusAt } from './history.ts';
+import { survey } from './survey.ts';
+
+interface State {
+  counts: Fields;
+  /** Absent where only the figures are known. */
+  records?: { id?: string; digest: string }[];
+}
+
+/** What changed between a commit, a tag or a release and the work tree. A removed project is counted, never named. */
+export async function diff(ref: string, options: FiguresOptions = {}): Promise<Comparison> {
+  const root = resolve(options.cwd ?? '.');
+  const dataset = await openDataset(workTree(root), options.onProgress);
+  const [then, now] = [await stateAt(root, ref, dataset), await stateOf(dataset)];
+
+  const sizes = ({ counts }: State, figure: string): Map<string, number> =>
+    new Map(
+      Object.entries(isFields(counts[figure]) ? counts[figure] : {}).map(([name, row]) => [
+        name,
+        Number((row as Fields).records),
+      ]),
+    );
+  const rows = (figure: string, keyOf: (name: string) => string): Comparison['projects'] => {
+    const [old, current] = [sizes(then, figure), sizes(now, figure)];
+    const merged = new Map<string, Comparison['projects'][number]>();
+    for (const [value, from] of old) merged.set(keyOf(value), { value, from, to: 0 });
+    for (const [value, to] of current)
+      merged.set(keyOf(value), { value, from: merged.get(keyOf(value))?.from ?? 0, to });
+    return distinct(merged.keys())
+      .flatMap((key) => merged.get(key) ?? [])
+      .filter(({ from, to }) => from !== to);
+  };
+
+  const projects = rows('byProject', projectKey);
+  const removed = projects
+    .filter(({ value }) => coveringEntry(dataset.config.removed, { project: value }))
+    .map(({ value }) => value);
+  const changes = changesBetween(then.counts, now.counts).filter(
+    (change) => removed.length === 0 || JSON.stringify(change).search(namePattern(removed)) === -1,
+  );
+  return {
+    ref,
+    records: { from: Number(then.counts.records ?? 0), to: Number(now.counts.records), ...recordChanges(then, now) },
+    projects: projects.filter(({ value }) => !removed.includes(value)),
+    removedProjects: removed.length,
+    licenses: rows('byLicense', String),
+    changes,
+  };
+}
+
+async function stateOf(dataset: Dataset): Promise<State> {
+  if (dataset.isUnseen) return { counts: toStored(await lockedFigures(dataset)) };
+  const records = gather(({ role, fields }) => ({ id: role.id, digest: valueDigest(fields) }));
+  const { figures, extra } = await survey(dataset, combine({ records }), { mayBeEmpty: true });
+  return { counts: toStored(figures), records: extra.records };
+}
+
+async function stateAt(root: string, ref: string, today: Dataset): Promise<State> {
+  const checkout = await findCheckout(root);
+  const commit = checkout && (await resolveCommit(checkout, ref));
+  if (!checkout || !commit) {
+    const counts = (await readReleases(today.source)).get(ref);
+    if (counts) return { counts };
+    throw new DatasheetError(
+      'bad-usage',
+      `${quoted(ref)} is not a commit, a tag or a release here. Check the name, or fetch it.`,
+    );
+  }
+  const source = await gitCommit(checkout, commit);
+  if ((await corpusAt(source, today.config)).files.length > 0) return stateOf(await openDataset(source));
+  const lock = await readLock(source);
+  return lock ? { counts: lock.figures as Fields } : { counts: {}, records: [] };
+}
+
+function recordChanges({ records: then }: State, { records: now }: State): Partial<Comparison['records']> {
+  if (!then || !now) return {};
+  const lacking = (some: typeof now, others: typeof now): typeof now => {
+    const digests = new Set(others.map(({ digest }) => digest));
+    return some.filter(({ digest }) => !digests.has(digest));
+  };
+  const [gone, come] = [lacking(then, now), lacking(now, then)];
+  const ids = new Set(gone.map(({ id }) => id));
+  const edited = come.filter(({ id }) => id !== undefined && ids.delete(id)).length;
+  return { added: come.length - edited, edited, removed: gone.length - edited };
+}

@@ -1,0 +1,79 @@
+import { recordSettings } from '../config/record-settings.ts';
+import { type External, LOCK_FILE, readHeldOutMarks } from '../ledger/lock.ts';
+import { reviveFigures } from '../ledger/revive.ts';
+import { DatasheetError } from '../model/failure.ts';
+import type { Figures } from '../model/figures.ts';
+import { finding } from '../model/finding.ts';
+import { distinct } from '../model/order.ts';
+import { listed } from '../model/phrases.ts';
+import type { Fields, Role } from '../model/record.ts';
+import type { Dataset } from './dataset.ts';
+import type { Observation } from './observe.ts';
+import { releaseFigures } from './survey.ts';
+
+/** What the lock must keep, beyond the figures, for a build without the records. */
+export function toExternal(
+  settings: Record<string, string>,
+  { corpus, coverage, claims, heldOut }: Observation,
+): External {
+  return {
+    settings,
+    files: corpus,
+    unchecked: heldOut?.unchecked ?? 0,
+    roles: Object.fromEntries(coverage.roles),
+    claims: claims.map(({ project, url, commit, isRef, file, license, records, isOutside }) => ({
+      project,
+      url,
+      commit,
+      isRef,
+      file,
+      license,
+      records,
+      isOutside,
+    })),
+  };
+}
+
+export async function lockedFigures(dataset: Dataset): Promise<Figures> {
+  requireExternal(dataset);
+  return { ...reviveFigures(dataset.lock?.figures as Fields), releases: await releaseFigures(dataset.source) };
+}
+
+/** The last build's observation, in place of a pass over records that are not here. */
+export async function recall(dataset: Dataset): Promise<Observation> {
+  const { source, config, lock } = dataset;
+  const { files, roles, claims, unchecked } = requireExternal(dataset);
+  const figures = await lockedFigures(dataset);
+  const message =
+    "The corpus was not seen: its files are not here, so the figures are the lock's, and the records were not checked.";
+  return {
+    figures,
+    corpus: files,
+    digests: new Map(Object.entries(lock?.corpus ?? {})),
+    coverage: {
+      records: figures.records,
+      roles: new Map(Object.entries(roles).map(([role, found]) => [role as Role, found])),
+    },
+    claims: claims.map((claim, index) => ({ ...claim, key: String(index), position: { file: LOCK_FILE, line: 1 } })),
+    heldOut: config.promises.heldOut ? { passed: distinct(await readHeldOutMarks(source)), unchecked } : undefined,
+    findings: [finding('corpus-not-seen', message, config.placeOf('external'))],
+  };
+}
+
+function requireExternal({ config, lock }: Dataset): External {
+  const remedy = 'Download the corpus, and run `datasheet build`.';
+  if (!lock?.external) {
+    throw new DatasheetError(
+      'bad-input',
+      `The external corpus is not here, and no build has kept its figures in the lock. ${remedy}`,
+      config.placeOf('external'),
+    );
+  }
+  const { settings } = lock.external;
+  const changed = Object.entries(recordSettings(config)).flatMap(([key, digest]) =>
+    settings[key] === digest ? [] : key,
+  );
+  if (changed[0] === undefined) return lock.external;
+  const message = `The change to ${listed(changed.map((key) => `\`${key}\``))} needs the records, and the external corpus is not here. ${remedy}`;
+  throw new DatasheetError('bad-input', message, config.placeOf(...changed[0].split('.')));
+}
