@@ -4,6 +4,9 @@ dataset:
   creator: The corpus-datasheet contributors
   license: MIT
 
+outputs: { croissant: true, citation: true, charts: true }
+embed: [README.md]
+
 labels:
   source: model
   review: No person has reviewed them. The test suite runs every record's tests on both of its commits.

@@ -58,6 +58,12 @@ describe('against HEAD', () => {
     await folder.append(record(4)).ok('build');
   });
 
+  test('a corpus that git ignores cannot be compared, and that is said', async () => {
+    const folder = dataset(records, 'promises: { appendOnly: true }\n', { '.gitignore': 'oracles.jsonl' });
+    await folder.ok('build');
+    expect((await edit(folder.commit(), 'a', 'x').json('build')).codes).toEqual(['append-only-unchecked']);
+  });
+
   test('what cannot be compared is said, and does not block', async () => {
     const folder = dataset(records, 'promises: { appendOnly: true }\n');
     expect(await folder.json('build')).toMatchObject({ exit: 0, codes: ['append-only-unchecked'] });

@@ -33,6 +33,15 @@ describe('a corpus that cannot be read', () => {
     expect(folder.list()).toEqual(['datasheet.yaml', 'oracles.jsonl']);
   });
 
+  test('an error page in its place', async () => {
+    const folder = dataset(one);
+    await folder.ok('build');
+    expect((await folder.write({ 'oracles.jsonl': [{ message: 'Rate limit' }] }).failure('build')).message).toContain(
+      'failed export',
+    );
+    await folder.replace('datasheet.yaml', /$/, 'roles: { project: false, license: false }').ok('build');
+  });
+
   test('no corpus', async () => {
     const { exit, stderr } = await new Folder().run();
     expect([exit, stderr]).toEqual([2, expect.stringMatching(/^oracles\.jsonl: .*no such file.*corpus:/)]);
@@ -58,6 +67,7 @@ describe('a config that cannot be used', () => {
     ['licenses:\n  approved:\n    abc: MIT\n', 3, /sha256/],
     ['dataset:\n  snapshot: yesterday\n', 2, /must be a date/],
     ['dataset:\n\tname: x\n', 2, /not valid YAML/],
+    ['claims:\n  a:\n    text: None.\n    when: ! has(byLicense.MIT)\n', 4, /tag.*quotes/],
     ['corpus: *.jsonl\n', 1, /quotes/],
     ['roles:\n  date: commited_at\n', 2, /Did you mean "committed_at"/],
     ['roles:\n  id: { from: id, match: "(" }\n', 2, /regular expression/],

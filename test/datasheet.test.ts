@@ -86,6 +86,21 @@ test('alerts, front matter and code stay as written', async () => {
   expect(text).toContain('> [!NOTE]\n> Careful.\n\n```sh\n## Uses\n```');
 });
 
+test('so does mathematics, and the contact is a link', async () => {
+  const text = await page(
+    { 'answers.md': '$$\\sum_{i=1} a * b$$ for $5. Ask {{dataset.contact}}.' },
+    'dataset: { contact: a@example.org }',
+  );
+  expect(text).toContain('$$\\sum_{i=1} a * b$$ for $5. Ask <a@example.org>.');
+});
+
+test('a comment that is never closed is an error', async () => {
+  expect(await dataset(records, '', { 'answers.md': 'Hi.\n\n<!-- later\n' }).failure('build')).toMatchObject({
+    file: 'answers.md',
+    line: 3,
+  });
+});
+
 test('meanings come from the config first, and fields may share a row', async () => {
   const folder = dataset(records, "fields:\n  'repo, license': Where `it` is | from\n  licence: Unused\n");
   const { findings } = await folder.json('build');

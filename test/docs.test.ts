@@ -10,12 +10,14 @@ const pages = ['README.md', ...readdirSync('docs').map((name) => `docs/${name}`)
 const notIn = (page, names) => names.filter((name) => !new RegExp(`[\`{]${name}\\b`).test(read(page)));
 
 test('the docs list every usual name, block, helper and finding', () => {
-  const blocks = readdirSync('templates/default').map((name) => name.replace('.hbs', ''));
+  const blocks = readdirSync('templates/default')
+    .map((name) => name.replace('.hbs', ''))
+    .filter((name) => name !== 'datasheet' && name !== 'attribution');
   const codes = [...read('src/model/finding.ts').matchAll(/^ {2}'?([a-z-]+)'?: '(?:error|warning)',/gm)].map(
     ([, code]) => code,
   );
   expect(notIn('docs/corpus.md', Object.values(USUAL_NAMES).flat())).toEqual([]);
-  expect(notIn('docs/writing.md', [...blocks, ...Object.keys(HELPERS)])).toEqual(['attribution', 'datasheet']);
+  expect(notIn('docs/writing.md', [...blocks, ...Object.keys(HELPERS)])).toEqual([]);
   expect([codes.length > 10, notIn('docs/commands.md', codes)]).toEqual([true, []]);
 });
 

@@ -127,6 +127,16 @@ describe('a table as it is saved', () => {
       ],
     ],
     ['a title as wide as the header', 'Bugs, all\n\nid,n\na,1\n', [{ id: 'a', n: '1' }]],
+    ['the same with no blank row', '# Made, today\nid,repo\na,o/p\n', [{ id: 'a', repo: 'o/p' }]],
+    ['pipes', 'id|n\na|1\n', [{ id: 'a', n: '1' }]],
+    [
+      'tabs and stray quotes',
+      'id\tn\na\t"open\nb\t5"\n',
+      [
+        { id: 'a', n: '"open' },
+        { id: 'b', n: '5"' },
+      ],
+    ],
     ["pandas's index", ',a\n0,x\n', [{ 'column 1': '0', a: 'x' }]],
   ])('%s', async (_, text, expected) => {
     expect(await fieldsOf('a.csv', text)).toEqual(expected);
@@ -137,6 +147,9 @@ test.each([
   ['a.csv', 'id,a\r\n1,"x\r\ny"\r\n2,x,y\r\n3,x\r\n', 4, /3 cells.*quotes/],
   ['a.csv', 'id,a\n1,x\n2,x\nTotal\n', 4, /1 cell,/],
   ['a.csv', 'id,a\n1,x\n2,"x\n3,y\n', 3, /never closed/],
+  ['a.csv', 'r1,o/p,MIT\nr2,o/q,MIT\n', 1, /no header/],
+  ['a.tsv', 'id\ta\n0\t"x\ny"\n1\t"open\n2\t5"\n', 4, /swallow/],
+  ['a.json', '{"id":{"0":"a"},"repo":{"0":"o/p"}}', 1, /wrap the records/],
   ['a.csv', 'id,a,a\n1,2,3\n', 1, /Two columns are named "a"/],
   ['a.csv', 'a,b\n1,2,3,4,5\n1,2,3,4,5\n', 1, /fewer cells/],
   ['a.csv', Buffer.from('id,a\n1,caf\xe9\n', 'latin1'), 2, /UTF-8/],
@@ -177,6 +190,11 @@ test('ids too long for a double stay apart, and Parquet timestamps are dates', a
     duplicates: 0,
     dates: { first: '2020-12-31', undated: 1 },
   });
+});
+
+test("a partitioned Parquet table has its folders' columns", async () => {
+  const folder = stored('license=MIT%20OR%20ISC/a.parquet.gzip', parquet({ id: ['a'] }));
+  expect((await folder.json('figures')).byLicense).toMatchObject([{ value: 'MIT OR ISC' }]);
 });
 
 test('globs, lists and splits may mix formats, and name each file once', async () => {

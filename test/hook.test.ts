@@ -103,6 +103,16 @@ test("the hook prefers the repository's own command, and says when there is none
   expect(commit().exit).toBe(0);
 });
 
+test('an input that is not staged is named', async () => {
+  const folder = dataset([record(1)]);
+  await folder.ok('build');
+  await folder.commit().write({ 'answers.md': 'New.' }).ok('build');
+  folder.git('add', '-u');
+  expect((await folder.json('check', '--staged')).findings[0].message).toMatch(
+    /answers\.md are not staged.*git add answers\.md/,
+  );
+});
+
 test('--staged checks the real content behind a Git LFS pointer', async () => {
   const folder = dataset([record(1)]);
   await folder.ok('build');

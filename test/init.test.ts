@@ -34,8 +34,8 @@ test.each([
   [['p/a/bugs.csv', 'p/b/bugs.csv'], 'p/*/bugs.csv'],
   [['data/test-0.csv', 'data/test-1.csv', 'data/dev.csv'], { dev: 'data/dev.csv', test: 'data/test-*.csv' }],
   [
-    ['a.csv', 'more/b.csv'],
-    ['a.csv', 'more/b.csv'],
+    ['a.csv', 'more/a.csv'],
+    ['a.csv', 'more/a.csv'],
   ],
 ])('%j', async (files, corpus) => {
   const folder = new Folder(Object.fromEntries(files.map((file) => [file, 'id,a\n1,2\n'])));
@@ -46,6 +46,7 @@ test.each([
 
 test('where several files could be the corpus, it must be named', async () => {
   const folder = new Folder({ 'a.csv': 'id\n1\n', 'b.jsonl': [{ n: 1 }] });
+  await new Folder({ 'corpus.jsonl': [{ n: 1 }], 'held-out.jsonl': [{ n: 1 }] }).failure('init');
   expect((await folder.failure('init')).message).toContain('a.csv and b.jsonl');
   await folder.ok('init', './b.jsonl');
   expect(configOf(folder).corpus).toBe('b.jsonl');

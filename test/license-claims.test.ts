@@ -43,7 +43,7 @@ describe('the allow-list', () => {
 describe('a text against its claim', () => {
   test('each licence is confirmed, and none passes for a neighbour', async () => {
     const ids =
-      'MIT MIT-0 ISC 0BSD BSD-2-Clause BSD-3-Clause BSD-4-Clause Apache-2.0 PSF-2.0 MPL-2.0 GPL-2.0-only GPL-3.0-or-later LGPL-2.1-only LGPL-2.0-only AGPL-3.0-only Unlicense Zlib CC-BY-4.0 CC-BY-NC-4.0'.split(
+      'MIT MIT-0 ISC 0BSD BSD-2-Clause BSD-3-Clause BSD-4-Clause Apache-2.0 PSF-2.0 MPL-2.0 GPL-2.0-only GPL-3.0-or-later LGPL-2.1-only LGPL-2.0-only AGPL-3.0-only SSPL-1.0 Unlicense Zlib CC-BY-4.0 CC-BY-NC-4.0'.split(
         ' ',
       );
     const upstream = new Upstream();
@@ -79,6 +79,9 @@ describe('a text against its claim', () => {
     ['two of one family in a file', 'BSD-2-Clause', licenseText('BSD-2-Clause') + licenseText('BSD-3-Clause'), []],
     ["another licence's header", 'MIT', GPL_HEADER, ['license-mismatch']],
     ["a header beside another licence's text", 'Apache-2.0', MIT + APACHE_HEADER, ['license-mismatch']],
+    ['an added restriction', 'MIT', `${MIT}\nThe Software may not be used for training.`, ['license-mixed']],
+    ['a restricted variant', 'BSD-3-Clause', licenseText('BSD-3-Clause-No-Military-License'), ['license-mixed']],
+    ["Python's whole licence", 'PSF-2.0', licenseText('PSF-2.0') + licenseText('CNRI-Python-GPL-Compatible'), []],
     ['a second, stricter licence', 'MIT', `${MIT}\nThe icons are under the GNU GPL.`, ['license-mixed']],
   ])('%s', async (_, license, text, codes) => {
     expect((await citing({ LICENSE: text }, { license }).build()).codes).toEqual(codes);

@@ -36,6 +36,9 @@ describe('a claim', () => {
   test.each([
     ['recods > 1', /Did you mean "records"/],
     ['true || emails.recods > 1', /Did you mean "records"/],
+    ['!has(byLicense.mit)', /spelt "MIT"/],
+    ['emails != 0', /not a number/],
+    ['records > 1 and true', /&&/],
     ['records >', /Unexpected/],
     ['records', /true or false/],
     ['snapshot > 1', /no such overload/],
@@ -63,6 +66,7 @@ describe('a typed figure', () => {
 
   test.each([
     ['It has 1,234 and 12.5 of 7.', ['1,234', '12.5', '7']],
+    ['A 896-record corpus, with a 60 second limit.\n\n## 1. Motivation', ['896']],
     ['**896 records** from 2000 projects (3%)', ['896', '2000', '3%']],
     ['| a | b |\n| - | - |\n| MIT | 629 |', ['629']],
     ['Sixty records, twenty-two test items, one record, the ten largest, two ways.', ['Sixty', 'twenty-two']],

@@ -22,6 +22,13 @@ test('one address goes, however it is written, and every other byte stays', asyn
   await folder.ok('check');
 });
 
+test('escaped forms go too, and prose that has it is pointed out', async () => {
+  const note = 'to=team%40widget-host.org team&#64;widget-host.org _team@widget-host.org_';
+  const folder = dataset([record(1, { note })], '', { 'answers.md': `Ask ${ADDRESS}.` });
+  expect((await folder.json('redact', ADDRESS)).mentions).toContainEqual({ file: 'answers.md', line: 1 });
+  expect(folder.read('oracles.jsonl')).toContain('"to=[redacted] [redacted] _[redacted]_"');
+});
+
 test('a restore does not bring it back', async () => {
   const folder = dataset([record(1, { repo: 'a/x', note: ADDRESS }), record(2)]);
   await folder.ok('withhold', '--project', 'a/x');

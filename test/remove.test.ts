@@ -75,6 +75,29 @@ test('nor does a template that needs the project; prose that names it is pointed
   expect(naming(folder)).toEqual(['answers.md']);
 });
 
+test.each(['{{table byProject}} {{windows.older.from}}', '{{table byProject}} {{#if'])(
+  'a broken template (%s) or snapshot leaves no name in the datasheet',
+  async (broken) => {
+    const folder = dataset([record(1), record(2, { repo: 'shy-owner/a' })], '', {
+      'answers.md': '{{table byProject}}',
+    });
+    await folder.ok('build');
+    folder.write({ 'answers.md': broken }).replace('datasheet.yaml', /$/, 'dataset: { snapshot: 2000-01-01 }\n');
+    expect(await folder.json('remove', 'shy-owner')).toMatchObject({
+      exit: 0,
+      findings: [{ file: 'answers.md', severity: 'warning' }],
+    });
+    expect(naming(folder)).toEqual([]);
+  },
+);
+
+test('barring a name that has no record excuses nothing', async () => {
+  const { folder, c } = await published();
+  expect((await folder.append({ ...c, id: 'r7', license: 'GPL-3.0-only' }).json('remove', 'nobody')).exit).toBe(1);
+  folder.git('add', '-A');
+  expect((await folder.json('check', '--staged')).exit).toBe(1);
+});
+
 test('it may empty the corpus, and may be run twice', async () => {
   const folder = dataset([record(1)]);
   await folder.ok('remove', 'acme');

@@ -86,7 +86,7 @@ describe('dates', () => {
   });
 
   test('the datasheet says how many are undated', async () => {
-    const folder = dated(['2024-01-01', ' ', null]);
+    const folder = dated(['2024-01-01', ' ', 'NA']);
     await folder.ok('build');
     expect(folder.read('DATASHEET.md')).toContain('2 records are undated.');
   });
@@ -122,6 +122,8 @@ describe('roles', () => {
     ['project: { from: [org, name] }', { org: 'a', name: 7 }, 'a/7'],
     ["project: { from: path, match: '^([^/]+)/([^/]+)/' }", { path: 'a/x/b.py' }, 'a/x'],
     ["project: { from: $file, match: '^(\\w+)' }", { a: 1 }, 'oracles'],
+    ['', { repo: 'a/x.git' }, 'a/x'],
+    ['', { repo: 'a/x/' }, 'a/x'],
     ['', { repo_url: 'https://git.example.com/a/x/' }, 'git.example.com/a/x'],
   ])('%s over %j', async (role, fields, project) => {
     expect(values((await dataset([fields], `roles:\n  ${role}`).json('figures')).byProject)).toEqual([[project, 1]]);

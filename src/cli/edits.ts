@@ -18,7 +18,7 @@ export function editOutcome(
 ): Outcome {
   const [notes, closing] = [done.map(printable), after.map(printable)];
   if (rebuilt === undefined) return { ok: true, summary: [...notes, ...closing], details };
-  const failed = 'The edit stands. Mend the above, then run `datasheet build`.';
+  const failed = 'Any edit above stands. Mend what is reported, then run `datasheet build`.';
   if (rebuilt instanceof DatasheetError)
     return { ok: false, failure: rebuilt, notes, summary: [failed, ...closing], details };
   const summary = rebuilt.ok ? buildSummary({ ...rebuilt, unanswered: [], unexplainedFields: [] }) : [failed];

@@ -1,4 +1,4 @@
-import { relative } from 'node:path';
+import { relative, resolve } from 'node:path';
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { DatasheetError, messageOf } from '../model/failure.ts';
@@ -19,6 +19,7 @@ import { addWithhold } from './commands/withhold.ts';
 import type { Outcome } from './outcome.ts';
 import { progressLine } from './progress.ts';
 import { reportGithub } from './reporters/github.ts';
+import { reportJobSummary } from './reporters/job-summary.ts';
 import { reportJson } from './reporters/json.ts';
 import { reportText } from './reporters/text.ts';
 import type { Terminal } from './terminal.ts';
@@ -47,15 +48,10 @@ export async function run(args: string[], terminal: Terminal): Promise<0 | 1 | 2
     (job) =>
     async (...given) => {
       const command = given.at(-1) as Command;
-      outcome = await job(
-        {
-          ...command.optsWithGlobals(),
-          cwd: terminal.cwd,
-          ci: detectCi(terminal.env),
-          onProgress: progress.update,
-        } as Parameters<typeof job>[0],
-        command.args,
-      );
+      const options = command.optsWithGlobals();
+      terminal.cwd = resolve(terminal.cwd, options.cwd ?? '.');
+      const shared = { cwd: terminal.cwd, ci: detectCi(terminal.env), onProgress: progress.update };
+      outcome = await job({ ...(options as Parameters<typeof job>[0]), ...shared }, command.args);
     };
 
   try {
@@ -65,6 +61,9 @@ export async function run(args: string[], terminal: Terminal): Promise<0 | 1 | 2
     outcome = { ok: false, summary: [], failure: asFailure(error, terminal.cwd) };
   }
   report(outcome, terminal, wantsJson);
+  const { GITHUB_ACTIONS, GITHUB_STEP_SUMMARY } = terminal.env;
+  if (GITHUB_ACTIONS === 'true' && GITHUB_STEP_SUMMARY && outcome.changes?.length)
+    await reportJobSummary(outcome.changes, GITHUB_STEP_SUMMARY);
   return outcome.failure ? 2 : outcome.ok ? 0 : 1;
 }
 
@@ -75,6 +74,7 @@ function makeProgram({ stdout, stderr }: Terminal, act: Act): Command {
     )
     .version(manifest.version)
     .option('--mirror <dir>', 'read projects from DIR/OWNER/NAME[.git] in place of the network')
+    .option('-C, --cwd <dir>', "run in this folder, the dataset's")
     .option('--offline', 'never use the network')
     .option('--strict', 'make warnings fail')
     .option('--json', 'print one JSON value on standard output')

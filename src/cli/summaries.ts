@@ -26,7 +26,11 @@ export function buildSummary(report: BuildReport): string[] {
 
   if (unanswered.length > 0) {
     lines.push('', 'Only you can answer these. Write under each heading in answers.md:');
-    lines.push(...unanswered.map(({ section, question }) => `  ## ${section.padEnd(14)} ${question}`));
+    lines.push(
+      ...unanswered.map(({ section, question, file }) =>
+        file ? `  ${section} in ${file}: ${question}` : `  ## ${section.padEnd(14)} ${question}`,
+      ),
+    );
   }
   if (unexplainedFields.length > 0) {
     lines.push('', `Give a meaning to ${listed(unexplainedFields, { limit: 8 })}, under \`fields\` in datasheet.yaml.`);

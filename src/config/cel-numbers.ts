@@ -1,5 +1,5 @@
 import type { ASTNode, Environment } from '@marcbachmann/cel-js';
-import { asNumber } from '../model/record.ts';
+import { asNumber, isFields } from '../model/record.ts';
 
 /**
  * CEL keeps whole numbers apart from decimals, truncates their division, and never reads a string as
@@ -10,7 +10,11 @@ export function withNumbers(environment: Environment): Environment {
   const widened = (value: unknown): unknown => (typeof value === 'bigint' ? Number(value) : value);
   return environment
     .registerFunction('_widen(dyn): dyn', widened)
-    .registerFunction('_number(dyn): dyn', (value: unknown) => asNumber(value) ?? value)
+    .registerFunction('_number(dyn): dyn', (value: unknown) => {
+      if (isFields(value) && (value instanceof Map || value.constructor === Object))
+        throw new Error('A group of values is not a number. Name one, as in `.records`');
+      return asNumber(value) ?? value;
+    })
     .registerFunction('_key(dyn, dyn): dyn', (holder: unknown, key: unknown) => {
       if (typeof widened(key) !== 'number') return key;
       return Array.isArray(holder) ? BigInt(key as number) : String(key);
@@ -50,7 +54,12 @@ export function print(node: ASTNode): string {
       return `(${node.args.map(print).join(` ${node.op} `)})`;
     default: {
       // Two cells are equal as texts, unless one side is plainly a number; they are added and ordered as numbers, unless one is plainly text.
-      const isNumeric = ['==', '!=', 'in'].includes(node.op) ? node.args.some(isNumber) : !node.args.some(isText);
+      const isNumeric =
+        node.op === 'in'
+          ? node.args[1].op === 'list' && isNumber(node.args[1])
+          : /^[=!]=$/.test(node.op)
+            ? node.args.some(isNumber)
+            : !node.args.some(isText);
       return `(${node.args.map((side) => `${isNumeric ? '_number' : '_widen'}(${print(side)})`).join(` ${node.op} `)})`;
     }
   }

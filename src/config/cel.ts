@@ -17,19 +17,22 @@ const environment = withNumbers(
 const MACROS = ['all', 'exists', 'exists_one', 'filter', 'map'];
 
 export function compileExpression(source: string): Expression {
-  const { ast } = attempt(() => environment.parse(source));
+  const { ast } = attempt(
+    () => environment.parse(source),
+    /\b(and|or|not)\b/.test(source) ? '. CEL writes and, or and not as &&, || and !' : '',
+  );
   const run = attempt(() => environment.parse(print(ast)));
   return { evaluate: (variables) => attempt(() => run(variables)), reads: pathsIn(ast) };
 }
 
-function attempt<Result>(job: () => Result): Result {
+function attempt<Result>(job: () => Result, hint = ''): Result {
   try {
     return job();
   } catch (error) {
     throw new ExpressionFault(
       messageOf(error)
-        .split('\n')[0]
-        ?.replace(/dyn<(\w+)>/g, '$1'),
+        .replace(/\n.*/s, '')
+        .replace(/dyn<(\w+)>/g, '$1') + hint,
     );
   }
 }

@@ -11,6 +11,8 @@ export type Config = Settings &
   Pick<YamlFile<Settings>, 'placeOf'> & {
     /** The side table's rows by project key, once it has been read. */
     projectRows?: Map<string, Fields>;
+    /** In a takedown, a record dated after the snapshot moves the snapshot, and is no error. */
+    toleratesLateRecords?: boolean;
   };
 
 export async function loadConfig(source: Source): Promise<Config> {

@@ -18,6 +18,7 @@ export function recordSettings(config: Config): Record<string, string> {
     promises,
     'dataset.snapshot': dataset.snapshot,
     'licenses.texts': licenses.texts,
+    'outputs.croissant': config.outputs.croissant,
   };
   return Object.fromEntries(
     Object.entries(settings).map(([key, value]) => [key, valueDigest((value ?? null) as Value).slice(0, 12)]),

@@ -12,6 +12,8 @@ export const DEFAULT_ALLOW = ['MIT', 'Apache-2.0', 'BSD-2-Clause', 'BSD-3-Clause
 
 const oneOrMore = z.union([text, z.array(text).min(1, 'must not be empty')], 'must be text, or a list of texts');
 
+const off = z.boolean().default(false);
+
 const pattern = text.refine((source) => {
   try {
     return new RegExp(source) instanceof RegExp;
@@ -44,7 +46,7 @@ const licenses = z.strictObject({
   directory: text
     .overwrite((path) => posix.normalize(path.replaceAll('\\', '/')).replace(/\/$/, ''))
     .refine(
-      (path) => !escapesFolder(path) && !/(^|\/)\.git(\/|$)/i.test(path),
+      (path) => !escapesFolder(path) && !/(^|\/)\.(git|withheld)(\/|$)/i.test(path),
       "must be a folder inside the dataset's folder",
     )
     .default('licenses'),
@@ -115,8 +117,19 @@ export const configSchema = z
     custom: customSchema.default({}),
     claims: claimsSchema.default({}),
     outputs: z
-      .strictObject({ datasheet: z.boolean().default(true), attribution: z.boolean().default(true) })
+      .strictObject({
+        datasheet: z.boolean().default(true),
+        attribution: z.boolean().default(true),
+        huggingface: off,
+        croissant: off,
+        citation: off,
+        charts: off,
+      })
       .prefault({}),
+    embed: z
+      .array(text.overwrite((path) => posix.normalize(path.replaceAll('\\', '/'))))
+      .default([])
+      .describe('Markdown files whose <!-- datasheet … --> markers are refilled.'),
   })
   .prefault({});
 

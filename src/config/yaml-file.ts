@@ -39,8 +39,16 @@ export function parseYaml<Schema extends z.ZodType>(
 /** A number stays as typed (`version: 1.10` is not 1.1), and a key with no value is left out. */
 function plainValue(document: Document, at: (offset: number | undefined) => Place): unknown {
   visit(document, {
-    Pair: (_, { value }) => (isScalar(value) && value.source === '' && value.value === null ? visit.REMOVE : undefined),
+    Pair: (_, { value }) =>
+      isScalar(value) && !value.tag && value.source === '' && value.value === null ? visit.REMOVE : undefined,
     Scalar(_, node) {
+      if (node.tag?.startsWith('!')) {
+        throw new DatasheetError(
+          'bad-config',
+          'YAML reads a leading "!" as a tag, and drops it. Put quotes round this value.',
+          at(node.range?.[0]),
+        );
+      }
       if (typeof node.value === 'number') node.value = node.source;
     },
     Alias(_, node) {

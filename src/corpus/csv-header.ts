@@ -8,17 +8,20 @@ import { skim } from '../model/text.ts';
 /** How a file's rows are divided, and which of them names the columns. */
 export interface Dialect {
   delimiter: string;
+  /** False for a TSV file in which a quote is just a character. */
+  hasQuotes: boolean;
   /** How many rows, blank ones included, stand above the header. */
   rowsAbove: number;
 }
 
-const DELIMITERS = [',', ';', '\t'];
+const DELIMITERS = [',', ';', '\t', '|'];
 const SAMPLE_ROWS = 60;
 const KNOWN_NAMES = new Set(Object.values(USUAL_NAMES).flat().map(plainName));
 
-export function parserOptions(delimiter: string): Options {
+export function parserOptions({ delimiter, hasQuotes }: Omit<Dialect, 'rowsAbove'>): Options {
   return {
     delimiter,
+    quote: hasQuotes && '"',
     record_delimiter: ['\r\n', '\n', '\r'],
     relax_column_count: true,
     relax_quotes: true,
@@ -31,16 +34,20 @@ export const filledCells = (row: string[]): number => row.filter((cell) => cell.
 /** Works out the dialect from a file's start. `usual` is the delimiter that its name implies. */
 export function findDialect(start: Uint8Array, isAll: boolean, usual: string, file: string): Dialect {
   const text = skim(start);
+  const signs = (delimiter: string): Omit<Dialect, 'rowsAbove'> => ({
+    delimiter,
+    hasQuotes: delimiter !== '\t' || !isUnquoted(text),
+  });
   const sample = (delimiter: string): string[][] => {
     const rows: string[][] = parse(text, {
-      ...parserOptions(delimiter),
+      ...parserOptions(signs(delimiter)),
       skip_records_with_error: true,
       to: SAMPLE_ROWS,
     });
     return isAll || rows.length < 3 ? rows : rows.slice(0, -1);
   };
   const declared = /^"?sep=(.)"?[,;\t]*\n/i.exec(text)?.[1];
-  if (declared) return { delimiter: declared, rowsAbove: 1 + headerIndex(sample(declared).slice(1), file) };
+  if (declared) return { ...signs(declared), rowsAbove: 1 + headerIndex(sample(declared).slice(1), file) };
 
   const scored = DELIMITERS.map((delimiter) => ({ delimiter, rows: sample(delimiter) })).map((each) => ({
     ...each,
@@ -55,7 +62,19 @@ export function findDialect(start: Uint8Array, isAll: boolean, usual: string, fi
       { file, line: 1 },
     );
   }
-  return { delimiter: chosen.delimiter, rowsAbove: headerIndex(chosen.rows, file) };
+  return { ...signs(chosen.delimiter), rowsAbove: headerIndex(chosen.rows, file) };
+}
+
+/** Every line has as many tabs, and some cell opens a quote that it does not close. */
+function isUnquoted(text: string): boolean {
+  const rows = text
+    .split('\n')
+    .slice(0, -1)
+    .filter(Boolean)
+    .map((line) => line.split('\t'));
+  const isStray = (cell: string): boolean =>
+    cell.startsWith('"') && !/^"[^"]*"$/.test(cell.replace(/(?<!^)""(?!$)/g, ''));
+  return rows.every((row) => row.length === rows[0]?.length && row.length > 1) && rows.some((row) => row.some(isStray));
 }
 
 /** The rows that have the commonest number of cells. Between equally common numbers, the larger. */
@@ -71,8 +90,8 @@ function agreement(rows: string[][]): number {
   return ((typical[0]?.length ?? 0) > 1 ? typical.length : 0) + (hasHeader ? SAMPLE_ROWS : 0);
 }
 
-function hasKnownName(row: string[]): boolean {
-  return row.some((cell) => KNOWN_NAMES.has(plainName(cell)));
+function hasKnownName(row: string[], least = 1): boolean {
+  return row.filter((cell) => KNOWN_NAMES.has(plainName(cell))).length >= least;
 }
 
 /** A title or a note above the header fills far fewer cells than the table's rows do. */
@@ -87,20 +106,25 @@ function headerIndex(rows: string[][], file: string): number {
     isAfterIndex(row) ||
     (filledCells(row) > 1 && row.every(isName) && hasKnownName(row));
   const wide = Math.max(first, rows.findIndex(isWideEnough));
-  // In a narrow table a title can be as wide as the header. Then a blank row and a known name tell them apart.
+  // In a narrow table a title can be as wide as the header. Then the usual names tell them apart.
   const afterBlank = rows
     .slice(0, 10)
     .findIndex(
-      (row, index) => index > wide && !filledCells(rows[index - 1] ?? []) && hasKnownName(row) && row.every(isName),
+      (row, index) =>
+        index > wide &&
+        hasKnownName(row, filledCells(rows[index - 1] ?? []) > 0 ? Math.min(2, row.length) : 1) &&
+        row.every(isName),
     );
   const index = afterBlank !== -1 && !hasKnownName(rows[wide] ?? []) ? afterBlank : wide;
-  if (index === first || rows[index]?.every(isName)) return index;
+  // A year or a count may name a column, but a path or a date does not, and no row above a header is so wide.
+  const isRecord = (cell: string): boolean => !isName(cell) && (index > first || !/^\s*[\d.]+\s*$/.test(cell));
+  if (hasKnownName(rows[index] ?? []) || !rows[index]?.some(isRecord)) return index;
   const message =
-    'The header has fewer cells than the rows, or a title stands where it should be. Start the file with a name for each column.';
+    'There is no header, or it has fewer cells than the rows. Start the file with a name for each column.';
   throw new DatasheetError('bad-input', message, { file, line: first + 1 });
 }
 
 /** Not a number, a date, a path or a URL. */
 function isName(cell: string): boolean {
-  return !/^[\d\s.,:+TZ-]*\d[\d\s.,:+TZ-]*$|\S\/\S/.test(cell);
+  return !/^[\d\s.,:+TZ-]*\d[\d\s.,:+TZ-]*$|:\/\/|^[\w.-]+\/[\w./-]+$/.test(cell);
 }

@@ -23,7 +23,7 @@ export async function readCsv(
   const sample = start.subarray(0, SAMPLE_BYTES);
   if (sample.subarray(0, 8).includes(0)) throw new DatasheetError('bad-input', NOT_UTF8, { file, line: 1 });
   const dialect = findDialect(sample, isAll && sample.length === start.length, usualDelimiter, file);
-  const rows = readRows(chunks, file, dialect.delimiter, BOM.equals(start.subarray(0, 3)) ? 3 : 0);
+  const rows = readRows(chunks, file, dialect, BOM.equals(start.subarray(0, 3)) ? 3 : 0);
   return { format: { between: betweenLines, isJson: false }, pieces: asRecords(rows, file, dialect) };
 }
 
@@ -33,13 +33,13 @@ type Row = Piece & { cells: string[] };
 async function* readRows(
   chunks: AsyncIterable<Uint8Array>,
   file: string,
-  delimiter: string,
+  dialect: Dialect,
   skipped: number,
 ): AsyncIterable<Row[]> {
   const window = new Window();
   let rows: Row[] = [];
   const parser = new Parser({
-    ...parserOptions(delimiter),
+    ...parserOptions(dialect),
     on_record(cells: string[], { bytes }) {
       rows.push({ ...window.take(skipped + bytes), cells });
       return null;
@@ -72,15 +72,26 @@ async function* readRows(
   if (window.end > window.start) yield [{ ...window.take(window.end), cells: [] }];
 }
 
-async function* asRecords(batches: AsyncIterable<Row[]>, file: string, { rowsAbove }: Dialect): AsyncIterable<Piece[]> {
+async function* asRecords(
+  batches: AsyncIterable<Row[]>,
+  file: string,
+  { delimiter, rowsAbove }: Dialect,
+): AsyncIterable<Piece[]> {
   let names: string[] = [];
   let index = 0;
   for await (const rows of batches) {
     yield rows.map(({ cells, ...piece }): Piece => {
       const position = { file, line: piece.line };
       if (piece.bytes.length > MOST_RECORD_BYTES) throw tooLarge(position);
-      if (/^(<{7} |={7}\s*$|>{7} )/.test(decode(piece.bytes, position)))
-        throw new DatasheetError('bad-input', CONFLICT, position);
+      const text = decode(piece.bytes, position);
+      if (names.length > 1 && swallowsRows(text, delimiter, names.length)) {
+        throw new DatasheetError(
+          'bad-input',
+          'A quote in this row seems to swallow the rows after it. Put quotes round that cell, and write the quote inside it as "".',
+          position,
+        );
+      }
+      if (/^(<{7} |={7}\s*$|>{7} )/.test(text)) throw new DatasheetError('bad-input', CONFLICT, position);
       if (index === rowsAbove) names = columnNames(cells, position);
       if (index++ <= rowsAbove) return { ...piece, frame: 'head' };
       // Files that were joined end to end repeat their header.
@@ -89,6 +100,12 @@ async function* asRecords(batches: AsyncIterable<Row[]>, file: string, { rowsAbo
       return isRecord ? { ...piece, fields: toFields(cells, names, position) } : piece;
     });
   }
+}
+
+/** Several lines read as one row, though each would be a whole row by itself. With commas, prose can do that by chance. */
+function swallowsRows(text: string, delimiter: string, width: number): boolean {
+  const lines = delimiter === '\t' ? text.replace(/[\r\n]+$/, '').split(/\r\n?|\n/) : [];
+  return lines.length > 1 && lines.every((line) => line.split(delimiter).length === width);
 }
 
 function columnNames(cells: string[], position: Position): string[] {
@@ -104,7 +121,7 @@ function toFields(cells: string[], names: string[], position: Position): Fields 
     const remedy =
       cells.length < names.length
         ? 'Fill it out, or delete it if it is no record.'
-        : 'Put quotes round a cell that holds the separator.';
+        : 'Put quotes round a cell that holds the separator, or name each column.';
     throw new DatasheetError(
       'bad-input',
       `This row has ${counted(cells.length, 'cell')}, and the header has ${names.length}. ${remedy}`,

@@ -10,6 +10,7 @@ import { Window } from './window.ts';
 export const jsonArray: Format = {
   between: (previous, next) => (previous.fields && next.fields ? ',' : ''),
   isJson: true,
+  isArray: true,
 };
 
 type Expecting = 'open' | 'first' | 'record' | 'rest' | 'comma' | 'nothing';

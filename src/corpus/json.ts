@@ -34,6 +34,7 @@ async function* readJsonLines(
   isNamedJson: boolean,
 ): AsyncIterable<Piece[]> {
   let [records, isWrapper] = [0, false];
+  let held: Piece[] = [];
   for await (const lines of readLines(chunks, file)) {
     for (const piece of lines) {
       const position = { file, line: piece.line };
@@ -43,7 +44,9 @@ async function* readJsonLines(
       piece.fields = parseRecord(text, position);
       isWrapper = records++ === 0 && isNamedJson && wrapsRecords(piece.fields);
     }
-    yield lines;
+    // What may be a wrapper waits, or its roles would fail first with a worse message.
+    held = held.concat(lines);
+    if (!isWrapper) yield held.splice(0);
   }
   if (isWrapper) {
     const remedy =

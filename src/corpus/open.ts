@@ -13,6 +13,8 @@ const KINDS = ['jsonl', 'ndjson', 'jsonlines', 'json', 'csv', 'tsv', 'tab', 'par
 
 /** How a file is stored, by its name in any letter case: data.CSV.gz. */
 export function storageOf(file: string): { kind?: (typeof KINDS)[number]; compression?: Compression } {
+  // What pandas and Spark call data.parquet.gzip is compressed inside.
+  if (/\.(pq|parquet(\.(gzip|snappy|zstd))?)$/i.test(file)) return { kind: 'parquet' };
   const endings = file.toLowerCase().split('.');
   const compression = COMPRESSIONS.get(endings.at(-1) ?? '');
   return { kind: KINDS.find((kind) => kind === endings.at(compression ? -2 : -1)), compression };
@@ -56,7 +58,10 @@ async function* watched(
   for await (const chunk of chunks) {
     if (lfsPointer(chunk)) {
       const remedy = 'Run `git lfs pull`; in GitHub Actions, check out with `lfs: true`.';
-      throw new DatasheetError('system', `This is a Git LFS pointer, not the corpus. ${remedy}`, { file, line: 1 });
+      throw new DatasheetError('lfs-pointer', `This is a Git LFS pointer, not the corpus. ${remedy}`, {
+        file,
+        line: 1,
+      });
     }
     watch?.(chunk);
     yield chunk;

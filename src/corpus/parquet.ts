@@ -3,6 +3,7 @@ import { readSync } from 'node:fs';
 import { mkdtemp, open, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { unescape as percentDecoded } from 'node:querystring';
 import { type AsyncBuffer, type Compressors, parquetMetadataAsync, parquetReadObjects } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
 import type { Fields, Value } from '../model/record.ts';
@@ -11,6 +12,7 @@ import { damaged } from './compression.ts';
 import type { Piece } from './piece.ts';
 import { decodeSteps, zstdDecoder } from './zstd.ts';
 
+const NO_PARTITION = '__HIVE_DEFAULT_PARTITION__';
 const NO_BYTES = new Uint8Array();
 
 /** Reads a row group at a time; a record's "line" is its row. Parquet needs random access, so a file from git is spooled. */
@@ -49,11 +51,22 @@ async function* readRowGroups(path: string, name: string): AsyncIterable<Piece[]
     const metadata = await parquetMetadataAsync(file);
     const parsers = { stringFromBytes: (bytes: Uint8Array) => bytes && decode(bytes, { file: name }) };
     const options = { file, metadata, parsers, utf8: false, compressors: await safeCompressors() };
+    // A partitioned table keeps a column in its folders' names: license=MIT/part-0.parquet.
+    const partitions = Object.fromEntries(
+      Array.from(name.matchAll(/([^/=]+)=([^/]*)\//g), ([, key, value = '']) => [
+        key,
+        value === NO_PARTITION ? null : percentDecoded(value),
+      ]),
+    );
     let row = 0;
     for (const { num_rows } of metadata.row_groups) {
       const rows = await parquetReadObjects({ ...options, rowStart: row, rowEnd: row + Number(num_rows) });
       if (rows.length !== Number(num_rows)) throw new Error('a row group is short');
-      yield rows.map((fields) => ({ line: ++row, bytes: NO_BYTES, fields: asValue(fields) as Fields }));
+      yield rows.map((fields) => ({
+        line: ++row,
+        bytes: NO_BYTES,
+        fields: asValue({ ...partitions, ...fields }) as Fields,
+      }));
     }
     if (row !== Number(metadata.num_rows)) throw new Error('its row counts disagree');
   } finally {

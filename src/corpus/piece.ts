@@ -27,6 +27,7 @@ export interface Format {
   between(previous: Piece, next: Piece): string;
   /** Whether text in a piece's bytes may be written with JSON's escapes. */
   isJson: boolean;
+  isArray?: boolean;
 }
 
 export const CONFLICT = 'This is a merge conflict marker. Resolve the conflict, keeping the records of both sides.';

@@ -13,6 +13,9 @@ const VERBATIM = new Set<Role>(['spec', 'source', 'sourceAfter']);
 /** Roles that a column is not assumed to have when it holds something other than text. */
 const OPTIONAL = new Set<Role>(['granularity', 'language', 'parent', ...VERBATIM]);
 
+/** What R writes for an empty cell. */
+const R_MISSING = 'NA';
+
 export type RoleReader = (fields: Fields, position: Position) => Entry;
 
 /** Makes the function that gives each record its roles, or only some of them. */
@@ -51,7 +54,7 @@ function readRole(binding: Binding, fields: Fields, position: Position, dates: D
   let text: string | undefined;
   for (const name of from) {
     const part = asText(name === '$file' ? position.file : lookUp(fields, name), binding, position);
-    if (part === undefined || part.trim() === '') return undefined;
+    if (part === undefined || part.trim() === '' || (part === R_MISSING && role !== 'id')) return undefined;
     const tidy = VERBATIM.has(role) ? part : tidied(part);
     text = text === undefined ? tidy : `${text}/${tidy}`;
   }
@@ -117,6 +120,7 @@ function extract(text: string, pattern: RegExp, role: Role, position: Position):
 function nameProject(role: Entry['role']): void {
   const given = role.project ?? role.url;
   const name = given === undefined ? undefined : projectAt(given);
+  if (role.project && name === undefined) role.project = role.project.replace(/^([^/]+\/[^/]+?)(\.git\/?|\/)$/, '$1');
   if (given === undefined || name === undefined) return;
   // On github.com the name is the whole address, and the URL may well be of a page inside the project.
   if (/^\w+:\/\//.test(given) && !/^[^/]*\/\/(www\.)?github\.com\//i.test(given)) role.url ??= given;

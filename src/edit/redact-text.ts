@@ -3,13 +3,21 @@ import { isFields, type Value } from '../model/record.ts';
 
 const REDACTED = '[redacted]';
 
-/** Where one address stands in a text, in any letter case, but not as part of a longer address. */
+/** An `@` as a URL, HTML or a string in source code may have it. */
+const AT = String.raw`(?:\\?@|%40|&#0*64;|&#x0*40;|&commat;)`;
+
+/** Finds an address in any letter case. */
+export function addressPattern(address: string): RegExp {
+  const spelt = address.replace(/[^\w]/g, (sign) => (sign === '@' ? AT : `[${sign}]`));
+  return new RegExp(String.raw`(?<=^|[^a-z\d]|\\[nrt]|%[\da-f]{2})${spelt}(?![a-z\d])`, 'gi');
+}
+
+/** Where one address stands in a text, but not as part of a longer address. */
 export function occurrencesOf(address: string, text: string): { start: number; end: number }[] {
-  const pattern = new RegExp(
-    `(?<=^|[^\\w]|\\\\[nrt])${address.replace(/[^\w@]/g, (sign) => `[${sign}]`)}(?!\\w)`,
-    'gi',
-  );
-  const candidates = Array.from(text.matchAll(pattern), ({ index }) => ({ start: index, end: index + address.length }));
+  const candidates = Array.from(text.matchAll(addressPattern(address)), ({ 0: found, index }) => ({
+    start: index,
+    end: index + found.length,
+  }));
   const addresses = candidates.length > 0 ? findAddresses(text) : [];
   return candidates.filter(
     ({ start, end }) =>
@@ -45,7 +53,7 @@ function unescaped(json: string): { text: string; offsets: Uint32Array } {
 
 /** What a record reads as once its stored text is redacted. */
 export function redactValue(value: Value, address: string): Value {
-  if (typeof value === 'string') return value.includes('@') ? redactStored(value, address, false) : value;
+  if (typeof value === 'string') return redactStored(value, address, false);
   if (Array.isArray(value)) return value.map((item) => redactValue(item, address));
   if (!isFields(value)) return value;
   return Object.fromEntries(

@@ -11,14 +11,17 @@ import { Transaction } from '../plan/transaction.ts';
 import { workTree } from '../source/work-tree.ts';
 import { cannotRewrite } from './by-hand.ts';
 import { ErrataFile } from './errata-file.ts';
+import { findMentions } from './mentions.ts';
 import { type Rebuilt, rebuildAfterEdit } from './rebuild.ts';
-import { occurrencesOf, redactStored, redactValue } from './redact-text.ts';
+import { addressPattern, occurrencesOf, redactStored, redactValue } from './redact-text.ts';
 import { requireCorpusFile, startRewrite } from './rewrite.ts';
 
 export interface Redaction {
   records: number;
   /** The licence texts that hold the address. They must stay byte for byte. */
   texts: string[];
+  /** Where another file that goes into git still has it, such as the maintainer's prose. */
+  mentions: Position[];
   rebuilt: Rebuilt;
 }
 
@@ -77,7 +80,14 @@ export async function redact(address: string, options: BuildOptions): Promise<Re
     if (renamed.size > 0) transaction.place(transaction.draft(formatNotes(notes)), NOTES_FILE);
     return { records: made.length, byHand: stuck };
   });
-  return { records, texts, rebuilt: byHand ?? (await rebuildAfterEdit(options)) };
+  const rebuilt = byHand ?? (await rebuildAfterEdit(options));
+  const settled = new Set([...texts, ...[...dataset.files, ...dataset.sets].map(({ path }) => path)]);
+  return {
+    records,
+    texts,
+    rebuilt,
+    mentions: (await findMentions(root, addressPattern(address))).filter(({ file }) => !settled.has(file)),
+  };
 }
 
 async function redactFile(

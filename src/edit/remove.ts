@@ -10,6 +10,7 @@ import type { Position } from '../model/position.ts';
 import { escapesFolder } from '../model/project.ts';
 import { decode } from '../model/text.ts';
 import { openDataset } from '../pipeline/dataset.ts';
+import { creditedAmong } from '../pipeline/takedown.ts';
 import { Transaction } from '../plan/transaction.ts';
 import { workTree } from '../source/work-tree.ts';
 import { cannotRewrite } from './by-hand.ts';
@@ -72,7 +73,8 @@ export async function remove(target: string, options: RemoveOptions): Promise<Ta
   });
 
   // Offline, since another project's network fault must not hold it up.
-  const rebuilt = await rebuildAfterEdit({ ...options, offline: true }, { mayBeEmpty: true, isTakedown: true });
+  const isTakedown = found.length + creditedAmong([target], dataset.lock).length > 0;
+  const rebuilt = await rebuildAfterEdit({ ...options, offline: true }, { mayBeEmpty: isTakedown, isTakedown });
   const byHand = cannotRewrite(
     found.filter(({ file }) => !canRewrite(file)),
     'Drop',

@@ -49,7 +49,7 @@ export async function withhold(options: WithholdOptions): Promise<Withheld> {
   const found = await findMoves(dataset, selection);
   const unknown = named.find((name) => !found.some((move) => coveringEntry([name], move)));
   if (unknown !== undefined) {
-    const which = options.restore ? 'withheld record that may return' : 'record in the corpus';
+    const which = options.restore ? 'withheld record that is not also under `removed`' : 'record in the corpus';
     throw new DatasheetError(
       'bad-usage',
       `No ${which} is from ${quoted(unknown)}. Give an OWNER or OWNER/NAME as the records spell it.`,

@@ -1,3 +1,4 @@
+import type { Config } from '../config/config.ts';
 import { type Collector, increment, mergeCounts } from '../model/collector.ts';
 import { DatasheetError } from '../model/failure.ts';
 import type { Figures, WindowRow } from '../model/figures.ts';
@@ -47,13 +48,14 @@ function newer(a: Dates['last'], b: Dates['last']): Dates['last'] {
 /** `whole` is the corpus's snapshot, where these are the dates of a part of it. */
 export function dateFigures(
   { records, years, first, last, validated }: Dates,
-  configured: string | undefined,
+  { dataset: { snapshot: configured }, toleratesLateRecords }: Config,
   whole?: string | null,
 ): DateFigures {
   if (first === undefined || last === undefined) {
     return { snapshot: configured ?? whole ?? validated ?? null, dates: null, windows: null, byYear: null };
   }
-  const snapshot = configured ?? (whole ? latest(whole, last.day) : validated) ?? last.day;
+  const stated = configured ?? whole ?? validated;
+  const snapshot = ((whole && !configured) || toleratesLateRecords ? latest(stated, last.day) : stated) ?? last.day;
   if (last.day > snapshot) {
     const origin = configured ? '`dataset.snapshot`' : 'the newest validation date';
     const message = `This record is dated ${last.day}, after the snapshot of ${snapshot} (${origin}). Correct its date, or set a later \`dataset.snapshot\` in datasheet.yaml.`;

@@ -102,6 +102,7 @@ export function overFigures(
       let readsAbsent = false;
       try {
         readsAbsent = values(figures).some(([, value]) => value === undefined || value === null);
+        for (const path of reads) requireSpelling(figures, path);
         const needed = Object.entries(figures).filter(([name]) => reads.some(([head]) => head === name));
         return read(evaluate(Object.fromEntries(needed.map(([name, value]) => [name, byValue(value)]))));
       } catch (error) {
@@ -110,6 +111,15 @@ export function overFigures(
       }
     },
   };
+}
+
+/** A template finds a row in any letter case. CEL would not, and `!has(byLicense.mit)` would then be true. */
+function requireSpelling(figures: object, path: string[]): void {
+  for (const [depth, key] of path.entries()) {
+    const row =
+      Array.isArray(lookUp(figures, path.slice(0, depth), true)) && lookUp(figures, path.slice(0, depth + 1), true);
+    if (isFields(row) && String(row.value) !== key) throw new LookupFault(`The row "${key}" is spelt "${row.value}".`);
+  }
 }
 
 function byValue(value: unknown): unknown {

@@ -61,7 +61,7 @@ function collectorFor(
       const builtIn = {
         records,
         projects: byProject?.length ?? null,
-        ...dateFigures(counted.dates, config.dataset.snapshot, snapshot),
+        ...dateFigures(counted.dates, config, snapshot),
         byProject,
         byLicense: rows(counted.licenses),
         byGranularity: rows(counted.granularities),

@@ -15,11 +15,23 @@ export const RENDER_REVISION = 1;
 const optionalText = z.string().optional();
 const flag = z.boolean().optional();
 
+/** A corpus file as it is on the disk, with the sha256 of its raw bytes. */
+const storedSchema = z.object({
+  path: z.string(),
+  split: optionalText,
+  set: optionalText,
+  isArray: flag,
+  sha256: z.string(),
+});
+
+export type StoredFile = z.output<typeof storedSchema>;
+
 /** For an external corpus: what a build needs beyond the figures, where the records are absent. */
 const externalSchema = z.object({
   /** A digest of each setting that the figures depend on. */
   settings: z.record(z.string(), z.string()),
   files: z.array(z.string()),
+  stored: z.array(storedSchema),
   unchecked: z.number(),
   roles: z.record(z.string(), z.object({ records: z.number(), columns: z.array(z.string()) })),
   claims: z.array(
@@ -48,6 +60,8 @@ const lockSchema = z.object({
     .string()
     .refine((path) => !escapesFolder(path))
     .nullable(),
+  /** The exports that were written, which are the tool's own even once they have lost their marker. */
+  exports: z.array(z.string()).default([]),
   figures: z.looseObject({}),
   external: externalSchema.optional(),
 });
@@ -65,18 +79,20 @@ export async function readLock(source: Source): Promise<Lock | undefined> {
 export interface LockContent {
   corpus: Map<string, string>;
   licenses: string | null;
+  exports: string[];
   counts: Fields;
   external?: External;
   /** A mark for each record that has passed the held-out check. */
   heldOut?: string[];
 }
 
-export function formatLock({ corpus, licenses, counts, external, heldOut }: LockContent): string {
+export function formatLock({ corpus, licenses, exports, counts, external, heldOut }: LockContent): string {
   const lines = [
     `"format": ${FORMAT}`,
     `"render": ${RENDER_REVISION}`,
     `"corpus": ${objectByLine([...corpus].map(([file, digest]) => [file, JSON.stringify(digest)]))}`,
     `"licenses": ${JSON.stringify(licenses)}`,
+    `"exports": ${JSON.stringify(exports)}`,
     `"figures": ${formatStored(counts)}`,
     ...(external ? [`"external": ${formatExternal(external)}`] : []),
     ...(heldOut
@@ -92,7 +108,7 @@ export function formatLock({ corpus, licenses, counts, external, heldOut }: Lock
   return `${block('{', lines, '}')}\n`;
 }
 
-function formatExternal({ claims, files, ...rest }: External): string {
+function formatExternal({ claims, files, stored, ...rest }: External): string {
   const byLine = (items: unknown[]): string =>
     block(
       '[',
@@ -102,6 +118,7 @@ function formatExternal({ claims, files, ...rest }: External): string {
   return objectByLine([
     ['claims', byLine(claims)],
     ['files', byLine(files)],
+    ['stored', byLine(stored)],
     ...Object.entries(rest).map(([key, value]) => [key, formatStored(value)] as const),
   ]);
 }

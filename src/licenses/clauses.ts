@@ -33,6 +33,7 @@ export const TELLING_CLAUSE: Record<string, (words: string) => boolean> = {
   'LGPL-2.0': titled(/gnu library general public license version 2 june 1991/),
   'LGPL-2.1': titled(/gnu lesser general public license version 2 1 february 1999/),
   'AGPL-3.0': titled(/gnu affero general public license version 3 19 november 2007/),
+  'SSPL-1.0': titled(/server side public license/),
   'CC-BY-4.0': titled(/creative commons attribution 4 0 international public license/),
   'CC-BY-SA-4.0': titled(/creative commons attribution sharealike 4 0 international public license/),
   'CC-BY-NC-4.0': titled(/creative commons attribution noncommercial 4 0 international public license/),
@@ -45,8 +46,12 @@ export const TELLING_CLAUSE: Record<string, (words: string) => boolean> = {
 
 /** Terms that restrict more than a permissive licence does. One of them in a licence file is worth a look. */
 export const STRICTER_TERMS: Record<string, RegExp> = {
-  'the GPL': /gnu (lesser |library |affero )?(general public license|[al]?gpl)|\b[al]?gpl ?v?[23]\b/,
+  // Python's own licence mentions the GPL only in a clause about its history.
+  'the GPL':
+    /(?<!previously distributed under the )gnu (lesser |library |affero )?(general public license|[al]?gpl)|\b[al]?gpl ?v?[23]\b/,
   'the MPL': /mozilla public license|\bmpl ?v?[12]\b/,
   'a Creative Commons licence': /creative ?commons|\bcc by\b/,
   'the Commons Clause': /\bcommons clause\b/,
+  'a restriction on use':
+    /\bnon ?commercial (use|purposes?) only|\bfor non ?commercial|\b(may|shall|must) not be used (for|in|by|to(?! endorse| promote))\b(?! advertising)|\bproprietary (no|and confidential)|\bno redistribution\b|\b(military|nuclear) facility|no express or implied licenses to any party s patent/,
 };

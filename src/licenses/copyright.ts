@@ -19,7 +19,12 @@ const LONGEST = 300;
 /** The copyright notices in a licence file, each on one line, with addresses masked. */
 export function copyrightLines(bytes: Uint8Array): string[] {
   const text = skim(bytes);
-  const lines = text.split('\n').map((line) => line.slice(0, 1000).replace(DECORATION, ''));
+  const lines = text.split('\n').map((line) =>
+    line
+      .slice(0, 1000)
+      .replace(DECORATION, '')
+      .replace(/\[([^\]]+)\]\(\S+\)/g, '$1'),
+  );
   const notices = lines.flatMap((line, index) => {
     if (!isNotice(line) || LICENSE_AUTHOR.test(lines.slice(index + 1, index + 5).join('\n'))) return [];
     let notice = line;

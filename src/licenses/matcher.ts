@@ -12,7 +12,7 @@ const ENOUGH_PAIRS = 0.85;
 const WELL_KNOWN = [
   ...Object.keys(TELLING_CLAUSE),
   ...['LGPL-3.0', 'MPL-2.0', 'MPL-1.1', 'EPL-1.0', 'EPL-2.0', 'EUPL-1.2', 'CDDL-1.0', 'Artistic-2.0', 'PSF-2.0'],
-  ...['Zlib', 'Unlicense', 'CC0-1.0', 'BSL-1.0', 'WTFPL', 'BUSL-1.1', 'SSPL-1.0', 'Elastic-2.0'],
+  ...['Zlib', 'Unlicense', 'CC0-1.0', 'BSL-1.0', 'WTFPL', 'BUSL-1.1', 'Elastic-2.0'],
 ];
 
 type StandardTexts = Record<string, { licenseText: string } | undefined>;

@@ -59,7 +59,7 @@ export function objectionTo({ claim, verdict }: Ruling): Objection | undefined {
       return {
         code: 'license-mismatch',
         cause,
-        remedy: `Correct the claim, or ${WITHHOLD}. The text's sha256 is ${verdict.text.sha256}.`,
+        remedy: `Correct the claim, or ${WITHHOLD}. If the tool misreads it, approve its sha256, ${verdict.text.sha256}, under \`licenses.approved\`.`,
       };
     }
     case 'unreachable': {

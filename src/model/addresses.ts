@@ -11,7 +11,7 @@ const TOP_LEVEL = new Set(tlds);
 const FILE_ENDINGS = new Set(['py', 'md', 'sh', 'rs', 'zip']);
 const RESERVED = /(^|\.)example\.(com|org|net)$|\.(test|invalid|example|localhost)$/;
 const LOCAL_CHARACTER = /[\w.%+\-À-ÖØ-öø-ɏ]/;
-const DOMAIN = /[a-z\d][a-z\d-]{0,62}(?:\.[a-z\d][a-z\d-]{0,62}){1,8}/iy;
+const DOMAIN = /[a-z\d][a-z\dà-öø-ÿ-]{0,62}(?:\.[a-z\d][a-z\dà-öø-ÿ-]{0,62}){1,8}/iy;
 const LONGEST_LOCAL_PART = 64;
 
 /**
@@ -51,7 +51,7 @@ function localPartStart(text: string, at: number, floor: number): number {
   while (start > limit && LOCAL_CHARACTER.test(text.charAt(start - 1))) start--;
   // The letter of a `\n` in a string literal, then a diff's sign, are not part of the name.
   if (start < at && text[start - 1] === '\\' && 'nrt'.includes(text.charAt(start))) start++;
-  while (start < at && '.%+-'.includes(text.charAt(start))) start++;
+  while (start < at && '.%+-_'.includes(text.charAt(start))) start++;
   return start;
 }
 
@@ -67,6 +67,6 @@ function isMessageId(before: string, domain: string): boolean {
 
 /** A version, an attribute or a call. A name in brackets may follow a real address: `a@b.de(A. Name)`. */
 function isCode(domain: string, after: string): boolean {
-  if (/^(v?\d+\.\d|self\.)/.test(domain) || after.startsWith('_')) return true;
+  if (/^(v?\d+\.\d|self\.|\w\w?\.(data|dot|to|mm|int)$)/.test(domain) || /^_+[a-z\d]/i.test(after)) return true;
   return after.startsWith('(') && !/\.(com|org|net|edu|gov)$/.test(domain) && !/^\(\p{Lu}[\p{L}.]* \p{Lu}/u.test(after);
 }

@@ -2,7 +2,15 @@ import { printable } from './phrases.ts';
 import { type Place, withItem } from './position.ts';
 
 export type FailureCode =
-  'bad-usage' | 'bad-config' | 'bad-input' | 'bad-template' | 'in-the-way' | 'cannot-rewrite' | 'network' | 'system';
+  | 'bad-usage'
+  | 'bad-config'
+  | 'bad-input'
+  | 'bad-template'
+  | 'in-the-way'
+  | 'lfs-pointer'
+  | 'cannot-rewrite'
+  | 'network'
+  | 'system';
 
 /** The job could not be done. The message gives the cause and the remedy; the command exits 2. */
 export class DatasheetError extends Error {

@@ -91,6 +91,9 @@ export function figureName(path: readonly string[]): string {
 
 /** The reverse of `figureName`. */
 export function figurePath(name: string): string[] {
-  const parts = Array.from(name.matchAll(/\[([^\]]*)\]|[^.[]+/g), ([plain, bracketed]) => bracketed ?? plain);
+  const parts = Array.from(
+    name.matchAll(/\[(["']?)([^\]]*)\1\]|[^.[]+/g),
+    ([plain, , bracketed]) => bracketed ?? plain,
+  );
   return parts.length > 0 ? parts : [name];
 }

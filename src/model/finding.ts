@@ -20,6 +20,8 @@ const SEVERITIES = {
   'not-in-corpus': 'error',
   'corpus-not-seen': 'warning',
   'typed-figure': 'warning',
+  'embed-marker': 'warning',
+  'held-out-published': 'warning',
   'held-out-unchecked': 'warning',
   'append-only-unchecked': 'warning',
   'license-mixed': 'warning',

@@ -2,6 +2,8 @@
 export interface Question {
   section: string;
   question: string;
+  /** Where the answer goes, if not in answers.md. `section` is then a key. */
+  file?: string;
 }
 
 export const QUESTIONS: readonly Question[] = [

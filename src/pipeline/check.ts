@@ -36,12 +36,20 @@ export async function check(options: CheckOptions = {}): Promise<Report> {
   // Without a text's bytes, the copyright lines that the attribution should quote are not known.
   if (lost.length > 0) plan.unknown.push(DOCUMENTS.attribution);
   const differences = await comparePlan(plan, dataset.source);
-  const remedy =
-    (await staged?.remedy(
-      plan,
-      differences.map(({ path }) => path),
-    )) ?? 'Run `datasheet build`.';
-  let findings = [...driftFindings(differences, prepared, dataset.lock, remedy), ...prepared.findings];
+  const advice =
+    differences.length + lost.length > 0
+      ? await staged?.advise(
+          dataset,
+          plan,
+          differences.map(({ path }) => path),
+        )
+      : undefined;
+  // Texts that only wait for `git add` need no fetch.
+  const others = prepared.findings.filter(({ code }) => !(advice?.isRebuilt && code === 'license-unfetched'));
+  let findings = [
+    ...driftFindings(differences, prepared, dataset.lock, advice?.remedy ?? 'Run `datasheet build`.'),
+    ...others,
+  ];
   if (takedown) {
     const naming = await stillNaming(findings, takedown, dataset.source);
     findings = excused(findings, (each) => naming.has(each));

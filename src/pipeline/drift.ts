@@ -31,7 +31,7 @@ export function driftFindings(
     const { content, found } = difference;
     const { line, diff } = shortDiff(skim(found), typeof content === 'string' ? content : skim(content));
     const why =
-      typeof content === 'string'
+      typeof content === 'string' || !plan.folders.some((folder) => isWithin(file, folder))
         ? whyStale(file, cause)
         : 'This licence text is no longer, byte for byte, the one that was fetched.';
     return { ...finding('drift', `${why} ${remedy}`, { file, line }), diff };

@@ -1,5 +1,5 @@
 import { recordSettings } from '../config/record-settings.ts';
-import { type External, LOCK_FILE, readHeldOutMarks } from '../ledger/lock.ts';
+import { type External, LOCK_FILE, readHeldOutMarks, type StoredFile } from '../ledger/lock.ts';
 import { reviveFigures } from '../ledger/revive.ts';
 import { DatasheetError } from '../model/failure.ts';
 import type { Figures } from '../model/figures.ts';
@@ -14,11 +14,13 @@ import { releaseFigures } from './survey.ts';
 /** What the lock must keep, beyond the figures, for a build without the records. */
 export function toExternal(
   settings: Record<string, string>,
+  stored: StoredFile[],
   { corpus, coverage, claims, heldOut }: Observation,
 ): External {
   return {
     settings,
     files: corpus,
+    stored,
     unchecked: heldOut?.unchecked ?? 0,
     roles: Object.fromEntries(coverage.roles),
     claims: claims.map(({ project, url, commit, isRef, file, license, records, isOutside }) => ({

@@ -122,7 +122,7 @@ export async function appendOnlyFindings(
       : index > 0 && choice.ci
         ? ` --base ${base.name.replace('commit ', '')}`
         : '';
-    if (corpus.config.external && (await hasChangedUnseen(base, corpus, digests))) {
+    if (await hasChangedUnseen(base, corpus, digests)) {
       findings.set(
         base.name,
         unchecked(`the corpus has changed since ${base.name}, and git does not hold its records.`),

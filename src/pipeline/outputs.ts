@@ -1,10 +1,11 @@
+import type { Config } from '../config/config.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { distinct } from '../model/order.ts';
-import { DOCUMENTS, isWithin, type Plan } from '../model/plan.ts';
+import { DOCUMENTS, EXPORTS, isWithin, type Plan } from '../model/plan.ts';
 import { fileOwner, folderOwner } from '../plan/ownership.ts';
 import type { Dataset } from './dataset.ts';
 
-/** Who has the places that the outputs need, and which of the tool's own are no longer wanted. */
+/** Who has the places that the outputs need, and which files of the tool's own go unless they are planned. */
 export interface Territory extends Pick<Plan, 'folders' | 'gone'> {
   inTheWay: string[];
 }
@@ -14,10 +15,16 @@ export async function surveyTerritory(
   shipsTexts: boolean,
 ): Promise<Territory> {
   const territory: Territory = { folders: [], gone: [], inTheWay: [] };
-  for (const name of ['datasheet', 'attribution'] as const) {
-    const owner = await fileOwner(source, DOCUMENTS[name]);
-    if (config.outputs[name] && owner === 'user') territory.inTheWay.push(DOCUMENTS[name]);
-    if (!config.outputs[name] && owner === 'tool') territory.gone.push(DOCUMENTS[name]);
+  for (const [name, paths] of Object.entries({ ...DOCUMENTS, ...EXPORTS }) as [
+    keyof Config['outputs'],
+    string | string[],
+  ][]) {
+    for (const path of [paths].flat()) {
+      const found = await fileOwner(source, path);
+      const owner = found === 'user' && lock?.exports.includes(path) ? 'tool' : found;
+      if (config.outputs[name] && owner === 'user') territory.inTheWay.push(path);
+      if (owner === 'tool') territory.gone.push(path);
+    }
   }
 
   const { directory } = config.licenses;
@@ -47,6 +54,8 @@ export function whyInTheWay(path: string): string {
       ? 'Move its prose to answers.md'
       : path === DOCUMENTS.attribution
         ? 'Move its prose to templates/attribution.hbs'
-        : 'Set `licenses.directory` to another folder';
+        : /\.(json|cff|svg)$/.test(path)
+          ? 'Switch that export off under `outputs`'
+          : 'Set `licenses.directory` to another folder';
   return `corpus-datasheet did not write this, so it is left alone. ${keep}, or run \`datasheet build --force\` once, which keeps it as ${path}.orig.`;
 }

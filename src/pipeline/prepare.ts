@@ -8,7 +8,6 @@ import { rulingFindings, unusedApprovals } from '../licenses/wording.ts';
 import type { BuildReport } from '../model/api.ts';
 import { DatasheetError } from '../model/failure.ts';
 import type { Plan } from '../model/plan.ts';
-import { renderDocuments } from '../render/documents.ts';
 import { loadTemplates } from '../render/templates.ts';
 import { makeView } from '../render/view.ts';
 import type { BaseChoice } from '../source/bases.ts';
@@ -18,6 +17,7 @@ import { type Licensing, type Reach, reviewLicenses } from './licensing.ts';
 import { observe } from './observe.ts';
 import { surveyTerritory, whyInTheWay } from './outputs.ts';
 import { standingPromises } from './promises.ts';
+import { publish, storedFiles } from './publish.ts';
 
 export interface Preparation extends Reach, BaseChoice {
   /** Whether to go on when the user's own files are where the outputs belong. */
@@ -41,6 +41,7 @@ const NOTHING = { changes: [], fetched: 0, unanswered: [], unexplainedFields: []
 /** config → records → collectors → figures, findings → render → plan. `build` and `check` differ only after it. */
 export async function prepare(dataset: Dataset, options: Preparation): Promise<Prepared> {
   const { source, config, lock } = dataset;
+  config.toleratesLateRecords = options.isTakedown;
   const policy = readPolicy(config);
   const settings = config.external ? recordSettings(config) : undefined;
   const [templates, errata] = await Promise.all([loadTemplates(source), readErrata(source)]);
@@ -60,7 +61,7 @@ export async function prepare(dataset: Dataset, options: Preparation): Promise<P
   }
   const broken = [...seen.findings, ...(await standingPromises(dataset, seen, { ...options, errata: errata.entries }))];
 
-  const { inTheWay, ...territory } = await surveyTerritory(
+  const { inTheWay, folders, gone } = await surveyTerritory(
     dataset,
     config.licenses.texts && coverage.roles.has('project'),
   );
@@ -69,28 +70,49 @@ export async function prepare(dataset: Dataset, options: Preparation): Promise<P
   const licensing = await reviewLicenses(dataset, claims, coverage, policy, options);
   const { tree, lost, fetched, rulings } = licensing;
 
+  const refusals = rulingFindings(rulings);
+
   const texts = tree ? config.licenses.directory : null;
   const credits = creditProjects(claims, tree?.copies ?? new Map());
-  const facts = { config, figures, coverage, credits, texts, corpus, broken };
+  const facts = {
+    config,
+    figures,
+    coverage,
+    credits,
+    texts,
+    corpus,
+    broken: [...refusals.filter(({ code }) => options.isTakedown && code !== 'license-unfetched'), ...broken],
+  };
   const view = makeView({ ...facts, allow: policy.allow, errata: errata.entries, unchecked: heldOut?.unchecked });
-  const documents = renderDocuments(templates, view, config, options.isTakedown);
+  const stored = await storedFiles(dataset);
+  const documents = await publish(dataset, templates, view, stored, options.isTakedown);
 
   const counts = toStored(figures);
   const files = new Map([...(tree?.files ?? []), ...documents.files]);
   if (errata.wasConflicted) files.set(ERRATA_FILE, errata.text);
   // The lock goes last: after a killed build it still tells what the last whole one saw.
-  const external = settings && toExternal(settings, seen);
-  files.set(LOCK_FILE, formatLock({ corpus: digests, licenses: texts, counts, external, heldOut: heldOut?.passed }));
+  const external = settings && toExternal(settings, stored, seen);
+  files.set(
+    LOCK_FILE,
+    formatLock({
+      corpus: digests,
+      licenses: texts,
+      exports: documents.exports,
+      counts,
+      external,
+      heldOut: heldOut?.passed,
+    }),
+  );
 
-  const findings = [
-    ...rulingFindings(rulings),
-    ...broken,
-    ...unusedApprovals(licensing, config),
-    ...documents.findings,
-  ];
+  const findings = [...refusals, ...broken, ...unusedApprovals(licensing, config), ...documents.findings];
   const { unanswered, unexplainedFields } = documents;
   const prepared = { figures, digests, inTheWay, lost, fetched, unanswered, unexplainedFields };
-  const plan = { files, ...territory, unknown: lost.map(({ folder }) => folder) };
+  const plan = {
+    files,
+    folders,
+    gone: gone.filter((path) => !files.has(path)),
+    unknown: lost.map(({ folder }) => folder),
+  };
   if (leaks.length > 0) return { ...prepared, plan, findings: leaks, changes: [] };
   return { ...prepared, plan, findings, changes: lock ? changesBetween(lock.figures, counts) : [] };
 }

@@ -4,7 +4,7 @@ import type { Erratum } from '../ledger/errata.ts';
 import { readHeldOutMarks } from '../ledger/lock.ts';
 import { type Collector, combine, optional } from '../model/collector.ts';
 import { DatasheetError } from '../model/failure.ts';
-import type { Finding } from '../model/finding.ts';
+import { type Finding, finding } from '../model/finding.ts';
 import { listed } from '../model/phrases.ts';
 import type { Role } from '../model/record.ts';
 import { authorMetadata } from '../promises/author-metadata.ts';
@@ -53,8 +53,25 @@ export async function standingPromises(
       ? await (await import('./history.ts')).appendOnlyFindings(history.root, dataset, { ...history, digests })
       : [],
     await frozenFindings(source, config),
+    await stagedHeldOut(dataset),
     Object.keys(config.claims).length > 0 ? (await import('../promises/claims.ts')).claimFindings(figures, config) : [],
   ].flat();
+}
+
+async function stagedHeldOut({
+  source,
+  config: {
+    promises: { heldOut: file },
+  },
+}: Dataset): Promise<Finding[]> {
+  if (file === false || source.pathOnDisk || !(await source.open(file))) return [];
+  return [
+    finding(
+      'held-out-published',
+      `The held-out file is in ${source.name}, and would be published. Run \`git rm --cached\` on it, and ignore it.`,
+      { file },
+    ),
+  ];
 }
 
 /** A promise with nothing to look at could never fail, and so must not be printed. */

@@ -1,12 +1,16 @@
-import type { Config } from '../config/config.ts';
 import type { Coverage } from '../figures/coverage.ts';
 import { DatasheetError } from '../model/failure.ts';
 import type { PartFigures } from '../model/figures.ts';
 import { didYouMean, listed, quoted } from '../model/phrases.ts';
 import { ROLES } from '../model/record.ts';
+import type { Dataset } from './dataset.ts';
 
 /** A role in the config must name something that is there, and every record needs a project once one has. */
-export function requireRoles(config: Config, { roles, firstWithoutProject }: Coverage, { fields }: PartFigures): void {
+export function requireRoles(
+  { config, lock, files }: Dataset,
+  { roles, firstWithoutProject }: Coverage,
+  { fields }: PartFigures,
+): void {
   const [row = {}] = config.projectRows?.values() ?? [];
   const names = [...fields.map(({ value }) => value), ...Object.keys(row).map((column) => `project.${column}`)];
   for (const role of ROLES) {
@@ -21,6 +25,16 @@ export function requireRoles(config: Config, { roles, firstWithoutProject }: Cov
       `No record has ${quoted(absent)}, which \`roles.${role}\` names.${hint}`,
       config.placeOf('roles', role),
     );
+  }
+
+  // An error page saved in the corpus's place has records of a kind, and would cost every credit and text.
+  for (const [role, figure] of [
+    ['project', 'byProject'],
+    ['license', 'byLicense'],
+  ] as const) {
+    if (!lock?.figures[figure] || roles.has(role) || config.roles[role] === false) continue;
+    const message = `The last build had a ${role} for its records, and now none has one, as after a failed export. Restore the corpus; or set \`roles.${role}\` to the new column, or to false.`;
+    throw new DatasheetError('bad-input', message, { file: files[0]?.path });
   }
 
   const columns = roles.get('project')?.columns;

@@ -1,36 +1,72 @@
+import { CONFIG_FILE } from '../config/config.ts';
+import { ERRATA_FILE } from '../ledger/errata.ts';
 import { LOCK_FILE } from '../ledger/lock.ts';
+import { RELEASES_FILE } from '../ledger/releases.ts';
 import { distinct } from '../model/order.ts';
-import { shellWord } from '../model/phrases.ts';
+import { listed, shellWord } from '../model/phrases.ts';
 import { isWithin, type Plan } from '../model/plan.ts';
 import { skim } from '../model/text.ts';
+import { ANSWERS_FILE } from '../render/templates.ts';
 import { requireCheckout } from '../source/checkout.ts';
+import { tryGit } from '../source/git.ts';
 import { gitIndex } from '../source/snapshot.ts';
 import type { Source } from '../source/source.ts';
 import { workTree } from '../source/work-tree.ts';
+import type { Dataset } from './dataset.ts';
 
 export interface Staged {
   source: Source;
   /** What to do about stale outputs, given the plan and the paths that differ from it. */
-  remedy(plan: Plan, paths: string[]): Promise<string>;
+  advise(dataset: Dataset, plan: Plan, paths: string[]): Promise<{ remedy: string; isRebuilt: boolean }>;
 }
 
 export async function openStaged(root: string): Promise<Staged> {
   const checkout = await requireCheckout(root, '`--staged`');
+  const { top, prefix } = checkout;
+  // A hook's reader may be in any folder, and `:/` starts a path at the top of the work tree.
+  const add = (paths: string[]): string =>
+    `\`git add ${paths.map((path) => shellWord(prefix ? `:/${prefix}${path}` : path)).join(' ')}\``;
+
+  async function unstagedInputs({ config, files, sets }: Dataset): Promise<string[]> {
+    const inputs = [
+      CONFIG_FILE,
+      ANSWERS_FILE,
+      ERRATA_FILE,
+      RELEASES_FILE,
+      'templates',
+      config.projects?.from ?? [],
+      [...files, ...sets].map(({ path }) => path),
+    ].flat();
+    const { stdout } = await tryGit(
+      ['ls-files', '-z', '--modified', '--others', '--exclude-standard', '--', ...inputs.map((path) => prefix + path)],
+      { cwd: top },
+    );
+    return distinct(
+      stdout
+        .toString()
+        .split('\0')
+        .filter(Boolean)
+        .map((path) => path.slice(prefix.length)),
+    );
+  }
+
   return {
     source: await gitIndex(checkout),
-    async remedy(plan, paths) {
-      const isRebuilt =
-        skim((await workTree(root).read(LOCK_FILE)) ?? new Uint8Array()) === plan.files.get(LOCK_FILE) &&
-        paths.includes(LOCK_FILE);
+    async advise(dataset, plan, paths) {
+      const onDisk = skim((await workTree(root).read(LOCK_FILE)) ?? new Uint8Array());
+      const isRebuilt = onDisk === plan.files.get(LOCK_FILE) && paths.includes(LOCK_FILE);
       const outputs = distinct(
         [...plan.files.keys(), ...paths].map((path) => plan.folders.find((folder) => isWithin(path, folder)) ?? path),
       );
-      // A hook's reader may be in any folder, and `:/` starts a path at the top of the work tree.
-      const add = `git add ${outputs.map((path) => shellWord(checkout.prefix ? `:/${checkout.prefix}${path}` : path)).join(' ')}`;
-      const where = checkout.prefix ? ` in ${checkout.prefix}` : '';
-      return isRebuilt
-        ? `The outputs are rebuilt but not staged: run \`${add}\`.`
-        : `Run \`datasheet build\`${where}, then \`${add}\`.`;
+      if (isRebuilt) return { isRebuilt, remedy: `The outputs are rebuilt but not staged: run ${add(outputs)}.` };
+
+      // A build reads the work tree, so its outputs match only once the inputs are staged too.
+      const inputs = await unstagedInputs(dataset);
+      const cause = inputs.length > 0 ? `Changes to ${listed(inputs)} are not staged. ` : '';
+      return {
+        isRebuilt,
+        remedy: `${cause}Run \`datasheet build\`${prefix ? ` in ${prefix}` : ''}, then ${add([...inputs, ...outputs])}.`,
+      };
     },
   };
 }

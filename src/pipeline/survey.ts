@@ -64,7 +64,7 @@ export async function survey<Extra, SetExtra>(
 
   const releases = await releaseFigures(dataset.source);
   const alone = result.counted.figures();
-  if (coverage.records > 0) requireRoles(config, coverage, alone);
+  if (coverage.records > 0) requireRoles(dataset, coverage, alone);
   const parts = (counted: [string, Counted][]): Record<string, PartFigures> =>
     Object.fromEntries(counted.map(([name, part]) => [name, part.figures(alone.snapshot)]));
   const others = {

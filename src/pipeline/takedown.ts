@@ -1,5 +1,5 @@
 import { type Config, loadConfig } from '../config/config.ts';
-import { readLock } from '../ledger/lock.ts';
+import { type Lock, readLock } from '../ledger/lock.ts';
 import { coveringEntry, namePattern } from '../licenses/removed.ts';
 import type { Finding } from '../model/finding.ts';
 import { isFields } from '../model/record.ts';
@@ -23,8 +23,16 @@ export async function stagedTakedown(
   const before = await loadConfig(committed).catch(() => undefined);
   const added = config.removed.filter((entry) => before && !before.removed.includes(entry));
   if (added.length === 0) return undefined;
-  const projects = (await readLock(committed))?.figures.byProject;
-  return Object.keys(isFields(projects) ? projects : {}).filter((project) => coveringEntry(added, { project }));
+  const lock = await readLock(committed);
+  const projects = creditedAmong(added, lock);
+  // Barring a name that was never published takes nothing down, and so excuses nothing.
+  return lock && projects.length === 0 ? undefined : projects;
+}
+
+/** The projects of the last build that some entries for `removed` cover. */
+export function creditedAmong(entries: string[], lock: Lock | undefined): string[] {
+  const projects = lock?.figures.byProject;
+  return Object.keys(isFields(projects) ? projects : {}).filter((project) => coveringEntry(entries, { project }));
 }
 
 /** The stale outputs that still name one of those projects. Committing them would not be a takedown. */

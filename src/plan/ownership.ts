@@ -8,7 +8,7 @@ import type { Source } from '../source/source.ts';
 /** `free`: nothing there would be lost. */
 export type Owner = 'tool' | 'user' | 'free';
 
-const MARKED = new RegExp(`^(<!--|#) ${MARKER}`, 'm');
+const MARKED = new RegExp(`^(<!-- |# | *"comment": ")${MARKER}`, 'm');
 
 /** The marker may be on any line, since a merge conflict can push it down. */
 export async function fileOwner(source: Source, path: string): Promise<Owner> {

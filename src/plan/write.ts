@@ -1,6 +1,6 @@
-import { existsSync } from 'node:fs';
+import { existsSync, lstatSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
-import type { Plan } from '../model/plan.ts';
+import { isWithin, type Plan } from '../model/plan.ts';
 import { workTree } from '../source/work-tree.ts';
 import { comparePlan, type Difference } from './compare.ts';
 import { sweepScratch, Transaction } from './transaction.ts';
@@ -19,6 +19,12 @@ export async function writePlan(root: string, plan: Plan, inTheWay: string[]): P
   const known = inTheWay.length === 0 ? await compare() : undefined;
   if (known?.length === 0) return { written: [], deleted: [], keptAs: [] };
 
+  // A README that is a link is edited through it. A link inside the tool's own folders is a stray.
+  const isUsersLink = (path: string): boolean =>
+    !plan.folders.some((folder) => isWithin(path, folder)) &&
+    existsSync(resolve(root, path)) &&
+    lstatSync(resolve(root, path)).isSymbolicLink();
+
   return Transaction.run(root, async (transaction) => {
     const keptAs = inTheWay.map((path) => {
       const name = freeName(root, `${path}.orig`);
@@ -32,7 +38,8 @@ export async function writePlan(root: string, plan: Plan, inTheWay: string[]): P
     );
     // The mark of ownership goes last, so that a folder that is half cleared is still the tool's to clear.
     for (const path of deleted.toReversed()) transaction.remove(path);
-    for (const { draft, path } of drafts) transaction.place(draft, path);
+    for (const { draft, path } of drafts)
+      transaction.place(draft, isUsersLink(path) ? realpathSync(resolve(root, path)) : path);
     return { written: drafts.map(({ path }) => path), deleted, keptAs };
   });
 }

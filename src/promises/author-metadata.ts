@@ -4,14 +4,14 @@ import { type Finding, finding } from '../model/finding.ts';
 import { sortedBy } from '../model/order.ts';
 import { counted, quoted } from '../model/phrases.ts';
 import { byPosition, type Position } from '../model/position.ts';
-import { isFields, type Value } from '../model/record.ts';
+import { asNumber, isFields, type Value } from '../model/record.ts';
 
-const PERSON = '(?:git|commit|fix|parent|pr)?(?:(?:co)?authors?|committers?|(?:co)?authoredby|committedby|signedoffby)';
+const PERSON = '(?:authors?|committers?|authoredby|committedby|signedoffby)';
 const IDENTITY =
-  '(?:full|user|display|first|last|github)?(?:names?|e?mails?|(?:email)?address(?:es)?|logins?|handles?|ids?)';
-const PERSON_NAME = new RegExp(`^${PERSON}$`);
+  '(?:full|user|display|first|last|github)?(?:names?|e?mails?|(?:e?mail)?address(?:es)?|logins?|handles?|ids?|urls?)';
+const PERSON_NAME = new RegExp(`${PERSON}$`);
 const IDENTITY_NAME = new RegExp(`^${IDENTITY}$`);
-const FIELD_NAME = new RegExp(`${PERSON}${IDENTITY}$|^${PERSON}$`);
+const FIELD_NAME = new RegExp(`${PERSON}${IDENTITY}$`);
 
 type Sightings = Map<string, { records: number; position: Position }>;
 
@@ -37,7 +37,8 @@ export const authorMetadata: Collector<Sightings, Finding[]> = {
 /** `author: { date }` names nobody, so an object under such a name is judged by its own keys. */
 function authorFields(value: Value, path: string, isPerson: boolean): string[] {
   if (Array.isArray(value)) return value.flatMap((item) => authorFields(item, path, isPerson));
-  if (!isFields(value)) return isPerson ? [path] : [];
+  // `num_authors` and `is_author` name nobody.
+  if (!isFields(value)) return isPerson && typeof value !== 'boolean' && asNumber(value) === undefined ? [path] : [];
   return Object.entries(value).flatMap(([key, item]) => {
     const inner = path === '' ? key : `${path}.${key}`;
     // A flattened export has columns such as commit.author.email.

@@ -13,7 +13,8 @@ export function claimFindings(figures: Figures, config: Config): Finding[] {
     const { evaluate, values } = overFigures({ config, path }, when, asCondition);
     if (evaluate(figures)) return [];
     const read = distinct(values(figures).map(([figure, value]) => `${figure} ${show(value)}`));
-    const message = `The claim ${name}, ${quoted(text)}, is false: it needs \`${when}\`${read.length > 0 ? `, and ${listed(read)}` : ''}. Reword it, or take it out.`;
+    const hint = /\.\w+-\w/.test(when) ? ' A row with a hyphen needs brackets: byLicense["Apache-2.0"].' : '';
+    const message = `The claim ${name}, ${quoted(text)}, is false: it needs \`${when}\`${read.length > 0 ? `, and ${listed(read)}` : ''}. Reword it, or take it out.${hint}`;
     return finding('false-claim', message, config.placeOf(...path));
   });
 }

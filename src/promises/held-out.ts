@@ -73,7 +73,7 @@ export function heldOutCollector(
     add(state, entry, position) {
       const keys = keysOf(entry);
       const mark = sha256(
-        [...keys, entry.role.fingerprint ?? entry.role.id ?? valueDigest(entry.fields)].join('\0'),
+        [file, ...keys, entry.role.fingerprint ?? entry.role.id ?? valueDigest(entry.fields)].join('\0'),
       ).slice(0, 16);
       const shared = keys.find((key) => heldOut?.has(key));
       if (shared)

@@ -19,7 +19,7 @@ export interface Documents {
   unexplainedFields: string[];
 }
 
-/** Renders the documents that are switched on. If `goOn`, one that fails is left out, with a finding. */
+/** Renders the documents that are switched on. If `goOn`, a fault in the user's templates is only a finding. */
 export function renderDocuments(templates: Templates, view: View, config: Config, goOn = false): Documents {
   const documents: Documents = {
     files: new Map(),
@@ -27,22 +27,31 @@ export function renderDocuments(templates: Templates, view: View, config: Config
     unanswered: [],
     unexplainedFields: [],
   };
-  for (const name of ['datasheet', 'attribution'] as const) {
-    if (!config.outputs[name]) continue;
-    const engine = new Engine(templates, view);
+  const note = (error: DatasheetError, outcome: string): void =>
+    void documents.findings.push(finding('drift', `${error.message} ${outcome}`, error));
+
+  function render(name: keyof typeof DOCUMENTS, using: Templates): void {
+    const engine = new Engine(using, view);
+    if (goOn) engine.faults = [];
+    if (name === 'attribution') documents.files.set(DOCUMENTS[name], renderAttribution(engine, using));
+    else {
+      const { text, unanswered } = renderDatasheet(engine, using, config);
+      documents.files.set(DOCUMENTS[name], text);
+      documents.unanswered = unanswered;
+      if (engine.placed.has('fields'))
+        documents.unexplainedFields = view.page.fields.flatMap(({ names, meaning }) => (meaning ? [] : names));
+    }
+    for (const template of engine.used) if (template.isLive) documents.findings.push(...typedFigures(template, view));
+    for (const fault of engine.faults?.slice(0, 1) ?? []) note(fault, `For now ${DOCUMENTS[name]} has a dash there.`);
+  }
+
+  for (const name of (['datasheet', 'attribution'] as const).filter((each) => config.outputs[each])) {
     try {
-      if (name === 'attribution') documents.files.set(DOCUMENTS[name], renderAttribution(engine, templates));
-      else {
-        const { text, unanswered } = renderDatasheet(engine, templates, config);
-        documents.files.set(DOCUMENTS[name], text);
-        documents.unanswered = unanswered;
-        if (engine.placed.has('fields'))
-          documents.unexplainedFields = view.page.fields.flatMap(({ names, meaning }) => (meaning ? [] : names));
-      }
-      for (const template of engine.used) if (template.isLive) documents.findings.push(...typedFigures(template, view));
+      render(name, templates);
     } catch (error) {
       if (!goOn || !(error instanceof DatasheetError)) throw error;
-      documents.findings.push(finding('drift', `${DOCUMENTS[name]} could not be rebuilt. ${error.message}`, error));
+      note(error, `For now ${DOCUMENTS[name]} has the built-in text alone.`);
+      render(name, templates.builtIn ?? templates);
     }
   }
   return documents;
@@ -66,6 +75,15 @@ function renderDatasheet(
   }
   // The answers run first: a block that they place is not printed again.
   const answers = parseMarkdown(templates.answers ? engine.run(templates.answers) : '');
+  const last = answers.children.at(-1);
+  if (last?.type === 'html' && /^<!--(?![\s\S]*-->)/.test(last.value)) {
+    const line = templates.answers?.text.split('\n').findLastIndex((text) => text.includes('<!--'));
+    throw new DatasheetError(
+      'bad-template',
+      'This comment is never closed, and would hide the rest of the page. Add `-->`.',
+      { file: templates.answers?.file, line: (line ?? 0) + 1 },
+    );
+  }
   for (const name of engine.placed) if (templates.blocks.includes(name)) engine.skipped.add(name);
   const { root, unanswered } = mergeAnswers(parseMarkdown(engine.run(templates.datasheet)), answers);
   return {

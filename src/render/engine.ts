@@ -6,6 +6,7 @@ import type { Place } from '../model/position.ts';
 import { isFields } from '../model/record.ts';
 import { instrument } from './checked-tree.ts';
 import { HELPERS } from './helpers.ts';
+import { link } from './phrasing.ts';
 import { Markup, Slots } from './slots.ts';
 import { Prose, type Template, type Templates } from './templates.ts';
 
@@ -25,6 +26,8 @@ export class Engine {
   readonly skipped = new Set<string>();
   /** Every template that has run. */
   readonly used = new Set<Template>();
+  /** Where this is set, what cannot be looked up is noted here and printed as a dash, and the template goes on. */
+  faults?: DatasheetError[];
   readonly #handlebars = Handlebars.create();
   readonly #templates: Templates;
   readonly #view: object;
@@ -95,7 +98,13 @@ export class Engine {
     this.#handlebars.registerHelper(name, (...args: unknown[]) => {
       const { hash, loc } = args.pop() as CallOptions;
       const place = { file: loc.source, line: loc.start.line };
-      return at(place, () => run(args, hash, place));
+      try {
+        return at(place, () => run(args, hash, place));
+      } catch (error) {
+        if (!this.faults || !(error instanceof DatasheetError)) throw error;
+        this.faults.push(error);
+        return name === '$print' ? '—' : undefined;
+      }
     });
   }
 
@@ -148,6 +157,8 @@ function at<Result>(place: Place, run: () => Result): Result {
 function printed(value: unknown, name: string): string | Markup {
   if (value === null || value === undefined) throw new LookupFault(noValue(name), { cause: 'absent' });
   if (value instanceof Markup) return value;
+  // The maintainer's own address is meant to be followed.
+  if (name === 'dataset.contact' || name === 'dataset.url') return new Markup(link(String(value), String(value)));
   if (typeof value !== 'object') return String(value);
   if (!Array.isArray(value))
     throw new LookupFault(

@@ -21,7 +21,7 @@ export interface Helper {
 
 export const HELPERS: Record<string, Helper> = {
   number: { options: ['digits'], run: ([value], options) => formatNumber(amount(value, 'records'), digits(options)) },
-  percent: { options: ['digits'], run: ([value], options) => formatPercent(amount(value, 'share'), digits(options)) },
+  percent: { options: ['digits'], run: ([value], options) => formatPercent(shareOf(value), digits(options)) },
   plural: { run: ([value, one, many]) => (amount(value, 'records') === 1 ? word(one) : word(many ?? `${word(one)}s`)) },
   count: {
     run: ([value, one, many]) =>
@@ -69,6 +69,14 @@ function amount(value: unknown, part: 'records' | 'share'): number {
   const number = asNumber(isFields(value) ? value[part] : value);
   if (number !== undefined) return number;
   throw new LookupFault(`This helper needs a number or a row, and was given ${describe(value)}.`);
+}
+
+function shareOf(value: unknown): number {
+  const share = amount(value, 'share');
+  if (share <= 1 || !Number.isInteger(share)) return share;
+  throw new LookupFault(
+    `\`percent\` needs a row or a share, and was given the count ${share}. Leave off \`.records\`.`,
+  );
 }
 
 function word(value: unknown): string {

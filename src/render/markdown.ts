@@ -1,6 +1,7 @@
 import type { Root } from 'mdast';
 import remarkFrontmatter from 'remark-frontmatter';
 import remarkGfm from 'remark-gfm';
+import remarkMath from 'remark-math';
 import remarkParse from 'remark-parse';
 import remarkStringify, { type Options } from 'remark-stringify';
 import stringWidth from 'string-width';
@@ -12,9 +13,11 @@ import type { Slots } from './slots.ts';
 
 /** Prettier leaves Markdown in this style alone. */
 const STYLE: Options = { bullet: '-', emphasis: '_', strong: '*', rule: '-', listItemIndent: 'one', fences: true };
+/** A single dollar sign is more often a price. */
+const MATHS = { singleDollarTextMath: false };
 const ALERT = /^\[!(NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]/i;
 
-const parser = unified().use(remarkParse).use(remarkFrontmatter).use(remarkGfm).freeze();
+const parser = unified().use(remarkParse).use(remarkFrontmatter).use(remarkGfm).use(remarkMath, MATHS).freeze();
 
 export function parseMarkdown(markdown: string): Root {
   return parser.parse(markdown);
@@ -41,6 +44,7 @@ export function stringifyMarkdown(root: Root, padTables: boolean): string {
   return unified()
     .use(remarkStringify, STYLE)
     .use(remarkFrontmatter)
+    .use(remarkMath, MATHS)
     .use(remarkGfm, { tablePipeAlign: padTables, stringLength: padTables ? stringWidth : undefined })
     .stringify(root);
 }

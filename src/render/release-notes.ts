@@ -25,10 +25,12 @@ export interface Comparison {
 }
 
 const MOST_ROWS = 100;
+const FIGURE: Column<Change> = { title: 'Figure', cell: ({ figure }) => code(figure) };
+
+const paragraph = (words: string): RootContent => ({ type: 'paragraph', children: [text(words)] });
 
 /** Markdown for release notes or a pull request. */
 export function releaseNotes({ ref, records, projects, removedProjects, licenses, changes }: Comparison): string {
-  const paragraph = (words: string): RootContent => ({ type: 'paragraph', children: [text(words)] });
   const moves = (['added', 'edited', 'removed'] as const).flatMap((verb) =>
     records[verb] ? `${withCommas(records[verb])} ${verb}` : [],
   );
@@ -41,23 +43,6 @@ export function releaseNotes({ ref, records, projects, removedProjects, licenses
       !/^(records$|by(Project|License)\.|fields\..*\.records$|(splits|sets)\.[^.]+\.(?!records$))/.test(figure),
   );
 
-  const section = <Row extends Pick<Change, 'from' | 'to'>>(
-    title: string,
-    rows: Row[],
-    first: Column<Row>,
-  ): RootContent[] => {
-    const side = (heading: string, key: 'from' | 'to'): Column<Row> => ({
-      title: heading,
-      isNumber: true,
-      cell: (row) => cellOf(row[key]),
-    });
-    if (rows.length === 0) return [];
-    return [
-      { type: 'heading', depth: 3, children: [text(title)] },
-      table(rows.slice(0, MOST_ROWS), [first, side('Before', 'from'), side('Now', 'to')]),
-      ...(rows.length > MOST_ROWS ? [paragraph(`And ${withCommas(rows.length - MOST_ROWS)} more.`)] : []),
-    ];
-  };
   const named = (title: string): Column<RowChange> => ({
     title,
     cell: ({ value, from, to }) => [...plain(value), text(from === 0 ? ' (new)' : to === 0 ? ' (gone)' : '')],
@@ -74,7 +59,7 @@ export function releaseNotes({ ref, records, projects, removedProjects, licenses
       : []),
     ...section('Projects', projects, named('Project')),
     ...section('Licences', licenses, named('Licence')),
-    ...section('Figures', others, { title: 'Figure', cell: ({ figure }) => code(figure) }),
+    ...section('Figures', others, FIGURE),
   ];
   return stringifyMarkdown({ type: 'root', children }, true);
 }
@@ -83,4 +68,27 @@ function cellOf(value: Change['from']): PhrasingContent[] {
   return typeof value === 'number' && !Number.isInteger(value)
     ? [text(formatNumber(value, 2))]
     : plain(String(value ?? '—'));
+}
+
+/** The figures that a stale dataset has not caught up with. */
+export function movedFigures(changes: Change[]): string {
+  return stringifyMarkdown({ type: 'root', children: section('Figures that moved', changes, FIGURE) }, true);
+}
+
+function section<Row extends Pick<Change, 'from' | 'to'>>(
+  title: string,
+  rows: Row[],
+  first: Column<Row>,
+): RootContent[] {
+  const side = (heading: string, key: 'from' | 'to'): Column<Row> => ({
+    title: heading,
+    isNumber: true,
+    cell: (row) => cellOf(row[key]),
+  });
+  if (rows.length === 0) return [];
+  return [
+    { type: 'heading', depth: 3, children: [text(title)] },
+    table(rows.slice(0, MOST_ROWS), [first, side('Before', 'from'), side('Now', 'to')]),
+    ...(rows.length > MOST_ROWS ? [paragraph(`And ${withCommas(rows.length - MOST_ROWS)} more.`)] : []),
+  ];
 }

@@ -27,6 +27,8 @@ export interface Templates {
   partials: Map<string, Template>;
   /** The names of the built-in partials. */
   blocks: string[];
+  /** The same without anything of the user's. */
+  builtIn?: Templates;
 }
 
 export const ANSWERS_FILE = 'answers.md';
@@ -35,22 +37,25 @@ export const ANSWERS_FILE = 'answers.md';
 export async function loadTemplates(source: Source): Promise<Templates> {
   const packageRoot = dirname(createRequire(import.meta.url).resolve('corpus-datasheet/package.json'));
   const builtIn = await readFolders(workTree(packageRoot), 'templates/default', ['templates/default']);
-  const partials = new Map(builtIn);
-  for (const [name, template] of await readFolders(source, 'templates', ['templates', 'templates/partials'])) {
-    partials.set(name, { ...template, isLive: true });
-  }
-  const [datasheet, attribution] = ['datasheet', 'attribution'].map((name) => {
-    const template = partials.get(name) as Template;
-    partials.delete(name);
-    return template;
-  }) as [Template, Template];
+  const own = await readFolders(source, 'templates', ['templates', 'templates/partials']);
   const answers = await readText(source, ANSWERS_FILE);
+
+  const assemble = (all: Iterable<readonly [string, Template]>): Templates => {
+    const { datasheet, attribution, ...partials } = Object.fromEntries(all) as Record<
+      'datasheet' | 'attribution',
+      Template
+    >;
+    return {
+      datasheet,
+      attribution,
+      partials: new Map(Object.entries(partials)),
+      blocks: [...builtIn.keys()].filter((name) => name in partials),
+    };
+  };
   return {
-    datasheet,
-    attribution,
+    ...assemble([...builtIn, ...Array.from(own, ([name, template]) => [name, { ...template, isLive: true }] as const)]),
     answers: answers === undefined ? undefined : { file: ANSWERS_FILE, text: answers, isLive: true },
-    partials,
-    blocks: [...builtIn.keys()].filter((name) => partials.has(name)),
+    builtIn: assemble(builtIn),
   };
 }
 

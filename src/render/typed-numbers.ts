@@ -18,7 +18,7 @@ const MONTH = '(?:jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec)(?:[ar]?uary
 const DATE = /(?<![\w/-])\d{4}-\d\d-\d\d(?![\w-])/g;
 /** Not joined to a word, a path or another number: that leaves out identifiers, dates, times and most versions. */
 const DIGITS =
-  /(?<![\p{L}\d_#/.:§]|[\p{L}\d]-|\d,)(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?: ?%|[kKM]\b)?(?![\p{L}\d_/%]|[-.:,]\d|\.x|-\p{L})/gu;
+  /(?<![\p{L}\d_#/.:§]|[\p{L}\d]-|\d,)(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?: ?%|[kKM]\b)?(?![\p{L}\d_/%]|[-.:,]\d|\.x|-(?!record|project|task|item|instance|example)\p{L})/gu;
 const WORDS = new RegExp(
   `\\b${WORD}(?:(?:[- ]| and )${WORD})*(?=\\s(?:(?!of |or |and |the )[\\w-]+\\s)?(?:${NOUNS})\\b)`,
   'gi',
@@ -63,7 +63,7 @@ export function typedNumbers(markdown: string): Typed[] {
 
 function kindOf(text: string, before: string, after: string): Typed['kind'] | undefined {
   if (text.endsWith('%')) return 'number';
-  if (LABEL.test(before)) return undefined;
+  if (LABEL.test(before) || /^\s(second|minute|hour)s?\b/.test(after)) return undefined;
   if (BEFORE_NOUN.test(after)) return 'number';
   if (/^(19|20)\d\d$/.test(text)) return 'year';
   const isVersion = /^\d+\.\d+$/.test(text) && /\b(?!The |An? |About |Only )\p{Lu}[\w+-]*\s$/u.test(before);

@@ -5,6 +5,7 @@ import type { Credit } from '../licenses/credits.ts';
 import type { Figures } from '../model/figures.ts';
 import type { Code, Finding } from '../model/finding.ts';
 import { sortedBy } from '../model/order.ts';
+import type { CHARTS } from '../model/plan.ts';
 import { ROLES, type Role } from '../model/record.ts';
 import { disjointRoles } from '../promises/disjoint-splits.ts';
 import { describeFields, type FieldEntry } from './field-table.ts';
@@ -32,6 +33,8 @@ export interface View extends Figures {
     labels: { source: string | null; review: string | null };
     errata: { date: string | null; text: Prose; records: number | null }[];
     outputs: Config['outputs'];
+    /** Filled in once they are drawn. */
+    charts: Record<keyof typeof CHARTS, { path: string; alt: string } | null>;
   };
   /** The arguments of a block: `{{> licenses digits=2 bare=true}}`. */
   digits: null;
@@ -60,7 +63,10 @@ export interface Facts {
 }
 
 export function makeView(facts: Facts): View {
-  const { config, figures, coverage, corpus, credits, allow, texts, errata } = facts;
+  const { config, figures, coverage, corpus, credits, texts, errata } = facts;
+  const allow = facts.broken.some(({ code, severity }) => code.startsWith('license-') && severity === 'error')
+    ? null
+    : facts.allow;
   const role = (name: Role): View['page']['roles'][Role] => {
     const found = coverage.roles.get(name);
     return found ? { ...found, columns: found.columns.filter((column) => column !== '$file') } : null;
@@ -92,6 +98,7 @@ export function makeView(facts: Facts): View {
         records: recordsChanged(changes ?? []) || (records ?? null),
       })),
       outputs: config.outputs,
+      charts: { years: null, licenses: null, concentration: null },
     },
     digits: null,
     bare: null,

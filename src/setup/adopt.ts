@@ -77,6 +77,10 @@ function choose(
     .toLowerCase();
   const around = `${before} ${after}`;
 
+  const words = new Set(
+    around.match(/[\p{L}\d](?:[\p{L}\d._+-]*[\p{L}\d+])?/gu)?.flatMap((word) => [word, ...word.split('-')]),
+  );
+
   const evidence = ({ path }: Match): number => {
     const row = path.slice(0, -1);
     const isSameRow = row.length > 0 && previous?.path.slice(0, -1).join() === row.join();
@@ -87,7 +91,7 @@ function choose(
         return Number(
           cue
             ? cue.test(path.length === 1 && part !== 'snapshot' ? after : part === 'last' ? before : around)
-            : around.includes(part.toLowerCase()),
+            : words.has(part.toLowerCase()),
         );
       },
     );

@@ -22,11 +22,13 @@ export async function findCorpus(root: string): Promise<Settings['corpus']> {
 
   const readable = probes.filter(({ columns }) => typeof columns === 'string');
   const kinds = groupBy(readable, ({ path, columns }) => `${posix.extname(path).toLowerCase()} ${columns}`);
-  if (kinds.size === 1)
-    return describe(
+  const corpus =
+    kinds.size === 1 &&
+    describe(
       readable.map(({ path }) => path),
       paths,
     );
+  if (corpus) return corpus;
   const [fault] = probes.flatMap(({ columns }) => (columns instanceof DatasheetError ? columns : []));
   if (kinds.size === 0 && fault) throw fault;
   const found =
@@ -70,19 +72,24 @@ async function firstColumns(root: string, path: string): Promise<string | Datash
   return storageOf(path).kind === 'json' && records.length < 2 ? undefined : records[0];
 }
 
-/** Splits where the names say so, and a glob where one matches just these files. */
-function describe(files: string[], all: string[]): Settings['corpus'] {
+/** Splits where the names say so. Nothing where the names do not show that the files belong together. */
+function describe(files: string[], all: string[]): Settings['corpus'] | undefined {
   const splits = groupBy(files, (path) => SPLIT.exec(path)?.[1]?.toLowerCase() ?? '');
   if (splits.size < 2 || splits.has('')) return pattern(files, all);
-  return Object.fromEntries(Array.from(splits, ([split, paths]) => [split, pattern(paths, all)]));
+  const patterns = Array.from(splits, ([split, paths]) => [split, pattern(paths, all)]);
+  return patterns.every(([, glob]) => glob) ? Object.fromEntries(patterns) : undefined;
 }
 
-function pattern(files: string[], all: string[]): string | string[] {
+/** Parts of one corpus have one name in several folders, or names that differ in a number. A backup does not. */
+function pattern(files: string[], all: string[]): string | string[] | undefined {
   const [first = '', ...rest] = files;
+  const stem = (path: string): string => posix.basename(path).replace(/\d+/g, '*');
   if (rest.length === 0) return first;
-  const words = (path: string): string[] => path.split(/([/._-])/);
-  const glob = words(first)
-    .map((word, index) => (rest.every((path) => words(path)[index] === word) ? word : '*'))
-    .join('');
+  if (rest.some((path) => stem(path) !== stem(first))) return undefined;
+  const folders = first
+    .split('/')
+    .slice(0, -1)
+    .map((folder, depth) => (rest.every((path) => path.split('/')[depth] === folder) ? folder : '*'));
+  const glob = [...folders, stem(first)].join('/');
   return all.filter((path) => picomatch.isMatch(path, glob)).join() === files.join() ? glob : files;
 }

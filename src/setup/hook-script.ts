@@ -23,7 +23,11 @@ export function hookBlock(prefix: string): string {
   const [open, close] = fences(prefix);
   const inputs = [DEFAULT_CORPUS, CONFIG_FILE, LOCK_FILE].map((file) => shellWord(`./${prefix}${file}`)).join(' ');
   return `${open}(
-  [ -n "$(git --literal-pathspecs ls-files -- ${inputs})" ] || exit 0
+  if [ -z "$(git --literal-pathspecs ls-files -- ${inputs})" ]; then
+    git --literal-pathspecs diff --cached --quiet -- ${inputs} ||
+      echo 'datasheet: the dataset has left its folder. If it has moved, run "datasheet hook install" there.' >&2
+    exit 0
+  fi
   main=$(cd "$(git rev-parse --git-common-dir)/.." && pwd)
   folder=${shellWord(`./${prefix}`)}
   for top in "$PWD" "$main"; do

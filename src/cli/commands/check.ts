@@ -1,4 +1,5 @@
 import type { CheckOptions } from '../../model/api.ts';
+import { counted } from '../../model/phrases.ts';
 import { type AddCommand, examples } from '../command.ts';
 import type { Outcome } from '../outcome.ts';
 import { headline, problemCount } from '../summaries.ts';
@@ -17,6 +18,10 @@ export async function runCheck(options: CheckOptions): Promise<Outcome> {
   const report = await (await import('../../pipeline/check.ts')).check(options);
   return {
     ...report,
-    summary: [report.ok ? `Up to date: ${headline(report.figures)}.` : `The check failed: ${problemCount(report)}.`],
+    summary: [
+      report.ok
+        ? `${report.findings.length > 0 ? `Passed with ${counted(report.findings.length, 'warning')}` : 'Up to date'}: ${headline(report.figures)}.`
+        : `The check failed: ${problemCount(report)}.`,
+    ],
   };
 }

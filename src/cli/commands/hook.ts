@@ -17,6 +17,16 @@ export const addHook: AddCommand = (program, act) => {
         const summary = [
           `${relative(cwd, change.hook)} ${change.changed ? 'now' : 'already'} runs \`datasheet check --staged\`.`,
         ];
+        if (change.manager && change.changed)
+          summary.push(
+            change.manager === 'husky'
+              ? 'Commit it, and husky runs it for everyone.'
+              : 'Run `lefthook install`, and commit it.',
+          );
+        if (change.isIdle)
+          summary.push(
+            "This folder has no dataset, so it checks nothing yet. If yours is elsewhere, run this in the dataset's folder.",
+          );
         if (change.keptAs)
           summary.push(`The hook that was there is now ${relative(cwd, change.keptAs)}, and runs after it.`);
         return { ok: true, summary, json: change };

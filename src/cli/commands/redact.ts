@@ -1,4 +1,5 @@
-import { counted } from '../../model/phrases.ts';
+import { counted, listed } from '../../model/phrases.ts';
+import { showPlace } from '../../model/position.ts';
 import { type AddCommand, examples } from '../command.ts';
 import { editOutcome } from '../edits.ts';
 
@@ -10,7 +11,7 @@ export const addRedact: AddCommand = (program, act) => {
     .addHelpText('after', examples('datasheet redact name@example.org'))
     .action(
       act(async (options, [address = '']) => {
-        const { records, texts, rebuilt } = await (await import('../../edit/redact.ts')).redact(
+        const { records, texts, mentions, rebuilt } = await (await import('../../edit/redact.ts')).redact(
           address.trim(),
           options,
         );
@@ -22,9 +23,10 @@ export const addRedact: AddCommand = (program, act) => {
           texts.length > 0
             ? ['It must stay in these licence texts, which travel unchanged:', ...texts.map((path) => `  ${path}`)]
             : [];
-        return editOutcome([done], rebuilt, { records, texts }, [
+        return editOutcome([done], rebuilt, { records, texts, mentions }, [
           '',
           ...stays,
+          ...(mentions.length > 0 ? [`It is still in ${listed(mentions.map(showPlace))}. Edit that by hand.`] : []),
           "Earlier commits in git's history keep what they had.",
         ]);
       }),

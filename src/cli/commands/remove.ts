@@ -19,7 +19,7 @@ export const addRemove: AddCommand = (program, act) => {
           `${target} is under \`removed\` in datasheet.yaml${options.public ? '' : ', as a salted hash'}.`,
           records > 0
             ? `Withheld ${moves.length < records ? `${moves.length} of ` : ''}its ${counted(records, 'record')}.`
-            : 'No record in the corpus is from it. If you expected some, check the spelling.',
+            : 'No record in the corpus is from it. If that is a misspelling, delete the last entry under `removed`.',
         ];
         return editOutcome(done, rebuilt, { withheld: movesAsJson(moves), mentions }, whatRemains(takedown, options));
       }),
@@ -28,7 +28,8 @@ export const addRemove: AddCommand = (program, act) => {
 
 function whatRemains({ moves, mentions }: Takedown, options: RemoveOptions): string[] {
   const remains = [
-    mentions.length > 0 && `The name is still in ${listed(mentions.map(showPlace))}. Edit that before you commit.`,
+    mentions.length > 0 &&
+      `The name is still in ${listed(mentions.map(showPlace))}. Edit what is your own, and rebuild, before you commit.`,
     moves.length > 0 && 'The local copy in .withheld/, which git ignores. Delete it if you must keep none.',
     "Earlier commits in git's history, and any copy that is already published.",
     !options.public && 'The hash in datasheet.yaml: whoever can guess the name can confirm it.',

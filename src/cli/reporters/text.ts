@@ -42,7 +42,11 @@ function diffLine({ sign, text, line }: DiffLine, colors: Colors): string {
 
 function changeLines(changes: Change[], colors: Colors): string[] {
   if (changes.length === 0) return [];
-  const shown = changes.slice(0, MOST_CHANGES);
+  // A field that every record fills moves with `records`, and says nothing more.
+  const records = changes.find(({ figure }) => figure === 'records');
+  const isEcho = ({ figure, from, to }: Change): boolean =>
+    figure.startsWith('fields.') && from === records?.from && to === records.to;
+  const shown = changes.filter((change) => !isEcho(change)).slice(0, MOST_CHANGES);
   const width = Math.min(50, Math.max(...shown.map(({ figure }) => figure.length)));
   const value = (figure: Change['from']): string => printable(String(figure ?? 'none'));
   return [
@@ -51,7 +55,7 @@ function changeLines(changes: Change[], colors: Colors): string[] {
       ({ figure, from, to }) =>
         `  ${printable(figure).padEnd(width)}  ${colors.red(value(from))} → ${colors.green(value(to))}`,
     ),
-    ...(changes.length > shown.length ? ['  … --json lists the rest.'] : []),
+    ...(changes.length > shown.length ? [`  … and ${changes.length - shown.length} more, which --json lists.`] : []),
     '',
   ];
 }

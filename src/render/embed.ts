@@ -1,0 +1,125 @@
+import { posix } from 'node:path';
+import type { Root, RootContent } from 'mdast';
+import { toString as textOf } from 'mdast-util-to-string';
+import { visit } from 'unist-util-visit';
+import { DatasheetError } from '../model/failure.ts';
+import { type Finding, finding } from '../model/finding.ts';
+import { isWithin } from '../model/plan.ts';
+import { withLf } from '../model/text.ts';
+import type { Engine } from './engine.ts';
+import { fillSlots } from './fill.ts';
+import { parseMarkdown, stringifyMarkdown } from './markdown.ts';
+
+const MARKER = /(?<!\\)<!--\s*(?:\/datasheet\s*|datasheet\s+([\s\S]*?))-->/g;
+
+/** Where a marker stands, which decides how its content must be written. */
+type Setting = 'code' | 'table' | 'html' | 'text';
+
+/** Refills each `<!-- datasheet TEMPLATE -->…<!-- /datasheet -->` in a file, and changes nothing else. */
+export function refill(
+  file: string,
+  text: string,
+  engine: Engine,
+  outputs: string[],
+): { text: string; findings: Finding[] } {
+  const settingAt = settings(text);
+  const markers = [...text.matchAll(MARKER)].filter(({ index }) => settingAt(index) !== 'code');
+  const lineAt = (offset: number): number => withLf(text.slice(0, offset)).split('\n').length;
+  const findings: Finding[] = [];
+  let [result, done] = ['', 0];
+
+  for (let [open, close] = markers.splice(0, 2); open; [open, close] = markers.splice(0, 2)) {
+    const place = { file, line: lineAt(open.index) };
+    if (open[1] === undefined)
+      throw new DatasheetError(
+        'bad-template',
+        'This marker closes nothing. Delete it, or add `<!-- datasheet {{…}} -->` before it.',
+        place,
+      );
+    if (!close || close[1] !== undefined)
+      throw new DatasheetError(
+        'bad-template',
+        'This marker is never closed. Add `<!-- /datasheet -->` after it.',
+        place,
+      );
+
+    const root = parseMarkdown(engine.run({ file, text: '\n'.repeat(place.line - 1) + withLf(open[1]).trim() }));
+    fillSlots(root, engine.slots);
+    rebaseLinks(root, file, outputs);
+    const start = open.index + open[0].length;
+    const lead = /[^\r\n\uFEFF]*$/.exec(text.slice(Math.max(0, open.index - 200), open.index))?.[0] ?? '';
+    const isAlone = /^[\s>]*$/.test(lead);
+    const isPhrase = root.children.length <= 1 && root.children.every(({ type }) => type === 'paragraph');
+    if (!isAlone && !isPhrase)
+      throw new DatasheetError(
+        'bad-template',
+        'This marker prints a table or several paragraphs. Give it a line of its own.',
+        place,
+      );
+
+    const isBlock = isAlone && (!isPhrase || /^[ \t]*[\r\n]/.test(text.slice(start, close.index)));
+    const setting = settingAt(open.index);
+    if (!isBlock && setting === 'html' && /^[\s>]*([-*+] |\d+[.)] )?\s*$/.test(lead)) {
+      findings.push(
+        finding(
+          'embed-marker',
+          'A comment that starts a line makes all of that line raw HTML, so links and bold on it stop working. Put a word before the marker.',
+          place,
+        ),
+      );
+    }
+    const content = isBlock ? asBlock(root, lead) : asPhrase(root, setting);
+    result += text.slice(done, start) + content.replaceAll('\n', text.includes('\r\n') ? '\r\n' : '\n');
+    done = close.index;
+  }
+  return { text: result + text.slice(done), findings };
+}
+
+function settings(text: string): (offset: number) => Setting {
+  const shift = Number(text.startsWith('\uFEFF'));
+  const ranges: [number, number, Setting][] = [];
+  visit(parseMarkdown(text.slice(shift)), ({ type, position }, _, parent) => {
+    const isHtmlBlock = type === 'html' && ['root', 'blockquote', 'listItem'].includes(parent?.type ?? '');
+    const setting = ['code', 'inlineCode', 'yaml'].includes(type)
+      ? 'code'
+      : type === 'table'
+        ? 'table'
+        : isHtmlBlock
+          ? 'html'
+          : undefined;
+    if (setting) ranges.push([(position?.start.offset ?? 0) + shift, (position?.end.offset ?? 0) + shift, setting]);
+  });
+  return (offset) => ranges.findLast(([start, end]) => offset >= start && offset < end)?.[2] ?? 'text';
+}
+
+/** `lead` is the marker's own indent or quote signs, which each line needs too. */
+function asBlock(root: Root, lead: string): string {
+  const lines = stringifyMarkdown(root, true).trimEnd().split('\n');
+  return `\n${['', ...lines, ''].map((line) => (lead + line).trimEnd()).join('\n')}\n${lead}`;
+}
+
+function asPhrase(root: Root, setting: Setting): string {
+  if (setting === 'html')
+    return textOf(root)
+      .replace(/\s+/g, ' ')
+      .replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+  const [paragraph] = root.children;
+  if (paragraph?.type !== 'paragraph') return '';
+  if (setting === 'text') return stringifyMarkdown(root, false).trim().replaceAll('\n', ' ');
+  // Written as a cell, so that a pipe in it is escaped.
+  const table: RootContent = {
+    type: 'table',
+    children: [{ type: 'tableRow', children: [{ type: 'tableCell', children: paragraph.children }] }],
+  };
+  return stringifyMarkdown({ type: 'root', children: [table] }, false)
+    .replace(/ \|\n.*\n$/, '')
+    .slice(2);
+}
+
+/** A block links to the outputs from the dataset's folder, and this file may be in another. */
+function rebaseLinks(root: Root, file: string, outputs: string[]): void {
+  visit(root, (node) => {
+    if (!('url' in node) || !outputs.some((output) => isWithin(node.url, output))) return;
+    if (!file.startsWith('../')) node.url = posix.relative(posix.dirname(`/${file}`), `/${node.url}`);
+  });
+}

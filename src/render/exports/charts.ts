@@ -1,0 +1,118 @@
+import { scaleLinear } from 'd3-scale';
+import type { Figures, Row } from '../../model/figures.ts';
+import { counted, listed } from '../../model/phrases.ts';
+import { formatCompact, formatNumber, formatPercent } from '../numbers.ts';
+import { BLUE, element, gridLine, INK, label, svg, WIDTH } from './svg.ts';
+
+export interface Chart {
+  alt: string;
+  svg: string;
+}
+
+const [LEFT, RIGHT] = [48, WIDTH - 16];
+const MOST_BARS = 8;
+const MOST_POINTS = 200;
+
+/** The charts that a corpus has the roles for. */
+export function drawCharts(figures: Figures): Record<'years' | 'licenses' | 'concentration', Chart | undefined> {
+  const { byLicense, byProject, records } = figures;
+  return {
+    years: years(figures),
+    licenses: byLicense ? licenses(byLicense, records) : undefined,
+    concentration: byProject ? concentration(byProject, records) : undefined,
+  };
+}
+
+/** A bar for each year up to the snapshot's, and under them a bracket for each window. */
+function years({ byYear, windows }: Figures): Chart | undefined {
+  if (!byYear || !windows) return undefined;
+  const last = windows[0]?.from ?? 0;
+  const first = Math.min(byYear[0]?.value ?? last, last - 3);
+  const peak = byYear.reduce((a, b) => (b.records > a.records ? b : a));
+  const x = scaleLinear([first, last + 1], [LEFT, RIGHT]);
+  const y = scaleLinear([0, peak.records], [200, 36]).nice(4);
+  const width = x(first + 1) - x(first);
+  const every = Math.ceil(40 / width);
+
+  const alt = `Records by year, from ${byYear[0]?.value} to ${byYear.at(-1)?.value}. The most are in ${peak.value}: ${formatNumber(peak.records)}.`;
+  const brackets = windows.flatMap(({ from, to, records, share }, index) => {
+    const [start, end, level] = [x(from ?? first) + 1, x((to ?? last) + 1) - 1, 238 + 20 * index];
+    const text = `${from === to ? `In ${from}` : from ? `Since ${from}` : `Before ${(to ?? 0) + 1}`}: ${formatNumber(records)} (${formatPercent(share)})`;
+    const bar = element('rect', { x: start, y: level - 6, width: end - start, height: 4, fill: from ? BLUE : INK });
+    // An old window that spans the plot leaves no room beside it.
+    return [bar, from ? label(start - 8, level, text, 'end') : label(start, level + 14, text)];
+  });
+  return {
+    alt,
+    svg: svg(320, 'Records by year', alt, [
+      ...y
+        .ticks(4)
+        .filter(Number.isInteger)
+        .flatMap((tick) => gridLine(y(tick), LEFT, formatCompact(tick))),
+      ...byYear.map(({ value, records }) => {
+        const height = Math.max(1, y(0) - y(records));
+        return element('rect', {
+          x: x(value + 0.1),
+          y: y(0) - height,
+          width: width * 0.8,
+          height,
+          fill: value > last - 3 ? BLUE : INK,
+        });
+      }),
+      ...Array.from({ length: Math.floor((last - first) / every) + 1 }, (_, step) => last - step * every).map((year) =>
+        label(x(year + 0.5), 218, String(year), 'middle'),
+      ),
+      ...brackets,
+    ]),
+  };
+}
+
+function licenses(rows: Row[], total: number): Chart {
+  const bars = rows.slice(0, rows.length > MOST_BARS ? MOST_BARS - 1 : MOST_BARS);
+  const rest = rows.slice(bars.length).reduce((sum, { records }) => sum + records, 0);
+  if (rest > 0) bars.push({ value: counted(rows.length - bars.length, 'other'), records: rest, share: rest / total });
+  const x = scaleLinear([0, Math.max(...bars.map(({ share }) => share))], [0, 320]);
+  const alt = `Licence shares: ${listed(bars.map(({ value, share }) => `${value} ${formatPercent(share, 1)}`))}.`;
+  const shapes = bars.flatMap(({ value, records, share }, index) => {
+    const [top, width] = [34 + 26 * index, Math.max(1, x(share))];
+    return [
+      label(182, top + 14, [...value].length > 24 ? `${[...value].slice(0, 23).join('')}…` : value, 'end'),
+      element('rect', { x: 190, y: top, width, height: 18, fill: BLUE }),
+      label(198 + width, top + 14, `${formatPercent(share, 1)} (${formatNumber(records)})`),
+    ];
+  });
+  return { alt, svg: svg(40 + 26 * bars.length, 'Records by licence', alt, shapes) };
+}
+
+/** The share of the records that the largest projects hold, against what equal projects would. */
+function concentration(rows: Row[], total: number): Chart {
+  const x = scaleLinear([0, rows.length], [LEFT, RIGHT]);
+  const y = scaleLinear([0, 1], [220, 36]);
+  const held = [0];
+  for (const { records } of rows) held.push((held.at(-1) ?? 0) + records);
+  const step = Math.ceil(rows.length / MOST_POINTS);
+  const points = held.flatMap((sum, rank) =>
+    rank <= 10 || rank % step === 0 || rank === rows.length ? `${x(rank).toFixed(1)},${y(sum / total).toFixed(1)}` : [],
+  );
+  const half = held.findIndex((sum) => 2 * sum >= total);
+  const alt = `Concentration curve: half of the records come from ${formatNumber(half)} of ${counted(rows.length, 'project')}.`;
+  return {
+    alt,
+    svg: svg(264, 'Share of the records in the largest projects', alt, [
+      ...[0, 0.25, 0.5, 0.75, 1].flatMap((share) => gridLine(y(share), LEFT, formatPercent(share))),
+      element('line', { x1: LEFT, y1: y(0), x2: RIGHT, y2: y(1), stroke: INK, 'stroke-dasharray': '4 4' }),
+      element('polyline', {
+        points: points.join(' '),
+        fill: 'none',
+        stroke: BLUE,
+        'stroke-width': 2.5,
+        'stroke-linejoin': 'round',
+      }),
+      ...x
+        .ticks(6)
+        .filter(Number.isInteger)
+        .map((rank) => label(x(rank), 238, formatCompact(rank), 'middle')),
+      label((LEFT + RIGHT) / 2, 258, 'Projects, largest first (dashed: if all were equal)', 'middle'),
+    ]),
+  };
+}

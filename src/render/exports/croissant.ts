@@ -1,0 +1,113 @@
+import { storageOf } from '../../corpus/open.ts';
+import { parseExpression } from '../../licenses/spdx.ts';
+import type { FieldRow } from '../../model/figures.ts';
+import { groupBy } from '../../model/order.ts';
+import { MARKER } from '../../model/plan.ts';
+import { type Export, type ExportFacts, summaryOf, titleOf } from './facts.ts';
+import { responsibleAi } from './responsible-ai.ts';
+
+type File = ExportFacts['files'][number];
+
+const TERMS =
+  'citeAs column extract field fileProperty fileObject fileSet format includes isLiveDataset jsonPath key md5 parentField path recordSet references regex repeated replace separator source subField transform';
+const CONTEXT = {
+  '@language': 'en',
+  '@vocab': 'https://schema.org/',
+  sc: 'https://schema.org/',
+  cr: 'http://mlcommons.org/croissant/',
+  rai: 'http://mlcommons.org/croissant/RAI/',
+  dct: 'http://purl.org/dc/terms/',
+  prov: 'http://www.w3.org/ns/prov#',
+  conformsTo: 'dct:conformsTo',
+  data: { '@id': 'cr:data', '@type': '@json' },
+  dataType: { '@id': 'cr:dataType', '@type': '@vocab' },
+  examples: { '@id': 'cr:examples', '@type': '@json' },
+  ...Object.fromEntries(TERMS.split(' ').map((term) => [term, `cr:${term}`])),
+};
+const MEDIA_TYPES: Record<string, string> = {
+  csv: 'text/csv',
+  tsv: 'text/tab-separated-values',
+  parquet: 'application/x-parquet',
+};
+const DATA_TYPES: Record<string, string> = { number: 'sc:Float', boolean: 'sc:Boolean' };
+
+/** croissant.json, version 1.0, with a record set for the corpus or for each split, and one for each set. */
+export function croissant(facts: ExportFacts): Export {
+  const { view, files } = facts;
+  const { creator, url, version, license } = view.dataset;
+  const id = parseExpression(license ?? '')?.text;
+  const groups = [...groupBy(files, ({ set, split }) => (set === undefined ? (split ?? 'records') : `sets-${set}`))];
+  const { fields, unanswered } = responsibleAi(facts);
+
+  const dataset = {
+    '@context': CONTEXT,
+    '@type': 'sc:Dataset',
+    conformsTo: 'http://mlcommons.org/croissant/1.0',
+    comment: `${MARKER}. Do not edit.`,
+    name: titleOf(facts),
+    description: summaryOf(facts),
+    creator: creator ? { '@type': 'sc:Organization', name: creator } : undefined,
+    url: url ?? undefined,
+    version: version ?? undefined,
+    datePublished: view.snapshot ?? undefined,
+    license: id && /^(?!LicenseRef)[\w.-]+$/.test(id) ? `https://spdx.org/licenses/${id}.html` : (license ?? undefined),
+    ...fields,
+    distribution: [
+      ...[...groupBy(files, ({ path }) => path).values()].map(([file]) => fileObject(file)),
+      ...groups.flatMap(([name, group]) => (group.length > 1 ? fileSet(name, group) : [])),
+    ],
+    recordSet: groups.map(([name, group]) => recordSet(name, group, facts)),
+  };
+  return { text: `${JSON.stringify(dataset, null, 2)}\n`, unanswered };
+}
+
+/** Ids are IRIs, so anything else in a name is escaped. */
+const idOf = (...parts: string[]): string => parts.map(encodeURIComponent).join('/');
+
+function mediaType({ path, isArray }: File): string {
+  return MEDIA_TYPES[storageOf(path).kind ?? ''] ?? (isArray ? 'application/json' : 'application/jsonlines');
+}
+
+function fileObject(file: File): object {
+  const { path, sha256 } = file;
+  return {
+    '@type': 'cr:FileObject',
+    '@id': idOf('files', path),
+    name: path,
+    contentUrl: path,
+    encodingFormat: mediaType(file),
+    sha256,
+  };
+}
+
+function fileSet(name: string, group: [File, ...File[]]): object {
+  return {
+    '@type': 'cr:FileSet',
+    '@id': idOf('parts', name),
+    name,
+    includes: group.map(({ path }) => path),
+    encodingFormat: mediaType(group[0]),
+  };
+}
+
+function recordSet(name: string, group: [File, ...File[]], { view }: ExportFacts): object {
+  const [{ path, set, split, isArray }] = group;
+  const figures = (set === undefined ? view.splits?.[split ?? ''] : view.sets[set]) ?? view;
+  const from =
+    group.length > 1 ? { fileSet: { '@id': idOf('parts', name) } } : { fileObject: { '@id': idOf('files', path) } };
+  const field = ({ value, types }: FieldRow): object => ({
+    '@type': 'cr:Field',
+    '@id': idOf(name, value),
+    name: value,
+    description: view.page.fields.find(({ names }) => names.includes(value))?.meaning ?? undefined,
+    dataType: DATA_TYPES[types.join()] ?? 'sc:Text',
+    repeated: types.join() === 'array' || undefined,
+    source: {
+      ...from,
+      extract: isArray
+        ? { jsonPath: `$[*].${/^\w+$/.test(value) ? value : JSON.stringify(value)}` }
+        : { column: value },
+    },
+  });
+  return { '@type': 'cr:RecordSet', '@id': idOf(name), name, field: figures.fields.map(field) };
+}

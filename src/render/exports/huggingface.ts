@@ -1,0 +1,93 @@
+import { isDeepStrictEqual } from 'node:util';
+import { isMap, isNode, isScalar, parseDocument, stringify } from 'yaml';
+import { parseExpression, textId } from '../../licenses/spdx.ts';
+import { DatasheetError } from '../../model/failure.ts';
+import { DOCUMENTS } from '../../model/plan.ts';
+import { isFields } from '../../model/record.ts';
+import { withLf } from '../../model/text.ts';
+import type { ExportFacts } from './facts.ts';
+
+export const CARD_FILE = 'README.md';
+
+/** The SPDX ids that the Hub's closed list has, as it spells them. */
+const HUB_LICENSES = new Set(
+  `apache-2.0 mit afl-3.0 artistic-2.0 bsl-1.0 bsd-2-clause bsd-3-clause bsd-3-clause-clear cc0-1.0 cc-by-2.0 cc-by-2.5 cc-by-3.0
+  cc-by-4.0 cc-by-sa-3.0 cc-by-sa-4.0 cc-by-nc-2.0 cc-by-nc-3.0 cc-by-nc-4.0 cc-by-nd-4.0 cc-by-nc-nd-3.0 cc-by-nc-nd-4.0
+  cc-by-nc-sa-2.0 cc-by-nc-sa-3.0 cc-by-nc-sa-4.0 cdla-sharing-1.0 cdla-permissive-1.0 cdla-permissive-2.0 wtfpl ecl-2.0 epl-1.0
+  epl-2.0 etalab-2.0 eupl-1.1 agpl-3.0 gpl-2.0 gpl-3.0 lgpl-2.1 lgpl-3.0 isc lppl-1.3c ms-pl mpl-2.0 osl-3.0 postgresql ofl-1.1
+  ncsa unlicense zlib c-uda odc-by odbl pddl`.split(/\s+/),
+);
+const SIZES = ['1K', '10K', '100K', '1M', '10M', '100M', '1B', '10B', '100B', '1T'];
+
+/** The README with the tool's keys in its front matter. The user's other keys, and the body, keep their bytes. */
+export function withCard(readme: string | undefined, facts: ExportFacts): string {
+  const text = readme ?? `\nSee [the datasheet](${DOCUMENTS.datasheet}).\n`;
+  const lineEnd = text.includes('\r\n') ? '\r\n' : '\n';
+  const [whole = '', bom = '', stored] =
+    /^(\uFEFF?)(?:---[ \t]*\r?\n((?:.*\r?\n)*?)---[ \t]*(?:\r?\n|$))?/.exec(text) ?? [];
+  let front = withLf(stored ?? '');
+  const existing = parseFront(front).toJS() ?? {};
+  for (const [key, value] of Object.entries(cardKeys(facts, existing.configs))) {
+    if (!isDeepStrictEqual(existing[key], value)) front = withKey(front, key, value);
+  }
+  return front === withLf(stored ?? '')
+    ? text
+    : bom + `---\n${front}---\n`.replaceAll('\n', lineEnd) + text.slice(whole.length);
+}
+
+/** A key whose value is `undefined` is taken out. `dataset_info` is never written: a stale one breaks `load_dataset`. */
+function cardKeys({ view, config }: ExportFacts, ownConfigs: unknown): Record<string, unknown> {
+  const hubName = (name: string): string => name.replace(/\W/g, '_');
+  const splits = (corpus: typeof config.corpus): object[] =>
+    Object.entries(typeof corpus === 'string' || Array.isArray(corpus) ? { train: corpus } : corpus).map(
+      ([split, path]) => ({ split: hubName(split), path }),
+    );
+  const configs = [
+    ['default', config.corpus] as const,
+    ...Object.entries(config.sets).map(([name, set]) => [hubName(name), set.corpus] as const),
+  ];
+  const others = Array.isArray(ownConfigs)
+    ? ownConfigs.filter((each) => isFields(each) && configs.every(([name]) => name !== each.config_name))
+    : [];
+  const size = SIZES.findIndex((_, index) => view.records < 10 ** (index + 3));
+  return {
+    ...(view.dataset.name && { pretty_name: view.dataset.name }),
+    ...(view.dataset.license && licenseKeys(view.dataset.license)),
+    size_categories: [size === 0 ? 'n<1K' : `${SIZES[size - 1]}<n<${SIZES[size]}`],
+    configs: [...configs.map(([config_name, corpus]) => ({ config_name, data_files: splits(corpus) })), ...others],
+  };
+}
+
+function licenseKeys(given: string): Record<string, string | undefined> {
+  const tree = parseExpression(given)?.tree;
+  const id =
+    tree && 'license' in tree && !tree.exception && !tree.license.startsWith('LicenseRef') ? tree.license : undefined;
+  const hubId = textId({ license: id ?? given })
+    .toLowerCase()
+    .replace(/^(c-uda|odc-by|odbl|pddl)-1\.0$/, '$1');
+  if (HUB_LICENSES.has(hubId)) return { license: hubId, license_name: undefined, license_link: undefined };
+  return {
+    license: 'other',
+    license_name: given.toLowerCase().replace(/[^a-z\d.]+/g, '-'),
+    license_link: id ? `https://spdx.org/licenses/${id}.html` : DOCUMENTS.datasheet,
+  };
+}
+
+function parseFront(front: string): ReturnType<typeof parseDocument> {
+  const document = parseDocument(front);
+  const [error] = document.errors;
+  if (!error && (document.contents === null || (isMap(document.contents) && !document.contents.flow))) return document;
+  const message = `The front matter must be YAML with a key to a line${error ? ` (${error.message.split(' at line')[0]})` : ''}. Mend it.`;
+  throw new DatasheetError('bad-input', message, { file: CARD_FILE, line: (error?.linePos?.[0].line ?? 1) + 1 });
+}
+
+function withKey(front: string, key: string, value: unknown): string {
+  const { contents } = parseFront(front);
+  const pair = isMap(contents)
+    ? contents.items.find((item) => isScalar(item.key) && item.key.value === key)
+    : undefined;
+  const written = value === undefined ? '' : stringify({ [key]: value }, { lineWidth: 0, version: '1.1' });
+  if (!isNode(pair?.key) || !isNode(pair.value)) return front + written;
+  const end = front.indexOf('\n', (pair.value.range?.[1] ?? 1) - 1) + 1;
+  return front.slice(0, pair.key.range?.[0]) + written + front.slice(end);
+}

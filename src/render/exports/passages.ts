@@ -1,0 +1,40 @@
+import type { Root, RootContent } from 'mdast';
+import { toString as textOf } from 'mdast-util-to-string';
+
+/** Some of the maintainer's prose, under a heading or after a bold lead-in. */
+export interface Passage {
+  title: string;
+  text: string;
+}
+
+/** Each heading's text runs to the next heading as high; a lead-in has its own paragraph. */
+export function passagesOf({ children }: Root): Passage[] {
+  const passages = children.flatMap((node, index): Passage[] => {
+    if (node.type === 'heading' && node.depth > 1) {
+      const rest = children.slice(index + 1);
+      const end = rest.findIndex((other) => other.type === 'heading' && other.depth <= node.depth);
+      return [
+        {
+          title: textOf(node),
+          text: rest
+            .slice(0, end === -1 ? undefined : end)
+            .map(proseOf)
+            .filter(Boolean)
+            .join(' '),
+        },
+      ];
+    }
+    const [lead, ...rest] = node.type === 'paragraph' ? node.children : [];
+    return lead?.type === 'strong' ? [{ title: textOf(lead), text: textOf(rest) }] : [];
+  });
+  return passages
+    .map(({ title, text }) => ({ title, text: text.replace(/\s+/g, ' ').trim() }))
+    .filter(({ text }) => text !== '');
+}
+
+function proseOf(node: RootContent): string {
+  if (node.type === 'paragraph') return textOf(node, { includeHtml: false });
+  return node.type === 'list' || node.type === 'listItem' || node.type === 'blockquote'
+    ? node.children.map(proseOf).join(' ')
+    : '';
+}

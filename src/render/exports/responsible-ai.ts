@@ -1,0 +1,64 @@
+import { counted, listed } from '../../model/phrases.ts';
+import type { Question } from '../../model/questions.ts';
+import { formatPercent } from '../numbers.ts';
+import type { ExportFacts } from './facts.ts';
+
+/** Each field, the heading or bold lead-in that answers it, and what to ask where none does. */
+const FIELDS: [field: string, title: RegExp, section: string, question: string][] = [
+  ['rai:dataUseCases', /^\W*\d*\W*uses\b/i, 'Uses', 'What is it meant for?'],
+  ['prov:wasGeneratedBy', /^\W*\d*\W*collection\b/i, 'Collection', 'How was it made?'],
+  ['rai:dataLimitations', /limitation|out of scope|caveat/i, 'Limitations', 'What can it not show?'],
+  ['rai:dataBiases', /\bbias|sampling/i, 'Biases', 'What is over- or under-represented?'],
+  [
+    'rai:personalSensitiveInformation',
+    /personal|sensitive|confidential|privacy/i,
+    'Personal data',
+    'Does it hold anything sensitive?',
+  ],
+  ['rai:dataSocialImpact', /impact/i, 'Social impact', 'Whom could it help or harm?'],
+  ['rai:hasSyntheticData', /synthetic/i, 'Synthetic data', 'Is any of it generated? Start with Yes or No.'],
+];
+
+/** Croissant's responsible-AI fields, from the figures and the maintainer's answers. */
+export function responsibleAi({ view, passages }: ExportFacts): {
+  fields: Record<string, unknown>;
+  unanswered: Question[];
+} {
+  const { concentration, projects, emails, page } = view;
+  const computed: Record<string, string | undefined> = {
+    'rai:dataBiases': concentration
+      ? `The largest of ${counted(projects ?? 0, 'project')} supplies ${formatPercent(concentration.top1.share)} of the records.`
+      : undefined,
+    'rai:personalSensitiveInformation':
+      emails.records > 0
+        ? `${counted(emails.records, 'record contains', 'records contain')} an email address, in ${listed(emails.byField.map(({ value }) => value))}.`
+        : 'A scan of every text value found no email address.',
+  };
+
+  const unanswered: Question[] = [];
+  const fields = FIELDS.map(([field, title, section, question]): [string, unknown] => {
+    const answer = passages
+      .filter((passage) => title.test(passage.title))
+      .map(({ text }) => text)
+      .filter((text, _, all) => !all.some((other) => other !== text && other.includes(text)))
+      .join(' ');
+    const word = /^(yes|no)\b/i.exec(answer)?.[1];
+    const value =
+      field === 'rai:hasSyntheticData'
+        ? word && word.toLowerCase() === 'yes'
+        : [answer, computed[field]].filter(Boolean).join(' ') || undefined;
+    if (value === undefined) unanswered.push({ section, question: `${question} (${field})` });
+    return [field, value];
+  });
+  const sources = page.credits.flatMap(({ url }) => (url?.startsWith('http') ? url : []));
+  if (sources.length === 0)
+    unanswered.push({
+      section: 'roles.project',
+      question: 'What is it derived from? (prov:wasDerivedFrom)',
+      file: 'datasheet.yaml',
+    });
+  return {
+    fields: { ...Object.fromEntries(fields), 'prov:wasDerivedFrom': sources.length > 0 ? sources : undefined },
+    unanswered,
+  };
+}
