@@ -1,6 +1,7 @@
 export type { BuildOptions, BuildReport, CheckOptions, FiguresOptions, Report } from './model/api.ts';
 export { DatasheetError, type FailureCode } from './model/failure.ts';
 export type {
+  Caveats,
   Change,
   Concentration,
   CustomFigure,

@@ -3,6 +3,7 @@ import type { OnProgress } from '../model/progress.ts';
 import type { Stream } from './terminal.ts';
 
 const REDRAW_MS = 100;
+const TASKS = { fetch: 'Fetching licence texts', audit: 'Auditing', verify: 'Running tests' };
 const ERASE = '\r\u001B[K';
 
 /** One line that rewrites itself, on a terminal only, and only once the work has proved long. */
@@ -19,7 +20,7 @@ export function progressLine(stream: Stream, quietMs = 400): { update: OnProgres
       const text =
         task === 'read'
           ? `Reading the corpus: ${withCommas(Math.round(done / 1e6))} MB`
-          : `Fetching licence texts: ${withCommas(done)} of ${counted(total ?? 0, 'project')}`;
+          : `${TASKS[task]}: ${withCommas(done)} of ${counted(total ?? 0, task === 'verify' ? 'record' : 'project')}`;
       stream.write(ERASE + text);
       [next, isShown] = [Date.now() + REDRAW_MS, true];
     }

@@ -4,6 +4,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { DatasheetError, messageOf } from '../model/failure.ts';
 import { detectCi } from './ci.ts';
 import { type Act, examples } from './command.ts';
+import { addAudit } from './commands/audit.ts';
 import { addBuild } from './commands/build.ts';
 import { addCheck } from './commands/check.ts';
 import { addDiff } from './commands/diff.ts';
@@ -15,6 +16,7 @@ import { addInit } from './commands/init.ts';
 import { addRedact } from './commands/redact.ts';
 import { addRelease } from './commands/release.ts';
 import { addRemove } from './commands/remove.ts';
+import { addVerify } from './commands/verify.ts';
 import { addWithhold } from './commands/withhold.ts';
 import type { Outcome } from './outcome.ts';
 import { progressLine } from './progress.ts';
@@ -37,6 +39,8 @@ const COMMANDS = [
   addRedact,
   addRelease,
   addDiff,
+  addAudit,
+  addVerify,
 ];
 
 /** Runs one command line, and gives its exit code. This is the only place where that is decided. */

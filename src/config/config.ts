@@ -1,3 +1,4 @@
+import type { Evidence } from '../model/evidence.ts';
 import { DatasheetError } from '../model/failure.ts';
 import type { Fields } from '../model/record.ts';
 import { readText, type Source } from '../source/source.ts';
@@ -11,6 +12,8 @@ export type Config = Settings &
   Pick<YamlFile<Settings>, 'placeOf'> & {
     /** The side table's rows by project key, once it has been read. */
     projectRows?: Map<string, Fields>;
+    /** What `audit` and `verify` have kept, once it has been read. */
+    evidence?: Evidence;
     /** In a takedown, a record dated after the snapshot moves the snapshot, and is no error. */
     toleratesLateRecords?: boolean;
   };

@@ -17,6 +17,7 @@ export function recordSettings(config: Config): Record<string, string> {
     removed,
     promises,
     'dataset.snapshot': dataset.snapshot,
+    audit: [config.audit, ...Object.values(config.evidence ?? {}).map((rows) => rows && [...rows.values()])],
     'licenses.texts': licenses.texts,
     'outputs.croissant': config.outputs.croissant,
   };

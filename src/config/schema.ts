@@ -114,6 +114,16 @@ export const configSchema = z
     omit: z.array(text).default([]).describe('Built-in blocks to leave out of the datasheet.'),
     labels: labelsSchema.prefault({}),
     promises: promisesSchema.prefault({}).describe('Each is printed only while it is on, and so checked.'),
+    audit: z
+      .strictObject({
+        maxFiles: z.coerce
+          .number()
+          .int('must be a whole number')
+          .min(1, 'must be at least 1')
+          .default(5)
+          .describe('A commit that changes more files is a large change.'),
+      })
+      .prefault({}),
     custom: customSchema.default({}),
     claims: claimsSchema.default({}),
     outputs: z

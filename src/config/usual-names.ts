@@ -19,6 +19,11 @@ export const USUAL_NAMES: Record<Role, string[]> = {
   source: ['source_before'],
   sourceAfter: ['source_after'],
   paths: [],
+  subject: ['subject'],
+  parentDate: ['parent_at'],
+  module: ['module'],
+  testFile: ['test_file'],
+  tests: ['fail_to_pass'],
 };
 
 /** The columns of a side table that fill a role which the records lack. */

@@ -9,9 +9,18 @@ import { type Binding, findLayout, type Layout } from './layout.ts';
 import { UnreadDate } from './unread-date.ts';
 
 /** Roles that hold prose or code, whose spaces and Unicode form are their own. */
-const VERBATIM = new Set<Role>(['spec', 'source', 'sourceAfter']);
+const VERBATIM = new Set<Role>(['spec', 'source', 'sourceAfter', 'subject']);
 /** Roles that a column is not assumed to have when it holds something other than text. */
-const OPTIONAL = new Set<Role>(['granularity', 'language', 'parent', ...VERBATIM]);
+const OPTIONAL = new Set<Role>([
+  'granularity',
+  'language',
+  'parent',
+  'parentDate',
+  'module',
+  'testFile',
+  'tests',
+  ...VERBATIM,
+]);
 
 /** What R writes for an empty cell. */
 const R_MISSING = 'NA';
@@ -94,7 +103,7 @@ function asText(value: Value | undefined, { role, from, isGuess }: Binding, posi
     // Whether several licences are a choice is not said, so all of them are taken to apply.
     if (role === 'license')
       return value.map((item) => (value.length > 1 && /\s/.test(item) ? `(${item})` : item)).join(' AND ');
-    if (role === 'paths') return value.join('\n');
+    if (role === 'paths' || role === 'tests') return value.join('\n');
   }
   if (isGuess && OPTIONAL.has(role)) return undefined;
   const example = `${from[0]}.${Object.keys(value)[0] ?? 'name'}`;

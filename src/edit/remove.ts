@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { CONFIG_FILE, parseConfig } from '../config/config.ts';
 import { withListItem } from '../config/edit.ts';
 import { canRewrite } from '../corpus/open.ts';
+import { EVIDENCE_FILES, formatEvidence } from '../ledger/evidence.ts';
 import { coveringEntry, hiddenEntry, namePattern, targetKey } from '../licenses/removed.ts';
 import type { BuildOptions } from '../model/api.ts';
 import { DatasheetError } from '../model/failure.ts';
@@ -69,6 +70,11 @@ export async function remove(target: string, options: RemoveOptions): Promise<Ta
     }
     await errata.save(transaction);
     if (!options.public) await scrubReleases(source, name, transaction);
+    for (const kind of ['caveats', 'verdicts'] as const) {
+      const rows = [...(dataset.config.evidence?.[kind]?.values() ?? [])];
+      const kept = rows.filter(({ project }) => project.search(name) !== 0);
+      if (kept.length < rows.length) transaction.place(transaction.draft(formatEvidence(kept)), EVIDENCE_FILES[kind]);
+    }
     if (moves.length > 0) await applyMoves(root, dataset, selection, moves, transaction);
   });
 

@@ -123,7 +123,7 @@ const fields: Define = ([name]) => {
 };
 
 /** The type makes a new figure need a definition. */
-export const DEFINITIONS: Record<Exclude<keyof PartFigures, 'custom'>, Define> = {
+export const DEFINITIONS: Record<Exclude<keyof PartFigures, 'custom' | 'caveats' | 'verdicts'>, Define> = {
   records: () => everyRecord('The number of records in the corpus.'),
   projects: () => having('project', 'The number of projects. Names that differ only in letter case are one.'),
   snapshot,

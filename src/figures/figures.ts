@@ -12,6 +12,7 @@ import type { customCollector } from './custom.ts';
 import { dateCollector, dateFigures } from './dates.ts';
 import { type Duplicates, duplicateCollector } from './duplicates.ts';
 import { emailCollector } from './emails.ts';
+import { evidenceCollector } from './evidence.ts';
 import { fieldCollector } from './fields.ts';
 import { type Counts, countBy, toRows } from './rows.ts';
 
@@ -51,7 +52,7 @@ function collectorFor(
     mapResult(collectorFor(siblings, tools), (counted) => counted.figures());
   const own = optional(custom?.(entries, { config, path: ['custom'], isLenient, everyFigure }) ?? false);
 
-  return mapResult(combine({ ...BUILT_IN, own }), (counted) => ({
+  return mapResult(combine({ ...BUILT_IN, evidence: evidenceCollector(config), own }), (counted) => ({
     coverage: counted.coverage,
     duplicates: counted.duplicates,
     figures(snapshot, others = { splits: null, sets: null, releases: null }) {
@@ -71,6 +72,7 @@ function collectorFor(
         emails: counted.emails,
         duplicates: counted.duplicates.count,
         fields: counted.fields,
+        ...counted.evidence,
       };
       return { ...builtIn, custom: counted.own?.({ ...builtIn, ...others }) ?? {} };
     },

@@ -37,6 +37,8 @@ function revivePart(stored: Fields): PartFigures {
     emails: { ...withShare(emails, total), byField: reviveRows(byField, total) },
     duplicates: stored.duplicates,
     fields: rows('fields'),
+    caveats: stored.caveats ? mapValues(stored.caveats, (figure) => reviveCustom(figure, total)) : null,
+    verdicts: stored.verdicts ?? null,
     custom: mapValues(stored.custom, (figure) => reviveCustom(figure, total)),
   } as PartFigures;
 }

@@ -3,12 +3,13 @@ import type { Config } from '../config/config.ts';
 import { type Citation, citationKey, type Lookup } from '../model/citation.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { distinct, groupBy } from '../model/order.ts';
-import { counted, quoted } from '../model/phrases.ts';
+import { counted } from '../model/phrases.ts';
 import type { OnProgress } from '../model/progress.ts';
-import { defaultUrl, projectKey } from '../model/project.ts';
+import { projectKey } from '../model/project.ts';
 import { openMirror } from '../upstream/mirror.ts';
 import { withRemote } from '../upstream/remote.ts';
 import { type ObjectStore, Revision, UpstreamFault } from '../upstream/repository.ts';
+import { fetchUrl } from '../upstream/url.ts';
 import type { Arrivals } from './arrivals.ts';
 import { resolveTexts } from './resolve.ts';
 
@@ -88,13 +89,4 @@ function asLookup(error: unknown): Lookup {
     return { status: error.kind, reason: error.message };
   }
   throw error;
-}
-
-/** A record chooses where git goes, so only the kinds of URL that the maintainer allows get that far. */
-function fetchUrl({ project, url = defaultUrl(project) }: Wanted, { licenses }: Config): string {
-  if (url === undefined) throw new UpstreamFault('unreachable', 'no record gives its URL');
-  const protocol = /^git@[\w.][\w.-]*:/.test(url) ? 'ssh' : /^([a-z]+):\/\/(?!-)\P{Cc}*$/u.exec(url)?.[1];
-  if (licenses.protocols.some((allowed) => allowed === protocol)) return url;
-  const reason = `its URL ${quoted(url)} is not of a kind in \`licenses.protocols\` (${licenses.protocols.join(', ')})`;
-  throw new UpstreamFault('unreachable', reason);
 }

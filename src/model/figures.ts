@@ -32,6 +32,17 @@ export interface Emails extends Portion {
   byField: Row[];
 }
 
+export interface Caveats {
+  audited: number;
+  unaudited: number;
+  flagged: number;
+  clean: number;
+  byFlag: Row[];
+  bySize: Row[];
+  byYear: (Row & { flagged: Portion })[];
+  byUpstream: Row[];
+}
+
 export type Scalar = string | number | boolean;
 
 export interface Stats {
@@ -74,6 +85,10 @@ export interface PartFigures {
   emails: Emails;
   duplicates: number | null;
   fields: FieldRow[];
+  /** After `audit`. */
+  caveats: Caveats | null;
+  /** After `verify --record`. */
+  verdicts: { verified: number; passed: number; failed: number; skipped: number } | null;
   custom: CustomFigures;
 }
 

@@ -1,8 +1,8 @@
 /** A step in long work. The last call for a task has `done` equal to `total`. */
 export interface Progress {
-  task: 'read' | 'fetch';
+  task: 'read' | 'fetch' | 'audit' | 'verify';
   done: number;
-  /** Bytes to read, or projects to fetch from. Unknown while a stream has not ended. */
+  /** Bytes to read, projects to fetch from or audit, or records to verify. Unknown while a stream has not ended. */
   total?: number;
 }
 

@@ -22,6 +22,11 @@ export const ROLES = [
   'source',
   'sourceAfter',
   'paths',
+  'subject',
+  'parentDate',
+  'module',
+  'testFile',
+  'tests',
 ] as const;
 
 /** What a field means to this tool, whatever the corpus calls it. */

@@ -2,6 +2,7 @@ import { type Config, loadConfig } from '../config/config.ts';
 import { recordSettings } from '../config/record-settings.ts';
 import { type CorpusFile, corpusFiles, setFiles } from '../corpus/files.ts';
 import { readProjectTable } from '../corpus/project-table.ts';
+import { readEvidence } from '../ledger/evidence.ts';
 import { type Lock, readLock } from '../ledger/lock.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { listed } from '../model/phrases.ts';
@@ -22,7 +23,11 @@ export interface Dataset extends Corpus {
 /** `disk` is where an external corpus is, when the source is git's index and so lacks it. */
 export async function openDataset(source: Source, onProgress?: OnProgress, disk?: Source): Promise<Dataset> {
   const [settings, lock] = await Promise.all([loadConfig(source), readLock(source)]);
-  const config: Config = { ...settings, projectRows: await readProjectTable(source, settings) };
+  const config: Config = {
+    ...settings,
+    projectRows: await readProjectTable(source, settings),
+    evidence: await readEvidence(source),
+  };
   const open = async (records: Source): Promise<Dataset> => {
     const options = { mayMatchNothing: config.external };
     const [files, sets] = [await corpusFiles(records, config, options), await setFiles(records, config, options)];

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { defineCustom } from '../figures/custom-definition.ts';
 import { DEFINITIONS, type Definition } from '../figures/definitions.ts';
 import { duplicateCollector } from '../figures/duplicates.ts';
+import { defineCaveats, defineVerdicts } from '../figures/evidence-definitions.ts';
 import { maskAddresses } from '../model/addresses.ts';
 import type { FiguresOptions } from '../model/api.ts';
 import { combine, gather } from '../model/collector.ts';
@@ -81,7 +82,9 @@ function subjectOf(dataset: Dataset, figures: Figures, path: string[]): Subject 
 }
 
 async function define({ corpus, figures, path: [head = 'records', ...rest] }: Subject): Promise<Definition> {
-  if (head === 'custom') return defineCustom(corpus.config, rest);
+  if (head === 'custom' || head === 'caveats' || head === 'verdicts') {
+    return { custom: defineCustom, caveats: defineCaveats, verdicts: defineVerdicts }[head](corpus.config, rest);
+  }
   if (!Object.hasOwn(DEFINITIONS, head))
     return { text: `Every figure again, for each of the ${head}.`, covers: () => false };
   const duplicates =

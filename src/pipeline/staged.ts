@@ -1,5 +1,6 @@
 import { CONFIG_FILE } from '../config/config.ts';
 import { ERRATA_FILE } from '../ledger/errata.ts';
+import { EVIDENCE_FILES } from '../ledger/evidence.ts';
 import { LOCK_FILE } from '../ledger/lock.ts';
 import { RELEASES_FILE } from '../ledger/releases.ts';
 import { distinct } from '../model/order.ts';
@@ -33,6 +34,7 @@ export async function openStaged(root: string): Promise<Staged> {
       ANSWERS_FILE,
       ERRATA_FILE,
       RELEASES_FILE,
+      ...Object.values(EVIDENCE_FILES),
       'templates',
       config.projects?.from ?? [],
       [...files, ...sets].map(({ path }) => path),

@@ -33,7 +33,12 @@ export function mergeAnswers(builtIn: Root, answers: Root): { root: Root; unansw
 
   const unanswered: Question[] = [];
   const sections = base.sections.flatMap((section): Section[] => {
-    if (!section.question) return [section];
+    if (!section.question) {
+      // A built-in section of another kind, such as Caveats, joins the maintainer's of that name.
+      const twin = own.sections.find(({ heading }) => textOf(heading) === textOf(section.heading));
+      twin?.body.push(...section.body);
+      return twin || section.body.length === 0 ? [] : [section];
+    }
     const index = own.sections.findIndex(({ question }) => question === section.question);
     const { heading, body: answer } = own.sections[index] ?? { ...section, body: [] };
     if (!saysSomething(answer)) unanswered.push(section.question);

@@ -1,5 +1,5 @@
-import { createRequire } from 'node:module';
-import { dirname, posix } from 'node:path';
+import { posix } from 'node:path';
+import { packageRoot } from '../source/package-root.ts';
 import { readText, type Source } from '../source/source.ts';
 import { workTree } from '../source/work-tree.ts';
 
@@ -35,8 +35,7 @@ export const ANSWERS_FILE = 'answers.md';
 
 /** The built-in templates, each replaced by the user's `templates/NAME.hbs` where there is one. */
 export async function loadTemplates(source: Source): Promise<Templates> {
-  const packageRoot = dirname(createRequire(import.meta.url).resolve('corpus-datasheet/package.json'));
-  const builtIn = await readFolders(workTree(packageRoot), 'templates/default', ['templates/default']);
+  const builtIn = await readFolders(workTree(packageRoot()), 'templates/default', ['templates/default']);
   const own = await readFolders(source, 'templates', ['templates', 'templates/partials']);
   const answers = await readText(source, ANSWERS_FILE);
 

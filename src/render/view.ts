@@ -1,8 +1,9 @@
 import { CONFIG_FILE, type Config } from '../config/config.ts';
 import type { Coverage } from '../figures/coverage.ts';
+import { SIZE_ORDER } from '../figures/evidence.ts';
 import { ERRATA_FILE, type Errata, recordsChanged } from '../ledger/errata.ts';
 import type { Credit } from '../licenses/credits.ts';
-import type { Figures } from '../model/figures.ts';
+import type { Figures, Row } from '../model/figures.ts';
 import type { Code, Finding } from '../model/finding.ts';
 import { sortedBy } from '../model/order.ts';
 import type { CHARTS } from '../model/plan.ts';
@@ -23,6 +24,10 @@ export interface View extends Figures {
     /** `columns` is empty for a role that is taken from the file's path. */
     roles: Record<Role, { records: number; columns: string[] } | null>;
     fields: FieldEntry[];
+    maxFiles: number;
+    /** The caveats' rows, in order of size and of year. */
+    sizes: Row[];
+    auditedYears: Row[];
     sets: { value: string; records: number; subset: boolean }[];
     credits: Credit[];
     allow: string[] | null;
@@ -88,6 +93,10 @@ export function makeView(facts: Facts): View {
         records,
         subset: config.sets[value]?.subset ?? false,
       })),
+      maxFiles: config.audit.maxFiles,
+      sizes:
+        figures.caveats?.bySize.toSorted((a, b) => SIZE_ORDER.indexOf(a.value) - SIZE_ORDER.indexOf(b.value)) ?? [],
+      auditedYears: sortedBy(figures.caveats?.byYear ?? [], ({ value }) => value),
       hasStandardTexts: credits.some((credit) => credit.texts.some(({ isStandard }) => isStandard)),
       promises: keptPromises(facts),
       labels: { source: config.labels.source ?? null, review: config.labels.review ?? null },

@@ -14,6 +14,9 @@ const MEANINGS: Record<string, string> = {
   disjointSplits: 'no project in two splits',
 };
 
+/** The roles that decide the headline figures. The rest are found again on each run. */
+const SHOWN = ['id', 'fingerprint', 'project', 'url', 'commit', 'license', 'date', 'language', 'spec'];
+
 const yaml = (value: unknown): string => stringify(value, { lineWidth: 0 }).trimEnd();
 const scalar = (value: string): string => (/^[\w./-]+$/.test(value) ? yaml(value) : JSON.stringify(value));
 
@@ -40,7 +43,7 @@ export function starterConfig(found: Inspection): string {
 }
 
 function roleLines({ roles, doubts }: Inspection): string[] {
-  const found = ROLES.flatMap((role) => {
+  const found = ROLES.filter((role) => SHOWN.includes(role)).flatMap((role) => {
     const [column, ...others] = roles.get(role) ?? [];
     return column === undefined || others.length > 0 ? [] : `  ${role}: ${scalar(column)}`;
   });

@@ -6,6 +6,8 @@ export interface Remote {
   url: string;
   /** Seconds of silence that make a stall. */
   timeout: number;
+  /** The repository that is fetched into has earlier history, which the server should be told of. */
+  hasHistory?: boolean;
 }
 
 const RETRIES = 3;
@@ -19,7 +21,7 @@ export function fetchInto(gitDir: string, remote: Remote, flags: string[], wants
     'http.lowSpeedTime': Math.ceil(remote.timeout),
     // A kept pack reports its progress, which is how a slow transfer is told from a stalled one.
     'fetch.unpackLimit': 1,
-    'fetch.negotiationAlgorithm': 'noop',
+    'fetch.negotiationAlgorithm': remote.hasHistory ? 'consecutive' : 'noop',
     'maintenance.auto': false,
     'gc.auto': 0,
   };

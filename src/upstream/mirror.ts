@@ -3,14 +3,18 @@ import { join, resolve } from 'node:path';
 import { localStore } from './local-store.ts';
 import { type ObjectStore, UpstreamFault } from './repository.ts';
 
-/** A project's clone under `--mirror`: DIR/OWNER/NAME or DIR/OWNER/NAME.git, bare or not. */
 export function openMirror(mirror: string, project: string): ObjectStore {
+  return localStore(findMirror(mirror, project), 'the mirror');
+}
+
+/** The git folder of a project's clone under `--mirror`: DIR/OWNER/NAME or DIR/OWNER/NAME.git, bare or not. */
+export function findMirror(mirror: string, project: string): string {
   const withoutHost = /^[^/]+\.[^/]+\/(.+\/.+)/.exec(project)?.[1];
   for (const name of withoutHost ? [project, withoutHost] : [project]) {
     for (const path of [name, `${name}.git`]) {
       const folder = findFolder(mirror, path.split('/'));
       const gitDir = folder && gitDirOf(folder);
-      if (gitDir) return localStore(gitDir, 'the mirror');
+      if (gitDir) return gitDir;
     }
   }
   throw new UpstreamFault('unreachable', 'the mirror has no such repository');

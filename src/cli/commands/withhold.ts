@@ -1,6 +1,6 @@
 import type { WithholdOptions } from '../../edit/withhold.ts';
 import { counted } from '../../model/phrases.ts';
-import { type AddCommand, examples } from '../command.ts';
+import { type AddCommand, examples, repeated } from '../command.ts';
 import { editOutcome, movesAsJson, movesByProject } from '../edits.ts';
 
 export const addWithhold: AddCommand = (program, act) => {
@@ -8,11 +8,7 @@ export const addWithhold: AddCommand = (program, act) => {
     .command('withhold')
     .description('move the records that the licence rules refuse to .withheld/, which stays out of git')
     .option('--dry-run', 'show the records and change nothing')
-    .option(
-      '--project <name>',
-      'take this OWNER or OWNER/NAME instead; may be repeated',
-      (name, names: string[] = []) => [...names, name],
-    )
+    .option('--project <name>', 'take this OWNER or OWNER/NAME instead; may be repeated', repeated)
     .option('--restore', 'put withheld records back where they were')
     .addHelpText(
       'after',

@@ -71,7 +71,7 @@ function licenses(rows: Row[], total: number): Chart {
   const bars = rows.slice(0, rows.length > MOST_BARS ? MOST_BARS - 1 : MOST_BARS);
   const rest = rows.slice(bars.length).reduce((sum, { records }) => sum + records, 0);
   if (rest > 0) bars.push({ value: counted(rows.length - bars.length, 'other'), records: rest, share: rest / total });
-  const x = scaleLinear([0, Math.max(...bars.map(({ share }) => share))], [0, 320]);
+  const x = scaleLinear([0, Math.max(...bars.map(({ share }) => share))], [0, 290]);
   const alt = `Licence shares: ${listed(bars.map(({ value, share }) => `${value} ${formatPercent(share, 1)}`))}.`;
   const shapes = bars.flatMap(({ value, records, share }, index) => {
     const [top, width] = [34 + 26 * index, Math.max(1, x(share))];

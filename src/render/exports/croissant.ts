@@ -9,7 +9,7 @@ import { responsibleAi } from './responsible-ai.ts';
 type File = ExportFacts['files'][number];
 
 const TERMS =
-  'citeAs column extract field fileProperty fileObject fileSet format includes isLiveDataset jsonPath key md5 parentField path recordSet references regex repeated replace separator source subField transform';
+  'citeAs column equivalentProperty samplingRate extract field fileProperty fileObject fileSet format includes isLiveDataset jsonPath key md5 parentField path recordSet references regex repeated replace separator source subField transform';
 const CONTEXT = {
   '@language': 'en',
   '@vocab': 'https://schema.org/',
@@ -95,12 +95,16 @@ function recordSet(name: string, group: [File, ...File[]], { view }: ExportFacts
   const figures = (set === undefined ? view.splits?.[split ?? ''] : view.sets[set]) ?? view;
   const from =
     group.length > 1 ? { fileSet: { '@id': idOf('parts', name) } } : { fileObject: { '@id': idOf('files', path) } };
+  // The reference reader takes a column named so for a date, and then fails if it is declared as text.
+  const isDate = (column: string, types: string[]): boolean =>
+    (types.join() === 'string' || Boolean(view.page.roles.date?.columns.includes(column))) &&
+    /(_at|(commit|author)_time)$|^(timestamp|date$|datetime$|modified$)/i.test(column);
   const field = ({ value, types }: FieldRow): object => ({
     '@type': 'cr:Field',
     '@id': idOf(name, value),
     name: value,
     description: view.page.fields.find(({ names }) => names.includes(value))?.meaning ?? undefined,
-    dataType: DATA_TYPES[types.join()] ?? 'sc:Text',
+    dataType: isDate(value, types) ? 'sc:Date' : (DATA_TYPES[types.join()] ?? 'sc:Text'),
     repeated: types.join() === 'array' || undefined,
     source: {
       ...from,

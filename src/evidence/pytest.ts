@@ -1,0 +1,77 @@
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { execa } from 'execa';
+import * as z from 'zod';
+import { parseStored } from '../ledger/rows.ts';
+import { skim } from '../model/text.ts';
+import { packageRoot } from '../source/package-root.ts';
+import { workTree } from '../source/work-tree.ts';
+import type { Interpreter } from './interpreters.ts';
+import type { Sandbox } from './sandbox.ts';
+
+const eventSchema = z.object({
+  test: z.string(),
+  outcome: z.enum(['passed', 'failed', 'skipped', 'error', 'uncollected']),
+  why: z.string(),
+});
+
+/** What became of one test, or with `uncollected` of a file that could not be imported. */
+export type TestEvent = z.output<typeof eventSchema>;
+
+export interface TestRun {
+  /** A folder of its own, which has the project in `tree/`. */
+  folder: string;
+  tests: string[];
+  /** The folders of the tree to import from. */
+  roots: string[];
+  interpreter: Interpreter;
+  sandbox: Sandbox;
+  seconds: number;
+}
+
+/** Runs some tests with pytest, in the sandbox, with a time limit and with nothing of the user's in the environment. */
+export async function runTests({
+  folder,
+  tests,
+  roots,
+  interpreter,
+  sandbox,
+  seconds,
+}: TestRun): Promise<TestEvent[] | 'timeout'> {
+  const [runner, results, home] = [join(folder, 'run_tests.py'), join(folder, 'results.jsonl'), join(folder, 'home')];
+  mkdirSync(home, { recursive: true });
+  writeFileSync(runner, readFileSync(join(packageRoot(), 'runner', 'run_tests.py')));
+  const [command = '', ...args] = [
+    ...sandbox(folder, interpreter.folders),
+    interpreter.executable,
+    runner,
+    results,
+    JSON.stringify({ tests, roots, libraries: interpreter.folders }),
+  ];
+  const { timedOut } = await execa(command, args, {
+    cwd: join(folder, 'tree'),
+    extendEnv: false,
+    env: {
+      PATH: `${dirname(interpreter.executable)}:/usr/bin:/bin`,
+      HOME: home,
+      TMPDIR: home,
+      LANG: 'C.UTF-8',
+      PYTHONHASHSEED: '0',
+      PYTHONDONTWRITEBYTECODE: '1',
+    },
+    stdio: 'ignore',
+    timeout: seconds * 1000,
+    killSignal: 'SIGKILL',
+    reject: false,
+  });
+  if (timedOut) return 'timeout';
+  const lines = skim((await workTree(folder).read(results)) ?? new Uint8Array()).split('\n');
+  return lines
+    .flatMap((line) => eventSchema.safeParse(parseStored(line)).data ?? [])
+    .map((event) => ({ ...event, why: withoutPaths(event.why, folder) }));
+}
+
+/** A reason may be kept in git, where this machine's paths do not belong. */
+function withoutPaths(why: string, folder: string): string {
+  return why.replaceAll(`${folder}/tree/`, '').replace(/(?<=^|[\s('"])\/[\w./-]+\//g, '');
+}

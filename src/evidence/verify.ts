@@ -1,0 +1,120 @@
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { availableParallelism, tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import pLimit from 'p-limit';
+import { type Rebuilt, rebuildAfterEdit } from '../edit/rebuild.ts';
+import { EVIDENCE_FILES, formatEvidence } from '../ledger/evidence.ts';
+import type { BuildOptions } from '../model/api.ts';
+import { sha256 } from '../model/digest.ts';
+import type { AboutRecord, Evidence, TestResult } from '../model/evidence.ts';
+import { DatasheetError } from '../model/failure.ts';
+import { groupBy, sortedBy } from '../model/order.ts';
+import { printable, quoted } from '../model/phrases.ts';
+import { projectKey } from '../model/project.ts';
+import { openDataset, requireRecords } from '../pipeline/dataset.ts';
+import { resolveMirror } from '../pipeline/licensing.ts';
+import { Transaction } from '../plan/transaction.ts';
+import { workTree } from '../source/work-tree.ts';
+import { UpstreamFault } from '../upstream/repository.ts';
+import { type Cited, citedRecords, historyOf } from './cited.ts';
+import { interpreters } from './interpreters.ts';
+import { replay } from './replay.ts';
+import { NO_SANDBOX, requireSandbox } from './sandbox.ts';
+
+export interface VerifyOptions extends BuildOptions {
+  sample?: number;
+  seed?: string;
+  id?: string[];
+  python?: string[];
+  /** Seconds for one run of a record's tests. */
+  timeout: number;
+  sandbox: boolean;
+  record?: boolean;
+}
+
+export type Verified = AboutRecord & TestResult;
+
+const NEEDED = ['url', 'parent', 'module', 'testFile', 'tests'];
+
+/** Runs records' tests again, from their repositories alone. */
+export async function verify(given: VerifyOptions): Promise<{ results: Verified[]; rebuilt?: Rebuilt }> {
+  const root = resolve(given.cwd ?? '.');
+  const options = { ...given, mirror: resolveMirror(root, given.mirror) };
+  const dataset = requireRecords(await openDataset(workTree(root), options.onProgress), '`verify`');
+  const records = choose(await citedRecords(dataset, (role) => NEEDED.includes(role)), options);
+  const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'corpus-datasheet-')));
+  const results = new Map<Cited, Verified>();
+
+  try {
+    const sandbox = options.sandbox ? await requireSandbox(scratch) : NO_SANDBOX;
+    const bench = {
+      scratch,
+      sandbox,
+      seconds: options.timeout,
+      interpreters: interpreters(options.python?.map((path) => (path.includes('/') ? resolve(root, path) : path))),
+    };
+    const projects = groupBy(records, ({ project }) => projectKey(project));
+    const histories = new Map<string, ReturnType<typeof historyOf>>();
+    await pLimit(availableParallelism()).map(records, async (record) => {
+      const key = projectKey(record.project);
+      const history = histories.get(key) ?? historyOf(projects.get(key) ?? [record], dataset.config, options);
+      histories.set(key, history);
+      const { verdict, reason, interpreter } = await history
+        .then((opened) => replay(opened, record, bench))
+        .catch(asSkip);
+      results.set(record, {
+        id: record.id,
+        verdict,
+        reason: printable(reason),
+        interpreter,
+        project: record.project,
+        digest: record.digest,
+      });
+      options.onProgress?.({ task: 'verify', done: results.size, total: records.length });
+    });
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+
+  const inOrder = records.flatMap((record) => results.get(record) ?? []);
+  if (!options.record) return { results: inOrder };
+  await keep(root, dataset.config.evidence?.verdicts, inOrder);
+  return { results: inOrder, rebuilt: await rebuildAfterEdit(given) };
+}
+
+function asSkip(error: unknown): TestResult {
+  if (error instanceof UpstreamFault)
+    return { verdict: 'SKIP', reason: `the repository could not be had: ${error.message}`, interpreter: null };
+  throw error;
+}
+
+/** A sample depends on the seed and the records, and not on their order. */
+function choose(all: Cited[], { id: ids = [], sample, seed = '0' }: VerifyOptions): Cited[] {
+  const unknown = ids.find((id) => all.every((record) => record.id !== id));
+  if (unknown !== undefined)
+    throw new DatasheetError(
+      'bad-usage',
+      `No record has the id ${quoted(unknown)}. \`datasheet explain records\` lists them.`,
+    );
+  if (all.every(({ role }) => role.tests === undefined)) {
+    throw new DatasheetError(
+      'bad-config',
+      'No record names tests to run. Set `roles.tests` to the column of pytest node ids.',
+      { file: 'datasheet.yaml' },
+    );
+  }
+  const named = all.filter(({ id }) => ids.length === 0 || (id !== null && ids.includes(id)));
+  const drawn = new Set(sortedBy(named, ({ digest }) => sha256(`${seed}\0${digest}`)).slice(0, sample));
+  return named.filter((record) => drawn.has(record));
+}
+
+/** That this machine cannot run a record takes nothing from a machine that could. */
+function keep(root: string, earlier: Evidence['verdicts'], results: Verified[]): Promise<void> {
+  const verdicts = new Map(earlier);
+  for (const result of results)
+    if (result.verdict !== 'SKIP' || (verdicts.get(result.digest)?.verdict ?? 'SKIP') === 'SKIP')
+      verdicts.set(result.digest, result);
+  return Transaction.run(root, (transaction) =>
+    transaction.place(transaction.draft(formatEvidence(verdicts.values())), EVIDENCE_FILES.verdicts),
+  );
+}
