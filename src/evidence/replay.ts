@@ -78,7 +78,7 @@ export async function replay(history: History, { commit: cited, role }: Cited, b
     );
     if (unflipped !== undefined) return result('FAIL', `${unflipped} does not fail on the parent`, interpreter);
     if (broken.length === 0) return result('SKIP', 'pytest gave no result on the parent', interpreter);
-    return result('PASS', 'the tests fail on the parent and pass on the fix', interpreter);
+    return result('PASS', 'the tests flip between the parent and the fix', interpreter);
   }
   return obstacle ?? result('SKIP', 'no Python here has pytest');
 }
