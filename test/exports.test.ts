@@ -25,6 +25,17 @@ describe('the Hugging Face card', () => {
     await folder.ok('check');
   });
 
+  test('keeps the other keys of a config that the tool writes, and leaves out an empty split', async () => {
+    const folder = dataset(records, 'outputs: { huggingface: true }\ncorpus: { test: oracles.jsonl, dev: dev.jsonl }', {
+      'dev.jsonl': '',
+      'README.md': '---\nconfigs: [{ config_name: default, sep: ";", data_files: old.csv }]\n---\n',
+    });
+    await folder.ok('build');
+    expect(frontOf(folder).configs).toEqual([
+      { config_name: 'default', sep: ';', data_files: [{ split: 'test', path: 'oracles.jsonl' }] },
+    ]);
+  });
+
   test('is made where there is none, and names a licence that the Hub lacks', async () => {
     const folder = dataset(
       Array.from({ length: 1000 }, (_, id) => ({ id })),

@@ -29,6 +29,36 @@ test('diff says what changed since a tag, as Markdown', async () => {
   expect((await folder.failure('diff', 'v9')).message).toContain('"v9"');
 });
 
+test('diff shows of a list only what left and came', async () => {
+  const folder = dataset(
+    [1, 2, 3].map((n) => record(n)),
+    'custom: { ids: { values: record.id } }',
+  ).commit();
+  folder.write({ 'oracles.jsonl': [1, 2, 4, 5].map((n) => record(n)) });
+  expect((await folder.json('diff', 'HEAD')).changes).toContainEqual({
+    figure: 'custom.ids',
+    from: '… r3',
+    to: '… r4 and r5',
+  });
+});
+
+test("a takedown clears the project's other names from releases and from diff", async () => {
+  const folder = dataset(
+    [record(1, { title: 'Widget' }), record(2, { repo: 'b/y', title: 'Hushed' })],
+    'custom: { rows: { by: record.title }, list: { values: record.title } }',
+  );
+  await folder.ok('release', 'v1');
+  folder.commit().git('tag', 'before');
+  await folder.ok('remove', 'b/y');
+  expect(JSON.parse(folder.read('releases.json')).releases.v1.custom).toEqual({
+    rows: { '(removed)': { records: 1 }, Widget: { records: 1 } },
+    list: ['(removed)', 'Widget'],
+  });
+  const { stdout } = await folder.ok('diff', 'before');
+  expect(stdout).toContain('1 project was removed on request');
+  expect(stdout).not.toContain('Hushed');
+});
+
 describe('an external corpus', () => {
   async function published() {
     const upstream = new Upstream();
@@ -69,6 +99,12 @@ describe('an external corpus', () => {
     );
     expect((await clone.failure('explain', 'records')).message).toContain('needs the records');
     await new Folder({ 'datasheet.yaml': `${NO_TEXTS}external: true` }).failure('build');
+  });
+
+  test('that is absent leaves a takedown unfinished, and says so', async () => {
+    const { clone } = await published();
+    const { stdout, stderr } = await clone.run('remove', 'a/x');
+    expect(stdout + stderr).toContain('The takedown is not finished');
   });
 
   test('that is present is checked, also by --staged, and must be whole', async () => {

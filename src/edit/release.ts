@@ -36,20 +36,36 @@ export async function release(name: string, options: BuildOptions): Promise<Rebu
   return rebuildAfterEdit(options);
 }
 
-/** Takes a name out of every release. Its rows stay, unnamed, so that the releases' figures do not move. */
-export async function scrubReleases(source: Source, name: RegExp, transaction: Transaction): Promise<void> {
+/**
+ * Takes a name out of every release, and its `labels` out of their custom figures. Its rows stay, unnamed, so that the
+ * releases' figures do not move.
+ */
+export async function scrubReleases(
+  source: Source,
+  name: RegExp,
+  labels: Set<string>,
+  transaction: Transaction,
+): Promise<void> {
   const releases = await readReleases(source);
-  const scrub = (value: Value): Value => {
-    if (typeof value === 'string') return value.replace(name, '(removed)');
-    if (!isFields(value)) return Array.isArray(value) ? value.map(scrub) : value;
+  const scrub = (value: Value, isCustom = false): Value => {
+    const hide = (text: string, mark = '(removed)'): string =>
+      isCustom && labels.has(text) ? mark : text.replace(name, mark);
+    if (typeof value === 'string') return hide(value);
+    if (!isFields(value)) return Array.isArray(value) ? value.map((item) => scrub(item, isCustom)) : value;
     const taken = new Set(Object.keys(value));
     const rename = (key: string): string => {
-      let [number, renamed] = [1, key.replace(name, '(removed)')];
-      while (renamed !== key && taken.has(renamed)) renamed = key.replace(name, `(removed ${++number})`);
+      let [number, renamed] = [1, hide(key)];
+      while (renamed !== key && taken.has(renamed)) renamed = hide(key, `(removed ${++number})`);
       taken.add(renamed);
       return renamed;
     };
-    return Object.fromEntries(Object.entries(value).map(([key, item]) => [rename(key), scrub(item)]));
+    const isRow = (item: Value): boolean => isFields(item) && typeof item.records === 'number';
+    return Object.fromEntries(
+      Object.entries(value).map(([key, item]) => [
+        isRow(item) ? rename(key) : key,
+        scrub(item, isCustom || key === 'custom'),
+      ]),
+    );
   };
   const text = formatReleases(new Map(Array.from(releases, ([key, counts]) => [key, scrub(counts) as Fields])));
   if (text !== formatReleases(releases)) transaction.place(transaction.draft(text), RELEASES_FILE);

@@ -19,6 +19,7 @@ import { noteDepartures } from './departures.ts';
 import { ErrataFile } from './errata-file.ts';
 import { findMentions } from './mentions.ts';
 import { applyMoves, findMoves, type Move, type Selection } from './move.ts';
+import { ownLabels } from './own-labels.ts';
 import { type Rebuilt, rebuildAfterEdit } from './rebuild.ts';
 import { scrubReleases } from './release.ts';
 
@@ -29,8 +30,8 @@ export interface RemoveOptions extends BuildOptions {
 
 export interface Takedown {
   moves: Move[];
-  /** With those that could not be moved. */
-  records: number;
+  /** With those that could not be moved. Unknown where the corpus is not here. */
+  records: number | undefined;
   rebuilt: Rebuilt;
   /** Where a file that goes into git still has the name: the maintainer's prose, or another record. */
   mentions: Position[];
@@ -55,6 +56,7 @@ export async function remove(target: string, options: RemoveOptions): Promise<Ta
   const found = await findMoves(dataset, selection);
   const moves = found.filter(({ file }) => canRewrite(file));
 
+  const labels = await ownLabels(dataset, ({ role }) => Boolean(coveringEntry([target], role)));
   const errata = await ErrataFile.open(source);
   const name = namePattern([target, ...new Set(found.flatMap(({ project }) => project ?? []))]);
   if (!options.public) errata.scrub(name);
@@ -69,7 +71,7 @@ export async function remove(target: string, options: RemoveOptions): Promise<Ta
       transaction.place(transaction.draft(edited), CONFIG_FILE);
     }
     await errata.save(transaction);
-    if (!options.public) await scrubReleases(source, name, transaction);
+    if (!options.public) await scrubReleases(source, name, labels, transaction);
     for (const kind of ['caveats', 'verdicts'] as const) {
       const rows = [...(dataset.config.evidence?.[kind]?.values() ?? [])];
       const kept = rows.filter(({ project }) => project.search(name) !== 0);
@@ -81,6 +83,7 @@ export async function remove(target: string, options: RemoveOptions): Promise<Ta
   // Offline, since another project's network fault must not hold it up.
   const isTakedown = found.length + creditedAmong([target], dataset.lock).length > 0;
   const rebuilt = await rebuildAfterEdit({ ...options, offline: true }, { mayBeEmpty: isTakedown, isTakedown });
+  const isSeen = !dataset.isUnseen && (found.length > 0 || !isTakedown || !(rebuilt instanceof DatasheetError));
   const byHand = cannotRewrite(
     found.filter(({ file }) => !canRewrite(file)),
     'Drop',
@@ -88,7 +91,7 @@ export async function remove(target: string, options: RemoveOptions): Promise<Ta
   );
   return {
     moves: moves.filter(({ isCopy }) => !isCopy),
-    records: found.filter(({ isCopy }) => !isCopy).length,
+    records: isSeen ? found.filter(({ isCopy }) => !isCopy).length : undefined,
     rebuilt: byHand ?? rebuilt,
     mentions: options.public ? [] : await findMentions(root, name),
   };

@@ -1,5 +1,7 @@
+import { isDeepStrictEqual } from 'node:util';
 import { type Change, type Figures, figureName } from '../model/figures.ts';
 import { distinct } from '../model/order.ts';
+import { listed } from '../model/phrases.ts';
 import { type Fields, isFields, type Value } from '../model/record.ts';
 import { objectByLine } from './rows.ts';
 
@@ -45,9 +47,23 @@ function inline(value: Value): string {
 export function changesBetween(before: unknown, after: unknown): Change[] {
   const [old, now] = [flatten(before), flatten(after)];
   return distinct([...old.keys(), ...now.keys()])
-    .map((figure) => ({ figure, from: old.get(figure) ?? null, to: now.get(figure) ?? null }))
-    .filter(({ from, to }) => from !== to)
+    .filter((figure) => !isDeepStrictEqual(old.get(figure), now.get(figure)))
+    .map((figure) => ({
+      figure,
+      from: beside(old.get(figure), now.get(figure)),
+      to: beside(now.get(figure), old.get(figure)),
+    }))
     .sort((a, b) => prominence(a.figure) - prominence(b.figure));
+}
+
+type Leaf = string | number | string[];
+
+/** One side of a change. A list shows its own items, after "…" for those that both sides have. */
+function beside(leaf: Leaf | undefined, other: Leaf | undefined): Change['from'] {
+  if (!Array.isArray(leaf)) return leaf ?? null;
+  const shared = new Set(Array.isArray(other) ? other : []);
+  const own = leaf.filter((item) => !shared.has(item));
+  return [own.length < leaf.length && '…', listed(own, { limit: 8 })].filter(Boolean).join(' ');
 }
 
 const HEADLINES = ['records', 'projects', 'snapshot', 'dates'];
@@ -58,12 +74,9 @@ function prominence(figure: string): number {
   return HEADLINES.includes(name) ? HEADLINES.indexOf(name) : HEADLINES.length + 1 + DETAILS.indexOf(name);
 }
 
-function flatten(
-  value: unknown,
-  path: string[] = [],
-  flat = new Map<string, string | number>(),
-): Map<string, string | number> {
+function flatten(value: unknown, path: string[] = [], flat = new Map<string, Leaf>()): Map<string, Leaf> {
   if (isFields(value)) for (const [key, item] of Object.entries(value)) flatten(item, [...path, key], flat);
+  else if (Array.isArray(value)) flat.set(figureName(path), value.map(String));
   else if (value !== null && value !== undefined) {
     const figure = storedNumber(value as Value);
     flat.set(figureName(path), typeof figure === 'number' ? figure : String(figure));

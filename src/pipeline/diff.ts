@@ -6,6 +6,7 @@ import { coveringEntry, namePattern } from '../licenses/removed.ts';
 import type { FiguresOptions } from '../model/api.ts';
 import { combine, gather } from '../model/collector.ts';
 import { DatasheetError } from '../model/failure.ts';
+import type { Change } from '../model/figures.ts';
 import { distinct } from '../model/order.ts';
 import { quoted } from '../model/phrases.ts';
 import { projectKey } from '../model/project.ts';
@@ -54,9 +55,11 @@ export async function diff(ref: string, options: FiguresOptions = {}): Promise<C
   const removed = projects
     .filter(({ value }) => coveringEntry(dataset.config.removed, { project: value }))
     .map(({ value }) => value);
-  const changes = changesBetween(then.counts, now.counts).filter(
-    (change) => removed.length === 0 || JSON.stringify(change).search(namePattern(removed)) === -1,
-  );
+  // A custom row or item that has gone may be the removed project's name in another form.
+  const mayName = (change: Change): boolean =>
+    JSON.stringify(change).search(namePattern(removed)) !== -1 ||
+    (/(^|\.)custom\./.test(change.figure) && (change.to === null || typeof change.from === 'string'));
+  const changes = changesBetween(then.counts, now.counts).filter((change) => removed.length === 0 || !mayName(change));
   return {
     ref,
     records: { from: Number(then.counts.records ?? 0), to: Number(now.counts.records), ...recordChanges(then, now) },

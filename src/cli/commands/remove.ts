@@ -14,17 +14,23 @@ export const addRemove: AddCommand = (program, act) => {
     .action(
       act<RemoveOptions>(async (options, [target = '']) => {
         const takedown = await (await import('../../edit/remove.ts')).remove(target, options);
-        const { moves, records, rebuilt, mentions } = takedown;
+        const { moves, rebuilt, mentions } = takedown;
         const done = [
           `${target} is under \`removed\` in datasheet.yaml${options.public ? '' : ', as a salted hash'}.`,
-          records > 0
-            ? `Withheld ${moves.length < records ? `${moves.length} of ` : ''}its ${counted(records, 'record')}.`
-            : 'No record in the corpus is from it. If that is a misspelling, delete the last entry under `removed`.',
+          whatMoved(takedown),
         ];
         return editOutcome(done, rebuilt, { withheld: movesAsJson(moves), mentions }, whatRemains(takedown, options));
       }),
     );
 };
+
+function whatMoved({ moves, records }: Takedown): string {
+  if (records === undefined)
+    return 'The takedown is not finished: the corpus could not be read. Run this again where it can be.';
+  if (records === 0)
+    return 'No record in the corpus is from it. If that is a misspelling, delete the last entry under `removed`.';
+  return `Withheld ${moves.length < records ? `${moves.length} of ` : ''}its ${counted(records, 'record')}.`;
+}
 
 function whatRemains({ moves, mentions }: Takedown, options: RemoveOptions): string[] {
   const remains = [

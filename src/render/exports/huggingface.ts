@@ -3,7 +3,7 @@ import { isMap, isNode, isScalar, parseDocument, stringify } from 'yaml';
 import { parseExpression, textId } from '../../licenses/spdx.ts';
 import { DatasheetError } from '../../model/failure.ts';
 import { DOCUMENTS } from '../../model/plan.ts';
-import { isFields } from '../../model/record.ts';
+import { type Fields, isFields } from '../../model/record.ts';
 import { withLf } from '../../model/text.ts';
 import type { ExportFacts } from './facts.ts';
 
@@ -38,23 +38,26 @@ export function withCard(readme: string | undefined, facts: ExportFacts): string
 /** A key whose value is `undefined` is taken out. `dataset_info` is never written: a stale one breaks `load_dataset`. */
 function cardKeys({ view, config }: ExportFacts, ownConfigs: unknown): Record<string, unknown> {
   const hubName = (name: string): string => name.replace(/\W/g, '_');
-  const splits = (corpus: typeof config.corpus): object[] =>
-    Object.entries(typeof corpus === 'string' || Array.isArray(corpus) ? { train: corpus } : corpus).map(
-      ([split, path]) => ({ split: hubName(split), path }),
-    );
+  const own = Array.isArray(ownConfigs) ? ownConfigs.filter(isFields) : [];
+  // A config keeps the user's other keys, such as `sep`. An empty split is left out, since `load_dataset` refuses one.
+  const hubConfig = (name: string, corpus: typeof config.corpus, parts?: typeof view.splits): Fields => ({
+    ...own.find(({ config_name }) => config_name === name),
+    config_name: name,
+    data_files: Object.entries(typeof corpus === 'string' || Array.isArray(corpus) ? { train: corpus } : corpus)
+      .filter(([split]) => parts?.[split]?.records !== 0)
+      .map(([split, path]) => ({ split: hubName(split), path })),
+  });
   const configs = [
-    ['default', config.corpus] as const,
-    ...Object.entries(config.sets).map(([name, set]) => [hubName(name), set.corpus] as const),
+    hubConfig('default', config.corpus, view.splits),
+    ...Object.entries(config.sets).map(([name, set]) => hubConfig(hubName(name), set.corpus)),
   ];
-  const others = Array.isArray(ownConfigs)
-    ? ownConfigs.filter((each) => isFields(each) && configs.every(([name]) => name !== each.config_name))
-    : [];
+  const others = own.filter((each) => configs.every(({ config_name }) => config_name !== each.config_name));
   const size = SIZES.findIndex((_, index) => view.records < 10 ** (index + 3));
   return {
     ...(view.dataset.name && { pretty_name: view.dataset.name }),
     ...(view.dataset.license && licenseKeys(view.dataset.license)),
     size_categories: [size === 0 ? 'n<1K' : `${SIZES[size - 1]}<n<${SIZES[size]}`],
-    configs: [...configs.map(([config_name, corpus]) => ({ config_name, data_files: splits(corpus) })), ...others],
+    configs: [...configs, ...others],
   };
 }
 
