@@ -58,3 +58,16 @@ test.each([
     message: expect.stringMatching(cause),
   });
 });
+
+test.each([
+  'a <!-- datasheet {{records}} -->1\n\nMy prose.\n\nb 2<!-- /datasheet -->',
+  '<!-- datasheet {{records}} -->\n\nMy prose.\n\nb <!-- datashet {{projects}} -->2<!-- /datasheet -->',
+])("a close that is another marker's takes no prose, case %#", async (readme) => {
+  const folder = embedding(readme);
+  expect(await folder.failure('build')).toMatchObject({ line: 1, message: expect.stringContaining('never closed') });
+  expect(folder.read('README.md')).toBe(readme);
+});
+
+test('a file with no marker gets a warning', async () => {
+  expect(await embedding('Nothing.').json('build')).toMatchObject({ exit: 0, codes: ['embed-marker'] });
+});

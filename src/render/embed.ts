@@ -5,6 +5,7 @@ import { visit } from 'unist-util-visit';
 import { DatasheetError } from '../model/failure.ts';
 import { type Finding, finding } from '../model/finding.ts';
 import { isWithin } from '../model/plan.ts';
+import type { Position } from '../model/position.ts';
 import { withLf } from '../model/text.ts';
 import type { Engine } from './engine.ts';
 import { fillSlots } from './fill.ts';
@@ -36,12 +37,7 @@ export function refill(
         'This marker closes nothing. Delete it, or add `<!-- datasheet {{…}} -->` before it.',
         place,
       );
-    if (!close || close[1] !== undefined)
-      throw new DatasheetError(
-        'bad-template',
-        'This marker is never closed. Add `<!-- /datasheet -->` after it.',
-        place,
-      );
+    if (!close || close[1] !== undefined) throw neverClosed(place);
 
     const root = parseMarkdown(engine.run({ file, text: '\n'.repeat(place.line - 1) + withLf(open[1]).trim() }));
     fillSlots(root, engine.slots);
@@ -57,7 +53,10 @@ export function refill(
         place,
       );
 
-    const isBlock = isAlone && (!isPhrase || /^[ \t]*[\r\n]/.test(text.slice(start, close.index)));
+    const old = withLf(text.slice(start, close.index));
+    const isBlock = isAlone && (!isPhrase || /^[ \t]*\n/.test(old));
+    // Such a close is another marker's, and what lies between is the user's prose.
+    if (/<!--[^>]*\{\{/.test(old) || (!isBlock && /\n[ \t>]*\n/.test(old))) throw neverClosed(place);
     const setting = settingAt(open.index);
     if (!isBlock && setting === 'html' && /^[\s>]*([-*+] |\d+[.)] )?\s*$/.test(lead)) {
       findings.push(
@@ -72,7 +71,16 @@ export function refill(
     result += text.slice(done, start) + content.replaceAll('\n', text.includes('\r\n') ? '\r\n' : '\n');
     done = close.index;
   }
+  if (done === 0) {
+    const message =
+      'This file is under `embed`, and has no marker. Add `<!-- datasheet {{records}} --><!-- /datasheet -->`.';
+    findings.push(finding('embed-marker', message, { file }));
+  }
   return { text: result + text.slice(done), findings };
+}
+
+function neverClosed(place: Position): DatasheetError {
+  return new DatasheetError('bad-template', 'This marker is never closed. Add `<!-- /datasheet -->` after it.', place);
 }
 
 function settings(text: string): (offset: number) => Setting {
