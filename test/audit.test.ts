@@ -144,3 +144,12 @@ test('over the network, a fault flags nothing, and a rerun goes on from the cach
   await folder.delete('caveats.jsonl').ok('audit', '--offline');
   expect(folder.read('caveats.jsonl')).toBe(online);
 });
+
+test('a mirror with none of the repositories leaves the last audit alone', async () => {
+  const { upstream, record } = history();
+  const folder = new Folder({ 'oracles.jsonl': [record], 'datasheet.yaml': NO_TEXTS });
+  await folder.ok('audit', ...upstream.flags);
+  const before = folder.read('caveats.jsonl');
+  expect((await folder.failure('audit', '--mirror', new Folder().root)).message).toContain('none of the repositories');
+  expect(folder.read('caveats.jsonl')).toBe(before);
+});

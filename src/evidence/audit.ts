@@ -60,6 +60,12 @@ export async function audit(given: BuildOptions): Promise<{ caveats: Caveat[]; r
     await save();
   });
 
+  if (options.mirror && caveats.size > 0 && [...caveats.values()].every(({ upstream }) => upstream === null)) {
+    throw new DatasheetError(
+      'bad-usage',
+      'The mirror has none of the repositories. Give the folder that holds them, as OWNER/NAME.',
+    );
+  }
   if (caveats.size > 0) await save();
   if (faults.length > 0) {
     const message = `${counted(faults.length, 'project')} could not be audited (${faults[0]}). Run this again: what is done is kept in ${EVIDENCE_FILES.caveats}.`;

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { parseStored } from '../ledger/rows.ts';
 import type { TestResult } from '../model/evidence.ts';
 import { distinct } from '../model/order.ts';
+import { listed } from '../model/phrases.ts';
 import { escapesFolder } from '../model/project.ts';
 import type { History } from '../upstream/history.ts';
 import { type Cited, moduleFile } from './cited.ts';
@@ -96,8 +97,10 @@ function whyNotHere(events: TestEvent[], tests: string[]): string | undefined {
   );
   if (blocked)
     return `${blocked.test} ${blocked.outcome === 'skipped' ? 'is skipped' : 'cannot run here'}: ${blocked.why}`;
-  const unrun = tests.find((test) => eventsOf(events, test).length === 0);
-  return unrun && `pytest did not find or run ${unrun}`;
+  // One id that pytest cannot find stops it from running any.
+  const unrun = tests.filter((test) => eventsOf(events, test).length === 0);
+  if (unrun.length === 0) return undefined;
+  return `pytest did not find or run ${unrun.length > 1 ? 'one or more of ' : ''}${listed(unrun, { limit: 5 })}`;
 }
 
 /** Through an index of its own, so that git guards against links and odd names as it does in any checkout. */

@@ -1,3 +1,4 @@
+import { quoted } from '../model/phrases.ts';
 import { batched, type GitObject, readObjects } from '../source/objects.ts';
 import { type ObjectStore, UPSTREAM_ENV, UpstreamFault } from './repository.ts';
 
@@ -16,7 +17,8 @@ export function localStore(gitDir: string, holder: string): ObjectStore {
     return object;
   };
   return {
-    rootTree: (commit) => load(`${commit}^{commit}^{tree}`, 'the cited commit'),
+    rootTree: (commit) =>
+      load(`${commit}^{commit}^{tree}`, /^[\da-f]+$/.test(commit) ? 'the cited commit' : `the ref ${quoted(commit)}`),
     tree: (id) => load(id, 'a folder of the cited commit'),
     blob: (id) => load(id, 'a file of the cited commit'),
   };
