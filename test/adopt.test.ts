@@ -19,7 +19,7 @@ Snapshot of 2024-03-14: 1,200 records from 30 projects, with {{braces}} and \`12
 | MIT | 900 | 75.0% |
 | ISC | 300 | 25.0% |
 
-Committed in 2024: 900 (75%). Once there were 386, on 2020-01-02. See step 3, and 3 notes.
+Committed in 2024: 900 (75%). Once there were 386, on 2020-01-02. See step 3, and 3 notes. It cost $1,200.
 `;
 
 test('adoption keeps the prose, places what is plainly a figure, and lists the rest', async () => {
@@ -33,6 +33,8 @@ test('adoption keeps the prose, places what is plainly a figure, and lists the r
     '| ISC | {{byLicense.ISC.records}} | {{percent byLicense.ISC digits=1}} |',
   );
   expect(folder.read('answers.md')).toContain('2024: {{windows.thisYear.records}} ({{percent windows.thisYear}})');
+  expect(folder.read('answers.md')).toContain('It cost $1,200.');
+  expect(adopted.placed).toContainEqual({ text: '30', line: 3, figure: '{{projects}}' });
   expect(adopted.unplaced.map(({ text }) => text)).toEqual(['2024', '386', '2020-01-02', '3']);
 
   await folder.append(record('new', { repo: 'o/new', committed_at: '2024-04-01' })).ok('build');

@@ -15,6 +15,8 @@ describe('a custom figure', () => {
   test.each([
     ['{ count: record.n > 1 }', { records: 2, share: 2 / 3 }],
     ['{ count: record.ok }', { records: 1, share: 1 / 3 }],
+    ['{ count: record.ok == true }', { records: 1, share: 1 / 3 }],
+    ['{ count: "!record.ok && record.n > 3 || record.ok" }', { records: 2, share: 2 / 3 }],
     [
       "{ count: true, where: \"role.project == 'b/y' && file == 'oracles.jsonl' && split == null\" }",
       { records: 1, share: 1 / 3 },
@@ -193,4 +195,23 @@ test('numbers in words and in short', () => {
     '3B',
   ]);
   fc.assert(fc.property(fc.nat(), (number) => fromWords(toWords(number)) === number));
+});
+
+test('a record twice in a set is a duplicate', async () => {
+  const folder = dataset(records, 'sets: { v: { corpus: v.csv, subset: true } }', { 'v.csv': 'id\nr1\nr2\nr1\n' });
+  expect((await folder.json('build')).findings).toMatchObject([{ code: 'duplicate', file: 'v.csv', line: 4 }]);
+});
+
+test.each([
+  ['{ count: record.cell > 9 }', 'A field is empty'],
+  ['{ by: record.id + record.cell }', 'string(a) + b'],
+  ['{ by: role.licence }', 'Did you mean "license"'],
+])('%s fails with its cause', async (entry, cause) => {
+  expect((await configured(entry).failure('figures')).message).toContain(cause);
+});
+
+test('`count` and `plural` know English plurals', async () => {
+  const folder = dataset(records, '', { 'answers.md': '{{count records "repository"}} of {{plural records "fix"}}.' });
+  await folder.ok('build');
+  expect(folder.read('DATASHEET.md')).toContain('3 repositories of fixes.');
 });

@@ -27,8 +27,12 @@ export function buildSummary(report: BuildReport): string[] {
   if (unanswered.length > 0) {
     lines.push('', 'Only you can answer these. Write under each heading in answers.md:');
     lines.push(
-      ...unanswered.map(({ section, question, file }) =>
-        file ? `  ${section} in ${file}: ${question}` : `  ## ${section.padEnd(14)} ${question}`,
+      ...[...groupBy(unanswered, ({ section }) => section).values()].flatMap((group) =>
+        group.map(({ section, question, file }, index) =>
+          file
+            ? `  ${section} in ${file}: ${question}`
+            : `  ${(index === 0 ? `## ${section}` : '').padEnd(17)} ${question}`,
+        ),
       ),
     );
   }

@@ -15,6 +15,7 @@ export function withNumbers(environment: Environment): Environment {
         throw new Error('A group of values is not a number. Name one, as in `.records`');
       return asNumber(value) ?? value;
     })
+    .registerFunction('_flag(dyn): dyn', (value: unknown) => asFlag(value) ?? value)
     .registerFunction('_key(dyn, dyn): dyn', (holder: unknown, key: unknown) => {
       if (typeof widened(key) !== 'number') return key;
       return Array.isArray(holder) ? BigInt(key as number) : String(key);
@@ -22,8 +23,15 @@ export function withNumbers(environment: Environment): Environment {
     .registerOperator('double % double', (a: number, b: number) => a % b);
 }
 
+/** A CSV cell that says "true" is true. */
+export function asFlag(value: unknown): boolean | undefined {
+  const word = typeof value === 'string' || typeof value === 'boolean' ? String(value).toLowerCase() : '';
+  return word === 'true' || word === 'false' ? word === 'true' : undefined;
+}
+
 export function print(node: ASTNode): string {
   const all = (nodes: ASTNode[]): string => nodes.map(print).join(', ');
+  const flag = (part: ASTNode): string => `_flag(${print(part)})`;
   switch (node.op) {
     case 'value':
       return `(${node.input.slice(node.start, node.end)})`;
@@ -44,15 +52,17 @@ export function print(node: ASTNode): string {
     case 'map':
       return `{${node.args.map(([key, value]) => `${print(key)}: ${print(value)}`).join(', ')}}`;
     case '?:':
-      return `(${print(node.args[0])} ? ${print(node.args[1])} : ${print(node.args[2])})`;
+      return `(${flag(node.args[0])} ? ${print(node.args[1])} : ${print(node.args[2])})`;
     case '!_':
-      return `(!${print(node.args)})`;
+      return `(!${flag(node.args)})`;
     case '-_':
       return `(-_number(${print(node.args)}))`;
     case '&&':
     case '||':
-      return `(${node.args.map(print).join(` ${node.op} `)})`;
+      return `(${node.args.map(flag).join(` ${node.op} `)})`;
     default: {
+      if (node.op !== 'in' && node.args.some((side) => side.op === 'value' && typeof side.args === 'boolean'))
+        return `(${node.args.map(flag).join(` ${node.op} `)})`;
       // Two cells are equal as texts, unless one side is plainly a number; they are added and ordered as numbers, unless one is plainly text.
       const isNumeric =
         node.op === 'in'

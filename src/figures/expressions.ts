@@ -1,4 +1,5 @@
 import { compileExpression, ExpressionFault } from '../config/cel.ts';
+import { asFlag } from '../config/cel-numbers.ts';
 import type { Config } from '../config/config.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { figureName } from '../model/figures.ts';
@@ -70,11 +71,20 @@ export function overRecord<Result>(
       const dotted = Object.keys(fields).find((name) => name.startsWith(`${key}.`));
       const hint = dotted
         ? ` Write record["${dotted}"].`
-        : didYouMean(key ?? '', Object.keys(fields)) || ' Guard it with has(…), in `where`.';
-      const message = `${recordName(role.id)} fails \`${site.path.join('.')}\`: ${error.message}.${key ? hint : ' Correct the expression, or leave such records out with `where`.'}`;
+        : didYouMean(
+            key ?? '',
+            [...Object.keys(fields), ...(needsRoles ? ROLES : [])].filter((name) => name !== key),
+          ) || ' Guard it with has(…), in `where`.';
+      const message = `${recordName(role.id)} fails \`${site.path.join('.')}\`: ${error.message}.${key ? hint : overloadHint(error.message)}`;
       throw new (key ? MissingField : DatasheetError)('bad-input', message, position);
     }
   };
+}
+
+function overloadHint(fault: string): string {
+  if (/string \+ double|double \+ string/.test(fault)) return ' To join texts, write string(a) + b.';
+  const cause = /string \S+ double|double \S+ string/.test(fault) ? ' A field is empty, or is not a number.' : '';
+  return `${cause} Correct the expression, or leave such records out with \`where\`.`;
 }
 
 export interface FigureExpression {
@@ -128,9 +138,8 @@ function byValue(value: unknown): unknown {
   return isFields(value) ? Object.fromEntries(Object.entries(value).map(([key, item]) => [key, byValue(item)])) : value;
 }
 
-/** A CSV cell that says "true" is true. */
 export function asCondition(value: unknown): boolean {
-  const word = typeof value === 'string' || typeof value === 'boolean' ? String(value).toLowerCase() : '';
-  if (word === 'true' || word === 'false') return word === 'true';
+  const flag = asFlag(value);
+  if (flag !== undefined) return flag;
   throw new ExpressionFault('It must give true or false, as `records > 100` does');
 }

@@ -57,7 +57,9 @@ export async function observe(root: string, dataset: Dataset, mayBeEmpty = false
   });
   const { authors, doctests, splits, heldOut } = extra.kept;
   const findings = [
-    config.promises.unique ? uniqueFindings(duplicates) : [],
+    config.promises.unique
+      ? [duplicates, ...Array.from(sets.values(), (set) => set.duplicates)].flatMap(uniqueFindings)
+      : [],
     ...[...sets.values()].map((set) => set.extra?.strays),
     ...[authors, doctests, splits, heldOut?.findings, extra.headers],
   ];

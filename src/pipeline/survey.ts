@@ -22,7 +22,7 @@ export interface Survey<Extra, SetExtra = unknown> {
   /** Of the sets' files too. */
   digests: Map<string, string>;
   extra: Extra;
-  sets: Map<string, { coverage: Coverage; extra: SetExtra | undefined }>;
+  sets: Map<string, { coverage: Coverage; duplicates: Duplicates; extra: SetExtra | undefined }>;
 }
 
 export interface SurveyOptions<Extra, SetExtra> {
@@ -59,7 +59,7 @@ export async function survey<Extra, SetExtra>(
     const set = await settled({ ...dataset, files: dataset.sets.filter((file) => file.set === name) }, collector);
     for (const [file, digest] of set.digests) digests.set(file, digest);
     countedSets.set(name, set.result.counted);
-    sets.set(name, { coverage: set.result.counted.coverage, extra: set.result.extra });
+    sets.set(name, { ...set.result.counted, extra: set.result.extra });
   }
 
   const releases = await releaseFigures(dataset.source);

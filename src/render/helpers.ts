@@ -1,3 +1,4 @@
+import plur from 'plur';
 import type { Credit } from '../licenses/credits.ts';
 import type { Row } from '../model/figures.ts';
 import { LookupFault, lookUp } from '../model/lookup.ts';
@@ -22,10 +23,11 @@ export interface Helper {
 export const HELPERS: Record<string, Helper> = {
   number: { options: ['digits'], run: ([value], options) => formatNumber(amount(value, 'records'), digits(options)) },
   percent: { options: ['digits'], run: ([value], options) => formatPercent(shareOf(value), digits(options)) },
-  plural: { run: ([value, one, many]) => (amount(value, 'records') === 1 ? word(one) : word(many ?? `${word(one)}s`)) },
+  plural: {
+    run: ([value, one, many]) => (amount(value, 'records') === 1 ? word(one) : word(many ?? plur(word(one), 2))),
+  },
   count: {
-    run: ([value, one, many]) =>
-      counted(amount(value, 'records'), word(one), many === undefined ? undefined : word(many)),
+    run: ([value, one, many]) => counted(amount(value, 'records'), word(one), word(many ?? plur(word(one), 2))),
   },
   compact: {
     options: ['digits'],

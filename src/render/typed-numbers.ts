@@ -16,9 +16,9 @@ const WORD = `(?:${NUMBER_WORDS.join('|')})`;
 const MONTH = '(?:jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec)(?:[ar]?uary|ch|il|e|y|ust|[eo]m?ber)?\\.?';
 
 const DATE = /(?<![\w/-])\d{4}-\d\d-\d\d(?![\w-])/g;
-/** Not joined to a word, a path or another number: that leaves out identifiers, dates, times and most versions. */
+/** Not joined to a word, a path or another number: that leaves out identifiers, prices, dates, times and most versions. */
 const DIGITS =
-  /(?<![\p{L}\d_#/.:§]|[\p{L}\d]-|\d,)(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?: ?%|[kKM]\b)?(?![\p{L}\d_/%]|[-.:,]\d|\.x|-(?!record|project|task|item|instance|example)\p{L})/gu;
+  /(?<![\p{L}\p{Sc}\d_#/.:§]|[\p{L}\d]-|\d,)(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?: ?%|[kKM]\b)?(?![\p{L}\d_/%]|[-.:,]\d|\.x|-(?!record|project|task|item|instance|example)\p{L})/gu;
 const WORDS = new RegExp(
   `\\b${WORD}(?:(?:[- ]| and )${WORD})*(?=\\s(?:(?!of |or |and |the )[\\w-]+\\s)?(?:${NOUNS})\\b)`,
   'gi',

@@ -5,7 +5,7 @@ import { type Typed, typedNumbers } from '../render/typed-numbers.ts';
 
 export interface Adoption {
   answers: string;
-  placed: number;
+  placed: { text: string; line: number; figure: string }[];
   /** `candidates` are the figures that have that value, where nothing says which is meant. */
   unplaced: { text: string; line: number; candidates: string[] }[];
 }
@@ -34,7 +34,7 @@ export function adopt(original: string, figures: Figures): Adoption {
         ['to', to],
       ].map(([end, year]) => ({ year: String(year), template: `{{windows.${value}.${end}}}` })),
     ) ?? [];
-  const adoption: Adoption = { answers: '', placed: 0, unplaced: [] };
+  const adoption: Adoption = { answers: '', placed: [], unplaced: [] };
   let [done, previous]: [number, (Match & { line: number }) | undefined] = [0, undefined];
 
   for (const typed of typedNumbers(markdown)) {
@@ -44,7 +44,7 @@ export function adopt(original: string, figures: Figures): Adoption {
     const match = choose(matches, typed, markdown, figures, previous?.line === line ? previous : undefined);
     if (match) {
       adoption.answers += markdown.slice(done, offset) + match.template;
-      adoption.placed++;
+      adoption.placed.push({ text, line, figure: match.template });
       [done, previous] = [offset + text.length, { ...match, line }];
       continue;
     }

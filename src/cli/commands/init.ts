@@ -45,7 +45,8 @@ function adoptionLines({ placed, unplaced, original }: NonNullable<Started['adop
       `  answers.md:${line}  ${text}${candidates.length > 0 ? `  could be ${listed(candidates, { joiner: 'or', limit: 3 })}` : ''}`,
   );
   return [
-    `Replaced ${counted(placed, 'number or date', 'numbers and dates')} with figures, and kept the original as ${original}.`,
+    `Kept the original as ${original}, and replaced ${counted(placed.length, 'number or date', 'numbers and dates')} with figures. Undo any that matched by chance.`,
+    ...placed.map(({ text, line, figure }) => `  answers.md:${line}  ${text}  is now ${figure}`),
     ...(rows.length > 0
       ? ['', 'These could not be placed. Name a figure for each, or mark it with `historical`:', ...rows]
       : []),
