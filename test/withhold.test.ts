@@ -106,3 +106,8 @@ test.each(['withhold', 'restore'])(
     expect(kills).toBeGreaterThan(2);
   },
 );
+
+test('a dry run says how many records it could not judge', async () => {
+  const folder = new Folder({ 'oracles.jsonl': new Upstream().project('a/x', { LICENSE: MIT }) });
+  expect(await folder.json('withhold', '--dry-run', '--offline')).toMatchObject({ withheld: [], unjudged: 1 });
+});

@@ -28,9 +28,13 @@ export interface WithholdOptions extends BuildOptions {
 
 export interface Withheld {
   moves: Move[];
+  /** In a dry run, the records whose texts could not be had, and which may yet be refused. */
+  unjudged?: number;
   /** Absent from a dry run. */
   rebuilt?: Rebuilt;
 }
+
+type Refusals = Selection & Pick<Withheld, 'unjudged'>;
 
 /** What is settled for good. A repository that is unreachable today may be back tomorrow. */
 const GROUNDS: Code[] = ['removed-project', 'license-not-allowed', 'license-missing', 'license-mismatch'];
@@ -40,7 +44,7 @@ export async function withhold(options: WithholdOptions): Promise<Withheld> {
   const root = resolve(options.cwd ?? '.');
   const dataset = requireRecords(await openDataset(workTree(root), options.onProgress), '`withhold`');
   const named = options.project ?? [];
-  const selection = options.restore
+  const selection: Refusals = options.restore
     ? returning(dataset, named)
     : named.length > 0
       ? byName(named)
@@ -55,7 +59,7 @@ export async function withhold(options: WithholdOptions): Promise<Withheld> {
       `No ${which} is from ${quoted(unknown)}. Give an OWNER or OWNER/NAME as the records spell it.`,
     );
   }
-  if (options.dryRun) return { moves: found };
+  if (options.dryRun) return { moves: found, unjudged: selection.unjudged };
   const moves = found.filter(({ file }) => canRewrite(file));
   if (moves.length > 0) {
     const errata = await ErrataFile.open(dataset.source);
@@ -82,7 +86,7 @@ export async function withhold(options: WithholdOptions): Promise<Withheld> {
   return { moves, rebuilt: byHand ?? (await rebuildAfterEdit(options, { mayBeEmpty: moves.length > 0 })) };
 }
 
-async function refused(root: string, dataset: Dataset, options: WithholdOptions): Promise<Selection> {
+async function refused(root: string, dataset: Dataset, options: WithholdOptions): Promise<Refusals> {
   const { config } = dataset;
   const reach = { root, mirror: resolveMirror(root, options.mirror), network: !options.offline, isCheck: false };
   const policy = readPolicy(config);
@@ -96,7 +100,10 @@ async function refused(root: string, dataset: Dataset, options: WithholdOptions)
         : [];
     }),
   );
-  return { direction: 'withhold', why: (entry) => reasons.get(claimKey(entry, config.licenses.texts)) };
+  const unjudged = rulings
+    .filter(({ verdict }) => verdict.status === 'unfetched' || verdict.status === 'unreachable')
+    .reduce((sum, { claim }) => sum + claim.records, 0);
+  return { direction: 'withhold', unjudged, why: (entry) => reasons.get(claimKey(entry, config.licenses.texts)) };
 }
 
 function byName(names: string[]): Selection {

@@ -20,12 +20,16 @@ export const addWithhold: AddCommand = (program, act) => {
     )
     .action(
       act<WithholdOptions>(async (options) => {
-        const { moves: all, rebuilt } = await (await import('../../edit/withhold.ts')).withhold(options);
+        const { moves: all, unjudged, rebuilt } = await (await import('../../edit/withhold.ts')).withhold(options);
         const moves = all.filter(({ isCopy }) => !isCopy);
         const [verb, past, where] = options.restore ? ['restore', 'Restored', 'from'] : ['withhold', 'Withheld', 'in'];
         const lead = `${options.dryRun ? `Would ${verb}` : past} ${counted(moves.length, 'record')} ${where} .withheld/:`;
         const done = moves.length > 0 ? [lead, ...movesByProject(moves)] : [`There is nothing to ${verb}.`];
-        return editOutcome(done, rebuilt, { [past.toLowerCase()]: movesAsJson(moves) });
+        if (unjudged)
+          done.push(
+            `The texts for ${counted(unjudged, 'record')} could not be had, so more may be refused. \`datasheet build\` says why.`,
+          );
+        return editOutcome(done, rebuilt, { [past.toLowerCase()]: movesAsJson(moves), unjudged });
       }),
     );
 };
