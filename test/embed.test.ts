@@ -71,3 +71,16 @@ test.each([
 test('a file with no marker gets a warning', async () => {
   expect(await embedding('Nothing.').json('build')).toMatchObject({ exit: 0, codes: ['embed-marker'] });
 });
+
+test('a takedown goes on past a marker that needs the project, and a bad `omit`, and warns of both', async () => {
+  const folder = dataset([record(1), record(2, { repo: 'b/y' })], 'embed: [README.md]\n', {
+    'README.md': `It has ${marked('{{byProject.[b/y].records}}')}.`,
+  });
+  await folder.ok('build');
+  const { exit, findings } = await folder.replace('datasheet.yaml', /$/, '\nomit: [nothing]').json('remove', 'b/y');
+  expect(exit).toBe(0);
+  expect(findings).toMatchObject([
+    { severity: 'warning', file: 'datasheet.yaml' },
+    { severity: 'warning', file: 'README.md', line: 1 },
+  ]);
+});

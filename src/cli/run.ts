@@ -1,7 +1,7 @@
-import { relative, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import { DatasheetError, messageOf } from '../model/failure.ts';
+import { asFailure } from './as-failure.ts';
 import { detectCi } from './ci.ts';
 import { type Act, examples } from './command.ts';
 import { addAudit } from './commands/audit.ts';
@@ -108,27 +108,4 @@ function report({ failure, ...outcome }: Outcome, terminal: Terminal, wantsJson:
   // The runner reads annotations from either stream, and JSON must have standard output to itself.
   if (terminal.env.GITHUB_ACTIONS === 'true')
     reportGithub(outcome, terminal, wantsJson ? terminal.stderr : terminal.stdout);
-}
-
-function asFailure(error: unknown, cwd: string): DatasheetError {
-  if (error instanceof DatasheetError) return error;
-  if (error instanceof CommanderError) {
-    const cause = error.code === 'commander.help' ? 'A command is missing' : error.message.replace(/^error: |\.$/g, '');
-    return new DatasheetError(
-      'bad-usage',
-      `${cause.replace(/^./, (first) => first.toUpperCase())}. See \`datasheet --help\`.`,
-    );
-  }
-  if (error instanceof Error && 'syscall' in error) {
-    const file = 'path' in error ? relative(cwd, String(error.path)) : undefined;
-    return new DatasheetError(
-      'system',
-      `The system refused (${error.message}). Check the permissions and the free space.`,
-      { file },
-    );
-  }
-  return new DatasheetError(
-    'system',
-    `corpus-datasheet failed unexpectedly (${messageOf(error)}). Please report this as a bug.`,
-  );
 }

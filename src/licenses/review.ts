@@ -60,33 +60,11 @@ export async function reviewClaims(claims: Claim[], input: ReviewInput): Promise
   const review: Review = { rulings, lost: [], usedApprovals: new Set() };
   if (!input.shipsTexts) return review;
 
-  const shipments: Shipment[] = [];
-  for (const ruling of rulings.filter(({ claim, verdict }) => verdict.status === 'accepted' && isOwnLicense(claim))) {
-    const text = await localText(input.source, config, ruling.claim);
-    if (!text) continue;
-    ruling.verdict = { status: 'local' };
-    shipments.push({
-      project: ruling.claim.project ?? '',
-      commit: '',
-      texts: [text],
-      standard: new Map(),
-      isLocal: true,
-    });
-  }
-
-  const cited = rulings
-    .filter(({ verdict }) => verdict.status !== 'local')
-    .flatMap((ruling) => {
-      const citation = ruling.verdict.status === 'removed' ? undefined : citationOf(ruling.claim);
-      if (!citation && ruling.verdict.status === 'accepted')
-        ruling.verdict = {
-          status: 'missing',
-          reason: isOwnLicense(ruling.claim) ? 'its id has no file under `licenses.local`' : 'no commit is cited',
-        };
-      return citation
-        ? [{ ruling, citation, key: citationKey(citation), stocked: stock.textsOf(citationKey(citation)) }]
-        : [];
-    });
+  const shipments = await settleLocal(rulings, input);
+  const cited = settleUncited(rulings).map(({ ruling, citation }) => {
+    const key = citationKey(citation);
+    return { ruling, citation, key, stocked: stock.textsOf(key) };
+  });
   const wanted = cited.filter(({ ruling, stocked }) => !stocked && ruling.verdict.status === 'accepted');
   const fetched = await input.lookUp(wanted.map(({ ruling, citation }) => ({ ...citation, url: ruling.claim.url })));
 
@@ -125,6 +103,37 @@ export async function reviewClaims(claims: Claim[], input: ReviewInput): Promise
       })),
   );
   return review;
+}
+
+/** Settles the claims whose text the user keeps under `licenses.local`, and gives those texts. */
+async function settleLocal(rulings: Ruling[], { source, config }: ReviewInput): Promise<Shipment[]> {
+  const shipments: Shipment[] = [];
+  for (const ruling of rulings.filter(({ claim, verdict }) => verdict.status === 'accepted' && isOwnLicense(claim))) {
+    const text = await localText(source, config, ruling.claim);
+    if (!text) continue;
+    ruling.verdict = { status: 'local' };
+    shipments.push({
+      project: ruling.claim.project ?? '',
+      commit: '',
+      texts: [text],
+      standard: new Map(),
+      isLocal: true,
+    });
+  }
+  return shipments;
+}
+
+/** Settles as missing the claims that cite no commit, and gives the others. */
+function settleUncited(rulings: Ruling[]): { ruling: Ruling; citation: Citation }[] {
+  return rulings.flatMap((ruling) => {
+    const { claim, verdict } = ruling;
+    if (verdict.status === 'local' || verdict.status === 'removed') return [];
+    const citation = citationOf(claim);
+    if (citation) return { ruling, citation };
+    const reason = isOwnLicense(claim) ? 'its id has no file under `licenses.local`' : 'no commit is cited';
+    if (verdict.status === 'accepted') ruling.verdict = { status: 'missing', reason };
+    return [];
+  });
 }
 
 function ruleOnClaim(claim: Claim, { config, policy, hasClaims }: ReviewInput): Verdict {

@@ -17,7 +17,8 @@ import { type Licensing, type Reach, reviewLicenses } from './licensing.ts';
 import { observe } from './observe.ts';
 import { surveyTerritory, whyInTheWay } from './outputs.ts';
 import { standingPromises } from './promises.ts';
-import { publish, storedFiles } from './publish.ts';
+import { publish } from './publish.ts';
+import { storedFiles } from './stored-files.ts';
 
 export interface Preparation extends Reach, BaseChoice {
   /** Whether to go on when the user's own files are where the outputs belong. */

@@ -50,7 +50,7 @@ export async function standingPromises(
   const isAppendOnly = config.promises.appendOnly && !isUnseen;
   return [
     isAppendOnly
-      ? await (await import('./history.ts')).appendOnlyFindings(history.root, dataset, { ...history, digests })
+      ? await (await import('./departures.ts')).appendOnlyFindings(history.root, dataset, { ...history, digests })
       : [],
     await frozenFindings(source, config),
     await stagedHeldOut(dataset),

@@ -1,7 +1,4 @@
-import type { CorpusFile } from '../corpus/files.ts';
-import { openCorpusFile } from '../corpus/open.ts';
 import type { StoredFile } from '../ledger/lock.ts';
-import { streamDigest } from '../model/digest.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { finding } from '../model/finding.ts';
 import { CHARTS, DOCUMENTS, EXPORTS } from '../model/plan.ts';
@@ -75,13 +72,17 @@ export async function publish(
     await attempt(async () => {
       let text = await usersText(dataset, file);
       if (text !== undefined && config.embed.includes(file)) {
-        const refilled = refill(file, text, engine(), [
+        const own = engine();
+        const refilled = refill(file, text, own, [
           ...Object.values(DOCUMENTS),
           ...Object.values(CHARTS),
           config.licenses.directory,
         ]);
         text = refilled.text;
-        published.findings.push(...refilled.findings);
+        const dashes = (own.faults ?? [])
+          .slice(0, 1)
+          .map((fault) => finding('drift', `${fault.message} For now it has a dash there.`, fault));
+        published.findings.push(...refilled.findings, ...dashes);
       }
       // As bytes, so that the user's own line ends are compared and kept.
       files.set(
@@ -114,30 +115,4 @@ async function usersText({ source, config }: Dataset, file: string): Promise<str
     );
   }
   return bytes && (bytes[0] === 0xef && bytes[1] === 0xbb ? '\uFEFF' : '') + decode(bytes, { file });
-}
-
-/** What Croissant says of each file. Its hash is of the raw bytes, whatever their line ends. */
-export async function storedFiles({
-  source,
-  records = source,
-  config,
-  files,
-  sets,
-  lock,
-  isUnseen,
-}: Dataset): Promise<StoredFile[]> {
-  if (!config.outputs.croissant) return [];
-  if (isUnseen) return lock?.external?.stored ?? [];
-  const describe = async (file: CorpusFile): Promise<StoredFile> => {
-    const opened = await openCorpusFile(records, file.path);
-    for await (const _ of opened?.pieces ?? []) break;
-    return {
-      ...file,
-      isArray: opened?.format?.isArray,
-      sha256: await streamDigest((await records.open(file.path)) ?? []),
-    };
-  };
-  const stored: StoredFile[] = [];
-  for (const file of [...files, ...sets]) stored.push(await describe(file));
-  return stored;
 }

@@ -30,12 +30,12 @@ export function renderDocuments(templates: Templates, view: View, config: Config
   const note = (error: DatasheetError, outcome: string): void =>
     void documents.findings.push(finding('drift', `${error.message} ${outcome}`, error));
 
-  function render(name: keyof typeof DOCUMENTS, using: Templates): void {
+  function render(name: keyof typeof DOCUMENTS, using: Templates, omit = config.omit): void {
     const engine = new Engine(using, view);
     if (goOn) engine.faults = [];
     if (name === 'attribution') documents.files.set(DOCUMENTS[name], renderAttribution(engine, using));
     else {
-      const { text, unanswered } = renderDatasheet(engine, using, config);
+      const { text, unanswered } = renderDatasheet(engine, using, { ...config, omit });
       documents.files.set(DOCUMENTS[name], text);
       documents.unanswered = unanswered;
       if (engine.placed.has('fields'))
@@ -51,7 +51,7 @@ export function renderDocuments(templates: Templates, view: View, config: Config
     } catch (error) {
       if (!goOn || !(error instanceof DatasheetError)) throw error;
       note(error, `For now ${DOCUMENTS[name]} has the built-in text alone.`);
-      render(name, templates.builtIn ?? templates);
+      render(name, templates.builtIn ?? templates, []);
     }
   }
   return documents;

@@ -1,0 +1,27 @@
+import { relative } from 'node:path';
+import { CommanderError } from 'commander';
+import { DatasheetError, messageOf } from '../model/failure.ts';
+
+/** Whatever was thrown, as a failure that says what to do. */
+export function asFailure(error: unknown, cwd: string): DatasheetError {
+  if (error instanceof DatasheetError) return error;
+  if (error instanceof CommanderError) {
+    const cause = error.code === 'commander.help' ? 'A command is missing' : error.message.replace(/^error: |\.$/g, '');
+    return new DatasheetError(
+      'bad-usage',
+      `${cause.replace(/^./, (first) => first.toUpperCase())}. See \`datasheet --help\`.`,
+    );
+  }
+  if (error instanceof Error && 'syscall' in error) {
+    const file = 'path' in error ? relative(cwd, String(error.path)) : undefined;
+    return new DatasheetError(
+      'system',
+      `The system refused (${error.message}). Check the permissions and the free space.`,
+      { file },
+    );
+  }
+  return new DatasheetError(
+    'system',
+    `corpus-datasheet failed unexpectedly (${messageOf(error)}). Please report this as a bug.`,
+  );
+}
