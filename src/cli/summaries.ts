@@ -1,11 +1,6 @@
 import type { BuildReport, Report } from '../model/api.ts';
-import type { Figures } from '../model/figures.ts';
 import { groupBy } from '../model/order.ts';
-import { counted, listed, printable } from '../model/phrases.ts';
-
-export function headline({ records, projects }: Figures): string {
-  return `${counted(records, 'record')}${projects === null ? '' : ` from ${counted(projects, 'project')}`}`;
-}
+import { counted, headline, listed, printable } from '../model/phrases.ts';
 
 export function problemCount({ findings }: Pick<Report, 'findings'>): string {
   const counts = [...groupBy(findings, ({ severity }) => severity)].map(([severity, group]) =>

@@ -1,3 +1,4 @@
+import { canRewrite } from '../corpus/open.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { groupBy } from '../model/order.ts';
 import { ranges } from '../model/phrases.ts';
@@ -11,4 +12,13 @@ export function cannotRewrite(rows: Position[], verb: string, next: string): Dat
   );
   const message = `Parquet cannot be rewritten here. ${verb} ${where.join('; and ')} (the first row is 1), then run ${next}.`;
   return rows[0] && new DatasheetError('cannot-rewrite', message, rows[0]);
+}
+
+/** Those of some leaving records that the user must drop. */
+export function leftToDrop(rows: Position[]): DatasheetError | undefined {
+  return cannotRewrite(
+    rows.filter(({ file }) => !canRewrite(file)),
+    'Drop',
+    '`datasheet build`',
+  );
 }

@@ -65,7 +65,7 @@ export class ErrataFile {
         ? attributes
         : attributes.replace(/[^\n]$/, '$&\n') + MERGE_RULE;
     const put = (file: string, content: string | Buffer): void =>
-      content.length > 0 ? transaction.place(transaction.draft(content), file) : transaction.remove(file);
+      content.length > 0 ? transaction.write(file, content) : transaction.remove(file);
 
     put(ERRATA_FILE, isEmpty ? '' : this.#document.toString({ lineWidth: 0 }));
     if (wanted !== attributes) put(ATTRIBUTES_FILE, Buffer.from(wanted, 'latin1'));

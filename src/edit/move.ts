@@ -90,10 +90,9 @@ export async function applyMoves(
     losses.push(selection.direction === 'withhold' ? corpus.commit : commitTwin);
   }
 
-  if (!existsSync(resolve(root, WITHHELD_IGNORE.file)))
-    transaction.place(transaction.draft(WITHHELD_IGNORE.text), WITHHELD_IGNORE.file);
+  if (!existsSync(resolve(root, WITHHELD_IGNORE.file))) transaction.write(WITHHELD_IGNORE.file, WITHHELD_IGNORE.text);
   for (const commit of gains) commit();
-  transaction.place(transaction.draft(formatNotes(notes)), NOTES_FILE);
+  transaction.write(NOTES_FILE, formatNotes(notes));
   for (const commit of losses) commit();
 }
 

@@ -5,9 +5,9 @@ import type { BuildOptions } from '../model/api.ts';
 import { DatasheetError } from '../model/failure.ts';
 import type { Position } from '../model/position.ts';
 import { valueDigest } from '../model/record-digest.ts';
-import { skim } from '../model/text.ts';
 import { type Dataset, openDataset, requireRecords } from '../pipeline/dataset.ts';
 import { Transaction } from '../plan/transaction.ts';
+import { skimFile } from '../source/source.ts';
 import { workTree } from '../source/work-tree.ts';
 import { cannotRewrite } from './by-hand.ts';
 import { ErrataFile } from './errata-file.ts';
@@ -77,7 +77,7 @@ export async function redact(address: string, options: BuildOptions): Promise<Re
 
     const renamed = new Map(withheld.flatMap(({ changes }) => changes).map(({ before, after }) => [before, after]));
     for (const note of [...notes.values()].flat()) note.digest = renamed.get(note.digest) ?? note.digest;
-    if (renamed.size > 0) transaction.place(transaction.draft(formatNotes(notes)), NOTES_FILE);
+    if (renamed.size > 0) transaction.write(NOTES_FILE, formatNotes(notes));
     return { records: made.length, byHand: stuck };
   });
   const rebuilt = byHand ?? (await rebuildAfterEdit(options));
@@ -115,8 +115,6 @@ async function redactFile(
 
 async function textsHolding(address: string, { source, config }: Dataset): Promise<string[]> {
   const files = await source.list(config.licenses.directory);
-  const texts = await Promise.all(files.map(({ path }) => source.read(path)));
-  return files
-    .filter((_, index) => occurrencesOf(address, skim(texts[index] ?? new Uint8Array())).length > 0)
-    .map(({ path }) => path);
+  const texts = await Promise.all(files.map(({ path }) => skimFile(source, path)));
+  return files.filter((_, index) => occurrencesOf(address, texts[index] ?? '').length > 0).map(({ path }) => path);
 }

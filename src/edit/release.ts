@@ -31,7 +31,7 @@ export async function release(name: string, options: BuildOptions): Promise<Rebu
     );
   }
   await Transaction.run(root, (transaction) =>
-    transaction.place(transaction.draft(formatReleases(releases.set(name, counts))), RELEASES_FILE),
+    transaction.write(RELEASES_FILE, formatReleases(releases.set(name, counts))),
   );
   return rebuildAfterEdit(options);
 }
@@ -68,5 +68,5 @@ export async function scrubReleases(
     );
   };
   const text = formatReleases(new Map(Array.from(releases, ([key, counts]) => [key, scrub(counts) as Fields])));
-  if (text !== formatReleases(releases)) transaction.place(transaction.draft(text), RELEASES_FILE);
+  if (text !== formatReleases(releases)) transaction.write(RELEASES_FILE, text);
 }

@@ -14,7 +14,7 @@ import { openDataset } from '../pipeline/dataset.ts';
 import { creditedAmong } from '../pipeline/takedown.ts';
 import { Transaction } from '../plan/transaction.ts';
 import { workTree } from '../source/work-tree.ts';
-import { cannotRewrite } from './by-hand.ts';
+import { leftToDrop } from './by-hand.ts';
 import { noteDepartures } from './departures.ts';
 import { ErrataFile } from './errata-file.ts';
 import { findMentions } from './mentions.ts';
@@ -68,14 +68,14 @@ export async function remove(target: string, options: RemoveOptions): Promise<Ta
       const text = decode((await source.read(CONFIG_FILE)) ?? new Uint8Array(), { file: CONFIG_FILE });
       const edited = withListItem(text, 'removed', options.public ? target.trim() : hiddenEntry(target));
       parseConfig(edited);
-      transaction.place(transaction.draft(edited), CONFIG_FILE);
+      transaction.write(CONFIG_FILE, edited);
     }
     await errata.save(transaction);
     if (!options.public) await scrubReleases(source, name, labels, transaction);
     for (const kind of ['caveats', 'verdicts'] as const) {
       const rows = [...(dataset.config.evidence?.[kind]?.values() ?? [])];
       const kept = rows.filter(({ project }) => project.search(name) !== 0);
-      if (kept.length < rows.length) transaction.place(transaction.draft(formatEvidence(kept)), EVIDENCE_FILES[kind]);
+      if (kept.length < rows.length) transaction.write(EVIDENCE_FILES[kind], formatEvidence(kept));
     }
     if (moves.length > 0) await applyMoves(root, dataset, selection, moves, transaction);
   });
@@ -84,11 +84,7 @@ export async function remove(target: string, options: RemoveOptions): Promise<Ta
   const isTakedown = found.length + creditedAmong([target], dataset.lock).length > 0;
   const rebuilt = await rebuildAfterEdit({ ...options, offline: true }, { mayBeEmpty: isTakedown, isTakedown });
   const isSeen = !dataset.isUnseen && (found.length > 0 || !isTakedown || !(rebuilt instanceof DatasheetError));
-  const byHand = cannotRewrite(
-    found.filter(({ file }) => !canRewrite(file)),
-    'Drop',
-    '`datasheet build`',
-  );
+  const byHand = leftToDrop(found);
   return {
     moves: moves.filter(({ isCopy }) => !isCopy),
     records: isSeen ? found.filter(({ isCopy }) => !isCopy).length : undefined,

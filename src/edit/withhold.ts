@@ -13,7 +13,7 @@ import { resolveMirror, reviewLicenses } from '../pipeline/licensing.ts';
 import { observe } from '../pipeline/observe.ts';
 import { Transaction } from '../plan/transaction.ts';
 import { workTree } from '../source/work-tree.ts';
-import { cannotRewrite } from './by-hand.ts';
+import { leftToDrop } from './by-hand.ts';
 import { noteDepartures, retractDepartures } from './departures.ts';
 import { ErrataFile } from './errata-file.ts';
 import { applyMoves, findMoves, type Move, type Selection } from './move.ts';
@@ -77,11 +77,7 @@ export async function withhold(options: WithholdOptions): Promise<Withheld> {
       await applyMoves(root, dataset, selection, moves, transaction);
     });
   }
-  const byHand = cannotRewrite(
-    found.filter(({ file }) => !canRewrite(file)),
-    'Drop',
-    '`datasheet build`',
-  );
+  const byHand = leftToDrop(found);
   if (byHand && moves.length === 0) throw byHand;
   return { moves, rebuilt: byHand ?? (await rebuildAfterEdit(options, { mayBeEmpty: moves.length > 0 })) };
 }

@@ -39,9 +39,7 @@ export async function audit(given: BuildOptions): Promise<{ caveats: Caveat[]; r
       .map((caveat) => [caveat.digest, caveat]),
   );
   const save = (): Promise<void> =>
-    Transaction.run(root, (transaction) =>
-      transaction.place(transaction.draft(formatEvidence(caveats.values())), EVIDENCE_FILES.caveats),
-    );
+    Transaction.run(root, (transaction) => transaction.write(EVIDENCE_FILES.caveats, formatEvidence(caveats.values())));
   const faults: string[] = [];
   let [done, savedAt] = [0, Date.now()];
 

@@ -3,8 +3,8 @@ import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import * as z from 'zod';
 import { parseStored } from '../ledger/rows.ts';
-import { skim } from '../model/text.ts';
 import { packageRoot } from '../source/package-root.ts';
+import { skimFile } from '../source/source.ts';
 import { workTree } from '../source/work-tree.ts';
 import type { Interpreter } from './interpreters.ts';
 import type { Sandbox } from './sandbox.ts';
@@ -65,7 +65,7 @@ export async function runTests({
     reject: false,
   });
   if (timedOut) return 'timeout';
-  const lines = skim((await workTree(folder).read(results)) ?? new Uint8Array()).split('\n');
+  const lines = (await skimFile(workTree(folder), results)).split('\n');
   return lines
     .flatMap((line) => eventSchema.safeParse(parseStored(line)).data ?? [])
     .map((event) => ({ ...event, why: withoutPaths(event.why, folder) }));

@@ -115,6 +115,6 @@ function keep(root: string, earlier: Evidence['verdicts'], results: Verified[]):
     if (result.verdict !== 'SKIP' || (verdicts.get(result.digest)?.verdict ?? 'SKIP') === 'SKIP')
       verdicts.set(result.digest, result);
   return Transaction.run(root, (transaction) =>
-    transaction.place(transaction.draft(formatEvidence(verdicts.values())), EVIDENCE_FILES.verdicts),
+    transaction.write(EVIDENCE_FILES.verdicts, formatEvidence(verdicts.values())),
   );
 }

@@ -1,8 +1,8 @@
 import { type CustomEntry, KINDS } from '../config/custom-schema.ts';
-import { type Collector, combine, increment, mapResult, mergeCounts, only, partition } from '../model/collector.ts';
+import { type Collector, combine, mapResult, only, partition, valueCounter } from '../model/collector.ts';
 import { DatasheetError } from '../model/failure.ts';
 import type { CustomFigure, CustomFigures, CustomRow, Scalar } from '../model/figures.ts';
-import { byCodePoint } from '../model/order.ts';
+import { bySize } from '../model/order.ts';
 import type { Position } from '../model/position.ts';
 import type { Entry } from '../model/record.ts';
 import { distinctValues, itemsOf, labelsOf, numbersOf, statsOf } from './custom-kinds.ts';
@@ -82,19 +82,6 @@ function figureCollector(
   return options.isLenient ? orNull(collector) : collector;
 }
 
-function valueCounter(
-  read: (entry: Entry, position: Position) => Scalar[],
-): Collector<Map<Scalar, number>, Map<Scalar, number>> {
-  return {
-    start: () => new Map(),
-    add(counts, entry, position) {
-      for (const value of read(entry, position)) increment(counts, value);
-    },
-    merge: mergeCounts,
-    finish: (counts) => counts,
-  };
-}
-
 function rowCollector(
   read: (entry: Entry, position: Position) => Scalar[],
   nested: Record<string, CustomEntry>,
@@ -109,7 +96,7 @@ function rowCollector(
       Array.from(rows, ([value, { size, nested: pending }]) => {
         const own = { value, ...portion(size.get(true) ?? 0, scope.records) };
         return { ...own, ...pending({ ...scope, ...own }) };
-      }).sort((a, b) => b.records - a.records || byCodePoint(a.value, b.value)),
+      }).sort(bySize),
   );
 }
 

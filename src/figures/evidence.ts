@@ -1,5 +1,5 @@
 import type { Config } from '../config/config.ts';
-import { type Collector, combine, increment, mapResult, mergeCounts, optional } from '../model/collector.ts';
+import { type Collector, combine, mapResult, optional, valueCounter } from '../model/collector.ts';
 import { type Caveat, isFlagged } from '../model/evidence.ts';
 import type { PartFigures } from '../model/figures.ts';
 import type { Entry } from '../model/record.ts';
@@ -30,19 +30,15 @@ export function sizeLabel(files: number): string {
 
 /** Counts under keys of the form GROUP\0VALUE. */
 function tagCounter(tagsOf: (entry: Entry) => string[]): Collector<Counts, (group: string) => Counts> {
-  return {
-    start: () => new Map(),
-    add(counts, entry) {
-      for (const tag of ['all\0', ...tagsOf(entry)]) increment(counts, tag);
-    },
-    merge: mergeCounts,
-    finish: (counts) => (group) =>
+  return mapResult(
+    valueCounter((entry) => ['all\0', ...tagsOf(entry)]),
+    (counts) => (group) =>
       new Map(
         [...counts].flatMap(([tag, count]) =>
           tag.startsWith(`${group}\0`) ? [[tag.slice(group.length + 1), count] as const] : [],
         ),
       ),
-  };
+  );
 }
 
 const sum = (counts: Counts): number => [...counts.values()].reduce((a, b) => a + b, 0);

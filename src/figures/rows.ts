@@ -1,7 +1,7 @@
 import { maskAddresses } from '../model/addresses.ts';
 import { type Collector, increment, mergeCounts } from '../model/collector.ts';
 import type { Portion, Row } from '../model/figures.ts';
-import { byCodePoint, groupBy, least } from '../model/order.ts';
+import { bySize, groupBy, least } from '../model/order.ts';
 import type { Entry } from '../model/record.ts';
 
 export type Counts = Map<string, number>;
@@ -12,9 +12,7 @@ export function portion(records: number, total: number): Portion {
 
 /** Largest first, and ties by code point. */
 export function toRows(counts: Counts, total: number): Row[] {
-  return Array.from(counts, ([value, records]) => ({ value, ...portion(records, total) })).sort(
-    (a, b) => b.records - a.records || byCodePoint(a.value, b.value),
-  );
+  return Array.from(counts, ([value, records]) => ({ value, ...portion(records, total) })).sort(bySize);
 }
 
 /** Joins the values that have one key, under the first spelling by code point. */

@@ -4,7 +4,7 @@ import { sortedBy } from '../model/order.ts';
 import { escapesFolder } from '../model/project.ts';
 import { isFields } from '../model/record.ts';
 import { skim } from '../model/text.ts';
-import { block, parseStored } from './rows.ts';
+import { arrayByLine, block, parseStored } from './rows.ts';
 import { refuseNewer } from './version.ts';
 
 export const INDEX_NAME = 'index.json';
@@ -43,8 +43,12 @@ export function parseIndex(bytes: Uint8Array, file: string): IndexEntry[] | unde
 }
 
 export function formatIndex(entries: Iterable<IndexEntry>): string {
-  const rows = sortedBy(entries, citationKey).map(({ project, commit, file, rules, texts }) =>
-    JSON.stringify({ project, commit, file, rules, texts }),
-  );
-  return `${block('{', [`"format": ${FORMAT}`, `"citations": ${block('[', rows, ']')}`], '}')}\n`;
+  const rows = sortedBy(entries, citationKey).map(({ project, commit, file, rules, texts }) => ({
+    project,
+    commit,
+    file,
+    rules,
+    texts,
+  }));
+  return `${block('{', [`"format": ${FORMAT}`, `"citations": ${arrayByLine(rows)}`], '}')}\n`;
 }

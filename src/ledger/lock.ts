@@ -1,10 +1,10 @@
 import * as z from 'zod';
 import { escapesFolder } from '../model/project.ts';
 import type { Fields } from '../model/record.ts';
-import { skim } from '../model/text.ts';
 import type { Source } from '../source/source.ts';
+import { skimFile } from '../source/source.ts';
 import { formatStored } from './counts.ts';
-import { block, objectByLine, parseStored } from './rows.ts';
+import { arrayByLine, block, objectByLine, parseStored } from './rows.ts';
 import { refuseNewer } from './version.ts';
 
 export const LOCK_FILE = 'datasheet.lock.json';
@@ -95,36 +95,22 @@ export function formatLock({ corpus, licenses, exports, counts, external, heldOu
     `"exports": ${JSON.stringify(exports)}`,
     `"figures": ${formatStored(counts)}`,
     ...(external ? [`"external": ${formatExternal(external)}`] : []),
-    ...(heldOut
-      ? [
-          `"heldOut": ${block(
-            '[',
-            heldOut.map((mark) => `"${mark}"`),
-            ']',
-          )}`,
-        ]
-      : []),
+    ...(heldOut ? [`"heldOut": ${arrayByLine(heldOut)}`] : []),
   ];
   return `${block('{', lines, '}')}\n`;
 }
 
 function formatExternal({ claims, files, stored, ...rest }: External): string {
-  const byLine = (items: unknown[]): string =>
-    block(
-      '[',
-      items.map((item) => JSON.stringify(item)),
-      ']',
-    );
   return objectByLine([
-    ['claims', byLine(claims)],
-    ['files', byLine(files)],
-    ['stored', byLine(stored)],
+    ['claims', arrayByLine(claims)],
+    ['files', arrayByLine(files)],
+    ['stored', arrayByLine(stored)],
     ...Object.entries(rest).map(([key, value]) => [key, formatStored(value)] as const),
   ]);
 }
 
 /** The records that have passed the held-out check. Read line by line, so that a merge conflict loses none. */
 export async function readHeldOutMarks(source: Source): Promise<Set<string>> {
-  const [, list = ''] = skim((await source.read(LOCK_FILE)) ?? new Uint8Array()).split(/"heldOut": ?\[(.*)/s);
+  const [, list = ''] = (await skimFile(source, LOCK_FILE)).split(/"heldOut": ?\[(.*)/s);
   return new Set(list.match(/(?<=")[\da-f]{16}(?=")/g));
 }

@@ -1,6 +1,6 @@
 import type { Figures, PartFigures, Row } from '../model/figures.ts';
 import { gini } from '../model/gini.ts';
-import { byCodePoint } from '../model/order.ts';
+import { bySize } from '../model/order.ts';
 import { type Fields, isFields, type Value } from '../model/record.ts';
 import { storedNumber } from './counts.ts';
 
@@ -57,7 +57,7 @@ function reviveRows(stored: Value | undefined, total: number): Row[] {
       ...withShare({ records }, total),
       ...mapValues(rest, (figure) => reviveCustom(figure, Number(records))),
     }))
-    .sort((a, b) => b.records - a.records || byCodePoint(a.value, b.value));
+    .sort(bySize);
 }
 
 function withShare({ records, ...rest }: Fields, total: number): { records: number; share: number } {

@@ -22,3 +22,12 @@ export function parseStored(json: Uint8Array | string): unknown {
     return undefined;
   }
 }
+
+/** JSON for an array, with an item to a line. */
+export function arrayByLine(items: readonly unknown[]): string {
+  return block(
+    '[',
+    items.map((item) => JSON.stringify(item)),
+    ']',
+  );
+}

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import * as z from 'zod';
 import { MARKER } from '../model/plan.ts';
 import type { Source } from '../source/source.ts';
-import { block, objectByLine, parseStored } from './rows.ts';
+import { arrayByLine, block, objectByLine, parseStored } from './rows.ts';
 import { refuseNewer } from './version.ts';
 
 export const WITHHELD_FOLDER = '.withheld';
@@ -38,15 +38,6 @@ export async function readNotes(source: Source): Promise<Map<string, Note[]>> {
 }
 
 export function formatNotes(notes: Map<string, Note[]>): string {
-  const files = objectByLine(
-    Array.from(notes, ([file, rows]) => [
-      file,
-      block(
-        '[',
-        rows.map((row) => JSON.stringify(row)),
-        ']',
-      ),
-    ]),
-  );
+  const files = objectByLine(Array.from(notes, ([file, rows]) => [file, arrayByLine(rows)]));
   return `${block('{', [`"format": ${FORMAT}`, `"files": ${files}`], '}')}\n`;
 }

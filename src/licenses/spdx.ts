@@ -71,3 +71,8 @@ export function show(tree: parse.Info, enclosing?: string): string {
     .join(` ${tree.conjunction.toUpperCase()} `);
   return enclosing === undefined || enclosing === tree.conjunction ? text : `(${text})`;
 }
+
+/** SPDX's id for a licence, if that is all that an expression is. */
+export function soleId(given: string): string | undefined {
+  return /^(?!LicenseRef)[\w.-]+$/.exec(parseExpression(given)?.text ?? '')?.[0];
+}

@@ -115,3 +115,29 @@ export function partition<State, Result>(
     finish: (states) => new Map(Array.from(states, ([group, state]) => [group, collector.finish(state)])),
   };
 }
+
+/** Counts the values that a function gives for each record. */
+export function valueCounter<Key>(
+  read: (entry: Entry, position: Position) => Key[],
+): Collector<Map<Key, number>, Map<Key, number>> {
+  return {
+    start: () => new Map(),
+    add(counts, entry, position) {
+      for (const value of read(entry, position)) increment(counts, value);
+    },
+    merge: mergeCounts,
+    finish: (counts) => counts,
+  };
+}
+
+/** The different texts that a function gives for the records. */
+export function keySet(keysOf: (entry: Entry) => string[]): Collector<Set<string>, Set<string>> {
+  return {
+    start: () => new Set(),
+    add(keys, entry) {
+      for (const key of keysOf(entry)) keys.add(key);
+    },
+    merge: (a, b) => new Set([...a, ...b]),
+    finish: (keys) => keys,
+  };
+}

@@ -52,3 +52,8 @@ export function ranges(numbers: readonly number[]): string {
   const ends = sorted.filter((number, index) => sorted[index + 1] !== number + 1);
   return starts.map((start, index) => (start === ends[index] ? start : `${start}-${ends[index]}`)).join(', ');
 }
+
+/** "896 records from 352 projects". */
+export function headline({ records, projects }: { records: number; projects: number | null }): string {
+  return `${counted(records, 'record')}${projects === null ? '' : ` from ${counted(projects, 'project')}`}`;
+}

@@ -6,12 +6,12 @@ import { RELEASES_FILE } from '../ledger/releases.ts';
 import { distinct } from '../model/order.ts';
 import { listed, shellWord } from '../model/phrases.ts';
 import { isWithin, type Plan } from '../model/plan.ts';
-import { skim } from '../model/text.ts';
 import { ANSWERS_FILE } from '../render/templates.ts';
 import { requireCheckout } from '../source/checkout.ts';
 import { tryGit } from '../source/git.ts';
 import { gitIndex } from '../source/snapshot.ts';
 import type { Source } from '../source/source.ts';
+import { skimFile } from '../source/source.ts';
 import { workTree } from '../source/work-tree.ts';
 import type { Dataset } from './dataset.ts';
 
@@ -55,7 +55,7 @@ export async function openStaged(root: string): Promise<Staged> {
   return {
     source: await gitIndex(checkout),
     async advise(dataset, plan, paths) {
-      const onDisk = skim((await workTree(root).read(LOCK_FILE)) ?? new Uint8Array());
+      const onDisk = await skimFile(workTree(root), LOCK_FILE);
       const isRebuilt = onDisk === plan.files.get(LOCK_FILE) && paths.includes(LOCK_FILE);
       const outputs = distinct(
         [...plan.files.keys(), ...paths].map((path) => plan.folders.find((folder) => isWithin(path, folder)) ?? path),

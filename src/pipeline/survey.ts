@@ -22,7 +22,7 @@ export interface Survey<Extra, SetExtra = unknown> {
   /** Of the sets' files too. */
   digests: Map<string, string>;
   extra: Extra;
-  sets: Map<string, { coverage: Coverage; duplicates: Duplicates; extra: SetExtra | undefined }>;
+  sets: Map<string, Counted & { extra: SetExtra | undefined }>;
 }
 
 export interface SurveyOptions<Extra, SetExtra> {
@@ -50,7 +50,6 @@ export async function survey<Extra, SetExtra>(
   }
 
   const sets: Survey<Extra, SetExtra>['sets'] = new Map();
-  const countedSets = new Map<string, Counted>();
   for (const name of distinct(Object.keys(config.sets))) {
     const collector = combine({
       counted: await figureCollector(config, true),
@@ -58,7 +57,6 @@ export async function survey<Extra, SetExtra>(
     });
     const set = await settled({ ...dataset, files: dataset.sets.filter((file) => file.set === name) }, collector);
     for (const [file, digest] of set.digests) digests.set(file, digest);
-    countedSets.set(name, set.result.counted);
     sets.set(name, { ...set.result.counted, extra: set.result.extra });
   }
 
@@ -71,7 +69,7 @@ export async function survey<Extra, SetExtra>(
     splits: result.splits
       ? parts(splitNames.map((name) => [name, result.splits?.get(name) ?? counter.finish(counter.start())]))
       : null,
-    sets: parts([...countedSets]),
+    sets: parts([...sets]),
     releases,
   };
   // Only a `value` of the user's can depend on the parts, so only then are the figures made again.

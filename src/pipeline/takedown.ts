@@ -3,8 +3,8 @@ import { type Lock, readLock } from '../ledger/lock.ts';
 import { coveringEntry, namePattern } from '../licenses/removed.ts';
 import type { Finding } from '../model/finding.ts';
 import { isFields } from '../model/record.ts';
-import { skim } from '../model/text.ts';
 import type { Source } from '../source/source.ts';
+import { skimFile } from '../source/source.ts';
 
 /** Nothing blocks a takedown: beside one, only the removed records themselves are errors. */
 export function excused(findings: Finding[], stillBlocks: (finding: Finding) => boolean = () => false): Finding[] {
@@ -41,7 +41,7 @@ export async function stillNaming(findings: Finding[], projects: string[], sourc
   const pattern = namePattern(projects);
   for (const each of projects.length > 0 ? findings : []) {
     if (each.code !== 'drift' || each.file === undefined) continue;
-    const text = `${each.file.replace('/', ' ')}\n${skim((await source.read(each.file)) ?? new Uint8Array())}`;
+    const text = `${each.file.replace('/', ' ')}\n${await skimFile(source, each.file)}`;
     if (text.search(pattern) !== -1) naming.add(each);
   }
   return naming;

@@ -51,6 +51,10 @@ export class Transaction {
     return path;
   }
 
+  write(file: string, content: string | Uint8Array): void {
+    this.place(this.draft(content), file);
+  }
+
   place(draft: string, file: string): void {
     const target = resolve(this.#root, file);
     const old = lstatSync(target, { throwIfNoEntry: false });

@@ -1,5 +1,5 @@
 import type { RecordChange } from '../ledger/errata.ts';
-import { type Collector, gather } from '../model/collector.ts';
+import { type Collector, gather, keySet } from '../model/collector.ts';
 import { type Finding, finding } from '../model/finding.ts';
 import { distinct, groupBy } from '../model/order.ts';
 import { listed, quoted } from '../model/phrases.ts';
@@ -23,12 +23,7 @@ export interface Departure {
   after?: Version;
 }
 
-export const digestCollector: Collector<Set<string>, Set<string>> = {
-  start: () => new Set(),
-  add: (digests, { fields }) => void digests.add(valueDigest(fields)),
-  merge: (a, b) => new Set([...a, ...b]),
-  finish: (digests) => digests,
-};
+export const digestCollector: Collector<Set<string>, Set<string>> = keySet(({ fields }) => [valueDigest(fields)]);
 
 /** The records that pass a test. */
 export function versionCollector(

@@ -1,4 +1,4 @@
-import { type Collector, gather } from '../model/collector.ts';
+import { type Collector, gather, keySet } from '../model/collector.ts';
 import { type Finding, finding } from '../model/finding.ts';
 import { quoted, recordName } from '../model/phrases.ts';
 import type { Entry } from '../model/record.ts';
@@ -9,15 +9,10 @@ function identity({ role: { id, fingerprint }, fields }: Entry): string {
   return id !== undefined ? `id ${id}` : fingerprint !== undefined ? `fingerprint ${fingerprint}` : valueDigest(fields);
 }
 
-export const identityCollector: Collector<Set<string>, Set<string>> = {
-  start: () => new Set(),
-  add(identities, entry) {
-    identities.add(identity(entry));
-    if (entry.role.fingerprint !== undefined) identities.add(`fingerprint ${entry.role.fingerprint}`);
-  },
-  merge: (a, b) => new Set([...a, ...b]),
-  finish: (identities) => identities,
-};
+export const identityCollector: Collector<Set<string>, Set<string>> = keySet((entry) => [
+  identity(entry),
+  ...(entry.role.fingerprint === undefined ? [] : [`fingerprint ${entry.role.fingerprint}`]),
+]);
 
 export function subsetCollector(set: string, corpus: Set<string>): Collector<unknown, Finding[]> {
   return gather((entry, position) => {

@@ -47,7 +47,7 @@ export async function init(files: string[], options: InitOptions): Promise<Start
   if (adoption || answers === undefined) starters.set(ANSWERS_FILE, adoption?.answers ?? starterAnswers());
   const keptAs = freeName(root, `${DOCUMENTS.datasheet}.orig`);
   await Transaction.run(root, (transaction) => {
-    for (const [file, text] of starters) transaction.place(transaction.draft(text), file);
+    for (const [file, text] of starters) transaction.write(file, text);
     if (adoption) transaction.move(DOCUMENTS.datasheet, keptAs);
   });
   const adopted = adoption && { placed: adoption.placed, unplaced: adoption.unplaced, original: keptAs };

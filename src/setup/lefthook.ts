@@ -43,7 +43,7 @@ export async function editLefthook(file: string, top: string, prefix: string, is
     }
   }
   await Transaction.run(top, (transaction) =>
-    transaction.place(transaction.draft(document.toString({ lineWidth: 0, flowCollectionPadding: false })), file),
+    transaction.write(file, document.toString({ lineWidth: 0, flowCollectionPadding: false })),
   );
   return true;
 }

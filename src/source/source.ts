@@ -1,4 +1,4 @@
-import { decode, withLf } from '../model/text.ts';
+import { decode, skim, withLf } from '../model/text.ts';
 
 /**
  * Where inputs and old outputs are read from: the work tree, git's index or a commit.
@@ -26,4 +26,9 @@ export interface Listed {
 export async function readText(source: Source, file: string): Promise<string | undefined> {
   const bytes = await source.read(file);
   return bytes && withLf(decode(bytes, { file }));
+}
+
+/** A file to search, whatever its bytes. One that is not there is empty. */
+export async function skimFile(source: Source, file: string): Promise<string> {
+  return skim((await source.read(file)) ?? new Uint8Array());
 }

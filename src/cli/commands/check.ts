@@ -1,8 +1,8 @@
 import type { CheckOptions } from '../../model/api.ts';
-import { counted } from '../../model/phrases.ts';
+import { counted, headline } from '../../model/phrases.ts';
 import { type AddCommand, examples } from '../command.ts';
 import type { Outcome } from '../outcome.ts';
-import { headline, problemCount } from '../summaries.ts';
+import { problemCount } from '../summaries.ts';
 
 export const addCheck: AddCommand = (program, act) => {
   program

@@ -1,9 +1,8 @@
-import { counted, listed, printable } from '../../model/phrases.ts';
+import { counted, headline, listed, printable } from '../../model/phrases.ts';
 import { showPlace } from '../../model/position.ts';
 import type { InitOptions, Started } from '../../setup/init.ts';
 import type { Inspection } from '../../setup/inspect.ts';
 import { type AddCommand, examples } from '../command.ts';
-import { headline } from '../summaries.ts';
 
 export const addInit: AddCommand = (program, act) => {
   program

@@ -1,5 +1,5 @@
 import { stringify } from 'yaml';
-import { parseExpression } from '../../licenses/spdx.ts';
+import { soleId } from '../../licenses/spdx.ts';
 import { MARKER } from '../../model/plan.ts';
 import { isWebUrl } from '../phrasing.ts';
 import { type Export, type ExportFacts, summaryOf, titleOf } from './facts.ts';
@@ -7,8 +7,6 @@ import { type Export, type ExportFacts, summaryOf, titleOf } from './facts.ts';
 /** CITATION.cff. A list of licences there means a choice, so it has only the dataset's own. */
 export function citation(facts: ExportFacts): Export {
   const { name, creator, url, version, license } = facts.view.dataset;
-  const expression = parseExpression(license ?? '');
-  const id = expression && /^(?!LicenseRef)[\w.-]+$/.test(expression.text) ? expression.text : undefined;
   const fields = {
     'cff-version': '1.2.0',
     message: 'If you use this dataset, please cite it as below.',
@@ -18,7 +16,7 @@ export function citation(facts: ExportFacts): Export {
     authors: [{ name: creator ?? 'anonymous' }],
     version: version ?? undefined,
     'date-released': facts.view.snapshot ?? undefined,
-    license: id,
+    license: soleId(license ?? ''),
     url: url && isWebUrl(url) ? url : undefined,
   };
   const missing = Object.entries({ name, creator }).flatMap(([key, value]) => (value ? [] : key));

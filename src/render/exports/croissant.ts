@@ -1,5 +1,5 @@
 import { storageOf } from '../../corpus/open.ts';
-import { parseExpression } from '../../licenses/spdx.ts';
+import { soleId } from '../../licenses/spdx.ts';
 import type { FieldRow } from '../../model/figures.ts';
 import { groupBy } from '../../model/order.ts';
 import { MARKER } from '../../model/plan.ts';
@@ -35,7 +35,7 @@ const DATA_TYPES: Record<string, string> = { number: 'sc:Float', boolean: 'sc:Bo
 export function croissant(facts: ExportFacts): Export {
   const { view, files } = facts;
   const { creator, url, version, license } = view.dataset;
-  const id = parseExpression(license ?? '')?.text;
+  const id = soleId(license ?? '');
   const groups = [...groupBy(files, ({ set, split }) => (set === undefined ? (split ?? 'records') : `sets-${set}`))];
   const { fields, unanswered } = responsibleAi(facts);
 
@@ -50,7 +50,7 @@ export function croissant(facts: ExportFacts): Export {
     url: url ?? undefined,
     version: version ?? undefined,
     datePublished: view.snapshot ?? undefined,
-    license: id && /^(?!LicenseRef)[\w.-]+$/.test(id) ? `https://spdx.org/licenses/${id}.html` : (license ?? undefined),
+    license: id ? `https://spdx.org/licenses/${id}.html` : (license ?? undefined),
     ...fields,
     distribution: [
       ...[...groupBy(files, ({ path }) => path).values()].map(([file]) => fileObject(file)),

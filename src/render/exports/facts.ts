@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Config } from '../../config/config.ts';
 import type { StoredFile } from '../../ledger/lock.ts';
-import { counted } from '../../model/phrases.ts';
+import { headline } from '../../model/phrases.ts';
 import type { Question } from '../../model/questions.ts';
 import type { View } from '../view.ts';
 import type { Passage } from './passages.ts';
@@ -25,6 +25,6 @@ export function titleOf({ view }: ExportFacts): string {
   return view.dataset.name ?? posix.basename(view.page.corpus[0] ?? 'dataset').replace(/\..*/, '');
 }
 
-export function summaryOf({ view: { records, projects, snapshot } }: ExportFacts): string {
-  return `${counted(records, 'record')}${projects === null ? '' : ` from ${counted(projects, 'project')}`}${snapshot ? `, as of ${snapshot}` : ''}.`;
+export function summaryOf({ view }: ExportFacts): string {
+  return `${headline(view)}${view.snapshot ? `, as of ${view.snapshot}` : ''}.`;
 }
