@@ -4,12 +4,13 @@ import { formatReleases, RELEASES_FILE, readReleases } from '../ledger/releases.
 import type { BuildOptions } from '../model/api.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { quoted } from '../model/phrases.ts';
-import { type Fields, isFields, type Value } from '../model/record.ts';
+import { type Entry, type Fields, isFields, type Value } from '../model/record.ts';
 import { valueDigest } from '../model/record-digest.ts';
+import type { Dataset } from '../pipeline/dataset.ts';
 import { figures } from '../pipeline/figures.ts';
 import { Transaction } from '../plan/transaction.ts';
-import type { Source } from '../source/source.ts';
 import { workTree } from '../source/work-tree.ts';
+import { ownLabels } from './own-labels.ts';
 import { type Rebuilt, rebuildAfterEdit } from './rebuild.ts';
 
 /** Keeps today's figures under a name, for errata and news to quote. */
@@ -37,16 +38,18 @@ export async function release(name: string, options: BuildOptions): Promise<Rebu
 }
 
 /**
- * Takes a name out of every release, and its `labels` out of their custom figures. Its rows stay, unnamed, so that the
- * releases' figures do not move.
+ * Takes a name out of every release, and its records' own labels out of their custom figures. Its rows stay, unnamed,
+ * so that the releases' figures do not move. The records must still be in the corpus.
  */
 export async function scrubReleases(
-  source: Source,
+  dataset: Dataset,
   name: RegExp,
-  labels: Set<string>,
+  isTheirs: (entry: Entry) => boolean,
   transaction: Transaction,
 ): Promise<void> {
-  const releases = await readReleases(source);
+  const releases = await readReleases(dataset.source);
+  if (releases.size === 0) return;
+  const labels = await ownLabels(dataset, isTheirs);
   const scrub = (value: Value, isCustom = false): Value => {
     const hide = (text: string, mark = '(removed)'): string =>
       isCustom && labels.has(text) ? mark : text.replace(name, mark);

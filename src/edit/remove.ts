@@ -9,6 +9,7 @@ import { DatasheetError } from '../model/failure.ts';
 import { quoted } from '../model/phrases.ts';
 import type { Position } from '../model/position.ts';
 import { escapesFolder } from '../model/project.ts';
+import type { Entry } from '../model/record.ts';
 import { decode } from '../model/text.ts';
 import { openDataset } from '../pipeline/dataset.ts';
 import { creditedAmong } from '../pipeline/takedown.ts';
@@ -19,7 +20,6 @@ import { noteDepartures } from './departures.ts';
 import { ErrataFile } from './errata-file.ts';
 import { findMentions } from './mentions.ts';
 import { applyMoves, findMoves, type Move, type Selection } from './move.ts';
-import { ownLabels } from './own-labels.ts';
 import { type Rebuilt, rebuildAfterEdit } from './rebuild.ts';
 import { scrubReleases } from './release.ts';
 
@@ -48,15 +48,15 @@ export async function remove(target: string, options: RemoveOptions): Promise<Ta
   const root = resolve(options.cwd ?? '.');
   const source = workTree(root);
   const dataset = await openDataset(source, options.onProgress);
+  const isTheirs = ({ role }: Entry): boolean => coveringEntry([target], role) !== undefined;
   const selection: Selection = {
     direction: 'withhold',
     withTable: true,
-    why: ({ role }) => (coveringEntry([target], role) ? 'removed on request' : undefined),
+    why: (entry) => (isTheirs(entry) ? 'removed on request' : undefined),
   };
   const found = await findMoves(dataset, selection);
   const moves = found.filter(({ file }) => canRewrite(file));
 
-  const labels = await ownLabels(dataset, ({ role }) => Boolean(coveringEntry([target], role)));
   const errata = await ErrataFile.open(source);
   const name = namePattern([target, ...new Set(found.flatMap(({ project }) => project ?? []))]);
   if (!options.public) errata.scrub(name);
@@ -71,7 +71,7 @@ export async function remove(target: string, options: RemoveOptions): Promise<Ta
       transaction.write(CONFIG_FILE, edited);
     }
     await errata.save(transaction);
-    if (!options.public) await scrubReleases(source, name, labels, transaction);
+    if (!options.public) await scrubReleases(dataset, name, isTheirs, transaction);
     for (const kind of ['caveats', 'verdicts'] as const) {
       const rows = [...(dataset.config.evidence?.[kind]?.values() ?? [])];
       const kept = rows.filter(({ project }) => project.search(name) !== 0);

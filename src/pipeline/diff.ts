@@ -55,9 +55,10 @@ export async function diff(ref: string, options: FiguresOptions = {}): Promise<C
   const removed = projects
     .filter(({ value }) => coveringEntry(dataset.config.removed, { project: value }))
     .map(({ value }) => value);
+  const name = namePattern(removed);
   // A custom row or item that has gone may be the removed project's name in another form.
   const mayName = (change: Change): boolean =>
-    JSON.stringify(change).search(namePattern(removed)) !== -1 ||
+    JSON.stringify(change).search(name) !== -1 ||
     (/(^|\.)custom\./.test(change.figure) && (change.to === null || typeof change.from === 'string'));
   const changes = changesBetween(then.counts, now.counts).filter((change) => removed.length === 0 || !mayName(change));
   return {
