@@ -81,6 +81,7 @@ function makeProgram({ stdout, stderr }: Terminal, act: Act): Command {
     .option('-C, --cwd <dir>', "run in this folder, the dataset's")
     .option('--offline', 'never use the network')
     .option('--strict', 'make warnings fail')
+    .option('--no-cache', 'neither read nor write cached tallies')
     .option('--json', 'print one JSON value on standard output')
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({

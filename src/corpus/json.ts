@@ -1,4 +1,5 @@
 import { DatasheetError } from '../model/failure.ts';
+import type { Position } from '../model/position.ts';
 import { type Fields, isFields } from '../model/record.ts';
 import { decode, skim } from '../model/text.ts';
 import { jsonArray, readJsonArray } from './json-array.ts';
@@ -25,7 +26,20 @@ export async function readJson(
     (bytes) => bytes.length >= LONG_LINE || (bytes.length > 3 && firstSign(bytes) !== undefined),
   );
   if (firstSign(start) === '[') return { format: jsonArray, pieces: readJsonArray(chunks, file) };
-  return { format: jsonLines, pieces: readJsonLines(chunks, file, isNamedJson) };
+  // Only a file of one record can be a wrapper.
+  const isLines = !isNamedJson || skim(start.subarray(0, LONG_LINE)).trim().includes('\n');
+  return {
+    format: jsonLines,
+    pieces: readJsonLines(chunks, file, isNamedJson),
+    jsonLines: isLines ? chunks : undefined,
+  };
+}
+
+/** Nothing for a blank line. */
+export function parseLine(bytes: Uint8Array, position: Position): Fields | undefined {
+  if (bytes.length > LONG_LINE) new JsonScanner().end(bytes, 0, position);
+  const text = decode(bytes, position).trim();
+  return text === '' ? undefined : parseRecord(text, position);
 }
 
 async function* readJsonLines(
@@ -34,18 +48,20 @@ async function* readJsonLines(
   isNamedJson: boolean,
 ): AsyncIterable<Piece[]> {
   let [records, isWrapper] = [0, false];
-  let held: Piece[] = [];
+  const held: Piece[] = [];
   for await (const lines of readLines(chunks, file)) {
     for (const piece of lines) {
-      const position = { file, line: piece.line };
-      if (piece.bytes.length > LONG_LINE) new JsonScanner().end(piece.bytes, 0, position);
-      const text = decode(piece.bytes, position).trim();
-      if (text === '') continue;
-      piece.fields = parseRecord(text, position);
-      isWrapper = records++ === 0 && isNamedJson && wrapsRecords(piece.fields);
+      try {
+        piece.fields = parseLine(piece.bytes, { file, line: piece.line });
+      } catch (error) {
+        // The records before it go first, so that the fault which is reported is the file's first.
+        if (!isWrapper) yield held;
+        throw error;
+      }
+      if (piece.fields) isWrapper = records++ === 0 && isNamedJson && wrapsRecords(piece.fields);
+      held.push(piece);
     }
     // What may be a wrapper waits, or its roles would fail first with a worse message.
-    held = held.concat(lines);
     if (!isWrapper) yield held.splice(0);
   }
   if (isWrapper) {

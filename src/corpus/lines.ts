@@ -1,52 +1,54 @@
+import type { Position } from '../model/position.ts';
 import { MOST_RECORD_BYTES, type Piece, tooLarge } from './piece.ts';
 
 const LF = 10;
 const CR = 13;
 
+type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+
 /** Splits bytes into lines that keep their ends: LF, CRLF or CR. */
-export async function* readLines(
-  chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
-  file: string,
-): AsyncIterable<Piece[]> {
+export async function* readLines(chunks: Chunks, file: string): AsyncIterable<Piece[]> {
   let line = 1;
-  let held: Uint8Array[] = [];
-  let heldBytes = 0;
-
-  const hold = (bytes: Uint8Array): void => {
-    held.push(bytes);
-    heldBytes += bytes.length;
-    if (heldBytes > MOST_RECORD_BYTES + 2) throw tooLarge({ file, line });
-  };
-  const end = (last: Uint8Array): Piece => {
-    if (heldBytes === 0) return { line: line++, bytes: last };
-    hold(last);
-    const bytes = Buffer.concat(held);
-    [held, heldBytes] = [[], 0];
-    return { line: line++, bytes };
-  };
-
-  for await (const data of chunks) {
-    if (data.length === 0) continue;
-    const chunk = Buffer.from(data.buffer, data.byteOffset, data.length);
-    const lines: Piece[] = [];
-    // A CR at the end of the last chunk waited to see whether an LF follows.
-    if (held.at(-1)?.at(-1) === CR && chunk[0] !== LF) lines.push(end(chunk.subarray(0, 0)));
-    let start = 0;
-    let lf = chunk.indexOf(LF);
-    let cr = chunk.indexOf(CR);
-    for (;;) {
-      const isLoneCr = cr !== -1 && (lf === -1 ? cr < chunk.length - 1 : cr < lf - 1);
-      const at = isLoneCr ? cr : lf;
-      if (at === -1) break;
-      lines.push(end(chunk.subarray(start, at + 1)));
-      start = at + 1;
-      if (lf !== -1 && lf < start) lf = chunk.indexOf(LF, start);
-      if (cr !== -1 && cr < start) cr = chunk.indexOf(CR, start);
-    }
-    if (start < chunk.length) hold(chunk.subarray(start));
+  for await (const parts of wholeLines(chunks, () => ({ file, line }))) {
+    const lines = splitLines(Buffer.concat(parts), line);
+    line += lines.length;
     yield lines;
   }
-  if (heldBytes > 0) yield [end(new Uint8Array())];
+}
+
+/** Cuts a stream at line ends, and copies nothing: a block is some parts. `next` is where the next block starts. */
+export async function* wholeLines(chunks: Chunks, next: () => Position): AsyncIterable<Uint8Array[]> {
+  let held: Uint8Array[] = [];
+  let heldBytes = 0;
+  for await (const data of chunks) {
+    const chunk = Buffer.from(data.buffer, data.byteOffset, data.length);
+    // A CR that comes last waits to see whether an LF follows.
+    const end = chunk.lastIndexOf(LF) + 1 || chunk.subarray(0, -1).lastIndexOf(CR) + 1;
+    const firstEnd = (): number => (end > 0 ? chunk.findIndex((byte) => byte === LF || byte === CR) : chunk.length);
+    if (heldBytes + chunk.length > MOST_RECORD_BYTES && heldBytes + firstEnd() > MOST_RECORD_BYTES + 1)
+      throw tooLarge(next());
+    if (end > 0) {
+      yield [...held, chunk.subarray(0, end)];
+      [held, heldBytes] = [[], 0];
+    }
+    held.push(chunk.subarray(end));
+    heldBytes += chunk.length - end;
+  }
+  if (heldBytes > 0) yield held;
+}
+
+export function splitLines(bytes: Buffer, firstLine: number): Piece[] {
+  const lines: Piece[] = [];
+  let [lf, cr] = [bytes.indexOf(LF), bytes.indexOf(CR)];
+  for (let start = 0; start < bytes.length; ) {
+    const isLoneCr = cr !== -1 && (lf === -1 || cr < lf - 1);
+    const end = (isLoneCr ? cr : lf) + 1 || bytes.length;
+    lines.push({ line: firstLine + lines.length, bytes: bytes.subarray(start, end) });
+    start = end;
+    if (lf !== -1 && lf < start) lf = bytes.indexOf(LF, start);
+    if (cr !== -1 && cr < start) cr = bytes.indexOf(CR, start);
+  }
+  return lines;
 }
 
 /** A file's last line may have no end, and needs one when another comes to follow it. */

@@ -20,15 +20,20 @@ export function storageOf(file: string): { kind?: (typeof KINDS)[number]; compre
   return { kind: KINDS.find((kind) => kind === endings.at(compression ? -2 : -1)), compression };
 }
 
-/** A corpus file as pieces, or nothing if there is no such file. `watch` sees the bytes as they are stored. */
-export async function openCorpusFile(
+/** A corpus file as pieces, or nothing if there is no such file. */
+export async function openCorpusFile(source: Source, file: string): Promise<OpenFile | undefined> {
+  const stored = await source.open(file);
+  return stored && readStored(source, file, stored);
+}
+
+/** The same for a file that is open already. `watch` sees the bytes as they are stored. */
+export async function readStored(
   source: Source,
   file: string,
+  stored: AsyncIterable<Uint8Array>,
   watch?: (chunk: Uint8Array) => void,
-): Promise<OpenFile | undefined> {
+): Promise<OpenFile> {
   const { kind, compression } = storageOf(file);
-  const stored = await source.open(file);
-  if (!stored) return undefined;
   if (/\.(xlsx?|ods|zip|tar|tgz|bz2|xz|arrow|pkl|sqlite|db)(\.\w+)?$/i.test(file) && !kind) {
     throw new DatasheetError(
       'bad-input',

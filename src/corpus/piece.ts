@@ -17,6 +17,8 @@ export interface Piece {
 export interface Reading {
   /** A batch for each chunk read, since a promise for each record would double the time. */
   pieces: AsyncIterable<Piece[]>;
+  /** For JSON Lines, the bytes that the pieces are made from. Only one of the two can be read. */
+  jsonLines?: AsyncIterable<Uint8Array>;
   /** Absent for a file that cannot be written back. */
   format?: Format;
 }

@@ -3,40 +3,35 @@ import type { Config } from '../config/config.ts';
 import { TextDigest } from '../model/digest.ts';
 import type { Position } from '../model/position.ts';
 import type { Entry, Role } from '../model/record.ts';
-import type { Source } from '../source/source.ts';
-import { type CorpusFile, noSuchCorpus } from './files.ts';
-import { openCorpusFile, storageOf } from './open.ts';
+import type { CorpusFile } from './files.ts';
+import { storageOf } from './open.ts';
+import type { Reading } from './piece.ts';
 import { roleReader } from './roles.ts';
 
-export interface Visitor {
-  /** The roles to read. By default, all. */
-  roles?: readonly Role[];
-  record(entry: Entry, position: Position): void;
-  bytes?(count: number): void;
+export interface Digest {
+  update(chunk: Uint8Array): unknown;
+  copy(): Digest;
+  digest(encoding: 'hex'): string;
 }
 
-/** Streams one corpus file's records to a visitor, and gives the file's sha256. */
-export async function readCorpusFile(
-  source: Source,
-  { path: file, split }: CorpusFile,
-  config: Config,
-  visit: Visitor,
-): Promise<string> {
+/** The sha256 that the lock has of a file. */
+export function digestFor(file: string): Digest {
   const { kind, compression } = storageOf(file);
-  const digest: Pick<TextDigest, 'digest'> & { update(chunk: Uint8Array): unknown } =
-    compression || kind === 'parquet' ? createHash('sha256') : new TextDigest();
-  const opened = await openCorpusFile(source, file, (chunk) => {
-    digest.update(chunk);
-    visit.bytes?.(chunk.length);
-  });
-  if (!opened) throw noSuchCorpus(source, file);
+  return compression || kind === 'parquet' ? createHash('sha256') : new TextDigest();
+}
 
-  const withRoles = roleReader(config, split, visit.roles);
-  for await (const pieces of opened.pieces) {
+/** The plain way through a file: every record is parsed and visited. `roles` are the ones to read, by default all. */
+export async function readRecords(
+  { pieces: batches }: Reading,
+  { path: file, split }: CorpusFile,
+  { config, roles }: { config: Config; roles?: readonly Role[] },
+  visit: (entry: Entry, position: Position) => void,
+): Promise<void> {
+  const withRoles = roleReader(config, split, roles);
+  for await (const pieces of batches) {
     for (const { line, item, fields } of pieces) {
       const position = item === undefined ? { file, line } : { file, line, item };
-      if (fields) visit.record(withRoles(fields, position), position);
+      if (fields) visit(withRoles(fields, position), position);
     }
   }
-  return digest.digest('hex');
 }

@@ -2,12 +2,12 @@ import { resolve } from 'node:path';
 import { day } from '../config/values.ts';
 import { type RecordChange, recordsChanged } from '../ledger/errata.ts';
 import type { BuildOptions } from '../model/api.ts';
-import { combine } from '../model/collector.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { openDataset } from '../pipeline/dataset.ts';
 import { departuresFrom } from '../pipeline/departures.ts';
 import { recall } from '../pipeline/external.ts';
 import { openBases } from '../pipeline/history.ts';
+import { NO_ERRAND } from '../pipeline/recipes.ts';
 import { survey } from '../pipeline/survey.ts';
 import { Transaction } from '../plan/transaction.ts';
 import { Engine } from '../render/engine.ts';
@@ -29,11 +29,11 @@ export async function erratum(text: string, options: ErratumOptions): Promise<{ 
     throw new DatasheetError('bad-usage', '`--date` must be a date, written as 2026-08-19.');
   }
   const root = resolve(options.cwd ?? '.');
-  const dataset = await openDataset(workTree(root), options.onProgress);
+  const dataset = await openDataset(workTree(root), options);
   const { source, config } = dataset;
 
   // The text is a template. One that cannot be printed would fail every build from now on.
-  const { figures, coverage } = dataset.isUnseen ? await recall(dataset) : await survey(dataset, combine({}));
+  const { figures, coverage } = dataset.isUnseen ? await recall(dataset) : await survey(dataset, NO_ERRAND);
   const view = makeView({
     config,
     figures,

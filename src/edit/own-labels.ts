@@ -12,7 +12,7 @@ export async function ownLabels(dataset: Dataset, isTheirs: (entry: Entry) => bo
   try {
     const counter = await figureCollector(dataset.config, true);
     const sides = combine({ theirs: only(isTheirs, counter), others: only((entry) => !isTheirs(entry), counter) });
-    const { extra } = await survey(dataset, sides);
+    const { extra } = await survey(dataset, { collector: sides });
     const labels = (side: typeof extra.theirs): string[] =>
       labelsIn(toStored({ ...side.figures(), splits: null, sets: {}, releases: {} }).custom ?? null);
     const shared = new Set(labels(extra.others));

@@ -39,7 +39,7 @@ export async function redact(address: string, options: BuildOptions): Promise<Re
     throw new DatasheetError('bad-usage', 'That is not an email address. Give it bare, as name@example.org.');
   }
   const root = resolve(options.cwd ?? '.');
-  const dataset = requireRecords(await openDataset(workTree(root), options.onProgress), '`redact`');
+  const dataset = requireRecords(await openDataset(workTree(root), options), '`redact`');
   const { source } = dataset;
   const [errata, notes, texts] = await Promise.all([
     ErrataFile.open(source),

@@ -47,7 +47,7 @@ export async function remove(target: string, options: RemoveOptions): Promise<Ta
   }
   const root = resolve(options.cwd ?? '.');
   const source = workTree(root);
-  const dataset = await openDataset(source, options.onProgress);
+  const dataset = await openDataset(source, options);
   const isTheirs = ({ role }: Entry): boolean => coveringEntry([target], role) !== undefined;
   const selection: Selection = {
     direction: 'withhold',

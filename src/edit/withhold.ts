@@ -42,7 +42,7 @@ const GROUNDS: Code[] = ['removed-project', 'license-not-allowed', 'license-miss
 /** Moves the records that the licence rules refuse to `.withheld/`, or back, and then rebuilds. */
 export async function withhold(options: WithholdOptions): Promise<Withheld> {
   const root = resolve(options.cwd ?? '.');
-  const dataset = requireRecords(await openDataset(workTree(root), options.onProgress), '`withhold`');
+  const dataset = requireRecords(await openDataset(workTree(root), options), '`withhold`');
   const named = options.project ?? [];
   const selection: Refusals = options.restore
     ? returning(dataset, named)

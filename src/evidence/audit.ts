@@ -28,7 +28,7 @@ const MERGE_SUBJECT =
 export async function audit(given: BuildOptions): Promise<{ caveats: Caveat[]; rebuilt: Rebuilt }> {
   const root = resolve(given.cwd ?? '.');
   const options = { ...given, mirror: resolveMirror(root, given.mirror) };
-  const dataset = requireRecords(await openDataset(workTree(root), options.onProgress), '`audit`');
+  const dataset = requireRecords(await openDataset(workTree(root), options), '`audit`');
   const { config } = dataset;
   const records = await citedRecords(dataset, (role) => role !== 'spec');
   const projects = [...groupBy(records, ({ project }) => projectKey(project)).values()];

@@ -38,7 +38,7 @@ export async function citedRecords(dataset: Dataset, keeps: (role: string) => bo
     const kept = Object.fromEntries(Object.entries(role).filter(([name]) => keeps(name)));
     return { id, project, digest: valueDigest(fields), commit: commit.toLowerCase(), role: kept, committedAt };
   });
-  return (await survey(dataset, collector)).extra;
+  return (await survey(dataset, { collector })).extra;
 }
 
 /** The history of the project that some records cite. Throws an `UpstreamFault`. */

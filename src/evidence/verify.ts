@@ -40,7 +40,7 @@ const NEEDED = ['url', 'parent', 'module', 'testFile', 'tests'];
 export async function verify(given: VerifyOptions): Promise<{ results: Verified[]; rebuilt?: Rebuilt }> {
   const root = resolve(given.cwd ?? '.');
   const options = { ...given, mirror: resolveMirror(root, given.mirror) };
-  const dataset = requireRecords(await openDataset(workTree(root), options.onProgress), '`verify`');
+  const dataset = requireRecords(await openDataset(workTree(root), options), '`verify`');
   const records = choose(await citedRecords(dataset, (role) => NEEDED.includes(role)), options);
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'corpus-datasheet-')));
   const results = new Map<Cited, Verified>();

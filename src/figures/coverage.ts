@@ -1,7 +1,7 @@
-import { type Collector, mergeMaps } from '../model/collector.ts';
-import { distinct } from '../model/order.ts';
+import { type Collector, counting, mergeMaps } from '../model/collector.ts';
+import { distinct, sortedBy } from '../model/order.ts';
 import { byPosition, type Position } from '../model/position.ts';
-import type { Role } from '../model/record.ts';
+import type { Entry, Role } from '../model/record.ts';
 
 /** Which roles the corpus has. */
 export interface Coverage {
@@ -13,15 +13,7 @@ export interface Coverage {
 
 export const coverageCollector: Collector<Coverage, Coverage> = {
   start: () => ({ records: 0, roles: new Map() }),
-  add(coverage, { role, columns }, position) {
-    coverage.records++;
-    if (role.project === undefined) coverage.firstWithoutProject = earlier(coverage.firstWithoutProject, position);
-    for (const name of Object.keys(role) as Role[]) {
-      const known = coverage.roles.get(name) ?? { records: 0, columns: [] };
-      if (known.records++ === 0) coverage.roles.set(name, known);
-      for (const column of columns[name] ?? []) if (!known.columns.includes(column)) known.columns.push(column);
-    }
-  },
+  ...counting((feed, visit) => feed.byRoles([], visit), count),
   merge: (a, b) => ({
     records: a.records + b.records,
     roles: mergeMaps(a.roles, b.roles, (x, y) => ({
@@ -32,9 +24,20 @@ export const coverageCollector: Collector<Coverage, Coverage> = {
   }),
   finish(coverage) {
     for (const role of coverage.roles.values()) role.columns = distinct(role.columns);
-    return coverage;
+    return { ...coverage, roles: new Map(sortedBy(coverage.roles, ([name]) => name)) };
   },
 };
+
+function count(coverage: Coverage, { role, columns }: Entry, position: Position, times: number): void {
+  coverage.records += times;
+  if (role.project === undefined) coverage.firstWithoutProject = earlier(coverage.firstWithoutProject, position);
+  for (const name of Object.keys(role) as Role[]) {
+    const known = coverage.roles.get(name) ?? { records: 0, columns: [] };
+    if (known.records === 0) coverage.roles.set(name, known);
+    known.records += times;
+    for (const column of columns[name] ?? []) if (!known.columns.includes(column)) known.columns.push(column);
+  }
+}
 
 function earlier(a: Position | undefined, b: Position | undefined): Position | undefined {
   return a && b && byPosition(b, a) < 0 ? b : (a ?? b);

@@ -1,5 +1,5 @@
 import type { Config } from '../config/config.ts';
-import { type Collector, increment, mergeCounts } from '../model/collector.ts';
+import { type Collector, counting, increment, mergeCounts } from '../model/collector.ts';
 import { DatasheetError } from '../model/failure.ts';
 import type { Figures, WindowRow } from '../model/figures.ts';
 import { least } from '../model/order.ts';
@@ -18,14 +18,17 @@ export type DateFigures = Pick<Figures, 'snapshot' | 'dates' | 'windows' | 'byYe
 
 export const dateCollector: Collector<Dates, Dates> = {
   start: () => ({ records: 0, years: new Map() }),
-  add(state, { role: { date, validated } }, position) {
-    state.records++;
-    state.validated = latest(state.validated, validated);
-    if (date === undefined) return;
-    increment(state.years, Number(date.slice(0, 4)));
-    state.first = least(state.first, date);
-    state.last = newer(state.last, { day: date, position });
-  },
+  ...counting(
+    (feed, visit) => feed.byDays(visit),
+    (state, { role: { date, validated } }, position, times) => {
+      state.records += times;
+      state.validated = latest(state.validated, validated);
+      if (date === undefined) return;
+      increment(state.years, Number(date.slice(0, 4)), times);
+      state.first = least(state.first, date);
+      state.last = newer(state.last, { day: date, position });
+    },
+  ),
   merge: (a, b) => ({
     records: a.records + b.records,
     years: mergeCounts(a.years, b.years),

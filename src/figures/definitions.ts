@@ -5,8 +5,8 @@ import { foldedKey } from '../model/order.ts';
 import { type Position, showPlace } from '../model/position.ts';
 import { projectKey } from '../model/project.ts';
 import { type Entry, eachString, type Role } from '../model/record.ts';
-import type { Duplicates } from './duplicates.ts';
 import { isFilled } from './fields.ts';
+import type { Duplicates } from './repeats.ts';
 
 /** What a figure means, and which records are behind it. */
 export interface Definition {
@@ -106,7 +106,7 @@ const emails: Define = ([part, field]) => {
 };
 
 const duplicates: Define = (_rest, _figures, { repeats }) => {
-  const places = new Set(repeats.map(({ position }) => showPlace(position)));
+  const places = new Set(Array.from(repeats(), ({ position }) => showPlace(position)));
   return {
     text: 'Of each group of records that an id or a fingerprint links, all but one.',
     covers: (_, position) => places.has(showPlace(position)),

@@ -1,7 +1,7 @@
 import { findAddresses, maskAddresses } from '../model/addresses.ts';
 import { type Collector, increment, mergeCounts } from '../model/collector.ts';
 import type { Emails } from '../model/figures.ts';
-import { eachString } from '../model/record.ts';
+import { type Entry, eachString } from '../model/record.ts';
 import { type Counts, portion, toRows } from './rows.ts';
 
 export interface EmailCounts {
@@ -15,18 +15,15 @@ export interface EmailCounts {
 /** Counts addresses and keeps none. */
 export const emailCollector: Collector<EmailCounts, Emails> = {
   start: () => ({ all: 0, records: 0, occurrences: 0, placeholders: 0, byField: new Map() }),
-  add(state, { fields }) {
-    const before = state.occurrences;
-    const scan = (text: string): void => {
-      for (const { placeholder } of findAddresses(text)) state[placeholder ? 'placeholders' : 'occurrences']++;
-    };
-    for (const field of Object.keys(fields)) {
-      const seen = state.occurrences;
-      eachString(fields[field], scan);
-      if (state.occurrences > seen) increment(state.byField, maskAddresses(field));
-    }
+  add(state, entry) {
     state.all++;
-    if (state.occurrences > before) state.records++;
+    countAddresses(state, entry);
+  },
+  subscribe(state, feed) {
+    feed.byShape((_entry, _position, times) => {
+      state.all += times;
+    });
+    feed.withSign('address', (entry) => countAddresses(state, entry));
   },
   merge: (a, b) => ({
     all: a.all + b.all,
@@ -42,3 +39,16 @@ export const emailCollector: Collector<EmailCounts, Emails> = {
     byField: toRows(byField, all),
   }),
 };
+
+function countAddresses(state: EmailCounts, { fields }: Entry): void {
+  const before = state.occurrences;
+  const scan = (text: string): void => {
+    for (const { placeholder } of findAddresses(text)) state[placeholder ? 'placeholders' : 'occurrences']++;
+  };
+  for (const field of Object.keys(fields)) {
+    const seen = state.occurrences;
+    eachString(fields[field], scan);
+    if (state.occurrences > seen) increment(state.byField, maskAddresses(field));
+  }
+  if (state.occurrences > before) state.records++;
+}

@@ -1,5 +1,5 @@
 import { maskAddresses } from '../model/addresses.ts';
-import { type Collector, mergeMaps } from '../model/collector.ts';
+import { type Collector, counting, mergeMaps } from '../model/collector.ts';
 import type { FieldRow } from '../model/figures.ts';
 import { distinct } from '../model/order.ts';
 import type { Value } from '../model/record.ts';
@@ -17,21 +17,24 @@ interface FieldCount {
 
 export const fieldCollector: Collector<Census, FieldRow[]> = {
   start: () => ({ records: 0, fields: new Map() }),
-  add(census, { fields }) {
-    census.records++;
-    for (const name of Object.keys(fields)) {
-      const value = fields[name] ?? null;
-      let field = census.fields.get(name);
-      if (!field) {
-        field = { filled: 0, types: [] };
-        census.fields.set(name, field);
+  ...counting(
+    (feed, visit) => feed.byShape(visit),
+    (census, { fields }, _, times) => {
+      census.records += times;
+      for (const name of Object.keys(fields)) {
+        const value = fields[name] ?? null;
+        let field = census.fields.get(name);
+        if (!field) {
+          field = { filled: 0, types: [] };
+          census.fields.set(name, field);
+        }
+        if (value === null) continue;
+        if (isFilled(value)) field.filled += times;
+        const type = Array.isArray(value) ? 'array' : typeof value === 'bigint' ? 'number' : typeof value;
+        if (!field.types.includes(type)) field.types.push(type);
       }
-      if (value === null) continue;
-      if (isFilled(value)) field.filled++;
-      const type = Array.isArray(value) ? 'array' : typeof value === 'bigint' ? 'number' : typeof value;
-      if (!field.types.includes(type)) field.types.push(type);
-    }
-  },
+    },
+  ),
   merge: (a, b) => ({ records: a.records + b.records, fields: mergeMaps(a.fields, b.fields, join) }),
   finish({ records, fields }) {
     const masked = new Map<string, FieldCount>();

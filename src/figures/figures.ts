@@ -10,10 +10,11 @@ import { concentration } from './concentration.ts';
 import { type Coverage, coverageCollector } from './coverage.ts';
 import type { customCollector } from './custom.ts';
 import { dateCollector, dateFigures } from './dates.ts';
-import { type Duplicates, duplicateCollector } from './duplicates.ts';
+import { duplicateCollector } from './duplicates.ts';
 import { emailCollector } from './emails.ts';
 import { evidenceCollector } from './evidence.ts';
 import { fieldCollector } from './fields.ts';
+import type { Duplicates } from './repeats.ts';
 import { type Counts, countBy, toRows } from './rows.ts';
 
 const BUILT_IN = {
@@ -22,11 +23,11 @@ const BUILT_IN = {
   emails: emailCollector,
   fields: fieldCollector,
   duplicates: duplicateCollector,
-  projects: countBy(({ role }) => role.project, { keyOf: projectKey }),
-  licenses: countBy(({ role }) => role.license, { spell: (claim) => maskAddresses(spdxSpelling(claim)) }),
-  granularities: countBy(({ role }) => role.granularity, { keyOf: foldedKey }),
-  languages: countBy(({ role }) => role.language, { keyOf: foldedKey }),
-  splits: countBy(({ split }) => split),
+  projects: countBy('project', { keyOf: projectKey }),
+  licenses: countBy('license', { spell: (claim) => maskAddresses(spdxSpelling(claim)) }),
+  granularities: countBy('granularity', { keyOf: foldedKey }),
+  languages: countBy('language', { keyOf: foldedKey }),
+  splits: countBy('split'),
 };
 
 /** Some records, counted: the corpus, a split or a set. */

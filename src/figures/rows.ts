@@ -1,8 +1,8 @@
 import { maskAddresses } from '../model/addresses.ts';
-import { type Collector, increment, mergeCounts } from '../model/collector.ts';
+import { type Collector, counting, increment, mergeCounts } from '../model/collector.ts';
 import type { Portion, Row } from '../model/figures.ts';
 import { bySize, groupBy, least } from '../model/order.ts';
-import type { Entry } from '../model/record.ts';
+import type { Role } from '../model/record.ts';
 
 export type Counts = Map<string, number>;
 
@@ -28,15 +28,18 @@ export function foldCounts(counts: Counts, keyOf: (value: string) => string): Co
 
 /** Counts the records under each value. `spell` gives a value's proper form, and `keyOf` what makes two the same. */
 export function countBy(
-  read: (entry: Entry) => string | undefined,
+  name: Role | 'split',
   { spell = maskAddresses, keyOf = (value: string): string => value } = {},
 ): Collector<Counts, Counts> {
   return {
     start: () => new Map(),
-    add(counts, entry) {
-      const value = read(entry);
-      if (value !== undefined) increment(counts, value);
-    },
+    ...counting(
+      (feed, visit) => feed.byRoles(name === 'split' ? [] : [name], visit),
+      (counts, { role, split }, _, times) => {
+        const value = name === 'split' ? split : role[name];
+        if (value !== undefined) increment(counts, value, times);
+      },
+    ),
     merge: mergeCounts,
     finish(counts) {
       const spelt: Counts = new Map();

@@ -1,11 +1,11 @@
 import { appendFileSync, mkdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import envPaths from 'env-paths';
 import * as z from 'zod';
 import { parseStored } from '../ledger/rows.ts';
 import type { LicenseText } from '../model/citation.ts';
 import { sha256 } from '../model/digest.ts';
 import { skim } from '../model/text.ts';
+import { cacheFolder } from '../source/cache.ts';
 import { workTree } from '../source/work-tree.ts';
 import { RULES_REVISION } from './resolve.ts';
 
@@ -24,8 +24,7 @@ export class Arrivals {
   readonly #saved = new Set<string>();
 
   constructor(root: string) {
-    const folder = envPaths('corpus-datasheet', { suffix: '' }).cache;
-    this.#file = join(folder, 'arrivals', `${sha256(`${RULES_REVISION}\0${root}`).slice(0, 32)}.jsonl`);
+    this.#file = join(cacheFolder(), 'arrivals', `${sha256(`${RULES_REVISION}\0${root}`).slice(0, 32)}.jsonl`);
   }
 
   /** Citation key → its texts. What is damaged is left out, and so fetched again. */

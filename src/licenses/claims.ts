@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
-import { type Collector, mergeMaps } from '../model/collector.ts';
+import { type Collector, counting, mergeMaps } from '../model/collector.ts';
 import { least, sortedBy } from '../model/order.ts';
 import { byPosition, type Position } from '../model/position.ts';
 import { projectKey, withoutCredentials } from '../model/project.ts';
-import type { Entry } from '../model/record.ts';
+import type { Entry, Role } from '../model/record.ts';
 
 /** Records that make the same licence claim, and so stand or fall together. */
 export interface Claim {
@@ -30,20 +30,24 @@ export function claimKey({ role }: Entry, texts: boolean): string {
 }
 
 export function claimCollector(texts: boolean): Collector<Map<string, Claim>, Claim[]> {
+  const roles: Role[] = ['project', 'url', 'license', ...(texts ? (['commit', 'ref', 'licenseFile'] as const) : [])];
   return {
     start: () => new Map(),
-    add(claims, entry, position) {
-      const key = claimKey(entry, texts);
-      const { project, url, license, id, commit, ref, licenseFile } = entry.role;
-      const claim: Claim = { key, project, url: url && withoutCredentials(url), license, id, position, records: 1 };
-      if (texts) {
-        claim.commit = commit?.toLowerCase() ?? ref;
-        if (commit === undefined && ref !== undefined) claim.isRef = true;
-        claim.file = licenseFile && posix.normalize(licenseFile.replaceAll('\\', '/'));
-      }
-      const known = claims.get(key);
-      claims.set(key, known ? join(known, claim) : claim);
-    },
+    ...counting(
+      (feed, visit) => feed.byRoles(roles, visit),
+      (claims, entry, position, records) => {
+        const key = claimKey(entry, texts);
+        const { project, url, license, id, commit, ref, licenseFile } = entry.role;
+        const claim: Claim = { key, project, url: url && withoutCredentials(url), license, id, position, records };
+        if (texts) {
+          claim.commit = commit?.toLowerCase() ?? ref;
+          if (commit === undefined && ref !== undefined) claim.isRef = true;
+          claim.file = licenseFile && posix.normalize(licenseFile.replaceAll('\\', '/'));
+        }
+        const known = claims.get(key);
+        claims.set(key, known ? join(known, claim) : claim);
+      },
+    ),
     merge: (a, b) => mergeMaps(a, b, join),
     finish: (claims) => sortedBy(claims.values(), ({ key }) => key),
   };

@@ -1,11 +1,11 @@
 import { type Collector, gather } from '../model/collector.ts';
+import { HEAD_LENGTH } from '../model/feed.ts';
 import { type Finding, finding } from '../model/finding.ts';
 import { quoted, recordName } from '../model/phrases.ts';
 import { headersIn, plainWords, tagsIn } from './headers.ts';
 import { holds, idsIn, parseExpression, spdxSpelling, textId } from './spdx.ts';
 
-/** Headers open a file. Further down, the same words are usually about licences, not a grant of one. */
-const HEAD_LENGTH = 3000;
+/** The scanner's `header` sign looks for the same words. */
 const HINT = /licen[cs]e|permission is hereby|redistribution and use/i;
 /** Short licences are pasted whole, and their opening words give only the family. */
 const FAMILIES: [RegExp, RegExp, string][] = [
@@ -33,7 +33,7 @@ export const foreignHeaders: Collector<unknown, Finding[]> = gather(({ fields, r
     );
   }
   return undefined;
-});
+}, 'header');
 
 function foreignLicense(head: string, claim: string): string | undefined {
   const words = plainWords(head);

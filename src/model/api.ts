@@ -6,6 +6,8 @@ import type { Question } from './questions.ts';
 export interface FiguresOptions {
   /** The dataset's folder. By default, the current one. */
   cwd?: string;
+  /** False neither reads nor writes the cache. The result is the same. */
+  cache?: boolean;
   onProgress?: OnProgress;
 }
 

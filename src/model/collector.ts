@@ -1,3 +1,4 @@
+import type { Feed, Sign, Visit } from './feed.ts';
 import { byPosition, type Position } from './position.ts';
 import type { Entry } from './record.ts';
 
@@ -8,9 +9,27 @@ import type { Entry } from './record.ts';
 export interface Collector<State, Result> {
   start(): State;
   add(state: State, entry: Entry, position: Position): void;
+  /** A faster way to the same state as `add` gives. Without it, a feed parses every record for this collector. */
+  subscribe?(state: State, feed: Feed): void;
   /** May reuse either argument. */
   merge(a: State, b: State): State;
   finish(state: State): Result;
+}
+
+export function subscribe<State>(collector: Collector<State, unknown>, state: State, feed: Feed): void {
+  if (collector.subscribe) collector.subscribe(state, feed);
+  else feed.whole((entry, position) => collector.add(state, entry, position));
+}
+
+/** `add` and `subscribe`, for a collector that can count one record many times. `needs` says which may stand for which. */
+export function counting<State>(
+  needs: (feed: Feed, visit: Visit) => void,
+  count: (state: State, ...record: Parameters<Visit>) => void,
+): Required<Pick<Collector<State, unknown>, 'add' | 'subscribe'>> {
+  return {
+    add: (state, entry, position) => count(state, entry, position, 1),
+    subscribe: (state, feed) => needs(feed, (entry, position, times) => count(state, entry, position, times)),
+  };
 }
 
 /** Adds `b`'s entries to `a`, and joins the values of a key that both have. */
@@ -51,6 +70,9 @@ export function combine<All extends Collectors>(collectors: All): Combined<All> 
     add(tally, entry, position) {
       for (const [name, collector] of named) collector.add(tally[name], entry, position);
     },
+    subscribe(tally, feed) {
+      for (const [name, collector] of named) subscribe(collector, tally[name], feed);
+    },
     merge: (a, b) => each((collector, name) => collector.merge(a[name], b[name])),
     finish: (tally) => each((collector, name) => collector.finish(tally[name])),
   };
@@ -60,20 +82,24 @@ export function combine<All extends Collectors>(collectors: All): Combined<All> 
 export function optional<State, Result>(
   collector: Collector<State, Result> | false,
 ): Collector<unknown, Result | undefined> {
-  return collector || { start: () => null, add() {}, merge: () => null, finish: () => undefined };
+  return collector || { start: () => null, add() {}, subscribe() {}, merge: () => null, finish: () => undefined };
 }
 
-/** Collects what a function makes of each record, in the order of the files. */
+/** Collects what a function makes of each record, in the order of the files. With a `sign`, only such a record makes anything. */
 export function gather<Item>(
   pick: (entry: Entry, position: Position) => Item | undefined,
+  sign?: Sign,
 ): Collector<[Position, Item][], Item[]> {
   return {
     start: () => [],
-    add(items, entry, position) {
-      const item = pick(entry, position);
-      // A copy, since a slice of a record's text would keep all of that text alive.
-      if (item !== undefined) items.push([position, structuredClone(item)]);
-    },
+    ...counting(
+      (feed, visit) => (sign ? feed.withSign(sign, visit) : feed.whole(visit)),
+      (items, entry, position) => {
+        const item = pick(entry, position);
+        // A copy, since a slice of a record's text would keep all of that text alive.
+        if (item !== undefined) items.push([position, structuredClone(item)]);
+      },
+    ),
     merge: (a, b) => a.concat(b),
     finish: (items) => items.sort(([a], [b]) => byPosition(a, b)).map(([, item]) => item),
   };
@@ -93,6 +119,7 @@ export function only<State, Result>(
 ): Collector<State, Result> {
   return {
     ...collector,
+    subscribe: undefined,
     add: (state, entry, position) => (test(entry, position) ? collector.add(state, entry, position) : undefined),
   };
 }
@@ -113,6 +140,20 @@ export function partition<State, Result>(
     },
     merge: (a, b) => mergeMaps(a, b, collector.merge),
     finish: (states) => new Map(Array.from(states, ([group, state]) => [group, collector.finish(state)])),
+  };
+}
+
+/** A collector run apart for each split. */
+export function bySplit<State, Result>(
+  collector: Collector<State, Result>,
+): Collector<Map<string, State>, Map<string, Result>> {
+  return {
+    ...partition(({ split = '' }) => [split], collector),
+    subscribe(states, feed) {
+      const state = states.get(feed.split ?? '') ?? collector.start();
+      states.set(feed.split ?? '', state);
+      subscribe(collector, state, feed);
+    },
   };
 }
 
@@ -137,7 +178,10 @@ export function keySet(keysOf: (entry: Entry) => string[]): Collector<Set<string
     add(keys, entry) {
       for (const key of keysOf(entry)) keys.add(key);
     },
-    merge: (a, b) => new Set([...a, ...b]),
+    merge(a, b) {
+      for (const key of b) a.add(key);
+      return a;
+    },
     finish: (keys) => keys,
   };
 }

@@ -14,7 +14,7 @@ export async function streamDigest(chunks: AsyncIterable<Uint8Array> | Iterable<
 
 /** A streaming sha256 that reads CRLF as LF, so that a checkout on Windows has the same digest. */
 export class TextDigest {
-  readonly #hash = createHash('sha256');
+  #hash = createHash('sha256');
   #endedInCr = false;
 
   update(chunk: Uint8Array): this {
@@ -30,6 +30,13 @@ export class TextDigest {
     }
     this.#hash.update(bytes.subarray(start, this.#endedInCr ? -1 : undefined));
     return this;
+  }
+
+  copy(): TextDigest {
+    const copy = new TextDigest();
+    copy.#hash = this.#hash.copy();
+    copy.#endedInCr = this.#endedInCr;
+    return copy;
   }
 
   digest(encoding: 'hex'): string {

@@ -16,7 +16,7 @@ export async function check(options: CheckOptions = {}): Promise<Report> {
   const root = resolve(options.cwd ?? '.');
   const mirror = resolveMirror(root, options.mirror);
   const staged = options.staged ? await (await import('./staged.ts')).openStaged(root) : undefined;
-  const dataset = await openDataset(staged?.source ?? workTree(root), options.onProgress, staged && workTree(root));
+  const dataset = await openDataset(staged?.source ?? workTree(root), options, staged && workTree(root));
   const takedown = staged && (await stagedTakedown(dataset.config, () => headSource(root)));
   const isTakedown = takedown !== undefined;
   // Once there has been a build, an output that has lost its marker is drift like any other.

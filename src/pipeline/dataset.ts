@@ -4,12 +4,12 @@ import { type CorpusFile, corpusFiles, setFiles } from '../corpus/files.ts';
 import { readProjectTable } from '../corpus/project-table.ts';
 import { readEvidence } from '../ledger/evidence.ts';
 import { type Lock, readLock } from '../ledger/lock.ts';
+import type { FiguresOptions } from '../model/api.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { listed } from '../model/phrases.ts';
-import type { OnProgress } from '../model/progress.ts';
 import { lfsPointer } from '../source/lfs.ts';
 import type { Source } from '../source/source.ts';
-import type { Corpus } from '../tally/tally.ts';
+import type { Corpus, Means } from '../tally/tally.ts';
 
 /** A dataset's folder, before any record is read. */
 export interface Dataset extends Corpus {
@@ -20,8 +20,15 @@ export interface Dataset extends Corpus {
   isUnseen: boolean;
 }
 
+/** A command's options, with the means that only the Spark entry and the tests can choose. */
+export type Opening = FiguresOptions & { means?: Means };
+
 /** `disk` is where an external corpus is, when the source is git's index and so lacks it. */
-export async function openDataset(source: Source, onProgress?: OnProgress, disk?: Source): Promise<Dataset> {
+export async function openDataset(
+  source: Source,
+  { onProgress, cache, means }: Opening = {},
+  disk?: Source,
+): Promise<Dataset> {
   const [settings, lock] = await Promise.all([loadConfig(source), readLock(source)]);
   const config: Config = {
     ...settings,
@@ -31,7 +38,17 @@ export async function openDataset(source: Source, onProgress?: OnProgress, disk?
   const open = async (records: Source): Promise<Dataset> => {
     const options = { mayMatchNothing: config.external };
     const [files, sets] = [await corpusFiles(records, config, options), await setFiles(records, config, options)];
-    const dataset = { source, records, config, lock, onProgress, files, sets, isUnseen: false };
+    const dataset = {
+      source,
+      records,
+      config,
+      lock,
+      onProgress,
+      means: { cache, ...means },
+      files,
+      sets,
+      isUnseen: false,
+    };
     return config.external ? { ...dataset, isUnseen: await isAbsent(dataset) } : dataset;
   };
   const dataset = await open(source);

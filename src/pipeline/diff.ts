@@ -30,7 +30,7 @@ interface State {
 /** What changed between a commit, a tag or a release and the work tree. A removed project is counted, never named. */
 export async function diff(ref: string, options: FiguresOptions = {}): Promise<Comparison> {
   const root = resolve(options.cwd ?? '.');
-  const dataset = await openDataset(workTree(root), options.onProgress);
+  const dataset = await openDataset(workTree(root), options);
   const [then, now] = [await stateAt(root, ref, dataset), await stateOf(dataset)];
 
   const sizes = ({ counts }: State, figure: string): Map<string, number> =>
@@ -74,7 +74,7 @@ export async function diff(ref: string, options: FiguresOptions = {}): Promise<C
 async function stateOf(dataset: Dataset): Promise<State> {
   if (dataset.isUnseen) return { counts: toStored(await lockedFigures(dataset)) };
   const records = gather(({ role, fields }) => ({ id: role.id, digest: valueDigest(fields) }));
-  const { figures, extra } = await survey(dataset, combine({ records }), { mayBeEmpty: true });
+  const { figures, extra } = await survey(dataset, { collector: combine({ records }) }, { mayBeEmpty: true });
   return { counts: toStored(figures), records: extra.records };
 }
 

@@ -5,7 +5,7 @@ import { duplicateCollector } from '../figures/duplicates.ts';
 import { defineCaveats, defineVerdicts } from '../figures/evidence-definitions.ts';
 import { maskAddresses } from '../model/addresses.ts';
 import type { FiguresOptions } from '../model/api.ts';
-import { combine, gather } from '../model/collector.ts';
+import { gather } from '../model/collector.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { type Figures, figureName, figurePath, type PartFigures } from '../model/figures.ts';
 import { LookupFault, lookUp } from '../model/lookup.ts';
@@ -14,6 +14,7 @@ import type { Position } from '../model/position.ts';
 import { workTree } from '../source/work-tree.ts';
 import { type Corpus, tally } from '../tally/tally.ts';
 import { type Dataset, openDataset, requireRecords } from './dataset.ts';
+import { NO_ERRAND } from './recipes.ts';
 import { survey } from './survey.ts';
 
 export interface Explanation {
@@ -35,11 +36,8 @@ interface Subject {
 
 /** A figure's definition, its denominator and the records behind it. */
 export async function explain(name: string, options: FiguresOptions = {}): Promise<Explanation> {
-  const dataset = requireRecords(
-    await openDataset(workTree(resolve(options.cwd ?? '.')), options.onProgress),
-    '`explain`',
-  );
-  const { figures } = await survey(dataset, combine({}));
+  const dataset = requireRecords(await openDataset(workTree(resolve(options.cwd ?? '.')), options), '`explain`');
+  const { figures } = await survey(dataset, NO_ERRAND);
   const path = figurePath(name);
   const value = valueAt(figures, path);
   const subject = subjectOf(dataset, figures, path);
@@ -88,7 +86,7 @@ async function define({ corpus, figures, path: [head = 'records', ...rest] }: Su
   if (!Object.hasOwn(DEFINITIONS, head))
     return { text: `Every figure again, for each of the ${head}.`, covers: () => false };
   const duplicates =
-    head === 'duplicates' ? (await tally(corpus, duplicateCollector)).result : { count: null, repeats: [] };
+    head === 'duplicates' ? (await tally(corpus, duplicateCollector)).result : { count: null, repeats: () => [] };
   return DEFINITIONS[head as keyof typeof DEFINITIONS](rest, figures, duplicates);
 }
 

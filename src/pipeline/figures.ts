@@ -1,14 +1,14 @@
 import { resolve } from 'node:path';
 import type { FiguresOptions } from '../model/api.ts';
-import { combine } from '../model/collector.ts';
 import type { Figures } from '../model/figures.ts';
 import { workTree } from '../source/work-tree.ts';
 import { openDataset } from './dataset.ts';
 import { lockedFigures } from './external.ts';
+import { NO_ERRAND } from './recipes.ts';
 import { survey } from './survey.ts';
 
 /** The figures that templates see. Never judges, fetches or writes. */
 export async function figures(options: FiguresOptions = {}): Promise<Figures> {
-  const dataset = await openDataset(workTree(resolve(options.cwd ?? '.')), options.onProgress);
-  return dataset.isUnseen ? lockedFigures(dataset) : (await survey(dataset, combine({}))).figures;
+  const dataset = await openDataset(workTree(resolve(options.cwd ?? '.')), options);
+  return dataset.isUnseen ? lockedFigures(dataset) : (await survey(dataset, NO_ERRAND)).figures;
 }

@@ -1,15 +1,16 @@
 import type { Coverage } from '../figures/coverage.ts';
-import { type Claim, claimCollector } from '../licenses/claims.ts';
+import { readHeldOutMarks } from '../ledger/lock.ts';
+import type { Claim } from '../licenses/claims.ts';
 import { coveringEntry } from '../licenses/removed.ts';
-import { foreignHeaders } from '../licenses/source-headers.ts';
-import { type Collector, combine, optional } from '../model/collector.ts';
+
 import type { Figures } from '../model/figures.ts';
 import type { Finding } from '../model/finding.ts';
-import type { HeldOutResult } from '../promises/held-out.ts';
-import { identityCollector, subsetCollector } from '../promises/subset.ts';
+import { type HeldOutResult, readHeldOut } from '../promises/held-out.ts';
 import { uniqueFindings } from '../promises/unique.ts';
+import { workTree } from '../source/work-tree.ts';
 import type { Dataset } from './dataset.ts';
-import { promiseCollector, requireSubjects } from './promises.ts';
+import { requireSubjects } from './promises.ts';
+import { corpusChecks, setChecks } from './recipes.ts';
 import { survey } from './survey.ts';
 
 /** All that a build needs from the records. For an external corpus that is not here, the lock has it. */
@@ -26,21 +27,14 @@ export interface Observation {
 
 export async function observe(root: string, dataset: Dataset, mayBeEmpty = false): Promise<Observation> {
   const { config } = dataset;
-  const claims = claimCollector(config.licenses.texts);
-  const identities = optional(Object.values(config.sets).some(({ subset }) => subset) && identityCollector);
-  const collector = combine({
-    claims,
-    identities,
-    headers: foreignHeaders,
-    kept: await promiseCollector(root, dataset),
-  });
-  const { figures, coverage, duplicates, digests, extra, sets } = await survey(dataset, collector, {
+  const { heldOut: file } = config.promises;
+  // The private file is never in git, so it is read from the disk even for a staged check.
+  const checks = file
+    ? corpusChecks(config, await readHeldOut(workTree(root), file, config), await readHeldOutMarks(dataset.source))
+    : corpusChecks(config);
+  const { figures, coverage, duplicates, digests, extra, sets } = await survey(dataset, checks, {
     mayBeEmpty,
-    forSet: (name, corpus): Collector<unknown, { claims: Claim[]; strays?: Finding[] }> =>
-      combine({
-        claims,
-        strays: optional(Boolean(config.sets[name]?.subset) && subsetCollector(name, corpus.identities ?? new Set())),
-      }),
+    forSet: (name, { identities }) => setChecks(config, name, identities),
   });
   if (figures.records > 0) requireSubjects(dataset, coverage);
 
@@ -55,7 +49,7 @@ export async function observe(root: string, dataset: Dataset, mayBeEmpty = false
       .filter((claim) => isJudged || coveringEntry(config.removed, claim))
       .map((claim) => ({ ...claim, isOutside: true }));
   });
-  const { authors, doctests, splits, heldOut } = extra.kept;
+  const { authors, doctests, splits, heldOut } = extra;
   const findings = [
     config.promises.unique
       ? [duplicates, ...Array.from(sets.values(), (set) => set.duplicates)].flatMap(uniqueFindings)

@@ -1,44 +1,15 @@
 import type { Config } from '../config/config.ts';
 import type { Coverage } from '../figures/coverage.ts';
 import type { Erratum } from '../ledger/errata.ts';
-import { readHeldOutMarks } from '../ledger/lock.ts';
-import { type Collector, combine, optional } from '../model/collector.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { type Finding, finding } from '../model/finding.ts';
 import { listed } from '../model/phrases.ts';
 import type { Role } from '../model/record.ts';
-import { authorMetadata } from '../promises/author-metadata.ts';
-import { disjointRoles, disjointSplits } from '../promises/disjoint-splits.ts';
-import { doctests } from '../promises/doctests.ts';
+import { disjointRoles } from '../promises/disjoint-splits.ts';
 import { frozenFindings } from '../promises/frozen.ts';
-import { type HeldOutResult, heldOutCollector, readHeldOut } from '../promises/held-out.ts';
 import type { BaseChoice } from '../source/bases.ts';
-import { workTree } from '../source/work-tree.ts';
 import type { Dataset } from './dataset.ts';
 import type { Observation } from './observe.ts';
-
-/** What the promises that look at each record found. A promise that is off found nothing. */
-export interface Kept {
-  authors?: Finding[];
-  doctests?: Finding[];
-  splits?: Finding[];
-  heldOut?: HeldOutResult;
-}
-
-export async function promiseCollector(root: string, { source, config }: Dataset): Promise<Collector<unknown, Kept>> {
-  const { noAuthorMetadata, noDoctests, heldOut } = config.promises;
-  const roles = disjointRoles(config);
-  return combine({
-    authors: optional(noAuthorMetadata && authorMetadata),
-    doctests: optional(noDoctests && doctests),
-    splits: optional(roles.length > 0 && disjointSplits(roles)),
-    // The private file is never in git, so it is read from the disk even for a staged check.
-    heldOut: optional(
-      heldOut !== false &&
-        heldOutCollector(heldOut, await readHeldOut(workTree(root), heldOut, config), await readHeldOutMarks(source)),
-    ),
-  });
-}
 
 /** The promises and claims that need no pass over the records. git and CEL are loaded only where they are needed. */
 export async function standingPromises(

@@ -19,7 +19,7 @@ export async function rebuild(options: BuildOptions, occasion: Occasion): Promis
   const { isTakedown = false } = occasion;
   const root = resolve(options.cwd ?? '.');
   const mirror = resolveMirror(root, options.mirror);
-  const dataset = await openDataset(workTree(root), options.onProgress);
+  const dataset = await openDataset(workTree(root), options);
   // Removed records that are still in a file which cannot be rewritten must leave the outputs all the same.
   if (isTakedown) dataset.without = ({ role }) => coveringEntry(dataset.config.removed, role) !== undefined;
   const prepared = await prepare(dataset, {

@@ -1,5 +1,5 @@
 import type { Config } from '../config/config.ts';
-import { type Collector, mergeMaps } from '../model/collector.ts';
+import { type Collector, counting, mergeMaps } from '../model/collector.ts';
 import { type Finding, finding } from '../model/finding.ts';
 import { sortedBy } from '../model/order.ts';
 import { listed, quoted } from '../model/phrases.ts';
@@ -23,14 +23,17 @@ export function disjointRoles({ promises: { disjointSplits } }: Config): Role[] 
 export function disjointSplits(roles: Role[]): Collector<Sightings, Finding[]> {
   return {
     start: () => new Map(),
-    add(sightings, entry, position) {
-      for (const role of roles) {
-        const value = entry.role[role];
-        if (value === undefined) continue;
-        const key = `${role}\0${role === 'project' ? projectKey(value) : value}`;
-        mergeMaps(sightings, new Map([[key, new Map([[entry.split ?? '', { role, value, position }]])]]), join);
-      }
-    },
+    ...counting(
+      (feed, visit) => feed.byRoles(roles, visit),
+      (sightings, entry, position) => {
+        for (const role of roles) {
+          const value = entry.role[role];
+          if (value === undefined) continue;
+          const key = `${role}\0${role === 'project' ? projectKey(value) : value}`;
+          mergeMaps(sightings, new Map([[key, new Map([[entry.split ?? '', { role, value, position }]])]]), join);
+        }
+      },
+    ),
     merge: (a, b) => mergeMaps(a, b, join),
     finish: (sightings) =>
       sortedBy(

@@ -18,7 +18,8 @@ export type HeldOut = Map<string, number>;
 
 export interface HeldOutState {
   passed: string[];
-  unchecked: Position[];
+  /** Without the private file. */
+  unseen: { mark: string; position: Position }[];
   overlaps: { role: string; position: Position; privateLine: number }[];
 }
 
@@ -69,7 +70,7 @@ export function heldOutCollector(
   earlier: Set<string>,
 ): Collector<HeldOutState, HeldOutResult> {
   return {
-    start: () => ({ passed: [], unchecked: [], overlaps: [] }),
+    start: () => ({ passed: [], unseen: [], overlaps: [] }),
     add(state, entry, position) {
       const keys = keysOf(entry);
       const mark = sha256(
@@ -82,15 +83,17 @@ export function heldOutCollector(
           position,
           privateLine: heldOut?.get(shared) ?? 0,
         });
-      else if (heldOut || earlier.has(mark)) state.passed.push(mark);
-      else state.unchecked.push(position);
+      else if (heldOut) state.passed.push(mark);
+      else state.unseen.push({ mark, position });
     },
     merge: (a, b) => ({
       passed: a.passed.concat(b.passed),
-      unchecked: a.unchecked.concat(b.unchecked),
+      unseen: a.unseen.concat(b.unseen),
       overlaps: a.overlaps.concat(b.overlaps),
     }),
-    finish({ passed, unchecked, overlaps }) {
+    finish({ passed, unseen, overlaps }) {
+      const kept = unseen.flatMap(({ mark }) => (earlier.has(mark) ? mark : []));
+      const unchecked = unseen.flatMap(({ mark, position }) => (earlier.has(mark) ? [] : position));
       // Lines only: a record's id or project would name what is held out.
       const findings = overlaps
         .sort((a, b) => byPosition(a.position, b.position))
@@ -106,7 +109,7 @@ export function heldOutCollector(
         const message = `${counted(unchecked.length, 'record has', 'records have')} not been compared with the held-out set, since ${file} is not here. Whoever has that file should run \`datasheet build\`.`;
         findings.push(finding('held-out-unchecked', message, first));
       }
-      return { passed: distinct(passed), unchecked: unchecked.length, findings };
+      return { passed: distinct([...passed, ...kept]), unchecked: unchecked.length, findings };
     },
   };
 }

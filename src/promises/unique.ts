@@ -1,15 +1,25 @@
-import type { Duplicates } from '../figures/duplicates.ts';
+import type { Duplicates } from '../figures/repeats.ts';
 import { type Finding, finding } from '../model/finding.ts';
-import { quoted } from '../model/phrases.ts';
+import { counted, quoted } from '../model/phrases.ts';
 import { showPlace } from '../model/position.ts';
 
-export function uniqueFindings({ repeats }: Duplicates): Finding[] {
-  return repeats.map(({ position, first, key, value }) => {
+/** A corpus that was appended to itself has millions, and one more finding would tell nothing new. */
+const MOST_LISTED = 1000;
+
+export function uniqueFindings({ count, repeats }: Duplicates): Finding[] {
+  const findings: Finding[] = [];
+  for (const { position, first, key, value } of repeats()) {
+    if (findings.length === MOST_LISTED) {
+      const rest = counted((count ?? 0) - MOST_LISTED, 'more record repeats', 'more records repeat');
+      const message = `From here on, ${rest} an id or a fingerprint. \`datasheet explain duplicates\` lists them all.`;
+      return [...findings, finding('duplicate', message, position)];
+    }
     const where =
       first.file === position.file && first.line !== position.line
         ? `line ${first.line} and line ${position.line}`
         : `${showPlace(first)} and ${showPlace(position)}`;
     const remedy = 'Delete one of the two, or set `promises.unique: false` to publish the count of duplicates instead.';
-    return finding('duplicate', `The ${key} ${quoted(value)} is on both ${where}. ${remedy}`, position);
-  });
+    findings.push(finding('duplicate', `The ${key} ${quoted(value())} is on both ${where}. ${remedy}`, position));
+  }
+  return findings;
 }

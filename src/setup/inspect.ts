@@ -47,7 +47,7 @@ export async function inspect(root: string, corpus: Settings['corpus'], onProgre
 
   for (;;) {
     try {
-      const { figures, coverage, extra } = await survey(dataset, collectors);
+      const { figures, coverage, extra } = await survey(dataset, { collector: collectors });
       const has = (role: Role): boolean => coverage.roles.has(role);
       const promises = {
         unique: figures.duplicates === null ? undefined : figures.duplicates === 0,

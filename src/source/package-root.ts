@@ -1,7 +1,18 @@
+import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
+
+let root: string | undefined;
+let build: string | undefined;
 
 /** Where this package's own files are, whether it runs from its source or from the bundle. */
 export function packageRoot(): string {
-  return dirname(createRequire(import.meta.url).resolve('corpus-datasheet/package.json'));
+  root ??= dirname(createRequire(import.meta.url).resolve('corpus-datasheet/package.json'));
+  return root;
+}
+
+/** A digest of the bundle and the templates, and the version of Unicode that this Node folds names by. */
+export function buildId(): string {
+  build ??= `${readFileSync(join(packageRoot(), 'dist/build-id'), 'utf8').trim()} Unicode ${process.versions.unicode}`;
+  return build;
 }

@@ -1,10 +1,15 @@
 import type { Config } from '../config/config.ts';
 import type { CorpusFile } from '../corpus/files.ts';
-import { readCorpusFile } from '../corpus/read.ts';
 import type { Collector } from '../model/collector.ts';
+import { DatasheetError } from '../model/failure.ts';
 import type { OnProgress } from '../model/progress.ts';
 import type { Entry, Role } from '../model/record.ts';
+import { Cache } from '../source/cache.ts';
 import type { Source } from '../source/source.ts';
+import { Crew, spareThreads, WORTH_THREADS } from './crew.ts';
+import { type Pass, tallyFile } from './file.ts';
+import { type Cluster, type Delivery, type Job, jobKey, jobOf } from './job.ts';
+import { shareFiles, sizesOnDisk } from './shards.ts';
 
 export interface Corpus {
   source: Source;
@@ -17,6 +22,17 @@ export interface Corpus {
   /** Records to pass over, as if they had been taken out. */
   without?: (entry: Entry) => boolean;
   onProgress?: OnProgress;
+  means?: Means;
+}
+
+/** How to tally. None of this changes a result. */
+export interface Means {
+  cache?: boolean;
+  cluster?: Cluster;
+  /** The plain path, which the others are held to: one thread, and `JSON.parse` for every line. */
+  isPlain?: boolean;
+  /** This many threads beside the main one, however small the corpus. */
+  threads?: number;
 }
 
 export interface Tallied<Result> {
@@ -25,28 +41,62 @@ export interface Tallied<Result> {
   digests: Map<string, string>;
 }
 
-/** One streaming pass: each file gets a state of its own, and the states are merged. */
+/**
+ * One streaming pass: each file gets a state of its own, and the states are merged. A collector can be run by other
+ * threads or machines, or be cached, only with a `recipe` from which `pipeline/recipes.ts` can make it again.
+ */
 export async function tally<State, Result>(
   corpus: Corpus,
   collector: Collector<State, Result>,
+  recipe?: unknown,
 ): Promise<Tallied<Result>> {
-  const { records: source = corpus.source, config, files, roles, without, onProgress } = corpus;
-  const digests = new Map<string, string>();
-  let total = collector.start();
+  const { records: source = corpus.source, config, files, roles, without, onProgress, means = {} } = corpus;
+  const { isPlain, cache = true } = means;
+  const job = recipe === undefined || roles || without || isPlain ? undefined : jobOf(config, recipe);
   let done = 0;
-  for (const file of files) {
-    const state = collector.start();
-    const digest = await readCorpusFile(source, file, config, {
-      roles,
-      record: (entry, position) => (without?.(entry) ? undefined : collector.add(state, entry, position)),
-      bytes(count) {
-        done += count;
-        onProgress?.({ task: 'read', done });
-      },
-    });
-    digests.set(file.path, digest);
-    total = collector.merge(total, state);
+  const onBytes = (count: number): void => {
+    done += count;
+    onProgress?.({ task: 'read', done });
+  };
+  const cached = job && cache ? { cache: new Cache(), key: jobKey(job) } : undefined;
+  const pass: Pass<State> = { source, config, collector, roles, without, isPlain, cached, onBytes };
+
+  const digests = new Map(files.map(({ path }) => [path, '']));
+  const faults = new Map<string, string>();
+  let total = collector.start();
+  for await (const delivery of job ? dispatch(pass, job, files, means) : inTurn(pass, files)) {
+    if ('fault' in delivery) faults.set(delivery.file.path, delivery.fault);
+    else {
+      digests.set(delivery.file.path, delivery.tally.digest);
+      total = collector.merge(total, delivery.tally.state as State);
+    }
   }
+  const failed = files.find(({ path }) => faults.has(path));
+  if (failed) {
+    await tallyFile({ ...pass, cached: undefined }, failed);
+    const message = `This file can be read here, but could not be where it was tallied: ${faults.get(failed.path)}`;
+    throw new DatasheetError('system', message, { file: failed.path });
+  }
+  cached?.cache.prune();
   onProgress?.({ task: 'read', done, total: done });
   return { result: collector.finish(total), digests };
+}
+
+/** Files of like sizes go whole to the threads. Where one file is most of the corpus, they share its lines. */
+function dispatch(pass: Pass<unknown>, job: Job, files: CorpusFile[], means: Means): AsyncIterable<Delivery> {
+  if (means.cluster && pass.source.pathOnDisk) return means.cluster(job, files);
+  const sizes = sizesOnDisk(pass.source, files);
+  const size = sizes.reduce((a, b) => a + b, 0);
+  const [threads, least] = means.threads === undefined ? [spareThreads(), WORTH_THREADS] : [means.threads, 1];
+  const isEven = sizes.every((each) => each <= 0.6 * size);
+  if (threads > 0 && size >= least && isEven) return shareFiles(pass, job, files, threads);
+  return inTurn({ ...pass, crew: new Crew(job, threads, size >= 4 * least ? least / 4 : least) }, files);
+}
+
+async function* inTurn(pass: Pass<unknown>, files: CorpusFile[]): AsyncIterable<Delivery> {
+  try {
+    for (const file of files) yield { file, tally: await tallyFile(pass, file) };
+  } finally {
+    pass.crew?.dismiss();
+  }
 }

@@ -1,0 +1,155 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { HEAD_LENGTH } from '../model/feed.ts';
+import { keyColumn, type Run } from '../model/run.ts';
+import { packageRoot } from '../source/package-root.ts';
+import * as at from './protocol.ts';
+
+/** What the scanner calls, as `wasm/host.ts` declares it. */
+export interface Host {
+  onShape(group: number, plan: number): number;
+  onGroup(shape: number, group: number, by: number): void;
+  onRecord(shape: number, reasons: number): void;
+  onOther(): void;
+  takeGroups(): void;
+  takeRun(rows: number, idBytes: number, fingerprintBytes: number): void;
+}
+
+interface Exports {
+  memory: { buffer: ArrayBuffer };
+  scan(end: number, firstLine: number, wanted: number, headLength: number): number;
+  flush(): void;
+  countLines(start: number, end: number): number;
+}
+
+/** One field of the line at hand, by address. */
+export interface Field {
+  nameStart: number;
+  nameEnd: number;
+  start: number;
+  end: number;
+  type: number;
+  signs: number;
+}
+
+const CALLS = ['onShape', 'onGroup', 'onRecord', 'onOther', 'takeGroups', 'takeRun'] as const;
+const LF = 10;
+
+/** The WebAssembly scanner, and what lies in its memory. */
+export class Machine {
+  static #module?: WebAssembly.Module;
+  /** Each instance reserves gigabytes of addresses, so a corpus of many files reuses one. */
+  static readonly #idle: Machine[] = [];
+
+  readonly #exports: Exports;
+  readonly #bytes: Buffer;
+  readonly #words: Int32Array;
+  #host?: Host;
+  #end = at.INPUT;
+
+  private constructor() {
+    Machine.#module ??= new WebAssembly.Module(readFileSync(join(packageRoot(), 'dist/scanner.wasm')));
+    const calls = CALLS.map((name) => [name, (a: number, b: number, c: number) => this.#host?.[name](a, b, c)]);
+    const instance = new WebAssembly.Instance(Machine.#module, { host: Object.fromEntries(calls) });
+    this.#exports = instance.exports as Exports;
+    this.#bytes = Buffer.from(this.#exports.memory.buffer);
+    this.#words = new Int32Array(this.#exports.memory.buffer);
+  }
+
+  static for(host: Host): Machine {
+    const machine = Machine.#idle.pop() ?? new Machine();
+    machine.#host = host;
+    return machine;
+  }
+
+  /** Gives the host what is left. A machine whose host has thrown is never released, and so never reused. */
+  release(): void {
+    this.#exports.flush();
+    this.#host = undefined;
+    Machine.#idle.push(this);
+  }
+
+  /** Copies whole lines in, and gives that copy; or nothing if they do not fit. */
+  load(parts: readonly Uint8Array[]): Buffer | undefined {
+    if (parts.reduce((size, { length }) => size + length, 0) >= at.INPUT_BYTES) return undefined;
+    this.#end = at.INPUT;
+    for (const part of parts) {
+      this.#bytes.set(part, this.#end);
+      this.#end += part.length;
+    }
+    if (this.#bytes[this.#end - 1] !== LF) this.#bytes[this.#end++] = LF;
+    return this.#bytes.subarray(at.INPUT, this.#end);
+  }
+
+  countLines(): number {
+    return this.#exports.countLines(at.INPUT, this.#end);
+  }
+
+  /** Gives the number of the next line. */
+  scan(firstLine: number, wanted: number): number {
+    return this.#exports.scan(this.#end, firstLine, wanted, HEAD_LENGTH);
+  }
+
+  get line(): number {
+    return this.#word(at.LINE, 0);
+  }
+
+  get lineStart(): number {
+    return this.#word(at.LINE, 1);
+  }
+
+  get lineEnd(): number {
+    return this.#word(at.LINE, 2);
+  }
+
+  fields(): Field[] {
+    const fields: Field[] = [];
+    for (let index = 0; index < this.#word(at.LINE, 3); index++) {
+      const row = at.FIELDS + index * at.FIELD_WORDS * 4;
+      fields.push({
+        nameStart: this.#word(row, 0),
+        nameEnd: this.#word(row, 1),
+        start: this.#word(row, 2),
+        end: this.#word(row, 3),
+        type: this.#word(row, 4),
+        signs: this.#word(row, 5),
+      });
+    }
+    return fields;
+  }
+
+  bytes(start: number, end: number): Buffer {
+    return this.#bytes.subarray(start, end);
+  }
+
+  text(start: number, end: number): string {
+    return this.#bytes.toString('utf8', start, end);
+  }
+
+  recordsIn(group: number): number {
+    return this.#word(at.GROUPS, group * at.GROUP_WORDS);
+  }
+
+  /** Gives the size in bytes. */
+  write(address: number, words: readonly number[]): number {
+    this.#words.set(words, address / 4);
+    return words.length * 4;
+  }
+
+  /** A copy of the open run. */
+  run(file: string, rows: number, idBytes: number, fingerprintBytes: number): Run {
+    const copy = (start: number, size: number): Uint8Array => new Uint8Array(this.bytes(start, start + size));
+    const column = (start: number, size: number): Run['id'] =>
+      keyColumn(copy(start + at.RUN_ROWS, size), copy(start, rows));
+    return {
+      file,
+      lines: new Uint32Array(copy(at.RUN_LINES, rows * 4).buffer),
+      id: column(at.RUN_COLUMNS, idBytes),
+      fingerprint: column(at.RUN_COLUMNS + at.COLUMN_BYTES, fingerprintBytes),
+    };
+  }
+
+  #word(address: number, index: number): number {
+    return this.#words[address / 4 + index] as number;
+  }
+}

@@ -1,0 +1,63 @@
+import type { Binding } from '../corpus/layout.ts';
+import type { Role } from '../model/record.ts';
+import { HOST_READS, OTHER_LIST, OTHER_TEXT } from './protocol.ts';
+
+/** How the scanner is to count the lines of one shape. */
+export interface Plan {
+  /** The same for two shapes whose records fill the same roles from the same columns. */
+  layout: string;
+  /**
+   * Five lists of fields, each its length and then their indexes: those whose values make a `byRoles` group; those
+   * whose values, and those whose days, make a `byDays` group; the parts of the id; and those of the fingerprint.
+   */
+  words: number[];
+  /** The fields that an abridged record must have whole. */
+  kept: Set<number>;
+}
+
+const DATES: readonly Role[] = ['date', 'validated'];
+/** Either can name the other, and the project picks a row of the side table. */
+const NAMES: readonly Role[] = ['project', 'url'];
+/** Their values are long, and matter only to a collector that asks for them. */
+const LONG: readonly Role[] = ['spec', 'source', 'sourceAfter', 'subject', 'paths', 'tests'];
+
+/** Records are grouped by all that could make the role reader treat them differently, and by the roles in `asked`. */
+export function planShape(names: string[], types: number[], bindings: Binding[], asked: ReadonlySet<Role>): Plan {
+  /** A role that is its columns' values as they stand. */
+  const isDirect = ({ from, match, readsTable }: Binding): boolean =>
+    !match && !readsTable && from.every((name) => name !== '$file' && names.includes(name));
+  /** Its columns' types alone tell whether it is filled. */
+  const isEvident = (binding: Binding): boolean =>
+    isDirect(binding) &&
+    columnsOf(binding).every((index) => types[index] !== OTHER_TEXT && types[index] !== OTHER_LIST);
+  const columnsOf = ({ from }: Binding): number[] =>
+    from
+      .map((name) => names.indexOf(names.includes(name) ? name : (name.split('.')[0] ?? '')))
+      .filter((index) => index >= 0);
+  const fieldsWhere = (test: (binding: Binding) => boolean): number[] => [
+    ...new Set(bindings.filter(test).flatMap(columnsOf)),
+  ];
+
+  const isDate = ({ role }: Binding): boolean => DATES.includes(role);
+  const isPlainDate = (binding: Binding): boolean => isDate(binding) && isDirect(binding) && binding.from.length === 1;
+  const datesNeedProject = bindings.some((binding) => isDate(binding) && binding.readsTable);
+  const byRoles = fieldsWhere(
+    (binding) => asked.has(binding.role) || NAMES.includes(binding.role) || !isEvident(binding),
+  );
+  const byDates = fieldsWhere(
+    (binding) => (isDate(binding) && !isPlainDate(binding)) || (datesNeedProject && NAMES.includes(binding.role)),
+  );
+  const list = (fields: number[]): number[] => [fields.length, ...fields];
+  const key = (role: Role): number[] => {
+    const binding = bindings.find((each) => each.role === role);
+    return binding && !isDirect(binding) ? [HOST_READS] : list(binding ? columnsOf(binding) : []);
+  };
+
+  return {
+    layout: JSON.stringify(
+      bindings.map((binding) => [binding.role, binding.from, columnsOf(binding).map((at) => [names[at], types[at]])]),
+    ),
+    words: [list(byRoles), list(byDates), list(fieldsWhere(isPlainDate)), key('id'), key('fingerprint')].flat(),
+    kept: new Set([...byRoles, ...fieldsWhere(({ role }) => !LONG.includes(role))]),
+  };
+}

@@ -1,0 +1,142 @@
+import { isUtf8 } from 'node:buffer';
+import type { Config } from '../config/config.ts';
+import type { CorpusFile } from '../corpus/files.ts';
+import { parseLine } from '../corpus/json.ts';
+import { parseRecord } from '../corpus/json-record.ts';
+import { findLayout } from '../corpus/layout.ts';
+import { splitLines } from '../corpus/lines.ts';
+import { type RoleReader, roleReader } from '../corpus/roles.ts';
+import { type Collector, subscribe } from '../model/collector.ts';
+import type { Visit } from '../model/feed.ts';
+import type { Position } from '../model/position.ts';
+import { type Entry, ROLES } from '../model/record.ts';
+import { abridge } from './abridge.ts';
+import { type Host, Machine } from './machine.ts';
+import { planShape } from './plan.ts';
+import { BY_DAYS, FOR_WHOLE } from './protocol.ts';
+import { Subscriptions } from './subscriptions.ts';
+
+/** The first of some records that are alike, waiting for their count. */
+interface Group {
+  entry: Entry;
+  position: Position;
+  visits: Visit[];
+}
+
+/**
+ * Tallies blocks of a JSON Lines file. The machine only checks the lines and finds which are alike. What a record
+ * means is still decided by the plain readers, which see one record of each group.
+ */
+export class Scanner<State> implements Host {
+  readonly #file: string;
+  readonly #config: Config;
+  readonly #collector: Collector<State, unknown>;
+  readonly #state: State;
+  readonly #feed: Subscriptions;
+  readonly #withRoles: RoleReader;
+  readonly #machine = Machine.for(this);
+  readonly #groups = new Map<number, Group>();
+  readonly #layouts = new Map<string, number>();
+  /** By a shape's group. */
+  readonly #kept = new Map<number, Set<number>>();
+  /** The last record that was abridged, since one line may start several groups. */
+  #last?: Omit<Group, 'visits'>;
+
+  constructor({ path, split }: CorpusFile, config: Config, collector: Collector<State, unknown>) {
+    this.#file = path;
+    this.#config = config;
+    this.#collector = collector;
+    this.#state = collector.start();
+    this.#feed = new Subscriptions(split);
+    this.#withRoles = roleReader(config, split);
+    subscribe(collector, this.#state, this.#feed);
+  }
+
+  /** Tallies whole lines, unless `passOn` takes them for another thread. Gives how many there are. */
+  read(parts: readonly Uint8Array[], line: number, passOn?: (bytes: Uint8Array) => boolean): number {
+    const bytes = this.#machine.load(parts);
+    if (bytes && passOn?.(bytes)) return this.#machine.countLines();
+    if (!bytes || !isUtf8(bytes)) return this.#parse(Buffer.concat(parts), line, this.#state);
+    try {
+      const wanted = this.#feed.records.reduce((bits, { reason }) => bits | reason, 0);
+      return this.#machine.scan(line, wanted) - line;
+    } catch (error) {
+      // The fault was met in an abridged record. The message is the one that the whole record gives.
+      this.#parse(bytes, line, this.#collector.start());
+      throw error;
+    }
+  }
+
+  finish(): State {
+    this.#machine.release();
+    return this.#state;
+  }
+
+  onShape(group: number, address: number): number {
+    const fields = this.#machine.fields();
+    const names: string[] = fields.map(({ nameStart, nameEnd }) => JSON.parse(this.#machine.text(nameStart, nameEnd)));
+    // A name that is given twice, or that JavaScript treats apart, does not make the field that the machine sees.
+    if (new Set(names).size < names.length || names.includes('__proto__')) return this.#machine.write(address, [0]);
+
+    const { bindings } = findLayout(names, ROLES, this.#config, { file: this.#file, line: this.#machine.line });
+    const types = fields.map(({ type }) => type);
+    const { layout, words, kept } = planShape(names, types, bindings, this.#feed.roles);
+    if (!this.#layouts.has(layout)) this.#layouts.set(layout, this.#layouts.size + 1);
+    this.#kept.set(group, kept);
+    this.#open(group, group, this.#feed.groups.shape);
+    return this.#machine.write(address, [this.#layouts.get(layout) ?? 0, ...words]);
+  }
+
+  onGroup(shape: number, group: number, by: number): void {
+    this.#open(shape, group, this.#feed.groups[by === BY_DAYS ? 'days' : 'roles']);
+  }
+
+  onRecord(shape: number, reasons: number): void {
+    const { entry, position } = this.#record(shape, reasons);
+    for (const { reason, visit } of this.#feed.records) if (reason & reasons) visit(entry, position, 1);
+  }
+
+  onOther(): void {
+    const { line, lineStart, lineEnd } = this.#machine;
+    this.#parse(this.#machine.bytes(lineStart, lineEnd), line, this.#state);
+  }
+
+  takeGroups(): void {
+    for (const [group, { entry, position, visits }] of this.#groups) {
+      const records = this.#machine.recordsIn(group);
+      for (const visit of visits) visit(entry, position, records);
+    }
+    for (const table of [this.#groups, this.#layouts, this.#kept]) table.clear();
+  }
+
+  takeRun(rows: number, idBytes: number, fingerprintBytes: number): void {
+    const run = this.#machine.run(this.#file, rows, idBytes, fingerprintBytes);
+    for (const take of this.#feed.runs) take(run);
+  }
+
+  #open(shape: number, group: number, visits: Visit[]): void {
+    if (this.#last?.position.line !== this.#machine.line) this.#last = this.#record(shape, 0);
+    this.#groups.set(group, { entry: this.#last.entry, position: this.#last.position, visits });
+  }
+
+  #record(shape: number, reasons: number): Omit<Group, 'visits'> {
+    const machine = this.#machine;
+    const position = { file: this.#file, line: machine.line };
+    const text =
+      reasons & FOR_WHOLE
+        ? machine.text(machine.lineStart, machine.lineEnd)
+        : abridge(machine, this.#kept.get(shape) ?? new Set(), reasons);
+    return { entry: this.#withRoles(parseRecord(text, position), position), position };
+  }
+
+  /** The plain way. */
+  #parse(bytes: Buffer, firstLine: number, state: State): number {
+    const lines = splitLines(bytes, firstLine);
+    for (const { bytes: each, line } of lines) {
+      const position = { file: this.#file, line };
+      const fields = parseLine(each, position);
+      if (fields) this.#collector.add(state, this.#withRoles(fields, position), position);
+    }
+    return lines.length;
+  }
+}

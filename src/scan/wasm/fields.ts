@@ -1,0 +1,28 @@
+import { FIELD_WORDS, FIELDS } from '../protocol';
+
+/** One field of the line at hand. No object is made: this is a view of its row in the table at `FIELDS`. */
+export class Field {
+  nameStart: usize = 0;
+  nameEnd: usize = 0;
+  start: usize = 0;
+  end: usize = 0;
+  type: i32 = 0;
+  signs: i32 = 0;
+}
+
+export function fieldAt(index: i32): Field {
+  return changetype<Field>(FIELDS + index * FIELD_WORDS * 4);
+}
+
+/** A plan's list of fields is its length, and then their indexes. */
+export function lengthOf(list: usize): i32 {
+  return load<i32>(list);
+}
+
+export function fieldIn(list: usize, index: i32): Field {
+  return fieldAt(load<i32>(list + 4 * index, 4));
+}
+
+export function nextList(list: usize): usize {
+  return list + 4 + 4 * max(lengthOf(list), 0);
+}

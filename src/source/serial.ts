@@ -1,0 +1,59 @@
+import { DefaultDeserializer, DefaultSerializer } from 'node:v8';
+import { crc32 } from 'node:zlib';
+
+const ARRAY_TYPES = [Uint8Array, Uint32Array, Int32Array] as const;
+
+/** Plain data as V8 serialises it, but with its typed arrays apart, so that they need never be copied. */
+export interface Flat {
+  head: Uint8Array;
+  arrays: Uint8Array[];
+}
+
+export function flatten(value: unknown): Flat {
+  const arrays: Uint8Array[] = [];
+  const serializer = new (class extends DefaultSerializer {
+    _writeHostObject(array: ArrayBufferView): void {
+      this.writeUint32(ARRAY_TYPES.findIndex((type) => array instanceof type));
+      arrays.push(new Uint8Array(array.buffer, array.byteOffset, array.byteLength));
+    }
+  })();
+  serializer.writeHeader();
+  serializer.writeValue(value);
+  return { head: serializer.releaseBuffer(), arrays };
+}
+
+export function unflatten({ head, arrays }: Flat): unknown {
+  let next = 0;
+  const deserializer = new (class extends DefaultDeserializer {
+    _readHostObject(): ArrayBufferView {
+      const Type = ARRAY_TYPES[this.readUint32()] as (typeof ARRAY_TYPES)[number];
+      const { buffer, byteOffset, length } = arrays[next++] as Uint8Array<ArrayBuffer>;
+      return new Type(buffer, byteOffset, length / Type.BYTES_PER_ELEMENT);
+    }
+  })(head);
+  deserializer.readHeader();
+  return deserializer.readValue();
+}
+
+/** Bytes to write in order: a checksum, the count and sizes of the parts, and each part padded to a whole word. */
+export function encodeValue(value: unknown): Uint8Array[] {
+  const { head, arrays } = flatten(value);
+  const parts = [head, ...arrays];
+  const sizes = Uint32Array.from([parts.length, ...parts.map(({ length }) => length)]);
+  const body = [new Uint8Array(sizes.buffer), ...parts.flatMap((part) => [part, new Uint8Array(-part.length & 3)])];
+  const written = body.filter(({ length }) => length > 0);
+  return [new Uint8Array(Uint32Array.of(written.reduce((sum, part) => crc32(part, sum), 0)).buffer), ...written];
+}
+
+/** Throws if the bytes are not whole. The value's arrays are views of them. */
+export function decodeValue(bytes: Uint8Array): unknown {
+  const [checksum, count = 0] = new Uint32Array(bytes.buffer, bytes.byteOffset, 2);
+  if (checksum !== crc32(bytes.subarray(4))) throw new Error('a tally is damaged');
+  let at = 8 + 4 * count;
+  const [head = bytes, ...arrays] = Array.from(new Uint32Array(bytes.buffer, bytes.byteOffset + 8, count), (size) => {
+    const start = at;
+    at += size + (-size & 3);
+    return bytes.subarray(start, start + size);
+  });
+  return unflatten({ head, arrays });
+}

@@ -1,0 +1,43 @@
+import type { MessagePort } from 'node:worker_threads';
+import { messageOf } from '../model/failure.ts';
+import { Scanner } from '../scan/scanner.ts';
+import { Cache } from '../source/cache.ts';
+import { flatten } from '../source/serial.ts';
+import { workTree } from '../source/work-tree.ts';
+import { deliver } from './file.ts';
+import { DONE, FAILED, type Hiring, type Request, type Share } from './hand.ts';
+import { type Cook, openJob } from './job.ts';
+
+/** One worker thread, from inside. */
+export async function serve(port: MessagePort, { job, slots, signals }: Hiring, cook: Cook): Promise<void> {
+  const { config, collector } = await openJob(job, cook);
+  let scanner: Scanner<unknown> | undefined;
+  let failure: Share | undefined;
+
+  const answer = (value: unknown): void => {
+    const flat = flatten(value);
+    port.postMessage(flat, [...new Set(flat.arrays.map(({ buffer }) => buffer as ArrayBuffer))]);
+  };
+
+  function scan({ file, line, start, end }: Request & { kind: 'block' }): void {
+    try {
+      scanner ??= new Scanner(file, config, collector);
+      if (!failure) scanner.read([slots.subarray(start, end)], line);
+    } catch (error) {
+      failure = { failed: { bytes: slots.slice(start, end), line, fault: messageOf(error) } };
+      Atomics.store(signals, FAILED, 1);
+    }
+    Atomics.add(signals, DONE, 1);
+  }
+
+  port.on('message', async (request: Request) => {
+    if (request.kind === 'block') scan(request);
+    else if (request.kind === 'collect') {
+      answer(failure ?? { state: scanner?.finish() });
+      scanner = undefined;
+    } else {
+      const cached = request.cacheKey === undefined ? undefined : { cache: new Cache(), key: request.cacheKey };
+      answer(await deliver({ source: workTree(request.root), config, collector, cached }, request.file));
+    }
+  });
+}
