@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { expect, test } from 'vitest';
 
 const ORDER =
-  'model source config corpus ledger upstream licenses figures promises scan tally render plan pipeline edit setup evidence index.ts cli'.split(
+  'model source config corpus ledger upstream licenses figures promises scan tally render plan pipeline edit setup evidence index.ts cli launch'.split(
     ' ',
   );
 

@@ -1,14 +1,13 @@
-#!/usr/bin/env node
 import { hasCode } from '../model/failure.ts';
 import { run } from './run.ts';
 
-const { stdout, stderr, env } = process;
-
-// A reader that has seen enough, such as `head`, is no failure.
-for (const stream of [stdout, stderr]) {
-  stream.on('error', (error) => {
-    if (!hasCode(error, 'EPIPE')) process.exitCode = 2;
-  });
+export async function main(): Promise<void> {
+  const { stdout, stderr, env } = process;
+  // A reader that has seen enough, such as `head`, is no failure.
+  for (const stream of [stdout, stderr]) {
+    stream.on('error', (error) => {
+      if (!hasCode(error, 'EPIPE')) process.exitCode = 2;
+    });
+  }
+  process.exitCode = await run(process.argv.slice(2), { cwd: process.cwd(), env, stdout, stderr });
 }
-
-process.exitCode = await run(process.argv.slice(2), { cwd: process.cwd(), env, stdout, stderr });

@@ -5,9 +5,9 @@ import { ROLES, type Role } from '../model/record.ts';
 
 import { customSchema } from './custom-schema.ts';
 import { claimsSchema, labelsSchema, promisesSchema } from './promises-schema.ts';
+import { DEFAULT_CORPUS } from './usual-names.ts';
 import { day, digest, text } from './values.ts';
 
-export const DEFAULT_CORPUS = 'oracles.jsonl';
 export const DEFAULT_ALLOW = ['MIT', 'Apache-2.0', 'BSD-2-Clause', 'BSD-3-Clause', 'ISC', 'PSF-2.0'];
 
 const oneOrMore = z.union([text, z.array(text).min(1, 'must not be empty')], 'must be text, or a list of texts');

@@ -1,5 +1,7 @@
 import type { Role } from '../model/record.ts';
 
+export const DEFAULT_CORPUS = 'oracles.jsonl';
+
 /** The columns that are taken for a role without config. Letter case, spaces, `_` and `-` do not matter. */
 export const USUAL_NAMES: Record<Role, string[]> = {
   id: ['id', 'instance_id', 'task_id', 'record_id', 'sample_id', 'example_id', 'problem_id', 'bug_id', 'uid', 'uuid'],

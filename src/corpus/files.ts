@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import type { Config } from '../config/config.ts';
-import { DEFAULT_CORPUS } from '../config/schema.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { sortedBy } from '../model/order.ts';
 import { quoted } from '../model/phrases.ts';
@@ -74,12 +73,4 @@ async function expand(source: Source, given: string, config: Config): Promise<st
 
   const isMatch = picomatch(pattern);
   return (await source.list(base || '.')).map(({ path }) => path).filter((path) => path === pattern || isMatch(path));
-}
-
-export function noSuchCorpus(source: Source, file: string): DatasheetError {
-  const remedy =
-    file === DEFAULT_CORPUS
-      ? "Run this in the dataset's folder, or name your corpus in datasheet.yaml, such as `corpus: data.jsonl`."
-      : 'Add the file, or correct `corpus` in datasheet.yaml. For a folder, give a glob such as `data/*.csv`.';
-  return new DatasheetError('bad-input', `There is no such file in ${source.name}. ${remedy}`, { file });
 }

@@ -16,7 +16,7 @@ export async function* readLines(chunks: Chunks, file: string): AsyncIterable<Pi
   }
 }
 
-/** Cuts a stream at line ends, and copies nothing: a block is some parts. `next` is where the next block starts. */
+/** Cuts a stream at line ends, and keeps no chunk. A block is some parts. `next` is where the next block starts. */
 export async function* wholeLines(chunks: Chunks, next: () => Position): AsyncIterable<Uint8Array[]> {
   let held: Uint8Array[] = [];
   let heldBytes = 0;
@@ -31,7 +31,7 @@ export async function* wholeLines(chunks: Chunks, next: () => Position): AsyncIt
       yield [...held, chunk.subarray(0, end)];
       [held, heldBytes] = [[], 0];
     }
-    held.push(chunk.subarray(end));
+    held.push(Buffer.from(chunk.subarray(end)));
     heldBytes += chunk.length - end;
   }
   if (heldBytes > 0) yield held;

@@ -1,6 +1,6 @@
 import { realpathSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { noSuchCorpus } from '../corpus/files.ts';
+import { noSuchCorpus } from '../corpus/no-such-corpus.ts';
 import { type OpenFile, openCorpusFile } from '../corpus/open.ts';
 import { type PieceWriter, writePieces } from '../corpus/write.ts';
 import { DatasheetError } from '../model/failure.ts';

@@ -19,7 +19,7 @@ export type DateFigures = Pick<Figures, 'snapshot' | 'dates' | 'windows' | 'byYe
 export const dateCollector: Collector<Dates, Dates> = {
   start: () => ({ records: 0, years: new Map() }),
   ...counting(
-    (feed, visit) => feed.byDays(visit),
+    (feed, visit) => feed.byYears(visit),
     (state, { role: { date, validated } }, position, times) => {
       state.records += times;
       state.validated = latest(state.validated, validated);

@@ -10,17 +10,16 @@ export function toStored({ releases: _, ...figures }: Figures): Fields {
   return store(figures, '') as Fields;
 }
 
-function store(value: unknown, name: string): Value {
+function store(value: unknown, name: string, omitted?: string): Value {
   if (typeof value === 'number') return Number.isInteger(value) ? value : String(value);
   if (Array.isArray(value) && value.every(isFields) && name !== 'types') {
-    return Object.fromEntries(value.map(({ value: key, ...row }) => [String(key), store(row, '')]));
+    return Object.fromEntries(value.map((row) => [String(row.value), store(row, '', 'value')]));
   }
   if (!isFields(value)) return value as Value;
   const isDerived = (key: string): boolean =>
     (key === 'share' && name !== 'custom' && 'records' in value) || (key === 'gini' && 'top1' in value);
-  return Object.fromEntries(
-    Object.entries(value).flatMap(([key, item]) => (isDerived(key) ? [] : [[key, store(item, key)]])),
-  );
+  const kept = Object.keys(value).filter((key) => key !== omitted && !isDerived(key));
+  return Object.fromEntries(kept.map((key) => [key, store(value[key], key)]));
 }
 
 export function storedNumber(value: Value): Value {
@@ -45,7 +44,7 @@ function inline(value: Value): string {
 
 /** The figures that differ between two stored sets, the headline ones first. */
 export function changesBetween(before: unknown, after: unknown): Change[] {
-  const [old, now] = [flatten(before), flatten(after)];
+  const [old, now] = [flatten(before, after), flatten(after, before)];
   return distinct([...old.keys(), ...now.keys()])
     .filter((figure) => !isDeepStrictEqual(old.get(figure), now.get(figure)))
     .map((figure) => ({
@@ -74,9 +73,19 @@ function prominence(figure: string): number {
   return HEADLINES.includes(name) ? HEADLINES.indexOf(name) : HEADLINES.length + 1 + DETAILS.indexOf(name);
 }
 
-function flatten(value: unknown, path: string[] = [], flat = new Map<string, Leaf>()): Map<string, Leaf> {
-  if (isFields(value)) for (const [key, item] of Object.entries(value)) flatten(item, [...path, key], flat);
-  else if (Array.isArray(value)) flat.set(figureName(path), value.map(String));
+/** The figures by name, but for the many that are plainly the same in `other`. */
+function flatten(
+  value: unknown,
+  other: unknown,
+  path: string[] = [],
+  flat = new Map<string, Leaf>(),
+): Map<string, Leaf> {
+  if (isFields(value)) {
+    for (const key of Object.keys(value)) {
+      const counterpart = isFields(other) ? other[key] : undefined;
+      if (value[key] !== counterpart) flatten(value[key], counterpart, [...path, key], flat);
+    }
+  } else if (Array.isArray(value)) flat.set(figureName(path), value.map(String));
   else if (value !== null && value !== undefined) {
     const figure = storedNumber(value as Value);
     flat.set(figureName(path), typeof figure === 'number' ? figure : String(figure));

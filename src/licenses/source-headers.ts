@@ -5,7 +5,6 @@ import { quoted, recordName } from '../model/phrases.ts';
 import { headersIn, plainWords, tagsIn } from './headers.ts';
 import { holds, idsIn, parseExpression, spdxSpelling, textId } from './spdx.ts';
 
-/** The scanner's `header` sign looks for the same words. */
 const HINT = /licen[cs]e|permission is hereby|redistribution and use/i;
 /** Short licences are pasted whole, and their opening words give only the family. */
 const FAMILIES: [RegExp, RegExp, string][] = [
@@ -17,13 +16,16 @@ const FAMILIES: [RegExp, RegExp, string][] = [
   [/redistribution and use in source and binary forms with or without modification/, /BSD/, 'BSD'],
 ];
 
-/** Warns of each record whose own text is marked with a licence that it does not claim. */
+/** Warns of each record whose own text is marked with a licence that it does not claim. A new mark needs its words in the scanner's `mayHaveHeader`. */
 export const foreignHeaders: Collector<unknown, Finding[]> = gather(({ fields, role: { id, license } }, position) => {
   if (license === undefined) return undefined;
+  let last = '';
   for (const field of Object.keys(fields)) {
     const value = fields[field];
     const head = typeof value === 'string' && value.length > 25 ? value.slice(0, HEAD_LENGTH) : '';
-    const found = HINT.test(head) && foreignLicense(head, license);
+    // A file before and after a fix usually has one head.
+    const found = head !== last && HINT.test(head) && foreignLicense(head, license);
+    last = head;
     if (!found) continue;
     const remedy = 'Check which licence covers that file, then correct the claim or take the record out.';
     return finding(

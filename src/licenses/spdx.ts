@@ -17,10 +17,17 @@ const SPELLINGS = new Map(
 );
 /** The parser recurses, and no real expression is near this long. */
 const LONGEST = 2000;
+/** Thousands of projects share a few claims. */
+const parsed = new Map<string, Expression | undefined>();
 
 /** Reads an expression in any letter case. Nothing for a near miss, which is never guessed at. */
 export function parseExpression(given: string): Expression | undefined {
   if (given.length > LONGEST) return undefined;
+  if (!parsed.has(given)) parsed.set(given, parseAfresh(given));
+  return parsed.get(given);
+}
+
+function parseAfresh(given: string): Expression | undefined {
   const spelt = given
     .normalize('NFKC')
     .replace(/\s+/g, ' ')

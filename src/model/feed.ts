@@ -21,11 +21,11 @@ export interface Feed {
   whole(visit: Visit): void;
   /** One for all the records that fill the same roles from the same columns, and agree in these roles. */
   byRoles(roles: readonly Role[], visit: Visit): void;
-  /** One for all that agree in both dates. */
-  byDays(visit: Visit): void;
+  /** One for many that agree in the years of both dates. Each date's first and last day come as themselves. */
+  byYears(visit: Visit): void;
   /** One for all that have the same fields, of the same types, and leave the same ones empty. */
   byShape(visit: Visit): void;
-  /** At least those that have a sign. The fields that have it are whole. */
+  /** At least those that have a sign. A field that has it keeps all the text that bears on it. */
   withSign(sign: Sign, visit: Visit): void;
   /** Every id and fingerprint, either in a run or in an entry. */
   keys(take: (run: Run) => void, visit: Visit): void;

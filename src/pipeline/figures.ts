@@ -7,8 +7,7 @@ import { lockedFigures } from './external.ts';
 import { NO_ERRAND } from './recipes.ts';
 import { survey } from './survey.ts';
 
-/** The figures that templates see. Never judges, fetches or writes. */
-export async function figures(options: FiguresOptions = {}): Promise<Figures> {
+export async function figures(options: FiguresOptions): Promise<Figures> {
   const dataset = await openDataset(workTree(resolve(options.cwd ?? '.')), options);
   return dataset.isUnseen ? lockedFigures(dataset) : (await survey(dataset, NO_ERRAND)).figures;
 }

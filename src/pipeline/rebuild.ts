@@ -14,7 +14,7 @@ import { excused } from './takedown.ts';
 export type Occasion = Pick<Preparation, 'mayBeEmpty' | 'isTakedown'>;
 
 /** `build`, with the allowances that only an edit may ask for, and that the library therefore does not offer. */
-export async function rebuild(options: BuildOptions, occasion: Occasion): Promise<BuildReport> {
+export async function rebuild(options: BuildOptions, occasion: Occasion = {}): Promise<BuildReport> {
   const { force = false, offline, strict, base } = options;
   const { isTakedown = false } = occasion;
   const root = resolve(options.cwd ?? '.');

@@ -1,10 +1,10 @@
 import Handlebars from 'handlebars';
-import { DatasheetError, messageOf } from '../model/failure.ts';
+import { DatasheetError } from '../model/failure.ts';
 import { LookupFault, lookUp, noValue } from '../model/lookup.ts';
 import { didYouMean, listed } from '../model/phrases.ts';
 import type { Place } from '../model/position.ts';
 import { isFields } from '../model/record.ts';
-import { instrument } from './checked-tree.ts';
+import { compileTemplate } from './compile.ts';
 import { HELPERS } from './helpers.ts';
 import { link } from './phrasing.ts';
 import { Markup, Slots } from './slots.ts';
@@ -68,9 +68,8 @@ export class Engine {
 
   #compile(template: Template, isRoot: boolean): Handlebars.TemplateDelegate {
     const { file } = template;
-    const program = parseTemplate(template);
     this.used.add(template);
-    const { figures, partials } = instrument(program, file, isRoot);
+    const { figures, partials, print } = compileTemplate(this.#handlebars, template, isRoot);
     for (const { path, line } of figures) at({ file, line }, () => lookUp(this.#view, path, true));
     const known = [...this.#templates.partials.keys()];
     const unknown = partials.find(({ name }) => !known.includes(name));
@@ -81,7 +80,7 @@ export class Engine {
         line: unknown.line,
       });
     }
-    return this.#handlebars.compile(program, { noEscape: true });
+    return print;
   }
 
   #get(start: unknown, path: string[], optional: boolean): unknown {
@@ -122,25 +121,6 @@ export class Engine {
         isBlock ? `\n${print({ ...this.#view, ...hash }).trim()}\n\n` : print(context, options),
       );
     });
-  }
-}
-
-export function parseTemplate({ file, text }: Template): hbs.AST.Program {
-  try {
-    return Handlebars.parseWithoutProcessing(text, { srcName: file });
-  } catch (error) {
-    const said = messageOf(error);
-    const line = Number(/(?:on line | - )(\d+)/.exec(said)?.[1] ?? 1);
-    const cause = /doesn't match/.test(said)
-      ? said.replace(/ - \d+:\d+$/, '')
-      : /got 'EOF'/.test(said)
-        ? 'a `{{#…}}` block is never closed'
-        : 'a `{{` is not closed, or holds something unexpected';
-    throw new DatasheetError(
-      'bad-template',
-      `The template cannot be read: ${cause}. To print two braces, write \`\\{{\`.`,
-      { file, line },
-    );
   }
 }
 

@@ -4,11 +4,11 @@ import remarkGfm from 'remark-gfm';
 import remarkMath from 'remark-math';
 import remarkParse from 'remark-parse';
 import remarkStringify, { type Options } from 'remark-stringify';
-import stringWidth from 'string-width';
 import { unified } from 'unified';
 import { visit } from 'unist-util-visit';
 import { MARKER } from '../model/plan.ts';
 import { fillSlots } from './fill.ts';
+import { quickTable } from './quick-table.ts';
 import type { Slots } from './slots.ts';
 
 /** Prettier leaves Markdown in this style alone. */
@@ -41,12 +41,20 @@ export function finishDocument(root: Root, { slots, editInstead, padTables }: Fi
 }
 
 export function stringifyMarkdown(root: Root, padTables: boolean): string {
-  return unified()
+  const writer = unified()
     .use(remarkStringify, STYLE)
     .use(remarkFrontmatter)
     .use(remarkMath, MATHS)
-    .use(remarkGfm, { tablePipeAlign: padTables, stringLength: padTables ? stringWidth : undefined })
-    .stringify(root);
+    .use(remarkGfm, { tablePipeAlign: padTables, stringLength: padTables ? columnsOf : undefined });
+  const write = (...children: Root['children']): string => writer.stringify({ type: 'root', children });
+  return write(...root.children.map((node) => (node.type === 'table' && !padTables ? quickTable(node, write) : node)));
+}
+
+/** string-width builds its Unicode tables as it loads, which most datasheets can spare. */
+function columnsOf(cell: string): number {
+  return /^[ -~—–]*$/.test(cell)
+    ? cell.length
+    : (require('string-width') as typeof import('string-width')).default(cell);
 }
 
 /** GitHub's `> [!NOTE]` is plain text to remark, which would escape its bracket. */

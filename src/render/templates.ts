@@ -1,13 +1,16 @@
-import { posix } from 'node:path';
+import { createRequire } from 'node:module';
+import { join, posix } from 'node:path';
 import { packageRoot } from '../source/package-root.ts';
 import { readText, type Source } from '../source/source.ts';
 import { workTree } from '../source/work-tree.ts';
+import type { Precompiled } from './compile.ts';
 
 export interface Template {
   file: string;
   text: string;
   /** The maintainer's words about the corpus as it is now, in which a typed number would go stale. */
   isLive?: boolean;
+  precompiled?: Precompiled;
 }
 
 /** A sentence or two from a YAML file, printed as a template where a template names it. */
@@ -35,7 +38,11 @@ export const ANSWERS_FILE = 'answers.md';
 
 /** The built-in templates, each replaced by the user's `templates/NAME.hbs` where there is one. */
 export async function loadTemplates(source: Source): Promise<Templates> {
-  const builtIn = await readFolders(workTree(packageRoot()), 'templates/default', ['templates/default']);
+  const builtIn = await readBuiltIns();
+  const precompiled: Record<string, Precompiled> = createRequire(import.meta.url)(
+    join(packageRoot(), 'dist/templates.cjs'),
+  );
+  for (const [name, template] of builtIn) template.precompiled = precompiled[name];
   const own = await readFolders(source, 'templates', ['templates', 'templates/partials']);
   const answers = await readText(source, ANSWERS_FILE);
 
@@ -56,6 +63,10 @@ export async function loadTemplates(source: Source): Promise<Templates> {
     answers: answers === undefined ? undefined : { file: ANSWERS_FILE, text: answers, isLive: true },
     builtIn: assemble(builtIn),
   };
+}
+
+export function readBuiltIns(): Promise<Map<string, Template>> {
+  return readFolders(workTree(packageRoot()), 'templates/default', ['templates/default']);
 }
 
 async function readFolders(source: Source, top: string, folders: string[]): Promise<Map<string, Template>> {

@@ -2,7 +2,7 @@ import Handlebars from 'handlebars';
 import type { Figures } from '../model/figures.ts';
 import { type Finding, finding } from '../model/finding.ts';
 import { listed } from '../model/phrases.ts';
-import { parseTemplate } from './engine.ts';
+import { parseTemplate } from './compile.ts';
 import { figureMatcher } from './matching-figures.ts';
 import type { Template } from './templates.ts';
 import { typedNumbers } from './typed-numbers.ts';

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { HEAD_LENGTH } from '../model/feed.ts';
 import { keyColumn, type Run } from '../model/run.ts';
+import { copyInto } from '../source/chunks.ts';
 import { packageRoot } from '../source/package-root.ts';
 import * as at from './protocol.ts';
 
@@ -22,15 +23,8 @@ interface Exports {
   countLines(start: number, end: number): number;
 }
 
-/** One field of the line at hand, by address. */
-export interface Field {
-  nameStart: number;
-  nameEnd: number;
-  start: number;
-  end: number;
-  type: number;
-  signs: number;
-}
+/** One field of the line at hand, as `wasm/fields.ts` describes it. */
+export type Field = Record<'start' | 'end' | 'type' | 'signs' | 'firstAt' | 'lastAt' | 'headEnd', number>;
 
 const CALLS = ['onShape', 'onGroup', 'onRecord', 'onOther', 'takeGroups', 'takeRun'] as const;
 const LF = 10;
@@ -74,7 +68,7 @@ export class Machine {
     if (parts.reduce((size, { length }) => size + length, 0) >= at.INPUT_BYTES) return undefined;
     this.#end = at.INPUT;
     for (const part of parts) {
-      this.#bytes.set(part, this.#end);
+      copyInto(this.#bytes, this.#end, part);
       this.#end += part.length;
     }
     if (this.#bytes[this.#end - 1] !== LF) this.#bytes[this.#end++] = LF;
@@ -107,15 +101,23 @@ export class Machine {
     for (let index = 0; index < this.#word(at.LINE, 3); index++) {
       const row = at.FIELDS + index * at.FIELD_WORDS * 4;
       fields.push({
-        nameStart: this.#word(row, 0),
-        nameEnd: this.#word(row, 1),
-        start: this.#word(row, 2),
-        end: this.#word(row, 3),
-        type: this.#word(row, 4),
-        signs: this.#word(row, 5),
+        start: this.#word(row, 0),
+        end: this.#word(row, 1),
+        type: this.#word(row, 2),
+        signs: this.#word(row, 3),
+        firstAt: this.#word(row, 4),
+        lastAt: this.#word(row, 5),
+        headEnd: this.#word(row, 6),
       });
     }
     return fields;
+  }
+
+  names(): string[] {
+    return this.fields().map(({ start }, index, fields) => {
+      const between = this.text(fields[index - 1]?.end ?? this.lineStart, start);
+      return JSON.parse(between.slice(between.indexOf('"'), between.lastIndexOf(':')));
+    });
   }
 
   bytes(start: number, end: number): Buffer {
@@ -127,7 +129,7 @@ export class Machine {
   }
 
   recordsIn(group: number): number {
-    return this.#word(at.GROUPS, group * at.GROUP_WORDS);
+    return this.#word(group, 0);
   }
 
   /** Gives the size in bytes. */

@@ -7,8 +7,8 @@ export interface Plan {
   /** The same for two shapes whose records fill the same roles from the same columns. */
   layout: string;
   /**
-   * Five lists of fields, each its length and then their indexes: those whose values make a `byRoles` group; those
-   * whose values, and those whose days, make a `byDays` group; the parts of the id; and those of the fingerprint.
+   * Six lists of fields, each its length and then their indexes. The values of the first make a `byRoles` group. Those
+   * of the second make a `byYears` group, with the periods of the next two. Last come the parts of the two keys.
    */
   words: number[];
   /** The fields that an abridged record must have whole. */
@@ -48,6 +48,7 @@ export function planShape(names: string[], types: number[], bindings: Binding[],
     (binding) => (isDate(binding) && !isPlainDate(binding)) || (datesNeedProject && NAMES.includes(binding.role)),
   );
   const list = (fields: number[]): number[] => [fields.length, ...fields];
+  const plainDate = (role: Role): number[] => list(fieldsWhere((each) => each.role === role && isPlainDate(each)));
   const key = (role: Role): number[] => {
     const binding = bindings.find((each) => each.role === role);
     return binding && !isDirect(binding) ? [HOST_READS] : list(binding ? columnsOf(binding) : []);
@@ -57,7 +58,7 @@ export function planShape(names: string[], types: number[], bindings: Binding[],
     layout: JSON.stringify(
       bindings.map((binding) => [binding.role, binding.from, columnsOf(binding).map((at) => [names[at], types[at]])]),
     ),
-    words: [list(byRoles), list(byDates), list(fieldsWhere(isPlainDate)), key('id'), key('fingerprint')].flat(),
+    words: [list(byRoles), list(byDates), ...DATES.map(plainDate), key('id'), key('fingerprint')].flat(),
     kept: new Set([...byRoles, ...fieldsWhere(({ role }) => !LONG.includes(role))]),
   };
 }

@@ -23,7 +23,7 @@ export const FOR_KEYS = 8;
 
 /** What the records of a group share, apart from a shape. */
 export const BY_ROLES = 0;
-export const BY_DAYS = 1;
+export const BY_YEARS = 1;
 
 /** In a plan, in place of the length of a key's list of fields: the host must read this key. */
 export const HOST_READS = -1;
@@ -43,19 +43,17 @@ const PADDING = 64;
 
 /** The line at hand: its number, its start, its end and its count of fields. */
 export const LINE = 4096;
-/** For each of its fields: where the name starts and ends, where the value does, its type and its signs. */
+/** A row for each of its fields, as `wasm/fields.ts` lays it out. */
 export const FIELDS = LINE + 16;
-export const FIELD_WORDS = 6;
-/** For each group: its count of records, its hash, and the address and size of what they share. */
-export const GROUPS = FIELDS + MOST_FIELDS * FIELD_WORDS * 4;
-export const GROUP_WORDS = 4;
-export const SLOTS = GROUPS + MOST_GROUPS * GROUP_WORDS * 4;
+export const FIELD_WORDS = 7;
+/** A hash table of the groups' addresses. A group's first word is its count of records. */
+export const SLOTS = FIELDS + MOST_FIELDS * FIELD_WORDS * 4;
 export const SLOT_COUNT = 2 * MOST_GROUPS;
 /** The open run: its lines, then a column each for ids and fingerprints, which is the sizes and then the bytes. */
 export const RUN_LINES = SLOTS + SLOT_COUNT * 4;
 export const RUN_COLUMNS = RUN_LINES + RUN_ROWS * 4;
 export const COLUMN_BYTES = RUN_ROWS * 256 + PADDING;
 export const INPUT = RUN_COLUMNS + 2 * COLUMN_BYTES;
-/** What the groups share, and the plans. One line can add three times its length. */
+/** The groups and the plans. One line can add three times its length. */
 export const ARENA = INPUT + INPUT_BYTES + PADDING;
 export const MEMORY_BYTES = ARENA + ARENA_BYTES + 4 * INPUT_BYTES;

@@ -13,7 +13,7 @@ import { type Entry, ROLES } from '../model/record.ts';
 import { abridge } from './abridge.ts';
 import { type Host, Machine } from './machine.ts';
 import { planShape } from './plan.ts';
-import { BY_DAYS, FOR_WHOLE } from './protocol.ts';
+import { BY_YEARS, FOR_WHOLE } from './protocol.ts';
 import { Subscriptions } from './subscriptions.ts';
 
 /** The first of some records that are alike, waiting for their count. */
@@ -73,13 +73,12 @@ export class Scanner<State> implements Host {
   }
 
   onShape(group: number, address: number): number {
-    const fields = this.#machine.fields();
-    const names: string[] = fields.map(({ nameStart, nameEnd }) => JSON.parse(this.#machine.text(nameStart, nameEnd)));
+    const names = this.#machine.names();
     // A name that is given twice, or that JavaScript treats apart, does not make the field that the machine sees.
     if (new Set(names).size < names.length || names.includes('__proto__')) return this.#machine.write(address, [0]);
 
     const { bindings } = findLayout(names, ROLES, this.#config, { file: this.#file, line: this.#machine.line });
-    const types = fields.map(({ type }) => type);
+    const types = this.#machine.fields().map(({ type }) => type);
     const { layout, words, kept } = planShape(names, types, bindings, this.#feed.roles);
     if (!this.#layouts.has(layout)) this.#layouts.set(layout, this.#layouts.size + 1);
     this.#kept.set(group, kept);
@@ -88,12 +87,16 @@ export class Scanner<State> implements Host {
   }
 
   onGroup(shape: number, group: number, by: number): void {
-    this.#open(shape, group, this.#feed.groups[by === BY_DAYS ? 'days' : 'roles']);
+    this.#open(shape, group, this.#feed.groups[by === BY_YEARS ? 'years' : 'roles']);
   }
 
   onRecord(shape: number, reasons: number): void {
-    const { entry, position } = this.#record(shape, reasons);
-    for (const { reason, visit } of this.#feed.records) if (reason & reasons) visit(entry, position, 1);
+    const whole = reasons & FOR_WHOLE ? this.#record(shape, FOR_WHOLE) : undefined;
+    for (const { reason, visit } of this.#feed.records) {
+      if (!(reason & reasons)) continue;
+      const { entry, position } = whole ?? this.#record(shape, reason);
+      visit(entry, position, 1);
+    }
   }
 
   onOther(): void {
@@ -119,13 +122,13 @@ export class Scanner<State> implements Host {
     this.#groups.set(group, { entry: this.#last.entry, position: this.#last.position, visits });
   }
 
-  #record(shape: number, reasons: number): Omit<Group, 'visits'> {
+  #record(shape: number, reason: number): Omit<Group, 'visits'> {
     const machine = this.#machine;
     const position = { file: this.#file, line: machine.line };
     const text =
-      reasons & FOR_WHOLE
+      reason === FOR_WHOLE
         ? machine.text(machine.lineStart, machine.lineEnd)
-        : abridge(machine, this.#kept.get(shape) ?? new Set(), reasons);
+        : abridge(machine, this.#kept.get(shape) ?? new Set(), reason);
     return { entry: this.#withRoles(parseRecord(text, position), position), position };
   }
 

@@ -7,7 +7,7 @@ import { FOR_ADDRESS, FOR_HEADER, FOR_KEYS, FOR_WHOLE } from './protocol.ts';
 export class Subscriptions implements Feed {
   readonly split: string | undefined;
   readonly roles = new Set<Role>();
-  readonly groups: Record<'roles' | 'days' | 'shape', Visit[]> = { roles: [], days: [], shape: [] };
+  readonly groups: Record<'roles' | 'years' | 'shape', Visit[]> = { roles: [], years: [], shape: [] };
   /** Those that see single records, each with the scanner's bit for its reason. */
   readonly records: { reason: number; visit: Visit }[] = [];
   readonly runs: ((run: Run) => void)[] = [];
@@ -25,8 +25,8 @@ export class Subscriptions implements Feed {
     this.groups.roles.push(visit);
   }
 
-  byDays(visit: Visit): void {
-    this.groups.days.push(visit);
+  byYears(visit: Visit): void {
+    this.groups.years.push(visit);
   }
 
   byShape(visit: Visit): void {

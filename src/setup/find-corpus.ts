@@ -1,7 +1,8 @@
 import { readdirSync } from 'node:fs';
 import { posix, resolve } from 'node:path';
 import picomatch from 'picomatch';
-import { DEFAULT_CORPUS, type Settings } from '../config/schema.ts';
+import type { Settings } from '../config/schema.ts';
+import { DEFAULT_CORPUS } from '../config/usual-names.ts';
 import { eachPiece, openCorpusFile, storageOf } from '../corpus/open.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { distinct, groupBy } from '../model/order.ts';

@@ -1,5 +1,5 @@
 import { CONFIG_FILE } from '../config/config.ts';
-import { DEFAULT_CORPUS } from '../config/schema.ts';
+import { DEFAULT_CORPUS } from '../config/usual-names.ts';
 import { LOCK_FILE } from '../ledger/lock.ts';
 import { shellWord } from '../model/phrases.ts';
 

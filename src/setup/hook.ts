@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, lstatSync, mkdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { CONFIG_FILE } from '../config/config.ts';
-import { DEFAULT_CORPUS } from '../config/schema.ts';
+import { DEFAULT_CORPUS } from '../config/usual-names.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { Transaction } from '../plan/transaction.ts';
 import { requireCheckout } from '../source/checkout.ts';

@@ -1,10 +1,9 @@
-import { createReadStream, readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { posix, resolve } from 'node:path';
 import { hasCode } from '../model/failure.ts';
 import { sortedBy } from '../model/order.ts';
+import { fileChunks } from './chunks.ts';
 import type { Listed, Source } from './source.ts';
-
-const CHUNK_BYTES = 1 << 20;
 
 /** The files on disk. Small reads are synchronous: for thousands of licence texts that is several times faster. */
 export function workTree(root: string): Source {
@@ -24,9 +23,7 @@ export function workTree(root: string): Source {
       const file = resolve(root, path);
       if (!ifPresent(() => statSync(file))?.isFile()) return undefined;
       // Opened on the first read, so that a stream that is never read holds no file open.
-      return {
-        [Symbol.asyncIterator]: () => createReadStream(file, { highWaterMark: CHUNK_BYTES })[Symbol.asyncIterator](),
-      };
+      return { [Symbol.asyncIterator]: () => fileChunks(file)[Symbol.asyncIterator]() };
     },
   };
 }

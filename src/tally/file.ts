@@ -1,6 +1,7 @@
 import type { Config } from '../config/config.ts';
-import { type CorpusFile, noSuchCorpus } from '../corpus/files.ts';
+import type { CorpusFile } from '../corpus/files.ts';
 import { wholeLines } from '../corpus/lines.ts';
+import { noSuchCorpus } from '../corpus/no-such-corpus.ts';
 import { readStored, storageOf } from '../corpus/open.ts';
 import { type Digest, digestFor, readRecords } from '../corpus/read.ts';
 import { peek } from '../corpus/window.ts';
@@ -10,6 +11,7 @@ import { messageOf } from '../model/failure.ts';
 import type { Entry, Role } from '../model/record.ts';
 import { Scanner } from '../scan/scanner.ts';
 import type { Cache } from '../source/cache.ts';
+import { recycled } from '../source/chunks.ts';
 import type { Source } from '../source/source.ts';
 import type { Crew } from './crew.ts';
 import type { Delivery, FileTally } from './job.ts';
@@ -76,7 +78,7 @@ async function tallyAfresh<State>(pass: Pass<State>, file: CorpusFile, stored: C
   const meter = new Meter(file, pass);
   const opened = await readStored(source, file.path, stored, (chunk) => meter.add(chunk));
   if (opened.jsonLines && !isPlain && !roles && !without) {
-    const { state, next } = await scan(pass, file, opened.jsonLines, 1);
+    const { state, next } = await scan(pass, file, recycled(opened.jsonLines), 1);
     return meter.known(state, opened.compression ? undefined : next);
   }
   const state = collector.start();
@@ -96,7 +98,7 @@ async function resume<State>(
   const meter = new Meter(file, pass);
   let isSame = false;
   async function* added(): Chunks {
-    for await (const chunk of chunks) {
+    for await (const chunk of recycled(chunks)) {
       const rest = chunk.subarray(isSame ? 0 : known.size - meter.size);
       meter.add(chunk.subarray(0, chunk.length - rest.length));
       if (meter.size < known.size) continue;

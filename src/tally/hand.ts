@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import type { CorpusFile } from '../corpus/files.ts';
 import { INPUT_BYTES } from '../scan/protocol.ts';
+import { copyInto } from '../source/chunks.ts';
 import { packageRoot } from '../source/package-root.ts';
 import { type Flat, unflatten } from '../source/serial.ts';
 import type { Job } from './job.ts';
@@ -28,12 +29,12 @@ export type Share = { state: unknown } | { failed: { bytes: Uint8Array; line: nu
 
 export const [DONE, FAILED] = [0, 1];
 /** Enough that a thread still has work while the main one scans a block itself. */
-const SLOTS = 4;
+const SLOTS = 8;
 
 /** One worker thread, from outside. */
 export class Hand {
   readonly #worker: Worker;
-  readonly #slots = new Uint8Array(new SharedArrayBuffer(SLOTS * INPUT_BYTES));
+  readonly #slots = Buffer.from(new SharedArrayBuffer(SLOTS * INPUT_BYTES));
   readonly #signals = new Int32Array(new SharedArrayBuffer(8));
   readonly #crash: Promise<never>;
   #sent = 0;
@@ -59,7 +60,7 @@ export class Hand {
   take(place: { file: CorpusFile; line: number }, bytes: Uint8Array): boolean {
     if (this.#sent - Atomics.load(this.#signals, DONE) === SLOTS) return false;
     const start = (this.#sent++ % SLOTS) * INPUT_BYTES;
-    this.#slots.set(bytes, start);
+    copyInto(this.#slots, start, bytes);
     this.#worker.postMessage({ kind: 'block', ...place, start, end: start + bytes.length } satisfies Request);
     return true;
   }

@@ -29,7 +29,7 @@ export const addBuild: AddCommand = (program, act) => {
         if (options.check) return runCheck(options);
         if (options.staged)
           throw new DatasheetError('bad-usage', 'A build reads the work tree. Use --staged with `datasheet check`.');
-        const report = await (await import('../../pipeline/build.ts')).build(options);
+        const report = await (await import('../../pipeline/rebuild.ts')).rebuild(options);
         return { ...report, summary: buildSummary(report) };
       }),
     );

@@ -1,16 +1,27 @@
-// The host reads dates. This only tells, for the two usual forms, which of them must fall on one day.
+// The host reads dates. This only tells, for the two usual forms, which of them one date can stand for.
 import { NUMBER, TEXT } from '../protocol';
-import { byteAt, COLON, DOT, isDigit, MINUS, PLUS, SPACE, skipDigits, ZERO } from './bytes';
+import { byteAt, COLON, DOT, isBetween, isDigit, MINUS, PLUS, SPACE, skipDigits, ZERO } from './bytes';
 import { Field } from './fields';
 
 const DAY_MINUTES = 24 * 60;
 const T = 0x54;
 const Z = 0x5a;
 
-/** A number that only dates of one UTC day share, or -1. */
-export function dayOf(field: Field): i64 {
+/** The earliest and the latest month seen, for each of the two date roles. */
+const BOUNDS = memory.data(16, 4);
+
+export function forgetDays(): void {
+  for (let role = 0; role < 2; role++) {
+    store<i32>(BOUNDS + 8 * role, 1 << 30);
+    store<i32>(BOUNDS + 8 * role, 0, 4);
+  }
+}
+forgetDays();
+
+/** A number that dates share only if they are of one UTC day, or of one year and neither first nor last. Else -1. */
+export function periodOf(field: Field, role: i32): i64 {
   if (field.type === NUMBER) return epochDay(field.start, field.end);
-  return field.type === TEXT && field.end - field.start >= 21 ? isoDay(field.start + 1, field.end - 1) : -1;
+  return field.type === TEXT && field.end - field.start >= 21 ? isoPeriod(field.start + 1, field.end - 1, role) : -1;
 }
 
 /** Seconds or milliseconds from 2001 to 2030. Ten digits that start with 19 or 20 could be a date. */
@@ -21,8 +32,8 @@ function epochDay(start: usize, end: usize): i64 {
   return seconds / 86_400;
 }
 
-/** 2026-08-19T23:30:00.5-02:00, as the day that is written and how many days the zone moves it by. */
-function isoDay(start: usize, end: usize): i64 {
+/** 2026-08-19T23:30:00.5-02:00, as its year, or as the day that is written and how far the zone moves that. */
+function isoPeriod(start: usize, end: usize, role: i32): i64 {
   const hasDashes = byteAt(start + 4) === MINUS && byteAt(start + 7) === MINUS;
   const hasColons = byteAt(start + 13) === COLON && byteAt(start + 16) === COLON;
   if (!hasDashes || !hasColons || (byteAt(start + 10) !== T && byteAt(start + 10) !== SPACE)) return -1;
@@ -37,8 +48,24 @@ function isoDay(start: usize, end: usize): i64 {
   const zone = byteAt(start + 19) === DOT && isDigit(byteAt(start + 20)) ? skipDigits(start + 20) : start + 19;
   const offset = offsetOf(zone, end);
   if (abs(offset) > 18 * 60) return -1;
+  const fullYear = century * 100 + year;
+  if (isInside(role, fullYear * 12 + month) && isOrdinary(month, day)) return (fullYear as i64) << 20;
   const shift = (hour * 60 + minute - offset + DAY_MINUTES) / DAY_MINUTES;
-  return (((((century * 100 + year) * 100 + month) * 100 + day) as i64) << 20) | ((shift + 1) << 16);
+  return ((((fullYear * 100 + month) * 100 + day) as i64) << 20) | ((shift + 1) << 16);
+}
+
+/** Whether dates at least a whole month before and after this one have been seen. */
+function isInside(role: i32, month: i32): bool {
+  const first = load<i32>(BOUNDS + 8 * role);
+  const last = load<i32>(BOUNDS + 8 * role, 4);
+  if (month < first) store<i32>(BOUNDS + 8 * role, month);
+  if (month > last) store<i32>(BOUNDS + 8 * role, month, 4);
+  return first + 1 < month && month < last - 1;
+}
+
+/** A day that every year has, and that no zone moves into another year. */
+function isOrdinary(month: i32, day: i32): bool {
+  return isBetween(month, 1, 12) && isBetween(day, month === 1 ? 2 : 1, month === 2 ? 28 : 30);
 }
 
 /** In minutes. A whole day stands for a zone that cannot be read. */

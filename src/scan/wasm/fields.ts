@@ -2,12 +2,16 @@ import { FIELD_WORDS, FIELDS } from '../protocol';
 
 /** One field of the line at hand. No object is made: this is a view of its row in the table at `FIELDS`. */
 export class Field {
-  nameStart: usize = 0;
-  nameEnd: usize = 0;
+  /** Of the value. Its name lies between the end of the field before and this. */
   start: usize = 0;
   end: usize = 0;
   type: i32 = 0;
   signs: i32 = 0;
+  /** With `FOR_ADDRESS`, the first and the last place where an address may be. */
+  firstAt: usize = 0;
+  lastAt: usize = 0;
+  /** With `FOR_HEADER`, a place at or past the end of the string's head. */
+  headEnd: usize = 0;
 }
 
 export function fieldAt(index: i32): Field {

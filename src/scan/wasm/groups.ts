@@ -1,67 +1,80 @@
-// A hash table that counts the records which share some bytes. A caller writes the bytes at `top`, then asks for the group.
-import { ARENA, ARENA_BYTES, GROUP_WORDS, GROUPS, MOST_GROUPS, SLOT_COUNT, SLOTS } from '../protocol';
+// A hash table that counts the records which share some bytes. A caller writes them at `draft`, then asks for the group.
+import { ARENA, ARENA_BYTES, MOST_GROUPS, SLOT_COUNT, SLOTS } from '../protocol';
 
-class Group {
+/** The shared bytes follow this in the arena, so that a lookup misses the processor's cache once less. */
+export class Group {
   records: i32 = 0;
-  hash: u32 = 0;
-  start: usize = 0;
   size: usize = 0;
 }
 
+const GROUP_BYTES: usize = 8;
 const MULTIPLIER: u64 = ((0x9e3779b9 as u64) << 32) | 0x7f4a7c15;
+/** The table starts small, and so stays in that cache for the few thousand groups of most corpora. */
+const FEW_SLOTS = SLOT_COUNT / 4;
 
-export let top: usize = ARENA;
+export let draft: usize = GROUP_BYTES + ARENA;
 let groups = 0;
+let slots = FEW_SLOTS;
 
-function groupAt(index: i32): Group {
-  return changetype<Group>(GROUPS + index * GROUP_WORDS * 4);
-}
-
-/** Counts a record in the group of the bytes from `top` to `end`, and gives the group's number. */
-export function countIn(end: usize): i32 {
+/** Counts a record in the group of the bytes from `draft` to `end`. */
+export function countIn(end: usize): Group {
   store<u64>(end, 0);
-  const size = (end - top + 8) & ~7;
-  const hash = hashOf(top, size);
-  let slot = hash & (SLOT_COUNT - 1);
-  for (; load<i32>(SLOTS + slot * 4) !== 0; slot = (slot + 1) & (SLOT_COUNT - 1)) {
-    const index = load<i32>(SLOTS + slot * 4) - 1;
-    const group = groupAt(index);
-    if (group.hash !== hash || group.size !== size || !isSame(group.start, top, size)) continue;
-    group.records++;
-    return index;
+  const size = (end - draft + 8) & ~7;
+  const slot = slotOf(draft, size);
+  if (load<usize>(slot) !== 0) {
+    const known = changetype<Group>(load<usize>(slot));
+    known.records++;
+    return known;
   }
-  const group = groupAt(groups);
+  const group = changetype<Group>(draft - GROUP_BYTES);
   group.records = 1;
-  group.hash = hash;
-  group.start = top;
   group.size = size;
-  top += size;
-  store<i32>(SLOTS + slot * 4, ++groups);
-  return groups - 1;
-}
-
-export function isNew(group: i32): bool {
-  return groupAt(group).records === 1;
+  store<usize>(slot, draft - GROUP_BYTES);
+  draft += size + GROUP_BYTES;
+  if (++groups === FEW_SLOTS / 2) widen();
+  return group;
 }
 
 /** Room after a new group's bytes, which `noteOf` finds again. */
 export function keepNote(size: usize): void {
-  top += size;
+  draft += size;
 }
 
-export function noteOf(group: i32): usize {
-  return groupAt(group).start + groupAt(group).size;
+export function noteOf(group: Group): usize {
+  return changetype<usize>(group) + GROUP_BYTES + group.size;
 }
 
 /** Whether another line, which can start three groups, might not fit. */
 export function areFull(): bool {
-  return groups > MOST_GROUPS - 3 || top > ((ARENA + ARENA_BYTES) as usize);
+  return groups > MOST_GROUPS - 3 || draft > ((ARENA + ARENA_BYTES) as usize);
 }
 
 export function clearGroups(): void {
-  memory.fill(SLOTS, 0, SLOT_COUNT * 4);
+  memory.fill(SLOTS, 0, slots * 4);
   groups = 0;
-  top = ARENA;
+  slots = FEW_SLOTS;
+  draft = GROUP_BYTES + ARENA;
+}
+
+/** The slot that has the group of some bytes, or else the empty one where it would go. */
+function slotOf(start: usize, size: usize): usize {
+  let index = hashOf(start, size) & (slots - 1);
+  for (; load<usize>(SLOTS + index * 4) !== 0; index = (index + 1) & (slots - 1)) {
+    const group = load<usize>(SLOTS + index * 4);
+    if (changetype<Group>(group).size === size && isSame(group + GROUP_BYTES, start, size)) break;
+  }
+  return SLOTS + index * 4;
+}
+
+function widen(): void {
+  const old = draft + GROUP_BYTES;
+  memory.copy(old, SLOTS, FEW_SLOTS * 4);
+  memory.fill(SLOTS, 0, FEW_SLOTS * 4);
+  slots = SLOT_COUNT;
+  for (let index = 0; index < FEW_SLOTS; index++) {
+    const group = load<usize>(old + index * 4);
+    if (group !== 0) store<usize>(slotOf(group + GROUP_BYTES, changetype<Group>(group).size), group);
+  }
 }
 
 function hashOf(start: usize, size: usize): u32 {

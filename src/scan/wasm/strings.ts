@@ -1,17 +1,24 @@
-import { EMPTY_TEXT, FOR_ADDRESS, FOR_HEADER, OTHER_TEXT, TEXT } from '../protocol';
+import { EMPTY_TEXT, OTHER_TEXT, TEXT } from '../protocol';
 import { AT_SIGN, all, BACKSLASH, byteAt, isBetween, isDigit, LOWER, QUOTE, SLASH, SPACE, ZERO } from './bytes';
 import { mayBeAddress } from './signs';
 
 const N = 0x6e;
 const U = 0x75;
 
-let signs = 0;
+/** The first and the last place where an address may be, in the strings skipped since `forgetSigns`; or 0. */
+export let firstAt: usize = 0;
+export let lastAt: usize = 0;
+/** Whether a letter in those strings is written as a \u escape, which would hide a word. */
+export let hidesLetters = false;
 
-/** The signs in the strings that have been skipped since the last call. */
-export function takeSigns(): i32 {
-  const taken = signs;
-  signs = 0;
-  return taken;
+export function forgetSigns(): void {
+  firstAt = 0;
+  hidesLetters = false;
+}
+
+function noteAt(at: usize): void {
+  if (firstAt === 0) firstAt = at;
+  lastAt = at;
 }
 
 /** From a string's opening quote to just past its closing one, or 0 if it is not valid. The host checks the UTF-8. */
@@ -37,7 +44,7 @@ export function skipString(opening: usize): usize {
 
     const byte = byteAt(at);
     if (byte < SPACE) return 0;
-    if (byte === AT_SIGN && mayBeAddress(at)) signs |= FOR_ADDRESS;
+    if (byte === AT_SIGN && mayBeAddress(at)) noteAt(at);
     at = byte === BACKSLASH ? skipEscape(at) : at + 1;
     if (at === 0) return 0;
   }
@@ -51,8 +58,8 @@ function skipEscape(at: usize): usize {
     return isControl || letter === BACKSLASH || letter === QUOTE || letter === SLASH ? at + 2 : 0;
   }
   const code = codeOf(at);
-  // An escaped @ or letter could hide either sign.
-  if (isBetween(code, AT_SIGN, 0x7a)) signs |= FOR_ADDRESS | FOR_HEADER;
+  if (code === AT_SIGN) noteAt(at);
+  if (isBetween(code, AT_SIGN + 1, 0x7a)) hidesLetters = true;
   return code < 0 ? 0 : at + 6;
 }
 

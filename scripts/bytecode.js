@@ -1,0 +1,14 @@
+// Saves the bytecode of all that a check of the sample runs. Plain JavaScript, in a process of its own:
+// V8 takes bytecode only from a run with the same flags.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { resolve } from 'node:path';
+import { Script } from 'node:vm';
+
+const filename = resolve('dist/program.js');
+const script = new Script(readFileSync(filename, 'utf8'), { filename });
+process.argv.splice(2, Infinity, 'check', '--no-cache');
+await script.runInThisContext()(createRequire(filename), filename).cli();
+writeFileSync('dist/program.bytecode', script.createCachedData());
+// Whether the sample is stale is not the build's concern.
+process.exitCode = 0;

@@ -1,0 +1,4 @@
+#!/usr/bin/env node
+import { loadProgram } from './load.ts';
+
+await loadProgram().cli();

@@ -1,0 +1,3 @@
+import { loadProgram } from './load.ts';
+
+export const { build, check, figures, DatasheetError } = loadProgram().library;

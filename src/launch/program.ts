@@ -1,0 +1,13 @@
+// All of the tool, as the one script that `load.ts` runs. A module behind `import()` is set up only when it is asked for.
+import { parentPort, workerData } from 'node:worker_threads';
+
+export * as library from '../index.ts';
+
+export async function cli(): Promise<void> {
+  await (await import('../cli/main.ts')).main();
+}
+
+export async function worker(): Promise<void> {
+  const [{ serve }, { cook }] = [await import('../tally/serve.ts'), await import('../pipeline/recipes.ts')];
+  if (parentPort) await serve(parentPort, workerData, cook);
+}
