@@ -22,8 +22,7 @@ export async function bundleProgram(): Promise<string[]> {
     ...COMMON,
     entryPoints: ['src/launch/program.ts'],
     outfile: 'dist/program.js',
-    minifyWhitespace: true,
-    minifySyntax: true,
+    minify: true,
     // A function of what a CommonJS module is given, for `launch/load.ts` to call.
     format: 'cjs',
     banner: { js: '(function (require, __filename) { "use strict"; const module = {};' },
@@ -58,7 +57,7 @@ export async function bundleProgram(): Promise<string[]> {
   writeFileSync('dist/apart/spdx.json', inAscii(JSON.stringify(licenses)));
   await build({
     ...COMMON,
-    entryPoints: ['cli', 'index', 'worker'].map((name) => `src/launch/${name}.ts`),
+    entryPoints: ['cli', 'index', 'spark', 'worker'].map((name) => `src/launch/${name}.ts`),
     outdir: 'dist',
     format: 'esm',
   });

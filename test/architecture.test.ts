@@ -37,5 +37,5 @@ test('the model does no I/O', () => {
 
 test('only the command line reads the environment, prints or exits', () => {
   const users = files.filter(({ text }) => /process\.(env|argv|std|exit|cwd)/.test(text));
-  expect(users.map(({ path }) => path)).toEqual(['cli/main.ts']);
+  expect(users.map(({ path }) => path)).toEqual(['cli/main.ts', 'cli/spark.ts']);
 });

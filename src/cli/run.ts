@@ -54,7 +54,12 @@ export async function run(args: string[], terminal: Terminal): Promise<0 | 1 | 2
       const command = given.at(-1) as Command;
       const options = command.optsWithGlobals();
       terminal.cwd = resolve(terminal.cwd, options.cwd ?? '.');
-      const shared = { cwd: terminal.cwd, ci: detectCi(terminal.env), onProgress: progress.update };
+      const shared = {
+        cwd: terminal.cwd,
+        ci: detectCi(terminal.env),
+        onProgress: progress.update,
+        means: terminal.means,
+      };
       outcome = await job({ ...(options as Parameters<typeof job>[0]), ...shared }, command.args);
     };
 

@@ -1,4 +1,5 @@
 import picocolors from 'picocolors';
+import type { Means } from '../tally/tally.ts';
 
 export type Colors = ReturnType<typeof picocolors.createColors>;
 
@@ -13,6 +14,8 @@ export interface Terminal {
   env: Record<string, string | undefined>;
   stdout: Stream;
   stderr: Stream;
+  /** How to tally, if not as this machine suggests. */
+  means?: Means;
 }
 
 export function colorsFor(stream: Stream, { NO_COLOR, FORCE_COLOR, TERM }: Terminal['env']): Colors {

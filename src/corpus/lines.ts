@@ -31,10 +31,24 @@ export async function* wholeLines(chunks: Chunks, next: () => Position): AsyncIt
       yield [...held, chunk.subarray(0, end)];
       [held, heldBytes] = [[], 0];
     }
-    held.push(Buffer.from(chunk.subarray(end)));
+    if (end < chunk.length) held.push(Buffer.alloc(chunk.length - end, chunk.subarray(end)));
     heldBytes += chunk.length - end;
   }
   if (heldBytes > 0) yield held;
+}
+
+/** How many lines `splitLines` would give for a block. */
+export function countLines(parts: readonly Uint8Array[]): number {
+  let count = 0;
+  let last: number | undefined;
+  for (const { buffer, byteOffset, length } of parts.filter((part) => part.length > 0)) {
+    const bytes = Buffer.from(buffer, byteOffset, length);
+    for (let at = bytes.indexOf(LF); at !== -1; at = bytes.indexOf(LF, at + 1)) count++;
+    for (let at = bytes.indexOf(CR); at !== -1; at = bytes.indexOf(CR, at + 1)) if (bytes[at + 1] !== LF) count++;
+    if (last === CR && bytes[0] === LF) count--;
+    last = bytes.at(-1);
+  }
+  return last === LF || last === CR ? count : count + 1;
 }
 
 export function splitLines(bytes: Buffer, firstLine: number): Piece[] {

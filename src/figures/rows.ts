@@ -1,7 +1,7 @@
 import { maskAddresses } from '../model/addresses.ts';
 import { type Collector, counting, increment, mergeCounts } from '../model/collector.ts';
 import type { Portion, Row } from '../model/figures.ts';
-import { bySize, groupBy, least } from '../model/order.ts';
+import { bySize, least } from '../model/order.ts';
 import type { Role } from '../model/record.ts';
 
 export type Counts = Map<string, number>;
@@ -16,14 +16,15 @@ export function toRows(counts: Counts, total: number): Row[] {
 }
 
 /** Joins the values that have one key, under the first spelling by code point. */
-export function foldCounts(counts: Counts, keyOf: (value: string) => string): Counts {
-  const groups = [...groupBy(counts, ([value]) => keyOf(value)).values()];
-  return new Map(
-    groups.map((group) => [
-      group.map(([value]) => value).reduce(least),
-      group.reduce((sum, [, count]) => sum + count, 0),
-    ]),
-  );
+function foldCounts(counts: Counts, spell: (value: string) => string, keyOf: (value: string) => string): Counts {
+  const rows = new Map<string, [value: string, records: number]>();
+  counts.forEach((records, given) => {
+    const value = spell(given);
+    const key = keyOf(value);
+    const known = rows.get(key);
+    rows.set(key, known ? [least(known[0], value), known[1] + records] : [value, records]);
+  });
+  return new Map(rows.values());
 }
 
 /** Counts the records under each value. `spell` gives a value's proper form, and `keyOf` what makes two the same. */
@@ -41,10 +42,6 @@ export function countBy(
       },
     ),
     merge: mergeCounts,
-    finish(counts) {
-      const spelt: Counts = new Map();
-      for (const [value, records] of counts) increment(spelt, spell(value), records);
-      return foldCounts(spelt, keyOf);
-    },
+    finish: (counts) => foldCounts(counts, spell, keyOf),
   };
 }

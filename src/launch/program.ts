@@ -7,6 +7,10 @@ export async function cli(): Promise<void> {
   await (await import('../cli/main.ts')).main();
 }
 
+export async function spark(): Promise<void> {
+  await (await import('../cli/spark.ts')).sparkMain();
+}
+
 export async function worker(): Promise<void> {
   const [{ serve }, { cook }] = [await import('../tally/serve.ts'), await import('../pipeline/recipes.ts')];
   if (parentPort) await serve(parentPort, workerData, cook);

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Change, type Figures, figureName } from '../model/figures.ts';
-import { distinct } from '../model/order.ts';
+import { byCodePoint, distinct } from '../model/order.ts';
 import { listed } from '../model/phrases.ts';
 import { type Fields, isFields, type Value } from '../model/record.ts';
 import { objectByLine } from './rows.ts';
@@ -10,16 +10,22 @@ export function toStored({ releases: _, ...figures }: Figures): Fields {
   return store(figures, '') as Fields;
 }
 
-function store(value: unknown, name: string, omitted?: string): Value {
+function store(value: unknown, name: string): Value {
   if (typeof value === 'number') return Number.isInteger(value) ? value : String(value);
   if (Array.isArray(value) && value.every(isFields) && name !== 'types') {
-    return Object.fromEntries(value.map((row) => [String(row.value), store(row, '', 'value')]));
+    return Object.fromEntries(value.map((row) => [String(row.value), storeFields(row, '', 'value')]));
   }
-  if (!isFields(value)) return value as Value;
-  const isDerived = (key: string): boolean =>
-    (key === 'share' && name !== 'custom' && 'records' in value) || (key === 'gini' && 'top1' in value);
-  const kept = Object.keys(value).filter((key) => key !== omitted && !isDerived(key));
-  return Object.fromEntries(kept.map((key) => [key, store(value[key], key)]));
+  return isFields(value) ? storeFields(value, name) : (value as Value);
+}
+
+function storeFields(fields: Fields, name: string, omitted?: string): Fields {
+  const entries: [string, Value][] = [];
+  for (const key in fields) {
+    const isDerived =
+      (key === 'share' && name !== 'custom' && 'records' in fields) || (key === 'gini' && 'top1' in fields);
+    if (!isDerived && key !== omitted) entries.push([key, store(fields[key], key)]);
+  }
+  return Object.fromEntries(entries);
 }
 
 export function storedNumber(value: Value): Value {
@@ -32,12 +38,13 @@ export function storedNumber(value: Value): Value {
 export function formatStored(value: Value): string {
   if (!isFields(value)) return JSON.stringify(value);
   if (typeof value.records === 'number' && !('emails' in value) && !('byField' in value)) return inline(value);
-  return objectByLine(Object.entries(value).map(([key, item]) => [key, formatStored(item)]));
+  return objectByLine(Object.keys(value).map((key) => [key, formatStored(value[key] ?? null)]));
 }
 
 function inline(value: Value): string {
   if (!isFields(value)) return JSON.stringify(value);
-  return `{ ${distinct(Object.keys(value))
+  return `{ ${Object.keys(value)
+    .sort(byCodePoint)
     .map((key) => `${JSON.stringify(key)}: ${inline(value[key] ?? null)}`)
     .join(', ')} }`;
 }

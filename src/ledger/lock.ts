@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { LOCK_FILE } from '../model/plan.ts';
 import { escapesFolder } from '../model/project.ts';
 import type { Fields } from '../model/record.ts';
 import type { Source } from '../source/source.ts';
@@ -7,7 +8,6 @@ import { formatStored } from './counts.ts';
 import { arrayByLine, block, objectByLine, parseStored } from './rows.ts';
 import { refuseNewer } from './version.ts';
 
-export const LOCK_FILE = 'datasheet.lock.json';
 const FORMAT = 1;
 /** Raised only by a release that changes the bytes of an output. */
 export const RENDER_REVISION = 1;

@@ -1,11 +1,9 @@
-import { byCodePoint } from '../model/order.ts';
+import { sortedBy } from '../model/order.ts';
 import { skim } from '../model/text.ts';
 
 /** JSON for an object whose entries are already JSON: a key to a line, in order, so that diffs are small. */
 export function objectByLine(entries: Iterable<readonly [string, string]>): string {
-  const lines = [...entries]
-    .sort(([a], [b]) => byCodePoint(a, b))
-    .map(([key, json]) => `${JSON.stringify(key)}: ${json}`);
+  const lines = sortedBy(entries, (entry) => entry[0]).map((entry) => `${JSON.stringify(entry[0])}: ${entry[1]}`);
   return block('{', lines, '}');
 }
 

@@ -1,4 +1,3 @@
-import correct from 'spdx-correct';
 import exceptions from 'spdx-exceptions/index.json' with { type: 'json' };
 import parse from 'spdx-expression-parse';
 import deprecated from 'spdx-license-ids/deprecated.json' with { type: 'json' };
@@ -46,6 +45,8 @@ export function spdxSpelling(claim: string): string {
 }
 
 export function suggestId(given: string): string | undefined {
+  // Loaded here, since it sorts its tables as it loads and is only for messages.
+  const correct: typeof import('spdx-correct') = require('spdx-correct');
   return (given.trim() !== '' && given.length < 200 && correct(given, { upgrade: false })) || undefined;
 }
 

@@ -40,6 +40,7 @@ export function findAddresses(text: string): Address[] {
 
 /** Addresses are counted, never collected: this hides them from all that the tool prints or keeps. */
 export function maskAddresses(text: string): string {
+  if (!text.includes('@')) return text;
   return findAddresses(text)
     .filter(({ placeholder }) => !placeholder)
     .reduceRight((masked, { start, end }) => `${masked.slice(0, start)}[email]${masked.slice(end)}`, text);

@@ -1,7 +1,10 @@
 import { asNumber } from './record.ts';
 
+const SURROGATE = /[\uD800-\uDFFF]/;
+
 /** Orders strings by code point. `<` orders by UTF-16 unit, which puts an emoji before U+FFFD. */
 export function byCodePoint(a: string, b: string): number {
+  if (!SURROGATE.test(a) && !SURROGATE.test(b)) return byUnit(a, b);
   const length = Math.min(a.length, b.length);
   for (let index = 0; index < length; index++) {
     if (a[index] !== b[index]) return (a.codePointAt(index) ?? 0) - (b.codePointAt(index) ?? 0);
@@ -9,10 +12,14 @@ export function byCodePoint(a: string, b: string): number {
   return a.length - b.length;
 }
 
+function byUnit(a: string, b: string): number {
+  return a < b ? -1 : a === b ? 0 : 1;
+}
+
 export function sortedBy<Item>(items: Iterable<Item>, key: (item: Item) => string): Item[] {
-  return Array.from(items, (item) => ({ item, key: key(item) }))
-    .sort((a, b) => byCodePoint(a.key, b.key))
-    .map(({ item }) => item);
+  const keyed = Array.from(items, (item) => ({ item, key: key(item) }));
+  const order = keyed.some((each) => SURROGATE.test(each.key)) ? byCodePoint : byUnit;
+  return keyed.sort((a, b) => order(a.key, b.key)).map((each) => each.item);
 }
 
 /** Each string once, in order. */

@@ -2,7 +2,8 @@ import { distance } from 'fastest-levenshtein';
 import { maskAddresses } from './addresses.ts';
 
 export function withCommas(number: number | string): string {
-  return String(number).replace(/^-?\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ','));
+  const digits = String(number);
+  return digits.length <= 3 ? digits : digits.replace(/^-?\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ','));
 }
 
 /** "1 record", "1,234 records". */

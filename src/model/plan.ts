@@ -10,6 +10,7 @@ export interface Plan {
   unknown: string[];
 }
 
+export const LOCK_FILE = 'datasheet.lock.json';
 export const DOCUMENTS = { datasheet: 'DATASHEET.md', attribution: 'ATTRIBUTION.md' } as const;
 
 export const CHARTS = {

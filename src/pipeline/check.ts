@@ -1,58 +1,21 @@
 import { resolve } from 'node:path';
 import type { CheckOptions, Report } from '../model/api.ts';
-import { passes } from '../model/finding.ts';
-import { DOCUMENTS } from '../model/plan.ts';
-import { comparePlan } from '../plan/compare.ts';
-import { headSource } from '../source/head.ts';
-import { workTree } from '../source/work-tree.ts';
-import { openDataset } from './dataset.ts';
-import { driftFindings } from './drift.ts';
-import { resolveMirror } from './licensing.ts';
-import { prepare } from './prepare.ts';
-import { excused, stagedTakedown, stillNaming } from './takedown.ts';
 
-/** Fails if a build would change anything. Uses no network and writes nothing. */
-export async function check(options: CheckOptions = {}): Promise<Report> {
-  const root = resolve(options.cwd ?? '.');
-  const mirror = resolveMirror(root, options.mirror);
-  const staged = options.staged ? await (await import('./staged.ts')).openStaged(root) : undefined;
-  const dataset = await openDataset(staged?.source ?? workTree(root), options, staged && workTree(root));
-  const takedown = staged && (await stagedTakedown(dataset.config, () => headSource(root)));
-  const isTakedown = takedown !== undefined;
-  // Once there has been a build, an output that has lost its marker is drift like any other.
-  const mayOverlap = dataset.lock !== undefined || isTakedown;
-  const history = { base: options.base, ci: staged ? undefined : options.ci };
-  const prepared = await prepare(dataset, {
-    root,
-    mirror,
-    network: false,
-    isCheck: true,
-    mayOverlap,
-    isTakedown,
-    ...history,
-  });
+/** A commit whose blobs have passed before is answered without loading the rest of the tool. */
+export async function check(given: CheckOptions): Promise<Report> {
+  const options = { ...given, cwd: resolve(given.cwd ?? '.') };
+  if (!options.staged) return (await import('./compare.ts')).compareOutputs(options);
 
-  const { plan, changes, figures, lost } = prepared;
-  // Without a text's bytes, the copyright lines that the attribution should quote are not known.
-  if (lost.length > 0) plan.unknown.push(DOCUMENTS.attribution);
-  const differences = await comparePlan(plan, dataset.source);
-  const advice =
-    differences.length + lost.length > 0
-      ? await staged?.advise(
-          dataset,
-          plan,
-          differences.map(({ path }) => path),
-        )
-      : undefined;
-  // Texts that only wait for `git add` need no fetch.
-  const others = prepared.findings.filter(({ code }) => !(advice?.isRebuilt && code === 'license-unfetched'));
-  let findings = [
-    ...driftFindings(differences, prepared, dataset.lock, advice?.remedy ?? 'Run `datasheet build`.'),
-    ...others,
-  ];
-  if (takedown) {
-    const naming = await stillNaming(findings, takedown, dataset.source);
-    findings = excused(findings, (each) => naming.has(each));
-  }
-  return { ok: passes(findings, options.strict && !isTakedown), findings, changes, figures };
+  const [{ requireCheckout }, { gitIndex }, { Passes }] = await Promise.all([
+    import('../source/checkout.ts'),
+    import('../source/snapshot.ts'),
+    import('./passed.ts'),
+  ]);
+  const checkout = await requireCheckout(options.cwd, '`--staged`');
+  const index = await gitIndex(checkout);
+  const passes = options.cache === false ? undefined : new Passes(checkout, index, options);
+  const known = await passes?.recall();
+  if (known) return known;
+  const [{ compareOutputs }, { stagedIn }] = await Promise.all([import('./compare.ts'), import('./staged.ts')]);
+  return compareOutputs(options, stagedIn(checkout, passes?.source ?? index, options.cwd), passes);
 }

@@ -1,9 +1,9 @@
-import { LOCK_FILE, type Lock, RENDER_REVISION } from '../ledger/lock.ts';
+import { type Lock, RENDER_REVISION } from '../ledger/lock.ts';
 import type { Change } from '../model/figures.ts';
 import { type Finding, finding } from '../model/finding.ts';
 import { distinct } from '../model/order.ts';
 import { counted, listed } from '../model/phrases.ts';
-import { DOCUMENTS, isWithin } from '../model/plan.ts';
+import { DOCUMENTS, isWithin, LOCK_FILE } from '../model/plan.ts';
 import { skim } from '../model/text.ts';
 import type { Difference } from '../plan/compare.ts';
 import { shortDiff } from '../plan/short-diff.ts';

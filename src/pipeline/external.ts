@@ -1,11 +1,12 @@
 import { recordSettings } from '../config/record-settings.ts';
-import { type External, LOCK_FILE, readHeldOutMarks, type StoredFile } from '../ledger/lock.ts';
+import { type External, readHeldOutMarks, type StoredFile } from '../ledger/lock.ts';
 import { reviveFigures } from '../ledger/revive.ts';
 import { DatasheetError } from '../model/failure.ts';
 import type { Figures } from '../model/figures.ts';
 import { finding } from '../model/finding.ts';
 import { distinct } from '../model/order.ts';
 import { listed } from '../model/phrases.ts';
+import { LOCK_FILE } from '../model/plan.ts';
 import type { Fields, Role } from '../model/record.ts';
 import type { Dataset } from './dataset.ts';
 import type { Observation } from './observe.ts';

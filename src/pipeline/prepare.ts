@@ -1,13 +1,14 @@
 import { recordSettings } from '../config/record-settings.ts';
 import { changesBetween, toStored } from '../ledger/counts.ts';
 import { ERRATA_FILE, readErrata } from '../ledger/errata.ts';
-import { formatLock, LOCK_FILE } from '../ledger/lock.ts';
+import { formatLock } from '../ledger/lock.ts';
 import { creditProjects } from '../licenses/credits.ts';
 import { readPolicy } from '../licenses/policy.ts';
 import { rulingFindings, unusedApprovals } from '../licenses/wording.ts';
 import type { BuildReport } from '../model/api.ts';
 import { DatasheetError } from '../model/failure.ts';
 import type { Plan } from '../model/plan.ts';
+import { LOCK_FILE } from '../model/plan.ts';
 import { loadTemplates } from '../render/templates.ts';
 import { makeView } from '../render/view.ts';
 import type { BaseChoice } from '../source/bases.ts';

@@ -1,15 +1,13 @@
 import { CONFIG_FILE } from '../config/config.ts';
 import { ERRATA_FILE } from '../ledger/errata.ts';
 import { EVIDENCE_FILES } from '../ledger/evidence.ts';
-import { LOCK_FILE } from '../ledger/lock.ts';
 import { RELEASES_FILE } from '../ledger/releases.ts';
 import { distinct } from '../model/order.ts';
 import { listed, shellWord } from '../model/phrases.ts';
-import { isWithin, type Plan } from '../model/plan.ts';
+import { isWithin, LOCK_FILE, type Plan } from '../model/plan.ts';
 import { ANSWERS_FILE } from '../render/templates.ts';
-import { requireCheckout } from '../source/checkout.ts';
+import type { Checkout } from '../source/checkout.ts';
 import { tryGit } from '../source/git.ts';
-import { gitIndex } from '../source/snapshot.ts';
 import type { Source } from '../source/source.ts';
 import { skimFile } from '../source/source.ts';
 import { workTree } from '../source/work-tree.ts';
@@ -21,9 +19,7 @@ export interface Staged {
   advise(dataset: Dataset, plan: Plan, paths: string[]): Promise<{ remedy: string; isRebuilt: boolean }>;
 }
 
-export async function openStaged(root: string): Promise<Staged> {
-  const checkout = await requireCheckout(root, '`--staged`');
-  const { top, prefix } = checkout;
+export function stagedIn({ top, prefix }: Checkout, source: Source, root: string): Staged {
   // A hook's reader may be in any folder, and `:/` starts a path at the top of the work tree.
   const add = (paths: string[]): string =>
     `\`git add ${paths.map((path) => shellWord(prefix ? `:/${prefix}${path}` : path)).join(' ')}\``;
@@ -53,7 +49,7 @@ export async function openStaged(root: string): Promise<Staged> {
   }
 
   return {
-    source: await gitIndex(checkout),
+    source,
     async advise(dataset, plan, paths) {
       const onDisk = await skimFile(workTree(root), LOCK_FILE);
       const isRebuilt = onDisk === plan.files.get(LOCK_FILE) && paths.includes(LOCK_FILE);

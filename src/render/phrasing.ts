@@ -7,6 +7,7 @@ const MATHEMATICS = /\$.*\$/;
 
 /** A value on one line, so that it cannot end a table row, and without controls that reorder or hide text. */
 export function oneLine(value: string): string {
+  if (/^[!-~]*$/.test(value)) return value;
   return value
     .replace(/[\t-\r\u2028\u2029 ]+/g, ' ')
     .replace(/[\p{Cc}\p{Cs}\u202A-\u202E\u2066-\u2069\uFDD0\uFDD1]/gu, '\uFFFD')
@@ -49,8 +50,8 @@ export function isWebUrl(url: string): boolean {
 /** A link to a web page or an email address. Any other target gives the label alone. */
 export function link(target: string | null, label: string): PhrasingContent[] {
   const url = oneLine(target ?? '');
-  const [address] = findAddresses(url);
   if (isWebUrl(url)) return [linkTo(url, label)];
+  const [address] = findAddresses(url);
   return address?.start === 0 && address.end === url.length ? [linkTo(`mailto:${url}`, label)] : plain(label);
 }
 
@@ -64,11 +65,13 @@ function linkTo(url: string, label: string): Link {
 }
 
 export function joined(parts: PhrasingContent[][], separator: (index: number) => PhrasingContent): PhrasingContent[] {
+  if (parts.length === 1) return parts[0] ?? [];
   return parts.flatMap((part, index) => (index === 0 ? part : [separator(index), ...part]));
 }
 
 /** Joins neighbouring texts, so that they are escaped as one, and neighbouring code spans, which cannot touch. */
 export function tidy<Node extends { type: string; value?: string }>(nodes: Node[]): Node[] {
+  if (nodes.length === 1 && nodes[0]?.value !== '') return nodes;
   const result: Node[] = [];
   for (const node of nodes) {
     const last = result.at(-1);

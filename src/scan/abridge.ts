@@ -18,9 +18,10 @@ const SPACE = 32;
 
 /** The line at hand, with each long value that is not `kept` cut to what bears on `sign`, or to a stand-in. */
 export function abridge(machine: Machine, kept: ReadonlySet<number>, sign: number): string {
-  let [text, from] = ['', machine.lineStart];
-  for (const [index, field] of machine.lineEnd - from > 2 * LONG_BYTES ? machine.fields().entries() : []) {
-    if (field.end - field.start < LONG_BYTES || kept.has(index)) continue;
+  let text = '';
+  let from = machine.lineStart;
+  for (const field of machine.fields(LONG_BYTES)) {
+    if (kept.has(field.index)) continue;
     const short = field.signs & sign ? excerpt(machine, field, sign) : STAND_INS.get(field.type);
     if (short === undefined) continue;
     text += machine.text(from, field.start) + short;

@@ -2,7 +2,6 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { HEAD_LENGTH } from '../model/feed.ts';
 import { keyColumn, type Run } from '../model/run.ts';
-import { copyInto } from '../source/chunks.ts';
 import { packageRoot } from '../source/package-root.ts';
 import * as at from './protocol.ts';
 
@@ -20,11 +19,10 @@ interface Exports {
   memory: { buffer: ArrayBuffer };
   scan(end: number, firstLine: number, wanted: number, headLength: number): number;
   flush(): void;
-  countLines(start: number, end: number): number;
 }
 
 /** One field of the line at hand, as `wasm/fields.ts` describes it. */
-export type Field = Record<'start' | 'end' | 'type' | 'signs' | 'firstAt' | 'lastAt' | 'headEnd', number>;
+export type Field = Record<'index' | 'start' | 'end' | 'type' | 'signs' | 'firstAt' | 'lastAt' | 'headEnd', number>;
 
 const CALLS = ['onShape', 'onGroup', 'onRecord', 'onOther', 'takeGroups', 'takeRun'] as const;
 const LF = 10;
@@ -68,15 +66,12 @@ export class Machine {
     if (parts.reduce((size, { length }) => size + length, 0) >= at.INPUT_BYTES) return undefined;
     this.#end = at.INPUT;
     for (const part of parts) {
-      copyInto(this.#bytes, this.#end, part);
+      // `set` would copy from shared memory a word at a time.
+      if (part.length > 0) this.#bytes.fill(part, this.#end, this.#end + part.length);
       this.#end += part.length;
     }
     if (this.#bytes[this.#end - 1] !== LF) this.#bytes[this.#end++] = LF;
     return this.#bytes.subarray(at.INPUT, this.#end);
-  }
-
-  countLines(): number {
-    return this.#exports.countLines(at.INPUT, this.#end);
   }
 
   /** Gives the number of the next line. */
@@ -96,11 +91,14 @@ export class Machine {
     return this.#word(at.LINE, 2);
   }
 
-  fields(): Field[] {
+  /** The fields whose values have at least this many bytes. */
+  fields(least = 0): Field[] {
     const fields: Field[] = [];
     for (let index = 0; index < this.#word(at.LINE, 3); index++) {
       const row = at.FIELDS + index * at.FIELD_WORDS * 4;
+      if (this.#word(row, 1) - this.#word(row, 0) < least) continue;
       fields.push({
+        index,
         start: this.#word(row, 0),
         end: this.#word(row, 1),
         type: this.#word(row, 2),

@@ -1,6 +1,7 @@
 import type { Binding } from '../corpus/layout.ts';
 import type { Role } from '../model/record.ts';
 import { HOST_READS, OTHER_LIST, OTHER_TEXT } from './protocol.ts';
+import type { Subscriptions } from './subscriptions.ts';
 
 /** How the scanner is to count the lines of one shape. */
 export interface Plan {
@@ -22,7 +23,7 @@ const NAMES: readonly Role[] = ['project', 'url'];
 const LONG: readonly Role[] = ['spec', 'source', 'sourceAfter', 'subject', 'paths', 'tests'];
 
 /** Records are grouped by all that could make the role reader treat them differently, and by the roles in `asked`. */
-export function planShape(names: string[], types: number[], bindings: Binding[], asked: ReadonlySet<Role>): Plan {
+export function planShape(names: string[], types: number[], bindings: Binding[], asked: Subscriptions['roles']): Plan {
   /** A role that is its columns' values as they stand. */
   const isDirect = ({ from, match, readsTable }: Binding): boolean =>
     !match && !readsTable && from.every((name) => name !== '$file' && names.includes(name));
@@ -40,13 +41,13 @@ export function planShape(names: string[], types: number[], bindings: Binding[],
 
   const isDate = ({ role }: Binding): boolean => DATES.includes(role);
   const isPlainDate = (binding: Binding): boolean => isDate(binding) && isDirect(binding) && binding.from.length === 1;
-  const datesNeedProject = bindings.some((binding) => isDate(binding) && binding.readsTable);
+  const isByValue = (binding: Binding): boolean =>
+    asked.years.has(binding.role) || (isDate(binding) && !isPlainDate(binding));
+  const yearsNeedProject = bindings.some((binding) => isByValue(binding) && binding.readsTable);
   const byRoles = fieldsWhere(
-    (binding) => asked.has(binding.role) || NAMES.includes(binding.role) || !isEvident(binding),
+    (binding) => asked.roles.has(binding.role) || NAMES.includes(binding.role) || !isEvident(binding),
   );
-  const byDates = fieldsWhere(
-    (binding) => (isDate(binding) && !isPlainDate(binding)) || (datesNeedProject && NAMES.includes(binding.role)),
-  );
+  const byYears = fieldsWhere((binding) => isByValue(binding) || (yearsNeedProject && NAMES.includes(binding.role)));
   const list = (fields: number[]): number[] => [fields.length, ...fields];
   const plainDate = (role: Role): number[] => list(fieldsWhere((each) => each.role === role && isPlainDate(each)));
   const key = (role: Role): number[] => {
@@ -58,7 +59,7 @@ export function planShape(names: string[], types: number[], bindings: Binding[],
     layout: JSON.stringify(
       bindings.map((binding) => [binding.role, binding.from, columnsOf(binding).map((at) => [names[at], types[at]])]),
     ),
-    words: [list(byRoles), list(byDates), ...DATES.map(plainDate), key('id'), key('fingerprint')].flat(),
+    words: [list(byRoles), list(byYears), ...DATES.map(plainDate), key('id'), key('fingerprint')].flat(),
     kept: new Set([...byRoles, ...fieldsWhere(({ role }) => !LONG.includes(role))]),
   };
 }

@@ -52,10 +52,9 @@ export class Scanner<State> implements Host {
     subscribe(collector, this.#state, this.#feed);
   }
 
-  /** Tallies whole lines, unless `passOn` takes them for another thread. Gives how many there are. */
-  read(parts: readonly Uint8Array[], line: number, passOn?: (bytes: Uint8Array) => boolean): number {
+  /** Tallies whole lines, and gives how many there are. */
+  read(parts: readonly Uint8Array[], line: number): number {
     const bytes = this.#machine.load(parts);
-    if (bytes && passOn?.(bytes)) return this.#machine.countLines();
     if (!bytes || !isUtf8(bytes)) return this.#parse(Buffer.concat(parts), line, this.#state);
     try {
       const wanted = this.#feed.records.reduce((bits, { reason }) => bits | reason, 0);

@@ -3,10 +3,13 @@ import type { Role } from '../model/record.ts';
 import type { Run } from '../model/run.ts';
 import { FOR_ADDRESS, FOR_HEADER, FOR_KEYS, FOR_WHOLE } from './protocol.ts';
 
+const LABELS: readonly Role[] = ['granularity', 'language'];
+
 /** What the collectors have asked a feed for. */
 export class Subscriptions implements Feed {
   readonly split: string | undefined;
-  readonly roles = new Set<Role>();
+  /** The roles that each kind of group must agree in. */
+  readonly roles = { roles: new Set<Role>(), years: new Set<Role>() };
   readonly groups: Record<'roles' | 'years' | 'shape', Visit[]> = { roles: [], years: [], shape: [] };
   /** Those that see single records, each with the scanner's bit for its reason. */
   readonly records: { reason: number; visit: Visit }[] = [];
@@ -21,8 +24,10 @@ export class Subscriptions implements Feed {
   }
 
   byRoles(roles: readonly Role[], visit: Visit): void {
-    for (const role of roles) this.roles.add(role);
-    this.groups.roles.push(visit);
+    // There are far fewer years than projects to multiply these by.
+    const by = roles.length > 0 && roles.every((role) => LABELS.includes(role)) ? 'years' : 'roles';
+    for (const role of roles) this.roles[by].add(role);
+    this.groups[by].push(visit);
   }
 
   byYears(visit: Visit): void {

@@ -1,7 +1,7 @@
 import { CONFIG_FILE } from '../config/config.ts';
 import { DEFAULT_CORPUS } from '../config/usual-names.ts';
-import { LOCK_FILE } from '../ledger/lock.ts';
 import { shellWord } from '../model/phrases.ts';
+import { LOCK_FILE } from '../model/plan.ts';
 
 /** A hook that could not take our lines in is moved to this name, and run from ours. */
 export const KEPT_HOOK = 'pre-commit.before-datasheet';

@@ -1,13 +1,13 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 
-/** Small enough to stay in the processor's cache while it is read, hashed and scanned. */
-const CHUNK_BYTES = 1 << 19;
+const CHUNK_BYTES = 1 << 20;
 
-const lent = new WeakSet<ArrayBufferLike>();
-const spare: ArrayBuffer[] = [];
+/** The buffers that are in use, and how many users each has. One that nobody gives back is garbage like any other. */
+const users = new WeakMap<ArrayBufferLike, number>();
+const spare: ArrayBufferLike[] = [];
 
-/** A file's bytes. A synchronous read costs less than a trip through the thread pool, so the event loop gets its turn between two. */
+/** A file's bytes. A synchronous read costs less than a trip through the thread pool; the event loop runs between two. */
 export async function* fileChunks(file: string): AsyncIterable<Uint8Array> {
   const descriptor = openSync(file, 'r');
   try {
@@ -15,7 +15,7 @@ export async function* fileChunks(file: string): AsyncIterable<Uint8Array> {
       const buffer = spare.pop() ?? Buffer.allocUnsafeSlow(CHUNK_BYTES).buffer;
       const size = readSync(descriptor, Buffer.from(buffer));
       if (size === 0) return void spare.push(buffer);
-      lent.add(buffer);
+      users.set(buffer, 1);
       yield Buffer.from(buffer, 0, size);
       await setImmediate();
     }
@@ -24,15 +24,28 @@ export async function* fileChunks(file: string): AsyncIterable<Uint8Array> {
   }
 }
 
-/** For a reader that keeps no chunk once it has asked for the next. A new buffer for each would keep the collector busy. */
+/** For a reader that is done with a chunk once it asks for the next. Its buffer is then read into again. */
 export async function* recycled(chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): AsyncIterable<Uint8Array> {
   for await (const chunk of chunks) {
     yield chunk;
-    if (lent.delete(chunk.buffer)) spare.push(chunk.buffer as ArrayBuffer);
+    release(chunk);
   }
 }
 
-/** `set` copies to or from shared memory a word at a time. `fill` is a plain memcpy. */
-export function copyInto(target: Buffer, at: number, bytes: Uint8Array): void {
-  if (bytes.length > 0) target.fill(bytes, at, at + bytes.length);
+/** Keeps a chunk's bytes as they are until it is released. */
+export function retain({ buffer }: Uint8Array): void {
+  const count = users.get(buffer);
+  if (count) users.set(buffer, count + 1);
+}
+
+export function release({ buffer }: Uint8Array): void {
+  const count = users.get(buffer);
+  if (count) users.set(buffer, count - 1);
+  // A shared buffer is used again before any other.
+  if (count === 1) spare[buffer instanceof SharedArrayBuffer ? 'push' : 'unshift'](buffer);
+}
+
+/** Adds buffers whose chunks another thread can read without a copy. */
+export function shareChunks(count: number): void {
+  for (let made = 0; made < count; made++) spare.push(new SharedArrayBuffer(CHUNK_BYTES));
 }

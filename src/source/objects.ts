@@ -24,6 +24,15 @@ export async function readObjects(
   });
 }
 
+/** An object that the repository lacks has the size NaN. */
+export async function objectSizes(ids: readonly string[], options: GitOptions): Promise<number[]> {
+  const input = ids.map((id) => `${id}\n`).join('');
+  return String(await git(['cat-file', '--batch-check=%(objectsize)'], { ...options, input }))
+    .trimEnd()
+    .split('\n')
+    .map(Number);
+}
+
 /**
  * Makes the calls that are made together share one request, and remembers each answer. DataLoader's
  * own cache would hold a known answer back until the next batch, and so split that batch.

@@ -1,9 +1,10 @@
-import { posix } from 'node:path';
+import { join, posix } from 'node:path';
 import { isWithin } from '../model/plan.ts';
+import { type BlobId, twinOnDisk } from './blobs.ts';
 import type { Checkout } from './checkout.ts';
 import { git, streamGit } from './git.ts';
 import { lfsPointer, openLfsContent } from './lfs.ts';
-import { batched, readObjects } from './objects.ts';
+import { batched, objectSizes, readObjects } from './objects.ts';
 import type { Source } from './source.ts';
 
 interface Blob {
@@ -16,7 +17,7 @@ const MOST_LINKS = 8;
 /** What the next commit would hold. In a hook, git's own `GIT_INDEX_FILE` says which index that is. */
 export async function gitIndex(checkout: Checkout): Promise<Source> {
   const listing = await git(['ls-files', '--stage', '-z'], { cwd: checkout.top });
-  return snapshot("git's index", checkout, parseListing(listing, /^(1[02]0\d{3}) (\w+) 0\t(.*)$/s));
+  return snapshot("git's index", checkout, parseListing(listing, /^(1[02]0\d{3}) (\w+) 0\t(.*)$/s), true);
 }
 
 export async function gitCommit(checkout: Checkout, commit: string): Promise<Source> {
@@ -33,10 +34,14 @@ function parseListing(listing: Buffer, row: RegExp): Map<string, Blob> {
   return blobs;
 }
 
-function snapshot(name: string, checkout: Checkout, blobs: Map<string, Blob>): Source {
+/** With `mayBeOnDisk`, a file is streamed from the work tree where that has the same bytes. */
+function snapshot(name: string, checkout: Checkout, blobs: Map<string, Blob>, mayBeOnDisk = false): Source {
   const { top, prefix } = checkout;
   // Reads made together share one git process.
   const object = batched((ids) => readObjects(ids, { cwd: top }));
+  const sizeOf = batched((ids) => objectSizes(ids, { cwd: top }));
+  const blobOf = (id: string): BlobId => ({ id, size: () => sizeOf(id) });
+  const twins = new Map<string, ReturnType<typeof twinOnDisk>>();
 
   async function locate(path: string, links = 0): Promise<{ id: string; path: string } | undefined> {
     const blob = blobs.get(path);
@@ -46,8 +51,10 @@ function snapshot(name: string, checkout: Checkout, blobs: Map<string, Blob>): S
   }
 
   async function* stream(id: string, path: string): AsyncIterable<Uint8Array> {
+    if (mayBeOnDisk && !twins.has(path)) twins.set(path, twinOnDisk(join(top, path), blobOf(id)));
+    const twin = await twins.get(path);
     let isFirst = true;
-    for await (const chunk of streamGit(['cat-file', 'blob', id], top)) {
+    for await (const chunk of twin?.() ?? streamGit(['cat-file', 'blob', id], top)) {
       const oid = isFirst && lfsPointer(chunk);
       yield* (oid && (await openLfsContent(checkout, path, oid))) || [chunk];
       isFirst = false;
@@ -63,6 +70,10 @@ function snapshot(name: string, checkout: Checkout, blobs: Map<string, Blob>): S
     async open(path) {
       const blob = await locate(posix.join(prefix, path));
       return blob && stream(blob.id, blob.path);
+    },
+    async blob(path) {
+      const blob = await locate(posix.join(prefix, path));
+      return blob && blobOf(blob.id);
     },
     async list(folder) {
       const start = posix.join(prefix, folder, '.').replace(/\/$/, '');

@@ -1,4 +1,5 @@
 import { decode, skim, withLf } from '../model/text.ts';
+import type { BlobId } from './blobs.ts';
 
 /**
  * Where inputs and old outputs are read from: the work tree, git's index or a commit.
@@ -13,6 +14,8 @@ export interface Source {
   open(path: string): Promise<AsyncIterable<Uint8Array> | undefined>;
   /** Only a source whose files are on the disk has this, for a format that needs random access. */
   pathOnDisk?(path: string): string;
+  /** Only a source whose files are in git has this. */
+  blob?(path: string): Promise<BlobId | undefined>;
   /** Every file below a folder, in order. Links are listed and not followed. */
   list(folder: string): Promise<Listed[]>;
 }

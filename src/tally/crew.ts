@@ -1,6 +1,5 @@
 import { availableParallelism } from 'node:os';
-import type { CorpusFile } from '../corpus/files.ts';
-import { Hand } from './hand.ts';
+import { type Block, Hand } from './hand.ts';
 import type { Job } from './job.ts';
 
 /** Less than this is read before a thread would have started. */
@@ -27,13 +26,13 @@ export class Crew {
   }
 
   /** False if no thread is free to take these lines. */
-  offer(place: { file: CorpusFile; line: number }, bytes: Uint8Array): boolean {
-    this.#alone -= bytes.length;
+  offer(block: Block): boolean {
+    this.#alone -= block.parts.reduce((size, { length }) => size + length, 0);
     if (this.#alone > 0) return false;
-    if (this.#hands.some((hand) => hand.take(place, bytes))) return true;
+    if (this.#hands.some((hand) => hand.take(block))) return true;
     if (this.#hands.length >= this.#most || !this.#hands.every(({ hasStarted }) => hasStarted)) return false;
     this.#hands.push(new Hand(this.#job));
-    return this.offer(place, bytes);
+    return this.offer(block);
   }
 
   hasFailed(): boolean {
@@ -41,11 +40,13 @@ export class Crew {
   }
 
   /** The threads' states for the file. If any failed, `replay` gets the earliest such block, and throws its error. */
-  async collect(replay: (bytes: Uint8Array, line: number) => unknown): Promise<unknown[]> {
+  async collect(replay: (block: Block) => unknown): Promise<unknown[]> {
     const shares = (await Promise.all(this.#hands.map((hand) => hand.collect()))).flat();
-    const [first] = shares.flatMap((share) => ('failed' in share ? share.failed : [])).sort((a, b) => a.line - b.line);
+    const [first] = shares
+      .flatMap((share) => ('failed' in share ? share : []))
+      .sort((a, b) => a.failed.line - b.failed.line);
     if (!first) return shares.map((share) => 'state' in share && share.state);
-    replay(first.bytes, first.line);
+    replay(first.failed);
     throw new Error(first.fault);
   }
 

@@ -1,6 +1,6 @@
 import type { Config } from '../config/config.ts';
 import type { CorpusFile } from '../corpus/files.ts';
-import { wholeLines } from '../corpus/lines.ts';
+import { countLines, wholeLines } from '../corpus/lines.ts';
 import { noSuchCorpus } from '../corpus/no-such-corpus.ts';
 import { readStored, storageOf } from '../corpus/open.ts';
 import { type Digest, digestFor, readRecords } from '../corpus/read.ts';
@@ -14,6 +14,7 @@ import type { Cache } from '../source/cache.ts';
 import { recycled } from '../source/chunks.ts';
 import type { Source } from '../source/source.ts';
 import type { Crew } from './crew.ts';
+import type { Block } from './hand.ts';
 import type { Delivery, FileTally } from './job.ts';
 
 /** One collector, and the means to run it over a file. */
@@ -123,12 +124,12 @@ async function scan<State>(
   let [line, states] = [firstLine, [] as State[]];
   try {
     for await (const parts of wholeLines(chunks, () => ({ file: file.path, line }))) {
-      line += scanner.read(parts, line, (bytes) => crew?.offer({ file, line }, bytes) ?? false);
+      line += crew?.offer({ file, line, parts }) ? countLines(parts) : scanner.read(parts, line);
       if (crew?.hasFailed()) break;
     }
   } finally {
     // A block that another thread failed on came before any that failed here, so its error replaces ours.
-    const replay = (bytes: Uint8Array, at: number): unknown => new Scanner(file, config, collector).read([bytes], at);
+    const replay = (block: Block): unknown => new Scanner(file, config, collector).read(block.parts, block.line);
     states = ((await crew?.collect(replay)) ?? []) as State[];
   }
   return { state: states.reduce((a, b) => collector.merge(a, b), scanner.finish()), next: line };

@@ -2,8 +2,7 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import type { CorpusFile } from '../corpus/files.ts';
-import { INPUT_BYTES } from '../scan/protocol.ts';
-import { copyInto } from '../source/chunks.ts';
+import { release, retain, shareChunks } from '../source/chunks.ts';
 import { packageRoot } from '../source/package-root.ts';
 import { type Flat, unflatten } from '../source/serial.ts';
 import type { Job } from './job.ts';
@@ -11,37 +10,43 @@ import type { Job } from './job.ts';
 /** What a worker thread starts with. */
 export interface Hiring {
   job: Job;
-  /** Room for `SLOTS` blocks. */
-  slots: Uint8Array;
   /** How many blocks it has finished, at `DONE`; and at `FAILED`, 1 once one has failed. */
   signals: Int32Array;
 }
 
+/** Whole lines of a file, from this line on. */
+export interface Block {
+  file: CorpusFile;
+  line: number;
+  parts: Uint8Array[];
+}
+
 export type Request =
-  | { kind: 'block'; file: CorpusFile; line: number; start: number; end: number }
+  | { kind: 'block'; block: Block }
   /** Answered with a `Share`. */
   | { kind: 'collect' }
   /** Answered with a `Delivery`. */
   | { kind: 'file'; file: CorpusFile; root: string; cacheKey?: string };
 
 /** A thread's part of a file: its state, or the first block that it failed on. */
-export type Share = { state: unknown } | { failed: { bytes: Uint8Array; line: number; fault: string } };
+export type Share = { state: unknown } | { failed: Block; fault: string };
 
 export const [DONE, FAILED] = [0, 1];
 /** Enough that a thread still has work while the main one scans a block itself. */
-const SLOTS = 8;
+const MOST_WAITING = 20;
 
 /** One worker thread, from outside. */
 export class Hand {
   readonly #worker: Worker;
-  readonly #slots = Buffer.from(new SharedArrayBuffer(SLOTS * INPUT_BYTES));
   readonly #signals = new Int32Array(new SharedArrayBuffer(8));
   readonly #crash: Promise<never>;
+  /** The blocks that it may still be reading. */
+  readonly #waiting: Block[] = [];
   #sent = 0;
   #collected = 0;
 
   constructor(job: Job) {
-    const workerData: Hiring = { job, slots: this.#slots, signals: this.#signals };
+    const workerData: Hiring = { job, signals: this.#signals };
     // The program's own flags, such as `--input-type` or a loader, are not meant for this file.
     this.#worker = new Worker(join(packageRoot(), 'dist/worker.js'), { workerData, execArgv: [] });
     this.#crash = once(this.#worker, 'error').then(([error]) => Promise.reject(error));
@@ -56,12 +61,15 @@ export class Hand {
     return Atomics.load(this.#signals, FAILED) !== 0;
   }
 
-  /** False if its slots are full. */
-  take(place: { file: CorpusFile; line: number }, bytes: Uint8Array): boolean {
-    if (this.#sent - Atomics.load(this.#signals, DONE) === SLOTS) return false;
-    const start = (this.#sent++ % SLOTS) * INPUT_BYTES;
-    copyInto(this.#slots, start, bytes);
-    this.#worker.postMessage({ kind: 'block', ...place, start, end: start + bytes.length } satisfies Request);
+  /** False if it has enough to do. */
+  take(block: Block): boolean {
+    if (this.#sent === 0) shareChunks(MOST_WAITING + 1);
+    this.#releaseFinished();
+    if (this.#waiting.length === MOST_WAITING) return false;
+    for (const part of block.parts) retain(part);
+    this.#waiting.push(block);
+    this.#sent++;
+    this.#worker.postMessage({ kind: 'block', block } satisfies Request);
     return true;
   }
 
@@ -69,7 +77,9 @@ export class Hand {
   async collect(): Promise<Share[]> {
     if (this.#collected === this.#sent) return [];
     this.#collected = this.#sent;
-    return [await this.ask<Share>({ kind: 'collect' })];
+    const share = await this.ask<Share>({ kind: 'collect' });
+    this.#releaseFinished();
+    return [share];
   }
 
   async ask<Answer>(request: Request): Promise<Answer> {
@@ -80,5 +90,10 @@ export class Hand {
 
   dismiss(): void {
     void this.#worker.terminate();
+  }
+
+  #releaseFinished(): void {
+    const finished = this.#waiting.length - (this.#sent - Atomics.load(this.#signals, DONE));
+    for (const { parts } of this.#waiting.splice(0, finished)) for (const part of parts) release(part);
   }
 }

@@ -20,8 +20,8 @@ export interface FileTally<State = unknown> {
 /** What came of a file that was tallied elsewhere. A fault is only its message: the file is read again here to report it. */
 export type Delivery = { file: CorpusFile } & ({ tally: FileTally } | { fault: string });
 
-/** Tallies whole files somewhere else, in any order. */
-export type Cluster = (job: Job, files: CorpusFile[]) => AsyncIterable<Delivery>;
+/** Tallies whole files of a folder somewhere else, in any order. */
+export type Cluster = (job: Job, root: string, files: CorpusFile[]) => AsyncIterable<Delivery>;
 
 export function jobOf({ placeOf: _, ...settings }: Config, recipe: unknown): Job {
   return { settings, recipe };

@@ -5,11 +5,11 @@ import { Cache } from '../source/cache.ts';
 import { flatten } from '../source/serial.ts';
 import { workTree } from '../source/work-tree.ts';
 import { deliver } from './file.ts';
-import { DONE, FAILED, type Hiring, type Request, type Share } from './hand.ts';
+import { type Block, DONE, FAILED, type Hiring, type Request, type Share } from './hand.ts';
 import { type Cook, openJob } from './job.ts';
 
 /** One worker thread, from inside. */
-export async function serve(port: MessagePort, { job, slots, signals }: Hiring, cook: Cook): Promise<void> {
+export async function serve(port: MessagePort, { job, signals }: Hiring, cook: Cook): Promise<void> {
   const { config, collector } = await openJob(job, cook);
   let scanner: Scanner<unknown> | undefined;
   let failure: Share | undefined;
@@ -19,19 +19,22 @@ export async function serve(port: MessagePort, { job, slots, signals }: Hiring, 
     port.postMessage(flat, [...new Set(flat.arrays.map(({ buffer }) => buffer as ArrayBuffer))]);
   };
 
-  function scan({ file, line, start, end }: Request & { kind: 'block' }): void {
+  function scan(block: Block): void {
     try {
-      scanner ??= new Scanner(file, config, collector);
-      if (!failure) scanner.read([slots.subarray(start, end)], line);
+      scanner ??= new Scanner(block.file, config, collector);
+      if (!failure) scanner.read(block.parts, block.line);
     } catch (error) {
-      failure = { failed: { bytes: slots.slice(start, end), line, fault: messageOf(error) } };
+      failure = {
+        failed: { ...block, parts: block.parts.map((part) => Uint8Array.from(part)) },
+        fault: messageOf(error),
+      };
       Atomics.store(signals, FAILED, 1);
     }
     Atomics.add(signals, DONE, 1);
   }
 
   port.on('message', async (request: Request) => {
-    if (request.kind === 'block') scan(request);
+    if (request.kind === 'block') scan(request.block);
     else if (request.kind === 'collect') {
       answer(failure ?? { state: scanner?.finish() });
       scanner = undefined;

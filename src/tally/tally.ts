@@ -84,13 +84,13 @@ export async function tally<State, Result>(
 
 /** Files of like sizes go whole to the threads. Where one file is most of the corpus, they share its lines. */
 function dispatch(pass: Pass<unknown>, job: Job, files: CorpusFile[], means: Means): AsyncIterable<Delivery> {
-  if (means.cluster && pass.source.pathOnDisk) return means.cluster(job, files);
+  if (means.cluster && pass.source.pathOnDisk) return means.cluster(job, pass.source.pathOnDisk('.'), files);
   const sizes = sizesOnDisk(pass.source, files);
   const size = sizes.reduce((a, b) => a + b, 0);
   const [threads, least] = means.threads === undefined ? [spareThreads(), WORTH_THREADS] : [means.threads, 1];
   const isEven = sizes.every((each) => each <= 0.6 * size);
   if (threads > 0 && size >= least && isEven) return shareFiles(pass, job, files, threads);
-  return inTurn({ ...pass, crew: new Crew(job, threads, size >= 4 * least ? least / 4 : least) }, files);
+  return inTurn({ ...pass, crew: new Crew(job, threads, size >= least ? 0 : least) }, files);
 }
 
 async function* inTurn(pass: Pass<unknown>, files: CorpusFile[]): AsyncIterable<Delivery> {

@@ -9,8 +9,6 @@ import { endRun, keepKeys } from './keys';
 import { skipLine } from './lines';
 import { isLikeLast, line, lineSigns, readRecord } from './record';
 
-export { countLines } from './lines';
-
 /** The first byte of what a shape's records share. Other groups start with their `by`. */
 const BY_SHAPE = 2;
 
