@@ -11,6 +11,8 @@ export const jsonLines = (records) => records.map((record) => `${JSON.stringify(
 export class Folder {
   root: string;
   env = {};
+  /** How to tally, where a test chooses. */
+  means;
 
   constructor(files = {}, root = mkdtempSync(join(process.env.TEST_HOME, 'folder-'))) {
     this.root = root;
@@ -85,7 +87,13 @@ export class Folder {
         output[name] += text;
       },
     });
-    const exit = await run(args, { cwd: this.root, env: this.env, stdout: stream('stdout'), stderr: stream('stderr') });
+    const exit = await run(args, {
+      cwd: this.root,
+      env: this.env,
+      means: this.means,
+      stdout: stream('stdout'),
+      stderr: stream('stderr'),
+    });
     return { exit, ...output, all: output.stdout + output.stderr };
   }
 

@@ -1,0 +1,30 @@
+import { openDataset } from '../../src/pipeline/dataset.ts';
+import { observe } from '../../src/pipeline/observe.ts';
+import { workTree } from '../../src/source/work-tree.ts';
+import { record } from './folder.ts';
+
+/** All that a build takes from a folder's records, or the error that stops it. */
+export async function observed({ root }, means) {
+  try {
+    return await observe(root, await openDataset(workTree(root), { means: { cache: false, ...means } }));
+  } catch ({ name, code, message, file, line }) {
+    return { error: { name, code, message, file, line } };
+  }
+}
+
+export const plainly = (folder) => observed(folder, { isPlain: true });
+
+/** Records of about a kilobyte, which differ in all that the figures count. */
+export function bulk(count, first = 0) {
+  return Array.from({ length: count }, (_, index) => {
+    const number = first + index;
+    return record(number, {
+      fingerprint: `f${number}`,
+      repo: `team${number % 7}/Lib${number % 40}`,
+      license: number % 40 < 30 ? 'MIT' : 'Apache-2.0',
+      committed_at: new Date(1.3e12 + ((number * 7919) % 5000) * 8.7e7).toISOString(),
+      granularity: number % 3 ? 'file' : 'function',
+      source_before: `${number % 401 ? '' : '# SPDX-License-Identifier: GPL-3.0-only\n'}${'x = 1\n'.repeat(130)}${number % 97 ? '' : 'ada@python.org'}`,
+    });
+  });
+}
