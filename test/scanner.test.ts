@@ -133,6 +133,20 @@ promises: { noAuthorMetadata: true }`,
     expect(Math.min(found.addresses, found.headers)).toBeGreaterThan(numRuns / 2);
   });
 
+  test.each([
+    ['a name in brackets after an address', `${'x '.repeat(2000)}a@b.de(Ada Lovelace) ${'x '.repeat(2000)}`, 1, 0],
+    [
+      'a header at the end of a head of escapes',
+      `${'é'.repeat(2960)} SPDX-License-Identifier: ISC ${'x '.repeat(99)}`,
+      0,
+      1,
+    ],
+  ])('the excerpt keeps %s', async (_, code, addresses, headers) => {
+    const line = JSON.stringify(record(1, { code })).replaceAll('é', '\\u00e9');
+    const { figures, findings } = await expectAgreement(dataset(line));
+    expect([figures.emails.records, findings.length]).toEqual([addresses, headers]);
+  });
+
   test('dates give the same years, first and last, and a bad one is found among them', async () => {
     const folder = dataset([], 'dataset: { snapshot: 2030-01-01 }');
     await fc.assert(

@@ -4,7 +4,7 @@ import { maskAddresses } from './addresses.ts';
 export const KEYS = ['id', 'fingerprint'] as const;
 export type KeyName = (typeof KEYS)[number];
 
-/** One key of many records, end to end. As strings in a `Set` they would take four times the room, and stop at 2^24. */
+/** One key of up to 32,768 records, end to end. A `Set` of strings would be larger, and stops at 2^24. */
 export interface KeyColumn {
   bytes: Uint8Array;
   /** 0 for a record without the key. */

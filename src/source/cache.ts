@@ -1,5 +1,6 @@
+import { randomUUID } from 'node:crypto';
 import { mkdirSync, readdirSync, renameSync, rmSync, statSync, utimesSync } from 'node:fs';
-import { open, writeFile } from 'node:fs/promises';
+import { open, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import envPaths from 'env-paths';
 import { sha256 } from '../model/digest.ts';
@@ -36,13 +37,15 @@ export class Cache {
 
   async set(key: string, value: unknown): Promise<void> {
     const file = this.#fileOf(key);
-    const draft = `${file}.${crypto.randomUUID()}`;
+    const draft = `${file}.${randomUUID()}`;
     try {
       mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
       this.#hasGrown = true;
       await writeFile(draft, encodeValue({ file: file.slice(this.#folder.length), value }));
       renameSync(draft, file);
-    } catch {}
+    } catch {
+      await rm(draft).catch(() => {});
+    }
   }
 
   /** Deletes what has not been used for a month, and then the oldest until the rest fits. */

@@ -45,7 +45,8 @@ export function release({ buffer }: Uint8Array): void {
   if (count === 1) spare[buffer instanceof SharedArrayBuffer ? 'push' : 'unshift'](buffer);
 }
 
-/** Adds buffers whose chunks another thread can read without a copy. */
+/** Makes the next chunks ones that another thread can read without a copy. */
 export function shareChunks(count: number): void {
-  for (let made = 0; made < count; made++) spare.push(new SharedArrayBuffer(CHUNK_BYTES));
+  const ready = spare.filter((buffer) => buffer instanceof SharedArrayBuffer).length;
+  for (let made = ready; made < count; made++) spare.push(new SharedArrayBuffer(CHUNK_BYTES));
 }

@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os';
+import { INPUT_BYTES } from '../scan/protocol.ts';
 import { type Block, Hand } from './hand.ts';
 import type { Job } from './job.ts';
 
@@ -27,8 +28,10 @@ export class Crew {
 
   /** False if no thread is free to take these lines. */
   offer(block: Block): boolean {
-    this.#alone -= block.parts.reduce((size, { length }) => size + length, 0);
-    if (this.#alone > 0) return false;
+    const size = block.parts.reduce((sum, { length }) => sum + length, 0);
+    this.#alone -= size;
+    // A queue of very long lines would take gigabytes.
+    if (this.#alone > 0 || size > INPUT_BYTES) return false;
     if (this.#hands.some((hand) => hand.take(block))) return true;
     if (this.#hands.length >= this.#most || !this.#hands.every(({ hasStarted }) => hasStarted)) return false;
     this.#hands.push(new Hand(this.#job));
