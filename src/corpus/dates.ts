@@ -39,9 +39,9 @@ const DAY_MS = 86_400_000;
 export function utcDay(text: string, settings: DateSettings = {}): string | Unread {
   const iso = ISO.exec(text);
   if (iso) {
-    const [, year, month, day, hour = 0, minute = 0, sign, zoneHours = 0, zoneMinutes = 0] = iso;
-    const offset = (sign === '-' ? -1 : 1) * (Number(zoneHours) * 60 + Number(zoneMinutes));
-    return dayOf([Number(year), Number(month), Number(day)], Number(hour), Number(minute), offset);
+    const number = (group: number): number => Number(iso[group] ?? 0);
+    const offset = (iso[6] === '-' ? -1 : 1) * (number(7) * 60 + number(8));
+    return dayOf([number(1), number(2), number(3)], number(4), number(5), offset);
   }
   if (text.length > 100) return {};
   const [, year, month, day, hour, minute, second, zone] = COMPACT.exec(text) ?? [];

@@ -52,15 +52,16 @@ export function overRecord<Result>(
         `There is no \`${stray}\`.${didYouMean(stray, RECORD_NAMES) || ` For a field, write record.${stray}.`}`,
       ),
     );
-  const needsRoles = reads.some(([name]) => name === 'role');
+  const [needsRoles, needsProject] = ['role', 'project'].map((wanted) => reads.some(([name]) => name === wanted));
 
-  return ({ fields, role, project = {}, split = null }, position) => {
+  return (entry, position) => {
+    const { fields, split = null } = entry;
     try {
       return read(
         evaluate({
           record: fields,
-          role: needsRoles ? { ...NO_ROLES, ...role } : role,
-          project,
+          role: needsRoles ? { ...NO_ROLES, ...entry.role } : NO_ROLES,
+          project: (needsProject && entry.project) || {},
           split,
           file: position.file,
         }),
@@ -75,7 +76,7 @@ export function overRecord<Result>(
             key ?? '',
             [...Object.keys(fields), ...(needsRoles ? ROLES : [])].filter((name) => name !== key),
           ) || ' Guard it with has(…), in `where`.';
-      const message = `${recordName(role.id)} fails \`${site.path.join('.')}\`: ${error.message}.${key ? hint : overloadHint(error.message)}`;
+      const message = `${recordName(entry.role.id)} fails \`${site.path.join('.')}\`: ${error.message}.${key ? hint : overloadHint(error.message)}`;
       throw new (key ? MissingField : DatasheetError)('bad-input', message, position);
     }
   };

@@ -9,8 +9,9 @@ import { type RoleReader, roleReader } from '../corpus/roles.ts';
 import { type Collector, subscribe } from '../model/collector.ts';
 import type { Visit } from '../model/feed.ts';
 import type { Position } from '../model/position.ts';
-import { type Entry, ROLES } from '../model/record.ts';
+import { type Entry, type Fields, ROLES } from '../model/record.ts';
 import { abridge } from './abridge.ts';
+import { LazyEntry } from './lazy-entry.ts';
 import { type Host, Machine } from './machine.ts';
 import { planShape } from './plan.ts';
 import { BY_YEARS, FOR_WHOLE } from './protocol.ts';
@@ -76,7 +77,7 @@ export class Scanner<State> implements Host {
     // A name that is given twice, or that JavaScript treats apart, does not make the field that the machine sees.
     if (new Set(names).size < names.length || names.includes('__proto__')) return this.#machine.write(address, [0]);
 
-    const { bindings } = findLayout(names, ROLES, this.#config, { file: this.#file, line: this.#machine.line });
+    const { bindings } = findLayout(names, ROLES, this.#config, this.#position());
     const types = this.#machine.fields().map(({ type }) => type);
     const { layout, words, kept } = planShape(names, types, bindings, this.#feed.roles);
     if (!this.#layouts.has(layout)) this.#layouts.set(layout, this.#layouts.size + 1);
@@ -90,12 +91,12 @@ export class Scanner<State> implements Host {
   }
 
   onRecord(shape: number, reasons: number): void {
-    const whole = reasons & FOR_WHOLE ? this.#record(shape, FOR_WHOLE) : undefined;
-    for (const { reason, visit } of this.#feed.records) {
-      if (!(reason & reasons)) continue;
-      const { entry, position } = whole ?? this.#record(shape, reason);
-      visit(entry, position, 1);
-    }
+    const position = this.#position();
+    const entryFor = (reason: number): Entry =>
+      new LazyEntry(this.#fields(shape, reason, position), this.#feed.split, position, this.#withRoles);
+    const whole = reasons & FOR_WHOLE ? entryFor(FOR_WHOLE) : undefined;
+    for (const { reason, visit } of this.#feed.records)
+      if (reason & reasons) visit(whole ?? entryFor(reason), position, 1);
   }
 
   onOther(): void {
@@ -117,18 +118,24 @@ export class Scanner<State> implements Host {
   }
 
   #open(shape: number, group: number, visits: Visit[]): void {
-    if (this.#last?.position.line !== this.#machine.line) this.#last = this.#record(shape, 0);
+    if (this.#last?.position.line !== this.#machine.line) {
+      const position = this.#position();
+      this.#last = { entry: this.#withRoles(this.#fields(shape, 0, position), position), position };
+    }
     this.#groups.set(group, { entry: this.#last.entry, position: this.#last.position, visits });
   }
 
-  #record(shape: number, reason: number): Omit<Group, 'visits'> {
+  #position(): Position {
+    return { file: this.#file, line: this.#machine.line };
+  }
+
+  #fields(shape: number, reason: number, position: Position): Fields {
     const machine = this.#machine;
-    const position = { file: this.#file, line: machine.line };
     const text =
       reason === FOR_WHOLE
         ? machine.text(machine.lineStart, machine.lineEnd)
         : abridge(machine, this.#kept.get(shape) ?? new Set(), reason);
-    return { entry: this.#withRoles(parseRecord(text, position), position), position };
+    return parseRecord(text, position);
   }
 
   /** The plain way. */

@@ -1,0 +1,36 @@
+import type { RoleReader } from '../corpus/roles.ts';
+import type { Position } from '../model/position.ts';
+import type { Entry, Fields } from '../model/record.ts';
+
+/** A record whose roles are read only if they are asked for. That takes longer than parsing it, and its groups have checked them. */
+export class LazyEntry implements Entry {
+  readonly fields: Fields;
+  readonly split: string | undefined;
+  readonly #position: Position;
+  readonly #withRoles: RoleReader;
+  #entry?: Entry;
+
+  constructor(fields: Fields, split: string | undefined, position: Position, withRoles: RoleReader) {
+    this.fields = fields;
+    this.split = split;
+    this.#position = position;
+    this.#withRoles = withRoles;
+  }
+
+  get role(): Entry['role'] {
+    return this.#read().role;
+  }
+
+  get columns(): Entry['columns'] {
+    return this.#read().columns;
+  }
+
+  get project(): Entry['project'] {
+    return this.#read().project;
+  }
+
+  #read(): Entry {
+    this.#entry ??= this.#withRoles(this.fields, this.#position);
+    return this.#entry;
+  }
+}
