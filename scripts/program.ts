@@ -57,7 +57,7 @@ export async function bundleProgram(): Promise<string[]> {
   writeFileSync('dist/apart/spdx.json', inAscii(JSON.stringify(licenses)));
   await build({
     ...COMMON,
-    entryPoints: ['cli', 'index', 'spark', 'worker'].map((name) => `src/launch/${name}.ts`),
+    entryPoints: ['cli', 'hasher', 'index', 'spark', 'worker'].map((name) => `src/launch/${name}.ts`),
     outdir: 'dist',
     format: 'esm',
   });

@@ -31,7 +31,7 @@ export async function readStored(
   source: Source,
   file: string,
   stored: AsyncIterable<Uint8Array>,
-  watch?: (chunk: Uint8Array) => void,
+  watch?: (chunk: Uint8Array) => Promise<void>,
 ): Promise<OpenFile> {
   const { kind, compression } = storageOf(file);
   if (/\.(xlsx?|ods|zip|tar|tgz|bz2|xz|arrow|pkl|sqlite|db)(\.\w+)?$/i.test(file) && !kind) {
@@ -58,7 +58,7 @@ export async function readStored(
 async function* watched(
   chunks: AsyncIterable<Uint8Array>,
   file: string,
-  watch?: (chunk: Uint8Array) => void,
+  watch?: (chunk: Uint8Array) => Promise<void>,
 ): AsyncIterable<Uint8Array> {
   for await (const chunk of chunks) {
     if (lfsPointer(chunk)) {
@@ -68,7 +68,7 @@ async function* watched(
         line: 1,
       });
     }
-    watch?.(chunk);
+    await watch?.(chunk);
     yield chunk;
   }
 }

@@ -1,24 +1,9 @@
-import { createHash } from 'node:crypto';
 import type { Config } from '../config/config.ts';
-import { TextDigest } from '../model/digest.ts';
 import type { Position } from '../model/position.ts';
 import type { Entry, Role } from '../model/record.ts';
 import type { CorpusFile } from './files.ts';
-import { storageOf } from './open.ts';
 import type { Reading } from './piece.ts';
 import { roleReader } from './roles.ts';
-
-export interface Digest {
-  update(chunk: Uint8Array): unknown;
-  copy(): Digest;
-  digest(encoding: 'hex'): string;
-}
-
-/** The sha256 that the lock has of a file. */
-export function digestFor(file: string): Digest {
-  const { kind, compression } = storageOf(file);
-  return compression || kind === 'parquet' ? createHash('sha256') : new TextDigest();
-}
 
 /** The plain way through a file: every record is parsed and visited. `roles` are the ones to read, by default all. */
 export async function readRecords(

@@ -12,6 +12,16 @@ export async function streamDigest(chunks: AsyncIterable<Uint8Array> | Iterable<
   return hash.digest('hex');
 }
 
+export interface Digest {
+  update(chunk: Uint8Array): unknown;
+  copy(): Digest;
+  digest(encoding: 'hex'): string;
+}
+
+export function newDigest(isText: boolean): Digest {
+  return isText ? new TextDigest() : createHash('sha256');
+}
+
 /** A streaming sha256 that reads CRLF as LF, so that a checkout on Windows has the same digest. */
 export class TextDigest {
   #hash = createHash('sha256');

@@ -53,6 +53,11 @@ export class Scanner<State> implements Host {
     subscribe(collector, this.#state, this.#feed);
   }
 
+  /** Whether some collector needs every record parsed. */
+  get parsesAll(): boolean {
+    return this.#feed.records.some(({ reason }) => reason === FOR_WHOLE);
+  }
+
   /** Tallies whole lines, and gives how many there are. */
   read(parts: readonly Uint8Array[], line: number): number {
     const bytes = this.#machine.load(parts);

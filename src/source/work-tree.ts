@@ -28,6 +28,12 @@ export function workTree(root: string): Source {
   };
 }
 
+/** 0 for a file that is not on the disk. */
+export function sizeOnDisk(source: Source, path: string): number {
+  const file = source.pathOnDisk?.(path);
+  return (file && ifPresent(() => statSync(file).size)) || 0;
+}
+
 function ifPresent<Result>(read: () => Result): Result | undefined {
   try {
     return read();

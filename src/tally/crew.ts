@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os';
+import { countLines } from '../corpus/lines.ts';
 import { INPUT_BYTES } from '../scan/protocol.ts';
 import { type Block, Hand } from './hand.ts';
 import type { Job } from './job.ts';
@@ -6,6 +7,7 @@ import type { Job } from './job.ts';
 /** Less than this is read before a thread would have started. */
 export const WORTH_THREADS = 32 << 20;
 const THREAD_MEMORY = 512 << 20;
+const LONG_LINE = 4096;
 
 /** How many threads to run beside the main one, at most. */
 export function spareThreads(): number {
@@ -17,25 +19,41 @@ export class Crew {
   readonly #job: Job;
   readonly #most: number;
   readonly #hands: Hand[] = [];
-  /** The bytes that the main thread reads alone, before there is any crew. */
-  #alone: number;
+  readonly #least: number;
+  /** The bytes that are known to be there, or have been offered. */
+  #work = 0;
+  #hasLongLines?: boolean;
 
-  constructor(job: Job, most: number, alone: number) {
+  /** No thread is started for less than `least` bytes. */
+  constructor(job: Job, most: number, least: number) {
     this.#job = job;
     this.#most = most;
-    this.#alone = alone;
+    this.#least = least;
   }
 
-  /** False if no thread is free to take these lines. */
-  offer(block: Block): boolean {
+  /** Whether a file of this size should have a thread to hash it. */
+  sparesHasher(size: number): boolean {
+    return this.#most > 0 && size >= this.#least;
+  }
+
+  /** Says that a file of this size is to be scanned whole, so that the threads can start at once. */
+  expect(size: number): void {
+    if (size >= this.#least) this.#work += size;
+  }
+
+  /** False if no thread is free to take these lines. `isSkimmed` says that a thread is hashing them, and few are parsed. */
+  offer(block: Block, isSkimmed: boolean): boolean {
     const size = block.parts.reduce((sum, { length }) => sum + length, 0);
-    this.#alone -= size;
+    this.#work += size;
     // A queue of very long lines would take gigabytes.
-    if (this.#alone > 0 || size > INPUT_BYTES) return false;
+    if (this.#work < this.#least || size > INPUT_BYTES) return false;
     if (this.#hands.some((hand) => hand.take(block))) return true;
     if (this.#hands.length >= this.#most || !this.#hands.every(({ hasStarted }) => hasStarted)) return false;
+    // Long lines are scanned about as fast as they are hashed, so the hashing keeps the last core busy.
+    this.#hasLongLines ??= size >= LONG_LINE * countLines(block.parts);
+    if (isSkimmed && this.#hasLongLines && this.#hands.length === this.#most - 1) return false;
     this.#hands.push(new Hand(this.#job));
-    return this.offer(block);
+    return this.offer(block, isSkimmed);
   }
 
   hasFailed(): boolean {

@@ -1,11 +1,8 @@
-import { once } from 'node:events';
-import { join } from 'node:path';
-import { Worker } from 'node:worker_threads';
 import type { CorpusFile } from '../corpus/files.ts';
 import { release, retain, shareChunks } from '../source/chunks.ts';
-import { packageRoot } from '../source/package-root.ts';
 import { type Flat, unflatten } from '../source/serial.ts';
 import type { Job } from './job.ts';
+import { Thread } from './thread.ts';
 
 /** What a worker thread starts with. */
 export interface Hiring {
@@ -33,24 +30,19 @@ export type Share = { state: unknown } | { failed: Block; fault: string };
 
 export const [DONE, FAILED] = [0, 1];
 /** Enough that a thread still has work while the main one scans a block itself. */
-const MOST_WAITING = 20;
+const MOST_WAITING = 16;
 
 /** One worker thread, from outside. */
 export class Hand {
-  readonly #worker: Worker;
+  readonly #thread: Thread;
   readonly #signals = new Int32Array(new SharedArrayBuffer(8));
-  readonly #crash: Promise<never>;
   /** The blocks that it may still be reading. */
   readonly #waiting: Block[] = [];
   #sent = 0;
   #collected = 0;
 
   constructor(job: Job) {
-    const workerData: Hiring = { job, signals: this.#signals };
-    // The program's own flags, such as `--input-type` or a loader, are not meant for this file.
-    this.#worker = new Worker(join(packageRoot(), 'dist/worker.js'), { workerData, execArgv: [] });
-    this.#crash = once(this.#worker, 'error').then(([error]) => Promise.reject(error));
-    this.#crash.catch(() => {});
+    this.#thread = new Thread('worker', { job, signals: this.#signals } satisfies Hiring);
   }
 
   get hasStarted(): boolean {
@@ -63,13 +55,13 @@ export class Hand {
 
   /** False if it has enough to do. */
   take(block: Block): boolean {
-    if (this.#sent === 0) shareChunks(MOST_WAITING + 1);
+    if (this.#sent === 0) shareChunks(2 * MOST_WAITING);
     this.#releaseFinished();
     if (this.#waiting.length === MOST_WAITING) return false;
     for (const part of block.parts) retain(part);
     this.#waiting.push(block);
     this.#sent++;
-    this.#worker.postMessage({ kind: 'block', block } satisfies Request);
+    this.#thread.send({ kind: 'block', block } satisfies Request);
     return true;
   }
 
@@ -83,13 +75,12 @@ export class Hand {
   }
 
   async ask<Answer>(request: Request): Promise<Answer> {
-    this.#worker.postMessage(request);
-    const [flat] = await Promise.race([once(this.#worker, 'message'), this.#crash]);
-    return unflatten(flat as Flat) as Answer;
+    this.#thread.send(request);
+    return unflatten(await this.#thread.answer<Flat>()) as Answer;
   }
 
   dismiss(): void {
-    void this.#worker.terminate();
+    this.#thread.stop();
   }
 
   #releaseFinished(): void {

@@ -1,17 +1,9 @@
-import { statSync } from 'node:fs';
 import type { CorpusFile } from '../corpus/files.ts';
-import type { Source } from '../source/source.ts';
-import { deliver, type Pass } from './file.ts';
+import { sizeOnDisk } from '../source/work-tree.ts';
+import { deliver } from './file.ts';
 import { Hand } from './hand.ts';
 import type { Delivery, Job } from './job.ts';
-
-/** Each file's size, or 0 where it is not on the disk. */
-export function sizesOnDisk(source: Source, files: CorpusFile[]): number[] {
-  return files.map(({ path }) => {
-    const file = source.pathOnDisk?.(path);
-    return (file && statSync(file, { throwIfNoEntry: false })?.size) || 0;
-  });
-}
+import type { Pass } from './pass.ts';
 
 /** Gives whole files to threads, this one among them. That suits every format, and spreads the hashing too. */
 export async function* shareFiles(
@@ -39,7 +31,7 @@ export async function* shareFiles(
     while (running.size > 0) {
       const [hand, delivery] = await Promise.race(running.values());
       if ('fault' in delivery) waiting.length = 0;
-      if (hand) pass.onBytes?.(sizesOnDisk(pass.source, [delivery.file])[0] ?? 0);
+      if (hand) pass.onBytes?.(sizeOnDisk(pass.source, delivery.file.path));
       startOn(hand);
       yield delivery;
     }

@@ -1,10 +1,9 @@
 // Both ends of what `spark/driver.py` carries. It is private: each end refuses another build of the tool.
-import { statSync } from 'node:fs';
 import type { CorpusFile } from '../corpus/files.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { buildId } from '../source/package-root.ts';
 import { decodeValue, encodeValue } from '../source/serial.ts';
-import { workTree } from '../source/work-tree.ts';
+import { sizeOnDisk, workTree } from '../source/work-tree.ts';
 import { deliver } from './file.ts';
 import { type Cluster, type Cook, type Delivery, type Job, openJob } from './job.ts';
 
@@ -15,7 +14,7 @@ interface Task {
   root: string;
   file: CorpusFile;
   /** As the driver sees the file. */
-  size: number | undefined;
+  size: number;
 }
 
 /** A value is lines of base64, and then this. */
@@ -26,7 +25,9 @@ const LINE_BYTES = 3 << 18;
 export function sparkCluster(ask: (line: string) => void, replies: Lines): Cluster {
   return async function* (job, root, files) {
     if (files.length === 0) return;
-    const tasks = files.map((file): Task => ({ build: buildId(), root, file, size: sizeOf(root, file) }));
+    const tasks = files.map(
+      (file): Task => ({ build: buildId(), root, file, size: sizeOnDisk(workTree(root), file.path) }),
+    );
     ask(JSON.stringify({ job: [...toLines(job)], tasks: tasks.map((task) => JSON.stringify(task)) }));
     for (const _ of files) yield (await fromLines(replies)) as Delivery;
   };
@@ -38,17 +39,13 @@ export async function* tallyTask(input: Lines, cook: Cook): AsyncIterable<string
   if (build !== buildId()) throw new Error(`This executor has the build ${buildId()}, and the driver has ${build}.`);
   const { config, collector } = await openJob((await fromLines(input)) as Job, cook);
   const delivery: Delivery =
-    sizeOf(root, file) === size
+    sizeOnDisk(workTree(root), file.path) === size
       ? await deliver({ source: workTree(root), config, collector }, file)
       : {
           file,
           fault: `the executor has no such file in ${root}, or one of another size. Mount the same folder there.`,
         };
   yield* toLines(delivery);
-}
-
-function sizeOf(root: string, { path }: CorpusFile): number | undefined {
-  return statSync(`${root}/${path}`, { throwIfNoEntry: false })?.size;
 }
 
 function* toLines(value: unknown): Iterable<string> {

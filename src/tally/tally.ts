@@ -6,10 +6,12 @@ import type { OnProgress } from '../model/progress.ts';
 import type { Entry, Role } from '../model/record.ts';
 import { Cache } from '../source/cache.ts';
 import type { Source } from '../source/source.ts';
+import { sizeOnDisk } from '../source/work-tree.ts';
 import { Crew, spareThreads, WORTH_THREADS } from './crew.ts';
-import { type Pass, tallyFile } from './file.ts';
+import { tallyFile } from './file.ts';
 import { type Cluster, type Delivery, type Job, jobKey, jobOf } from './job.ts';
-import { shareFiles, sizesOnDisk } from './shards.ts';
+import type { Pass } from './pass.ts';
+import { shareFiles } from './shards.ts';
 
 export interface Corpus {
   source: Source;
@@ -85,12 +87,12 @@ export async function tally<State, Result>(
 /** Files of like sizes go whole to the threads. Where one file is most of the corpus, they share its lines. */
 function dispatch(pass: Pass<unknown>, job: Job, files: CorpusFile[], means: Means): AsyncIterable<Delivery> {
   if (means.cluster && pass.source.pathOnDisk) return means.cluster(job, pass.source.pathOnDisk('.'), files);
-  const sizes = sizesOnDisk(pass.source, files);
+  const sizes = files.map(({ path }) => sizeOnDisk(pass.source, path));
   const size = sizes.reduce((a, b) => a + b, 0);
   const [threads, least] = means.threads === undefined ? [spareThreads(), WORTH_THREADS] : [means.threads, 1];
   const isEven = sizes.every((each) => each <= 0.6 * size);
   if (threads > 0 && size >= least && isEven) return shareFiles(pass, job, files, threads);
-  return inTurn({ ...pass, crew: new Crew(job, threads, size >= least ? 0 : least) }, files);
+  return inTurn({ ...pass, crew: new Crew(job, threads, least) }, files);
 }
 
 async function* inTurn(pass: Pass<unknown>, files: CorpusFile[]): AsyncIterable<Delivery> {

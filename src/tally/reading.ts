@@ -1,0 +1,106 @@
+import type { CorpusFile } from '../corpus/files.ts';
+import { countLines, wholeLines } from '../corpus/lines.ts';
+import { readStored, storageOf } from '../corpus/open.ts';
+import { readRecords } from '../corpus/read.ts';
+import { Scanner } from '../scan/scanner.ts';
+import { recycled } from '../source/chunks.ts';
+import { sizeOnDisk } from '../source/work-tree.ts';
+import type { Block } from './hand.ts';
+import type { FileTally } from './job.ts';
+import { Meter } from './meter.ts';
+import type { Pass } from './pass.ts';
+
+/** The tally of a file's first bytes. */
+export interface Known<State> extends FileTally<State> {
+  size: number;
+  /** The number of the next line, if lines can be added after those bytes. */
+  next?: number;
+}
+
+type Chunks = AsyncIterable<Uint8Array>;
+
+/** One trip through a file's bytes. Call one of its methods, once. */
+export class FileReading<State> {
+  readonly #pass: Pass<State>;
+  readonly #file: CorpusFile;
+  readonly #size: number;
+  readonly #hasHasher: boolean;
+  readonly #meter: Meter;
+
+  constructor(pass: Pass<State>, file: CorpusFile) {
+    this.#pass = pass;
+    this.#file = file;
+    this.#size = sizeOnDisk(pass.source, file.path);
+    // Beside unpacking or parsing all of a file, hashing it is nothing.
+    const { kind = 'jsonl', compression } = storageOf(file.path);
+    this.#hasHasher = kind.includes('json') && !compression && (pass.crew?.sparesHasher(this.#size) ?? false);
+    this.#meter = new Meter(file.path, this.#hasHasher, pass.onBytes);
+  }
+
+  async afresh(stored: Chunks): Promise<Known<State>> {
+    const { source, collector, roles, without, isPlain, crew } = this.#pass;
+    try {
+      const opened = await readStored(source, this.#file.path, stored, (chunk) => this.#meter.add(chunk));
+      if (opened.jsonLines && !isPlain && !roles && !without) {
+        crew?.expect(this.#size);
+        const { state, next } = await this.#scan(recycled(opened.jsonLines), 1);
+        return await this.#known(state, opened.compression ? undefined : next);
+      }
+      const state = collector.start();
+      await readRecords(opened, this.#file, this.#pass, (entry, position) => {
+        if (!without?.(entry)) collector.add(state, entry, position);
+      });
+      return await this.#known(state);
+    } finally {
+      this.#meter.close();
+    }
+  }
+
+  /** Nothing unless the file still starts with the known bytes, and has only lines after them. */
+  async resume(chunks: Chunks, known: Known<State>): Promise<Known<State> | undefined> {
+    const meter = this.#meter;
+    let isSame = false;
+    async function* added(): Chunks {
+      for await (const chunk of recycled(chunks)) {
+        const rest = chunk.subarray(isSame ? 0 : known.size - meter.size);
+        await meter.add(chunk.subarray(0, chunk.length - rest.length));
+        if (meter.size < known.size) continue;
+        isSame = (isSame || (await meter.digest()) === known.digest) && (rest.length === 0 || known.next !== undefined);
+        if (!isSame) return;
+        await meter.add(rest);
+        yield rest;
+      }
+    }
+    try {
+      const { state, next } = await this.#scan(added(), known.next ?? 1);
+      if (!isSame) return undefined;
+      return await this.#known(this.#pass.collector.merge(known.state, state), known.next && next);
+    } finally {
+      meter.close();
+    }
+  }
+
+  /** This thread reads the lines and numbers them. It scans a block itself only when no other thread is free. */
+  async #scan(chunks: Chunks, firstLine: number): Promise<{ state: State; next: number }> {
+    const [{ config, collector, crew }, file] = [this.#pass, this.#file];
+    const scanner = new Scanner(file, config, collector);
+    const isSkimmed = this.#hasHasher && !scanner.parsesAll;
+    let [line, states] = [firstLine, [] as State[]];
+    try {
+      for await (const parts of wholeLines(chunks, () => ({ file: file.path, line }))) {
+        line += crew?.offer({ file, line, parts }, isSkimmed) ? countLines(parts) : scanner.read(parts, line);
+        if (crew?.hasFailed()) break;
+      }
+    } finally {
+      // A block that another thread failed on came before any that failed here, so its error replaces ours.
+      const replay = (block: Block): unknown => new Scanner(file, config, collector).read(block.parts, block.line);
+      states = ((await crew?.collect(replay)) ?? []) as State[];
+    }
+    return { state: states.reduce((a, b) => collector.merge(a, b), scanner.finish()), next: line };
+  }
+
+  async #known(state: State, next?: number): Promise<Known<State>> {
+    const { size, endsInLine } = this.#meter;
+    return { state, digest: await this.#meter.digest(), size, next: endsInLine ? next : undefined };
+  }
+}

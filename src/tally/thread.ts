@@ -1,0 +1,29 @@
+import { on } from 'node:events';
+import { join } from 'node:path';
+import { Worker } from 'node:worker_threads';
+import { packageRoot } from '../source/package-root.ts';
+
+/** A worker thread that runs one of the files in `launch/`. Its answers come in order. */
+export class Thread {
+  readonly #worker: Worker;
+  readonly #answers: AsyncIterator<unknown[]>;
+
+  constructor(entry: 'worker' | 'hasher', workerData: unknown) {
+    // The host program's own flags, such as `--input-type` or a loader, are not meant for this file.
+    this.#worker = new Worker(join(packageRoot(), `dist/${entry}.js`), { workerData, execArgv: [] });
+    this.#answers = on(this.#worker, 'message');
+  }
+
+  send(message: unknown): void {
+    this.#worker.postMessage(message);
+  }
+
+  /** Rejects if the thread has crashed. */
+  async answer<Answer>(): Promise<Answer> {
+    return (await this.#answers.next()).value[0];
+  }
+
+  stop(): void {
+    void this.#worker.terminate();
+  }
+}
