@@ -43,6 +43,18 @@ promises: { noAuthorMetadata: true, heldOut: private.jsonl }`;
     expect(figures.duplicates).toBe(1);
   });
 
+  test('go on from the cache, with a thread to hash', async () => {
+    const folder = dataset(RECORDS);
+    await observed(folder, { ...THREADS, cache: true });
+    for (const change of [
+      () => folder.append(...bulk(3000, 8999)),
+      () => folder.replace('oracles.jsonl', '"r8000"', '"r8001"'),
+    ]) {
+      change();
+      expect(await observed(folder, { ...THREADS, cache: true })).toEqual(await plainly(folder));
+    }
+  });
+
   test('read a compressed file', async () => {
     const folder = dataset([], 'corpus: all.jsonl.gz', { 'all.jsonl.gz': gzipSync(jsonLines(RECORDS)) });
     expect((await expectAgreement(folder)).figures.records).toBe(9000);

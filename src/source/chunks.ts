@@ -1,5 +1,5 @@
-import { closeSync, openSync, readSync } from 'node:fs';
-import { setImmediate } from 'node:timers/promises';
+import { closeSync, openSync, read } from 'node:fs';
+import { promisify } from 'node:util';
 
 const CHUNK_BYTES = 1 << 20;
 
@@ -7,21 +7,30 @@ const CHUNK_BYTES = 1 << 20;
 const users = new WeakMap<ArrayBufferLike, number>();
 const spare: ArrayBufferLike[] = [];
 
-/** A file's bytes. A synchronous read costs less than a trip through the thread pool; the event loop runs between two. */
+/** A file's bytes. The next chunk is read while the caller works on this one. */
 export async function* fileChunks(file: string): AsyncIterable<Uint8Array> {
   const descriptor = openSync(file, 'r');
+  let next = readChunk(descriptor);
   try {
-    for (;;) {
-      const buffer = spare.pop() ?? Buffer.allocUnsafeSlow(CHUNK_BYTES).buffer;
-      const size = readSync(descriptor, Buffer.from(buffer));
-      if (size === 0) return void spare.push(buffer);
-      users.set(buffer, 1);
-      yield Buffer.from(buffer, 0, size);
-      await setImmediate();
+    for (let chunk = await next; chunk.length > 0; chunk = await next) {
+      next = readChunk(descriptor);
+      yield chunk;
     }
   } finally {
+    await next.then(release, () => {});
     closeSync(descriptor);
   }
+}
+
+function readChunk(descriptor: number): Promise<Buffer> {
+  const buffer = Buffer.from(spare.pop() ?? Buffer.allocUnsafeSlow(CHUNK_BYTES).buffer);
+  users.set(buffer.buffer, 1);
+  const chunk = promisify(read)(descriptor, buffer, 0, CHUNK_BYTES, null).then(({ bytesRead }) =>
+    buffer.subarray(0, bytesRead),
+  );
+  // A failure is met when the chunk is asked for.
+  chunk.catch(() => {});
+  return chunk;
 }
 
 /** For a reader that is done with a chunk once it asks for the next. Its buffer is then read into again. */

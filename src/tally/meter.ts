@@ -20,7 +20,7 @@ export class Meter {
     const isText = !compression && kind !== 'parquet';
     this.#digest = isApart ? new Thread('hasher', isText) : newDigest(isText);
     this.#onBytes = onBytes;
-    if (isApart) shareChunks(MOST_WAITING + 2);
+    if (isApart) shareChunks(MOST_WAITING + 3);
   }
 
   async add(chunk: Uint8Array): Promise<void> {
