@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { Folder, NO_TEXTS } from './support/folder.ts';
 import { serveGit } from './support/git-server.ts';
 import { Upstream } from './support/upstream.ts';
@@ -150,6 +150,10 @@ test('a mirror with none of the repositories leaves the last audit alone', async
   const folder = new Folder({ 'oracles.jsonl': [record], 'datasheet.yaml': NO_TEXTS });
   await folder.ok('audit', ...upstream.flags);
   const before = folder.read('caveats.jsonl');
+  // A clock that races makes the audit long enough to save as it goes.
+  let now = 0;
+  const clock = vi.spyOn(Date, 'now').mockImplementation(() => 60_000 * now++);
   expect((await folder.failure('audit', '--mirror', new Folder().root)).message).toContain('none of the repositories');
+  clock.mockRestore();
   expect(folder.read('caveats.jsonl')).toBe(before);
 });

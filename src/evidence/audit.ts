@@ -42,18 +42,23 @@ export async function audit(given: BuildOptions): Promise<{ caveats: Caveat[]; r
     Transaction.run(root, (transaction) => transaction.write(EVIDENCE_FILES.caveats, formatEvidence(caveats.values())));
   const faults: string[] = [];
   let [done, savedAt] = [0, Date.now()];
+  /** Until a mirror has had one repository it may be the wrong folder, and what it lacks must not be saved. */
+  let isTrusted = !options.mirror;
 
   await pLimit(AT_ONCE).map(projects, async (group) => {
     try {
       // With the network down, every other project would spend its retries too.
       if (faults.length < 2 * AT_ONCE || options.offline)
-        for (const caveat of await auditProject(group, config, options)) caveats.set(caveat.digest, caveat);
+        for (const caveat of await auditProject(group, config, options)) {
+          caveats.set(caveat.digest, caveat);
+          isTrusted ||= caveat.upstream !== null;
+        }
     } catch (error) {
       if (!(error instanceof UpstreamFault)) throw error;
       faults.push(`${group[0].project}: ${error.message}`);
     }
     options.onProgress?.({ task: 'audit', done: ++done, total: projects.length });
-    if (Date.now() - savedAt < SAVE_EVERY_MS) return;
+    if (!isTrusted || Date.now() - savedAt < SAVE_EVERY_MS) return;
     savedAt = Date.now();
     await save();
   });
