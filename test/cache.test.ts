@@ -174,6 +174,25 @@ describe('a staged check', () => {
     expect(await staged(folder)).toMatchObject({ ok: false, codes: expect.arrayContaining(['drift']) });
   });
 
+  test('reads no record of a blob that it has tallied, until another content has taken its entry', async () => {
+    const folder = await passed();
+    const rebuilt = async (files) => {
+      await folder.write(files).ok('build', '--no-cache');
+      folder.git('add', '-A');
+      let bytes = 0;
+      const onProgress = ({ done }) => {
+        bytes = done;
+      };
+      const { ok, figures } = await check({ cwd: folder.root, staged: true, onProgress });
+      return [ok, figures.records, bytes > 0];
+    };
+    const answers = (text) => ({ 'answers.md': `## Motivation\n\n${text}\n` });
+    expect(await rebuilt(answers('One.'))).toEqual([true, 200, false]);
+    expect(await rebuilt({ 'oracles.jsonl': bulk(201) })).toEqual([true, 201, true]);
+    expect(await rebuilt(answers('Another.'))).toEqual([true, 201, false]);
+    expect(await rebuilt({ 'oracles.jsonl': bulk(200) })).toEqual([true, 200, true]);
+  });
+
   test('sees a new file under a glob', async () => {
     const folder = await passed("corpus: '*.jsonl'");
     folder.write({ 'more.jsonl': bulk(1, 200) }).git('add', '-A');
