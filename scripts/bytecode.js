@@ -6,7 +6,8 @@ import { resolve } from 'node:path';
 import { Script } from 'node:vm';
 
 const filename = resolve('dist/program.js');
-const script = new Script(readFileSync(filename, 'utf8'), { filename });
+// The bytecode keeps this name for stack traces, wherever the package is installed.
+const script = new Script(readFileSync(filename, 'utf8'), { filename: 'corpus-datasheet/dist/program.js' });
 process.argv.splice(2, Infinity, 'check', '--no-cache');
 await script.runInThisContext()(createRequire(filename), filename).cli();
 writeFileSync('dist/program.bytecode', script.createCachedData());

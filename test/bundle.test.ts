@@ -1,8 +1,11 @@
+import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { parquetWriteBuffer } from 'hyparquet-writer';
 import { expect, test } from 'vitest';
 import { zstd } from '../src/corpus/zstd.ts';
 import { BIN, dataset, jsonLines, record } from './support/folder.ts';
+import { bulk } from './support/observed.ts';
 
 const built = (folder, ...args) =>
   execa('node', [BIN, '--offline', ...args], { cwd: folder.root, reject: false, all: true });
@@ -26,4 +29,17 @@ test('the built command runs under V8 flags that its bytecode was not made for',
   const folder = dataset([record(1)]);
   await execa('node', ['--no-opt', '--max-old-space-size=300', BIN], { cwd: folder.root });
   expect((await folder.ok('check')).stdout).toContain('1 record');
+});
+
+test.each([
+  ['with too few addresses for WebAssembly', 'ulimit -v 8000000; exec node "$@"'],
+  ['without WebAssembly', 'exec node --jitless "$@"'],
+])('the built command gives the same outputs %s', async (_, script) => {
+  const folder = dataset(bulk(200));
+  await execa('bash', ['-c', script, 'bash', BIN, '--offline', '--no-cache'], { cwd: folder.root });
+  expect((await folder.ok('check')).stdout).toContain('200 records');
+});
+
+test('the bytecode does not name the folder that it was built in', () => {
+  expect(readFileSync(join(dirname(BIN), 'program.bytecode')).includes(dirname(BIN))).toBe(false);
 });

@@ -20,11 +20,12 @@ async function expectAgreement(folder) {
 /** The numbers of the lines that the machine hands over. */
 function refusedIn(bytes) {
   const refused = [];
-  const machine = Machine.for({
+  const machine = Machine.take();
+  machine.host = {
     onShape: (_, plan) => machine.write(plan, [1, 0, 0, 0, 0, 0, 0]),
     onOther: () => refused.push(machine.line),
     ...{ onGroup() {}, onRecord() {}, takeGroups() {}, takeRun() {} },
-  });
+  };
   machine.load([bytes]);
   machine.scan(1, 0);
   machine.release();
@@ -137,7 +138,7 @@ promises: { noAuthorMetadata: true }`,
     ['a name in brackets after an address', `${'x '.repeat(2000)}a@b.de(Ada Lovelace) ${'x '.repeat(2000)}`, 1, 0],
     [
       'a header at the end of a head of escapes',
-      `${'é'.repeat(2960)} SPDX-License-Identifier: ISC ${'x '.repeat(99)}`,
+      `${'é'.repeat(2960)} SPDX-License-Identifier: ISC\n${'x '.repeat(99)}`,
       0,
       1,
     ],

@@ -32,32 +32,40 @@ export class Machine {
   static #module?: WebAssembly.Module;
   /** Each instance reserves gigabytes of addresses, so a corpus of many files reuses one. */
   static readonly #idle: Machine[] = [];
+  static #isRefused = false;
 
+  host?: Host;
   readonly #exports: Exports;
   readonly #bytes: Buffer;
   readonly #words: Int32Array;
-  #host?: Host;
   #end = at.INPUT;
 
   private constructor() {
     Machine.#module ??= new WebAssembly.Module(readFileSync(join(packageRoot(), 'dist/scanner.wasm')));
-    const calls = CALLS.map((name) => [name, (a: number, b: number, c: number) => this.#host?.[name](a, b, c)]);
+    const calls = CALLS.map((name) => [name, (a: number, b: number, c: number) => this.host?.[name](a, b, c)]);
     const instance = new WebAssembly.Instance(Machine.#module, { host: Object.fromEntries(calls) });
     this.#exports = instance.exports as Exports;
     this.#bytes = Buffer.from(this.#exports.memory.buffer);
     this.#words = new Int32Array(this.#exports.memory.buffer);
   }
 
-  static for(host: Host): Machine {
-    const machine = Machine.#idle.pop() ?? new Machine();
-    machine.#host = host;
-    return machine;
+  /** Nothing under `--jitless`, or where `ulimit -v` leaves too few addresses. */
+  static take(): Machine | undefined {
+    if (Machine.#idle.length > 0 || Machine.#isRefused || typeof WebAssembly === 'undefined')
+      return Machine.#idle.pop();
+    try {
+      return new Machine();
+    } catch (error) {
+      if (!(error instanceof RangeError)) throw error;
+      Machine.#isRefused = true;
+      return undefined;
+    }
   }
 
   /** Gives the host what is left. A machine whose host has thrown is never released, and so never reused. */
   release(): void {
     this.#exports.flush();
-    this.#host = undefined;
+    this.host = undefined;
     Machine.#idle.push(this);
   }
 

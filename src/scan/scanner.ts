@@ -1,11 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import type { Config } from '../config/config.ts';
 import type { CorpusFile } from '../corpus/files.ts';
-import { parseLine } from '../corpus/json.ts';
 import { parseRecord } from '../corpus/json-record.ts';
 import { findLayout } from '../corpus/layout.ts';
-import { splitLines } from '../corpus/lines.ts';
-import { type RoleReader, roleReader } from '../corpus/roles.ts';
 import { type Collector, subscribe } from '../model/collector.ts';
 import type { Visit } from '../model/feed.ts';
 import type { Position } from '../model/position.ts';
@@ -13,6 +10,7 @@ import { type Entry, type Fields, ROLES } from '../model/record.ts';
 import { abridge } from './abridge.ts';
 import { LazyEntry } from './lazy-entry.ts';
 import { type Host, Machine } from './machine.ts';
+import { type BlockReader, Parser } from './parser.ts';
 import { planShape } from './plan.ts';
 import { BY_YEARS, FOR_WHOLE } from './protocol.ts';
 import { Subscriptions } from './subscriptions.ts';
@@ -24,18 +22,27 @@ interface Group {
   visits: Visit[];
 }
 
+/** The scanner, wherever this thread can run it. */
+export function blockReader<State>(
+  file: CorpusFile,
+  config: Config,
+  collector: Collector<State, unknown>,
+): BlockReader<State> {
+  const machine = Machine.take();
+  return machine ? new Scanner(machine, file, config, collector) : new Parser(file, config, collector);
+}
+
 /**
- * Tallies blocks of a JSON Lines file. The machine only checks the lines and finds which are alike. What a record
- * means is still decided by the plain readers, which see one record of each group.
+ * The machine only checks the lines and finds which are alike. What a record means is still decided by the plain
+ * readers, which see one record of each group.
  */
-export class Scanner<State> implements Host {
+export class Scanner<State> implements BlockReader<State>, Host {
   readonly #file: string;
   readonly #config: Config;
   readonly #collector: Collector<State, unknown>;
-  readonly #state: State;
   readonly #feed: Subscriptions;
-  readonly #withRoles: RoleReader;
-  readonly #machine = Machine.for(this);
+  readonly #plain: Parser<State>;
+  readonly #machine: Machine;
   readonly #groups = new Map<number, Group>();
   readonly #layouts = new Map<string, number>();
   /** By a shape's group. */
@@ -43,38 +50,37 @@ export class Scanner<State> implements Host {
   /** The last record that was abridged, since one line may start several groups. */
   #last?: Omit<Group, 'visits'>;
 
-  constructor({ path, split }: CorpusFile, config: Config, collector: Collector<State, unknown>) {
-    this.#file = path;
+  constructor(machine: Machine, file: CorpusFile, config: Config, collector: Collector<State, unknown>) {
+    this.#file = file.path;
     this.#config = config;
     this.#collector = collector;
-    this.#state = collector.start();
-    this.#feed = new Subscriptions(split);
-    this.#withRoles = roleReader(config, split);
-    subscribe(collector, this.#state, this.#feed);
+    this.#feed = new Subscriptions(file.split);
+    this.#plain = new Parser(file, config, collector);
+    this.#machine = machine;
+    machine.host = this;
+    subscribe(collector, this.#plain.state, this.#feed);
   }
 
-  /** Whether some collector needs every record parsed. */
   get parsesAll(): boolean {
     return this.#feed.records.some(({ reason }) => reason === FOR_WHOLE);
   }
 
-  /** Tallies whole lines, and gives how many there are. */
   read(parts: readonly Uint8Array[], line: number): number {
     const bytes = this.#machine.load(parts);
-    if (!bytes || !isUtf8(bytes)) return this.#parse(Buffer.concat(parts), line, this.#state);
+    if (!bytes || !isUtf8(bytes)) return this.#plain.read(parts, line);
     try {
       const wanted = this.#feed.records.reduce((bits, { reason }) => bits | reason, 0);
       return this.#machine.scan(line, wanted) - line;
     } catch (error) {
       // The fault was met in an abridged record. The message is the one that the whole record gives.
-      this.#parse(bytes, line, this.#collector.start());
+      this.#plain.read(parts, line, this.#collector.start());
       throw error;
     }
   }
 
   finish(): State {
     this.#machine.release();
-    return this.#state;
+    return this.#plain.finish();
   }
 
   onShape(group: number, address: number): number {
@@ -98,7 +104,7 @@ export class Scanner<State> implements Host {
   onRecord(shape: number, reasons: number): void {
     const position = this.#position();
     const entryFor = (reason: number): Entry =>
-      new LazyEntry(this.#fields(shape, reason, position), this.#feed.split, position, this.#withRoles);
+      new LazyEntry(this.#fields(shape, reason, position), this.#feed.split, position, this.#plain.withRoles);
     const whole = reasons & FOR_WHOLE ? entryFor(FOR_WHOLE) : undefined;
     for (const { reason, visit } of this.#feed.records)
       if (reason & reasons) visit(whole ?? entryFor(reason), position, 1);
@@ -106,7 +112,7 @@ export class Scanner<State> implements Host {
 
   onOther(): void {
     const { line, lineStart, lineEnd } = this.#machine;
-    this.#parse(this.#machine.bytes(lineStart, lineEnd), line, this.#state);
+    this.#plain.read([this.#machine.bytes(lineStart, lineEnd)], line);
   }
 
   takeGroups(): void {
@@ -125,7 +131,7 @@ export class Scanner<State> implements Host {
   #open(shape: number, group: number, visits: Visit[]): void {
     if (this.#last?.position.line !== this.#machine.line) {
       const position = this.#position();
-      this.#last = { entry: this.#withRoles(this.#fields(shape, 0, position), position), position };
+      this.#last = { entry: this.#plain.withRoles(this.#fields(shape, 0, position), position), position };
     }
     this.#groups.set(group, { entry: this.#last.entry, position: this.#last.position, visits });
   }
@@ -141,16 +147,5 @@ export class Scanner<State> implements Host {
         ? machine.text(machine.lineStart, machine.lineEnd)
         : abridge(machine, this.#kept.get(shape) ?? new Set(), reason);
     return parseRecord(text, position);
-  }
-
-  /** The plain way. */
-  #parse(bytes: Buffer, firstLine: number, state: State): number {
-    const lines = splitLines(bytes, firstLine);
-    for (const { bytes: each, line } of lines) {
-      const position = { file: this.#file, line };
-      const fields = parseLine(each, position);
-      if (fields) this.#collector.add(state, this.#withRoles(fields, position), position);
-    }
-    return lines.length;
   }
 }

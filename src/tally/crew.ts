@@ -1,4 +1,3 @@
-import { availableParallelism } from 'node:os';
 import { countLines } from '../corpus/lines.ts';
 import { INPUT_BYTES } from '../scan/protocol.ts';
 import { type Block, Hand } from './hand.ts';
@@ -6,13 +5,7 @@ import type { Job } from './job.ts';
 
 /** Less than this is read before a thread would have started. */
 export const WORTH_THREADS = 32 << 20;
-const THREAD_MEMORY = 512 << 20;
 const LONG_LINE = 4096;
-
-/** How many threads to run beside the main one, at most. */
-export function spareThreads(): number {
-  return Math.min(availableParallelism() - 1, Math.floor(process.availableMemory() / THREAD_MEMORY));
-}
 
 /** The threads that share a file, block by block. One is started only when all the others are busy. */
 export class Crew {

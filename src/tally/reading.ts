@@ -2,7 +2,8 @@ import type { CorpusFile } from '../corpus/files.ts';
 import { countLines, wholeLines } from '../corpus/lines.ts';
 import { readStored, storageOf } from '../corpus/open.ts';
 import { readRecords } from '../corpus/read.ts';
-import { Scanner } from '../scan/scanner.ts';
+import { Parser } from '../scan/parser.ts';
+import { blockReader } from '../scan/scanner.ts';
 import { recycled } from '../source/chunks.ts';
 import { sizeOnDisk } from '../source/work-tree.ts';
 import type { Block } from './hand.ts';
@@ -83,7 +84,7 @@ export class FileReading<State> {
   /** This thread reads the lines and numbers them. It scans a block itself only when no other thread is free. */
   async #scan(chunks: Chunks, firstLine: number): Promise<{ state: State; next: number }> {
     const [{ config, collector, crew }, file] = [this.#pass, this.#file];
-    const scanner = new Scanner(file, config, collector);
+    const scanner = blockReader(file, config, collector);
     const isSkimmed = this.#hasHasher && !scanner.parsesAll;
     let [line, states] = [firstLine, [] as State[]];
     try {
@@ -93,7 +94,7 @@ export class FileReading<State> {
       }
     } finally {
       // A block that another thread failed on came before any that failed here, so its error replaces ours.
-      const replay = (block: Block): unknown => new Scanner(file, config, collector).read(block.parts, block.line);
+      const replay = (block: Block): unknown => new Parser(file, config, collector).read(block.parts, block.line);
       states = ((await crew?.collect(replay)) ?? []) as State[];
     }
     return { state: states.reduce((a, b) => collector.merge(a, b), scanner.finish()), next: line };

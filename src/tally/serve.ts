@@ -1,6 +1,7 @@
 import type { MessagePort } from 'node:worker_threads';
 import { messageOf } from '../model/failure.ts';
-import { Scanner } from '../scan/scanner.ts';
+import type { BlockReader } from '../scan/parser.ts';
+import { blockReader } from '../scan/scanner.ts';
 import { Cache } from '../source/cache.ts';
 import { flatten } from '../source/serial.ts';
 import { workTree } from '../source/work-tree.ts';
@@ -11,7 +12,7 @@ import { type Cook, openJob } from './job.ts';
 /** One worker thread, from inside. */
 export async function serve(port: MessagePort, { job, signals }: Hiring, cook: Cook): Promise<void> {
   const { config, collector } = await openJob(job, cook);
-  let scanner: Scanner<unknown> | undefined;
+  let scanner: BlockReader<unknown> | undefined;
   let failure: Share | undefined;
 
   const answer = (value: unknown): void => {
@@ -21,7 +22,7 @@ export async function serve(port: MessagePort, { job, signals }: Hiring, cook: C
 
   function scan(block: Block): void {
     try {
-      scanner ??= new Scanner(block.file, config, collector);
+      scanner ??= blockReader(block.file, config, collector);
       if (!failure) scanner.read(block.parts, block.line);
     } catch (error) {
       failure = {

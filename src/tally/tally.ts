@@ -7,11 +7,12 @@ import type { Entry, Role } from '../model/record.ts';
 import { Cache } from '../source/cache.ts';
 import type { Source } from '../source/source.ts';
 import { sizeOnDisk } from '../source/work-tree.ts';
-import { Crew, spareThreads, WORTH_THREADS } from './crew.ts';
+import { Crew, WORTH_THREADS } from './crew.ts';
 import { tallyFile } from './file.ts';
 import { type Cluster, type Delivery, type Job, jobKey, jobOf } from './job.ts';
 import type { Pass } from './pass.ts';
 import { shareFiles } from './shards.ts';
+import { spareThreads } from './spare-threads.ts';
 
 export interface Corpus {
   source: Source;

@@ -1,0 +1,45 @@
+import type { Config } from '../config/config.ts';
+import type { CorpusFile } from '../corpus/files.ts';
+import { parseLine } from '../corpus/json.ts';
+import { splitLines } from '../corpus/lines.ts';
+import { type RoleReader, roleReader } from '../corpus/roles.ts';
+import type { Collector } from '../model/collector.ts';
+
+/** Tallies blocks of a JSON Lines file. */
+export interface BlockReader<State> {
+  /** Whether every record is parsed. */
+  readonly parsesAll: boolean;
+  /** Tallies whole lines, from this one on, and gives how many there are. */
+  read(parts: readonly Uint8Array[], line: number): number;
+  finish(): State;
+}
+
+/** The plain way: `JSON.parse` for every line. */
+export class Parser<State> implements BlockReader<State> {
+  readonly parsesAll = true;
+  readonly state: State;
+  readonly withRoles: RoleReader;
+  readonly #file: string;
+  readonly #collector: Collector<State, unknown>;
+
+  constructor({ path, split }: CorpusFile, config: Config, collector: Collector<State, unknown>) {
+    this.state = collector.start();
+    this.withRoles = roleReader(config, split);
+    this.#file = path;
+    this.#collector = collector;
+  }
+
+  read(parts: readonly Uint8Array[], firstLine: number, state: State = this.state): number {
+    const lines = splitLines(Buffer.concat(parts), firstLine);
+    for (const { bytes, line } of lines) {
+      const position = { file: this.#file, line };
+      const fields = parseLine(bytes, position);
+      if (fields) this.#collector.add(state, this.withRoles(fields, position), position);
+    }
+    return lines.length;
+  }
+
+  finish(): State {
+    return this.state;
+  }
+}
