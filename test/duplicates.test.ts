@@ -48,11 +48,12 @@ test('long keys are told apart by their ends, and are shown without an address',
   expect(findings).toMatchObject([{ line: 3, message: expect.stringContaining('[email] qqq') }]);
 });
 
-test('a corpus that was appended to itself lists a thousand duplicates, and counts the rest', async () => {
+test('a corpus that was appended to itself lists a thousand duplicates, and counts them all', async () => {
   const records = Array.from({ length: 5000 }, (_, id) => record(id));
   const folder = dataset([...records, ...records]);
   const { findings } = await folder.json('build');
   expect(findings).toHaveLength(1001);
-  expect(findings.at(-1)).toMatchObject({ line: 6001, message: expect.stringContaining('4,000 more records repeat') });
+  expect(findings.at(-1)).toMatchObject({ line: 6000 });
+  expect((await folder.run('build')).stderr).toMatch(/^oracles.jsonl: .*5,000 records repeat/);
   expect((await folder.json('explain', 'duplicates')).records).toHaveLength(5000);
 });

@@ -10,9 +10,10 @@ export function uniqueFindings({ count, repeats }: Duplicates): Finding[] {
   const findings: Finding[] = [];
   for (const { position, first, key, value } of repeats()) {
     if (findings.length === MOST_LISTED) {
-      const rest = counted((count ?? 0) - MOST_LISTED, 'more record repeats', 'more records repeat');
-      const message = `From here on, ${rest} an id or a fingerprint. \`datasheet explain duplicates\` lists them all.`;
-      return [...findings, finding('duplicate', message, position)];
+      const [all, listed] = [counted(count ?? 0, 'record'), counted(MOST_LISTED, 'finding')];
+      const message = `${all} repeat an id or a fingerprint. Only the first ${listed} follow; \`datasheet explain duplicates\` lists them all.`;
+      // It goes first, since a terminal shows only a few findings of a code.
+      return [finding('duplicate', message, { file: findings[0]?.file }), ...findings];
     }
     const where =
       first.file === position.file && first.line !== position.line
