@@ -14,11 +14,9 @@ export function asFailure(error: unknown, cwd: string): DatasheetError {
   }
   if (error instanceof Error && 'syscall' in error) {
     const file = 'path' in error ? relative(cwd, String(error.path)) : undefined;
-    return new DatasheetError(
-      'system',
-      `The system refused (${error.message}). Check the permissions and the free space.`,
-      { file },
-    );
+    const remedy =
+      error.syscall === 'uv_os_homedir' ? 'Set HOME to any folder.' : 'Check the permissions and the free space.';
+    return new DatasheetError('system', `The system refused (${error.message}). ${remedy}`, { file });
   }
   return new DatasheetError(
     'system',
