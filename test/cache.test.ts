@@ -127,6 +127,18 @@ describe('the cache of tallies', () => {
     expect(reads).toHaveBeenCalled();
   });
 
+  test.each([
+    ['remove', 'team3'],
+    ['redact', 'ada@python.org'],
+  ])('has nothing left of what `%s` took out', async (command, gone) => {
+    const folder = dataset(bulk(200), 'custom: { texts: { distinct: record.source_before } }');
+    const isCached = () => entries().some((entry) => readFileSync(entry).includes(gone));
+    await folder.ok('build');
+    expect(isCached()).toBe(true);
+    await folder.ok(command, gone);
+    expect(isCached()).toBe(false);
+  });
+
   test('drops an entry that has not been used for a month', async () => {
     await scanned(dataset(bulk(200)));
     const [old] = entries();

@@ -7,6 +7,7 @@ import type { Position } from '../model/position.ts';
 import { valueDigest } from '../model/record-digest.ts';
 import { type Dataset, openDataset, requireRecords } from '../pipeline/dataset.ts';
 import { Transaction } from '../plan/transaction.ts';
+import { Cache } from '../source/cache.ts';
 import { skimFile } from '../source/source.ts';
 import { workTree } from '../source/work-tree.ts';
 import { cannotRewrite } from './by-hand.ts';
@@ -80,6 +81,7 @@ export async function redact(address: string, options: BuildOptions): Promise<Re
     if (renamed.size > 0) transaction.write(NOTES_FILE, formatNotes(notes));
     return { records: made.length, byHand: stuck };
   });
+  new Cache().clear();
   const rebuilt = byHand ?? (await rebuildAfterEdit(options));
   const settled = new Set([...texts, ...[...dataset.files, ...dataset.sets].map(({ path }) => path)]);
   return {

@@ -14,6 +14,7 @@ import { decode } from '../model/text.ts';
 import { openDataset } from '../pipeline/dataset.ts';
 import { creditedAmong } from '../pipeline/takedown.ts';
 import { Transaction } from '../plan/transaction.ts';
+import { Cache } from '../source/cache.ts';
 import { workTree } from '../source/work-tree.ts';
 import { leftToDrop } from './by-hand.ts';
 import { noteDepartures } from './departures.ts';
@@ -79,6 +80,7 @@ export async function remove(target: string, options: RemoveOptions): Promise<Ta
     }
     if (moves.length > 0) await applyMoves(root, dataset, selection, moves, transaction);
   });
+  new Cache().clear();
 
   // Offline, since another project's network fault must not hold it up.
   const isTakedown = found.length + creditedAmong([target], dataset.lock).length > 0;

@@ -61,6 +61,13 @@ export class Cache {
     } catch {}
   }
 
+  /** For an edit that takes a name or an address out of a corpus. No entry says which dataset it is of, so all go. */
+  clear(): void {
+    try {
+      rmSync(this.#folder, { recursive: true, force: true });
+    } catch {}
+  }
+
   #fileOf(key: string): string {
     return join(this.#folder, sha256(`${buildId()}\0${key}`).slice(0, 40));
   }
