@@ -113,20 +113,27 @@ test('an input that is not staged is named', async () => {
   );
 });
 
-test('--staged checks the real content behind a Git LFS pointer', async () => {
+/** A built dataset whose corpus is committed as a Git LFS pointer, with the content nowhere. */
+async function behindPointer() {
   const folder = dataset([record(1)]);
   await folder.ok('build');
   const content = folder.read('oracles.jsonl');
   const oid = sha256(content);
-  folder
-    .write({
-      'oracles.jsonl': `version https://git-lfs.github.com/spec/v1\noid sha256:${oid}\nsize ${content.length}\n`,
-    })
-    .commit();
+  const pointer = `version https://git-lfs.github.com/spec/v1\noid sha256:${oid}\nsize ${content.length}\n`;
+  folder.write({ 'oracles.jsonl': pointer }).commit();
+  return { folder, content, stored: `.git/lfs/objects/${oid.slice(0, 2)}/${oid.slice(2, 4)}/${oid}` };
+}
 
-  await folder.write({ 'oracles.jsonl': content }).ok('check', '--staged');
+test('--staged checks the real content behind a Git LFS pointer', async () => {
+  const { folder, content, stored } = await behindPointer();
+  await folder.write({ 'oracles.jsonl': content }).ok('check', '--staged', '--no-cache');
   expect((await folder.append(record(2)).failure('check', '--staged')).message).toContain('LFS pointer');
-  await folder
-    .write({ [`.git/lfs/objects/${oid.slice(0, 2)}/${oid.slice(2, 4)}/${oid}`]: content })
-    .ok('check', '--staged');
+  await folder.write({ [stored]: content }).ok('check', '--staged');
+});
+
+test('a Git LFS pointer that has passed needs its content no more, since it fixes that content', async () => {
+  const { folder, content } = await behindPointer();
+  await folder.write({ 'oracles.jsonl': content }).ok('check', '--staged');
+  await folder.append(record(2)).ok('check', '--staged');
+  expect((await folder.failure('check', '--staged', '--no-cache')).message).toContain('LFS pointer');
 });
