@@ -30,9 +30,9 @@ test('a layer imports only from the layers before it', () => {
 
 test('the model does no I/O', () => {
   const model = files.filter(({ path }) => path.startsWith('model/'));
-  expect(model.flatMap(({ text }) => importsOf(text)).filter((name) => /^(node:(?!crypto)|execa)/.test(name))).toEqual(
-    [],
-  );
+  expect(
+    model.flatMap(({ text }) => importsOf(text)).filter((name) => /^(node:(?!crypto|path)|execa)/.test(name)),
+  ).toEqual([]);
 });
 
 test('only the command line reads the environment, prints or exits', () => {

@@ -14,6 +14,8 @@ export type Config = Settings &
     projectRows?: Map<string, Fields>;
     /** What `audit` and `verify` have kept, once it has been read. */
     evidence?: Evidence;
+    /** Citation key → the licence identified there, for the records that name none, once the texts have been read. */
+    identified?: Map<string, string>;
     /** In a takedown, a record dated after the snapshot moves the snapshot, and is no error. */
     toleratesLateRecords?: boolean;
   };

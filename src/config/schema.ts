@@ -40,8 +40,8 @@ const dataset = z.strictObject({
 const licenses = z.strictObject({
   allow: z
     .union([z.literal('any'), z.array(text)], 'must be a list of SPDX ids, such as [MIT, ISC], or `any`')
-    .default(DEFAULT_ALLOW)
-    .describe('The SPDX ids that records may be under, or `any`.'),
+    .optional()
+    .meta({ description: 'The SPDX ids that records may be under, or `any`.', default: DEFAULT_ALLOW }),
   texts: z.boolean().default(true).describe('Whether to fetch and ship the licence texts.'),
   directory: text
     .overwrite((path) => posix.normalize(path.replaceAll('\\', '/')).replace(/\/$/, ''))

@@ -1,4 +1,5 @@
 import type { Config } from '../config/config.ts';
+import { citationKeyOf } from '../model/citation.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { quoted } from '../model/phrases.ts';
 import type { Position } from '../model/position.ts';
@@ -54,7 +55,9 @@ export function roleReader(config: Config, split?: string, wanted: readonly Role
     }
     for (const binding of layout.bindings)
       if (binding.readsTable) read(binding, { ...fields, project: project ?? null });
-    return { fields, role, columns: layout.columns, split, project };
+    const identified = role.license === undefined ? config.identified?.get(citationKeyOf(role)) : undefined;
+    if (identified !== undefined) role.license = identified;
+    return { fields, role, columns: layout.columns, split, project, isIdentified: identified !== undefined };
   };
 }
 

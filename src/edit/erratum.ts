@@ -7,6 +7,7 @@ import { openDataset } from '../pipeline/dataset.ts';
 import { departuresFrom } from '../pipeline/departures.ts';
 import { recall } from '../pipeline/external.ts';
 import { openBases } from '../pipeline/history.ts';
+import { withStoredLicenses } from '../pipeline/identified.ts';
 import { NO_ERRAND } from '../pipeline/recipes.ts';
 import { survey } from '../pipeline/survey.ts';
 import { Transaction } from '../plan/transaction.ts';
@@ -33,12 +34,15 @@ export async function erratum(text: string, options: ErratumOptions): Promise<{ 
   const { source, config } = dataset;
 
   // The text is a template. One that cannot be printed would fail every build from now on.
-  const { figures, coverage } = dataset.isUnseen ? await recall(dataset) : await survey(dataset, NO_ERRAND);
+  const { figures, coverage } = dataset.isUnseen
+    ? await recall(dataset)
+    : await survey(await withStoredLicenses(dataset), NO_ERRAND);
   const view = makeView({
     config,
     figures,
     coverage,
     corpus: [],
+    claims: [],
     credits: [],
     allow: null,
     texts: null,

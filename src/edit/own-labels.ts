@@ -4,6 +4,7 @@ import { combine, only } from '../model/collector.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { asNumber, type Entry, isFields, type Value } from '../model/record.ts';
 import type { Dataset } from '../pipeline/dataset.ts';
+import { withStoredLicenses } from '../pipeline/identified.ts';
 import { survey } from '../pipeline/survey.ts';
 
 /** The texts in the custom figures that only some records give. Any may be their project's name in another form. */
@@ -12,7 +13,7 @@ export async function ownLabels(dataset: Dataset, isTheirs: (entry: Entry) => bo
   try {
     const counter = await figureCollector(dataset.config, true);
     const sides = combine({ theirs: only(isTheirs, counter), others: only((entry) => !isTheirs(entry), counter) });
-    const { extra } = await survey(dataset, { collector: sides });
+    const { extra } = await survey(await withStoredLicenses(dataset), { collector: sides });
     const labels = (side: typeof extra.theirs): string[] =>
       labelsIn(toStored({ ...side.figures(), splits: null, sets: {}, releases: {} }).custom ?? null);
     const shared = new Set(labels(extra.others));

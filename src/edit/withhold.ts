@@ -9,6 +9,7 @@ import { DatasheetError } from '../model/failure.ts';
 import type { Code } from '../model/finding.ts';
 import { quoted } from '../model/phrases.ts';
 import { type Dataset, openDataset, requireRecords } from '../pipeline/dataset.ts';
+import { beforeIdentification } from '../pipeline/identified.ts';
 import { resolveMirror, reviewLicenses } from '../pipeline/licensing.ts';
 import { observe } from '../pipeline/observe.ts';
 import { Transaction } from '../plan/transaction.ts';
@@ -86,7 +87,7 @@ async function refused(root: string, dataset: Dataset, options: WithholdOptions)
   const { config } = dataset;
   const reach = { root, mirror: resolveMirror(root, options.mirror), network: !options.offline, isCheck: false };
   const policy = readPolicy(config);
-  const { coverage, claims } = await observe(root, dataset);
+  const { coverage, claims } = await observe(root, beforeIdentification(dataset));
   const { rulings } = await reviewLicenses(dataset, claims, coverage, policy, reach);
   const reasons = new Map(
     rulings.flatMap((ruling) => {

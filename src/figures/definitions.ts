@@ -6,6 +6,7 @@ import { type Position, showPlace } from '../model/position.ts';
 import { projectKey } from '../model/project.ts';
 import { type Entry, eachString, type Role } from '../model/record.ts';
 import { isFilled } from './fields.ts';
+import { hasIdentifiedLicense } from './identified.ts';
 import type { Duplicates } from './repeats.ts';
 
 /** What a figure means, and which records are behind it. */
@@ -136,6 +137,10 @@ export const DEFINITIONS: Record<Exclude<keyof PartFigures, 'custom' | 'caveats'
     ({ role }) => role.license && spdxSpelling(role.license),
     " Licences are in SPDX's spelling.",
   ),
+  identified: () => ({
+    text: "The records that name no licence, and whose licence was identified from their project's texts at the cited commit.",
+    covers: hasIdentifiedLicense,
+  }),
   byGranularity: rows('granularity', ({ role }) => role.granularity),
   byLanguage: rows('language', ({ role }) => role.language),
   bySplit: rows('split', ({ split }) => split),

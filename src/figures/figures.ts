@@ -14,8 +14,9 @@ import { duplicateCollector } from './duplicates.ts';
 import { emailCollector } from './emails.ts';
 import { evidenceCollector } from './evidence.ts';
 import { fieldCollector } from './fields.ts';
+import { identifiedCollector } from './identified.ts';
 import type { Duplicates } from './repeats.ts';
-import { type Counts, countBy, toRows } from './rows.ts';
+import { type Counts, countBy, portion, toRows } from './rows.ts';
 
 const BUILT_IN = {
   coverage: coverageCollector,
@@ -53,29 +54,33 @@ function collectorFor(
     mapResult(collectorFor(siblings, tools), (counted) => counted.figures());
   const own = optional(custom?.(entries, { config, path: ['custom'], isLenient, everyFigure }) ?? false);
 
-  return mapResult(combine({ ...BUILT_IN, evidence: evidenceCollector(config), own }), (counted) => ({
-    coverage: counted.coverage,
-    duplicates: counted.duplicates,
-    figures(snapshot, others = { splits: null, sets: null, releases: null }) {
-      const { records } = counted.coverage;
-      const rows = (counts: Counts): Row[] | null => (counts.size > 0 ? toRows(counts, records) : null);
-      const byProject = rows(counted.projects);
-      const builtIn = {
-        records,
-        projects: byProject?.length ?? null,
-        ...dateFigures(counted.dates, config, snapshot),
-        byProject,
-        byLicense: rows(counted.licenses),
-        byGranularity: rows(counted.granularities),
-        byLanguage: rows(counted.languages),
-        bySplit: rows(counted.splits),
-        concentration: byProject && concentration(byProject, records),
-        emails: counted.emails,
-        duplicates: counted.duplicates.count,
-        fields: counted.fields,
-        ...counted.evidence,
-      };
-      return { ...builtIn, custom: counted.own?.({ ...builtIn, ...others }) ?? {} };
-    },
-  }));
+  return mapResult(
+    combine({ ...BUILT_IN, evidence: evidenceCollector(config), identified: identifiedCollector(config), own }),
+    (counted) => ({
+      coverage: counted.coverage,
+      duplicates: counted.duplicates,
+      figures(snapshot, others = { splits: null, sets: null, releases: null }) {
+        const { records } = counted.coverage;
+        const rows = (counts: Counts): Row[] | null => (counts.size > 0 ? toRows(counts, records) : null);
+        const byProject = rows(counted.projects);
+        const builtIn = {
+          records,
+          projects: byProject?.length ?? null,
+          ...dateFigures(counted.dates, config, snapshot),
+          byProject,
+          byLicense: rows(counted.licenses),
+          identified: portion(counted.identified, records),
+          byGranularity: rows(counted.granularities),
+          byLanguage: rows(counted.languages),
+          bySplit: rows(counted.splits),
+          concentration: byProject && concentration(byProject, records),
+          emails: counted.emails,
+          duplicates: counted.duplicates.count,
+          fields: counted.fields,
+          ...counted.evidence,
+        };
+        return { ...builtIn, custom: counted.own?.({ ...builtIn, ...others }) ?? {} };
+      },
+    }),
+  );
 }

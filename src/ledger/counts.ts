@@ -23,7 +23,9 @@ function storeFields(fields: Fields, name: string, omitted?: string): Fields {
   for (const key in fields) {
     const isDerived =
       (key === 'share' && name !== 'custom' && 'records' in fields) || (key === 'gini' && 'top1' in fields);
-    if (!isDerived && key !== omitted) entries.push([key, store(fields[key], key)]);
+    // Where no licence was identified, the figures are stored just as they were before there was such a figure.
+    const isDefault = key === 'identified' && 'byLicense' in fields && (fields[key] as Fields).records === 0;
+    if (!isDerived && !isDefault && key !== omitted) entries.push([key, store(fields[key], key)]);
   }
   return Object.fromEntries(entries);
 }

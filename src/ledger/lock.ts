@@ -10,7 +10,7 @@ import { refuseNewer } from './version.ts';
 
 const FORMAT = 1;
 /** Raised only by a release that changes the bytes of an output. */
-export const RENDER_REVISION = 1;
+export const RENDER_REVISION = 2;
 
 const optionalText = z.string().optional();
 const flag = z.boolean().optional();
@@ -42,6 +42,8 @@ const externalSchema = z.object({
       isRef: flag,
       file: optionalText,
       license: optionalText,
+      identified: optionalText,
+      dates: z.object({ first: z.string(), last: z.string() }).optional(),
       records: z.number(),
       isOutside: flag,
     }),

@@ -29,7 +29,9 @@ function revivePart(stored: Fields): PartFigures {
         ?.map((row) => ({ ...row, value: Number(row.value) }))
         .sort((a, b) => a.value - b.value) ?? null,
     byProject,
-    ...Object.fromEntries(['byLicense', 'byGranularity', 'byLanguage', 'bySplit'].map((name) => [name, rows(name)])),
+    byLicense: rows('byLicense'),
+    identified: withShare(isFields(stored.identified) ? stored.identified : { records: 0 }, total),
+    ...Object.fromEntries(['byGranularity', 'byLanguage', 'bySplit'].map((name) => [name, rows(name)])),
     concentration: concentration && {
       ...mapValues(concentration, (part) => reviveCustom(part, total)),
       gini: gini(byProject?.map(({ records }) => records) ?? []),

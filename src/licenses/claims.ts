@@ -1,5 +1,6 @@
-import { posix } from 'node:path';
+import { citedBy } from '../model/citation.ts';
 import { type Collector, counting, mergeMaps } from '../model/collector.ts';
+import { type DateRange, joinRanges } from '../model/date-range.ts';
 import { least, sortedBy } from '../model/order.ts';
 import { byPosition, type Position } from '../model/position.ts';
 import { projectKey, withoutCredentials } from '../model/project.ts';
@@ -15,6 +16,10 @@ export interface Claim {
   isRef?: boolean;
   file?: string;
   license?: string;
+  /** Where the records name no licence: the one that was identified from the texts at their commit. */
+  identified?: string;
+  /** Only where texts are shipped. */
+  dates?: DateRange;
   records: number;
   /** The records are a set's, and so outside the totals. */
   isOutside?: boolean;
@@ -30,19 +35,24 @@ export function claimKey({ role }: Entry, texts: boolean): string {
 }
 
 export function claimCollector(texts: boolean): Collector<Map<string, Claim>, Claim[]> {
-  const roles: Role[] = ['project', 'url', 'license', ...(texts ? (['commit', 'ref', 'licenseFile'] as const) : [])];
+  const roles: Role[] = [
+    'project',
+    'url',
+    'license',
+    ...(texts ? (['commit', 'ref', 'licenseFile', 'date'] as const) : []),
+  ];
   return {
     start: () => new Map(),
     ...counting(
       (feed, visit) => feed.byRoles(roles, visit),
       (claims, entry, position, records) => {
         const key = claimKey(entry, texts);
-        const { project, url, license, id, commit, ref, licenseFile } = entry.role;
+        const { project, url, license, id, commit, ref, date } = entry.role;
         const claim: Claim = { key, project, url: url && withoutCredentials(url), license, id, position, records };
         if (texts) {
-          claim.commit = commit?.toLowerCase() ?? ref;
+          Object.assign(claim, citedBy(entry.role));
           if (commit === undefined && ref !== undefined) claim.isRef = true;
-          claim.file = licenseFile && posix.normalize(licenseFile.replaceAll('\\', '/'));
+          if (date !== undefined) claim.dates = { first: date, last: date };
         }
         const known = claims.get(key);
         claims.set(key, known ? join(known, claim) : claim);
@@ -56,6 +66,7 @@ export function claimCollector(texts: boolean): Collector<Map<string, Claim>, Cl
 function join(a: Claim, b: Claim): Claim {
   const first = byPosition(a.position, b.position) <= 0 ? a : b;
   first.project = least(a.project, b.project);
+  first.dates = joinRanges(a.dates, b.dates);
   first.records = a.records + b.records;
   return first;
 }

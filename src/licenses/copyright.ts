@@ -1,45 +1,87 @@
 import { maskAddresses } from '../model/addresses.ts';
 import { skim } from '../model/text.ts';
 
-const DECORATION = /^(?:[\s#*>/;+=|_-]|\.\. )+|[\s*_|\\]+$/g;
-/** "Copyright 2020 …", "Copyright (c) Name", "© Name", "(c) 2020 …", "Copyright The Authors". */
-const OPENING = /^:?(?:(?:portions )?copyright:?\s*(?:\(c\)|©|&copy;|\d{4})|©|\(c\)\s*\d{4})/i;
-const NAMED = /^Copyright:? (?:by |[Tt]he )?(?!Holders?\b|Notices?\b|Licen[cs]e|Owner|FAQ)\p{Lu}/u;
-/** "MIT 2013 (c) Name". */
-const YEAR_FIRST = /\b\d{4} \(c\) \S/;
+const DECORATION = /^(?:[\s#*>/;+=|_~-]|\.\. )+|[\s*_|\\]+$/g;
+const SIGN = '(?:\\(c\\)|©|&copy;)';
+/** The words that follow "copyright" in a licence's own sentences. They name no holder. */
+const LEGAL_WORDS =
+  '(?:notices?|holders?|owners?|ownership|licen[cs]\\w*|laws?|and|or|in|of|on|to|for|is|as|that|with|statements?|interest|information|disclaimer|protection|treaty|assignment|status|lines?|headers?|permission|faq|act|claims?|terms|year|dates?|infringement|notification|designation|grant)';
+
+/** "Copyright 2020 …", "Copyright (c) Name", "© Name" or "(c) 2020 …", anywhere in a line. */
+const DATED = new RegExp(
+  `copyright(?:ed)?[:,]?\\s*(?:${SIGN}|[[<{]?\\d{4})|©|\\(c\\)\\s*\\d{4}|\\b\\d{4} \\(c\\) \\S`,
+  'i',
+);
+/** "Copyright Name" at the start of a line, in any letter case. */
+const NAMED = /^:?(?:[Pp]ortions )?(?:Copyright|COPYRIGHT):? (?:by |[Tt]he )?(?:- )?(?=[\p{L}\d@$[<{])/u;
+/** "Rust port Copyright Name". */
+const NAMED_LATER = /^(?:\S+ ){1,5}Copyright (?:by |[Tt]he )?(?=\p{Lu})/u;
+const STARTS_WITH_LEGAL_WORD = new RegExp(`^${LEGAL_WORDS}\\b(?!-)`, 'i');
+
 /** The Python licence quotes its notice in the middle of a sentence. */
-const QUOTED = /"(Copyright (?:\(c\)|©) \d{4}[^"]{0,300})"/g;
-const UNFINISHED = /(?:,|\b\d{4}|\band|\bby|\(c\))$/i;
-const END_OF_NOTICE = /^(?:$|Permission |Redistribution |Licen[cs]ed |This )/;
-/** Blanks in a standard text, the notice of the licence's own author, and bytes that are not UTF-8. */
-const NOT_THE_PROJECTS = /[[<{]\s*(?:yyyy|year|name of)|\b(?:yyyy|19yy)\b|\(c\) year\b|\uFFFD/i;
-const LICENSE_AUTHOR = /^\s*Everyone is permitted to copy/m;
-const LONGEST = 300;
+const QUOTED = /"(Copyright\s+(?:\(c\)|©)\s+\d{4}[^"]{0,400})"/g;
+/** A line that starts the licence's terms or another sentence, and so does not continue a notice. */
+const END_OF_NOTICE =
+  /^(?:$|(?:Permission|Redistribution|Licen[cs]ed?|Released|Distributed|This|These|The (?:above|following|software)|Everyone|You|Use|Unless|See|Based|Some rights|All rights|SPDX|Files?(?=:))\b|\w+\/\S+$|.{0,30}\bLicen[cs]e\b.{0,15}$)/i;
+const MAX_WRAPPED_LINES = 60;
+
+/** A blank in a standard text, such as `<year>`, `[name of copyright owner]` or `${licensor name}`. */
+const PLACEHOLDER =
+  /\$?[[<{]+[^\]>}@]*\b(?:yyyy|years?|dates?|(?:full ?)?name|owner|holders?|author|organi[sz]ation)\b[^\]>}@]*[\]>}]+|\b(?:yyyy|19[xy]{2}|20xx|year|name of author|your name|by AUTHOR EMAIL)\b|_{4,}|\(C\) \./gi;
+/** The authors of licences put their own notice on the licence's text. */
+const LICENSE_AUTHOR =
+  /Free Software Foundation|Sam Hocevar|Perl Foundation|LaTeX3|Affero,? Inc|MongoDB|Lawrence (?:E\. )?Rosen|MariaDB|EUPL/;
+const ABOUT_THE_TEXT =
+  /Everyone is permitted to copy|\b(?:This licen[cs]e is|License text) Copyright|EUPL ©|\bVersion [\d.]+, \d* ?\w+ \d{4}/i;
 
 /** The copyright notices in a licence file, each on one line, with addresses masked. */
 export function copyrightLines(bytes: Uint8Array): string[] {
-  const text = skim(bytes);
-  const lines = text.split('\n').map((line) =>
-    line
-      .slice(0, 1000)
-      .replace(DECORATION, '')
-      .replace(/\[([^\]]+)\]\(\S+\)/g, '$1'),
-  );
+  // A byte that is not UTF-8 must not cost the holder the credit, so it is shown as a question mark.
+  const text = skim(bytes).replaceAll('\uFFFD', '?');
+  const quoted = Array.from(text.matchAll(QUOTED), ([, notice = '']) => notice);
+  const lines = text
+    .replace(QUOTED, '')
+    .split('\n')
+    .map((line) =>
+      line
+        .slice(0, 5000)
+        .replace(DECORATION, '')
+        .replace(/\[([^\]]+)\]\(\S+\)/g, '$1'),
+    );
+
   const notices = lines.flatMap((line, index) => {
-    if (!isNotice(line) || LICENSE_AUTHOR.test(lines.slice(index + 1, index + 5).join('\n'))) return [];
-    let notice = line;
-    for (const next of lines.slice(index + 1, index + 4)) {
-      if (!UNFINISHED.test(notice) || END_OF_NOTICE.test(next) || isNotice(next)) break;
-      notice += ` ${next}`;
-    }
-    return [notice];
+    if (!isNotice(line)) return [];
+    const notice = unwrap(line, lines.slice(index + 1, index + 1 + MAX_WRAPPED_LINES));
+    const around = lines.slice(Math.max(0, index - 2), index + 6).join(' ');
+    return LICENSE_AUTHOR.test(notice) && ABOUT_THE_TEXT.test(around) ? [] : notice;
   });
-  return [...notices, ...Array.from(text.matchAll(QUOTED), ([, notice = '']) => notice)]
-    .filter((notice) => !NOT_THE_PROJECTS.test(notice))
-    .map((notice) => maskAddresses(notice.replace(/\s+/g, ' ')).replaceAll('<[email]>', '[email]'))
-    .map((notice) => (notice.length > LONGEST ? `${notice.slice(0, LONGEST)}…` : notice));
+  return [...notices, ...quoted]
+    .filter(namesSomeone)
+    .map((notice) => maskAddresses(notice.replace(/\s+/g, ' ')).replaceAll('<[email]>', '[email]'));
 }
 
 function isNotice(line: string): boolean {
-  return OPENING.test(line) || NAMED.test(line) || YEAR_FIRST.test(line);
+  if (DATED.test(line)) return true;
+  const opening = NAMED.exec(line) ?? NAMED_LATER.exec(line);
+  return opening !== null && !STARTS_WITH_LEGAL_WORD.test(line.slice(opening[0].length));
+}
+
+/** A notice goes on to the end of its paragraph, unless another notice or the licence's terms start first. */
+function unwrap(first: string, following: string[]): string {
+  // "Copyright (c) 2020" may stand alone, above a list of holders.
+  const lines =
+    /(?::|\(c\)|copyright\W*(?:c\W+)?[\d\s,-]+)$/i.test(first) && following[0] === '' ? following.slice(1) : following;
+  const end = lines.findIndex((line) => END_OF_NOTICE.test(line) || isNotice(line));
+  const paragraph = [first, ...lines.slice(0, end === -1 ? undefined : end)].join(' ');
+  return paragraph.replace(
+    /(?<=\S)\s+(?:Permission (?:is hereby|is granted|to use)|Redistribution and use|Licensed under|This (?:program|library) is free)\b.*/,
+    '',
+  );
+}
+
+/** False for a notice whose holder is a placeholder. */
+function namesSomeone(notice: string): boolean {
+  if (notice.search(PLACEHOLDER) === -1) return true;
+  const holder = notice.replace(/^.*?(?:copyright|©)/i, '').replace(PLACEHOLDER, '');
+  return /\p{L}{2}/u.test(holder.replace(/all rights reserved|Gnomovision.*/i, ''));
 }

@@ -1,8 +1,10 @@
 import { posix } from 'node:path';
+import type { DateRange } from '../model/date-range.ts';
 import { distinct, groupBy, least, sortedBy } from '../model/order.ts';
 import { defaultUrl, projectKey } from '../model/project.ts';
 import type { Claim } from './claims.ts';
 import { copyrightLines } from './copyright.ts';
+import { joinYears } from './copyright-years.ts';
 import { spdxSpelling } from './spdx.ts';
 import type { Copy } from './tree.ts';
 
@@ -13,7 +15,7 @@ export interface Credit {
   licenses: string[];
   records: number;
   copyright: string[];
-  texts: { label: string; path: string; isStandard: boolean }[];
+  texts: { label: string; path: string; isStandard: boolean; dates: DateRange | null }[];
 }
 
 export function creditProjects(claims: Claim[], copies: Map<string, Copy[]>): Credit[] {
@@ -28,10 +30,17 @@ export function creditProjects(claims: Claim[], copies: Map<string, Copy[]>): Cr
     return {
       value,
       url: url ?? null,
-      licenses: distinct(distinct(group.flatMap(({ license }) => license ?? [])).map(spdxSpelling)),
+      licenses: distinct(
+        distinct(group.flatMap(({ license, identified }) => license ?? identified ?? [])).map(spdxSpelling),
+      ),
       records: group.reduce((sum, { records, isOutside }) => sum + (isOutside ? 0 : records), 0),
-      copyright: distinct(texts.flatMap(({ bytes, isStandard }) => (isStandard ? [] : copyrightLines(bytes)))),
-      texts: texts.map((copy) => ({ label: labelOf(copy, texts), path: copy.path, isStandard: copy.isStandard })),
+      copyright: joinYears(texts.flatMap(({ bytes, isStandard }) => (isStandard ? [] : copyrightLines(bytes)))),
+      texts: sortedBy(texts, ({ dates, isStandard }) => `${Number(isStandard)}${dates?.first ?? ''}`).map((copy) => ({
+        label: labelOf(copy, texts),
+        path: copy.path,
+        isStandard: copy.isStandard,
+        dates: copy.dates ?? null,
+      })),
     };
   });
 }

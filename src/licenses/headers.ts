@@ -9,24 +9,9 @@ const HEADERS: [RegExp, (...groups: string[]) => string][] = [
   ],
 ];
 
-/** Lower-case words with single spaces, so that wrapping, comment signs and punctuation do not matter. */
-export function plainWords(text: string): string {
-  return text
-    .toLowerCase()
-    .replaceAll('licence', 'license')
-    .replace(/[^a-z\d]+/g, ' ');
-}
-
 /** The licences whose standard header is in some plain words. */
 export function headersIn(words: string): string[] {
   return HEADERS.flatMap(([pattern, id]) =>
     Array.from(words.matchAll(pattern), (match) => id(...match.slice(1).map((group) => group ?? ''))),
-  );
-}
-
-/** The expressions of a text's `SPDX-License-Identifier` tags, as written. */
-export function tagsIn(text: string): string[] {
-  return Array.from(text.matchAll(/SPDX-License-Identifier:[ \t]*([\w.+() -]+)/gi), ([, tag = '']) =>
-    tag.replace(/[ -]+$/, ''),
   );
 }

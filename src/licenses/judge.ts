@@ -1,58 +1,142 @@
-import type { LicenseText } from '../model/citation.ts';
+import { type LicenseText, NOASSERTION } from '../model/citation.ts';
 import { distinct } from '../model/order.ts';
-import type { Matcher } from './matcher.ts';
-import type { Policy } from './policy.ts';
-import { type Expression, holds, idsIn, type Term, textId } from './spdx.ts';
+import { skim } from '../model/text.ts';
+import { identifyLicense } from './identify.ts';
+import { ownFiles } from './own-files.ts';
+import { type Policy, refuseClaim } from './policy.ts';
+import { type Expression, holds, idsIn, parseExpression, termsOf, textId } from './spdx.ts';
+import { VAGUE } from './text/notices.ts';
+import { readLicenseFile } from './text/read-file.ts';
+import type { LicenseReader } from './text/reader.ts';
+import { offersChoice } from './text/sentences.ts';
+import { stricterTermsIn } from './text/stricter-terms.ts';
+
+/** What there is to say about texts that give a licence. */
+interface Remarks {
+  /** Licences that only a notice stands for, so that SPDX's text must travel too. */
+  standard: string[];
+  /** Stricter terms that a text mentions and the licence does not. */
+  mixed: { text: LicenseText; terms: string[] }[];
+  /** The words that a text adds to its licence. */
+  modified: { text: LicenseText; terms: string[] }[];
+}
+
+/** The licence of records that name none. */
+export interface Identified extends Remarks {
+  status: 'identified';
+  license: string;
+  text: LicenseText;
+  /** What the allow-list does about the licence. The default list only warns. */
+  list: 'allows' | 'warns' | 'refuses';
+}
 
 export type Judgement =
-  | {
-      status: 'confirmed';
-      /** Licences that only a header stands for, so that SPDX's text must travel too. */
-      standard: string[];
-      /** Stricter terms that a text mentions and the claim does not. */
-      mixed: { text: LicenseText; terms: string[] }[];
-    }
+  | ({ status: 'confirmed' } & Remarks)
+  | Identified
   | { status: 'mismatch'; text: LicenseText; found: string[] }
   | { status: 'empty' | 'unrecognised'; text: LicenseText };
 
-/** Whether a citation's texts bear out a claim. With no claim, they must hold some licence. */
+/** These add only a disclaimer to another licence, by whose name their projects go. Such a claim is not refused. */
+const KNOWN_AS: Record<string, string> = {
+  'BSD-2-Clause-Views': 'BSD-2-Clause',
+  X11: 'MIT',
+  'X11-distribute-modifications-variant': 'MIT',
+};
+
+/** Confirms a claim against a citation's texts or, where there is no claim, identifies the licence. */
 export function judge(
-  claim: Expression | undefined,
-  all: LicenseText[],
-  { approved, allows }: Policy,
-  matcher: Matcher,
+  claim: string | undefined,
+  texts: LicenseText[],
+  policy: Policy,
+  reader: LicenseReader,
 ): Judgement {
-  const texts = all.filter(({ kind }) => kind !== 'notice');
-  const [text] = texts as [LicenseText];
+  const files = texts.filter(({ kind }) => kind !== 'notice');
+  const isEmpty = ({ bytes, sha256 }: LicenseText): boolean =>
+    !policy.approved.has(sha256) && skim(bytes).trim() === '';
+  if (files.every(isEmpty)) return { status: 'empty', text: texts[0] as LicenseText };
+  const expression = claim === undefined ? undefined : parseExpression(claim);
+  if (expression) return confirm(expression, files, policy, reader);
+
+  const { license, text } = identifyLicense(files, policy.approved, reader);
+  const isAllowed = license === NOASSERTION ? policy.allow === null : !refuseClaim(license, policy);
+  const list = isAllowed ? 'allows' : policy.isDefault ? 'warns' : 'refuses';
+  const identified = parseExpression(license);
+  const remarks = remarksOn(identified ? idsIn(identified) : [], files, policy, reader);
+  return { status: 'identified', license, text, list, ...remarks, ...(!identified && { mixed: [] }) };
+}
+
+function confirm(claim: Expression, files: LicenseText[], policy: Policy, reader: LicenseReader): Judgement {
+  const { approved, allows } = policy;
+  const claimed = idsIn(claim);
   // The maintainer's reading of a text takes the place of the tool's.
-  const unapproved = texts.filter(({ sha256 }) => !approved.has(sha256));
-  const approvals = texts.flatMap(({ sha256 }) => approved.get(sha256) ?? []);
-  const claimed = claim ? idsIn(claim) : [];
+  const approvals = files.flatMap(({ sha256 }) => approved.get(sha256) ?? []);
   const vouched = approvals.filter(({ tree }) => holds(tree, (term) => claimed.includes(textId(term)))).flatMap(idsIn);
-  const readings = unapproved.map((each) => matcher.read(each));
-  const fullTexts = (): string[] =>
-    distinct([...approvals.flatMap(idsIn), ...readings.flatMap((reading) => reading.fullTexts())]);
-  const headers = distinct(readings.flatMap((reading) => reading.headers));
+  const read = (some: LicenseText[]) =>
+    some.filter(({ sha256 }) => !approved.has(sha256)).map((text) => reader.read(text));
+  const own = ownFiles(files, reader);
+  const [ownReadings, allReadings] = [read(own), read(files)];
 
-  const isFull = (id: string): boolean => vouched.includes(id) || readings.some((reading) => reading.isFull(id));
-  // Beside another licence's full text, a header is more likely about some vendored part than the project.
-  const isHeader = (id: string): boolean =>
-    !isFull(id) && headers.includes(id) && fullTexts().every((full) => claimed.includes(full));
-  const isBorneOut = (term: Term): boolean => allows(term) && (isFull(textId(term)) || isHeader(textId(term)));
+  const ownIds = distinct(ownReadings.flatMap((reading) => reading.own)).filter((id) => id !== VAGUE);
+  const inFull = ownIds.filter((id) => ownReadings.some(({ fullTexts }) => fullTexts.includes(id)));
+  // A notice cannot outweigh the full text of a licence that the claim leaves out, unless it offers a choice.
+  const noticesCount =
+    [...inFull, ...approvals.flatMap(idsIn)].every((id) => claimed.includes(id)) ||
+    ownReadings.some(({ sentences }) => sentences.some(offersChoice));
+  const isOwn = (id: string): boolean =>
+    vouched.includes(id) ||
+    (noticesCount ? ownIds : inFull).some((other) => other === id || KNOWN_AS[other] === id) ||
+    ownReadings.some((reading) => reading.alsoFits(id));
+  const isPresent = (id: string): boolean =>
+    isOwn(id) || allReadings.some((reading) => reading.own.includes(id) || reading.bundled.includes(id));
 
-  if (claim && holds(claim.tree, isBorneOut)) {
-    const mixed = unapproved.flatMap((each) => {
-      const terms = matcher
-        .read(each)
-        .stricterTerms.filter((name) => !claimed.some((id) => matcher.mentionedBy(id).includes(name)));
-      return terms.length > 0 ? [{ text: each, terms }] : [];
+  // A claim may list a bundled licence beside the project's own, but not in its place.
+  const isConfirmed =
+    termsOf(claim.tree).some((term) => allows(term) && isOwn(textId(term))) &&
+    holds(claim.tree, (term) => allows(term) && isPresent(textId(term)));
+  if (isConfirmed) return { status: 'confirmed', ...remarksOn(claimed.filter(isOwn), files, policy, reader, claimed) };
+
+  const text = own.find((each) => reader.read(each).own.length > 0) ?? own[0] ?? (files[0] as LicenseText);
+  const found = distinct([...approvals.flatMap(idsIn), ...(noticesCount || inFull.length === 0 ? ownIds : inFull)]);
+  return found.length > 0 ? { status: 'mismatch', text, found } : { status: 'unrecognised', text };
+}
+
+/** `ids` are the project's own licences, and `expected` all those whose mention is no surprise. */
+function remarksOn(
+  ids: string[],
+  files: LicenseText[],
+  { approved }: Policy,
+  reader: LicenseReader,
+  expected = ids,
+): Remarks {
+  const unapproved = files.filter(({ sha256 }) => !approved.has(sha256));
+  const hasFullText = (id: string): boolean =>
+    files.some((text) => {
+      const [approval, reading] = [approved.get(text.sha256), reader.read(text)];
+      if (approval) return idsIn(approval).includes(id);
+      return reading.fullTexts.some((other) => other === id || KNOWN_AS[other] === id) || reading.alsoFits(id);
     });
-    return { status: 'confirmed', standard: claimed.filter(isHeader), mixed };
-  }
+  // The MPL's own text mentions the GPL, for one.
+  const isExpected = (name: string): boolean =>
+    expected.some((id) => stricterTermsIn(`${id} ${reader.templates.standardText(id) ?? ''}`).includes(name));
+  const addedTo = (text: LicenseText): string[] => {
+    const reading = reader.read(text);
+    const base = reading.own.map((id) => KNOWN_AS[id] ?? '').find((id) => ids.includes(id));
+    const { addedTerms } = base ? readLicenseFile(skim(text.bytes), reader.templates, base) : reading;
+    // A file that only points to others has no standard text to add to, but may still restrict them.
+    const added = addedTerms.filter(
+      ({ isRestrictive }) => reading.own.length > 0 || (isRestrictive && files.length > 1),
+    );
+    return added.toSorted((a, b) => Number(b.isRestrictive) - Number(a.isRestrictive)).map((terms) => terms.text);
+  };
+  const each = (some: LicenseText[], termsIn: (text: LicenseText) => string[]): Remarks['mixed'] =>
+    some.map((text) => ({ text, terms: termsIn(text) })).filter(({ terms }) => terms.length > 0);
 
-  const full = fullTexts();
-  const found = full.length > 0 ? full : headers;
-  if (found.length === 0) return { status: readings.every(({ isEmpty }) => isEmpty) ? 'empty' : 'unrecognised', text };
-  if (!claim) return { status: 'confirmed', standard: full.length > 0 ? [] : headers, mixed: [] };
-  return { status: 'mismatch', text, found };
+  return {
+    standard: ids.filter((id) => !hasFullText(id)),
+    mixed: each(unapproved, (text) => reader.read(text).stricterTerms.filter((name) => !isExpected(name))),
+    modified: each(
+      ownFiles(files, reader).filter((text) => unapproved.includes(text)),
+      addedTo,
+    ),
+  };
 }

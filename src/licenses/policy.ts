@@ -1,5 +1,6 @@
 import satisfies from 'spdx-satisfies';
 import type { Config } from '../config/config.ts';
+import { DEFAULT_ALLOW } from '../config/schema.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { quoted } from '../model/phrases.ts';
 import type { Place } from '../model/position.ts';
@@ -9,6 +10,8 @@ import { type Expression, holds, parseExpression, show, suggestId, type Term } f
 export interface Policy {
   /** `null` for `allow: any`. */
   allow: string[] | null;
+  /** The config does not set `licenses.allow`. An identified licence outside the default list is only a warning. */
+  isDefault: boolean;
   /** A text's sha256 → the licence that the maintainer read in it. */
   approved: Map<string, Expression>;
   allows(term: Term): boolean;
@@ -17,13 +20,14 @@ export interface Policy {
 export type Refusal = { kind: 'no-claim' } | { kind: 'not-spdx'; suggestion?: string } | { kind: 'not-listed' };
 
 export function readPolicy(config: Config): Policy {
-  const { allow: given, approved } = config.licenses;
+  const { allow: given = DEFAULT_ALLOW, approved } = config.licenses;
   const allow =
     given === 'any' ? null : given.map((id, index) => allowedId(id, config.placeOf('licenses', 'allow', index)));
   const isListed = (term: Term): boolean =>
     allow === null || allow.includes(show(term)) || satisfies(show(term), allow);
   return {
     allow,
+    isDefault: config.licenses.allow === undefined,
     approved: new Map(
       Object.entries(approved).map(([digest, id]) => [
         digest.toLowerCase(),

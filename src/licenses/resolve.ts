@@ -8,14 +8,16 @@ import { skim } from '../model/text.ts';
 import type { Revision, TreeEntry } from '../upstream/repository.ts';
 
 /** Raise this when these rules would choose other files, so that every index entry is fetched again. */
-export const RULES_REVISION = 1;
+export const RULES_REVISION = 2;
+/** Entries from this revision on are used until they can be fetched again. Revision 1 lacks only `PATENTS` files. */
+export const OLDEST_USABLE_RULES = 1;
 
 const MOST_BYTES = 4 * 2 ** 20;
 const LONGEST_POINTER = 4096;
 const LICENSE_NAME = /^([\w.]+[-_])?((un)?licen[cs]es?|copying\d?|copyright)([-_.].*)?$/i;
 const CODE_NAME =
   /\.(py[ci]?|[cm]?[jt]s|json|ya?ml|toml|xml|go|rs|rb|sh|java|php|[ch]|cpp|cfg|ini|tm?pl|template|in|png|svg)$/i;
-const NOTICE_NAME = /^notices?(\.(txt|md|rst))?$/i;
+const NOTICE_NAME = /^(notices?|patents?)(\.(txt|md|rst))?$/i;
 const GRANT = /permission\s+(is\s+hereby\s+granted|to\s+use)|redistribution\s+and\s+use|terms\s+and\s+conditions/i;
 
 /** Chooses the files that must travel with a citation's code. The choice does not depend on the claim. */

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Config } from '../config/config.ts';
 import type { IndexEntry } from '../ledger/license-index.ts';
-import { type Citation, citationKey, type Lookup } from '../model/citation.ts';
+import { type Citation, citationKey, type LicenseText, type Lookup } from '../model/citation.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { quoted } from '../model/phrases.ts';
 import { escapesFolder } from '../model/project.ts';
@@ -10,12 +10,12 @@ import type { Claim } from './claims.ts';
 import type { Wanted } from './fetch.ts';
 import { type Judgement, judge } from './judge.ts';
 import { isOwnLicense, localText } from './local-texts.ts';
-import { Matcher } from './matcher.ts';
 import { projectFolder } from './names.ts';
 import { type Policy, type Refusal, refuseClaim } from './policy.ts';
 import { coveringEntry } from './removed.ts';
-import { parseExpression } from './spdx.ts';
+import { RULES_REVISION } from './resolve.ts';
 import type { Stock } from './stock.ts';
+import { LicenseReader } from './text/reader.ts';
 import { planTree, type Shipment, type Tree } from './tree.ts';
 
 /** What the licence rules make of one claim. */
@@ -49,8 +49,11 @@ export interface ReviewInput {
   /** Whether the corpus names licences at all. */
   hasClaims: boolean;
   shipsTexts: boolean;
-  /** Gets what the stock lacks. A citation that it leaves out is unfetched. */
-  lookUp(wanted: Wanted[]): Promise<Map<string, Lookup>>;
+  /**
+   * Gets what the stock lacks. A citation that it leaves out is unfetched. `outdated` are in the stock, but older rules
+   * chose their texts, so they are fetched again only if that can be done.
+   */
+  lookUp(lacking: Wanted[], outdated: Wanted[]): Promise<Map<string, Lookup>>;
 }
 
 /** Rules on every claim, fetching only for those that the allow-list lets in, and lays out the tree. */
@@ -65,30 +68,44 @@ export async function reviewClaims(claims: Claim[], input: ReviewInput): Promise
     const key = citationKey(citation);
     return { ruling, citation, key, stocked: stock.textsOf(key) };
   });
-  const wanted = cited.filter(({ ruling, stocked }) => !stocked && ruling.verdict.status === 'accepted');
-  const fetched = await input.lookUp(wanted.map(({ ruling, citation }) => ({ ...citation, url: ruling.claim.url })));
+  const needed = cited.filter(({ ruling }) => ruling.verdict.status === 'accepted');
+  const isOutdated = (key: string): boolean => (stock.entries.get(key)?.rules ?? 0) < RULES_REVISION;
+  const toWanted = ({ ruling, citation }: (typeof cited)[number]): Wanted => ({ ...citation, url: ruling.claim.url });
+  const fetched = await input.lookUp(
+    needed.filter(({ stocked }) => !stocked).map(toWanted),
+    needed.filter(({ stocked, key }) => stocked && isOutdated(key)).map(toWanted),
+  );
 
-  const matcher = await Matcher.load();
+  const reader = await LicenseReader.load();
+  const judgements = new Map<string, Judgement>();
+  /** Most commits of a project have the same texts, which are judged once. */
+  const judgeOnce = ({ license }: Claim, texts: LicenseText[]): Judgement => {
+    const key = JSON.stringify([license, texts.map(({ kind, path, sha256 }) => [kind, path, sha256])]);
+    const judgement = judgements.get(key) ?? judge(license, texts, policy, reader);
+    judgements.set(key, judgement);
+    return judgement;
+  };
+
   const lost = new Map<string, IndexEntry>();
   for (const { ruling, citation, key, stocked } of cited) {
     const entry = stock.entries.get(key);
     const isLost = entry?.texts.some(({ sha256 }) => !stock.has(sha256));
-    const lookup: Lookup = stocked
+    const usesStock = stocked !== undefined && fetched.get(key)?.status !== 'found';
+    const lookup: Lookup = usesStock
       ? { status: 'found', texts: stocked }
       : (fetched.get(key) ?? { status: 'unfetched', isLost });
-    if (ruling.verdict.status === 'accepted') {
-      const claim = ruling.claim.license === undefined ? undefined : parseExpression(ruling.claim.license);
-      ruling.verdict = lookup.status === 'found' ? judge(claim, lookup.texts, policy, matcher) : lookup;
-    }
+    if (ruling.verdict.status === 'accepted')
+      ruling.verdict = lookup.status === 'found' ? judgeOnce(ruling.claim, lookup.texts) : lookup;
     for (const { sha256 } of lookup.status === 'found' ? lookup.texts : (entry?.texts ?? [])) {
       if (policy.approved.has(sha256)) review.usedApprovals.add(sha256);
     }
     if (lookup.status === 'found') {
-      const ids = ruling.verdict.status === 'confirmed' ? ruling.verdict.standard : [];
+      const ids = 'standard' in ruling.verdict ? ruling.verdict.standard : [];
       const standard = new Map(
-        ids.map((id) => [id, matcher.standardText(id) ?? ''] as const).filter(([, text]) => text),
+        ids.map((id) => [id, reader.templates.standardText(id) ?? ''] as const).filter(([, text]) => text),
       );
-      shipments.push({ ...citation, texts: lookup.texts, standard });
+      const rules = usesStock && isOutdated(key) ? entry?.rules : undefined;
+      shipments.push({ ...citation, texts: lookup.texts, standard, rules, dates: ruling.claim.dates });
     } else if (entry) lost.set(key, entry);
   }
 
@@ -136,18 +153,20 @@ function settleUncited(rulings: Ruling[]): { ruling: Ruling; citation: Citation 
   });
 }
 
-function ruleOnClaim(claim: Claim, { config, policy, hasClaims }: ReviewInput): Verdict {
+function ruleOnClaim(claim: Claim, { config, policy, hasClaims, shipsTexts }: ReviewInput): Verdict {
   const entry = coveringEntry(config.removed, claim);
   if (entry !== undefined) return { status: 'removed', entry };
   if (claim.project !== undefined && escapesFolder(claim.project)) {
     const message = `The project ${quoted(claim.project)} is a path, not a name. Write it as OWNER/NAME, or as its repository's URL.`;
     throw new DatasheetError('bad-input', message, claim.position);
   }
-  const refusal = hasClaims ? refuseClaim(claim.license, policy) : undefined;
+  // A record that names no licence is judged once its texts have been read.
+  const isJudgedNow = claim.license !== undefined || (hasClaims && !shipsTexts);
+  const refusal = isJudgedNow ? refuseClaim(claim.license, policy) : undefined;
   return refusal ? { status: 'not-allowed', refusal } : { status: 'accepted' };
 }
 
-function citationOf({ project, commit, isRef, file, position }: Claim): Citation | undefined {
+export function citationOf({ project, commit, isRef, file, position }: Claim): Citation | undefined {
   if (project === undefined || commit === undefined) return undefined;
   if ((isRef ? /^(?!.*\.\.)\w[\w./+@-]*$/ : /^[\da-f]{7,64}$/).test(commit)) return { project, commit, file };
   if (isRef)

@@ -2,8 +2,10 @@ import { type Collector, gather } from '../model/collector.ts';
 import { HEAD_LENGTH } from '../model/feed.ts';
 import { type Finding, finding } from '../model/finding.ts';
 import { quoted, recordName } from '../model/phrases.ts';
-import { headersIn, plainWords, tagsIn } from './headers.ts';
+import { headersIn } from './headers.ts';
 import { holds, idsIn, parseExpression, spdxSpelling, textId } from './spdx.ts';
+import { tagsIn } from './text/notices.ts';
+import { plainWords } from './text/words.ts';
 
 const HINT = /licen[cs]e|permission is hereby|redistribution and use/i;
 /** Short licences are pasted whole, and their opening words give only the family. */
@@ -17,7 +19,11 @@ const FAMILIES: [RegExp, RegExp, string][] = [
 ];
 
 /** Warns of each record whose own text is marked with a licence that it does not claim. A new mark needs its words in the scanner's `mayHaveHeader`. */
-export const foreignHeaders: Collector<unknown, Finding[]> = gather(({ fields, role: { id, license } }, position) => {
+export const foreignHeaders: Collector<unknown, Finding[]> = gather((entry, position) => {
+  const {
+    fields,
+    role: { id, license },
+  } = entry;
   if (license === undefined) return undefined;
   let last = '';
   for (const field of Object.keys(fields)) {
@@ -30,7 +36,7 @@ export const foreignHeaders: Collector<unknown, Finding[]> = gather(({ fields, r
     const remedy = 'Check which licence covers that file, then correct the claim or take the record out.';
     return finding(
       'license-header',
-      `${recordName(id)} claims ${spdxSpelling(license)}, but its ${quoted(field)} is marked as ${found}. ${remedy}`,
+      `${recordName(id)} ${entry.isIdentified ? 'is from a project under' : 'claims'} ${spdxSpelling(license)}, but its ${quoted(field)} is marked as ${found}. ${remedy}`,
       position,
     );
   }

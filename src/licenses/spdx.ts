@@ -45,6 +45,9 @@ export function spdxSpelling(claim: string): string {
 }
 
 export function suggestId(given: string): string | undefined {
+  // Cargo and npm once wrote a choice of licences as "MIT/Apache-2.0".
+  const choice = given.includes('/') ? parseExpression(given.replaceAll('/', ' OR ')) : undefined;
+  if (choice) return choice.text;
   // Loaded here, since it sorts its tables as it loads and is only for messages.
   const correct: typeof import('spdx-correct') = require('spdx-correct');
   return (given.trim() !== '' && given.length < 200 && correct(given, { upgrade: false })) || undefined;
@@ -55,7 +58,7 @@ export function idsIn({ tree }: Expression): string[] {
   return [...new Set(termsOf(tree).map(textId))];
 }
 
-function termsOf(tree: parse.Info): Term[] {
+export function termsOf(tree: parse.Info): Term[] {
   return 'license' in tree ? [tree] : [...termsOf(tree.left), ...termsOf(tree.right)];
 }
 

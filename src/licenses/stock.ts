@@ -4,7 +4,7 @@ import { citationKey, type LicenseText } from '../model/citation.ts';
 import { sha256 } from '../model/digest.ts';
 import { distinct } from '../model/order.ts';
 import type { Source } from '../source/source.ts';
-import { RULES_REVISION } from './resolve.ts';
+import { OLDEST_USABLE_RULES } from './resolve.ts';
 
 /** What earlier builds fetched. */
 export interface Stock {
@@ -12,7 +12,7 @@ export interface Stock {
   entries: Map<string, IndexEntry>;
   /** Whether the bytes with this sha256 are at hand. */
   has(digest: string): boolean;
-  /** An entry's texts, or nothing if the bytes of one are lost or older rules chose them. */
+  /** An entry's texts, or nothing if the bytes of one are lost or the rules that chose them are too old. */
   textsOf(key: string): LicenseText[] | undefined;
 }
 
@@ -60,7 +60,7 @@ export async function readStock(
     has: (digest) => contents.has(digest),
     textsOf(key) {
       const entry = entries.get(key);
-      if (!entry || entry.rules < RULES_REVISION || !entry.texts.every((text) => contents.has(text.sha256)))
+      if (!entry || entry.rules < OLDEST_USABLE_RULES || !entry.texts.every((text) => contents.has(text.sha256)))
         return undefined;
       return entry.texts.map(({ kind, path, sha256 }) => ({
         kind,

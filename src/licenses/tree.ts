@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { formatIndex, INDEX_NAME, type IndexEntry } from '../ledger/license-index.ts';
 import { type Citation, citationKey, type LicenseText } from '../model/citation.ts';
+import { type DateRange, joinRanges } from '../model/date-range.ts';
 import { groupBy, sortedBy } from '../model/order.ts';
 import { MARKER } from '../model/plan.ts';
 import { projectKey } from '../model/project.ts';
@@ -11,6 +12,9 @@ import type { Stock } from './stock.ts';
 /** A citation whose texts are at hand. */
 export interface Shipment extends Citation {
   texts: LicenseText[];
+  /** The revision of the rules that chose the texts, where it is not today's. */
+  rules?: number;
+  dates?: DateRange;
   /** The texts are from the dataset's own folder, so the index has no need of them. */
   isLocal?: boolean;
   /** Licence id → SPDX's text of it, for those that only a header stands for. */
@@ -25,6 +29,8 @@ export interface Copy {
   /** Its name upstream, or for a standard text the licence's id. */
   name: string;
   isStandard: boolean;
+  /** The dates of the records that cite it. */
+  dates?: DateRange;
 }
 
 export interface Tree {
@@ -56,15 +62,19 @@ export function planTree(directory: string, shipments: Shipment[], lost: IndexEn
         project,
         commit: shipment.commit,
         file: shipment.file,
-        rules: RULES_REVISION,
+        rules: shipment.rules ?? RULES_REVISION,
         texts,
       });
     }
+    const dates = new Map<string, DateRange | undefined>();
+    for (const shipment of group)
+      for (const { sha256 } of shipment.texts) dates.set(sha256, joinRanges(dates.get(sha256), shipment.dates));
     const upstream = [...named.values()].map(({ text }) => ({
       path: posix.join(directory, copyOf(text.sha256)),
       bytes: text.bytes,
       name: posix.basename(text.path),
       isStandard: false,
+      dates: dates.get(text.sha256),
     }));
     const standard = [...new Map(group.flatMap((shipment) => [...shipment.standard]))].map(([id, text]) => ({
       path: posix.join(directory, folder, standardName(id)),
@@ -72,7 +82,7 @@ export function planTree(directory: string, shipments: Shipment[], lost: IndexEn
       name: id,
       isStandard: true,
     }));
-    const all = [upstream, standard].flatMap((kind) => sortedBy(kind, ({ path }) => path));
+    const all = [upstream, standard].flatMap((kind: Copy[]) => sortedBy(kind, ({ path }) => path));
     copies.set(project, all);
     for (const { path, bytes } of all) files.set(path, bytes);
   }

@@ -1,10 +1,13 @@
+import { isUtf8 } from 'node:buffer';
 import type { Config } from '../config/config.ts';
+import { type LicenseText, NOASSERTION } from '../model/citation.ts';
 import { type Code, type Finding, finding } from '../model/finding.ts';
 import { groupBy } from '../model/order.ts';
 import { counted, listed, quoted, shellWord } from '../model/phrases.ts';
 import { byPosition } from '../model/position.ts';
 import { projectKey } from '../model/project.ts';
 import type { Claim } from './claims.ts';
+import type { Identified } from './judge.ts';
 import type { Refusal } from './policy.ts';
 import { isHidden } from './removed.ts';
 import type { Review, Ruling } from './review.ts';
@@ -27,6 +30,8 @@ export function objectionTo({ claim, verdict }: Ruling): Objection | undefined {
     case 'local':
     case 'confirmed':
       return undefined;
+    case 'identified':
+      return verdict.list === 'allows' ? undefined : outsideList(verdict);
     case 'removed': {
       const cause = `${isHidden(verdict.entry) ? 'its project' : quoted(verdict.entry)} is under \`removed\` in datasheet.yaml`;
       return { code: 'removed-project', cause, remedy: `To take it out again, ${WITHHOLD}.` };
@@ -50,7 +55,7 @@ export function objectionTo({ claim, verdict }: Ruling): Objection | undefined {
       const remedy = `Read it; if it grants the licence, add "${approval}" under \`licenses.approved\`. Otherwise ${WITHHOLD}.`;
       return {
         code: 'license-missing',
-        cause: `${verdict.text.path}${at} is not a text that the tool recognises`,
+        cause: `${verdict.text.path}${at} ${whyUnread(verdict.text) ?? 'is not a text that the tool recognises'}`,
         remedy,
       };
     }
@@ -71,6 +76,25 @@ export function objectionTo({ claim, verdict }: Ruling): Objection | undefined {
       return { code: 'license-unfetched', cause: 'the licence text has not been fetched', remedy };
     }
   }
+}
+
+function outsideList({ license, text, list }: Identified): Objection {
+  const code = list === 'refuses' ? 'license-not-allowed' : 'license-outside-list';
+  if (license === NOASSERTION) {
+    const remedy = `Read it, and add "${text.sha256}: SPDX-ID" under \`licenses.approved\`${list === 'refuses' ? `, or ${WITHHOLD}` : ''}.`;
+    return { code, cause: `its licence is NOASSERTION, since ${text.path} ${whyUnread(text) ?? 'is unclear'}`, remedy };
+  }
+  const cause = `its licence was identified as ${license}, which is not on the ${list === 'refuses' ? '' : 'default '}allow-list`;
+  const remedy =
+    list === 'refuses'
+      ? `Add it to \`licenses.allow\`, or ${WITHHOLD}.`
+      : `Set \`licenses.allow\` to a list that has it, or to one that does not and then ${WITHHOLD}.`;
+  return { code, cause, remedy };
+}
+
+/** Nothing for a file that is UTF-8. UTF-16 without a byte-order mark would pass for it, but for its zero bytes. */
+function whyUnread({ bytes }: LicenseText): string | undefined {
+  return isUtf8(bytes) && !bytes.includes(0) ? undefined : 'is not UTF-8 text, and so cannot be judged';
 }
 
 function refusalWording(refusal: Refusal, license: string): Omit<Objection, 'code'> {
@@ -97,7 +121,7 @@ function refusalWording(refusal: Refusal, license: string): Omit<Objection, 'cod
 /** One finding for each project and cause, at the first record that it concerns. */
 export function rulingFindings(rulings: Ruling[]): Finding[] {
   const all = rulings.flatMap((ruling) =>
-    [objectionTo(ruling) ?? mixedTerms(ruling) ?? []].flat().map((objection) => ({ ...objection, ...ruling })),
+    [objectionTo(ruling) ?? [], textWarnings(ruling)].flat().map((objection) => ({ ...objection, ...ruling })),
   );
   all.sort((a, b) => byPosition(a.claim.position, b.claim.position));
   const groups = groupBy(all, ({ claim, cause, remedy }) => `${projectKey(claim.project ?? '')}\0${cause}\0${remedy}`);
@@ -115,13 +139,32 @@ function subject({ project, id }: Partial<Claim>, records: number): string {
   return project === undefined ? which.replace(/^./, (first) => first.toUpperCase()) : `${project} (${which})`;
 }
 
-function mixedTerms({ claim: { license = '' }, verdict }: Ruling): Objection[] | undefined {
-  if (verdict.status !== 'confirmed') return undefined;
-  return verdict.mixed.map(({ text, terms }) => ({
-    code: 'license-mixed',
-    cause: `${text.path} also mentions ${listed(terms)}`,
-    remedy: `Read it; if the claim stands, add "${text.sha256}: ${spdxSpelling(license)}" under \`licenses.approved\`.`,
-  }));
+const MAX_QUOTES = 3;
+
+/** The warnings about texts that say more than their licence does. */
+function textWarnings({ claim, verdict }: Ruling): Objection[] {
+  if (verdict.status !== 'confirmed' && verdict.status !== 'identified') return [];
+  const license = verdict.status === 'identified' ? verdict.license : spdxSpelling(claim.license ?? '');
+  const remedy = ({ sha256 }: LicenseText): string =>
+    license === NOASSERTION
+      ? `Read it; if it still grants a known licence, add "${sha256}: SPDX-ID" under \`licenses.approved\`.`
+      : `Read it; if ${claim.license ? 'the claim' : license} stands, add "${sha256}: ${license}" under \`licenses.approved\`.`;
+  const modified = verdict.modified.map(({ text, terms }): Objection => {
+    const quotes = listed(terms.map(quoted), { limit: MAX_QUOTES });
+    return {
+      code: 'license-modified',
+      cause: `${text.path} differs from the standard text: ${quotes}`,
+      remedy: remedy(text),
+    };
+  });
+  const mixed = verdict.mixed.map(
+    ({ text, terms }): Objection => ({
+      code: 'license-mixed',
+      cause: `${text.path} also mentions ${listed(terms)}`,
+      remedy: remedy(text),
+    }),
+  );
+  return [...modified, ...mixed];
 }
 
 /** Approvals whose text no record cites. While a text is still to be fetched, it could be the one. */

@@ -1,4 +1,6 @@
+import { posix } from 'node:path';
 import { projectKey } from './project.ts';
+import type { Entry } from './record.ts';
 
 /** Where a licence is read: a file in a project at a commit. With no file, it is looked for. */
 export interface Citation {
@@ -7,7 +9,7 @@ export interface Citation {
   file?: string;
 }
 
-/** `license` was cited or found; it may point to others (`referenced`), and a `notice` may lie beside it. */
+/** `license` was cited or found; it may point to others (`referenced`), and a `notice` (NOTICE or PATENTS) may lie beside it. */
 export type TextKind = 'license' | 'referenced' | 'notice';
 
 /** A file that travels with a citation's code. */
@@ -26,6 +28,23 @@ export type Lookup =
   /** `isLost`: the index has the citation, but a text's file is gone or edited. */
   | { status: 'unfetched'; isLost?: boolean };
 
+/** The commit and the file at which a record's licence is read. */
+export function citedBy({ commit, ref, licenseFile }: Entry['role']): Partial<Omit<Citation, 'project'>> {
+  return {
+    commit: commit?.toLowerCase() ?? ref,
+    file: licenseFile && posix.normalize(licenseFile.replaceAll('\\', '/')),
+  };
+}
+
 export function citationKey({ project, commit, file = '' }: Citation): string {
   return `${projectKey(project)}\0${commit}\0${file}`;
 }
+
+/** The key of the citation that a record makes. */
+export function citationKeyOf(role: Entry['role']): string {
+  const { commit = '', file } = citedBy(role);
+  return citationKey({ project: role.project ?? '', commit, file });
+}
+
+/** SPDX's word for a licence that could not be determined. */
+export const NOASSERTION = 'NOASSERTION';

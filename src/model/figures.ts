@@ -78,6 +78,8 @@ export interface PartFigures {
   byYear: Row<number>[] | null;
   byProject: Row[] | null;
   byLicense: Row[] | null;
+  /** The records that name no licence, and whose licence was identified from their project's texts. */
+  identified: Portion;
   byGranularity: Row[] | null;
   byLanguage: Row[] | null;
   bySplit: Row[] | null;

@@ -25,6 +25,8 @@ const SEVERITIES = {
   'held-out-unchecked': 'warning',
   'append-only-unchecked': 'warning',
   'license-mixed': 'warning',
+  'license-modified': 'warning',
+  'license-outside-list': 'warning',
   'license-header': 'warning',
   'unused-setting': 'warning',
 } as const;

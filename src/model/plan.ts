@@ -13,6 +13,13 @@ export interface Plan {
 export const LOCK_FILE = 'datasheet.lock.json';
 export const DOCUMENTS = { datasheet: 'DATASHEET.md', attribution: 'ATTRIBUTION.md' } as const;
 
+/** The folder for the pages of an attribution that is too large for one. */
+export const ATTRIBUTION_PAGES = 'attribution';
+
+export function attributionPage(number: number): string {
+  return `${ATTRIBUTION_PAGES}/page-${number}.md`;
+}
+
 export const CHARTS = {
   years: 'charts/years.svg',
   licenses: 'charts/licenses.svg',

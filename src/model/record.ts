@@ -39,6 +39,8 @@ export interface Entry {
   role: Partial<Record<Role, string>>;
   /** The columns behind each role. Records with the same keys share one object. */
   columns: Partial<Record<Role, string[]>>;
+  /** The record names no licence, and `role.license` is the one that was identified from its project's texts. */
+  isIdentified?: boolean;
   split?: string;
   /** Its project's row in the side table. */
   project?: Fields;

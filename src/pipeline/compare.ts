@@ -1,6 +1,6 @@
 import type { CheckOptions, Report } from '../model/api.ts';
 import { passes } from '../model/finding.ts';
-import { DOCUMENTS } from '../model/plan.ts';
+import { ATTRIBUTION_PAGES, DOCUMENTS } from '../model/plan.ts';
 import { comparePlan } from '../plan/compare.ts';
 import { headSource } from '../source/head.ts';
 import { workTree } from '../source/work-tree.ts';
@@ -44,7 +44,7 @@ export async function compareOutputs(
 
   const { plan, changes, figures, lost } = prepared;
   // Without a text's bytes, the copyright lines that the attribution should quote are not known.
-  if (lost.length > 0) plan.unknown.push(DOCUMENTS.attribution);
+  if (lost.length > 0) plan.unknown.push(DOCUMENTS.attribution, ATTRIBUTION_PAGES);
   const differences = await comparePlan(plan, dataset.source);
   const advice =
     differences.length + lost.length > 0

@@ -19,6 +19,7 @@ import { workTree } from '../source/work-tree.ts';
 import { type Dataset, openDataset } from './dataset.ts';
 import { lockedFigures } from './external.ts';
 import { corpusAt } from './history.ts';
+import { withStoredLicenses } from './identified.ts';
 import { survey } from './survey.ts';
 
 interface State {
@@ -74,7 +75,11 @@ export async function diff(ref: string, options: FiguresOptions = {}): Promise<C
 async function stateOf(dataset: Dataset): Promise<State> {
   if (dataset.isUnseen) return { counts: toStored(await lockedFigures(dataset)) };
   const records = gather(({ role, fields }) => ({ id: role.id, digest: valueDigest(fields) }));
-  const { figures, extra } = await survey(dataset, { collector: combine({ records }) }, { mayBeEmpty: true });
+  const { figures, extra } = await survey(
+    await withStoredLicenses(dataset),
+    { collector: combine({ records }) },
+    { mayBeEmpty: true },
+  );
   return { counts: toStored(figures), records: extra.records };
 }
 

@@ -14,6 +14,7 @@ import type { Position } from '../model/position.ts';
 import { workTree } from '../source/work-tree.ts';
 import { type Corpus, tally } from '../tally/tally.ts';
 import { type Dataset, openDataset, requireRecords } from './dataset.ts';
+import { withStoredLicenses } from './identified.ts';
 import { NO_ERRAND } from './recipes.ts';
 import { survey } from './survey.ts';
 
@@ -36,7 +37,8 @@ interface Subject {
 
 /** A figure's definition, its denominator and the records behind it. */
 export async function explain(name: string, options: FiguresOptions = {}): Promise<Explanation> {
-  const dataset = requireRecords(await openDataset(workTree(resolve(options.cwd ?? '.')), options), '`explain`');
+  const opened = await openDataset(workTree(resolve(options.cwd ?? '.')), options);
+  const dataset = await withStoredLicenses(requireRecords(opened, '`explain`'));
   const { figures } = await survey(dataset, NO_ERRAND);
   const path = figurePath(name);
   const value = valueAt(figures, path);

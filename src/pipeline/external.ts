@@ -24,13 +24,15 @@ export function toExternal(
     stored,
     unchecked: heldOut?.unchecked ?? 0,
     roles: Object.fromEntries(coverage.roles),
-    claims: claims.map(({ project, url, commit, isRef, file, license, records, isOutside }) => ({
+    claims: claims.map(({ project, url, commit, isRef, file, license, identified, dates, records, isOutside }) => ({
       project,
       url,
       commit,
       isRef,
       file,
       license,
+      identified,
+      dates,
       records,
       isOutside,
     })),

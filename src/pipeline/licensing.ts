@@ -37,6 +37,11 @@ export function resolveMirror(root: string, mirror: string | undefined): string 
   );
 }
 
+/** The licence folder, and the one that the last build used if the config has moved it since. */
+export function licenseFolders({ config: { licenses }, lock }: Dataset): string[] {
+  return distinct([licenses.directory, lock?.licenses ?? licenses.directory]);
+}
+
 /** Rules on the corpus's licence claims, with texts from the tree, then the cache, then upstream. */
 export async function reviewLicenses(
   dataset: Dataset,
@@ -45,7 +50,7 @@ export async function reviewLicenses(
   policy: Policy,
   reach: Reach,
 ): Promise<Licensing> {
-  const { source, config, lock, onProgress } = dataset;
+  const { source, config, onProgress } = dataset;
   const shipsTexts = config.licenses.texts && roles.has('project');
   if (shipsTexts && !roles.has('commit') && !roles.has('ref') && !claims.some(isOwnLicense)) {
     const remedy =
@@ -58,20 +63,31 @@ export async function reviewLicenses(
   }
 
   let fetched = 0;
-  async function lookUp(wanted: Wanted[]): Promise<Map<string, Lookup>> {
+  async function fetchAll(wanted: Wanted[]): Promise<Map<string, Lookup>> {
     const arrivals = !reach.isCheck && wanted.length > 0 ? new Arrivals(reach.root) : undefined;
     const lookups = new Map(
       Array.from((await arrivals?.load()) ?? [], ([key, texts]): [string, Lookup] => [key, { status: 'found', texts }]),
     );
     const rest = wanted.filter((citation) => !lookups.has(citationKey(citation)));
     if (rest.length === 0 || !(reach.network || reach.mirror)) return lookups;
-    fetched = new Set(rest.map((citation) => citationKey({ ...citation, file: '' }))).size;
+    const commits = new Set(rest.map((citation) => citationKey({ ...citation, file: '' }))).size;
     const { fetchTexts } = await import('../licenses/fetch.ts');
-    return new Map([...lookups, ...(await fetchTexts(rest, { config, mirror: reach.mirror, arrivals, onProgress }))]);
+    const found = await fetchTexts(rest, { config, mirror: reach.mirror, arrivals, onProgress });
+    fetched += commits;
+    return new Map([...lookups, ...found]);
   }
 
-  const folders = shipsTexts ? distinct([config.licenses.directory, lock?.licenses ?? config.licenses.directory]) : [];
-  const stock = await readStock(source, folders, () => headSource(reach.root));
+  async function lookUp(lacking: Wanted[], outdated: Wanted[]): Promise<Map<string, Lookup>> {
+    const lookups = await fetchAll(lacking);
+    // The texts that are here already will do for now, so a network fault does not fail the build.
+    const renewed = await fetchAll(outdated).catch((error) => {
+      if (error instanceof DatasheetError && error.code === 'network') return [];
+      throw error;
+    });
+    return new Map([...lookups, ...renewed]);
+  }
+
+  const stock = await readStock(source, shipsTexts ? licenseFolders(dataset) : [], () => headSource(reach.root));
   const review = await reviewClaims(claims, {
     config,
     policy,

@@ -5,6 +5,7 @@ import { coveringEntry } from '../licenses/removed.ts';
 
 import type { Figures } from '../model/figures.ts';
 import type { Finding } from '../model/finding.ts';
+import type { Role } from '../model/record.ts';
 import { type HeldOutResult, readHeldOut } from '../promises/held-out.ts';
 import { uniqueFindings } from '../promises/unique.ts';
 import { workTree } from '../source/work-tree.ts';
@@ -40,11 +41,10 @@ export async function observe(root: string, dataset: Dataset, mayBeEmpty = false
 
   // A set's records are published too, so their projects are credited, though they add to no count.
   const setClaims = [...sets].flatMap(([name, set]) => {
+    const isAlike = (role: Role): boolean => set.coverage.roles.has(role) === coverage.roles.has(role);
+    const canIdentify = config.licenses.texts && set.coverage.roles.has('commit');
     const isJudged =
-      !config.sets[name]?.subset &&
-      (['project', 'license', 'commit'] as const).every(
-        (role) => set.coverage.roles.has(role) === coverage.roles.has(role),
-      );
+      !config.sets[name]?.subset && isAlike('project') && isAlike('commit') && (isAlike('license') || canIdentify);
     return (set.extra?.claims ?? [])
       .filter((claim) => isJudged || coveringEntry(config.removed, claim))
       .map((claim) => ({ ...claim, isOutside: true }));

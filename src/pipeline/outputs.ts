@@ -1,20 +1,22 @@
 import type { Config } from '../config/config.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { distinct } from '../model/order.ts';
-import { DOCUMENTS, EXPORTS, isWithin, type Plan } from '../model/plan.ts';
+import { ATTRIBUTION_PAGES, attributionPage, DOCUMENTS, EXPORTS, isWithin, type Plan } from '../model/plan.ts';
 import { fileOwner, folderOwner } from '../plan/ownership.ts';
 import type { Dataset } from './dataset.ts';
 
 /** Who has the places that the outputs need, and which files of the tool's own go unless they are planned. */
 export interface Territory extends Pick<Plan, 'folders' | 'gone'> {
   inTheWay: string[];
+  /** The user's own files that have the name of a page of a split attribution. */
+  usersPages: string[];
 }
 
 export async function surveyTerritory(
   { source, config, lock, files, sets }: Dataset,
   shipsTexts: boolean,
 ): Promise<Territory> {
-  const territory: Territory = { folders: [], gone: [], inTheWay: [] };
+  const territory: Territory = { folders: [], gone: [], inTheWay: [], usersPages: [] };
   for (const [name, paths] of Object.entries({ ...DOCUMENTS, ...EXPORTS }) as [
     keyof Config['outputs'],
     string | string[],
@@ -25,6 +27,12 @@ export async function surveyTerritory(
       if (config.outputs[name] && owner === 'user') territory.inTheWay.push(path);
       if (owner === 'tool') territory.gone.push(path);
     }
+  }
+
+  for (const { path } of await source.list(ATTRIBUTION_PAGES)) {
+    const owner =
+      path === attributionPage(Number(/(\d+)\.md$/.exec(path)?.[1])) ? await fileOwner(source, path) : 'free';
+    if (owner !== 'free') (owner === 'tool' ? territory.gone : territory.usersPages).push(path);
   }
 
   const { directory } = config.licenses;
@@ -56,6 +64,8 @@ export function whyInTheWay(path: string): string {
         ? 'Move its prose to templates/attribution.hbs'
         : /\.(json|cff|svg)$/.test(path)
           ? 'Switch that export off under `outputs`'
-          : 'Set `licenses.directory` to another folder';
+          : path.endsWith('.md')
+            ? 'Rename it'
+            : 'Set `licenses.directory` to another folder';
   return `corpus-datasheet did not write this, so it is left alone. ${keep}, or run \`datasheet build --force\` once, which keeps it as ${path}.orig.`;
 }

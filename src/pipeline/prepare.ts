@@ -14,6 +14,7 @@ import { makeView } from '../render/view.ts';
 import type { BaseChoice } from '../source/bases.ts';
 import type { Dataset } from './dataset.ts';
 import { recall, toExternal } from './external.ts';
+import { afterIdentification, beforeIdentification } from './identified.ts';
 import { type Licensing, type Reach, reviewLicenses } from './licensing.ts';
 import { observe } from './observe.ts';
 import { surveyTerritory, whyInTheWay } from './outputs.ts';
@@ -47,31 +48,33 @@ export async function prepare(dataset: Dataset, options: Preparation): Promise<P
   const policy = readPolicy(config);
   const settings = config.external ? recordSettings(config) : undefined;
   const [templates, errata] = await Promise.all([loadTemplates(source), readErrata(source)]);
-  const seen = dataset.isUnseen ? await recall(dataset) : await observe(options.root, dataset, options.mayBeEmpty);
-  const { figures, coverage, digests, claims, corpus, heldOut } = seen;
+  const first = dataset.isUnseen
+    ? await recall(dataset)
+    : await observe(options.root, beforeIdentification(dataset), options.mayBeEmpty);
 
   // Any other message about such a record, even a line of a diff, could name a held-out project.
-  const leaks = seen.findings.filter(({ code }) => code === 'held-out-overlap');
+  const leaks = first.findings.filter(({ code }) => code === 'held-out-overlap');
   if (leaks.length > 0 && !options.isTakedown) {
     return {
       ...NOTHING,
       findings: leaks,
-      figures,
-      digests,
+      figures: first.figures,
+      digests: first.digests,
       plan: { files: new Map(), folders: [], gone: [], unknown: [] },
     };
   }
-  const broken = [...seen.findings, ...(await standingPromises(dataset, seen, { ...options, errata: errata.entries }))];
 
-  const { inTheWay, folders, gone } = await surveyTerritory(
+  const { inTheWay, folders, gone, usersPages } = await surveyTerritory(
     dataset,
-    config.licenses.texts && coverage.roles.has('project'),
+    config.licenses.texts && first.coverage.roles.has('project'),
   );
-  const [obstacle] = options.mayOverlap ? [] : inTheWay;
-  if (obstacle) throw new DatasheetError('in-the-way', whyInTheWay(obstacle), { file: obstacle });
-  const licensing = await reviewLicenses(dataset, claims, coverage, policy, options);
+  requireRoom(inTheWay, options);
+  const licensing = await reviewLicenses(dataset, first.claims, first.coverage, policy, options);
   const { tree, lost, fetched, rulings } = licensing;
 
+  const seen = await afterIdentification(options.root, dataset, first, rulings, options.mayBeEmpty);
+  const { figures, coverage, digests, claims, corpus, heldOut } = seen;
+  const broken = [...seen.findings, ...(await standingPromises(dataset, seen, { ...options, errata: errata.entries }))];
   const refusals = rulingFindings(rulings);
 
   const texts = tree ? config.licenses.directory : null;
@@ -85,9 +88,14 @@ export async function prepare(dataset: Dataset, options: Preparation): Promise<P
     corpus,
     broken: [...refusals.filter(({ code }) => options.isTakedown && code !== 'license-unfetched'), ...broken],
   };
-  const view = makeView({ ...facts, allow: policy.allow, errata: errata.entries, unchecked: heldOut?.unchecked });
+  // The default list refuses no identified licence, so the page must not say that it does.
+  const allow = policy.isDefault && claims.some(({ license }) => license === undefined) ? null : policy.allow;
+  const view = makeView({ ...facts, allow, claims, errata: errata.entries, unchecked: heldOut?.unchecked });
   const stored = await storedFiles(dataset);
   const documents = await publish(dataset, templates, view, stored, options.isTakedown);
+
+  inTheWay.push(...usersPages.filter((path) => documents.files.has(path)));
+  requireRoom(inTheWay, options);
 
   const counts = toStored(figures);
   const files = new Map([...(tree?.files ?? []), ...documents.files]);
@@ -117,4 +125,8 @@ export async function prepare(dataset: Dataset, options: Preparation): Promise<P
   };
   if (leaks.length > 0) return { ...prepared, plan, findings: leaks, changes: [] };
   return { ...prepared, plan, findings, changes: lock ? changesBetween(lock.figures, counts) : [] };
+}
+
+function requireRoom([obstacle]: string[], { mayOverlap }: Preparation): void {
+  if (obstacle && !mayOverlap) throw new DatasheetError('in-the-way', whyInTheWay(obstacle), { file: obstacle });
 }

@@ -27,12 +27,14 @@ export function requireRoles(
     );
   }
 
+  const canIdentify = config.licenses.texts && roles.has('project') && (roles.has('commit') || roles.has('ref'));
   // An error page saved in the corpus's place has records of a kind, and would cost every credit and text.
   for (const [role, figure] of [
     ['project', 'byProject'],
     ['license', 'byLicense'],
   ] as const) {
     if (!lock?.figures[figure] || roles.has(role) || config.roles[role] === false) continue;
+    if (role === 'license' && (canIdentify || lock.figures.identified)) continue;
     const message = `The last build had a ${role} for its records, and now none has one, as after a failed export. Restore the corpus; or set \`roles.${role}\` to the new column, or to false.`;
     throw new DatasheetError('bad-input', message, { file: files[0]?.path });
   }

@@ -4,6 +4,7 @@ import { type Finding, finding } from '../model/finding.ts';
 import { didYouMean, listed, quoted } from '../model/phrases.ts';
 import { DOCUMENTS } from '../model/plan.ts';
 import type { Question } from '../model/questions.ts';
+import { attributionPages } from './attribution-pages.ts';
 import { Engine } from './engine.ts';
 import { unusedMeanings } from './field-table.ts';
 import { finishDocument, parseMarkdown } from './markdown.ts';
@@ -33,8 +34,9 @@ export function renderDocuments(templates: Templates, view: View, config: Config
   function render(name: keyof typeof DOCUMENTS, using: Templates, omit = config.omit): void {
     const engine = new Engine(using, view);
     if (goOn) engine.faults = [];
-    if (name === 'attribution') documents.files.set(DOCUMENTS[name], renderAttribution(engine, using));
-    else {
+    if (name === 'attribution') {
+      for (const [path, text] of renderAttribution(engine, using)) documents.files.set(path, text);
+    } else {
       const { text, unanswered } = renderDatasheet(engine, using, { ...config, omit });
       documents.files.set(DOCUMENTS[name], text);
       documents.unanswered = unanswered;
@@ -92,10 +94,8 @@ function renderDatasheet(
   };
 }
 
-function renderAttribution(engine: Engine, templates: Templates): string {
-  return finishDocument(parseMarkdown(engine.run(templates.attribution)), {
-    slots: engine.slots,
-    editInstead: 'the corpus',
-    padTables: false,
-  });
+function renderAttribution(engine: Engine, templates: Templates): Map<string, string> {
+  const root = parseMarkdown(engine.run(templates.attribution));
+  const text = finishDocument(root, { slots: engine.slots, editInstead: 'the corpus', padTables: false });
+  return attributionPages(root, text);
 }

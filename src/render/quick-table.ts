@@ -1,7 +1,7 @@
 import type { Html, PhrasingContent, Table, TableRow } from 'mdast';
 
 /** Words and marks that remark would leave as they are in a table's cell. */
-const INERT_TEXT = /^(?!.*www\.)(?! )(?:[\dA-Za-z ,./()+©—-]|(?<=[\dA-Za-z])_(?=[\dA-Za-z]))+(?<! )$/i;
+const INERT_TEXT = /^(?!.*www\.)(?! (?!\())(?:[\dA-Za-z ,./()+©—-]|(?<=[\dA-Za-z])_(?=[\dA-Za-z]))+(?<! )$/i;
 const INERT_URL = /^[\w:/.%~+-]+$/;
 
 /**

@@ -53,15 +53,18 @@ export function creditTable(credits: Credit[]): Table {
     },
     { title: 'Records', isNumber: true, cell: ({ records }) => [text(withCommas(records))] },
     hasTexts && { title: 'Copyright', cell: ({ copyright }) => orDash(joined(copyright.map(plain), lineBreak)) },
-    hasTexts && {
-      title: 'Texts',
-      cell: ({ texts }) =>
-        orDash(
-          joined(
-            texts.map(({ path, label }) => [fileLink(path, label)]),
-            lineBreak,
-          ),
-        ),
-    },
+    hasTexts && { title: 'Texts', cell: ({ texts }) => orDash(joined(textLinks(texts), lineBreak)) },
   ]);
+}
+
+/** Where a project has several texts, each is followed by the dates of the records that it covers. */
+function textLinks(texts: Credit['texts']): PhrasingContent[][] {
+  const hasSeveral = texts.filter(({ isStandard }) => !isStandard).length > 1;
+  return texts.map(({ path, label, dates }) => {
+    if (!hasSeveral || !dates) return [fileLink(path, label)];
+    return [
+      fileLink(path, label),
+      text(dates.first === dates.last ? ` (${dates.first})` : ` (${dates.first} to ${dates.last})`),
+    ];
+  });
 }

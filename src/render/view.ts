@@ -1,8 +1,13 @@
 import { CONFIG_FILE, type Config } from '../config/config.ts';
 import type { Coverage } from '../figures/coverage.ts';
 import { SIZE_ORDER } from '../figures/evidence.ts';
+import { toRows } from '../figures/rows.ts';
 import { ERRATA_FILE, type Errata, recordsChanged } from '../ledger/errata.ts';
+import type { Claim } from '../licenses/claims.ts';
 import type { Credit } from '../licenses/credits.ts';
+import { spdxSpelling } from '../licenses/spdx.ts';
+import { NOASSERTION } from '../model/citation.ts';
+import { increment } from '../model/collector.ts';
 import type { Figures, Row } from '../model/figures.ts';
 import type { Code, Finding } from '../model/finding.ts';
 import { sortedBy } from '../model/order.ts';
@@ -30,6 +35,8 @@ export interface View extends Figures {
     auditedYears: Row[];
     sets: { value: string; records: number; subset: boolean }[];
     credits: Credit[];
+    /** The rows of `byLicense`, apart for the records that name their licence and for those that do not. */
+    licenses: { claimed: Row[]; identified: Row[] };
     allow: string[] | null;
     /** The licence folder, if there is one. */
     texts: string | null;
@@ -58,6 +65,7 @@ export interface Facts {
   figures: Figures;
   coverage: Coverage;
   corpus: string[];
+  claims: Claim[];
   credits: Credit[];
   allow: string[] | null;
   texts: string | null;
@@ -86,6 +94,7 @@ export function makeView(facts: Facts): View {
     claims: Object.fromEntries(claims),
     page: {
       ...{ corpus, credits, allow, texts },
+      licenses: { claimed: licenseRows(facts, 'license'), identified: licenseRows(facts, 'identified') },
       roles: Object.fromEntries(ROLES.map((name) => [name, role(name)])) as View['page']['roles'],
       fields: describeFields(figures.fields, config, coverage),
       sets: Object.entries(figures.sets).map(([value, { records }]) => ({
@@ -112,6 +121,14 @@ export function makeView(facts: Facts): View {
     digits: null,
     bare: null,
   };
+}
+
+function licenseRows({ claims, figures }: Facts, origin: 'license' | 'identified'): Row[] {
+  const counts = new Map<string, number>();
+  for (const { [origin]: license, records, isOutside } of claims)
+    if (license !== undefined && license !== NOASSERTION && !isOutside)
+      increment(counts, spdxSpelling(license), records);
+  return toRows(counts, figures.records);
 }
 
 /** A takedown writes the datasheet while other findings stand, and must not print a promise that they break. */

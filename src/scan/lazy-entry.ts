@@ -25,6 +25,10 @@ export class LazyEntry implements Entry {
     return this.#read().columns;
   }
 
+  get isIdentified(): Entry['isIdentified'] {
+    return this.#read().isIdentified;
+  }
+
   get project(): Entry['project'] {
     return this.#read().project;
   }

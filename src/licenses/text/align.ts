@@ -1,0 +1,150 @@
+import type { Template } from './templates.ts';
+import type { Words } from './words.ts';
+
+/** One copy of a template in a file. Positions count the file's words. */
+export interface Alignment {
+  template: Template;
+  start: number;
+  end: number;
+  /** The share of the template's terms that the copy has. */
+  coverage: number;
+  /** The words that match, less those that are missing or added. The higher of two templates fits better. */
+  score: number;
+  differences: Difference[];
+}
+
+/** A place where the file has the words from `start` up to `end`, and the template has `replaced`. */
+export interface Difference {
+  start: number;
+  end: number;
+  replaced: string[];
+  /** The template's words just before the place. */
+  before: string[];
+  isInTerms: boolean;
+}
+
+/** Words that follow one another in both the file and the template. */
+interface Match {
+  inFile: number;
+  inTemplate: number;
+  length: number;
+}
+
+/** A long clause that is added in the middle costs no more than this, so that it does not cut the copy in two. */
+const MAX_INSERTION_COST = 40;
+const MAX_INSERTED_WORDS = 400;
+const MAX_SKIPPED_MATCHES = 30;
+const CONTEXT_WORDS = 12;
+
+/** Each copy of a template, among the words from `start` up to `end`, that has at least `minCoverage` of its terms. */
+export function align(
+  words: Words,
+  template: Template,
+  minCoverage: number,
+  [start, end] = [0, words.list.length],
+): Alignment[] {
+  const matches = findMatches(words, template, start, end);
+  const { scores, previous } = scoreChains(matches, template);
+  const taken = new Set<number>();
+  const alignments: Alignment[] = [];
+  for (const last of [...matches.keys()].sort((a, b) => (scores[b] ?? 0) - (scores[a] ?? 0))) {
+    const chain: Match[] = [];
+    for (let index = last; index !== -1 && !taken.has(index); index = previous[index] ?? -1) {
+      taken.add(index);
+      chain.push(matches[index] as Match);
+    }
+    const length = chain.reduce((sum, match) => sum + match.length, 0);
+    if (length === 0 || length < minCoverage * (template.termsEnd - template.termsStart)) continue;
+    const alignment = toAlignment(chain.reverse(), template);
+    if (alignment.coverage >= minCoverage) alignments.push(alignment);
+  }
+  return alignments;
+}
+
+/** Walks through the file, and at each word takes the longest stretch that the template has too. */
+function findMatches({ list, triples }: Words, template: Template, start: number, end: number): Match[] {
+  const matches: Match[] = [];
+  let expected = 0;
+  for (let inFile = start; inFile < end - 2; ) {
+    let best: Match | undefined;
+    for (const inTemplate of template.places.get(triples[inFile] as number) ?? []) {
+      if (inTemplate < template.headingEnd) continue;
+      let length = 0;
+      while (inFile + length < end && list[inFile + length] === template.words[inTemplate + length]) length++;
+      const isNearer =
+        best?.length === length && Math.abs(inTemplate - expected) < Math.abs(best.inTemplate - expected);
+      if (length > (best?.length ?? 2) || isNearer) best = { inFile, inTemplate, length };
+    }
+    if (best) {
+      matches.push(best);
+      expected = best.inTemplate + best.length;
+    }
+    inFile += best?.length ?? 1;
+  }
+  return matches;
+}
+
+/** For each match, the score of the best chain of matches that ends with it, and the match before it in that chain. */
+function scoreChains(matches: Match[], template: Template): { scores: number[]; previous: number[] } {
+  const [scores, previous]: [number[], number[]] = [[], []];
+  for (const [index, match] of matches.entries()) {
+    scores.push(match.length - termsBetween(template, 0, match.inTemplate));
+    previous.push(-1);
+    for (let earlier = Math.max(0, index - MAX_SKIPPED_MATCHES); earlier < index; earlier++) {
+      const score = (scores[earlier] as number) + gainOf(matches[earlier] as Match, match, template);
+      if (score >= (scores[index] as number)) [scores[index], previous[index]] = [score, earlier];
+    }
+  }
+  const missingAfter = (match: Match): number => termsBetween(template, match.inTemplate + match.length, Infinity);
+  return { scores: matches.map((match, index) => (scores[index] as number) - missingAfter(match)), previous };
+}
+
+/** What a match adds to the score of a chain that ends with `before`. */
+function gainOf(before: Match, match: Match, template: Template): number {
+  const next = withoutOverlap(before, match);
+  const templateEnd = before.inTemplate + before.length;
+  const inserted = next.inFile - before.inFile - before.length;
+  if (next.length <= 0 || inserted > MAX_INSERTED_WORDS) return -Infinity;
+  const cost = isInTerms(template, templateEnd, next) ? Math.min(inserted, MAX_INSERTION_COST) : inserted;
+  return next.length - Math.max(cost, termsBetween(template, templateEnd, next.inTemplate));
+}
+
+/** A match without its first words, where the match before it has used those words of the template. */
+function withoutOverlap(before: Match, match: Match): Match {
+  const overlap = before.inTemplate + before.length - match.inTemplate;
+  if (overlap <= 0) return match;
+  return { inFile: match.inFile + overlap, inTemplate: match.inTemplate + overlap, length: match.length - overlap };
+}
+
+function isInTerms({ termsStart, termsEnd }: Template, gapStart: number, next: Match): boolean {
+  return gapStart > termsStart && next.inTemplate < termsEnd;
+}
+
+/** How many words of the template's terms lie between two of its places. */
+function termsBetween({ termsStart, termsEnd }: Template, from: number, to: number): number {
+  return Math.max(0, Math.min(to, termsEnd) - Math.max(from, termsStart));
+}
+
+function toAlignment(chain: Match[], template: Template): Alignment {
+  const [first, last] = [chain[0], chain.at(-1)] as [Match, Match];
+  const differences: Difference[] = [];
+  let missing =
+    termsBetween(template, 0, first.inTemplate) + termsBetween(template, last.inTemplate + last.length, Infinity);
+  let score = first.length - missing;
+  for (const [index, match] of chain.slice(1).entries()) {
+    const before = chain[index] as Match;
+    const next = withoutOverlap(before, match);
+    const gapStart = before.inTemplate + before.length;
+    score += gainOf(before, match, template);
+    missing += termsBetween(template, gapStart, next.inTemplate);
+    differences.push({
+      start: before.inFile + before.length,
+      end: next.inFile,
+      replaced: template.words.slice(gapStart, next.inTemplate),
+      before: template.words.slice(Math.max(0, gapStart - CONTEXT_WORDS), gapStart),
+      isInTerms: isInTerms(template, gapStart, next),
+    });
+  }
+  const coverage = 1 - missing / (template.termsEnd - template.termsStart);
+  return { template, start: first.inFile, end: last.inFile + last.length, coverage, score, differences };
+}

@@ -1,0 +1,40 @@
+import { type Alignment, align } from './align.ts';
+import type { Template } from './templates.ts';
+import type { Words } from './words.ts';
+
+/** Projects reword these licences and put their own names into them, so a copy may be further from SPDX's text. */
+const COMMON = new Set(
+  `MIT MIT-0 ISC 0BSD BSD-2-Clause BSD-3-Clause BSD-4-Clause Apache-1.1 Apache-2.0 PSF-2.0 Zlib Unlicense WTFPL BSL-1.0
+  GPL-2.0 GPL-3.0 LGPL-2.0 LGPL-2.1 LGPL-3.0 AGPL-3.0 MPL-1.1 MPL-2.0 EPL-1.0 EPL-2.0 CC0-1.0 OFL-1.1 JSON`.split(
+    /\s+/,
+  ),
+);
+export const MIN_COVERAGE = 0.8;
+const MIN_COVERAGE_IF_RARE = 0.9;
+
+/** A rare licence must fit better than a common one by this many words: many differ in little but a holder's name. */
+const RARE_HANDICAP = 12;
+/** What each further licence in a file costs, so that one licence of several parts is not read as those parts. */
+const COPY_COST = 10;
+/** Two neighbouring copies may both reach into the title or the copyright line between them. */
+const MAX_OVERLAP = 8;
+
+/** The licences whose full text a file holds, in the file's order. They are the set of copies that fits it best. */
+export function findFullTexts(words: Words, candidates: Template[]): Alignment[] {
+  const copies = candidates
+    .flatMap((template) => align(words, template, COMMON.has(template.id) ? MIN_COVERAGE : MIN_COVERAGE_IF_RARE))
+    .sort((a, b) => a.end - b.end);
+
+  // Weighted interval scheduling: `best[n]` is the best choice among the first n copies.
+  const best: { score: number; copy?: Alignment; before: number }[] = [{ score: 0, before: 0 }];
+  for (const [index, copy] of copies.entries()) {
+    let before = index;
+    while (before > 0 && (copies[before - 1] as Alignment).end > copy.start + MAX_OVERLAP) before--;
+    const cost = COPY_COST + (COMMON.has(copy.template.id) ? 0 : RARE_HANDICAP);
+    const [taking, leaving] = [(best[before]?.score ?? 0) + Math.max(1, copy.score - cost), best[index]];
+    best.push(leaving && leaving.score >= taking ? leaving : { score: taking, copy, before });
+  }
+  const chosen: Alignment[] = [];
+  for (let choice = best.at(-1); choice?.copy; choice = best[choice.before]) chosen.push(choice.copy);
+  return chosen.reverse();
+}

@@ -1,0 +1,84 @@
+// Finds where a licence file turns from the project's own licence to those of the code that it bundles.
+import { termsAddedBeside } from './added-terms.ts';
+import type { Alignment } from './align.ts';
+import { licensesGranted, licensesNamed, VAGUE } from './notices.ts';
+import { isAboutBundledCode, isCopyrightLine, offersChoice, type Sentence } from './sentences.ts';
+
+/** The sentences that lead up to a full text, or that end the file. */
+export interface Section {
+  sentences: Sentence[];
+  fullText?: Alignment;
+}
+
+/** What the project's own sentences have said so far. */
+interface Context {
+  holders: Set<string>;
+  licenses: Set<string>;
+  hasChoice: boolean;
+}
+
+/** The start of a file, which is about the project itself. */
+export function ownPart(sections: Section[]): { sentences: Sentence[]; ownTexts: Alignment[] } {
+  const ownSentences: Sentence[][] = [];
+  const ownTexts: Alignment[] = [];
+  const context: Context = { holders: new Set(), licenses: new Set(), hasChoice: false };
+  for (const { sentences, fullText } of sections) {
+    const turn =
+      ownTexts.length === 0 ? turnBeforeFirstText(sentences, fullText) : turnAfterText(sentences, fullText, context);
+    ownSentences.push(sentences.slice(0, turn));
+    if (turn !== undefined || !fullText) break;
+    ownTexts.push(fullText);
+    for (const sentence of sentences) {
+      if (isCopyrightLine(sentence)) context.holders.add(holderOf(sentence));
+      for (const id of licensesNamed(sentence.text)) context.licenses.add(id);
+      context.hasChoice ||= offersChoice(sentence);
+    }
+  }
+  return { sentences: ownSentences.flat(), ownTexts };
+}
+
+/**
+ * The first full text is the project's own, even after "except for third-party code". It is bundled code's only where
+ * the file has already given the project another licence or terms of its own, or is a list of other people's licences.
+ */
+function turnBeforeFirstText(sentences: Sentence[], fullText: Alignment | undefined): number | undefined {
+  const turn = sentences.findIndex(
+    (sentence) => isAboutBundledCode(sentence) && !/\b(except|unless|other than)\b/.test(sentence.words),
+  );
+  if (turn === -1) return undefined;
+  const granted = sentences.slice(0, turn).flatMap(({ text }) => licensesGranted(text));
+  if (granted.includes(fullText?.template.id ?? '')) return undefined;
+  const hasOwnTerms = sentences.slice(0, turn).some(isRestriction);
+  const isList = turn <= 1 && /\b(third|3rd) ?party\b/.test(sentences[turn]?.words ?? '');
+  return granted.some((id) => id !== VAGUE) || hasOwnTerms || isList ? turn : undefined;
+}
+
+/**
+ * A further licence is bundled code's if a sentence says so. Unless the project has announced it or offers a choice, it
+ * is also bundled code's if it has another holder, or stands under the name of a file or a library.
+ */
+function turnAfterText(sentences: Sentence[], fullText: Alignment | undefined, context: Context): number | undefined {
+  // "You must not pass it to a third party" is a term, and not the start of a list.
+  const turn = sentences.findIndex((sentence) => isAboutBundledCode(sentence) && !isRestriction(sentence));
+  if (turn !== -1) return turn;
+  if (!fullText || context.licenses.has(fullText.template.id) || context.hasChoice || sentences.some(offersChoice))
+    return undefined;
+  const isForeign = (sentence: Sentence): boolean =>
+    isCopyrightLine(sentence) ? !context.holders.has(holderOf(sentence)) : namesComponent(sentence);
+  return sentences.some(isForeign) ? sentences.findLastIndex(isRestriction) + 1 : undefined;
+}
+
+function isRestriction(sentence: Sentence): boolean {
+  return termsAddedBeside(sentence, []).some(({ isRestrictive }) => isRestrictive);
+}
+
+function holderOf({ words }: Sentence): string {
+  return words.replace(/\b(copyright|c|\d+|present|all rights reserved)\b| /g, '');
+}
+
+/** A sentence such as "For lib/foo.js:", or a heading that is only a name. */
+function namesComponent({ text, words }: Sentence): boolean {
+  if (/\w\/|\w\.[a-z]{1,4}\b/.test(text) && /\b(for|files?|in)\b/.test(words)) return true;
+  const isAboutProject = /\b(licenses?|version|reserved|code|software|docs|documentation|data|and|or)\b/.test(words);
+  return /^\w+( \w+){0,2}$/.test(words) && !isAboutProject && licensesNamed(text).length === 0;
+}

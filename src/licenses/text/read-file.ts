@@ -1,0 +1,105 @@
+import { distinct } from '../../model/order.ts';
+import { type AddedTerms, termsAddedBeside, termsAddedInside } from './added-terms.ts';
+import { type Alignment, align } from './align.ts';
+import { findFullTexts, MIN_COVERAGE } from './full-texts.ts';
+import { licenseInTitle, licensesGranted, licensesNamed, VAGUE } from './notices.ts';
+import { ownPart, type Section } from './own-part.ts';
+import { isAboutBundledCode, offersChoice, type Sentence, sentencesOf } from './sentences.ts';
+import { stricterTermsIn } from './stricter-terms.ts';
+import type { Templates } from './templates.ts';
+import { type Words, wordsOf } from './words.ts';
+
+/** What one licence file says. Licences are given by the id of their text, so without `-only` or `-or-later`. */
+export interface FileReading {
+  /** The licences that the file puts the project itself under. */
+  own: string[];
+  /** The licences of bundled code, further down the file. */
+  bundled: string[];
+  /** The licences whose full text the file holds. Any other is only named in a notice. */
+  fullTexts: string[];
+  /** The sentences about the project itself that stand outside a full text. */
+  sentences: Sentence[];
+  addedTerms: AddedTerms[];
+  /** The stricter licences and usual restrictions that any part of the file mentions. */
+  stricterTerms: string[];
+  /** Whether one of the project's own full texts fits this licence as well, since SPDX has several ids for some texts. */
+  alsoFits(id: string): boolean;
+}
+
+/** Python's file is its history, then the PSF licence, then the licences of old versions. Projects call it PSF-2.0. */
+const PYTHON = ['Python-2.0', 'Python-2.0.1'];
+/** Two templates whose scores differ by no more than this are one licence under two ids. */
+const SAME_FIT = 4;
+/** The licences whose appendix has a notice that projects put at the top of their files. */
+const WITH_NOTICE = ['Apache-2.0', 'GPL-2.0', 'GPL-3.0', 'LGPL-2.1', 'MPL-2.0'];
+
+/** With `only`, the file is compared with that licence alone. */
+export function readLicenseFile(text: string, templates: Templates, only?: string): FileReading {
+  const words = wordsOf(text);
+  const candidates = only === undefined ? templates.candidates(words) : [templates.get(only)];
+  const sections = sectionsOf(text, words, findFullTexts(words, candidates));
+  const fullTexts = sections.flatMap(({ fullText }) => fullText ?? []);
+  const isPython = PYTHON.includes(fullTexts[0]?.template.id ?? '');
+  const { sentences, ownTexts } = isPython ? { sentences: [], ownTexts: fullTexts.slice(0, 1) } : ownPart(sections);
+
+  const idOf = ({ template: { id } }: Alignment): string => (PYTHON.includes(id) ? 'PSF-2.0' : id);
+  const own = distinct([...ownTexts.map(idOf), ...ownNotices(sections, sentences, ownTexts)]);
+  const granted = sections.flatMap((section) => section.sentences).flatMap((each) => licensesGranted(each.text));
+  const standard = [...WITH_NOTICE, ...own].map((id) => templates.get(id));
+  const firstAboutBundled = [...sentences.map(isAboutBundledCode), true].indexOf(true);
+  return {
+    own,
+    bundled: distinct([...fullTexts.map(idOf), ...granted]).filter((id) => id !== VAGUE && !own.includes(id)),
+    fullTexts: distinct(fullTexts.map(idOf)),
+    sentences,
+    addedTerms: [
+      ...sentences.flatMap((sentence, index) =>
+        // Prose that follows a word about bundled code most likely goes on about that code.
+        termsAddedBeside(sentence, standard).filter(({ isRestrictive }) => isRestrictive || index < firstAboutBundled),
+      ),
+      ...ownTexts.flatMap((fullText) => termsAddedInside(text, words, fullText)),
+    ],
+    stricterTerms: stricterTermsIn(text),
+    alsoFits: (id) =>
+      (isPython && PYTHON.includes(id)) ||
+      ownTexts.some(({ start, end, score }) =>
+        align(wordsOf(text), templates.get(id), MIN_COVERAGE, [start, end]).some(
+          (other) => other.score >= score - SAME_FIT,
+        ),
+      ),
+  };
+}
+
+function sectionsOf(text: string, { starts, ends }: Words, fullTexts: Alignment[]): Section[] {
+  return [...fullTexts, undefined].map((fullText, index) => {
+    const before = fullTexts[index - 1];
+    const prose = text.slice(before ? ends[before.end - 1] : 0, fullText ? starts[fullText.start] : undefined);
+    return { sentences: sentencesOf(prose), fullText };
+  });
+}
+
+/** The licences that the project's own sentences put it under. */
+function ownNotices(sections: Section[], sentences: Sentence[], ownTexts: Alignment[]): string[] {
+  const opening = sentences.slice(0, sections[0]?.sentences.length);
+  const notices = sentences.filter(
+    (sentence, index) => offersChoice(sentence) || (index < opening.length && !isAboutBundledCode(sentence)),
+  );
+  const granted = notices.flatMap((sentence) =>
+    (offersChoice(sentence) ? licensesNamed : licensesGranted)(sentence.text),
+  );
+  if (ownTexts.length === 0) return granted.length > 0 ? granted : titleAlone(opening);
+  // Where a notice and the full text after it name one licence differently, the text is right.
+  const isOnlyNotice = distinct(granted).length === 1 && !notices.some(offersChoice);
+  const isSameFamily = (id: string): boolean => ownTexts.some(({ template }) => familyOf(template.id) === familyOf(id));
+  return granted.filter((id) => id !== VAGUE && !(isOnlyNotice && isSameFamily(id)));
+}
+
+/** A file may be no more than "MIT License" and a copyright line. */
+function titleAlone(sentences: Sentence[]): string[] {
+  const isProse = (sentence: Sentence): boolean => termsAddedBeside(sentence, []).length > 0;
+  return sentences.some(isProse) ? [] : sentences.flatMap(({ text }) => licenseInTitle(text) ?? []);
+}
+
+function familyOf(id: string): string {
+  return /^(MIT|ISC|BSD|0BSD|X11)/.test(id) ? 'short and permissive' : id;
+}

@@ -1,0 +1,46 @@
+/** A text as a list of words, so that wrapping, comment signs, punctuation and list numbers do not matter. */
+export interface Words {
+  list: string[];
+  /** Where each word starts and ends in the text. */
+  starts: number[];
+  ends: number[];
+  /** For each word that has two more after it, a hash of the three. */
+  triples: number[];
+}
+
+/** A URL or an HTML tag, which is skipped, or else a word. */
+const TOKEN =
+  /https?:\/\/[^\s<>)]+|<\/?(?:[abip]|br|h\d|[ou]l|li|div|span|pre|em|strong)\b[^<>@]{0,200}>|([\p{L}\d]+)/giu;
+/** Copies of one licence number their clauses in different ways. */
+const LIST_NUMBER = /^(?:.|\d+|[ivx]+)$/;
+
+export function wordsOf(text: string): Words {
+  const words: Words = { list: [], starts: [], ends: [], triples: [] };
+  let [secondLast, last] = [0, 0];
+  for (const { 1: spelling, index } of text.matchAll(TOKEN)) {
+    const word = spelling?.toLowerCase().replace('licenc', 'licens');
+    if (word === undefined || LIST_NUMBER.test(word)) continue;
+    const hash = hashOf(word);
+    if (words.list.length >= 2) words.triples.push((Math.imul(secondLast, 961) + Math.imul(last, 31) + hash) >> 1);
+    [secondLast, last] = [last, hash];
+    words.list.push(word);
+    words.starts.push(index);
+    words.ends.push(index + word.length);
+  }
+  return words;
+}
+
+/** FNV-1a. */
+function hashOf(word: string): number {
+  let hash = 0x811c9dc5;
+  for (let at = 0; at < word.length; at++) hash = Math.imul(hash ^ word.charCodeAt(at), 0x01000193);
+  return hash;
+}
+
+/** Lower-case words and numbers with single spaces between them, for a regular expression to search. */
+export function plainWords(text: string): string {
+  return text
+    .toLowerCase()
+    .replaceAll('licenc', 'licens')
+    .replace(/[^a-z\d]+/g, ' ');
+}
