@@ -1,5 +1,6 @@
 import type { Config } from '../config/config.ts';
 import { DatasheetError } from '../model/failure.ts';
+import { distinct, foldedKey, groupBy } from '../model/order.ts';
 import { quoted } from '../model/phrases.ts';
 import type { Position } from '../model/position.ts';
 import { projectAt, projectKey } from '../model/project.ts';
@@ -7,6 +8,7 @@ import { type Entry, type Fields, ROLES, type Role, type Value } from '../model/
 import { type DateSettings, utcDay } from './dates.ts';
 import { type Binding, findLayout, type Layout } from './layout.ts';
 import { UnreadDate } from './unread-date.ts';
+import { UnusableRole } from './unusable-role.ts';
 
 /** Roles that hold prose or code, whose spaces and Unicode form are their own. */
 const VERBATIM = new Set<Role>(['spec', 'source', 'sourceAfter', 'subject']);
@@ -86,7 +88,7 @@ function tidied(text: string): string {
 }
 
 /** A column of that name, else a dotted path. */
-function lookUp(fields: Fields, name: string): Value | undefined {
+export function lookUp(fields: Fields, name: string): Value | undefined {
   if (Object.hasOwn(fields, name)) return fields[name];
   let value: Value | undefined = fields;
   for (const key of name.split('.')) {
@@ -105,14 +107,22 @@ function asText(value: Value | undefined, { role, from, isGuess }: Binding, posi
       return value.map((item) => (value.length > 1 && /\s/.test(item) ? `(${item})` : item)).join(' AND ');
     if (role === 'paths' || role === 'tests') return value.join('\n');
   }
+  if (role === 'language' && Array.isArray(value) && value.every((item) => typeof item === 'string' || item === null))
+    return languageLines(value);
   if (isGuess && OPTIONAL.has(role)) return undefined;
   const example = `${from[0]}.${Object.keys(value)[0] ?? 'name'}`;
   const remedy = `Set \`roles.${role}\` in datasheet.yaml to the part that is, such as ${quoted(example)}, or to false.`;
-  throw new DatasheetError(
-    'bad-input',
+  throw new UnusableRole(
+    role,
     `${quoted(from.join(', '))} holds a list or an object, so it cannot be the ${role}. ${remedy}`,
     position,
   );
+}
+
+/** Each language of a list once, on a line of its own. The list's order makes no difference. */
+function languageLines(list: (string | null)[]): string {
+  const names = distinct(list.map((item) => tidied(item ?? ''))).filter((name) => name !== '' && name !== R_MISSING);
+  return Array.from(groupBy(names, foldedKey).values(), ([first]) => first).join('\n');
 }
 
 function extract(text: string, pattern: RegExp, role: Role, position: Position): string {

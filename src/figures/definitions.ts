@@ -4,7 +4,7 @@ import type { PartFigures } from '../model/figures.ts';
 import { foldedKey } from '../model/order.ts';
 import { type Position, showPlace } from '../model/position.ts';
 import { projectKey } from '../model/project.ts';
-import { type Entry, eachString, type Role } from '../model/record.ts';
+import { type Entry, eachString, type Role, roleValues } from '../model/record.ts';
 import { isFilled } from './fields.ts';
 import type { Duplicates } from './repeats.ts';
 
@@ -22,12 +22,11 @@ const having = (role: Role, text: string): Definition => ({ text, covers: (entry
 const lower = (value: string): string => foldedKey(maskAddresses(value));
 
 /** A table's definition, or that of one of its rows. */
-function rows(noun: string, read: (entry: Entry) => string | undefined, note = ''): Define {
+function rows(noun: string, read: (entry: Entry) => string | string[] | undefined, note = ''): Define {
   return ([row]) => ({
     text: (row === undefined ? `The records under each ${noun}.` : `The records whose ${noun} is ${row}.`) + note,
     covers(entry) {
-      const value = read(entry);
-      return value !== undefined && (row === undefined || lower(value) === lower(row));
+      return [read(entry) ?? []].flat().some((value) => row === undefined || lower(value) === lower(row));
     },
   });
 }
@@ -137,7 +136,11 @@ export const DEFINITIONS: Record<Exclude<keyof PartFigures, 'custom' | 'caveats'
     " Licences are in SPDX's spelling.",
   ),
   byGranularity: rows('granularity', ({ role }) => role.granularity),
-  byLanguage: rows('language', ({ role }) => role.language),
+  byLanguage: rows(
+    'language',
+    (entry) => roleValues(entry, 'language'),
+    ' A record with a list of languages counts under each.',
+  ),
   bySplit: rows('split', ({ split }) => split),
   concentration,
   emails,

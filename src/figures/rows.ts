@@ -2,7 +2,7 @@ import { maskAddresses } from '../model/addresses.ts';
 import { type Collector, counting, increment, mergeCounts } from '../model/collector.ts';
 import type { Portion, Row } from '../model/figures.ts';
 import { bySize, least } from '../model/order.ts';
-import type { Role } from '../model/record.ts';
+import { type Role, roleValues } from '../model/record.ts';
 
 export type Counts = Map<string, number>;
 
@@ -36,9 +36,9 @@ export function countBy(
     start: () => new Map(),
     ...counting(
       (feed, visit) => feed.byRoles(name === 'split' ? [] : [name], visit),
-      (counts, { role, split }, _, times) => {
-        const value = name === 'split' ? split : role[name];
-        if (value !== undefined) increment(counts, value, times);
+      (counts, entry, _, times) => {
+        const values = name === 'split' ? [entry.split] : roleValues(entry, name);
+        for (const value of values) if (value !== undefined) increment(counts, value, times);
       },
     ),
     merge: mergeCounts,

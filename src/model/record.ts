@@ -4,6 +4,9 @@ export interface Fields {
   [name: string]: Value;
 }
 
+/** The field that holds a record's key, where a JSON file is keyed by id. */
+export const KEY_FIELD = '$key';
+
 export const ROLES = [
   'id',
   'fingerprint',
@@ -42,6 +45,12 @@ export interface Entry {
   split?: string;
   /** Its project's row in the side table. */
   project?: Fields;
+}
+
+/** What a record gives for a role, as a list. Only a language can have several values, which are a line each. */
+export function roleValues({ role }: Pick<Entry, 'role'>, name: Role): string[] {
+  const value = role[name];
+  return value === undefined ? [] : name === 'language' ? value.split('\n') : [value];
 }
 
 export function isFields(value: unknown): value is Fields {

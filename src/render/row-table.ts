@@ -27,6 +27,9 @@ interface Measure {
   adds: boolean;
 }
 
+/** For rows in which a record can count several times, as with languages: how many records are in any of them. */
+export const recordsInRows = new WeakMap<Row, number>();
+
 /** Rows as a table: their records and shares, then a column for each nested figure, and one for each row of a nested `by`. */
 export function rowTable(given: Row[], { title, digits, sort, total, rest }: TableOptions): Table {
   const measures = [
@@ -42,12 +45,14 @@ export function rowTable(given: Row[], { title, digits, sort, total, rest }: Tab
   const sum = (column: number): number => lines.reduce((all, { cells }) => all + Number(cells[column] ?? 0), 0);
 
   const whole = Math.round(sum(0) / sum(1)) || 0;
-  if (rest && whole > sum(0)) lines.push({ label: rest, cells: [whole - sum(0), (whole - sum(0)) / whole] });
+  const inRows = (given[0] && recordsInRows.get(given[0])) ?? sum(0);
+  const inTable = rest ? Math.max(whole, inRows) : inRows;
+  if (rest && whole > inRows) lines.push({ label: rest, cells: [whole - inRows, (whole - inRows) / whole] });
   if (total)
     lines.push({
       label: total,
       cells: measures.map(({ adds }, column) =>
-        column === 1 ? whole && sum(0) / whole : adds ? sum(column) : undefined,
+        column === 0 ? inTable : column === 1 ? whole && inTable / whole : adds ? sum(column) : undefined,
       ),
     });
 

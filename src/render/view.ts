@@ -10,6 +10,7 @@ import type { CHARTS } from '../model/plan.ts';
 import { ROLES, type Role } from '../model/record.ts';
 import { disjointRoles } from '../promises/disjoint-splits.ts';
 import { describeFields, type FieldEntry } from './field-table.ts';
+import { recordsInRows } from './row-table.ts';
 import { Prose } from './templates.ts';
 
 const DATASET_KEYS = ['name', 'creator', 'contact', 'url', 'version', 'license', 'snapshot'] as const;
@@ -24,6 +25,8 @@ export interface View extends Figures {
     /** `columns` is empty for a role that is taken from the file's path. */
     roles: Record<Role, { records: number; columns: string[] } | null>;
     fields: FieldEntry[];
+    /** Whether some record names more than one language. */
+    hasLanguageLists: boolean;
     maxFiles: number;
     /** The caveats' rows, in order of size and of year. */
     sizes: Row[];
@@ -80,6 +83,9 @@ export function makeView(facts: Facts): View {
     name,
     new Prose(text, { ...config.placeOf('claims', name, 'text'), file: CONFIG_FILE }, true),
   ]);
+  const languages = figures.byLanguage ?? [];
+  const withLanguage = coverage.roles.get('language')?.records ?? 0;
+  for (const row of languages) recordsInRows.set(row, withLanguage);
   return {
     ...figures,
     dataset: Object.fromEntries(DATASET_KEYS.map((key) => [key, config.dataset[key] ?? null])) as View['dataset'],
@@ -88,6 +94,7 @@ export function makeView(facts: Facts): View {
       ...{ corpus, credits, allow, texts },
       roles: Object.fromEntries(ROLES.map((name) => [name, role(name)])) as View['page']['roles'],
       fields: describeFields(figures.fields, config, coverage),
+      hasLanguageLists: languages.reduce((sum, { records }) => sum + records, 0) > withLanguage,
       sets: Object.entries(figures.sets).map(([value, { records }]) => ({
         value,
         records,

@@ -1,6 +1,6 @@
 import type { Binding } from '../corpus/layout.ts';
 import type { Role } from '../model/record.ts';
-import { HOST_READS, OTHER_LIST, OTHER_TEXT } from './protocol.ts';
+import { HOST_READS, OTHER_LIST, OTHER_TEXT, TEXTS } from './protocol.ts';
 import type { Subscriptions } from './subscriptions.ts';
 
 /** How the scanner is to count the lines of one shape. */
@@ -30,7 +30,9 @@ export function planShape(names: string[], types: number[], bindings: Binding[],
   /** Its columns' types alone tell whether it is filled. */
   const isEvident = (binding: Binding): boolean =>
     isDirect(binding) &&
-    columnsOf(binding).every((index) => types[index] !== OTHER_TEXT && types[index] !== OTHER_LIST);
+    columnsOf(binding).every((index) => types[index] !== OTHER_TEXT && types[index] !== OTHER_LIST) &&
+    // A list of languages may have only blank items.
+    !(binding.role === 'language' && columnsOf(binding).some((index) => types[index] === TEXTS));
   const columnsOf = ({ from }: Binding): number[] =>
     from
       .map((name) => names.indexOf(names.includes(name) ? name : (name.split('.')[0] ?? '')))

@@ -1,0 +1,13 @@
+import { DatasheetError } from '../model/failure.ts';
+import type { Position } from '../model/position.ts';
+import type { Role } from '../model/record.ts';
+
+/** A record has no value that a role can use. `init` then tries another column for that role. */
+export class UnusableRole extends DatasheetError {
+  readonly role: Role;
+
+  constructor(role: Role, message: string, position: Position) {
+    super('bad-input', message, position);
+    this.role = role;
+  }
+}
