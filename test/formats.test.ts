@@ -51,7 +51,7 @@ async function read(name, chunks) {
       })(),
   };
   const pieces = [];
-  for await (const piece of eachPiece(await openCorpusFile(source, name))) if (piece.fields) pieces.push(piece);
+  for await (const piece of eachPiece(await openCorpusFile(source, name, {}))) if (piece.fields) pieces.push(piece);
   return pieces;
 }
 const fieldsOf = async (name, text) => (await read(name, [Buffer.from(text)])).map(({ fields }) => fields);
@@ -149,7 +149,6 @@ test.each([
   ['a.csv', 'id,a\n1,x\n2,"x\n3,y\n', 3, /never closed/],
   ['a.csv', 'r1,o/p,MIT\nr2,o/q,MIT\n', 1, /no header/],
   ['a.tsv', 'id\ta\n0\t"x\ny"\n1\t"open\n2\t5"\n', 4, /swallow/],
-  ['a.json', '{"id":{"0":"a"},"repo":{"0":"o/p"}}', 1, /wrap the records/],
   ['a.csv', 'id,a,a\n1,2,3\n', 1, /Two columns are named "a"/],
   ['a.csv', 'a,b\n1,2,3,4,5\n1,2,3,4,5\n', 1, /fewer cells/],
   ['a.csv', Buffer.from('id,a\n1,caf\xe9\n', 'latin1'), 2, /UTF-8/],
@@ -161,8 +160,7 @@ test.each([
   ['a.json', '[\n{"a":1},\n{"a":2', 3, /never closed/],
   ['a.json', '[{"a":1}]\n[{"a":2}]\n', 2, /follows the end/],
   ['a.json', '[{"a":1},{"a":2},{"date":"soon"}]', 1, /record 3 of the file/],
-  ['a.json', '{"version":1,"data":[{"a":1},{"a":2}]}', 1, /wrap the records/],
-  ['a.json', '{\n"a": 1\n}\n', 1, /several lines/],
+  ['a.jsonl', '{\n"a": 1\n}\n', 1, /several lines/],
   ['a.csv', 'id,a,n\nr1,x,1\nTotal,,1\n', 3, /total/],
   ['a.jsonl', '{"a":"NaN, ]"}\n{"a":NaN}\n', 2, /NaN and Infinity/],
   ['a.jsonl', "{'a': None}\n", 1, /Python/],

@@ -12,6 +12,8 @@ export type Config = Settings &
   Pick<YamlFile<Settings>, 'placeOf'> & {
     /** The side table's rows by project key, once it has been read. */
     projectRows?: Map<string, Fields>;
+    /** The field names of records in the corpus's JSON arrays and JSON Lines files, once they have been read. */
+    recordFields?: string[][];
     /** What `audit` and `verify` have kept, once it has been read. */
     evidence?: Evidence;
     /** In a takedown, a record dated after the snapshot moves the snapshot, and is no error. */

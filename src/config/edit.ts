@@ -21,3 +21,16 @@ export function withListItem(original: string, key: string, item: string): strin
   } else edited = text.replace(/[^\n]$/, '$&\n') + stringify({ [key]: [item] }, { lineWidth: 0 });
   return original.includes('\r\n') ? edited.replaceAll('\n', '\r\n') : edited;
 }
+
+/** A config's text with more entries in a top-level map. The maintainer's comments stay. */
+export function withMapEntries(original: string, key: string, entries: Record<string, unknown>): string {
+  const text = withLf(original);
+  const document = parseDocument(text);
+  let edited: string;
+  if (document.has(key) || (isMap(document.contents) && document.contents.flow) || /^\.\.\./m.test(text)) {
+    if (!isMap(document.get(key))) document.set(key, document.createNode({}));
+    for (const [name, value] of Object.entries(entries)) document.setIn([key, name], value);
+    edited = document.toString({ lineWidth: 0 });
+  } else edited = text.replace(/[^\n]$/, '$&\n') + stringify({ [key]: entries }, { lineWidth: 0 });
+  return original.includes('\r\n') ? edited.replaceAll('\n', '\r\n') : edited;
+}

@@ -9,6 +9,8 @@ export function recordSettings(config: Config): Record<string, string> {
   const projects = projectRows && Object.fromEntries(projectRows);
   const settings = {
     corpus,
+    // Left out when unset, so that a lock which has no digest of it still fits.
+    ...(config.jsonRecords !== undefined && { jsonRecords: config.jsonRecords }),
     roles,
     dates,
     projects,

@@ -27,6 +27,11 @@ const role = z.union(
   "must be a column's name, `{ from: …, match: … }`, or false for none",
 );
 
+const jsonRecords = z.union(
+  [oneOrMore, z.record(text, oneOrMore)],
+  "must be one, byId, byColumn, a field's name or a list of names; or files with one of those each",
+);
+
 const dataset = z.strictObject({
   name: text.optional(),
   creator: text.optional(),
@@ -85,6 +90,9 @@ export const configSchema = z
       )
       .default(DEFAULT_CORPUS)
       .describe('A file, a glob, a list of them, or split names with their files.'),
+    jsonRecords: jsonRecords
+      .optional()
+      .describe("Where the records are in a .json file that is one object: one, byId, byColumn, or a field's name."),
     external: z.boolean().default(false).describe('The corpus is too big for git, and may be absent, as in CI.'),
     projects: z
       .strictObject({ from: text, key: text.default('project') })
@@ -144,4 +152,6 @@ export const configSchema = z
   .prefault({});
 
 export type Settings = z.output<typeof configSchema>;
+/** Where the records of one file are: `one`, `byId`, `byColumn`, or the name of each field that holds them. */
+export type JsonRecords = z.output<typeof oneOrMore>;
 export type RoleSetting = z.output<typeof role>;

@@ -1,4 +1,4 @@
-import type { Role } from '../model/record.ts';
+import { ROLES, type Role } from '../model/record.ts';
 
 export const DEFAULT_CORPUS = 'oracles.jsonl';
 
@@ -36,6 +36,13 @@ export const TABLE_NAMES: Partial<Record<Role, string[]>> = {
   licenseFile: USUAL_NAMES.licenseFile,
   language: USUAL_NAMES.language,
 };
+
+const ROLE_BY_NAME = new Map(ROLES.flatMap((role) => USUAL_NAMES[role].map((name) => [plainName(name), role])));
+
+/** The role that a column has by its usual name. */
+export function roleByName(column: string): Role | undefined {
+  return ROLE_BY_NAME.get(plainName(column));
+}
 
 /** A column's name with all that does not matter taken out. */
 export function plainName(column: string): string {

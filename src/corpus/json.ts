@@ -1,38 +1,115 @@
 import { DatasheetError } from '../model/failure.ts';
 import type { Position } from '../model/position.ts';
-import { type Fields, isFields } from '../model/record.ts';
+import type { Fields } from '../model/record.ts';
 import { decode, skim } from '../model/text.ts';
 import { jsonArray, readJsonArray } from './json-array.ts';
+import { detectJsonRecords } from './json-detect.ts';
+import { parseDocument } from './json-document.ts';
+import { lineFinder, skipSpaces } from './json-members.ts';
+import { objectRecords } from './json-object.ts';
 import { parseRecord } from './json-record.ts';
 import { JsonScanner } from './json-scanner.ts';
+import { type JsonSettings, jsonRecordsFor } from './json-settings.ts';
 import { betweenLines, readLines } from './lines.ts';
-import type { Format, Piece, Reading } from './piece.ts';
+import { type Format, MOST_RECORD_BYTES, type Piece, type Reading } from './piece.ts';
 import { peek } from './window.ts';
+
+type Chunks = AsyncIterable<Uint8Array>;
 
 const jsonLines: Format = { between: betweenLines, isJson: true };
 
 /** From this size a line's depth is checked before it is parsed, which could exhaust the memory. */
 const LONG_LINE = 1 << 20;
 
-/** JSON Lines or one array, whichever the file starts as. */
+/** One array or JSON Lines, whichever the file starts as. A file that is named `.json` may also be one object. */
 export async function readJson(
-  stream: AsyncIterable<Uint8Array>,
+  stream: Chunks,
   file: string,
   isNamedJson: boolean,
+  settings: JsonSettings,
 ): Promise<Reading> {
-  const firstSign = (start: Buffer): string | undefined => skim(start.subarray(0, LONG_LINE)).trimStart()[0];
-  const { start, chunks } = await peek(
-    stream,
-    (bytes) => bytes.length >= LONG_LINE || (bytes.length > 3 && firstSign(bytes) !== undefined),
-  );
-  if (firstSign(start) === '[') return { format: jsonArray, pieces: readJsonArray(chunks, file) };
-  // Only a file of one record can be a wrapper.
-  const isLines = !isNamedJson || skim(start.subarray(0, LONG_LINE)).trim().includes('\n');
-  return {
+  const { form, start, chunks } = await peekForm(stream, file, isNamedJson);
+  if (form === 'array') return { format: jsonArray, pieces: readJsonArray(chunks, file) };
+  const asLines = (): Reading => ({
     format: jsonLines,
-    pieces: readJsonLines(chunks, file, isNamedJson),
-    jsonLines: isLines ? chunks : undefined,
-  };
+    pieces: readJsonLines(chunks, file),
+    jsonLines: chunks,
+    jsonRecords: 'one',
+  });
+  if (form === 'lines') return asLines();
+
+  const whereIn = (object: Fields, position: Position): NonNullable<Reading['jsonRecords']> =>
+    jsonRecordsFor(file, settings) ?? detectJsonRecords(object, settings, position);
+  const parts = splitObjects(start, file);
+  const documents = parts.map(({ bytes, line }) =>
+    parseDocument(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), file, line),
+  );
+  for (const document of documents) {
+    const jsonRecords = whereIn(document.object, document.position);
+    if (jsonRecords === 'one') continue;
+    if (documents[1]) {
+      const message = 'A second object starts here, and one of them holds a set of records. Give each its own file.';
+      throw new DatasheetError('bad-input', message, documents[1].position);
+    }
+    const { pieces, ...rest } = objectRecords(document, jsonRecords);
+    return { ...rest, jsonRecords, pieces: asBatch(pieces) };
+  }
+  if (!/[\r\n]/.test(start.toString().trim()) && parts.length === 1) return asLines();
+  const pieces = documents.map(({ bytes, position, object }) => ({ line: position.line, bytes, fields: object }));
+  const shape = { kind: pieces.length === 1 ? 'record' : 'other', path: [] } satisfies Reading['shape'];
+  return { format: jsonLines, jsonRecords: 'one', shape, pieces: asBatch(pieces) };
+}
+
+/** Reads as much of a file as shows its form. For an object, `start` is then the whole file. */
+export async function peekForm(
+  stream: Chunks,
+  file: string,
+  isNamedJson: boolean,
+): Promise<{ form: 'array' | 'lines' | 'object'; start: Buffer; chunks: Chunks }> {
+  const firstSign = (bytes: Buffer): string | undefined => skim(bytes.subarray(0, LONG_LINE)).trimStart()[0];
+  const mayBeObject = (bytes: Buffer): boolean =>
+    isNamedJson && firstSign(bytes) === '{' && !startsAsLines(bytes, file);
+  const { start, chunks } = await peek(stream, (bytes) => {
+    const hasSign = bytes.length >= LONG_LINE || (bytes.length > 3 && firstSign(bytes) !== undefined);
+    return hasSign && (bytes.length > MOST_RECORD_BYTES || !mayBeObject(bytes));
+  });
+  const form = firstSign(start) === '[' ? 'array' : mayBeObject(start) ? 'object' : 'lines';
+  if (form === 'object' && start.length > MOST_RECORD_BYTES) {
+    const message =
+      'This file is one object, which is read whole, and is over the limit of 256 MiB. Split it, or save its records as JSON Lines.';
+    throw new DatasheetError('bad-input', message, { file, line: 1 });
+  }
+  return { form, start, chunks };
+}
+
+/** Whether more follows a first line that is a whole object. A damaged first line counts too, if a record is next. */
+function startsAsLines(bytes: Buffer, file: string): boolean {
+  const open = bytes.indexOf('{');
+  const ends = [bytes.indexOf(10, open), bytes.indexOf(13, open)].filter((offset) => offset !== -1);
+  const lineEnd = Math.min(bytes.length, ...ends);
+  const next = skipSpaces(bytes, lineEnd);
+  if (next === bytes.length) return false;
+  const line = bytes.subarray(0, lineEnd);
+  const isClosed = new JsonScanner().end(line, open, { file, line: lineFinder(bytes)(open) }) !== -1;
+  return isClosed || (bytes[next] === 123 && !/[[:,]\s*$/.test(skim(line.subarray(-100))));
+}
+
+/** Cuts a file between objects that each start a line, as `jq` prints them. Most files are a single part. */
+function splitObjects(bytes: Buffer, file: string): Piece[] {
+  const [parts, lineOf] = [[] as Piece[], lineFinder(bytes)];
+  for (let from = 0; from < bytes.length; ) {
+    const line = lineOf(from);
+    const end = new JsonScanner().end(bytes, from, { file, line });
+    const next = end === -1 ? bytes.length : skipSpaces(bytes, end);
+    const to = bytes[next] === 123 && (bytes[next - 1] === 10 || bytes[next - 1] === 13) ? next : bytes.length;
+    parts.push({ line, bytes: bytes.subarray(from, to) });
+    from = to;
+  }
+  return parts;
+}
+
+async function* asBatch(pieces: Piece[]): AsyncIterable<Piece[]> {
+  yield pieces;
 }
 
 /** Nothing for a blank line. */
@@ -42,43 +119,17 @@ export function parseLine(bytes: Uint8Array, position: Position): Fields | undef
   return text === '' ? undefined : parseRecord(text, position);
 }
 
-async function* readJsonLines(
-  chunks: AsyncIterable<Uint8Array>,
-  file: string,
-  isNamedJson: boolean,
-): AsyncIterable<Piece[]> {
-  let [records, isWrapper] = [0, false];
-  const held: Piece[] = [];
+async function* readJsonLines(chunks: Chunks, file: string): AsyncIterable<Piece[]> {
   for await (const lines of readLines(chunks, file)) {
-    for (const piece of lines) {
+    for (const [index, piece] of lines.entries()) {
       try {
         piece.fields = parseLine(piece.bytes, { file, line: piece.line });
       } catch (error) {
         // The records before it go first, so that the fault which is reported is the file's first.
-        if (!isWrapper) yield held;
+        yield lines.slice(0, index);
         throw error;
       }
-      if (piece.fields) isWrapper = records++ === 0 && isNamedJson && wrapsRecords(piece.fields);
-      held.push(piece);
     }
-    // What may be a wrapper waits, or its roles would fail first with a worse message.
-    if (!isWrapper) yield held.splice(0);
+    yield lines;
   }
-  if (isWrapper) {
-    const remedy =
-      'Save the records themselves, as an array or as JSON Lines. If it really is one record, name the file .jsonl.';
-    throw new DatasheetError('bad-input', `This file is one object that seems to wrap the records. ${remedy}`, {
-      file,
-      line: 1,
-    });
-  }
-}
-
-/** `{"data": [{…}]}`, or a table by columns as pandas saves it. Either would count as a single record. */
-function wrapsRecords(fields: Fields): boolean {
-  const values = Object.values(fields);
-  return (
-    values.some((value) => Array.isArray(value) && isFields(value[0])) ||
-    values.every((value) => typeof value === 'object' && value !== null)
-  );
 }

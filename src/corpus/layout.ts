@@ -1,11 +1,11 @@
 import type { Config } from '../config/config.ts';
 import { knownSchema } from '../config/known-schemas.ts';
 import type { RoleSetting } from '../config/schema.ts';
-import { plainName, TABLE_NAMES, USUAL_NAMES } from '../config/usual-names.ts';
+import { plainName, roleByName, TABLE_NAMES } from '../config/usual-names.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { listed, quoted } from '../model/phrases.ts';
 import type { Position } from '../model/position.ts';
-import { type Entry, ROLES, type Role } from '../model/record.ts';
+import { type Entry, KEY_FIELD, type Role } from '../model/record.ts';
 
 /** Where one role is in a record. */
 export interface Binding {
@@ -38,8 +38,6 @@ export class AmbiguousRole extends DatasheetError {
   }
 }
 
-const ROLE_BY_NAME = new Map(ROLES.flatMap((role) => USUAL_NAMES[role].map((name) => [plainName(name), role])));
-
 /** Each record's own keys decide, so that no figure depends on which record came first. */
 export function findLayout(
   keys: string[],
@@ -48,7 +46,7 @@ export function findLayout(
   position: Position,
 ): Layout {
   const schema = knownSchema(keys);
-  const usual = keys.map((key) => ROLE_BY_NAME.get(plainName(key)));
+  const usual = keys.map(roleByName);
 
   const [row = {}] = projectRows?.values() ?? [];
   const inTable = (role: Role): string[] => {
@@ -63,6 +61,7 @@ export function findLayout(
     const from =
       known !== undefined && keys.includes(known) ? [known] : keys.filter((_, index) => usual[index] === role);
     if (from.length === 0) from.push(...inTable(role));
+    if (from.length === 0 && role === 'id' && keys.includes(KEY_FIELD)) from.push(KEY_FIELD);
     if (from.length > 1) throw new AmbiguousRole(role, from, position);
     return from.length === 1 ? [{ role, from, isGuess: true }] : [];
   });

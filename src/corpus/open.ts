@@ -3,6 +3,7 @@ import { lfsPointer } from '../source/lfs.ts';
 import type { Source } from '../source/source.ts';
 import { COMPRESSIONS, type Compression, expanded } from './compression.ts';
 import { readJson } from './json.ts';
+import type { JsonSettings } from './json-settings.ts';
 import type { Piece, Reading } from './piece.ts';
 
 export interface OpenFile extends Reading {
@@ -21,9 +22,13 @@ export function storageOf(file: string): { kind?: (typeof KINDS)[number]; compre
 }
 
 /** A corpus file as pieces, or nothing if there is no such file. */
-export async function openCorpusFile(source: Source, file: string): Promise<OpenFile | undefined> {
+export async function openCorpusFile(
+  source: Source,
+  file: string,
+  settings: JsonSettings,
+): Promise<OpenFile | undefined> {
   const stored = await source.open(file);
-  return stored && readStored(source, file, stored);
+  return stored && readStored(source, file, stored, settings);
 }
 
 /** The same for a file that is open already. `watch` sees the bytes as they are stored. */
@@ -31,6 +36,7 @@ export async function readStored(
   source: Source,
   file: string,
   stored: AsyncIterable<Uint8Array>,
+  settings: JsonSettings,
   watch?: (chunk: Uint8Array) => Promise<void>,
 ): Promise<OpenFile> {
   const { kind, compression } = storageOf(file);
@@ -51,7 +57,7 @@ export async function readStored(
   const isTable = kind === 'csv' || kind === 'tsv' || kind === 'tab';
   const reading = isTable
     ? (await import('./csv.ts')).readCsv(chunks, file, kind === 'csv' ? ',' : '\t')
-    : readJson(chunks, file, kind === 'json');
+    : readJson(chunks, file, kind === 'json', settings);
   return { ...(await reading), compression };
 }
 
@@ -75,8 +81,4 @@ async function* watched(
 
 export async function* eachPiece(file: OpenFile | undefined): AsyncGenerator<Piece, undefined> {
   for await (const batch of file?.pieces ?? []) yield* batch;
-}
-
-export function canRewrite(file: string): boolean {
-  return storageOf(file).kind !== 'parquet';
 }

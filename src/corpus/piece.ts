@@ -1,3 +1,4 @@
+import type { JsonRecords } from '../config/schema.ts';
 import { DatasheetError } from '../model/failure.ts';
 import type { Position } from '../model/position.ts';
 import type { Fields } from '../model/record.ts';
@@ -21,6 +22,17 @@ export interface Reading {
   jsonLines?: AsyncIterable<Uint8Array>;
   /** Absent for a file that cannot be written back. */
   format?: Format;
+  /** The value of `jsonRecords` that gives this reading. Absent for an array, and for other formats than JSON. */
+  jsonRecords?: JsonRecords;
+  /** Only for a JSON file that is neither an array nor JSON Lines. */
+  shape?: JsonShape;
+}
+
+/** How a JSON object holds its records, for the exports that tell other programs how to read it. */
+export interface JsonShape {
+  kind: 'record' | 'list' | 'keyed' | 'columns' | 'other';
+  /** The fields that lead to the list, or to the keyed records. */
+  path: string[];
 }
 
 /** What it takes to write pieces back. */

@@ -12,7 +12,7 @@ import { eachPiece, openCorpusFile } from './open.ts';
 export async function readProjectTable(source: Source, config: Config): Promise<Config['projectRows']> {
   if (!config.projects) return undefined;
   const file = config.projects.from;
-  const opened = await openCorpusFile(source, file);
+  const opened = await openCorpusFile(source, file, config);
   if (!opened)
     throw new DatasheetError(
       'bad-config',

@@ -11,6 +11,7 @@ import { valueDigest } from '../model/record-digest.ts';
 import type { Dataset } from '../pipeline/dataset.ts';
 import type { Transaction } from '../plan/transaction.ts';
 import { interleave, type Placed } from './interleave.ts';
+import { keepJsonRecords } from './keep-json-records.ts';
 import { requireCorpusFile, startRewrite } from './rewrite.ts';
 
 /** A record on its way to or from `.withheld/`. */
@@ -21,6 +22,8 @@ export interface Move extends Position {
   /** It is a row of the side table, or a subset's copy of a record, and is not counted as one. */
   isCopy: boolean;
   reason: string;
+  /** False where the file's format cannot be written, so that the user must drop the record. */
+  canRewrite: boolean;
 }
 
 export interface Selection {
@@ -57,9 +60,10 @@ export async function applyMoves(
   const touched = new Set(moves.map(({ file }) => file));
   const gains: (() => void)[] = [];
   const losses: (() => void)[] = [];
+  const drafts = new Map<string, string>();
 
   for (const file of editableFiles(dataset, selection).filter(({ path }) => touched.has(path))) {
-    const like = await requireCorpusFile(root, file.path);
+    const like = await requireCorpusFile(root, file.path, dataset.config);
     // Only its format is wanted, and leaving the loop closes the file.
     for await (const _ of like.pieces) break;
     const twin = withheldPath(file.path);
@@ -82,6 +86,7 @@ export async function applyMoves(
     }
     await corpus.close();
     await withheld.close();
+    drafts.set(file.path, corpus.draft);
 
     if (kept.length > 0) notes.set(file.path, kept);
     else notes.delete(file.path);
@@ -90,6 +95,7 @@ export async function applyMoves(
     losses.push(selection.direction === 'withhold' ? corpus.commit : commitTwin);
   }
 
+  await keepJsonRecords(dataset, editableFiles(dataset, { ...selection, withTable: true }), drafts, transaction);
   if (!existsSync(resolve(root, WITHHELD_IGNORE.file))) transaction.write(WITHHELD_IGNORE.file, WITHHELD_IGNORE.text);
   for (const commit of gains) commit();
   transaction.write(NOTES_FILE, formatNotes(notes));
@@ -121,8 +127,9 @@ async function* select(
     role: { project: rowProject(fields, table?.key ?? '', position) },
   });
 
-  for await (const placed of interleave(source, file, notes)) {
-    const { fields, line } = placed.piece;
+  for await (const placed of interleave(source, file, config, notes)) {
+    const { fields, line, item } = placed.piece;
+    const { canRewrite } = placed;
     const isCandidate = (placed.note !== undefined) === (selection.direction === 'restore');
     const entry = fields && isCandidate ? (table ? asRow : withRoles)(fields, { file, line }) : undefined;
     const { id, project } = entry?.role ?? {};
@@ -130,7 +137,10 @@ async function* select(
       entry && ((id && followed.get(id)) || (isSubset && !project ? undefined : selection.why(entry, placed.note)));
     const isCopy = isSubset || table !== undefined;
     yield entry && reason
-      ? { ...placed, move: { file, line, id, project, reason, isCopy, digest: valueDigest(entry.fields) } }
+      ? {
+          ...placed,
+          move: { file, line, item, canRewrite, id, project, reason, isCopy, digest: valueDigest(entry.fields) },
+        }
       : placed;
   }
 }

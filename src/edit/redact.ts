@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { eachPiece, type OpenFile, openCorpusFile } from '../corpus/open.ts';
+import { eachPiece, type OpenFile } from '../corpus/open.ts';
 import { formatNotes, NOTES_FILE, readNotes, withheldPath } from '../ledger/withheld.ts';
 import type { BuildOptions } from '../model/api.ts';
 import { DatasheetError } from '../model/failure.ts';
@@ -12,6 +12,7 @@ import { skimFile } from '../source/source.ts';
 import { workTree } from '../source/work-tree.ts';
 import { cannotRewrite } from './by-hand.ts';
 import { ErrataFile } from './errata-file.ts';
+import { openWithheld } from './interleave.ts';
 import { findMentions } from './mentions.ts';
 import { type Rebuilt, rebuildAfterEdit } from './rebuild.ts';
 import { addressPattern, occurrencesOf, redactStored, redactValue } from './redact-text.ts';
@@ -41,18 +42,22 @@ export async function redact(address: string, options: BuildOptions): Promise<Re
   }
   const root = resolve(options.cwd ?? '.');
   const dataset = requireRecords(await openDataset(workTree(root), options), '`redact`');
-  const { source } = dataset;
+  const { source, config } = dataset;
   const [errata, notes, texts] = await Promise.all([
     ErrataFile.open(source),
     readNotes(source),
     textsHolding(address, dataset),
   ]);
 
+  // A JSON object can have the address outside its records, where it is left and reported.
+  const wrappers = new Set<string>();
   const { records, byHand } = await Transaction.run(root, async (transaction) => {
     const [published, withheld]: [RedactedFile[], RedactedFile[]] = [[], []];
     for (const path of new Set([...dataset.files, ...dataset.sets].map((file) => file.path))) {
-      published.push(await redactFile(root, transaction, path, await requireCorpusFile(root, path), address));
-      const twin = await openCorpusFile(source, withheldPath(path));
+      const opened = await requireCorpusFile(root, path, config);
+      if (opened.shape && opened.format) wrappers.add(path);
+      published.push(await redactFile(root, transaction, path, opened, address));
+      const twin = await openWithheld(source, path, config);
       if (twin) withheld.push(await redactFile(root, transaction, withheldPath(path), twin, address));
     }
     const changed = [...published, ...withheld].filter(({ changes }) => changes.length > 0);
@@ -88,7 +93,9 @@ export async function redact(address: string, options: BuildOptions): Promise<Re
     records,
     texts,
     rebuilt,
-    mentions: (await findMentions(root, addressPattern(address))).filter(({ file }) => !settled.has(file)),
+    mentions: (await findMentions(root, addressPattern(address))).filter(
+      ({ file }) => !settled.has(file) || wrappers.has(file),
+    ),
   };
 }
 
@@ -103,10 +110,10 @@ async function redactFile(
   const rewrite = format && startRewrite(root, transaction, file, opened);
   const changes: RedactedFile['changes'] = [];
   for await (const piece of eachPiece(opened)) {
-    const { fields = {}, line } = piece;
+    const { fields = {}, line, item } = piece;
     const [before, after] = [valueDigest(fields), valueDigest(redactValue(fields, address))];
     if (before !== after) {
-      changes.push({ file, line, before, after });
+      changes.push({ file, line, item, before, after });
       if (format) piece.bytes = Buffer.from(redactStored(Buffer.from(piece.bytes).toString(), address, format.isJson));
     }
     await rewrite?.write(piece);

@@ -1,7 +1,6 @@
 import { resolve } from 'node:path';
 import { CONFIG_FILE, parseConfig } from '../config/config.ts';
 import { withListItem } from '../config/edit.ts';
-import { canRewrite } from '../corpus/open.ts';
 import { EVIDENCE_FILES, formatEvidence } from '../ledger/evidence.ts';
 import { coveringEntry, hiddenEntry, namePattern, targetKey } from '../licenses/removed.ts';
 import type { BuildOptions } from '../model/api.ts';
@@ -56,7 +55,7 @@ export async function remove(target: string, options: RemoveOptions): Promise<Ta
     why: (entry) => (isTheirs(entry) ? 'removed on request' : undefined),
   };
   const found = await findMoves(dataset, selection);
-  const moves = found.filter(({ file }) => canRewrite(file));
+  const moves = found.filter(({ canRewrite }) => canRewrite);
 
   const errata = await ErrataFile.open(source);
   const name = namePattern([target, ...new Set(found.flatMap(({ project }) => project ?? []))]);

@@ -1,5 +1,6 @@
 import { realpathSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
+import type { JsonSettings } from '../corpus/json-settings.ts';
 import { noSuchCorpus } from '../corpus/no-such-corpus.ts';
 import { type OpenFile, openCorpusFile } from '../corpus/open.ts';
 import { type PieceWriter, writePieces } from '../corpus/write.ts';
@@ -9,6 +10,8 @@ import { workTree } from '../source/work-tree.ts';
 
 /** A new version of a corpus file, in the same format, that is not in place yet. */
 export interface Rewrite extends PieceWriter {
+  /** Where it is on the disk until then. */
+  draft: string;
   /** Puts it in place of a file, which must not have changed since the rewrite began. */
   commit(): void;
 }
@@ -24,6 +27,7 @@ export function startRewrite(root: string, transaction: Transaction, target: str
   const draft = transaction.draft();
   return {
     ...writePieces(draft, like),
+    draft,
     commit() {
       if (stamp() !== before) {
         throw new DatasheetError(
@@ -38,9 +42,9 @@ export function startRewrite(root: string, transaction: Transaction, target: str
   };
 }
 
-export async function requireCorpusFile(root: string, file: string): Promise<OpenFile> {
+export async function requireCorpusFile(root: string, file: string, settings: JsonSettings): Promise<OpenFile> {
   const source = workTree(root);
-  const opened = await openCorpusFile(source, file);
+  const opened = await openCorpusFile(source, file, settings);
   if (!opened) throw noSuchCorpus(source, file);
   return opened;
 }

@@ -1,5 +1,4 @@
 import { resolve } from 'node:path';
-import { canRewrite } from '../corpus/open.ts';
 import { claimKey } from '../licenses/claims.ts';
 import { readPolicy } from '../licenses/policy.ts';
 import { coveringEntry } from '../licenses/removed.ts';
@@ -60,7 +59,7 @@ export async function withhold(options: WithholdOptions): Promise<Withheld> {
     );
   }
   if (options.dryRun) return { moves: found, unjudged: selection.unjudged };
-  const moves = found.filter(({ file }) => canRewrite(file));
+  const moves = found.filter(({ canRewrite }) => canRewrite);
   if (moves.length > 0) {
     const errata = await ErrataFile.open(dataset.source);
     if (options.restore) await retractDepartures(root, moves, errata);

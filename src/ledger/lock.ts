@@ -21,6 +21,9 @@ const storedSchema = z.object({
   split: optionalText,
   set: optionalText,
   isArray: flag,
+  shape: z
+    .object({ kind: z.enum(['record', 'list', 'keyed', 'columns', 'other']), path: z.array(z.string()) })
+    .optional(),
   sha256: z.string(),
 });
 

@@ -2,6 +2,7 @@ import { type Config, loadConfig } from '../config/config.ts';
 import { recordSettings } from '../config/record-settings.ts';
 import { type CorpusFile, corpusFiles, setFiles } from '../corpus/files.ts';
 import { readProjectTable } from '../corpus/project-table.ts';
+import { readRecordFields } from '../corpus/record-fields.ts';
 import { readEvidence } from '../ledger/evidence.ts';
 import { type Lock, readLock } from '../ledger/lock.ts';
 import type { FiguresOptions } from '../model/api.ts';
@@ -41,7 +42,7 @@ export async function openDataset(
     const dataset = {
       source,
       records,
-      config,
+      config: { ...config, recordFields: await readRecordFields(records, [...files, ...sets]) },
       lock,
       onProgress,
       means: { cache, ...means },

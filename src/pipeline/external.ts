@@ -73,9 +73,8 @@ function requireExternal({ config, lock }: Dataset): External {
     );
   }
   const { settings } = lock.external;
-  const changed = Object.entries(recordSettings(config)).flatMap(([key, digest]) =>
-    settings[key] === digest ? [] : key,
-  );
+  const now = recordSettings(config);
+  const changed = Object.keys({ ...now, ...settings }).filter((key) => settings[key] !== now[key]);
   if (changed[0] === undefined) return lock.external;
   const message = `The change to ${listed(changed.map((key) => `\`${key}\``))} needs the records, and the external corpus is not here. ${remedy}`;
   throw new DatasheetError('bad-input', message, config.placeOf(...changed[0].split('.')));

@@ -1,6 +1,7 @@
 import { type Config, loadConfig } from '../config/config.ts';
 import { type CorpusFile, corpusFiles, setFiles } from '../corpus/files.ts';
 import { readProjectTable } from '../corpus/project-table.ts';
+import { readRecordFields } from '../corpus/record-fields.ts';
 import { type Erratum, readErrata } from '../ledger/errata.ts';
 import { type BaseChoice, baseCommits } from '../source/bases.ts';
 import { findCheckout, requireCheckout } from '../source/checkout.ts';
@@ -27,7 +28,9 @@ export async function corpusAt(source: Source, today: Config): Promise<Corpus> {
     ...apart(await setFiles(source, config, options), config),
   ];
   const isThere = await Promise.all(named.map(({ path }) => source.open(path)));
-  return { source, config, files: named.filter((_, index) => isThere[index]), roles: HISTORY_ROLES };
+  const files = named.filter((_, index) => isThere[index]);
+  const recordFields = await readRecordFields(source, files);
+  return { source, config: { ...config, recordFields }, files, roles: HISTORY_ROLES };
 }
 
 /** The sets that hold records of their own. A record may move to one, and is then kept there. */

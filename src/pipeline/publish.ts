@@ -62,9 +62,11 @@ export async function publish(
     citation: async () => (await import('../render/exports/citation.ts')).citation(facts),
   };
   for (const name of (['croissant', 'citation'] as const).filter((each) => config.outputs[each])) {
-    const { text, unanswered } = await exporters[name]();
-    exported.set(EXPORTS[name][0], text);
-    published.unanswered.push(...unanswered);
+    await attempt(async () => {
+      const { text, unanswered } = await exporters[name]();
+      exported.set(EXPORTS[name][0], text);
+      published.unanswered.push(...unanswered);
+    });
   }
 
   const files = new Map<string, string | Uint8Array>([...published.files, ...exported]);

@@ -1,3 +1,4 @@
+import { UnusableRole } from '../corpus/unusable-role.ts';
 import type { Coverage } from '../figures/coverage.ts';
 import { DatasheetError } from '../model/failure.ts';
 import type { PartFigures } from '../model/figures.ts';
@@ -48,6 +49,6 @@ export function requireRoles(
   if (columns && firstWithoutProject) {
     const where = columns.length > 0 ? ` in ${listed(columns.map(quoted), { joiner: 'or' })}` : '';
     const message = `This record names no project${where}, so it cannot be credited. Fill that in, or delete it if it is no record.`;
-    throw new DatasheetError('bad-input', message, firstWithoutProject);
+    throw new UnusableRole('project', message, firstWithoutProject);
   }
 }

@@ -1,10 +1,10 @@
 import type { CorpusFile } from '../corpus/files.ts';
-import { openCorpusFile } from '../corpus/open.ts';
+import { openCorpusFile, storageOf } from '../corpus/open.ts';
 import type { StoredFile } from '../ledger/lock.ts';
 import { streamDigest } from '../model/digest.ts';
 import type { Dataset } from './dataset.ts';
 
-/** What Croissant says of each file. Its hash is of the raw bytes, whatever their line ends. */
+/** What Croissant and the dataset card say of each file. Its hash is of the raw bytes, whatever their line ends. */
 export async function storedFiles({
   source,
   records = source,
@@ -14,18 +14,23 @@ export async function storedFiles({
   lock,
   isUnseen,
 }: Dataset): Promise<StoredFile[]> {
-  if (!config.outputs.croissant) return [];
+  const { croissant, huggingface } = config.outputs;
+  const all = [...files, ...sets];
+  // The card needs these only where a file is one JSON object.
+  const mayBeObject = isUnseen || all.some(({ path }) => storageOf(path).kind === 'json');
+  if (!croissant && !(huggingface && mayBeObject)) return [];
   if (isUnseen) return lock?.external?.stored ?? [];
   const describe = async (file: CorpusFile): Promise<StoredFile> => {
-    const opened = await openCorpusFile(records, file.path);
+    const opened = await openCorpusFile(records, file.path, config);
     for await (const _ of opened?.pieces ?? []) break;
     return {
       ...file,
       isArray: opened?.format?.isArray,
+      shape: opened?.shape,
       sha256: await streamDigest((await records.open(file.path)) ?? []),
     };
   };
   const stored: StoredFile[] = [];
-  for (const file of [...files, ...sets]) stored.push(await describe(file));
-  return stored;
+  for (const file of all) stored.push(await describe(file));
+  return croissant || stored.some(({ shape }) => shape) ? stored : [];
 }

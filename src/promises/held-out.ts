@@ -41,7 +41,7 @@ export async function readHeldOut(disk: Source, file: string, config: Config): P
   const heldOut: HeldOut = new Map();
   const withRoles = roleReader(config, undefined, ['project', 'url', 'fingerprint']);
   try {
-    const opened = await openCorpusFile(disk, file);
+    const opened = await openCorpusFile(disk, file, config);
     if (!opened) return undefined;
     for await (const { fields, line } of eachPiece(opened)) {
       for (const key of fields ? keysOf(withRoles(fields, { file, line })) : [])

@@ -39,9 +39,9 @@ export class FileReading<State> {
   }
 
   async afresh(stored: Chunks): Promise<Known<State>> {
-    const { source, collector, roles, without, isPlain, crew } = this.#pass;
+    const { source, config, collector, roles, without, isPlain, crew } = this.#pass;
     try {
-      const opened = await readStored(source, this.#file.path, stored, (chunk) => this.#meter.add(chunk));
+      const opened = await readStored(source, this.#file.path, stored, config, (chunk) => this.#meter.add(chunk));
       if (opened.jsonLines && !isPlain && !roles && !without) {
         crew?.expect(this.#size);
         const { state, next } = await this.#scan(recycled(opened.jsonLines), 1);

@@ -3,7 +3,9 @@ import { soleId } from '../../licenses/spdx.ts';
 import type { FieldRow } from '../../model/figures.ts';
 import { groupBy } from '../../model/order.ts';
 import { MARKER } from '../../model/plan.ts';
+import { KEY_FIELD } from '../../model/record.ts';
 import { type Export, type ExportFacts, summaryOf, titleOf } from './facts.ts';
+import { fieldJsonPath } from './json-shapes.ts';
 import { responsibleAi } from './responsible-ai.ts';
 
 type File = ExportFacts['files'][number];
@@ -64,8 +66,8 @@ export function croissant(facts: ExportFacts): Export {
 /** Ids are IRIs, so anything else in a name is escaped. */
 const idOf = (...parts: string[]): string => parts.map(encodeURIComponent).join('/');
 
-function mediaType({ path, isArray }: File): string {
-  return MEDIA_TYPES[storageOf(path).kind ?? ''] ?? (isArray ? 'application/json' : 'application/jsonlines');
+function mediaType({ path, isArray, shape }: File): string {
+  return MEDIA_TYPES[storageOf(path).kind ?? ''] ?? (isArray || shape ? 'application/json' : 'application/jsonlines');
 }
 
 function fileObject(file: File): object {
@@ -91,7 +93,7 @@ function fileSet(name: string, group: [File, ...File[]]): object {
 }
 
 function recordSet(name: string, group: [File, ...File[]], { view }: ExportFacts): object {
-  const [{ path, set, split, isArray }] = group;
+  const [{ path, set, split, shape }] = group;
   const figures = (set === undefined ? view.splits?.[split ?? ''] : view.sets[set]) ?? view;
   const from =
     group.length > 1 ? { fileSet: { '@id': idOf('parts', name) } } : { fileObject: { '@id': idOf('files', path) } };
@@ -99,6 +101,10 @@ function recordSet(name: string, group: [File, ...File[]], { view }: ExportFacts
   const isDate = (column: string, types: string[]): boolean =>
     (types.join() === 'string' || Boolean(view.page.roles.date?.columns.includes(column))) &&
     /(_at|(commit|author)_time)$|^(timestamp|date$|datetime$|modified$)/i.test(column);
+  const extraction = (column: string): object => {
+    const jsonPath = fieldJsonPath(group, column);
+    return jsonPath ? { jsonPath } : { column };
+  };
   const field = ({ value, types }: FieldRow): object => ({
     '@type': 'cr:Field',
     '@id': idOf(name, value),
@@ -106,12 +112,9 @@ function recordSet(name: string, group: [File, ...File[]], { view }: ExportFacts
     description: view.page.fields.find(({ names }) => names.includes(value))?.meaning ?? undefined,
     dataType: isDate(value, types) ? 'sc:Date' : (DATA_TYPES[types.join()] ?? 'sc:Text'),
     repeated: types.join() === 'array' || undefined,
-    source: {
-      ...from,
-      extract: isArray
-        ? { jsonPath: `$[*].${/^\w+$/.test(value) ? value : JSON.stringify(value)}` }
-        : { column: value },
-    },
+    source: { ...from, extract: extraction(value) },
   });
-  return { '@type': 'cr:RecordSet', '@id': idOf(name), name, field: figures.fields.map(field) };
+  // JSONPath selects values, and so cannot give a record's key.
+  const fields = figures.fields.filter(({ value }) => !shape || value !== KEY_FIELD);
+  return { '@type': 'cr:RecordSet', '@id': idOf(name), name, field: fields.map(field) };
 }

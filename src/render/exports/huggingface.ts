@@ -6,6 +6,7 @@ import { DOCUMENTS } from '../../model/plan.ts';
 import { type Fields, isFields } from '../../model/record.ts';
 import { withLf } from '../../model/text.ts';
 import type { ExportFacts } from './facts.ts';
+import { hubField } from './json-shapes.ts';
 
 export const CARD_FILE = 'README.md';
 
@@ -36,20 +37,27 @@ export function withCard(readme: string | undefined, facts: ExportFacts): string
 }
 
 /** A key whose value is `undefined` is taken out. `dataset_info` is never written: a stale one breaks `load_dataset`. */
-function cardKeys({ view, config }: ExportFacts, ownConfigs: unknown): Record<string, unknown> {
+function cardKeys({ view, config, files }: ExportFacts, ownConfigs: unknown): Record<string, unknown> {
   const hubName = (name: string): string => name.replace(/\W/g, '_');
   const own = Array.isArray(ownConfigs) ? ownConfigs.filter(isFields) : [];
   // A config keeps the user's other keys, such as `sep`. An empty split is left out, since `load_dataset` refuses one.
-  const hubConfig = (name: string, corpus: typeof config.corpus, parts?: typeof view.splits): Fields => ({
+  const hubConfig = (
+    name: string,
+    corpus: typeof config.corpus,
+    field?: string,
+    parts?: typeof view.splits,
+  ): Fields => ({
     ...own.find(({ config_name }) => config_name === name),
     config_name: name,
+    ...(field !== undefined && { field }),
     data_files: Object.entries(typeof corpus === 'string' || Array.isArray(corpus) ? { train: corpus } : corpus)
       .filter(([split]) => parts?.[split]?.records !== 0)
       .map(([split, path]) => ({ split: hubName(split), path })),
   });
+  const fieldOf = (name?: string): string | undefined => hubField(files.filter(({ set }) => set === name));
   const configs = [
-    hubConfig('default', config.corpus, view.splits),
-    ...Object.entries(config.sets).map(([name, set]) => hubConfig(hubName(name), set.corpus)),
+    hubConfig('default', config.corpus, fieldOf(), view.splits),
+    ...Object.entries(config.sets).map(([name, set]) => hubConfig(hubName(name), set.corpus, fieldOf(name))),
   ];
   const others = own.filter((each) => configs.every(({ config_name }) => config_name !== each.config_name));
   const size = SIZES.findIndex((_, index) => view.records < 10 ** (index + 3));

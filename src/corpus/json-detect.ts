@@ -1,0 +1,156 @@
+import type { JsonRecords } from '../config/schema.ts';
+import { plainName, roleByName } from '../config/usual-names.ts';
+import { DatasheetError } from '../model/failure.ts';
+import { listed, quoted } from '../model/phrases.ts';
+import type { Position } from '../model/position.ts';
+import { type Fields, isFields, type Role, type Value } from '../model/record.ts';
+import { fieldSetting, type JsonSettings } from './json-settings.ts';
+import { detectTable, isSplitTable } from './json-table-detect.ts';
+import { lookUp } from './roles.ts';
+
+/** A field whose value could be the file's records: a list of objects, or objects keyed by id. */
+interface Collection {
+  path: string[];
+  items: Fields[];
+}
+
+/** The roles that a record has and that a description of a whole dataset seldom has. */
+const IDENTIFYING_ROLES: readonly Role[] = ['id', 'fingerprint', 'project', 'url', 'commit'];
+/** Both patterns are matched against a field's `plainName`. */
+const RECORDS_NAME =
+  /^(data|dataset|records|rows|items|entries|results|examples|samples|instances|tasks|problems|bugs|defects|vulnerabilities|cveitems|train|test|dev|validation)$/;
+const METADATA_NAME =
+  /^\$?(dataset)?(info|meta|metadata|header|schema|version|description|licen[cs]es?|authors|creators|contributors|maintainers|citations?|count|total|totalcount|generated(at|by|on)?)$/;
+const MOST_LEVELS = 3;
+
+function unclear(choices: string[], position: Position): DatasheetError {
+  const remedy = `Set \`jsonRecords\` beside \`corpus\` in datasheet.yaml: to ${choices.join('; to ')}; or to \`one\` if the file is one record.`;
+  return new DatasheetError(
+    'bad-input',
+    `This file is one object, and its records could be read in several ways. ${remedy}`,
+    position,
+  );
+}
+
+/** Where the records are in a file that is one object, as a value of `jsonRecords`. Throws unless the signs agree. */
+export function detectJsonRecords(object: Fields, settings: JsonSettings, position: Position): JsonRecords {
+  const names = Object.keys(object);
+  if (names.length === 0) return 'byId';
+  if (isSplitTable(object)) return 'byColumn';
+  if (settings.recordFields?.some((fields) => sharesMostNames(fields, names))) return 'one';
+
+  const isWrapper = names.some((name) => RECORDS_NAME.test(plainName(name)) && isWrapped(object, name));
+  const table = detectTable(object, settings);
+  // An entry such as "_meta" beside the ids must not be counted as a record.
+  const hasMetadata = names.some((name) => METADATA_NAME.test(plainName(name)));
+  if (table === 'byColumn' || (table && !isWrapper && !hasMetadata)) return table;
+
+  const own = identifyingRoles([object], settings);
+  const collections = findCollections(object, [], settings);
+  const [first, ...others] = collections;
+  if (own.length > 0 && collections.every((each) => belongsToRecord(each, own, settings))) return 'one';
+  if (own.length === 0 && first && others.length === 0 && holdsRecords(first, object, settings))
+    return fieldSetting(first.path);
+  if (!first && !mayBeTable(object) && !hasRecordsAsValues(object, settings)) return 'one';
+  throw unclear(choicesFor(collections, object), position);
+}
+
+/** Whether two lists of field names have more than half of all their names in common. */
+export function sharesMostNames(a: readonly string[], b: readonly string[]): boolean {
+  const all = new Set([...a, ...b]).size;
+  return 2 * (a.length + b.length - all) > all;
+}
+
+/** The identifying roles that some of these objects fill, by the config or by a usual name. */
+export function identifyingRoles(objects: Fields[], { roles = {} }: JsonSettings): Role[] {
+  const isPlain = (value: Value | undefined): boolean => value !== undefined && typeof value !== 'object';
+  const fills = (object: Fields, role: Role): boolean => {
+    const setting = roles[role];
+    const columns = setting ? [typeof setting === 'string' ? setting : setting.from].flat() : [];
+    return (
+      columns.some((column) => isPlain(lookUp(object, column))) ||
+      Object.keys(object).some((name) => roleByName(name) === role && isPlain(object[name]))
+    );
+  };
+  return IDENTIFYING_ROLES.filter((role) => objects.slice(0, 100).some((object) => fills(object, role)));
+}
+
+/** Whether a field is all that the object has, apart from metadata. */
+function isWrapped(object: Fields, field: string): boolean {
+  return Object.keys(object).every((name) => name === field || METADATA_NAME.test(plainName(name)));
+}
+
+function findCollections(object: Fields, parent: string[], settings: JsonSettings): Collection[] {
+  return Object.entries(object).flatMap(([name, value]): Collection[] => {
+    const path = [...parent, name];
+    if (typeof value !== 'object' || value === null || METADATA_NAME.test(plainName(name))) return [];
+    const values = Object.values(value);
+    const items = values.filter(isFields);
+    const hasRecordsName = RECORDS_NAME.test(plainName(name));
+    if (Array.isArray(value)) {
+      const isEmptyWrapper = values.length === 0 && parent.length === 0 && isWrapped(object, name);
+      return items.length > 0 || isEmptyWrapper ? [{ path, items }] : [];
+    }
+    const isUnderMetadata = parent.length === 0 && Object.keys(object).length > 1 && isWrapped(object, name);
+    const isKeyed =
+      hasRecordsName || isUnderMetadata
+        ? values.length > 0 && items.length === values.length && detectTable(value, settings) !== 'byColumn'
+        : items.length > 1 && detectTable(value, settings) === 'byId';
+    if (isKeyed) return [{ path, items }];
+    return path.length < MOST_LEVELS ? findCollections(value, path, settings) : [];
+  });
+}
+
+/** Whether a collection is a detail of an object that has the `own` roles, such as a bug's list of comments. */
+function belongsToRecord({ path, items }: Collection, own: Role[], settings: JsonSettings): boolean {
+  const theirs = identifyingRoles(items, settings);
+  const hasRecordsName = path.length === 1 && RECORDS_NAME.test(plainName(path[0] ?? ''));
+  const hasOwnId = own.some((role) => role !== 'project' && role !== 'url');
+  // A file for each project names the project once, above its records.
+  if (!hasOwnId) return items.length === 0;
+  if (hasRecordsName) return own.length > theirs.length + 1 && own.includes('id');
+  return own.length > theirs.length;
+}
+
+/** Whether the only collection of an object that has no identifying role is the file's records. */
+function holdsRecords({ path, items }: Collection, object: Fields, settings: JsonSettings): boolean {
+  const theirs = identifyingRoles(items, settings);
+  // Another field could hold records too, in a form that is not a collection.
+  if (hasRecordsAsValues(object, settings)) return false;
+  return (
+    RECORDS_NAME.test(plainName(path.at(-1) ?? '')) ||
+    isWrapped(object, path[0] ?? '') ||
+    theirs.some((role) => role !== 'id')
+  );
+}
+
+/** Whether several fields of an object each look like a record, as in a file keyed by id that also has a version. */
+function hasRecordsAsValues(object: Fields, settings: JsonSettings): boolean {
+  const entries = Object.entries(object).filter(
+    ([name, value]) => isFields(value) && !METADATA_NAME.test(plainName(name)),
+  );
+  return entries.length > 1 && detectTable(Object.fromEntries(entries), settings) === 'byId';
+}
+
+/** Whether an object has only lists and objects, or has a field such as `data` with lists or objects in it. */
+function mayBeTable(object: Fields): boolean {
+  const isNested = (value: Value): value is Fields | Value[] => typeof value === 'object' && value !== null;
+  const filled = Object.entries(object).filter(([, value]) => value !== null);
+  return (
+    (filled.length > 0 && filled.every(([, value]) => isNested(value))) ||
+    filled.some(
+      ([name, value]) => RECORDS_NAME.test(plainName(name)) && isNested(value) && Object.values(value).some(isNested),
+    )
+  );
+}
+
+function choicesFor(collections: Collection[], object: Fields): string[] {
+  const fields = collections.map(({ path }) => quoted(fieldSetting(path)));
+  const values = Object.values(object);
+  return [
+    ...(fields.length > 0 ? [`${listed(fields, { joiner: 'or', limit: 5 })} if that field holds the records`] : []),
+    ...(fields.length > 1 ? ['a list of those fields if several do'] : []),
+    ...(fields.length === 0 || values.every(isFields) ? ['`byId` if each key is the id of a record'] : []),
+    ...(values.every((value) => typeof value === 'object') ? ['`byColumn` if each key is the name of a column'] : []),
+  ];
+}

@@ -1,0 +1,42 @@
+import { isUtf8 } from 'node:buffer';
+import { parse as parseExactly } from 'lossless-json';
+import { DatasheetError, messageOf } from '../model/failure.ts';
+import type { Position } from '../model/position.ts';
+import type { Fields } from '../model/record.ts';
+import { decode, skim } from '../model/text.ts';
+import { lineFinder } from './json-members.ts';
+import { parseRecord } from './json-record.ts';
+import { splitLines } from './lines.ts';
+
+/** A JSON object that is held in memory both as bytes and as a value. */
+export interface JsonDocument {
+  bytes: Buffer;
+  /** The offset of the opening brace. */
+  start: number;
+  position: Position;
+  object: Fields;
+}
+
+/** Parses some bytes that start on `firstLine` of a file. A fault is reported at its own line. */
+export function parseDocument(bytes: Buffer, file: string, firstLine = 1): JsonDocument {
+  const start = Math.max(bytes.indexOf('{'), 0);
+  const position = { file, line: firstLine - 1 + lineFinder(bytes)(start) };
+  try {
+    return { bytes, start, position, object: parseRecord(decode(bytes, position).trim(), position) };
+  } catch (error) {
+    if (!(error instanceof DatasheetError)) throw error;
+    throw new DatasheetError(error.code, error.message, { file, line: firstLine - 1 + faultLine(bytes) });
+  }
+}
+
+function faultLine(bytes: Buffer): number {
+  if (!isUtf8(bytes)) return splitLines(bytes, 1).find((line) => !isUtf8(line.bytes))?.line ?? 1;
+  const text = skim(bytes).trimEnd();
+  try {
+    // Unlike `JSON.parse`, this parser gives a position for every fault.
+    parseExactly(text, null, { onDuplicateKey: () => undefined });
+    return 1;
+  } catch (error) {
+    return text.slice(0, Number(/at position (\d+)$/.exec(messageOf(error))?.[1] ?? 0)).split('\n').length;
+  }
+}

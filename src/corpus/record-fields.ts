@@ -1,0 +1,41 @@
+import type { Config } from '../config/config.ts';
+import { DatasheetError } from '../model/failure.ts';
+import { distinct } from '../model/order.ts';
+import type { Source } from '../source/source.ts';
+import { expanded } from './compression.ts';
+import type { CorpusFile } from './files.ts';
+import { peekForm, readJson } from './json.ts';
+import { eachPiece, storageOf } from './open.ts';
+
+/**
+ * The field names of the first record in each file that is an array or JSON Lines. They show that a `.json` file
+ * which is one object with the same fields is one record. Nothing unless a `.json` file has other files beside it.
+ */
+export async function readRecordFields(source: Source, files: CorpusFile[]): Promise<Config['recordFields']> {
+  const paths = distinct(files.map(({ path }) => path)).filter((path) => storageOf(path).kind?.includes('json'));
+  if (paths.length < 2 || paths.every((path) => storageOf(path).kind !== 'json')) return undefined;
+  const found: string[] = [];
+  for (const path of paths) {
+    const names = await firstFieldNames(source, path).catch((error) => {
+      // A damaged file is reported when its records are read.
+      if (!(error instanceof DatasheetError)) throw error;
+    });
+    if (names) found.push(JSON.stringify(distinct(names)));
+  }
+  return distinct(found).map((names) => JSON.parse(names));
+}
+
+async function firstFieldNames(source: Source, file: string): Promise<string[] | undefined> {
+  const stored = await source.open(file);
+  if (!stored) return undefined;
+  const { kind, compression } = storageOf(file);
+  const { form, chunks } = await peekForm(
+    compression ? expanded(stored, compression, file) : stored,
+    file,
+    kind === 'json',
+  );
+  if (form === 'object') return undefined;
+  for await (const { fields } of eachPiece(await readJson(chunks, file, false, {})))
+    if (fields) return Object.keys(fields);
+  return undefined;
+}

@@ -1,0 +1,52 @@
+import { identifyingRoles } from '../corpus/json-detect.ts';
+import type { JsonSettings } from '../corpus/json-settings.ts';
+import { eachPiece, openCorpusFile, storageOf } from '../corpus/open.ts';
+import { readRecordFields } from '../corpus/record-fields.ts';
+import { DatasheetError } from '../model/failure.ts';
+import { distinct } from '../model/order.ts';
+import { type Fields, KEY_FIELD } from '../model/record.ts';
+import type { Source } from '../source/source.ts';
+
+/** What the start of a file shows about whether it is part of a corpus. */
+export interface Probe {
+  path: string;
+  /** The first record's fields. Absent if the file has no record, or cannot be read. */
+  columns?: string[];
+  /** How many were read, which is at most two. */
+  records: number;
+  /** Whether it holds records for certain, even if it is damaged. */
+  isData: boolean;
+  fault?: DatasheetError;
+}
+
+export async function probeFiles(source: Source, paths: string[]): Promise<Probe[]> {
+  const settings = {
+    recordFields: await readRecordFields(
+      source,
+      paths.map((path) => ({ path })),
+    ),
+  };
+  const probes: Probe[] = [];
+  for (const path of paths) probes.push(await probe(source, path, settings));
+  return probes;
+}
+
+async function probe(source: Source, path: string, settings: JsonSettings): Promise<Probe> {
+  const isJson = storageOf(path).kind === 'json';
+  const records: Fields[] = [];
+  try {
+    const opened = await openCorpusFile(source, path, settings);
+    for await (const { fields } of eachPiece(opened)) if (fields && records.push(fields) === 2) break;
+    const [first] = records;
+    const isOneObject = isJson && !opened?.format?.isArray && (opened?.shape !== undefined || records.length < 2);
+    const roles = identifyingRoles(records, {}).length;
+    // One record with one role could be settings, such as `{"id": "my-extension"}`.
+    const isData = first !== undefined && (!isOneObject || roles > (opened?.jsonRecords === 'one' ? 1 : 0));
+    const columns = first && distinct(Object.keys(first).filter((name) => name !== KEY_FIELD));
+    return { path, columns, records: records.length, isData };
+  } catch (error) {
+    if (!(error instanceof DatasheetError)) throw error;
+    // A damaged table or JSON Lines file is still data, and leaving it out would lose its records.
+    return { path, records: records.length, isData: !isJson || records.length > 0, fault: error };
+  }
+}
