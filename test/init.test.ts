@@ -24,8 +24,10 @@ test('init finds the corpus, switches on what it keeps, and leads to a clean bui
   expect(configOf(folder)).toMatchObject({
     corpus: 'tasks.jsonl',
     roles: { id: 'instance_id', project: 'repo', date: 'created_at' },
+    licenses: { texts: true },
     promises: { unique: true, appendOnly: true, noAuthorMetadata: true, noDoctests: false },
   });
+  folder.replace('datasheet.yaml', 'texts: true', 'texts: false');
   expect((await folder.ok('build', '--offline', '--strict')).stdout).toContain('## Motivation');
   expect(folder.read('DATASHEET.md')).not.toContain('who paid');
 });
@@ -52,11 +54,11 @@ test('where several files could be the corpus, it must be named', async () => {
   expect(configOf(folder).corpus).toBe('b.jsonl');
 });
 
-test('where two columns could be meant, the config offers both', async () => {
+test('where two columns could be meant, the config has one and names the other', async () => {
   const folder = new Folder({ 'oracles.jsonl': [record(1, { created_at: '2020-01-01' })] });
-  expect((await folder.ok('init')).stdout).toContain('"committed_at" and "created_at"');
-  await folder.failure('build');
-  await folder.replace('datasheet.yaml', '# date: created_at', 'date: created_at').ok('build');
+  await folder.ok('init');
+  expect(folder.read('datasheet.yaml')).toContain('  date: committed_at # or created_at\n');
+  await folder.ok('build');
 });
 
 test("it never overwrites the maintainer's files", async () => {

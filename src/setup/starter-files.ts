@@ -1,10 +1,10 @@
 import { stringify } from 'yaml';
-import { DEFAULT_ALLOW } from '../config/schema.ts';
-import { AmbiguousRole } from '../corpus/layout.ts';
-import { listed, printable } from '../model/phrases.ts';
+import { DEFAULT_ALLOW, type RoleSetting } from '../config/schema.ts';
+import { listed, printable, quoted } from '../model/phrases.ts';
 import { QUESTIONS } from '../model/questions.ts';
 import { ROLES } from '../model/record.ts';
 import type { Inspection } from './inspect.ts';
+import { MAIN_ROLES } from './role-choices.ts';
 
 const MEANINGS: Record<string, string> = {
   unique: 'no two records share an id or a fingerprint',
@@ -14,11 +14,9 @@ const MEANINGS: Record<string, string> = {
   disjointSplits: 'no project in two splits',
 };
 
-/** The roles that decide the headline figures. The rest are found again on each run. */
-const SHOWN = ['id', 'fingerprint', 'project', 'url', 'commit', 'license', 'date', 'language', 'spec'];
-
 const yaml = (value: unknown): string => stringify(value, { lineWidth: 0 }).trimEnd();
-const scalar = (value: string): string => (/^[\w./-]+$/.test(value) ? yaml(value) : JSON.stringify(value));
+const scalar = (value: string): string => (/^[\w$./-]+$/.test(value) ? yaml(value) : JSON.stringify(value));
+const comment = (text: string): string => (text === '' ? '' : ` # ${printable(text)}`);
 
 export function starterConfig(found: Inspection): string {
   const dataset = [
@@ -42,36 +40,64 @@ export function starterConfig(found: Inspection): string {
     .join('\n\n')}\n`;
 }
 
-function roleLines({ roles, doubts }: Inspection): string[] {
-  const found = ROLES.filter((role) => SHOWN.includes(role)).flatMap((role) => {
-    const [column, ...others] = roles.get(role) ?? [];
-    return column === undefined || others.length > 0 ? [] : `  ${role}: ${scalar(column)}`;
+function roleLines(found: Inspection): string[] {
+  const { roles, settings, alternatives, rejected, doubts } = found;
+  const lines = ROLES.flatMap((role) => {
+    const [column, second] = MAIN_ROLES.includes(role) ? (roles.get(role) ?? []) : [];
+    // A role that the files keep in different columns is left for each build to find.
+    const setting = settings[role] ?? (second === undefined ? column : undefined);
+    const others = (alternatives.get(role) ?? []).map(scalar);
+    const notes = [
+      ...(role === 'id' && typeof setting === 'object' ? ['the ids restart in each file'] : []),
+      ...(others.length > 0 ? [`or ${listed(others, { joiner: 'or', limit: 4 })}`] : []),
+    ];
+    return [
+      ...(setting === undefined ? [] : [`  ${role}: ${roleValue(setting)}${comment(notes.join('; '))}`]),
+      ...rejected
+        .filter((each) => each.role === role)
+        .map(({ column: name, reason }) => `  # ${role}: ${printable(scalar(name))}${comment(`not used. ${reason}`)}`),
+    ];
   });
-  const choices = doubts.flatMap((doubt) =>
-    doubt instanceof AmbiguousRole
-      ? [`  # Choose the ${doubt.role}:`, ...doubt.columns.map((column) => `  # ${doubt.role}: ${scalar(column)}`)]
-      : `  # ${doubt.message}`,
-  );
   return [
-    '# The column that holds each role.',
+    '# The column that holds each role. Check these: they were found by name, or by what the values look like.',
     'roles:',
-    ...found,
-    ...choices,
-    ...(roles.has('project') || choices.length > 0 ? [] : ['  # project: repo']),
+    ...lines,
+    ...doubts.map(({ message }) => `  # ${message}`),
+    ...(roles.has('project') ? [] : ['  # project: repo']),
   ];
 }
 
-function licenseLines({ roles, refused, doubts }: Inspection): string[] {
-  const has = (role: 'project' | 'commit' | 'license'): boolean =>
-    roles.has(role) || doubts.some((doubt) => doubt.role === role);
-  const allow = `  allow: [${DEFAULT_ALLOW.join(', ')}]${refused.length > 0 ? ` # or any. This refuses ${printable(listed(refused, { limit: 8 }))}` : ''}`;
-  const texts = !has('commit')
-    ? 'false # no column cites a commit to read them at'
-    : has('license')
-      ? 'true # fetched at each cited commit, into licenses/'
-      : 'false # no column names a licence; true ships the texts found at each commit';
-  const lines = [...(has('license') ? [allow] : []), ...(has('project') ? [`  texts: ${texts}`] : [])];
-  return lines.length > 0 ? ['licenses:', ...lines] : [];
+function roleValue(setting: RoleSetting): string {
+  if (typeof setting !== 'object') return setting === false ? 'false' : scalar(setting);
+  const from = Array.isArray(setting.from) ? `[${setting.from.map(scalar).join(', ')}]` : scalar(setting.from);
+  return `{ from: ${from}${setting.match === undefined ? '' : `, match: ${scalar(setting.match)}`} }`;
+}
+
+function licenseLines({ roles, refused, withoutUrl }: Inspection): string[] {
+  const allow = `allow: [${DEFAULT_ALLOW.join(', ')}]`;
+  const refusal = refused.length > 0 ? `or any. This refuses ${listed(refused, { limit: 8 })}` : '';
+  const lines = roles.has('license') ? [`  ${allow}${comment(refusal)}`] : [];
+  if (!roles.has('project')) return lines.length > 0 ? ['licenses:', ...lines] : [];
+
+  if (!roles.has('commit')) lines.push('  texts: false # no column cites a commit to read them at');
+  else if (withoutUrl.length > 0) {
+    lines.push(
+      `  # No URL is known for ${printable(listed(withoutUrl.map(quoted), { limit: 3 }))}, so the licence texts cannot be fetched.`,
+      '  # To fetch them, set `roles.url` to a column of repository URLs, or write a projects.csv with the columns',
+      '  # `project` and `url` and add `projects: { from: projects.csv }` to this file. Then set `texts: true`.',
+      '  texts: false',
+    );
+  } else {
+    lines.push('  texts: true # fetched at each cited commit, into licenses/');
+    if (!roles.has('license')) {
+      lines.push(
+        '  # No column names a licence, so each is identified from its text. One outside this list is a warning.',
+        '  # Setting `allow` makes it an error.',
+        `  # ${allow}`,
+      );
+    }
+  }
+  return ['licenses:', ...lines];
 }
 
 function promiseLines({ promises }: Inspection): string[] {

@@ -1,4 +1,4 @@
-import { counted, headline, listed, printable } from '../../model/phrases.ts';
+import { counted, headline, listed, printable, quoted } from '../../model/phrases.ts';
 import { showPlace } from '../../model/position.ts';
 import type { InitOptions, Started } from '../../setup/init.ts';
 import type { Inspection } from '../../setup/inspect.ts';
@@ -54,17 +54,22 @@ function adoptionLines({ placed, unplaced, original }: NonNullable<Started['adop
   ];
 }
 
-function describe({ corpus, figures, roles, doubts, refused, promises }: Inspection): string[] {
+function describe(found: Inspection): string[] {
+  const { corpus, figures, roles, settings, rejected, doubts, withoutUrl, refused, promises } = found;
   const files = typeof corpus === 'string' ? [corpus] : Object.values(corpus).flat();
   const columns = [...roles]
     .filter(([, names]) => names.length > 0)
-    .map(([role, names]) => `${role} in ${names.join(' or ')}`);
+    .map(([role, names]) => `${role} in ${names.join(typeof settings[role] === 'object' ? ' and ' : ' or ')}`);
   const kept = Object.keys(promises).filter((name) => promises[name as keyof typeof promises]);
   return [
     `Found ${headline(figures)} in ${listed(files, { limit: 4 })}.`,
-    columns.length > 0
-      ? `Roles: ${columns.join(', ')}.`
-      : 'No column has a usual name for a role. Set any under `roles`.',
+    columns.length > 0 ? `Roles: ${columns.join(', ')}.` : 'No column was recognised as a role. Set any under `roles`.',
+    ...rejected.map(({ role, column, reason }) => `${quoted(column)} was not taken for the ${role}. ${reason}`),
+    ...(roles.has('commit') && withoutUrl.length > 0
+      ? [
+          `The licence texts are off, since no URL is known for ${counted(withoutUrl.length, 'project')}. datasheet.yaml says what to add.`,
+        ]
+      : []),
     `Promises that it already keeps: ${listed(kept) || 'none'}.`,
     ...(refused.length > 0
       ? [

@@ -1,0 +1,98 @@
+import { knownSchema } from '../config/known-schemas.ts';
+import { plainName, roleByName, USUAL_NAMES } from '../config/usual-names.ts';
+import { defaultUrl, projectAt, projectKey } from '../model/project.ts';
+import type { Role } from '../model/record.ts';
+import { type SampledRecord, valuesByColumn } from './sample.ts';
+import { holdsCommits, holdsDates, holdsRepositoryUrls, mostly, wordsOf } from './value-kinds.ts';
+
+const FIX_WORD = /\b(fix|fixed|fixer|fixing|patched|after)\b/;
+const BEFORE_FIX_WORD = /\b(buggy|broken|vulnerable|introducing|inducing|parent|previous|prev|pre|before|base|old)\b/;
+const SECONDARY_WORD = /\b(updated?|modified|collect\w*|crawl\w*|scrap\w*|reproduc\w*|environment|fork|mirror)\b/;
+/** The fields of an object under a role's usual name that can stand for it, the best first. */
+const INNER_NAMES = ['fullname', 'spdxid', 'url', 'htmlurl', 'name', 'sha', 'id'];
+
+/** Finds and ranks the columns that could have each role, from a sample of the records. */
+export class Candidates {
+  readonly #sample: SampledRecord[];
+  readonly #columns: Map<string, string[]>;
+
+  constructor(sample: SampledRecord[]) {
+    this.#sample = sample;
+    this.#columns = valuesByColumn(sample);
+  }
+
+  /** Whether a build would take a column for a role by its name. */
+  isUsual(role: Role, column: string): boolean {
+    return roleByName(column) === role || knownSchema([...this.#columns.keys()])?.roles[role] === column;
+  }
+
+  /** The columns that fit a role by name or by value, the best first. `more` are known to fit. */
+  forRole(role: Role, more: string[] = []): string[] {
+    const fitting = [...this.#columns].flatMap(([column, values]) => (this.#fits(role, column, values) ? column : []));
+    const names = USUAL_NAMES[role].map(plainName);
+    const order = (column: string): number => names.indexOf(plainName(column)) + 1 || names.length + 1;
+    return [...new Set([...fitting, ...more])].sort(
+      (a, b) => this.#score(role, b) - this.#score(role, a) || order(a) - order(b),
+    );
+  }
+
+  /** Whether a column with a role's usual name holds objects, as `repository: { name, url }` does. */
+  holdsObjects(role: Role): boolean {
+    return this.#sample.some(({ objects }) => objects.some((column) => roleByName(column) === role));
+  }
+
+  /** Whether some record has both columns. Otherwise they are one column that the files name differently. */
+  areTogether(a: string, b: string): boolean {
+    return this.#sample.some(({ values }) => values.has(a) && values.has(b));
+  }
+
+  #fits(role: Role, column: string, values: string[]): boolean {
+    if (this.isUsual(role, column)) return true;
+    if (roleByName(column) !== undefined) return false;
+    if (role === 'commit') return holdsCommits(column, values);
+    if (role === 'date') return holdsDates(column, values);
+    if (role === 'url') return holdsRepositoryUrls(values) && this.#agreesWithProject(column);
+    const [outer = '', inner = '', deeper] = column.split('.');
+    if (roleByName(outer) === role && deeper === undefined && INNER_NAMES.includes(plainName(inner)))
+      return !/url$/i.test(inner) || (role === 'project' && holdsRepositoryUrls(values));
+    // A build does not ignore the dot in a name such as "bug.id".
+    return roleByName(column.replaceAll('.', '')) === role;
+  }
+
+  /** A column of other repositories, such as the dataset's own, must not be taken for the projects' URLs. */
+  #agreesWithProject(column: string): boolean {
+    const named = [...this.#columns.keys()].find((name) => roleByName(name) === 'project');
+    const rows = this.#sample.flatMap(({ values }) => {
+      const [project, url] = [values.get(named ?? ''), values.get(column)];
+      return project && url ? { project: projectAt(project) ?? project, url: projectAt(url) ?? url } : [];
+    });
+    const projectOf = new Map(rows.map(({ project, url }) => [url, project]));
+    const lastPart = (name: string): string | undefined => projectKey(name).split('/').at(-1);
+    return (
+      rows.length === 0 ||
+      mostly(rows, ({ project, url }) =>
+        defaultUrl(project) ? lastPart(project) === lastPart(url) : projectOf.get(url) === project,
+      )
+    );
+  }
+
+  #score(role: Role, column: string): number {
+    const [words, values] = [wordsOf(column), this.#columns.get(column) ?? []];
+    const isDated = role === 'commit' || role === 'date';
+    const signs: [applies: boolean, points: number][] = [
+      [knownSchema([...this.#columns.keys()])?.roles[role] === column, 100],
+      [roleByName(column) === role, 4],
+      [isDated && FIX_WORD.test(words), 2],
+      [isDated && BEFORE_FIX_WORD.test(words), -3],
+      [SECONDARY_WORD.test(words), -3],
+      [isDated && /\bcommit/.test(words), 1],
+      [role === 'date' && /\b(publish|creat)/.test(words), 0.5],
+      [role === 'id' && new Set(values).size === values.length, 2],
+      [role === 'project' && mostly(values, (value) => defaultUrl(projectAt(value) ?? value) !== undefined), 2],
+      [role === 'license' && /\bspdx\b/.test(words), 1],
+    ];
+    // A column that is mostly empty loses to one that is filled.
+    const filled = values.length / Math.max(this.#sample.length, 1);
+    return signs.reduce((sum, [applies, points]) => sum + (applies ? points : 0), Math.round(3 * filled));
+  }
+}

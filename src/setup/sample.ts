@@ -1,0 +1,56 @@
+import type { Config } from '../config/config.ts';
+import type { CorpusFile } from '../corpus/files.ts';
+import { eachPiece, openCorpusFile } from '../corpus/open.ts';
+import { type Fields, isFields } from '../model/record.ts';
+import { valueDigest } from '../model/record-digest.ts';
+import type { Source } from '../source/source.ts';
+
+/** One of the first records of a file. */
+export interface SampledRecord {
+  file: string;
+  digest: string;
+  /** Each filled value as text, by its column's name. A value inside an object has a dotted path. */
+  values: Map<string, string>;
+  /** The top-level columns that hold an object. */
+  objects: string[];
+}
+
+const MOST_RECORDS = 5000;
+const LEAST_PER_FILE = 20;
+const MOST_LEVELS = 3;
+const MOST_COLUMNS = 500;
+/** No id, URL or date is longer. */
+const MOST_CHARACTERS = 300;
+
+/** The first records of every file. What they suggest is then checked against the whole corpus. */
+export async function sampleRecords(source: Source, files: CorpusFile[], config: Config): Promise<SampledRecord[]> {
+  const perFile = Math.max(LEAST_PER_FILE, Math.ceil(MOST_RECORDS / files.length));
+  const sample: SampledRecord[] = [];
+  for (const { path: file } of files) {
+    const end = sample.length + perFile;
+    for await (const { fields } of eachPiece(await openCorpusFile(source, file, config))) {
+      if (!fields) continue;
+      const values = new Map(flatten(fields, '', MOST_LEVELS).slice(0, MOST_COLUMNS));
+      const objects = Object.keys(fields).filter((name) => isFields(fields[name]));
+      if (sample.push({ file, digest: valueDigest(fields), values, objects }) === end) break;
+    }
+  }
+  return sample;
+}
+
+/** The values of each column, in the order in which the columns first appear. */
+export function valuesByColumn(sample: SampledRecord[]): Map<string, string[]> {
+  const columns = new Map<string, string[]>();
+  for (const { values } of sample)
+    for (const [name, value] of values) if (!columns.get(name)?.push(value)) columns.set(name, [value]);
+  return columns;
+}
+
+function flatten(fields: Fields, prefix: string, levels: number): [string, string][] {
+  return Object.entries(fields).flatMap(([name, value]): [string, string][] => {
+    if (isFields(value)) return levels > 1 ? flatten(value, `${prefix}${name}.`, levels - 1) : [];
+    const text = typeof value === 'object' ? '' : String(value).trim();
+    // A copy, since a slice would keep all of a long text in memory.
+    return text === '' || text === 'NA' ? [] : [[prefix + name, structuredClone(text.slice(0, MOST_CHARACTERS))]];
+  });
+}

@@ -1,0 +1,59 @@
+import { utcDay } from '../corpus/dates.ts';
+
+/** A few odd values, such as "unknown", do not change what a column is. */
+const LEAST_SHARE = 0.9;
+
+const COMMIT_WORD = /\b(commit|commits|sha|rev|revision)\b/;
+const NOT_COMMIT_WORD =
+  /\b(blob|tree|file|content|code|source|text|patch|diff|func|function|digest|checksum|md5|sha256|hexsha|fingerprint|uid|uuid|token|key|author|user|email)\b|^id$/;
+const DATE_WORD = /\b(date|datetime|timestamp|created|published|committed|merged|updated|modified)\b|\bat$/;
+const NOT_DATE_WORD = /\b(version|tag|id|birth)\b/;
+const GITHUB_PAGES = /^(orgs|users|advisories|sponsors|topics|apps|marketplace)\//i;
+
+/** A column's name as lower-case words with a space between them: "fixCommit.SHA" is "fix commit sha". */
+export function wordsOf(column: string): string {
+  return column
+    .replace(/([a-z\d])([A-Z])/g, '$1 $2')
+    .toLowerCase()
+    .replace(/[^a-z\d]+/g, ' ')
+    .trim();
+}
+
+export function mostly<Item>(items: Item[], test: (item: Item) => boolean): boolean {
+  return items.length > 0 && items.filter(test).length >= LEAST_SHARE * items.length;
+}
+
+/** A SHA-1 of content looks like a commit id, so the name can rule a column out. A short id needs a name that fits. */
+export function holdsCommits(column: string, values: string[]): boolean {
+  const words = wordsOf(column);
+  if (NOT_COMMIT_WORD.test(words) && !/\b(commit|revision)\b(?!.*\b(tree|blob|file|author)\b)/.test(words))
+    return false;
+  const pattern = COMMIT_WORD.test(words) ? /^([\da-f]{7,12}|[\da-f]{40})$/i : /^[\da-f]{40}$/i;
+  return mostly(values, (value) => pattern.test(value)) && values.some((value) => /[a-f]/i.test(value));
+}
+
+/** The URL of a page inside a repository, such as an issue or a commit, does not count. */
+export function holdsRepositoryUrls(values: string[]): boolean {
+  return mostly(values, (value) => {
+    const [, host, path = ''] =
+      /^(?:https?|git|ssh):\/\/(?:[^/@]*@)?(?:www\.)?([^/]+)\/([^?#\s]+?)\/?$/i.exec(value) ?? [];
+    if (host === undefined) return /^git@[\w.-]+:\S+$/.test(value);
+    if (/^(github\.com|bitbucket\.org|codeberg\.org|gitee\.com)$/i.test(host))
+      return /^[^/]+\/[^/]+$/.test(path) && !GITHUB_PAGES.test(path);
+    if (/^gitlab\./i.test(host))
+      return path.includes('/') && !/\/(-|issues|commits?|merge_requests|blob|tree)(\/|$)/.test(path);
+    return path.endsWith('.git');
+  });
+}
+
+/** Numbers count only under a name that says they are dates: a size or a version can look like one. */
+export function holdsDates(column: string, values: string[]): boolean {
+  const words = wordsOf(column);
+  const isNamedDate = DATE_WORD.test(words);
+  if (!isNamedDate && NOT_DATE_WORD.test(words)) return false;
+  return mostly(values, (value) => {
+    if (!isNamedDate && (/^[\d.,]+$/.test(value) || !/\d{4}|[a-z]{3}/i.test(value))) return false;
+    const day = utcDay(value);
+    return typeof day === 'string' || day.needs === 'order' || (day.needs === 'serial' && /\bdate\b/.test(words));
+  });
+}
