@@ -25,3 +25,11 @@ test('the table counts records, not mentions, in its last rows', async () => {
   expect(page).toMatch(/Not stated +\| +4 \| +50/);
   expect(page).toMatch(/Total +\| +4 \| +50/);
 });
+
+test('splits that share one language of a list are not disjoint', async () => {
+  const config = 'corpus: { test: oracles.jsonl, dev: dev.jsonl }\npromises: { disjointSplits: language }\n';
+  const folder = dataset([record(1, { language: ['Go', 'C'] })], config, {
+    'dev.jsonl': [record(2, { language: 'C' })],
+  });
+  expect((await folder.json('build')).codes).toEqual(['split-overlap']);
+});

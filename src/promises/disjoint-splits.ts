@@ -5,7 +5,7 @@ import { sortedBy } from '../model/order.ts';
 import { listed, quoted } from '../model/phrases.ts';
 import { byPosition, type Position, showPlace } from '../model/position.ts';
 import { projectKey } from '../model/project.ts';
-import type { Role } from '../model/record.ts';
+import { type Role, roleValues } from '../model/record.ts';
 
 interface Sighting {
   role: Role;
@@ -27,10 +27,10 @@ export function disjointSplits(roles: Role[]): Collector<Sightings, Finding[]> {
       (feed, visit) => feed.byRoles(roles, visit),
       (sightings, entry, position) => {
         for (const role of roles) {
-          const value = entry.role[role];
-          if (value === undefined) continue;
-          const key = `${role}\0${role === 'project' ? projectKey(value) : value}`;
-          mergeMaps(sightings, new Map([[key, new Map([[entry.split ?? '', { role, value, position }]])]]), join);
+          for (const value of roleValues(entry, role)) {
+            const key = `${role}\0${role === 'project' ? projectKey(value) : value}`;
+            mergeMaps(sightings, new Map([[key, new Map([[entry.split ?? '', { role, value, position }]])]]), join);
+          }
         }
       },
     ),
