@@ -26,6 +26,12 @@ test('the table counts records, not mentions, in its last rows', async () => {
   expect(page).toMatch(/Total +\| +4 \| +50/);
 });
 
+test("a split's table refuses a last row that it cannot count", async () => {
+  const answers = { 'answers.md': '{{table splits.test.byLanguage rest="None"}}' };
+  const folder = dataset(records, 'corpus: { test: oracles.jsonl }', answers);
+  expect(await folder.failure('build')).toMatchObject({ code: 'bad-template', file: 'answers.md', line: 1 });
+});
+
 test('splits that share one language of a list are not disjoint', async () => {
   const config = 'corpus: { test: oracles.jsonl, dev: dev.jsonl }\npromises: { disjointSplits: language }\n';
   const folder = dataset([record(1, { language: ['Go', 'C'] })], config, {

@@ -40,6 +40,11 @@ describe('the allow-list', () => {
   });
 });
 
+test('a choice that is written with a slash gets its SPDX form as the suggestion', async () => {
+  const { findings } = await dataset([record(1, { license: 'MIT/Apache-2.0' })]).json('build');
+  expect(findings[0].message).toContain('"MIT OR Apache-2.0"');
+});
+
 describe('a text against its claim', () => {
   test('each licence is confirmed, and none passes for a neighbour', async () => {
     const ids =
@@ -79,8 +84,13 @@ describe('a text against its claim', () => {
     ['two of one family in a file', 'BSD-2-Clause', licenseText('BSD-2-Clause') + licenseText('BSD-3-Clause'), []],
     ["another licence's header", 'MIT', GPL_HEADER, ['license-mismatch']],
     ["a header beside another licence's text", 'Apache-2.0', MIT + APACHE_HEADER, ['license-mismatch']],
-    ['an added restriction', 'MIT', `${MIT}\nThe Software may not be used for training.`, ['license-mixed']],
-    ['a restricted variant', 'BSD-3-Clause', licenseText('BSD-3-Clause-No-Military-License'), ['license-mixed']],
+    [
+      'an added restriction',
+      'MIT',
+      `${MIT}\nThe Software may not be used for training.`,
+      ['license-modified', 'license-mixed'],
+    ],
+    ['a restricted variant', 'BSD-3-Clause', licenseText('BSD-3-Clause-No-Military-License'), ['license-mismatch']],
     ["Python's whole licence", 'PSF-2.0', licenseText('PSF-2.0') + licenseText('CNRI-Python-GPL-Compatible'), []],
     ['a second, stricter licence', 'MIT', `${MIT}\nThe icons are under the GNU GPL.`, ['license-mixed']],
   ])('%s', async (_, license, text, codes) => {

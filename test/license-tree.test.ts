@@ -1,6 +1,5 @@
 import { symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { copyrightLines } from '../src/licenses/copyright.ts';
 import { projectFolder } from '../src/licenses/names.ts';
 import { Folder } from './support/folder.ts';
 import { citing, licenseText, MIT, Upstream } from './support/upstream.ts';
@@ -36,6 +35,7 @@ describe('what is shipped', () => {
 
   test.each([
     ['a NOTICE', { LICENSE: MIT, 'NOTICE.md': 'By the project.', README: 'x' }, {}, ['LICENSE', 'NOTICE']],
+    ['a PATENTS file', { LICENSE: MIT, PATENTS: 'A grant.' }, {}, ['LICENSE', 'PATENTS']],
     [
       'the target of a link',
       { LICENSE: { target: 'legal/terms' }, legal: { target: 'docs' }, 'docs/terms': MIT },
@@ -192,21 +192,4 @@ describe('the tree stays true', () => {
     await build();
     expect(folder.contents()).toEqual(good);
   });
-});
-
-test.each([
-  [
-    ' * Copyright (C) 2019 The Lab <lab@widget-host.org>\n * The above copyright notice',
-    ['Copyright (C) 2019 The Lab [email]'],
-  ],
-  ['Copyright 2001, 2002,\n  2003 The Lab\nAll rights reserved.', ['Copyright 2001, 2002, 2003 The Lab']],
-  ['Copyright (c) 2014\nPermission is hereby granted', ['Copyright (c) 2014']],
-  [
-    '© The Lab\nCopyright The Widget Authors\nCopyright Holder means\nMIT 2013 (c) The Lab',
-    ['© The Lab', 'Copyright The Widget Authors', 'MIT 2013 (c) The Lab'],
-  ],
-  [licenseText('Apache-2.0'), []],
-  [licenseText('GPL-2.0-only'), []],
-])('copyright lines, case %#', (text, lines) => {
-  expect(copyrightLines(Buffer.from(text))).toEqual(lines);
 });

@@ -44,7 +44,7 @@ export async function resolveTexts(revision: Revision, citation: Citation): Prom
   };
 }
 
-function isLicenseName(name: string): boolean {
+export function isLicenseName(name: string): boolean {
   return LICENSE_NAME.test(name) && !CODE_NAME.test(name);
 }
 

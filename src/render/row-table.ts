@@ -27,8 +27,8 @@ interface Measure {
   adds: boolean;
 }
 
-/** For rows in which a record can count several times, as with languages: how many records are in any of them. */
-export const recordsInRows = new WeakMap<Row, number>();
+/** For rows in which a record can count several times, as with languages: how many records are in any of them, or null if that is not known. */
+export const recordsInRows = new WeakMap<Row, number | null>();
 
 /** Rows as a table: their records and shares, then a column for each nested figure, and one for each row of a nested `by`. */
 export function rowTable(given: Row[], { title, digits, sort, total, rest }: TableOptions): Table {
@@ -45,7 +45,12 @@ export function rowTable(given: Row[], { title, digits, sort, total, rest }: Tab
   const sum = (column: number): number => lines.reduce((all, { cells }) => all + Number(cells[column] ?? 0), 0);
 
   const whole = Math.round(sum(0) / sum(1)) || 0;
-  const inRows = (given[0] && recordsInRows.get(given[0])) ?? sum(0);
+  const known = given[0] && recordsInRows.get(given[0]);
+  if (known === null && (rest || total))
+    throw new LookupFault(
+      'A record may be in several of these rows, so `rest=` and `total=` would be wrong. Leave them out.',
+    );
+  const inRows = known ?? sum(0);
   const inTable = rest ? Math.max(whole, inRows) : inRows;
   if (rest && whole > inRows) lines.push({ label: rest, cells: [whole - inRows, (whole - inRows) / whole] });
   if (total)

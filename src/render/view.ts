@@ -93,7 +93,11 @@ export function makeView(facts: Facts): View {
   ]);
   const languages = figures.byLanguage ?? [];
   const withLanguage = coverage.roles.get('language')?.records ?? 0;
+  const hasLanguageLists = languages.reduce((sum, { records }) => sum + records, 0) > withLanguage;
   for (const row of languages) recordsInRows.set(row, withLanguage);
+  const parts = [figures.splits ?? {}, figures.sets, figures.releases].flatMap((group) => Object.values(group));
+  for (const row of hasLanguageLists ? parts.flatMap((part) => part.byLanguage ?? []) : [])
+    recordsInRows.set(row, null);
   return {
     ...figures,
     dataset: Object.fromEntries(DATASET_KEYS.map((key) => [key, config.dataset[key] ?? null])) as View['dataset'],
@@ -103,7 +107,7 @@ export function makeView(facts: Facts): View {
       licenses: { claimed: licenseRows(facts, 'license'), identified: licenseRows(facts, 'identified') },
       roles: Object.fromEntries(ROLES.map((name) => [name, role(name)])) as View['page']['roles'],
       fields: describeFields(figures.fields, config, coverage),
-      hasLanguageLists: languages.reduce((sum, { records }) => sum + records, 0) > withLanguage,
+      hasLanguageLists,
       sets: Object.entries(figures.sets).map(([value, { records }]) => ({
         value,
         records,

@@ -1,5 +1,5 @@
 import { type Alignment, align } from './align.ts';
-import type { Template } from './templates.ts';
+import type { Template, Templates } from './templates.ts';
 import type { Words } from './words.ts';
 
 /** Projects reword these licences and put their own names into them, so a copy may be further from SPDX's text. */
@@ -19,8 +19,23 @@ const COPY_COST = 10;
 /** Two neighbouring copies may both reach into the title or the copyright line between them. */
 const MAX_OVERLAP = 8;
 
-/** The licences whose full text a file holds, in the file's order. They are the set of copies that fits it best. */
-export function findFullTexts(words: Words, candidates: Template[]): Alignment[] {
+/** Most files are a heading and one of these, all but word for word. No other licence could fit such a file better. */
+const MOST_USED = ['MIT', 'Apache-2.0', 'BSD-3-Clause', 'BSD-2-Clause', 'ISC'];
+const MAX_HEADING_WORDS = 30;
+const MAX_UNEXPLAINED = 10;
+
+/** The licences whose full text a file holds, in the file's order. */
+export function findFullTexts(words: Words, templates: Templates): Alignment[] {
+  for (const id of MOST_USED) {
+    const [copy] = align(words, templates.get(id), MIN_COVERAGE);
+    if (copy && copy.start <= MAX_HEADING_WORDS && words.list.length - copy.start - copy.score <= MAX_UNEXPLAINED)
+      return [copy];
+  }
+  return bestCopies(words, templates.candidates(words));
+}
+
+/** The copies of some templates that together fit a file best, in the file's order. */
+export function bestCopies(words: Words, candidates: Template[]): Alignment[] {
   const copies = candidates
     .flatMap((template) => align(words, template, COMMON.has(template.id) ? MIN_COVERAGE : MIN_COVERAGE_IF_RARE))
     .sort((a, b) => a.end - b.end);

@@ -1,7 +1,7 @@
 import { distinct } from '../../model/order.ts';
 import { type AddedTerms, termsAddedBeside, termsAddedInside } from './added-terms.ts';
 import { type Alignment, align } from './align.ts';
-import { findFullTexts, MIN_COVERAGE } from './full-texts.ts';
+import { bestCopies, findFullTexts, MIN_COVERAGE } from './full-texts.ts';
 import { licenseInTitle, licensesGranted, licensesNamed, VAGUE } from './notices.ts';
 import { ownPart, type Section } from './own-part.ts';
 import { isAboutBundledCode, offersChoice, type Sentence, sentencesOf } from './sentences.ts';
@@ -36,9 +36,8 @@ const WITH_NOTICE = ['Apache-2.0', 'GPL-2.0', 'GPL-3.0', 'LGPL-2.1', 'MPL-2.0'];
 /** With `only`, the file is compared with that licence alone. */
 export function readLicenseFile(text: string, templates: Templates, only?: string): FileReading {
   const words = wordsOf(text);
-  const candidates = only === undefined ? templates.candidates(words) : [templates.get(only)];
-  const sections = sectionsOf(text, words, findFullTexts(words, candidates));
-  const fullTexts = sections.flatMap(({ fullText }) => fullText ?? []);
+  const fullTexts = only === undefined ? findFullTexts(words, templates) : bestCopies(words, [templates.get(only)]);
+  const sections = sectionsOf(text, words, fullTexts);
   const isPython = PYTHON.includes(fullTexts[0]?.template.id ?? '');
   const { sentences, ownTexts } = isPython ? { sentences: [], ownTexts: fullTexts.slice(0, 1) } : ownPart(sections);
 

@@ -20,7 +20,7 @@ type SpdxTexts = Record<string, { licenseText: string } | undefined>;
 
 /** The title and copyright lines at the start of a template. */
 const HEADING =
-  /^(?:\s*(?:.{0,60}\blicen[cs]e\b.{0,30}|copyright\b.{0,150}|version \d.{0,40}|all rights reserved\.?)\n)+/i;
+  /^(?:\s*(?:.{0,60}\blicen[cs]e\b(?:.{0,29}[^.\n])?|copyright\b.{0,150}|version \d.{0,40}|all rights reserved\.?)\n)+/i;
 const PREAMBLE =
   /^[\s\S]{0,600}\bPreamble\b[\s\S]*?TERMS AND CONDITIONS|^[\s\S]*?(?=By exercising the Licensed Rights)/;
 const APPENDIX =
@@ -42,8 +42,6 @@ export class Templates {
 
   private constructor(texts: SpdxTexts) {
     this.#texts = texts;
-    const ids = new Set(Object.keys(texts).flatMap((id) => (SUPERSEDED.test(id) ? [] : textId({ license: id }))));
-    for (const id of ids) this.#sample(id);
   }
 
   /** SPDX's texts are megabytes, so they are loaded only when there is a file to read. */
@@ -64,10 +62,15 @@ export class Templates {
 
   /** The templates that a file may hold, in order of id. */
   candidates({ triples }: Words): Template[] {
+    if (this.#samples.size === 0) for (const id of this.#ids()) this.#sample(id);
     const hits = new Map<string, number>();
     for (const triple of new Set(triples)) for (const id of this.#samples.get(triple) ?? []) increment(hits, id);
     const likely = [...hits].filter(([id, count]) => count >= ENOUGH_SAMPLES * (this.#sampleCounts.get(id) ?? 0));
     return sortedBy(likely, ([id]) => id).map(([id]) => this.get(id));
+  }
+
+  #ids(): Set<string> {
+    return new Set(Object.keys(this.#texts).flatMap((id) => (SUPERSEDED.test(id) ? [] : textId({ license: id }))));
   }
 
   /** SPDX appends the GPL to the LGPL-3.0, which projects keep in a file of its own. */

@@ -1,0 +1,83 @@
+// Measures licence identification on npm packages, with each package.json as the truth: `npm run license-rates [DIR…]`.
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parseConfig } from '../src/config/config.ts';
+import { judge } from '../src/licenses/judge.ts';
+import { readPolicy } from '../src/licenses/policy.ts';
+import { isLicenseName } from '../src/licenses/resolve.ts';
+import { idsIn, parseExpression } from '../src/licenses/spdx.ts';
+import { LicenseReader } from '../src/licenses/text/reader.ts';
+import { type LicenseText, NOASSERTION } from '../src/model/citation.ts';
+import { sha256 } from '../src/model/digest.ts';
+
+/**
+ * How an identified licence compares with package.json. `fewer` means that package.json names a further licence, such
+ * as that of bundled code, and `other` that the result has a licence which package.json does not name.
+ */
+type Outcome = 'same' | 'fewer' | 'other' | 'unclear';
+
+export interface PackageResult {
+  folder: string;
+  declared: string;
+  identified: string;
+  outcome: Outcome;
+  isModified: boolean;
+}
+
+/** A result for each package below a node_modules folder that has a licence file and declares an SPDX expression. */
+export async function identifyPackages(nodeModules: string): Promise<PackageResult[]> {
+  const [policy, reader] = [readPolicy(parseConfig('')), await LicenseReader.load()];
+  return packageFolders(nodeModules).flatMap((folder) => {
+    const declared = parseExpression(String(JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')).license));
+    const texts = licenseFiles(folder);
+    if (!declared || texts.length === 0) return [];
+    const judgement = judge(undefined, texts, policy, reader);
+    const identified = judgement.status === 'identified' ? judgement.license : NOASSERTION;
+    const isModified = judgement.status === 'identified' && judgement.modified.length > 0;
+    return { folder, declared: declared.text, identified, outcome: compare(identified, idsIn(declared)), isModified };
+  });
+}
+
+function compare(identified: string, declared: string[]): Outcome {
+  const expression = parseExpression(identified);
+  if (!expression) return 'unclear';
+  const ids = idsIn(expression);
+  if (ids.some((id) => !declared.includes(id))) return 'other';
+  return ids.length < declared.length ? 'fewer' : 'same';
+}
+
+function packageFolders(parent: string): string[] {
+  return (existsSync(parent) ? readdirSync(parent) : []).flatMap((name) => {
+    const folder = join(parent, name);
+    if (name.startsWith('@')) return packageFolders(folder);
+    return existsSync(join(folder, 'package.json')) ? [folder, ...packageFolders(join(folder, 'node_modules'))] : [];
+  });
+}
+
+function licenseFiles(folder: string): LicenseText[] {
+  return readdirSync(folder, { withFileTypes: true })
+    .filter((entry) => entry.isFile() && isLicenseName(entry.name))
+    .map(({ name }) => {
+      const bytes = readFileSync(join(folder, name));
+      return { kind: 'license', path: name, sha256: sha256(bytes), bytes };
+    });
+}
+
+if (process.argv[1] === import.meta.filename) {
+  for (const folder of process.argv.length > 2 ? process.argv.slice(2) : ['node_modules']) {
+    const results = await identifyPackages(folder);
+    const count = (outcome: Outcome): string =>
+      `${results.filter((each) => each.outcome === outcome).length} ${outcome}`;
+    const modified = results.filter(({ isModified }) => isModified);
+    const lines = [
+      `${folder}: ${results.length} packages: ${(['same', 'fewer', 'other', 'unclear'] as const).map(count).join(', ')}; ${modified.length} modified`,
+      ...results
+        .filter(({ outcome, isModified }) => outcome !== 'same' || isModified)
+        .map(
+          (each) =>
+            `  ${each.outcome}${each.isModified ? ', modified' : ''}: ${each.folder}: ${each.declared} → ${each.identified}`,
+        ),
+    ];
+    process.stdout.write(`${lines.join('\n')}\n`);
+  }
+}
