@@ -1,11 +1,17 @@
 import { writeFileSync } from 'node:fs';
 import { transformSync } from 'esbuild';
-import { precompile } from '../src/render/compile.ts';
-import { readBuiltIns } from '../src/render/templates.ts';
+import { ALL_PROMISES } from '../src/promises/table.ts';
+import { precompile } from '../src/render/template/compile.ts';
+import { readBuiltIns } from '../src/render/template/load.ts';
 
 /** Compiles the built-in templates into one module, by their names. */
 export async function precompileTemplates(outFile: string): Promise<void> {
-  const entries = Array.from(await readBuiltIns(), ([name, template]) => {
+  const templates = await readBuiltIns();
+  for (const { name } of ALL_PROMISES) {
+    if (templates.has(name) && templates.get('datasheet')?.text.includes(`{{> ${name}}}`)) continue;
+    throw new Error(`The promise ${name} needs templates/default/${name}.hbs, and {{> ${name}}} in datasheet.hbs.`);
+  }
+  const entries = Array.from(templates, ([name, template]) => {
     const isRoot = name === 'datasheet' || name === 'attribution';
     return `${JSON.stringify(name)}: ${precompile(template, isRoot)}`;
   });

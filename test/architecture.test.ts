@@ -3,9 +3,8 @@ import { posix } from 'node:path';
 import { expect, test } from 'vitest';
 
 const ORDER =
-  'model source config corpus ledger upstream licenses figures promises scan tally render plan pipeline edit setup evidence index.ts cli launch'.split(
-    ' ',
-  );
+  `model source cache promises report config corpus stored upstream licenses figures scan tally dataset measure render plan
+  build check query edit setup evidence index.ts cli launch`.split(/\s+/);
 
 const files = readdirSync('src', { recursive: true })
   .map((path) => path.replaceAll('\\', '/'))
@@ -26,6 +25,18 @@ test('a layer imports only from the layers before it', () => {
   );
   expect(imports.length).toBeGreaterThan(files.length);
   expect(imports.filter(({ from, to }) => rank(to) > rank(from))).toEqual([]);
+});
+
+test('no file imports itself, however indirectly', () => {
+  const imported = new Map(
+    files.map(({ path, text }) => [path, importsOf(text).map((name) => posix.join(posix.dirname(path), name))]),
+  );
+  const inCycle = (path) => {
+    const reached = new Set(imported.get(path));
+    for (const other of reached) for (const next of imported.get(other) ?? []) reached.add(next);
+    return reached.has(path);
+  };
+  expect([...imported.keys()].filter(inCycle)).toEqual([]);
 });
 
 test('the model does no I/O', () => {

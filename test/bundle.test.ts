@@ -5,7 +5,7 @@ import { parquetWriteBuffer } from 'hyparquet-writer';
 import { expect, test } from 'vitest';
 import { zstd } from '../src/corpus/zstd.ts';
 import { BIN, dataset, jsonLines, record } from './support/folder.ts';
-import { bulk } from './support/observed.ts';
+import { bulk } from './support/measured.ts';
 
 const built = (folder, ...args) =>
   execa('node', [BIN, '--offline', ...args], { cwd: folder.root, reject: false, all: true });

@@ -5,7 +5,7 @@ import { beforeEach, describe, expect, test, vi } from 'vitest';
 import { check } from '../src/index.ts';
 import { Scanner } from '../src/scan/scanner.ts';
 import { dataset, jsonLines, NO_TEXTS } from './support/folder.ts';
-import { bulk, observed, plainly } from './support/observed.ts';
+import { bulk, measured, plainly } from './support/measured.ts';
 
 const FOLDER = join(process.env.XDG_CACHE_HOME, 'corpus-datasheet/tallies');
 const entries = () => (existsSync(FOLDER) ? readdirSync(FOLDER).map((name) => join(FOLDER, name)) : []);
@@ -16,7 +16,7 @@ beforeEach(() => rmSync(FOLDER, { recursive: true, force: true }));
 /** How many lines a cached run scans. Its result must be the plain one. */
 async function scanned(folder) {
   reads.mockClear();
-  expect(await observed(folder, { cache: true })).toEqual(await plainly(folder));
+  expect(await measured(folder, { cache: true })).toEqual(await plainly(folder));
   return reads.mock.results.reduce((sum, { value }) => sum + value, 0);
 }
 

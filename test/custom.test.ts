@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { fromWords, toWords } from '../src/render/number-words.ts';
-import { formatCompact } from '../src/render/numbers.ts';
+import { formatCompact } from '../src/model/format-numbers.ts';
+import { fromWords, toWords } from '../src/model/number-words.ts';
 import { dataset, Folder, NO_TEXTS, record } from './support/folder.ts';
 
 const records = [

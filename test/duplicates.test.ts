@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { duplicateCollector } from '../src/figures/duplicates.ts';
-import { packKeys } from '../src/model/run.ts';
+import { duplicateCollector } from '../src/figures/duplicates/collector.ts';
+import { packKeys } from '../src/model/key-batch.ts';
 import { dataset, record } from './support/folder.ts';
 
 function tallied(...parts) {

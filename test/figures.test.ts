@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseConfig } from '../src/config/config.ts';
 import { roleReader } from '../src/corpus/roles.ts';
-import { figureCollector } from '../src/figures/figures.ts';
+import { figureCollector } from '../src/figures/collector.ts';
 import { dataset, Folder, record } from './support/folder.ts';
 
 const pairs = (rows) => rows.map(({ value, records }) => [value, records]);

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { dataset, record } from './support/folder.ts';
-import { observed, plainly } from './support/observed.ts';
+import { measured, plainly } from './support/measured.ts';
 
 const LISTS = [['Go', 'C'], ['c', 'C', ' Rust '], 'Go', ['Go', null], [''], ['NA'], [], null];
 const records = LISTS.map((language, id) => record(id, { language }));
@@ -14,7 +14,7 @@ test('a record counts once under each language of its list, by either path', asy
   ]);
   expect((await folder.json('explain', 'byLanguage.C')).records.map(({ id }) => id)).toEqual(['r0', 'r1']);
   for (const corpus of [folder, dataset(records.toReversed())])
-    expect(await observed(corpus)).toEqual(await plainly(corpus));
+    expect(await measured(corpus)).toEqual(await plainly(corpus));
 });
 
 test('the table counts records, not mentions, in its last rows', async () => {

@@ -4,9 +4,9 @@ import remarkMath from 'remark-math';
 import remarkStringify from 'remark-stringify';
 import { unified } from 'unified';
 import { expect, test } from 'vitest';
-import { link, plain } from '../src/render/phrasing.ts';
-import { quickTable } from '../src/render/quick-table.ts';
-import { table } from '../src/render/tables.ts';
+import { link, plain } from '../src/render/markdown/inline.ts';
+import { quickTable } from '../src/render/markdown/quick-table.ts';
+import { table } from '../src/render/template/built-in-tables.ts';
 
 const writer = unified().use(remarkStringify).use(remarkMath).use(remarkGfm, { tablePipeAlign: false });
 const write = (node) => writer.stringify({ type: 'root', children: [node] });

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { countLines, splitLines } from '../src/corpus/lines.ts';
-import { Machine } from '../src/scan/machine.ts';
-import { INPUT_BYTES, MOST_FIELDS, MOST_GROUPS } from '../src/scan/protocol.ts';
+import { INPUT_BYTES, MAX_FIELDS, MAX_GROUPS } from '../src/scan/protocol.ts';
+import { WasmScanner } from '../src/scan/wasm-scanner.ts';
 import { dataset, Folder, record } from './support/folder.ts';
 import { badDate, damage, date, lineEnd, lines, prose } from './support/json-lines.ts';
-import { observed, plainly } from './support/observed.ts';
+import { measured, plainly } from './support/measured.ts';
 
 /** SCANNER_RUNS=20000 makes a long search of it. */
 const numRuns = Number(process.env.SCANNER_RUNS ?? 200);
@@ -13,14 +13,14 @@ const timeout = Math.max(120_000, 100 * numRuns);
 
 async function expectAgreement(folder) {
   const plain = await plainly(folder);
-  expect(await observed(folder)).toEqual(plain);
+  expect(await measured(folder)).toEqual(plain);
   return plain;
 }
 
 /** The numbers of the lines that the machine hands over. */
 function refusedIn(bytes) {
   const refused = [];
-  const machine = Machine.take();
+  const machine = WasmScanner.take();
   machine.host = {
     onShape: (_, plan) => machine.write(plan, [1, 0, 0, 0, 0, 0, 0]),
     onOther: () => refused.push(machine.line),
@@ -167,7 +167,7 @@ describe('past a limit of the scanner', () => {
 
   test.each([
     ['a long line', { code: `${'x '.repeat(INPUT_BYTES)}ada@python.org` }],
-    ['many fields', { ...many(MOST_FIELDS), code: 'ada@python.org' }],
+    ['many fields', { ...many(MAX_FIELDS), code: 'ada@python.org' }],
     ['deep nesting', { code: nested(100) }],
   ])('%s is parsed instead', async (_, fields) => {
     const { figures } = await expectAgreement(dataset([record(1), record(2, fields), record(1)]));
@@ -175,12 +175,12 @@ describe('past a limit of the scanner', () => {
   });
 
   test('more groups than it holds at once are all counted', async () => {
-    const count = MOST_GROUPS + 500;
+    const count = MAX_GROUPS + 500;
     const records = Array.from({ length: count + 100 }, (_, id) => ({
       id: id % (count + 99),
       repo: `a/p${id % count}`,
     }));
-    const { figures } = await observed(dataset(records));
+    const { figures } = await measured(dataset(records));
     expect(figures).toMatchObject({ records: count + 100, projects: count, duplicates: 1 });
     expect(figures.byProject.filter((row) => row.records === 2)).toHaveLength(100);
   });

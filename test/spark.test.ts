@@ -5,7 +5,7 @@ import { execa } from 'execa';
 import { describe, expect, test, vi } from 'vitest';
 import { sparkCluster } from '../src/tally/spark.ts';
 import { dataset, Folder, jsonLines } from './support/folder.ts';
-import { bulk } from './support/observed.ts';
+import { bulk } from './support/measured.ts';
 
 const CONFIG = `corpus: { train: 'train/*', test: test.csv }
 sets: { easy: { corpus: easy.jsonl, subset: true } }
@@ -51,7 +51,7 @@ describe("an executor's command", () => {
     const ask = (line) => {
       request = line;
     };
-    return Object.assign(shards(), { means: { cluster: sparkCluster(ask, replies()) } });
+    return Object.assign(shards(), { tallyOptions: { cluster: sparkCluster(ask, replies()) } });
   }
 
   test('gives tallies that merge into the same files as one machine writes', async () => {

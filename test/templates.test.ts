@@ -3,9 +3,9 @@ import { toString as textOf } from 'mdast-util-to-string';
 import { visit } from 'unist-util-visit';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { Engine } from '../src/render/engine.ts';
-import { finishDocument, parseMarkdown } from '../src/render/markdown.ts';
-import { formatNumber, formatPercent } from '../src/render/numbers.ts';
+import { formatNumber, formatPercent } from '../src/model/format-numbers.ts';
+import { finishDocument, parseMarkdown } from '../src/render/markdown/document.ts';
+import { Engine } from '../src/render/template/engine.ts';
 import { dataset, record } from './support/folder.ts';
 
 function render(text, view) {

@@ -2,14 +2,14 @@ import { gzipSync } from 'node:zlib';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
 import { BIN, dataset, jsonLines } from './support/folder.ts';
-import { bulk, observed, plainly } from './support/observed.ts';
+import { bulk, measured, plainly } from './support/measured.ts';
 
 const THREADS = { threads: 2 };
 const RECORDS = bulk(9000);
 
 async function expectAgreement(folder) {
   const plain = await plainly(folder);
-  expect(await observed(folder, THREADS)).toEqual(plain);
+  expect(await measured(folder, THREADS)).toEqual(plain);
   return plain;
 }
 
@@ -45,13 +45,13 @@ promises: { noAuthorMetadata: true, heldOut: private.jsonl }`;
 
   test('go on from the cache, with a thread to hash', async () => {
     const folder = dataset(RECORDS);
-    await observed(folder, { ...THREADS, cache: true });
+    await measured(folder, { ...THREADS, cache: true });
     for (const change of [
       () => folder.append(...bulk(3000, 8999)),
       () => folder.replace('oracles.jsonl', '"r8000"', '"r8001"'),
     ]) {
       change();
-      expect(await observed(folder, { ...THREADS, cache: true })).toEqual(await plainly(folder));
+      expect(await measured(folder, { ...THREADS, cache: true })).toEqual(await plainly(folder));
     }
   });
 
@@ -68,7 +68,7 @@ promises: { noAuthorMetadata: true, heldOut: private.jsonl }`;
     const lines = jsonLines(RECORDS).split('\n');
     for (const index of [8999, 6100, 2500]) {
       lines[index] = bad;
-      const { error } = await observed(dataset(lines.join('\n')), THREADS);
+      const { error } = await measured(dataset(lines.join('\n')), THREADS);
       expect(error).toMatchObject({ code: 'bad-input', line: index + 1, message: expect.stringMatching(message) });
     }
   });
@@ -111,6 +111,6 @@ promises: { disjointSplits: id }`;
 test('the built command gives the plain documents for a corpus that is large enough for threads', async () => {
   const folder = dataset(bulk(36_000));
   await execa('node', [BIN, 'build', '--no-cache'], { cwd: folder.root });
-  folder.means = { isPlain: true };
+  folder.tallyOptions = { isPlain: true };
   expect((await folder.ok('check')).stdout).toContain('36,000 records');
 });

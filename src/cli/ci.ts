@@ -1,4 +1,4 @@
-import type { CheckOptions } from '../model/api.ts';
+import type { CheckOptions } from '../report/api.ts';
 import type { Terminal } from './terminal.ts';
 
 /** Whether this is a CI run and, for a pull request on GitHub or GitLab, what it is to be merged into. */

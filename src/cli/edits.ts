@@ -7,7 +7,7 @@ import { projectKey } from '../model/project.ts';
 import type { Outcome } from './outcome.ts';
 import { buildSummary } from './summaries.ts';
 
-const MOST_REASONS = 5;
+const MAX_REASONS = 5;
 
 /** The outcome of a command that edits an input: what it did, then how the rebuild went. */
 export function editOutcome(
@@ -32,10 +32,10 @@ export function movesByProject(moves: Move[]): string[] {
     ([key]) => key,
   ).flatMap(([, group]) => {
     const reasons = distinct(group.map(({ reason }) => reason));
-    const rest = reasons.length > MOST_REASONS ? [`and ${counted(reasons.length - MOST_REASONS, 'more reason')}`] : [];
+    const rest = reasons.length > MAX_REASONS ? [`and ${counted(reasons.length - MAX_REASONS, 'more reason')}`] : [];
     return [
       `  ${group[0].project ?? '(no project)'}: ${counted(group.length, 'record')}`,
-      ...[...reasons.slice(0, MOST_REASONS), ...rest].map((reason) => `    ${reason}`),
+      ...[...reasons.slice(0, MAX_REASONS), ...rest].map((reason) => `    ${reason}`),
     ];
   });
 }

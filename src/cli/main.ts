@@ -1,8 +1,8 @@
 import { hasCode } from '../model/failure.ts';
-import type { Means } from '../tally/tally.ts';
+import type { TallyOptions } from '../tally/tally.ts';
 import { run } from './run.ts';
 
-export async function main(means?: Means): Promise<void> {
+export async function main(tallyOptions?: TallyOptions): Promise<void> {
   const { stdout, stderr, env } = process;
   // A reader that has seen enough, such as `head`, is no failure.
   for (const stream of [stdout, stderr]) {
@@ -10,5 +10,5 @@ export async function main(means?: Means): Promise<void> {
       if (!hasCode(error, 'EPIPE')) process.exitCode = 2;
     });
   }
-  process.exitCode = await run(process.argv.slice(2), { cwd: process.cwd(), env, stdout, stderr, means });
+  process.exitCode = await run(process.argv.slice(2), { cwd: process.cwd(), env, stdout, stderr, tallyOptions });
 }

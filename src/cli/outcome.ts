@@ -1,6 +1,6 @@
 import type { DatasheetError } from '../model/failure.ts';
 import type { Change } from '../model/figures.ts';
-import type { Finding } from '../model/finding.ts';
+import type { Finding } from '../report/finding.ts';
 
 /** A finding, or the failure that stopped the command. */
 export interface Problem extends Omit<Finding, 'code'> {

@@ -1,8 +1,8 @@
+import { formatNumber, formatPercent } from '../model/format-numbers.ts';
 import { printable } from '../model/phrases.ts';
 import { isFields } from '../model/record.ts';
-import { formatNumber, formatPercent } from '../render/numbers.ts';
 
-const MOST_ROWS = 30;
+const MAX_ROWS = 30;
 
 /** Figures as two columns, with the parts of each indented under it. */
 export function figureLines(figures: object): string[] {
@@ -16,7 +16,7 @@ function outline(name: string, value: unknown, indent: string): [string, string]
   const inner = `${indent}  `;
   if (Array.isArray(value) && value.every(isFields)) {
     const rows = value
-      .slice(0, MOST_ROWS)
+      .slice(0, MAX_ROWS)
       .flatMap((row) =>
         outline(
           String(row.value),
@@ -25,7 +25,7 @@ function outline(name: string, value: unknown, indent: string): [string, string]
         ),
       );
     const more: [string, string][] =
-      value.length > MOST_ROWS ? [[`${inner}… ${formatNumber(value.length - MOST_ROWS)} more in --json`, '']] : [];
+      value.length > MAX_ROWS ? [[`${inner}… ${formatNumber(value.length - MAX_ROWS)} more in --json`, '']] : [];
     return [[indent + name, value.length === 0 ? 'none' : ''], ...rows, ...more];
   }
   if (!isFields(value)) {

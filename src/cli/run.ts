@@ -58,7 +58,8 @@ export async function run(args: string[], terminal: Terminal): Promise<0 | 1 | 2
         cwd: terminal.cwd,
         ci: detectCi(terminal.env),
         onProgress: progress.update,
-        means: terminal.means,
+        tallyOptions: terminal.tallyOptions,
+        retryDelayMs: terminal.retryDelayMs,
       };
       outcome = await job({ ...(options as Parameters<typeof job>[0]), ...shared }, command.args);
     };

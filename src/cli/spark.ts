@@ -2,13 +2,14 @@
 import { createReadStream, createWriteStream } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { pipeline } from 'node:stream/promises';
-import { cook } from '../pipeline/recipes.ts';
+import { collectorFromSpec } from '../measure/collectors.ts';
 import { type Lines, sparkCluster, tallyTask } from '../tally/spark.ts';
 import { main } from './main.ts';
 
 export async function sparkMain(): Promise<void> {
   const [role, requests, replies] = process.argv.splice(2, 3);
-  if (role === 'tally') return pipeline(tallyTask(linesOf(process.stdin), cook), withLineEnds, process.stdout);
+  if (role === 'tally')
+    return pipeline(tallyTask(linesOf(process.stdin), collectorFromSpec), withLineEnds, process.stdout);
 
   const driver = createWriteStream('', { fd: Number(requests) });
   const cluster = sparkCluster(

@@ -1,6 +1,6 @@
-import type { BuildReport, Report } from '../model/api.ts';
 import { groupBy } from '../model/order.ts';
 import { counted, headline, listed, printable } from '../model/phrases.ts';
+import type { BuildReport, Report } from '../report/api.ts';
 
 export function problemCount({ findings }: Pick<Report, 'findings'>): string {
   const counts = [...groupBy(findings, ({ severity }) => severity)].map(([severity, group]) =>

@@ -1,5 +1,5 @@
 import picocolors from 'picocolors';
-import type { Means } from '../tally/tally.ts';
+import type { InternalOptions } from '../dataset/open.ts';
 
 export type Colors = ReturnType<typeof picocolors.createColors>;
 
@@ -9,13 +9,11 @@ export interface Stream {
 }
 
 /** All that a command knows of the world outside the dataset. */
-export interface Terminal {
+export interface Terminal extends InternalOptions {
   cwd: string;
   env: Record<string, string | undefined>;
   stdout: Stream;
   stderr: Stream;
-  /** How to tally, if not as this machine suggests. */
-  means?: Means;
 }
 
 export function colorsFor(stream: Stream, { NO_COLOR, FORCE_COLOR, TERM }: Terminal['env']): Colors {

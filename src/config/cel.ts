@@ -3,9 +3,9 @@ import { messageOf } from '../model/failure.ts';
 import { print, withNumbers } from './cel-numbers.ts';
 
 /** A CEL expression that cannot be read, or that failed on its values. */
-export class ExpressionFault extends Error {}
+export class ExpressionError extends Error {}
 
-export interface Expression {
+export interface CelExpression {
   evaluate(variables: Record<string, unknown>): unknown;
   /** The paths that it spells out, such as `byLicense["MIT"].share` as byLicense, MIT, share. */
   reads: string[][];
@@ -16,7 +16,7 @@ const environment = withNumbers(
 );
 const MACROS = ['all', 'exists', 'exists_one', 'filter', 'map'];
 
-export function compileExpression(source: string): Expression {
+export function compileExpression(source: string): CelExpression {
   const { ast } = attempt(
     () => environment.parse(source),
     /\b(and|or|not)\b/.test(source) ? '. CEL writes and, or and not as &&, || and !' : '',
@@ -29,7 +29,7 @@ function attempt<Result>(job: () => Result, hint = ''): Result {
   try {
     return job();
   } catch (error) {
-    throw new ExpressionFault(
+    throw new ExpressionError(
       messageOf(error)
         .replace(/\n.*/s, '')
         .replace(/dyn<(\w+)>/g, '$1') + hint,

@@ -7,20 +7,22 @@ import { parseYaml, type YamlFile } from './yaml-file.ts';
 
 export const CONFIG_FILE = 'datasheet.yaml';
 
-/** The settings with their defaults filled in, and the way back to the line that set each. */
-export type Config = Settings &
-  Pick<YamlFile<Settings>, 'placeOf'> & {
-    /** The side table's rows by project key, once it has been read. */
-    projectRows?: Map<string, Fields>;
-    /** The field names of records in the corpus's JSON arrays and JSON Lines files, once they have been read. */
-    recordFields?: string[][];
-    /** What `audit` and `verify` have kept, once it has been read. */
-    evidence?: Evidence;
-    /** Citation key → the licence identified there, for the records that name none, once the texts have been read. */
-    identified?: Map<string, string>;
-    /** In a takedown, a record dated after the snapshot moves the snapshot, and is no error. */
-    toleratesLateRecords?: boolean;
-  };
+/** What has been read from the dataset's other files, for the code that reads records. Each is absent until then. */
+interface LoadedData {
+  /** The side table's rows, by project key. */
+  projectRows?: Map<string, Fields>;
+  /** What `audit` and `verify` have stored. */
+  evidence?: Evidence;
+  /** The field names of records in the corpus's JSON arrays and JSON Lines files, once they have been read. */
+  recordFields?: string[][];
+  /** Citation key → the licence that was identified there, for the records that name none. */
+  identified?: Map<string, string>;
+}
+
+export type DeepReadonly<Type> = { readonly [Key in keyof Type]: DeepReadonly<Type[Key]> };
+
+/** The settings with their defaults, and the line that set each. To change one, make a copy. */
+export type Config = DeepReadonly<Settings> & Readonly<LoadedData & Pick<YamlFile<Settings>, 'placeOf'>>;
 
 export async function loadConfig(source: Source): Promise<Config> {
   const text = await readText(source, CONFIG_FILE);
@@ -35,4 +37,9 @@ export async function loadConfig(source: Source): Promise<Config> {
 export function parseConfig(text: string): Config {
   const { value, placeOf } = parseYaml(CONFIG_FILE, text, configSchema);
   return { ...value, placeOf };
+}
+
+/** Whether `corpus` gives splits, and not just files. */
+export function hasSplits(corpus: Config['corpus']): corpus is Exclude<Config['corpus'], string | readonly string[]> {
+  return typeof corpus === 'object' && !Array.isArray(corpus);
 }

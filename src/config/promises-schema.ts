@@ -1,28 +1,32 @@
 import * as z from 'zod';
 import { ROLES } from '../model/record.ts';
+import type { SettingTypes } from '../promises/promise.ts';
+import type { PromiseSettings } from '../promises/table.ts';
+import { ALL_PROMISES } from '../promises/table.ts';
 import { digest, text } from './values.ts';
 
-const promise = (meaning: string, isOn = false): z.ZodDefault<z.ZodBoolean> =>
-  z.boolean().default(isOn).describe(meaning);
+/** The schema for each kind of setting, given whether the promise is on by default. */
+const SETTINGS: { [Kind in keyof SettingTypes]: (isOn: boolean) => z.ZodType<SettingTypes[Kind]> } = {
+  switch: (isOn) => z.boolean().default(isOn),
+  roles: (isOn) =>
+    z
+      .union(
+        [z.boolean(), z.enum(ROLES), z.array(z.enum(ROLES))],
+        'must be a role, such as `project`, or a list of roles',
+      )
+      .default(isOn),
+  path: () => z.union([text, z.literal(false)], 'must be the path of the private file').default(false),
+  digests: () => z.record(text, digest).default({}),
+};
 
-export const promisesSchema = z.strictObject({
-  unique: promise('No two records share an id or a fingerprint.', true),
-  appendOnly: promise('A committed record changes or leaves only with an erratum or a takedown.'),
-  noAuthorMetadata: promise("No field holds a commit author's or committer's name, address or login."),
-  noDoctests: promise('No spec holds a doctest, or the expected output of one.'),
-  disjointSplits: z
-    .union(
-      [z.boolean(), z.enum(ROLES), z.array(z.enum(ROLES))],
-      'must be a role, such as `project`, or a list of roles',
-    )
-    .default(false)
-    .describe('The roles whose values no two splits share. `true` means `project`.'),
-  heldOut: z
-    .union([text, z.literal(false)], 'must be the path of the private file')
-    .default(false)
-    .describe('A private corpus file that shares no project or fingerprint with the public one.'),
-  frozen: z.record(text, digest).default({}).describe('Files that must not change: path → sha256.'),
-});
+export const promisesSchema = z.strictObject(
+  Object.fromEntries(
+    ALL_PROMISES.map(({ name, setting, isOnByDefault = false, description }) => [
+      name,
+      SETTINGS[setting](isOnByDefault).describe(description),
+    ]),
+  ),
+) as unknown as z.ZodType<PromiseSettings, Partial<PromiseSettings>>;
 
 export const claimsSchema = z
   .record(

@@ -1,11 +1,23 @@
 import type { Value } from '../model/record.ts';
 import { valueDigest } from '../model/record-digest.ts';
+import type { NamedPromise, PromiseName } from '../promises/table.ts';
+import { ALL_PROMISES, isOn } from '../promises/table.ts';
 import type { Config } from './config.ts';
 
-/** A digest of each setting that only the records can answer a change in. */
+/** Stored locks have a digest of these promises even while they are off. Any other counts only while it is on. */
+const ALWAYS_HASHED: PromiseName[] = ['unique', 'noAuthorMetadata', 'noDoctests', 'disjointSplits', 'heldOut'];
+
+/** Hashes the settings whose change requires reading the corpus again. An external corpus's lock keeps the result. */
 export function recordSettings(config: Config): Record<string, string> {
   const { corpus, roles, dates, sets, custom, removed, dataset, licenses, projectRows } = config;
-  const { frozen: _, appendOnly: __, ...promises } = config.promises;
+  const checksRecords = ({ name, checkRecords }: NamedPromise): boolean =>
+    checkRecords !== undefined && isOn(config.promises[name]);
+  const promises = Object.fromEntries(
+    ALL_PROMISES.filter((promise) => ALWAYS_HASHED.includes(promise.name) || checksRecords(promise)).map(({ name }) => [
+      name,
+      config.promises[name],
+    ]),
+  );
   const projects = projectRows && Object.fromEntries(projectRows);
   const settings = {
     corpus,

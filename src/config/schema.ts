@@ -1,5 +1,7 @@
 import { posix } from 'node:path';
 import * as z from 'zod';
+import type { ExportName } from '../model/plan.ts';
+import { EXPORTS } from '../model/plan.ts';
 import { escapesFolder } from '../model/project.ts';
 import { ROLES, type Role } from '../model/record.ts';
 
@@ -80,6 +82,11 @@ const roles = Object.fromEntries(ROLES.map((name) => [name, role.optional()])) a
   z.ZodOptional<typeof role>
 >;
 
+const exportSwitches = Object.fromEntries(Object.keys(EXPORTS).map((name) => [name, off])) as Record<
+  ExportName,
+  typeof off
+>;
+
 export const configSchema = z
   .strictObject({
     dataset: dataset.prefault({}).describe('What the documents say about the dataset itself.'),
@@ -138,10 +145,7 @@ export const configSchema = z
       .strictObject({
         datasheet: z.boolean().default(true),
         attribution: z.boolean().default(true),
-        huggingface: off,
-        croissant: off,
-        citation: off,
-        charts: off,
+        ...exportSwitches,
       })
       .prefault({}),
     embed: z

@@ -1,4 +1,4 @@
-import { ROLES, type Role } from '../model/record.ts';
+import { plainName, ROLES, type Role } from '../model/record.ts';
 
 export const DEFAULT_CORPUS = 'oracles.jsonl';
 
@@ -42,9 +42,4 @@ const ROLE_BY_NAME = new Map(ROLES.flatMap((role) => USUAL_NAMES[role].map((name
 /** The role that a column has by its usual name. */
 export function roleByName(column: string): Role | undefined {
   return ROLE_BY_NAME.get(plainName(column));
-}
-
-/** A column's name with all that does not matter taken out. */
-export function plainName(column: string): string {
-  return column.toLowerCase().replace(/[\s_-]/g, '');
 }

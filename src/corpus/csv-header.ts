@@ -1,9 +1,10 @@
 import type { Options } from 'csv-parse';
 import { parse } from 'csv-parse/sync';
-import { plainName, USUAL_NAMES } from '../config/usual-names.ts';
+import { USUAL_NAMES } from '../config/usual-names.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { groupBy } from '../model/order.ts';
-import { skim } from '../model/text.ts';
+import { plainName } from '../model/record.ts';
+import { decodeLeniently } from '../model/text.ts';
 
 /** How a file's rows are divided, and which of them names the columns. */
 export interface Dialect {
@@ -33,7 +34,7 @@ export const filledCells = (row: string[]): number => row.filter((cell) => cell.
 
 /** Works out the dialect from a file's start. `usual` is the delimiter that its name implies. */
 export function findDialect(start: Uint8Array, isAll: boolean, usual: string, file: string): Dialect {
-  const text = skim(start);
+  const text = decodeLeniently(start);
   const signs = (delimiter: string): Omit<Dialect, 'rowsAbove'> => ({
     delimiter,
     hasQuotes: delimiter !== '\t' || !isUnquoted(text),

@@ -7,8 +7,8 @@ import type { Fields } from '../model/record.ts';
 import { decode, NOT_UTF8 } from '../model/text.ts';
 import { type Dialect, filledCells, findDialect, parserOptions } from './csv-header.ts';
 import { betweenLines } from './lines.ts';
-import { CONFLICT, MOST_RECORD_BYTES, type Piece, type Reading, tooLarge } from './piece.ts';
-import { peek, Window } from './window.ts';
+import { CONFLICT, type FileContents, MAX_RECORD_BYTES, type Piece, tooLarge } from './piece.ts';
+import { PendingBytes, peek } from './window.ts';
 
 const SAMPLE_BYTES = 1 << 18;
 const BOM = Buffer.from('\uFEFF');
@@ -18,7 +18,7 @@ export async function readCsv(
   stream: AsyncIterable<Uint8Array>,
   file: string,
   usualDelimiter: string,
-): Promise<Reading> {
+): Promise<FileContents> {
   const { start, isAll, chunks } = await peek(stream, (bytes) => bytes.length >= SAMPLE_BYTES);
   const sample = start.subarray(0, SAMPLE_BYTES);
   if (sample.subarray(0, 8).includes(0)) throw new DatasheetError('bad-input', NOT_UTF8, { file, line: 1 });
@@ -36,7 +36,7 @@ async function* readRows(
   dialect: Dialect,
   skipped: number,
 ): AsyncIterable<Row[]> {
-  const window = new Window();
+  const window = new PendingBytes();
   let rows: Row[] = [];
   const parser = new Parser({
     ...parserOptions(dialect),
@@ -82,7 +82,7 @@ async function* asRecords(
   for await (const rows of batches) {
     yield rows.map(({ cells, ...piece }): Piece => {
       const position = { file, line: piece.line };
-      if (piece.bytes.length > MOST_RECORD_BYTES) throw tooLarge(position);
+      if (piece.bytes.length > MAX_RECORD_BYTES) throw tooLarge(position);
       const text = decode(piece.bytes, position);
       if (names.length > 1 && swallowsRows(text, delimiter, names.length)) {
         throw new DatasheetError(

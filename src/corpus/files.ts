@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import type { Config } from '../config/config.ts';
+import { hasSplits } from '../config/config.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { sortedBy } from '../model/order.ts';
 import { quoted } from '../model/phrases.ts';
@@ -20,8 +21,7 @@ export async function corpusFiles(
   { mayMatchNothing = false } = {},
 ): Promise<CorpusFile[]> {
   const { corpus } = config;
-  const splits =
-    typeof corpus === 'string' || Array.isArray(corpus) ? [[undefined, corpus] as const] : Object.entries(corpus);
+  const splits = hasSplits(corpus) ? Object.entries(corpus) : [[undefined, corpus] as const];
   const files = new Map<string, CorpusFile>();
   for (const [split, patterns] of splits) {
     for (const pattern of [patterns].flat()) {

@@ -3,8 +3,8 @@ import type { Position } from '../model/position.ts';
 import { decode } from '../model/text.ts';
 import { notARecord, parseRecord } from './json-record.ts';
 import { JsonScanner } from './json-scanner.ts';
-import { CONFLICT, type Format, MOST_RECORD_BYTES, type Piece, tooLarge } from './piece.ts';
-import { Window } from './window.ts';
+import { CONFLICT, type Format, MAX_RECORD_BYTES, type Piece, tooLarge } from './piece.ts';
+import { PendingBytes } from './window.ts';
 
 /** A record's piece has the white space round it. The commas belong to no piece, and are written anew. */
 export const jsonArray: Format = {
@@ -26,7 +26,7 @@ const NEXT: Record<Expecting, Record<string, Expecting>> = {
 };
 
 export async function* readJsonArray(chunks: AsyncIterable<Uint8Array>, file: string): AsyncIterable<Piece[]> {
-  const window = new Window();
+  const window = new PendingBytes();
   const scanner = new JsonScanner();
   let expecting = 'open' as Expecting;
   let position: Position = { file, line: 1 };
@@ -35,7 +35,7 @@ export async function* readJsonArray(chunks: AsyncIterable<Uint8Array>, file: st
 
   const takeRecord = (offset: number): Piece => {
     const bytes = Buffer.concat([lead, window.take(offset).bytes]);
-    if (bytes.length > MOST_RECORD_BYTES) throw tooLarge(position);
+    if (bytes.length > MAX_RECORD_BYTES) throw tooLarge(position);
     return { ...position, bytes, fields: parseRecord(decode(bytes, position).trim(), position) };
   };
 

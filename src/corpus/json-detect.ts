@@ -1,9 +1,9 @@
 import type { JsonRecords } from '../config/schema.ts';
-import { plainName, roleByName } from '../config/usual-names.ts';
+import { roleByName } from '../config/usual-names.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { listed, quoted } from '../model/phrases.ts';
 import type { Position } from '../model/position.ts';
-import { type Fields, isFields, type Role, type Value } from '../model/record.ts';
+import { type Fields, isFields, plainName, type Role, type Value } from '../model/record.ts';
 import { fieldSetting, type JsonSettings } from './json-settings.ts';
 import { detectTable, isSplitTable } from './json-table-detect.ts';
 import { lookUp } from './roles.ts';
@@ -21,7 +21,7 @@ const RECORDS_NAME =
   /^(data|dataset|records|rows|items|entries|results|examples|samples|instances|tasks|problems|bugs|defects|vulnerabilities|cveitems|train|test|dev|validation)$/;
 const METADATA_NAME =
   /^\$?(dataset)?(info|meta|metadata|header|schema|version|description|licen[cs]es?|authors|creators|contributors|maintainers|citations?|count|total|totalcount|generated(at|by|on)?)$/;
-const MOST_LEVELS = 3;
+const MAX_LEVELS = 3;
 
 function unclear(choices: string[], position: Position): DatasheetError {
   const remedy = `Set \`jsonRecords\` beside \`corpus\` in datasheet.yaml: to ${choices.join('; to ')}; or to \`one\` if the file is one record.`;
@@ -97,7 +97,7 @@ function findCollections(object: Fields, parent: string[], settings: JsonSetting
         ? values.length > 0 && items.length === values.length && detectTable(value, settings) !== 'byColumn'
         : items.length > 1 && detectTable(value, settings) === 'byId';
     if (isKeyed) return [{ path, items }];
-    return path.length < MOST_LEVELS ? findCollections(value, path, settings) : [];
+    return path.length < MAX_LEVELS ? findCollections(value, path, settings) : [];
   });
 }
 

@@ -3,7 +3,7 @@ import { parse as parseExactly } from 'lossless-json';
 import { DatasheetError, messageOf } from '../model/failure.ts';
 import type { Position } from '../model/position.ts';
 import type { Fields } from '../model/record.ts';
-import { decode, skim } from '../model/text.ts';
+import { decode, decodeLeniently } from '../model/text.ts';
 import { lineFinder } from './json-members.ts';
 import { parseRecord } from './json-record.ts';
 import { splitLines } from './lines.ts';
@@ -31,7 +31,7 @@ export function parseDocument(bytes: Buffer, file: string, firstLine = 1): JsonD
 
 function faultLine(bytes: Buffer): number {
   if (!isUtf8(bytes)) return splitLines(bytes, 1).find((line) => !isUtf8(line.bytes))?.line ?? 1;
-  const text = skim(bytes).trimEnd();
+  const text = decodeLeniently(bytes).trimEnd();
   try {
     // Unlike `JSON.parse`, this parser gives a position for every fault.
     parseExactly(text, null, { onDuplicateKey: () => undefined });

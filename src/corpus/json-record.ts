@@ -3,7 +3,7 @@ import { DatasheetError, messageOf } from '../model/failure.ts';
 import type { Position } from '../model/position.ts';
 import { type Fields, isFields, type Value } from '../model/record.ts';
 import { NOT_UTF8 } from '../model/text.ts';
-import { CONFLICT, MOST_LEVELS, tooDeep } from './piece.ts';
+import { CONFLICT, MAX_LEVELS, tooDeep } from './piece.ts';
 
 /** What people and their programs really get wrong, by its sign outside the strings. */
 const USUAL_FAULTS: [RegExp, string][] = [
@@ -29,7 +29,7 @@ export function parseRecord(text: string, position: Position): Fields {
     throw new DatasheetError('bad-input', whyNotJson(text, error), position);
   }
   if (!isFields(value)) throw notARecord(position);
-  if (!hasRoundedInteger(value, MOST_LEVELS, position)) return value;
+  if (!hasRoundedInteger(value, MAX_LEVELS, position)) return value;
   // Two ids of 19 digits can round to one double, and would then count as duplicates.
   const parseNumber = (digits: string): number | bigint =>
     /^-?\d+$/.test(digits) && !Number.isSafeInteger(Number(digits)) ? BigInt(digits) : Number(digits);

@@ -1,5 +1,5 @@
 import type { Position } from '../model/position.ts';
-import { MOST_LEVELS, tooDeep } from './piece.ts';
+import { MAX_LEVELS, tooDeep } from './piece.ts';
 
 const [QUOTE, BACKSLASH] = [34, 92];
 
@@ -17,7 +17,7 @@ export class JsonScanner {
       else if (byte === QUOTE) this.#isInString = !this.#isInString;
       else if (this.#isInString) this.#isEscaped = byte === BACKSLASH;
       else if (byte === 123 || byte === 91) {
-        if (++this.#depth > MOST_LEVELS) throw tooDeep(position);
+        if (++this.#depth > MAX_LEVELS) throw tooDeep(position);
       } else if ((byte === 125 || byte === 93) && --this.#depth === 0) return at + 1;
     }
     return -1;

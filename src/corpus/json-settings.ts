@@ -8,9 +8,10 @@ export type JsonSettings = Partial<Pick<Config, 'jsonRecords' | 'roles' | 'recor
 
 /** What `jsonRecords` says about one file. An entry for the file's own path comes before any glob. */
 export function jsonRecordsFor(file: string, { jsonRecords }: JsonSettings): JsonRecords | undefined {
-  if (typeof jsonRecords !== 'object' || Array.isArray(jsonRecords)) return jsonRecords;
-  if (Object.hasOwn(jsonRecords, file)) return jsonRecords[file];
-  return Object.entries(jsonRecords).find(([glob]) => picomatch.isMatch(file, posix.normalize(glob)))?.[1];
+  if (typeof jsonRecords !== 'object' || Array.isArray(jsonRecords)) return jsonRecords as JsonRecords | undefined;
+  const byFile = jsonRecords as Record<string, JsonRecords>;
+  if (Object.hasOwn(byFile, file)) return byFile[file];
+  return Object.entries(byFile).find(([glob]) => picomatch.isMatch(file, posix.normalize(glob)))?.[1];
 }
 
 /** The path to a field as `jsonRecords` spells it. The prefix tells a field from a keyword of the same name. */

@@ -4,7 +4,7 @@ import { type Fields, isFields, type Value } from '../model/record.ts';
 import type { JsonSettings } from './json-settings.ts';
 
 /** Past this many, the longer of a table's two sets of keys is not assumed to be its field names. */
-const MOST_FIELDS = 30;
+const MAX_FIELDS = 30;
 
 /** What pandas writes for `orient="split"`. */
 export interface SplitTable extends Fields {
@@ -40,8 +40,7 @@ export function detectTable(object: Fields, settings: JsonSettings): 'byId' | 'b
   const areAlike = values.every((value) => Object.keys(value).some(isCommon));
 
   // Among many ids, one may well be a role's name, or lack a digit.
-  const areFew = (keys: string[]): boolean =>
-    keys.length <= Math.max(MOST_FIELDS, Math.min(outer.length, inner.length));
+  const areFew = (keys: string[]): boolean => keys.length <= Math.max(MAX_FIELDS, Math.min(outer.length, inner.length));
   // Each test says whether some keys are names of fields, and the strongest test is first.
   const tests: ((keys: string[]) => boolean)[] = [
     (keys) => areFew(keys) && keys.some(isRole),

@@ -1,7 +1,7 @@
 import { DatasheetError } from '../model/failure.ts';
 import type { Position } from '../model/position.ts';
 import type { Fields } from '../model/record.ts';
-import { decode, skim } from '../model/text.ts';
+import { decode, decodeLeniently } from '../model/text.ts';
 import { jsonArray, readJsonArray } from './json-array.ts';
 import { detectJsonRecords } from './json-detect.ts';
 import { parseDocument } from './json-document.ts';
@@ -11,7 +11,7 @@ import { parseRecord } from './json-record.ts';
 import { JsonScanner } from './json-scanner.ts';
 import { type JsonSettings, jsonRecordsFor } from './json-settings.ts';
 import { betweenLines, readLines } from './lines.ts';
-import { type Format, MOST_RECORD_BYTES, type Piece, type Reading } from './piece.ts';
+import { type FileContents, type Format, MAX_RECORD_BYTES, type Piece } from './piece.ts';
 import { peek } from './window.ts';
 
 type Chunks = AsyncIterable<Uint8Array>;
@@ -27,10 +27,10 @@ export async function readJson(
   file: string,
   isNamedJson: boolean,
   settings: JsonSettings,
-): Promise<Reading> {
+): Promise<FileContents> {
   const { form, start, chunks } = await peekForm(stream, file, isNamedJson);
   if (form === 'array') return { format: jsonArray, pieces: readJsonArray(chunks, file) };
-  const asLines = (): Reading => ({
+  const asLines = (): FileContents => ({
     format: jsonLines,
     pieces: readJsonLines(chunks, file),
     jsonLines: chunks,
@@ -38,7 +38,7 @@ export async function readJson(
   });
   if (form === 'lines') return asLines();
 
-  const whereIn = (object: Fields, position: Position): NonNullable<Reading['jsonRecords']> =>
+  const whereIn = (object: Fields, position: Position): NonNullable<FileContents['jsonRecords']> =>
     jsonRecordsFor(file, settings) ?? detectJsonRecords(object, settings, position);
   const parts = splitObjects(start, file);
   const documents = parts.map(({ bytes, line }) =>
@@ -56,7 +56,7 @@ export async function readJson(
   }
   if (!/[\r\n]/.test(start.toString().trim()) && parts.length === 1) return asLines();
   const pieces = documents.map(({ bytes, position, object }) => ({ line: position.line, bytes, fields: object }));
-  const shape = { kind: pieces.length === 1 ? 'record' : 'other', path: [] } satisfies Reading['shape'];
+  const shape = { kind: pieces.length === 1 ? 'record' : 'other', path: [] } satisfies FileContents['shape'];
   return { format: jsonLines, jsonRecords: 'one', shape, pieces: asBatch(pieces) };
 }
 
@@ -66,15 +66,15 @@ export async function peekForm(
   file: string,
   isNamedJson: boolean,
 ): Promise<{ form: 'array' | 'lines' | 'object'; start: Buffer; chunks: Chunks }> {
-  const firstSign = (bytes: Buffer): string | undefined => skim(bytes.subarray(0, LONG_LINE)).trimStart()[0];
+  const firstSign = (bytes: Buffer): string | undefined => decodeLeniently(bytes.subarray(0, LONG_LINE)).trimStart()[0];
   const mayBeObject = (bytes: Buffer): boolean =>
     isNamedJson && firstSign(bytes) === '{' && !startsAsLines(bytes, file);
   const { start, chunks } = await peek(stream, (bytes) => {
     const hasSign = bytes.length >= LONG_LINE || (bytes.length > 3 && firstSign(bytes) !== undefined);
-    return hasSign && (bytes.length > MOST_RECORD_BYTES || !mayBeObject(bytes));
+    return hasSign && (bytes.length > MAX_RECORD_BYTES || !mayBeObject(bytes));
   });
   const form = firstSign(start) === '[' ? 'array' : mayBeObject(start) ? 'object' : 'lines';
-  if (form === 'object' && start.length > MOST_RECORD_BYTES) {
+  if (form === 'object' && start.length > MAX_RECORD_BYTES) {
     const message =
       'This file is one object, which is read whole, and is over the limit of 256 MiB. Split it, or save its records as JSON Lines.';
     throw new DatasheetError('bad-input', message, { file, line: 1 });
@@ -91,7 +91,7 @@ function startsAsLines(bytes: Buffer, file: string): boolean {
   if (next === bytes.length) return false;
   const line = bytes.subarray(0, lineEnd);
   const isClosed = new JsonScanner().end(line, open, { file, line: lineFinder(bytes)(open) }) !== -1;
-  return isClosed || (bytes[next] === 123 && !/[[:,]\s*$/.test(skim(line.subarray(-100))));
+  return isClosed || (bytes[next] === 123 && !/[[:,]\s*$/.test(decodeLeniently(line.subarray(-100))));
 }
 
 /** Cuts a file between objects that each start a line, as `jq` prints them. Most files are a single part. */

@@ -1,11 +1,11 @@
-import type { Config } from '../config/config.ts';
+import type { Config, DeepReadonly } from '../config/config.ts';
 import { knownSchema } from '../config/known-schemas.ts';
 import type { RoleSetting } from '../config/schema.ts';
-import { plainName, roleByName, TABLE_NAMES } from '../config/usual-names.ts';
+import { roleByName, TABLE_NAMES } from '../config/usual-names.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { listed, quoted } from '../model/phrases.ts';
 import type { Position } from '../model/position.ts';
-import { type Entry, KEY_FIELD, type Role } from '../model/record.ts';
+import { type Entry, KEY_FIELD, plainName, type Role } from '../model/record.ts';
 
 /** Where one role is in a record. */
 export interface Binding {
@@ -74,7 +74,7 @@ export function findLayout(
   return { keys, bindings, columns: Object.fromEntries(bindings.map(({ role, from }) => [role, from])) };
 }
 
-function configured(role: Role, setting: RoleSetting, keys: string[]): Binding[] {
+function configured(role: Role, setting: DeepReadonly<RoleSetting>, keys: string[]): Binding[] {
   if (setting === false) return [];
   const { from, match } = typeof setting === 'string' ? { from: setting, match: undefined } : setting;
   const spelt = (name: string): string =>

@@ -1,5 +1,5 @@
 import type { Position } from '../model/position.ts';
-import { MOST_RECORD_BYTES, type Piece, tooLarge } from './piece.ts';
+import { MAX_RECORD_BYTES, type Piece, tooLarge } from './piece.ts';
 
 const LF = 10;
 const CR = 13;
@@ -25,7 +25,7 @@ export async function* wholeLines(chunks: Chunks, next: () => Position): AsyncIt
     // A CR that comes last waits to see whether an LF follows.
     const end = chunk.lastIndexOf(LF) + 1 || chunk.subarray(0, -1).lastIndexOf(CR) + 1;
     const firstEnd = (): number => (end > 0 ? chunk.findIndex((byte) => byte === LF || byte === CR) : chunk.length);
-    if (heldBytes + chunk.length > MOST_RECORD_BYTES && heldBytes + firstEnd() > MOST_RECORD_BYTES + 1)
+    if (heldBytes + chunk.length > MAX_RECORD_BYTES && heldBytes + firstEnd() > MAX_RECORD_BYTES + 1)
       throw tooLarge(next());
     if (end > 0) {
       yield [...held, chunk.subarray(0, end)];

@@ -4,9 +4,9 @@ import type { Source } from '../source/source.ts';
 import { COMPRESSIONS, type Compression, expanded } from './compression.ts';
 import { readJson } from './json.ts';
 import type { JsonSettings } from './json-settings.ts';
-import type { Piece, Reading } from './piece.ts';
+import type { FileContents, Piece } from './piece.ts';
 
-export interface OpenFile extends Reading {
+export interface OpenFile extends FileContents {
   compression?: Compression;
 }
 

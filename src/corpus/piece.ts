@@ -15,7 +15,7 @@ export interface Piece {
   frame?: 'head' | 'tail';
 }
 
-export interface Reading {
+export interface FileContents {
   /** A batch for each chunk read, since a promise for each record would double the time. */
   pieces: AsyncIterable<Piece[]>;
   /** For JSON Lines, the bytes that the pieces are made from. Only one of the two can be read. */
@@ -45,8 +45,8 @@ export interface Format {
 }
 
 export const CONFLICT = 'This is a merge conflict marker. Resolve the conflict, keeping the records of both sides.';
-export const MOST_RECORD_BYTES = 256 * 2 ** 20;
-export const MOST_LEVELS = 256;
+export const MAX_RECORD_BYTES = 256 * 2 ** 20;
+export const MAX_LEVELS = 256;
 
 export function tooLarge(position: Position): DatasheetError {
   return new DatasheetError(
@@ -59,7 +59,7 @@ export function tooLarge(position: Position): DatasheetError {
 export function tooDeep(position: Position): DatasheetError {
   return new DatasheetError(
     'bad-input',
-    `This record is nested past the limit of ${MOST_LEVELS} levels. Flatten it.`,
+    `This record is nested past the limit of ${MAX_LEVELS} levels. Flatten it.`,
     position,
   );
 }

@@ -1,10 +1,10 @@
 import type { Config } from '../config/config.ts';
-import { plainName } from '../config/usual-names.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { didYouMean, quoted } from '../model/phrases.ts';
 import type { Position } from '../model/position.ts';
 import { projectAt, projectKey } from '../model/project.ts';
 import type { Fields } from '../model/record.ts';
+import { plainName } from '../model/record.ts';
 import type { Source } from '../source/source.ts';
 import { eachPiece, openCorpusFile } from './open.ts';
 

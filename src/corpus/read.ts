@@ -2,12 +2,12 @@ import type { Config } from '../config/config.ts';
 import type { Position } from '../model/position.ts';
 import type { Entry, Role } from '../model/record.ts';
 import type { CorpusFile } from './files.ts';
-import type { Reading } from './piece.ts';
+import type { FileContents } from './piece.ts';
 import { roleReader } from './roles.ts';
 
 /** The plain way through a file: every record is parsed and visited. `roles` are the ones to read, by default all. */
 export async function readRecords(
-  { pieces: batches }: Reading,
+  { pieces: batches }: FileContents,
   { path: file, split }: CorpusFile,
   { config, roles }: { config: Config; roles?: readonly Role[] },
   visit: (entry: Entry, position: Position) => void,

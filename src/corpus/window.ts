@@ -1,8 +1,8 @@
 import type { Position } from '../model/position.ts';
-import { MOST_RECORD_BYTES, type Piece, tooLarge } from './piece.ts';
+import { MAX_RECORD_BYTES, type Piece, tooLarge } from './piece.ts';
 
 /** The bytes that have been read and not yet made into pieces, and the line that they start on. */
-export class Window {
+export class PendingBytes {
   line = 1;
   /** The offset in the file of the first byte held. */
   start = 0;
@@ -13,7 +13,7 @@ export class Window {
 
   /** `position` is the record that is open, in case it never closes. */
   push(chunk: Uint8Array, position: Position): void {
-    if (this.end - this.start > MOST_RECORD_BYTES) throw tooLarge(position);
+    if (this.end - this.start > MAX_RECORD_BYTES) throw tooLarge(position);
     this.#chunks.push(chunk);
     this.end += chunk.length;
   }

@@ -2,7 +2,7 @@ import { ZSTDDecoder } from 'zstddec/stream';
 
 const SLICE_BYTES = 1 << 14;
 /** More than a slice could hold of frames that are really empty. */
-const MOST_EMPTY_STEPS = 10_000;
+const MAX_EMPTY_STEPS = 10_000;
 
 export async function zstdDecoder(): Promise<ZSTDDecoder> {
   const decoder = new ZSTDDecoder();
@@ -18,7 +18,7 @@ export function* decodeSteps(decoder: ZSTDDecoder, slices: Iterator<Uint8Array>)
     return slices.next();
   };
   for (const output of decoder.decodeStreaming({ [Symbol.iterator]: () => ({ next }) })) {
-    if (output.length === 0 && ++emptySteps > MOST_EMPTY_STEPS) throw new Error('the data is corrupt');
+    if (output.length === 0 && ++emptySteps > MAX_EMPTY_STEPS) throw new Error('the data is corrupt');
     yield output;
   }
 }

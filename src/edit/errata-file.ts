@@ -1,7 +1,7 @@
 import { type Document, isMap, isScalar, isSeq, parseDocument, type YAMLMap } from 'yaml';
-import { ERRATA_FILE, type Erratum, type RecordChange, readErrata } from '../ledger/errata.ts';
 import type { Transaction } from '../plan/transaction.ts';
 import type { Source } from '../source/source.ts';
+import { ERRATA_FILE, type Erratum, type ErratumChange, readErrata } from '../stored/errata.ts';
 
 const HEADER = '# Corrections and known limitations, which DATASHEET.md lists. Only `text` is required.\n';
 const ATTRIBUTES_FILE = '.gitattributes';
@@ -28,7 +28,7 @@ export class ErrataFile {
     return new ErrataFile(source, text, entries);
   }
 
-  add(text: string, changes: RecordChange[], date = new Date().toISOString().slice(0, 10)): void {
+  add(text: string, changes: ErratumChange[], date = new Date().toISOString().slice(0, 10)): void {
     const entry = { date, text: text.trim().replace(/\s+/g, ' '), ...(changes.length > 0 && { changes }) };
     if (isSeq(this.#document.contents)) this.#document.contents.flow = false;
     this.#document.add(this.#document.createNode(entry, { flow: true, aliasDuplicateObjects: false }));
@@ -36,7 +36,7 @@ export class ErrataFile {
   }
 
   /** Takes back some of the changes in `entries`, and any entry that is left with none. */
-  retract(changes: Set<RecordChange>): void {
+  retract(changes: Set<ErratumChange>): void {
     for (const [index, entry] of [...this.entries.entries()].reverse()) {
       const places = (entry.changes ?? []).flatMap((change, place) => (changes.has(change) ? [place] : []));
       if (places.length === 0) continue;

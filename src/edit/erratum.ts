@@ -1,20 +1,18 @@
-import { resolve } from 'node:path';
 import { day } from '../config/values.ts';
-import { type RecordChange, recordsChanged } from '../ledger/errata.ts';
-import type { BuildOptions } from '../model/api.ts';
+import { changesFrom } from '../dataset/changed-records.ts';
+import { openBases } from '../dataset/history.ts';
+import { openDataset, rootOf } from '../dataset/open.ts';
+import { withStoredLicenses } from '../dataset/stored-licenses.ts';
+import { NO_EXTRA } from '../measure/collectors.ts';
+import { computeFigures } from '../measure/compute-figures.ts';
+import { measureFromLock } from '../measure/from-lock.ts';
 import { DatasheetError } from '../model/failure.ts';
-import { openDataset } from '../pipeline/dataset.ts';
-import { departuresFrom } from '../pipeline/departures.ts';
-import { recall } from '../pipeline/external.ts';
-import { openBases } from '../pipeline/history.ts';
-import { withStoredLicenses } from '../pipeline/identified.ts';
-import { NO_ERRAND } from '../pipeline/recipes.ts';
-import { survey } from '../pipeline/survey.ts';
 import { Transaction } from '../plan/transaction.ts';
-import { Engine } from '../render/engine.ts';
-import { loadTemplates } from '../render/templates.ts';
-import { makeView } from '../render/view.ts';
-import { workTree } from '../source/work-tree.ts';
+import { Engine } from '../render/template/engine.ts';
+import { loadTemplates } from '../render/template/load.ts';
+import { makeView } from '../render/template/view.ts';
+import type { BuildOptions } from '../report/api.ts';
+import { type ErratumChange, recordsChanged } from '../stored/errata.ts';
 import { ErrataFile } from './errata-file.ts';
 import { type Rebuilt, rebuildAfterEdit } from './rebuild.ts';
 
@@ -29,14 +27,14 @@ export async function erratum(text: string, options: ErratumOptions): Promise<{ 
   if (options.date !== undefined && !day.safeParse(options.date).success) {
     throw new DatasheetError('bad-usage', '`--date` must be a date, written as 2026-08-19.');
   }
-  const root = resolve(options.cwd ?? '.');
-  const dataset = await openDataset(workTree(root), options);
+  const root = rootOf(options);
+  const dataset = await openDataset(options);
   const { source, config } = dataset;
 
   // The text is a template. One that cannot be printed would fail every build from now on.
-  const { figures, coverage } = dataset.isUnseen
-    ? await recall(dataset)
-    : await survey(await withStoredLicenses(dataset), NO_ERRAND);
+  const { figures, coverage } = dataset.isCorpusAbsent
+    ? await measureFromLock(dataset)
+    : await computeFigures(await withStoredLicenses(dataset), NO_EXTRA);
   const view = makeView({
     config,
     figures,
@@ -47,16 +45,16 @@ export async function erratum(text: string, options: ErratumOptions): Promise<{ 
     allow: null,
     texts: null,
     errata: [],
-    broken: [],
+    findings: [],
   });
   new Engine(await loadTemplates(source), view).run({ file: 'the erratum', text });
 
   const errata = await ErrataFile.open(source);
-  const changes: RecordChange[] = [];
+  const changes: ErratumChange[] = [];
   // HEAD comes first even with a base, since the hook compares with it. Then a base needs only what is left.
   for (const choice of options.base === undefined ? [{}] : [{}, { base: options.base }]) {
-    for (const base of (dataset.isUnseen ? undefined : await openBases(root, choice)) ?? []) {
-      const departures = await departuresFrom(base, dataset, [...errata.entries, { text, changes }]);
+    for (const base of (dataset.isCorpusAbsent ? undefined : await openBases(root, choice)) ?? []) {
+      const departures = await changesFrom(base, dataset, [...errata.entries, { text, changes }]);
       for (const { before, after } of departures) changes.push({ before: before.digest, after: after?.digest });
     }
   }

@@ -1,13 +1,13 @@
 import { type JsonSettings, jsonRecordsFor } from '../corpus/json-settings.ts';
 import { eachPiece, type OpenFile, openCorpusFile } from '../corpus/open.ts';
 import type { Piece } from '../corpus/piece.ts';
-import { type Note, withheldPath } from '../ledger/withheld.ts';
 import { increment } from '../model/collector.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { groupBy } from '../model/order.ts';
 import { valueDigest } from '../model/record-digest.ts';
-import { skim } from '../model/text.ts';
+import { decodeLeniently } from '../model/text.ts';
 import type { Source } from '../source/source.ts';
+import { type Note, withheldPath } from '../stored/withheld.ts';
 
 export interface Placed {
   piece: Piece;
@@ -90,7 +90,7 @@ async function census(
   let head = '';
   for await (const { fields, frame, bytes } of eachPiece(opened)) {
     // What a JSON object has before its records, such as a version, may change without harm.
-    if (frame === 'head') head = opened?.shape?.kind ?? skim(bytes).replace(/[\s"]/g, '');
+    if (frame === 'head') head = opened?.shape?.kind ?? decodeLeniently(bytes).replace(/[\s"]/g, '');
     const digest = fields && valueDigest(fields);
     if (digest && (only?.has(digest) ?? true)) increment(digests, digest);
   }

@@ -1,9 +1,9 @@
 import { readLines } from '../corpus/lines.ts';
-import { WITHHELD_FOLDER } from '../ledger/withheld.ts';
 import type { Position } from '../model/position.ts';
-import { skim } from '../model/text.ts';
+import { decodeLeniently } from '../model/text.ts';
 import { tryGit } from '../source/git.ts';
 import { workTree } from '../source/work-tree.ts';
+import { WITHHELD_FOLDER } from '../stored/withheld.ts';
 
 /** The first line that matches in each file of the dataset that git would take. */
 export async function findMentions(root: string, pattern: RegExp): Promise<Position[]> {
@@ -12,7 +12,7 @@ export async function findMentions(root: string, pattern: RegExp): Promise<Posit
   for (const file of await publishedFiles(root)) {
     search: for await (const lines of readLines((await source.open(file)) ?? [], file)) {
       for (const { bytes, line } of lines) {
-        if (skim(bytes).search(pattern) === -1) continue;
+        if (decodeLeniently(bytes).search(pattern) === -1) continue;
         found.push({ file, line });
         break search;
       }

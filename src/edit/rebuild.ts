@@ -1,13 +1,13 @@
-import type { BuildOptions, BuildReport } from '../model/api.ts';
+import { type EditAllowances, runBuild } from '../build/build.ts';
 import { DatasheetError } from '../model/failure.ts';
-import { type Occasion, rebuild } from '../pipeline/rebuild.ts';
+import type { BuildOptions, BuildReport } from '../report/api.ts';
 
 /** An edit stands even when the rebuild after it fails, so a failure is returned, not thrown. */
 export type Rebuilt = BuildReport | DatasheetError;
 
-export async function rebuildAfterEdit(options: BuildOptions, occasion: Occasion = {}): Promise<Rebuilt> {
+export async function rebuildAfterEdit(options: BuildOptions, occasion: EditAllowances = {}): Promise<Rebuilt> {
   try {
-    return await rebuild(options, occasion);
+    return await runBuild(options, occasion);
   } catch (error) {
     if (error instanceof DatasheetError) return error;
     throw error;

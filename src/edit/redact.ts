@@ -1,15 +1,13 @@
-import { resolve } from 'node:path';
+import { clearCaches } from '../cache/folders.ts';
 import { eachPiece, type OpenFile } from '../corpus/open.ts';
-import { formatNotes, NOTES_FILE, readNotes, withheldPath } from '../ledger/withheld.ts';
-import type { BuildOptions } from '../model/api.ts';
+import { type Dataset, openDataset, requireRecords, rootOf } from '../dataset/open.ts';
 import { DatasheetError } from '../model/failure.ts';
 import type { Position } from '../model/position.ts';
 import { valueDigest } from '../model/record-digest.ts';
-import { type Dataset, openDataset, requireRecords } from '../pipeline/dataset.ts';
 import { Transaction } from '../plan/transaction.ts';
-import { Cache } from '../source/cache.ts';
-import { skimFile } from '../source/source.ts';
-import { workTree } from '../source/work-tree.ts';
+import type { BuildOptions } from '../report/api.ts';
+import { readLeniently } from '../source/source.ts';
+import { formatNotes, NOTES_FILE, readNotes, withheldPath } from '../stored/withheld.ts';
 import { cannotRewrite } from './by-hand.ts';
 import { ErrataFile } from './errata-file.ts';
 import { openWithheld } from './interleave.ts';
@@ -40,8 +38,8 @@ export async function redact(address: string, options: BuildOptions): Promise<Re
   if (!/^[\p{L}\d_.%+'-]+@[a-z\d-]+(\.[a-z\d-]+)+$/iu.test(address)) {
     throw new DatasheetError('bad-usage', 'That is not an email address. Give it bare, as name@example.org.');
   }
-  const root = resolve(options.cwd ?? '.');
-  const dataset = requireRecords(await openDataset(workTree(root), options), '`redact`');
+  const root = rootOf(options);
+  const dataset = requireRecords(await openDataset(options), '`redact`');
   const { source, config } = dataset;
   const [errata, notes, texts] = await Promise.all([
     ErrataFile.open(source),
@@ -86,7 +84,7 @@ export async function redact(address: string, options: BuildOptions): Promise<Re
     if (renamed.size > 0) transaction.write(NOTES_FILE, formatNotes(notes));
     return { records: made.length, byHand: stuck };
   });
-  new Cache().clear();
+  clearCaches('tallies', 'stagedChecks');
   const rebuilt = byHand ?? (await rebuildAfterEdit(options));
   const settled = new Set([...texts, ...[...dataset.files, ...dataset.sets].map(({ path }) => path)]);
   return {
@@ -124,6 +122,6 @@ async function redactFile(
 
 async function textsHolding(address: string, { source, config }: Dataset): Promise<string[]> {
   const files = await source.list(config.licenses.directory);
-  const texts = await Promise.all(files.map(({ path }) => skimFile(source, path)));
+  const texts = await Promise.all(files.map(({ path }) => readLeniently(source, path)));
   return files.filter((_, index) => occurrencesOf(address, texts[index] ?? '').length > 0).map(({ path }) => path);
 }

@@ -1,15 +1,15 @@
-import { resolve } from 'node:path';
-import { toStored } from '../ledger/counts.ts';
-import { formatReleases, RELEASES_FILE, readReleases } from '../ledger/releases.ts';
-import type { BuildOptions } from '../model/api.ts';
+import type { Dataset } from '../dataset/open.ts';
+import { rootOf } from '../dataset/open.ts';
+import { toStored } from '../figures/stored-form.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { quoted } from '../model/phrases.ts';
 import { type Entry, type Fields, isFields, type Value } from '../model/record.ts';
 import { valueDigest } from '../model/record-digest.ts';
-import type { Dataset } from '../pipeline/dataset.ts';
-import { figures } from '../pipeline/figures.ts';
 import { Transaction } from '../plan/transaction.ts';
+import { figures } from '../query/figures.ts';
+import type { BuildOptions } from '../report/api.ts';
 import { workTree } from '../source/work-tree.ts';
+import { formatReleases, RELEASES_FILE, readReleases } from '../stored/releases.ts';
 import { ownLabels } from './own-labels.ts';
 import { type Rebuilt, rebuildAfterEdit } from './rebuild.ts';
 
@@ -21,7 +21,7 @@ export async function release(name: string, options: BuildOptions): Promise<Rebu
       `${quoted(name)} cannot name a release. Use letters, digits and . _ + -, as in v1.0.`,
     );
   }
-  const root = resolve(options.cwd ?? '.');
+  const root = rootOf(options);
   const releases = await readReleases(workTree(root));
   const [counts, kept] = [toStored(await figures(options)), releases.get(name)];
   if (kept && valueDigest(kept) !== valueDigest(counts)) {

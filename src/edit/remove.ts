@@ -1,27 +1,26 @@
-import { resolve } from 'node:path';
+import { creditedAmong } from '../build/takedown.ts';
+import { clearCaches } from '../cache/folders.ts';
 import { CONFIG_FILE, parseConfig } from '../config/config.ts';
 import { withListItem } from '../config/edit.ts';
-import { EVIDENCE_FILES, formatEvidence } from '../ledger/evidence.ts';
+import { openDataset, rootOf } from '../dataset/open.ts';
 import { coveringEntry, hiddenEntry, namePattern, targetKey } from '../licenses/removed.ts';
-import type { BuildOptions } from '../model/api.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { quoted } from '../model/phrases.ts';
 import type { Position } from '../model/position.ts';
 import { escapesFolder } from '../model/project.ts';
 import type { Entry } from '../model/record.ts';
 import { decode } from '../model/text.ts';
-import { openDataset } from '../pipeline/dataset.ts';
-import { creditedAmong } from '../pipeline/takedown.ts';
 import { Transaction } from '../plan/transaction.ts';
-import { Cache } from '../source/cache.ts';
+import type { BuildOptions } from '../report/api.ts';
 import { workTree } from '../source/work-tree.ts';
+import { EVIDENCE_FILES, formatEvidence } from '../stored/evidence.ts';
 import { leftToDrop } from './by-hand.ts';
-import { noteDepartures } from './departures.ts';
 import { ErrataFile } from './errata-file.ts';
 import { findMentions } from './mentions.ts';
 import { applyMoves, findMoves, type Move, type Selection } from './move.ts';
 import { type Rebuilt, rebuildAfterEdit } from './rebuild.ts';
 import { scrubReleases } from './release.ts';
+import { addWithheldErratum } from './withheld-errata.ts';
 
 export interface RemoveOptions extends BuildOptions {
   /** Write the name under `removed`, not its hash. */
@@ -45,9 +44,9 @@ export async function remove(target: string, options: RemoveOptions): Promise<Ta
       `${quoted(target)} is not a name. Give OWNER, OWNER/NAME or the repository's URL.`,
     );
   }
-  const root = resolve(options.cwd ?? '.');
+  const root = rootOf(options);
   const source = workTree(root);
-  const dataset = await openDataset(source, options);
+  const dataset = await openDataset(options);
   const isTheirs = ({ role }: Entry): boolean => coveringEntry([target], role) !== undefined;
   const selection: Selection = {
     direction: 'withhold',
@@ -60,7 +59,7 @@ export async function remove(target: string, options: RemoveOptions): Promise<Ta
   const errata = await ErrataFile.open(source);
   const name = namePattern([target, ...new Set(found.flatMap(({ project }) => project ?? []))]);
   if (!options.public) errata.scrub(name);
-  await noteDepartures(root, dataset, found, errata, 'Records were removed on request.');
+  await addWithheldErratum(root, dataset, found, errata, 'Records were removed on request.');
 
   await Transaction.run(root, async (transaction) => {
     // The bar goes up first: from then on, even a killed run leaves a build that refuses the records.
@@ -79,12 +78,12 @@ export async function remove(target: string, options: RemoveOptions): Promise<Ta
     }
     if (moves.length > 0) await applyMoves(root, dataset, selection, moves, transaction);
   });
-  new Cache().clear();
+  clearCaches('tallies', 'stagedChecks');
 
   // Offline, since another project's network fault must not hold it up.
   const isTakedown = found.length + creditedAmong([target], dataset.lock).length > 0;
   const rebuilt = await rebuildAfterEdit({ ...options, offline: true }, { mayBeEmpty: isTakedown, isTakedown });
-  const isSeen = !dataset.isUnseen && (found.length > 0 || !isTakedown || !(rebuilt instanceof DatasheetError));
+  const isSeen = !dataset.isCorpusAbsent && (found.length > 0 || !isTakedown || !(rebuilt instanceof DatasheetError));
   const byHand = leftToDrop(found);
   return {
     moves: moves.filter(({ isCopy }) => !isCopy),

@@ -1,23 +1,21 @@
-import { resolve } from 'node:path';
+import { beforeIdentification } from '../build/identified-licenses.ts';
+import { licenseSources, reviewLicenses } from '../build/review-licenses.ts';
+import { type Dataset, openDataset, requireRecords, rootOf } from '../dataset/open.ts';
 import { claimKey } from '../licenses/claims.ts';
+import { problemOf } from '../licenses/findings.ts';
 import { readPolicy } from '../licenses/policy.ts';
 import { coveringEntry } from '../licenses/removed.ts';
-import { objectionTo } from '../licenses/wording.ts';
-import type { BuildOptions } from '../model/api.ts';
+import { measureCorpus } from '../measure/measure-corpus.ts';
 import { DatasheetError } from '../model/failure.ts';
-import type { Code } from '../model/finding.ts';
 import { quoted } from '../model/phrases.ts';
-import { type Dataset, openDataset, requireRecords } from '../pipeline/dataset.ts';
-import { beforeIdentification } from '../pipeline/identified.ts';
-import { resolveMirror, reviewLicenses } from '../pipeline/licensing.ts';
-import { observe } from '../pipeline/observe.ts';
 import { Transaction } from '../plan/transaction.ts';
-import { workTree } from '../source/work-tree.ts';
+import type { BuildOptions } from '../report/api.ts';
+import type { Code } from '../report/finding.ts';
 import { leftToDrop } from './by-hand.ts';
-import { noteDepartures, retractDepartures } from './departures.ts';
 import { ErrataFile } from './errata-file.ts';
 import { applyMoves, findMoves, type Move, type Selection } from './move.ts';
 import { type Rebuilt, rebuildAfterEdit } from './rebuild.ts';
+import { addWithheldErratum, retractWithheldErratum } from './withheld-errata.ts';
 
 export interface WithholdOptions extends BuildOptions {
   /** Take these owners or projects, whatever the licence rules say of them. */
@@ -41,14 +39,14 @@ const GROUNDS: Code[] = ['removed-project', 'license-not-allowed', 'license-miss
 
 /** Moves the records that the licence rules refuse to `.withheld/`, or back, and then rebuilds. */
 export async function withhold(options: WithholdOptions): Promise<Withheld> {
-  const root = resolve(options.cwd ?? '.');
-  const dataset = requireRecords(await openDataset(workTree(root), options), '`withhold`');
+  const root = rootOf(options);
+  const dataset = requireRecords(await openDataset(options), '`withhold`');
   const named = options.project ?? [];
   const selection: Refusals = options.restore
     ? returning(dataset, named)
     : named.length > 0
       ? byName(named)
-      : await refused(root, dataset, options);
+      : await refused(dataset, options);
 
   const found = await findMoves(dataset, selection);
   const unknown = named.find((name) => !found.some((move) => coveringEntry([name], move)));
@@ -63,9 +61,9 @@ export async function withhold(options: WithholdOptions): Promise<Withheld> {
   const moves = found.filter(({ canRewrite }) => canRewrite);
   if (moves.length > 0) {
     const errata = await ErrataFile.open(dataset.source);
-    if (options.restore) await retractDepartures(root, moves, errata);
+    if (options.restore) await retractWithheldErratum(root, moves, errata);
     else
-      await noteDepartures(
+      await addWithheldErratum(
         root,
         dataset,
         moves,
@@ -82,22 +80,22 @@ export async function withhold(options: WithholdOptions): Promise<Withheld> {
   return { moves, rebuilt: byHand ?? (await rebuildAfterEdit(options, { mayBeEmpty: moves.length > 0 })) };
 }
 
-async function refused(root: string, dataset: Dataset, options: WithholdOptions): Promise<Refusals> {
+async function refused(dataset: Dataset, options: WithholdOptions): Promise<Refusals> {
   const { config } = dataset;
-  const reach = { root, mirror: resolveMirror(root, options.mirror), network: !options.offline, isCheck: false };
+  const sources = licenseSources(options);
   const policy = readPolicy(config);
-  const { coverage, claims } = await observe(root, beforeIdentification(dataset));
-  const { rulings } = await reviewLicenses(dataset, claims, coverage, policy, reach);
+  const measured = await measureCorpus(beforeIdentification(dataset));
+  const { reviewed } = await reviewLicenses(dataset, measured, policy, sources);
   const reasons = new Map(
-    rulings.flatMap((ruling) => {
-      const objection = objectionTo(ruling);
+    reviewed.flatMap((ruling) => {
+      const objection = problemOf(ruling);
       return objection && GROUNDS.includes(objection.code)
         ? [[ruling.claim.key, `${objection.code}: ${objection.cause}`] as const]
         : [];
     }),
   );
-  const unjudged = rulings
-    .filter(({ verdict }) => verdict.status === 'unfetched' || verdict.status === 'unreachable')
+  const unjudged = reviewed
+    .filter(({ outcome }) => outcome.status === 'unfetched' || outcome.status === 'unreachable')
     .reduce((sum, { claim }) => sum + claim.records, 0);
   return { direction: 'withhold', unjudged, why: (entry) => reasons.get(claimKey(entry, config.licenses.texts)) };
 }

@@ -1,22 +1,19 @@
-import { resolve } from 'node:path';
 import pLimit from 'p-limit';
 import type { Config } from '../config/config.ts';
+import { openDataset, requireRecords, resolveMirror, rootOf } from '../dataset/open.ts';
 import { type Rebuilt, rebuildAfterEdit } from '../edit/rebuild.ts';
-import { EVIDENCE_FILES, formatEvidence } from '../ledger/evidence.ts';
-import type { BuildOptions } from '../model/api.ts';
 import { type Caveat, FLAGS, type Flag } from '../model/evidence.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { distinct, groupBy } from '../model/order.ts';
 import { counted } from '../model/phrases.ts';
 import { projectKey } from '../model/project.ts';
-import { openDataset, requireRecords } from '../pipeline/dataset.ts';
-import { resolveMirror } from '../pipeline/licensing.ts';
 import { Transaction } from '../plan/transaction.ts';
-import { workTree } from '../source/work-tree.ts';
-import { UpstreamFault } from '../upstream/repository.ts';
+import type { BuildOptions } from '../report/api.ts';
+import { EVIDENCE_FILES, formatEvidence } from '../stored/evidence.ts';
+import { UpstreamError } from '../upstream/repository.ts';
 import { type Cited, citedRecords, historyOf, moduleFile } from './cited.ts';
-import { changedFiles, traceFates } from './fates.ts';
 import { mismatches, subjectOf } from './mismatches.ts';
+import { changedFiles, tracePaths } from './path-statuses.ts';
 
 const AT_ONCE = 4;
 const SAVE_EVERY_MS = 5000;
@@ -26,9 +23,9 @@ const MERGE_SUBJECT =
 
 /** Checks each record against its repository, writes caveats.jsonl, and rebuilds. It flags, and never drops. */
 export async function audit(given: BuildOptions): Promise<{ caveats: Caveat[]; rebuilt: Rebuilt }> {
-  const root = resolve(given.cwd ?? '.');
-  const options = { ...given, mirror: resolveMirror(root, given.mirror) };
-  const dataset = requireRecords(await openDataset(workTree(root), options), '`audit`');
+  const root = rootOf(given);
+  const options = { ...given, mirror: resolveMirror(given) };
+  const dataset = requireRecords(await openDataset(options), '`audit`');
   const { config } = dataset;
   const records = await citedRecords(dataset, (role) => role !== 'spec');
   const projects = [...groupBy(records, ({ project }) => projectKey(project)).values()];
@@ -54,7 +51,7 @@ export async function audit(given: BuildOptions): Promise<{ caveats: Caveat[]; r
           isTrusted ||= caveat.upstream !== null;
         }
     } catch (error) {
-      if (!(error instanceof UpstreamFault)) throw error;
+      if (!(error instanceof UpstreamError)) throw error;
       faults.push(`${group[0].project}: ${error.message}`);
     }
     options.onProgress?.({ task: 'audit', done: ++done, total: projects.length });
@@ -80,7 +77,7 @@ export async function audit(given: BuildOptions): Promise<{ caveats: Caveat[]; r
 async function auditProject(records: [Cited, ...Cited[]], config: Config, options: BuildOptions): Promise<Caveat[]> {
   const { maxFiles } = config.audit;
   const history = await historyOf(records, config, options).catch((error) => {
-    if (!(error instanceof UpstreamFault && (error.kind === 'missing' || error.kind === 'unreachable'))) throw error;
+    if (!(error instanceof UpstreamError && (error.kind === 'missing' || error.kind === 'unreachable'))) throw error;
   });
   const head = await history?.head();
   const caveat = ({ id, project, digest }: Cited, found: Partial<Caveat> = {}): Caveat => ({
@@ -101,7 +98,7 @@ async function auditProject(records: [Cited, ...Cited[]], config: Config, option
   const commits = todo.flatMap(({ commit }) => commit ?? []);
   if (commits.length === 0) return todo.map(({ record }) => caveat(record));
   const [fates, changes] = await Promise.all([
-    traceFates(
+    tracePaths(
       history,
       head,
       commits.map(({ id }) => id),

@@ -1,6 +1,7 @@
 import type { Config } from '../config/config.ts';
-import type { CommonOptions } from '../model/api.ts';
-import { gather } from '../model/collector.ts';
+import type { Dataset, InternalOptions } from '../dataset/open.ts';
+import { computeFigures } from '../measure/compute-figures.ts';
+import { collectItems } from '../model/collector.ts';
 import type { AboutRecord } from '../model/evidence.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { distinct } from '../model/order.ts';
@@ -8,8 +9,7 @@ import { quoted } from '../model/phrases.ts';
 import { escapesFolder, withoutCredentials } from '../model/project.ts';
 import type { Entry } from '../model/record.ts';
 import { valueDigest } from '../model/record-digest.ts';
-import type { Dataset } from '../pipeline/dataset.ts';
-import { survey } from '../pipeline/survey.ts';
+import type { CommonOptions } from '../report/api.ts';
 import { History } from '../upstream/history.ts';
 import { findMirror } from '../upstream/mirror.ts';
 import { fetchUrl } from '../upstream/url.ts';
@@ -24,7 +24,7 @@ export interface Cited extends AboutRecord {
 
 /** Every record, with the roles that pass a test. */
 export async function citedRecords(dataset: Dataset, keeps: (role: string) => boolean): Promise<Cited[]> {
-  const collector = gather(({ fields, role, columns }, position): Cited => {
+  const collector = collectItems(({ fields, role, columns }, position): Cited => {
     const { id = null, project, commit = '' } = role;
     if (project === undefined || escapesFolder(project) || !/^[\da-f]{7,64}$/i.test(commit)) {
       throw new DatasheetError(
@@ -38,14 +38,14 @@ export async function citedRecords(dataset: Dataset, keeps: (role: string) => bo
     const kept = Object.fromEntries(Object.entries(role).filter(([name]) => keeps(name)));
     return { id, project, digest: valueDigest(fields), commit: commit.toLowerCase(), role: kept, committedAt };
   });
-  return (await survey(dataset, { collector })).extra;
+  return (await computeFigures(dataset, { collector })).extra;
 }
 
 /** The history of the project that some records cite. Throws an `UpstreamFault`. */
 export async function historyOf(
   records: [Cited, ...Cited[]],
   config: Config,
-  { mirror, offline }: CommonOptions,
+  { mirror, offline, retryDelayMs }: CommonOptions & InternalOptions,
 ): Promise<History> {
   const [{ project, role }] = records;
   if (mirror) return new History(findMirror(mirror, project));
@@ -53,7 +53,7 @@ export async function historyOf(
   return History.cached(
     url,
     distinct(records.map(({ commit }) => commit)),
-    offline ? undefined : { url, timeout: config.licenses.timeout },
+    offline ? undefined : { url, timeout: config.licenses.timeout, retryDelayMs },
   );
 }
 

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import * as z from 'zod';
-import { parseStored } from '../ledger/rows.ts';
+import { parseStored } from '../stored/json.ts';
 
 const factsSchema = z.object({ executable: z.string(), version: z.string(), folders: z.array(z.string()) });
 

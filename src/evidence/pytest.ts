@@ -2,10 +2,10 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import * as z from 'zod';
-import { parseStored } from '../ledger/rows.ts';
 import { packageRoot } from '../source/package-root.ts';
-import { skimFile } from '../source/source.ts';
+import { readLeniently } from '../source/source.ts';
 import { workTree } from '../source/work-tree.ts';
+import { parseStored } from '../stored/json.ts';
 import type { Interpreter } from './interpreters.ts';
 import type { Sandbox } from './sandbox.ts';
 
@@ -65,7 +65,7 @@ export async function runTests({
     reject: false,
   });
   if (timedOut) return 'timeout';
-  const lines = (await skimFile(workTree(folder), results)).split('\n');
+  const lines = (await readLeniently(workTree(folder), results)).split('\n');
   return lines
     .flatMap((line) => eventSchema.safeParse(parseStored(line)).data ?? [])
     .map((event) => ({ ...event, why: withoutPaths(event.why, folder) }));

@@ -1,10 +1,10 @@
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseStored } from '../ledger/rows.ts';
 import type { TestResult } from '../model/evidence.ts';
 import { distinct } from '../model/order.ts';
 import { listed } from '../model/phrases.ts';
 import { escapesFolder } from '../model/project.ts';
+import { parseStored } from '../stored/json.ts';
 import type { History } from '../upstream/history.ts';
 import { type Cited, moduleFile } from './cited.ts';
 import type { Interpreter } from './interpreters.ts';
@@ -12,7 +12,7 @@ import { isParent } from './mismatches.ts';
 import { runTests, type TestEvent } from './pytest.ts';
 import type { Sandbox } from './sandbox.ts';
 
-export interface Bench {
+export interface RunContext {
   scratch: string;
   sandbox: Sandbox;
   seconds: number;
@@ -24,7 +24,7 @@ const OF_THIS_MACHINE =
   /^(\w+\.)*(ModuleNotFoundError|ImportError|DistributionNotFound|PackageNotFoundError)\b|Network is unreachable|name resolution|Name or service not known/;
 
 /** Runs a record's tests on its fix, and on its parent with the fix's test file laid over it. */
-export async function replay(history: History, { commit: cited, role }: Cited, bench: Bench): Promise<TestResult> {
+export async function replay(history: History, { commit: cited, role }: Cited, bench: RunContext): Promise<TestResult> {
   const result = (verdict: TestResult['verdict'], reason: string, interpreter?: Interpreter): TestResult => ({
     verdict,
     reason,

@@ -2,20 +2,18 @@ import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import pLimit from 'p-limit';
+import { openDataset, requireRecords, resolveMirror, rootOf } from '../dataset/open.ts';
 import { type Rebuilt, rebuildAfterEdit } from '../edit/rebuild.ts';
-import { EVIDENCE_FILES, formatEvidence } from '../ledger/evidence.ts';
-import type { BuildOptions } from '../model/api.ts';
 import { sha256 } from '../model/digest.ts';
 import type { AboutRecord, Evidence, TestResult } from '../model/evidence.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { groupBy, sortedBy } from '../model/order.ts';
 import { printable, quoted } from '../model/phrases.ts';
 import { projectKey } from '../model/project.ts';
-import { openDataset, requireRecords } from '../pipeline/dataset.ts';
-import { resolveMirror } from '../pipeline/licensing.ts';
 import { Transaction } from '../plan/transaction.ts';
-import { workTree } from '../source/work-tree.ts';
-import { UpstreamFault } from '../upstream/repository.ts';
+import type { BuildOptions } from '../report/api.ts';
+import { EVIDENCE_FILES, formatEvidence } from '../stored/evidence.ts';
+import { UpstreamError } from '../upstream/repository.ts';
 import { type Cited, citedRecords, historyOf } from './cited.ts';
 import { interpreters } from './interpreters.ts';
 import { replay } from './replay.ts';
@@ -38,9 +36,9 @@ const NEEDED = ['url', 'parent', 'module', 'testFile', 'tests'];
 
 /** Runs records' tests again, from their repositories alone. */
 export async function verify(given: VerifyOptions): Promise<{ results: Verified[]; rebuilt?: Rebuilt }> {
-  const root = resolve(given.cwd ?? '.');
-  const options = { ...given, mirror: resolveMirror(root, given.mirror) };
-  const dataset = requireRecords(await openDataset(workTree(root), options), '`verify`');
+  const root = rootOf(given);
+  const options = { ...given, mirror: resolveMirror(given) };
+  const dataset = requireRecords(await openDataset(options), '`verify`');
   const records = choose(await citedRecords(dataset, (role) => NEEDED.includes(role)), options);
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'corpus-datasheet-')));
   const results = new Map<Cited, Verified>();
@@ -83,7 +81,7 @@ export async function verify(given: VerifyOptions): Promise<{ results: Verified[
 }
 
 function asSkip(error: unknown): TestResult {
-  if (error instanceof UpstreamFault)
+  if (error instanceof UpstreamError)
     return { verdict: 'SKIP', reason: `the repository could not be had: ${error.message}`, interpreter: null };
   throw error;
 }

@@ -1,4 +1,4 @@
-import { type Collector, counting, mergeMaps } from '../model/collector.ts';
+import { type Collector, countingSteps, mergeMaps } from '../model/collector.ts';
 import { distinct, sortedBy } from '../model/order.ts';
 import { byPosition, type Position } from '../model/position.ts';
 import type { Entry, Role } from '../model/record.ts';
@@ -13,7 +13,7 @@ export interface Coverage {
 
 export const coverageCollector: Collector<Coverage, Coverage> = {
   start: () => ({ records: 0, roles: new Map() }),
-  ...counting((feed, visit) => feed.byRoles([], visit), count),
+  ...countingSteps((feed, visit) => feed.byRoles([], visit), count),
   merge: (a, b) => ({
     records: a.records + b.records,
     roles: mergeMaps(a.roles, b.roles, (x, y) => ({

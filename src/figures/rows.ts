@@ -1,7 +1,7 @@
 import { maskAddresses } from '../model/addresses.ts';
-import { type Collector, counting, increment, mergeCounts } from '../model/collector.ts';
+import { type Collector, countingSteps, increment, mergeCounts } from '../model/collector.ts';
 import type { Portion, Row } from '../model/figures.ts';
-import { bySize, least } from '../model/order.ts';
+import { bySize, firstByCodePoint } from '../model/order.ts';
 import { type Role, roleValues } from '../model/record.ts';
 
 export type Counts = Map<string, number>;
@@ -22,7 +22,7 @@ function foldCounts(counts: Counts, spell: (value: string) => string, keyOf: (va
     const value = spell(given);
     const key = keyOf(value);
     const known = rows.get(key);
-    rows.set(key, known ? [least(known[0], value), known[1] + records] : [value, records]);
+    rows.set(key, known ? [firstByCodePoint(known[0], value), known[1] + records] : [value, records]);
   });
   return new Map(rows.values());
 }
@@ -34,7 +34,7 @@ export function countBy(
 ): Collector<Counts, Counts> {
   return {
     start: () => new Map(),
-    ...counting(
+    ...countingSteps(
       (feed, visit) => feed.byRoles(name === 'split' ? [] : [name], visit),
       (counts, entry, _, times) => {
         const values = name === 'split' ? [entry.split] : roleValues(entry, name);

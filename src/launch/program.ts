@@ -12,6 +12,9 @@ export async function spark(): Promise<void> {
 }
 
 export async function worker(): Promise<void> {
-  const [{ serve }, { cook }] = [await import('../tally/serve.ts'), await import('../pipeline/recipes.ts')];
-  if (parentPort) await serve(parentPort, workerData, cook);
+  const [{ runWorker: serve }, { collectorFromSpec }] = [
+    await import('../tally/worker-main.ts'),
+    await import('../measure/collectors.ts'),
+  ];
+  if (parentPort) await serve(parentPort, workerData, collectorFromSpec);
 }

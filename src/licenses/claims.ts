@@ -1,13 +1,13 @@
 import { citedBy } from '../model/citation.ts';
-import { type Collector, counting, mergeMaps } from '../model/collector.ts';
+import { type Collector, countingSteps, mergeMaps } from '../model/collector.ts';
 import { type DateRange, joinRanges } from '../model/date-range.ts';
-import { least, sortedBy } from '../model/order.ts';
+import { firstByCodePoint, sortedBy } from '../model/order.ts';
 import { byPosition, type Position } from '../model/position.ts';
 import { projectKey, withoutCredentials } from '../model/project.ts';
 import type { Entry, Role } from '../model/record.ts';
 
 /** Records that make the same licence claim, and so stand or fall together. */
-export interface Claim {
+export interface LicenseClaim {
   key: string;
   project?: string;
   url?: string;
@@ -34,7 +34,7 @@ export function claimKey({ role }: Entry, texts: boolean): string {
   return texts ? `${key}\0${role.commit?.toLowerCase() ?? role.ref ?? ''}\0${role.licenseFile ?? ''}` : key;
 }
 
-export function claimCollector(texts: boolean): Collector<Map<string, Claim>, Claim[]> {
+export function claimCollector(texts: boolean): Collector<Map<string, LicenseClaim>, LicenseClaim[]> {
   const roles: Role[] = [
     'project',
     'url',
@@ -43,12 +43,20 @@ export function claimCollector(texts: boolean): Collector<Map<string, Claim>, Cl
   ];
   return {
     start: () => new Map(),
-    ...counting(
+    ...countingSteps(
       (feed, visit) => feed.byRoles(roles, visit),
       (claims, entry, position, records) => {
         const key = claimKey(entry, texts);
         const { project, url, license, id, commit, ref, date } = entry.role;
-        const claim: Claim = { key, project, url: url && withoutCredentials(url), license, id, position, records };
+        const claim: LicenseClaim = {
+          key,
+          project,
+          url: url && withoutCredentials(url),
+          license,
+          id,
+          position,
+          records,
+        };
         if (texts) {
           Object.assign(claim, citedBy(entry.role));
           if (commit === undefined && ref !== undefined) claim.isRef = true;
@@ -63,9 +71,9 @@ export function claimCollector(texts: boolean): Collector<Map<string, Claim>, Cl
   };
 }
 
-function join(a: Claim, b: Claim): Claim {
+function join(a: LicenseClaim, b: LicenseClaim): LicenseClaim {
   const first = byPosition(a.position, b.position) <= 0 ? a : b;
-  first.project = least(a.project, b.project);
+  first.project = firstByCodePoint(a.project, b.project);
   first.dates = joinRanges(a.dates, b.dates);
   first.records = a.records + b.records;
   return first;

@@ -1,5 +1,5 @@
 import { maskAddresses } from '../model/addresses.ts';
-import { skim } from '../model/text.ts';
+import { decodeLeniently } from '../model/text.ts';
 
 const DECORATION = /^(?:[\s#*>/;+=|_~-]|\.\. )+|[\s*_|\\]+$/g;
 const SIGN = '(?:\\(c\\)|©|&copy;)';
@@ -37,7 +37,7 @@ const ABOUT_THE_TEXT =
 /** The copyright notices in a licence file, each on one line, with addresses masked. */
 export function copyrightLines(bytes: Uint8Array): string[] {
   // A byte that is not UTF-8 must not cost the holder the credit, so it is shown as a question mark.
-  const text = skim(bytes).replaceAll('\uFFFD', '?');
+  const text = decodeLeniently(bytes).replaceAll('\uFFFD', '?');
   const quoted = Array.from(text.matchAll(QUOTED), ([, notice = '']) => notice);
   const lines = text
     .replace(QUOTED, '')

@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
 import type { DateRange } from '../model/date-range.ts';
-import { distinct, groupBy, least, sortedBy } from '../model/order.ts';
+import { distinct, firstByCodePoint, groupBy, sortedBy } from '../model/order.ts';
 import { defaultUrl, projectKey } from '../model/project.ts';
-import type { Claim } from './claims.ts';
+import type { LicenseClaim } from './claims.ts';
 import { copyrightLines } from './copyright.ts';
 import { joinYears } from './copyright-years.ts';
 import { spdxSpelling } from './spdx.ts';
-import type { Copy } from './tree.ts';
+import type { ShippedFile } from './tree.ts';
 
 /** One project's row in ATTRIBUTION.md. */
 export interface Credit {
@@ -18,14 +18,14 @@ export interface Credit {
   texts: { label: string; path: string; isStandard: boolean; dates: DateRange | null }[];
 }
 
-export function creditProjects(claims: Claim[], copies: Map<string, Copy[]>): Credit[] {
+export function creditProjects(claims: LicenseClaim[], copies: Map<string, ShippedFile[]>): Credit[] {
   const projects = groupBy(
     claims.filter(({ project }) => project),
     ({ project = '' }) => projectKey(project),
   );
   return sortedBy(projects, ([key]) => key).map(([key, group]) => {
-    const value = group.map(({ project = '' }) => project).reduce(least);
-    const url = group.map((claim) => claim.url).reduce(least) ?? defaultUrl(value);
+    const value = group.map(({ project = '' }) => project).reduce(firstByCodePoint);
+    const url = group.map((claim) => claim.url).reduce(firstByCodePoint) ?? defaultUrl(value);
     const texts = copies.get(key) ?? [];
     return {
       value,
@@ -46,7 +46,7 @@ export function creditProjects(claims: Claim[], copies: Map<string, Copy[]>): Cr
 }
 
 /** The upstream name, unless the project has had two texts of that name. */
-function labelOf(copy: Copy, all: Copy[]): string {
+function labelOf(copy: ShippedFile, all: ShippedFile[]): string {
   if (copy.isStandard) return `${copy.name} (SPDX's standard text)`;
   return all.some((other) => other !== copy && other.name === copy.name)
     ? posix.basename(copy.path, '.txt')

@@ -1,10 +1,10 @@
 import { type LicenseText, NOASSERTION } from '../model/citation.ts';
 import { distinct } from '../model/order.ts';
 import { ownFiles } from './own-files.ts';
-import { type Expression, idsIn, parseExpression } from './spdx.ts';
+import { idsIn, parseExpression, type SpdxExpression } from './spdx.ts';
 import { roleOf } from './text/file-names.ts';
 import { tagsIn, VAGUE } from './text/notices.ts';
-import type { FileReading } from './text/read-file.ts';
+import type { LicenseFileSummary } from './text/read-file.ts';
 import type { LicenseReader } from './text/reader.ts';
 import { offersChoice, type Sentence } from './text/sentences.ts';
 
@@ -21,7 +21,7 @@ export interface Identification {
  */
 export function identifyLicense(
   texts: LicenseText[],
-  approved: Map<string, Expression>,
+  approved: Map<string, SpdxExpression>,
   reader: LicenseReader,
 ): Identification {
   const own = ownFiles(texts, reader);
@@ -52,7 +52,7 @@ export function identifyLicense(
 }
 
 /** A file is unclear if it restricts its licence, has terms and no known licence, or names one only vaguely. */
-function isUnclear({ own, addedTerms, sentences }: FileReading, all: FileReading[]): boolean {
+function isUnclear({ own, addedTerms, sentences }: LicenseFileSummary, all: LicenseFileSummary[]): boolean {
   if (addedTerms.some(({ isRestrictive }) => isRestrictive)) return true;
   if (own.length === 0)
     return addedTerms.length > 0 && sentences.some(({ words }) => /\b(permission|granted|warrant)/.test(words));

@@ -1,10 +1,10 @@
 import { type LicenseText, NOASSERTION } from '../model/citation.ts';
 import { distinct } from '../model/order.ts';
-import { skim } from '../model/text.ts';
+import { decodeLeniently } from '../model/text.ts';
 import { identifyLicense } from './identify.ts';
 import { ownFiles } from './own-files.ts';
 import { type Policy, refuseClaim } from './policy.ts';
-import { type Expression, holds, idsIn, parseExpression, termsOf, textId } from './spdx.ts';
+import { canBeMet, idsIn, parseExpression, type SpdxExpression, termsOf, textId } from './spdx.ts';
 import { VAGUE } from './text/notices.ts';
 import { readLicenseFile } from './text/read-file.ts';
 import type { LicenseReader } from './text/reader.ts';
@@ -52,7 +52,7 @@ export function judge(
 ): Judgement {
   const files = texts.filter(({ kind }) => kind !== 'notice');
   const isEmpty = ({ bytes, sha256 }: LicenseText): boolean =>
-    !policy.approved.has(sha256) && skim(bytes).trim() === '';
+    !policy.approved.has(sha256) && decodeLeniently(bytes).trim() === '';
   if (files.every(isEmpty)) return { status: 'empty', text: texts[0] as LicenseText };
   const expression = claim === undefined ? undefined : parseExpression(claim);
   if (expression) return confirm(expression, files, policy, reader);
@@ -65,12 +65,14 @@ export function judge(
   return { status: 'identified', license, text, list, ...remarks, ...(!identified && { mixed: [] }) };
 }
 
-function confirm(claim: Expression, files: LicenseText[], policy: Policy, reader: LicenseReader): Judgement {
+function confirm(claim: SpdxExpression, files: LicenseText[], policy: Policy, reader: LicenseReader): Judgement {
   const { approved, allows } = policy;
   const claimed = idsIn(claim);
   // The maintainer's reading of a text takes the place of the tool's.
   const approvals = files.flatMap(({ sha256 }) => approved.get(sha256) ?? []);
-  const vouched = approvals.filter(({ tree }) => holds(tree, (term) => claimed.includes(textId(term)))).flatMap(idsIn);
+  const vouched = approvals
+    .filter(({ tree }) => canBeMet(tree, (term) => claimed.includes(textId(term))))
+    .flatMap(idsIn);
   const read = (some: LicenseText[]) =>
     some.filter(({ sha256 }) => !approved.has(sha256)).map((text) => reader.read(text));
   const own = ownFiles(files, reader);
@@ -92,7 +94,7 @@ function confirm(claim: Expression, files: LicenseText[], policy: Policy, reader
   // A claim may list a bundled licence beside the project's own, but not in its place.
   const isConfirmed =
     termsOf(claim.tree).some((term) => allows(term) && isOwn(textId(term))) &&
-    holds(claim.tree, (term) => allows(term) && isPresent(textId(term)));
+    canBeMet(claim.tree, (term) => allows(term) && isPresent(textId(term)));
   if (isConfirmed) return { status: 'confirmed', ...remarksOn(claimed.filter(isOwn), files, policy, reader, claimed) };
 
   const text = own.find((each) => reader.read(each).own.length > 0) ?? own[0] ?? (files[0] as LicenseText);
@@ -121,7 +123,7 @@ function remarksOn(
   const addedTo = (text: LicenseText): string[] => {
     const reading = reader.read(text);
     const base = reading.own.map((id) => KNOWN_AS[id] ?? '').find((id) => ids.includes(id));
-    const { addedTerms } = base ? readLicenseFile(skim(text.bytes), reader.templates, base) : reading;
+    const { addedTerms } = base ? readLicenseFile(decodeLeniently(text.bytes), reader.templates, base) : reading;
     // A file that only points to others has no standard text to add to, but may still restrict them.
     const added = addedTerms.filter(
       ({ isRestrictive }) => reading.own.length > 0 || (isRestrictive && files.length > 1),

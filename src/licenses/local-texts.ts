@@ -4,10 +4,10 @@ import type { LicenseText } from '../model/citation.ts';
 import { sha256 } from '../model/digest.ts';
 import { escapesFolder } from '../model/project.ts';
 import type { Source } from '../source/source.ts';
-import type { Claim } from './claims.ts';
+import type { LicenseClaim } from './claims.ts';
 
 /** Whether a claim is a licence of the maintainer's own naming, which SPDX has no text for. */
-export function isOwnLicense({ license = '' }: Claim): boolean {
+export function isOwnLicense({ license = '' }: LicenseClaim): boolean {
   return /^LicenseRef-[\w.-]+$/i.test(license);
 }
 
@@ -15,7 +15,7 @@ export function isOwnLicense({ license = '' }: Claim): boolean {
 export async function localText(
   source: Source,
   { licenses }: Config,
-  { license = '', file }: Claim,
+  { license = '', file }: LicenseClaim,
 ): Promise<LicenseText | undefined> {
   const configured = Object.entries(licenses.local).find(([id]) => id.toLowerCase() === license.toLowerCase())?.[1];
   // A record may name a text, but not a hidden file, and not the dataset's own licence by accident.

@@ -4,7 +4,7 @@ import { DEFAULT_ALLOW } from '../config/schema.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { quoted } from '../model/phrases.ts';
 import type { Place } from '../model/position.ts';
-import { type Expression, holds, parseExpression, show, suggestId, type Term } from './spdx.ts';
+import { canBeMet, formatExpression, parseExpression, type SpdxExpression, suggestId, type Term } from './spdx.ts';
 
 /** The maintainer's licence rules, checked and in SPDX's spelling. */
 export interface Policy {
@@ -13,7 +13,7 @@ export interface Policy {
   /** The config does not set `licenses.allow`. An identified licence outside the default list is only a warning. */
   isDefault: boolean;
   /** A text's sha256 → the licence that the maintainer read in it. */
-  approved: Map<string, Expression>;
+  approved: Map<string, SpdxExpression>;
   allows(term: Term): boolean;
 }
 
@@ -24,7 +24,7 @@ export function readPolicy(config: Config): Policy {
   const allow =
     given === 'any' ? null : given.map((id, index) => allowedId(id, config.placeOf('licenses', 'allow', index)));
   const isListed = (term: Term): boolean =>
-    allow === null || allow.includes(show(term)) || satisfies(show(term), allow);
+    allow === null || allow.includes(formatExpression(term)) || satisfies(formatExpression(term), allow);
   return {
     allow,
     isDefault: config.licenses.allow === undefined,
@@ -44,10 +44,10 @@ export function refuseClaim(claim: string | undefined, policy: Policy): Refusal 
   if (claim === undefined) return policy.allow === null ? undefined : { kind: 'no-claim' };
   const expression = parseExpression(claim);
   if (!expression) return { kind: 'not-spdx', suggestion: suggestId(claim) };
-  return holds(expression.tree, policy.allows) ? undefined : { kind: 'not-listed' };
+  return canBeMet(expression.tree, policy.allows) ? undefined : { kind: 'not-listed' };
 }
 
-function configured(given: string, place: Place): Expression {
+function configured(given: string, place: Place): SpdxExpression {
   const expression = parseExpression(given);
   if (expression) return expression;
   const suggestion = suggestId(given);

@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
-import type { Citation, LicenseText, Lookup, TextKind } from '../model/citation.ts';
+import type { Citation, LicenseText, TextKind, TextLookup } from '../model/citation.ts';
 import { sha256 } from '../model/digest.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { distinct } from '../model/order.ts';
 import { listed, quoted } from '../model/phrases.ts';
-import { skim } from '../model/text.ts';
+import { decodeLeniently } from '../model/text.ts';
 import type { Revision, TreeEntry } from '../upstream/repository.ts';
 
 /** Raise this when these rules would choose other files, so that every index entry is fetched again. */
@@ -12,7 +12,7 @@ export const RULES_REVISION = 2;
 /** Entries from this revision on are used until they can be fetched again. Revision 1 lacks only `PATENTS` files. */
 export const OLDEST_USABLE_RULES = 1;
 
-const MOST_BYTES = 4 * 2 ** 20;
+const MAX_BYTES = 4 * 2 ** 20;
 const LONGEST_POINTER = 4096;
 const LICENSE_NAME = /^([\w.]+[-_])?((un)?licen[cs]es?|copying\d?|copyright)([-_.].*)?$/i;
 const CODE_NAME =
@@ -21,7 +21,7 @@ const NOTICE_NAME = /^(notices?|patents?)(\.(txt|md|rst))?$/i;
 const GRANT = /permission\s+(is\s+hereby\s+granted|to\s+use)|redistribution\s+and\s+use|terms\s+and\s+conditions/i;
 
 /** Chooses the files that must travel with a citation's code. The choice does not depend on the claim. */
-export async function resolveTexts(revision: Revision, citation: Citation): Promise<Lookup> {
+export async function resolveTexts(revision: Revision, citation: Citation): Promise<TextLookup> {
   const read = (kind: TextKind, entries: TreeEntry[]): Promise<LicenseText[]> =>
     Promise.all(entries.map((entry) => readText(revision, citation, entry, kind)));
 
@@ -34,9 +34,9 @@ export async function resolveTexts(revision: Revision, citation: Citation): Prom
   const named = await read('referenced', (await Promise.all(licenses.map((text) => namedBy(revision, text)))).flat());
 
   const companions = [
-    ...named.filter(({ path, bytes }) => path.split('/').some(isLicenseName) || GRANT.test(skim(bytes))),
+    ...named.filter(({ path, bytes }) => path.split('/').some(isLicenseName) || GRANT.test(decodeLeniently(bytes))),
     ...notices,
-  ].filter(({ bytes }) => skim(bytes).trim() !== '');
+  ].filter(({ bytes }) => decodeLeniently(bytes).trim() !== '');
   const texts = [...licenses, ...companions];
   return {
     status: 'found',
@@ -83,7 +83,7 @@ async function onlyFiles(revision: Revision, paths: string[]): Promise<TreeEntry
 
 /** A short text that grants nothing itself may be a pointer: "see LICENSE.APACHE or LICENSE.BSD". */
 async function namedBy(revision: Revision, { path, bytes }: LicenseText): Promise<TreeEntry[]> {
-  const text = bytes.length <= LONGEST_POINTER ? skim(bytes) : '';
+  const text = bytes.length <= LONGEST_POINTER ? decodeLeniently(bytes) : '';
   if (GRANT.test(text)) return [];
   const words = (text.match(/[\w./+-]+/g) ?? []).map((word) => word.replace(/\.+$/, ''));
   const names = words.filter((word) => /[./]/.test(word) || isLicenseName(word));
@@ -102,7 +102,7 @@ async function readText(
   kind: TextKind,
 ): Promise<LicenseText> {
   const bytes = await revision.read(entry);
-  if (bytes.length > MOST_BYTES) {
+  if (bytes.length > MAX_BYTES) {
     const what = `${entry.path} of ${project} at ${commit.slice(0, 7)} is over the limit of 4 MiB for a licence file.`;
     throw new DatasheetError(
       'bad-input',

@@ -1,40 +1,40 @@
 import { posix } from 'node:path';
 import type { Config } from '../config/config.ts';
-import type { IndexEntry } from '../ledger/license-index.ts';
-import { type Citation, citationKey, type LicenseText, type Lookup } from '../model/citation.ts';
+import { type Citation, citationKey, type LicenseText, type TextLookup } from '../model/citation.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { quoted } from '../model/phrases.ts';
 import { escapesFolder } from '../model/project.ts';
 import type { Source } from '../source/source.ts';
-import type { Claim } from './claims.ts';
-import type { Wanted } from './fetch.ts';
+import type { IndexEntry } from '../stored/license-index.ts';
+import type { LicenseClaim } from './claims.ts';
+import type { WantedCitation } from './fetch.ts';
 import { type Judgement, judge } from './judge.ts';
 import { isOwnLicense, localText } from './local-texts.ts';
 import { projectFolder } from './names.ts';
 import { type Policy, type Refusal, refuseClaim } from './policy.ts';
 import { coveringEntry } from './removed.ts';
 import { RULES_REVISION } from './resolve.ts';
-import type { Stock } from './stock.ts';
+import type { StoredLicenseTexts } from './stored-texts.ts';
 import { LicenseReader } from './text/reader.ts';
-import { planTree, type Shipment, type Tree } from './tree.ts';
+import { type CitedTexts, type LicenseTree, planTree } from './tree.ts';
 
 /** What the licence rules make of one claim. */
-export type Verdict =
+export type ClaimOutcome =
   | { status: 'accepted' | 'local' }
   | { status: 'removed'; entry: string }
   | { status: 'not-allowed'; refusal: Refusal }
-  | Exclude<Lookup, { status: 'found' }>
+  | Exclude<TextLookup, { status: 'found' }>
   | Judgement;
 
-export interface Ruling {
-  claim: Claim;
-  verdict: Verdict;
+export interface ReviewedClaim {
+  claim: LicenseClaim;
+  outcome: ClaimOutcome;
 }
 
-export interface Review {
-  rulings: Ruling[];
+export interface LicenseReview {
+  reviewed: ReviewedClaim[];
   /** Absent when no texts are shipped. */
-  tree?: Tree;
+  tree?: LicenseTree;
   /** Texts that the index lists and whose bytes could not be had, and the folders that they belong in. */
   lost: { path: string; folder: string }[];
   /** The approvals that some citation's text has the digest for. */
@@ -45,7 +45,7 @@ export interface ReviewInput {
   config: Config;
   policy: Policy;
   source: Source;
-  stock: Stock;
+  stored: StoredLicenseTexts;
   /** Whether the corpus names licences at all. */
   hasClaims: boolean;
   shipsTexts: boolean;
@@ -53,24 +53,27 @@ export interface ReviewInput {
    * Gets what the stock lacks. A citation that it leaves out is unfetched. `outdated` are in the stock, but older rules
    * chose their texts, so they are fetched again only if that can be done.
    */
-  lookUp(lacking: Wanted[], outdated: Wanted[]): Promise<Map<string, Lookup>>;
+  lookUp(lacking: WantedCitation[], outdated: WantedCitation[]): Promise<Map<string, TextLookup>>;
 }
 
 /** Rules on every claim, fetching only for those that the allow-list lets in, and lays out the tree. */
-export async function reviewClaims(claims: Claim[], input: ReviewInput): Promise<Review> {
-  const { config, policy, stock } = input;
-  const rulings = claims.map((claim) => ({ claim, verdict: ruleOnClaim(claim, input) }));
-  const review: Review = { rulings, lost: [], usedApprovals: new Set() };
+export async function reviewClaims(claims: LicenseClaim[], input: ReviewInput): Promise<LicenseReview> {
+  const { config, policy, stored } = input;
+  const reviewed = claims.map((claim) => ({ claim, outcome: ruleOnClaim(claim, input) }));
+  const review: LicenseReview = { reviewed, lost: [], usedApprovals: new Set() };
   if (!input.shipsTexts) return review;
 
-  const shipments = await settleLocal(rulings, input);
-  const cited = settleUncited(rulings).map(({ ruling, citation }) => {
+  const shipments = await settleLocal(reviewed, input);
+  const cited = settleUncited(reviewed).map(({ ruling, citation }) => {
     const key = citationKey(citation);
-    return { ruling, citation, key, stocked: stock.textsOf(key) };
+    return { ruling, citation, key, stocked: stored.textsOf(key) };
   });
-  const needed = cited.filter(({ ruling }) => ruling.verdict.status === 'accepted');
-  const isOutdated = (key: string): boolean => (stock.entries.get(key)?.rules ?? 0) < RULES_REVISION;
-  const toWanted = ({ ruling, citation }: (typeof cited)[number]): Wanted => ({ ...citation, url: ruling.claim.url });
+  const needed = cited.filter(({ ruling }) => ruling.outcome.status === 'accepted');
+  const isOutdated = (key: string): boolean => (stored.entries.get(key)?.rules ?? 0) < RULES_REVISION;
+  const toWanted = ({ ruling, citation }: (typeof cited)[number]): WantedCitation => ({
+    ...citation,
+    url: ruling.claim.url,
+  });
   const fetched = await input.lookUp(
     needed.filter(({ stocked }) => !stocked).map(toWanted),
     needed.filter(({ stocked, key }) => stocked && isOutdated(key)).map(toWanted),
@@ -79,7 +82,7 @@ export async function reviewClaims(claims: Claim[], input: ReviewInput): Promise
   const reader = await LicenseReader.load();
   const judgements = new Map<string, Judgement>();
   /** Most commits of a project have the same texts, which are judged once. */
-  const judgeOnce = ({ license }: Claim, texts: LicenseText[]): Judgement => {
+  const judgeOnce = ({ license }: LicenseClaim, texts: LicenseText[]): Judgement => {
     const key = JSON.stringify([license, texts.map(({ kind, path, sha256 }) => [kind, path, sha256])]);
     const judgement = judgements.get(key) ?? judge(license, texts, policy, reader);
     judgements.set(key, judgement);
@@ -88,19 +91,19 @@ export async function reviewClaims(claims: Claim[], input: ReviewInput): Promise
 
   const lost = new Map<string, IndexEntry>();
   for (const { ruling, citation, key, stocked } of cited) {
-    const entry = stock.entries.get(key);
-    const isLost = entry?.texts.some(({ sha256 }) => !stock.has(sha256));
+    const entry = stored.entries.get(key);
+    const isLost = entry?.texts.some(({ sha256 }) => !stored.has(sha256));
     const usesStock = stocked !== undefined && fetched.get(key)?.status !== 'found';
-    const lookup: Lookup = usesStock
+    const lookup: TextLookup = usesStock
       ? { status: 'found', texts: stocked }
       : (fetched.get(key) ?? { status: 'unfetched', isLost });
-    if (ruling.verdict.status === 'accepted')
-      ruling.verdict = lookup.status === 'found' ? judgeOnce(ruling.claim, lookup.texts) : lookup;
+    if (ruling.outcome.status === 'accepted')
+      ruling.outcome = lookup.status === 'found' ? judgeOnce(ruling.claim, lookup.texts) : lookup;
     for (const { sha256 } of lookup.status === 'found' ? lookup.texts : (entry?.texts ?? [])) {
       if (policy.approved.has(sha256)) review.usedApprovals.add(sha256);
     }
     if (lookup.status === 'found') {
-      const ids = 'standard' in ruling.verdict ? ruling.verdict.standard : [];
+      const ids = 'standard' in ruling.outcome ? ruling.outcome.standard : [];
       const standard = new Map(
         ids.map((id) => [id, reader.templates.standardText(id) ?? ''] as const).filter(([, text]) => text),
       );
@@ -110,10 +113,10 @@ export async function reviewClaims(claims: Claim[], input: ReviewInput): Promise
   }
 
   const { directory } = config.licenses;
-  review.tree = planTree(directory, shipments, [...lost.values()], stock);
+  review.tree = planTree(directory, shipments, [...lost.values()], stored);
   review.lost = [...lost.values()].flatMap(({ project, texts }) =>
     texts
-      .filter(({ sha256 }) => !stock.has(sha256))
+      .filter(({ sha256 }) => !stored.has(sha256))
       .map(({ copy }) => ({
         path: posix.join(directory, copy),
         folder: posix.join(directory, projectFolder(project)),
@@ -123,12 +126,12 @@ export async function reviewClaims(claims: Claim[], input: ReviewInput): Promise
 }
 
 /** Settles the claims whose text the user keeps under `licenses.local`, and gives those texts. */
-async function settleLocal(rulings: Ruling[], { source, config }: ReviewInput): Promise<Shipment[]> {
-  const shipments: Shipment[] = [];
-  for (const ruling of rulings.filter(({ claim, verdict }) => verdict.status === 'accepted' && isOwnLicense(claim))) {
+async function settleLocal(claims: ReviewedClaim[], { source, config }: ReviewInput): Promise<CitedTexts[]> {
+  const shipments: CitedTexts[] = [];
+  for (const ruling of claims.filter(({ claim, outcome }) => outcome.status === 'accepted' && isOwnLicense(claim))) {
     const text = await localText(source, config, ruling.claim);
     if (!text) continue;
-    ruling.verdict = { status: 'local' };
+    ruling.outcome = { status: 'local' };
     shipments.push({
       project: ruling.claim.project ?? '',
       commit: '',
@@ -141,19 +144,19 @@ async function settleLocal(rulings: Ruling[], { source, config }: ReviewInput): 
 }
 
 /** Settles as missing the claims that cite no commit, and gives the others. */
-function settleUncited(rulings: Ruling[]): { ruling: Ruling; citation: Citation }[] {
-  return rulings.flatMap((ruling) => {
-    const { claim, verdict } = ruling;
-    if (verdict.status === 'local' || verdict.status === 'removed') return [];
+function settleUncited(claims: ReviewedClaim[]): { ruling: ReviewedClaim; citation: Citation }[] {
+  return claims.flatMap((ruling) => {
+    const { claim, outcome } = ruling;
+    if (outcome.status === 'local' || outcome.status === 'removed') return [];
     const citation = citationOf(claim);
     if (citation) return { ruling, citation };
     const reason = isOwnLicense(claim) ? 'its id has no file under `licenses.local`' : 'no commit is cited';
-    if (verdict.status === 'accepted') ruling.verdict = { status: 'missing', reason };
+    if (outcome.status === 'accepted') ruling.outcome = { status: 'missing', reason };
     return [];
   });
 }
 
-function ruleOnClaim(claim: Claim, { config, policy, hasClaims, shipsTexts }: ReviewInput): Verdict {
+function ruleOnClaim(claim: LicenseClaim, { config, policy, hasClaims, shipsTexts }: ReviewInput): ClaimOutcome {
   const entry = coveringEntry(config.removed, claim);
   if (entry !== undefined) return { status: 'removed', entry };
   if (claim.project !== undefined && escapesFolder(claim.project)) {
@@ -166,7 +169,7 @@ function ruleOnClaim(claim: Claim, { config, policy, hasClaims, shipsTexts }: Re
   return refusal ? { status: 'not-allowed', refusal } : { status: 'accepted' };
 }
 
-export function citationOf({ project, commit, isRef, file, position }: Claim): Citation | undefined {
+export function citationOf({ project, commit, isRef, file, position }: LicenseClaim): Citation | undefined {
   if (project === undefined || commit === undefined) return undefined;
   if ((isRef ? /^(?!.*\.\.)\w[\w./+@-]*$/ : /^[\da-f]{7,64}$/).test(commit)) return { project, commit, file };
   if (isRef)

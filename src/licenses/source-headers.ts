@@ -1,9 +1,9 @@
-import { type Collector, gather } from '../model/collector.ts';
+import { type Collector, collectItems } from '../model/collector.ts';
 import { HEAD_LENGTH } from '../model/feed.ts';
-import { type Finding, finding } from '../model/finding.ts';
 import { quoted, recordName } from '../model/phrases.ts';
+import { type Finding, finding } from '../report/finding.ts';
 import { headersIn } from './headers.ts';
-import { holds, idsIn, parseExpression, spdxSpelling, textId } from './spdx.ts';
+import { canBeMet, idsIn, parseExpression, spdxSpelling, textId } from './spdx.ts';
 import { tagsIn } from './text/notices.ts';
 import { plainWords } from './text/words.ts';
 
@@ -19,7 +19,7 @@ const FAMILIES: [RegExp, RegExp, string][] = [
 ];
 
 /** Warns of each record whose own text is marked with a licence that it does not claim. A new mark needs its words in the scanner's `mayHaveHeader`. */
-export const foreignHeaders: Collector<unknown, Finding[]> = gather((entry, position) => {
+export const foreignHeaders: Collector<unknown, Finding[]> = collectItems((entry, position) => {
   const {
     fields,
     role: { id, license },
@@ -53,6 +53,6 @@ function foreignLicense(head: string, claim: string): string | undefined {
   const claimed = idsIn(expression);
   const foreign = marks
     .flatMap((mark) => parseExpression(mark) ?? [])
-    .find(({ tree }) => !holds(tree, (term) => claimed.includes(textId(term))));
+    .find(({ tree }) => !canBeMet(tree, (term) => claimed.includes(textId(term))));
   return foreign?.text ?? families.find(([, ids]) => !claimed.some((id) => ids.test(id)))?.[2];
 }

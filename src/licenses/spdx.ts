@@ -6,7 +6,7 @@ import current from 'spdx-license-ids/index.json' with { type: 'json' };
 export type Term = parse.LicenseInfo;
 
 /** An SPDX licence expression. `text` is in SPDX's own letter case. */
-export interface Expression {
+export interface SpdxExpression {
   text: string;
   tree: parse.Info;
 }
@@ -17,23 +17,23 @@ const SPELLINGS = new Map(
 /** The parser recurses, and no real expression is near this long. */
 const LONGEST = 2000;
 /** Thousands of projects share a few claims. */
-const parsed = new Map<string, Expression | undefined>();
+const parsed = new Map<string, SpdxExpression | undefined>();
 
 /** Reads an expression in any letter case. Nothing for a near miss, which is never guessed at. */
-export function parseExpression(given: string): Expression | undefined {
+export function parseExpression(given: string): SpdxExpression | undefined {
   if (given.length > LONGEST) return undefined;
   if (!parsed.has(given)) parsed.set(given, parseAfresh(given));
   return parsed.get(given);
 }
 
-function parseAfresh(given: string): Expression | undefined {
+function parseAfresh(given: string): SpdxExpression | undefined {
   const spelt = given
     .normalize('NFKC')
     .replace(/\s+/g, ' ')
     .replace(/[\w.-]+/g, (word) => SPELLINGS.get(word.toLowerCase()) ?? word.replace(/^licenseref-/i, 'LicenseRef-'));
   try {
     const tree = parse(spelt);
-    return { text: show(tree), tree };
+    return { text: formatExpression(tree), tree };
   } catch {
     return undefined;
   }
@@ -54,7 +54,7 @@ export function suggestId(given: string): string | undefined {
 }
 
 /** The ids of all the texts that an expression names. */
-export function idsIn({ tree }: Expression): string[] {
+export function idsIn({ tree }: SpdxExpression): string[] {
   return [...new Set(termsOf(tree).map(textId))];
 }
 
@@ -63,9 +63,9 @@ export function termsOf(tree: parse.Info): Term[] {
 }
 
 /** Whether an expression can be met using only the terms that pass a test. */
-export function holds(tree: parse.Info, test: (term: Term) => boolean): boolean {
+export function canBeMet(tree: parse.Info, test: (term: Term) => boolean): boolean {
   if ('license' in tree) return test(tree);
-  const [left, right] = [holds(tree.left, test), holds(tree.right, test)];
+  const [left, right] = [canBeMet(tree.left, test), canBeMet(tree.right, test)];
   return tree.conjunction === 'and' ? left && right : left || right;
 }
 
@@ -74,11 +74,11 @@ export function textId({ license }: Pick<Term, 'license'>): string {
   return license.replace(/-(only|or-later)$/, '');
 }
 
-export function show(tree: parse.Info, enclosing?: string): string {
+export function formatExpression(tree: parse.Info, enclosing?: string): string {
   if ('license' in tree)
     return `${tree.license}${tree.plus ? '+' : ''}${tree.exception ? ` WITH ${tree.exception}` : ''}`;
   const text = [tree.left, tree.right]
-    .map((side) => show(side, tree.conjunction))
+    .map((side) => formatExpression(side, tree.conjunction))
     .join(` ${tree.conjunction.toUpperCase()} `);
   return enclosing === undefined || enclosing === tree.conjunction ? text : `(${text})`;
 }

@@ -1,16 +1,16 @@
 import { posix } from 'node:path';
-import { formatIndex, INDEX_NAME, type IndexEntry } from '../ledger/license-index.ts';
 import { type Citation, citationKey, type LicenseText } from '../model/citation.ts';
 import { type DateRange, joinRanges } from '../model/date-range.ts';
 import { groupBy, sortedBy } from '../model/order.ts';
 import { MARKER } from '../model/plan.ts';
 import { projectKey } from '../model/project.ts';
+import { formatIndex, INDEX_NAME, type IndexEntry } from '../stored/license-index.ts';
 import { copyName, projectFolder, standardName } from './names.ts';
 import { RULES_REVISION } from './resolve.ts';
-import type { Stock } from './stock.ts';
+import type { StoredLicenseTexts } from './stored-texts.ts';
 
 /** A citation whose texts are at hand. */
-export interface Shipment extends Citation {
+export interface CitedTexts extends Citation {
   texts: LicenseText[];
   /** The revision of the rules that chose the texts, where it is not today's. */
   rules?: number;
@@ -22,7 +22,7 @@ export interface Shipment extends Citation {
 }
 
 /** One file of the tree. */
-export interface Copy {
+export interface ShippedFile {
   /** From the dataset's folder. */
   path: string;
   bytes: Uint8Array;
@@ -33,24 +33,29 @@ export interface Copy {
   dates?: DateRange;
 }
 
-export interface Tree {
+export interface LicenseTree {
   files: Map<string, string | Uint8Array>;
   /** By project key. */
-  copies: Map<string, Copy[]>;
+  copies: Map<string, ShippedFile[]>;
 }
 
 export const ATTRIBUTES_NAME = '.gitattributes';
 
 /** Lays out the licence folder. `lost` entries stay in the index although their bytes are not at hand. */
-export function planTree(directory: string, shipments: Shipment[], lost: IndexEntry[], stock: Stock): Tree {
+export function planTree(
+  directory: string,
+  shipments: CitedTexts[],
+  lost: IndexEntry[],
+  stored: StoredLicenseTexts,
+): LicenseTree {
   // The marked file goes first: it makes the folder the tool's own, should the build be killed after it.
-  const files: Tree['files'] = new Map([
+  const files: LicenseTree['files'] = new Map([
     [posix.join(directory, ATTRIBUTES_NAME), `# ${MARKER}. Licence texts keep their line ends.\n* -text\n`],
     [posix.join(directory, '.gitignore'), `# ${MARKER}. No ignore rule may drop a licence text.\n!*\n`],
   ]);
-  const copies: Tree['copies'] = new Map();
+  const copies: LicenseTree['copies'] = new Map();
   const entries = new Map(lost.map((entry) => [citationKey(entry), entry]));
-  const earlier = groupBy(stock.entries.values(), ({ project }) => project);
+  const earlier = groupBy(stored.entries.values(), ({ project }) => project);
 
   for (const [project, group] of groupBy(shipments, ({ project }) => projectKey(project))) {
     const folder = projectFolder(project);
@@ -82,7 +87,7 @@ export function planTree(directory: string, shipments: Shipment[], lost: IndexEn
       name: id,
       isStandard: true,
     }));
-    const all = [upstream, standard].flatMap((kind: Copy[]) => sortedBy(kind, ({ path }) => path));
+    const all = [upstream, standard].flatMap((kind: ShippedFile[]) => sortedBy(kind, ({ path }) => path));
     copies.set(project, all);
     for (const { path, bytes } of all) files.set(path, bytes);
   }
@@ -91,7 +96,7 @@ export function planTree(directory: string, shipments: Shipment[], lost: IndexEn
 }
 
 /** One file for each distinct text. A text that already has a name keeps it, so appending never renames. */
-function nameTexts(shipments: Shipment[], earlier: IndexEntry[]): Map<string, { text: LicenseText; name: string }> {
+function nameTexts(shipments: CitedTexts[], earlier: IndexEntry[]): Map<string, { text: LicenseText; name: string }> {
   const given = new Map(
     earlier.flatMap(({ texts }) => texts.map(({ sha256, copy }) => [sha256, posix.basename(copy)])),
   );

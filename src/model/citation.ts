@@ -22,7 +22,7 @@ export interface LicenseText {
 }
 
 /** What came of looking for a citation's texts. Only `missing` is for good. */
-export type Lookup =
+export type TextLookup =
   | { status: 'found'; texts: LicenseText[] }
   | { status: 'missing' | 'unreachable'; reason: string }
   /** `isLost`: the index has the citation, but a text's file is gone or edited. */

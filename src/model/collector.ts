@@ -1,4 +1,4 @@
-import type { Feed, Sign, Visit } from './feed.ts';
+import type { Feed, TextPattern, Visit } from './feed.ts';
 import { byPosition, type Position } from './position.ts';
 import type { Entry } from './record.ts';
 
@@ -22,7 +22,7 @@ export function subscribe<State>(collector: Collector<State, unknown>, state: St
 }
 
 /** `add` and `subscribe`, for a collector that can count one record many times. `needs` says which may stand for which. */
-export function counting<State>(
+export function countingSteps<State>(
   needs: (feed: Feed, visit: Visit) => void,
   count: (state: State, ...record: Parameters<Visit>) => void,
 ): Required<Pick<Collector<State, unknown>, 'add' | 'subscribe'>> {
@@ -56,9 +56,9 @@ export function mergeCounts<Key>(a: Map<Key, number>, b: Map<Key, number>): Map<
 type Collectors = Record<string, Collector<unknown, unknown>>;
 
 /** The states of several collectors, by name. */
-export type Tally<All extends Collectors> = { [Name in keyof All]: ReturnType<All[Name]['start']> };
+export type StatesOf<All extends Collectors> = { [Name in keyof All]: ReturnType<All[Name]['start']> };
 export type ResultsOf<All extends Collectors> = { [Name in keyof All]: ReturnType<All[Name]['finish']> };
-export type Combined<All extends Collectors> = Collector<Tally<All>, ResultsOf<All>>;
+export type Combined<All extends Collectors> = Collector<StatesOf<All>, ResultsOf<All>>;
 
 /** Several collectors as one, so that they share a pass. */
 export function combine<All extends Collectors>(collectors: All): Combined<All> {
@@ -86,14 +86,14 @@ export function optional<State, Result>(
 }
 
 /** Collects what a function makes of each record, in the order of the files. With a `sign`, only such a record makes anything. */
-export function gather<Item>(
+export function collectItems<Item>(
   pick: (entry: Entry, position: Position) => Item | undefined,
-  sign?: Sign,
+  sign?: TextPattern,
 ): Collector<[Position, Item][], Item[]> {
   return {
     start: () => [],
-    ...counting(
-      (feed, visit) => (sign ? feed.withSign(sign, visit) : feed.whole(visit)),
+    ...countingSteps(
+      (feed, visit) => (sign ? feed.withPattern(sign, visit) : feed.whole(visit)),
       (items, entry, position) => {
         const item = pick(entry, position);
         // A copy, since a slice of a record's text would keep all of that text alive.
@@ -113,7 +113,7 @@ export function mapResult<State, Result, Mapped>(
 }
 
 /** A collector that sees only the records that pass a test. */
-export function only<State, Result>(
+export function filterRecords<State, Result>(
   test: (entry: Entry, position: Position) => boolean,
   collector: Collector<State, Result>,
 ): Collector<State, Result> {

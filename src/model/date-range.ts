@@ -1,4 +1,4 @@
-import { byCodePoint, least } from './order.ts';
+import { byCodePoint, firstByCodePoint } from './order.ts';
 
 /** The first and the last of some UTC days. */
 export interface DateRange {
@@ -8,5 +8,5 @@ export interface DateRange {
 
 export function joinRanges(a: DateRange | undefined, b: DateRange | undefined): DateRange | undefined {
   if (!a || !b) return a ?? b;
-  return { first: least(a.first, b.first), last: byCodePoint(a.last, b.last) > 0 ? a.last : b.last };
+  return { first: firstByCodePoint(a.first, b.first), last: byCodePoint(a.last, b.last) > 0 ? a.last : b.last };
 }

@@ -1,12 +1,12 @@
+import type { KeyBatch } from './key-batch.ts';
 import type { Position } from './position.ts';
 import type { Entry, Role } from './record.ts';
-import type { Run } from './run.ts';
 
 /** `times` is how many records the entry stands for. The position is that of the first. */
 export type Visit = (entry: Entry, position: Position, times: number) => void;
 
 /** What a string may hold: an email address, or in its head the words of a licence header. */
-export type Sign = 'address' | 'header';
+export type TextPattern = 'address' | 'header';
 
 /** How many characters make a string's head. Further down, the same words are about licences, not a grant of one. */
 export const HEAD_LENGTH = 3000;
@@ -26,7 +26,7 @@ export interface Feed {
   /** One for all that have the same fields, of the same types, and leave the same ones empty. */
   byShape(visit: Visit): void;
   /** At least those that have a sign. A field that has it keeps all the text that bears on it. */
-  withSign(sign: Sign, visit: Visit): void;
+  withPattern(sign: TextPattern, visit: Visit): void;
   /** Every id and fingerprint, either in a run or in an entry. */
-  keys(take: (run: Run) => void, visit: Visit): void;
+  keys(take: (run: KeyBatch) => void, visit: Visit): void;
 }

@@ -3,7 +3,7 @@ import { didYouMean, listed, quoted } from './phrases.ts';
 import { isFields } from './record.ts';
 
 /** A template, a claim or `explain` asked for something that it cannot have. The asker adds the place. */
-export class LookupFault extends Error {}
+export class LookupError extends Error {}
 
 /**
  * Follows a path through the figures. A row is reached by its value, never by its rank. A name that
@@ -15,7 +15,7 @@ export function lookUp(start: unknown, path: readonly string[], optional: boolea
     const parent = figureName(path.slice(0, depth));
     if (value === null || value === undefined) {
       if (optional) return undefined;
-      throw new LookupFault(noValue(parent), { cause: 'absent' });
+      throw new LookupError(noValue(parent), { cause: 'absent' });
     }
     if (Array.isArray(value)) value = key === 'length' ? value.length : findRow(value, key, parent, optional);
     else if (isFields(value) && Object.hasOwn(value, key)) value = value[key];
@@ -23,7 +23,7 @@ export function lookUp(start: unknown, path: readonly string[], optional: boolea
       const known = isFields(value) ? Object.keys(value) : [];
       const hint =
         didYouMean(key, known) || (known.length > 0 ? ` The names here are ${listed(known, { limit: 30 })}.` : '');
-      throw new LookupFault(`There is no \`${figureName(path.slice(0, depth + 1))}\`.${hint}`);
+      throw new LookupError(`There is no \`${figureName(path.slice(0, depth + 1))}\`.${hint}`);
     }
   }
   return value;
@@ -42,5 +42,5 @@ function findRow(rows: unknown[], key: string, name: string, optional: boolean):
   const index = exact === -1 ? values.findIndex((value) => value.toLowerCase() === key.toLowerCase()) : exact;
   if (index !== -1 || optional) return rows[index];
   const known = values.length > 0 ? `Its rows are ${listed(values, { limit: 30 })}.` : 'It has no rows.';
-  throw new LookupFault(`\`${name}\` has no row ${quoted(key)}. ${known}`, { cause: 'absent' });
+  throw new LookupError(`\`${name}\` has no row ${quoted(key)}. ${known}`, { cause: 'absent' });
 }

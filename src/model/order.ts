@@ -28,7 +28,7 @@ export function distinct(values: Iterable<string>): string[] {
 }
 
 /** The first by code point: a choice between spellings that does not depend on which came first. */
-export function least<Value extends string | undefined>(a: Value, b: Value): Value {
+export function firstByCodePoint<Value extends string | undefined>(a: Value, b: Value): Value {
   if (a === undefined || b === undefined) return a ?? b;
   return a === b || byCodePoint(a, b) < 0 ? a : b;
 }

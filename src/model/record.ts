@@ -75,3 +75,13 @@ export function asNumber(value: unknown): number | undefined {
     (typeof value === 'string' && /^\s*[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?\s*$/i.test(value));
   return isNumber ? Number(value) : undefined;
 }
+
+/** An object with the same keys, and each value mapped. Anything that is not an object gives an empty one. */
+export function mapValues<Result>(object: unknown, map: (value: Value) => Result): Record<string, Result> {
+  return Object.fromEntries(Object.entries(isFields(object) ? object : {}).map(([key, value]) => [key, map(value)]));
+}
+
+/** A column's name in lower case and without spaces, `_` and `-`, which is how names are compared. */
+export function plainName(column: string): string {
+  return column.toLowerCase().replace(/[\s_-]/g, '');
+}

@@ -17,7 +17,7 @@ export function decode(bytes: Uint8Array, place: Place): string {
 }
 
 /** Text to search or compare, from bytes that are not the user's to mend. Bad bytes become U+FFFD. */
-export function skim(bytes: Uint8Array): string {
+export function decodeLeniently(bytes: Uint8Array): string {
   return withLf(lenient.decode(bytes));
 }
 

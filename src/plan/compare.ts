@@ -1,5 +1,5 @@
 import { isWithin, type Plan } from '../model/plan.ts';
-import { skim } from '../model/text.ts';
+import { decodeLeniently } from '../model/text.ts';
 import type { Source } from '../source/source.ts';
 
 /** One thing that a build would do. */
@@ -19,7 +19,8 @@ export async function comparePlan(plan: Plan, source: Source): Promise<Differenc
     Array.from(plan.files, async ([path, content]): Promise<Difference[]> => {
       const found = links.some((link) => isWithin(path, link)) ? undefined : await source.read(path);
       if (!found) return [{ kind: 'missing', path, content }];
-      const isSame = typeof content === 'string' ? skim(found) === content : Buffer.compare(found, content) === 0;
+      const isSame =
+        typeof content === 'string' ? decodeLeniently(found) === content : Buffer.compare(found, content) === 0;
       return isSame ? [] : [{ kind: 'changed', path, content, found }];
     }),
   );

@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
-import { INDEX_NAME, parseIndex } from '../ledger/license-index.ts';
 import { ATTRIBUTES_NAME } from '../licenses/tree.ts';
 import { MARKER } from '../model/plan.ts';
 import type { Source } from '../source/source.ts';
-import { skimFile } from '../source/source.ts';
+import { readLeniently } from '../source/source.ts';
+import { INDEX_NAME, parseIndex } from '../stored/license-index.ts';
 
 /** `free`: nothing there would be lost. */
 export type Owner = 'tool' | 'user' | 'free';
@@ -12,7 +12,7 @@ const MARKED = new RegExp(`^(<!-- |# | *"comment": ")${MARKER}`, 'm');
 
 /** The marker may be on any line, since a merge conflict can push it down. */
 export async function fileOwner(source: Source, path: string): Promise<Owner> {
-  const text = await skimFile(source, path);
+  const text = await readLeniently(source, path);
   return MARKED.test(text) ? 'tool' : text.trim() === '' ? 'free' : 'user';
 }
 

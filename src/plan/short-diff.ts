@@ -1,9 +1,9 @@
 import { diffArrays } from 'diff';
-import type { DiffLine } from '../model/finding.ts';
 import { counted, printable } from '../model/phrases.ts';
+import type { DiffLine } from '../report/finding.ts';
 
-const MOST_LINES = 12;
-const MOST_EDITS = 400;
+const MAX_LINES = 12;
+const MAX_EDITS = 400;
 const WIDTH = 110;
 
 /** The start of a diff, and the first line of `before` that it touches. */
@@ -12,7 +12,7 @@ export function shortDiff(before: string, after: string): { line: number; diff: 
   const lines: DiffLine[] = [];
   let line = 1;
   let first: number | undefined;
-  for (const { added, removed, value } of diffArrays(old, now, { maxEditLength: MOST_EDITS }) ?? wholesale(old, now)) {
+  for (const { added, removed, value } of diffArrays(old, now, { maxEditLength: MAX_EDITS }) ?? wholesale(old, now)) {
     if (added || removed) first ??= Math.max(1, Math.min(line, old.length - 1));
     for (const text of value) {
       if (added) lines.push({ sign: '+', text });
@@ -21,9 +21,9 @@ export function shortDiff(before: string, after: string): { line: number; diff: 
     }
   }
   const diff = lines
-    .slice(0, MOST_LINES)
+    .slice(0, MAX_LINES)
     .map((each, index) => ({ ...each, text: clip(each.text, counterpart(lines, index)) }));
-  if (lines.length > MOST_LINES) diff.push({ sign: '…', text: counted(lines.length - MOST_LINES, 'more line') });
+  if (lines.length > MAX_LINES) diff.push({ sign: '…', text: counted(lines.length - MAX_LINES, 'more line') });
   return { line: first ?? 1, diff };
 }
 

@@ -1,83 +1,11 @@
-import type { RecordChange } from '../ledger/errata.ts';
-import { type Collector, gather, keySet } from '../model/collector.ts';
-import { type Finding, finding } from '../model/finding.ts';
-import { distinct, groupBy } from '../model/order.ts';
-import { listed, quoted } from '../model/phrases.ts';
-import type { Position } from '../model/position.ts';
-import { valueDigest } from '../model/record-digest.ts';
+import { definePromise } from './promise.ts';
 
-/** A record as it is at one time, without its text. */
-export interface Version {
-  digest: string;
-  id?: string;
-  project?: string;
-  url?: string;
-  position: Position;
-  /** Each field's own digest. */
-  fields: Map<string, string>;
-}
-
-/** A committed record that the corpus no longer has, and what has taken its id, if anything. */
-export interface Departure {
-  before: Version;
-  after?: Version;
-}
-
-export const digestCollector: Collector<Set<string>, Set<string>> = keySet(({ fields }) => [valueDigest(fields)]);
-
-/** The records that pass a test. */
-export function versionCollector(
-  isWanted: (digest: string, id: string | undefined) => boolean,
-): Collector<unknown, Version[]> {
-  return gather(({ fields, role: { id, project, url } }, position) => {
-    const digest = valueDigest(fields);
-    if (!isWanted(digest, id)) return undefined;
-    return {
-      digest,
-      id,
-      project,
-      url,
-      position,
-      fields: new Map(Object.entries(fields).map(([name, value]) => [name, valueDigest(value)])),
-    };
-  });
-}
-
-/** A record that moves to a set may gain a column there, such as the reason, or be stored in another format. */
-export function hasMovedTo(record: Version, other: Version): boolean {
-  if (record.id !== undefined && record.id === other.id) return true;
-  return (
-    record.project === other.project && [...record.fields].every(([name, digest]) => other.fields.get(name) === digest)
-  );
-}
-
-/** The departures that no chain of changes on file leads from to what the corpus has now. */
-export function unexcused(departures: Departure[], changes: RecordChange[], present: Set<string>): Departure[] {
-  const steps = groupBy(changes, ({ before }) => before);
-  return departures.filter(({ before, after }) => {
-    const reached = new Set([before.digest]);
-    for (const digest of reached) {
-      for (const step of steps.get(digest) ?? []) {
-        if (step.after ? present.has(step.after) : !after) return false;
-        if (step.after) reached.add(step.after);
-      }
-    }
-    return true;
-  });
-}
-
-export function departureFinding({ before, after }: Departure, base: string, flags: string): Finding {
-  const record = before.id === undefined ? `The record on line ${before.position.line}` : `Record ${quoted(before.id)}`;
-  const remedy = `or publish the correction with \`datasheet erratum "what was wrong"${flags}\``;
-  if (!after) {
-    const fate = before.id === undefined ? 'has been edited or deleted' : 'has vanished';
-    return finding('not-append-only', `${record} of ${base} ${fate}. Put it back, ${remedy}.`, {
-      file: before.position.file,
-    });
-  }
-  const changed = distinct([...before.fields.keys(), ...after.fields.keys()]).filter(
-    (name) => before.fields.get(name) !== after.fields.get(name),
-  );
-  const message = `${record} has been edited since ${base}, in ${listed(changed.map(quoted), { limit: 10 })}. Undo that, ${remedy}.`;
-  return finding('not-append-only', message, after.position);
-}
+export const appendOnlyPromise = definePromise({
+  setting: 'switch',
+  description: 'A committed record changes or leaves only with an erratum or a takedown.',
+  codes: { 'not-append-only': 'error', 'append-only-unchecked': 'warning' },
+  offer: { value: true, comment: 'a committed record changes only with an erratum' },
+  checkDataset: (_, dataset) => dataset.compareWithHistory(),
+  // Whether this promise is kept depends on the commit that it is compared with, and the page's bytes must not.
+  forTemplate: (isOn) => isOn,
+});

@@ -1,10 +1,10 @@
-import { plainName } from '../config/usual-names.ts';
 import { type Collector, mergeMaps } from '../model/collector.ts';
-import { type Finding, finding } from '../model/finding.ts';
 import { sortedBy } from '../model/order.ts';
 import { counted, quoted } from '../model/phrases.ts';
 import { byPosition, type Position } from '../model/position.ts';
-import { asNumber, isFields, type Value } from '../model/record.ts';
+import { asNumber, isFields, plainName, type Value } from '../model/record.ts';
+import type { Violation } from './promise.ts';
+import { definePromise } from './promise.ts';
 
 const PERSON = '(?:authors?|committers?|authoredby|committedby|signedoffby)';
 const IDENTITY =
@@ -16,7 +16,7 @@ const FIELD_NAME = new RegExp(`${PERSON}${IDENTITY}$`);
 type Sightings = Map<string, { records: number; position: Position }>;
 
 /** Looks at field names only. An address inside source text is counted by the `emails` figure. */
-export const authorMetadata: Collector<Sightings, Finding[]> = {
+const authorFieldCollector: Collector<Sightings, Violation<'author-metadata'>[]> = {
   start: () => new Map(),
   add(sightings, { fields }, position) {
     for (const path of new Set(authorFields(fields, '', false)))
@@ -26,13 +26,18 @@ export const authorMetadata: Collector<Sightings, Finding[]> = {
   finish: (sightings) =>
     sortedBy(sightings, ([path]) => path).map(([path, { records, position }]) => {
       const remedy = 'Delete the field, or switch off `promises.noAuthorMetadata`.';
-      return finding(
-        'author-metadata',
-        `The field ${quoted(path)}, in ${counted(records, 'record')}, identifies an author or a committer. ${remedy}`,
-        position,
-      );
+      const message = `The field ${quoted(path)}, in ${counted(records, 'record')}, identifies an author or a committer. ${remedy}`;
+      return { code: 'author-metadata', message, place: position };
     }),
 };
+
+export const noAuthorMetadataPromise = definePromise({
+  setting: 'switch',
+  description: "No field holds a commit author's or committer's name, address or login.",
+  codes: { 'author-metadata': 'error' },
+  offer: { value: true, comment: "no field for an author's name, address or login" },
+  checkRecords: () => authorFieldCollector,
+});
 
 /** `author: { date }` names nobody, so an object under such a name is judged by its own keys. */
 function authorFields(value: Value, path: string, isPerson: boolean): string[] {

@@ -1,11 +1,11 @@
-import type { Config } from '../config/config.ts';
-import { type Collector, counting, mergeMaps } from '../model/collector.ts';
-import { type Finding, finding } from '../model/finding.ts';
+import { type Collector, countingSteps, mergeMaps } from '../model/collector.ts';
 import { sortedBy } from '../model/order.ts';
 import { listed, quoted } from '../model/phrases.ts';
 import { byPosition, type Position, showPlace } from '../model/position.ts';
 import { projectKey } from '../model/project.ts';
 import { type Role, roleValues } from '../model/record.ts';
+import type { SettingTypes, Violation } from './promise.ts';
+import { definePromise, missingRole } from './promise.ts';
 
 interface Sighting {
   role: Role;
@@ -16,14 +16,29 @@ interface Sighting {
 /** A role's value → the splits that have it, each with its first record. */
 type Sightings = Map<string, Map<string, Sighting>>;
 
-export function disjointRoles({ promises: { disjointSplits } }: Config): Role[] {
-  return disjointSplits === true ? ['project'] : [disjointSplits || []].flat();
+export const disjointSplitsPromise = definePromise({
+  setting: 'roles',
+  description: 'The roles whose values no two splits share. `true` means `project`.',
+  codes: { 'split-overlap': 'error' },
+  offer: { value: 'project', comment: 'no project in two splits' },
+  whatIsMissing(setting, corpus) {
+    if (corpus.splits < 2) return 'two splits. Give them as `corpus: { test: test.jsonl, dev: dev.jsonl }`';
+    return rolesIn(setting)
+      .map((role) => missingRole(corpus, role))
+      .find(Boolean);
+  },
+  checkRecords: (setting) => overlapCollector(rolesIn(setting)),
+  forTemplate: (setting, { isKept }) => (isKept ? rolesIn(setting) : []),
+});
+
+function rolesIn(setting: SettingTypes['roles']): Role[] {
+  return setting === true ? ['project'] : [setting || []].flat();
 }
 
-export function disjointSplits(roles: Role[]): Collector<Sightings, Finding[]> {
+function overlapCollector(roles: Role[]): Collector<Sightings, Violation<'split-overlap'>[]> {
   return {
     start: () => new Map(),
-    ...counting(
+    ...countingSteps(
       (feed, visit) => feed.byRoles(roles, visit),
       (sightings, entry, position) => {
         for (const role of roles) {
@@ -47,13 +62,10 @@ function join(a: Map<string, Sighting>, b: Map<string, Sighting>): Map<string, S
   return mergeMaps(a, b, (x, y) => (byPosition(x.position, y.position) <= 0 ? x : y));
 }
 
-function overlap(splits: Map<string, Sighting>): Finding {
+function overlap(splits: Map<string, Sighting>): Violation<'split-overlap'> {
   const all = [...splits].sort(([, a], [, b]) => byPosition(a.position, b.position));
   const { role, value, position } = all.map(([, sighting]) => sighting).at(-1) as Sighting;
   const where = listed(all.map(([split, each]) => `${quoted(split)} (${showPlace(each.position)})`));
-  return finding(
-    'split-overlap',
-    `The ${role} ${quoted(value)} is in the splits ${where}. Move its records into one.`,
-    position,
-  );
+  const message = `The ${role} ${quoted(value)} is in the splits ${where}. Move its records into one.`;
+  return { code: 'split-overlap', message, place: position };
 }

@@ -1,26 +1,38 @@
-import { type Collector, gather, increment } from '../model/collector.ts';
-import { type Finding, finding } from '../model/finding.ts';
+import { collectItems, increment } from '../model/collector.ts';
 import { quoted, recordName } from '../model/phrases.ts';
+import type { Position } from '../model/position.ts';
+import type { Entry } from '../model/record.ts';
+import type { Violation } from './promise.ts';
+import { definePromise, missingRole } from './promise.ts';
 
 /** At the start of a line or a sentence, so that a shift such as `a >>> 2` is not one. */
 const PROMPT = /(?:^|[:.]) *\t*>>>(?!>)/m;
 const END_OF_DOCSTRING = /"""|'''/;
 
-export const doctests: Collector<unknown, Finding[]> = gather(
-  ({ role: { id, spec, source, sourceAfter } }, position) => {
-    if (spec === undefined) return undefined;
-    const remedy = 'Take out the example together with its output';
-    if (PROMPT.test(spec))
-      return finding('doctest-in-spec', `${recordName(id)} has a >>> example in its spec. ${remedy}.`, position);
-    const stranded = strandedOutput(spec, source) ?? strandedOutput(spec, sourceAfter);
-    if (stranded === undefined) return undefined;
-    return finding(
-      'doctest-in-spec',
-      `${recordName(id)} has ${quoted(stranded)} in its spec, which is the expected output of a doctest in its source. ${remedy}.`,
-      position,
-    );
-  },
-);
+export const noDoctestsPromise = definePromise({
+  setting: 'switch',
+  description: 'No spec holds a doctest, or the expected output of one.',
+  codes: { 'doctest-in-spec': 'error' },
+  offer: { value: true, comment: 'no doctest in a spec' },
+  whatIsMissing: (_, corpus) => missingRole(corpus, 'spec'),
+  checkRecords: () => collectItems(findDoctest),
+});
+
+function findDoctest(
+  { role: { id, spec, source, sourceAfter } }: Entry,
+  place: Position,
+): Violation<'doctest-in-spec'> | undefined {
+  if (spec === undefined) return undefined;
+  const violation = (what: string): Violation<'doctest-in-spec'> => ({
+    code: 'doctest-in-spec',
+    message: `${recordName(id)} has ${what}. Take out the example together with its output.`,
+    place,
+  });
+  if (PROMPT.test(spec)) return violation('a >>> example in its spec');
+  const stranded = strandedOutput(spec, source) ?? strandedOutput(spec, sourceAfter);
+  if (stranded === undefined) return undefined;
+  return violation(`${quoted(stranded)} in its spec, which is the expected output of a doctest in its source`);
+}
 
 /** A line that the spec has more often than the source has it outside its doctests. */
 function strandedOutput(spec: string, source: string | undefined): string | undefined {

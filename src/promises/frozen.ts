@@ -1,33 +1,37 @@
 import { createHash } from 'node:crypto';
-import type { Config } from '../config/config.ts';
 import { TextDigest } from '../model/digest.ts';
-import { type Finding, finding } from '../model/finding.ts';
-import type { Source } from '../source/source.ts';
+import type { DatasetAccess, SettingTypes, Violation } from './promise.ts';
+import { definePromise } from './promise.ts';
+
+export const frozenPromise = definePromise({
+  setting: 'digests',
+  description: 'Files that must not change: path → sha256.',
+  codes: { 'frozen-changed': 'error' },
+  checkDataset: findChangedFiles,
+  forTemplate: (files, { isKept }) =>
+    isKept ? Object.entries(files).map(([value, digest]) => ({ value, sha256: digest.toLowerCase() })) : [],
+});
 
 /** A file matches by its bytes, as `sha256sum` gives them, or as text with CRLF read as LF. */
-export async function frozenFindings(source: Source, { promises, placeOf }: Config): Promise<Finding[]> {
-  const findings: Finding[] = [];
-  for (const [file, promised] of Object.entries(promises.frozen)) {
+async function findChangedFiles(
+  files: SettingTypes['digests'],
+  { source, placeOf }: DatasetAccess,
+): Promise<Violation<'frozen-changed'>[]> {
+  const violations: Violation<'frozen-changed'>[] = [];
+  for (const [file, promised] of Object.entries(files)) {
     const chunks = await source.open(file);
-    const [bytes, text] = [createHash('sha256'), new TextDigest()];
-    for await (const chunk of chunks ?? []) for (const hash of [bytes, text]) hash.update(chunk);
-    const digests = [bytes, text].map((hash) => hash.digest('hex'));
     if (!chunks) {
-      findings.push(
-        finding(
-          'frozen-changed',
-          `The frozen file ${file} is not in ${source.name}. Put it back.`,
-          placeOf('promises', 'frozen', file),
-        ),
-      );
-    } else if (!digests.includes(promised.toLowerCase())) {
-      const remedy = 'Restore it, or put the new hash under `promises.frozen` and say why with `datasheet erratum`.';
-      findings.push(
-        finding('frozen-changed', `${file} is frozen at ${promised}, but its sha256 is now ${digests[0]}. ${remedy}`, {
-          file,
-        }),
-      );
+      const message = `The frozen file ${file} is not in ${source.name}. Put it back.`;
+      violations.push({ code: 'frozen-changed', message, place: placeOf(file) });
+      continue;
     }
+    const hashes = [createHash('sha256'), new TextDigest()];
+    for await (const chunk of chunks) for (const hash of hashes) hash.update(chunk);
+    const digests = hashes.map((hash) => hash.digest('hex'));
+    if (digests.includes(promised.toLowerCase())) continue;
+    const remedy = 'Restore it, or put the new hash under `promises.frozen` and say why with `datasheet erratum`.';
+    const message = `${file} is frozen at ${promised}, but its sha256 is now ${digests[0]}. ${remedy}`;
+    violations.push({ code: 'frozen-changed', message, place: { file } });
   }
-  return findings;
+  return violations;
 }

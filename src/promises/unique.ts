@@ -1,26 +1,40 @@
-import type { Duplicates } from '../figures/repeats.ts';
-import { type Finding, finding } from '../model/finding.ts';
+import type { Duplicates } from '../model/duplicates.ts';
 import { counted, quoted } from '../model/phrases.ts';
 import { showPlace } from '../model/position.ts';
+import type { Violation } from './promise.ts';
+import { definePromise } from './promise.ts';
 
 /** A corpus that was appended to itself has millions, and one more finding would tell nothing new. */
-const MOST_LISTED = 1000;
+const MAX_LISTED = 1000;
 
-export function uniqueFindings({ count, repeats }: Duplicates): Finding[] {
-  const findings: Finding[] = [];
+export const uniquePromise = definePromise({
+  setting: 'switch',
+  isOnByDefault: true,
+  description: 'No two records share an id or a fingerprint.',
+  codes: { duplicate: 'error' },
+  offer: { value: true, comment: 'no two records share an id or a fingerprint' },
+  checkDuplicates: listDuplicates,
+});
+
+function listDuplicates({ count, repeats }: Duplicates): Violation<'duplicate'>[] {
+  const violations: Violation<'duplicate'>[] = [];
   for (const { position, first, key, value } of repeats()) {
-    if (findings.length === MOST_LISTED) {
-      const [all, listed] = [counted(count ?? 0, 'record'), counted(MOST_LISTED, 'finding')];
+    if (violations.length === MAX_LISTED) {
+      const [all, listed] = [counted(count ?? 0, 'record'), counted(MAX_LISTED, 'finding')];
       const message = `${all} repeat an id or a fingerprint. Only the first ${listed} follow; \`datasheet explain duplicates\` lists them all.`;
       // It goes first, since a terminal shows only a few findings of a code.
-      return [finding('duplicate', message, { file: findings[0]?.file }), ...findings];
+      return [{ code: 'duplicate', message, place: { file: violations[0]?.place.file } }, ...violations];
     }
     const where =
       first.file === position.file && first.line !== position.line
         ? `line ${first.line} and line ${position.line}`
         : `${showPlace(first)} and ${showPlace(position)}`;
     const remedy = 'Delete one of the two, or set `promises.unique: false` to publish the count of duplicates instead.';
-    findings.push(finding('duplicate', `The ${key} ${quoted(value())} is on both ${where}. ${remedy}`, position));
+    violations.push({
+      code: 'duplicate',
+      message: `The ${key} ${quoted(value())} is on both ${where}. ${remedy}`,
+      place: position,
+    });
   }
-  return findings;
+  return violations;
 }

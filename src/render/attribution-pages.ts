@@ -3,9 +3,9 @@ import { toString as textOf } from 'mdast-util-to-string';
 import { visit } from 'unist-util-visit';
 import { withCommas } from '../model/phrases.ts';
 import { attributionPage, DOCUMENTS } from '../model/plan.ts';
-import { stringifyMarkdown } from './markdown.ts';
-import { fileLink, plain, text } from './phrasing.ts';
-import { table } from './tables.ts';
+import { stringifyMarkdown } from './markdown/document.ts';
+import { fileLink, plain, text } from './markdown/inline.ts';
+import { table } from './markdown/table.ts';
 
 /** GitHub stops rendering a Markdown file at about 500 KiB. */
 const MAX_PAGE_BYTES = 400_000;

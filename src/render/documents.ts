@@ -1,39 +1,37 @@
 import type { Config } from '../config/config.ts';
 import { DatasheetError } from '../model/failure.ts';
-import { type Finding, finding } from '../model/finding.ts';
 import { didYouMean, listed, quoted } from '../model/phrases.ts';
 import { DOCUMENTS } from '../model/plan.ts';
 import type { Question } from '../model/questions.ts';
 import { attributionPages } from './attribution-pages.ts';
-import { Engine } from './engine.ts';
-import { unusedMeanings } from './field-table.ts';
-import { finishDocument, parseMarkdown } from './markdown.ts';
-import { mergeAnswers } from './sections.ts';
-import type { Templates } from './templates.ts';
-import { typedFigures } from './typed-figures.ts';
-import type { View } from './view.ts';
+import { finishDocument, parseMarkdown } from './markdown/document.ts';
+import { mergeAnswers } from './markdown/merge-answers.ts';
+import type { Renderer } from './renderer.ts';
+import type { Engine } from './template/engine.ts';
+import { unusedMeanings } from './template/field-table.ts';
+import type { Templates } from './template/load.ts';
+import type { View } from './template/view.ts';
+import { typedFigures } from './typed-numbers/findings.ts';
 
 export interface Documents {
   files: Map<string, string>;
-  findings: Finding[];
+  /** The sections that answers.md leaves empty. */
   unanswered: Question[];
   unexplainedFields: string[];
 }
 
-/** Renders the documents that are switched on. If `goOn`, a fault in the user's templates is only a finding. */
-export function renderDocuments(templates: Templates, view: View, config: Config, goOn = false): Documents {
-  const documents: Documents = {
-    files: new Map(),
-    findings: unusedMeanings(view.fields, config),
-    unanswered: [],
-    unexplainedFields: [],
-  };
-  const note = (error: DatasheetError, outcome: string): void =>
-    void documents.findings.push(finding('drift', `${error.message} ${outcome}`, error));
+/** Renders DATASHEET.md and ATTRIBUTION.md, where they are switched on. */
+export async function renderDocuments(
+  renderer: Renderer,
+  templates: Templates,
+  view: View,
+  config: Config,
+): Promise<Documents> {
+  const documents: Documents = { files: new Map(), unanswered: [], unexplainedFields: [] };
+  renderer.findings.push(...unusedMeanings(view.fields, config));
 
-  function render(name: keyof typeof DOCUMENTS, using: Templates, omit = config.omit): void {
-    const engine = new Engine(using, view);
-    if (goOn) engine.faults = [];
+  function render(name: keyof typeof DOCUMENTS, using: Templates, omit = config.omit): true {
+    const engine = renderer.engine(using);
     if (name === 'attribution') {
       for (const [path, text] of renderAttribution(engine, using)) documents.files.set(path, text);
     } else {
@@ -43,18 +41,17 @@ export function renderDocuments(templates: Templates, view: View, config: Config
       if (engine.placed.has('fields'))
         documents.unexplainedFields = view.page.fields.flatMap(({ names, meaning }) => (meaning ? [] : names));
     }
-    for (const template of engine.used) if (template.isLive) documents.findings.push(...typedFigures(template, view));
-    for (const fault of engine.faults?.slice(0, 1) ?? []) note(fault, `For now ${DOCUMENTS[name]} has a dash there.`);
+    for (const template of engine.used) if (template.isLive) renderer.findings.push(...typedFigures(template, view));
+    renderer.reportDashes(engine, DOCUMENTS[name]);
+    return true;
   }
 
   for (const name of (['datasheet', 'attribution'] as const).filter((each) => config.outputs[each])) {
-    try {
-      render(name, templates);
-    } catch (error) {
-      if (!goOn || !(error instanceof DatasheetError)) throw error;
-      note(error, `For now ${DOCUMENTS[name]} has the built-in text alone.`);
-      render(name, templates.builtIn ?? templates, []);
-    }
+    const isRendered = await renderer.attempt(
+      () => render(name, templates),
+      `For now ${DOCUMENTS[name]} has the built-in text alone.`,
+    );
+    if (!isRendered) render(name, templates.builtIn ?? templates, []);
   }
   return documents;
 }

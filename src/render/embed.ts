@@ -3,13 +3,13 @@ import type { Root, RootContent } from 'mdast';
 import { toString as textOf } from 'mdast-util-to-string';
 import { visit } from 'unist-util-visit';
 import { DatasheetError } from '../model/failure.ts';
-import { type Finding, finding } from '../model/finding.ts';
 import { isWithin } from '../model/plan.ts';
 import type { Position } from '../model/position.ts';
 import { withLf } from '../model/text.ts';
-import type { Engine } from './engine.ts';
-import { fillSlots } from './fill.ts';
-import { parseMarkdown, stringifyMarkdown } from './markdown.ts';
+import { type Finding, finding } from '../report/finding.ts';
+import { parseMarkdown, stringifyMarkdown } from './markdown/document.ts';
+import { fillSlots } from './markdown/fill-slots.ts';
+import type { Engine } from './template/engine.ts';
 
 const MARKER = /(?<!\\)<!--\s*(?:\/datasheet\s*|datasheet\s+([\s\S]*?))-->/g;
 

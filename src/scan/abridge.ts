@@ -1,5 +1,5 @@
-import type { Field, Machine } from './machine.ts';
 import { FOR_ADDRESS, OBJECT, OTHER_LIST, OTHER_TEXT, TEXT, TEXTS } from './protocol.ts';
+import type { Field, WasmScanner } from './wasm-scanner.ts';
 
 /** Below this, parsing a value takes less time than cutting it out. */
 const LONG_BYTES = 256;
@@ -17,7 +17,7 @@ const [BEFORE_AT, AFTER_DOMAIN] = [6 * 265, 6 * 40];
 const SPACE = 32;
 
 /** The line at hand, with each long value that is not `kept` cut to what bears on `sign`, or to a stand-in. */
-export function abridge(machine: Machine, kept: ReadonlySet<number>, sign: number): string {
+export function abridge(machine: WasmScanner, kept: ReadonlySet<number>, sign: number): string {
   let text = '';
   let from = machine.lineStart;
   for (const field of machine.fields(LONG_BYTES)) {
@@ -31,7 +31,7 @@ export function abridge(machine: Machine, kept: ReadonlySet<number>, sign: numbe
 }
 
 /** Cut at spaces, which are never inside an escape or a character. Nothing for a value that is not a string. */
-function excerpt(machine: Machine, field: Field, sign: number): string | undefined {
+function excerpt(machine: WasmScanner, field: Field, sign: number): string | undefined {
   if (field.type !== TEXT && field.type !== OTHER_TEXT) return undefined;
   const start = field.start + 1;
   const bytes = machine.bytes(start, field.end - 1);

@@ -30,11 +30,11 @@ export const HOST_READS = -1;
 
 /** A line past one of these limits goes to `JSON.parse`. */
 export const INPUT_BYTES = 4 << 20;
-export const MOST_FIELDS = 1024;
-export const MOST_DEPTH = 64;
+export const MAX_FIELDS = 1024;
+export const MAX_DEPTH = 64;
 
 /** At one of these, the host takes what has been gathered, and the scanner starts afresh. */
-export const MOST_GROUPS = 1 << 16;
+export const MAX_GROUPS = 1 << 16;
 export const ARENA_BYTES = 8 << 20;
 export const RUN_ROWS = 1 << 14;
 
@@ -47,8 +47,8 @@ export const LINE = 4096;
 export const FIELDS = LINE + 16;
 export const FIELD_WORDS = 7;
 /** A hash table of the groups' addresses. A group's first word is its count of records. */
-export const SLOTS = FIELDS + MOST_FIELDS * FIELD_WORDS * 4;
-export const SLOT_COUNT = 2 * MOST_GROUPS;
+export const SLOTS = FIELDS + MAX_FIELDS * FIELD_WORDS * 4;
+export const SLOT_COUNT = 2 * MAX_GROUPS;
 /** The open run: its lines, then a column each for ids and fingerprints, which is the sizes and then the bytes. */
 export const RUN_LINES = SLOTS + SLOT_COUNT * 4;
 export const RUN_COLUMNS = RUN_LINES + RUN_ROWS * 4;

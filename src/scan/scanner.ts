@@ -9,11 +9,11 @@ import type { Position } from '../model/position.ts';
 import { type Entry, type Fields, ROLES } from '../model/record.ts';
 import { abridge } from './abridge.ts';
 import { LazyEntry } from './lazy-entry.ts';
-import { type Host, Machine } from './machine.ts';
 import { type BlockReader, Parser } from './parser.ts';
-import { planShape } from './plan.ts';
 import { BY_YEARS, FOR_WHOLE } from './protocol.ts';
+import { planShape } from './shape-plan.ts';
 import { Subscriptions } from './subscriptions.ts';
+import { type Host, WasmScanner } from './wasm-scanner.ts';
 
 /** The first of some records that are alike, waiting for their count. */
 interface Group {
@@ -28,7 +28,7 @@ export function blockReader<State>(
   config: Config,
   collector: Collector<State, unknown>,
 ): BlockReader<State> {
-  const machine = Machine.take();
+  const machine = WasmScanner.take();
   return machine ? new Scanner(machine, file, config, collector) : new Parser(file, config, collector);
 }
 
@@ -42,7 +42,7 @@ export class Scanner<State> implements BlockReader<State>, Host {
   readonly #collector: Collector<State, unknown>;
   readonly #feed: Subscriptions;
   readonly #plain: Parser<State>;
-  readonly #machine: Machine;
+  readonly #machine: WasmScanner;
   readonly #groups = new Map<number, Group>();
   readonly #layouts = new Map<string, number>();
   /** By a shape's group. */
@@ -50,7 +50,7 @@ export class Scanner<State> implements BlockReader<State>, Host {
   /** The last record that was abridged, since one line may start several groups. */
   #last?: Omit<Group, 'visits'>;
 
-  constructor(machine: Machine, file: CorpusFile, config: Config, collector: Collector<State, unknown>) {
+  constructor(machine: WasmScanner, file: CorpusFile, config: Config, collector: Collector<State, unknown>) {
     this.#file = file.path;
     this.#config = config;
     this.#collector = collector;

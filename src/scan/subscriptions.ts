@@ -1,6 +1,6 @@
-import type { Feed, Sign, Visit } from '../model/feed.ts';
+import type { Feed, TextPattern, Visit } from '../model/feed.ts';
+import type { KeyBatch } from '../model/key-batch.ts';
 import type { Role } from '../model/record.ts';
-import type { Run } from '../model/run.ts';
 import { FOR_ADDRESS, FOR_HEADER, FOR_KEYS, FOR_WHOLE } from './protocol.ts';
 
 const LABELS: readonly Role[] = ['granularity', 'language'];
@@ -13,7 +13,7 @@ export class Subscriptions implements Feed {
   readonly groups: Record<'roles' | 'years' | 'shape', Visit[]> = { roles: [], years: [], shape: [] };
   /** Those that see single records, each with the scanner's bit for its reason. */
   readonly records: { reason: number; visit: Visit }[] = [];
-  readonly runs: ((run: Run) => void)[] = [];
+  readonly runs: ((run: KeyBatch) => void)[] = [];
 
   constructor(split: string | undefined) {
     this.split = split;
@@ -38,11 +38,11 @@ export class Subscriptions implements Feed {
     this.groups.shape.push(visit);
   }
 
-  withSign(sign: Sign, visit: Visit): void {
+  withPattern(sign: TextPattern, visit: Visit): void {
     this.records.push({ reason: sign === 'address' ? FOR_ADDRESS : FOR_HEADER, visit });
   }
 
-  keys(take: (run: Run) => void, visit: Visit): void {
+  keys(take: (run: KeyBatch) => void, visit: Visit): void {
     this.runs.push(take);
     this.records.push({ reason: FOR_KEYS, visit });
   }

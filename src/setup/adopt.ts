@@ -1,7 +1,7 @@
 import type { Figures } from '../model/figures.ts';
 import { lookUp } from '../model/lookup.ts';
-import { figureMatcher, type Match } from '../render/matching-figures.ts';
-import { type Typed, typedNumbers } from '../render/typed-numbers.ts';
+import { type Typed, typedNumbers } from '../render/typed-numbers/find.ts';
+import { figureMatcher, type Match } from '../render/typed-numbers/matching-figures.ts';
 
 export interface Adoption {
   answers: string;

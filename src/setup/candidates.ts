@@ -1,7 +1,8 @@
 import { knownSchema } from '../config/known-schemas.ts';
-import { plainName, roleByName, USUAL_NAMES } from '../config/usual-names.ts';
+import { roleByName, USUAL_NAMES } from '../config/usual-names.ts';
 import { defaultUrl, projectAt, projectKey } from '../model/project.ts';
 import type { Role } from '../model/record.ts';
+import { plainName } from '../model/record.ts';
 import { type SampledRecord, valuesByColumn } from './sample.ts';
 import { holdsCommits, holdsDates, holdsRepositoryUrls, mostly, wordsOf } from './value-kinds.ts';
 

@@ -17,11 +17,11 @@ const SPLIT = /(?<![a-z])(train|test|dev|validation|valid|val)(?![a-z])/i;
 /** Names of files that repeat the corpus's records, or must stay out of it. */
 const SET_APART = /(?<![a-z])(backup|bak|old|copy|orig|all|full|sample|subset|lite|private|held.?out)(?![a-z])/i;
 const EXTENSION = /\.\w+(\.(gz|gzip|zst|zstd))?$/i;
-const MOST_LEVELS = 4;
+const MAX_LEVELS = 4;
 
 /** What to write under `corpus`: the one set of files in a folder whose records look alike. */
 export async function findCorpus(root: string): Promise<Settings['corpus']> {
-  const paths = dataFiles(root, '.', MOST_LEVELS);
+  const paths = dataFiles(root, '.', MAX_LEVELS);
   if (paths.includes(DEFAULT_CORPUS)) return DEFAULT_CORPUS;
   const probes = await probeFiles(workTree(root), paths);
   const chosen = likelyData(probes);

@@ -1,13 +1,13 @@
 import { relative, resolve, sep } from 'node:path';
 import { CONFIG_FILE } from '../config/config.ts';
-import type { FiguresOptions } from '../model/api.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { DOCUMENTS } from '../model/plan.ts';
-import { figures } from '../pipeline/figures.ts';
 import { fileOwner } from '../plan/ownership.ts';
 import { Transaction } from '../plan/transaction.ts';
 import { freeName } from '../plan/write.ts';
-import { ANSWERS_FILE } from '../render/templates.ts';
+import { figures } from '../query/figures.ts';
+import { ANSWERS_FILE } from '../render/template/load.ts';
+import type { FiguresOptions } from '../report/api.ts';
 import { readText, type Source } from '../source/source.ts';
 import { workTree } from '../source/work-tree.ts';
 import { type Adoption, adopt } from './adopt.ts';

@@ -5,24 +5,20 @@ import { AmbiguousRole } from '../corpus/layout.ts';
 import { readRecordFields } from '../corpus/record-fields.ts';
 import { UnreadDate } from '../corpus/unread-date.ts';
 import { UnusableRole } from '../corpus/unusable-role.ts';
+import type { Dataset } from '../dataset/open.ts';
 import { readPolicy, refuseClaim } from '../licenses/policy.ts';
-import { type Collector, combine, counting, keySet } from '../model/collector.ts';
-import { DatasheetError } from '../model/failure.ts';
+import { computeFigures } from '../measure/compute-figures.ts';
+import { type Collector, combine, countingSteps, keySet } from '../model/collector.ts';
 import type { Figures } from '../model/figures.ts';
 import { distinct } from '../model/order.ts';
 import { showPlace } from '../model/position.ts';
 import type { OnProgress } from '../model/progress.ts';
 import { defaultUrl } from '../model/project.ts';
 import type { Role } from '../model/record.ts';
-import type { Dataset } from '../pipeline/dataset.ts';
-import { departuresFrom } from '../pipeline/departures.ts';
-import { openBases } from '../pipeline/history.ts';
-import { survey } from '../pipeline/survey.ts';
-import { authorMetadata } from '../promises/author-metadata.ts';
-import { disjointSplits } from '../promises/disjoint-splits.ts';
-import { doctests } from '../promises/doctests.ts';
 import { workTree } from '../source/work-tree.ts';
 import { idsRestart } from './file-roles.ts';
+import type { KeptPromises } from './offered-promises.ts';
+import { keptPromises, offeredChecks } from './offered-promises.ts';
 import { RoleChoices } from './role-choices.ts';
 import { sampleRecords } from './sample.ts';
 
@@ -44,12 +40,12 @@ export interface Inspection {
   /** The licences that the default allow-list refuses. */
   refused: string[];
   /** Whether the corpus keeps each promise that fits it. */
-  promises: Partial<Record<keyof Config['promises'], boolean>>;
+  promises: KeptPromises;
 }
 
 const projectsWithoutUrl: Collector<Set<string>, Set<string>> = {
   ...keySet(() => []),
-  ...counting(
+  ...countingSteps(
     (feed, visit) => feed.byRoles(['project', 'url'], visit),
     (projects, { role: { project, url } }) => {
       if (project !== undefined && (url ?? defaultUrl(project)) === undefined) projects.add(project);
@@ -64,34 +60,25 @@ export async function inspect(root: string, corpus: Settings['corpus'], onProgre
   const sample = await sampleRecords(source, files, base);
   const choices = new RoleChoices(sample, corpus);
   const collector = combine({
-    authors: authorMetadata,
-    doctests,
-    splits: disjointSplits(['project']),
+    promises: offeredChecks(),
     withoutUrl: projectsWithoutUrl,
   });
   const doubts: Inspection['doubts'] = [];
 
   for (;;) {
     const unread = Object.fromEntries(doubts.map(({ role }) => [role, false]));
-    // A survey keeps the order of dates that it finds, which must not outlast a column that is then rejected.
-    const config: Config = { ...base, dates: {}, roles: { ...choices.settings, ...unread } };
-    const dataset: Dataset = { source, config, onProgress, sets: [], isUnseen: false, files };
+    const config: Config = { ...base, roles: { ...choices.settings, ...unread } };
+    const dataset: Dataset = { root, source, config, onProgress, sets: [], isCorpusAbsent: false, files };
     try {
-      const { figures, coverage, extra } = await survey(dataset, { collector });
+      const computed = await computeFigures(dataset, { collector });
+      const { figures, coverage, extra } = computed;
       const roles = new Map(Array.from(coverage.roles, ([role, { columns }]) => [role, columns]));
       const [id, otherId] = roles.get('id') ?? [];
       if (figures.duplicates && id !== undefined && otherId === undefined && idsRestart(sample, id)) {
         choices.settings.id = { from: ['$file', id] };
         continue;
       }
-      const promises = {
-        unique: figures.duplicates === null ? undefined : figures.duplicates === 0,
-        appendOnly: await isAppendOnly(root, dataset),
-        noAuthorMetadata: extra.authors.length === 0,
-        noDoctests: roles.has('spec') ? extra.doctests.length === 0 : undefined,
-        disjointSplits:
-          roles.has('project') && (figures.bySplit?.length ?? 0) > 1 ? extra.splits.length === 0 : undefined,
-      };
+      const promises = await keptPromises(computed, extra.promises);
       const policy = readPolicy(config);
       const refused = (figures.byLicense ?? []).map(({ value }) => value).filter((claim) => refuseClaim(claim, policy));
       const alternatives = new Map(Array.from(choices.columns, ([role, columns]) => [role, columns.slice(1)]));
@@ -105,17 +92,5 @@ export async function inspect(root: string, corpus: Settings['corpus'], onProgre
       else if (error instanceof UnreadDate) doubts.push(error);
       else throw error;
     }
-  }
-}
-
-/** Whether neither the last commit nor the work tree has changed a record. Nothing where there is no history to ask. */
-async function isAppendOnly(root: string, dataset: Dataset): Promise<boolean | undefined> {
-  try {
-    const bases = await openBases(root, { ci: {} });
-    for (const base of bases ?? []) if ((await departuresFrom(base, dataset, [])).length > 0) return false;
-    return bases && true;
-  } catch (error) {
-    if (error instanceof DatasheetError) return undefined;
-    throw error;
   }
 }

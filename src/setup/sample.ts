@@ -15,22 +15,22 @@ export interface SampledRecord {
   objects: string[];
 }
 
-const MOST_RECORDS = 5000;
+const MAX_RECORDS = 5000;
 const LEAST_PER_FILE = 20;
-const MOST_LEVELS = 3;
-const MOST_COLUMNS = 500;
+const MAX_LEVELS = 3;
+const MAX_COLUMNS = 500;
 /** No id, URL or date is longer. */
-const MOST_CHARACTERS = 300;
+const MAX_CHARACTERS = 300;
 
 /** The first records of every file. What they suggest is then checked against the whole corpus. */
 export async function sampleRecords(source: Source, files: CorpusFile[], config: Config): Promise<SampledRecord[]> {
-  const perFile = Math.max(LEAST_PER_FILE, Math.ceil(MOST_RECORDS / files.length));
+  const perFile = Math.max(LEAST_PER_FILE, Math.ceil(MAX_RECORDS / files.length));
   const sample: SampledRecord[] = [];
   for (const { path: file } of files) {
     const end = sample.length + perFile;
     for await (const { fields } of eachPiece(await openCorpusFile(source, file, config))) {
       if (!fields) continue;
-      const values = new Map(flatten(fields, '', MOST_LEVELS).slice(0, MOST_COLUMNS));
+      const values = new Map(flatten(fields, '', MAX_LEVELS).slice(0, MAX_COLUMNS));
       const objects = Object.keys(fields).filter((name) => isFields(fields[name]));
       if (sample.push({ file, digest: valueDigest(fields), values, objects }) === end) break;
     }
@@ -51,6 +51,6 @@ function flatten(fields: Fields, prefix: string, levels: number): [string, strin
     if (isFields(value)) return levels > 1 ? flatten(value, `${prefix}${name}.`, levels - 1) : [];
     const text = typeof value === 'object' ? '' : String(value).trim();
     // A copy, since a slice would keep all of a long text in memory.
-    return text === '' || text === 'NA' ? [] : [[prefix + name, structuredClone(text.slice(0, MOST_CHARACTERS))]];
+    return text === '' || text === 'NA' ? [] : [[prefix + name, structuredClone(text.slice(0, MAX_CHARACTERS))]];
   });
 }

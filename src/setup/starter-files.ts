@@ -3,16 +3,9 @@ import { DEFAULT_ALLOW, type RoleSetting } from '../config/schema.ts';
 import { listed, printable, quoted } from '../model/phrases.ts';
 import { QUESTIONS } from '../model/questions.ts';
 import { ROLES } from '../model/record.ts';
+import { ALL_PROMISES } from '../promises/table.ts';
 import type { Inspection } from './inspect.ts';
 import { MAIN_ROLES } from './role-choices.ts';
-
-const MEANINGS: Record<string, string> = {
-  unique: 'no two records share an id or a fingerprint',
-  appendOnly: 'a committed record changes only with an erratum',
-  noAuthorMetadata: "no field for an author's name, address or login",
-  noDoctests: 'no doctest in a spec',
-  disjointSplits: 'no project in two splits',
-};
 
 const yaml = (value: unknown): string => stringify(value, { lineWidth: 0 }).trimEnd();
 const scalar = (value: string): string => (/^[\w$./-]+$/.test(value) ? yaml(value) : JSON.stringify(value));
@@ -101,11 +94,12 @@ function licenseLines({ roles, refused, withoutUrl }: Inspection): string[] {
 }
 
 function promiseLines({ promises }: Inspection): string[] {
-  const lines = Object.entries(promises).flatMap(([name, isKept]) => {
-    const value = name === 'disjointSplits' && isKept ? 'project' : isKept;
-    return isKept === undefined
-      ? []
-      : `  ${name}: ${value} # ${isKept ? '' : 'not true of this corpus: '}${MEANINGS[name]}`;
+  const lines = ALL_PROMISES.flatMap(({ name, offer }) => {
+    const isKept = promises[name];
+    if (isKept === undefined || !offer) return [];
+    return isKept
+      ? `  ${name}: ${offer.value} # ${offer.comment}`
+      : `  ${name}: false # not true of this corpus: ${offer.comment}`;
   });
   return ['# The datasheet prints a promise only while it is on, and so checked.', 'promises:', ...lines];
 }

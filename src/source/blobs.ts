@@ -23,7 +23,10 @@ export async function startsWithBlob(chunks: AsyncIterable<Uint8Array>, id: stri
 }
 
 /** A way to read a blob from a file on the disk, if that file hashes to it. */
-export async function twinOnDisk(file: string, blob: BlobId): Promise<(() => AsyncIterable<Uint8Array>) | undefined> {
+export async function sameFileOnDisk(
+  file: string,
+  blob: BlobId,
+): Promise<(() => AsyncIterable<Uint8Array>) | undefined> {
   const before = stampOf(file);
   if (!before || before.size !== (await blob.size())) return undefined;
   if (!(await startsWithBlob(fileChunks(file), blob.id, before.size))) return undefined;

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { DatasheetError } from '../model/failure.ts';
-import { complaint, tryGit } from './git.ts';
+import { gitErrorLine, tryGit } from './git.ts';
 
 /** The user's git repository, and where the dataset is in it. */
 export interface Checkout {
@@ -18,7 +18,7 @@ export async function findCheckout(cwd: string): Promise<Checkout | undefined> {
     cwd,
   });
   if (!ok && /not a git repository/i.test(stderr)) return undefined;
-  if (!ok) throw new DatasheetError('system', `git cannot use this repository: ${complaint(stderr)}`);
+  if (!ok) throw new DatasheetError('system', `git cannot use this repository: ${gitErrorLine(stderr)}`);
   const [top = '', prefix = '', commonDir = ''] = stdout.toString().split('\n');
   return { top, prefix, commonDir: resolve(top, prefix, commonDir) };
 }

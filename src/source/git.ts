@@ -7,7 +7,7 @@ export interface GitOptions {
   /** `undefined` unsets a variable. */
   env?: Record<string, string | undefined>;
   /** Stop git when it has printed no progress for this many seconds. */
-  patience?: number;
+  stallSeconds?: number;
 }
 
 export interface GitResult {
@@ -34,7 +34,7 @@ const BASE_ENV = {
 };
 
 /** Runs git to its end. A failure is the caller's to interpret. */
-export async function tryGit(args: string[], { cwd, input = '', env, patience }: GitOptions): Promise<GitResult> {
+export async function tryGit(args: string[], { cwd, input = '', env, stallSeconds }: GitOptions): Promise<GitResult> {
   const child = execa('git', args, {
     cwd,
     input,
@@ -52,20 +52,20 @@ export async function tryGit(args: string[], { cwd, input = '', env, patience }:
     child.stdout.destroy();
     child.stderr.destroy();
   };
-  const watchdog = patience === undefined ? undefined : setTimeout(giveUp, patience * 1000);
+  const watchdog = stallSeconds === undefined ? undefined : setTimeout(giveUp, stallSeconds * 1000);
   if (watchdog) child.stderr.on('data', () => watchdog.refresh());
   const { failed, code, stdout, stderr, shortMessage } = await child;
   clearTimeout(watchdog);
 
   if (code === 'ENOENT') throw new DatasheetError('system', 'git was not found. Install it, and put it on PATH.');
-  const said = stalled ? `fatal: no answer for ${patience} s` : Buffer.from(stderr ?? []).toString();
+  const said = stalled ? `fatal: no answer for ${stallSeconds} s` : Buffer.from(stderr ?? []).toString();
   return { ok: !failed, stdout: Buffer.from(stdout ?? []), stderr: said || (shortMessage ?? '') };
 }
 
 /** Runs a git command that has no reason to fail, and gives its output. */
 export async function git(args: string[], options: GitOptions): Promise<Buffer> {
   const { ok, stdout, stderr } = await tryGit(args, options);
-  if (!ok) throw new DatasheetError('system', `git failed: ${complaint(stderr)}`);
+  if (!ok) throw new DatasheetError('system', `git failed: ${gitErrorLine(stderr)}`);
   return stdout;
 }
 
@@ -75,14 +75,14 @@ export async function* streamGit(args: string[], cwd: string): AsyncIterable<Uin
   try {
     yield* child.stdout;
     const { failed, stderr } = await child;
-    if (failed) throw new DatasheetError('system', `git failed: ${complaint(stderr)}`);
+    if (failed) throw new DatasheetError('system', `git failed: ${gitErrorLine(stderr)}`);
   } finally {
     child.kill();
   }
 }
 
 /** The line of git's chatter that says what went wrong. */
-export function complaint(stderr: string): string {
+export function gitErrorLine(stderr: string): string {
   const lines = stderr.trim().split(/[\r\n]+/);
   return (lines.find((line) => /^(fatal|error):/.test(line)) ?? lines.at(-1) ?? '').replace(/^(fatal|error): /, '');
 }

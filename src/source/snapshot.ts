@@ -1,6 +1,6 @@
 import { join, posix } from 'node:path';
 import { isWithin } from '../model/plan.ts';
-import { type BlobId, twinOnDisk } from './blobs.ts';
+import { type BlobId, sameFileOnDisk } from './blobs.ts';
 import type { Checkout } from './checkout.ts';
 import { git, streamGit } from './git.ts';
 import { lfsPointer, openLfsContent } from './lfs.ts';
@@ -12,7 +12,7 @@ interface Blob {
   isLink: boolean;
 }
 
-const MOST_LINKS = 8;
+const MAX_LINKS = 8;
 
 /** What the next commit would hold. In a hook, git's own `GIT_INDEX_FILE` says which index that is. */
 export async function gitIndex(checkout: Checkout): Promise<Source> {
@@ -41,17 +41,17 @@ function snapshot(name: string, checkout: Checkout, blobs: Map<string, Blob>, ma
   const object = batched((ids) => readObjects(ids, { cwd: top }));
   const sizeOf = batched((ids) => objectSizes(ids, { cwd: top }));
   const blobOf = (id: string): BlobId => ({ id, size: () => sizeOf(id) });
-  const twins = new Map<string, ReturnType<typeof twinOnDisk>>();
+  const twins = new Map<string, ReturnType<typeof sameFileOnDisk>>();
 
   async function locate(path: string, links = 0): Promise<{ id: string; path: string } | undefined> {
     const blob = blobs.get(path);
     if (!blob?.isLink) return blob && { id: blob.id, path };
     const target = (await object(blob.id))?.content.toString();
-    return target && links < MOST_LINKS ? locate(posix.join(posix.dirname(path), target), links + 1) : undefined;
+    return target && links < MAX_LINKS ? locate(posix.join(posix.dirname(path), target), links + 1) : undefined;
   }
 
   async function* stream(id: string, path: string): AsyncIterable<Uint8Array> {
-    if (mayBeOnDisk && !twins.has(path)) twins.set(path, twinOnDisk(join(top, path), blobOf(id)));
+    if (mayBeOnDisk && !twins.has(path)) twins.set(path, sameFileOnDisk(join(top, path), blobOf(id)));
     const twin = await twins.get(path);
     let isFirst = true;
     for await (const chunk of twin?.() ?? streamGit(['cat-file', 'blob', id], top)) {

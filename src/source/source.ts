@@ -1,4 +1,4 @@
-import { decode, skim, withLf } from '../model/text.ts';
+import { decode, decodeLeniently, withLf } from '../model/text.ts';
 import type { BlobId } from './blobs.ts';
 
 /**
@@ -32,6 +32,6 @@ export async function readText(source: Source, file: string): Promise<string | u
 }
 
 /** A file to search, whatever its bytes. One that is not there is empty. */
-export async function skimFile(source: Source, file: string): Promise<string> {
-  return skim((await source.read(file)) ?? new Uint8Array());
+export async function readLeniently(source: Source, file: string): Promise<string> {
+  return decodeLeniently((await source.read(file)) ?? new Uint8Array());
 }

@@ -1,15 +1,15 @@
+import { keyOf } from '../cache/value-cache.ts';
 import type { Config } from '../config/config.ts';
 import type { CorpusFile } from '../corpus/files.ts';
 import type { Collector } from '../model/collector.ts';
-import { keyOf } from '../source/cache.ts';
 
 /** A collector as plain data: all that another thread or machine needs to make the same one. */
 export interface Job {
   settings: Omit<Config, 'placeOf'>;
-  recipe: unknown;
+  spec: unknown;
 }
 
-export type Cook = (recipe: never, config: Config) => Promise<Collector<unknown, unknown>>;
+export type CollectorFactory = (spec: never, config: Config) => Promise<Collector<unknown, unknown>>;
 
 /** One file's records, as a collector's state. */
 export interface FileTally<State = unknown> {
@@ -18,25 +18,25 @@ export interface FileTally<State = unknown> {
 }
 
 /** What came of a file that was tallied elsewhere. A fault is only its message: the file is read again here to report it. */
-export type Delivery = { file: CorpusFile } & ({ tally: FileTally } | { fault: string });
+export type FileResult = { file: CorpusFile } & ({ tally: FileTally } | { fault: string });
 
 /** Tallies whole files of a folder somewhere else, in any order. */
-export type Cluster = (job: Job, root: string, files: CorpusFile[]) => AsyncIterable<Delivery>;
+export type Cluster = (job: Job, root: string, files: CorpusFile[]) => AsyncIterable<FileResult>;
 
-export function jobOf({ placeOf: _, ...settings }: Config, recipe: unknown): Job {
-  return { settings, recipe };
+export function jobOf({ placeOf: _, ...settings }: Config, spec: unknown): Job {
+  return { settings, spec };
 }
 
 export async function openJob(
-  { settings, recipe }: Job,
-  cook: Cook,
+  { settings, spec }: Job,
+  makeCollector: CollectorFactory,
 ): Promise<{ config: Config; collector: Collector<unknown, unknown> }> {
   const config = { ...settings, placeOf: () => ({}) };
-  return { config, collector: await cook(recipe as never, config) };
+  return { config, collector: await makeCollector(spec as never, config) };
 }
 
 /** Leaves out the settings that no collector reads, so that rewording the datasheet keeps the cache. A new one counts. */
-export function jobKey({ settings, recipe }: Job): string {
+export function jobKey({ settings, spec }: Job): string {
   const { dataset, fields, labels, omit, claims, outputs, embed, removed, licenses, ...read } = settings;
-  return keyOf([read, licenses.texts, recipe]);
+  return keyOf([read, licenses.texts, spec]);
 }

@@ -1,21 +1,21 @@
+import type { ValueCache } from '../cache/value-cache.ts';
 import type { Config } from '../config/config.ts';
 import type { Collector } from '../model/collector.ts';
 import type { Entry, Role } from '../model/record.ts';
-import type { Cache } from '../source/cache.ts';
 import type { Source } from '../source/source.ts';
-import type { Crew } from './crew.ts';
+import type { WorkerPool } from './worker-pool.ts';
 
 /** One collector, and the means to run it over a file. */
-export interface Pass<State> {
+export interface TallyPass<State> {
   source: Source;
   config: Config;
   collector: Collector<State, unknown>;
   roles?: readonly Role[];
-  without?: (entry: Entry) => boolean;
+  skip?: (entry: Entry) => boolean;
   /** Parse every record, as for formats other than JSON Lines. */
   isPlain?: boolean;
-  crew?: Crew;
+  pool?: WorkerPool;
   /** With the key of the collector's job. */
-  cached?: { cache: Cache; key: string };
+  cached?: { cache: ValueCache; key: string };
   onBytes?(count: number): void;
 }

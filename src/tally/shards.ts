@@ -1,26 +1,26 @@
 import type { CorpusFile } from '../corpus/files.ts';
 import { sizeOnDisk } from '../source/work-tree.ts';
-import { deliver } from './file.ts';
-import { Hand } from './hand.ts';
-import type { Delivery, Job } from './job.ts';
-import type { Pass } from './pass.ts';
+import { tryTallyFile } from './file.ts';
+import type { FileResult, Job } from './job.ts';
+import type { TallyPass } from './pass.ts';
+import { PoolWorker } from './pool-worker.ts';
 
 /** Gives whole files to threads, this one among them. That suits every format, and spreads the hashing too. */
 export async function* shareFiles(
-  pass: Pass<unknown>,
+  pass: TallyPass<unknown>,
   job: Job,
   files: CorpusFile[],
   threads: number,
-): AsyncIterable<Delivery> {
+): AsyncIterable<FileResult> {
   const [root, cacheKey] = [pass.source.pathOnDisk?.('.') ?? '', pass.cached?.key];
-  const hands = files.slice(1, threads + 1).map(() => new Hand(job));
+  const hands = files.slice(1, threads + 1).map(() => new PoolWorker(job));
   const waiting = files.toReversed();
-  const running = new Map<Hand | undefined, Promise<[Hand | undefined, Delivery]>>();
+  const running = new Map<PoolWorker | undefined, Promise<[PoolWorker | undefined, FileResult]>>();
 
-  const startOn = (hand: Hand | undefined): void => {
+  const startOn = (hand: PoolWorker | undefined): void => {
     const file = waiting.pop();
     if (!file) return void running.delete(hand);
-    const work = hand ? hand.ask<Delivery>({ kind: 'file', file, root, cacheKey }) : deliver(pass, file);
+    const work = hand ? hand.ask<FileResult>({ kind: 'file', file, root, cacheKey }) : tryTallyFile(pass, file);
     running.set(
       hand,
       work.then((delivery) => [hand, delivery]),
@@ -36,6 +36,6 @@ export async function* shareFiles(
       yield delivery;
     }
   } finally {
-    for (const hand of hands) hand.dismiss();
+    for (const hand of hands) hand.terminate();
   }
 }

@@ -1,11 +1,12 @@
 // Both ends of what `spark/driver.py` carries. It is private: each end refuses another build of the tool.
+
+import { decodeValue, encodeValue } from '../cache/serialize.ts';
 import type { CorpusFile } from '../corpus/files.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { buildId } from '../source/package-root.ts';
-import { decodeValue, encodeValue } from '../source/serial.ts';
 import { sizeOnDisk, workTree } from '../source/work-tree.ts';
-import { deliver } from './file.ts';
-import { type Cluster, type Cook, type Delivery, type Job, openJob } from './job.ts';
+import { tryTallyFile } from './file.ts';
+import { type Cluster, type CollectorFactory, type FileResult, type Job, openJob } from './job.ts';
 
 export type Lines = AsyncIterator<string>;
 
@@ -29,18 +30,18 @@ export function sparkCluster(ask: (line: string) => void, replies: Lines): Clust
       (file): Task => ({ build: buildId(), root, file, size: sizeOnDisk(workTree(root), file.path) }),
     );
     ask(JSON.stringify({ job: [...toLines(job)], tasks: tasks.map((task) => JSON.stringify(task)) }));
-    for (const _ of files) yield (await fromLines(replies)) as Delivery;
+    for (const _ of files) yield (await fromLines(replies)) as FileResult;
   };
 }
 
 /** An executor's part: a task and its job come in, and that file's tally goes out. */
-export async function* tallyTask(input: Lines, cook: Cook): AsyncIterable<string> {
+export async function* tallyTask(input: Lines, makeCollector: CollectorFactory): AsyncIterable<string> {
   const { build, root, file, size }: Task = JSON.parse((await input.next()).value);
   if (build !== buildId()) throw new Error(`This executor has the build ${buildId()}, and the driver has ${build}.`);
-  const { config, collector } = await openJob((await fromLines(input)) as Job, cook);
-  const delivery: Delivery =
+  const { config, collector } = await openJob((await fromLines(input)) as Job, makeCollector);
+  const delivery: FileResult =
     sizeOnDisk(workTree(root), file.path) === size
-      ? await deliver({ source: workTree(root), config, collector }, file)
+      ? await tryTallyFile({ source: workTree(root), config, collector }, file)
       : {
           file,
           fault: `the executor has no such file in ${root}, or one of another size. Mount the same folder there.`,

@@ -1,16 +1,19 @@
 import pRetry from 'p-retry';
-import { complaint, tryGit } from '../source/git.ts';
-import { UPSTREAM_ENV, UpstreamFault } from './repository.ts';
+import { gitErrorLine, tryGit } from '../source/git.ts';
+import { UPSTREAM_ENV, UpstreamError } from './repository.ts';
 
 export interface Remote {
   url: string;
   /** Seconds of silence that make a stall. */
   timeout: number;
+  /** The wait before the first retry. Each later one waits twice as long. */
+  retryDelayMs?: number;
   /** The repository that is fetched into has earlier history, which the server should be told of. */
   hasHistory?: boolean;
 }
 
 const RETRIES = 3;
+const RETRY_DELAY_MS = 500;
 const NEVER_ASK = { GIT_ASKPASS: '', GCM_INTERACTIVE: 'never' };
 
 /** Fetches into a scratch repository, and gives what git said. A passing fault is tried again first. */
@@ -41,7 +44,7 @@ export function fetchInto(gitDir: string, remote: Remote, flags: string[], wants
   const options = {
     input: `${wants.join('\n')}\n`,
     env: { ...UPSTREAM_ENV, ...NEVER_ASK },
-    patience: remote.timeout * 2,
+    stallSeconds: remote.timeout * 2,
   };
 
   return pRetry(
@@ -52,14 +55,14 @@ export function fetchInto(gitDir: string, remote: Remote, flags: string[], wants
     },
     {
       retries: RETRIES,
-      minTimeout: 500,
-      shouldRetry: ({ error }) => error instanceof UpstreamFault && error.kind === 'passing',
+      minTimeout: remote.retryDelayMs ?? RETRY_DELAY_MS,
+      shouldRetry: ({ error }) => error instanceof UpstreamError && error.kind === 'transient',
     },
   );
 }
 
 /** The server does not have this object. Nothing else of the batch arrived. */
-export class UnknownObject extends UpstreamFault {
+export class UnknownObject extends UpstreamError {
   readonly id: string;
 
   constructor(id: string) {
@@ -69,31 +72,31 @@ export class UnknownObject extends UpstreamFault {
 }
 
 /** Whatever is not known to be final counts as passing: a network fault must never withhold a record. */
-function classify(stderr: string): UpstreamFault {
+function classify(stderr: string): UpstreamError {
   const unknown = /(?:not our ref|couldn't find remote ref) (\S+)/.exec(stderr)?.[1];
   if (unknown) return new UnknownObject(unknown);
   if (/^fatal: repository '.*' not found$|^(remote|ERROR): Repository not found/m.test(stderr)) {
-    return new UpstreamFault('missing', 'the repository was not found');
+    return new UpstreamError('missing', 'the repository was not found');
   }
   if (
     /unadvertised object|does not support (shallow|filter)|filtering capability not negotiated|filter .* not supported/.test(
       stderr,
     )
   ) {
-    return new UpstreamFault('unsupported', complaint(stderr));
+    return new UpstreamError('unsupported', gitErrorLine(stderr));
   }
   if (
     /could not read (Username|Password)|Authentication failed|Permission denied \(|(error:|HTTP) 401\b/.test(stderr)
   ) {
-    return new UpstreamFault(
+    return new UpstreamError(
       'unreachable',
       'the server asks for a login, as it does for a private or deleted repository',
     );
   }
   const status = /(?:returned error:|HTTP) (403|410|451)\b/.exec(stderr)?.[1];
-  if (status) return new UpstreamFault('unreachable', `the server refuses with HTTP ${status}`);
+  if (status) return new UpstreamError('unreachable', `the server refuses with HTTP ${status}`);
   if (/does not appear to be a git repository|not valid: is this a git repository/.test(stderr)) {
-    return new UpstreamFault('unreachable', 'its URL is not that of a git repository');
+    return new UpstreamError('unreachable', 'its URL is not that of a git repository');
   }
-  return new UpstreamFault('passing', complaint(stderr));
+  return new UpstreamError('transient', gitErrorLine(stderr));
 }

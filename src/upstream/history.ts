@@ -1,11 +1,11 @@
 import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import envPaths from 'env-paths';
+import { cacheFolder } from '../cache/folders.ts';
 import { sha256 } from '../model/digest.ts';
-import { complaint, type GitOptions, git, tryGit } from '../source/git.ts';
+import { type GitOptions, git, gitErrorLine, tryGit } from '../source/git.ts';
 import { batched, readObjects } from '../source/objects.ts';
 import { fetchInto, type Remote, UnknownObject } from './fetch.ts';
-import { UPSTREAM_ENV, UpstreamFault } from './repository.ts';
+import { UPSTREAM_ENV, UpstreamError } from './repository.ts';
 
 export interface Commit {
   id: string;
@@ -31,13 +31,9 @@ export class History {
 
   /** Brings the user's cached clone up to date, or with no remote takes it as it is. A rerun fetches only what is new. */
   static async cached(url: string, commits: string[], remote?: Remote): Promise<History> {
-    const gitDir = join(
-      envPaths('corpus-datasheet', { suffix: '' }).cache,
-      'history',
-      `${sha256(url).slice(0, 32)}.git`,
-    );
+    const gitDir = join(cacheFolder('clones'), `${sha256(url).slice(0, 32)}.git`);
     if (!remote && !existsSync(gitDir))
-      throw new UpstreamFault('passing', 'it is not in the cache, and this run is offline');
+      throw new UpstreamError('transient', 'it is not in the cache, and this run is offline');
     if (!remote) return new History(gitDir, CACHED_HEAD);
     mkdirSync(gitDir, { recursive: true });
     await git(['init', '--quiet', '--bare', '--template=', gitDir], { env: UPSTREAM_ENV });
@@ -52,7 +48,7 @@ export class History {
     const known = await Promise.all(commits.map((id) => fetched.commit(id)));
     for (const id of commits.filter((each, index) => !known[index] && each.length >= 40)) {
       await fetchInto(gitDir, negotiating, [], [`${id}:refs/upstream/${id}`]).catch((error) => {
-        if (!(error instanceof UnknownObject || (error instanceof UpstreamFault && error.kind === 'unsupported')))
+        if (!(error instanceof UnknownObject || (error instanceof UpstreamError && error.kind === 'unsupported')))
           throw error;
       });
     }
@@ -91,7 +87,7 @@ export class History {
       ...options,
       env: { ...UPSTREAM_ENV, ...options.env },
     });
-    if (!ok) throw new UpstreamFault('passing', `its history cannot be read: ${complaint(stderr)}`);
+    if (!ok) throw new UpstreamError('transient', `its history cannot be read: ${gitErrorLine(stderr)}`);
     return stdout.toString().split('\0').filter(Boolean);
   }
 }

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { localStore } from './local-store.ts';
-import { type ObjectStore, UpstreamFault } from './repository.ts';
+import { type ObjectStore, UpstreamError } from './repository.ts';
 
 export function openMirror(mirror: string, project: string): ObjectStore {
   return localStore(findMirror(mirror, project), 'the mirror');
@@ -17,7 +17,7 @@ export function findMirror(mirror: string, project: string): string {
       if (gitDir) return gitDir;
     }
   }
-  throw new UpstreamFault('unreachable', 'the mirror has no such repository');
+  throw new UpstreamError('unreachable', 'the mirror has no such repository');
 }
 
 /** Project names differ in letter case between records, so folders are matched in any. */

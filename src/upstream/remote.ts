@@ -5,7 +5,7 @@ import { git } from '../source/git.ts';
 import { batched } from '../source/objects.ts';
 import { fetchInto, type Remote, UnknownObject } from './fetch.ts';
 import { localStore } from './local-store.ts';
-import { type ObjectStore, UPSTREAM_ENV, UpstreamFault } from './repository.ts';
+import { type ObjectStore, UPSTREAM_ENV, UpstreamError } from './repository.ts';
 
 type Job<Result> = (store: ObjectStore) => Promise<Result>;
 
@@ -26,7 +26,7 @@ export async function withRemote<Result>(remote: Remote, commits: string[], job:
     try {
       return await inScratch(commits, async (gitDir) => job(await partialStore(gitDir, remote, commits)));
     } catch (error) {
-      if (!(error instanceof UpstreamFault && error.kind === 'unsupported')) throw error;
+      if (!(error instanceof UpstreamError && error.kind === 'unsupported')) throw error;
     }
   }
   return inScratch(commits, async (gitDir) => {
@@ -57,7 +57,7 @@ async function partialStore(gitDir: string, remote: Remote, commits: string[]): 
     lastFetch = lastFetch.then(() => fetchInto(gitDir, remote, ['--filter=blob:none'], ids));
     await lastFetch.catch((error) => {
       throw error instanceof UnknownObject
-        ? new UpstreamFault('unsupported', 'the server does not send single files')
+        ? new UpstreamError('unsupported', 'the server does not send single files')
         : error;
     });
     return ids;

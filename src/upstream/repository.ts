@@ -2,10 +2,10 @@ import { posix } from 'node:path';
 import type { GitObject } from '../source/objects.ts';
 
 /** Why something could not be had from upstream. A `passing` fault is the network's, and says nothing of a record. */
-export class UpstreamFault extends Error {
-  readonly kind: 'missing' | 'unreachable' | 'passing' | 'unsupported';
+export class UpstreamError extends Error {
+  readonly kind: 'missing' | 'unreachable' | 'transient' | 'unsupported';
 
-  constructor(kind: UpstreamFault['kind'], reason: string) {
+  constructor(kind: UpstreamError['kind'], reason: string) {
     super(reason);
     this.kind = kind;
   }
@@ -25,7 +25,7 @@ export interface TreeEntry {
 }
 
 const KINDS: Record<string, TreeEntry['kind']> = { 40000: 'folder', 120000: 'link', 160000: 'submodule' };
-const MOST_LINKS = 8;
+const MAX_LINKS = 8;
 
 /** Nothing of the user's own repository may reach a command for someone else's. */
 export const UPSTREAM_ENV = {
@@ -62,7 +62,7 @@ export class Revision {
       const entry = entries.find((candidate) => posix.basename(candidate.path) === name);
       if (entry?.kind === 'link') {
         const target = (await this.read(entry)).toString();
-        if (links === MOST_LINKS || posix.isAbsolute(target)) return undefined;
+        if (links === MAX_LINKS || posix.isAbsolute(target)) return undefined;
         return this.find(posix.join(posix.dirname(entry.path), target, ...parts.slice(depth + 1)), links + 1);
       }
       if (depth === parts.length - 1) return entry;

@@ -1,17 +1,17 @@
 import type { Config } from '../config/config.ts';
 import { quoted } from '../model/phrases.ts';
 import { defaultUrl } from '../model/project.ts';
-import { UpstreamFault } from './repository.ts';
+import { UpstreamError } from './repository.ts';
 
 /** A record chooses where git goes, so only the kinds of URL that the maintainer allows get that far. */
 export function fetchUrl(
   { project, url = defaultUrl(project) }: { project: string; url?: string },
   { licenses }: Config,
 ): string {
-  if (url === undefined) throw new UpstreamFault('unreachable', 'no record gives its URL');
+  if (url === undefined) throw new UpstreamError('unreachable', 'no record gives its URL');
   const protocol = /^git@[\w.][\w.-]*:/.test(url) ? 'ssh' : /^([a-z]+):\/\/(?!-)\P{Cc}*$/u.exec(url)?.[1];
   if (licenses.protocols.some((allowed) => allowed === protocol)) return url;
-  throw new UpstreamFault(
+  throw new UpstreamError(
     'unreachable',
     `its URL ${quoted(url)} is not of a kind in \`licenses.protocols\` (${licenses.protocols.join(', ')})`,
   );

@@ -12,7 +12,7 @@ export class Folder {
   root: string;
   env = {};
   /** How to tally, where a test chooses. */
-  means;
+  tallyOptions;
 
   constructor(files = {}, root = mkdtempSync(join(process.env.TEST_HOME, 'folder-'))) {
     this.root = root;
@@ -90,7 +90,8 @@ export class Folder {
     const exit = await run(args, {
       cwd: this.root,
       env: this.env,
-      means: this.means,
+      tallyOptions: this.tallyOptions,
+      retryDelayMs: 1,
       stdout: stream('stdout'),
       stderr: stream('stderr'),
     });

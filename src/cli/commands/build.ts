@@ -1,6 +1,6 @@
-import type { BuildOptions, CheckOptions } from '../../model/api.ts';
 import { DatasheetError } from '../../model/failure.ts';
 import { didYouMean, quoted } from '../../model/phrases.ts';
+import type { BuildOptions, CheckOptions } from '../../report/api.ts';
 import { type AddCommand, examples } from '../command.ts';
 import { buildSummary } from '../summaries.ts';
 import { runCheck } from './check.ts';
@@ -29,7 +29,7 @@ export const addBuild: AddCommand = (program, act) => {
         if (options.check) return runCheck(options);
         if (options.staged)
           throw new DatasheetError('bad-usage', 'A build reads the work tree. Use --staged with `datasheet check`.');
-        const report = await (await import('../../pipeline/rebuild.ts')).rebuild(options);
+        const report = await (await import('../../build/build.ts')).runBuild(options);
         return { ...report, summary: buildSummary(report) };
       }),
     );

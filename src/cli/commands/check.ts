@@ -1,5 +1,5 @@
-import type { CheckOptions } from '../../model/api.ts';
 import { counted, headline } from '../../model/phrases.ts';
+import type { CheckOptions } from '../../report/api.ts';
 import { type AddCommand, examples } from '../command.ts';
 import type { Outcome } from '../outcome.ts';
 import { problemCount } from '../summaries.ts';
@@ -15,7 +15,7 @@ export const addCheck: AddCommand = (program, act) => {
 };
 
 export async function runCheck(options: CheckOptions): Promise<Outcome> {
-  const report = await (await import('../../pipeline/check.ts')).check(options);
+  const report = await (await import('../../check/check.ts')).check(options);
   return {
     ...report,
     summary: [

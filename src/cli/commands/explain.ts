@@ -14,7 +14,7 @@ export const addExplain: AddCommand = (program, act) => {
     )
     .action(
       act(async (options, [name = '']) => {
-        const explanation = await (await import('../../pipeline/explain.ts')).explain(name, options);
+        const explanation = await (await import('../../query/explain.ts')).explain(name, options);
         const { figure, value, definition, records } = explanation;
         const behind = records.map(
           (record) =>

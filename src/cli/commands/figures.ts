@@ -8,7 +8,7 @@ export const addFigures: AddCommand = (program, act) => {
     .addHelpText('after', examples('datasheet figures', 'datasheet figures --json | jq .byLicense'))
     .action(
       act(async (options) => {
-        const figures = await (await import('../../pipeline/figures.ts')).figures(options);
+        const figures = await (await import('../../query/figures.ts')).figures(options);
         return { ok: true, json: figures, summary: figureLines(figures) };
       }),
     );

@@ -3,6 +3,6 @@ import type { Change } from '../../model/figures.ts';
 
 /** The figures that moved, for the summary page of a GitHub Actions job. */
 export async function reportJobSummary(changes: Change[], file: string): Promise<void> {
-  const { movedFigures } = await import('../../render/release-notes.ts');
+  const { movedFigures } = await import('../../query/release-notes.ts');
   appendFileSync(file, `${movedFigures(changes)}\n`);
 }

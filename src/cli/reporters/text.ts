@@ -1,13 +1,13 @@
 import type { Change } from '../../model/figures.ts';
-import type { DiffLine } from '../../model/finding.ts';
 import { groupBy } from '../../model/order.ts';
 import { counted, printable } from '../../model/phrases.ts';
 import { showPlace } from '../../model/position.ts';
+import type { DiffLine } from '../../report/finding.ts';
 import type { Outcome, Problem } from '../outcome.ts';
 import { type Colors, colorsFor, type Terminal, writeLines } from '../terminal.ts';
 
-const MOST_OF_A_CODE = 25;
-const MOST_CHANGES = 60;
+const MAX_OF_A_CODE = 25;
+const MAX_CHANGES = 60;
 
 /** Problems go to standard error, and what was done to standard output. */
 export function reportText(
@@ -17,9 +17,9 @@ export function reportText(
   const colors = colorsFor(stderr, env);
   const moved = findings.some(({ code }) => code === 'drift') ? changeLines(changes, colors) : [];
   const groups = [...groupBy(findings, ({ code }) => code)].flatMap(([code, group]) => [
-    ...group.slice(0, MOST_OF_A_CODE).flatMap((problem) => problemLines(problem, colors)),
-    ...(group.length > MOST_OF_A_CODE
-      ? [`… and ${counted(group.length - MOST_OF_A_CODE, `more ${code} finding`)}. --json lists them.`, '']
+    ...group.slice(0, MAX_OF_A_CODE).flatMap((problem) => problemLines(problem, colors)),
+    ...(group.length > MAX_OF_A_CODE
+      ? [`… and ${counted(group.length - MAX_OF_A_CODE, `more ${code} finding`)}. --json lists them.`, '']
       : []),
   ]);
   const lines = [...groups, ...moved];
@@ -46,7 +46,7 @@ function changeLines(changes: Change[], colors: Colors): string[] {
   const records = changes.find(({ figure }) => figure === 'records');
   const isEcho = ({ figure, from, to }: Change): boolean =>
     figure.startsWith('fields.') && from === records?.from && to === records.to;
-  const shown = changes.filter((change) => !isEcho(change)).slice(0, MOST_CHANGES);
+  const shown = changes.filter((change) => !isEcho(change)).slice(0, MAX_CHANGES);
   const width = Math.min(50, Math.max(...shown.map(({ figure }) => figure.length)));
   const value = (figure: Change['from']): string => printable(String(figure ?? 'none'));
   return [

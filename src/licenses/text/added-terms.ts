@@ -1,7 +1,7 @@
 import type { Alignment, Difference } from './align.ts';
 import { licensesNamed } from './notices.ts';
 import { isCopyrightLine, type Sentence } from './sentences.ts';
-import type { Template } from './templates.ts';
+import type { StandardText } from './standard-texts.ts';
 import { plainWords, type Words, wordsOf } from './words.ts';
 
 /** Words of a licence file that its licence does not have. */
@@ -75,7 +75,7 @@ function isNewClause(added: string, newWords: string[], { replaced, isInTerms }:
 }
 
 /** What a file has added before or after a licence's text. `standard` are the templates whose notices it may quote. */
-export function termsAddedBeside(sentence: Sentence, standard: Template[]): AddedTerms[] {
+export function termsAddedBeside(sentence: Sentence, standard: StandardText[]): AddedTerms[] {
   const { text, words } = sentence;
   if (isRequest(words)) return [];
   const isRestrictive = RESTRICTION.test(words) || MODIFIED_TITLE.test(words);
@@ -99,7 +99,7 @@ function isAboutLicensing({ text, words }: Sentence): boolean {
   );
 }
 
-function isStandardNotice(text: string, standard: Template[]): boolean {
+function isStandardNotice(text: string, standard: StandardText[]): boolean {
   const { triples } = wordsOf(text);
   const known = triples.filter((triple) => standard.some(({ places }) => places.has(triple)));
   return triples.length > 0 && known.length >= STANDARD_SHARE * triples.length;

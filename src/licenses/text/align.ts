@@ -1,9 +1,9 @@
-import type { Template } from './templates.ts';
+import type { StandardText } from './standard-texts.ts';
 import type { Words } from './words.ts';
 
 /** One copy of a template in a file. Positions count the file's words. */
 export interface Alignment {
-  template: Template;
+  template: StandardText;
   start: number;
   end: number;
   /** The share of the template's terms that the copy has. */
@@ -39,7 +39,7 @@ const CONTEXT_WORDS = 12;
 /** Each copy of a template, among the words from `start` up to `end`, that has at least `minCoverage` of its terms. */
 export function align(
   words: Words,
-  template: Template,
+  template: StandardText,
   minCoverage: number,
   [start, end] = [0, words.list.length],
 ): Alignment[] {
@@ -62,7 +62,7 @@ export function align(
 }
 
 /** Walks through the file, and at each word takes the longest stretch that the template has too. */
-function findMatches({ list, triples }: Words, template: Template, start: number, end: number): Match[] {
+function findMatches({ list, triples }: Words, template: StandardText, start: number, end: number): Match[] {
   const matches: Match[] = [];
   let expected = 0;
   for (let inFile = start; inFile < end - 2; ) {
@@ -85,7 +85,7 @@ function findMatches({ list, triples }: Words, template: Template, start: number
 }
 
 /** For each match, the score of the best chain of matches that ends with it, and the match before it in that chain. */
-function scoreChains(matches: Match[], template: Template): { scores: number[]; previous: number[] } {
+function scoreChains(matches: Match[], template: StandardText): { scores: number[]; previous: number[] } {
   const [scores, previous]: [number[], number[]] = [[], []];
   for (const [index, match] of matches.entries()) {
     scores.push(match.length - termsBetween(template, 0, match.inTemplate));
@@ -100,7 +100,7 @@ function scoreChains(matches: Match[], template: Template): { scores: number[]; 
 }
 
 /** What a match adds to the score of a chain that ends with `before`. */
-function gainOf(before: Match, match: Match, template: Template): number {
+function gainOf(before: Match, match: Match, template: StandardText): number {
   const next = withoutOverlap(before, match);
   const templateEnd = before.inTemplate + before.length;
   const inserted = next.inFile - before.inFile - before.length;
@@ -116,16 +116,16 @@ function withoutOverlap(before: Match, match: Match): Match {
   return { inFile: match.inFile + overlap, inTemplate: match.inTemplate + overlap, length: match.length - overlap };
 }
 
-function isInTerms({ termsStart, termsEnd }: Template, gapStart: number, next: Match): boolean {
+function isInTerms({ termsStart, termsEnd }: StandardText, gapStart: number, next: Match): boolean {
   return gapStart > termsStart && next.inTemplate < termsEnd;
 }
 
 /** How many words of the template's terms lie between two of its places. */
-function termsBetween({ termsStart, termsEnd }: Template, from: number, to: number): number {
+function termsBetween({ termsStart, termsEnd }: StandardText, from: number, to: number): number {
   return Math.max(0, Math.min(to, termsEnd) - Math.max(from, termsStart));
 }
 
-function toAlignment(chain: Match[], template: Template): Alignment {
+function toAlignment(chain: Match[], template: StandardText): Alignment {
   const [first, last] = [chain[0], chain.at(-1)] as [Match, Match];
   const differences: Difference[] = [];
   let missing =

@@ -1,5 +1,5 @@
 import { type Alignment, align } from './align.ts';
-import type { Template, Templates } from './templates.ts';
+import type { StandardText, StandardTexts } from './standard-texts.ts';
 import type { Words } from './words.ts';
 
 /** Projects reword these licences and put their own names into them, so a copy may be further from SPDX's text. */
@@ -25,7 +25,7 @@ const MAX_HEADING_WORDS = 30;
 const MAX_UNEXPLAINED = 10;
 
 /** The licences whose full text a file holds, in the file's order. */
-export function findFullTexts(words: Words, templates: Templates): Alignment[] {
+export function findFullTexts(words: Words, templates: StandardTexts): Alignment[] {
   for (const id of MOST_USED) {
     const [copy] = align(words, templates.get(id), MIN_COVERAGE);
     if (copy && copy.start <= MAX_HEADING_WORDS && words.list.length - copy.start - copy.score <= MAX_UNEXPLAINED)
@@ -35,7 +35,7 @@ export function findFullTexts(words: Words, templates: Templates): Alignment[] {
 }
 
 /** The copies of some templates that together fit a file best, in the file's order. */
-export function bestCopies(words: Words, candidates: Template[]): Alignment[] {
+export function bestCopies(words: Words, candidates: StandardText[]): Alignment[] {
   const copies = candidates
     .flatMap((template) => align(words, template, COMMON.has(template.id) ? MIN_COVERAGE : MIN_COVERAGE_IF_RARE))
     .sort((a, b) => a.end - b.end);

@@ -5,12 +5,12 @@ import { bestCopies, findFullTexts, MIN_COVERAGE } from './full-texts.ts';
 import { licenseInTitle, licensesGranted, licensesNamed, VAGUE } from './notices.ts';
 import { ownPart, type Section } from './own-part.ts';
 import { isAboutBundledCode, offersChoice, type Sentence, sentencesOf } from './sentences.ts';
+import type { StandardTexts } from './standard-texts.ts';
 import { stricterTermsIn } from './stricter-terms.ts';
-import type { Templates } from './templates.ts';
 import { type Words, wordsOf } from './words.ts';
 
 /** What one licence file says. Licences are given by the id of their text, so without `-only` or `-or-later`. */
-export interface FileReading {
+export interface LicenseFileSummary {
   /** The licences that the file puts the project itself under. */
   own: string[];
   /** The licences of bundled code, further down the file. */
@@ -34,7 +34,7 @@ const SAME_FIT = 4;
 const WITH_NOTICE = ['Apache-2.0', 'GPL-2.0', 'GPL-3.0', 'LGPL-2.1', 'MPL-2.0'];
 
 /** With `only`, the file is compared with that licence alone. */
-export function readLicenseFile(text: string, templates: Templates, only?: string): FileReading {
+export function readLicenseFile(text: string, templates: StandardTexts, only?: string): LicenseFileSummary {
   const words = wordsOf(text);
   const fullTexts = only === undefined ? findFullTexts(words, templates) : bestCopies(words, [templates.get(only)]);
   const sections = sectionsOf(text, words, fullTexts);

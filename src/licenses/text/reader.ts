@@ -1,23 +1,23 @@
 import type { LicenseText } from '../../model/citation.ts';
-import { skim } from '../../model/text.ts';
-import { type FileReading, readLicenseFile } from './read-file.ts';
-import { Templates } from './templates.ts';
+import { decodeLeniently } from '../../model/text.ts';
+import { type LicenseFileSummary, readLicenseFile } from './read-file.ts';
+import { StandardTexts } from './standard-texts.ts';
 
 /** Reads licence files, each distinct one once. */
 export class LicenseReader {
-  readonly templates: Templates;
-  readonly #readings = new Map<string, FileReading>();
+  readonly templates: StandardTexts;
+  readonly #readings = new Map<string, LicenseFileSummary>();
 
-  private constructor(templates: Templates) {
+  private constructor(templates: StandardTexts) {
     this.templates = templates;
   }
 
   static async load(): Promise<LicenseReader> {
-    return new LicenseReader(await Templates.load());
+    return new LicenseReader(await StandardTexts.load());
   }
 
-  read({ sha256, bytes }: LicenseText): FileReading {
-    const reading = this.#readings.get(sha256) ?? readLicenseFile(skim(bytes), this.templates);
+  read({ sha256, bytes }: LicenseText): LicenseFileSummary {
+    const reading = this.#readings.get(sha256) ?? readLicenseFile(decodeLeniently(bytes), this.templates);
     this.#readings.set(sha256, reading);
     return reading;
   }

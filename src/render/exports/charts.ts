@@ -1,8 +1,13 @@
 import { scaleLinear } from 'd3-scale';
 import type { Figures, Row } from '../../model/figures.ts';
+import { formatCompact, formatNumber, formatPercent } from '../../model/format-numbers.ts';
 import { counted, listed } from '../../model/phrases.ts';
-import { formatCompact, formatNumber, formatPercent } from '../numbers.ts';
+import { CHARTS } from '../../model/plan.ts';
+import type { View } from '../template/view.ts';
+import type { Export, ExportFacts } from './facts.ts';
 import { BLUE, element, gridLine, INK, label, svg, WIDTH } from './svg.ts';
+
+type ChartName = keyof typeof CHARTS;
 
 export interface Chart {
   alt: string;
@@ -10,11 +15,26 @@ export interface Chart {
 }
 
 const [LEFT, RIGHT] = [48, WIDTH - 16];
-const MOST_BARS = 8;
-const MOST_POINTS = 200;
+const MAX_BARS = 8;
+const MAX_POINTS = 200;
+
+export function exportCharts({ view }: ExportFacts): Export {
+  const drawn = Object.entries(drawCharts(view)).flatMap(([name, chart]) =>
+    chart ? [[CHARTS[name as ChartName], chart.svg]] : [],
+  );
+  return { files: Object.fromEntries(drawn) };
+}
+
+/** Each chart's path and alt text, for the templates that show it. */
+export function describeCharts(figures: Figures): View['page']['charts'] {
+  const charts = drawCharts(figures);
+  const describe = (name: ChartName): View['page']['charts'][ChartName] =>
+    charts[name] ? { path: CHARTS[name], alt: charts[name].alt } : null;
+  return { years: describe('years'), licenses: describe('licenses'), concentration: describe('concentration') };
+}
 
 /** The charts that a corpus has the roles for. */
-export function drawCharts(figures: Figures): Record<'years' | 'licenses' | 'concentration', Chart | undefined> {
+export function drawCharts(figures: Figures): Record<ChartName, Chart | undefined> {
   const { byLicense, byProject, records } = figures;
   return {
     years: years(figures),
@@ -68,7 +88,7 @@ function years({ byYear, windows }: Figures): Chart | undefined {
 }
 
 function licenses(rows: Row[], total: number): Chart {
-  const bars = rows.slice(0, rows.length > MOST_BARS ? MOST_BARS - 1 : MOST_BARS);
+  const bars = rows.slice(0, rows.length > MAX_BARS ? MAX_BARS - 1 : MAX_BARS);
   const rest = rows.slice(bars.length).reduce((sum, { records }) => sum + records, 0);
   if (rest > 0) bars.push({ value: counted(rows.length - bars.length, 'other'), records: rest, share: rest / total });
   const x = scaleLinear([0, Math.max(...bars.map(({ share }) => share))], [0, 290]);
@@ -90,7 +110,7 @@ function concentration(rows: Row[], total: number): Chart {
   const y = scaleLinear([0, 1], [220, 36]);
   const held = [0];
   for (const { records } of rows) held.push((held.at(-1) ?? 0) + records);
-  const step = Math.ceil(rows.length / MOST_POINTS);
+  const step = Math.ceil(rows.length / MAX_POINTS);
   const points = held.flatMap((sum, rank) =>
     rank <= 10 || rank % step === 0 || rank === rows.length ? `${x(rank).toFixed(1)},${y(sum / total).toFixed(1)}` : [],
   );

@@ -2,7 +2,7 @@ import { storageOf } from '../../corpus/open.ts';
 import { soleId } from '../../licenses/spdx.ts';
 import type { FieldRow } from '../../model/figures.ts';
 import { groupBy } from '../../model/order.ts';
-import { MARKER } from '../../model/plan.ts';
+import { EXPORTS, MARKER } from '../../model/plan.ts';
 import { KEY_FIELD } from '../../model/record.ts';
 import { type Export, type ExportFacts, summaryOf, titleOf } from './facts.ts';
 import { fieldJsonPath } from './json-shapes.ts';
@@ -34,12 +34,12 @@ const MEDIA_TYPES: Record<string, string> = {
 const DATA_TYPES: Record<string, string> = { number: 'sc:Float', boolean: 'sc:Boolean' };
 
 /** croissant.json, version 1.0, with a record set for the corpus or for each split, and one for each set. */
-export function croissant(facts: ExportFacts): Export {
+export async function exportCroissant(facts: ExportFacts): Promise<Export> {
   const { view, files } = facts;
   const { creator, url, version, license } = view.dataset;
   const id = soleId(license ?? '');
   const groups = [...groupBy(files, ({ set, split }) => (set === undefined ? (split ?? 'records') : `sets-${set}`))];
-  const { fields, unanswered } = responsibleAi(facts);
+  const { fields, unanswered } = responsibleAi(view, await facts.passages());
 
   const dataset = {
     '@context': CONTEXT,
@@ -60,7 +60,7 @@ export function croissant(facts: ExportFacts): Export {
     ],
     recordSet: groups.map(([name, group]) => recordSet(name, group, facts)),
   };
-  return { text: `${JSON.stringify(dataset, null, 2)}\n`, unanswered };
+  return { files: { [EXPORTS.croissant[0]]: `${JSON.stringify(dataset, null, 2)}\n` }, unanswered };
 }
 
 /** Ids are IRIs, so anything else in a name is escaped. */

@@ -1,14 +1,16 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isMap, isNode, isScalar, parseDocument, stringify } from 'yaml';
+import { hasSplits } from '../../config/config.ts';
 import { parseExpression, textId } from '../../licenses/spdx.ts';
 import { DatasheetError } from '../../model/failure.ts';
 import { DOCUMENTS } from '../../model/plan.ts';
+import type { Value } from '../../model/record.ts';
 import { type Fields, isFields } from '../../model/record.ts';
 import { withLf } from '../../model/text.ts';
-import type { ExportFacts } from './facts.ts';
+import type { Export, ExportFacts } from './facts.ts';
 import { hubField } from './json-shapes.ts';
 
-export const CARD_FILE = 'README.md';
+const CARD_FILE = 'README.md';
 
 /** The SPDX ids that the Hub's closed list has, as it spells them. */
 const HUB_LICENSES = new Set(
@@ -20,8 +22,12 @@ const HUB_LICENSES = new Set(
 );
 const SIZES = ['1K', '10K', '100K', '1M', '10M', '100M', '1B', '10B', '100B', '1T'];
 
+export async function exportCard(facts: ExportFacts): Promise<Export> {
+  return { userFiles: { [CARD_FILE]: withCard(await facts.userFile(CARD_FILE), facts) } };
+}
+
 /** The README with the tool's keys in its front matter. The user's other keys, and the body, keep their bytes. */
-export function withCard(readme: string | undefined, facts: ExportFacts): string {
+function withCard(readme: string | undefined, facts: ExportFacts): string {
   const text = readme ?? `\nSee [the datasheet](${DOCUMENTS.datasheet}).\n`;
   const lineEnd = text.includes('\r\n') ? '\r\n' : '\n';
   const [whole = '', bom = '', stored] =
@@ -50,9 +56,9 @@ function cardKeys({ view, config, files }: ExportFacts, ownConfigs: unknown): Re
     ...own.find(({ config_name }) => config_name === name),
     config_name: name,
     ...(field !== undefined && { field }),
-    data_files: Object.entries(typeof corpus === 'string' || Array.isArray(corpus) ? { train: corpus } : corpus)
+    data_files: Object.entries(hasSplits(corpus) ? corpus : { train: corpus })
       .filter(([split]) => parts?.[split]?.records !== 0)
-      .map(([split, path]) => ({ split: hubName(split), path })),
+      .map(([split, path]) => ({ split: hubName(split), path: path as Value })),
   });
   const fieldOf = (name?: string): string | undefined => hubField(files.filter(({ set }) => set === name));
   const configs = [

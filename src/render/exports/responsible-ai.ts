@@ -1,7 +1,8 @@
+import { formatPercent } from '../../model/format-numbers.ts';
 import { counted, listed } from '../../model/phrases.ts';
 import type { Question } from '../../model/questions.ts';
-import { formatPercent } from '../numbers.ts';
-import type { ExportFacts } from './facts.ts';
+import type { View } from '../template/view.ts';
+import type { Passage } from './passages.ts';
 
 /** Each field, the heading or bold lead-in that answers it, and what to ask where none does. */
 const FIELDS: [field: string, title: RegExp, section: string, question: string][] = [
@@ -20,7 +21,10 @@ const FIELDS: [field: string, title: RegExp, section: string, question: string][
 ];
 
 /** Croissant's responsible-AI fields, from the figures and the maintainer's answers. */
-export function responsibleAi({ view, passages }: ExportFacts): {
+export function responsibleAi(
+  view: View,
+  passages: Passage[],
+): {
   fields: Record<string, unknown>;
   unanswered: Question[];
 } {

@@ -1,5 +1,5 @@
 import { MARKER } from '../../model/plan.ts';
-import { oneLine } from '../phrasing.ts';
+import { oneLine } from '../markdown/inline.ts';
 
 /** Mid-tones on no background, which read on GitHub's light and dark themes alike. */
 export const INK = '#737d87';

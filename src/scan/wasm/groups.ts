@@ -1,5 +1,5 @@
 // A hash table that counts the records which share some bytes. A caller writes them at `draft`, then asks for the group.
-import { ARENA, ARENA_BYTES, MOST_GROUPS, SLOT_COUNT, SLOTS } from '../protocol';
+import { ARENA, ARENA_BYTES, MAX_GROUPS, SLOT_COUNT, SLOTS } from '../protocol';
 
 /** The shared bytes follow this in the arena, so that a lookup misses the processor's cache once less. */
 export class Group {
@@ -46,7 +46,7 @@ export function noteOf(group: Group): usize {
 
 /** Whether another line, which can start three groups, might not fit. */
 export function areFull(): bool {
-  return groups > MOST_GROUPS - 3 || draft > ((ARENA + ARENA_BYTES) as usize);
+  return groups > MAX_GROUPS - 3 || draft > ((ARENA + ARENA_BYTES) as usize);
 }
 
 export function clearGroups(): void {

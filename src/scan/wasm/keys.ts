@@ -16,7 +16,7 @@ import { takeRun } from './host';
 
 const IDS = RUN_COLUMNS + RUN_ROWS;
 const FINGERPRINTS = IDS + COLUMN_BYTES;
-const MOST_BYTES: usize = 255;
+const MAX_BYTES: usize = 255;
 
 let rows = 0;
 let idsEnd: usize = IDS;
@@ -55,7 +55,7 @@ function copyKey(list: usize, to: usize): usize {
     const from = field.start + quote;
     const until = field.end - quote;
     if (index > 0) store<u8>(end++, SLASH);
-    if (end - to + until - from > MOST_BYTES) return 0;
+    if (end - to + until - from > MAX_BYTES) return 0;
     if (field.type === NUMBER ? skipDigits(from) !== until : field.type !== TEXT || !isTidy(from, until)) return 0;
     end = append(end, from, until);
   }

@@ -1,5 +1,5 @@
 // Reads one line into the table of fields.
-import { FOR_ADDRESS, FOR_HEADER, LINE, MOST_FIELDS, OTHER_TEXT, TEXT } from '../protocol';
+import { FOR_ADDRESS, FOR_HEADER, LINE, MAX_FIELDS, OTHER_TEXT, TEXT } from '../protocol';
 import { byteAt, CLOSE_OBJECT, COMMA, firstBits, OPEN_OBJECT, skipSpaces } from './bytes';
 import { Field, fieldAt } from './fields';
 import { skipLineEnd } from './lines';
@@ -40,7 +40,7 @@ export function readRecord(start: usize, hasLast: bool, headLength: i32): usize 
     else {
       at = skipSpaces(at);
       if (count > 0 && byteAt(at) === CLOSE_OBJECT) break;
-      if (count === MOST_FIELDS || byteAt(at) !== (count === 0 ? OPEN_OBJECT : COMMA)) return 0;
+      if (count === MAX_FIELDS || byteAt(at) !== (count === 0 ? OPEN_OBJECT : COMMA)) return 0;
       at = skipColon(skipName(skipSpaces(at + 1)));
       if (at === 0) return 0;
       isLike = false;

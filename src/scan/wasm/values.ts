@@ -4,7 +4,7 @@ import {
   EMPTY_LIST,
   EMPTY_OBJECT,
   EMPTY_TEXT,
-  MOST_DEPTH,
+  MAX_DEPTH,
   NULL,
   NUMBER,
   OBJECT,
@@ -50,7 +50,7 @@ export function skipValue(at: usize, depth: i32): usize {
     return end;
   }
   if (first === OPEN_LIST || first === OPEN_OBJECT) {
-    if (depth === MOST_DEPTH) return 0;
+    if (depth === MAX_DEPTH) return 0;
     return first === OPEN_LIST ? skipList(at, depth + 1) : skipObject(at, depth + 1);
   }
   const word = load<i32>(at);

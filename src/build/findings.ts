@@ -1,0 +1,58 @@
+import type { HistoryOptions } from '../dataset/changed-records.ts';
+import type { Dataset } from '../dataset/open.ts';
+import { licenseFindings, unusedApprovals } from '../licenses/findings.ts';
+import type { Measurement } from '../measure/measure-corpus.ts';
+import type { Place } from '../model/position.ts';
+import type { DatasetAccess } from '../promises/promise.ts';
+import { promisesThatAreOn } from '../promises/table.ts';
+import type { Finding } from '../report/finding.ts';
+import { violationFinding } from '../report/finding.ts';
+import type { BaseChoice } from '../source/bases.ts';
+import type { Errata } from '../stored/errata.ts';
+import type { LicenseResult } from './review-licenses.ts';
+
+/** What is wrong with a dataset, as far as that is known before its outputs are rendered. */
+export interface BuildFindings {
+  licenses: Finding[];
+  /** With those of the records' other checks, and of the claims in the prose. */
+  promises: Finding[];
+  /** Settings that no longer apply. */
+  settings: Finding[];
+}
+
+export async function collectFindings(
+  dataset: Dataset,
+  measured: Measurement,
+  licenses: LicenseResult,
+  errata: Errata,
+  bases: BaseChoice,
+): Promise<BuildFindings> {
+  const { config } = dataset;
+  // CEL is slow to load, and only a dataset with claims needs it.
+  const proseClaims = Object.keys(config.claims).length > 0 ? await import('./prose-claims.ts') : undefined;
+  return {
+    licenses: licenseFindings(licenses.reviewed),
+    promises: [
+      ...measured.findings,
+      ...(await checkDataset(dataset, { ...bases, errata: errata.entries, digests: measured.digests })),
+      ...(proseClaims?.proseClaimFindings(measured.figures, config) ?? []),
+    ],
+    settings: unusedApprovals(licenses, config),
+  };
+}
+
+/** Runs the promises' checks that need no pass over today's records. */
+async function checkDataset(dataset: Dataset, history: HistoryOptions): Promise<Finding[]> {
+  const { source, config, isCorpusAbsent } = dataset;
+  // Most runs never start git, so the code that does is loaded only here.
+  const compareWithHistory: DatasetAccess['compareWithHistory'] = async () =>
+    isCorpusAbsent ? [] : (await import('../dataset/changed-records.ts')).compareWithHistory(dataset, history);
+
+  const findings: Finding[] = [];
+  for (const { name, checkDataset: check } of promisesThatAreOn(config.promises)) {
+    const placeOf = (...keys: string[]): Place => config.placeOf('promises', name, ...keys);
+    const violations = await check?.(config.promises[name], { source, placeOf, compareWithHistory });
+    findings.push(...(violations ?? []).map(violationFinding));
+  }
+  return findings;
+}

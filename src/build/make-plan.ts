@@ -1,0 +1,50 @@
+import { recordSettings } from '../config/record-settings.ts';
+import type { Dataset } from '../dataset/open.ts';
+import { toStored } from '../figures/stored-form.ts';
+import { toExternal } from '../measure/from-lock.ts';
+import type { Measurement } from '../measure/measure-corpus.ts';
+import type { Plan } from '../model/plan.ts';
+import { LOCK_FILE } from '../model/plan.ts';
+import type { ExistingOutputs } from '../plan/existing-outputs.ts';
+import type { RenderedOutputs } from '../render/render-outputs.ts';
+import { ERRATA_FILE } from '../stored/errata.ts';
+import { formatLock } from '../stored/lock.ts';
+import type { BuildInputs } from './inputs.ts';
+import type { LicenseResult } from './review-licenses.ts';
+
+interface PlanInputs {
+  inputs: BuildInputs;
+  measured: Measurement;
+  licenses: LicenseResult;
+  rendered: RenderedOutputs;
+  existing: ExistingOutputs;
+}
+
+/** Puts the licence texts, the rendered outputs and the lock into one plan. */
+export function makePlan(
+  { config }: Dataset,
+  { inputs: { errata }, measured, licenses: { tree, lost }, rendered, existing }: PlanInputs,
+): { plan: Plan; inTheWay: string[] } {
+  const files = new Map([...(tree?.files ?? []), ...rendered.files]);
+  if (errata.wasConflicted) files.set(ERRATA_FILE, errata.text);
+  const lock = formatLock({
+    corpus: measured.digests,
+    licenses: tree ? config.licenses.directory : null,
+    exports: rendered.exports,
+    counts: toStored(measured.figures),
+    external: config.external ? toExternal(recordSettings(config), rendered.corpusFiles, measured) : undefined,
+    heldOut: measured.heldOut?.passed,
+  });
+  // The lock is written last, so that after a killed build it still says what the last whole build saw.
+  files.set(LOCK_FILE, lock);
+
+  return {
+    plan: {
+      files,
+      folders: existing.folders,
+      gone: existing.gone.filter((path) => !files.has(path)),
+      unknown: lost.map(({ folder }) => folder),
+    },
+    inTheWay: [...existing.inTheWay, ...existing.usersPages.filter((path) => files.has(path))],
+  };
+}

@@ -1,0 +1,99 @@
+import type { Dataset } from '../dataset/open.ts';
+import { toStored } from '../figures/stored-form.ts';
+import { measureFromLock } from '../measure/from-lock.ts';
+import type { Measurement } from '../measure/measure-corpus.ts';
+import { measureCorpus } from '../measure/measure-corpus.ts';
+import { DatasheetError } from '../model/failure.ts';
+import type { Plan } from '../model/plan.ts';
+import { findExistingOutputs, whyInTheWay } from '../plan/existing-outputs.ts';
+import type { BuildReport } from '../report/api.ts';
+import type { Finding } from '../report/finding.ts';
+import type { BaseChoice } from '../source/bases.ts';
+import { changesBetween } from '../stored/figures.ts';
+import { collectFindings } from './findings.ts';
+import { afterIdentification, beforeIdentification } from './identified-licenses.ts';
+import { readInputs } from './inputs.ts';
+import { makePlan } from './make-plan.ts';
+import { render } from './render.ts';
+import type { LicenseResult, LicenseSources } from './review-licenses.ts';
+import { reviewLicenses, shipsTexts } from './review-licenses.ts';
+
+/** How `build`, `check` and the build after an edit differ, up to the point where there is a plan. */
+export interface BuildMode extends LicenseSources, BaseChoice {
+  /** Whether to go on when the user's own files are where the outputs belong. */
+  mayOverlap: boolean;
+  /** Whether the corpus may have no records, as after an edit that took them all. */
+  mayBeEmpty?: boolean;
+}
+
+/** Everything that a build knows before it writes. */
+export interface PlannedBuild
+  extends Pick<BuildReport, 'findings' | 'changes' | 'figures' | 'fetched' | 'unanswered' | 'unexplainedFields'> {
+  plan: Plan;
+  /** The user's own files that are where outputs belong. */
+  inTheWay: string[];
+  /** Each corpus file's sha256. */
+  digests: Map<string, string>;
+  lost: LicenseResult['lost'];
+}
+
+/** Works out every output and every finding. `build` then writes the plan, and `check` compares it. */
+export async function planBuild(dataset: Dataset, mode: BuildMode): Promise<PlannedBuild> {
+  const inputs = await readInputs(dataset);
+  const counted = await measure(dataset, mode);
+  const leaks = counted.findings.filter(({ code }) => code === 'held-out-overlap');
+  if (leaks.length > 0 && !dataset.isTakedown) return onlyFindings(leaks, counted);
+
+  const existing = await findExistingOutputs(dataset, shipsTexts(dataset.config, counted.coverage));
+  requireRoom(existing.inTheWay, mode);
+  const licenses = await reviewLicenses(dataset, counted, inputs.policy, mode);
+  const measured = await afterIdentification(dataset, counted, licenses.reviewed, mode);
+  const findings = await collectFindings(dataset, measured, licenses, inputs.errata, mode);
+  const rendered = await render(dataset, { inputs, measured, licenses, findings });
+  const { plan, inTheWay } = makePlan(dataset, { inputs, measured, licenses, rendered, existing });
+  requireRoom(inTheWay, mode);
+
+  const { figures, digests } = measured;
+  const { unanswered, unexplainedFields } = rendered;
+  const planned = {
+    plan,
+    inTheWay,
+    figures,
+    digests,
+    unanswered,
+    unexplainedFields,
+    lost: licenses.lost,
+    fetched: licenses.fetched,
+  };
+  if (leaks.length > 0) return { ...planned, findings: leaks, changes: [] };
+  return {
+    ...planned,
+    findings: [...findings.licenses, ...findings.promises, ...findings.settings, ...rendered.findings],
+    changes: dataset.lock ? changesBetween(dataset.lock.figures, toStored(figures)) : [],
+  };
+}
+
+function measure(dataset: Dataset, { mayBeEmpty }: BuildMode): Promise<Measurement> {
+  return dataset.isCorpusAbsent ? measureFromLock(dataset) : measureCorpus(beforeIdentification(dataset), mayBeEmpty);
+}
+
+/** A held-out overlap is reported alone, because any other message or diff could name the held-out project. */
+function onlyFindings(findings: Finding[], { figures, digests }: Measurement): PlannedBuild {
+  const plan = { files: new Map(), folders: [], gone: [], unknown: [] };
+  return {
+    plan,
+    findings,
+    figures,
+    digests,
+    changes: [],
+    fetched: 0,
+    unanswered: [],
+    unexplainedFields: [],
+    inTheWay: [],
+    lost: [],
+  };
+}
+
+function requireRoom([obstacle]: string[], { mayOverlap }: BuildMode): void {
+  if (obstacle && !mayOverlap) throw new DatasheetError('in-the-way', whyInTheWay(obstacle), { file: obstacle });
+}

@@ -1,0 +1,43 @@
+import type { Dataset } from '../dataset/open.ts';
+import { creditProjects } from '../licenses/credits.ts';
+import type { Measurement } from '../measure/measure-corpus.ts';
+import type { RenderedOutputs } from '../render/render-outputs.ts';
+import { renderOutputs } from '../render/render-outputs.ts';
+import { makeView } from '../render/template/view.ts';
+import type { BuildFindings } from './findings.ts';
+import type { BuildInputs } from './inputs.ts';
+import type { LicenseResult } from './review-licenses.ts';
+
+interface RenderInputs {
+  inputs: BuildInputs;
+  measured: Measurement;
+  licenses: LicenseResult;
+  findings: BuildFindings;
+}
+
+/** Makes the view that templates see, and renders every output from it. */
+export async function render(
+  dataset: Dataset,
+  { inputs, measured, licenses, findings }: RenderInputs,
+): Promise<RenderedOutputs> {
+  const { config, isTakedown } = dataset;
+  const { figures, coverage, claims, corpus, heldOut } = measured;
+  // The default list refuses no identified licence, so the page must not say that it does.
+  const isListEnforced = !inputs.policy.isDefault || claims.every(({ license }) => license !== undefined);
+  // Only a takedown writes its outputs while licence errors stand.
+  const standing = isTakedown ? findings.licenses.filter(({ code }) => code !== 'license-unfetched') : [];
+  const view = makeView({
+    config,
+    figures,
+    coverage,
+    corpus,
+    claims,
+    credits: creditProjects(claims, licenses.tree?.copies ?? new Map()),
+    texts: licenses.tree ? config.licenses.directory : null,
+    allow: isListEnforced ? inputs.policy.allow : null,
+    errata: inputs.errata.entries,
+    unchecked: heldOut?.unchecked,
+    findings: [...standing, ...findings.promises],
+  });
+  return renderOutputs(dataset, inputs.templates, view);
+}

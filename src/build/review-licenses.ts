@@ -1,0 +1,113 @@
+import type { Config } from '../config/config.ts';
+import type { Dataset, InternalOptions } from '../dataset/open.ts';
+import { resolveMirror } from '../dataset/open.ts';
+import { licenseFolders } from '../dataset/stored-licenses.ts';
+import type { Coverage } from '../figures/coverage.ts';
+import type { WantedCitation } from '../licenses/fetch.ts';
+import { isOwnLicense } from '../licenses/local-texts.ts';
+import type { Policy } from '../licenses/policy.ts';
+import { FetchResumeCache } from '../licenses/resume-cache.ts';
+import { type LicenseReview, reviewClaims } from '../licenses/review.ts';
+import { readStoredTexts } from '../licenses/stored-texts.ts';
+import type { Measurement } from '../measure/measure-corpus.ts';
+import { citationKey, type TextLookup } from '../model/citation.ts';
+import { DatasheetError } from '../model/failure.ts';
+import type { CommonOptions } from '../report/api.ts';
+import { headSource } from '../source/head.ts';
+
+/** Where licence texts may come from, beyond the tree. */
+export interface LicenseSources {
+  mirror?: string;
+  network: boolean;
+  /** A check does not use what an earlier, failed build fetched: CI would not have it. */
+  isCheck: boolean;
+  retryDelayMs?: number;
+}
+
+export interface LicenseResult extends LicenseReview {
+  fetched: number;
+}
+
+export function licenseSources(options: CommonOptions & InternalOptions): LicenseSources {
+  return {
+    mirror: resolveMirror(options),
+    network: !options.offline,
+    isCheck: false,
+    retryDelayMs: options.retryDelayMs,
+  };
+}
+
+export function shipsTexts({ licenses }: Config, { roles }: Coverage): boolean {
+  return licenses.texts && roles.has('project');
+}
+
+/** Rules on the corpus's licence claims, with texts from the tree, then the cache, then upstream. */
+export async function reviewLicenses(
+  dataset: Dataset,
+  { claims, coverage }: Measurement,
+  policy: Policy,
+  sources: LicenseSources,
+): Promise<LicenseResult> {
+  const { root, source, config, onProgress } = dataset;
+  const { roles } = coverage;
+  const isShipping = shipsTexts(config, coverage);
+  if (isShipping && !roles.has('commit') && !roles.has('ref') && !claims.some(isOwnLicense)) {
+    const remedy =
+      'In datasheet.yaml, set `roles.commit` to the column that has one, or give each project a `ref` in a side table, or set `licenses: { texts: false }`.';
+    throw new DatasheetError(
+      'bad-config',
+      `The records name projects but no commit, so no licence text can be fetched. ${remedy}`,
+      claims[0]?.position,
+    );
+  }
+
+  let fetched = 0;
+  async function fetchAll(wanted: WantedCitation[]): Promise<Map<string, TextLookup>> {
+    const resumeCache = !sources.isCheck && wanted.length > 0 ? new FetchResumeCache(root) : undefined;
+    const lookups = new Map(
+      Array.from((await resumeCache?.load()) ?? [], ([key, texts]): [string, TextLookup] => [
+        key,
+        { status: 'found', texts },
+      ]),
+    );
+    const rest = wanted.filter((citation) => !lookups.has(citationKey(citation)));
+    if (rest.length === 0 || !(sources.network || sources.mirror)) return lookups;
+    const commits = new Set(rest.map((citation) => citationKey({ ...citation, file: '' }))).size;
+    const { fetchTexts } = await import('../licenses/fetch.ts');
+    const found = await fetchTexts(rest, {
+      config,
+      mirror: sources.mirror,
+      retryDelayMs: sources.retryDelayMs,
+      resumeCache,
+      onProgress,
+    });
+    fetched += commits;
+    return new Map([...lookups, ...found]);
+  }
+
+  async function lookUp(lacking: WantedCitation[], outdated: WantedCitation[]): Promise<Map<string, TextLookup>> {
+    const lookups = await fetchAll(lacking);
+    // The texts that are here already will do for now, so a network fault does not fail the build.
+    const renewed = await fetchAll(outdated).catch((error) => {
+      if (error instanceof DatasheetError && error.code === 'network') return [];
+      throw error;
+    });
+    return new Map([...lookups, ...renewed]);
+  }
+
+  const stored = await readStoredTexts(source, isShipping ? licenseFolders(dataset) : [], () => headSource(root));
+  const review = await reviewClaims(claims, {
+    config,
+    policy,
+    source,
+    stored,
+    lookUp,
+    shipsTexts: isShipping,
+    hasClaims: roles.has('license'),
+  });
+  // To a check, a text that has been edited or deleted is drift, and is reported as that alone.
+  const reviewed = review.reviewed.filter(
+    ({ outcome }) => !(sources.isCheck && outcome.status === 'unfetched' && outcome.isLost),
+  );
+  return { ...review, reviewed, fetched };
+}

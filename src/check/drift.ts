@@ -1,0 +1,74 @@
+import type { PlannedBuild } from '../build/plan-build.ts';
+import type { Change } from '../model/figures.ts';
+import { distinct } from '../model/order.ts';
+import { counted, listed } from '../model/phrases.ts';
+import { DOCUMENTS, isWithin, LOCK_FILE } from '../model/plan.ts';
+import { decodeLeniently } from '../model/text.ts';
+import type { Difference } from '../plan/compare.ts';
+import { whyInTheWay } from '../plan/existing-outputs.ts';
+import { shortDiff } from '../plan/short-diff.ts';
+import { type Finding, finding } from '../report/finding.ts';
+import { type Lock, RENDER_REVISION } from '../stored/lock.ts';
+
+/** Says, for each output that a build would change, why that is and what to do. */
+export function driftFindings(
+  differences: Difference[],
+  prepared: PlannedBuild,
+  lock: Lock | undefined,
+  remedy: string,
+): Finding[] {
+  const { inTheWay, plan, lost } = prepared;
+  const cause = lock && whatMoved(lock, prepared);
+  const ours = differences.filter(({ path }) => !inTheWay.some((other) => isWithin(path, other)));
+
+  const describe = (difference: Difference): Finding => {
+    const { path: file } = difference;
+    if (difference.kind === 'missing') return finding('drift', `This file is missing. ${remedy}`, { file });
+    if (difference.kind === 'stray') {
+      const why = plan.gone.includes(file) ? 'This output is switched off' : 'No record cites this file';
+      return finding('drift', `${why}, so a build would delete it. ${remedy}`, { file });
+    }
+    const { content, found } = difference;
+    const { line, diff } = shortDiff(
+      decodeLeniently(found),
+      typeof content === 'string' ? content : decodeLeniently(content),
+    );
+    const why =
+      typeof content === 'string' || !plan.folders.some((folder) => isWithin(file, folder))
+        ? whyStale(file, cause)
+        : 'This licence text is no longer, byte for byte, the one that was fetched.';
+    return { ...finding('drift', `${why} ${remedy}`, { file, line }), diff };
+  };
+
+  return [
+    ...inTheWay.map((file) => finding('drift', whyInTheWay(file), { file })),
+    // The documents first: they are what a person reads.
+    ...ours.toSorted((a, b) => Number(a.path.includes('/')) - Number(b.path.includes('/'))).map(describe),
+    ...distinct(lost.map(({ path }) => path)).map((file) =>
+      finding('drift', `This licence text is missing, or is not the one that was fetched. ${remedy}`, { file }),
+    ),
+  ];
+}
+
+function whyStale(file: string, cause: string | undefined): string {
+  if (cause) return `This file is stale: ${cause}.`;
+  if (file === DOCUMENTS.datasheet)
+    return 'This file is not what its inputs give. Edits to it do not last: prose belongs in answers.md.';
+  return file === LOCK_FILE ? 'The lock is not what its inputs give.' : 'This file is not what its inputs give.';
+}
+
+function whatMoved(lock: Lock, { changes, digests }: PlannedBuild): string | undefined {
+  if (changes.length > 0) {
+    const rest = changes.length > 3 ? [counted(changes.length - 3, 'more figure')] : [];
+    return listed([...changes.slice(0, 3).map(showChange), ...rest]);
+  }
+  const edited = distinct([...digests.keys(), ...Object.keys(lock.corpus)]).filter(
+    (file) => lock.corpus[file] !== digests.get(file),
+  );
+  if (edited.length > 0) return `the sha256 of ${listed(edited, { limit: 3 })} moved, though no figure did`;
+  return lock.render < RENDER_REVISION ? 'an older corpus-datasheet wrote it' : undefined;
+}
+
+function showChange({ figure, from, to }: Change): string {
+  return `${figure} ${from ?? 'none'} → ${to ?? 'none'}`;
+}

@@ -1,0 +1,70 @@
+import { CONFIG_FILE } from '../config/config.ts';
+import type { Dataset } from '../dataset/open.ts';
+import { distinct } from '../model/order.ts';
+import { listed, shellWord } from '../model/phrases.ts';
+import { isWithin, LOCK_FILE, type Plan } from '../model/plan.ts';
+import { ANSWERS_FILE } from '../render/template/load.ts';
+import type { Checkout } from '../source/checkout.ts';
+import { tryGit } from '../source/git.ts';
+import type { Source } from '../source/source.ts';
+import { readLeniently } from '../source/source.ts';
+import { workTree } from '../source/work-tree.ts';
+import { ERRATA_FILE } from '../stored/errata.ts';
+import { EVIDENCE_FILES } from '../stored/evidence.ts';
+import { RELEASES_FILE } from '../stored/releases.ts';
+
+export interface Staged {
+  source: Source;
+  /** What to do about stale outputs, given the plan and the paths that differ from it. */
+  advise(dataset: Dataset, plan: Plan, paths: string[]): Promise<{ remedy: string; isRebuilt: boolean }>;
+}
+
+export function stagedIn({ top, prefix }: Checkout, source: Source, root: string): Staged {
+  // A hook's reader may be in any folder, and `:/` starts a path at the top of the work tree.
+  const add = (paths: string[]): string =>
+    `\`git add ${paths.map((path) => shellWord(prefix ? `:/${prefix}${path}` : path)).join(' ')}\``;
+
+  async function unstagedInputs({ config, files, sets }: Dataset): Promise<string[]> {
+    const inputs = [
+      CONFIG_FILE,
+      ANSWERS_FILE,
+      ERRATA_FILE,
+      RELEASES_FILE,
+      ...Object.values(EVIDENCE_FILES),
+      'templates',
+      config.projects?.from ?? [],
+      [...files, ...sets].map(({ path }) => path),
+    ].flat();
+    const { stdout } = await tryGit(
+      ['ls-files', '-z', '--modified', '--others', '--exclude-standard', '--', ...inputs.map((path) => prefix + path)],
+      { cwd: top },
+    );
+    return distinct(
+      stdout
+        .toString()
+        .split('\0')
+        .filter(Boolean)
+        .map((path) => path.slice(prefix.length)),
+    );
+  }
+
+  return {
+    source,
+    async advise(dataset, plan, paths) {
+      const onDisk = await readLeniently(workTree(root), LOCK_FILE);
+      const isRebuilt = onDisk === plan.files.get(LOCK_FILE) && paths.includes(LOCK_FILE);
+      const outputs = distinct(
+        [...plan.files.keys(), ...paths].map((path) => plan.folders.find((folder) => isWithin(path, folder)) ?? path),
+      );
+      if (isRebuilt) return { isRebuilt, remedy: `The outputs are rebuilt but not staged: run ${add(outputs)}.` };
+
+      // A build reads the work tree, so its outputs match only once the inputs are staged too.
+      const inputs = await unstagedInputs(dataset);
+      const cause = inputs.length > 0 ? `Changes to ${listed(inputs)} are not staged. ` : '';
+      return {
+        isRebuilt,
+        remedy: `${cause}Run \`datasheet build\`${prefix ? ` in ${prefix}` : ''}, then ${add([...inputs, ...outputs])}.`,
+      };
+    },
+  };
+}

@@ -1,0 +1,120 @@
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { type Config, loadConfig } from '../config/config.ts';
+import { recordSettings } from '../config/record-settings.ts';
+import { type CorpusFile, corpusFiles, setFiles } from '../corpus/files.ts';
+import { readProjectTable } from '../corpus/project-table.ts';
+import { readRecordFields } from '../corpus/record-fields.ts';
+import { DatasheetError } from '../model/failure.ts';
+import { listed, quoted } from '../model/phrases.ts';
+import type { CommonOptions, FiguresOptions } from '../report/api.ts';
+import { lfsPointer } from '../source/lfs.ts';
+import type { Source } from '../source/source.ts';
+import { workTree } from '../source/work-tree.ts';
+import { readEvidence } from '../stored/evidence.ts';
+import { type Lock, readLock } from '../stored/lock.ts';
+import type { Corpus, TallyOptions } from '../tally/tally.ts';
+
+/** A dataset's config and the list of its files, before any record is read. */
+export interface Dataset extends Corpus {
+  /** The dataset's folder on the disk, even where `source` is git's index or a commit. */
+  root: string;
+  lock?: Lock;
+  /** The files of the record sets. */
+  sets: CorpusFile[];
+  /** The corpus is external, and its files are not here. */
+  isCorpusAbsent: boolean;
+  /** `build/takedown.ts` says what this changes. */
+  isTakedown?: boolean;
+}
+
+/** The options that only the Spark entry and the tests set. None of them changes a result. */
+export interface InternalOptions {
+  tallyOptions?: TallyOptions;
+  /** How long to wait before a failed fetch is first tried again. */
+  retryDelayMs?: number;
+}
+
+export function rootOf({ cwd = '.' }: FiguresOptions): string {
+  return resolve(cwd);
+}
+
+/** The absolute path of the `--mirror` folder, which must exist. */
+export function resolveMirror({ mirror, ...options }: CommonOptions): string | undefined {
+  if (mirror === undefined) return undefined;
+  const folder = resolve(rootOf(options), mirror);
+  if (statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return folder;
+  throw new DatasheetError(
+    'bad-usage',
+    `The mirror ${quoted(mirror)} is not a folder. Give the one that holds OWNER/NAME.git.`,
+  );
+}
+
+/** Reads the work tree unless `from` gives another source. With `isIndex`, an external corpus is read from the disk. */
+export async function openDataset(
+  options: FiguresOptions & InternalOptions,
+  from?: { source: Source; isIndex?: boolean },
+): Promise<Dataset> {
+  const { onProgress, cache, tallyOptions } = options;
+  const root = rootOf(options);
+  const source = from?.source ?? workTree(root);
+  const [settings, lock] = await Promise.all([loadConfig(source), readLock(source)]);
+  const config: Config = {
+    ...settings,
+    projectRows: await readProjectTable(source, settings),
+    evidence: await readEvidence(source),
+  };
+  const open = async (records: Source): Promise<Dataset> => {
+    const matching = { mayMatchNothing: config.external };
+    const [files, sets] = [await corpusFiles(records, config, matching), await setFiles(records, config, matching)];
+    const dataset = {
+      root,
+      source,
+      records,
+      config: { ...config, recordFields: await readRecordFields(records, [...files, ...sets]) },
+      lock,
+      onProgress,
+      tallyOptions: { cache, ...tallyOptions },
+      files,
+      sets,
+      isCorpusAbsent: false,
+    };
+    return config.external ? { ...dataset, isCorpusAbsent: await isAbsent(dataset) } : dataset;
+  };
+  const dataset = await open(source);
+  return dataset.isCorpusAbsent && from?.isIndex ? open(workTree(root)) : dataset;
+}
+
+/** All of an external corpus must be here or none: figures from some of its files would be wrong. */
+async function isAbsent({ source, records = source, config, files, lock }: Dataset): Promise<boolean> {
+  const absent: string[] = [];
+  for (const { path } of files) if (!(await isHere(records, path))) absent.push(path);
+  if (absent.length === files.length) return true;
+  // A glob matches only what was downloaded, but the lock knows what it matched last time.
+  const isSameCorpus = lock?.external?.settings.corpus === recordSettings(config).corpus;
+  const paths = new Set(files.map(({ path }) => path));
+  const missing = [...absent, ...(lock?.external?.files ?? []).filter((path) => isSameCorpus && !paths.has(path))];
+  if (missing.length === 0) return false;
+  const remedy = `Download ${missing.length === 1 ? 'it' : 'them'}; or if the corpus has shrunk, delete datasheet.lock.json and build.`;
+  throw new DatasheetError(
+    'bad-input',
+    `Only part of the external corpus is here: it lacks ${listed(missing, { limit: 5 })}. ${remedy}`,
+    config.placeOf('corpus'),
+  );
+}
+
+async function isHere(source: Source, path: string): Promise<boolean> {
+  const chunks = await source.open(path);
+  for await (const chunk of chunks ?? []) return !lfsPointer(chunk);
+  return chunks !== undefined;
+}
+
+/** Throws if the external corpus is absent. `purpose` names the command that needs the records. */
+export function requireRecords(dataset: Dataset, purpose: string): Dataset {
+  if (!dataset.isCorpusAbsent) return dataset;
+  throw new DatasheetError(
+    'bad-input',
+    `${purpose} needs the records, and the external corpus is not here. Download it, and run this again.`,
+    dataset.config.placeOf('external'),
+  );
+}

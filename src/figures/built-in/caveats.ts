@@ -1,0 +1,119 @@
+import type { Config } from '../../config/config.ts';
+import { optional, valueCounter } from '../../model/collector.ts';
+import type { Caveat } from '../../model/evidence.ts';
+import { isFlagged } from '../../model/evidence.ts';
+import type { Caveats } from '../../model/figures.ts';
+import type { Entry } from '../../model/record.ts';
+import { mapValues } from '../../model/record.ts';
+import { valueDigest } from '../../model/record-digest.ts';
+import type { Definition, DefinitionContext } from '../figure.ts';
+import { defineFigure } from '../figure.ts';
+import type { Counts } from '../rows.ts';
+import { portion, toRows } from '../rows.ts';
+import { restoreByShape, storeByShape } from '../storage.ts';
+
+/** The usual sizes of a change, each with the most files that it may have. */
+const SIZES = [
+  [1, '1 or none'],
+  [2, '2'],
+  [5, '3 to 5'],
+  [10, '6 to 10'],
+  [30, '11 to 30'],
+  [Infinity, '31 or more'],
+] as const;
+
+export const SIZE_ORDER: readonly string[] = SIZES.map(([, label]) => label);
+
+/** The figures from `audit`. They read only caveats.jsonl, and are null until there is one. */
+export const caveatsFigure = defineFigure({
+  collector: (config) =>
+    optional(config.evidence?.caveats !== undefined && valueCounter((entry) => keysOf(config, entry))),
+  compute: (counts, { records }) => (counts ? caveatFigures(counts, records) : null),
+  define: defineCaveats,
+  storage: {
+    store: (caveats) => caveats && mapValues(caveats, storeByShape),
+    restore: (stored, all) =>
+      stored ? (mapValues(stored, (part) => restoreByShape(part, Number(all.records))) as unknown as Caveats) : null,
+  },
+});
+
+/** A record's caveat, unless the record or `audit.maxFiles` has changed since the audit. */
+function caveatOf({ evidence, audit }: Config, { fields }: Entry): Caveat | undefined {
+  const caveat = evidence?.caveats?.get(valueDigest(fields));
+  return caveat?.maxFiles === audit.maxFiles ? caveat : undefined;
+}
+
+function sizeLabel(files: number): string {
+  return SIZES.find(([most]) => files <= most)?.[1] ?? '';
+}
+
+function yearOf({ role }: Entry): string {
+  return role.date?.slice(0, 4) ?? 'Undated';
+}
+
+/** The keys that a record is counted under. Each is a group and a row in it, joined by a zero character. */
+function keysOf(config: Config, entry: Entry): string[] {
+  const caveat = caveatOf(config, entry);
+  if (!caveat) return [];
+  return [
+    `year\0${yearOf(entry)}`,
+    ...caveat.flags.map((flag) => `flag\0${flag}`),
+    ...(isFlagged(caveat) ? [`flagged\0${yearOf(entry)}`] : []),
+    ...(caveat.filesChanged === null ? [] : [`size\0${sizeLabel(caveat.filesChanged)}`]),
+    ...(caveat.upstream === null ? [] : [`upstream\0${caveat.project} at ${caveat.upstream}`]),
+  ];
+}
+
+function caveatFigures(counts: Counts, total: number): Caveats {
+  const group = (name: string): Counts =>
+    new Map(
+      [...counts].flatMap(([key, count]) => (key.startsWith(`${name}\0`) ? [[key.slice(name.length + 1), count]] : [])),
+    );
+  const sum = (rows: Counts): number => [...rows.values()].reduce((a, b) => a + b, 0);
+  const [byYear, flaggedByYear] = [group('year'), group('flagged')];
+  const [audited, flagged] = [sum(byYear), sum(flaggedByYear)];
+  return {
+    audited,
+    unaudited: total - audited,
+    flagged,
+    clean: audited - flagged,
+    byFlag: toRows(group('flag'), total),
+    bySize: toRows(group('size'), total),
+    byYear: toRows(byYear, total).map((row) => ({
+      ...row,
+      flagged: portion(flaggedByYear.get(row.value) ?? 0, row.records),
+    })),
+    byUpstream: toRows(group('upstream'), total),
+  };
+}
+
+function defineCaveats([part = 'audited', row, column]: string[], { config }: DefinitionContext): Definition {
+  if (part === 'unaudited')
+    return {
+      text: 'The records that `audit` has not looked at as they are now.',
+      covers: (entry) => !caveatOf(config, entry),
+    };
+  const isInRow = (value: string): boolean => row === undefined || value === row;
+  const parts: Record<string, [wording: string, covers: (caveat: Caveat, entry: Entry) => boolean]> = {
+    flagged: [' with any flag but `shipped`', isFlagged],
+    clean: [' with no flag but `shipped`', (caveat) => !isFlagged(caveat)],
+    byFlag: [', by flag', ({ flags }) => flags.some(isInRow)],
+    bySize: [
+      ', by how many files their commit changed',
+      ({ filesChanged }) => filesChanged !== null && isInRow(sizeLabel(filesChanged)),
+    ],
+    byYear: [', by year', (caveat, entry) => isInRow(yearOf(entry)) && (column !== 'flagged' || isFlagged(caveat))],
+    byUpstream: [
+      ', by the upstream commit that was looked at',
+      ({ project, upstream }) => isInRow(`${project} at ${upstream}`),
+    ],
+  };
+  const [wording, covers] = parts[part] ?? ['', () => true];
+  return {
+    text: `The records that \`audit\` has looked at as they are now${wording}.`,
+    covers(entry) {
+      const caveat = caveatOf(config, entry);
+      return caveat !== undefined && covers(caveat, entry);
+    },
+  };
+}

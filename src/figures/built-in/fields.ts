@@ -1,0 +1,73 @@
+import { maskAddresses } from '../../model/addresses.ts';
+import { type Collector, countingSteps, mergeMaps } from '../../model/collector.ts';
+import type { FieldRow } from '../../model/figures.ts';
+import { distinct } from '../../model/order.ts';
+import type { Value } from '../../model/record.ts';
+import { aboutEveryRecord, defineFigure } from '../figure.ts';
+import { toRows } from '../rows.ts';
+import { restoreRows } from '../storage.ts';
+
+interface Census {
+  records: number;
+  fields: Map<string, FieldCount>;
+}
+
+interface FieldCount {
+  filled: number;
+  types: string[];
+}
+
+const fieldCollector: Collector<Census, FieldRow[]> = {
+  start: () => ({ records: 0, fields: new Map() }),
+  ...countingSteps(
+    (feed, visit) => feed.byShape(visit),
+    (census, { fields }, _, times) => {
+      census.records += times;
+      for (const name of Object.keys(fields)) {
+        const value = fields[name] ?? null;
+        let field = census.fields.get(name);
+        if (!field) {
+          field = { filled: 0, types: [] };
+          census.fields.set(name, field);
+        }
+        if (value === null) continue;
+        if (isFilled(value)) field.filled += times;
+        const type = Array.isArray(value) ? 'array' : typeof value === 'bigint' ? 'number' : typeof value;
+        if (!field.types.includes(type)) field.types.push(type);
+      }
+    },
+  ),
+  merge: (a, b) => ({ records: a.records + b.records, fields: mergeMaps(a.fields, b.fields, join) }),
+  finish({ records, fields }) {
+    const masked = new Map<string, FieldCount>();
+    for (const [name, field] of fields)
+      mergeMaps(masked, new Map([[maskAddresses(name.trim().normalize()), field]]), join);
+    const counts = new Map(Array.from(masked, ([name, { filled }]) => [name, filled]));
+    return toRows(counts, records).map((row) => ({ ...row, types: distinct(masked.get(row.value)?.types ?? []) }));
+  },
+};
+
+export const fieldsFigure = defineFigure<FieldRow[], FieldRow[]>({
+  collector: () => fieldCollector,
+  compute: (rows) => rows,
+  define([name]) {
+    if (name === undefined)
+      return aboutEveryRecord('For each field, its types and the records in which it is present and not empty.');
+    return {
+      text: `The records in which ${name} is present and not empty.`,
+      covers: ({ fields }) => Object.hasOwn(fields, name) && isFilled(fields[name] ?? null),
+    };
+  },
+  storage: {
+    store: (rows) => Object.fromEntries(rows.map(({ value, records, types }) => [value, { records, types }])),
+    restore: (stored, all) => restoreRows(stored, Number(all.records)) as FieldRow[],
+  },
+});
+
+function isFilled(value: Value): boolean {
+  return value !== null && value !== '' && (typeof value !== 'object' || Object.keys(value).length > 0);
+}
+
+function join(a: FieldCount, b: FieldCount): FieldCount {
+  return { filled: a.filled + b.filled, types: distinct([...a.types, ...b.types]) };
+}

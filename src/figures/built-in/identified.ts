@@ -1,0 +1,41 @@
+import type { Config } from '../../config/config.ts';
+import { NOASSERTION } from '../../model/citation.ts';
+import { type Collector, countingSteps } from '../../model/collector.ts';
+import type { Portion } from '../../model/figures.ts';
+import type { Entry, Role } from '../../model/record.ts';
+import { defineFigure } from '../figure.ts';
+import { portion } from '../rows.ts';
+import { storedAsPortion } from '../storage.ts';
+
+/** An identified licence depends on these roles, so the scanner must not group records that differ in them. */
+const CITATION_ROLES: Role[] = ['license', 'project', 'commit', 'ref', 'licenseFile'];
+
+export const identifiedFigure = defineFigure<Portion, number>({
+  collector: identifiedCollector,
+  compute: (identified, { records }) => portion(identified, records),
+  define: () => ({
+    text: "The records that name no licence, and whose licence was identified from their project's texts at the cited commit.",
+    covers: hasIdentifiedLicense,
+  }),
+  // Zero is left out, so that a release from before this figure compares as equal with the same corpus today.
+  storage: { ...storedAsPortion, store: (figure) => (figure.records > 0 ? storedAsPortion.store(figure) : undefined) },
+});
+
+/** An unclear text identifies nothing, although it fills the role with NOASSERTION. */
+function hasIdentifiedLicense({ isIdentified = false, role }: Entry): boolean {
+  return isIdentified && role.license !== NOASSERTION;
+}
+
+function identifiedCollector({ identified }: Config): Collector<{ records: number }, number> {
+  return {
+    start: () => ({ records: 0 }),
+    ...countingSteps(
+      (feed, visit) => identified && feed.byRoles(CITATION_ROLES, visit),
+      (count, entry, _, times) => {
+        if (hasIdentifiedLicense(entry)) count.records += times;
+      },
+    ),
+    merge: (a, b) => ({ records: a.records + b.records }),
+    finish: ({ records }) => records,
+  };
+}

@@ -1,0 +1,32 @@
+import type { Config } from '../../config/config.ts';
+import { optional, valueCounter } from '../../model/collector.ts';
+import type { PartFigures } from '../../model/figures.ts';
+import type { Entry } from '../../model/record.ts';
+import { valueDigest } from '../../model/record-digest.ts';
+import { defineFigure } from '../figure.ts';
+import { storedAsIs } from '../storage.ts';
+
+/** The figures from `verify --record`. They read only verdicts.jsonl, and are null until there is one. */
+export const verdictsFigure = defineFigure({
+  collector: (config) =>
+    optional(config.evidence?.verdicts !== undefined && valueCounter((entry) => verdictsOf(config, entry))),
+  compute(counts) {
+    if (!counts) return null;
+    const [passed = 0, failed = 0, skipped = 0] = ['PASS', 'FAIL', 'SKIP'].map((verdict) => counts.get(verdict));
+    return { verified: passed + failed + skipped, passed, failed, skipped };
+  },
+  define([part = ''], { config }) {
+    const wanted = { passed: 'PASS', failed: 'FAIL', skipped: 'SKIP' }[part];
+    return {
+      text: `The records for which \`verify --record\` has kept ${wanted ?? 'a verdict'}, as they are now.`,
+      covers: (entry) => verdictsOf(config, entry).some((verdict) => wanted === undefined || verdict === wanted),
+    };
+  },
+  storage: storedAsIs<PartFigures['verdicts']>(),
+});
+
+/** A list of the record's one verdict. It is empty if the record has none, or has changed since. */
+function verdictsOf({ evidence }: Config, { fields }: Entry): string[] {
+  const stored = evidence?.verdicts?.get(valueDigest(fields));
+  return stored ? [stored.verdict] : [];
+}

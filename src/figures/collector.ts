@@ -1,0 +1,69 @@
+import type { Config } from '../config/config.ts';
+import type { Collector } from '../model/collector.ts';
+import { combine, mapResult, optional } from '../model/collector.ts';
+import type { Duplicates } from '../model/duplicates.ts';
+import type { PartFigures } from '../model/figures.ts';
+import type { Coverage } from './coverage.ts';
+import type { customCollector } from './custom/collector.ts';
+import type { Figure } from './figure.ts';
+import type { BuiltInFigures } from './table.ts';
+import { FIGURE_ENTRIES, FIGURES } from './table.ts';
+
+/** What was counted in some records: the corpus, a split or a set. */
+export interface CountedRecords {
+  coverage: Coverage;
+  duplicates: Duplicates;
+  /** Computes the figures. `parts` are the splits, sets and releases, which a custom `value` may read. */
+  figures(corpusSnapshot?: string | null, parts?: object): PartFigures;
+}
+
+export interface FigureOptions {
+  /** A set may lack the corpus's columns. A custom figure that needs one is then null, and no error. */
+  isSet?: boolean;
+  isTakedown?: boolean;
+}
+
+interface Setup extends FigureOptions {
+  config: Config;
+  makeCustom?: typeof customCollector;
+}
+
+/** Each function that makes a collector, once, however many figures share it. */
+const COLLECTOR_MAKERS = [...new Set(FIGURE_ENTRIES.map(([, figure]) => figure.collector))];
+
+/** One collector for all the figures, built-in and custom. */
+export async function figureCollector(
+  config: Config,
+  options: FigureOptions = {},
+): Promise<Collector<unknown, CountedRecords>> {
+  // CEL is slow to load, and only custom figures need it.
+  const hasCustom = Object.keys(config.custom).length > 0;
+  const makeCustom = hasCustom ? (await import('./custom/collector.ts')).customCollector : undefined;
+  return collectorFor(config.custom, { ...options, config, makeCustom });
+}
+
+function collectorFor(customEntries: Config['custom'], setup: Setup): Collector<unknown, CountedRecords> {
+  const { config, isSet = false, isTakedown, makeCustom } = setup;
+  const everyFigure = (siblings: Config['custom']): Collector<unknown, object> =>
+    mapResult(collectorFor(siblings, setup), (counted) => counted.figures());
+  const collector = combine({
+    builtIn: combine(Object.fromEntries(COLLECTOR_MAKERS.map((make, index) => [index, make(config)]))),
+    custom: optional(makeCustom?.(customEntries, { config, path: ['custom'], isLenient: isSet, everyFigure }) ?? false),
+  });
+
+  return mapResult(collector, ({ builtIn, custom }) => {
+    const countedFor = ({ collector: make }: Figure<unknown>): unknown => builtIn[COLLECTOR_MAKERS.indexOf(make)];
+    const coverage = countedFor(FIGURES.records) as Coverage;
+    return {
+      coverage,
+      duplicates: countedFor(FIGURES.duplicates) as Duplicates,
+      figures(corpusSnapshot, parts = { splits: null, sets: null, releases: null }) {
+        const context = { config, records: coverage.records, corpusSnapshot, isTakedown };
+        const figures = Object.fromEntries(
+          FIGURE_ENTRIES.map(([name, figure]) => [name, figure.compute(countedFor(figure), context)]),
+        ) as BuiltInFigures;
+        return { ...figures, custom: custom?.({ ...figures, ...parts }) ?? {} };
+      },
+    };
+  });
+}

@@ -1,0 +1,53 @@
+import type { Config } from '../../config/config.ts';
+import { type CustomEntry, KINDS } from '../../config/custom-schema.ts';
+import { foldedKey } from '../../model/order.ts';
+import type { Definition } from '../figure.ts';
+import { asCondition, overRecord } from './expressions.ts';
+import { itemsOf, labelsOf } from './values.ts';
+
+const MEANINGS = {
+  count: 'The records for which SOURCE is true',
+  stats: 'Statistics of SOURCE',
+  distinct: 'The number of different values of SOURCE',
+  values: 'The different values of SOURCE',
+  by: 'The records under each value of SOURCE',
+  value: 'SOURCE, from the other figures',
+};
+
+/** A figure of the user's own, defined by its expressions. */
+export function defineCustom(
+  config: Config,
+  [name = '', ...rest]: string[],
+  entries: Record<string, CustomEntry> = config.custom,
+): Definition {
+  const entry = entries[name];
+  const kind = KINDS.find((each) => entry?.[each] !== undefined);
+  if (!entry || !kind) return { text: 'The figures under `custom` in datasheet.yaml.', covers: () => true };
+  const [site, source, row] = [
+    { config, path: ['custom', name] },
+    entry[kind] ?? '',
+    kind === 'by' ? rest[0] : undefined,
+  ];
+
+  const read = (value: unknown): boolean => {
+    if (kind === 'count') return asCondition(value);
+    return row === undefined
+      ? itemsOf(value).length > 0
+      : labelsOf(value).some((label) => foldedKey(String(label)) === foldedKey(row));
+  };
+  const tests = [
+    entry.where === undefined ? [] : overRecord(site, entry.where, asCondition),
+    kind === 'value' ? [] : overRecord(site, source, read),
+  ].flat();
+  const nested =
+    row !== undefined && entry.custom?.[rest[1] ?? ''] ? defineCustom(config, rest.slice(1), entry.custom) : undefined;
+  const text = (row === undefined ? MEANINGS[kind] : `The records whose SOURCE is ${row}`).replace(
+    'SOURCE',
+    () => `\`${source}\``,
+  );
+  return {
+    text: `${text}${entry.where === undefined ? '' : `, where \`${entry.where}\``}.${nested ? ` Of those, and as a share of them: ${nested.text}` : ''}`,
+    covers: (record, position) =>
+      tests.every((test) => test(record, position)) && (nested?.covers(record, position) ?? true),
+  };
+}

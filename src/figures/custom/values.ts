@@ -1,0 +1,62 @@
+import { ExpressionError } from '../../config/cel.ts';
+import { maskAddresses } from '../../model/addresses.ts';
+import type { Scalar, Stats } from '../../model/figures.ts';
+import { byNumberOrText } from '../../model/order.ts';
+import { quoted } from '../../model/phrases.ts';
+import { asNumber } from '../../model/record.ts';
+
+/** What a value counts under: each item of a list, once. An empty value counts under nothing. */
+export function itemsOf(value: unknown): Scalar[] {
+  const items = [value].flat().map((item) => {
+    if (typeof item === 'string') return item.trim().normalize();
+    if (typeof item === 'bigint') return Number.isSafeInteger(Number(item)) ? Number(item) : String(item);
+    if (typeof item !== 'object' || item === null) return item as Scalar | null;
+    throw new ExpressionError('It must give a text, a number or a list of those, and gave an object');
+  });
+  return [...new Set(items)].filter((item): item is Scalar => item !== null && item !== undefined && item !== '');
+}
+
+/** The same, fit to be printed. */
+export function labelsOf(value: unknown): Scalar[] {
+  return [...new Set(itemsOf(value).map((item) => (typeof item === 'string' ? maskAddresses(item) : item)))];
+}
+
+export function numbersOf(value: unknown): number[] {
+  return [value].flat().flatMap((item) => {
+    const number = asNumber(item);
+    if (number !== undefined && Number.isFinite(number)) return number;
+    if (item === null || (typeof item === 'string' && item.trim() === '')) return [];
+    throw new ExpressionError(`It must give a number, and gave ${quoted(String(item))}`);
+  });
+}
+
+/** 7 and "7" are one value, as they would be one row. */
+export function distinctValues(counts: Map<Scalar, number>): Scalar[] {
+  const values = [...counts.keys()];
+  return values.filter((value) => typeof value === 'string' || !counts.has(String(value))).sort(byNumberOrText);
+}
+
+/** Summed in order of size, so that the records' order cannot change a rounding. */
+export function statsOf(counts: Map<Scalar, number>): Stats {
+  const sorted = [...(counts as Map<number, number>)].sort(([a], [b]) => a - b);
+  const size = sorted.reduce((sum, [, count]) => sum + count, 0);
+  const total = sorted.reduce((sum, [value, count]) => sum + value * count, 0);
+  const at = (rank: number): number => {
+    let passed = 0;
+    for (const [value, count] of sorted) {
+      passed += count;
+      if (passed > rank) return value;
+    }
+    return Number.NaN;
+  };
+  if (size === 0) return { min: null, median: null, mean: null, max: null, total: 0 };
+  // Fifteen digits drop a double's noise: 0.1 + 0.2 is 0.3.
+  const tidy = (value: number): number => (Number.isInteger(value) ? value : Number(value.toPrecision(15)));
+  return {
+    min: at(0),
+    median: tidy((at(Math.floor((size - 1) / 2)) + at(Math.floor(size / 2))) / 2),
+    mean: total / size,
+    max: at(size - 1),
+    total: tidy(total),
+  };
+}

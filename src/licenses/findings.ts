@@ -1,0 +1,179 @@
+import { isUtf8 } from 'node:buffer';
+import type { Config } from '../config/config.ts';
+import { type LicenseText, NOASSERTION } from '../model/citation.ts';
+import { groupBy } from '../model/order.ts';
+import { counted, listed, quoted, shellWord } from '../model/phrases.ts';
+import { byPosition } from '../model/position.ts';
+import { projectKey } from '../model/project.ts';
+import { type Code, type Finding, finding } from '../report/finding.ts';
+import type { LicenseClaim } from './claims.ts';
+import type { Identified } from './judge.ts';
+import type { Refusal } from './policy.ts';
+import { isHidden } from './removed.ts';
+import type { LicenseReview, ReviewedClaim } from './review.ts';
+import { spdxSpelling } from './spdx.ts';
+
+/** Why a claim does not stand, and what to do about it. */
+export interface LicenseProblem {
+  code: Code;
+  cause: string;
+  remedy: string;
+}
+
+const WITHHOLD = 'run `datasheet withhold`';
+
+export function problemOf({ claim, outcome }: ReviewedClaim): LicenseProblem | undefined {
+  const { project = '', commit = '', license = 'its licence' } = claim;
+  const at = commit && ` at ${claim.isRef ? commit : commit.slice(0, 7)}`;
+  switch (outcome.status) {
+    case 'accepted':
+    case 'local':
+    case 'confirmed':
+      return undefined;
+    case 'identified':
+      return outcome.list === 'allows' ? undefined : outsideList(outcome);
+    case 'removed': {
+      const cause = `${isHidden(outcome.entry) ? 'its project' : quoted(outcome.entry)} is under \`removed\` in datasheet.yaml`;
+      return { code: 'removed-project', cause, remedy: `To take it out again, ${WITHHOLD}.` };
+    }
+    case 'not-allowed':
+      return { code: 'license-not-allowed', ...refusalWording(outcome.refusal, license) };
+    case 'missing':
+      return {
+        code: 'license-missing',
+        cause: `no licence text${at}: ${outcome.reason}`,
+        remedy: `Correct the citation, or ${WITHHOLD}.`,
+      };
+    case 'empty':
+      return {
+        code: 'license-missing',
+        cause: `${outcome.text.path}${at} is empty`,
+        remedy: `Cite another file, or ${WITHHOLD}.`,
+      };
+    case 'unrecognised': {
+      const approval = `${outcome.text.sha256}: ${claim.license ? spdxSpelling(claim.license) : 'SPDX-ID'}`;
+      const remedy = `Read it; if it grants the licence, add "${approval}" under \`licenses.approved\`. Otherwise ${WITHHOLD}.`;
+      return {
+        code: 'license-missing',
+        cause: `${outcome.text.path}${at} ${whyUnread(outcome.text) ?? 'is not a text that the tool recognises'}`,
+        remedy,
+      };
+    }
+    case 'mismatch': {
+      const cause = `the claim is ${spdxSpelling(license)}, but ${outcome.text.path}${at} is ${listed(outcome.found)}`;
+      return {
+        code: 'license-mismatch',
+        cause,
+        remedy: `Correct the claim, or ${WITHHOLD}. If the tool misreads it, approve its sha256, ${outcome.text.sha256}, under \`licenses.approved\`.`,
+      };
+    }
+    case 'unreachable': {
+      const remedy = `Correct the citation or the mirror; if it is gone for good, run \`datasheet withhold --project ${shellWord(project)}\`.`;
+      return { code: 'license-unreachable', cause: outcome.reason, remedy };
+    }
+    case 'unfetched': {
+      const remedy = 'Run `datasheet build` with the network, or with `--mirror DIR`.';
+      return { code: 'license-unfetched', cause: 'the licence text has not been fetched', remedy };
+    }
+  }
+}
+
+function outsideList({ license, text, list }: Identified): LicenseProblem {
+  const code = list === 'refuses' ? 'license-not-allowed' : 'license-outside-list';
+  if (license === NOASSERTION) {
+    const remedy = `Read it, and add "${text.sha256}: SPDX-ID" under \`licenses.approved\`${list === 'refuses' ? `, or ${WITHHOLD}` : ''}.`;
+    return { code, cause: `its licence is NOASSERTION, since ${text.path} ${whyUnread(text) ?? 'is unclear'}`, remedy };
+  }
+  const cause = `its licence was identified as ${license}, which is not on the ${list === 'refuses' ? '' : 'default '}allow-list`;
+  const remedy =
+    list === 'refuses'
+      ? `Add it to \`licenses.allow\`, or ${WITHHOLD}.`
+      : `Set \`licenses.allow\` to a list that has it, or to one that does not and then ${WITHHOLD}.`;
+  return { code, cause, remedy };
+}
+
+/** Nothing for a file that is UTF-8. UTF-16 without a byte-order mark would pass for it, but for its zero bytes. */
+function whyUnread({ bytes }: LicenseText): string | undefined {
+  return isUtf8(bytes) && !bytes.includes(0) ? undefined : 'is not UTF-8 text, and so cannot be judged';
+}
+
+function refusalWording(refusal: Refusal, license: string): Omit<LicenseProblem, 'code'> {
+  switch (refusal.kind) {
+    case 'no-claim':
+      return { cause: 'no licence is named', remedy: `Add its SPDX id, or ${WITHHOLD}.` };
+    case 'not-spdx': {
+      const hint = refusal.suggestion
+        ? `If "${refusal.suggestion}" is meant, write that`
+        : 'Write its id from https://spdx.org/licenses/';
+      return {
+        cause: `${quoted(license)} is not an SPDX licence expression`,
+        remedy: `${hint}; otherwise ${WITHHOLD}.`,
+      };
+    }
+    case 'not-listed':
+      return {
+        cause: `${spdxSpelling(license)} is not on the allow-list`,
+        remedy: `Add it to \`licenses.allow\`, or ${WITHHOLD}.`,
+      };
+  }
+}
+
+/** One finding for each project and cause, at the first record that it concerns. */
+export function licenseFindings(rulings: ReviewedClaim[]): Finding[] {
+  const all = rulings.flatMap((ruling) =>
+    [problemOf(ruling) ?? [], textWarnings(ruling)].flat().map((objection) => ({ ...objection, ...ruling })),
+  );
+  all.sort((a, b) => byPosition(a.claim.position, b.claim.position));
+  const groups = groupBy(all, ({ claim, cause, remedy }) => `${projectKey(claim.project ?? '')}\0${cause}\0${remedy}`);
+  return [...groups.values()].map((group) => {
+    const [{ code, cause, remedy, claim, outcome }] = group;
+    // A private takedown stays private in a public CI log.
+    const shown = outcome.status === 'removed' && isHidden(outcome.entry) ? {} : claim;
+    const records = group.reduce((sum, each) => sum + each.claim.records, 0);
+    return finding(code, `${subject(shown, records)}: ${cause}. ${remedy}`, claim.position);
+  });
+}
+
+function subject({ project, id }: Partial<LicenseClaim>, records: number): string {
+  const which = `${id === undefined ? 'this record' : `record ${quoted(id)}`}${records > 1 ? ` and ${counted(records - 1, 'other')}` : ''}`;
+  return project === undefined ? which.replace(/^./, (first) => first.toUpperCase()) : `${project} (${which})`;
+}
+
+const MAX_QUOTES = 3;
+
+/** The warnings about texts that say more than their licence does. */
+function textWarnings({ claim, outcome }: ReviewedClaim): LicenseProblem[] {
+  if (outcome.status !== 'confirmed' && outcome.status !== 'identified') return [];
+  const license = outcome.status === 'identified' ? outcome.license : spdxSpelling(claim.license ?? '');
+  const remedy = ({ sha256 }: LicenseText): string =>
+    license === NOASSERTION
+      ? `Read it; if it still grants a known licence, add "${sha256}: SPDX-ID" under \`licenses.approved\`.`
+      : `Read it; if ${claim.license ? 'the claim' : license} stands, add "${sha256}: ${license}" under \`licenses.approved\`.`;
+  const modified = outcome.modified.map(({ text, terms }): LicenseProblem => {
+    const quotes = listed(terms.map(quoted), { limit: MAX_QUOTES });
+    return {
+      code: 'license-modified',
+      cause: `${text.path} differs from the standard text: ${quotes}`,
+      remedy: remedy(text),
+    };
+  });
+  const mixed = outcome.mixed.map(
+    ({ text, terms }): LicenseProblem => ({
+      code: 'license-mixed',
+      cause: `${text.path} also mentions ${listed(terms)}`,
+      remedy: remedy(text),
+    }),
+  );
+  return [...modified, ...mixed];
+}
+
+/** Approvals whose text no record cites. While a text is still to be fetched, it could be the one. */
+export function unusedApprovals({ reviewed, usedApprovals }: LicenseReview, config: Config): Finding[] {
+  if (reviewed.some(({ outcome }) => outcome.status === 'unfetched' || outcome.status === 'unreachable')) return [];
+  return Object.keys(config.licenses.approved)
+    .filter((digest) => !usedApprovals.has(digest.toLowerCase()))
+    .map((digest) => {
+      const message = `The approval of ${digest} no longer applies: no record cites a text with that sha256. Delete it.`;
+      return finding('unused-setting', message, config.placeOf('licenses', 'approved', digest));
+    });
+}

@@ -1,0 +1,73 @@
+import { appendFileSync, mkdirSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import * as z from 'zod';
+import { cacheFolder } from '../cache/folders.ts';
+import type { LicenseText } from '../model/citation.ts';
+import { sha256 } from '../model/digest.ts';
+import { decodeLeniently } from '../model/text.ts';
+import { workTree } from '../source/work-tree.ts';
+import { parseStored } from '../stored/json.ts';
+import { RULES_REVISION } from './resolve.ts';
+
+const rowSchema = z.object({
+  key: z.string(),
+  texts: z.array(z.object({ kind: z.enum(['license', 'referenced', 'notice']), path: z.string(), sha256: z.string() })),
+  contents: z.record(z.string(), z.string()),
+});
+
+/**
+ * Texts that came over the network for a build that has not succeeded yet, so that a rerun goes on
+ * from them. They wait in the user's cache folder until the licence tree has them.
+ */
+export class FetchResumeCache {
+  readonly #file: string;
+  readonly #saved = new Set<string>();
+
+  constructor(root: string) {
+    this.#file = join(cacheFolder('fetchedTexts'), `${sha256(`${RULES_REVISION}\0${root}`).slice(0, 32)}.jsonl`);
+  }
+
+  /** Citation key → its texts. What is damaged is left out, and so fetched again. */
+  async load(): Promise<Map<string, LicenseText[]>> {
+    const stored = await workTree('.')
+      .read(this.#file)
+      .catch(() => undefined);
+    const rows = decodeLeniently(stored ?? new Uint8Array())
+      .split('\n')
+      .flatMap((line) => rowSchema.safeParse(parseStored(line)).data ?? []);
+    const contents = rows.flatMap((row) => Object.values(row.contents)).map((text) => Buffer.from(text, 'base64'));
+    const byDigest = new Map(contents.map((bytes) => [sha256(bytes), bytes]));
+    const whole = rows.filter(({ texts }) => texts.every((text) => byDigest.has(text.sha256)));
+    return new Map(
+      whole.map(({ key, texts }) => [
+        key,
+        texts.map((text) => ({ ...text, bytes: byDigest.get(text.sha256) as Buffer })),
+      ]),
+    );
+  }
+
+  save(key: string, texts: LicenseText[]): void {
+    const fresh = texts.filter((text) => !this.#saved.has(text.sha256));
+    for (const text of fresh) this.#saved.add(text.sha256);
+    const row: z.input<typeof rowSchema> = {
+      key,
+      texts: texts.map(({ kind, path, sha256 }) => ({ kind, path, sha256 })),
+      contents: Object.fromEntries(fresh.map((text) => [text.sha256, Buffer.from(text.bytes).toString('base64')])),
+    };
+    optionally(() => {
+      mkdirSync(dirname(this.#file), { recursive: true });
+      appendFileSync(this.#file, `\n${JSON.stringify(row)}`);
+    });
+  }
+
+  clear(): void {
+    optionally(() => rmSync(this.#file, { force: true }));
+  }
+}
+
+/** A cache that cannot be written makes a rerun slower, and must not fail this one. */
+function optionally(write: () => void): void {
+  try {
+    write();
+  } catch {}
+}

@@ -1,0 +1,83 @@
+import { recordSettings } from '../config/record-settings.ts';
+import type { Dataset } from '../dataset/open.ts';
+import { fromStored } from '../figures/stored-form.ts';
+import { DatasheetError } from '../model/failure.ts';
+import type { Figures } from '../model/figures.ts';
+import { distinct } from '../model/order.ts';
+import { listed } from '../model/phrases.ts';
+import { LOCK_FILE } from '../model/plan.ts';
+import type { Fields, Role } from '../model/record.ts';
+import { finding } from '../report/finding.ts';
+import { type External, readHeldOutMarks, type StoredFile } from '../stored/lock.ts';
+import { releaseFigures } from './compute-figures.ts';
+import type { Measurement } from './measure-corpus.ts';
+
+/** What the lock must keep, beyond the figures, for a build without the records. */
+export function toExternal(
+  settings: Record<string, string>,
+  stored: StoredFile[],
+  { corpus, coverage, claims, heldOut }: Measurement,
+): External {
+  return {
+    settings,
+    files: corpus,
+    stored,
+    unchecked: heldOut?.unchecked ?? 0,
+    roles: Object.fromEntries(coverage.roles),
+    claims: claims.map(({ project, url, commit, isRef, file, license, identified, dates, records, isOutside }) => ({
+      project,
+      url,
+      commit,
+      isRef,
+      file,
+      license,
+      identified,
+      dates,
+      records,
+      isOutside,
+    })),
+  };
+}
+
+export async function lockedFigures(dataset: Dataset): Promise<Figures> {
+  requireExternal(dataset);
+  return { ...fromStored(dataset.lock?.figures as Fields), releases: await releaseFigures(dataset.source) };
+}
+
+/** The last build's observation, in place of a pass over records that are not here. */
+export async function measureFromLock(dataset: Dataset): Promise<Measurement> {
+  const { source, config, lock } = dataset;
+  const { files, roles, claims, unchecked } = requireExternal(dataset);
+  const figures = await lockedFigures(dataset);
+  const message =
+    "The corpus was not seen: its files are not here, so the figures are the lock's, and the records were not checked.";
+  return {
+    figures,
+    corpus: files,
+    digests: new Map(Object.entries(lock?.corpus ?? {})),
+    coverage: {
+      records: figures.records,
+      roles: new Map(Object.entries(roles).map(([role, found]) => [role as Role, found])),
+    },
+    claims: claims.map((claim, index) => ({ ...claim, key: String(index), position: { file: LOCK_FILE, line: 1 } })),
+    heldOut: config.promises.heldOut ? { passed: distinct(await readHeldOutMarks(source)), unchecked } : undefined,
+    findings: [finding('corpus-not-seen', message, config.placeOf('external'))],
+  };
+}
+
+function requireExternal({ config, lock }: Dataset): External {
+  const remedy = 'Download the corpus, and run `datasheet build`.';
+  if (!lock?.external) {
+    throw new DatasheetError(
+      'bad-input',
+      `The external corpus is not here, and no build has kept its figures in the lock. ${remedy}`,
+      config.placeOf('external'),
+    );
+  }
+  const { settings } = lock.external;
+  const now = recordSettings(config);
+  const changed = Object.keys({ ...now, ...settings }).filter((key) => settings[key] !== now[key]);
+  if (changed[0] === undefined) return lock.external;
+  const message = `The change to ${listed(changed.map((key) => `\`${key}\``))} needs the records, and the external corpus is not here. ${remedy}`;
+  throw new DatasheetError('bad-input', message, config.placeOf(...changed[0].split('.')));
+}

@@ -1,0 +1,37 @@
+import { appendOnlyPromise } from './append-only.ts';
+import { noAuthorMetadataPromise } from './author-metadata.ts';
+import { disjointSplitsPromise } from './disjoint-splits.ts';
+import { noDoctestsPromise } from './doctests.ts';
+import { frozenPromise } from './frozen.ts';
+import { heldOutPromise } from './held-out.ts';
+import type { PromiseDefinition, SettingTypes } from './promise.ts';
+import { uniquePromise } from './unique.ts';
+
+/** The promises, by their keys under `promises` in datasheet.yaml. The config's schema and the codes come from here. */
+export const PROMISES = {
+  unique: uniquePromise,
+  appendOnly: appendOnlyPromise,
+  noAuthorMetadata: noAuthorMetadataPromise,
+  noDoctests: noDoctestsPromise,
+  disjointSplits: disjointSplitsPromise,
+  heldOut: heldOutPromise,
+  frozen: frozenPromise,
+};
+
+export type PromiseName = keyof typeof PROMISES;
+export type PromiseSettings = { [Name in PromiseName]: SettingTypes[(typeof PROMISES)[Name]['setting']] };
+export type PromiseCode = { [Name in PromiseName]: keyof (typeof PROMISES)[Name]['codes'] }[PromiseName];
+
+/** A promise with its name, as code that treats all promises alike sees it. */
+export type NamedPromise = PromiseDefinition<keyof SettingTypes, PromiseCode> & { name: PromiseName };
+
+export const ALL_PROMISES = Object.entries(PROMISES).map(([name, promise]) => ({ ...promise, name })) as NamedPromise[];
+
+export function promisesThatAreOn(settings: PromiseSettings): NamedPromise[] {
+  return ALL_PROMISES.filter(({ name }) => isOn(settings[name]));
+}
+
+/** False, an empty list of roles and an empty map of files all switch a promise off. */
+export function isOn(setting: SettingTypes[keyof SettingTypes]): boolean {
+  return typeof setting === 'object' ? Object.keys(setting).length > 0 : setting !== false;
+}

@@ -1,0 +1,99 @@
+import { type Dataset, openDataset, requireRecords } from '../dataset/open.ts';
+import { withStoredLicenses } from '../dataset/stored-licenses.ts';
+import { defineCustom } from '../figures/custom/definition.ts';
+import type { Definition } from '../figures/figure.ts';
+import { FIGURE_ENTRIES } from '../figures/table.ts';
+import { NO_EXTRA } from '../measure/collectors.ts';
+import { computeFigures } from '../measure/compute-figures.ts';
+import { maskAddresses } from '../model/addresses.ts';
+import { collectItems } from '../model/collector.ts';
+import { DatasheetError } from '../model/failure.ts';
+import { type Figures, figureName, figurePath, type PartFigures } from '../model/figures.ts';
+import { LookupError, lookUp } from '../model/lookup.ts';
+import { withCommas } from '../model/phrases.ts';
+import type { Position } from '../model/position.ts';
+import type { FiguresOptions } from '../report/api.ts';
+import { type Corpus, tally } from '../tally/tally.ts';
+
+export interface Explanation {
+  figure: string;
+  value: unknown;
+  definition: string;
+  /** For a figure about addresses, each also has the `fields` that hold one. */
+  records: (Position & { id: string | null; fields?: string[] })[];
+}
+
+/** The records that a figure is about: the corpus's, or a part's. */
+interface Subject {
+  corpus: Corpus;
+  figures: PartFigures;
+  /** The figure's path within those. */
+  path: string[];
+  whose: string;
+}
+
+/** A figure's definition, its denominator and the records behind it. */
+export async function explain(name: string, options: FiguresOptions = {}): Promise<Explanation> {
+  const opened = requireRecords(await openDataset(options), '`explain`');
+  const { dataset, figures } = await computeFigures(await withStoredLicenses(opened), NO_EXTRA);
+  const path = figurePath(name);
+  const value = valueAt(figures, path);
+  const subject = subjectOf(dataset, figures, path);
+  const { text, covers } = await define(subject);
+
+  const behind = collectItems((entry, position) => {
+    const covered = covers(entry, position);
+    const id = entry.role.id === undefined ? null : maskAddresses(entry.role.id);
+    if (typeof covered === 'boolean') return covered ? { id, ...position } : undefined;
+    return covered.length > 0 ? { id, ...position, fields: covered.map(maskAddresses) } : undefined;
+  });
+  const denominator =
+    value === null
+      ? 'It has no value here.'
+      : `The denominator of a share is all ${withCommas(subject.figures.records)} records${subject.whose}.`;
+  return {
+    figure: figureName(path),
+    value,
+    definition: `${text} ${denominator}`,
+    records: (await tally(subject.corpus, behind)).result,
+  };
+}
+
+function subjectOf(dataset: Dataset, figures: Figures, path: string[]): Subject {
+  const [group, name, ...rest] = path;
+  if ((group !== 'splits' && group !== 'sets' && group !== 'releases') || name === undefined)
+    return { corpus: dataset, figures, path, whose: '' };
+  const files = {
+    splits: dataset.files.filter(({ split }) => split === name),
+    sets: dataset.sets.filter(({ set }) => set === name),
+    releases: [],
+  }[group];
+  const whose = ` of the ${group.slice(0, -1)} ${name}${group === 'releases' ? ', which keeps its figures but not its records' : ''}`;
+  return {
+    corpus: { ...dataset, files },
+    figures: lookUp(figures, [group, name], false) as PartFigures,
+    path: rest,
+    whose,
+  };
+}
+
+async function define({ corpus, figures, path: [name = 'records', ...rest] }: Subject): Promise<Definition> {
+  const { config } = corpus;
+  if (name === 'custom') return defineCustom(config, rest);
+  const figure = FIGURE_ENTRIES.find(([each]) => each === name)?.[1];
+  if (!figure) return { text: `Every figure again, for each of the ${name}.`, covers: () => false };
+  return figure.define(rest, {
+    config,
+    figures,
+    collect: async (collector) => (await tally(corpus, collector)).result,
+  });
+}
+
+function valueAt(figures: Figures, path: string[]): unknown {
+  try {
+    return lookUp(figures, path, false);
+  } catch (error) {
+    if (!(error instanceof LookupError)) throw error;
+    throw new DatasheetError('bad-usage', `${error.message} \`datasheet figures\` shows them all.`);
+  }
+}

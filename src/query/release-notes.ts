@@ -1,0 +1,95 @@
+import type { PhrasingContent, RootContent } from 'mdast';
+import type { Change } from '../model/figures.ts';
+import { formatNumber } from '../model/format-numbers.ts';
+import { counted, listed, withCommas } from '../model/phrases.ts';
+import { stringifyMarkdown } from '../render/markdown/document.ts';
+import { code, plain, text } from '../render/markdown/inline.ts';
+import type { Column } from '../render/markdown/table.ts';
+import { table } from '../render/markdown/table.ts';
+
+interface RowChange {
+  value: string;
+  from: number;
+  to: number;
+}
+
+/** How a dataset differs from an earlier state of it. */
+export interface Comparison {
+  ref: string;
+  /** The last three are known only where both states have their records. */
+  records: { from: number; to: number; added?: number; edited?: number; removed?: number };
+  projects: RowChange[];
+  /** How many left on request. */
+  removedProjects: number;
+  licenses: RowChange[];
+  changes: Change[];
+}
+
+const MAX_ROWS = 100;
+const FIGURE: Column<Change> = { title: 'Figure', cell: ({ figure }) => code(figure) };
+
+const paragraph = (words: string): RootContent => ({ type: 'paragraph', children: [text(words)] });
+
+/** Markdown for release notes or a pull request. */
+export function releaseNotes({ ref, records, projects, removedProjects, licenses, changes }: Comparison): string {
+  const moves = (['added', 'edited', 'removed'] as const).flatMap((verb) =>
+    records[verb] ? `${withCommas(records[verb])} ${verb}` : [],
+  );
+  const total =
+    records.from === records.to
+      ? `Still ${counted(records.to, 'record')}`
+      : `From ${withCommas(records.from)} to ${counted(records.to, 'record')}`;
+  const others = changes.filter(
+    ({ figure }) =>
+      !/^(records$|by(Project|License)\.|fields\..*\.records$|(splits|sets)\.[^.]+\.(?!records$))/.test(figure),
+  );
+
+  const named = (title: string): Column<RowChange> => ({
+    title,
+    cell: ({ value, from, to }) => [...plain(value), text(from === 0 ? ' (new)' : to === 0 ? ' (gone)' : '')],
+  });
+
+  const isSame = moves.length + changes.length === 0;
+  const children: RootContent[] = [
+    { type: 'heading', depth: 2, children: [text('Changes since '), ...code(ref)] },
+    paragraph(
+      isSame ? 'No record and no figure has changed.' : `${total}${moves.length > 0 ? `: ${listed(moves)}` : ''}.`,
+    ),
+    ...(removedProjects > 0
+      ? [paragraph(`${counted(removedProjects, 'project was', 'projects were')} removed on request.`)]
+      : []),
+    ...section('Projects', projects, named('Project')),
+    ...section('Licences', licenses, named('Licence')),
+    ...section('Figures', others, FIGURE),
+  ];
+  return stringifyMarkdown({ type: 'root', children }, true);
+}
+
+function cellOf(value: Change['from']): PhrasingContent[] {
+  return typeof value === 'number' && !Number.isInteger(value)
+    ? [text(formatNumber(value, 2))]
+    : plain(String(value ?? '—'));
+}
+
+/** The figures that a stale dataset has not caught up with. */
+export function movedFigures(changes: Change[]): string {
+  return stringifyMarkdown({ type: 'root', children: section('Figures that moved', changes, FIGURE) }, true);
+}
+
+function section<Row extends Pick<Change, 'from' | 'to'>>(
+  title: string,
+  rows: Row[],
+  first: Column<Row>,
+): RootContent[] {
+  const side = (heading: string, key: 'from' | 'to'): Column<Row> => ({
+    title: heading,
+    isNumber: true,
+    cell: (row) => cellOf(row[key]),
+  });
+  if (rows.length === 0) return [];
+  return [
+    { type: 'heading', depth: 3, children: [text(title)] },
+    table(rows.slice(0, MAX_ROWS), [first, side('Before', 'from'), side('Now', 'to')]),
+    ...(rows.length > MAX_ROWS ? [paragraph(`And ${withCommas(rows.length - MAX_ROWS)} more.`)] : []),
+  ];
+}

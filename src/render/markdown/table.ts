@@ -1,0 +1,25 @@
+import type { PhrasingContent, Table, TableRow } from 'mdast';
+import { plain, tidy } from './inline.ts';
+
+export interface Column<Item> {
+  title: string;
+  cell(item: Item): PhrasingContent[];
+  isNumber?: boolean;
+}
+
+/** Tables are built as nodes: parsing one of thousands of rows takes ten times as long. */
+export function table<Item>(items: readonly Item[], columns: (Column<Item> | false)[]): Table {
+  const shown = columns.filter((column) => column !== false);
+  const row = (cells: PhrasingContent[][]): TableRow => ({
+    type: 'tableRow',
+    children: cells.map((children) => ({ type: 'tableCell', children: tidy(children) })),
+  });
+  return {
+    type: 'table',
+    align: shown.map(({ isNumber }) => (isNumber ? 'right' : null)),
+    children: [
+      row(shown.map(({ title }) => plain(title))),
+      ...items.map((item) => row(shown.map(({ cell }) => cell(item)))),
+    ],
+  };
+}

@@ -1,0 +1,66 @@
+import { describeFiles } from '../dataset/describe-files.ts';
+import type { Dataset } from '../dataset/open.ts';
+import type { ExportName } from '../model/plan.ts';
+import type { Finding } from '../report/finding.ts';
+import type { StoredFile } from '../stored/lock.ts';
+import type { Documents } from './documents.ts';
+import { renderDocuments } from './documents.ts';
+import type { ExportFacts } from './exports/facts.ts';
+import type { Passage } from './exports/passages.ts';
+import { passagesOf } from './exports/passages.ts';
+import { EXPORTERS } from './exports/table.ts';
+import { parseMarkdown } from './markdown/document.ts';
+import { fillSlots } from './markdown/fill-slots.ts';
+import { Renderer } from './renderer.ts';
+import type { Templates } from './template/load.ts';
+import type { View } from './template/view.ts';
+import { readUserFile, refillEmbeds } from './user-files.ts';
+
+export interface RenderedOutputs extends Omit<Documents, 'files'> {
+  files: Map<string, string | Uint8Array>;
+  findings: Finding[];
+  /** The files that the exports wrote whole, which the lock lists as the tool's own. */
+  exports: string[];
+  /** The corpus's files as the exports describe them, which the lock keeps for an external corpus. */
+  corpusFiles: StoredFile[];
+}
+
+/** Renders the documents, the user's files that have markers, and the exports. */
+export async function renderOutputs(dataset: Dataset, templates: Templates, view: View): Promise<RenderedOutputs> {
+  const { config } = dataset;
+  const corpusFiles = await describeFiles(dataset);
+  if (config.outputs.charts) view.page.charts = (await import('./exports/charts.ts')).describeCharts(view);
+  const renderer = new Renderer(view, dataset.isTakedown);
+  const documents = await renderDocuments(renderer, templates, view, config);
+  const userFiles = await refillEmbeds(renderer, templates, dataset);
+
+  const facts: ExportFacts = {
+    config,
+    view,
+    files: corpusFiles,
+    passages: async () => (await renderer.attempt(() => answerPassages(renderer, templates))) ?? [],
+    userFile: async (file) => userFiles.get(file) ?? readUserFile(dataset.source, file),
+  };
+  const exported = new Map<string, string>();
+  for (const [name, exporter] of Object.entries(EXPORTERS)) {
+    const result = config.outputs[name as ExportName] ? await renderer.attempt(() => exporter(facts)) : undefined;
+    for (const [path, text] of Object.entries(result?.files ?? {})) exported.set(path, text);
+    for (const [path, text] of Object.entries(result?.userFiles ?? {})) userFiles.set(path, text);
+    documents.unanswered.push(...(result?.unanswered ?? []));
+  }
+
+  // The user's files are planned as bytes, so that their own line ends are compared and kept.
+  const edited = Array.from(userFiles, ([path, text]) => [path, Buffer.from(text)] as const);
+  const files = new Map<string, string | Uint8Array>([...documents.files, ...exported, ...edited]);
+  return { ...documents, files, findings: renderer.findings, exports: [...exported.keys()], corpusFiles };
+}
+
+/** The maintainer's own answers, without the built-in blocks that they place. */
+function answerPassages(renderer: Renderer, templates: Templates): Passage[] {
+  if (!templates.answers) return [];
+  const engine = renderer.engine(templates);
+  for (const name of templates.blocks) engine.skipped.add(name);
+  const root = parseMarkdown(engine.run(templates.answers));
+  fillSlots(root, engine.slots);
+  return passagesOf(root);
+}

@@ -1,0 +1,39 @@
+import { DatasheetError } from '../model/failure.ts';
+import type { Finding } from '../report/finding.ts';
+import { finding } from '../report/finding.ts';
+import { Engine } from './template/engine.ts';
+import type { Templates } from './template/load.ts';
+import type { View } from './template/view.ts';
+
+/** Runs the templates for one build, and collects its findings. In a takedown, no template can stop the build. */
+export class Renderer {
+  readonly findings: Finding[] = [];
+  readonly #view: View;
+  readonly #isTakedown: boolean;
+
+  constructor(view: View, isTakedown = false) {
+    this.#view = view;
+    this.#isTakedown = isTakedown;
+  }
+
+  /** In a takedown, the engine prints a dash for a value that it cannot look up. Pass it to `reportDashes` afterwards. */
+  engine(templates: Templates): Engine {
+    return new Engine(templates, this.#view, { printsDashes: this.#isTakedown });
+  }
+
+  /** `file` is the output that has the dashes, as a message should name it. */
+  reportDashes({ dashes: [first] }: Engine, file: string): void {
+    if (first) this.findings.push(finding('drift', `${first.message} For now ${file} has a dash there.`, first));
+  }
+
+  /** Runs a job. In a takedown its failure becomes a finding, which ends with `consequence`, and the result is undefined. */
+  async attempt<Result>(job: () => Result | Promise<Result>, consequence?: string): Promise<Result | undefined> {
+    try {
+      return await job();
+    } catch (error) {
+      if (!this.#isTakedown || !(error instanceof DatasheetError)) throw error;
+      this.findings.push(finding('drift', consequence ? `${error.message} ${consequence}` : error.message, error));
+      return undefined;
+    }
+  }
+}

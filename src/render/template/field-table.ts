@@ -1,0 +1,78 @@
+import type { Config } from '../../config/config.ts';
+import { knownSchema } from '../../config/known-schemas.ts';
+import type { Coverage } from '../../figures/coverage.ts';
+import type { FieldRow } from '../../model/figures.ts';
+import { distinct, sortedBy } from '../../model/order.ts';
+import { didYouMean, quoted, withCommas } from '../../model/phrases.ts';
+import type { Role } from '../../model/record.ts';
+import { type Finding, finding } from '../../report/finding.ts';
+
+/** One row of the field table: a field, or several that share a meaning. */
+export interface FieldEntry {
+  names: string[];
+  meaning: string | null;
+  types: string[];
+  /** "all", or a count. */
+  filled: string;
+}
+
+/** What can be said of a field from its role alone. */
+const ROLE_MEANINGS: Partial<Record<Role, string>> = {
+  id: "The record's identifier",
+  fingerprint: 'The key by which duplicates are recognised',
+  project: 'The project that the record comes from',
+  url: "The address of the project's repository",
+  commit: 'The commit that the record cites',
+  license: 'The licence that the record is under',
+  licenseFile: 'The file in the project that holds the licence',
+  date: "The record's date",
+  language: "The record's language",
+};
+
+/** The maintainer's meanings first, in their order; then the schema's, the roles', and the rest. */
+export function describeFields(fields: FieldRow[], config: Config, { records, roles }: Coverage): FieldEntry[] {
+  const left = new Map(sortedBy(fields, ({ value }) => value.toLowerCase()).map((field) => [field.value, field]));
+  const byRole = Object.entries(ROLE_MEANINGS).flatMap(([role, meaning]) =>
+    // A role that is cut from a column, or joined from several, does not say what the column is.
+    typeof config.roles[role as Role] === 'object'
+      ? []
+      : (roles.get(role as Role)?.columns ?? []).map((name) => [name, meaning] as const),
+  );
+  const meanings = [
+    ...Object.entries(config.fields),
+    ...Object.entries(knownSchema([...left.keys()])?.meanings ?? {}),
+    ...byRole,
+    ...[...left.keys()].map((name) => [name, null] as const),
+  ];
+  return meanings.flatMap(([key, meaning]) => {
+    const rows = namesIn(key, left).flatMap((name) => left.get(name) ?? []);
+    for (const { value } of rows) left.delete(value);
+    if (rows.length === 0) return [];
+    const counts = rows.map((row) =>
+      row.records === records ? 'all' : row.records === 0 ? 'none' : withCommas(row.records),
+    );
+    const filled = new Set(counts).size === 1 ? counts.slice(0, 1) : counts;
+    return {
+      names: rows.map(({ value }) => value),
+      meaning,
+      types: distinct(rows.flatMap(({ types }) => types)),
+      filled: filled.join(' / '),
+    };
+  });
+}
+
+export function unusedMeanings(fields: FieldRow[], config: Config): Finding[] {
+  const known = new Set(fields.map(({ value }) => value));
+  return Object.keys(config.fields).flatMap((key) =>
+    namesIn(key, known)
+      .filter((name) => known.size > 0 && !known.has(name))
+      .map((name) => {
+        const message = `No record has the field ${quoted(name)}, so its meaning is not printed.${didYouMean(name, known) || ' Delete it.'}`;
+        return finding('unused-setting', message, config.placeOf('fields', key));
+      }),
+  );
+}
+
+function namesIn(key: string, fields: { has(name: string): boolean }): string[] {
+  return fields.has(key) ? [key] : key.split(',').map((name) => name.trim());
+}

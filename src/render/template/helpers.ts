@@ -1,0 +1,131 @@
+import plur from 'plur';
+import type { Credit } from '../../licenses/credits.ts';
+import type { Row } from '../../model/figures.ts';
+import { formatCompact, formatNumber, formatPercent } from '../../model/format-numbers.ts';
+import { LookupError, lookUp } from '../../model/lookup.ts';
+import { toWords } from '../../model/number-words.ts';
+import { counted, ranges } from '../../model/phrases.ts';
+import { asNumber, isFields } from '../../model/record.ts';
+import { code, fileLink, joined, link, plain, text } from '../markdown/inline.ts';
+import { Markup } from '../markdown/slots.ts';
+import { creditTable, fieldTable } from './built-in-tables.ts';
+import type { FieldEntry } from './field-table.ts';
+import { rowTable, type TableOptions } from './row-table.ts';
+
+type Named = Record<string, unknown>;
+
+export interface Helper {
+  /** The `name=value` arguments that it takes. */
+  options?: string[];
+  run(args: unknown[], options: Named): unknown;
+}
+
+export const HELPERS: Record<string, Helper> = {
+  number: { options: ['digits'], run: ([value], options) => formatNumber(amount(value, 'records'), digits(options)) },
+  percent: { options: ['digits'], run: ([value], options) => formatPercent(shareOf(value), digits(options)) },
+  plural: {
+    run: ([value, one, many]) => (amount(value, 'records') === 1 ? word(one) : word(many ?? plur(word(one), 2))),
+  },
+  count: {
+    run: ([value, one, many]) => counted(amount(value, 'records'), word(one), word(many ?? plur(word(one), 2))),
+  },
+  compact: {
+    options: ['digits'],
+    run: ([value], options) => formatCompact(amount(value, 'records'), digits({ digits: options.digits ?? 1 })),
+  },
+  words: {
+    options: ['capital'],
+    run: ([value], { capital }) =>
+      toWords(amount(value, 'records')).replace(/^./, (first) => (capital ? first.toUpperCase() : first)),
+  },
+  ranges: { run: ([items]) => ranges(rows(items).map(wholeNumber)) },
+  historical: { run: ([value]) => word(value) },
+
+  code: { run: ([value]) => new Markup(code(word(value))) },
+  link: { run: ([target, label]) => new Markup(link(word(target), word(label ?? target))) },
+  fileLink: { run: ([path, label]) => new Markup([fileLink(word(path), word(label ?? path))]) },
+  list: { options: ['code', 'joiner', 'limit'], run: ([items], options) => list(rows(items), options) },
+  table: {
+    options: ['title', 'digits', 'sort', 'total', 'rest'],
+    run: ([items], options) => new Markup([rowTable(rows<Row>(items), tableOptions(options))]),
+  },
+  fieldTable: { run: ([fields]) => new Markup([fieldTable(rows<FieldEntry>(fields))]) },
+  creditTable: { run: ([credits]) => new Markup([creditTable(rows<Credit>(credits))]) },
+
+  lookup: { run: ([value, key]) => lookUp(value, [word(key)], true) },
+  eq: { run: ([a, b]) => a === b },
+  gt: { run: ([a, b]) => typeof a === 'number' && typeof b === 'number' && a > b },
+  not: { run: ([value]) => !isTrue(value) },
+  and: { run: (values) => values.every(isTrue) },
+  or: { run: (values) => values.some(isTrue) },
+  default: { run: (values) => values.find((value) => value !== null && value !== undefined) },
+};
+
+/** As `#if` has it: an empty list is false. */
+function isTrue(value: unknown): boolean {
+  return Array.isArray(value) ? value.length > 0 : Boolean(value);
+}
+
+/** A number, or that part of a row. */
+function amount(value: unknown, part: 'records' | 'share'): number {
+  const number = asNumber(isFields(value) ? value[part] : value);
+  if (number !== undefined) return number;
+  throw new LookupError(`This helper needs a number or a row, and was given ${describe(value)}.`);
+}
+
+function shareOf(value: unknown): number {
+  const share = amount(value, 'share');
+  if (share <= 1 || !Number.isInteger(share)) return share;
+  throw new LookupError(
+    `\`percent\` needs a row or a share, and was given the count ${share}. Leave off \`.records\`.`,
+  );
+}
+
+function word(value: unknown): string {
+  if (typeof value === 'string' || typeof value === 'number') return String(value);
+  throw new LookupError(`This helper needs a text, such as "record", and was given ${describe(value)}.`);
+}
+
+function rows<Item>(value: unknown): Item[] {
+  if (Array.isArray(value)) return value;
+  throw new LookupError(`This helper needs rows, such as \`byLicense\`, and was given ${describe(value)}.`);
+}
+
+function describe(value: unknown): string {
+  if (value === null || value === undefined) return 'nothing. Put `{{#if}}` round a figure that may be missing';
+  return Array.isArray(value) ? 'a list' : typeof value === 'object' ? 'a group of figures' : JSON.stringify(value);
+}
+
+function digits(options: Named): number {
+  const count = options.digits ?? 0;
+  if (typeof count === 'number' && Number.isInteger(count) && count >= 0 && count <= 10) return count;
+  throw new LookupError('`digits=` must be a whole number from 0 to 10, without quotes.');
+}
+
+function list(items: unknown[], options: Named): Markup {
+  const limit = amount(options.limit ?? items.length, 'records');
+  const parts = items
+    .slice(0, limit)
+    .map((item) => (options.code ? code : plain)(word(isFields(item) ? item.value : item)));
+  if (items.length > limit) parts.push([text(`${formatNumber(items.length - limit)} more`)]);
+  return new Markup(
+    joined(parts, (index) => text(index === parts.length - 1 ? ` ${word(options.joiner ?? 'and')} ` : ', ')),
+  );
+}
+
+function tableOptions(options: Named): TableOptions {
+  const label = (name: string): string | undefined => (options[name] ? word(options[name]) : undefined);
+  return {
+    title: label('title') ?? 'Value',
+    digits: digits(options),
+    sort: label('sort'),
+    total: options.total === true ? 'Total' : label('total'),
+    rest: label('rest'),
+  };
+}
+
+function wholeNumber(item: unknown): number {
+  const number = asNumber(isFields(item) ? item.value : item);
+  if (number !== undefined && Number.isInteger(number)) return number;
+  throw new LookupError(`\`ranges\` needs whole numbers, and was given ${describe(item)}.`);
+}

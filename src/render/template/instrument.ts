@@ -1,0 +1,116 @@
+import { DatasheetError } from '../../model/failure.ts';
+import { didYouMean, listed } from '../../model/phrases.ts';
+import { HELPERS } from './helpers.ts';
+
+type Path = hbs.AST.PathExpression;
+type Call = hbs.AST.MustacheStatement | hbs.AST.SubExpression;
+
+/** What a template names, whether or not the branch that names it is taken. */
+export interface Mentions {
+  figures: { path: string[]; line: number }[];
+  partials: { name: string; line: number }[];
+}
+
+interface Scope {
+  /** Whether a bare name is a figure here, and not part of a row. */
+  isRoot: boolean;
+  blockParams: string[];
+}
+
+const BLOCKS = ['if', 'unless', 'each', 'with'];
+
+/**
+ * Handlebars prints nothing for a misspelt name, and its strict mode misses the arguments of `#if`.
+ * This rewrites a template's tree so that each name goes through `$get` and each output through `$print`.
+ */
+export function instrument(program: hbs.AST.Program, file: string, isRoot: boolean): Mentions {
+  const mentions: Mentions = { figures: [], partials: [] };
+  const fail = ({ loc }: hbs.AST.Node, message: string): never => {
+    throw new DatasheetError('bad-template', message, { file, line: loc.start.line });
+  };
+
+  function visitProgram(body: hbs.AST.Program | undefined, outer: Scope): void {
+    const scope = { ...outer, blockParams: [...outer.blockParams, ...(body?.blockParams ?? [])] };
+    for (const statement of body?.body ?? []) {
+      if (statement.type === 'MustacheStatement') visitOutput(statement as hbs.AST.MustacheStatement, scope);
+      else if (statement.type === 'BlockStatement') visitBlock(statement as hbs.AST.BlockStatement, scope);
+      else if (statement.type === 'PartialStatement') visitPartial(statement as hbs.AST.PartialStatement, scope);
+      else if (!/^(Content|Comment)/.test(statement.type))
+        fail(statement, 'Inline partials are not supported. Put the partial in templates/NAME.hbs.');
+    }
+  }
+
+  function visitOutput(node: hbs.AST.MustacheStatement, scope: Scope): void {
+    const isCall = node.params.length > 0 || node.hash !== undefined;
+    const value = expression(isCall ? { ...node, type: 'SubExpression' } : node.path, scope, false);
+    Object.assign(node, call('$print', [value, literal(nameOf(node.path), node)], node), {
+      type: node.type,
+      hash: undefined,
+    });
+  }
+
+  function visitBlock(node: hbs.AST.BlockStatement, scope: Scope): void {
+    const name = nameOf(node.path);
+    if (!BLOCKS.includes(name))
+      fail(node, `There is no block \`#${name}\`. The blocks are ${listed(BLOCKS.map((each) => `#${each}`))}.`);
+    if (node.params.length !== 1) fail(node, `\`#${name}\` takes one argument, such as \`{{#${name} byLicense}}\`.`);
+    visitArguments(node, scope, name !== 'each');
+    visitProgram(node.program, { ...scope, isRoot: scope.isRoot && (name === 'if' || name === 'unless') });
+    visitProgram(node.inverse, scope);
+  }
+
+  function visitPartial(node: hbs.AST.PartialStatement, scope: Scope): void {
+    mentions.partials.push({ name: nameOf(node.name), line: node.loc.start.line });
+    visitArguments(node, scope, false);
+  }
+
+  function visitArguments(node: Pick<Call, 'params' | 'hash'>, scope: Scope, optional: boolean): void {
+    node.params = node.params.map((param) => expression(param, scope, optional));
+    for (const pair of node.hash?.pairs ?? []) pair.value = expression(pair.value, scope, optional);
+  }
+
+  function expression(node: hbs.AST.Expression, scope: Scope, optional: boolean): hbs.AST.Expression {
+    if (node.type === 'PathExpression') return checkedPath(node as Path, scope, optional);
+    if (node.type !== 'SubExpression') return node;
+    const { path, hash } = node as Call;
+    const name = nameOf(path);
+    if (!Object.hasOwn(HELPERS, name))
+      fail(node, `There is no helper \`${name}\`.${didYouMean(name, Object.keys(HELPERS))}`);
+    const options = HELPERS[name]?.options ?? [];
+    const stray = hash?.pairs.find(({ key }) => !options.includes(key));
+    if (stray) fail(node, `\`${name}\` has no option \`${stray.key}=\`.${didYouMean(stray.key, options)}`);
+    visitArguments(node as Call, scope, optional || name === 'default');
+    return node;
+  }
+
+  function checkedPath(node: Path, scope: Scope, optional: boolean): hbs.AST.Expression {
+    const [head = ''] = node.parts;
+    const isNamed = node.data || (scope.blockParams.includes(head) && !/^(\.|this\b)/.test(node.original));
+    const path = node.parts.slice(isNamed ? 1 : 0);
+    if (isNamed ? node.data && head === 'root' : scope.isRoot && node.depth === 0)
+      mentions.figures.push({ path, line: node.loc.start.line });
+    const start: Path = { ...node, parts: isNamed ? [head] : [], original: isNamed ? head : 'this' };
+    return call('$get', [start, literal(optional, node), ...path.map((part) => literal(part, node))], node);
+  }
+
+  visitProgram(program, { isRoot, blockParams: [] });
+  return mentions;
+}
+
+function nameOf(node: hbs.AST.Node): string {
+  return 'original' in node ? String(node.original) : '';
+}
+
+function call(helper: string, params: hbs.AST.Expression[], { loc }: hbs.AST.Node): hbs.AST.Expression {
+  const path: Path = { type: 'PathExpression', data: false, depth: 0, parts: [helper], original: helper, loc };
+  return { type: 'SubExpression', path, params, loc } as hbs.AST.SubExpression;
+}
+
+function literal(value: string | boolean, { loc }: hbs.AST.Node): hbs.AST.Expression {
+  return {
+    type: typeof value === 'string' ? 'StringLiteral' : 'BooleanLiteral',
+    value,
+    original: value,
+    loc,
+  } as hbs.AST.Literal;
+}

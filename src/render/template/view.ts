@@ -1,0 +1,149 @@
+import { CONFIG_FILE, type Config } from '../../config/config.ts';
+import { SIZE_ORDER } from '../../figures/built-in/caveats.ts';
+import type { Coverage } from '../../figures/coverage.ts';
+import { toRows } from '../../figures/rows.ts';
+import type { LicenseClaim } from '../../licenses/claims.ts';
+import type { Credit } from '../../licenses/credits.ts';
+import { spdxSpelling } from '../../licenses/spdx.ts';
+import { NOASSERTION } from '../../model/citation.ts';
+import { increment } from '../../model/collector.ts';
+import type { Figures, Row } from '../../model/figures.ts';
+import { sortedBy } from '../../model/order.ts';
+import type { CHARTS } from '../../model/plan.ts';
+import { ROLES, type Role } from '../../model/record.ts';
+import type { PromiseCode, PromiseName } from '../../promises/table.ts';
+import { ALL_PROMISES, isOn } from '../../promises/table.ts';
+import type { Finding } from '../../report/finding.ts';
+import { ERRATA_FILE, type Errata, recordsChanged } from '../../stored/errata.ts';
+import { describeFields, type FieldEntry } from './field-table.ts';
+import { Prose } from './load.ts';
+import { recordsInRows } from './row-table.ts';
+
+const DATASET_KEYS = ['name', 'creator', 'contact', 'url', 'version', 'license', 'snapshot'] as const;
+
+/** What templates see. Every name is always there, so that a missing value can be told from a misspelt one. */
+export interface View extends Figures {
+  dataset: Record<(typeof DATASET_KEYS)[number], string | null>;
+  claims: Record<string, Prose>;
+  /** What the built-in blocks need beyond the figures. */
+  page: {
+    corpus: string[];
+    /** `columns` is empty for a role that is taken from the file's path. */
+    roles: Record<Role, { records: number; columns: string[] } | null>;
+    fields: FieldEntry[];
+    /** Whether some record names more than one language. */
+    hasLanguageLists: boolean;
+    maxFiles: number;
+    /** The caveats' rows, in order of size and of year. */
+    sizes: Row[];
+    auditedYears: Row[];
+    sets: { value: string; records: number; subset: boolean }[];
+    credits: Credit[];
+    /** The rows of `byLicense`, apart for the records that name their licence and for those that do not. */
+    licenses: { claimed: Row[]; identified: Row[] };
+    allow: string[] | null;
+    /** The licence folder, if there is one. */
+    texts: string | null;
+    hasStandardTexts: boolean;
+    /** What each promise shows of itself. For most that is whether it is on and kept. */
+    promises: Record<PromiseName, unknown>;
+    labels: { source: string | null; review: string | null };
+    errata: { date: string | null; text: Prose; records: number | null }[];
+    outputs: Config['outputs'];
+    /** Filled in once they are drawn. */
+    charts: Record<keyof typeof CHARTS, { path: string; alt: string } | null>;
+  };
+  /** The arguments of a block: `{{> licenses digits=2 bare=true}}`. */
+  digits: null;
+  bare: null;
+}
+
+export interface Facts {
+  config: Config;
+  figures: Figures;
+  coverage: Coverage;
+  corpus: string[];
+  claims: LicenseClaim[];
+  credits: Credit[];
+  allow: string[] | null;
+  texts: string | null;
+  errata: Errata['entries'];
+  /** How many records have not been compared with the held-out set. */
+  unchecked?: number;
+  /** The findings that stand although the page is written. */
+  findings: Finding[];
+}
+
+export function makeView(facts: Facts): View {
+  const { config, figures, coverage, corpus, credits, texts, errata } = facts;
+  const allow = facts.findings.some(({ code, severity }) => code.startsWith('license-') && severity === 'error')
+    ? null
+    : facts.allow;
+  const role = (name: Role): View['page']['roles'][Role] => {
+    const found = coverage.roles.get(name);
+    return found ? { ...found, columns: found.columns.filter((column) => column !== '$file') } : null;
+  };
+  const claims = Object.entries(config.claims).map(([name, { text }]) => [
+    name,
+    new Prose(text, { ...config.placeOf('claims', name, 'text'), file: CONFIG_FILE }, true),
+  ]);
+  const languages = figures.byLanguage ?? [];
+  const withLanguage = coverage.roles.get('language')?.records ?? 0;
+  const hasLanguageLists = languages.reduce((sum, { records }) => sum + records, 0) > withLanguage;
+  for (const row of languages) recordsInRows.set(row, withLanguage);
+  const parts = [figures.splits ?? {}, figures.sets, figures.releases].flatMap((group) => Object.values(group));
+  for (const row of hasLanguageLists ? parts.flatMap((part) => part.byLanguage ?? []) : [])
+    recordsInRows.set(row, null);
+  return {
+    ...figures,
+    dataset: Object.fromEntries(DATASET_KEYS.map((key) => [key, config.dataset[key] ?? null])) as View['dataset'],
+    claims: Object.fromEntries(claims),
+    page: {
+      ...{ corpus, credits, allow, texts },
+      licenses: { claimed: licenseRows(facts, 'license'), identified: licenseRows(facts, 'identified') },
+      roles: Object.fromEntries(ROLES.map((name) => [name, role(name)])) as View['page']['roles'],
+      fields: describeFields(figures.fields, config, coverage),
+      hasLanguageLists,
+      sets: Object.entries(figures.sets).map(([value, { records }]) => ({
+        value,
+        records,
+        subset: config.sets[value]?.subset ?? false,
+      })),
+      maxFiles: config.audit.maxFiles,
+      sizes:
+        figures.caveats?.bySize.toSorted((a, b) => SIZE_ORDER.indexOf(a.value) - SIZE_ORDER.indexOf(b.value)) ?? [],
+      auditedYears: sortedBy(figures.caveats?.byYear ?? [], ({ value }) => value),
+      hasStandardTexts: credits.some((credit) => credit.texts.some(({ isStandard }) => isStandard)),
+      promises: keptPromises(facts),
+      labels: { source: config.labels.source ?? null, review: config.labels.review ?? null },
+      // By date, and then the known limitations, which have none.
+      errata: sortedBy(errata, ({ date = 'undated' }) => date).map(({ date, text, line, records, changes }) => ({
+        date: date ?? null,
+        text: new Prose(text, { file: ERRATA_FILE, line }, false),
+        records: recordsChanged(changes ?? []) || (records ?? null),
+      })),
+      outputs: config.outputs,
+      charts: { years: null, licenses: null, concentration: null },
+    },
+    digits: null,
+    bare: null,
+  };
+}
+
+function licenseRows({ claims, figures }: Facts, origin: 'license' | 'identified'): Row[] {
+  const counts = new Map<string, number>();
+  for (const { [origin]: license, records, isOutside } of claims)
+    if (license !== undefined && license !== NOASSERTION && !isOutside)
+      increment(counts, spdxSpelling(license), records);
+  return toRows(counts, figures.records);
+}
+
+/** A takedown writes the datasheet while other findings stand, and must not print a promise that they break. */
+function keptPromises({ config, unchecked = 0, findings }: Facts): View['page']['promises'] {
+  const shown = ALL_PROMISES.map(({ name, codes, forTemplate }) => {
+    const setting = config.promises[name];
+    const isKept = findings.every(({ code }) => codes[code as PromiseCode] !== 'error');
+    return [name, forTemplate ? forTemplate(setting, { isKept, unchecked }) : isOn(setting) && isKept];
+  });
+  return Object.fromEntries(shown);
+}

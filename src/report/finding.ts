@@ -1,0 +1,70 @@
+import { printable } from '../model/phrases.ts';
+import { type Place, withItem } from '../model/position.ts';
+import type { Violation } from '../promises/promise.ts';
+import type { PromiseCode } from '../promises/table.ts';
+import { ALL_PROMISES } from '../promises/table.ts';
+
+/** Each promise declares its own codes. These are the others. */
+const CODES = {
+  drift: 'error',
+  'license-not-allowed': 'error',
+  'license-missing': 'error',
+  'license-mismatch': 'error',
+  'license-unreachable': 'error',
+  'license-unfetched': 'error',
+  'removed-project': 'error',
+  'false-claim': 'error',
+  'not-in-corpus': 'error',
+  'corpus-not-seen': 'warning',
+  'typed-figure': 'warning',
+  'embed-marker': 'warning',
+  'license-mixed': 'warning',
+  'license-modified': 'warning',
+  'license-outside-list': 'warning',
+  'license-header': 'warning',
+  'unused-setting': 'warning',
+} as const;
+
+export type Code = keyof typeof CODES | PromiseCode;
+
+const SEVERITIES: Record<Code, Finding['severity']> = Object.assign(
+  {},
+  CODES,
+  ...ALL_PROMISES.map(({ codes }) => codes),
+);
+
+/** One line of a diff. `line` is in the file as it is now; an added line has none. */
+export interface DiffLine {
+  sign: '-' | '+' | '…';
+  text: string;
+  line?: number;
+}
+
+/** Something wrong with the dataset. Any error makes the command exit 1. */
+export interface Finding extends Omit<Place, 'item'> {
+  code: Code;
+  severity: 'error' | 'warning';
+  /** What is wrong, and the command or edit that fixes it. */
+  message: string;
+  /** With `drift`: the start of what a build would change. */
+  diff?: DiffLine[];
+}
+
+export function finding(code: Code, message: string, { file, line, item }: Place): Finding {
+  return {
+    code,
+    severity: SEVERITIES[code],
+    message: printable(withItem(message, { item })),
+    ...(file !== undefined && { file }),
+    ...(line !== undefined && { line }),
+  };
+}
+
+export function violationFinding({ code, message, place }: Violation<PromiseCode>): Finding {
+  return finding(code, message, place);
+}
+
+/** An external corpus is meant to be absent in CI, so saying that it is never fails. */
+export function isPassing(findings: readonly Finding[], strict = false): boolean {
+  return findings.every(({ code, severity }) => severity === 'warning' && (!strict || code === 'corpus-not-seen'));
+}

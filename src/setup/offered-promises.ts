@@ -1,0 +1,56 @@
+// Tries the promises on a corpus for `init`, which switches on those that the corpus already keeps.
+
+import { changesFrom } from '../dataset/changed-records.ts';
+import { openBases } from '../dataset/history.ts';
+import type { Dataset } from '../dataset/open.ts';
+import type { ComputedFigures } from '../measure/compute-figures.ts';
+import { outlineOf } from '../measure/measure-corpus.ts';
+import type { Collector } from '../model/collector.ts';
+import { combine } from '../model/collector.ts';
+import { DatasheetError } from '../model/failure.ts';
+import type { Violation } from '../promises/promise.ts';
+import type { PromiseName } from '../promises/table.ts';
+import { ALL_PROMISES } from '../promises/table.ts';
+
+/** Whether the corpus keeps each promise. One that does not fit the corpus is undefined. */
+export type KeptPromises = Partial<Record<PromiseName, boolean>>;
+
+const OFFERED = ALL_PROMISES.flatMap(({ offer, ...promise }) => (offer ? { ...promise, offer } : []));
+
+/** One collector for the offered promises that look at each record. It gives their violations by name. */
+export function offeredChecks(): Collector<unknown, Record<string, Violation[]>> {
+  return combine(
+    Object.fromEntries(
+      OFFERED.flatMap(({ name, offer, checkRecords }) =>
+        checkRecords ? [[name, checkRecords(offer.value)] as const] : [],
+      ),
+    ),
+  );
+}
+
+export async function keptPromises(
+  { dataset, coverage, duplicates }: ComputedFigures<unknown>,
+  violations: Record<string, Violation[]>,
+): Promise<KeptPromises> {
+  const kept: KeptPromises = {};
+  for (const { name, offer, whatIsMissing, checkDuplicates } of OFFERED) {
+    if (whatIsMissing?.(offer.value, outlineOf(dataset, coverage))) continue;
+    if (name === 'appendOnly') kept[name] = await isAppendOnly(dataset);
+    else if (checkDuplicates)
+      kept[name] = duplicates.count === null ? undefined : checkDuplicates(duplicates).length === 0;
+    else kept[name] = violations[name] && violations[name].length === 0;
+  }
+  return kept;
+}
+
+/** Whether neither the last commit nor the work tree has changed a record. Nothing where there is no history to ask. */
+async function isAppendOnly(dataset: Dataset): Promise<boolean | undefined> {
+  try {
+    const bases = await openBases(dataset.root, { ci: {} });
+    for (const base of bases ?? []) if ((await changesFrom(base, dataset, [])).length > 0) return false;
+    return bases && true;
+  } catch (error) {
+    if (error instanceof DatasheetError) return undefined;
+    throw error;
+  }
+}

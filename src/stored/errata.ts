@@ -1,0 +1,62 @@
+import * as z from 'zod';
+import { day, text } from '../config/values.ts';
+import { parseYaml } from '../config/yaml-file.ts';
+import { increment } from '../model/collector.ts';
+import { readText, type Source } from '../source/source.ts';
+
+export const ERRATA_FILE = 'errata.yaml';
+
+/** A record's digest before and after. With no `after`, the record left. No id is kept: it could name a project. */
+const changeSchema = z.strictObject({ before: text, after: text.nullish() });
+
+const erratumSchema = z.strictObject({
+  date: day.optional(),
+  text,
+  records: z.coerce.number().int('must be a whole number').min(0, 'must not be negative').optional(),
+  changes: z.array(changeSchema).optional(),
+});
+
+export type ErratumChange = z.output<typeof changeSchema>;
+export type Erratum = z.output<typeof erratumSchema>;
+
+export interface Errata {
+  /** With the line of each one's text. */
+  entries: (Erratum & { line: number })[];
+  /** The file's text, with both sides of any merge conflict. */
+  text: string;
+  wasConflicted: boolean;
+}
+
+export async function readErrata(source: Source): Promise<Errata> {
+  const stored = (await readText(source, ERRATA_FILE)) ?? '';
+  const text = bothSides(stored);
+  const { value, placeOf } = parseYaml(ERRATA_FILE, text, z.array(erratumSchema).default([]));
+  return {
+    entries: value.map((entry, index) => ({ ...entry, line: placeOf(index, 'text').line ?? 1 })),
+    text,
+    wasConflicted: text !== stored,
+  };
+}
+
+/** Two branches that each add an erratum conflict at the end of the file, and both are right. */
+function bothSides(text: string): string {
+  return text.replace(/^\|{7}.*\n[\s\S]*?(?=^={7}$)/gm, '').replace(/^(<{7} .*|={7}|>{7} .*)(\n|$)/gm, '');
+}
+
+/** One record may be on file twice, as two commits had it. */
+export function recordsChanged(changes: ErratumChange[]): number {
+  return new Set(changes.map(({ before, after }) => after ?? before)).size;
+}
+
+/** The changes on file that were not on file yet at some earlier time. An old erratum excuses nothing new. */
+export function changesSince(now: Erratum[], earlier: Erratum[]): ErratumChange[] {
+  const keyOf = ({ before, after }: ErratumChange): string => `${before}>${after ?? ''}`;
+  const old = new Map<string, number>();
+  for (const change of earlier.flatMap(({ changes = [] }) => changes)) increment(old, keyOf(change));
+  return now
+    .flatMap(({ changes = [] }) => changes)
+    .filter((change) => {
+      increment(old, keyOf(change), -1);
+      return (old.get(keyOf(change)) ?? 0) < 0;
+    });
+}

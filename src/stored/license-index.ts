@@ -1,0 +1,54 @@
+import * as z from 'zod';
+import { citationKey } from '../model/citation.ts';
+import { sortedBy } from '../model/order.ts';
+import { escapesFolder } from '../model/project.ts';
+import { isFields } from '../model/record.ts';
+import { decodeLeniently } from '../model/text.ts';
+import { arrayByLine, block, parseStored } from './json.ts';
+import { refuseNewer } from './version.ts';
+
+export const INDEX_NAME = 'index.json';
+const FORMAT = 1;
+
+const entrySchema = z.object({
+  project: z.string(),
+  commit: z.string(),
+  file: z.string().optional(),
+  /** The revision of the rules that chose the texts. Better rules fetch the citation again. */
+  rules: z.number(),
+  texts: z
+    .array(
+      z.object({
+        kind: z.enum(['license', 'referenced', 'notice']),
+        path: z.string(),
+        sha256: z.string(),
+        /** Where the text is, from the licence folder. */
+        copy: z.string().refine((path) => !escapesFolder(path)),
+      }),
+    )
+    .min(1),
+});
+
+export type IndexEntry = z.output<typeof entrySchema>;
+
+/** The entries of an index, or nothing if the file is not one. Both sides of a merge conflict are read. */
+export function parseIndex(bytes: Uint8Array, file: string): IndexEntry[] | undefined {
+  const text = decodeLeniently(bytes);
+  const stored = parseStored(text);
+  const whole = isFields(stored) && Array.isArray(stored.citations) ? stored.citations : undefined;
+  if (whole) refuseNewer(file, stored, { format: FORMAT });
+  else if (!/^ *"citations": \[/m.test(text)) return undefined;
+  const rows = whole ?? text.split('\n').map((line) => parseStored(line.replace(/,$/, '')));
+  return rows.flatMap((row) => entrySchema.safeParse(row).data ?? []);
+}
+
+export function formatIndex(entries: Iterable<IndexEntry>): string {
+  const rows = sortedBy(entries, citationKey).map(({ project, commit, file, rules, texts }) => ({
+    project,
+    commit,
+    file,
+    rules,
+    texts,
+  }));
+  return `${block('{', [`"format": ${FORMAT}`, `"citations": ${arrayByLine(rows)}`], '}')}\n`;
+}

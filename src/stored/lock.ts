@@ -1,0 +1,121 @@
+import * as z from 'zod';
+import { LOCK_FILE } from '../model/plan.ts';
+import { escapesFolder } from '../model/project.ts';
+import type { Fields } from '../model/record.ts';
+import type { Source } from '../source/source.ts';
+import { readLeniently } from '../source/source.ts';
+import { formatStored } from './figures.ts';
+import { arrayByLine, block, objectByLine, parseStored } from './json.ts';
+import { refuseNewer } from './version.ts';
+
+const FORMAT = 1;
+/** Raised only by a release that changes the bytes of an output. */
+export const RENDER_REVISION = 2;
+
+const optionalText = z.string().optional();
+const flag = z.boolean().optional();
+
+/** A corpus file as it is on the disk, with the sha256 of its raw bytes. */
+const storedSchema = z.object({
+  path: z.string(),
+  split: optionalText,
+  set: optionalText,
+  isArray: flag,
+  shape: z
+    .object({ kind: z.enum(['record', 'list', 'keyed', 'columns', 'other']), path: z.array(z.string()) })
+    .optional(),
+  sha256: z.string(),
+});
+
+export type StoredFile = z.output<typeof storedSchema>;
+
+/** For an external corpus: what a build needs beyond the figures, where the records are absent. */
+const externalSchema = z.object({
+  /** A digest of each setting that the figures depend on. */
+  settings: z.record(z.string(), z.string()),
+  files: z.array(z.string()),
+  stored: z.array(storedSchema),
+  unchecked: z.number(),
+  roles: z.record(z.string(), z.object({ records: z.number(), columns: z.array(z.string()) })),
+  claims: z.array(
+    z.object({
+      project: optionalText,
+      url: optionalText,
+      commit: optionalText,
+      isRef: flag,
+      file: optionalText,
+      license: optionalText,
+      identified: optionalText,
+      dates: z.object({ first: z.string(), last: z.string() }).optional(),
+      records: z.number(),
+      isOutside: flag,
+    }),
+  ),
+});
+
+export type External = z.output<typeof externalSchema>;
+
+const lockSchema = z.object({
+  format: z.literal(FORMAT),
+  render: z.number(),
+  /** Each corpus file's sha256. */
+  corpus: z.record(z.string(), z.string()),
+  /** The folder that holds the licence texts, so that it can follow a change of config. */
+  licenses: z
+    .string()
+    .refine((path) => !escapesFolder(path))
+    .nullable(),
+  /** The exports that were written, which are the tool's own even once they have lost their marker. */
+  exports: z.array(z.string()).default([]),
+  figures: z.looseObject({}),
+  external: externalSchema.optional(),
+});
+
+/** What the last build saw. */
+export type Lock = z.output<typeof lockSchema>;
+
+/** Nothing if there is no lock, or if it is damaged, as by a merge conflict. */
+export async function readLock(source: Source): Promise<Lock | undefined> {
+  const stored = parseStored((await source.read(LOCK_FILE)) ?? '');
+  refuseNewer(LOCK_FILE, stored, { format: FORMAT, render: RENDER_REVISION });
+  return lockSchema.safeParse(stored).data;
+}
+
+export interface LockContent {
+  corpus: Map<string, string>;
+  licenses: string | null;
+  exports: string[];
+  counts: Fields;
+  external?: External;
+  /** A mark for each record that has passed the held-out check. */
+  heldOut?: string[];
+}
+
+export function formatLock({ corpus, licenses, exports, counts, external, heldOut }: LockContent): string {
+  const lines = [
+    `"format": ${FORMAT}`,
+    `"render": ${RENDER_REVISION}`,
+    `"corpus": ${objectByLine([...corpus].map(([file, digest]) => [file, JSON.stringify(digest)]))}`,
+    `"licenses": ${JSON.stringify(licenses)}`,
+    `"exports": ${JSON.stringify(exports)}`,
+    `"figures": ${formatStored(counts)}`,
+    ...(external ? [`"external": ${formatExternal(external)}`] : []),
+    ...(heldOut ? [`"heldOut": ${arrayByLine(heldOut)}`] : []),
+  ];
+  return `${block('{', lines, '}')}\n`;
+}
+
+function formatExternal({ claims, files, stored, ...rest }: External): string {
+  return objectByLine([
+    ['claims', arrayByLine(claims)],
+    ['files', arrayByLine(files)],
+    ['stored', arrayByLine(stored)],
+    ...Object.entries(rest).map(([key, value]) => [key, formatStored(value)] as const),
+  ]);
+}
+
+/** The records that have passed the held-out check. Read line by line, so that a merge conflict loses none. */
+export async function readHeldOutMarks(source: Source): Promise<Set<string>> {
+  const [, list = ''] = (await readLeniently(source, LOCK_FILE)).split(/"heldOut": ?\[(.*)/s);
+  return new Set(list.match(/(?<=")[\da-f]{16}(?=")/g));
+}

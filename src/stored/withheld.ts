@@ -1,0 +1,43 @@
+import { posix } from 'node:path';
+import * as z from 'zod';
+import { MARKER } from '../model/plan.ts';
+import type { Source } from '../source/source.ts';
+import { arrayByLine, block, objectByLine, parseStored } from './json.ts';
+import { refuseNewer } from './version.ts';
+
+export const WITHHELD_FOLDER = '.withheld';
+export const WITHHELD_IGNORE = {
+  file: `${WITHHELD_FOLDER}/.gitignore`,
+  text: `# ${MARKER}. Withheld records stay out of git.\n*\n`,
+};
+export const NOTES_FILE = `${WITHHELD_FOLDER}/.notes.json`;
+const FORMAT = 1;
+
+const noteSchema = z.object({
+  digest: z.string(),
+  /** Its place among the corpus file's lines, were every withheld record back. */
+  slot: z.number(),
+  reason: z.string(),
+});
+
+/** Where a withheld record was, and why it left. Without its note it is still restored, at the end. */
+export type Note = z.output<typeof noteSchema>;
+
+/** Where the records that leave a corpus file are kept, in that file's own format. */
+export function withheldPath(corpusFile: string): string {
+  return posix.join(WITHHELD_FOLDER, corpusFile.replace(/\.\.\//g, '__/'));
+}
+
+/** Corpus file → its notes. */
+export async function readNotes(source: Source): Promise<Map<string, Note[]>> {
+  const stored = parseStored((await source.read(NOTES_FILE)) ?? '');
+  refuseNewer(NOTES_FILE, stored, { format: FORMAT });
+  return new Map(
+    Object.entries(z.object({ files: z.record(z.string(), z.array(noteSchema)) }).safeParse(stored).data?.files ?? {}),
+  );
+}
+
+export function formatNotes(notes: Map<string, Note[]>): string {
+  const files = objectByLine(Array.from(notes, ([file, rows]) => [file, arrayByLine(rows)]));
+  return `${block('{', [`"format": ${FORMAT}`, `"files": ${files}`], '}')}\n`;
+}

@@ -1,0 +1,52 @@
+import type { MessagePort } from 'node:worker_threads';
+import { flatten } from '../cache/serialize.ts';
+import { ValueCache } from '../cache/value-cache.ts';
+import { messageOf } from '../model/failure.ts';
+import type { BlockReader } from '../scan/parser.ts';
+import { blockReader } from '../scan/scanner.ts';
+import { workTree } from '../source/work-tree.ts';
+import { tryTallyFile } from './file.ts';
+import { type CollectorFactory, openJob } from './job.ts';
+import { type Block, DONE, FAILED, type WorkerData, type WorkerRequest, type WorkerResult } from './pool-worker.ts';
+
+/** One worker thread, from inside. */
+export async function runWorker(
+  port: MessagePort,
+  { job, signals }: WorkerData,
+  makeCollector: CollectorFactory,
+): Promise<void> {
+  const { config, collector } = await openJob(job, makeCollector);
+  let scanner: BlockReader<unknown> | undefined;
+  let failure: WorkerResult | undefined;
+
+  const answer = (value: unknown): void => {
+    const flat = flatten(value);
+    port.postMessage(flat, [...new Set(flat.arrays.map(({ buffer }) => buffer as ArrayBuffer))]);
+  };
+
+  function scan(block: Block): void {
+    try {
+      scanner ??= blockReader(block.file, config, collector);
+      if (!failure) scanner.read(block.parts, block.line);
+    } catch (error) {
+      failure = {
+        failed: { ...block, parts: block.parts.map((part) => Uint8Array.from(part)) },
+        fault: messageOf(error),
+      };
+      Atomics.store(signals, FAILED, 1);
+    }
+    Atomics.add(signals, DONE, 1);
+  }
+
+  port.on('message', async (request: WorkerRequest) => {
+    if (request.kind === 'block') scan(request.block);
+    else if (request.kind === 'collect') {
+      answer(failure ?? { state: scanner?.finish() });
+      scanner = undefined;
+    } else {
+      const cached =
+        request.cacheKey === undefined ? undefined : { cache: new ValueCache('tallies'), key: request.cacheKey };
+      answer(await tryTallyFile({ source: workTree(request.root), config, collector, cached }, request.file));
+    }
+  });
+}
