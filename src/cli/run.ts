@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { Command, CommanderError } from 'commander';
+import { Command, CommanderError, Help } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { asFailure } from './as-failure.ts';
 import { detectCi } from './ci.ts';
@@ -18,42 +18,38 @@ import { addRelease } from './commands/release.ts';
 import { addRemove } from './commands/remove.ts';
 import { addVerify } from './commands/verify.ts';
 import { addWithhold } from './commands/withhold.ts';
+import { ignoredFlagNotes, missingMirrorNotes } from './ignored-flags.ts';
 import type { Outcome } from './outcome.ts';
 import { progressLine } from './progress.ts';
 import { reportGithub } from './reporters/github.ts';
 import { reportJobSummary } from './reporters/job-summary.ts';
 import { reportJson } from './reporters/json.ts';
 import { reportText } from './reporters/text.ts';
-import type { Terminal } from './terminal.ts';
+import { type Terminal, writeLines } from './terminal.ts';
 
-const COMMANDS = [
-  addBuild,
-  addCheck,
-  addFigures,
-  addExplain,
-  addInit,
-  addHook,
-  addWithhold,
-  addRemove,
-  addErratum,
-  addRedact,
-  addRelease,
-  addDiff,
-  addAudit,
-  addVerify,
-];
+/** The commands under their headings in `--help`, with the four everyday ones first. */
+const COMMAND_GROUPS = {
+  'Commands:': [addInit, addBuild, addCheck, addHook],
+  'Read the figures:': [addFigures, addExplain, addDiff],
+  'Correct the corpus:': [addWithhold, addRemove, addRedact, addErratum],
+  'Check records against their repositories:': [addAudit, addVerify],
+  'Other commands:': [addRelease],
+};
 
 /** Runs one command line, and gives its exit code. This is the only place where that is decided. */
 export async function run(args: string[], terminal: Terminal): Promise<0 | 1 | 2> {
   const progress = progressLine(terminal.stderr);
   const wantsJson = args.includes('--json');
   let outcome: Outcome = { ok: true, summary: [] };
+  let mirrorNotes: string[] = [];
   const act: Act =
     (job) =>
     async (...given) => {
       const command = given.at(-1) as Command;
       const options = command.optsWithGlobals();
       terminal.cwd = resolve(terminal.cwd, options.cwd ?? '.');
+      writeLines(terminal.stderr, ignoredFlagNotes(command));
+      mirrorNotes = missingMirrorNotes(command, terminal.cwd);
       const shared = {
         cwd: terminal.cwd,
         ci: detectCi(terminal.env),
@@ -69,6 +65,8 @@ export async function run(args: string[], terminal: Terminal): Promise<0 | 1 | 2
     if (error instanceof CommanderError && error.exitCode === 0) return 0;
     outcome = { ok: false, summary: [], failure: asFailure(error, terminal.cwd) };
   }
+  // A command that needs the mirror has already refused a missing one, as bad usage.
+  if (outcome.failure?.code !== 'bad-usage') writeLines(terminal.stderr, mirrorNotes);
   report(outcome, terminal, wantsJson);
   const { GITHUB_ACTIONS, GITHUB_STEP_SUMMARY } = terminal.env;
   if (GITHUB_ACTIONS === 'true' && GITHUB_STEP_SUMMARY && outcome.changes?.length)
@@ -82,13 +80,13 @@ function makeProgram({ stdout, stderr }: Terminal, act: Act): Command {
       "Computes a dataset's datasheet, attribution and licence texts from its corpus, and fails when they are stale.",
     )
     .version(manifest.version)
-    .option('--mirror <dir>', 'read projects from DIR/OWNER/NAME[.git] in place of the network')
-    .option('-C, --cwd <dir>', "run in this folder, the dataset's")
+    .option('--mirror <dir>', 'read projects from local clones at DIR/OWNER/NAME[.git]')
+    .option('-C, --cwd <dir>', 'run on the dataset in this folder')
     .option('--offline', 'never use the network')
-    .option('--strict', 'make warnings fail')
-    .option('--no-cache', 'neither read nor write cached tallies')
+    .option('--strict', 'treat warnings as errors')
+    .option('--no-cache', 'neither read nor write the cache of counts')
     .option('--json', 'print one JSON value on standard output')
-    .configureHelp({ showGlobalOptions: true })
+    .configureHelp({ showGlobalOptions: true, formatHelp: commandsBeforeOptions })
     .configureOutput({
       writeOut: (text) => stdout.write(text),
       writeErr: (text) => stderr.write(text),
@@ -97,10 +95,20 @@ function makeProgram({ stdout, stderr }: Terminal, act: Act): Command {
     .exitOverride()
     .addHelpText(
       'after',
-      `${examples('datasheet', 'datasheet check', 'datasheet hook install')}\n\nExit codes: 0 fine, 1 the dataset has errors, 2 the job could not be done.`,
+      `${examples('datasheet init', 'datasheet', 'datasheet check', 'datasheet hook install')}\n\nExit codes: 0 fine, 1 the dataset has errors, 2 the job could not be done.`,
     );
-  for (const add of COMMANDS) add(program, act);
-  return program;
+  for (const [heading, commands] of Object.entries(COMMAND_GROUPS)) {
+    program.commandsGroup(heading);
+    for (const add of commands) add(program, act);
+  }
+  return program.helpCommand('help [command]', "print a command's options and examples");
+}
+
+/** Commander lists the options first, but a newcomer is looking for a command. */
+function commandsBeforeOptions(command: Command, helper: Help): string {
+  const sections = Help.prototype.formatHelp.call(helper, command, helper).trimEnd().split('\n\n');
+  const isOptions = (section: string): boolean => /^(Global )?Options:/.test(section);
+  return `${[...sections.filter((section) => !isOptions(section)), ...sections.filter(isOptions)].join('\n\n')}\n`;
 }
 
 function report({ failure, ...outcome }: Outcome, terminal: Terminal, wantsJson: boolean): void {

@@ -6,7 +6,7 @@ import { editOutcome } from '../edits.ts';
 export const addAudit: AddCommand = (program, act) => {
   program
     .command('audit')
-    .description('check each record against its repository, and write caveats.jsonl; flags, and never drops')
+    .description('compare each record with its repository, and write caveats.jsonl')
     .addHelpText('after', examples('datasheet audit', 'datasheet audit --mirror ../clones'))
     .action(
       act(async (options) => {

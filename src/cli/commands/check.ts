@@ -7,7 +7,7 @@ import { problemCount } from '../summaries.ts';
 export const addCheck: AddCommand = (program, act) => {
   program
     .command('check')
-    .description('fail if a build would change anything; offline, and changes no file')
+    .description('fail if a build would change anything (offline; changes no file)')
     .option('--staged', "read from git's index, as the next commit would")
     .option('--base <ref>', 'check `appendOnly` against this commit or branch')
     .addHelpText('after', examples('datasheet check', 'datasheet check --staged --json'))

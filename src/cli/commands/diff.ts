@@ -3,7 +3,7 @@ import { type AddCommand, examples } from '../command.ts';
 export const addDiff: AddCommand = (program, act) => {
   program
     .command('diff')
-    .description('say what changed since a commit, as Markdown for release notes or a pull request')
+    .description('print what changed since a commit or a release, as Markdown')
     .argument('<ref>', 'a commit, a tag or a release')
     .addHelpText('after', examples('datasheet diff v1.0 > NOTES.md'))
     .action(

@@ -6,7 +6,7 @@ import { editOutcome } from '../edits.ts';
 export const addErratum: AddCommand = (program, act) => {
   program
     .command('erratum')
-    .description('publish a correction for the records that differ from HEAD')
+    .description('publish a correction for records that you changed or deleted')
     .argument('<text>', 'what was wrong, for the datasheet; a template')
     .option('--base <ref>', 'compare with this commit instead')
     .option('--date <day>', 'date it on this day, not today')

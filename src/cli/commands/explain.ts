@@ -7,7 +7,7 @@ export const addExplain: AddCommand = (program, act) => {
   program
     .command('explain')
     .description("print a figure's definition and the records behind it")
-    .argument('<figure>', 'as a template spells it')
+    .argument('<figure>', 'the name that a template would use, such as byLicense.MIT')
     .addHelpText(
       'after',
       examples('datasheet explain emails.records', "datasheet explain 'byLicense.[Apache-2.0]' --json"),

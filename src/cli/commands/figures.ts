@@ -4,7 +4,7 @@ import { figureLines } from '../outline.ts';
 export const addFigures: AddCommand = (program, act) => {
   program
     .command('figures')
-    .description('print the figures that templates see; never judges, fetches or writes')
+    .description('print every figure that a template can use')
     .addHelpText('after', examples('datasheet figures', 'datasheet figures --json | jq .byLicense'))
     .action(
       act(async (options) => {

@@ -4,7 +4,7 @@ import { type AddCommand, examples } from '../command.ts';
 export const addHook: AddCommand = (program, act) => {
   const hook = program
     .command('hook')
-    .description('install or uninstall the pre-commit hook')
+    .description('install or uninstall the git hook that blocks stale commits')
     .addHelpText('after', examples('datasheet hook install'));
 
   hook
@@ -35,7 +35,7 @@ export const addHook: AddCommand = (program, act) => {
 
   hook
     .command('uninstall')
-    .description('take that out of the hook again')
+    .description('remove the check from the pre-commit hook')
     .addHelpText('after', examples('datasheet hook uninstall'))
     .action(
       act(async ({ cwd }) => {

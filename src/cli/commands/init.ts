@@ -7,8 +7,8 @@ import { type AddCommand, examples } from '../command.ts';
 export const addInit: AddCommand = (program, act) => {
   program
     .command('init')
-    .description('look at the corpus, and write datasheet.yaml and answers.md')
-    .argument('[files...]', 'the corpus, if it cannot be found unaided')
+    .description('find the corpus, and write datasheet.yaml and answers.md')
+    .argument('[files...]', 'the corpus files, if `init` does not find them itself')
     .option('--adopt', 'make answers.md from a hand-written DATASHEET.md, with figures in place of its numbers')
     .addHelpText('after', examples('datasheet init', 'datasheet init --adopt', "datasheet init 'data/*.csv'"))
     .action(

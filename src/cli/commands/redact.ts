@@ -7,7 +7,7 @@ export const addRedact: AddCommand = (program, act) => {
   program
     .command('redact')
     .description('replace one email address in the corpus with [redacted]')
-    .argument('<address>', 'in any letter case')
+    .argument('<address>', 'the address to replace, in any letter case')
     .addHelpText('after', examples('datasheet redact name@example.org'))
     .action(
       act(async (options, [address = '']) => {

@@ -5,7 +5,7 @@ import { editOutcome } from '../edits.ts';
 export const addRelease: AddCommand = (program, act) => {
   program
     .command('release')
-    .description("keep today's figures under a name, for errata and news to quote")
+    .description("save today's figures under a name, so that prose can quote them")
     .argument('<name>', 'such as v1.0')
     .addHelpText('after', examples('datasheet release v1.0'))
     .action(

@@ -7,8 +7,8 @@ import { editOutcome, movesAsJson } from '../edits.ts';
 export const addRemove: AddCommand = (program, act) => {
   program
     .command('remove')
-    .description('a takedown: bar an owner or a project, withhold its records and rebuild')
-    .argument('<owner[/name]>', 'in any letter case')
+    .description('take down an owner or a project, and keep its records out')
+    .argument('<owner[/name]>', 'the owner or project to take down, in any letter case')
     .option('--public', 'write the name under `removed`; by default only its salted hash is written')
     .addHelpText('after', examples('datasheet remove some-owner', 'datasheet remove other/project --public'))
     .action(

@@ -12,12 +12,12 @@ function positive(text: string): number {
 export const addVerify: AddCommand = (program, act) => {
   program
     .command('verify')
-    .description("run the records' tests again, in a sandbox, on each fix and its parent")
+    .description("rerun each record's tests on its fix and its parent, in a sandbox")
     .option('--sample <n>', 'take this many records at random', positive)
-    .option('--seed <seed>', 'draw another sample')
+    .option('--seed <seed>', 'choose the sample; the same seed takes the same records')
     .option('--id <id>', 'take this record; may be repeated', repeated)
     .option('--python <command>', 'try only this interpreter; may be repeated', repeated)
-    .option('--timeout <seconds>', "for one run of a record's tests", positive, 120)
+    .option('--timeout <seconds>', "the time limit for one run of a record's tests", positive, 120)
     .option('--record', 'keep the verdicts in verdicts.jsonl, for the datasheet')
     .option('--no-sandbox', "run other people's code with your own rights")
     .addHelpText('after', examples('datasheet verify --sample 20', 'datasheet verify --id some-record --json'))

@@ -6,7 +6,7 @@ import { editOutcome, movesAsJson, movesByProject } from '../edits.ts';
 export const addWithhold: AddCommand = (program, act) => {
   program
     .command('withhold')
-    .description('move the records that the licence rules refuse to .withheld/, which stays out of git')
+    .description('move records with a refused licence out of the corpus, to .withheld/')
     .option('--dry-run', 'show the records and change nothing')
     .option('--project <name>', 'take this OWNER or OWNER/NAME instead; may be repeated', repeated)
     .option('--restore', 'put withheld records back where they were')

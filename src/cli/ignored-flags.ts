@@ -1,0 +1,60 @@
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { Command } from 'commander';
+import { printable, quoted } from '../model/phrases.ts';
+
+const NETWORK_AND_WARNINGS = ['--mirror', '--offline', '--strict'];
+
+/** The global flags that change nothing, by command, or by command and one of its own flags. */
+const IGNORED: Record<string, readonly string[]> = {
+  init: NETWORK_AND_WARNINGS,
+  figures: NETWORK_AND_WARNINGS,
+  explain: NETWORK_AND_WARNINGS,
+  diff: NETWORK_AND_WARNINGS,
+  'hook install': [...NETWORK_AND_WARNINGS, '--no-cache'],
+  'hook uninstall': [...NETWORK_AND_WARNINGS, '--no-cache'],
+  check: ['--offline'],
+  'build --check': ['--offline'],
+  remove: ['--offline'],
+  'withhold --dry-run': ['--strict'],
+  verify: ['--strict'],
+};
+
+/** Says which global flags the command was given and does not use. They stay accepted, so that scripts keep working. */
+export function ignoredFlagNotes(command: Command): string[] {
+  const { mirror, offline, strict, cache } = command.optsWithGlobals();
+  const given: Record<string, boolean> = {
+    '--mirror': mirror !== undefined,
+    '--offline': offline,
+    '--strict': strict,
+    '--no-cache': !cache,
+  };
+  const name = invokedAs(command);
+  const unless = name === 'verify' ? ' without --record' : '';
+  return (IGNORED[name] ?? [])
+    .filter((flag) => given[flag])
+    .map((flag) => `note: ${flag} has no effect on \`datasheet ${name}\`${unless}.`);
+}
+
+/** A command that reads the mirror refuses a missing one itself. This covers the runs that never look at it. */
+export function missingMirrorNotes(command: Command, cwd: string): string[] {
+  const { mirror } = command.optsWithGlobals();
+  if (mirror === undefined || isFolder(resolve(cwd, mirror))) return [];
+  return [printable(`note: The mirror ${quoted(mirror)} is not a folder.`)];
+}
+
+function invokedAs(command: Command): string {
+  const { check, dryRun, record } = command.opts();
+  const name = command.parent?.parent ? `${command.parent.name()} ${command.name()}` : command.name();
+  if (check) return `${name} --check`;
+  if (dryRun) return `${name} --dry-run`;
+  return record ? `${name} --record` : name;
+}
+
+function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}
