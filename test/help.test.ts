@@ -25,6 +25,7 @@ test.each([
   ['figures --json', '--strict', '--strict has no effect on `datasheet figures`.'],
   ['explain records', '--strict', '--strict has no effect on `datasheet explain`.'],
   ['init', '--offline', '--offline has no effect on `datasheet init`.'],
+  ['init', '--no-cache', '--no-cache has no effect on `datasheet init`.'],
   ['diff HEAD', '--offline', '--offline has no effect on `datasheet diff`.'],
   ['hook install', '--no-cache', '--no-cache has no effect on `datasheet hook install`.'],
   ['check', '--offline', '--offline has no effect on `datasheet check`.'],

@@ -7,7 +7,8 @@ const NETWORK_AND_WARNINGS = ['--mirror', '--offline', '--strict'];
 
 /** The global flags that change nothing, by command, or by command and one of its own flags. */
 const IGNORED: Record<string, readonly string[]> = {
-  init: NETWORK_AND_WARNINGS,
+  init: [...NETWORK_AND_WARNINGS, '--no-cache'],
+  'init --adopt': NETWORK_AND_WARNINGS,
   figures: NETWORK_AND_WARNINGS,
   explain: NETWORK_AND_WARNINGS,
   diff: NETWORK_AND_WARNINGS,
@@ -44,8 +45,9 @@ export function missingMirrorNotes(command: Command, cwd: string): string[] {
 }
 
 function invokedAs(command: Command): string {
-  const { check, dryRun, record } = command.opts();
+  const { adopt, check, dryRun, record } = command.opts();
   const name = command.parent?.parent ? `${command.parent.name()} ${command.name()}` : command.name();
+  if (adopt) return `${name} --adopt`;
   if (check) return `${name} --check`;
   if (dryRun) return `${name} --dry-run`;
   return record ? `${name} --record` : name;
