@@ -7,6 +7,14 @@ import { HELPERS } from '../src/render/helpers.ts';
 
 const read = (path) => readFileSync(path, 'utf8');
 const pages = ['README.md', ...readdirSync('docs').map((name) => `docs/${name}`)];
+/** The anchors that GitHub gives a page's headings. */
+const anchorsIn = (page) =>
+  [...read(page).matchAll(/^#+ (.*)$/gm)].map(([, title]) =>
+    title
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
+  );
 const notIn = (page, names) => names.filter((name) => !new RegExp(`[\`{]${name}\\b`).test(read(page)));
 
 test('the docs list every usual name, block, helper and finding', () => {
@@ -31,7 +39,17 @@ test.each(pages)('the links in %s lead somewhere', (page) => {
   const targets = [...read(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)];
   const broken = targets.filter(([, file, anchor]) => {
     const path = file ? join(dirname(page), file) : page;
-    return !existsSync(path) || (anchor && !new RegExp(`^#+ ${anchor.replaceAll('-', '.')}$`, 'im').test(read(path)));
+    return !existsSync(path) || (anchor && !anchorsIn(path).includes(anchor));
   });
   expect(broken.map(([link]) => link)).toEqual([]);
+});
+
+test.each(pages)('no table cell in %s has more than 30 words', (page) => {
+  const rows = read(page).match(/^\|.*/gm) ?? [];
+  const cells = rows.flatMap((row) => row.split(/(?<!\\)\|/)).map((cell) => cell.trim());
+  expect(cells.filter((cell) => cell.split(/\s+/).length > 30)).toEqual([]);
+});
+
+test('the README links to every page', () => {
+  expect(pages.slice(1).filter((page) => !read('README.md').includes(`](${page})`))).toEqual([]);
 });
