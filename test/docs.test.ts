@@ -36,7 +36,8 @@ test('the config page is a valid config, and has every key', () => {
 });
 
 test.each(pages)('the links in %s lead somewhere', (page) => {
-  const targets = [...read(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)];
+  const prose = read(page).replace(/^```.*?^```$/gms, '');
+  const targets = [...prose.matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)];
   const broken = targets.filter(([, file, anchor]) => {
     const path = file ? join(dirname(page), file) : page;
     return !existsSync(path) || (anchor && !anchorsIn(path).includes(anchor));
