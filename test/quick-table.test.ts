@@ -6,7 +6,7 @@ import { unified } from 'unified';
 import { expect, test } from 'vitest';
 import { link, plain } from '../src/render/markdown/inline.ts';
 import { quickTable } from '../src/render/markdown/quick-table.ts';
-import { table } from '../src/render/template/built-in-tables.ts';
+import { table } from '../src/render/markdown/table.ts';
 
 const writer = unified().use(remarkStringify).use(remarkMath).use(remarkGfm, { tablePipeAlign: false });
 const write = (node) => writer.stringify({ type: 'root', children: [node] });
