@@ -3,11 +3,14 @@ import { execa } from 'execa';
 import * as z from 'zod';
 import { configSchema } from '../src/config/schema.ts';
 import { sha256 } from '../src/model/digest.ts';
+import { hashBuildInputs, INPUTS_HASH_FILE } from './build-inputs.ts';
 import { thirdPartyNotices } from './notices.ts';
 import { bundleProgram } from './program.ts';
 import { compileScanner } from './scanner.ts';
 import { precompileTemplates } from './templates.ts';
 
+// Taken first, so that a file which is edited during the build leaves dist/ stale.
+const inputsHash = hashBuildInputs();
 rmSync('dist', { recursive: true, force: true });
 
 const inputs = await bundleProgram();
@@ -29,3 +32,4 @@ const parts = ['dist/program.js', 'dist/scanner.wasm', 'dist/templates.cjs', 'pa
 writeFileSync('dist/build-id', `${sha256(parts.map((file) => sha256(readFileSync(file))).join())}\n`);
 
 await execa(process.execPath, ['scripts/bytecode.js'], { stdio: 'ignore' });
+writeFileSync(INPUTS_HASH_FILE, inputsHash);

@@ -6,4 +6,4 @@ import { existsSync } from 'node:fs';
 const run = (command) => execSync(command, { stdio: ['ignore', 2, 2] });
 
 if (!existsSync('node_modules/esbuild')) run('npm ci --global=false --ignore-scripts --include=dev --prefix .');
-run('npm run --silent --global=false build');
+run('npm run --silent --global=false build:if-stale');

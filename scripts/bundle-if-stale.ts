@@ -1,0 +1,3 @@
+import { isBuildCurrent } from './build-inputs.ts';
+
+if (!isBuildCurrent()) await import('./bundle.ts');
