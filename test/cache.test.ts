@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { beforeEach, describe, expect, test, vi } from 'vitest';
+import { afterAll, beforeEach, describe, expect, test, vi } from 'vitest';
 import { check } from '../src/index.ts';
 import { Scanner } from '../src/scan/scanner.ts';
 import { dataset, jsonLines, NO_TEXTS } from './support/folder.ts';
@@ -12,6 +12,7 @@ const entries = () => (existsSync(FOLDER) ? readdirSync(FOLDER).map((name) => jo
 const reads = vi.spyOn(Scanner.prototype, 'read');
 
 beforeEach(() => rmSync(FOLDER, { recursive: true, force: true }));
+afterAll(() => reads.mockRestore());
 
 /** How many lines a cached run scans. Its result must be the plain one. */
 async function scanned(folder) {

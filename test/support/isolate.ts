@@ -11,7 +11,14 @@ for (const name of Object.keys(process.env)) {
 }
 writeFileSync(
   join(home, 'gitconfig'),
-  '[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n[protocol "https"]\nallow = never\n',
+  [
+    '[user]\nname = Test\nemail = test@example.com',
+    '[init]\ndefaultBranch = main',
+    '[protocol "https"]\nallow = never',
+    // Spares a process at each commit and fetch, and the waits for the disk.
+    '[maintenance]\nauto = false',
+    '[core]\nfsync = none\n',
+  ].join('\n'),
 );
 Object.assign(process.env, {
   TEST_HOME: home,
