@@ -1,14 +1,25 @@
 import { defineConfig } from 'vitest/config';
 
-export default defineConfig({
+/** The tests that install from a registry, by the `--mode` that runs them. `npm test` leaves them out. */
+const ON_REQUEST: Record<string, string> = {
+  install: 'test/install.test.ts',
+  spark: 'test/local-spark.test.ts',
+};
+
+export default defineConfig(({ mode }) => ({
   test: {
-    include: ['test/**/*.test.ts'],
+    include: [ON_REQUEST[mode] ?? 'test/**/*.test.ts'],
+    exclude: mode in ON_REQUEST ? [] : Object.values(ON_REQUEST),
     globalSetup: 'test/support/bundle.ts',
     setupFiles: 'test/support/isolate.ts',
+    // Each worker loads the source once for all of its files, so a test must undo its spies.
+    isolate: false,
+    // Every core has a worker, so the garbage collector's own threads would only compete with them.
+    execArgv: ['--single-threaded-gc'],
     testTimeout: 120_000,
     hookTimeout: 120_000,
     unstubEnvs: true,
     // Most of a test's time is spent waiting for git, so no core is held back.
     maxWorkers: '100%',
   },
-});
+}));

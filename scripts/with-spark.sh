@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs a command with Spark from conda-forge on PATH, and the tests that need it switched on.
+# Runs a command with Spark from conda-forge on PATH.
 set -euo pipefail
 prefix="${XDG_CACHE_HOME:-$HOME/.cache}/corpus-datasheet/spark-4"
 
@@ -12,5 +12,5 @@ if [ ! -x "$prefix/bin/spark-submit" ]; then
 fi
 
 # Last on PATH, so that its Python does not replace the one that other tests use.
-export PATH="$PATH:$prefix/bin" JAVA_HOME="$prefix/lib/jvm" PYSPARK_PYTHON="$prefix/bin/python" TEST_SPARK=1
+export PATH="$PATH:$prefix/bin" JAVA_HOME="$prefix/lib/jvm" PYSPARK_PYTHON="$prefix/bin/python"
 exec "$@"

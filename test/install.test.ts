@@ -1,11 +1,12 @@
+import { cpSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
 import { Folder } from './support/folder.ts';
 import { MIT, Upstream } from './support/upstream.ts';
 
-// These need npm's registry and take a minute, so `.ci/run` asks for them and a plain `npm test` does not.
-describe.runIf(process.env.TEST_INSTALL)('installed outside the checkout', { timeout: 600_000 }, () => {
+// These need npm's registry and take a minute, so `npm run test:install` runs them and `npm test` does not.
+describe('installed outside the checkout', { timeout: 600_000 }, () => {
   const npm = (cwd, ...args) => execa('npm', args, { cwd, env: { HOME: process.env.REAL_HOME } });
 
   async function doesTheMainJob(command) {
@@ -16,7 +17,7 @@ describe.runIf(process.env.TEST_INSTALL)('installed outside the checkout', { tim
     expect(folder.read(folder.texts()[0])).toBe(MIT);
   }
 
-  /** The tracked files, committed in a repository of their own: packing rebuilds dist/, which other tests run. */
+  /** The tracked files, committed in a repository of their own: packing installs and may build there. */
   function checkout() {
     const [here, copy] = [new Folder({}, process.cwd()), new Folder()];
     const files = here
@@ -33,7 +34,10 @@ describe.runIf(process.env.TEST_INSTALL)('installed outside the checkout', { tim
         "import { figures } from 'corpus-datasheet';\nconst { records }: { records: number } = await figures();\n// @ts-expect-error\nawait figures({ cwd: records });\n",
       'oracles.jsonl': [{ id: 1 }],
     });
-    await npm(checkout().root, 'pack', '--pack-destination', user.root);
+    // A current dist/ spares a build. The install from git covers building from nothing.
+    const source = checkout();
+    cpSync('dist', source.path('dist'), { recursive: true });
+    await npm(source.root, 'pack', '--pack-destination', user.root);
     await npm(user.root, 'install', `./${user.list().find((name) => name.endsWith('.tgz'))}`);
     await doesTheMainJob(user.path('node_modules/.bin/datasheet'));
 
