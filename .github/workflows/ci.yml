@@ -22,4 +22,7 @@ jobs:
         with:
           node-version: ${{ matrix.node }}
           cache: npm
-      - run: bash .ci/run
+      - uses: mamba-org/setup-micromamba@v2 # Spark comes from conda-forge
+        with:
+          init-shell: none
+      - run: bash .ci/run --spark
