@@ -21,9 +21,7 @@ test('the docs list every usual name, block, helper and finding', () => {
   const blocks = readdirSync('templates/default')
     .map((name) => name.replace('.hbs', ''))
     .filter((name) => name !== 'datasheet' && name !== 'attribution');
-  const codes = [...read('src/model/finding.ts').matchAll(/^ {2}'?([a-z-]+)'?: '(?:error|warning)',/gm)].map(
-    ([, code]) => code,
-  );
+  const codes = read('test/compatibility/public-names.txt').match(/(?<=^finding ).*/gm) ?? [];
   expect(notIn('docs/corpus.md', Object.values(USUAL_NAMES).flat())).toEqual([]);
   expect(notIn('docs/writing.md', [...blocks, ...Object.keys(HELPERS)])).toEqual([]);
   expect([codes.length > 10, notIn('docs/commands.md', codes)]).toEqual([true, []]);
