@@ -117,6 +117,18 @@ custom: { mit: { count: 'role.license.startsWith("MIT")' } }`);
   });
 });
 
+test('approving a bundled file never relabels another project that has the same standard text', async () => {
+  const upstream = new Upstream();
+  const [bundling] = upstream.project('a/x', { LICENSE: MIT, 'LICENSE-gadget': GPL });
+  const [other] = upstream.project('b/y', { COPYING: GPL });
+  const folder = new Folder({ 'oracles.jsonl': [{ ...bundling, license_file: undefined }] });
+  expect((await folder.json(...upstream.flags)).findings[0].message).toContain(`"${sha256(GPL)}: GPL-2.0"`);
+
+  folder.write({ 'datasheet.yaml': `licenses: { allow: [MIT], approved: { ${sha256(GPL)}: MIT } }` });
+  folder.append({ ...other, ...NO_CLAIM }, { ...other, id: 'claimed', license_file: 'COPYING' });
+  expect((await folder.json(...upstream.flags)).codes).toEqual(['license-not-allowed', 'license-mismatch']);
+});
+
 describe('an unclear text', () => {
   const text = 'Do as you please.\n';
 

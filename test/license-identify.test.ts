@@ -65,6 +65,21 @@ describe('identifying a licence', () => {
       { LICENSE: 'Use either of LICENSE.A or LICENSE.B.', 'LICENSE.A': APACHE, 'LICENSE.B': BSD },
       'Apache-2.0 OR BSD-3-Clause',
     ],
+    [
+      'files that are no usual choice',
+      { 'LICENSE-MIT': MIT, 'LICENSE-MPL-2.0': licenseText('MPL-2.0') },
+      'MIT AND MPL-2.0',
+    ],
+    [
+      'a licence for the remaining files',
+      `${MIT}\n\nAll the remaining files are licensed under the Apache License, Version 2.0.`,
+      'Apache-2.0 AND MIT',
+    ],
+    [
+      'an exception',
+      `${APACHE}\n\n--- LLVM Exceptions to the Apache 2.0 License ---`,
+      'Apache-2.0 WITH LLVM-exception',
+    ],
     ['a choice in one file', `Dual-licensed under MIT or GPL-3.0.\n\n${MIT}\n\n${GPL}`, 'GPL-3.0 OR MIT'],
     ['a licence for each part', { LICENSE: licenseText('CC-BY-4.0'), 'LICENSE-CODE': MIT }, 'CC-BY-4.0 AND MIT'],
   ])('%s', (_, files, license) => {

@@ -2,20 +2,22 @@ import { maskAddresses } from '../model/addresses.ts';
 import { decodeLeniently } from '../model/text.ts';
 
 const DECORATION = /^(?:[\s#*>/;+=|_~-]|\.\. )+|[\s*_|\\]+$/g;
-const SIGN = '(?:\\(c\\)|©|&copy;)';
+const SIGN = '(?:\\(c\\)|©|&copy;|\\? \\d{4})';
 /** The words that follow "copyright" in a licence's own sentences. They name no holder. */
 const LEGAL_WORDS =
-  '(?:notices?|holders?|owners?|ownership|licen[cs]\\w*|laws?|and|or|in|of|on|to|for|is|as|that|with|statements?|interest|information|disclaimer|protection|treaty|assignment|status|lines?|headers?|permission|faq|act|claims?|terms|year|dates?|infringement|notification|designation|grant)';
+  '(?:notices?|holders?|owners?|ownership|licen[cs]\\w*|laws?|and|or|in|of|on|to|for|is|as|that|with|statements?|interest|information|disclaimer|protection|treaty|assignment|status|lines?|headers?|permission|faq|act|claims?|terms|year|dates?|infringement|notification|designation|grant|policy)';
 
 /** "Copyright 2020 …", "Copyright (c) Name", "© Name" or "(c) 2020 …", anywhere in a line. */
 const DATED = new RegExp(
-  `copyright(?:ed)?[:,]?\\s*(?:${SIGN}|[[<{]?\\d{4})|©|\\(c\\)\\s*\\d{4}|\\b\\d{4} \\(c\\) \\S`,
+  `copyright(?:ed)?[:,]?\\s*(?:${SIGN}|[[<{]?\\d{4})|©|\\(c\\)\\s*\\d{4}|\\b(?:19|20)\\d\\d \\(c\\) \\S`,
   'i',
 );
 /** "Copyright Name" at the start of a line, in any letter case. */
 const NAMED = /^:?(?:[Pp]ortions )?(?:Copyright|COPYRIGHT):? (?:by |[Tt]he )?(?:- )?(?=[\p{L}\d@$[<{])/u;
 /** "Rust port Copyright Name". */
 const NAMED_LATER = /^(?:\S+ ){1,5}Copyright (?:by |[Tt]he )?(?=\p{Lu})/u;
+/** "Copyright holders:" or "… is copyrighted by:", with the names on the following lines. */
+const ABOVE_LIST = /(?:^copyright(?: holders?| owners?)?|\bcopyright(?:ed)? by):$/i;
 const STARTS_WITH_LEGAL_WORD = new RegExp(`^${LEGAL_WORDS}\\b(?!-)`, 'i');
 
 /** The Python licence quotes its notice in the middle of a sentence. */
@@ -23,7 +25,9 @@ const QUOTED = /"(Copyright\s+(?:\(c\)|©)\s+\d{4}[^"]{0,400})"/g;
 /** A line that starts the licence's terms or another sentence, and so does not continue a notice. */
 const END_OF_NOTICE =
   /^(?:$|(?:Permission|Redistribution|Licen[cs]ed?|Released|Distributed|This|These|The (?:above|following|software)|Everyone|You|Use|Unless|See|Based|Some rights|All rights|SPDX|Files?(?=:))\b|\w+\/\S+$|.{0,30}\bLicen[cs]e\b.{0,15}$)/i;
-const MAX_WRAPPED_LINES = 60;
+const MAX_WRAPPED_LINES = 2000;
+/** A longer line is wrapped prose, and not an item of a list. */
+const MAX_LIST_LINE = 60;
 
 /** A blank in a standard text, such as `<year>`, `[name of copyright owner]` or `${licensor name}`. */
 const PLACEHOLDER =
@@ -61,26 +65,29 @@ export function copyrightLines(bytes: Uint8Array): string[] {
 }
 
 function isNotice(line: string): boolean {
-  if (DATED.test(line)) return true;
+  if (DATED.test(line) || ABOVE_LIST.test(line)) return true;
   const opening = NAMED.exec(line) ?? NAMED_LATER.exec(line);
   return opening !== null && !STARTS_WITH_LEGAL_WORD.test(line.slice(opening[0].length));
 }
 
 /** A notice goes on to the end of its paragraph, unless another notice or the licence's terms start first. */
 function unwrap(first: string, following: string[]): string {
-  // "Copyright (c) 2020" may stand alone, above a list of holders.
-  const lines =
-    /(?::|\(c\)|copyright\W*(?:c\W+)?[\d\s,-]+)$/i.test(first) && following[0] === '' ? following.slice(1) : following;
+  // "Copyright (c) 2020" may stand alone, above a list that has a holder on each line.
+  const isAboveList = /(?::|\(c\)|copyright\W*(?:c\W+)?\d[\d\s,-]*\d)$/i.test(first);
+  const lines = isAboveList && following[0] === '' ? following.slice(1) : following;
   const end = lines.findIndex((line) => END_OF_NOTICE.test(line) || isNotice(line));
-  const paragraph = [first, ...lines.slice(0, end === -1 ? undefined : end)].join(' ');
+  const rest = lines.slice(0, end === -1 ? undefined : end);
+  const hasOneToALine = isAboveList && rest.every((line) => line.length <= MAX_LIST_LINE && !/(,|\band)$/.test(line));
+  const paragraph = `${first} ${rest.join(hasOneToALine ? '; ' : ' ')}`.trim();
   return paragraph.replace(
     /(?<=\S)\s+(?:Permission (?:is hereby|is granted|to use)|Redistribution and use|Licensed under|This (?:program|library) is free)\b.*/,
     '',
   );
 }
 
-/** False for a notice whose holder is a placeholder. */
+/** False for a notice whose holder is a placeholder, and for a heading with no list under it. */
 function namesSomeone(notice: string): boolean {
+  if (ABOVE_LIST.test(notice)) return false;
   if (notice.search(PLACEHOLDER) === -1) return true;
   const holder = notice.replace(/^.*?(?:copyright|©)/i, '').replace(PLACEHOLDER, '');
   return /\p{L}{2}/u.test(holder.replace(/all rights reserved|Gnomovision.*/i, ''));

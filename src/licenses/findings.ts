@@ -7,7 +7,7 @@ import { byPosition } from '../model/position.ts';
 import { projectKey } from '../model/project.ts';
 import { type Code, type Finding, finding } from '../report/finding.ts';
 import type { LicenseClaim } from './claims.ts';
-import type { Identified } from './judge.ts';
+import type { Identified, Remark } from './judge.ts';
 import type { Refusal } from './policy.ts';
 import { isHidden } from './removed.ts';
 import type { LicenseReview, ReviewedClaim } from './review.ts';
@@ -145,23 +145,24 @@ const MAX_QUOTES = 3;
 function textWarnings({ claim, outcome }: ReviewedClaim): LicenseProblem[] {
   if (outcome.status !== 'confirmed' && outcome.status !== 'identified') return [];
   const license = outcome.status === 'identified' ? outcome.license : spdxSpelling(claim.license ?? '');
-  const remedy = ({ sha256 }: LicenseText): string =>
-    license === NOASSERTION
-      ? `Read it; if it still grants a known licence, add "${sha256}: SPDX-ID" under \`licenses.approved\`.`
-      : `Read it; if ${claim.license ? 'the claim' : license} stands, add "${sha256}: ${license}" under \`licenses.approved\`.`;
-  const modified = outcome.modified.map(({ text, terms }): LicenseProblem => {
-    const quotes = listed(terms.map(quoted), { limit: MAX_QUOTES });
-    return {
+  const remedy = ({ text, otherLicense }: Remark): string => {
+    const condition =
+      license === NOASSERTION ? 'it still grants a known licence' : `${claim.license ? 'the claim' : license} stands`;
+    const approval = license === NOASSERTION ? 'SPDX-ID' : (otherLicense ?? license);
+    return `Read it; if ${condition}, add "${text.sha256}: ${approval}" under \`licenses.approved\`.`;
+  };
+  const modified = outcome.modified.map(
+    (remark): LicenseProblem => ({
       code: 'license-modified',
-      cause: `${text.path} differs from the standard text: ${quotes}`,
-      remedy: remedy(text),
-    };
-  });
+      cause: `${remark.text.path} differs from the standard text: ${listed(remark.terms.map(quoted), { limit: MAX_QUOTES })}`,
+      remedy: remedy(remark),
+    }),
+  );
   const mixed = outcome.mixed.map(
-    ({ text, terms }): LicenseProblem => ({
+    (remark): LicenseProblem => ({
       code: 'license-mixed',
-      cause: `${text.path} also mentions ${listed(terms)}`,
-      remedy: remedy(text),
+      cause: `${remark.text.path} also mentions ${listed(remark.terms)}`,
+      remedy: remedy(remark),
     }),
   );
   return [...modified, ...mixed];

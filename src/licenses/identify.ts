@@ -1,12 +1,21 @@
 import { type LicenseText, NOASSERTION } from '../model/citation.ts';
 import { distinct } from '../model/order.ts';
+import { type Approvals, bindingApprovals } from './approvals.ts';
 import { ownFiles } from './own-files.ts';
-import { idsIn, parseExpression, type SpdxExpression } from './spdx.ts';
+import { idsIn, parseExpression } from './spdx.ts';
 import { roleOf } from './text/file-names.ts';
 import { tagsIn, VAGUE } from './text/notices.ts';
 import type { LicenseFileSummary } from './text/read-file.ts';
 import type { LicenseReader } from './text/reader.ts';
 import { offersChoice, type Sentence } from './text/sentences.ts';
+
+/** Projects offer a choice of these by having a file for each, such as LICENSE-MIT and LICENSE-APACHE. */
+const OFFERED_BY_CONVENTION = ['MIT', 'MIT-0', 'Apache-2.0', 'Unlicense', 'CC0-1.0', 'Zlib', 'BSL-1.0', '0BSD'];
+/** A licence's id → the words that name its usual exception, and that exception's id. */
+const EXCEPTIONS: Record<string, [name: string, id: string]> = {
+  'Apache-2.0': ['llvm exception', 'LLVM-exception'],
+  'GPL-2.0': ['classpath exception', 'Classpath-exception-2.0'],
+};
 
 export interface Identification {
   /** An SPDX expression, or NOASSERTION. */
@@ -16,14 +25,11 @@ export interface Identification {
 }
 
 /**
- * The project's own licence, from the texts at one of its commits. `approved` maps a text's sha256 to the licence that
- * the maintainer read in it, which replaces the tool's reading.
+ * The project's own licence, from the texts at one of its commits. Where the maintainer has approved a text,
+ * that approval replaces the tool's reading of it.
  */
-export function identifyLicense(
-  texts: LicenseText[],
-  approved: Map<string, SpdxExpression>,
-  reader: LicenseReader,
-): Identification {
+export function identifyLicense(texts: LicenseText[], allApprovals: Approvals, reader: LicenseReader): Identification {
+  const approved = bindingApprovals(texts, allApprovals, reader);
   const own = ownFiles(texts, reader);
   const files = own.length > 0 ? own : texts.slice(0, 1).filter(({ sha256 }) => approved.has(sha256));
   const unapproved = files.filter(({ sha256 }) => !approved.has(sha256));
@@ -37,17 +43,22 @@ export function identifyLicense(
   const found = distinct(readings.flatMap((reading) => reading.own)).filter(
     (id) => id !== VAGUE && !covered.includes(id),
   );
-  // The LGPL-3.0 is a supplement to the GPL-3.0, so a project under it ships both texts.
-  const ids = found.filter(
-    (id) => !(id.startsWith('GPL-') && [...found, ...covered].some((other) => isLesserOf(other, id))),
-  );
+  // The LGPL builds on the GPL, so a project under it ships both texts. That does not put the project under the GPL.
+  const isOnlyBaseText = (id: string): boolean =>
+    id.startsWith('GPL-') &&
+    !sentences.some(offersChoice) &&
+    [...found, ...covered].some((other) => isLesserOf(other, id));
+  const ids = found.filter((id) => !isOnlyBaseText(id));
   if (unclear || ids.length + approvals.length === 0) return { license: NOASSERTION, text };
 
   const [tag] = sentences.flatMap((sentence) => tagsIn(sentence.text)).flatMap((each) => parseExpression(each) ?? []);
   if (tag && approvals.length === 0 && distinct(idsIn(tag)).join() === ids.join()) return { license: tag.text, text };
 
-  const terms = distinct([...approvals.map((each) => each.text), ...ids.map((id) => withLaterVersions(id, sentences))]);
-  const expression = terms.map((term) => `(${term})`).join(isChoice(files, texts, reader) ? ' OR ' : ' AND ');
+  const terms = distinct([
+    ...approvals.map((each) => each.text),
+    ...ids.map((id) => withLaterVersions(id, sentences) + exceptionTo(id, sentences)),
+  ]);
+  const expression = terms.map((term) => `(${term})`).join(isChoice(ids, files, texts, reader) ? ' OR ' : ' AND ');
   return { license: parseExpression(expression)?.text ?? NOASSERTION, text };
 }
 
@@ -73,9 +84,16 @@ function withLaterVersions(id: string, sentences: Sentence[]): string {
   return says(/[23](?: [01])?(?: of the license)? only\b/) ? `${id}-only` : id;
 }
 
-/** Several licences all apply, unless a sentence offers a choice or each has a file of its own name at the top. */
-function isChoice(files: LicenseText[], all: LicenseText[], reader: LicenseReader): boolean {
+/** Returns " WITH" and an exception's id, where the project's sentences name a well-known exception to this licence. */
+function exceptionTo(id: string, sentences: Sentence[]): string {
+  const [name, exception] = EXCEPTIONS[id] ?? [];
+  return name && sentences.some(({ words }) => words.includes(name)) ? ` WITH ${exception}` : '';
+}
+
+/** Several licences all apply, unless a sentence offers a choice or the files follow the convention for one. */
+function isChoice(ids: string[], files: LicenseText[], all: LicenseText[], reader: LicenseReader): boolean {
   const pointers = all.filter((text) => text.kind !== 'notice' && (files.includes(text) || roleOf(text) === 'credits'));
   if (pointers.some((text) => reader.read(text).sentences.some(offersChoice))) return true;
-  return pointers.every((text) => roleOf(text) === 'named' && !text.path.includes('/'));
+  const hasFileForEach = pointers.every((text) => roleOf(text) === 'named' && !text.path.includes('/'));
+  return hasFileForEach && ids.every((id) => OFFERED_BY_CONVENTION.includes(id));
 }

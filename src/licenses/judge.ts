@@ -1,6 +1,7 @@
 import { type LicenseText, NOASSERTION } from '../model/citation.ts';
 import { distinct } from '../model/order.ts';
 import { decodeLeniently } from '../model/text.ts';
+import { bindingApprovals } from './approvals.ts';
 import { identifyLicense } from './identify.ts';
 import { ownFiles } from './own-files.ts';
 import { type Policy, refuseClaim } from './policy.ts';
@@ -11,14 +12,21 @@ import type { LicenseReader } from './text/reader.ts';
 import { offersChoice } from './text/sentences.ts';
 import { stricterTermsIn } from './text/stricter-terms.ts';
 
+export interface Remark {
+  text: LicenseText;
+  terms: string[];
+  /** The licence to approve the text as, if it is not one of the project's own, as a bundled library's is not. */
+  otherLicense?: string;
+}
+
 /** What there is to say about texts that give a licence. */
 interface Remarks {
   /** Licences that only a notice stands for, so that SPDX's text must travel too. */
   standard: string[];
   /** Stricter terms that a text mentions and the licence does not. */
-  mixed: { text: LicenseText; terms: string[] }[];
+  mixed: Remark[];
   /** The words that a text adds to its licence. */
-  modified: { text: LicenseText; terms: string[] }[];
+  modified: Remark[];
 }
 
 /** The licence of records that name none. */
@@ -66,7 +74,8 @@ export function judge(
 }
 
 function confirm(claim: SpdxExpression, files: LicenseText[], policy: Policy, reader: LicenseReader): Judgement {
-  const { approved, allows } = policy;
+  const { allows } = policy;
+  const approved = bindingApprovals(files, policy.approved, reader);
   const claimed = idsIn(claim);
   // The maintainer's reading of a text takes the place of the tool's.
   const approvals = files.flatMap(({ sha256 }) => approved.get(sha256) ?? []);
@@ -130,8 +139,15 @@ function remarksOn(
     );
     return added.toSorted((a, b) => Number(b.isRestrictive) - Number(a.isRestrictive)).map((terms) => terms.text);
   };
-  const each = (some: LicenseText[], termsIn: (text: LicenseText) => string[]): Remarks['mixed'] =>
-    some.map((text) => ({ text, terms: termsIn(text) })).filter(({ terms }) => terms.length > 0);
+  const otherLicense = (text: LicenseText): string | undefined => {
+    const own = reader.read(text).own.filter((id) => id !== VAGUE);
+    const isOther = own.length > 0 && !own.some((id) => ids.includes(id) || ids.includes(KNOWN_AS[id] ?? ''));
+    return isOther && ids.length > 0 ? own.join(' AND ') : undefined;
+  };
+  const each = (some: LicenseText[], termsIn: (text: LicenseText) => string[]): Remark[] =>
+    some
+      .map((text) => ({ text, terms: termsIn(text), otherLicense: otherLicense(text) }))
+      .filter(({ terms }) => terms.length > 0);
 
   return {
     standard: ids.filter((id) => !hasFullText(id)),

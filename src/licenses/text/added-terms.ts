@@ -16,8 +16,8 @@ const RESTRICTION = new RegExp(
     'must|shall|cannot|(?:may|can|should|will|does|do) (?:not(?! edit)|never|only)|(?:don|can|doesn) t(?! have| need)',
     'prohibit\\w*|forbid\\w*|disallow\\w*|restrict(?:ed|s)|barred|banned|revoked|expires?|needs? (?:a|an|to)|(?:must|to) pay|costs',
     'not (?:be )?(?:allowed|permitted|authori[sz]ed|licensed|granted|used|for|free)',
-    '(?:is|are) (?:required|obliged)|you (?:agree|need|have to|owe)',
-    'on (?:the )?condition|provided that|(?:additional|following|further) (?:conditions?|restrictions?|terms|clauses?)',
+    '(?:is|are) (?:required|obliged)|(?<!contributor )you (?:agree|need|have to|owe)',
+    'on (?:the )?condition|provided that|(?:additional|further) (?:conditions?|restrictions?|terms|clauses?)',
     'non ?commercial\\w*|(?:use|uses|purposes?) only|only (?:for|in|by|if|with)|solely|commons clause|proprietary',
     'no (?:\\w+ ){0,3}(?:use|rights?|redistribution|permission)',
   ].join('|')})\\b`,
@@ -32,7 +32,7 @@ const GRANTED_RIGHT = /^(?:sell|modify|distribute|commercial)$/;
 const HOLDER_WORD = /^(?:copyright|holders?|owners?|authors?|contributors|names?|organization|isc|regents|python)$/;
 /** The words of prose that tells who made a project, or where its licence is to be found. */
 const ABOUT_LICENSING =
-  /\b(?:licensed|licenses? (?:files?|texts?|follows|below|above|applies|information|for|of|in|is|are)|(?:following|own|these|those|both|respective|their|same) licenses?|copyright\w*|contribut\w*|authors?|written|developed|created|maintained|trademarks?|public domain|open source|see|rights reserved|sample code)\b/;
+  /\b(?:licensed|licenses? (?:files?|texts?|follows|below|above|applies|information|for|of|in|is|are)|(?:following|either|each|own|these|those|both|respective|their|same) licenses?|copyright\w*|contribut\w*|authors?|written|developed|created|maintained|trademarks?|public domain|open source|see|thanks|(?:laid|set) out below|following conditions|rights reserved|sample code)\b/;
 /** "Modified BSD" is the usual name of BSD-3-Clause, and no warning sign. */
 const MODIFIED_TITLE =
   /\b(?:(?:modified|amended|customi[sz]ed|custom|restricted) (?:version of )?(?:the )?(?:mit|isc|apache|mpl|[al]?gpl|zlib)|(?:mit|isc|apache|bsd)(?: license)?(?: [\d ]+)? (?:modified|with (?:\w+ )?(?:restrictions?|modifications?|amendments?)))\b/;

@@ -15,7 +15,7 @@ export type FileRole = 'main' | 'named' | 'credits' | 'other' | 'third-party';
 const FILLER = /\b(?:licenses?|copying\d?|txt|md|markdown|rst|html?|adoc|en|v?\d+)\b/g;
 const THIRD_PARTY = /third ?party|3rd|vendor|bundled|dependenc|\bdeps\b|external|binary/;
 const LICENSE_WORD =
-  /\b(?:mit|isc|apache|asl|apl|[al]?gpl|lesser|lib|0?bsd|mpl|epl|edl|eupl|cddl|cc0?|by|sa|nc|nd|zlib|boost|bsl|artistic|unlicense|wtfpl|ofl|psf|clause|only|or|later)v?\d*\b/g;
+  /\b(?:mit|isc|apache|a2(?:llvm)?|asl|apl|[al]?gpl|lesser|lib|0?bsd|mpl|epl|edl|eupl|cddl|cc0?|by|sa|nc|nd|zlib|boost|bsl|artistic|unlicense|wtfpl|ofl|psf|clause|only|or|later)v?\d*\b/g;
 const OWN_PART = /^(?:code|software|docs?|documentation|data|content|)$/;
 
 export function roleOf({ kind, path }: LicenseText): FileRole {

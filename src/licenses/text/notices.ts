@@ -42,7 +42,8 @@ const NAMES: [RegExp, string | ((...groups: string[]) => string)][] = [
 ];
 
 /** What makes a name a grant of that licence, and not just a mention of it. */
-const GRANT = /\b(?:under|subject to the terms|governed by|licen[cs]ed (?:as|with)|(?:mit|isc) licensed|^ ?license)\b/;
+const GRANT =
+  /\b(?:under|subject to the terms|governed by|uses (?:an?|the)|licen[cs]ed (?:as|with)|(?:mit|isc) licensed|^ ?license)\b/;
 const DENIAL =
   /\b(?:not|no longer|never|previously|formerly|was|were) (?:\w+ ){0,2}(?:licensed|released|distributed|available) /;
 const TITLE_WORDS = /\b(?:the|licen[cs]e|licensed|version|gnu|\d+)\b/g;

@@ -48,9 +48,13 @@ function turnBeforeFirstText(sentences: Sentence[], fullText: Alignment | undefi
   if (turn === -1) return undefined;
   const granted = sentences.slice(0, turn).flatMap(({ text }) => licensesGranted(text));
   if (granted.includes(fullText?.template.id ?? '')) return undefined;
+  // A vague name, such as "the BSD license", may well be that of the text that follows.
+  const hasOtherLicense = granted.some(
+    (id) => id !== VAGUE || !/BSD|GPL|Apache|MPL|CC/.test(fullText?.template.id ?? 'BSD'),
+  );
   const hasOwnTerms = sentences.slice(0, turn).some(isRestriction);
   const isList = turn <= 1 && /\b(third|3rd) ?party\b/.test(sentences[turn]?.words ?? '');
-  return granted.some((id) => id !== VAGUE) || hasOwnTerms || isList ? turn : undefined;
+  return hasOtherLicense || hasOwnTerms || isList ? turn : undefined;
 }
 
 /**

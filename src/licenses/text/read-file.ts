@@ -80,8 +80,11 @@ function sectionsOf(text: string, { starts, ends }: Words, fullTexts: Alignment[
 /** The licences that the project's own sentences put it under. */
 function ownNotices(sections: Section[], sentences: Sentence[], ownTexts: Alignment[]): string[] {
   const opening = sentences.slice(0, sections[0]?.sentences.length);
+  // After a full text, only a choice or a sentence about "all the remaining files" gives the project a further licence.
+  const remainder = sentences.findIndex(({ words }) => /\b(remaining|rest of|all other|everything else)\b/.test(words));
+  const isAboutProject = (index: number): boolean => index < opening.length || (remainder !== -1 && index >= remainder);
   const notices = sentences.filter(
-    (sentence, index) => offersChoice(sentence) || (index < opening.length && !isAboutBundledCode(sentence)),
+    (sentence, index) => offersChoice(sentence) || (isAboutProject(index) && !isAboutBundledCode(sentence)),
   );
   const granted = notices.flatMap((sentence) =>
     (offersChoice(sentence) ? licensesNamed : licensesGranted)(sentence.text),

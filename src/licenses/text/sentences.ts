@@ -33,9 +33,9 @@ export function isCopyrightLine({ text }: Sentence): boolean {
 const THIRD_PARTY = new RegExp(
   `\\b(?:${[
     '(?:third|3rd) ?part(?:y|ies)',
-    'bundle[sd]|vendor(?:ed|s)?|incorporate[sd]|dependencies|subcomponents?|externally',
-    '(?:derived|taken|adapted|copied|borrowed|ported|forked|originating|originates?|code|comes?) from',
-    'based (?:up)?on|inspired by|relies on',
+    'bundle[sd]?|vendor(?:ed|s)?|incorporate[sd]|dependencies|subcomponents?|externally',
+    '(?:derived|taken|adapted|copied|borrowed|ported|forked|sourced|originating|originates?|code|comes?) from',
+    'based (?:up)?on|inspired by|fork of|as a contributor|relies on',
     '(?:includes?|contains?|uses|ships|embeds) (?:\\w+ ){0,6}(?:code|software|cop(?:y|ies)|parts?|portions?|librar(?:y|ies)|components?|files|works?|versions?)',
     'included (?:in|with)',
     '(?:portions?|parts?|some|certain) (?:of|files|code|are|is|components?)',
