@@ -1,7 +1,7 @@
 import tlds from 'tlds' with { type: 'json' };
 
 /** An email address inside a text. A placeholder has a domain that is reserved for examples. */
-export interface Address {
+interface Address {
   start: number;
   end: number;
   placeholder: boolean;
@@ -15,8 +15,8 @@ const DOMAIN = /[a-z\d][a-z\dà-öø-ÿ-]{0,62}(?:\.[a-z\d][a-z\dà-öø-ÿ-]{0,
 const LONGEST_LOCAL_PART = 64;
 
 /**
- * Finds each `@`, then looks a bounded way left and right, so the time is linear in the text.
- * In code most `@` signs are something else: decorators, matrix products, remotes, versions.
+ * Finds the email addresses in a text. It looks a bounded way left and right of each `@`, so the time is linear. In
+ * code most `@` signs are something else, and are skipped: decorators, matrix products, git remotes, versions.
  */
 export function findAddresses(text: string): Address[] {
   const found: Address[] = [];
@@ -38,7 +38,7 @@ export function findAddresses(text: string): Address[] {
   return found;
 }
 
-/** Addresses are counted, never collected: this hides them from all that the tool prints or keeps. */
+/** Replaces each real email address with `[email]`. The tool counts addresses, but must never print or store one. */
 export function maskAddresses(text: string): string {
   if (!text.includes('@')) return text;
   return findAddresses(text)
@@ -46,11 +46,11 @@ export function maskAddresses(text: string): string {
     .reduceRight((masked, { start, end }) => `${masked.slice(0, start)}[email]${masked.slice(end)}`, text);
 }
 
-function localPartStart(text: string, at: number, floor: number): number {
-  const limit = Math.max(floor, at - LONGEST_LOCAL_PART);
+function localPartStart(text: string, at: number, minStart: number): number {
+  const limit = Math.max(minStart, at - LONGEST_LOCAL_PART);
   let start = at;
   while (start > limit && LOCAL_CHARACTER.test(text.charAt(start - 1))) start--;
-  // The letter of a `\n` in a string literal, then a diff's sign, are not part of the name.
+  // The `n` of a `\n` in a string literal is not part of the address, and nor is a diff's leading `+` or `-`.
   if (start < at && text[start - 1] === '\\' && 'nrt'.includes(text.charAt(start))) start++;
   while (start < at && '.%+-_'.includes(text.charAt(start))) start++;
   return start;
@@ -66,7 +66,10 @@ function isMessageId(before: string, domain: string): boolean {
   );
 }
 
-/** A version, an attribute or a call. A name in brackets may follow a real address: `a@b.de(A. Name)`. */
+/**
+ * Whether what looks like a domain is really a version, an attribute or a call. A person's name in brackets, as in
+ * `a@b.de(A. Name)`, is not taken for a call.
+ */
 function isCode(domain: string, after: string): boolean {
   if (/^(v?\d+\.\d|self\.|\w\w?\.(data|dot|to|mm|int)$)/.test(domain) || /^_+[a-z\d]/i.test(after)) return true;
   return after.startsWith('(') && !/\.(com|org|net|edu|gov)$/.test(domain) && !/^\(\p{Lu}[\p{L}.]* \p{Lu}/u.test(after);

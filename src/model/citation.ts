@@ -2,30 +2,38 @@ import { posix } from 'node:path';
 import { projectKey } from './project.ts';
 import type { Entry } from './record.ts';
 
-/** Where a licence is read: a file in a project at a commit. With no file, it is looked for. */
+/**
+ * Where a licence is read: a file in a project at a commit. If `file` is absent, the tool searches for the licence
+ * file.
+ */
 export interface Citation {
   project: string;
   commit: string;
   file?: string;
 }
 
-/** `license` was cited or found; it may point to others (`referenced`), and a `notice` (NOTICE or PATENTS) may lie beside it. */
+/**
+ * `license` is the licence file that was cited or found. `referenced` is a file that it points to. `notice` is a NOTICE
+ * or PATENTS file beside it.
+ */
 export type TextKind = 'license' | 'referenced' | 'notice';
 
-/** A file that travels with a citation's code. */
+/** A licence or notice file that must be distributed with the code taken from a project. */
 export interface LicenseText {
   kind: TextKind;
-  /** In the project's repository. */
+  /** The file's path in the project's repository. */
   path: string;
   sha256: string;
   bytes: Uint8Array;
 }
 
-/** What came of looking for a citation's texts. Only `missing` is for good. */
+/**
+ * The result of looking for a citation's licence texts. `missing` is permanent; the other failures are worth a retry.
+ */
 export type TextLookup =
   | { status: 'found'; texts: LicenseText[] }
   | { status: 'missing' | 'unreachable'; reason: string }
-  /** `isLost`: the index has the citation, but a text's file is gone or edited. */
+  /** `isLost` is true if the index of stored texts lists the citation, but a text's file has been deleted or edited. */
   | { status: 'unfetched'; isLost?: boolean };
 
 /** The commit and the file at which a record's licence is read. */

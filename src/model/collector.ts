@@ -3,32 +3,39 @@ import { byPosition, type Position } from './position.ts';
 import type { Entry } from './record.ts';
 
 /**
- * One question asked of every record. The state is plain data that survives `structuredClone`, and
- * `finish` gives the same result however the records were ordered, or split between merged states.
+ * Computes one result from all the records, as a fold whose states can be merged. The state must be plain data that
+ * survives `structuredClone`. `finish` must give the same result however the records were ordered or divided.
  */
 export interface Collector<State, Result> {
   start(): State;
   add(state: State, entry: Entry, position: Position): void;
-  /** A faster way to the same state as `add` gives. Without it, a feed parses every record for this collector. */
+  /**
+   * Asks a feed for only the data needed to reach the same state as `add`. Without this, every record is parsed in
+   * full.
+   */
   subscribe?(state: State, feed: Feed): void;
-  /** May reuse either argument. */
+  /** Combines two states. It may change and return either argument. */
   merge(a: State, b: State): State;
   finish(state: State): Result;
 }
 
+/** Connects a collector to a feed. A collector without its own `subscribe` is given every record in full. */
 export function subscribe<State>(collector: Collector<State, unknown>, state: State, feed: Feed): void {
   if (collector.subscribe) collector.subscribe(state, feed);
   else feed.whole((entry, position) => collector.add(state, entry, position));
 }
 
-/** `add` and `subscribe`, for a collector that can count one record many times. `needs` says which may stand for which. */
+/**
+ * Makes `add` and `subscribe` for a collector that can count a group of similar records in one call. `request` asks the
+ * feed for the grouping, and `count` gets one record of each group with the group's size.
+ */
 export function countingSteps<State>(
-  needs: (feed: Feed, visit: Visit) => void,
+  request: (feed: Feed, visit: Visit) => void,
   count: (state: State, ...record: Parameters<Visit>) => void,
 ): Required<Pick<Collector<State, unknown>, 'add' | 'subscribe'>> {
   return {
     add: (state, entry, position) => count(state, entry, position, 1),
-    subscribe: (state, feed) => needs(feed, (entry, position, times) => count(state, entry, position, times)),
+    subscribe: (state, feed) => request(feed, (entry, position, times) => count(state, entry, position, times)),
   };
 }
 
@@ -56,11 +63,11 @@ export function mergeCounts<Key>(a: Map<Key, number>, b: Map<Key, number>): Map<
 type Collectors = Record<string, Collector<unknown, unknown>>;
 
 /** The states of several collectors, by name. */
-export type StatesOf<All extends Collectors> = { [Name in keyof All]: ReturnType<All[Name]['start']> };
-export type ResultsOf<All extends Collectors> = { [Name in keyof All]: ReturnType<All[Name]['finish']> };
-export type Combined<All extends Collectors> = Collector<StatesOf<All>, ResultsOf<All>>;
+type StatesOf<All extends Collectors> = { [Name in keyof All]: ReturnType<All[Name]['start']> };
+type ResultsOf<All extends Collectors> = { [Name in keyof All]: ReturnType<All[Name]['finish']> };
+type Combined<All extends Collectors> = Collector<StatesOf<All>, ResultsOf<All>>;
 
-/** Several collectors as one, so that they share a pass. */
+/** Combines named collectors into one, so that they share a single pass over the records. */
 export function combine<All extends Collectors>(collectors: All): Combined<All> {
   const named = Object.entries(collectors);
   const each = <Shape>(make: (collector: Collector<unknown, unknown>, name: string) => unknown): Shape =>
@@ -78,25 +85,28 @@ export function combine<All extends Collectors>(collectors: All): Combined<All> 
   };
 }
 
-/** A collector that can be switched off, and then finds nothing. */
+/** Returns the collector, or for `false` a stand-in that ignores every record and gives undefined. */
 export function optional<State, Result>(
   collector: Collector<State, Result> | false,
 ): Collector<unknown, Result | undefined> {
   return collector || { start: () => null, add() {}, subscribe() {}, merge: () => null, finish: () => undefined };
 }
 
-/** Collects what a function makes of each record, in the order of the files. With a `sign`, only such a record makes anything. */
+/**
+ * Collects what `pick` returns for each record, in the order of the files. With a `pattern`, records that lack it may
+ * be skipped, so `pick` must return undefined for those.
+ */
 export function collectItems<Item>(
   pick: (entry: Entry, position: Position) => Item | undefined,
-  sign?: TextPattern,
+  pattern?: TextPattern,
 ): Collector<[Position, Item][], Item[]> {
   return {
     start: () => [],
     ...countingSteps(
-      (feed, visit) => (sign ? feed.withPattern(sign, visit) : feed.whole(visit)),
+      (feed, visit) => (pattern ? feed.withPattern(pattern, visit) : feed.whole(visit)),
       (items, entry, position) => {
         const item = pick(entry, position);
-        // A copy, since a slice of a record's text would keep all of that text alive.
+        // The item is cloned, since a slice of a record's text would keep all of that text in memory.
         if (item !== undefined) items.push([position, structuredClone(item)]);
       },
     ),
@@ -124,7 +134,7 @@ export function filterRecords<State, Result>(
   };
 }
 
-/** A collector run apart for each group of records. A record may be in several groups, or in none. */
+/** Runs a collector separately for each group of records. A record may be in several groups, or in none. */
 export function partition<State, Result>(
   groupsOf: (entry: Entry, position: Position) => string[],
   collector: Collector<State, Result>,
@@ -143,7 +153,7 @@ export function partition<State, Result>(
   };
 }
 
-/** A collector run apart for each split. */
+/** Runs a collector separately for each split. */
 export function bySplit<State, Result>(
   collector: Collector<State, Result>,
 ): Collector<Map<string, State>, Map<string, Result>> {
@@ -171,7 +181,7 @@ export function valueCounter<Key>(
   };
 }
 
-/** The different texts that a function gives for the records. */
+/** Collects the distinct strings that a function gives for the records. */
 export function keySet(keysOf: (entry: Entry) => string[]): Collector<Set<string>, Set<string>> {
   return {
     start: () => new Set(),

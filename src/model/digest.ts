@@ -18,6 +18,7 @@ export interface Digest {
   digest(encoding: 'hex'): string;
 }
 
+/** Starts a sha256 hash. For text, the hash reads CRLF as LF. */
 export function newDigest(isText: boolean): Digest {
   return isText ? new TextDigest() : createHash('sha256');
 }

@@ -1,6 +1,7 @@
 import type { KeyName } from './key-batch.ts';
 import type { Position } from './position.ts';
 
+/** A record whose id or fingerprint is the same as that of the earlier record at `first`. */
 export interface Repeat {
   position: Position;
   first: Position;
@@ -9,8 +10,8 @@ export interface Repeat {
 }
 
 export interface Duplicates {
-  /** `null` when no record has an id or a fingerprint. */
+  /** How many records repeat an id or a fingerprint. `null` when no record has either. */
   count: number | null;
-  /** In the order of the files. Made as they are read, since there may be millions. */
+  /** Yields the repeats in the order of the files. They are made on demand, since there may be millions. */
   repeats(): Iterable<Repeat>;
 }

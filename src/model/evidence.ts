@@ -10,20 +10,23 @@ export const FLAGS = [
 
 export type Flag = (typeof FLAGS)[number];
 
-/** Evidence is about a record as it was: one that has changed since has none. */
+/**
+ * Identifies the record that some evidence is about. Once the record changes, its digest differs and the evidence
+ * lapses.
+ */
 export interface AboutRecord {
   id: string | null;
   project: string;
   digest: string;
 }
 
-/** What `audit` found of one record. */
+/** What `audit` found out about one record. */
 export interface Caveat extends AboutRecord {
   flags: Flag[];
   filesChanged: number | null;
-  /** Each path → `present`, `gone` or `renamed:NEW`. */
+  /** What became of each of the record's paths upstream: `present`, `gone` or `renamed:NEW`. */
   paths: Record<string, string>;
-  /** With `citation-mismatch`: what differs. */
+  /** What differs between the record and upstream. Set only with the flag `citation-mismatch`. */
   mismatches?: string[];
   /** The tip of the default branch that was looked at. */
   upstream: string | null;
@@ -36,13 +39,16 @@ export interface TestResult {
   interpreter: string | null;
 }
 
-/** By record digest. A map is absent until its command has been run. */
+/** The stored results of `audit` and `verify`, by record digest. Each map is absent until its command has been run. */
 export interface Evidence {
   caveats?: Map<string, Caveat>;
   verdicts?: Map<string, AboutRecord & TestResult>;
 }
 
-/** That the fix has shipped spoils some uses of a record and not others, so it alone flags nothing. */
+/**
+ * Whether a record counts as flagged. `shipped` alone does not count, since a fix that is on the default branch spoils
+ * only some uses of a record.
+ */
 export function isFlagged({ flags }: Caveat): boolean {
   return flags.some((flag) => flag !== 'shipped');
 }

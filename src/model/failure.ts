@@ -12,7 +12,7 @@ export type FailureCode =
   | 'network'
   | 'system';
 
-/** The job could not be done. The message gives the cause and the remedy; the command exits 2. */
+/** Thrown when a command cannot do its job. The message gives the cause and the remedy, and the command exits 2. */
 export class DatasheetError extends Error {
   override readonly name = 'DatasheetError';
   readonly code: FailureCode;
@@ -27,7 +27,7 @@ export class DatasheetError extends Error {
   }
 }
 
-/** Whether the operating system refused with one of these codes. */
+/** Whether an error has one of these system error codes, such as `ENOENT`. */
 export function hasCode(error: unknown, ...codes: string[]): boolean {
   return error instanceof Error && 'code' in error && codes.includes(String(error.code));
 }

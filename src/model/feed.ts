@@ -2,31 +2,47 @@ import type { KeyBatch } from './key-batch.ts';
 import type { Position } from './position.ts';
 import type { Entry, Role } from './record.ts';
 
-/** `times` is how many records the entry stands for. The position is that of the first. */
+/**
+ * A callback for one record, or for a group of `times` similar records. For a group, `position` is that of the first.
+ */
 export type Visit = (entry: Entry, position: Position, times: number) => void;
 
-/** What a string may hold: an email address, or in its head the words of a licence header. */
+/**
+ * What the scanner can search strings for: an email address, or the words of a licence header near the string's start.
+ */
 export type TextPattern = 'address' | 'header';
 
-/** How many characters make a string's head. Further down, the same words are about licences, not a grant of one. */
+/**
+ * How many characters at a string's start are searched for a licence header. Further down, the same words usually
+ * discuss a licence and do not grant one.
+ */
 export const HEAD_LENGTH = 3000;
 
 /**
- * The records of one JSON Lines file, for a collector that says how little of them it needs. Each method but
- * `whole` gives entries in which a long value that was not asked for is cut to a short one of its type.
+ * Supplies the records of one JSON Lines file to collectors. Each calls the method that gives the least that it needs.
+ * Except with `whole`, a long value that was not asked for is cut to a short value of the same type.
  */
 export interface Feed {
   readonly split: string | undefined;
-  /** Every record, parsed in full. */
+  /** Visits every record, parsed in full. */
   whole(visit: Visit): void;
-  /** One for all the records that fill the same roles from the same columns, and agree in these roles. */
+  /**
+   * Visits one record for each group that fills the same roles from the same columns, and has the same values for
+   * `roles`.
+   */
   byRoles(roles: readonly Role[], visit: Visit): void;
-  /** One for many that agree in the years of both dates. Each date's first and last day come as themselves. */
+  /**
+   * Visits one record for each group whose `date` and `validated` roles agree in their years. The records with the
+   * earliest and latest days are visited too, so those days are exact.
+   */
   byYears(visit: Visit): void;
-  /** One for all that have the same fields, of the same types, and leave the same ones empty. */
+  /** Visits one record for each group that has the same fields, of the same types, with the same ones empty. */
   byShape(visit: Visit): void;
-  /** At least those that have a sign. A field that has it keeps all the text that bears on it. */
-  withPattern(sign: TextPattern, visit: Visit): void;
-  /** Every id and fingerprint, either in a run or in an entry. */
-  keys(take: (run: KeyBatch) => void, visit: Visit): void;
+  /**
+   * Visits every record that has the pattern, and perhaps others. A matching field keeps all the text relevant to the
+   * match.
+   */
+  withPattern(pattern: TextPattern, visit: Visit): void;
+  /** Delivers every id and fingerprint, either in a batch to `onBatch` or in a record to `visit`. */
+  keys(onBatch: (batch: KeyBatch) => void, visit: Visit): void;
 }

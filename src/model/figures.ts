@@ -14,7 +14,7 @@ export interface WindowRow extends Row<'thisYear' | 'twoYears' | 'threeYears' | 
   to: number | null;
 }
 
-/** `records` counts the records that fill the field. */
+/** A row of the field table. `records` counts the records that fill the field. */
 export interface FieldRow extends Row {
   types: string[];
 }
@@ -53,7 +53,7 @@ export interface Stats {
   total: number;
 }
 
-/** A row of a `by`, with any figures that are nested in it. */
+/** A row of a custom figure of the kind `by`, with any figures that are nested in it. */
 export interface CustomRow extends Row {
   [nested: string]: CustomFigure;
 }
@@ -68,7 +68,7 @@ export interface Figures extends PartFigures {
   releases: Record<string, Omit<Figures, 'releases'>>;
 }
 
-/** The figures that a split or a set has too. */
+/** The figures that are computed for each split and each set, as well as for the whole corpus. */
 export interface PartFigures {
   records: number;
   projects: number | null;
@@ -87,9 +87,9 @@ export interface PartFigures {
   emails: Emails;
   duplicates: number | null;
   fields: FieldRow[];
-  /** After `audit`. */
+  /** What `audit` found. `null` until it has been run. */
   caveats: Caveats | null;
-  /** After `verify --record`. */
+  /** The results of the records' tests. `null` until `verify --record` has been run. */
   verdicts: { verified: number; passed: number; failed: number; skipped: number } | null;
   custom: CustomFigures;
 }
@@ -106,7 +106,7 @@ export function figureName(path: readonly string[]): string {
   return path.map((part) => (/^[A-Za-z_]\w*$/.test(part) ? part : `[${part}]`)).join('.');
 }
 
-/** The reverse of `figureName`. */
+/** Splits a figure's name into its path: the reverse of `figureName`. */
 export function figurePath(name: string): string[] {
   const parts = Array.from(
     name.matchAll(/\[(["']?)([^\]]*)\1\]|[^.[]+/g),

@@ -1,8 +1,8 @@
 import { withCommas } from './phrases.ts';
 
 /**
- * Rounds half up as the integers behind a fraction would. A double holds 0.285 as 0.28499…98;
- * fifteen digits drop that error and keep every real difference.
+ * Multiplies by 10^digits and rounds half up, as exact arithmetic would. A double holds 0.285 as 0.28499…98; cutting it
+ * to fifteen digits first drops that error and keeps every real difference.
  */
 function roundedUnits(value: number, digits: number): number {
   const scaled = Math.abs(value) * 10 ** digits;
@@ -13,7 +13,7 @@ export function formatNumber(value: number, digits = 0): string {
   return withCommas((roundedUnits(value, digits) / 10 ** digits).toFixed(digits));
 }
 
-/** A share that is not zero never prints as 0%, nor one short of the whole as 100%. */
+/** Formats a fraction as a percentage. One that would wrongly round to 0% or 100% prints as, say, "<1%" or ">99%". */
 export function formatPercent(share: number, digits = 0): string {
   const units = roundedUnits(share, digits + 2);
   const whole = 10 ** (digits + 2);
@@ -23,7 +23,7 @@ export function formatPercent(share: number, digits = 0): string {
   return show(units);
 }
 
-/** 1.2M. Decimals that are zero are left out. */
+/** Formats a number in short form, such as "1.2M". Trailing zeros after the point are left out. */
 export function formatCompact(value: number, digits = 1): string {
   const scaled = (power: number): number => roundedUnits(value / 1000 ** power, digits) / 10 ** digits;
   const power = [0, 1, 2, 3].find((each) => Math.abs(scaled(each)) < 1000) ?? 4;

@@ -2,12 +2,14 @@ import { figureName } from './figures.ts';
 import { didYouMean, listed, quoted } from './phrases.ts';
 import { isFields } from './record.ts';
 
-/** A template, a claim or `explain` asked for something that it cannot have. The asker adds the place. */
+/**
+ * Thrown when a template, a claim or `explain` asks for a figure that is not there. The caller adds the file and line.
+ */
 export class LookupError extends Error {}
 
 /**
- * Follows a path through the figures. A row is reached by its value, never by its rank. A name that
- * does not exist is always a fault; a row that is absent, or what lies under `null`, only if not `optional`.
+ * Follows a path through the figures. A table's row is selected by its `value`, never by its index. An unknown name
+ * always throws. An absent row, or a path through `null`, throws too, unless `optional` makes it return undefined.
  */
 export function lookUp(start: unknown, path: readonly string[], optional: boolean): unknown {
   let value = start;
@@ -29,6 +31,7 @@ export function lookUp(start: unknown, path: readonly string[], optional: boolea
   return value;
 }
 
+/** Words the error for a figure or a setting that has no value. */
 export function noValue(name: string): string {
   const cause = name.startsWith('dataset.')
     ? 'is not set in datasheet.yaml. Set it'

@@ -13,7 +13,8 @@ export function byCodePoint(a: string, b: string): number {
 }
 
 function byUnit(a: string, b: string): number {
-  return a < b ? -1 : a === b ? 0 : 1;
+  if (a === b) return 0;
+  return a < b ? -1 : 1;
 }
 
 export function sortedBy<Item>(items: Iterable<Item>, key: (item: Item) => string): Item[] {
@@ -22,18 +23,20 @@ export function sortedBy<Item>(items: Iterable<Item>, key: (item: Item) => strin
   return keyed.sort((a, b) => order(a.key, b.key)).map((each) => each.item);
 }
 
-/** Each string once, in order. */
+/** Returns the distinct strings, sorted by code point. */
 export function distinct(values: Iterable<string>): string[] {
   return [...new Set(values)].sort(byCodePoint);
 }
 
-/** The first by code point: a choice between spellings that does not depend on which came first. */
+/**
+ * Returns the string that sorts first by code point. This chooses between spellings regardless of which was read first.
+ */
 export function firstByCodePoint<Value extends string | undefined>(a: Value, b: Value): Value {
   if (a === undefined || b === undefined) return a ?? b;
   return a === b || byCodePoint(a, b) < 0 ? a : b;
 }
 
-/** The same for two texts that differ only in letter case or Unicode form. */
+/** Makes a key that is equal for texts which differ only in letter case or Unicode form. */
 export function foldedKey(text: string): string {
   return text.normalize('NFKC').toLowerCase();
 }
@@ -42,17 +45,19 @@ export function groupBy<Item>(items: Iterable<Item>, key: (item: Item) => string
   const groups = new Map<string, [Item, ...Item[]]>();
   for (const item of items) {
     const name = key(item);
-    if (!groups.get(name)?.push(item)) groups.set(name, [item]);
+    const group = groups.get(name);
+    if (group) group.push(item);
+    else groups.set(name, [item]);
   }
   return groups;
 }
 
-/** Numbers by size, even those written as text, and then the rest by code point. */
+/** Orders numbers by size, even those written as text, and puts other values after them, by code point. */
 export function byNumberOrText(a: unknown, b: unknown): number {
   return (asNumber(a) ?? Infinity) - (asNumber(b) ?? Infinity) || byCodePoint(String(a), String(b));
 }
 
-/** Rows: the largest first, and ties by code point. */
+/** Orders table rows by their number of records, largest first, and ties by code point. */
 export function bySize(a: { value: string; records: number }, b: typeof a): number {
   return b.records - a.records || byCodePoint(a.value, b.value);
 }

@@ -4,7 +4,7 @@ import { byCodePoint } from './order.ts';
 export interface Place {
   file?: string;
   line?: number;
-  /** A record's number in its file, only where it shares its line with the one before. */
+  /** A record's number in its file. Set only where the record shares its line with the one before. */
   item?: number;
 }
 
@@ -22,7 +22,7 @@ export function showPlace({ file = '', line, item }: Place): string {
   return `${file}${line === undefined ? '' : `:${line}`}${item === undefined ? '' : ` (record ${item})`}`;
 }
 
-/** A message about a place, which says which record is meant where a line has several. */
+/** Adds the record's number to a message, if the place has one because several records share its line. */
 export function withItem(message: string, { item }: Place): string {
   return item === undefined ? message : `${message} (This is record ${item} of the file.)`;
 }

@@ -1,4 +1,4 @@
-/** A step in long work. The last call for a task has `done` equal to `total`. */
+/** A progress report from a long task. The last report for a task has `done` equal to `total`. */
 export interface Progress {
   task: 'read' | 'fetch' | 'audit' | 'verify';
   done: number;

@@ -1,11 +1,13 @@
 import { foldedKey } from './order.ts';
 
-/** What makes two spellings one project. */
+/** Makes the key by which project names are compared, ignoring letter case and Unicode form. */
 export function projectKey(name: string): string {
   return foldedKey(name);
 }
 
-/** The project at a repository's URL: OWNER/NAME on github.com, else HOST/PATH. Nothing for other text. */
+/**
+ * Names the project at a repository's URL: OWNER/NAME on github.com, else HOST/PATH. Returns undefined for other text.
+ */
 export function projectAt(url: string): string | undefined {
   const [, host, path] =
     /^[a-z+]+:\/\/(?:[^/]*@)?([^/:]+)(?::\d+)?\/([^?#]+)/i.exec(url) ??
@@ -18,13 +20,13 @@ export function projectAt(url: string): string | undefined {
   return name.join('/').replace(/\.git$/, '') || undefined;
 }
 
-/** Where a project is, when no record says: the reverse of `projectAt`. */
+/** Derives a project's URL from its name, for when no record gives one. This is the reverse of `projectAt`. */
 export function defaultUrl(project: string): string | undefined {
   if (/^[\w-]+\/[\w.-]+$/.test(project)) return `https://github.com/${project}`;
   return /^[\w-]+(\.[\w-]+)+(\/[\w.~+-]+)+$/.test(project) ? `https://${project}` : undefined;
 }
 
-/** A URL fit to print: without a user name or token. */
+/** Removes any user name or token from a URL, so that it is safe to print. */
 export function withoutCredentials(url: string): string {
   return url.replace(/^(https?:\/\/)[^/]*@/i, '$1');
 }

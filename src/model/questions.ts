@@ -1,8 +1,11 @@
-/** A section of Gebru's datasheet, and what its maintainer is asked there. */
+/**
+ * A section of the datasheet, from Gebru et al.'s "Datasheets for Datasets", and the question that the maintainer
+ * answers there.
+ */
 export interface Question {
   section: string;
   question: string;
-  /** Where the answer goes, if not in answers.md. `section` is then a key. */
+  /** The file in which the answer goes, if not answers.md. `section` is then the key to set in that file. */
   file?: string;
 }
 

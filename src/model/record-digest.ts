@@ -1,7 +1,7 @@
 import { sha256 } from './digest.ts';
 import type { Value } from './record.ts';
 
-/** Tells one value from another whatever its spacing, escapes or order of keys. */
+/** Hashes a JSON value. The spacing, escapes and order of keys in its source make no difference. */
 export function valueDigest(value: Value): string {
   return sha256(canonical(value)).slice(0, 32);
 }

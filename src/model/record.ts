@@ -35,24 +35,25 @@ export const ROLES = [
 /** What a field means to this tool, whatever the corpus calls it. */
 export type Role = (typeof ROLES)[number];
 
-/** A record, and what it says for each role. */
+/** A parsed record, together with its value for each role. */
 export interface Entry {
   fields: Fields;
-  /** An empty value is left out. The two dates are UTC days. */
+  /** The value of each role that the record fills. `date` and `validated` are UTC days, as YYYY-MM-DD. */
   role: Partial<Record<Role, string>>;
-  /** The columns behind each role. Records with the same keys share one object. */
+  /** The columns that each role was read from. Records with the same keys share one object. */
   columns: Partial<Record<Role, string[]>>;
-  /** The record names no licence, and `role.license` is the one that was identified from its project's texts. */
+  /** True if the record names no licence, and `role.license` was identified from its project's texts. */
   isIdentified?: boolean;
   split?: string;
-  /** Its project's row in the side table. */
+  /** The side table's row for the record's project. */
   project?: Fields;
 }
 
-/** What a record gives for a role, as a list. Only a language can have several values, which are a line each. */
+/** Returns a record's values for a role as a list. Only `language` can have several, which are stored one to a line. */
 export function roleValues({ role }: Pick<Entry, 'role'>, name: Role): string[] {
   const value = role[name];
-  return value === undefined ? [] : name === 'language' ? value.split('\n') : [value];
+  if (value === undefined) return [];
+  return name === 'language' ? value.split('\n') : [value];
 }
 
 export function isFields(value: unknown): value is Fields {
@@ -67,7 +68,7 @@ export function eachString(value: Value | undefined, visit: (text: string) => vo
   }
 }
 
-/** A number, or a text that is plainly one, as a CSV cell is. */
+/** Reads a number, or a text that is only a number, as in a CSV cell. Returns undefined for anything else. */
 export function asNumber(value: unknown): number | undefined {
   const isNumber =
     typeof value === 'number' ||
@@ -76,12 +77,12 @@ export function asNumber(value: unknown): number | undefined {
   return isNumber ? Number(value) : undefined;
 }
 
-/** An object with the same keys, and each value mapped. Anything that is not an object gives an empty one. */
+/** Maps each value of an object, and keeps the keys. Anything that is not an object gives an empty object. */
 export function mapValues<Result>(object: unknown, map: (value: Value) => Result): Record<string, Result> {
   return Object.fromEntries(Object.entries(isFields(object) ? object : {}).map(([key, value]) => [key, map(value)]));
 }
 
-/** A column's name in lower case and without spaces, `_` and `-`, which is how names are compared. */
+/** Normalises a column's name for comparison: lower case, without spaces, `_` and `-`. */
 export function plainName(column: string): string {
   return column.toLowerCase().replace(/[\s_-]/g, '');
 }

@@ -7,7 +7,7 @@ export const NOT_UTF8 =
 const strict = new TextDecoder('utf-8', { fatal: true });
 const lenient = new TextDecoder('utf-8');
 
-/** The text of something that the user wrote, without a byte-order mark. */
+/** Decodes a user's file as UTF-8, and drops any byte-order mark. Throws if the bytes are not valid UTF-8. */
 export function decode(bytes: Uint8Array, place: Place): string {
   try {
     return strict.decode(bytes);
@@ -16,7 +16,7 @@ export function decode(bytes: Uint8Array, place: Place): string {
   }
 }
 
-/** Text to search or compare, from bytes that are not the user's to mend. Bad bytes become U+FFFD. */
+/** Decodes bytes that the user cannot be asked to mend. Bad bytes become U+FFFD, and line ends become LF. */
 export function decodeLeniently(bytes: Uint8Array): string {
   return withLf(lenient.decode(bytes));
 }
