@@ -6,15 +6,21 @@ import { type Checkout, resolveCommit } from './checkout.ts';
 import { git, tryGit } from './git.ts';
 
 export interface BaseChoice {
-  /** `--base`. */
+  /** The commit or branch that was given with `--base`. */
   base?: string;
-  /** Set where HEAD is itself what is being tested. `target` is the pull request's branch or commit. */
+  /**
+   * Set in CI, where HEAD itself is being tested. `target` is the branch or commit that a pull request would merge
+   * into.
+   */
   ci?: { target?: string };
 }
 
-const DEEPEN = 'Fetch more history; in GitHub Actions, check out with `fetch-depth: 0`.';
+const FETCH_MORE_HISTORY = 'Fetch more history; in GitHub Actions, check out with `fetch-depth: 0`.';
 
-/** The commits whose records the corpus must still have. None before a first commit. */
+/**
+ * Lists the commits whose records the corpus must still have, for `appendOnly`. The list is empty before the first
+ * commit.
+ */
 export async function baseCommits(checkout: Checkout, { base, ci }: BaseChoice): Promise<string[]> {
   if (base !== undefined) return [await forkPoint(checkout, [base])];
   const head = await resolveCommit(checkout, 'HEAD');
@@ -26,7 +32,10 @@ export async function baseCommits(checkout: Checkout, { base, ci }: BaseChoice):
   ];
 }
 
-/** Where HEAD left a branch: the records that the branch has gained since are not this change's to keep. */
+/**
+ * Finds the commit where HEAD forked from the first of `names` that exists. The branch's tip would be the wrong base,
+ * since HEAD need not have the records that the branch has gained since.
+ */
 async function forkPoint(checkout: Checkout, names: string[]): Promise<string> {
   const cwd = checkout.top;
   const isShallow = String(await git(['rev-parse', '--is-shallow-repository'], { cwd })).startsWith('true');
@@ -38,7 +47,7 @@ async function forkPoint(checkout: Checkout, names: string[]): Promise<string> {
   }
   const name = quoted(names.at(-1) ?? '');
   const message = isShallow
-    ? `This shallow clone does not reach the base ${name}. ${DEEPEN}`
+    ? `This shallow clone does not reach the base ${name}. ${FETCH_MORE_HISTORY}`
     : `The base ${name} is not in this repository. Fetch it, or give another with \`--base\`.`;
   throw new DatasheetError('bad-usage', message);
 }
@@ -48,11 +57,11 @@ async function parents(checkout: Checkout, head: string): Promise<string[]> {
   if ((await Promise.all(ids.map((id) => resolveCommit(checkout, id)))).every(Boolean)) return ids;
   throw new DatasheetError(
     'bad-usage',
-    `This shallow clone lacks the parent of HEAD, which \`appendOnly\` is checked against. ${DEEPEN}`,
+    `This shallow clone lacks the parent of HEAD, which \`appendOnly\` is checked against. ${FETCH_MORE_HISTORY}`,
   );
 }
 
-/** Read from the commit itself, since a shallow clone tells other commands that it has none. */
+/** Reads a commit's parents from the commit object, since in a shallow clone other git commands may report none. */
 async function parentIds({ top }: Checkout, commit: string): Promise<string[]> {
   const [header = ''] = String(await git(['cat-file', 'commit', commit], { cwd: top })).split('\n\n');
   return Array.from(header.matchAll(/^parent (\w+)$/gm), ([, id = '']) => id);

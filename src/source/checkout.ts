@@ -6,13 +6,13 @@ import { gitErrorLine, tryGit } from './git.ts';
 export interface Checkout {
   /** The top of the work tree. */
   top: string;
-  /** The dataset's folder from the top: empty, or ending in a slash. */
+  /** The path of the dataset's folder from `top`. It is empty, or ends in a slash. */
   prefix: string;
   /** The git folder that linked worktrees share. */
   commonDir: string;
 }
 
-/** The repository around a folder, or nothing if there is none. */
+/** Finds the git repository that holds a folder. Returns undefined if there is none. */
 export async function findCheckout(cwd: string): Promise<Checkout | undefined> {
   const { ok, stdout, stderr } = await tryGit(['rev-parse', '--show-toplevel', '--show-prefix', '--git-common-dir'], {
     cwd,
@@ -32,7 +32,9 @@ export async function requireCheckout(cwd: string, purpose: string): Promise<Che
   );
 }
 
-/** The commit that a name stands for, or nothing if there is none, as before a first commit. */
+/**
+ * Resolves a name to a commit's id. Returns undefined if there is no such commit, as for HEAD before the first commit.
+ */
 export async function resolveCommit({ top }: Checkout, name: string): Promise<string | undefined> {
   const { ok, stdout } = await tryGit(['rev-parse', '--verify', '--quiet', '--end-of-options', `${name}^{commit}`], {
     cwd: top,

@@ -3,11 +3,14 @@ import { promisify } from 'node:util';
 
 const CHUNK_BYTES = 1 << 20;
 
-/** The buffers that are in use, and how many users each has. One that nobody gives back is garbage like any other. */
-const users = new WeakMap<ArrayBufferLike, number>();
-const spare: ArrayBufferLike[] = [];
+/**
+ * The reference count of each chunk's buffer. At zero, the buffer joins `freeBuffers` to be read into again. A buffer
+ * that is never released is simply garbage-collected.
+ */
+const referenceCounts = new WeakMap<ArrayBufferLike, number>();
+const freeBuffers: ArrayBufferLike[] = [];
 
-/** A file's bytes. The next chunk is read while the caller works on this one. */
+/** Streams a file's bytes. The next chunk is read while the caller works on the current one. */
 export async function* fileChunks(file: string): AsyncIterable<Uint8Array> {
   const descriptor = openSync(file, 'r');
   let next = readChunk(descriptor);
@@ -23,17 +26,20 @@ export async function* fileChunks(file: string): AsyncIterable<Uint8Array> {
 }
 
 function readChunk(descriptor: number): Promise<Buffer> {
-  const buffer = Buffer.from(spare.pop() ?? Buffer.allocUnsafeSlow(CHUNK_BYTES).buffer);
-  users.set(buffer.buffer, 1);
+  const buffer = Buffer.from(freeBuffers.pop() ?? Buffer.allocUnsafeSlow(CHUNK_BYTES).buffer);
+  referenceCounts.set(buffer.buffer, 1);
   const chunk = promisify(read)(descriptor, buffer, 0, CHUNK_BYTES, null).then(({ bytesRead }) =>
     buffer.subarray(0, bytesRead),
   );
-  // A failure is met when the chunk is asked for.
+  // Avoid an unhandled rejection. The caller still gets the error when it awaits the chunk.
   chunk.catch(() => {});
   return chunk;
 }
 
-/** For a reader that is done with a chunk once it asks for the next. Its buffer is then read into again. */
+/**
+ * Releases each chunk's buffer for reuse when the reader asks for the next chunk. The reader must be done with it by
+ * then.
+ */
 export async function* recycled(chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): AsyncIterable<Uint8Array> {
   for await (const chunk of chunks) {
     yield chunk;
@@ -41,21 +47,22 @@ export async function* recycled(chunks: AsyncIterable<Uint8Array> | Iterable<Uin
   }
 }
 
-/** Keeps a chunk's bytes as they are until it is released. */
+/** Stops a chunk's buffer from being reused until a matching call to `release`. */
 export function retain({ buffer }: Uint8Array): void {
-  const count = users.get(buffer);
-  if (count) users.set(buffer, count + 1);
+  const count = referenceCounts.get(buffer);
+  if (count) referenceCounts.set(buffer, count + 1);
 }
 
+/** Gives up one reference to a chunk's buffer. After the last, the buffer is free to be read into again. */
 export function release({ buffer }: Uint8Array): void {
-  const count = users.get(buffer);
-  if (count) users.set(buffer, count - 1);
-  // A shared buffer is used again before any other.
-  if (count === 1) spare[buffer instanceof SharedArrayBuffer ? 'push' : 'unshift'](buffer);
+  const count = referenceCounts.get(buffer);
+  if (count) referenceCounts.set(buffer, count - 1);
+  // Buffers are taken from the end of the list, so shared buffers go there, to be reused first.
+  if (count === 1) freeBuffers[buffer instanceof SharedArrayBuffer ? 'push' : 'unshift'](buffer);
 }
 
-/** Makes the next chunks ones that another thread can read without a copy. */
+/** Makes sure that `count` shared buffers are free, so that other threads can read the next chunks without a copy. */
 export function shareChunks(count: number): void {
-  const ready = spare.filter((buffer) => buffer instanceof SharedArrayBuffer).length;
-  for (let made = ready; made < count; made++) spare.push(new SharedArrayBuffer(CHUNK_BYTES));
+  const ready = freeBuffers.filter((buffer) => buffer instanceof SharedArrayBuffer).length;
+  for (let made = ready; made < count; made++) freeBuffers.push(new SharedArrayBuffer(CHUNK_BYTES));
 }

@@ -4,21 +4,22 @@ import { DatasheetError } from '../model/failure.ts';
 export interface GitOptions {
   cwd?: string;
   input?: string;
-  /** `undefined` unsets a variable. */
+  /** Extra environment variables. A value of `undefined` unsets the variable. */
   env?: Record<string, string | undefined>;
   /** Stop git when it has printed no progress for this many seconds. */
   stallSeconds?: number;
 }
 
-export interface GitResult {
+interface GitResult {
   ok: boolean;
   stdout: Buffer;
   stderr: string;
 }
 
 /**
- * A hook inherits variables that name the user's repository. They would send commands for another
- * repository into it, and in a subfolder they hide where the work tree starts.
+ * The environment for every git command. It unsets the variables that a git hook inherits, which name the user's
+ * repository. They would redirect commands meant for another repository, and in a subfolder they hide where the work
+ * tree starts.
  */
 const BASE_ENV = {
   GIT_DIR: undefined,
@@ -33,7 +34,7 @@ const BASE_ENV = {
   LC_ALL: 'C',
 };
 
-/** Runs git to its end. A failure is the caller's to interpret. */
+/** Runs git and waits for it to exit. If the command fails, this returns `ok: false` and does not throw. */
 export async function tryGit(args: string[], { cwd, input = '', env, stallSeconds }: GitOptions): Promise<GitResult> {
   const child = execa('git', args, {
     cwd,
@@ -48,7 +49,7 @@ export async function tryGit(args: string[], { cwd, input = '', env, stallSecond
   const giveUp = (): void => {
     stalled = true;
     child.kill();
-    // git's transport helper outlives it and would hold the pipes open.
+    // git's transport helper outlives git, and would hold the pipes open.
     child.stdout.destroy();
     child.stderr.destroy();
   };
@@ -58,11 +59,11 @@ export async function tryGit(args: string[], { cwd, input = '', env, stallSecond
   clearTimeout(watchdog);
 
   if (code === 'ENOENT') throw new DatasheetError('system', 'git was not found. Install it, and put it on PATH.');
-  const said = stalled ? `fatal: no answer for ${stallSeconds} s` : Buffer.from(stderr ?? []).toString();
-  return { ok: !failed, stdout: Buffer.from(stdout ?? []), stderr: said || (shortMessage ?? '') };
+  const errorText = stalled ? `fatal: no answer for ${stallSeconds} s` : Buffer.from(stderr ?? []).toString();
+  return { ok: !failed, stdout: Buffer.from(stdout ?? []), stderr: errorText || (shortMessage ?? '') };
 }
 
-/** Runs a git command that has no reason to fail, and gives its output. */
+/** Runs a git command that is expected to succeed, and returns its output. Throws if it fails. */
 export async function git(args: string[], options: GitOptions): Promise<Buffer> {
   const { ok, stdout, stderr } = await tryGit(args, options);
   if (!ok) throw new DatasheetError('system', `git failed: ${gitErrorLine(stderr)}`);
@@ -81,7 +82,7 @@ export async function* streamGit(args: string[], cwd: string): AsyncIterable<Uin
   }
 }
 
-/** The line of git's chatter that says what went wrong. */
+/** Picks the line of git's stderr that says what went wrong. */
 export function gitErrorLine(stderr: string): string {
   const lines = stderr.trim().split(/[\r\n]+/);
   return (lines.find((line) => /^(fatal|error):/.test(line)) ?? lines.at(-1) ?? '').replace(/^(fatal|error): /, '');

@@ -1,6 +1,6 @@
 import type { Source } from './source.ts';
 
-/** The dataset as last committed, or nothing where there is no commit, no repository or no git. */
+/** Opens the dataset as it is at HEAD. Returns undefined if there is no commit, no repository or no git. */
 export async function headSource(root: string): Promise<Source | undefined> {
   // Most runs never start git, so the code that does is loaded only here.
   const [{ findCheckout, resolveCommit }, { gitCommit }] = await Promise.all([

@@ -5,12 +5,12 @@ import { workTree } from './work-tree.ts';
 
 const POINTER = /^version https:\/\/git-lfs\.github\.com\/spec\/v1\r?\n(?:.*\r?\n)*?oid sha256:([\da-f]{64})/;
 
-/** The sha256 of the content that a Git LFS pointer stands for, or nothing for any other file. */
+/** Returns the sha256 that a Git LFS pointer names, or undefined if these bytes are not a pointer. */
 export function lfsPointer(start: Uint8Array): string | undefined {
   return start.length < 1024 ? POINTER.exec(Buffer.from(start).toString())?.[1] : undefined;
 }
 
-/** The content behind a pointer, from LFS's local store or the work tree. Never from the network. */
+/** Opens the content behind an LFS pointer, from LFS's local store or the work tree. It never uses the network. */
 export async function openLfsContent(
   { top, commonDir }: Checkout,
   path: string,

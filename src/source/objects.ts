@@ -7,7 +7,7 @@ export interface GitObject {
   content: Buffer;
 }
 
-/** Reads many objects with one process. An object that the repository lacks is `undefined`. */
+/** Reads many git objects with one process. An object that the repository lacks is `undefined`. */
 export async function readObjects(
   names: readonly string[],
   options: GitOptions,
@@ -24,7 +24,7 @@ export async function readObjects(
   });
 }
 
-/** An object that the repository lacks has the size NaN. */
+/** Reads the sizes of many git objects with one process. An object that the repository lacks has the size NaN. */
 export async function objectSizes(ids: readonly string[], options: GitOptions): Promise<number[]> {
   const input = ids.map((id) => `${id}\n`).join('');
   return String(await git(['cat-file', '--batch-check=%(objectsize)'], { ...options, input }))
@@ -34,8 +34,9 @@ export async function objectSizes(ids: readonly string[], options: GitOptions): 
 }
 
 /**
- * Makes the calls that are made together share one request, and remembers each answer. DataLoader's
- * own cache would hold a known answer back until the next batch, and so split that batch.
+ * Turns a request for many keys into a function of one key. Calls made in the same tick share one request, and each
+ * answer is cached. DataLoader's own cache is off: it would delay a cached answer until the next batch, and so split
+ * that batch.
  */
 export function batched<Answer>(
   request: (keys: readonly string[]) => Promise<readonly Answer[]>,

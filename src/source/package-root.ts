@@ -11,7 +11,10 @@ export function packageRoot(): string {
   return root;
 }
 
-/** A digest of the bundle and the templates, and the version of Unicode that this Node folds names by. */
+/**
+ * Identifies this build of the tool, for cache keys. It joins a digest of the bundle and the templates with Node's
+ * version of Unicode, which affects how names are compared.
+ */
 export function buildId(): string {
   build ??= `${readFileSync(join(packageRoot(), 'dist/build-id'), 'utf8').trim()} Unicode ${process.versions.unicode}`;
   return build;

@@ -14,12 +14,13 @@ interface Blob {
 
 const MAX_LINKS = 8;
 
-/** What the next commit would hold. In a hook, git's own `GIT_INDEX_FILE` says which index that is. */
+/** Opens the dataset as it is staged in git's index. In a hook, git's `GIT_INDEX_FILE` says which index that is. */
 export async function gitIndex(checkout: Checkout): Promise<Source> {
   const listing = await git(['ls-files', '--stage', '-z'], { cwd: checkout.top });
   return snapshot("git's index", checkout, parseListing(listing, /^(1[02]0\d{3}) (\w+) 0\t(.*)$/s), true);
 }
 
+/** Opens the dataset as it is at a commit. */
 export async function gitCommit(checkout: Checkout, commit: string): Promise<Source> {
   const listing = await git(['ls-tree', '-r', '-z', commit], { cwd: checkout.top });
   return snapshot(`commit ${commit.slice(0, 7)}`, checkout, parseListing(listing, /^(\d+) blob (\w+)\t(.*)$/s));
@@ -34,15 +35,19 @@ function parseListing(listing: Buffer, row: RegExp): Map<string, Blob> {
   return blobs;
 }
 
-/** With `mayBeOnDisk`, a file is streamed from the work tree where that has the same bytes. */
+/**
+ * Makes a source from a listing of git blobs. With `mayBeOnDisk`, a file is streamed from the work tree if it has the
+ * same bytes there.
+ */
 function snapshot(name: string, checkout: Checkout, blobs: Map<string, Blob>, mayBeOnDisk = false): Source {
   const { top, prefix } = checkout;
   // Reads made together share one git process.
   const object = batched((ids) => readObjects(ids, { cwd: top }));
   const sizeOf = batched((ids) => objectSizes(ids, { cwd: top }));
   const blobOf = (id: string): BlobId => ({ id, size: () => sizeOf(id) });
-  const twins = new Map<string, ReturnType<typeof sameFileOnDisk>>();
+  const diskCopies = new Map<string, ReturnType<typeof sameFileOnDisk>>();
 
+  /** Finds the blob at a path, following symbolic links. */
   async function locate(path: string, links = 0): Promise<{ id: string; path: string } | undefined> {
     const blob = blobs.get(path);
     if (!blob?.isLink) return blob && { id: blob.id, path };
@@ -51,12 +56,13 @@ function snapshot(name: string, checkout: Checkout, blobs: Map<string, Blob>, ma
   }
 
   async function* stream(id: string, path: string): AsyncIterable<Uint8Array> {
-    if (mayBeOnDisk && !twins.has(path)) twins.set(path, sameFileOnDisk(join(top, path), blobOf(id)));
-    const twin = await twins.get(path);
+    if (mayBeOnDisk && !diskCopies.has(path)) diskCopies.set(path, sameFileOnDisk(join(top, path), blobOf(id)));
+    const readDiskCopy = await diskCopies.get(path);
     let isFirst = true;
-    for await (const chunk of twin?.() ?? streamGit(['cat-file', 'blob', id], top)) {
-      const oid = isFirst && lfsPointer(chunk);
-      yield* (oid && (await openLfsContent(checkout, path, oid))) || [chunk];
+    for await (const chunk of readDiskCopy?.() ?? streamGit(['cat-file', 'blob', id], top)) {
+      const oid = isFirst ? lfsPointer(chunk) : undefined;
+      const lfsContent = oid ? await openLfsContent(checkout, path, oid) : undefined;
+      yield* lfsContent ?? [chunk];
       isFirst = false;
     }
   }

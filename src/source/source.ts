@@ -6,32 +6,32 @@ import type { BlobId } from './blobs.ts';
  * Paths are relative to the dataset's folder, with forward slashes.
  */
 export interface Source {
-  /** For messages: "this folder", "git's index". */
+  /** What messages call this source, such as "this folder" or "git's index". */
   readonly name: string;
-  /** A small file, or nothing if there is no such file. */
+  /** Reads a small file whole. Returns undefined if there is no such file. */
   read(path: string): Promise<Uint8Array | undefined>;
-  /** A file of any size, or nothing if there is no such file. */
+  /** Streams a file of any size. Returns undefined if there is no such file. */
   open(path: string): Promise<AsyncIterable<Uint8Array> | undefined>;
-  /** Only a source whose files are on the disk has this, for a format that needs random access. */
+  /** Gives a file's absolute path, for a format that needs random access. Only a source on the disk has this method. */
   pathOnDisk?(path: string): string;
-  /** Only a source whose files are in git has this. */
+  /** Gives a file's git blob. Only a source in git has this method. */
   blob?(path: string): Promise<BlobId | undefined>;
-  /** Every file below a folder, in order. Links are listed and not followed. */
-  list(folder: string): Promise<Listed[]>;
+  /** Lists every file below a folder, sorted by path. Symbolic links are listed and not followed. */
+  list(folder: string): Promise<ListedFile[]>;
 }
 
-export interface Listed {
+export interface ListedFile {
   path: string;
   isLink: boolean;
 }
 
-/** A file that the user wrote, with LF line ends. */
+/** Reads a file that the user wrote, as UTF-8 with LF line ends. Returns undefined if there is no such file. */
 export async function readText(source: Source, file: string): Promise<string | undefined> {
   const bytes = await source.read(file);
   return bytes && withLf(decode(bytes, { file }));
 }
 
-/** A file to search, whatever its bytes. One that is not there is empty. */
+/** Reads a file as text even if it is not valid UTF-8. A missing file reads as empty. */
 export async function readLeniently(source: Source, file: string): Promise<string> {
   return decodeLeniently((await source.read(file)) ?? new Uint8Array());
 }

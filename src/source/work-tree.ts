@@ -3,11 +3,14 @@ import { posix, resolve } from 'node:path';
 import { hasCode } from '../model/failure.ts';
 import { sortedBy } from '../model/order.ts';
 import { fileChunks } from './chunks.ts';
-import type { Listed, Source } from './source.ts';
+import type { ListedFile, Source } from './source.ts';
 
-/** The files on disk. Small reads are synchronous: for thousands of licence texts that is several times faster. */
+/**
+ * Makes a source of the files on the disk. Small reads are synchronous, which is several times faster for thousands of
+ * licence texts.
+ */
 export function workTree(root: string): Source {
-  const walk = (folder: string): Listed[] =>
+  const walk = (folder: string): ListedFile[] =>
     (ifPresent(() => readdirSync(resolve(root, folder), { withFileTypes: true })) ?? []).flatMap((entry) => {
       const path = posix.join(folder, entry.name);
       if (!entry.isDirectory()) return [{ path, isLink: entry.isSymbolicLink() }];
@@ -22,13 +25,13 @@ export function workTree(root: string): Source {
     async open(path) {
       const file = resolve(root, path);
       if (!ifPresent(() => statSync(file))?.isFile()) return undefined;
-      // Opened on the first read, so that a stream that is never read holds no file open.
+      // The file is opened on the first read, so that a stream that is never read holds no file open.
       return { [Symbol.asyncIterator]: () => fileChunks(file)[Symbol.asyncIterator]() };
     },
   };
 }
 
-/** 0 for a file that is not on the disk. */
+/** Returns a file's size in bytes, or 0 if it is not on the disk. */
 export function sizeOnDisk(source: Source, path: string): number {
   const file = source.pathOnDisk?.(path);
   return (file && ifPresent(() => statSync(file).size)) || 0;
