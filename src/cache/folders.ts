@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import envPaths from 'env-paths';
 
-/** The tool's caches, each with its folder. All lie outside the dataset, and any can be deleted at any time. */
+/** The folder name of each disk cache. The caches lie outside the dataset, and any can be deleted at any time. */
 const CACHE_FOLDERS = {
   /** What was counted in each corpus file. */
   tallies: 'tallies',

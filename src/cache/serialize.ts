@@ -3,12 +3,13 @@ import { crc32 } from 'node:zlib';
 
 const ARRAY_TYPES = [Uint8Array, Uint32Array, Int32Array] as const;
 
-/** Plain data as V8 serialises it, but with its typed arrays apart, so that they need never be copied. */
+/** A value in V8's serialisation format (`head`), with its typed arrays kept apart so that they need not be copied. */
 export interface Flat {
   head: Uint8Array;
   arrays: Uint8Array[];
 }
 
+/** Serialises plain data. The result's `arrays` are views of the value's own typed arrays, not copies. */
 export function flatten(value: unknown): Flat {
   const arrays: Uint8Array[] = [];
   const serializer = new (class extends DefaultSerializer {
@@ -35,7 +36,10 @@ export function unflatten({ head, arrays }: Flat): unknown {
   return deserializer.readValue();
 }
 
-/** Bytes to write in order: a checksum, the count and sizes of the parts, and each part padded to a whole word. */
+/**
+ * Encodes a value as chunks to write in order: a checksum, the number of parts, the size of each part, and then the
+ * parts, each padded to a multiple of four bytes.
+ */
 export function encodeValue(value: unknown): Uint8Array[] {
   const { head, arrays } = flatten(value);
   const parts = [head, ...arrays];
@@ -45,7 +49,10 @@ export function encodeValue(value: unknown): Uint8Array[] {
   return [new Uint8Array(Uint32Array.of(written.reduce((sum, part) => crc32(part, sum), 0)).buffer), ...written];
 }
 
-/** Throws if the bytes are not whole. The value's arrays are views of them. */
+/**
+ * Decodes what `encodeValue` wrote, and throws if the checksum is wrong. Typed arrays in the result are views of
+ * `bytes`.
+ */
 export function decodeValue(bytes: Uint8Array): unknown {
   const [checksum, count = 0] = new Uint32Array(bytes.buffer, bytes.byteOffset, 2);
   if (checksum !== crc32(bytes.subarray(4))) throw new Error('a tally is damaged');

@@ -13,8 +13,8 @@ const MAX_IDLE_MS = 30 * 86_400_000;
 const READ_BYTES = 2 ** 30;
 
 /**
- * Values kept between runs, outside the work tree. An entry is only ever found by the build of the tool that wrote it.
- * One that is damaged, or that cannot be read or written, is a miss.
+ * A disk cache of values between runs, outside the work tree. Keys include the tool's build id, so one build of the
+ * tool never reads another's entries. An entry that is damaged, or that cannot be read or written, counts as a miss.
  */
 export class ValueCache {
   readonly #folder: string;
@@ -37,18 +37,21 @@ export class ValueCache {
 
   async set(key: string, value: unknown): Promise<void> {
     const file = this.#fileOf(key);
-    const draft = `${file}.${randomUUID()}`;
+    const temporaryFile = `${file}.${randomUUID()}`;
     try {
       mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
       this.#hasGrown = true;
-      await writeFile(draft, encodeValue({ file: file.slice(this.#folder.length), value }));
-      renameSync(draft, file);
+      await writeFile(temporaryFile, encodeValue({ file: file.slice(this.#folder.length), value }));
+      renameSync(temporaryFile, file);
     } catch {
-      await rm(draft).catch(() => {});
+      await rm(temporaryFile).catch(() => {});
     }
   }
 
-  /** Deletes what has not been used for a month, and then the oldest until the rest fits. */
+  /**
+   * Deletes the entries that have been unused for a month, then the least recently used until the cache fits
+   * `MAX_BYTES`. Does nothing unless this instance has stored a value.
+   */
   prune(): void {
     try {
       const entries = (this.#hasGrown ? readdirSync(this.#folder) : []).map((name) => join(this.#folder, name));
@@ -66,13 +69,15 @@ export class ValueCache {
   }
 }
 
-/** A key for plain data. Two equal values may, rarely, get different keys; two different ones never get the same. */
+/**
+ * Makes a cache key from plain data. Equal values may, rarely, get different keys; different values never share one.
+ */
 export function keyOf(value: unknown): string {
   const { head, arrays } = flatten(value);
   return [head, ...arrays].map((part) => sha256(new Uint8Array(part.buffer, part.byteOffset, part.byteLength))).join();
 }
 
-/** `readFile` stops at 2 GiB. */
+/** Reads a file of any size. Node's `readFile` refuses files over 2 GiB. */
 async function readWhole(file: string): Promise<Uint8Array> {
   const handle = await open(file);
   try {
