@@ -6,6 +6,7 @@ export const appendOnlyPromise = definePromise({
   codes: { 'not-append-only': 'error', 'append-only-unchecked': 'warning' },
   offer: { value: true, comment: 'a committed record changes only with an erratum' },
   checkDataset: (_, dataset) => dataset.compareWithHistory(),
-  // Whether this promise is kept depends on the commit that it is compared with, and the page's bytes must not.
+  // The template sees only whether the promise is on. Whether it is kept depends on the base commit, and the
+  // datasheet's bytes must not.
   forTemplate: (isOn) => isOn,
 });

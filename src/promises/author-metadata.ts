@@ -13,18 +13,18 @@ const PERSON_NAME = new RegExp(`${PERSON}$`);
 const IDENTITY_NAME = new RegExp(`^${IDENTITY}$`);
 const FIELD_NAME = new RegExp(`${PERSON}${IDENTITY}$`);
 
-type Sightings = Map<string, { records: number; position: Position }>;
+type Occurrences = Map<string, { records: number; position: Position }>;
 
-/** Looks at field names only. An address inside source text is counted by the `emails` figure. */
-const authorFieldCollector: Collector<Sightings, Violation<'author-metadata'>[]> = {
+/** Finds the fields whose names identify an author. Addresses inside text are left to the `emails` figure. */
+const authorFieldCollector: Collector<Occurrences, Violation<'author-metadata'>[]> = {
   start: () => new Map(),
-  add(sightings, { fields }, position) {
+  add(occurrences, { fields }, position) {
     for (const path of new Set(authorFields(fields, '', false)))
-      mergeMaps(sightings, new Map([[path, { records: 1, position }]]), join);
+      mergeMaps(occurrences, new Map([[path, { records: 1, position }]]), join);
   },
   merge: (a, b) => mergeMaps(a, b, join),
-  finish: (sightings) =>
-    sortedBy(sightings, ([path]) => path).map(([path, { records, position }]) => {
+  finish: (occurrences) =>
+    sortedBy(occurrences, ([path]) => path).map(([path, { records, position }]) => {
       const remedy = 'Delete the field, or switch off `promises.noAuthorMetadata`.';
       const message = `The field ${quoted(path)}, in ${counted(records, 'record')}, identifies an author or a committer. ${remedy}`;
       return { code: 'author-metadata', message, place: position };
@@ -39,10 +39,13 @@ export const noAuthorMetadataPromise = definePromise({
   checkRecords: () => authorFieldCollector,
 });
 
-/** `author: { date }` names nobody, so an object under such a name is judged by its own keys. */
+/**
+ * Lists the paths of the fields in a value that identify a person. `isPerson` is true under a key such as `author`. An
+ * object there is judged by its own keys, since `author: { date }` names nobody.
+ */
 function authorFields(value: Value, path: string, isPerson: boolean): string[] {
   if (Array.isArray(value)) return value.flatMap((item) => authorFields(item, path, isPerson));
-  // `num_authors` and `is_author` name nobody.
+  // A number or a boolean, as in `num_authors` or `is_author`, names nobody.
   if (!isFields(value)) return isPerson && typeof value !== 'boolean' && asNumber(value) === undefined ? [path] : [];
   return Object.entries(value).flatMap(([key, item]) => {
     const inner = path === '' ? key : `${path}.${key}`;
@@ -55,6 +58,6 @@ function authorFields(value: Value, path: string, isPerson: boolean): string[] {
   });
 }
 
-function join<Sighting extends { records: number; position: Position }>(a: Sighting, b: Sighting): Sighting {
+function join<Occurrence extends { records: number; position: Position }>(a: Occurrence, b: Occurrence): Occurrence {
   return { ...(byPosition(a.position, b.position) <= 0 ? a : b), records: a.records + b.records };
 }

@@ -7,14 +7,14 @@ import { type Role, roleValues } from '../model/record.ts';
 import type { SettingTypes, Violation } from './promise.ts';
 import { definePromise, missingRole } from './promise.ts';
 
-interface Sighting {
+interface Occurrence {
   role: Role;
   value: string;
   position: Position;
 }
 
-/** A role's value → the splits that have it, each with its first record. */
-type Sightings = Map<string, Map<string, Sighting>>;
+/** For each value of a role, the splits that have that value, each with the first record that does. */
+type Occurrences = Map<string, Map<string, Occurrence>>;
 
 export const disjointSplitsPromise = definePromise({
   setting: 'roles',
@@ -35,36 +35,36 @@ function rolesIn(setting: SettingTypes['roles']): Role[] {
   return setting === true ? ['project'] : [setting || []].flat();
 }
 
-function overlapCollector(roles: Role[]): Collector<Sightings, Violation<'split-overlap'>[]> {
+function overlapCollector(roles: Role[]): Collector<Occurrences, Violation<'split-overlap'>[]> {
   return {
     start: () => new Map(),
     ...countingSteps(
       (feed, visit) => feed.byRoles(roles, visit),
-      (sightings, entry, position) => {
+      (occurrences, entry, position) => {
         for (const role of roles) {
           for (const value of roleValues(entry, role)) {
             const key = `${role}\0${role === 'project' ? projectKey(value) : value}`;
-            mergeMaps(sightings, new Map([[key, new Map([[entry.split ?? '', { role, value, position }]])]]), join);
+            mergeMaps(occurrences, new Map([[key, new Map([[entry.split ?? '', { role, value, position }]])]]), join);
           }
         }
       },
     ),
     merge: (a, b) => mergeMaps(a, b, join),
-    finish: (sightings) =>
+    finish: (occurrences) =>
       sortedBy(
-        [...sightings].filter(([, splits]) => splits.size > 1),
+        [...occurrences].filter(([, splits]) => splits.size > 1),
         ([key]) => key,
       ).map(([, splits]) => overlap(splits)),
   };
 }
 
-function join(a: Map<string, Sighting>, b: Map<string, Sighting>): Map<string, Sighting> {
+function join(a: Map<string, Occurrence>, b: Map<string, Occurrence>): Map<string, Occurrence> {
   return mergeMaps(a, b, (x, y) => (byPosition(x.position, y.position) <= 0 ? x : y));
 }
 
-function overlap(splits: Map<string, Sighting>): Violation<'split-overlap'> {
+function overlap(splits: Map<string, Occurrence>): Violation<'split-overlap'> {
   const all = [...splits].sort(([, a], [, b]) => byPosition(a.position, b.position));
-  const { role, value, position } = all.map(([, sighting]) => sighting).at(-1) as Sighting;
+  const { role, value, position } = all.map(([, occurrence]) => occurrence).at(-1) as Occurrence;
   const where = listed(all.map(([split, each]) => `${quoted(split)} (${showPlace(each.position)})`));
   const message = `The ${role} ${quoted(value)} is in the splits ${where}. Move its records into one.`;
   return { code: 'split-overlap', message, place: position };

@@ -5,7 +5,10 @@ import type { Entry } from '../model/record.ts';
 import type { Violation } from './promise.ts';
 import { definePromise, missingRole } from './promise.ts';
 
-/** At the start of a line or a sentence, so that a shift such as `a >>> 2` is not one. */
+/**
+ * Matches a doctest's `>>>` only at the start of a line or a sentence, so that a shift such as `a >>> 2` does not
+ * match.
+ */
 const PROMPT = /(?:^|[:.]) *\t*>>>(?!>)/m;
 const END_OF_DOCSTRING = /"""|'''/;
 
@@ -29,16 +32,19 @@ function findDoctest(
     place,
   });
   if (PROMPT.test(spec)) return violation('a >>> example in its spec');
-  const stranded = strandedOutput(spec, source) ?? strandedOutput(spec, sourceAfter);
-  if (stranded === undefined) return undefined;
-  return violation(`${quoted(stranded)} in its spec, which is the expected output of a doctest in its source`);
+  const leftover = leftoverOutput(spec, source) ?? leftoverOutput(spec, sourceAfter);
+  if (leftover === undefined) return undefined;
+  return violation(`${quoted(leftover)} in its spec, which is the expected output of a doctest in its source`);
 }
 
-/** A line that the spec has more often than the source has it outside its doctests. */
-function strandedOutput(spec: string, source: string | undefined): string | undefined {
+/**
+ * Finds a doctest's expected output that was left in the spec without its `>>>` line. Such a line is an output in the
+ * source, and occurs in the spec more often than in the source outside its doctests.
+ */
+function leftoverOutput(spec: string, source: string | undefined): string | undefined {
   if (!source?.includes('>>>')) return undefined;
   const outputs = new Set<string>();
-  const others = new Map<string, number>();
+  const proseCounts = new Map<string, number>();
   let state: 'prose' | 'prompt' | 'output' = 'prose';
   for (const raw of source.split('\n')) {
     const text = raw.trim().replace(/^[rub]*("""|''')/i, '');
@@ -48,14 +54,14 @@ function strandedOutput(spec: string, source: string | undefined): string | unde
     else if (state !== 'prose') state = 'output';
 
     if (state === 'output') outputs.add(line);
-    else if (state === 'prose') increment(others, line);
+    else if (state === 'prose') increment(proseCounts, line);
     if (after !== undefined) state = 'prose';
   }
   return spec
     .split('\n')
     .map((line) => line.trim())
     .find((line) => {
-      increment(others, line, -1);
-      return outputs.has(line) && (others.get(line) ?? 0) < 0;
+      increment(proseCounts, line, -1);
+      return outputs.has(line) && (proseCounts.get(line) ?? 0) < 0;
     });
 }

@@ -12,7 +12,10 @@ export const frozenPromise = definePromise({
     isKept ? Object.entries(files).map(([value, digest]) => ({ value, sha256: digest.toLowerCase() })) : [],
 });
 
-/** A file matches by its bytes, as `sha256sum` gives them, or as text with CRLF read as LF. */
+/**
+ * Reports each frozen file that is missing or has changed. The promised hash may be of the file's bytes, as `sha256sum`
+ * gives it, or of its text with CRLF read as LF.
+ */
 async function findChangedFiles(
   files: SettingTypes['digests'],
   { source, placeOf }: DatasetAccess,

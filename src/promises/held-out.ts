@@ -7,11 +7,11 @@ export const heldOutPromise = definePromise({
   codes: { 'held-out-overlap': 'error', 'held-out-published': 'warning', 'held-out-unchecked': 'warning' },
   whatIsMissing: (_, corpus) => missingRole(corpus, 'project', 'fingerprint'),
   async checkDataset(file, { source }) {
-    // The private file belongs on the disk. Only in git's index is it about to be published.
+    // The private file is expected on the disk. It is a problem only in git's index, from where it would be published.
     if (file === false || source.pathOnDisk || !(await source.open(file))) return [];
     const message = `The held-out file is in ${source.name}, and would be published. Run \`git rm --cached\` on it, and ignore it.`;
     return [{ code: 'held-out-published', message, place: { file } }];
   },
-  // The file's path is private too, so a template cannot print it.
+  // The file's path is private too, so it is kept from the template.
   forTemplate: (file, { isKept, unchecked }) => (file && isKept ? { unchecked } : null),
 });

@@ -8,10 +8,10 @@ import type { Source } from '../source/source.ts';
 /** The kinds of value that a promise can have in datasheet.yaml, and the type of each. */
 export interface SettingTypes {
   switch: boolean;
-  /** A role, several, or true for `project`. */
+  /** One role, a list of roles, or `true`, which means `project`. */
   roles: boolean | Role | readonly Role[];
   path: string | false;
-  /** A path → its sha256. */
+  /** The sha256 of each file, by its path. */
   digests: Readonly<Record<string, string>>;
 }
 
@@ -32,48 +32,63 @@ export interface CorpusOutline {
 /** What a check may look at, apart from the records. */
 export interface DatasetAccess {
   source: Source;
-  /** The line in datasheet.yaml of this promise, or of a key under it. */
+  /** Finds the line in datasheet.yaml of this promise, or of a key under it. */
   placeOf(...keys: string[]): Place;
-  /** Compares the records with earlier commits. Nothing is found where an external corpus is absent. */
+  /** Compares the records with those of earlier commits. Finds no violations if the corpus is external and absent. */
   compareWithHistory(): Promise<Violation<'not-append-only' | 'append-only-unchecked'>[]>;
 }
 
 /** The ways to check a promise. Each is called only while the promise is on. */
 interface Checks<Setting, Code extends string> {
-  /** Makes a collector that looks at each record. Other threads call this too, so it may depend only on the setting. */
+  /** Makes a collector that checks each record. Worker threads call this too, so it may depend only on the setting. */
   checkRecords(setting: Setting): Collector<unknown, Violation<Code>[]>;
-  /** Is called for the corpus and for each set, with the duplicates that the figures have found there. */
+  /**
+   * Checks the duplicates that were found while computing the figures. It is called for the corpus and for each set.
+   */
   checkDuplicates(duplicates: Duplicates): Violation<Code>[];
-  /** Checks something other than today's records, such as a file. */
+  /** Checks something other than the current records, such as a file or the history. */
   checkDataset(setting: Setting, dataset: DatasetAccess): Promise<Violation<Code>[]>;
 }
 
 type AtLeastOne<All> = Partial<All> & { [Key in keyof All]: Pick<All, Key> }[keyof All];
 
-/** Everything about one promise but the sentence that the datasheet prints, which is its block in templates/default. */
+/**
+ * Defines a promise. Only the sentence that the datasheet prints for it is elsewhere, as a block in templates/default.
+ */
 export type PromiseDefinition<Kind extends keyof SettingTypes = keyof SettingTypes, Code extends string = string> = {
   setting: Kind;
   isOnByDefault?: boolean;
   /** A sentence for the config's JSON Schema, which editors show. */
   description: string;
-  /** The codes of its findings, each with its severity. */
+  /** The codes of the findings that the promise can report, each with its severity. */
   codes: Record<Code, 'error' | 'warning'>;
-  /** With this, `init` tries the promise on a corpus and writes it into the config, with `comment` beside it. */
+  /**
+   * If set, `init` tries the promise with this `value` on the corpus, and writes it into the config with `comment`
+   * beside it.
+   */
   offer?: { value: SettingTypes[Kind]; comment: string };
-  /** Says what a corpus lacks for the promise to mean anything. A promise that could never fail must not be printed. */
+  /**
+   * Says what the corpus lacks for the check to mean anything, if anything. A promise that cannot fail must not be
+   * printed.
+   */
   whatIsMissing?(setting: SettingTypes[Kind], corpus: CorpusOutline): string | undefined;
-  /** What its block reads as `page.promises.NAME`. By default, whether the promise is on and kept. */
+  /** Gives the value that templates read as `page.promises.NAME`. The default is whether the promise is on and kept. */
   forTemplate?(setting: SettingTypes[Kind], outcome: { isKept: boolean; unchecked: number }): unknown;
 } & AtLeastOne<Checks<SettingTypes[Kind], NoInfer<Code>>>;
 
-/** Checks that a promise's parts agree in their types. */
+/**
+ * Returns the definition unchanged. It exists so that TypeScript checks the setting and the codes against the checks.
+ */
 export function definePromise<Kind extends keyof SettingTypes, Code extends string>(
   definition: PromiseDefinition<Kind, Code>,
 ): PromiseDefinition<Kind, Code> {
   return definition;
 }
 
-/** For `whatIsMissing`: some record must have one of these roles. */
+/**
+ * A helper for `whatIsMissing`. Returns undefined if some record has one of these roles, and otherwise says what to
+ * set.
+ */
 export function missingRole(corpus: CorpusOutline, ...anyOf: Role[]): string | undefined {
   if (anyOf.some(corpus.hasRole)) return undefined;
   return `a ${listed(anyOf, { joiner: 'or' })}, and no record has one. Set \`roles.${anyOf[0]}\``;

@@ -7,8 +7,11 @@ import { heldOutPromise } from './held-out.ts';
 import type { PromiseDefinition, SettingTypes } from './promise.ts';
 import { uniquePromise } from './unique.ts';
 
-/** The promises, by their keys under `promises` in datasheet.yaml. The config's schema and the codes come from here. */
-export const PROMISES = {
+/**
+ * The promises, by their keys under `promises` in datasheet.yaml. Their config schema and finding codes derive from
+ * this.
+ */
+const PROMISES = {
   unique: uniquePromise,
   appendOnly: appendOnlyPromise,
   noAuthorMetadata: noAuthorMetadataPromise,
@@ -22,7 +25,7 @@ export type PromiseName = keyof typeof PROMISES;
 export type PromiseSettings = { [Name in PromiseName]: SettingTypes[(typeof PROMISES)[Name]['setting']] };
 export type PromiseCode = { [Name in PromiseName]: keyof (typeof PROMISES)[Name]['codes'] }[PromiseName];
 
-/** A promise with its name, as code that treats all promises alike sees it. */
+/** A promise's definition and its name, typed loosely for code that loops over all the promises. */
 export type NamedPromise = PromiseDefinition<keyof SettingTypes, PromiseCode> & { name: PromiseName };
 
 export const ALL_PROMISES = Object.entries(PROMISES).map(([name, promise]) => ({ ...promise, name })) as NamedPromise[];

@@ -4,7 +4,7 @@ import { showPlace } from '../model/position.ts';
 import type { Violation } from './promise.ts';
 import { definePromise } from './promise.ts';
 
-/** A corpus that was appended to itself has millions, and one more finding would tell nothing new. */
+/** The most duplicates that get a finding each. A corpus that was appended to itself could have millions. */
 const MAX_LISTED = 1000;
 
 export const uniquePromise = definePromise({
@@ -22,7 +22,7 @@ function listDuplicates({ count, repeats }: Duplicates): Violation<'duplicate'>[
     if (violations.length === MAX_LISTED) {
       const [all, listed] = [counted(count ?? 0, 'record'), counted(MAX_LISTED, 'finding')];
       const message = `${all} repeat an id or a fingerprint. Only the first ${listed} follow; \`datasheet explain duplicates\` lists them all.`;
-      // It goes first, since a terminal shows only a few findings of a code.
+      // The summary goes first, since the terminal shows only the first few findings of each code.
       return [{ code: 'duplicate', message, place: { file: violations[0]?.place.file } }, ...violations];
     }
     const where =
