@@ -6,7 +6,7 @@ import type { Finding } from './finding.ts';
 export interface FiguresOptions {
   /** The dataset's folder. By default, the current one. */
   cwd?: string;
-  /** False neither reads nor writes the cache. The result is the same. */
+  /** Set to false to neither read nor write the cache. The result is the same. */
   cache?: boolean;
   onProgress?: OnProgress;
 }
@@ -23,19 +23,19 @@ export interface CommonOptions extends FiguresOptions {
 }
 
 export interface BuildOptions extends CommonOptions {
-  /** Take over outputs that the tool did not write. Each is kept beside the new one, as NAME.orig. */
+  /** Overwrite outputs that the tool did not write. Each old file is kept beside the new one, as NAME.orig. */
   force?: boolean;
 }
 
 export interface CheckOptions extends CommonOptions {
   /** Read everything from git's index. */
   staged?: boolean;
-  /** HEAD is itself what is being tested, so the default base is `target`, else HEAD's parents. */
+  /** Set in CI, where HEAD itself is being tested. The default `base` is then `target`, or else HEAD's parents. */
   ci?: { target?: string };
 }
 
 export interface Report {
-  /** False where the command would exit 1. */
+  /** False if the command would exit 1. */
   ok: boolean;
   findings: Finding[];
   /** The figures that differ from the lock's. */
@@ -46,11 +46,12 @@ export interface Report {
 export interface BuildReport extends Report {
   written: string[];
   deleted: string[];
-  /** Where `force` kept the files that were in the way. */
+  /** The paths at which `force` kept the files that it replaced. */
   keptAs: string[];
   /** How many commits were read from upstream. */
   fetched: number;
-  /** What only the maintainer can tell: sections without an answer, and fields without a meaning. */
+  /** The questions that the maintainer has not answered yet. */
   unanswered: Question[];
+  /** The fields that have no meaning in the field table yet. */
   unexplainedFields: string[];
 }

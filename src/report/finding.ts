@@ -4,7 +4,7 @@ import type { Violation } from '../promises/promise.ts';
 import type { PromiseCode } from '../promises/table.ts';
 import { ALL_PROMISES } from '../promises/table.ts';
 
-/** Each promise declares its own codes. These are the others. */
+/** The severity of each finding code, apart from the codes that promises declare for themselves. */
 const CODES = {
   drift: 'error',
   'license-not-allowed': 'error',
@@ -46,7 +46,7 @@ export interface Finding extends Omit<Place, 'item'> {
   severity: 'error' | 'warning';
   /** What is wrong, and the command or edit that fixes it. */
   message: string;
-  /** With `drift`: the start of what a build would change. */
+  /** The first lines of the diff that a build would make. Set only for the code `drift`. */
   diff?: DiffLine[];
 }
 
@@ -64,7 +64,10 @@ export function violationFinding({ code, message, place }: Violation<PromiseCode
   return finding(code, message, place);
 }
 
-/** An external corpus is meant to be absent in CI, so saying that it is never fails. */
+/**
+ * Whether the findings let a command pass. Errors fail, and with `strict` so do warnings. `corpus-not-seen` never
+ * fails, since an external corpus is meant to be absent in CI.
+ */
 export function isPassing(findings: readonly Finding[], strict = false): boolean {
   return findings.every(({ code, severity }) => severity === 'warning' && (!strict || code === 'corpus-not-seen'));
 }
