@@ -2,9 +2,9 @@ import type { ASTNode, Environment } from '@marcbachmann/cel-js';
 import { asNumber, isFields } from '../model/record.ts';
 
 /**
- * CEL keeps whole numbers apart from decimals, truncates their division, and never reads a string as
- * a number. People expect one kind of number, and a CSV cell is a string. So an expression is printed
- * again with its operands passed through these functions.
+ * Registers the helper functions that `rewrite` inserts. CEL keeps whole numbers apart from decimals,
+ * truncates their division, and never reads a string as a number. But users expect one kind of number, and a CSV cell
+ * is a string, so each operand is passed through one of these helpers.
  */
 export function withNumbers(environment: Environment): Environment {
   const widened = (value: unknown): unknown => (typeof value === 'bigint' ? Number(value) : value);
@@ -16,22 +16,23 @@ export function withNumbers(environment: Environment): Environment {
       return asNumber(value) ?? value;
     })
     .registerFunction('_flag(dyn): dyn', (value: unknown) => asFlag(value) ?? value)
-    .registerFunction('_key(dyn, dyn): dyn', (holder: unknown, key: unknown) => {
+    .registerFunction('_key(dyn, dyn): dyn', (container: unknown, key: unknown) => {
       if (typeof widened(key) !== 'number') return key;
-      return Array.isArray(holder) ? BigInt(key as number) : String(key);
+      return Array.isArray(container) ? BigInt(key as number) : String(key);
     })
     .registerOperator('double % double', (a: number, b: number) => a % b);
 }
 
-/** A CSV cell that says "true" is true. */
+/** Reads a boolean, or the text "true" or "false" in any letter case, as in a CSV cell. Returns undefined otherwise. */
 export function asFlag(value: unknown): boolean | undefined {
   const word = typeof value === 'string' || typeof value === 'boolean' ? String(value).toLowerCase() : '';
   return word === 'true' || word === 'false' ? word === 'true' : undefined;
 }
 
-export function print(node: ASTNode): string {
-  const all = (nodes: ASTNode[]): string => nodes.map(print).join(', ');
-  const flag = (part: ASTNode): string => `_flag(${print(part)})`;
+/** Turns a parsed expression back into CEL source, with its operands wrapped in the helpers of `withNumbers`. */
+export function rewrite(node: ASTNode): string {
+  const rewriteList = (nodes: ASTNode[]): string => nodes.map(rewrite).join(', ');
+  const flag = (part: ASTNode): string => `_flag(${rewrite(part)})`;
   switch (node.op) {
     case 'value':
       return `(${node.input.slice(node.start, node.end)})`;
@@ -39,40 +40,44 @@ export function print(node: ASTNode): string {
       return node.args;
     case '.':
     case '.?':
-      return `${print(node.args[0])}${node.op}${node.args[1]}`;
+      return `${rewrite(node.args[0])}${node.op}${node.args[1]}`;
     case '[]':
     case '[?]':
-      return `${print(node.args[0])}[${isText(node.args[1]) ? print(node.args[1]) : `_key(${all(node.args)})`}]`;
+      return `${rewrite(node.args[0])}[${isText(node.args[1]) ? rewrite(node.args[1]) : `_key(${rewriteList(node.args)})`}]`;
     case 'call':
-      return `${node.args[0]}(${all(node.args[1])})`;
+      return `${node.args[0]}(${rewriteList(node.args[1])})`;
     case 'rcall':
-      return `${print(node.args[1])}.${node.args[0]}(${all(node.args[2])})`;
+      return `${rewrite(node.args[1])}.${node.args[0]}(${rewriteList(node.args[2])})`;
     case 'list':
-      return `[${all(node.args)}]`;
+      return `[${rewriteList(node.args)}]`;
     case 'map':
-      return `{${node.args.map(([key, value]) => `${print(key)}: ${print(value)}`).join(', ')}}`;
+      return `{${node.args.map(([key, value]) => `${rewrite(key)}: ${rewrite(value)}`).join(', ')}}`;
     case '?:':
-      return `(${flag(node.args[0])} ? ${print(node.args[1])} : ${print(node.args[2])})`;
+      return `(${flag(node.args[0])} ? ${rewrite(node.args[1])} : ${rewrite(node.args[2])})`;
     case '!_':
       return `(!${flag(node.args)})`;
     case '-_':
-      return `(-_number(${print(node.args)}))`;
+      return `(-_number(${rewrite(node.args)}))`;
     case '&&':
     case '||':
       return `(${node.args.map(flag).join(` ${node.op} `)})`;
     default: {
       if (node.op !== 'in' && node.args.some((side) => side.op === 'value' && typeof side.args === 'boolean'))
         return `(${node.args.map(flag).join(` ${node.op} `)})`;
-      // Two cells are equal as texts, unless one side is plainly a number; they are added and ordered as numbers, unless one is plainly text.
-      const isNumeric =
-        node.op === 'in'
-          ? node.args[1].op === 'list' && isNumber(node.args[1])
-          : /^[=!]=$/.test(node.op)
-            ? node.args.some(isNumber)
-            : !node.args.some(isText);
-      return `(${node.args.map((side) => `${isNumeric ? '_number' : '_widen'}(${print(side)})`).join(` ${node.op} `)})`;
+      const convert = hasNumericOperands(node.op, node.args) ? '_number' : '_widen';
+      return `(${node.args.map((side) => `${convert}(${rewrite(side)})`).join(` ${node.op} `)})`;
     }
   }
+}
+
+/**
+ * Decides whether a binary operator reads its operands as numbers. `==` and `!=` compare text, unless one side is
+ * plainly a number. Arithmetic and ordering use numbers, unless one side is plainly text.
+ */
+function hasNumericOperands(operator: string, operands: [ASTNode, ASTNode]): boolean {
+  if (operator === 'in') return operands[1].op === 'list' && isNumber(operands[1]);
+  if (operator === '==' || operator === '!=') return operands.some(isNumber);
+  return !operands.some(isText);
 }
 
 function isText(node: ASTNode): boolean {

@@ -1,13 +1,13 @@
 import { type ASTNode, Environment } from '@marcbachmann/cel-js';
 import { messageOf } from '../model/failure.ts';
-import { print, withNumbers } from './cel-numbers.ts';
+import { rewrite, withNumbers } from './cel-numbers.ts';
 
-/** A CEL expression that cannot be read, or that failed on its values. */
+/** Thrown when a CEL expression cannot be parsed, or fails while it is evaluated. */
 export class ExpressionError extends Error {}
 
-export interface CelExpression {
+interface CelExpression {
   evaluate(variables: Record<string, unknown>): unknown;
-  /** The paths that it spells out, such as `byLicense["MIT"].share` as byLicense, MIT, share. */
+  /** The variable paths that the expression reads. `byLicense["MIT"].share` gives `['byLicense', 'MIT', 'share']`. */
   reads: string[][];
 }
 
@@ -17,15 +17,16 @@ const environment = withNumbers(
 const MACROS = ['all', 'exists', 'exists_one', 'filter', 'map'];
 
 export function compileExpression(source: string): CelExpression {
-  const { ast } = attempt(
+  const { ast } = withExpressionError(
     () => environment.parse(source),
     /\b(and|or|not)\b/.test(source) ? '. CEL writes and, or and not as &&, || and !' : '',
   );
-  const run = attempt(() => environment.parse(print(ast)));
-  return { evaluate: (variables) => attempt(() => run(variables)), reads: pathsIn(ast) };
+  const run = withExpressionError(() => environment.parse(rewrite(ast)));
+  return { evaluate: (variables) => withExpressionError(() => run(variables)), reads: pathsIn(ast) };
 }
 
-function attempt<Result>(job: () => Result, hint = ''): Result {
+/** Runs a call into the CEL library, and rethrows any error as a one-line `ExpressionError` that ends with `hint`. */
+function withExpressionError<Result>(job: () => Result, hint = ''): Result {
   try {
     return job();
   } catch (error) {
@@ -43,8 +44,8 @@ function pathsIn(part: unknown): string[][] {
   const node = part as ASTNode;
   if (node.op === 'rcall' && MACROS.includes(node.args[0])) {
     // A macro's first argument names its own variable, as in `byLicense.all(id, …)`.
-    const [, holder, [variable, ...body]] = node.args;
-    return [...pathsIn(holder), ...pathsIn(body).filter(([name]) => name !== variable?.args)];
+    const [, container, [variable, ...body]] = node.args;
+    return [...pathsIn(container), ...pathsIn(body).filter(([name]) => name !== variable?.args)];
   }
   const path = pathOf(node);
   return path ? [path] : pathsIn(node.args);
@@ -53,8 +54,8 @@ function pathsIn(part: unknown): string[][] {
 function pathOf(node: ASTNode): string[] | undefined {
   if (node.op === 'id') return [node.args];
   if (node.op !== '.' && node.op !== '[]') return undefined;
-  const [holder, key] = node.args;
-  const start = pathOf(holder);
+  const [container, key] = node.args;
+  const start = pathOf(container);
   if (typeof key === 'string') return start && [...start, key];
   return start && key.op === 'value' ? [...start, String(key.args)] : undefined;
 }

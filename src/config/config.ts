@@ -7,21 +7,25 @@ import { parseYaml, type YamlFile } from './yaml-file.ts';
 
 export const CONFIG_FILE = 'datasheet.yaml';
 
-/** What has been read from the dataset's other files, for the code that reads records. Each is absent until then. */
+/** Data from the dataset's other files that is needed to read records. Each property is absent until it is loaded. */
 interface LoadedData {
   /** The side table's rows, by project key. */
   projectRows?: Map<string, Fields>;
   /** What `audit` and `verify` have stored. */
   evidence?: Evidence;
-  /** The field names of records in the corpus's JSON arrays and JSON Lines files, once they have been read. */
+  /** The field names of the first record in each JSON array and JSON Lines file. See `readRecordFields`. */
   recordFields?: string[][];
-  /** Citation key → the licence that was identified there, for the records that name none. */
+  /**
+   * The licences that were identified from projects' texts, by citation key. Records that name no licence get these.
+   */
   identified?: Map<string, string>;
 }
 
 export type DeepReadonly<Type> = { readonly [Key in keyof Type]: DeepReadonly<Type[Key]> };
 
-/** The settings with their defaults, and the line that set each. To change one, make a copy. */
+/**
+ * The settings with their defaults filled in, and `placeOf` to find a setting's line. To change a setting, make a copy.
+ */
 export type Config = DeepReadonly<Settings> & Readonly<LoadedData & Pick<YamlFile<Settings>, 'placeOf'>>;
 
 export async function loadConfig(source: Source): Promise<Config> {
@@ -39,7 +43,7 @@ export function parseConfig(text: string): Config {
   return { ...value, placeOf };
 }
 
-/** Whether `corpus` gives splits, and not just files. */
+/** Whether the `corpus` setting maps split names to files, rather than only listing files. */
 export function hasSplits(corpus: Config['corpus']): corpus is Exclude<Config['corpus'], string | readonly string[]> {
   return typeof corpus === 'object' && !Array.isArray(corpus);
 }

@@ -1,13 +1,16 @@
 import * as z from 'zod';
 import { text } from './values.ts';
 
+/** The kinds of custom figure. Each entry under `custom` in the config has exactly one of these keys. */
 export const KINDS = ['count', 'stats', 'distinct', 'values', 'by', 'value'] as const;
 
 export type CustomEntry = Partial<Record<(typeof KINDS)[number] | 'where', string>> & {
   custom?: Record<string, CustomEntry>;
 };
 
-/** `count: true` is an expression too, though YAML reads it as something else. */
+/**
+ * A CEL expression. Booleans are accepted too, since YAML reads the `true` in `count: true` as a boolean, not as text.
+ */
 const expression = z.union([text, z.boolean().transform(String)], 'must be a CEL expression, in quotes').optional();
 
 const entry: z.ZodType<CustomEntry, unknown> = z
@@ -27,10 +30,10 @@ const entry: z.ZodType<CustomEntry, unknown> = z
     },
   })
   .refine(
-    (given) => KINDS.filter((kind) => given[kind] !== undefined).length === 1,
+    (figure) => KINDS.filter((kind) => figure[kind] !== undefined).length === 1,
     `needs exactly one of ${KINDS.join(', ')}`,
   )
-  .refine((given) => given.custom === undefined || given.by !== undefined, 'may have `custom` only beside `by`');
+  .refine((figure) => figure.custom === undefined || figure.by !== undefined, 'may have `custom` only beside `by`');
 
 export const customSchema = z
   .record(z.string(), entry)

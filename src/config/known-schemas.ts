@@ -1,12 +1,12 @@
 import type { Role } from '../model/record.ts';
 
-/** A record layout that needs no config. */
-export interface KnownSchema {
+/** A well-known record format, such as SWE-bench's, whose roles and field meanings need no config. */
+interface KnownSchema {
   name: string;
   /** A record that has all of these fields is of this schema. */
   signature: string[];
   roles: Partial<Record<Role, string>>;
-  /** For the field table, in its order. */
+  /** What each field means, in the order in which the datasheet's field table lists them. */
   meanings: Record<string, string>;
 }
 

@@ -4,7 +4,10 @@ import type { NamedPromise, PromiseName } from '../promises/table.ts';
 import { ALL_PROMISES, isOn } from '../promises/table.ts';
 import type { Config } from './config.ts';
 
-/** Stored locks have a digest of these promises even while they are off. Any other counts only while it is on. */
+/**
+ * Existing locks hash these promises' settings even when they are off, so these must always be hashed. Any other
+ * promise is hashed only if it is on and checks records.
+ */
 const ALWAYS_HASHED: PromiseName[] = ['unique', 'noAuthorMetadata', 'noDoctests', 'disjointSplits', 'heldOut'];
 
 /** Hashes the settings whose change requires reading the corpus again. An external corpus's lock keeps the result. */
@@ -21,7 +24,7 @@ export function recordSettings(config: Config): Record<string, string> {
   const projects = projectRows && Object.fromEntries(projectRows);
   const settings = {
     corpus,
-    // Left out when unset, so that a lock which has no digest of it still fits.
+    // Left out when unset, so that a lock which has no hash of this setting stays valid.
     ...(config.jsonRecords !== undefined && { jsonRecords: config.jsonRecords }),
     roles,
     dates,

@@ -14,7 +14,7 @@ export const DEFAULT_ALLOW = ['MIT', 'Apache-2.0', 'BSD-2-Clause', 'BSD-3-Clause
 
 const oneOrMore = z.union([text, z.array(text).min(1, 'must not be empty')], 'must be text, or a list of texts');
 
-const off = z.boolean().default(false);
+const offByDefault = z.boolean().default(false);
 
 const pattern = text.refine((source) => {
   try {
@@ -82,9 +82,9 @@ const roles = Object.fromEntries(ROLES.map((name) => [name, role.optional()])) a
   z.ZodOptional<typeof role>
 >;
 
-const exportSwitches = Object.fromEntries(Object.keys(EXPORTS).map((name) => [name, off])) as Record<
+const exportSwitches = Object.fromEntries(Object.keys(EXPORTS).map((name) => [name, offByDefault])) as Record<
   ExportName,
-  typeof off
+  typeof offByDefault
 >;
 
 export const configSchema = z

@@ -2,7 +2,7 @@ import { plainName, ROLES, type Role } from '../model/record.ts';
 
 export const DEFAULT_CORPUS = 'oracles.jsonl';
 
-/** The columns that are taken for a role without config. Letter case, spaces, `_` and `-` do not matter. */
+/** The column names that fill each role when the config names none. Letter case, spaces, `_` and `-` do not matter. */
 export const USUAL_NAMES: Record<Role, string[]> = {
   id: ['id', 'instance_id', 'task_id', 'record_id', 'sample_id', 'example_id', 'problem_id', 'bug_id', 'uid', 'uuid'],
   fingerprint: ['fingerprint'],
@@ -28,8 +28,8 @@ export const USUAL_NAMES: Record<Role, string[]> = {
   tests: ['fail_to_pass'],
 };
 
-/** The columns of a side table that fill a role which the records lack. */
-export const TABLE_NAMES: Partial<Record<Role, string[]>> = {
+/** The side table's column names that fill each role when the record itself has no column for it. */
+export const SIDE_TABLE_NAMES: Partial<Record<Role, string[]>> = {
   url: [...USUAL_NAMES.url, 'url'],
   ref: ['ref', 'tag', 'branch', 'commit'],
   license: USUAL_NAMES.license,
@@ -39,7 +39,7 @@ export const TABLE_NAMES: Partial<Record<Role, string[]>> = {
 
 const ROLE_BY_NAME = new Map(ROLES.flatMap((role) => USUAL_NAMES[role].map((name) => [plainName(name), role])));
 
-/** The role that a column has by its usual name. */
+/** Returns the role for which `column` is one of the usual names, or undefined if there is none. */
 export function roleByName(column: string): Role | undefined {
   return ROLE_BY_NAME.get(plainName(column));
 }

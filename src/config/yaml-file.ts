@@ -8,11 +8,11 @@ type Path = readonly PropertyKey[];
 
 export interface YamlFile<Value> {
   value: Value;
-  /** The line of a key, or of the nearest enclosing key that the file has. */
+  /** Finds the line of the key at `path`. If the file lacks that key, gives the line of the nearest enclosing key. */
   placeOf(...path: Path): Place;
 }
 
-/** Reads a YAML file that the user wrote, and turns its first fault into a message with a line. */
+/** Parses and validates a YAML file that the user wrote. Throws for the first error, with its line. */
 export function parseYaml<Schema extends z.ZodType>(
   file: string,
   text: string,
@@ -24,19 +24,26 @@ export function parseYaml<Schema extends z.ZodType>(
     offset === undefined ? { file } : { file, line: lineCounter.linePos(offset).line };
   const placeOf = (...path: Path): Place => at(offsetOf(document.contents, path));
 
-  const [syntax] = document.errors;
-  if (syntax) {
+  const [syntaxError] = document.errors;
+  if (syntaxError) {
     const remedy =
       'Indent with spaces, give each key once, and put quotes round text that holds ": " or starts with a symbol.';
-    throw new DatasheetError('bad-config', `This is not valid YAML: ${syntax.message}. ${remedy}`, at(syntax.pos[0]));
+    throw new DatasheetError(
+      'bad-config',
+      `This is not valid YAML: ${syntaxError.message}. ${remedy}`,
+      at(syntaxError.pos[0]),
+    );
   }
   const parsed = schema.safeParse(plainValue(document, at) ?? undefined);
   if (parsed.success) return { value: parsed.data, placeOf };
-  const { path, message } = explain(parsed.error.issues, schema);
+  const { path, message } = describeIssue(parsed.error.issues, schema);
   throw new DatasheetError('bad-config', message, placeOf(...path));
 }
 
-/** A number stays as typed (`version: 1.10` is not 1.1), and a key with no value is left out. */
+/**
+ * Converts a YAML document to plain data. Numbers become text as typed (`version: 1.10` is not 1.1), and keys with no
+ * value are dropped.
+ */
 function plainValue(document: Document, at: (offset: number | undefined) => Place): unknown {
   visit(document, {
     Pair: (_, { value }) =>
@@ -75,7 +82,7 @@ function offsetOf(node: unknown, [key, ...rest]: Path): number | undefined {
   return offsetOf(pair?.value, rest) ?? (isNode(pair?.key) ? pair.key.range?.[0] : undefined);
 }
 
-const KINDS: Record<string, string> = {
+const TYPE_NAMES: Record<string, string> = {
   string: 'text',
   boolean: 'true or false',
   array: 'a list, such as [a, b]',
@@ -83,7 +90,12 @@ const KINDS: Record<string, string> = {
   record: 'keys and values, each as `key: value`',
 };
 
-function explain(issues: z.core.$ZodIssue[], schema: z.ZodType, parent: Path = []): { path: Path; message: string } {
+/** Chooses which of zod's validation issues to report, and words it for the user. */
+function describeIssue(
+  issues: z.core.$ZodIssue[],
+  schema: z.ZodType,
+  parent: Path = [],
+): { path: Path; message: string } {
   // A misspelt key also leaves the right one missing; the misspelling is the one to report.
   const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0];
   const path = [...parent, ...(issue?.path ?? [])];
@@ -91,20 +103,20 @@ function explain(issues: z.core.$ZodIssue[], schema: z.ZodType, parent: Path = [
 
   if (issue?.code === 'unrecognized_keys') {
     const [key = ''] = issue.keys;
-    const whole = z.toJSONSchema(schema, { io: 'input' });
-    const known = keysAt(whole, path, whole.$defs ?? {});
+    const jsonSchema = z.toJSONSchema(schema, { io: 'input' });
+    const known = keysAt(jsonSchema, path, jsonSchema.$defs ?? {});
     const hint = didYouMean(key, known) || ` The keys here are ${listed(known)}.`;
     return { path: [...path, key], message: `\`${[...path, key].join('.')}\` is not a known key.${hint}` };
   }
-  if (issue?.code === 'invalid_key') return explain(issue.issues, schema, path);
+  if (issue?.code === 'invalid_key') return describeIssue(issue.issues, schema, path);
   if (issue?.code === 'invalid_union') {
     const intended = issue.errors.find((branch) =>
       branch.every((inner) => inner.path.length > 0 || inner.code === 'unrecognized_keys'),
     );
-    if (intended) return explain(intended, schema, path);
+    if (intended) return describeIssue(intended, schema, path);
   }
   if (issue?.code === 'invalid_type')
-    return { path, message: `${name} must be ${KINDS[issue.expected] ?? `a ${issue.expected}`}.` };
+    return { path, message: `${name} must be ${TYPE_NAMES[issue.expected] ?? `a ${issue.expected}`}.` };
   if (issue?.code === 'invalid_value') {
     return { path, message: `${name} must be ${listed(issue.values.map(String), { joiner: 'or' })}.` };
   }
@@ -113,6 +125,7 @@ function explain(issues: z.core.$ZodIssue[], schema: z.ZodType, parent: Path = [
 
 type JsonSchema = z.core.JSONSchema._JSONSchema;
 
+/** Lists the keys that a JSON Schema allows in the object at `path`. */
 function keysAt(schema: JsonSchema | undefined, path: Path, definitions: Record<string, JsonSchema>): string[] {
   if (typeof schema !== 'object') return [];
   if (schema.$ref) return keysAt(definitions[schema.$ref.replace('#/$defs/', '')], path, definitions);

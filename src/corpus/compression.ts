@@ -6,22 +6,22 @@ type Chunks = AsyncIterable<Uint8Array>;
 
 export interface Compression {
   name: string;
-  expand(chunks: Chunks): Chunks;
+  decompress(chunks: Chunks): Chunks;
   compress(chunks: Chunks): Chunks;
 }
 
-/** A fault at either end reaches the reader through the stream that is returned. */
+/** Pipes chunks through a transform. The callback can ignore errors, since reading the returned stream throws them. */
 const through = (chunks: Chunks, transform: Transform): Chunks => pipeline(chunks, transform, () => {});
 
 const GZIP: Compression = {
   name: 'gzip',
-  expand: (chunks) => through(chunks, createGunzip({ chunkSize: 1 << 18 })),
+  decompress: (chunks) => through(chunks, createGunzip({ chunkSize: 1 << 18 })),
   compress: (chunks) => through(chunks, createGzip()),
 };
 
 const ZSTD: Compression = {
   name: 'zstd',
-  async *expand(chunks) {
+  async *decompress(chunks) {
     yield* (await import('./zstd.ts')).unzstd(chunks);
   },
   async *compress(chunks) {
@@ -36,16 +36,19 @@ export const COMPRESSIONS = new Map([
   ['zstd', ZSTD],
 ]);
 
-export async function* expanded(chunks: Chunks, { name, expand }: Compression, file: string): Chunks {
+/** Decompresses a stream, and reports damaged data as an error in `file`. */
+export async function* decompressed(chunks: Chunks, { name, decompress }: Compression, file: string): Chunks {
   try {
-    yield* expand(chunks);
+    yield* decompress(chunks);
   } catch (error) {
-    throw damaged(error, name, file);
+    throw damagedFileError(error, name, file);
   }
 }
 
-/** A library's complaint about a binary file, as a message about that file. */
-export function damaged(error: unknown, format: string, file: string): unknown {
+/**
+ * Turns a decoding library's error into a "this file is damaged" error. System errors and our own are returned as is.
+ */
+export function damagedFileError(error: unknown, format: string, file: string): unknown {
   if (error instanceof DatasheetError || (error instanceof Error && 'syscall' in error)) return error;
   const message = `This file is not whole ${format} data (${messageOf(error).slice(0, 100)}). Download or export it again, or correct its extension.`;
   return new DatasheetError('bad-input', message, { file });

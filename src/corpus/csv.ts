@@ -7,41 +7,41 @@ import type { Fields } from '../model/record.ts';
 import { decode, NOT_UTF8 } from '../model/text.ts';
 import { type Dialect, filledCells, findDialect, parserOptions } from './csv-header.ts';
 import { betweenLines } from './lines.ts';
-import { CONFLICT, type FileContents, MAX_RECORD_BYTES, type Piece, tooLarge } from './piece.ts';
+import { type FileContents, MAX_RECORD_BYTES, MERGE_CONFLICT_MESSAGE, type Piece, tooLarge } from './piece.ts';
 import { PendingBytes, peek } from './window.ts';
 
 const SAMPLE_BYTES = 1 << 18;
 const BOM = Buffer.from('\uFEFF');
 
-/** CSV or TSV as a spreadsheet saves it. Every cell is a string. */
+/** Reads CSV or TSV as a spreadsheet saves it. Every cell is read as a string. */
 export async function readCsv(
   stream: AsyncIterable<Uint8Array>,
   file: string,
-  usualDelimiter: string,
+  defaultDelimiter: string,
 ): Promise<FileContents> {
-  const { start, isAll, chunks } = await peek(stream, (bytes) => bytes.length >= SAMPLE_BYTES);
+  const { start, isWholeFile, chunks } = await peek(stream, (bytes) => bytes.length >= SAMPLE_BYTES);
   const sample = start.subarray(0, SAMPLE_BYTES);
   if (sample.subarray(0, 8).includes(0)) throw new DatasheetError('bad-input', NOT_UTF8, { file, line: 1 });
-  const dialect = findDialect(sample, isAll && sample.length === start.length, usualDelimiter, file);
+  const dialect = findDialect(sample, isWholeFile && sample.length === start.length, defaultDelimiter, file);
   const rows = readRows(chunks, file, dialect, BOM.equals(start.subarray(0, 3)) ? 3 : 0);
   return { format: { between: betweenLines, isJson: false }, pieces: asRecords(rows, file, dialect) };
 }
 
 type Row = Piece & { cells: string[] };
 
-/** The parser finds the rows; their lines are counted here, since it counts a quoted CRLF twice. */
+/** Yields the rows in batches. Line numbers are counted here, since csv-parse counts a quoted CRLF as two lines. */
 async function* readRows(
   chunks: AsyncIterable<Uint8Array>,
   file: string,
   dialect: Dialect,
-  skipped: number,
+  bomLength: number,
 ): AsyncIterable<Row[]> {
-  const window = new PendingBytes();
+  const pending = new PendingBytes();
   let rows: Row[] = [];
   const parser = new Parser({
     ...parserOptions(dialect),
     on_record(cells: string[], { bytes }) {
-      rows.push({ ...window.take(skipped + bytes), cells });
+      rows.push({ ...pending.take(bomLength + bytes), cells });
       return null;
     },
   });
@@ -49,27 +49,27 @@ async function* readRows(
     () => undefined,
     (error: Error) => error,
   );
-  const batch = (): Row[] => {
+  const takeBatch = (): Row[] => {
     const taken = rows;
     rows = [];
     return taken;
   };
 
   for await (const chunk of chunks) {
-    const isFirst = window.end === 0;
-    window.push(chunk, { file, line: window.line });
-    if (await new Promise((resolve) => parser.write(chunk.subarray(isFirst ? skipped : 0), resolve))) break;
-    yield batch();
+    const isFirst = pending.end === 0;
+    pending.push(chunk, { file, line: pending.line });
+    if (await new Promise((resolve) => parser.write(chunk.subarray(isFirst ? bomLength : 0), resolve))) break;
+    yield takeBatch();
   }
   parser.end();
   const error = await outcome;
-  yield batch();
+  yield takeBatch();
   if (error) {
     const message =
       'A quote that opens in this row is never closed, or the file is cut short. Close it, and write a quote inside a cell as "".';
-    throw new DatasheetError('bad-input', message, { file, line: window.line });
+    throw new DatasheetError('bad-input', message, { file, line: pending.line });
   }
-  if (window.end > window.start) yield [{ ...window.take(window.end), cells: [] }];
+  if (pending.end > pending.start) yield [{ ...pending.take(pending.end), cells: [] }];
 }
 
 async function* asRecords(
@@ -91,7 +91,7 @@ async function* asRecords(
           position,
         );
       }
-      if (/^(<{7} |={7}\s*$|>{7} )/.test(text)) throw new DatasheetError('bad-input', CONFLICT, position);
+      if (/^(<{7} |={7}\s*$|>{7} )/.test(text)) throw new DatasheetError('bad-input', MERGE_CONFLICT_MESSAGE, position);
       if (index === rowsAbove) names = columnNames(cells, position);
       if (index++ <= rowsAbove) return { ...piece, frame: 'head' };
       // Files that were joined end to end repeat their header.
@@ -102,7 +102,10 @@ async function* asRecords(
   }
 }
 
-/** Several lines read as one row, though each would be a whole row by itself. With commas, prose can do that by chance. */
+/**
+ * Whether a stray quote has merged several TSV rows: each line of this row would be a whole row by itself. Other
+ * delimiters are not checked, since prose with commas can look like that by chance.
+ */
 function swallowsRows(text: string, delimiter: string, width: number): boolean {
   const lines = delimiter === '\t' ? text.replace(/[\r\n]+$/, '').split(/\r\n?|\n/) : [];
   return lines.length > 1 && lines.every((line) => line.split(delimiter).length === width);
@@ -134,7 +137,7 @@ function toFields(cells: string[], names: string[], position: Position): Fields 
   ) {
     throw new DatasheetError('bad-input', 'This row looks like a total, not a record. Delete it.', position);
   }
-  // A column without a name, such as the index that pandas writes, counts only where it holds something.
+  // A column without a name, such as the index that pandas writes, becomes a field only where its cell is filled.
   return Object.fromEntries(
     names.flatMap((name, column) =>
       name || cells[column] ? [[name || `column ${column + 1}`, cells[column] ?? '']] : [],

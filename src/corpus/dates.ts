@@ -2,15 +2,18 @@ import type { Settings } from '../config/schema.ts';
 
 export type DateSettings = Settings['dates'];
 
-/** Why a text gives no day. `order` and `serial` name the key under `dates` that would settle it. */
-export interface Unread {
+/**
+ * The result for a date that cannot be read. `needs` names the setting under `dates` that would make it readable, if
+ * any.
+ */
+export interface DateProblem {
   needs?: 'order' | 'serial';
 }
 
 type Day = [year: number, month: number, day: number];
 
 const MONTHS = 'january february march april may june july august september october november december'.split(' ');
-/** RFC 2822's zones, and Europe's. Others are ambiguous: CST aside, IST alone has three meanings. */
+/** Hours from UTC of RFC 2822's zones and Central Europe's. Other names are ambiguous: IST alone has three meanings. */
 const ZONES: Record<string, number> = {
   z: 0,
   ut: 0,
@@ -35,8 +38,11 @@ const ZONE = new RegExp(
 );
 const DAY_MS = 86_400_000;
 
-/** The UTC day of a date in any usual form. A time without a zone is UTC. Nothing is guessed. */
-export function utcDay(text: string, settings: DateSettings = {}): string | Unread {
+/**
+ * Reads a date in any usual form as its UTC day, YYYY-MM-DD. A time without a zone is UTC. An ambiguous date is
+ * refused.
+ */
+export function utcDay(text: string, settings: DateSettings = {}): string | DateProblem {
   const iso = ISO.exec(text);
   if (iso) {
     const number = (group: number): number => Number(iso[group] ?? 0);
@@ -47,19 +53,17 @@ export function utcDay(text: string, settings: DateSettings = {}): string | Unre
   const [, year, month, day, hour, minute, second, zone] = COMPACT.exec(text) ?? [];
   if (year) return utcDay(`${year}-${month}-${day}${hour ? ` ${hour}:${minute}:${second}${zone}` : ''}`);
   const number = /^@?(\d+)(?:[.,]\d+)?(?: [+-]\d{4})?$/.exec(text)?.[1];
-  return number
-    ? fromNumber(number, settings)
-    : fromWords(
-        text
-          .toLowerCase()
-          .replace(/\s+/g, ' ')
-          .replace(/ ?[([][^)\]]*[)\]]$/, ''),
-        settings,
-      );
+  if (number) return fromNumber(number, settings);
+  const words = text.toLowerCase().replace(/\s+/g, ' ');
+  // Drop a closing remark in brackets, such as "(Central European Time)".
+  return fromFreeText(words.replace(/ ?[([][^)\]]*[)\]]$/, ''), settings);
 }
 
-/** The size of an epoch time gives its unit. A small number is a spreadsheet's, which counts from one of two days. */
-function fromNumber(digits: string, { serial }: DateSettings): string | Unread {
+/**
+ * Reads a date that is only a number. Five digits are a spreadsheet's serial number: days since 1900 or 1904. A longer
+ * number is a Unix time, whose size shows whether it counts seconds, milliseconds, microseconds or nanoseconds.
+ */
+function fromNumber(digits: string, { serial }: DateSettings): string | DateProblem {
   if (digits.length === 5) {
     if (serial === undefined) return { needs: 'serial' };
     return new Date((serial === '1904' ? Date.UTC(1904, 0, 1) : Date.UTC(1899, 11, 30)) + Number(digits) * DAY_MS)
@@ -72,10 +76,13 @@ function fromNumber(digits: string, { serial }: DateSettings): string | Unread {
   return perSecond ? new Date((Number(digits) / perSecond) * 1000).toISOString().slice(0, 10) : {};
 }
 
-/** Takes out the time and the zone, wherever they stand, and reads what is left as a day. */
-function fromWords(text: string, settings: DateSettings): string | Unread {
+/**
+ * Reads a free-form date, such as "14 mar 2024 3:05 pm cet". Takes out the time and the zone, and reads the rest as a
+ * day.
+ */
+function fromFreeText(text: string, settings: DateSettings): string | DateProblem {
   const clock = CLOCK.exec(text);
-  const [, hours = '0', minutes = '0', half] = clock ?? [];
+  const [, hours = '0', minutes = '0', amOrPm] = clock ?? [];
   const after = clock ? text.slice(clock.index + clock[0].length) : '';
   const [zone = '', name = 'z', sign, zoneHours = '0', zoneMinutes = '0'] =
     ZONE.exec(after.replace(/^(?= ?$)/, ''))?.map((part) => part || undefined) ?? [];
@@ -89,30 +96,36 @@ function fromWords(text: string, settings: DateSettings): string | Unread {
     .filter(Boolean);
 
   const day = parts.length === 3 ? calendarDay(parts as [string, string, string], settings) : {};
-  if (!Array.isArray(day) || (half && Number(hours) > 12)) return Array.isArray(day) ? {} : day;
-  return dayOf(day, half ? (Number(hours) % 12) + (half === 'p' ? 12 : 0) : Number(hours), Number(minutes), offset);
+  if (!Array.isArray(day)) return day;
+  if (!amOrPm) return dayOf(day, Number(hours), Number(minutes), offset);
+  if (Number(hours) > 12) return {};
+  return dayOf(day, (Number(hours) % 12) + (amOrPm === 'p' ? 12 : 0), Number(minutes), offset);
 }
 
-function calendarDay(parts: [string, string, string], { order }: DateSettings): Day | Unread {
-  const named = parts.map((part) => (part.length >= 3 ? MONTHS.findIndex((month) => month.startsWith(part)) + 1 : 0));
-  if (!parts.every((part, index) => named[index] || /^(\d\d?|\d{4})$/.test(part))) return {};
-  const [a = 0, b = 0, c = 0] = parts.map((part, index) => named[index] || Number(part));
-  // POSIX's rule for a year of two digits.
+/** Works out which of a date's three parts is the year, which the month and which the day. */
+function calendarDay(parts: [string, string, string], { order }: DateSettings): Day | DateProblem {
+  const monthNumbers = parts.map((part) =>
+    part.length >= 3 ? MONTHS.findIndex((month) => month.startsWith(part)) + 1 : 0,
+  );
+  if (!parts.every((part, index) => monthNumbers[index] || /^(\d\d?|\d{4})$/.test(part))) return {};
+  const [a = 0, b = 0, c = 0] = parts.map((part, index) => monthNumbers[index] || Number(part));
+  // As in POSIX, a two-digit year is between 1969 and 2068.
   const year = (value: number): number => (value > 99 ? value : value + (value < 69 ? 2000 : 1900));
 
-  if (named[2] || (named[0] && named[1])) return {};
-  if (a > 99 || (order === 'ymd' && c <= 99 && !named[0])) return [year(a), b, c];
-  if (named[0]) return [year(c), a, b];
-  if (named[1]) return [year(c), b, a];
+  if (monthNumbers[2] || (monthNumbers[0] && monthNumbers[1])) return {};
+  if (a > 99 || (order === 'ymd' && c <= 99 && !monthNumbers[0])) return [year(a), b, c];
+  if (monthNumbers[0]) return [year(c), a, b];
+  if (monthNumbers[1]) return [year(c), b, a];
   if (order === 'dmy' || order === 'mdy') return order === 'dmy' ? [year(c), b, a] : [year(c), a, b];
   return a === b && c > 99 ? [c, a, b] : { needs: 'order' };
 }
 
-function dayOf([year, month, day]: Day, hour: number, minute: number, offset: number): string | Unread {
+/** Converts a local time to its UTC day. `offset` is the zone's minutes ahead of UTC. An impossible date is refused. */
+function dayOf([year, month, day]: Day, hour: number, minute: number, offset: number): string | DateProblem {
   const date = new Date(Date.UTC(year, month - 1, day));
   if (year < 1000 || date.getUTCMonth() !== month - 1 || hour > 24 || minute > 59 || Math.abs(offset) > 18 * 60)
     return {};
   date.setUTCMinutes(hour * 60 + minute - offset);
-  const two = (number: number): string => (number < 10 ? `0${number}` : `${number}`);
-  return `${date.getUTCFullYear()}-${two(date.getUTCMonth() + 1)}-${two(date.getUTCDate())}`;
+  const twoDigits = (number: number): string => (number < 10 ? `0${number}` : `${number}`);
+  return `${date.getUTCFullYear()}-${twoDigits(date.getUTCMonth() + 1)}-${twoDigits(date.getUTCDate())}`;
 }

@@ -10,11 +10,11 @@ import type { Source } from '../source/source.ts';
 export interface CorpusFile {
   path: string;
   split?: string;
-  /** The record set that it belongs to, in place of the corpus. */
+  /** The name of the set that this file belongs to. Absent for a file of the corpus itself. */
   set?: string;
 }
 
-/** The files that `corpus` names, each once, in order. */
+/** Lists the files that the `corpus` setting names, each once, sorted by path. */
 export async function corpusFiles(
   source: Source,
   config: Config,
@@ -34,9 +34,9 @@ export async function corpusFiles(
         );
       }
       for (const path of paths) {
-        const other = files.get(path)?.split;
-        if (other !== undefined && other !== split) {
-          const message = `${path} is in two splits, ${quoted(other)} and ${quoted(split ?? '')}. Narrow one of them.`;
+        const otherSplit = files.get(path)?.split;
+        if (otherSplit !== undefined && otherSplit !== split) {
+          const message = `${path} is in two splits, ${quoted(otherSplit)} and ${quoted(split ?? '')}. Narrow one of them.`;
           throw new DatasheetError('bad-config', message, config.placeOf('corpus'));
         }
         files.set(path, { path, split });
@@ -46,6 +46,7 @@ export async function corpusFiles(
   return sortedBy(files.values(), ({ path }) => path);
 }
 
+/** Lists the files of every set under `sets` in the config. */
 export async function setFiles(
   source: Source,
   config: Config,
@@ -62,10 +63,10 @@ export async function setFiles(
   return (await Promise.all(sets)).flat();
 }
 
-async function expand(source: Source, given: string, config: Config): Promise<string[]> {
-  const pattern = posix.normalize(given.replaceAll('\\', '/'));
+async function expand(source: Source, typedPattern: string, config: Config): Promise<string[]> {
+  const pattern = posix.normalize(typedPattern.replaceAll('\\', '/'));
   if (/^(\/|[a-z]:)/i.test(pattern)) {
-    const message = `${quoted(given)} would differ between machines. Give the path from the dataset's folder.`;
+    const message = `${quoted(typedPattern)} would differ between machines. Give the path from the dataset's folder.`;
     throw new DatasheetError('bad-config', message, config.placeOf('corpus'));
   }
   const { isGlob, base } = picomatch.scan(pattern);

@@ -6,7 +6,7 @@ import type { Position } from '../model/position.ts';
 import { type Fields, isFields, plainName, type Role, type Value } from '../model/record.ts';
 import { fieldSetting, type JsonSettings } from './json-settings.ts';
 import { detectTable, isSplitTable } from './json-table-detect.ts';
-import { lookUp } from './roles.ts';
+import { fieldValue } from './roles.ts';
 
 /** A field whose value could be the file's records: a list of objects, or objects keyed by id. */
 interface Collection {
@@ -16,14 +16,17 @@ interface Collection {
 
 /** The roles that a record has and that a description of a whole dataset seldom has. */
 const IDENTIFYING_ROLES: readonly Role[] = ['id', 'fingerprint', 'project', 'url', 'commit'];
-/** Both patterns are matched against a field's `plainName`. */
+/**
+ * `RECORDS_NAME` matches fields that usually hold records, and `METADATA_NAME` those that do not. Both test a
+ * `plainName`.
+ */
 const RECORDS_NAME =
   /^(data|dataset|records|rows|items|entries|results|examples|samples|instances|tasks|problems|bugs|defects|vulnerabilities|cveitems|train|test|dev|validation)$/;
 const METADATA_NAME =
   /^\$?(dataset)?(info|meta|metadata|header|schema|version|description|licen[cs]es?|authors|creators|contributors|maintainers|citations?|count|total|totalcount|generated(at|by|on)?)$/;
 const MAX_LEVELS = 3;
 
-function unclear(choices: string[], position: Position): DatasheetError {
+function ambiguousRecordsError(choices: string[], position: Position): DatasheetError {
   const remedy = `Set \`jsonRecords\` beside \`corpus\` in datasheet.yaml: to ${choices.join('; to ')}; or to \`one\` if the file is one record.`;
   return new DatasheetError(
     'bad-input',
@@ -32,7 +35,10 @@ function unclear(choices: string[], position: Position): DatasheetError {
   );
 }
 
-/** Where the records are in a file that is one object, as a value of `jsonRecords`. Throws unless the signs agree. */
+/**
+ * Detects where the records are in a file that is one JSON object, as a value of `jsonRecords`. Throws if that is
+ * unclear.
+ */
 export function detectJsonRecords(object: Fields, settings: JsonSettings, position: Position): JsonRecords {
   const names = Object.keys(object);
   if (names.length === 0) return 'byId';
@@ -45,14 +51,14 @@ export function detectJsonRecords(object: Fields, settings: JsonSettings, positi
   const hasMetadata = names.some((name) => METADATA_NAME.test(plainName(name)));
   if (table === 'byColumn' || (table && !isWrapper && !hasMetadata)) return table;
 
-  const own = identifyingRoles([object], settings);
+  const outerRoles = identifyingRoles([object], settings);
   const collections = findCollections(object, [], settings);
   const [first, ...others] = collections;
-  if (own.length > 0 && collections.every((each) => belongsToRecord(each, own, settings))) return 'one';
-  if (own.length === 0 && first && others.length === 0 && holdsRecords(first, object, settings))
+  if (outerRoles.length > 0 && collections.every((each) => belongsToRecord(each, outerRoles, settings))) return 'one';
+  if (outerRoles.length === 0 && first && others.length === 0 && holdsRecords(first, object, settings))
     return fieldSetting(first.path);
   if (!first && !mayBeTable(object) && !hasRecordsAsValues(object, settings)) return 'one';
-  throw unclear(choicesFor(collections, object), position);
+  throw ambiguousRecordsError(choicesFor(collections, object), position);
 }
 
 /** Whether two lists of field names have more than half of all their names in common. */
@@ -61,14 +67,14 @@ export function sharesMostNames(a: readonly string[], b: readonly string[]): boo
   return 2 * (a.length + b.length - all) > all;
 }
 
-/** The identifying roles that some of these objects fill, by the config or by a usual name. */
+/** Lists the identifying roles that some of these objects fill, through a configured column or a usual column name. */
 export function identifyingRoles(objects: Fields[], { roles = {} }: JsonSettings): Role[] {
   const isPlain = (value: Value | undefined): boolean => value !== undefined && typeof value !== 'object';
   const fills = (object: Fields, role: Role): boolean => {
     const setting = roles[role];
     const columns = setting ? [typeof setting === 'string' ? setting : setting.from].flat() : [];
     return (
-      columns.some((column) => isPlain(lookUp(object, column))) ||
+      columns.some((column) => isPlain(fieldValue(object, column))) ||
       Object.keys(object).some((name) => roleByName(name) === role && isPlain(object[name]))
     );
   };
@@ -101,26 +107,29 @@ function findCollections(object: Fields, parent: string[], settings: JsonSetting
   });
 }
 
-/** Whether a collection is a detail of an object that has the `own` roles, such as a bug's list of comments. */
-function belongsToRecord({ path, items }: Collection, own: Role[], settings: JsonSettings): boolean {
-  const theirs = identifyingRoles(items, settings);
+/**
+ * Whether a collection is only a detail of one record, such as a bug's list of comments. `outerRoles` are the
+ * identifying roles of the object that holds the collection.
+ */
+function belongsToRecord({ path, items }: Collection, outerRoles: Role[], settings: JsonSettings): boolean {
+  const itemRoles = identifyingRoles(items, settings);
   const hasRecordsName = path.length === 1 && RECORDS_NAME.test(plainName(path[0] ?? ''));
-  const hasOwnId = own.some((role) => role !== 'project' && role !== 'url');
-  // A file for each project names the project once, above its records.
+  const hasOwnId = outerRoles.some((role) => role !== 'project' && role !== 'url');
+  // An object that names only a project is probably a per-project file, so the items in it are the records.
   if (!hasOwnId) return items.length === 0;
-  if (hasRecordsName) return own.length > theirs.length + 1 && own.includes('id');
-  return own.length > theirs.length;
+  if (hasRecordsName) return outerRoles.length > itemRoles.length + 1 && outerRoles.includes('id');
+  return outerRoles.length > itemRoles.length;
 }
 
 /** Whether the only collection of an object that has no identifying role is the file's records. */
 function holdsRecords({ path, items }: Collection, object: Fields, settings: JsonSettings): boolean {
-  const theirs = identifyingRoles(items, settings);
+  const itemRoles = identifyingRoles(items, settings);
   // Another field could hold records too, in a form that is not a collection.
   if (hasRecordsAsValues(object, settings)) return false;
   return (
     RECORDS_NAME.test(plainName(path.at(-1) ?? '')) ||
     isWrapped(object, path[0] ?? '') ||
-    theirs.some((role) => role !== 'id')
+    itemRoles.some((role) => role !== 'id')
   );
 }
 

@@ -17,7 +17,9 @@ export interface JsonDocument {
   object: Fields;
 }
 
-/** Parses some bytes that start on `firstLine` of a file. A fault is reported at its own line. */
+/**
+ * Parses a JSON object whose bytes start on `firstLine` of a file. A syntax error is reported at the line where it is.
+ */
 export function parseDocument(bytes: Buffer, file: string, firstLine = 1): JsonDocument {
   const start = Math.max(bytes.indexOf('{'), 0);
   const position = { file, line: firstLine - 1 + lineFinder(bytes)(start) };
@@ -25,15 +27,16 @@ export function parseDocument(bytes: Buffer, file: string, firstLine = 1): JsonD
     return { bytes, start, position, object: parseRecord(decode(bytes, position).trim(), position) };
   } catch (error) {
     if (!(error instanceof DatasheetError)) throw error;
-    throw new DatasheetError(error.code, error.message, { file, line: firstLine - 1 + faultLine(bytes) });
+    throw new DatasheetError(error.code, error.message, { file, line: firstLine - 1 + errorLine(bytes) });
   }
 }
 
-function faultLine(bytes: Buffer): number {
+/** Finds the line, counted within `bytes`, of the first encoding or syntax error. */
+function errorLine(bytes: Buffer): number {
   if (!isUtf8(bytes)) return splitLines(bytes, 1).find((line) => !isUtf8(line.bytes))?.line ?? 1;
   const text = decodeLeniently(bytes).trimEnd();
   try {
-    // Unlike `JSON.parse`, this parser gives a position for every fault.
+    // Unlike `JSON.parse`, this parser gives a position for every error.
     parseExactly(text, null, { onDuplicateKey: () => undefined });
     return 1;
   } catch (error) {

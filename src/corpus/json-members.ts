@@ -5,18 +5,21 @@ import { JsonScanner } from './json-scanner.ts';
 export interface Member {
   /** Absent for an item of an array. */
   key?: string;
-  /** The first byte of the key, or of the item. */
+  /** The offset of the key's first byte, or of the item's. */
   start: number;
+  /** The offset of the value's first byte. */
   valueStart: number;
-  /** Just past the value. */
+  /** The offset just past the value's last byte. */
   end: number;
 }
 
-const [QUOTE, BACKSLASH, OPEN_OBJECT, OPEN_ARRAY] = [34, 92, 123, 91];
+const [QUOTE, COMMA, BACKSLASH, OPEN_OBJECT, OPEN_ARRAY] = [34, 44, 92, 123, 91];
 const SPACES = new Set(Buffer.from(' \t\r\n'));
 const VALUE_ENDS = new Set(Buffer.from(' \t\r\n,]}'));
 
-/** The members of the array or object that opens at an offset. The bytes must be valid JSON. */
+/**
+ * Lists the members of the array or object whose opening bracket is at the offset `open`. The bytes must be valid JSON.
+ */
 export function membersAt(bytes: Buffer, open: number, position: Position): Member[] {
   const members: Member[] = [];
   let start = skipSpaces(bytes, open + 1);
@@ -27,7 +30,7 @@ export function membersAt(bytes: Buffer, open: number, position: Position): Memb
     const end = valueEnd(bytes, valueStart, position);
     members.push({ key, start, valueStart, end });
     const next = skipSpaces(bytes, end);
-    if (bytes[next] !== 44) break;
+    if (bytes[next] !== COMMA) break;
     start = skipSpaces(bytes, next + 1);
   }
   return members;
@@ -42,9 +45,13 @@ export function skipSpaces(bytes: Uint8Array, from: number): number {
 
 /** Makes a function that gives the line of an offset. It is fastest when the offsets only grow. */
 export function lineFinder(bytes: Uint8Array): (offset: number) => number {
-  let [at, line] = [0, 1];
+  let at = 0;
+  let line = 1;
   return (offset) => {
-    if (offset < at) [at, line] = [0, 1];
+    if (offset < at) {
+      at = 0;
+      line = 1;
+    }
     for (; at < offset; at++) if (bytes[at] === 10 || (bytes[at] === 13 && bytes[at + 1] !== 10)) line++;
     return line;
   };

@@ -10,17 +10,19 @@ import { columnRecords, splitRecords } from './json-table.ts';
 import { isSplitTable } from './json-table-detect.ts';
 import type { Format, JsonShape, Piece } from './piece.ts';
 
+const [OPEN_OBJECT, OPEN_ARRAY] = [123, 91];
+
 /** Records inside an object are separated by commas, as those of an array are. */
 const commaSeparated: Format = { between: jsonArray.between, isJson: true };
 
-export interface ObjectRecords {
+interface ObjectRecords {
   pieces: Piece[];
   shape: JsonShape;
   /** Absent where the records cannot be written back. */
   format?: Format;
 }
 
-/** The records of a file that is one object, for any value of `jsonRecords` but `one`. */
+/** Reads the records of a file that is one JSON object. `where` is any value of `jsonRecords` except `one`. */
 export function objectRecords(document: JsonDocument, where: JsonRecords): ObjectRecords {
   const { bytes, object } = document;
   if (where === 'byColumn') {
@@ -42,34 +44,39 @@ export function objectRecords(document: JsonDocument, where: JsonRecords): Objec
       shape: { kind: 'other', path: [] },
     };
   }
-  const kind = bytes[only.open] === 91 ? 'list' : 'keyed';
+  const kind = bytes[only.open] === OPEN_ARRAY ? 'list' : 'keyed';
   return { pieces: piecesAt(document, only.open), shape: { kind, path: only.path }, format: commaSeparated };
 }
 
-/** The field of that name, else the one at a dotted path. `open` is the offset of its value. */
+/**
+ * Finds the field called `name`, or else follows `name` as a dotted path. `open` is the offset of the field's value.
+ */
 function findField({ bytes, start, position }: JsonDocument, name: string): { path: string[]; open: number } {
   const path: string[] = [];
-  let [open, rest] = [start, name.replace(/^\$\./, '')];
-  const fault = (message: string): DatasheetError =>
+  let open = start;
+  let rest = name.replace(/^\$\./, '');
+  const badInput = (message: string): DatasheetError =>
     new DatasheetError('bad-input', message, { ...position, line: lineFinder(bytes)(open) });
   do {
-    const members: Member[] = bytes[open] === 123 ? membersAt(bytes, open, position) : [];
+    const members: Member[] = bytes[open] === OPEN_OBJECT ? membersAt(bytes, open, position) : [];
     const found = members.find(({ key }) => key === rest) ?? members.find(({ key }) => rest.startsWith(`${key}.`));
     if (found?.key === undefined) {
       const remedy = `Correct it, or give each file its own value, as in \`jsonRecords: { "data/*.json": bugs }\`.`;
-      throw fault(`This file has no field ${quoted(name)}, which \`jsonRecords\` names. ${remedy}`);
+      throw badInput(`This file has no field ${quoted(name)}, which \`jsonRecords\` names. ${remedy}`);
     }
     open = found.valueStart;
     if (members.filter(({ key }) => key === found.key).length > 1)
-      throw fault(`Two fields are named ${quoted(found.key)}. Join their records in one.`);
+      throw badInput(`Two fields are named ${quoted(found.key)}. Join their records in one.`);
     path.push(found.key);
     rest = rest.slice(found.key.length + 1);
   } while (rest !== '');
-  if (bytes[open] === 123 || bytes[open] === 91) return { path, open };
-  throw fault(`${quoted(name)} is one value, so it cannot hold the records. Correct \`jsonRecords\`.`);
+  if (bytes[open] === OPEN_OBJECT || bytes[open] === OPEN_ARRAY) return { path, open };
+  throw badInput(`${quoted(name)} is one value, so it cannot hold the records. Correct \`jsonRecords\`.`);
 }
 
-/** All of the file as pieces: what comes before the records at an offset, each record, and what comes after. */
+/**
+ * Cuts the whole file into pieces: the head up to the bracket at `open`, each record inside the brackets, and the tail.
+ */
 function piecesAt({ bytes, position }: JsonDocument, open: number): Piece[] {
   const lineOf = lineFinder(bytes);
   const members = membersAt(bytes, open, position);

@@ -3,11 +3,11 @@ import { DatasheetError, messageOf } from '../model/failure.ts';
 import type { Position } from '../model/position.ts';
 import { type Fields, isFields, type Value } from '../model/record.ts';
 import { NOT_UTF8 } from '../model/text.ts';
-import { CONFLICT, MAX_LEVELS, tooDeep } from './piece.ts';
+import { MAX_LEVELS, MERGE_CONFLICT_MESSAGE, tooDeep } from './piece.ts';
 
-/** What people and their programs really get wrong, by its sign outside the strings. */
-const USUAL_FAULTS: [RegExp, string][] = [
-  [/^(<{7}|={7}|>{7})/m, CONFLICT],
+/** Common mistakes in JSON, each with its message. The patterns are tested on the text with its strings emptied. */
+const COMMON_MISTAKES: [RegExp, string][] = [
+  [/^(<{7}|={7}|>{7})/m, MERGE_CONFLICT_MESSAGE],
   [/\0/, NOT_UTF8],
   [/^\{$/, 'This object runs over several lines. Put each record on one line, or make the file one array of records.'],
   [/^```/, 'This is a Markdown code fence, not valid JSON. Delete the line.'],
@@ -21,6 +21,7 @@ const USUAL_FAULTS: [RegExp, string][] = [
   [/^\{.*\}\s*\{/, 'Two records share this line, which is not valid JSON Lines. Put a line break between them.'],
 ];
 
+/** Parses one JSON record. An integer that a double cannot hold exactly becomes a bigint. */
 export function parseRecord(text: string, position: Position): Fields {
   let value: Value;
   try {
@@ -49,16 +50,19 @@ function whyNotJson(text: string, error: unknown): string {
     .slice(0, 1 << 20)
     .replace(/\\./g, '')
     .replace(/"[^"]*("|$)/g, '""');
-  const known = USUAL_FAULTS.find(([sign]) => sign.test(outsideStrings));
+  const known = COMMON_MISTAKES.find(([pattern]) => pattern.test(outsideStrings));
   if (known) return known[1];
-  // V8 quotes the text round the fault, which could be part of an address.
+  // V8's message quotes the text round the error. Drop the quotation, since it could hold part of an email address.
   const cause = messageOf(error)
     .replace(/, (\.\.\.)?".*/s, '')
     .replace(/ in JSON| \(line .*/g, '');
   return `This record is not valid JSON (${cause}). Mend it.`;
 }
 
-/** Also refuses a value that is nested too deep, since this walks all of it anyway. */
+/**
+ * Whether a value holds a number so large that `JSON.parse` may have rounded it. Also throws if the value is nested too
+ * deep, since this walks all of it anyway.
+ */
 function hasRoundedInteger(value: Value, levels: number, position: Position): boolean {
   if (typeof value === 'number') return Math.abs(value) > Number.MAX_SAFE_INTEGER;
   if (typeof value !== 'object' || value === null) return false;

@@ -9,7 +9,7 @@ export class JsonScanner {
   #isInString = false;
   #isEscaped = false;
 
-  /** The index just past the closing bracket, or -1 if the value goes on in the next chunk. */
+  /** Returns the index just past the closing bracket, or -1 if the value goes on in the next chunk. */
   end(bytes: Uint8Array, from: number, position: Position): number {
     for (let at = from; at < bytes.length; at++) {
       const byte = bytes[at];

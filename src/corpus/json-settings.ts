@@ -6,7 +6,9 @@ import type { JsonRecords } from '../config/schema.ts';
 /** The settings that decide where the records are in a `.json` file that is one object. */
 export type JsonSettings = Partial<Pick<Config, 'jsonRecords' | 'roles' | 'recordFields'>>;
 
-/** What `jsonRecords` says about one file. An entry for the file's own path comes before any glob. */
+/**
+ * Returns the `jsonRecords` setting that applies to one file. An entry for the file's exact path wins over any glob.
+ */
 export function jsonRecordsFor(file: string, { jsonRecords }: JsonSettings): JsonRecords | undefined {
   if (typeof jsonRecords !== 'object' || Array.isArray(jsonRecords)) return jsonRecords as JsonRecords | undefined;
   const byFile = jsonRecords as Record<string, JsonRecords>;
@@ -14,7 +16,9 @@ export function jsonRecordsFor(file: string, { jsonRecords }: JsonSettings): Jso
   return Object.entries(byFile).find(([glob]) => picomatch.isMatch(file, posix.normalize(glob)))?.[1];
 }
 
-/** The path to a field as `jsonRecords` spells it. The prefix tells a field from a keyword of the same name. */
+/**
+ * Spells a field's path as a value of `jsonRecords`. A field named like a keyword, such as `one`, gets the prefix `$.`.
+ */
 export function fieldSetting(path: string[]): string {
   return path.join('.').replace(/^(one|byId|byColumn)$|^\$\./, '$$.$&');
 }

@@ -3,10 +3,13 @@ import { increment } from '../model/collector.ts';
 import { type Fields, isFields, type Value } from '../model/record.ts';
 import type { JsonSettings } from './json-settings.ts';
 
-/** Past this many, the longer of a table's two sets of keys is not assumed to be its field names. */
+/**
+ * In an object of objects, the outer or the inner keys are field names. Whichever are more numerous are unlikely to be,
+ * once there are more than this.
+ */
 const MAX_FIELDS = 30;
 
-/** What pandas writes for `orient="split"`. */
+/** The table that pandas writes for `orient="split"`. It has nothing to do with a corpus's splits. */
 export interface SplitTable extends Fields {
   columns: Value[];
   data: Value[][];
@@ -21,9 +24,13 @@ export function isSplitTable(object: Fields): object is SplitTable {
   );
 }
 
-/** Whether the keys of an object of objects, or of lists, are ids or the names of columns. Nothing if that is unclear. */
+/**
+ * Detects whether the keys of an object of objects, or of lists, are record ids or column names. Returns undefined if
+ * unclear.
+ */
 export function detectTable(object: Fields, settings: JsonSettings): 'byId' | 'byColumn' | undefined {
-  const [outer, values] = [Object.keys(object), Object.values(object)];
+  const outer = Object.keys(object);
+  const values = Object.values(object);
   const isRole = roleColumnTest(settings);
   if (values.every(Array.isArray)) {
     const isEven = values.every(({ length }) => length === values[0]?.length);
@@ -39,9 +46,9 @@ export function detectTable(object: Fields, settings: JsonSettings): 'byId' | 'b
   const isCommon = (name: string): boolean => 2 * (counts.get(name) ?? 0) > outer.length;
   const areAlike = values.every((value) => Object.keys(value).some(isCommon));
 
-  // Among many ids, one may well be a role's name, or lack a digit.
+  // A long list of ids may by chance include a role's name, or an id with no digit, so those tests need few keys.
   const areFew = (keys: string[]): boolean => keys.length <= Math.max(MAX_FIELDS, Math.min(outer.length, inner.length));
-  // Each test says whether some keys are names of fields, and the strongest test is first.
+  // Each test says whether some keys look like field names. The first test that tells outer from inner keys decides.
   const tests: ((keys: string[]) => boolean)[] = [
     (keys) => areFew(keys) && keys.some(isRole),
     (keys) => !keys.every((key) => /^\d+$/.test(key)),
@@ -51,7 +58,7 @@ export function detectTable(object: Fields, settings: JsonSettings): 'byId' | 'b
   if (decisive?.(outer)) return isGrid && !inner.some((key) => /^(name|url)$/.test(key)) ? 'byColumn' : undefined;
   if (decisive) return areAlike ? 'byId' : undefined;
 
-  // A column has values of one type, and a record seldom does.
+  // The keys did not decide, so use the types: a column's values share one type, and a record's seldom do.
   if (!areAlike || Math.max(outer.length, inner.length) < 3) return undefined;
   const byOuter = values.every((value) => hasOneType(Object.values(value)));
   const byInner = inner.slice(0, 100).every((name) => hasOneType(values.map((value) => value[name])));
@@ -59,7 +66,7 @@ export function detectTable(object: Fields, settings: JsonSettings): 'byId' | 'b
   return byOuter && !byInner && isGrid && inner.length >= 3 ? 'byColumn' : undefined;
 }
 
-/** Makes a test of whether a name is that of a role's column, in the config or among the usual names. */
+/** Makes a function that tests whether a column name fills a role, through the config or as a usual name. */
 function roleColumnTest({ roles = {} }: JsonSettings): (name: string) => boolean {
   const configured = Object.values(roles).flatMap((role) => (typeof role === 'object' ? role.from : role || []));
   return (name) => configured.includes(name) || roleByName(name) !== undefined;

@@ -2,49 +2,37 @@ import { DatasheetError } from '../model/failure.ts';
 import { counted, quoted } from '../model/phrases.ts';
 import { type Fields, isFields, KEY_FIELD, type Value } from '../model/record.ts';
 import type { JsonDocument } from './json-document.ts';
-import { lineFinder, membersAt } from './json-members.ts';
+import { lineFinder, type Member, membersAt } from './json-members.ts';
 import type { SplitTable } from './json-table-detect.ts';
 import type { Piece } from './piece.ts';
 
 interface Row {
   label?: string;
   cells: [column: string, value: Value][];
-  /** The offset of its first cell. */
+  /** The offset in the file of the row's first cell. */
   start: number;
 }
 
-/** The records of `{"column": {"row": value}}`, which pandas writes by default, or of `{"column": [value]}`. */
+/** Reads the records of `{"column": {"row": value}}`, which pandas writes by default, or of `{"column": [value]}`. */
 export function columnRecords(document: JsonDocument): Piece[] {
   const { bytes, object, start, position } = document;
   const rows = new Map<string | number, Row>();
   const columns = membersAt(bytes, start, position);
-  requireDistinct(
-    document,
-    columns.map(({ key = '' }) => key),
-    start,
-  );
+  requireDistinct(document, keysOf(columns), start);
   let length: number | undefined;
   for (const { key: column = '', valueStart } of columns) {
     const values = object[column];
     if (typeof values !== 'object' || values === null)
-      throw fault(document, valueStart, `${quoted(column)} is one value, not a column. Correct \`jsonRecords\`.`);
+      throw badInput(document, valueStart, `${quoted(column)} is one value, not a column. Correct \`jsonRecords\`.`);
     const cells = membersAt(bytes, valueStart, position);
     length ??= cells.length;
-    if (isFields(values))
-      requireDistinct(
-        document,
-        cells.map(({ key = '' }) => key),
-        valueStart,
-      );
-    if (
-      Array.isArray(values) !== Array.isArray(object[columns[0]?.key ?? '']) ||
-      (Array.isArray(values) && cells.length !== length)
-    )
-      throw fault(
-        document,
-        valueStart,
-        `${quoted(column)} does not have the rows of the first column. Give it the same.`,
-      );
+    if (isFields(values)) requireDistinct(document, keysOf(cells), valueStart);
+    const isList = Array.isArray(values);
+    const isFirstList = Array.isArray(object[columns[0]?.key ?? '']);
+    if (isList !== isFirstList || (isList && cells.length !== length)) {
+      const message = `${quoted(column)} does not have the rows of the first column. Give it the same.`;
+      throw badInput(document, valueStart, message);
+    }
     for (const [index, { key: label, start: cellStart }] of cells.entries()) {
       const row = rows.get(label ?? index) ?? { label, cells: [], start: cellStart };
       rows.set(label ?? index, row);
@@ -54,23 +42,19 @@ export function columnRecords(document: JsonDocument): Piece[] {
   return asPieces(document, [...rows.values()]);
 }
 
-/** The records of `{"columns": […], "index": […], "data": [[…]]}`. */
+/** Reads the records of `{"columns": […], "index": […], "data": [[…]]}`, which pandas writes for `orient="split"`. */
 export function splitRecords(document: JsonDocument, { columns, index, data }: SplitTable): Piece[] {
   const { bytes, start, position } = document;
   const names = columns.map(String);
   requireDistinct(document, names, start);
   const members = membersAt(bytes, start, position);
-  requireDistinct(
-    document,
-    members.map(({ key = '' }) => key),
-    start,
-  );
+  requireDistinct(document, keysOf(members), start);
   const stored = membersAt(bytes, members.find(({ key }) => key === 'data')?.valueStart ?? start, position);
   const rows = stored.map(({ start: rowStart }, row): Row => {
     const cells = data[row] ?? [];
     if (cells.length !== names.length) {
       const sizes = `${counted(cells.length, 'value')} for ${counted(names.length, 'column')}`;
-      throw fault(document, rowStart, `Row ${row + 1} has ${sizes}. Give it one for each.`);
+      throw badInput(document, rowStart, `Row ${row + 1} has ${sizes}. Give it one for each.`);
     }
     const label = Array.isArray(index) ? index[row]?.toString() : undefined;
     return { label, start: rowStart, cells: names.map((name, column) => [name, cells[column] ?? null]) };
@@ -80,8 +64,8 @@ export function splitRecords(document: JsonDocument, { columns, index, data }: S
 
 function asPieces({ bytes }: JsonDocument, rows: Row[]): Piece[] {
   const lineOf = lineFinder(bytes);
-  // pandas numbers its rows again after one is dropped. The numbers are hidden from the field table and from each
-  // record's digest, so that this changes no other record. A role can still name them.
+  // pandas renumbers its rows after one is dropped, which must not look like a change to the other records. So numeric
+  // labels are not enumerable, which hides them from the field table and the digests. A role can still read them.
   const enumerable = !rows.every(({ label = '' }) => /^\d+$/.test(label));
   return rows.map(({ label, cells, start }, index) => {
     const fields: Fields = Object.fromEntries(cells);
@@ -91,15 +75,19 @@ function asPieces({ bytes }: JsonDocument, rows: Row[]): Piece[] {
   });
 }
 
-/** Parsing keeps only the last of two equal keys, which would lose a row or a column. */
+function keysOf(members: Member[]): string[] {
+  return members.map(({ key = '' }) => key);
+}
+
+/** Throws if a key is repeated. Parsing keeps only the last of two equal keys, which would lose a row or a column. */
 function requireDistinct(document: JsonDocument, keys: string[], offset: number): void {
   const seen = new Set<string>();
   for (const key of keys) {
-    if (seen.has(key)) throw fault(document, offset, `Two rows or columns are named ${quoted(key)}. Rename one.`);
+    if (seen.has(key)) throw badInput(document, offset, `Two rows or columns are named ${quoted(key)}. Rename one.`);
     seen.add(key);
   }
 }
 
-function fault({ bytes, position: { file } }: JsonDocument, offset: number, message: string): DatasheetError {
+function badInput({ bytes, position: { file } }: JsonDocument, offset: number, message: string): DatasheetError {
   return new DatasheetError('bad-input', message, { file, line: lineFinder(bytes)(offset) });
 }

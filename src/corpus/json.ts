@@ -18,10 +18,12 @@ type Chunks = AsyncIterable<Uint8Array>;
 
 const jsonLines: Format = { between: betweenLines, isJson: true };
 
-/** From this size a line's depth is checked before it is parsed, which could exhaust the memory. */
+/** A line of more than this many bytes has its nesting checked first, since parsing it could exhaust the memory. */
 const LONG_LINE = 1 << 20;
 
-/** One array or JSON Lines, whichever the file starts as. A file that is named `.json` may also be one object. */
+/**
+ * Reads a JSON array or JSON Lines, whichever the file starts as. A file that is named `.json` may also be one object.
+ */
 export async function readJson(
   stream: Chunks,
   file: string,
@@ -38,14 +40,14 @@ export async function readJson(
   });
   if (form === 'lines') return asLines();
 
-  const whereIn = (object: Fields, position: Position): NonNullable<FileContents['jsonRecords']> =>
+  const locateRecords = (object: Fields, position: Position): NonNullable<FileContents['jsonRecords']> =>
     jsonRecordsFor(file, settings) ?? detectJsonRecords(object, settings, position);
   const parts = splitObjects(start, file);
   const documents = parts.map(({ bytes, line }) =>
     parseDocument(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), file, line),
   );
   for (const document of documents) {
-    const jsonRecords = whereIn(document.object, document.position);
+    const jsonRecords = locateRecords(document.object, document.position);
     if (jsonRecords === 'one') continue;
     if (documents[1]) {
       const message = 'A second object starts here, and one of them holds a set of records. Give each its own file.';
@@ -60,20 +62,25 @@ export async function readJson(
   return { format: jsonLines, jsonRecords: 'one', shape, pieces: asBatch(pieces) };
 }
 
-/** Reads as much of a file as shows its form. For an object, `start` is then the whole file. */
+/**
+ * Reads enough of a file to tell an array, JSON Lines and one object apart. For an object, `start` is the whole file.
+ */
 export async function peekForm(
   stream: Chunks,
   file: string,
   isNamedJson: boolean,
 ): Promise<{ form: 'array' | 'lines' | 'object'; start: Buffer; chunks: Chunks }> {
-  const firstSign = (bytes: Buffer): string | undefined => decodeLeniently(bytes.subarray(0, LONG_LINE)).trimStart()[0];
+  const firstCharacter = (bytes: Buffer): string | undefined =>
+    decodeLeniently(bytes.subarray(0, LONG_LINE)).trimStart()[0];
   const mayBeObject = (bytes: Buffer): boolean =>
-    isNamedJson && firstSign(bytes) === '{' && !startsAsLines(bytes, file);
+    isNamedJson && firstCharacter(bytes) === '{' && !startsAsLines(bytes, file);
   const { start, chunks } = await peek(stream, (bytes) => {
-    const hasSign = bytes.length >= LONG_LINE || (bytes.length > 3 && firstSign(bytes) !== undefined);
-    return hasSign && (bytes.length > MAX_RECORD_BYTES || !mayBeObject(bytes));
+    const hasFirstCharacter = bytes.length >= LONG_LINE || (bytes.length > 3 && firstCharacter(bytes) !== undefined);
+    return hasFirstCharacter && (bytes.length > MAX_RECORD_BYTES || !mayBeObject(bytes));
   });
-  const form = firstSign(start) === '[' ? 'array' : mayBeObject(start) ? 'object' : 'lines';
+  let form: 'array' | 'lines' | 'object' = 'lines';
+  if (firstCharacter(start) === '[') form = 'array';
+  else if (mayBeObject(start)) form = 'object';
   if (form === 'object' && start.length > MAX_RECORD_BYTES) {
     const message =
       'This file is one object, which is read whole, and is over the limit of 256 MiB. Split it, or save its records as JSON Lines.';
@@ -82,7 +89,10 @@ export async function peekForm(
   return { form, start, chunks };
 }
 
-/** Whether more follows a first line that is a whole object. A damaged first line counts too, if a record is next. */
+/**
+ * Whether a file starts like JSON Lines: its first line is a whole object, and more follows. A damaged first line
+ * counts too, if the next line opens a new record.
+ */
 function startsAsLines(bytes: Buffer, file: string): boolean {
   const open = bytes.indexOf('{');
   const ends = [bytes.indexOf(10, open), bytes.indexOf(13, open)].filter((offset) => offset !== -1);
@@ -96,7 +106,8 @@ function startsAsLines(bytes: Buffer, file: string): boolean {
 
 /** Cuts a file between objects that each start a line, as `jq` prints them. Most files are a single part. */
 function splitObjects(bytes: Buffer, file: string): Piece[] {
-  const [parts, lineOf] = [[] as Piece[], lineFinder(bytes)];
+  const parts: Piece[] = [];
+  const lineOf = lineFinder(bytes);
   for (let from = 0; from < bytes.length; ) {
     const line = lineOf(from);
     const end = new JsonScanner().end(bytes, from, { file, line });
@@ -112,7 +123,7 @@ async function* asBatch(pieces: Piece[]): AsyncIterable<Piece[]> {
   yield pieces;
 }
 
-/** Nothing for a blank line. */
+/** Parses one line of JSON Lines. Returns undefined for a blank line. */
 export function parseLine(bytes: Uint8Array, position: Position): Fields | undefined {
   if (bytes.length > LONG_LINE) new JsonScanner().end(bytes, 0, position);
   const text = decode(bytes, position).trim();
@@ -125,7 +136,7 @@ async function* readJsonLines(chunks: Chunks, file: string): AsyncIterable<Piece
       try {
         piece.fields = parseLine(piece.bytes, { file, line: piece.line });
       } catch (error) {
-        // The records before it go first, so that the fault which is reported is the file's first.
+        // Yield the earlier records first, so that an error in one of them is reported before this one.
         yield lines.slice(0, index);
         throw error;
       }

@@ -1,20 +1,20 @@
 import type { Config, DeepReadonly } from '../config/config.ts';
 import { knownSchema } from '../config/known-schemas.ts';
 import type { RoleSetting } from '../config/schema.ts';
-import { roleByName, TABLE_NAMES } from '../config/usual-names.ts';
+import { roleByName, SIDE_TABLE_NAMES } from '../config/usual-names.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { listed, quoted } from '../model/phrases.ts';
 import type { Position } from '../model/position.ts';
 import { type Entry, KEY_FIELD, plainName, type Role } from '../model/record.ts';
 
-/** Where one role is in a record. */
+/** Says which columns of a record supply one role. */
 export interface Binding {
   role: Role;
   from: string[];
   match?: RegExp;
-  /** Found by its name alone, not set in the config. */
+  /** True if the column was chosen by its name, and not set in the config. */
   isGuess: boolean;
-  /** It reads the side table, and so must wait until the project is known. */
+  /** True if the role is read from the side table, which can be done only once the record's project is known. */
   readsTable?: boolean;
 }
 
@@ -25,7 +25,7 @@ export interface Layout {
   columns: Entry['columns'];
 }
 
-/** Two columns could be meant. */
+/** Thrown when several columns could fill one role, and the config does not say which. */
 export class AmbiguousRole extends DatasheetError {
   readonly role: Role;
   readonly columns: string[];
@@ -38,7 +38,10 @@ export class AmbiguousRole extends DatasheetError {
   }
 }
 
-/** Each record's own keys decide, so that no figure depends on which record came first. */
+/**
+ * Finds the columns that fill each wanted role in a record with these keys. Other records play no part, so that no
+ * figure depends on which record came first.
+ */
 export function findLayout(
   keys: string[],
   wanted: readonly Role[],
@@ -46,20 +49,20 @@ export function findLayout(
   position: Position,
 ): Layout {
   const schema = knownSchema(keys);
-  const usual = keys.map(roleByName);
+  const usualRoles = keys.map(roleByName);
 
   const [row = {}] = projectRows?.values() ?? [];
   const inTable = (role: Role): string[] => {
-    const names = TABLE_NAMES[role]?.map(plainName) ?? [];
+    const names = SIDE_TABLE_NAMES[role]?.map(plainName) ?? [];
     return Object.keys(row).flatMap((column) => (names.includes(plainName(column)) ? `project.${column}` : []));
   };
 
   const bindings = wanted.flatMap((role): Binding[] => {
     const setting = roles[role];
-    if (setting !== undefined) return configured(role, setting, keys);
+    if (setting !== undefined) return configuredBindings(role, setting, keys);
     const known = schema?.roles[role];
     const from =
-      known !== undefined && keys.includes(known) ? [known] : keys.filter((_, index) => usual[index] === role);
+      known !== undefined && keys.includes(known) ? [known] : keys.filter((_, index) => usualRoles[index] === role);
     if (from.length === 0) from.push(...inTable(role));
     if (from.length === 0 && role === 'id' && keys.includes(KEY_FIELD)) from.push(KEY_FIELD);
     if (from.length > 1) throw new AmbiguousRole(role, from, position);
@@ -74,15 +77,15 @@ export function findLayout(
   return { keys, bindings, columns: Object.fromEntries(bindings.map(({ role, from }) => [role, from])) };
 }
 
-function configured(role: Role, setting: DeepReadonly<RoleSetting>, keys: string[]): Binding[] {
+function configuredBindings(role: Role, setting: DeepReadonly<RoleSetting>, keys: string[]): Binding[] {
   if (setting === false) return [];
   const { from, match } = typeof setting === 'string' ? { from: setting, match: undefined } : setting;
-  const spelt = (name: string): string =>
+  const matchingKey = (name: string): string =>
     keys.includes(name) ? name : (keys.find((key) => plainName(key) === plainName(name)) ?? name);
   return [
     {
       role,
-      from: [from].flat().map(spelt),
+      from: [from].flat().map(matchingKey),
       match: match === undefined ? undefined : new RegExp(match),
       isGuess: false,
     },

@@ -16,20 +16,24 @@ export async function* readLines(chunks: Chunks, file: string): AsyncIterable<Pi
   }
 }
 
-/** Cuts a stream at line ends, and keeps no chunk. A block is some parts. `next` is where the next block starts. */
-export async function* wholeLines(chunks: Chunks, next: () => Position): AsyncIterable<Uint8Array[]> {
+/**
+ * Regroups a stream into blocks that end at line ends, each as a list of byte ranges. A chunk's unfinished line is
+ * copied, so the chunk's buffer can be reused. `nextPosition` says where the next block starts, for error messages.
+ */
+export async function* wholeLines(chunks: Chunks, nextPosition: () => Position): AsyncIterable<Uint8Array[]> {
   let held: Uint8Array[] = [];
   let heldBytes = 0;
   for await (const data of chunks) {
     const chunk = Buffer.from(data.buffer, data.byteOffset, data.length);
-    // A CR that comes last waits to see whether an LF follows.
+    // Never cut after a CR that ends the chunk, since an LF may follow in the next.
     const end = chunk.lastIndexOf(LF) + 1 || chunk.subarray(0, -1).lastIndexOf(CR) + 1;
     const firstEnd = (): number => (end > 0 ? chunk.findIndex((byte) => byte === LF || byte === CR) : chunk.length);
     if (heldBytes + chunk.length > MAX_RECORD_BYTES && heldBytes + firstEnd() > MAX_RECORD_BYTES + 1)
-      throw tooLarge(next());
+      throw tooLarge(nextPosition());
     if (end > 0) {
       yield [...held, chunk.subarray(0, end)];
-      [held, heldBytes] = [[], 0];
+      held = [];
+      heldBytes = 0;
     }
     if (end < chunk.length) held.push(Buffer.alloc(chunk.length - end, chunk.subarray(end)));
     heldBytes += chunk.length - end;
@@ -37,7 +41,7 @@ export async function* wholeLines(chunks: Chunks, next: () => Position): AsyncIt
   if (heldBytes > 0) yield held;
 }
 
-/** How many lines `splitLines` would give for a block. */
+/** Counts the lines that `splitLines` would give for a block from `wholeLines`. */
 export function countLines(parts: readonly Uint8Array[]): number {
   let count = 0;
   let last: number | undefined;
@@ -53,7 +57,8 @@ export function countLines(parts: readonly Uint8Array[]): number {
 
 export function splitLines(bytes: Buffer, firstLine: number): Piece[] {
   const lines: Piece[] = [];
-  let [lf, cr] = [bytes.indexOf(LF), bytes.indexOf(CR)];
+  let lf = bytes.indexOf(LF);
+  let cr = bytes.indexOf(CR);
   for (let start = 0; start < bytes.length; ) {
     const isLoneCr = cr !== -1 && (lf === -1 || cr < lf - 1);
     const end = (isLoneCr ? cr : lf) + 1 || bytes.length;
@@ -65,7 +70,9 @@ export function splitLines(bytes: Buffer, firstLine: number): Piece[] {
   return lines;
 }
 
-/** A file's last line may have no end, and needs one when another comes to follow it. */
+/**
+ * Returns the line end to write between two pieces. It is empty unless the first lacks one, as a file's last line may.
+ */
 export function betweenLines({ bytes }: Piece, next: Piece): string {
   if (bytes.at(-1) === LF || bytes.at(-1) === CR) return '';
   return next.bytes.at(-2) === CR ? '\r\n' : '\n';

@@ -1,7 +1,7 @@
 import { DatasheetError } from '../model/failure.ts';
 import { lfsPointer } from '../source/lfs.ts';
 import type { Source } from '../source/source.ts';
-import { COMPRESSIONS, type Compression, expanded } from './compression.ts';
+import { COMPRESSIONS, type Compression, decompressed } from './compression.ts';
 import { readJson } from './json.ts';
 import type { JsonSettings } from './json-settings.ts';
 import type { FileContents, Piece } from './piece.ts';
@@ -12,16 +12,16 @@ export interface OpenFile extends FileContents {
 
 const KINDS = ['jsonl', 'ndjson', 'jsonlines', 'json', 'csv', 'tsv', 'tab', 'parquet'] as const;
 
-/** How a file is stored, by its name in any letter case: data.CSV.gz. */
+/** Works out a file's format and compression from its name, in any letter case, such as data.CSV.gz. */
 export function storageOf(file: string): { kind?: (typeof KINDS)[number]; compression?: Compression } {
-  // What pandas and Spark call data.parquet.gzip is compressed inside.
+  // In data.parquet.gzip, as pandas and Spark name it, the compression is inside the Parquet file, not round it.
   if (/\.(pq|parquet(\.(gzip|snappy|zstd))?)$/i.test(file)) return { kind: 'parquet' };
   const endings = file.toLowerCase().split('.');
   const compression = COMPRESSIONS.get(endings.at(-1) ?? '');
   return { kind: KINDS.find((kind) => kind === endings.at(compression ? -2 : -1)), compression };
 }
 
-/** A corpus file as pieces, or nothing if there is no such file. */
+/** Opens a corpus file for reading as pieces. Returns undefined if there is no such file. */
 export async function openCorpusFile(
   source: Source,
   file: string,
@@ -31,13 +31,15 @@ export async function openCorpusFile(
   return stored && readStored(source, file, stored, settings);
 }
 
-/** The same for a file that is open already. `watch` sees the bytes as they are stored. */
+/**
+ * Like `openCorpusFile`, for a stream that is already open. `onChunk` gets the stored bytes, before any decompression.
+ */
 export async function readStored(
   source: Source,
   file: string,
   stored: AsyncIterable<Uint8Array>,
   settings: JsonSettings,
-  watch?: (chunk: Uint8Array) => Promise<void>,
+  onChunk?: (chunk: Uint8Array) => Promise<void>,
 ): Promise<OpenFile> {
   const { kind, compression } = storageOf(file);
   if (/\.(xlsx?|ods|zip|tar|tgz|bz2|xz|arrow|pkl|sqlite|db)(\.\w+)?$/i.test(file) && !kind) {
@@ -48,8 +50,8 @@ export async function readStored(
     );
   }
 
-  const raw = watched(stored, file, watch);
-  const chunks = compression ? expanded(raw, compression, file) : raw;
+  const raw = checkedChunks(stored, file, onChunk);
+  const chunks = compression ? decompressed(raw, compression, file) : raw;
   if (kind === 'parquet') {
     const { readParquet } = await import('./parquet.ts');
     return { pieces: readParquet(chunks, file, compression ? undefined : source.pathOnDisk?.(file)) };
@@ -61,10 +63,11 @@ export async function readStored(
   return { ...(await reading), compression };
 }
 
-async function* watched(
+/** Passes each chunk to `onChunk` on its way through, and throws if the file is a Git LFS pointer. */
+async function* checkedChunks(
   chunks: AsyncIterable<Uint8Array>,
   file: string,
-  watch?: (chunk: Uint8Array) => Promise<void>,
+  onChunk?: (chunk: Uint8Array) => Promise<void>,
 ): AsyncIterable<Uint8Array> {
   for await (const chunk of chunks) {
     if (lfsPointer(chunk)) {
@@ -74,7 +77,7 @@ async function* watched(
         line: 1,
       });
     }
-    await watch?.(chunk);
+    await onChunk?.(chunk);
     yield chunk;
   }
 }

@@ -8,14 +8,17 @@ import { type AsyncBuffer, type Compressors, parquetMetadataAsync, parquetReadOb
 import { compressors } from 'hyparquet-compressors';
 import type { Fields, Value } from '../model/record.ts';
 import { decode } from '../model/text.ts';
-import { damaged } from './compression.ts';
+import { damagedFileError } from './compression.ts';
 import type { Piece } from './piece.ts';
 import { decodeSteps, zstdDecoder } from './zstd.ts';
 
 const NO_PARTITION = '__HIVE_DEFAULT_PARTITION__';
 const NO_BYTES = new Uint8Array();
 
-/** Reads a row group at a time; a record's "line" is its row. Parquet needs random access, so a file from git is spooled. */
+/**
+ * Reads Parquet one row group at a time. A record's `line` is its row number. Parquet needs random access, so a file
+ * that is not on the disk is first copied to a temporary one.
+ */
 export async function* readParquet(
   chunks: AsyncIterable<Uint8Array>,
   file: string,
@@ -24,12 +27,12 @@ export async function* readParquet(
   const scratch = onDisk === undefined ? await mkdtemp(join(tmpdir(), 'corpus-datasheet-')) : undefined;
   const path = onDisk ?? join(scratch ?? '', 'corpus.parquet');
   try {
-    // Even a file on disk is streamed once, for its digest.
+    // Even a file on the disk is streamed once, since the caller hashes the chunks as they pass.
     if (scratch) await writeFile(path, chunks);
     else for await (const _ of chunks);
     yield* readRowGroups(path, file);
   } catch (error) {
-    throw damaged(error, 'Parquet', file);
+    throw damagedFileError(error, 'Parquet', file);
   } finally {
     if (scratch) await rm(scratch, { recursive: true, force: true });
   }
@@ -41,7 +44,7 @@ async function* readRowGroups(path: string, name: string): AsyncIterable<Piece[]
     const { size } = await handle.stat();
     const file: AsyncBuffer = {
       byteLength: size,
-      // The library leaves some of its reads unawaited, so a range outside the file is empty, not an error.
+      // hyparquet leaves some reads unawaited, so an error here could go unhandled. A bad range gives no bytes instead.
       slice(start, end = size) {
         const bytes = new Uint8Array(start >= 0 && start <= end && end <= size ? end - start : 0);
         if (bytes.length > 0) readSync(handle.fd, bytes, 0, bytes.length, start);
@@ -74,7 +77,9 @@ async function* readRowGroups(path: string, name: string): AsyncIterable<Piece[]
   }
 }
 
-/** The library's own zstd returns wrong data for damaged input, without a word. */
+/**
+ * Returns hyparquet's decompressors with zstd replaced, since its own silently returns wrong data for damaged input.
+ */
 async function safeCompressors(): Promise<Compressors> {
   const decoder = await zstdDecoder();
   return {
@@ -83,7 +88,7 @@ async function safeCompressors(): Promise<Compressors> {
   };
 }
 
-/** What the same record would be in JSON. */
+/** Converts a value from Parquet to what the same record would hold in JSON. */
 function asValue(value: unknown): Value {
   if (typeof value === 'bigint') return Number.isSafeInteger(Number(value)) ? Number(value) : value;
   if (typeof value !== 'object' || value === null) return Number.isNaN(value) ? null : ((value ?? null) as Value);

@@ -3,28 +3,36 @@ import { DatasheetError } from '../model/failure.ts';
 import type { Position } from '../model/position.ts';
 import type { Fields } from '../model/record.ts';
 
-/** A stretch of a corpus file. Keeping each piece's bytes is what lets an edit leave the others alone. */
+/**
+ * A run of bytes in a corpus file: a record, a header, a blank line or the like. Each piece keeps its bytes, so that an
+ * edit can write the other pieces back unchanged.
+ */
 export interface Piece {
   line: number;
-  /** A record's number in the file, where its line does not tell it from the one before. */
+  /** The record's number in the file. Set only where `line` is not enough to tell it from the record before. */
   item?: number;
   bytes: Uint8Array;
-  /** Only a record has these. */
+  /** The parsed record. Absent if the piece is not a record. */
   fields?: Fields;
-  /** What any file of these records starts or ends with: a header row, an array's brackets. */
+  /**
+   * Marks a piece that any file of these records must start or end with, such as a header row or an array's bracket.
+   */
   frame?: 'head' | 'tail';
 }
 
 export interface FileContents {
-  /** A batch for each chunk read, since a promise for each record would double the time. */
+  /** The pieces, in one batch for each chunk read. Awaiting each record separately would double the time. */
   pieces: AsyncIterable<Piece[]>;
-  /** For JSON Lines, the bytes that the pieces are made from. Only one of the two can be read. */
+  /** The raw bytes of a JSON Lines file. They share a stream with `pieces`, so read only one of the two. */
   jsonLines?: AsyncIterable<Uint8Array>;
   /** Absent for a file that cannot be written back. */
   format?: Format;
-  /** The value of `jsonRecords` that gives this reading. Absent for an array, and for other formats than JSON. */
+  /**
+   * The value of the `jsonRecords` setting that reads the file this way. Absent for an array, and for formats other
+   * than JSON.
+   */
   jsonRecords?: JsonRecords;
-  /** Only for a JSON file that is neither an array nor JSON Lines. */
+  /** Set only for a JSON file that is neither an array nor JSON Lines. */
   shape?: JsonShape;
 }
 
@@ -35,16 +43,17 @@ export interface JsonShape {
   path: string[];
 }
 
-/** What it takes to write pieces back. */
+/** What a writer must know of a file's format to write its pieces back. */
 export interface Format {
-  /** What must be written between two pieces that were not neighbours before. */
+  /** Returns the separator to write between two pieces, which may not have been neighbours before. */
   between(previous: Piece, next: Piece): string;
   /** Whether text in a piece's bytes may be written with JSON's escapes. */
   isJson: boolean;
   isArray?: boolean;
 }
 
-export const CONFLICT = 'This is a merge conflict marker. Resolve the conflict, keeping the records of both sides.';
+export const MERGE_CONFLICT_MESSAGE =
+  'This is a merge conflict marker. Resolve the conflict, keeping the records of both sides.';
 export const MAX_RECORD_BYTES = 256 * 2 ** 20;
 export const MAX_LEVELS = 256;
 

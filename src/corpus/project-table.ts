@@ -8,7 +8,7 @@ import { plainName } from '../model/record.ts';
 import type { Source } from '../source/source.ts';
 import { eachPiece, openCorpusFile } from './open.ts';
 
-/** The side table's rows, by project key. Nothing where the config names no table. */
+/** Reads the side table's rows, by project key. Returns undefined if the config names no side table. */
 export async function readProjectTable(source: Source, config: Config): Promise<Config['projectRows']> {
   if (!config.projects) return undefined;
   const file = config.projects.from;
@@ -34,7 +34,7 @@ export async function readProjectTable(source: Source, config: Config): Promise<
   return rows;
 }
 
-/** The project that a row of the side table is about. */
+/** Returns the project that a row of the side table is about, which its column `key` names. Throws if that is empty. */
 export function rowProject(row: Fields, key: string, position: Position): string {
   const column = Object.keys(row).find((name) => plainName(name) === plainName(key));
   const name = String((column && row[column]) ?? '').trim();

@@ -5,7 +5,7 @@ import type { CorpusFile } from './files.ts';
 import type { FileContents } from './piece.ts';
 import { roleReader } from './roles.ts';
 
-/** The plain way through a file: every record is parsed and visited. `roles` are the ones to read, by default all. */
+/** Parses and visits every record of a file, without the fast scanner. `roles` limits which roles are read. */
 export async function readRecords(
   { pieces: batches }: FileContents,
   { path: file, split }: CorpusFile,

@@ -2,14 +2,15 @@ import type { Config } from '../config/config.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { distinct } from '../model/order.ts';
 import type { Source } from '../source/source.ts';
-import { expanded } from './compression.ts';
+import { decompressed } from './compression.ts';
 import type { CorpusFile } from './files.ts';
 import { peekForm, readJson } from './json.ts';
 import { eachPiece, storageOf } from './open.ts';
 
 /**
- * The field names of the first record in each file that is an array or JSON Lines. They show that a `.json` file
- * which is one object with the same fields is one record. Nothing unless a `.json` file has other files beside it.
+ * Reads the field names of the first record in each file that is an array or JSON Lines. A `.json` file that is one
+ * object with much the same fields can then be recognised as one record. Returns undefined unless there are several
+ * JSON files and at least one is named `.json`.
  */
 export async function readRecordFields(source: Source, files: CorpusFile[]): Promise<Config['recordFields']> {
   const paths = distinct(files.map(({ path }) => path)).filter((path) => storageOf(path).kind?.includes('json'));
@@ -30,7 +31,7 @@ async function firstFieldNames(source: Source, file: string): Promise<string[] |
   if (!stored) return undefined;
   const { kind, compression } = storageOf(file);
   const { form, chunks } = await peekForm(
-    compression ? expanded(stored, compression, file) : stored,
+    compression ? decompressed(stored, compression, file) : stored,
     file,
     kind === 'json',
   );

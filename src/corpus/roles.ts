@@ -11,9 +11,12 @@ import { type Binding, findLayout, type Layout } from './layout.ts';
 import { UnreadDate } from './unread-date.ts';
 import { UnusableRole } from './unusable-role.ts';
 
-/** Roles that hold prose or code, whose spaces and Unicode form are their own. */
+/** The roles that hold prose or code. Their values are never trimmed or normalised. */
 const VERBATIM = new Set<Role>(['spec', 'source', 'sourceAfter', 'subject']);
-/** Roles that a column is not assumed to have when it holds something other than text. */
+/**
+ * If a column that was guessed for one of these roles holds a list or an object, it is ignored instead of being an
+ * error.
+ */
 const OPTIONAL = new Set<Role>([
   'granularity',
   'language',
@@ -47,7 +50,7 @@ export function roleReader(config: Config, split?: string, wanted: readonly Role
     if (config.roles.project !== false) nameProject(role);
 
     const project = role.project === undefined ? undefined : config.projectRows?.get(projectKey(role.project));
-    // An edit reads only some roles, of records whose row may already have left the table.
+    // An edit asks for only some roles, and is spared this check: it may have deleted the project's row already.
     if (config.projects && role.project !== undefined && !project && wanted === ROLES) {
       throw new DatasheetError(
         'bad-input',
@@ -67,7 +70,7 @@ function readRole(binding: Binding, fields: Fields, position: Position, dates: D
   const { role, from, match } = binding;
   let text: string | undefined;
   for (const name of from) {
-    const part = asText(name === '$file' ? position.file : lookUp(fields, name), binding, position);
+    const part = asText(name === '$file' ? position.file : fieldValue(fields, name), binding, position);
     if (part === undefined || part.trim() === '' || (part === R_MISSING && role !== 'id')) return undefined;
     const tidy = VERBATIM.has(role) ? part : tidied(part);
     text = text === undefined ? tidy : `${text}/${tidy}`;
@@ -80,7 +83,7 @@ function readRole(binding: Binding, fields: Fields, position: Position, dates: D
   throw new UnreadDate(text, day, binding, position);
 }
 
-/** Without the spaces round it, visible or not, and in one Unicode form. Most values are plain ASCII and need nothing. */
+/** Drops zero-width characters, trims spaces and normalises Unicode. Most values are plain ASCII, and skip all that. */
 function tidied(text: string): string {
   return /^[!-~]+$/.test(text)
     ? text
@@ -90,8 +93,8 @@ function tidied(text: string): string {
         .normalize();
 }
 
-/** A column of that name, else a dotted path. */
-export function lookUp(fields: Fields, name: string): Value | undefined {
+/** Returns the value of the column `name`, or else follows `name` as a dotted path into nested fields. */
+export function fieldValue(fields: Fields, name: string): Value | undefined {
   if (Object.hasOwn(fields, name)) return fields[name];
   let value: Value | undefined = fields;
   for (const key of name.split('.')) {
@@ -105,7 +108,7 @@ function asText(value: Value | undefined, { role, from, isGuess }: Binding, posi
   if (value === null || value === undefined) return undefined;
   if (typeof value !== 'object') return String(value);
   if (Array.isArray(value) && value.every((item) => typeof item === 'string')) {
-    // Whether several licences are a choice is not said, so all of them are taken to apply.
+    // A list does not say whether its licences are alternatives, so assume that all of them apply.
     if (role === 'license')
       return value.map((item) => (value.length > 1 && /\s/.test(item) ? `(${item})` : item)).join(' AND ');
     if (role === 'paths' || role === 'tests') return value.join('\n');
@@ -122,7 +125,10 @@ function asText(value: Value | undefined, { role, from, isGuess }: Binding, posi
   );
 }
 
-/** Each language of a list once, on a line of its own. The list's order makes no difference. */
+/**
+ * Joins a list of languages into one text, with a line for each different language. The list's order makes no
+ * difference.
+ */
 function languageLines(list: (string | null)[]): string {
   const names = distinct(list.map((item) => tidied(item ?? ''))).filter((name) => name !== '' && name !== R_MISSING);
   return Array.from(groupBy(names, foldedKey).values(), ([first]) => first).join('\n');
@@ -138,13 +144,14 @@ function extract(text: string, pattern: RegExp, role: Role, position: Position):
   );
 }
 
-/** A project may be given as its URL, and a URL alone names a project. */
+/** Sets `role.project` to the project's name, where the record gives a URL as its project, or has only a `url`. */
 function nameProject(role: Entry['role']): void {
-  const given = role.project ?? role.url;
-  const name = given === undefined ? undefined : projectAt(given);
+  const nameOrUrl = role.project ?? role.url;
+  const name = nameOrUrl === undefined ? undefined : projectAt(nameOrUrl);
   if (role.project && name === undefined) role.project = role.project.replace(/^([^/]+\/[^/]+?)(\.git\/?|\/)$/, '$1');
-  if (given === undefined || name === undefined) return;
-  // On github.com the name is the whole address, and the URL may well be of a page inside the project.
-  if (/^\w+:\/\//.test(given) && !/^[^/]*\/\/(www\.)?github\.com\//i.test(given)) role.url ??= given;
+  if (nameOrUrl === undefined || name === undefined) return;
+  // Keep the URL, unless it is on github.com: there the name is enough, and the URL may be of a page inside the
+  // project.
+  if (/^\w+:\/\//.test(nameOrUrl) && !/^[^/]*\/\/(www\.)?github\.com\//i.test(nameOrUrl)) role.url ??= nameOrUrl;
   role.project = name;
 }

@@ -1,16 +1,19 @@
 import { DatasheetError } from '../model/failure.ts';
 import { quoted } from '../model/phrases.ts';
 import type { Position } from '../model/position.ts';
-import type { Unread } from './dates.ts';
+import type { DateProblem } from './dates.ts';
 import type { Binding } from './layout.ts';
 
-/** A date that gives no day. Where it needs an order, the rest of the corpus may yet settle that. */
+/**
+ * Thrown for a date that cannot be read. If it `needs` an order of day and month, other dates in the corpus may supply
+ * it.
+ */
 export class UnreadDate extends DatasheetError {
-  readonly needs: Unread['needs'];
+  readonly needs: DateProblem['needs'];
   readonly text: string;
   readonly role: Binding['role'];
 
-  constructor(text: string, { needs }: Unread, { role, from }: Binding, position: Position) {
+  constructor(text: string, { needs }: DateProblem, { role, from }: Binding, position: Position) {
     const date = `The date ${quoted(text)} in ${quoted(from.join(', '))}`;
     const messages = {
       order: `${date} could be read with day and month swapped, and no other date settles it. Set \`dates.order\` to dmy, mdy or ymd in datasheet.yaml.`,

@@ -2,7 +2,9 @@ import { DatasheetError } from '../model/failure.ts';
 import type { Position } from '../model/position.ts';
 import type { Role } from '../model/record.ts';
 
-/** A record has no value that a role can use. `init` then tries another column for that role. */
+/**
+ * Thrown when a record's value cannot be used for a role. `init` catches it, and tries another column for that role.
+ */
 export class UnusableRole extends DatasheetError {
   readonly role: Role;
 

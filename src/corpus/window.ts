@@ -6,19 +6,19 @@ export class PendingBytes {
   line = 1;
   /** The offset in the file of the first byte held. */
   start = 0;
-  /** The offset just past the last. */
+  /** The offset in the file just past the last byte held. */
   end = 0;
   readonly #chunks: Uint8Array[] = [];
   #endedInCr = false;
 
-  /** `position` is the record that is open, in case it never closes. */
+  /** Adds a chunk. If the unfinished record is already over the size limit, throws an error at `position`. */
   push(chunk: Uint8Array, position: Position): void {
     if (this.end - this.start > MAX_RECORD_BYTES) throw tooLarge(position);
     this.#chunks.push(chunk);
     this.end += chunk.length;
   }
 
-  /** The bytes up to an offset. */
+  /** Removes the bytes before a file offset, and returns them as a piece. */
   take(offset: number): Piece {
     const parts: Uint8Array[] = [];
     for (let wanted = offset - this.start; wanted > 0 && this.#chunks[0]; ) {
@@ -38,36 +38,41 @@ export class PendingBytes {
   }
 }
 
-export interface Peeked {
+interface Peeked {
   start: Buffer;
   /** Whether `start` is the whole file. */
-  isAll: boolean;
+  isWholeFile: boolean;
   /** The whole stream, `start` included. */
   chunks: AsyncIterable<Uint8Array>;
 }
 
-/** Reads a stream until its start is enough to tell how to read the rest. */
+/**
+ * Reads ahead until `isEnough` accepts the bytes so far, or the stream ends. The returned `chunks` replays those bytes.
+ */
 export async function peek(stream: AsyncIterable<Uint8Array>, isEnough: (start: Buffer) => boolean): Promise<Peeked> {
   const iterator = stream[Symbol.asyncIterator]();
-  let [start, isAll] = [Buffer.alloc(0), false];
-  while (!isAll && !isEnough(start)) {
-    // Doubling keeps the copying linear.
+  let start = Buffer.alloc(0);
+  let isWholeFile = false;
+  while (!isWholeFile && !isEnough(start)) {
+    // Each round at least doubles `start`, so that the total copying is linear in its size.
     const parts: Uint8Array[] = [start];
-    for (let added = 0; !isAll && added <= start.length; ) {
+    for (let added = 0; !isWholeFile && added <= start.length; ) {
       const { done, value } = await iterator.next();
-      if (done) isAll = true;
-      else added += value.length;
-      if (!done) parts.push(value);
+      if (done) isWholeFile = true;
+      else {
+        added += value.length;
+        parts.push(value);
+      }
     }
     start = Buffer.concat(parts);
   }
   async function* chunks(): AsyncIterable<Uint8Array> {
     try {
       yield start;
-      if (!isAll) yield* { [Symbol.asyncIterator]: () => iterator };
+      if (!isWholeFile) yield* { [Symbol.asyncIterator]: () => iterator };
     } finally {
       await iterator.return?.();
     }
   }
-  return { start, isAll, chunks: chunks() };
+  return { start, isWholeFile, chunks: chunks() };
 }

@@ -15,7 +15,7 @@ export interface PieceWriter {
 
 /** Writes pieces to a new file, in the format and with the compression of another. */
 export function writePieces(path: string, { format, compression }: Omit<OpenFile, 'pieces'>): PieceWriter {
-  // Compressed at the end and in one go, since some readers stop after a first frame.
+  // The file is compressed in one go on closing, since some readers stop after the first compressed frame.
   const plain = compression ? `${path}.plain` : path;
   let batch: Uint8Array[] = [];
   let size = 0;
@@ -23,7 +23,8 @@ export function writePieces(path: string, { format, compression }: Omit<OpenFile
 
   const flush = async (): Promise<void> => {
     const bytes = Buffer.concat(batch);
-    [batch, size] = [[], 0];
+    batch = [];
+    size = 0;
     await appendFile(plain, bytes);
   };
   return {
@@ -43,9 +44,9 @@ export function writePieces(path: string, { format, compression }: Omit<OpenFile
   };
 }
 
-/** Reads the result back, since it is about to replace the only copy of the records. */
-async function compress(from: string, to: string, { name, compress, expand }: Compression): Promise<void> {
+/** Compresses a file, and checks that the result decompresses to the same bytes: it will replace the records' only copy. */
+async function compress(from: string, to: string, { name, compress, decompress }: Compression): Promise<void> {
   await writeFile(to, compress(createReadStream(from)));
-  const digests = await Promise.all([createReadStream(from), expand(createReadStream(to))].map(streamDigest));
+  const digests = await Promise.all([createReadStream(from), decompress(createReadStream(to))].map(streamDigest));
   if (digests[0] !== digests[1]) throw new Error(`${name} did not give back what it was given`);
 }

@@ -1,7 +1,7 @@
 import { ZSTDDecoder } from 'zstddec/stream';
 
 const SLICE_BYTES = 1 << 14;
-/** More than a slice could hold of frames that are really empty. */
+/** More empty outputs than one slice of valid input could give, even if it held only empty frames. */
 const MAX_EMPTY_STEPS = 10_000;
 
 export async function zstdDecoder(): Promise<ZSTDDecoder> {
@@ -10,7 +10,10 @@ export async function zstdDecoder(): Promise<ZSTDDecoder> {
   return decoder;
 }
 
-/** On damaged input the library yields empty chunks without end, so they are counted. */
+/**
+ * Yields the decoder's output step by step. On damaged input zstddec yields empty chunks for ever, so too many is an
+ * error.
+ */
 export function* decodeSteps(decoder: ZSTDDecoder, slices: Iterator<Uint8Array>): Generator<Uint8Array> {
   let emptySteps = 0;
   const next = (): IteratorResult<Uint8Array> => {
@@ -23,7 +26,10 @@ export function* decodeSteps(decoder: ZSTDDecoder, slices: Iterator<Uint8Array>)
   }
 }
 
-/** The library pulls its input without waiting, but at most one slice for each step: so one is kept ready. */
+/**
+ * Decompresses a zstd stream. zstddec pulls its input synchronously, but at most one slice for each step, so a slice is
+ * made ready before each step.
+ */
 export async function* unzstd(chunks: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
   let ready: Uint8Array | undefined;
   const next = (): IteratorResult<Uint8Array> => {
@@ -41,11 +47,11 @@ export async function* unzstd(chunks: AsyncIterable<Uint8Array>): AsyncIterable<
   yield* steps;
 }
 
-/** The library has one encoder, so only one stream may run at a time. */
+/** Compresses a stream with zstd. The library has one encoder, so only one stream may be compressed at a time. */
 export async function* zstd(chunks: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
   const encoder = await (await import('@hpcc-js/wasm-zstd')).Zstd.load();
   encoder.reset();
-  // Copied, since each is a view of memory that the next call reuses.
+  // Each output is copied, since it is a view of memory that the next call reuses.
   for await (const chunk of chunks) yield Buffer.from(encoder.compressChunk(chunk));
   yield Buffer.from(encoder.compressEnd());
 }
