@@ -15,34 +15,37 @@ import {
   changeViolation,
   digestCollector,
   hasMovedTo,
+  notCoveredByErrata,
   type RecordChange,
   type RecordVersion,
-  unexcused,
   versionCollector,
 } from './record-versions.ts';
 
-/** The records of a commit that have been edited or have left, and that no erratum or takedown covers. */
+/**
+ * Finds the records of the `base` commit that have since been edited or deleted. Leaves out those that an erratum or a
+ * takedown covers, and those that moved to a set.
+ */
 export async function changesFrom(base: Source, corpus: Dataset, errata: Erratum[]): Promise<RecordChange[]> {
   const sets = setsWithOwnRecords(corpus.sets, corpus.config);
-  const then = await corpusAt(base, corpus.config);
-  const now = { ...corpus, files: [...corpus.files, ...sets], roles: HISTORY_ROLES, onProgress: undefined };
-  const paths = new Set(now.files.map(({ path }) => path));
-  let isIntact = true;
-  for (const { path } of then.files)
-    isIntact &&= paths.has(path) && (await onlyGrew(path, base, now.records ?? now.source));
-  if (isIntact) return [];
+  const oldCorpus = await corpusAt(base, corpus.config);
+  const newCorpus = { ...corpus, files: [...corpus.files, ...sets], roles: HISTORY_ROLES, onProgress: undefined };
+  const paths = new Set(newCorpus.files.map(({ path }) => path));
+  let isOnlyAppended = true;
+  for (const { path } of oldCorpus.files)
+    isOnlyAppended &&= paths.has(path) && (await onlyGrew(path, base, newCorpus.records ?? newCorpus.source));
+  if (isOnlyAppended) return [];
 
-  const { result: present } = await tally(now, digestCollector);
+  const { result: currentDigests } = await tally(newCorpus, digestCollector);
   const { result: missing } = await tally(
-    then,
-    versionCollector((digest) => !present.has(digest)),
+    oldCorpus,
+    versionCollector((digest) => !currentDigests.has(digest)),
   );
   const { result: inSets } = await tally(
-    { ...now, files: missing.length > 0 ? sets : [] },
+    { ...newCorpus, files: missing.length > 0 ? sets : [] },
     versionCollector(() => true),
   );
   const wasInCorpus = ({ position }: RecordVersion): boolean =>
-    then.files.some(({ path, set }) => path === position.file && !set);
+    oldCorpus.files.some(({ path, set }) => path === position.file && !set);
   const gone = missing.filter(
     (version) =>
       !coveringEntry(corpus.config.removed, version) &&
@@ -51,15 +54,18 @@ export async function changesFrom(base: Source, corpus: Dataset, errata: Erratum
   if (gone.length === 0) return [];
   const ids = new Set(gone.map(({ id }) => id));
   const { result: successors } = await tally(
-    now,
+    newCorpus,
     versionCollector((_, id) => id !== undefined && ids.has(id)),
   );
   const byId = new Map(successors.map((version) => [version.id, version]));
-  const departures = gone.map((before) => ({ before, after: byId.get(before.id) }));
-  return unexcused(departures, changesSince(errata, await errataAt(base)), present);
+  const changes = gone.map((before) => ({ before, after: byId.get(before.id) }));
+  return notCoveredByErrata(changes, changesSince(errata, await errataAt(base)), currentDigests);
 }
 
-async function hasChangedUnseen(base: Source, { config }: Dataset, digests: Map<string, string>): Promise<boolean> {
+/**
+ * Whether the corpus differs from the hashes in the lock at `base`, while `base` has no corpus files to compare with.
+ */
+async function hasChangedOutsideGit(base: Source, { config }: Dataset, digests: Map<string, string>): Promise<boolean> {
   const locked = Object.entries((await readLock(base))?.corpus ?? {});
   return (
     locked.some(([file, digest]) => digests.get(file) !== digest) && (await corpusAt(base, config)).files.length === 0
@@ -68,7 +74,7 @@ async function hasChangedUnseen(base: Source, { config }: Dataset, digests: Map<
 
 export interface HistoryOptions extends BaseChoice {
   errata: Erratum[];
-  /** Each corpus file's sha256 today. */
+  /** The current sha256 of each corpus file. */
   digests: Map<string, string>;
 }
 
@@ -89,24 +95,24 @@ export async function compareWithHistory(
 
   const findings = new Map<string, HistoryViolation>();
   for (const [index, base] of bases.entries()) {
-    const flags = choice.base
-      ? ` --base ${shellWord(choice.base)}`
-      : index > 0 && choice.ci
-        ? ` --base ${base.name.replace('commit ', '')}`
-        : '';
-    if (await hasChangedUnseen(base, corpus, digests)) {
+    // A suggested `erratum` command needs `--base` to compare with the same commit.
+    let flags = '';
+    if (choice.base) flags = ` --base ${shellWord(choice.base)}`;
+    else if (index > 0 && choice.ci) flags = ` --base ${base.name.replace('commit ', '')}`;
+    if (await hasChangedOutsideGit(base, corpus, digests)) {
       findings.set(
         base.name,
         unchecked(`the corpus has changed since ${base.name}, and git does not hold its records.`),
       );
     }
     try {
-      for (const departure of await changesFrom(base, corpus, errata)) {
-        if (!findings.has(departure.before.digest))
-          findings.set(departure.before.digest, changeViolation(departure, base.name, flags));
+      for (const change of await changesFrom(base, corpus, errata)) {
+        if (!findings.has(change.before.digest))
+          findings.set(change.before.digest, changeViolation(change, base.name, flags));
       }
     } catch (error) {
-      // Otherwise a damaged line, once committed, would block the commit that mends it.
+      // Unreadable input is reported, not thrown. Otherwise a damaged line, once committed,
+      // would block the commit that mends it.
       if (!(error instanceof DatasheetError && error.code === 'bad-input')) throw error;
       findings.set(
         base.name,

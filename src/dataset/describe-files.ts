@@ -4,7 +4,10 @@ import { streamDigest } from '../model/digest.ts';
 import type { StoredFile } from '../stored/lock.ts';
 import type { Dataset } from './open.ts';
 
-/** What Croissant and the dataset card say of each file. Its hash is of the raw bytes, whatever their line ends. */
+/**
+ * Describes each corpus and set file for Croissant and the Hugging Face card. Returns an empty list if neither needs
+ * it. Each hash is of the raw bytes: line ends are not normalised.
+ */
 export async function describeFiles({
   source,
   records = source,
@@ -16,12 +19,13 @@ export async function describeFiles({
 }: Dataset): Promise<StoredFile[]> {
   const { croissant, huggingface } = config.outputs;
   const all = [...files, ...sets];
-  // The card needs these only where a file is one JSON object.
+  // The Hugging Face card needs the descriptions only if some file is a single JSON object.
   const mayBeObject = isCorpusAbsent || all.some(({ path }) => storageOf(path).kind === 'json');
   if (!croissant && !(huggingface && mayBeObject)) return [];
   if (isCorpusAbsent) return lock?.external?.stored ?? [];
   const describe = async (file: CorpusFile): Promise<StoredFile> => {
     const opened = await openCorpusFile(records, file.path, config);
+    // Start reading the file, so that its format and shape are detected.
     for await (const _ of opened?.pieces ?? []) break;
     return {
       ...file,

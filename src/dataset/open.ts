@@ -20,18 +20,18 @@ export interface Dataset extends Corpus {
   /** The dataset's folder on the disk, even where `source` is git's index or a commit. */
   root: string;
   lock?: Lock;
-  /** The files of the record sets. */
+  /** The files of the sets named under `sets` in the config. */
   sets: CorpusFile[];
-  /** The corpus is external, and its files are not here. */
+  /** True if the corpus is external and has not been downloaded. */
   isCorpusAbsent: boolean;
-  /** `build/takedown.ts` says what this changes. */
+  /** True while a takedown is being built or checked. See `asTakedown` in `build/takedown.ts` for the effects. */
   isTakedown?: boolean;
 }
 
-/** The options that only the Spark entry and the tests set. None of them changes a result. */
+/** Options that only the Spark entry point and the tests set. They never change a result. */
 export interface InternalOptions {
   tallyOptions?: TallyOptions;
-  /** How long to wait before a failed fetch is first tried again. */
+  /** How long to wait before the first retry of a failed fetch. */
   retryDelayMs?: number;
 }
 
@@ -39,7 +39,7 @@ export function rootOf({ cwd = '.' }: FiguresOptions): string {
   return resolve(cwd);
 }
 
-/** The absolute path of the `--mirror` folder, which must exist. */
+/** Returns the absolute path of the `--mirror` folder, if one was given. Throws if it is not a folder. */
 export function resolveMirror({ mirror, ...options }: CommonOptions): string | undefined {
   if (mirror === undefined) return undefined;
   const folder = resolve(rootOf(options), mirror);
@@ -50,7 +50,10 @@ export function resolveMirror({ mirror, ...options }: CommonOptions): string | u
   );
 }
 
-/** Reads the work tree unless `from` gives another source. With `isIndex`, an external corpus is read from the disk. */
+/**
+ * Loads a dataset's config and lock, and lists its files, from the work tree or from `from.source`. If that source is
+ * git's index (`isIndex`) and lacks an external corpus, the corpus is read from the work tree instead.
+ */
 export async function openDataset(
   options: FiguresOptions & InternalOptions,
   from?: { source: Source; isIndex?: boolean },
@@ -66,7 +69,8 @@ export async function openDataset(
   };
   const open = async (records: Source): Promise<Dataset> => {
     const matching = { mayMatchNothing: config.external };
-    const [files, sets] = [await corpusFiles(records, config, matching), await setFiles(records, config, matching)];
+    const files = await corpusFiles(records, config, matching);
+    const sets = await setFiles(records, config, matching);
     const dataset = {
       root,
       source,
@@ -85,12 +89,15 @@ export async function openDataset(
   return dataset.isCorpusAbsent && from?.isIndex ? open(workTree(root)) : dataset;
 }
 
-/** All of an external corpus must be here or none: figures from some of its files would be wrong. */
+/**
+ * Whether all of an external corpus's files are missing. Throws if only some are, because figures from part of a corpus
+ * would be wrong.
+ */
 async function isAbsent({ source, records = source, config, files, lock }: Dataset): Promise<boolean> {
   const absent: string[] = [];
-  for (const { path } of files) if (!(await isHere(records, path))) absent.push(path);
+  for (const { path } of files) if (!(await isDownloaded(records, path))) absent.push(path);
   if (absent.length === files.length) return true;
-  // A glob matches only what was downloaded, but the lock knows what it matched last time.
+  // A glob matches only the files that were downloaded, so also look for the files that the lock lists.
   const isSameCorpus = lock?.external?.settings.corpus === recordSettings(config).corpus;
   const paths = new Set(files.map(({ path }) => path));
   const missing = [...absent, ...(lock?.external?.files ?? []).filter((path) => isSameCorpus && !paths.has(path))];
@@ -103,7 +110,8 @@ async function isAbsent({ source, records = source, config, files, lock }: Datas
   );
 }
 
-async function isHere(source: Source, path: string): Promise<boolean> {
+/** Whether the file exists and holds real content, not a Git LFS pointer. */
+async function isDownloaded(source: Source, path: string): Promise<boolean> {
   const chunks = await source.open(path);
   for await (const chunk of chunks ?? []) return !lfsPointer(chunk);
   return chunks !== undefined;

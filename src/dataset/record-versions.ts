@@ -6,26 +6,27 @@ import { valueDigest } from '../model/record-digest.ts';
 import type { Violation } from '../promises/promise.ts';
 import type { ErratumChange } from '../stored/errata.ts';
 
-/** A record as it is at one time, without its text. */
+/** A record's identity and hashes at one point in history. The field values are not kept. */
 export interface RecordVersion {
   digest: string;
   id?: string;
   project?: string;
   url?: string;
   position: Position;
-  /** Each field's own digest. */
+  /** The hash of each field's value, by field name. */
   fields: Map<string, string>;
 }
 
-/** A committed record that the corpus no longer has, and what has taken its id, if anything. */
+/** A committed record that has been edited or deleted. `after` is the record that now has its id, if there is one. */
 export interface RecordChange {
   before: RecordVersion;
   after?: RecordVersion;
 }
 
+/** Collects the hash of every record. */
 export const digestCollector: Collector<Set<string>, Set<string>> = keySet(({ fields }) => [valueDigest(fields)]);
 
-/** The records that pass a test. */
+/** Collects a `RecordVersion` for each record that `isWanted` accepts. */
 export function versionCollector(
   isWanted: (digest: string, id: string | undefined) => boolean,
 ): Collector<unknown, RecordVersion[]> {
@@ -43,7 +44,10 @@ export function versionCollector(
   });
 }
 
-/** A record that moves to a set may gain a column there, such as the reason, or be stored in another format. */
+/**
+ * Whether `other`, a record of a set, is `record` after a move. The two are not compared whole, because the set may add
+ * a column (such as the reason for the move) or use another file format.
+ */
 export function hasMovedTo(record: RecordVersion, other: RecordVersion): boolean {
   if (record.id !== undefined && record.id === other.id) return true;
   return (
@@ -51,14 +55,21 @@ export function hasMovedTo(record: RecordVersion, other: RecordVersion): boolean
   );
 }
 
-/** The departures that no chain of changes on file leads from to what the corpus has now. */
-export function unexcused(departures: RecordChange[], changes: ErratumChange[], present: Set<string>): RecordChange[] {
-  const steps = groupBy(changes, ({ before }) => before);
-  return departures.filter(({ before, after }) => {
+/**
+ * Returns the record changes that the errata do not cover. A change is covered if a chain of errata leads from the old
+ * record to one whose hash is in `currentDigests`, or to a deletion where no record has taken its id.
+ */
+export function notCoveredByErrata(
+  changes: RecordChange[],
+  errataChanges: ErratumChange[],
+  currentDigests: Set<string>,
+): RecordChange[] {
+  const steps = groupBy(errataChanges, ({ before }) => before);
+  return changes.filter(({ before, after }) => {
     const reached = new Set([before.digest]);
     for (const digest of reached) {
       for (const step of steps.get(digest) ?? []) {
-        if (step.after ? present.has(step.after) : !after) return false;
+        if (step.after ? currentDigests.has(step.after) : !after) return false;
         if (step.after) reached.add(step.after);
       }
     }
@@ -66,6 +77,9 @@ export function unexcused(departures: RecordChange[], changes: ErratumChange[], 
   });
 }
 
+/**
+ * Describes a change as an `appendOnly` violation. `flags` is appended to the suggested `datasheet erratum` command.
+ */
 export function changeViolation(
   { before, after }: RecordChange,
   base: string,
@@ -74,8 +88,8 @@ export function changeViolation(
   const record = before.id === undefined ? `The record on line ${before.position.line}` : `Record ${quoted(before.id)}`;
   const remedy = `or publish the correction with \`datasheet erratum "what was wrong"${flags}\``;
   if (!after) {
-    const fate = before.id === undefined ? 'has been edited or deleted' : 'has vanished';
-    const message = `${record} of ${base} ${fate}. Put it back, ${remedy}.`;
+    const whatHappened = before.id === undefined ? 'has been edited or deleted' : 'has vanished';
+    const message = `${record} of ${base} ${whatHappened}. Put it back, ${remedy}.`;
     return { code: 'not-append-only', message, place: { file: before.position.file } };
   }
   const changed = distinct([...before.fields.keys(), ...after.fields.keys()]).filter(
