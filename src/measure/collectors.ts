@@ -1,4 +1,4 @@
-// A worker thread loads this file, so it imports nothing that only reads a config or renders.
+// Worker threads load this file, so it must not import the code that loads the config or renders outputs.
 
 import type { Config } from '../config/config.ts';
 import { hasSplits } from '../config/config.ts';
@@ -14,7 +14,9 @@ import type { HeldOut, HeldOutResult } from './held-out.ts';
 import { heldOutCollector } from './held-out.ts';
 import { identityCollector, subsetCollector } from './subset.ts';
 
-/** A collector to run beside the figures. With a recipe, its pass can be shared out and cached. */
+/**
+ * A collector to run in the same pass as the figures. With a `spec`, the pass can be split across threads and cached.
+ */
 export interface ExtraCollector<Result> {
   collector: Collector<unknown, Result>;
   spec?: ExtraSpec;
@@ -23,7 +25,7 @@ export interface ExtraCollector<Result> {
 type ExtraSpec =
   { kind: 'none' } | { kind: 'corpus'; heldOut?: HeldOut } | { kind: 'set'; name: string; identities?: Set<string> };
 
-/** A pass as plain data. */
+/** Describes a pass's collector as plain data, from which `collectorFromSpec` can rebuild it. */
 export interface CollectorSpec {
   isSet: boolean;
   extra: ExtraSpec;
@@ -36,7 +38,7 @@ export interface PassResult<Extra> {
 }
 
 /** What a build needs from the corpus's records, beyond the figures. */
-export interface CorpusChecks {
+interface CorpusChecks {
   claims: LicenseClaim[];
   identities?: Set<string>;
   headers: Finding[];
@@ -49,7 +51,10 @@ export const NO_EXTRA: ExtraCollector<undefined> = {
   spec: { kind: 'none' },
 };
 
-/** `marks` are those of the records that have passed the held-out check. No state depends on them. */
+/**
+ * Makes the collector for a build's checks on the corpus. `marks` identify the records that passed the held-out check
+ * earlier. They are used only in `finish`, so the spec leaves them out.
+ */
 export function corpusChecks(
   config: Config,
   heldOut?: HeldOut,
@@ -66,7 +71,7 @@ export function corpusChecks(
   return { collector, spec: { kind: 'corpus', heldOut } };
 }
 
-/** One collector for all the promises that are on and look at each record. */
+/** Combines the per-record checks of all the enabled promises into one collector. */
 function promiseCollector({ promises }: Config): Collector<unknown, Finding[]> {
   const collectors = promisesThatAreOn(promises).flatMap(({ name, checkRecords }) =>
     checkRecords ? [[name, checkRecords(promises[name])] as const] : [],
@@ -76,21 +81,24 @@ function promiseCollector({ promises }: Config): Collector<unknown, Finding[]> {
   );
 }
 
-/** `identities` are the corpus's, which a subset's records must be among. */
+/**
+ * Makes the collector for a build's checks on one set. If the set is a subset, each of its records must be among
+ * `identities`, which come from the corpus.
+ */
 export function setChecks(
   config: Config,
   name: string,
   identities?: Set<string>,
 ): ExtraCollector<{ claims: LicenseClaim[]; strays?: Finding[] }> {
-  const within = config.sets[name]?.subset ? (identities ?? new Set<string>()) : undefined;
+  const corpusIdentities = config.sets[name]?.subset ? (identities ?? new Set<string>()) : undefined;
   const collector = combine({
     claims: claimCollector(config.licenses.texts),
-    strays: optional(within !== undefined && subsetCollector(name, within)),
+    strays: optional(corpusIdentities !== undefined && subsetCollector(name, corpusIdentities)),
   });
-  return { collector, spec: { kind: 'set', name, identities: within } };
+  return { collector, spec: { kind: 'set', name, identities: corpusIdentities } };
 }
 
-/** The figures of the corpus and its splits, or of a set, with another collector beside them. */
+/** Makes the collector for one pass: the figures of the corpus and its splits (or of a set), together with `extra`. */
 export async function passCollector<Extra>(
   config: Config,
   options: FigureOptions,
@@ -101,16 +109,13 @@ export async function passCollector<Extra>(
   return combine({ counted, splits: optional(countsSplits && bySplit(counted)), extra });
 }
 
-/** Makes a pass's collector again, in another thread or on another machine. */
+/** Rebuilds a pass's collector from its spec, in a worker thread or on a Spark executor. */
 export function collectorFromSpec(
   { isSet, extra }: CollectorSpec,
   config: Config,
 ): Promise<Collector<unknown, unknown>> {
-  const { collector } =
-    extra.kind === 'corpus'
-      ? corpusChecks(config, extra.heldOut)
-      : extra.kind === 'set'
-        ? setChecks(config, extra.name, extra.identities)
-        : NO_EXTRA;
-  return passCollector<unknown>(config, { isSet }, collector);
+  let collector: Collector<unknown, unknown> = NO_EXTRA.collector;
+  if (extra.kind === 'corpus') collector = corpusChecks(config, extra.heldOut).collector;
+  else if (extra.kind === 'set') collector = setChecks(config, extra.name, extra.identities).collector;
+  return passCollector(config, { isSet }, collector);
 }

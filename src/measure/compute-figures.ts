@@ -15,36 +15,37 @@ import { type TallyResult, tally } from '../tally/tally.ts';
 import { type CollectorSpec, type ExtraCollector, NO_EXTRA, type PassResult, passCollector } from './collectors.ts';
 import { requireRoles } from './require-roles.ts';
 
-/** What one pass over the corpus, and one over each set, found. */
+/** The results of one pass over the corpus and one pass over each set. */
 export interface ComputedFigures<Extra, SetExtra = unknown> {
-  /** The dataset with the order of day and month that its dates showed. Use it for any later pass. */
+  /** The dataset, with the day and month order that was detected in its dates. Use this one for any later pass. */
   dataset: Dataset;
   figures: Figures;
   coverage: Coverage;
   duplicates: Duplicates;
-  /** Of the sets' files too. */
+  /** The sha256 of each corpus file and each set file. */
   digests: Map<string, string>;
+  /** The result of the caller's collector. */
   extra: Extra;
   sets: Map<string, CountedRecords & { extra: SetExtra | undefined }>;
 }
 
-export interface ComputeOptions<Extra, SetExtra> {
+interface ComputeOptions<Extra, SetExtra> {
   mayBeEmpty?: boolean;
-  /** A collector to run over a set, once the corpus has been read. */
+  /** Makes the extra collector for a set. `extra` is the result of the extra collector on the corpus. */
   forSet?(name: string, extra: Extra): ExtraCollector<SetExtra>;
 }
 
 /** Computes the figures, and runs the caller's collector in the same pass. */
 export async function computeFigures<Extra, SetExtra>(
-  given: Dataset,
+  opened: Dataset,
   extra: ExtraCollector<Extra>,
   options: ComputeOptions<Extra, SetExtra> = {},
 ): Promise<ComputedFigures<Extra, SetExtra>> {
-  const { result, digests, config } = await tallyWithDateOrder(given, false, extra);
-  const dataset = { ...given, config };
+  const { result, digests, config } = await tallyWithDateOrder(opened, false, extra);
+  const dataset = { ...opened, config };
   const splitNames = distinct(dataset.files.flatMap(({ split }) => split ?? []));
   const { coverage, duplicates } = result.counted;
-  // Only a takedown empties a corpus on purpose, and it leaves a lock that says so.
+  // An empty corpus is an error, unless the caller allows it (as a takedown does) or the lock shows that it was already empty.
   if (coverage.records === 0 && !options.mayBeEmpty && dataset.lock?.figures.records !== 0) {
     const message = 'The corpus has no records, as after a failed export. Restore it; no output has been changed.';
     throw new DatasheetError('bad-input', message, { file: dataset.files[0]?.path });
@@ -54,20 +55,20 @@ export async function computeFigures<Extra, SetExtra>(
   const sets: ComputedFigures<Extra, SetExtra>['sets'] = new Map();
   for (const name of distinct(Object.keys(config.sets))) {
     const files = dataset.sets.filter((file) => file.set === name);
-    const own: ExtraCollector<SetExtra | undefined> = options.forSet?.(name, result.extra) ?? NO_EXTRA;
-    const set = await tallyWithDateOrder({ ...dataset, config: setConfig, files }, true, own);
+    const setExtra: ExtraCollector<SetExtra | undefined> = options.forSet?.(name, result.extra) ?? NO_EXTRA;
+    const set = await tallyWithDateOrder({ ...dataset, config: setConfig, files }, true, setExtra);
     setConfig = set.config;
     for (const [file, digest] of set.digests) digests.set(file, digest);
     sets.set(name, { ...set.result.counted, extra: set.result.extra });
   }
 
   const releases = await releaseFigures(dataset.source);
-  const alone = result.counted.figures();
-  if (coverage.records > 0) requireRoles(dataset, coverage, alone);
+  const corpusFigures = result.counted.figures();
+  if (coverage.records > 0) requireRoles(dataset, coverage, corpusFigures);
   const parts = (counted: [string, CountedRecords][]): Record<string, PartFigures> =>
-    Object.fromEntries(counted.map(([name, part]) => [name, part.figures(alone.snapshot)]));
+    Object.fromEntries(counted.map(([name, part]) => [name, part.figures(corpusFigures.snapshot)]));
   const counter = await figureCollector(config);
-  const others = {
+  const partFigures = {
     splits:
       splitNames.length > 0
         ? parts(splitNames.map((name) => [name, result.splits?.get(name) ?? counter.finish(counter.start())]))
@@ -75,11 +76,12 @@ export async function computeFigures<Extra, SetExtra>(
     sets: parts([...sets]),
     releases,
   };
-  // Only a `value` of the user's can depend on the parts, so only then are the figures made again.
-  const own = Object.keys(config.custom).length > 0 ? result.counted.figures(undefined, others) : alone;
+  // Only a custom `value` figure can read the splits, sets or releases, so recompute only if there are custom figures.
+  const withCustom =
+    Object.keys(config.custom).length > 0 ? result.counted.figures(undefined, partFigures) : corpusFigures;
   return {
     dataset: { ...dataset, config: setConfig },
-    figures: { ...own, ...others },
+    figures: { ...withCustom, ...partFigures },
     coverage,
     duplicates,
     digests,
@@ -88,6 +90,7 @@ export async function computeFigures<Extra, SetExtra>(
   };
 }
 
+/** Reads the figures that each release stored, sorted by release name. */
 export async function releaseFigures(source: Source): Promise<Figures['releases']> {
   return Object.fromEntries(
     sortedBy(await readReleases(source), ([name]) => name).map(([name, stored]) => [name, fromStored(stored)]),
@@ -95,8 +98,8 @@ export async function releaseFigures(source: Source): Promise<Figures['releases'
 }
 
 /**
- * One pass over some files. If it meets a date such as 01/02/2024, it finds the order of day and month that fits all the
- * dates and starts again. The config that it returns then has that order.
+ * Tallies the dataset's files. On an ambiguous date such as 01/02/2024, finds the day and month order that fits all the
+ * dates and starts again. The returned config then has that order.
  */
 async function tallyWithDateOrder<Extra>(
   dataset: Dataset,

@@ -12,7 +12,9 @@ import { type External, readHeldOutMarks, type StoredFile } from '../stored/lock
 import { releaseFigures } from './compute-figures.ts';
 import type { Measurement } from './measure-corpus.ts';
 
-/** What the lock must keep, beyond the figures, for a build without the records. */
+/**
+ * Collects what the lock must store, besides the figures, so that a later build can run without the external corpus.
+ */
 export function toExternal(
   settings: Record<string, string>,
   stored: StoredFile[],
@@ -39,12 +41,13 @@ export function toExternal(
   };
 }
 
+/** Returns the figures that the last build stored in the lock, for use when the external corpus is absent. */
 export async function lockedFigures(dataset: Dataset): Promise<Figures> {
   requireExternal(dataset);
   return { ...fromStored(dataset.lock?.figures as Fields), releases: await releaseFigures(dataset.source) };
 }
 
-/** The last build's observation, in place of a pass over records that are not here. */
+/** Restores the last build's measurement from the lock, for use when the external corpus is absent. */
 export async function measureFromLock(dataset: Dataset): Promise<Measurement> {
   const { source, config, lock } = dataset;
   const { files, roles, claims, unchecked } = requireExternal(dataset);
@@ -65,6 +68,10 @@ export async function measureFromLock(dataset: Dataset): Promise<Measurement> {
   };
 }
 
+/**
+ * Returns the lock's data on the external corpus. Throws if there is none, or if a setting has changed that requires
+ * reading the records again.
+ */
 function requireExternal({ config, lock }: Dataset): External {
   const remedy = 'Download the corpus, and run `datasheet build`.';
   if (!lock?.external) {

@@ -1,3 +1,5 @@
+// Checks the `heldOut` promise: no public record may share a project or a fingerprint with the private held-out file.
+
 import type { Config } from '../config/config.ts';
 import { eachPiece, openCorpusFile } from '../corpus/open.ts';
 import { roleReader } from '../corpus/roles.ts';
@@ -13,19 +15,25 @@ import { valueDigest } from '../model/record-digest.ts';
 import { type Finding, finding } from '../report/finding.ts';
 import type { Source } from '../source/source.ts';
 
-/** A role and its value → the line of the private file that has it. */
+/**
+ * Maps each project and fingerprint in the private held-out file (keyed as by `keysOf`) to the first line that has it.
+ */
 export type HeldOut = Map<string, number>;
 
-export interface HeldOutState {
+interface HeldOutState {
+  /**
+   * The marks of the records that were compared and do not overlap. A mark is a short hash that identifies a record.
+   */
   passed: string[];
-  /** Without the private file. */
+  /** The records that could not be compared, because the private file is absent. */
   unseen: { mark: string; position: Position }[];
   overlaps: { role: string; position: Position; privateLine: number }[];
 }
 
 export interface HeldOutResult {
-  /** A mark for each public record that has passed, for the lock. */
+  /** A mark (a short hash) for each public record that has passed the check. The lock stores these. */
   passed: string[];
+  /** How many records have never been compared with the private file. */
   unchecked: number;
   findings: Finding[];
 }
@@ -36,7 +44,7 @@ function keysOf({ role: { project, fingerprint } }: Entry): string[] {
   );
 }
 
-/** The private file's projects and fingerprints, or nothing where the file is absent. */
+/** Reads the projects and fingerprints of the private held-out file. Returns undefined if the file is absent. */
 export async function readHeldOut(disk: Source, file: string, config: Config): Promise<HeldOut | undefined> {
   const heldOut: HeldOut = new Map();
   const withRoles = roleReader(config, undefined, ['project', 'url', 'fingerprint']);
@@ -63,11 +71,14 @@ export async function readHeldOut(disk: Source, file: string, config: Config): P
   );
 }
 
-/** With the private file, compares each record. Without it, a record keeps the pass that it had. */
+/**
+ * Compares each record with the held-out set. If the private file is absent (`heldOut` is undefined), a record passes
+ * only if an earlier build stored its mark.
+ */
 export function heldOutCollector(
   file: string,
   heldOut: HeldOut | undefined,
-  earlier: Set<string>,
+  earlierMarks: Set<string>,
 ): Collector<HeldOutState, HeldOutResult> {
   return {
     start: () => ({ passed: [], unseen: [], overlaps: [] }),
@@ -92,9 +103,9 @@ export function heldOutCollector(
       overlaps: a.overlaps.concat(b.overlaps),
     }),
     finish({ passed, unseen, overlaps }) {
-      const kept = unseen.flatMap(({ mark }) => (earlier.has(mark) ? mark : []));
-      const unchecked = unseen.flatMap(({ mark, position }) => (earlier.has(mark) ? [] : position));
-      // Lines only: a record's id or project would name what is held out.
+      const kept = unseen.flatMap(({ mark }) => (earlierMarks.has(mark) ? mark : []));
+      const unchecked = unseen.flatMap(({ mark, position }) => (earlierMarks.has(mark) ? [] : position));
+      // The messages give only line numbers, because a record's id or project would reveal what is held out.
       const findings = overlaps
         .sort((a, b) => byPosition(a.position, b.position))
         .map(({ role, position, privateLine }) =>

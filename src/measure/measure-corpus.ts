@@ -16,22 +16,23 @@ import { computeFigures } from './compute-figures.ts';
 import type { HeldOutResult } from './held-out.ts';
 import { readHeldOut } from './held-out.ts';
 
-/** All that a build needs from the records. For an external corpus that is not here, the lock has it. */
+/** Everything that a build needs from the records. If an external corpus is absent, this is restored from the lock. */
 export interface Measurement {
   figures: Figures;
   coverage: Coverage;
   digests: Map<string, string>;
-  /** The corpus's own files, without the sets'. */
+  /** The paths of the corpus files, not including the sets' files. */
   corpus: string[];
   claims: LicenseClaim[];
   heldOut?: Omit<HeldOutResult, 'findings'>;
   findings: Finding[];
 }
 
+/** Reads the corpus and its sets, computing the figures and running the checks on each record. */
 export async function measureCorpus(dataset: Dataset, mayBeEmpty = false): Promise<Measurement> {
   const { root, config } = dataset;
   const { heldOut: file } = config.promises;
-  // The private file is never in git, so it is read from the disk even for a staged check.
+  // The private held-out file is never in git, so it is read from the work tree even for a staged check.
   const checks = file
     ? corpusChecks(config, await readHeldOut(workTree(root), file, config), await readHeldOutMarks(dataset.source))
     : corpusChecks(config);
@@ -41,14 +42,17 @@ export async function measureCorpus(dataset: Dataset, mayBeEmpty = false): Promi
   });
   if (figures.records > 0) requireCheckable(dataset, coverage);
 
-  // A set's records are published too, so their projects are credited, though they add to no count.
+  // A set's records are published too, so their projects must be credited, although they do not count in the totals.
   const setClaims = [...sets].flatMap(([name, set]) => {
-    const isAlike = (role: Role): boolean => set.coverage.roles.has(role) === coverage.roles.has(role);
+    const matchesCorpus = (role: Role): boolean => set.coverage.roles.has(role) === coverage.roles.has(role);
     const canIdentify = config.licenses.texts && set.coverage.roles.has('commit');
-    const isJudged =
-      !config.sets[name]?.subset && isAlike('project') && isAlike('commit') && (isAlike('license') || canIdentify);
+    const isReviewed =
+      !config.sets[name]?.subset &&
+      matchesCorpus('project') &&
+      matchesCorpus('commit') &&
+      (matchesCorpus('license') || canIdentify);
     return (set.extra?.claims ?? [])
-      .filter((claim) => isJudged || coveringEntry(config.removed, claim))
+      .filter((claim) => isReviewed || coveringEntry(config.removed, claim))
       .map((claim) => ({ ...claim, isOutside: true }));
   });
   const { heldOut } = extra;
@@ -73,11 +77,15 @@ export async function measureCorpus(dataset: Dataset, mayBeEmpty = false): Promi
   };
 }
 
+/** Summarises the corpus's roles and splits, from which a promise can tell whether it has anything to check. */
 export function outlineOf({ files }: Dataset, { roles }: Coverage): CorpusOutline {
   return { hasRole: (role) => roles.has(role), splits: new Set(files.map(({ split }) => split)).size };
 }
 
-/** A promise with nothing to look at could never fail, and so must not be printed. */
+/**
+ * Throws if a promise is on but the corpus lacks what it checks. Such a promise could never fail, so the datasheet must
+ * not state it.
+ */
 function requireCheckable(dataset: Dataset, coverage: Coverage): void {
   const { promises, placeOf } = dataset.config;
   for (const { name, whatIsMissing } of promisesThatAreOn(promises)) {

@@ -6,7 +6,10 @@ import type { PartFigures } from '../model/figures.ts';
 import { didYouMean, listed, quoted } from '../model/phrases.ts';
 import { ROLES } from '../model/record.ts';
 
-/** A role in the config must name something that is there, and every record needs a project once one has. */
+/**
+ * Throws if a role in the config names a field that no record has, if the project or licence role has vanished since
+ * the last build, or if a record lacks a project that it needs.
+ */
 export function requireRoles(
   { config, lock, files }: Dataset,
   { roles, firstWithoutProject }: Coverage,
@@ -29,7 +32,8 @@ export function requireRoles(
   }
 
   const canIdentify = config.licenses.texts && roles.has('project') && (roles.has('commit') || roles.has('ref'));
-  // An error page saved in the corpus's place has records of a kind, and would cost every credit and text.
+  // Catch a corpus overwritten by, say, an error page: it may parse as records, and building from it
+  // would delete every credit and licence text.
   for (const [role, figure] of [
     ['project', 'byProject'],
     ['license', 'byLicense'],

@@ -4,16 +4,19 @@ import type { Entry } from '../model/record.ts';
 import { valueDigest } from '../model/record-digest.ts';
 import { type Finding, finding } from '../report/finding.ts';
 
-/** What makes a set's record one of the corpus's: its id, else its fingerprint, else all of it. */
+/** Returns the key that matches a subset's record to the corpus: its id, else its fingerprint, else its content hash. */
 function identity({ role: { id, fingerprint }, fields }: Entry): string {
-  return id !== undefined ? `id ${id}` : fingerprint !== undefined ? `fingerprint ${fingerprint}` : valueDigest(fields);
+  if (id !== undefined) return `id ${id}`;
+  return fingerprint !== undefined ? `fingerprint ${fingerprint}` : valueDigest(fields);
 }
 
+/** Collects the corpus's identities. Fingerprints are always included, because a subset's records may have no id. */
 export const identityCollector: Collector<Set<string>, Set<string>> = keySet((entry) => [
   identity(entry),
   ...(entry.role.fingerprint === undefined ? [] : [`fingerprint ${entry.role.fingerprint}`]),
 ]);
 
+/** Reports each record of a subset whose identity is not among the corpus's. */
 export function subsetCollector(set: string, corpus: Set<string>): Collector<unknown, Finding[]> {
   return collectItems((entry, position) => {
     if (corpus.has(identity(entry))) return undefined;
