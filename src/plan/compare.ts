@@ -2,16 +2,19 @@ import { isWithin, type Plan } from '../model/plan.ts';
 import { decodeLeniently } from '../model/text.ts';
 import type { Source } from '../source/source.ts';
 
-/** One thing that a build would do. */
+/** A file that a build would create (`missing`), rewrite (`changed`) or delete (`stray`). */
 export type Difference =
   | { kind: 'missing'; path: string; content: string | Uint8Array }
   | { kind: 'changed'; path: string; content: string | Uint8Array; found: Uint8Array }
   | { kind: 'stray'; path: string };
 
-/** How a source differs from a plan: what is in the way first, then the plan's files in their order. */
+/**
+ * Lists how the files in `source` differ from the plan: first the files to delete, then those to write, in the plan's
+ * order.
+ */
 export async function comparePlan(plan: Plan, source: Source): Promise<Difference[]> {
   const listed = (await Promise.all(plan.folders.map((folder) => source.list(folder)))).flat();
-  // Nothing is ever read or written through a link: it could lead out of the folder.
+  // A symbolic link in the tool's folders is deleted, never followed, because it could lead out of the folder.
   const links = listed.filter(({ isLink }) => isLink).map(({ path }) => path);
   const strays = listed.filter(({ path, isLink }) => isLink || !plan.files.has(path)).map(({ path }) => path);
 

@@ -5,10 +5,16 @@ import { distinct } from '../model/order.ts';
 import { ATTRIBUTION_PAGES, attributionPage, DOCUMENTS, EXPORTS, isWithin, type Plan } from '../model/plan.ts';
 import { fileOwner, folderOwner } from './ownership.ts';
 
-/** Who has the places that the outputs need, and which files of the tool's own go unless they are planned. */
+/**
+ * What is already at the outputs' paths. `gone` lists the tool's existing files, which a build deletes unless it writes
+ * them again.
+ */
 export interface ExistingOutputs extends Pick<Plan, 'folders' | 'gone'> {
+  /** The user's files and folders that are where an output must go. */
   inTheWay: string[];
-  /** The user's own files that have the name of a page of a split attribution. */
+  /**
+   * The user's files that are named like attribution pages. They are in the way only if the build writes those pages.
+   */
   usersPages: string[];
 }
 
@@ -16,7 +22,7 @@ export async function findExistingOutputs(
   { source, config, lock, files, sets }: Dataset,
   shipsTexts: boolean,
 ): Promise<ExistingOutputs> {
-  const territory: ExistingOutputs = { folders: [], gone: [], inTheWay: [], usersPages: [] };
+  const existing: ExistingOutputs = { folders: [], gone: [], inTheWay: [], usersPages: [] };
   for (const [name, paths] of Object.entries({ ...DOCUMENTS, ...EXPORTS }) as [
     keyof Config['outputs'],
     string | string[],
@@ -24,15 +30,17 @@ export async function findExistingOutputs(
     for (const path of [paths].flat()) {
       const found = await fileOwner(source, path);
       const owner = found === 'user' && lock?.exports.includes(path) ? 'tool' : found;
-      if (config.outputs[name] && owner === 'user') territory.inTheWay.push(path);
-      if (owner === 'tool') territory.gone.push(path);
+      if (config.outputs[name] && owner === 'user') existing.inTheWay.push(path);
+      if (owner === 'tool') existing.gone.push(path);
     }
   }
 
   for (const { path } of await source.list(ATTRIBUTION_PAGES)) {
-    const owner =
-      path === attributionPage(Number(/(\d+)\.md$/.exec(path)?.[1])) ? await fileOwner(source, path) : 'free';
-    if (owner !== 'free') (owner === 'tool' ? territory.gone : territory.usersPages).push(path);
+    const isPageName = path === attributionPage(Number(/(\d+)\.md$/.exec(path)?.[1]));
+    if (!isPageName) continue;
+    const owner = await fileOwner(source, path);
+    if (owner === 'tool') existing.gone.push(path);
+    else if (owner === 'user') existing.usersPages.push(path);
   }
 
   const { directory } = config.licenses;
@@ -50,22 +58,20 @@ export async function findExistingOutputs(
       const message = `The licence folder ${folder} would hold ${input}, and a build clears that folder. Choose another \`licenses.directory\`, or move the file.`;
       throw new DatasheetError('bad-config', message, config.placeOf('licenses', 'directory'));
     }
-    territory.folders.push(folder);
-    if (owner === 'user') territory.inTheWay.push(folder);
+    existing.folders.push(folder);
+    if (owner === 'user') existing.inTheWay.push(folder);
   }
-  return territory;
+  return existing;
 }
 
+/** Returns the message for a user's file or folder that is where an output must go. */
 export function whyInTheWay(path: string): string {
-  const keep =
-    path === DOCUMENTS.datasheet
-      ? 'Move its prose to answers.md'
-      : path === DOCUMENTS.attribution
-        ? 'Move its prose to templates/attribution.hbs'
-        : /\.(json|cff|svg)$/.test(path)
-          ? 'Switch that export off under `outputs`'
-          : path.endsWith('.md')
-            ? 'Rename it'
-            : 'Set `licenses.directory` to another folder';
-  return `corpus-datasheet did not write this, so it is left alone. ${keep}, or run \`datasheet build --force\` once, which keeps it as ${path}.orig.`;
+  return `corpus-datasheet did not write this, so it is left alone. ${howToMakeRoom(path)}, or run \`datasheet build --force\` once, which keeps it as ${path}.orig.`;
+}
+
+function howToMakeRoom(path: string): string {
+  if (path === DOCUMENTS.datasheet) return 'Move its prose to answers.md';
+  if (path === DOCUMENTS.attribution) return 'Move its prose to templates/attribution.hbs';
+  if (/\.(json|cff|svg)$/.test(path)) return 'Switch that export off under `outputs`';
+  return path.endsWith('.md') ? 'Rename it' : 'Set `licenses.directory` to another folder';
 }

@@ -5,17 +5,22 @@ import type { Source } from '../source/source.ts';
 import { readLeniently } from '../source/source.ts';
 import { INDEX_NAME, parseIndex } from '../stored/license-index.ts';
 
-/** `free`: nothing there would be lost. */
-export type Owner = 'tool' | 'user' | 'free';
+/** Who a file or folder belongs to. `free` means that it is absent or empty, so writing there loses nothing. */
+type Owner = 'tool' | 'user' | 'free';
 
 const MARKED = new RegExp(`^(<!-- |# | *"comment": ")${MARKER}`, 'm');
 
-/** The marker may be on any line, since a merge conflict can push it down. */
+/**
+ * A file is the tool's if it has the generated-file marker. Any line counts, because a merge conflict can push the
+ * marker down.
+ */
 export async function fileOwner(source: Source, path: string): Promise<Owner> {
   const text = await readLeniently(source, path);
-  return MARKED.test(text) ? 'tool' : text.trim() === '' ? 'free' : 'user';
+  if (MARKED.test(text)) return 'tool';
+  return text.trim() === '' ? 'free' : 'user';
 }
 
+/** A licence folder is the tool's if it has the tool's `.gitattributes` or a valid licence index. */
 export async function folderOwner(source: Source, folder: string): Promise<Owner> {
   if ((await fileOwner(source, posix.join(folder, ATTRIBUTES_NAME))) === 'tool') return 'tool';
   const indexFile = posix.join(folder, INDEX_NAME);

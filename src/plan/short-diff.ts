@@ -6,13 +6,13 @@ const MAX_LINES = 12;
 const MAX_EDITS = 400;
 const WIDTH = 110;
 
-/** The start of a diff, and the first line of `before` that it touches. */
+/** Returns the first few lines of a diff, and the number of the first line of `before` that changes. */
 export function shortDiff(before: string, after: string): { line: number; diff: DiffLine[] } {
   const [old, now] = [before.split('\n'), after.split('\n')];
   const lines: DiffLine[] = [];
   let line = 1;
   let first: number | undefined;
-  for (const { added, removed, value } of diffArrays(old, now, { maxEditLength: MAX_EDITS }) ?? wholesale(old, now)) {
+  for (const { added, removed, value } of diffArrays(old, now, { maxEditLength: MAX_EDITS }) ?? coarseDiff(old, now)) {
     if (added || removed) first ??= Math.max(1, Math.min(line, old.length - 1));
     for (const text of value) {
       if (added) lines.push({ sign: '+', text });
@@ -27,26 +27,27 @@ export function shortDiff(before: string, after: string): { line: number; diff: 
   return { line: first ?? 1, diff };
 }
 
-/** Where an exact diff would take too long: all that follows the common start has changed. */
-function wholesale(old: string[], now: string[]): { added?: boolean; removed?: boolean; value: string[] }[] {
+/** The fallback when an exact diff would take too long: treats everything after the common first lines as changed. */
+function coarseDiff(oldLines: string[], newLines: string[]): { added?: boolean; removed?: boolean; value: string[] }[] {
   const same = Math.max(
     0,
-    old.findIndex((text, index) => text !== now[index]),
+    oldLines.findIndex((text, index) => text !== newLines[index]),
   );
   return [
-    { value: old.slice(0, same) },
-    { removed: true, value: old.slice(same) },
-    { added: true, value: now.slice(same) },
+    { value: oldLines.slice(0, same) },
+    { removed: true, value: oldLines.slice(same) },
+    { added: true, value: newLines.slice(same) },
   ];
 }
 
+/** Returns the added line just after a removed one, or the removed line just before an added one, or else ''. */
 function counterpart(lines: DiffLine[], index: number): string {
   const isRemoved = lines[index]?.sign === '-';
   const other = lines[index + (isRemoved ? 1 : -1)];
   return other?.sign === (isRemoved ? '+' : '-') ? other.text : '';
 }
 
-/** A long line is cut round the place where it starts to differ. */
+/** Collapses table padding, and shortens a long line to the part around its first difference from `rawOther`. */
 function clip(raw: string, rawOther: string): string {
   const [text = '', other = ''] = [raw, rawOther].map((line) => printable(line).replace(/ {2,}(?=\||\S*$)/g, ' '));
   if (text.length <= WIDTH) return text;

@@ -16,8 +16,8 @@ import { DatasheetError, hasCode } from '../model/failure.ts';
 const SCRATCH = /^\.datasheet-(\d+)-\w{6}$/;
 
 /**
- * Changes to a folder that all happen or none. Every file is made whole in a scratch folder and then
- * renamed into place, so a killed process leaves each file old or new, never part of either.
+ * A group of file changes that are all undone if one fails. Each file is written in full in a scratch folder and then
+ * renamed into place, so even a killed process leaves each file either old or new, never half written.
  */
 export class Transaction {
   readonly #root: string;
@@ -31,7 +31,7 @@ export class Transaction {
     writeFileSync(join(this.#scratch, '.gitignore'), '*\n');
   }
 
-  /** Runs a job, and takes back its changes if it fails. */
+  /** Runs `job` in a new transaction, and undoes its changes if it throws. */
   static async run<Result>(root: string, job: (transaction: Transaction) => Result | Promise<Result>): Promise<Result> {
     const transaction = new Transaction(root);
     try {
@@ -44,7 +44,7 @@ export class Transaction {
     }
   }
 
-  /** A fresh path in the scratch folder, for a file that `place` will put somewhere. */
+  /** Returns a new path in the scratch folder, with `content` written there if given. Pass the path to `place`. */
   draft(content?: string | Uint8Array): string {
     const path = join(this.#scratch, String(this.#files++));
     if (content !== undefined) writeFileSync(path, content);
@@ -55,6 +55,7 @@ export class Transaction {
     this.place(this.draft(content), file);
   }
 
+  /** Moves a draft to `file`. If it replaces a file, it takes that file's permissions. */
   place(draft: string, file: string): void {
     const target = resolve(this.#root, file);
     const old = lstatSync(target, { throwIfNoEntry: false });
@@ -93,7 +94,10 @@ export class Transaction {
     this.#undo.push(() => rename(to, from));
   }
 
-  /** git keeps no empty folders, and a folder's name alone would still name a project. */
+  /**
+   * Deletes the parent folders of `path` that are now empty. git keeps no empty folders, and a leftover folder's name
+   * could still reveal a removed project.
+   */
   #pruneAbove(path: string): void {
     for (
       let folder = dirname(path);
@@ -109,8 +113,8 @@ export class Transaction {
   }
 }
 
-/** Deletes the scratch folders of runs that were killed. */
-export function sweepScratch(root: string): void {
+/** Deletes the scratch folders that killed processes left behind. */
+export function deleteStaleScratch(root: string): void {
   for (const name of readdirSync(root)) {
     const pid = Number(SCRATCH.exec(name)?.[1]);
     if (pid && !isRunning(pid)) rmSync(join(root, name), { recursive: true, force: true });

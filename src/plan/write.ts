@@ -3,23 +3,27 @@ import { resolve } from 'node:path';
 import { isWithin, type Plan } from '../model/plan.ts';
 import { workTree } from '../source/work-tree.ts';
 import { comparePlan, type Difference } from './compare.ts';
-import { sweepScratch, Transaction } from './transaction.ts';
+import { deleteStaleScratch, Transaction } from './transaction.ts';
 
-export interface Written {
+interface WriteResult {
   written: string[];
   deleted: string[];
-  /** Where the user's own files went, that `--force` moved out of the way. */
+  /** The new names of the user's files that `--force` moved out of the way. */
   keptAs: string[];
 }
 
-/** Makes the work tree match a plan, and touches no file that already does. */
-export async function writePlan(root: string, plan: Plan, inTheWay: string[]): Promise<Written> {
-  sweepScratch(root);
+/**
+ * Makes the work tree match the plan, leaving unchanged files untouched. Each path in `inTheWay` is first renamed to
+ * `PATH.orig`.
+ */
+export async function writePlan(root: string, plan: Plan, inTheWay: string[]): Promise<WriteResult> {
+  deleteStaleScratch(root);
   const compare = (): Promise<Difference[]> => comparePlan(plan, workTree(root));
-  const known = inTheWay.length === 0 ? await compare() : undefined;
-  if (known?.length === 0) return { written: [], deleted: [], keptAs: [] };
+  const earlyDifferences = inTheWay.length === 0 ? await compare() : undefined;
+  if (earlyDifferences?.length === 0) return { written: [], deleted: [], keptAs: [] };
 
-  // A README that is a link is edited through it. A link inside the tool's own folders is a stray.
+  // If a user's file, such as the README, is a symbolic link, write to its target. Links
+  // in the tool's folders are deleted.
   const isUsersLink = (path: string): boolean =>
     !plan.folders.some((folder) => isWithin(path, folder)) &&
     existsSync(resolve(root, path)) &&
@@ -31,12 +35,13 @@ export async function writePlan(root: string, plan: Plan, inTheWay: string[]): P
       transaction.move(path, name);
       return name;
     });
-    const differences = known ?? (await compare());
+    const differences = earlyDifferences ?? (await compare());
     const deleted = differences.filter(({ kind }) => kind === 'stray').map(({ path }) => path);
     const drafts = differences.flatMap((each) =>
       each.kind === 'stray' ? [] : { path: each.path, draft: transaction.draft(each.content) },
     );
-    // The mark of ownership goes last, so that a folder that is half cleared is still the tool's to clear.
+    // Delete in reverse, so that the file that marks a folder as the tool's goes last and a later
+    // build can finish an interrupted clean-up.
     for (const path of deleted.toReversed()) transaction.remove(path);
     for (const { draft, path } of drafts)
       transaction.place(draft, isUsersLink(path) ? realpathSync(resolve(root, path)) : path);
@@ -44,6 +49,7 @@ export async function writePlan(root: string, plan: Plan, inTheWay: string[]): P
   });
 }
 
+/** Returns `name`, or else the first of `name2`, `name3`… that does not exist. */
 export function freeName(root: string, name: string): string {
   let candidate = name;
   for (let number = 2; existsSync(resolve(root, candidate)); number++) candidate = `${name}${number}`;
