@@ -7,7 +7,7 @@ import { planBuild } from './plan-build.ts';
 import { licenseSources } from './review-licenses.ts';
 import { asTakedown, asWarnings, withoutRemovedRecords } from './takedown.ts';
 
-/** What an edit may ask of the build that follows it. The library offers neither. */
+/** Options for the rebuild that follows an edit command. The public library does not expose them. */
 export interface EditAllowances {
   mayBeEmpty?: boolean;
   isTakedown?: boolean;

@@ -11,10 +11,10 @@ import type { BaseChoice } from '../source/bases.ts';
 import type { Errata } from '../stored/errata.ts';
 import type { LicenseResult } from './review-licenses.ts';
 
-/** What is wrong with a dataset, as far as that is known before its outputs are rendered. */
+/** The findings that are known before the outputs are rendered. */
 export interface BuildFindings {
   licenses: Finding[];
-  /** With those of the records' other checks, and of the claims in the prose. */
+  /** Broken promises, the findings of the other checks on records, and false prose claims. */
   promises: Finding[];
   /** Settings that no longer apply. */
   settings: Finding[];
@@ -41,10 +41,10 @@ export async function collectFindings(
   };
 }
 
-/** Runs the promises' checks that need no pass over today's records. */
+/** Runs each promise's `checkDataset`: the checks that are not part of the main pass over the records. */
 async function checkDataset(dataset: Dataset, history: HistoryOptions): Promise<Finding[]> {
   const { source, config, isCorpusAbsent } = dataset;
-  // Most runs never start git, so the code that does is loaded only here.
+  // Imported lazily, because most builds never need to run git.
   const compareWithHistory: DatasetAccess['compareWithHistory'] = async () =>
     isCorpusAbsent ? [] : (await import('../dataset/changed-records.ts')).compareWithHistory(dataset, history);
 

@@ -1,4 +1,4 @@
-// Gives the records that name no licence the one that their project's texts have.
+// A record that names no licence gets the licence identified from its project's licence texts.
 
 import type { Dataset } from '../dataset/open.ts';
 import type { LicenseClaim } from '../licenses/claims.ts';
@@ -8,8 +8,8 @@ import { citationKey } from '../model/citation.ts';
 import { DatasheetError } from '../model/failure.ts';
 
 /**
- * The dataset for a build's first pass, which finds the commits to fetch. A custom figure that reads the licence could
- * fail on a record that has none yet, so such figures wait for a second pass.
+ * Returns the dataset for a build's first pass, which finds the commits to fetch. If any custom figure reads the licence,
+ * all custom figures wait for the second pass, because that figure could fail on a record with no licence yet.
  */
 export function beforeIdentification(dataset: Dataset): Dataset {
   const { config } = dataset;
@@ -17,15 +17,15 @@ export function beforeIdentification(dataset: Dataset): Dataset {
   return readsLicense ? { ...dataset, config: { ...config, custom: {} } } : dataset;
 }
 
-/** The first pass's observation, made again if any licence has been identified since. */
+/** Measures the corpus again with the identified licences. Returns `first` if a second pass would change nothing. */
 export async function afterIdentification(
   dataset: Dataset,
   first: Measurement,
-  rulings: ReviewedClaim[],
+  reviewed: ReviewedClaim[],
   { mayBeEmpty }: { mayBeEmpty?: boolean },
 ): Promise<Measurement> {
   const licenses = new Map(
-    rulings.flatMap(({ claim, outcome }) => (outcome.status === 'identified' ? [[claim, outcome.license]] : [])),
+    reviewed.flatMap(({ claim, outcome }) => (outcome.status === 'identified' ? [[claim, outcome.license]] : [])),
   );
   if (dataset.isCorpusAbsent) return requireSameLicenses(dataset, first, licenses);
   if (licenses.size === 0 && beforeIdentification(dataset) === dataset) return first;
@@ -39,7 +39,10 @@ export async function afterIdentification(
   return { ...second, claims: first.claims.map((claim) => ({ ...claim, identified: licenses.get(claim) })) };
 }
 
-/** Without the records, the lock's figures cannot follow a text that is now read as another licence. */
+/**
+ * Throws if a licence is now identified differently from the lock, because the figures cannot be updated without the
+ * records.
+ */
 function requireSameLicenses(
   { config }: Dataset,
   locked: Measurement,

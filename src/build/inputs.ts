@@ -6,7 +6,10 @@ import { loadTemplates } from '../render/template/load.ts';
 import type { Errata } from '../stored/errata.ts';
 import { readErrata } from '../stored/errata.ts';
 
-/** What the maintainer wrote, apart from the records. It is read first, so that a mistake in it is reported at once. */
+/**
+ * The maintainer's inputs other than the records. They are read before the corpus, so that mistakes in them are
+ * reported quickly.
+ */
 export interface BuildInputs {
   policy: Policy;
   templates: Templates;

@@ -35,7 +35,7 @@ export function makePlan(
     external: config.external ? toExternal(recordSettings(config), rendered.corpusFiles, measured) : undefined,
     heldOut: measured.heldOut?.passed,
   });
-  // The lock is written last, so that after a killed build it still says what the last whole build saw.
+  // The lock is written last, so that after an interrupted build it still describes the last complete one.
   files.set(LOCK_FILE, lock);
 
   return {

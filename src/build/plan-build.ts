@@ -18,11 +18,11 @@ import { render } from './render.ts';
 import type { LicenseResult, LicenseSources } from './review-licenses.ts';
 import { reviewLicenses, shipsTexts } from './review-licenses.ts';
 
-/** How `build`, `check` and the build after an edit differ, up to the point where there is a plan. */
-export interface BuildMode extends LicenseSources, BaseChoice {
-  /** Whether to go on when the user's own files are where the outputs belong. */
+/** The planning options that differ between `build`, `check` and the rebuild after an edit. */
+interface BuildMode extends LicenseSources, BaseChoice {
+  /** Whether to continue, instead of throwing, when a user's file is where an output must go. */
   mayOverlap: boolean;
-  /** Whether the corpus may have no records, as after an edit that took them all. */
+  /** Whether the corpus may have no records, as after an edit that removed them all. */
   mayBeEmpty?: boolean;
 }
 
@@ -30,28 +30,29 @@ export interface BuildMode extends LicenseSources, BaseChoice {
 export interface PlannedBuild
   extends Pick<BuildReport, 'findings' | 'changes' | 'figures' | 'fetched' | 'unanswered' | 'unexplainedFields'> {
   plan: Plan;
-  /** The user's own files that are where outputs belong. */
+  /** The user's files and folders that are where an output must go. */
   inTheWay: string[];
   /** Each corpus file's sha256. */
   digests: Map<string, string>;
+  /** The licence texts that the index lists but that are missing or altered, and were not fetched again. */
   lost: LicenseResult['lost'];
 }
 
 /** Works out every output and every finding. `build` then writes the plan, and `check` compares it. */
 export async function planBuild(dataset: Dataset, mode: BuildMode): Promise<PlannedBuild> {
   const inputs = await readInputs(dataset);
-  const counted = await measure(dataset, mode);
-  const leaks = counted.findings.filter(({ code }) => code === 'held-out-overlap');
-  if (leaks.length > 0 && !dataset.isTakedown) return onlyFindings(leaks, counted);
+  const firstPass = await measure(dataset, mode);
+  const heldOutOverlaps = firstPass.findings.filter(({ code }) => code === 'held-out-overlap');
+  if (heldOutOverlaps.length > 0 && !dataset.isTakedown) return onlyFindings(heldOutOverlaps, firstPass);
 
-  const existing = await findExistingOutputs(dataset, shipsTexts(dataset.config, counted.coverage));
-  requireRoom(existing.inTheWay, mode);
-  const licenses = await reviewLicenses(dataset, counted, inputs.policy, mode);
-  const measured = await afterIdentification(dataset, counted, licenses.reviewed, mode);
+  const existing = await findExistingOutputs(dataset, shipsTexts(dataset.config, firstPass.coverage));
+  requireNothingInTheWay(existing.inTheWay, mode);
+  const licenses = await reviewLicenses(dataset, firstPass, inputs.policy, mode);
+  const measured = await afterIdentification(dataset, firstPass, licenses.reviewed, mode);
   const findings = await collectFindings(dataset, measured, licenses, inputs.errata, mode);
   const rendered = await render(dataset, { inputs, measured, licenses, findings });
   const { plan, inTheWay } = makePlan(dataset, { inputs, measured, licenses, rendered, existing });
-  requireRoom(inTheWay, mode);
+  requireNothingInTheWay(inTheWay, mode);
 
   const { figures, digests } = measured;
   const { unanswered, unexplainedFields } = rendered;
@@ -65,7 +66,7 @@ export async function planBuild(dataset: Dataset, mode: BuildMode): Promise<Plan
     lost: licenses.lost,
     fetched: licenses.fetched,
   };
-  if (leaks.length > 0) return { ...planned, findings: leaks, changes: [] };
+  if (heldOutOverlaps.length > 0) return { ...planned, findings: heldOutOverlaps, changes: [] };
   return {
     ...planned,
     findings: [...findings.licenses, ...findings.promises, ...findings.settings, ...rendered.findings],
@@ -77,7 +78,10 @@ function measure(dataset: Dataset, { mayBeEmpty }: BuildMode): Promise<Measureme
   return dataset.isCorpusAbsent ? measureFromLock(dataset) : measureCorpus(beforeIdentification(dataset), mayBeEmpty);
 }
 
-/** A held-out overlap is reported alone, because any other message or diff could name the held-out project. */
+/**
+ * Returns an empty plan with just these findings. A held-out overlap is reported alone, because any other message or
+ * diff could name the held-out project.
+ */
 function onlyFindings(findings: Finding[], { figures, digests }: Measurement): PlannedBuild {
   const plan = { files: new Map(), folders: [], gone: [], unknown: [] };
   return {
@@ -94,6 +98,6 @@ function onlyFindings(findings: Finding[], { figures, digests }: Measurement): P
   };
 }
 
-function requireRoom([obstacle]: string[], { mayOverlap }: BuildMode): void {
+function requireNothingInTheWay([obstacle]: string[], { mayOverlap }: BuildMode): void {
   if (obstacle && !mayOverlap) throw new DatasheetError('in-the-way', whyInTheWay(obstacle), { file: obstacle });
 }

@@ -22,10 +22,10 @@ export async function render(
 ): Promise<RenderedOutputs> {
   const { config, isTakedown } = dataset;
   const { figures, coverage, claims, corpus, heldOut } = measured;
-  // The default list refuses no identified licence, so the page must not say that it does.
+  // The default allow-list only warns about identified licences, so the datasheet must not say that it is enforced.
   const isListEnforced = !inputs.policy.isDefault || claims.every(({ license }) => license !== undefined);
-  // Only a takedown writes its outputs while licence errors stand.
-  const standing = isTakedown ? findings.licenses.filter(({ code }) => code !== 'license-unfetched') : [];
+  // Only a takedown writes outputs despite licence errors, so only then does the view need to know of them.
+  const licenseProblems = isTakedown ? findings.licenses.filter(({ code }) => code !== 'license-unfetched') : [];
   const view = makeView({
     config,
     figures,
@@ -37,7 +37,7 @@ export async function render(
     allow: isListEnforced ? inputs.policy.allow : null,
     errata: inputs.errata.entries,
     unchecked: heldOut?.unchecked,
-    findings: [...standing, ...findings.promises],
+    findings: [...licenseProblems, ...findings.promises],
   });
   return renderOutputs(dataset, inputs.templates, view);
 }

@@ -15,16 +15,17 @@ import { DatasheetError } from '../model/failure.ts';
 import type { CommonOptions } from '../report/api.ts';
 import { headSource } from '../source/head.ts';
 
-/** Where licence texts may come from, beyond the tree. */
+/** Where to get the licence texts that the licence folder lacks. */
 export interface LicenseSources {
   mirror?: string;
   network: boolean;
-  /** A check does not use what an earlier, failed build fetched: CI would not have it. */
+  /** True for `check`, which ignores the texts that an earlier, failed build cached, because CI would not have them. */
   isCheck: boolean;
   retryDelayMs?: number;
 }
 
 export interface LicenseResult extends LicenseReview {
+  /** How many upstream commits were fetched. */
   fetched: number;
 }
 
@@ -37,11 +38,12 @@ export function licenseSources(options: CommonOptions & InternalOptions): Licens
   };
 }
 
+/** Whether the build writes a licence folder. */
 export function shipsTexts({ licenses }: Config, { roles }: Coverage): boolean {
   return licenses.texts && roles.has('project');
 }
 
-/** Rules on the corpus's licence claims, with texts from the tree, then the cache, then upstream. */
+/** Reviews the corpus's licence claims. Texts come from the licence folder, else the resume cache, else upstream. */
 export async function reviewLicenses(
   dataset: Dataset,
   { claims, coverage }: Measurement,
@@ -87,7 +89,7 @@ export async function reviewLicenses(
 
   async function lookUp(lacking: WantedCitation[], outdated: WantedCitation[]): Promise<Map<string, TextLookup>> {
     const lookups = await fetchAll(lacking);
-    // The texts that are here already will do for now, so a network fault does not fail the build.
+    // Outdated texts are still usable, so a network error while refreshing them does not fail the build.
     const renewed = await fetchAll(outdated).catch((error) => {
       if (error instanceof DatasheetError && error.code === 'network') return [];
       throw error;
@@ -105,7 +107,7 @@ export async function reviewLicenses(
     shipsTexts: isShipping,
     hasClaims: roles.has('license'),
   });
-  // To a check, a text that has been edited or deleted is drift, and is reported as that alone.
+  // `check` reports an edited or deleted licence text as drift, so do not also report it as unfetched.
   const reviewed = review.reviewed.filter(
     ({ outcome }) => !(sources.isCheck && outcome.status === 'unfetched' && outcome.isLost),
   );

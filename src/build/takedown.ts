@@ -8,28 +8,33 @@ import { readLeniently } from '../source/source.ts';
 import { type Lock, readLock } from '../stored/lock.ts';
 
 /**
- * Marks a dataset as being in a takedown, which nothing may block. Then:
- * - a record dated after the snapshot moves the snapshot (`figures/built-in/dates.ts`);
- * - a template or an export that fails leaves a dash or a finding (`render/renderer.ts`);
- * - the outputs are written although findings stand, and print no promise that those break (`template/view.ts`).
+ * Marks a dataset as being in a takedown, which nothing may block. The effects are:
+ * - a record dated after the snapshot moves the snapshot instead of failing (`figures/built-in/dates.ts`);
+ * - a failing template or export gives a dash or a finding instead of an exception (`render/renderer.ts`);
+ * - the outputs are written despite errors, and state no promise that is broken (`render/template/view.ts`).
  */
 export function asTakedown(dataset: Dataset): Dataset {
   return { ...dataset, isTakedown: true };
 }
 
-/** Removed records may still be in a file that cannot be rewritten. They must leave the outputs all the same. */
+/**
+ * Makes every pass skip the records of removed projects. They may remain in a file that cannot be rewritten, but must
+ * not reach the outputs.
+ */
 export function withoutRemovedRecords(dataset: Dataset): Dataset {
   return { ...dataset, skip: ({ role }) => coveringEntry(dataset.config.removed, role) !== undefined };
 }
 
-/** In a takedown, only the removed records themselves are errors, and whatever `stillBlocks` picks. */
+/** Downgrades findings to warnings for a takedown, except `removed-project` and those that `stillBlocks` accepts. */
 export function asWarnings(findings: Finding[], stillBlocks: (finding: Finding) => boolean = () => false): Finding[] {
   return findings.map((each) =>
     each.code === 'removed-project' || stillBlocks(each) ? each : { ...each, severity: 'warning' },
   );
 }
 
-/** The projects that a staged commit takes down, or nothing if it adds no entry to `removed`. */
+/**
+ * Returns the projects that the staged commit takes down by adding to `removed`, or undefined if it is not a takedown.
+ */
 export async function stagedTakedown(
   config: Config,
   head: () => Promise<Source | undefined>,
@@ -41,18 +46,25 @@ export async function stagedTakedown(
   if (added.length === 0) return undefined;
   const lock = await readLock(committed);
   const projects = creditedAmong(added, lock);
-  // Barring a name that was never published takes nothing down, and so excuses nothing.
+  // An entry that matches no published project removes nothing, so it must not relax the check.
   return lock && projects.length === 0 ? undefined : projects;
 }
 
-/** The projects of the last build that some entries for `removed` cover. */
+/** Returns the projects in the lock that match any of these `removed` entries. */
 export function creditedAmong(entries: string[], lock: Lock | undefined): string[] {
   const projects = lock?.figures.byProject;
   return Object.keys(isFields(projects) ? projects : {}).filter((project) => coveringEntry(entries, { project }));
 }
 
-/** The stale outputs that still name one of those projects. Committing them would not be a takedown. */
-export async function stillNaming(findings: Finding[], projects: string[], source: Source): Promise<Set<Finding>> {
+/**
+ * Returns the drift findings whose file still names one of `projects`, in its path or its text. Committing such a file
+ * would leave the takedown incomplete.
+ */
+export async function findingsStillNaming(
+  findings: Finding[],
+  projects: string[],
+  source: Source,
+): Promise<Set<Finding>> {
   const naming = new Set<Finding>();
   const pattern = namePattern(projects);
   for (const each of projects.length > 0 ? findings : []) {
