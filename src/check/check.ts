@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 import type { CheckOptions, Report } from '../report/api.ts';
 
-/** A commit whose blobs have passed before is answered without loading the rest of the tool. */
-export async function check(given: CheckOptions): Promise<Report> {
-  const options = { ...given, cwd: resolve(given.cwd ?? '.') };
+/** The `check` command. Imports are lazy, so that a staged check with a cached report loads little of the tool. */
+export async function check(rawOptions: CheckOptions): Promise<Report> {
+  const options = { ...rawOptions, cwd: resolve(rawOptions.cwd ?? '.') };
   if (!options.staged) return (await import('./compare-outputs.ts')).compareOutputs(options);
 
   const [{ requireCheckout }, { gitIndex }, { StagedCheckCache }] = await Promise.all([
@@ -13,9 +13,12 @@ export async function check(given: CheckOptions): Promise<Report> {
   ]);
   const checkout = await requireCheckout(options.cwd, '`--staged`');
   const index = await gitIndex(checkout);
-  const passes = options.cache === false ? undefined : new StagedCheckCache(checkout, index, options);
-  const known = await passes?.recall();
-  if (known) return known;
-  const [{ compareOutputs }, { stagedIn }] = await Promise.all([import('./compare-outputs.ts'), import('./staged.ts')]);
-  return compareOutputs(options, stagedIn(checkout, passes?.source ?? index, options.cwd), passes);
+  const cache = options.cache === false ? undefined : new StagedCheckCache(checkout, index, options);
+  const cached = await cache?.cachedReport();
+  if (cached) return cached;
+  const [{ compareOutputs }, { createStaged }] = await Promise.all([
+    import('./compare-outputs.ts'),
+    import('./staged.ts'),
+  ]);
+  return compareOutputs(options, createStaged(checkout, cache?.source ?? index, options.cwd), cache);
 }

@@ -10,15 +10,15 @@ import { shortDiff } from '../plan/short-diff.ts';
 import { type Finding, finding } from '../report/finding.ts';
 import { type Lock, RENDER_REVISION } from '../stored/lock.ts';
 
-/** Says, for each output that a build would change, why that is and what to do. */
+/** Makes a finding for each output that a build would change, with the cause and the remedy. */
 export function driftFindings(
   differences: Difference[],
-  prepared: PlannedBuild,
+  planned: PlannedBuild,
   lock: Lock | undefined,
   remedy: string,
 ): Finding[] {
-  const { inTheWay, plan, lost } = prepared;
-  const cause = lock && whatMoved(lock, prepared);
+  const { inTheWay, plan, lost } = planned;
+  const cause = lock && whatChanged(lock, planned);
   const ours = differences.filter(({ path }) => !inTheWay.some((other) => isWithin(path, other)));
 
   const describe = (difference: Difference): Finding => {
@@ -42,7 +42,7 @@ export function driftFindings(
 
   return [
     ...inTheWay.map((file) => finding('drift', whyInTheWay(file), { file })),
-    // The documents first: they are what a person reads.
+    // List top-level files first, because those are the documents that people read.
     ...ours.toSorted((a, b) => Number(a.path.includes('/')) - Number(b.path.includes('/'))).map(describe),
     ...distinct(lost.map(({ path }) => path)).map((file) =>
       finding('drift', `This licence text is missing, or is not the one that was fetched. ${remedy}`, { file }),
@@ -57,7 +57,8 @@ function whyStale(file: string, cause: string | undefined): string {
   return file === LOCK_FILE ? 'The lock is not what its inputs give.' : 'This file is not what its inputs give.';
 }
 
-function whatMoved(lock: Lock, { changes, digests }: PlannedBuild): string | undefined {
+/** Describes what has changed since the lock was written: figures, else corpus hashes, else the tool's rendering. */
+function whatChanged(lock: Lock, { changes, digests }: PlannedBuild): string | undefined {
   if (changes.length > 0) {
     const rest = changes.length > 3 ? [counted(changes.length - 3, 'more figure')] : [];
     return listed([...changes.slice(0, 3).map(showChange), ...rest]);

@@ -1,4 +1,5 @@
-// Remembers which staged blobs have passed. This runs before the rest of the tool is loaded, and so imports little.
+// Caches the reports of staged checks that passed. This runs before the rest of the tool
+// is loaded, so keep its imports few.
 
 import { ValueCache } from '../cache/value-cache.ts';
 import { sha256, streamDigest } from '../model/digest.ts';
@@ -10,33 +11,34 @@ import { gitCommit } from '../source/snapshot.ts';
 import type { Source } from '../source/source.ts';
 import { workTree } from '../source/work-tree.ts';
 
-/** All that a check asked of the index, whether or not it was there. */
-interface Asked {
+/** The paths that a check read from git's index, including those that did not exist. */
+interface PathsRead {
   files: Set<string>;
   folders: Set<string>;
 }
 
-/** What else a check read. */
-export interface OtherInputs {
+/** What a check reads besides git's index. */
+interface OtherInputs {
   readsHistory: boolean;
-  /** A file that is only on the disk. */
+  /** The held-out file, which is in the work tree but not in git. */
   privateFile?: string;
 }
 
 interface PassedCheck extends OtherInputs {
-  asked: Asked;
-  answers: string;
-  /** The commits that `appendOnly` held against. */
+  pathsRead: PathsRead;
+  /** A hash of what the index held at `pathsRead`. */
+  indexDigest: string;
+  /** The base commits against which `appendOnly` passed. */
   bases: string[];
   privateDigest?: string;
   report: Report;
 }
 
-/** A check of the index that gives its last report again, if nothing that it read has changed. */
+/** Lets `check --staged` reuse the report of a check that passed, if nothing that it read has changed. */
 export class StagedCheckCache {
-  /** The index, taking note of what is read from it. */
+  /** git's index, wrapped to record each path that is read. The check must read through this. */
   readonly source: Source;
-  readonly #asked: Asked = { files: new Set(), folders: new Set() };
+  readonly #pathsRead: PathsRead = { files: new Set(), folders: new Set() };
   readonly #cache = new ValueCache('stagedChecks');
   readonly #checkout: Checkout;
   readonly #index: Source;
@@ -46,50 +48,67 @@ export class StagedCheckCache {
     this.#checkout = checkout;
     this.#index = index;
     this.#options = options;
-    const noting =
-      <Answer>(asked: Set<string>, ask: (path: string) => Answer) =>
-      (path: string): Answer => {
-        asked.add(path);
-        return ask(path);
+    const recording =
+      <Result>(paths: Set<string>, read: (path: string) => Result) =>
+      (path: string): Result => {
+        paths.add(path);
+        return read(path);
       };
-    const { files, folders } = this.#asked;
+    const { files, folders } = this.#pathsRead;
     this.source = {
       name: index.name,
-      read: noting(files, index.read),
-      open: noting(files, index.open),
-      blob: index.blob && noting(files, index.blob),
-      list: noting(folders, index.list),
+      read: recording(files, index.read),
+      open: recording(files, index.open),
+      blob: index.blob && recording(files, index.blob),
+      list: recording(folders, index.list),
     };
   }
 
-  async recall(): Promise<Report | undefined> {
-    const pass = await this.#cache.get<PassedCheck>(await this.#key());
-    if (!pass || (await answersOf(this.#index, pass.asked)) !== pass.answers) return undefined;
-    if ((await this.#privateDigest(pass)) !== pass.privateDigest) return undefined;
-    // No record can have left since a commit that has the very same blobs.
-    for (const base of await this.#bases(pass)) {
-      if (pass.bases.includes(base)) continue;
-      if ((await answersOf(await gitCommit(this.#checkout, base), pass.asked)) !== pass.answers) return undefined;
+  /** Returns the cached report, or undefined if there is none or its inputs have changed. */
+  async cachedReport(): Promise<Report | undefined> {
+    const cached = await this.#cache.get<PassedCheck>(await this.#key());
+    if (!cached || (await digestOfPaths(this.#index, cached.pathsRead)) !== cached.indexDigest) return undefined;
+    if ((await this.#privateDigest(cached)) !== cached.privateDigest) return undefined;
+    // A new base commit is acceptable only if it has the same blobs as the index, since
+    // then no record can have been lost.
+    for (const base of await this.#bases(cached)) {
+      if (cached.bases.includes(base)) continue;
+      if ((await digestOfPaths(await gitCommit(this.#checkout, base), cached.pathsRead)) !== cached.indexDigest)
+        return undefined;
     }
-    return pass.report;
+    return cached.report;
   }
 
-  /** Call this before the check reads any of that, and what it gives with a report that passed. */
-  async expect(beyond: OtherInputs): Promise<(report: Report) => Promise<void>> {
-    const [bases, privateDigest] = [await this.#bases(beyond), await this.#privateDigest(beyond)];
+  /**
+   * Notes the current state of `otherInputs`, so call this before the check reads them. Returns a function that caches
+   * the report; call that only if the check passes.
+   */
+  async prepareToSave(otherInputs: OtherInputs): Promise<(report: Report) => Promise<void>> {
+    const bases = await this.#bases(otherInputs);
+    const privateDigest = await this.#privateDigest(otherInputs);
     return async (report) => {
-      const answers = await answersOf(this.#index, this.#asked);
-      const pass: PassedCheck = { ...beyond, asked: this.#asked, answers, bases, privateDigest, report };
-      await this.#cache.set(await this.#key(), pass);
+      const indexDigest = await digestOfPaths(this.#index, this.#pathsRead);
+      const cached: PassedCheck = {
+        ...otherInputs,
+        pathsRead: this.#pathsRead,
+        indexDigest,
+        bases,
+        privateDigest,
+        report,
+      };
+      await this.#cache.set(await this.#key(), cached);
       this.#cache.prune();
     };
   }
 
-  /** The outputs' blobs tell most states of a dataset apart, so each branch keeps an entry of its own. */
+  /**
+   * The key includes the blob ids of the lock and the datasheet, so that different branches usually get separate
+   * entries.
+   */
   async #key(): Promise<string> {
     const { strict = false, mirror, base } = this.#options;
     const outputs = { files: new Set([LOCK_FILE, DOCUMENTS.datasheet]), folders: new Set<string>() };
-    return JSON.stringify(['staged', strict, mirror, base, await answersOf(this.#index, outputs)]);
+    return JSON.stringify(['staged', strict, mirror, base, await digestOfPaths(this.#index, outputs)]);
   }
 
   async #bases({ readsHistory }: OtherInputs): Promise<string[]> {
@@ -102,7 +121,8 @@ export class StagedCheckCache {
   }
 }
 
-async function answersOf(source: Source, { files, folders }: Asked): Promise<string> {
+/** Hashes the blob ids of the files and the listings of the folders, as `source` has them. */
+async function digestOfPaths(source: Source, { files, folders }: PathsRead): Promise<string> {
   const ids = await Promise.all(Array.from(files, async (path) => (await source.blob?.(path))?.id));
   return sha256(JSON.stringify([ids, await Promise.all(Array.from(folders, source.list))]));
 }

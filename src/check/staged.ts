@@ -13,15 +13,20 @@ import { ERRATA_FILE } from '../stored/errata.ts';
 import { EVIDENCE_FILES } from '../stored/evidence.ts';
 import { RELEASES_FILE } from '../stored/releases.ts';
 
+/** What `check --staged` needs: git's index as a source, and advice that takes staging into account. */
 export interface Staged {
   source: Source;
-  /** What to do about stale outputs, given the plan and the paths that differ from it. */
+  /**
+   * Says how to fix the stale outputs at `paths`. `isRebuilt` is true if the work tree is up to date and only needs
+   * staging.
+   */
   advise(dataset: Dataset, plan: Plan, paths: string[]): Promise<{ remedy: string; isRebuilt: boolean }>;
 }
 
-export function stagedIn({ top, prefix }: Checkout, source: Source, root: string): Staged {
-  // A hook's reader may be in any folder, and `:/` starts a path at the top of the work tree.
-  const add = (paths: string[]): string =>
+export function createStaged({ top, prefix }: Checkout, source: Source, root: string): Staged {
+  // The user who reads a hook's message may be in any folder, so `:/` makes each path
+  // relative to the repository's root.
+  const gitAddCommand = (paths: string[]): string =>
     `\`git add ${paths.map((path) => shellWord(prefix ? `:/${prefix}${path}` : path)).join(' ')}\``;
 
   async function unstagedInputs({ config, files, sets }: Dataset): Promise<string[]> {
@@ -56,14 +61,15 @@ export function stagedIn({ top, prefix }: Checkout, source: Source, root: string
       const outputs = distinct(
         [...plan.files.keys(), ...paths].map((path) => plan.folders.find((folder) => isWithin(path, folder)) ?? path),
       );
-      if (isRebuilt) return { isRebuilt, remedy: `The outputs are rebuilt but not staged: run ${add(outputs)}.` };
+      if (isRebuilt)
+        return { isRebuilt, remedy: `The outputs are rebuilt but not staged: run ${gitAddCommand(outputs)}.` };
 
       // A build reads the work tree, so its outputs match only once the inputs are staged too.
       const inputs = await unstagedInputs(dataset);
       const cause = inputs.length > 0 ? `Changes to ${listed(inputs)} are not staged. ` : '';
       return {
         isRebuilt,
-        remedy: `${cause}Run \`datasheet build\`${prefix ? ` in ${prefix}` : ''}, then ${add([...inputs, ...outputs])}.`,
+        remedy: `${cause}Run \`datasheet build\`${prefix ? ` in ${prefix}` : ''}, then ${gitAddCommand([...inputs, ...outputs])}.`,
       };
     },
   };
