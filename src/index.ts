@@ -23,19 +23,22 @@ export type { BuildOptions, BuildReport, CheckOptions, FiguresOptions, Report } 
 export type { Code, DiffLine, Finding } from './report/finding.ts';
 
 /**
- * Writes the datasheet, the attribution, the licence texts and the lock. With an error among the
- * findings nothing is written. Rejects with a `DatasheetError` when the job cannot be done.
+ * Writes the datasheet, the attribution, the licence texts and the lock. Writes nothing if any finding is an error.
+ * Rejects with a `DatasheetError` if the build cannot run, as with an invalid config or an unreadable corpus.
  */
 export async function build(options: BuildOptions = {}): Promise<BuildReport> {
   return (await import('./build/build.ts')).runBuild(options);
 }
 
-/** Fails if a build would change anything. Uses no network, and writes nothing in the dataset. */
+/**
+ * Reports whether the outputs are up to date: `ok` is false if a build would change anything or would fail. Uses no
+ * network, and writes nothing in the dataset.
+ */
 export async function check(options: CheckOptions = {}): Promise<Report> {
   return (await import('./check/check.ts')).check(options);
 }
 
-/** The figures that templates see. Never judges, fetches or writes an output. */
+/** Computes the figures that templates see. Does not check promises or licences, use the network or write outputs. */
 export async function figures(options: FiguresOptions = {}): Promise<Figures> {
   return (await import('./query/figures.ts')).figures(options);
 }

@@ -21,17 +21,21 @@ import { readLock } from '../stored/lock.ts';
 import { readReleases } from '../stored/releases.ts';
 import type { Comparison } from './release-notes.ts';
 
+/** A dataset at one point in its history. */
 interface State {
   counts: Fields;
-  /** Absent where only the figures are known. */
+  /** Undefined if only the figures are available, as for a release or an absent external corpus. */
   records?: { id?: string; digest: string }[];
 }
 
-/** What changed between a commit, a tag or a release and the work tree. A removed project is counted, never named. */
+/**
+ * Compares the work tree with a commit, a tag or a release. Projects that were taken down are counted, but never named.
+ */
 export async function diff(ref: string, options: FiguresOptions = {}): Promise<Comparison> {
   const root = rootOf(options);
   const dataset = await openDataset(options);
-  const [then, now] = [await stateAt(root, ref, dataset), await stateOf(dataset)];
+  const then = await stateAt(root, ref, dataset);
+  const now = await stateOf(dataset);
 
   const sizes = ({ counts }: State, figure: string): Map<string, number> =>
     new Map(
@@ -41,10 +45,11 @@ export async function diff(ref: string, options: FiguresOptions = {}): Promise<C
       ]),
     );
   const rows = (figure: string, keyOf: (name: string) => string): Comparison['projects'] => {
-    const [old, current] = [sizes(then, figure), sizes(now, figure)];
+    const oldSizes = sizes(then, figure);
+    const newSizes = sizes(now, figure);
     const merged = new Map<string, Comparison['projects'][number]>();
-    for (const [value, from] of old) merged.set(keyOf(value), { value, from, to: 0 });
-    for (const [value, to] of current)
+    for (const [value, from] of oldSizes) merged.set(keyOf(value), { value, from, to: 0 });
+    for (const [value, to] of newSizes)
       merged.set(keyOf(value), { value, from: merged.get(keyOf(value))?.from ?? 0, to });
     return distinct(merged.keys())
       .flatMap((key) => merged.get(key) ?? [])
@@ -55,12 +60,14 @@ export async function diff(ref: string, options: FiguresOptions = {}): Promise<C
   const removed = projects
     .filter(({ value }) => coveringEntry(dataset.config.removed, { project: value }))
     .map(({ value }) => value);
-  const name = namePattern(removed);
-  // A custom row or item that has gone may be the removed project's name in another form.
-  const mayName = (change: Change): boolean =>
-    JSON.stringify(change).search(name) !== -1 ||
+  const removedNames = namePattern(removed);
+  // Also hide a custom figure's vanished row or changed text, which could be a removed project's name in another form.
+  const mayNameRemoved = (change: Change): boolean =>
+    JSON.stringify(change).search(removedNames) !== -1 ||
     (/(^|\.)custom\./.test(change.figure) && (change.to === null || typeof change.from === 'string'));
-  const changes = changesBetween(then.counts, now.counts).filter((change) => removed.length === 0 || !mayName(change));
+  const changes = changesBetween(then.counts, now.counts).filter(
+    (change) => removed.length === 0 || !mayNameRemoved(change),
+  );
   return {
     ref,
     records: { from: Number(then.counts.records ?? 0), to: Number(now.counts.records), ...recordChanges(then, now) },
@@ -82,11 +89,11 @@ async function stateOf(dataset: Dataset): Promise<State> {
   return { counts: toStored(figures), records: extra.records };
 }
 
-async function stateAt(root: string, ref: string, today: Dataset): Promise<State> {
+async function stateAt(root: string, ref: string, current: Dataset): Promise<State> {
   const checkout = await findCheckout(root);
   const commit = checkout && (await resolveCommit(checkout, ref));
   if (!checkout || !commit) {
-    const counts = (await readReleases(today.source)).get(ref);
+    const counts = (await readReleases(current.source)).get(ref);
     if (counts) return { counts };
     throw new DatasheetError(
       'bad-usage',
@@ -94,20 +101,22 @@ async function stateAt(root: string, ref: string, today: Dataset): Promise<State
     );
   }
   const source = await gitCommit(checkout, commit);
-  if ((await corpusAt(source, today.config)).files.length > 0)
+  if ((await corpusAt(source, current.config)).files.length > 0)
     return stateOf(await openDataset({ cwd: root }, { source }));
   const lock = await readLock(source);
   return lock ? { counts: lock.figures as Fields } : { counts: {}, records: [] };
 }
 
+/** Counts the added, edited and removed records. A new record with the id of a vanished one counts as an edit. */
 function recordChanges({ records: then }: State, { records: now }: State): Partial<Comparison['records']> {
   if (!then || !now) return {};
   const lacking = (some: typeof now, others: typeof now): typeof now => {
     const digests = new Set(others.map(({ digest }) => digest));
     return some.filter(({ digest }) => !digests.has(digest));
   };
-  const [gone, come] = [lacking(then, now), lacking(now, then)];
+  const gone = lacking(then, now);
+  const appeared = lacking(now, then);
   const ids = new Set(gone.map(({ id }) => id));
-  const edited = come.filter(({ id }) => id !== undefined && ids.delete(id)).length;
-  return { added: come.length - edited, edited, removed: gone.length - edited };
+  const edited = appeared.filter(({ id }) => id !== undefined && ids.delete(id)).length;
+  return { added: appeared.length - edited, edited, removed: gone.length - edited };
 }

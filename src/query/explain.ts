@@ -15,24 +15,25 @@ import type { Position } from '../model/position.ts';
 import type { FiguresOptions } from '../report/api.ts';
 import { type Corpus, tally } from '../tally/tally.ts';
 
-export interface Explanation {
+interface Explanation {
   figure: string;
   value: unknown;
   definition: string;
-  /** For a figure about addresses, each also has the `fields` that hold one. */
+  /** The records behind the figure. For a figure about email addresses, `fields` names the fields that contain one. */
   records: (Position & { id: string | null; fields?: string[] })[];
 }
 
-/** The records that a figure is about: the corpus's, or a part's. */
+/** The records that a figure describes: the whole corpus, or one split, set or release. */
 interface Subject {
   corpus: Corpus;
   figures: PartFigures;
-  /** The figure's path within those. */
+  /** The figure's path within `figures`. */
   path: string[];
-  whose: string;
+  /** Words to follow "records" in the explanation, such as " of the split train". Empty for the whole corpus. */
+  scopePhrase: string;
 }
 
-/** A figure's definition, its denominator and the records behind it. */
+/** The `explain` command: returns a figure's value, its definition and the records behind it. */
 export async function explain(name: string, options: FiguresOptions = {}): Promise<Explanation> {
   const opened = requireRecords(await openDataset(options), '`explain`');
   const { dataset, figures } = await computeFigures(await withStoredLicenses(opened), NO_EXTRA);
@@ -41,7 +42,7 @@ export async function explain(name: string, options: FiguresOptions = {}): Promi
   const subject = subjectOf(dataset, figures, path);
   const { text, covers } = await define(subject);
 
-  const behind = collectItems((entry, position) => {
+  const recordsBehind = collectItems((entry, position) => {
     const covered = covers(entry, position);
     const id = entry.role.id === undefined ? null : maskAddresses(entry.role.id);
     if (typeof covered === 'boolean') return covered ? { id, ...position } : undefined;
@@ -50,30 +51,30 @@ export async function explain(name: string, options: FiguresOptions = {}): Promi
   const denominator =
     value === null
       ? 'It has no value here.'
-      : `The denominator of a share is all ${withCommas(subject.figures.records)} records${subject.whose}.`;
+      : `The denominator of a share is all ${withCommas(subject.figures.records)} records${subject.scopePhrase}.`;
   return {
     figure: figureName(path),
     value,
     definition: `${text} ${denominator}`,
-    records: (await tally(subject.corpus, behind)).result,
+    records: (await tally(subject.corpus, recordsBehind)).result,
   };
 }
 
 function subjectOf(dataset: Dataset, figures: Figures, path: string[]): Subject {
   const [group, name, ...rest] = path;
   if ((group !== 'splits' && group !== 'sets' && group !== 'releases') || name === undefined)
-    return { corpus: dataset, figures, path, whose: '' };
+    return { corpus: dataset, figures, path, scopePhrase: '' };
   const files = {
     splits: dataset.files.filter(({ split }) => split === name),
     sets: dataset.sets.filter(({ set }) => set === name),
     releases: [],
   }[group];
-  const whose = ` of the ${group.slice(0, -1)} ${name}${group === 'releases' ? ', which keeps its figures but not its records' : ''}`;
+  const scopePhrase = ` of the ${group.slice(0, -1)} ${name}${group === 'releases' ? ', which keeps its figures but not its records' : ''}`;
   return {
     corpus: { ...dataset, files },
     figures: lookUp(figures, [group, name], false) as PartFigures,
     path: rest,
-    whose,
+    scopePhrase,
   };
 }
 

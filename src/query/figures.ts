@@ -6,6 +6,7 @@ import { lockedFigures } from '../measure/from-lock.ts';
 import type { Figures } from '../model/figures.ts';
 import type { FiguresOptions } from '../report/api.ts';
 
+/** The `figures` command. Uses the lock's figures if the external corpus is absent. */
 export async function figures(options: FiguresOptions): Promise<Figures> {
   const dataset = await openDataset(options);
   return dataset.isCorpusAbsent

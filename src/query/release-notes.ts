@@ -16,10 +16,10 @@ interface RowChange {
 /** How a dataset differs from an earlier state of it. */
 export interface Comparison {
   ref: string;
-  /** The last three are known only where both states have their records. */
+  /** `added`, `edited` and `removed` are set only if the records of both states are available. */
   records: { from: number; to: number; added?: number; edited?: number; removed?: number };
   projects: RowChange[];
-  /** How many left on request. */
+  /** How many projects were taken down on request. */
   removedProjects: number;
   licenses: RowChange[];
   changes: Change[];
@@ -30,36 +30,39 @@ const FIGURE: Column<Change> = { title: 'Figure', cell: ({ figure }) => code(fig
 
 const paragraph = (words: string): RootContent => ({ type: 'paragraph', children: [text(words)] });
 
-/** Markdown for release notes or a pull request. */
+/** Formats a comparison as Markdown, for release notes or a pull request. */
 export function releaseNotes({ ref, records, projects, removedProjects, licenses, changes }: Comparison): string {
-  const moves = (['added', 'edited', 'removed'] as const).flatMap((verb) =>
+  const recordCounts = (['added', 'edited', 'removed'] as const).flatMap((verb) =>
     records[verb] ? `${withCommas(records[verb])} ${verb}` : [],
   );
   const total =
     records.from === records.to
       ? `Still ${counted(records.to, 'record')}`
       : `From ${withCommas(records.from)} to ${counted(records.to, 'record')}`;
+  // Leave out the figures that the summary and the first two tables cover, and details of fields, splits and sets.
   const others = changes.filter(
     ({ figure }) =>
       !/^(records$|by(Project|License)\.|fields\..*\.records$|(splits|sets)\.[^.]+\.(?!records$))/.test(figure),
   );
 
-  const named = (title: string): Column<RowChange> => ({
+  const nameColumn = (title: string): Column<RowChange> => ({
     title,
     cell: ({ value, from, to }) => [...plain(value), text(from === 0 ? ' (new)' : to === 0 ? ' (gone)' : '')],
   });
 
-  const isSame = moves.length + changes.length === 0;
+  const isSame = recordCounts.length + changes.length === 0;
   const children: RootContent[] = [
     { type: 'heading', depth: 2, children: [text('Changes since '), ...code(ref)] },
     paragraph(
-      isSame ? 'No record and no figure has changed.' : `${total}${moves.length > 0 ? `: ${listed(moves)}` : ''}.`,
+      isSame
+        ? 'No record and no figure has changed.'
+        : `${total}${recordCounts.length > 0 ? `: ${listed(recordCounts)}` : ''}.`,
     ),
     ...(removedProjects > 0
       ? [paragraph(`${counted(removedProjects, 'project was', 'projects were')} removed on request.`)]
       : []),
-    ...section('Projects', projects, named('Project')),
-    ...section('Licences', licenses, named('Licence')),
+    ...section('Projects', projects, nameColumn('Project')),
+    ...section('Licences', licenses, nameColumn('Licence')),
     ...section('Figures', others, FIGURE),
   ];
   return stringifyMarkdown({ type: 'root', children }, true);
@@ -71,7 +74,7 @@ function cellOf(value: Change['from']): PhrasingContent[] {
     : plain(String(value ?? '—'));
 }
 
-/** The figures that a stale dataset has not caught up with. */
+/** Formats the figures that have changed since the last build as a Markdown table. */
 export function movedFigures(changes: Change[]): string {
   return stringifyMarkdown({ type: 'root', children: section('Figures that moved', changes, FIGURE) }, true);
 }
@@ -81,7 +84,7 @@ function section<Row extends Pick<Change, 'from' | 'to'>>(
   rows: Row[],
   first: Column<Row>,
 ): RootContent[] {
-  const side = (heading: string, key: 'from' | 'to'): Column<Row> => ({
+  const valueColumn = (heading: string, key: 'from' | 'to'): Column<Row> => ({
     title: heading,
     isNumber: true,
     cell: (row) => cellOf(row[key]),
@@ -89,7 +92,7 @@ function section<Row extends Pick<Change, 'from' | 'to'>>(
   if (rows.length === 0) return [];
   return [
     { type: 'heading', depth: 3, children: [text(title)] },
-    table(rows.slice(0, MAX_ROWS), [first, side('Before', 'from'), side('Now', 'to')]),
+    table(rows.slice(0, MAX_ROWS), [first, valueColumn('Before', 'from'), valueColumn('Now', 'to')]),
     ...(rows.length > MAX_ROWS ? [paragraph(`And ${withCommas(rows.length - MAX_ROWS)} more.`)] : []),
   ];
 }
