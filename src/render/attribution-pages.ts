@@ -9,10 +9,10 @@ import { table } from './markdown/table.ts';
 
 /** GitHub stops rendering a Markdown file at about 500 KiB. */
 const MAX_PAGE_BYTES = 400_000;
-/** Room for a page's marker, title and table head. */
+/** The bytes reserved on each page for its marker, title and table header. */
 const MAX_HEAD_BYTES = 2000;
 
-/** Some rows of the table, as Markdown, with the names of the first and the last project. */
+/** One page's rows of the attribution table, as Markdown, with the names of its first and last projects. */
 interface Page {
   number: number;
   lines: string[];
@@ -22,8 +22,8 @@ interface Page {
 }
 
 /**
- * The attribution's files, given its finished tree and the text of that. Where the text is too large for GitHub to
- * render, the rows of its table move to numbered pages, and a list of those pages takes the table's place.
+ * Returns the attribution's files by path, given the document as a tree (`root`) and as text (`whole`). If the text is too
+ * large for GitHub to render, the table's rows move to numbered pages, and a list of those pages replaces the table.
  */
 export function attributionPages(root: Root, whole: string): Map<string, string> {
   const tables = root.children.filter((node) => node.type === 'table');
@@ -57,7 +57,8 @@ export function attributionPages(root: Root, whole: string): Map<string, string>
 function paginate({ children: [, ...rows] }: Table, lines: string[]): Page[] {
   const pages: Page[] = [];
   for (const [index, line] of lines.entries()) {
-    const [name, bytes] = [textOf(rows[index]?.children[0]), Buffer.byteLength(line) + 1];
+    const name = textOf(rows[index]?.children[0]);
+    const bytes = Buffer.byteLength(line) + 1;
     const page = pages.at(-1);
     if (page && page.bytes + bytes <= MAX_PAGE_BYTES - MAX_HEAD_BYTES) {
       page.lines.push(line);

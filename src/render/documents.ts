@@ -11,7 +11,7 @@ import type { Engine } from './template/engine.ts';
 import { unusedMeanings } from './template/field-table.ts';
 import type { Templates } from './template/load.ts';
 import type { View } from './template/view.ts';
-import { typedFigures } from './typed-numbers/findings.ts';
+import { typedNumberFindings } from './typed-numbers/findings.ts';
 
 export interface Documents {
   files: Map<string, string>;
@@ -41,7 +41,8 @@ export async function renderDocuments(
       if (engine.placed.has('fields'))
         documents.unexplainedFields = view.page.fields.flatMap(({ names, meaning }) => (meaning ? [] : names));
     }
-    for (const template of engine.used) if (template.isLive) renderer.findings.push(...typedFigures(template, view));
+    for (const template of engine.used)
+      if (template.isLive) renderer.findings.push(...typedNumberFindings(template, view));
     renderer.reportDashes(engine, DOCUMENTS[name]);
     return true;
   }
@@ -72,7 +73,7 @@ function renderDatasheet(
     }
     engine.skipped.add(name);
   }
-  // The answers run first: a block that they place is not printed again.
+  // Render the answers first, so that a block that they include is not printed again by the datasheet template.
   const answers = parseMarkdown(templates.answers ? engine.run(templates.answers) : '');
   const last = answers.children.at(-1);
   if (last?.type === 'html' && /^<!--(?![\s\S]*-->)/.test(last.value)) {

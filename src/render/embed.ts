@@ -13,8 +13,8 @@ import type { Engine } from './template/engine.ts';
 
 const MARKER = /(?<!\\)<!--\s*(?:\/datasheet\s*|datasheet\s+([\s\S]*?))-->/g;
 
-/** Where a marker stands, which decides how its content must be written. */
-type Setting = 'code' | 'table' | 'html' | 'text';
+/** The kind of Markdown that surrounds a marker, which decides how the marker's content is escaped. */
+type MarkerContext = 'code' | 'table' | 'html' | 'text';
 
 /** Refills each `<!-- datasheet TEMPLATE -->…<!-- /datasheet -->` in a file, and changes nothing else. */
 export function refill(
@@ -23,11 +23,12 @@ export function refill(
   engine: Engine,
   outputs: string[],
 ): { text: string; findings: Finding[] } {
-  const settingAt = settings(text);
-  const markers = [...text.matchAll(MARKER)].filter(({ index }) => settingAt(index) !== 'code');
+  const contextAt = contextFinder(text);
+  const markers = [...text.matchAll(MARKER)].filter(({ index }) => contextAt(index) !== 'code');
   const lineAt = (offset: number): number => withLf(text.slice(0, offset)).split('\n').length;
   const findings: Finding[] = [];
-  let [result, done] = ['', 0];
+  let result = '';
+  let copiedUpTo = 0;
 
   for (let [open, close] = markers.splice(0, 2); open; [open, close] = markers.splice(0, 2)) {
     const place = { file, line: lineAt(open.index) };
@@ -45,8 +46,8 @@ export function refill(
     const start = open.index + open[0].length;
     const lead = /[^\r\n\uFEFF]*$/.exec(text.slice(Math.max(0, open.index - 200), open.index))?.[0] ?? '';
     const isAlone = /^[\s>]*$/.test(lead);
-    const isPhrase = root.children.length <= 1 && root.children.every(({ type }) => type === 'paragraph');
-    if (!isAlone && !isPhrase)
+    const isInline = root.children.length <= 1 && root.children.every(({ type }) => type === 'paragraph');
+    if (!isAlone && !isInline)
       throw new DatasheetError(
         'bad-template',
         'This marker prints a table or several paragraphs. Give it a line of its own.',
@@ -54,11 +55,12 @@ export function refill(
       );
 
     const old = withLf(text.slice(start, close.index));
-    const isBlock = isAlone && (!isPhrase || /^[ \t]*\n/.test(old));
-    // Such a close is another marker's, and what lies between is the user's prose.
+    const isBlock = isAlone && (!isInline || /^[ \t]*\n/.test(old));
+    // If the old content has another marker, or an inline marker spans paragraphs, the closing marker belongs to
+    // a different pair. Refilling would delete the user's prose.
     if (/<!--[^>]*\{\{/.test(old) || (!isBlock && /\n[ \t>]*\n/.test(old))) throw neverClosed(place);
-    const setting = settingAt(open.index);
-    if (!isBlock && setting === 'html' && /^[\s>]*([-*+] |\d+[.)] )?\s*$/.test(lead)) {
+    const context = contextAt(open.index);
+    if (!isBlock && context === 'html' && /^[\s>]*([-*+] |\d+[.)] )?\s*$/.test(lead)) {
       findings.push(
         finding(
           'embed-marker',
@@ -67,54 +69,52 @@ export function refill(
         ),
       );
     }
-    const content = isBlock ? asBlock(root, lead) : asPhrase(root, setting);
-    result += text.slice(done, start) + content.replaceAll('\n', text.includes('\r\n') ? '\r\n' : '\n');
-    done = close.index;
+    const content = isBlock ? asBlock(root, lead) : asInline(root, context);
+    result += text.slice(copiedUpTo, start) + content.replaceAll('\n', text.includes('\r\n') ? '\r\n' : '\n');
+    copiedUpTo = close.index;
   }
-  if (done === 0) {
+  if (copiedUpTo === 0) {
     const message =
       'This file is under `embed`, and has no marker. Add `<!-- datasheet {{records}} --><!-- /datasheet -->`.';
     findings.push(finding('embed-marker', message, { file }));
   }
-  return { text: result + text.slice(done), findings };
+  return { text: result + text.slice(copiedUpTo), findings };
 }
 
 function neverClosed(place: Position): DatasheetError {
   return new DatasheetError('bad-template', 'This marker is never closed. Add `<!-- /datasheet -->` after it.', place);
 }
 
-function settings(text: string): (offset: number) => Setting {
+/** Returns a function that gives the Markdown context at an offset in `text`. */
+function contextFinder(text: string): (offset: number) => MarkerContext {
   const shift = Number(text.startsWith('\uFEFF'));
-  const ranges: [number, number, Setting][] = [];
+  const ranges: [number, number, MarkerContext][] = [];
   visit(parseMarkdown(text.slice(shift)), ({ type, position }, _, parent) => {
     const isHtmlBlock = type === 'html' && ['root', 'blockquote', 'listItem'].includes(parent?.type ?? '');
-    const setting = ['code', 'inlineCode', 'yaml'].includes(type)
-      ? 'code'
-      : type === 'table'
-        ? 'table'
-        : isHtmlBlock
-          ? 'html'
-          : undefined;
-    if (setting) ranges.push([(position?.start.offset ?? 0) + shift, (position?.end.offset ?? 0) + shift, setting]);
+    let context: MarkerContext | undefined;
+    if (['code', 'inlineCode', 'yaml'].includes(type)) context = 'code';
+    else if (type === 'table') context = 'table';
+    else if (isHtmlBlock) context = 'html';
+    if (context) ranges.push([(position?.start.offset ?? 0) + shift, (position?.end.offset ?? 0) + shift, context]);
   });
   return (offset) => ranges.findLast(([start, end]) => offset >= start && offset < end)?.[2] ?? 'text';
 }
 
-/** `lead` is the marker's own indent or quote signs, which each line needs too. */
+/** Writes content on lines of its own. `lead` is the marker's indent or `>` signs, which are repeated on each line. */
 function asBlock(root: Root, lead: string): string {
   const lines = stringifyMarkdown(root, true).trimEnd().split('\n');
   return `\n${['', ...lines, ''].map((line) => (lead + line).trimEnd()).join('\n')}\n${lead}`;
 }
 
-function asPhrase(root: Root, setting: Setting): string {
-  if (setting === 'html')
+function asInline(root: Root, context: MarkerContext): string {
+  if (context === 'html')
     return textOf(root)
       .replace(/\s+/g, ' ')
-      .replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+      .replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
   const [paragraph] = root.children;
   if (paragraph?.type !== 'paragraph') return '';
-  if (setting === 'text') return stringifyMarkdown(root, false).trim().replaceAll('\n', ' ');
-  // Written as a cell, so that a pipe in it is escaped.
+  if (context === 'text') return stringifyMarkdown(root, false).trim().replaceAll('\n', ' ');
+  // Write the content as a one-cell table, so that pipes are escaped, and then strip the table syntax.
   const table: RootContent = {
     type: 'table',
     children: [{ type: 'tableRow', children: [{ type: 'tableCell', children: paragraph.children }] }],
@@ -124,7 +124,10 @@ function asPhrase(root: Root, setting: Setting): string {
     .slice(2);
 }
 
-/** A block links to the outputs from the dataset's folder, and this file may be in another. */
+/**
+ * Makes links to the outputs relative to `file`. Blocks write them relative to the dataset's folder, and `file` may be
+ * elsewhere.
+ */
 function rebaseLinks(root: Root, file: string, outputs: string[]): void {
   visit(root, (node) => {
     if (!('url' in node) || !outputs.some((output) => isWithin(node.url, output))) return;

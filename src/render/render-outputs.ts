@@ -19,9 +19,9 @@ import { readUserFile, refillEmbeds } from './user-files.ts';
 export interface RenderedOutputs extends Omit<Documents, 'files'> {
   files: Map<string, string | Uint8Array>;
   findings: Finding[];
-  /** The files that the exports wrote whole, which the lock lists as the tool's own. */
+  /** The paths of the files that the exports generate in full. The lock lists them as belonging to the tool. */
   exports: string[];
-  /** The corpus's files as the exports describe them, which the lock keeps for an external corpus. */
+  /** The descriptions of the corpus files that the exports use. The lock stores them if the corpus is external. */
   corpusFiles: StoredFile[];
 }
 
@@ -49,13 +49,13 @@ export async function renderOutputs(dataset: Dataset, templates: Templates, view
     documents.unanswered.push(...(result?.unanswered ?? []));
   }
 
-  // The user's files are planned as bytes, so that their own line ends are compared and kept.
+  // The user's files go into the plan as bytes, not text, so that their line ends are compared exactly and preserved.
   const edited = Array.from(userFiles, ([path, text]) => [path, Buffer.from(text)] as const);
   const files = new Map<string, string | Uint8Array>([...documents.files, ...exported, ...edited]);
   return { ...documents, files, findings: renderer.findings, exports: [...exported.keys()], corpusFiles };
 }
 
-/** The maintainer's own answers, without the built-in blocks that they place. */
+/** Renders answers.md without the built-in blocks that it includes, and splits the result into passages. */
 function answerPassages(renderer: Renderer, templates: Templates): Passage[] {
   if (!templates.answers) return [];
   const engine = renderer.engine(templates);

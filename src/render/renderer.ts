@@ -16,17 +16,25 @@ export class Renderer {
     this.#isTakedown = isTakedown;
   }
 
-  /** In a takedown, the engine prints a dash for a value that it cannot look up. Pass it to `reportDashes` afterwards. */
+  /**
+   * Makes a template engine. In a takedown it prints a dash for a value that it cannot look up, so pass it to
+   * `reportDashes` afterwards.
+   */
   engine(templates: Templates): Engine {
     return new Engine(templates, this.#view, { printsDashes: this.#isTakedown });
   }
 
-  /** `file` is the output that has the dashes, as a message should name it. */
+  /**
+   * Adds a finding if the engine printed a dash in place of a value. `file` is how the message refers to the output.
+   */
   reportDashes({ dashes: [first] }: Engine, file: string): void {
     if (first) this.findings.push(finding('drift', `${first.message} For now ${file} has a dash there.`, first));
   }
 
-  /** Runs a job. In a takedown its failure becomes a finding, which ends with `consequence`, and the result is undefined. */
+  /**
+   * Runs `job`. In a takedown, a `DatasheetError` becomes a finding that ends with `consequence`, and the result is
+   * undefined.
+   */
   async attempt<Result>(job: () => Result | Promise<Result>, consequence?: string): Promise<Result | undefined> {
     try {
       return await job();

@@ -8,7 +8,7 @@ import type { Renderer } from './renderer.ts';
 import type { Templates } from './template/load.ts';
 import { ANSWERS_FILE } from './template/load.ts';
 
-/** The files under `embed`, each with its markers refilled. */
+/** Returns the new text of each file listed under `embed`, with its markers refilled. */
 export async function refillEmbeds(
   renderer: Renderer,
   templates: Templates,
@@ -29,7 +29,7 @@ export async function refillEmbeds(
   return files;
 }
 
-/** A file of the user's exactly as it is, with its byte-order mark and its line ends. */
+/** Reads a user's file, keeping its byte-order mark and line ends. Returns undefined if it does not exist. */
 export async function readUserFile(source: Source, file: string): Promise<string | undefined> {
   const bytes = await source.read(file);
   return bytes && (bytes[0] === 0xef && bytes[1] === 0xbb ? '\uFEFF' : '') + decode(bytes, { file });

@@ -9,7 +9,7 @@ import { BLUE, element, gridLine, INK, label, svg, WIDTH } from './svg.ts';
 
 type ChartName = keyof typeof CHARTS;
 
-export interface Chart {
+interface Chart {
   alt: string;
   svg: string;
 }
@@ -25,7 +25,7 @@ export function exportCharts({ view }: ExportFacts): Export {
   return { files: Object.fromEntries(drawn) };
 }
 
-/** Each chart's path and alt text, for the templates that show it. */
+/** Returns each chart's path and alt text, for the templates that show it. */
 export function describeCharts(figures: Figures): View['page']['charts'] {
   const charts = drawCharts(figures);
   const describe = (name: ChartName): View['page']['charts'][ChartName] =>
@@ -33,18 +33,18 @@ export function describeCharts(figures: Figures): View['page']['charts'] {
   return { years: describe('years'), licenses: describe('licenses'), concentration: describe('concentration') };
 }
 
-/** The charts that a corpus has the roles for. */
+/** Draws the charts. A chart is undefined if the corpus lacks the role that it needs. */
 export function drawCharts(figures: Figures): Record<ChartName, Chart | undefined> {
   const { byLicense, byProject, records } = figures;
   return {
-    years: years(figures),
-    licenses: byLicense ? licenses(byLicense, records) : undefined,
-    concentration: byProject ? concentration(byProject, records) : undefined,
+    years: yearChart(figures),
+    licenses: byLicense ? licenseChart(byLicense, records) : undefined,
+    concentration: byProject ? concentrationChart(byProject, records) : undefined,
   };
 }
 
-/** A bar for each year up to the snapshot's, and under them a bracket for each window. */
-function years({ byYear, windows }: Figures): Chart | undefined {
+/** Draws a bar for each year up to the snapshot's, and below the bars a bracket for each date window. */
+function yearChart({ byYear, windows }: Figures): Chart | undefined {
   if (!byYear || !windows) return undefined;
   const last = windows[0]?.from ?? 0;
   const first = Math.min(byYear[0]?.value ?? last, last - 3);
@@ -52,14 +52,18 @@ function years({ byYear, windows }: Figures): Chart | undefined {
   const x = scaleLinear([first, last + 1], [LEFT, RIGHT]);
   const y = scaleLinear([0, peak.records], [200, 36]).nice(4);
   const width = x(first + 1) - x(first);
-  const every = Math.ceil(40 / width);
+  const labelStep = Math.ceil(40 / width);
 
   const alt = `Records by year, from ${byYear[0]?.value} to ${byYear.at(-1)?.value}. The most are in ${peak.value}: ${formatNumber(peak.records)}.`;
   const brackets = windows.flatMap(({ from, to, records, share }, index) => {
-    const [start, end, level] = [x(from ?? first) + 1, x((to ?? last) + 1) - 1, 238 + 20 * index];
-    const text = `${from === to ? `In ${from}` : from ? `Since ${from}` : `Before ${(to ?? 0) + 1}`}: ${formatNumber(records)} (${formatPercent(share)})`;
+    const start = x(from ?? first) + 1;
+    const end = x((to ?? last) + 1) - 1;
+    const level = 238 + 20 * index;
+    let period = from ? `Since ${from}` : `Before ${(to ?? 0) + 1}`;
+    if (from === to) period = `In ${from}`;
+    const text = `${period}: ${formatNumber(records)} (${formatPercent(share)})`;
     const bar = element('rect', { x: start, y: level - 6, width: end - start, height: 4, fill: from ? BLUE : INK });
-    // An old window that spans the plot leaves no room beside it.
+    // The oldest window starts at the left edge, so its label goes below the bracket instead of to its left.
     return [bar, from ? label(start - 8, level, text, 'end') : label(start, level + 14, text)];
   });
   return {
@@ -79,22 +83,23 @@ function years({ byYear, windows }: Figures): Chart | undefined {
           fill: value > last - 3 ? BLUE : INK,
         });
       }),
-      ...Array.from({ length: Math.floor((last - first) / every) + 1 }, (_, step) => last - step * every).map((year) =>
-        label(x(year + 0.5), 218, String(year), 'middle'),
+      ...Array.from({ length: Math.floor((last - first) / labelStep) + 1 }, (_, step) => last - step * labelStep).map(
+        (year) => label(x(year + 0.5), 218, String(year), 'middle'),
       ),
       ...brackets,
     ]),
   };
 }
 
-function licenses(rows: Row[], total: number): Chart {
+function licenseChart(rows: Row[], total: number): Chart {
   const bars = rows.slice(0, rows.length > MAX_BARS ? MAX_BARS - 1 : MAX_BARS);
   const rest = rows.slice(bars.length).reduce((sum, { records }) => sum + records, 0);
   if (rest > 0) bars.push({ value: counted(rows.length - bars.length, 'other'), records: rest, share: rest / total });
   const x = scaleLinear([0, Math.max(...bars.map(({ share }) => share))], [0, 290]);
   const alt = `Licence shares: ${listed(bars.map(({ value, share }) => `${value} ${formatPercent(share, 1)}`))}.`;
   const shapes = bars.flatMap(({ value, records, share }, index) => {
-    const [top, width] = [34 + 26 * index, Math.max(1, x(share))];
+    const top = 34 + 26 * index;
+    const width = Math.max(1, x(share));
     return [
       label(182, top + 14, [...value].length > 24 ? `${[...value].slice(0, 23).join('')}…` : value, 'end'),
       element('rect', { x: 190, y: top, width, height: 18, fill: BLUE }),
@@ -104,17 +109,19 @@ function licenses(rows: Row[], total: number): Chart {
   return { alt, svg: svg(40 + 26 * bars.length, 'Records by licence', alt, shapes) };
 }
 
-/** The share of the records that the largest projects hold, against what equal projects would. */
-function concentration(rows: Row[], total: number): Chart {
+/**
+ * Draws the cumulative share of records by project, largest first, beside the diagonal that equal projects would give.
+ */
+function concentrationChart(rows: Row[], total: number): Chart {
   const x = scaleLinear([0, rows.length], [LEFT, RIGHT]);
   const y = scaleLinear([0, 1], [220, 36]);
-  const held = [0];
-  for (const { records } of rows) held.push((held.at(-1) ?? 0) + records);
+  const cumulative = [0];
+  for (const { records } of rows) cumulative.push((cumulative.at(-1) ?? 0) + records);
   const step = Math.ceil(rows.length / MAX_POINTS);
-  const points = held.flatMap((sum, rank) =>
+  const points = cumulative.flatMap((sum, rank) =>
     rank <= 10 || rank % step === 0 || rank === rows.length ? `${x(rank).toFixed(1)},${y(sum / total).toFixed(1)}` : [],
   );
-  const half = held.findIndex((sum) => 2 * sum >= total);
+  const half = cumulative.findIndex((sum) => 2 * sum >= total);
   const alt = `Concentration curve: half of the records come from ${formatNumber(half)} of ${counted(rows.length, 'project')}.`;
   return {
     alt,

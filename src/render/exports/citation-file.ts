@@ -4,7 +4,10 @@ import { EXPORTS, MARKER } from '../../model/plan.ts';
 import { isWebUrl } from '../markdown/inline.ts';
 import { type Export, type ExportFacts, summaryOf, titleOf } from './facts.ts';
 
-/** CITATION.cff. A list of licences there means a choice, so it has only the dataset's own. */
+/**
+ * Generates CITATION.cff. It gives only the dataset's own licence, because in that format a list of licences means a
+ * choice.
+ */
 export function exportCitation(facts: ExportFacts): Export {
   const { name, creator, url, version, license } = facts.view.dataset;
   const fields = {
@@ -21,7 +24,7 @@ export function exportCitation(facts: ExportFacts): Export {
   };
   const missing = Object.entries({ name, creator }).flatMap(([key, value]) => (value ? [] : key));
   return {
-    // Quoted, so that a YAML 1.1 reader takes no date, version or "no" for anything but text.
+    // Strings are quoted, so that a YAML 1.1 parser does not read a date, a version or "no" as another type.
     files: {
       [EXPORTS.citation[0]]:
         `# ${MARKER}. Do not edit: change datasheet.yaml, then run \`datasheet\`.\n${stringify(fields, { lineWidth: 0, defaultStringType: 'QUOTE_DOUBLE', defaultKeyType: 'PLAIN' })}`,

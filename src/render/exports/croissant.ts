@@ -33,7 +33,9 @@ const MEDIA_TYPES: Record<string, string> = {
 };
 const DATA_TYPES: Record<string, string> = { number: 'sc:Float', boolean: 'sc:Boolean' };
 
-/** croissant.json, version 1.0, with a record set for the corpus or for each split, and one for each set. */
+/**
+ * Generates croissant.json (Croissant 1.0), with one record set for the corpus or for each split, and one for each set.
+ */
 export async function exportCroissant(facts: ExportFacts): Promise<Export> {
   const { view, files } = facts;
   const { creator, url, version, license } = view.dataset;
@@ -63,7 +65,7 @@ export async function exportCroissant(facts: ExportFacts): Promise<Export> {
   return { files: { [EXPORTS.croissant[0]]: `${JSON.stringify(dataset, null, 2)}\n` }, unanswered };
 }
 
-/** Ids are IRIs, so anything else in a name is escaped. */
+/** Builds an `@id`. Ids are IRIs, so each part is percent-encoded. */
 const idOf = (...parts: string[]): string => parts.map(encodeURIComponent).join('/');
 
 function mediaType({ path, isArray, shape }: File): string {
@@ -97,7 +99,7 @@ function recordSet(name: string, group: [File, ...File[]], { view }: ExportFacts
   const figures = (set === undefined ? view.splits?.[split ?? ''] : view.sets[set]) ?? view;
   const from =
     group.length > 1 ? { fileSet: { '@id': idOf('parts', name) } } : { fileObject: { '@id': idOf('files', path) } };
-  // The reference reader takes a column named so for a date, and then fails if it is declared as text.
+  // Croissant's reference reader parses columns with these names as dates, and fails if they are declared as text.
   const isDate = (column: string, types: string[]): boolean =>
     (types.join() === 'string' || Boolean(view.page.roles.date?.columns.includes(column))) &&
     /(_at|(commit|author)_time)$|^(timestamp|date$|datetime$|modified$)/i.test(column);
@@ -114,7 +116,7 @@ function recordSet(name: string, group: [File, ...File[]], { view }: ExportFacts
     repeated: types.join() === 'array' || undefined,
     source: { ...from, extract: extraction(value) },
   });
-  // JSONPath selects values, and so cannot give a record's key.
+  // Leave out the field that holds a record's key in a JSON object, because JSONPath can select only values.
   const fields = figures.fields.filter(({ value }) => !shape || value !== KEY_FIELD);
   return { '@type': 'cr:RecordSet', '@id': idOf(name), name, field: fields.map(field) };
 }

@@ -6,28 +6,31 @@ import type { StoredFile } from '../../stored/lock.ts';
 import type { View } from '../template/view.ts';
 import type { Passage } from './passages.ts';
 
-/** What every export is made from. */
+/** The inputs that every export receives. */
 export interface ExportFacts {
   config: Config;
   view: View;
   files: StoredFile[];
   /** The maintainer's answers, by heading. */
   passages(): Promise<Passage[]>;
-  /** A file of the user's, with its markers refilled if it is under `embed`. */
+  /** Reads one of the user's files. If it is listed under `embed`, its markers have already been refilled. */
   userFile(path: string): Promise<string | undefined>;
 }
 
 /** What an export writes, by path. */
 export interface Export {
-  /** Files that are wholly the tool's. Their paths must be listed in `EXPORTS`, so that they are deleted when they should be. */
+  /**
+   * Files that the tool generates in full. List their paths in `EXPORTS`, so that they are deleted when the export is
+   * switched off.
+   */
   files?: Record<string, string>;
-  /** Files of the user's, with the export's part changed. */
+  /** The user's files that the export edits in part, each with its complete new text. */
   userFiles?: Record<string, string>;
-  /** What the export has had to leave out, until the maintainer says it. */
+  /** Questions that the maintainer must answer for the export to be complete. */
   unanswered?: Question[];
 }
 
-/** Until the maintainer names the dataset, its first file does. */
+/** Returns the dataset's name, or the first corpus file's name if the config gives none. */
 export function titleOf({ view }: ExportFacts): string {
   return view.dataset.name ?? posix.basename(view.page.corpus[0] ?? 'dataset').replace(/\..*/, '');
 }

@@ -5,7 +5,9 @@ type File = ExportFacts['files'][number];
 
 const step = (name: string): string => `.${/^\w+$/.test(name) ? name : JSON.stringify(name)}`;
 
-/** The JSONPath by which Croissant finds a field in some files. Nothing where the field is a column. */
+/**
+ * Returns the JSONPath by which Croissant finds a field in these files, or undefined if the field is a plain column.
+ */
 export function fieldJsonPath(files: [File, ...File[]], field: string): string | undefined {
   const [{ shape, isArray }] = files;
   requireOneShape(files, 'croissant', ['record', 'list', 'keyed', 'columns']);
@@ -15,7 +17,10 @@ export function fieldJsonPath(files: [File, ...File[]], field: string): string |
   return `$${shape.path.map(step).join('')}${eachRecord}${step(field)}`;
 }
 
-/** The `field` by which `load_dataset` finds the records in some files, where it needs one. */
+/**
+ * Returns the `field` option that `load_dataset` needs to find the records in these files, or undefined if it needs
+ * none.
+ */
 export function hubField(files: File[]): string | undefined {
   requireOneShape(files, 'huggingface', ['record', 'list']);
   const [field, nested] = files[0]?.shape?.path ?? [];
@@ -25,8 +30,8 @@ export function hubField(files: File[]): string | undefined {
 
 function requireOneShape(files: File[], output: string, kinds: string[]): void {
   const shapes = new Set(files.map(({ shape }) => JSON.stringify(shape)));
-  const odd = files.find(({ shape }) => shape && (shapes.size > 1 || !kinds.includes(shape.kind)));
-  if (odd) throw cannotDescribe(odd, output);
+  const unsupported = files.find(({ shape }) => shape && (shapes.size > 1 || !kinds.includes(shape.kind)));
+  if (unsupported) throw cannotDescribe(unsupported, output);
 }
 
 function cannotDescribe({ path }: File, output: string): DatasheetError {

@@ -7,7 +7,10 @@ export interface Passage {
   text: string;
 }
 
-/** Each heading's text runs to the next heading as high; a lead-in has its own paragraph. */
+/**
+ * Splits a document into passages. A heading's passage runs to the next heading of the same or a higher level; a bold
+ * lead-in's passage is the rest of its paragraph.
+ */
 export function passagesOf({ children }: Root): Passage[] {
   const passages = children.flatMap((node, index): Passage[] => {
     if (node.type === 'heading' && node.depth > 1) {

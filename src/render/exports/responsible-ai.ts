@@ -4,7 +4,10 @@ import type { Question } from '../../model/questions.ts';
 import type { View } from '../template/view.ts';
 import type { Passage } from './passages.ts';
 
-/** Each field, the heading or bold lead-in that answers it, and what to ask where none does. */
+/**
+ * For each Croissant field: a pattern for the heading or bold lead-in that answers it, and the section and question to
+ * report if none does.
+ */
 const FIELDS: [field: string, title: RegExp, section: string, question: string][] = [
   ['rai:dataUseCases', /^\W*\d*\W*uses\b/i, 'Uses', 'What is it meant for?'],
   ['prov:wasGeneratedBy', /^\W*\d*\W*collection\b/i, 'Collection', 'How was it made?'],
@@ -20,7 +23,7 @@ const FIELDS: [field: string, title: RegExp, section: string, question: string][
   ['rai:hasSyntheticData', /synthetic/i, 'Synthetic data', 'Is any of it generated? Start with Yes or No.'],
 ];
 
-/** Croissant's responsible-AI fields, from the figures and the maintainer's answers. */
+/** Fills in Croissant's responsible-AI fields from the figures and the maintainer's answers. */
 export function responsibleAi(
   view: View,
   passages: Passage[],

@@ -1,7 +1,7 @@
 import { MARKER } from '../../model/plan.ts';
 import { oneLine } from '../markdown/inline.ts';
 
-/** Mid-tones on no background, which read on GitHub's light and dark themes alike. */
+/** Mid-tone colours that are legible on both of GitHub's themes, since the charts have no background. */
 export const INK = '#737d87';
 export const BLUE = '#3b82d9';
 export const WIDTH = 640;
@@ -9,7 +9,9 @@ export const WIDTH = 640;
 type Attributes = Record<string, string | number | undefined>;
 
 function escaped(text: string): string {
-  return oneLine(text).replace(/[&<>"\uFFFE\uFFFF]/g, (sign) => (sign > '~' ? '' : `&#${sign.charCodeAt(0)};`));
+  return oneLine(text).replace(/[&<>"\uFFFE\uFFFF]/g, (character) =>
+    character > '~' ? '' : `&#${character.charCodeAt(0)};`,
+  );
 }
 
 export function element(name: string, attributes: Attributes, text?: string): string {
@@ -23,7 +25,7 @@ export function label(x: number, y: number, text: string, anchor?: 'middle' | 'e
   return element('text', { x, y, 'text-anchor': anchor }, text);
 }
 
-/** A faint line across the plot, with its value on the left. */
+/** Draws a faint horizontal line across the plot, labelled on the left. */
 export function gridLine(y: number, left: number, text: string): string[] {
   return [
     element('line', { x1: left, x2: WIDTH - 16, y1: y, y2: y, stroke: INK, 'stroke-opacity': '0.25' }),
@@ -31,7 +33,7 @@ export function gridLine(y: number, left: number, text: string): string[] {
   ];
 }
 
-/** No script and no outside font. */
+/** Wraps shapes in a self-contained SVG document, which uses no scripts or external fonts. */
 export function svg(height: number, title: string, alt: string, shapes: string[]): string {
   const size = `width="${WIDTH}" height="${height}" viewBox="0 0 ${WIDTH} ${height}"`;
   return [

@@ -11,9 +11,9 @@ import { fillSlots } from './fill-slots.ts';
 import { quickTable } from './quick-table.ts';
 import type { Slots } from './slots.ts';
 
-/** Prettier leaves Markdown in this style alone. */
+/** The Markdown style that Prettier uses, so that running Prettier does not change the outputs. */
 const STYLE: Options = { bullet: '-', emphasis: '_', strong: '*', rule: '-', listItemIndent: 'one', fences: true };
-/** A single dollar sign is more often a price. */
+/** Only `$$` starts mathematics, because a single dollar sign is more often a price. */
 const MATHS = { singleDollarTextMath: false };
 const ALERT = /^\[!(NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]/i;
 
@@ -23,16 +23,16 @@ export function parseMarkdown(markdown: string): Root {
   return parser.parse(markdown);
 }
 
-export interface Finish {
+interface FinishOptions {
   slots: Slots;
-  /** What to edit in place of the generated file. */
+  /** What the "Do not edit" comment tells the reader to change instead. */
   editInstead: string;
-  /** In a padded table, one longer value rewrites every row. */
+  /** Whether to align table columns with spaces. The drawback is that one longer value then changes every row. */
   padTables: boolean;
 }
 
-/** A parsed template → the bytes of a generated document, with its values in and its marker on. */
-export function finishDocument(root: Root, { slots, editInstead, padTables }: Finish): string {
+/** Turns a parsed template into the final Markdown: fills in the values and adds the "Do not edit" comment. */
+export function finishDocument(root: Root, { slots, editInstead, padTables }: FinishOptions): string {
   keepAlerts(root);
   fillSlots(root, slots);
   const marker = `<!-- ${MARKER}. Do not edit: change ${editInstead}, then run \`datasheet\`. -->`;
@@ -45,19 +45,25 @@ export function stringifyMarkdown(root: Root, padTables: boolean): string {
     .use(remarkStringify, STYLE)
     .use(remarkFrontmatter)
     .use(remarkMath, MATHS)
-    .use(remarkGfm, { tablePipeAlign: padTables, stringLength: padTables ? columnsOf : undefined });
+    .use(remarkGfm, { tablePipeAlign: padTables, stringLength: padTables ? displayWidth : undefined });
   const write = (...children: Root['children']): string => writer.stringify({ type: 'root', children });
   return write(...root.children.map((node) => (node.type === 'table' && !padTables ? quickTable(node, write) : node)));
 }
 
-/** string-width builds its Unicode tables as it loads, which most datasheets can spare. */
-function columnsOf(cell: string): number {
+/**
+ * Returns a cell's display width. string-width is slow to load, so it is required only for a cell with unusual
+ * characters.
+ */
+function displayWidth(cell: string): number {
   return /^[ -~—–]*$/.test(cell)
     ? cell.length
     : (require('string-width') as typeof import('string-width')).default(cell);
 }
 
-/** GitHub's `> [!NOTE]` is plain text to remark, which would escape its bracket. */
+/**
+ * Turns GitHub's alert syntax, such as `> [!NOTE]`, into raw HTML nodes, because remark would escape the bracket in
+ * text.
+ */
 function keepAlerts(root: Root): void {
   visit(root, 'blockquote', ({ children: [paragraph] }) => {
     if (paragraph?.type !== 'paragraph') return;

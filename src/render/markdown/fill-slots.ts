@@ -5,10 +5,13 @@ import { DatasheetError } from '../../model/failure.ts';
 import { code, isWebUrl, oneLine, plain, text, tidy } from './inline.ts';
 import { hasToken, type Slot, type Slots } from './slots.ts';
 
-/** Replaces each token in a parsed document, by the rule for the kind of node that it stands in. */
+/**
+ * Replaces each token in a parsed document with its value, in a form that is safe for the kind of node that contains
+ * it.
+ */
 export function fillSlots(root: Root, slots: Slots): void {
   const asText = ({ value }: Slot): string => oneLine(typeof value === 'string' ? value : textOf(value.nodes));
-  const flat = (value: string): string =>
+  const fillAsText = (value: string): string =>
     slots
       .split(value)
       .map((part) => (typeof part === 'string' ? part : asText(part)))
@@ -18,7 +21,7 @@ export function fillSlots(root: Root, slots: Slots): void {
     throw new DatasheetError('bad-template', why, slots.split(value).find((part) => typeof part !== 'string')?.place);
   };
 
-  function phrase(part: string | Slot, parent: Nodes, isInLink: boolean): RootContent[] {
+  function inlineNodesFor(part: string | Slot, parent: Nodes, isInLink: boolean): RootContent[] {
     if (typeof part === 'string') return [text(part)];
     if (isInLink) return [text(asText(part))];
     if (typeof part.value === 'string') return plain(part.value);
@@ -31,22 +34,22 @@ export function fillSlots(root: Root, slots: Slots): void {
   function fill(node: RootContent, parent: Nodes, isInLink: boolean): RootContent[] {
     if ('children' in node) fillChildren(node, isInLink || node.type === 'link' || node.type === 'linkReference');
     if (node.type === 'paragraph') return liftTables(node.children);
-    if (node.type === 'text') return slots.split(node.value).flatMap((part) => phrase(part, parent, isInLink));
-    if (node.type === 'inlineCode' && hasToken(node.value)) return code(flat(node.value));
+    if (node.type === 'text') return slots.split(node.value).flatMap((part) => inlineNodesFor(part, parent, isInLink));
+    if (node.type === 'inlineCode' && hasToken(node.value)) return code(fillAsText(node.value));
     if (node.type === 'html' && hasToken(node.value)) {
       refuse(
         node.value,
         'A value cannot go inside raw HTML, where it could become markup. Use Markdown, or leave a blank line between the tag and the value.',
       );
     }
-    if (node.type === 'yaml' && hasToken(node.value)) node.value = fillFrontMatter(node.value, flat);
-    if ('url' in node && hasToken(node.url) && !isSafeTarget(node.url, flat(node.url))) {
+    if (node.type === 'yaml' && hasToken(node.value)) node.value = fillFrontMatter(node.value, fillAsText);
+    if ('url' in node && hasToken(node.url) && !isSafeTarget(node.url, fillAsText(node.url))) {
       if (node.type === 'definition')
         refuse(node.url, 'This value is not an http or https URL, so it cannot be a link target.');
-      return plain(node.type === 'link' ? textOf(node) : flat((node.type === 'image' && node.alt) || ''));
+      return plain(node.type === 'link' ? textOf(node) : fillAsText((node.type === 'image' && node.alt) || ''));
     }
     for (const [key, value] of Object.entries(node)) {
-      if (typeof value === 'string' && hasToken(value)) Object.assign(node, { [key]: flat(value) });
+      if (typeof value === 'string' && hasToken(value)) Object.assign(node, { [key]: fillAsText(value) });
     }
     return [node];
   }
@@ -59,31 +62,36 @@ export function fillSlots(root: Root, slots: Slots): void {
   fillChildren(root, false);
 }
 
-/** A value may finish a target whose kind the template has settled, such as `mailto:` or `./`, or be a web URL. */
+/**
+ * A link target that contains a value is safe if the template fixes its start, as with `mailto:` or `./`, or if the
+ * result is a web URL.
+ */
 function isSafeTarget(template: string, filled: string): boolean {
   return /^[^\uFDD0]*[:/#]/.test(template) || isWebUrl(filled);
 }
 
-/** A table is printed inside a paragraph, and must stand beside it. */
+/** Splits a paragraph around any tables that helpers printed in it, because a paragraph cannot contain a table. */
 function liftTables(children: RootContent[]): RootContent[] {
   const blocks: RootContent[] = [];
-  let run: PhrasingContent[] = [];
+  let inlineNodes: PhrasingContent[] = [];
   const endParagraph = (): void => {
-    const [first, last] = [run[0], run.at(-1)];
+    const [first, last] = [inlineNodes[0], inlineNodes.at(-1)];
     if (first?.type === 'text') first.value = first.value.trimStart();
     if (last?.type === 'text') last.value = last.value.trimEnd();
-    if (tidy(run).length > 0) blocks.push({ type: 'paragraph', children: tidy(run) });
-    run = [];
+    if (tidy(inlineNodes).length > 0) blocks.push({ type: 'paragraph', children: tidy(inlineNodes) });
+    inlineNodes = [];
   };
   for (const child of children) {
-    if (child.type === 'table') endParagraph();
-    (child.type === 'table' ? blocks : run).push(child as PhrasingContent);
+    if (child.type === 'table') {
+      endParagraph();
+      blocks.push(child);
+    } else inlineNodes.push(child as PhrasingContent);
   }
   endParagraph();
   return blocks;
 }
 
-function fillFrontMatter(source: string, flat: (value: string) => string): string {
+function fillFrontMatter(source: string, fillAsText: (value: string) => string): string {
   const document = parseDocument(source);
   const [error] = document.errors;
   if (error)
@@ -93,8 +101,8 @@ function fillFrontMatter(source: string, flat: (value: string) => string): strin
     });
   visit(document, {
     Scalar(_, node) {
-      if (typeof node.value === 'string') node.value = flat(node.value);
+      if (typeof node.value === 'string') node.value = fillAsText(node.value);
     },
   });
-  return flat(document.toString({ lineWidth: 0 }).trimEnd());
+  return fillAsText(document.toString({ lineWidth: 0 }).trimEnd());
 }

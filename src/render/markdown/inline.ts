@@ -1,11 +1,14 @@
 import type { Link, PhrasingContent } from 'mdast';
 import { findAddresses } from '../../model/addresses.ts';
 
-/** What GitHub would link even when escaped, and what it would set as mathematics. */
+/** Text that GitHub would turn into a link, or into mathematics, even when it is escaped. */
 const AUTOLINKED = /www\.|:\/\/|[\w.+-]@[\w-]+\.|mailto:|xmpp:/i;
 const MATHEMATICS = /\$.*\$/;
 
-/** A value on one line, so that it cannot end a table row, and without controls that reorder or hide text. */
+/**
+ * Puts a value on one line, so that it cannot end a table row, and replaces control characters that could reorder or
+ * hide text.
+ */
 export function oneLine(value: string): string {
   if (/^[!-~]*$/.test(value)) return value;
   return value
@@ -18,7 +21,10 @@ export function text(value: string): PhrasingContent {
   return { type: 'text', value };
 }
 
-/** A value that must read as typed. A word that would turn into a link is set as code. */
+/**
+ * Makes nodes that display a value literally. A word that GitHub would turn into a link or mathematics becomes a code
+ * span.
+ */
 export function plain(value: string): PhrasingContent[] {
   const line = oneLine(value);
   const hasMathematics = MATHEMATICS.test(line);
@@ -28,14 +34,17 @@ export function plain(value: string): PhrasingContent[] {
     .flatMap((word) => (AUTOLINKED.test(word) || (hasMathematics && word.includes('$')) ? code(word) : text(word)));
 }
 
-/** In a table, a code span has no way to hold a backslash before a pipe, so that pipe stands outside. */
+/**
+ * Makes a code span. In a table, a code span cannot contain a backslash followed by a pipe, so such a pipe is put
+ * outside the span.
+ */
 export function code(value: string): PhrasingContent[] {
   return oneLine(value)
     .split(/(?<=\\)(\|)/)
     .flatMap((part, index) => (part === '' ? [] : index % 2 === 1 ? text(part) : { type: 'inlineCode', value: part }));
 }
 
-/** The maintainer's short text, in which only `code spans` are markup. */
+/** Makes nodes for a short text of the maintainer's, in which `code spans` are the only markup. */
 export function withCodeSpans(value: string): PhrasingContent[] {
   return value.split(/`([^`]+)`/).flatMap((part, index) => {
     if (index % 2 === 1) return code(part);
@@ -47,7 +56,7 @@ export function isWebUrl(url: string): boolean {
   return /^https?:\/\/[^\s/]\S*$/i.test(url);
 }
 
-/** A link to a web page or an email address. Any other target gives the label alone. */
+/** Makes a link to a web URL or an email address. For any other target, returns the label as plain text. */
 export function link(target: string | null, label: string): PhrasingContent[] {
   const url = oneLine(target ?? '');
   if (isWebUrl(url)) return [linkTo(url, label)];
@@ -55,7 +64,7 @@ export function link(target: string | null, label: string): PhrasingContent[] {
   return address?.start === 0 && address.end === url.length ? [linkTo(`mailto:${url}`, label)] : plain(label);
 }
 
-/** A link to a file of the dataset. */
+/** Makes a relative link to a file in the dataset. */
 export function fileLink(path: string, label: string): Link {
   return linkTo(path.split('/').map(encodeURIComponent).join('/'), label);
 }
@@ -69,7 +78,10 @@ export function joined(parts: PhrasingContent[][], separator: (index: number) =>
   return parts.flatMap((part, index) => (index === 0 ? part : [separator(index), ...part]));
 }
 
-/** Joins neighbouring texts, so that they are escaped as one, and neighbouring code spans, which cannot touch. */
+/**
+ * Merges adjacent text nodes, so that they are escaped together, and adjacent code spans, which Markdown cannot write
+ * side by side. Drops empty ones.
+ */
 export function tidy<Node extends { type: string; value?: string }>(nodes: Node[]): Node[] {
   if (nodes.length === 1 && nodes[0]?.value !== '') return nodes;
   const result: Node[] = [];

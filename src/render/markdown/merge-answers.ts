@@ -5,7 +5,7 @@ import { QUESTIONS, type Question } from '../../model/questions.ts';
 interface Section {
   heading: Heading;
   body: RootContent[];
-  /** Which of Gebru's sections it is, if any. */
+  /** The standard datasheet section (from Gebru et al., "Datasheets for Datasets") that the heading names, if any. */
   question?: Question;
 }
 
@@ -16,41 +16,43 @@ interface Outline {
   sections: Section[];
 }
 
-const NOTHING_TO_SAY = 'The maintainers have not answered this yet.';
+const UNANSWERED_TEXT = 'The maintainers have not answered this yet.';
 
 /**
- * Lays the maintainer's answers over the built-in text. Gebru's sections keep their order; under each,
- * the answer comes first. Any other heading stays after the section that it follows.
+ * Merges the maintainer's answers into the built-in datasheet. The standard sections keep their built-in order, and in
+ * each the answer comes before the built-in text. Any other section of the answers stays after the one that it followed.
  */
 export function mergeAnswers(builtIn: Root, answers: Root): { root: Root; unanswered: Question[] } {
-  const [base, own] = [outline(builtIn), outline(answers)];
+  const base = outline(builtIn);
+  const user = outline(answers);
   const isShared = ({ question }: Section): boolean =>
     question !== undefined && base.sections.some((other) => other.question === question);
   const extrasAfter = (index: number): Section[] => {
-    const rest = own.sections.slice(index + 1);
+    const rest = user.sections.slice(index + 1);
     return rest.slice(0, [...rest.map(isShared), true].indexOf(true));
   };
 
   const unanswered: Question[] = [];
   const sections = base.sections.flatMap((section): Section[] => {
     if (!section.question) {
-      // A built-in section of another kind, such as Caveats, joins the maintainer's of that name.
-      const twin = own.sections.find(({ heading }) => textOf(heading) === textOf(section.heading));
-      twin?.body.push(...section.body);
-      return twin || section.body.length === 0 ? [] : [section];
+      // A non-standard built-in section, such as Caveats, is appended to the maintainer's
+      // section of the same name, if any.
+      const sameTitled = user.sections.find(({ heading }) => textOf(heading) === textOf(section.heading));
+      sameTitled?.body.push(...section.body);
+      return sameTitled || section.body.length === 0 ? [] : [section];
     }
-    const index = own.sections.findIndex(({ question }) => question === section.question);
-    const { heading, body: answer } = own.sections[index] ?? { ...section, body: [] };
-    if (!saysSomething(answer)) unanswered.push(section.question);
+    const index = user.sections.findIndex(({ question }) => question === section.question);
+    const { heading, body: answer } = user.sections[index] ?? { ...section, body: [] };
+    if (!hasContent(answer)) unanswered.push(section.question);
     const body = [...answer, ...section.body];
-    if (!saysSomething(body)) body.push({ type: 'paragraph', children: [{ type: 'text', value: NOTHING_TO_SAY }] });
+    if (!hasContent(body)) body.push({ type: 'paragraph', children: [{ type: 'text', value: UNANSWERED_TEXT }] });
     return [{ heading, body }, ...(index === -1 ? [] : extrasAfter(index))];
   });
 
   const children = [
-    own.frontMatter ?? base.frontMatter ?? [],
-    own.title ?? base.title ?? [],
-    own.preamble,
+    user.frontMatter ?? base.frontMatter ?? [],
+    user.title ?? base.title ?? [],
+    user.preamble,
     base.preamble,
     ...[...extrasAfter(-1), ...sections].map(({ heading, body }) => [heading, ...body]),
   ].flat();
@@ -72,12 +74,16 @@ function outline({ children }: Root): Outline {
   return result;
 }
 
-/** By the first word, so "3. Collection process" and "Preprocessing/cleaning/labeling" both match. */
+/**
+ * Matches a heading to a standard section by its first word, so that "3. Collection process" and
+ * "Preprocessing/cleaning/labeling" are both recognised.
+ */
 function questionOf(heading: Heading): Question | undefined {
   const word = /\p{L}+/u.exec(textOf(heading).toLowerCase().replace('pre-', 'pre'))?.[0];
   return QUESTIONS.find(({ section }) => section.toLowerCase() === word);
 }
 
-function saysSomething(nodes: RootContent[]): boolean {
+/** Whether there is anything besides HTML comments. */
+function hasContent(nodes: RootContent[]): boolean {
   return nodes.some((node) => !(node.type === 'html' && /^<!--(?:(?!-->).)*-->\s*$/s.test(node.value)));
 }

@@ -1,7 +1,7 @@
 import type { PhrasingContent, Table } from 'mdast';
 import type { Place } from '../../model/position.ts';
 
-/** Markdown that a helper has built as nodes, and that therefore never meets the parser. */
+/** Markdown that a helper has built as syntax nodes. It is inserted after parsing, so it is never parsed itself. */
 export class Markup {
   readonly nodes: (PhrasingContent | Table)[];
 
@@ -12,17 +12,17 @@ export class Markup {
 
 export interface Slot {
   value: string | Markup;
-  /** The template line that printed it. */
+  /** The template line that printed the value. */
   place: Place;
 }
 
-/** Two of Unicode's noncharacters: they mean nothing to Markdown, and no text has a use for them. */
+/** A token's delimiters are Unicode noncharacters, which mean nothing in Markdown and do not occur in ordinary text. */
 const [OPEN, CLOSE] = ['\uFDD0', '\uFDD1'];
 const TOKEN = /\uFDD0(\d+)\uFDD1/;
 
 /**
- * A template prints an opaque token for each value, and the value goes in after the Markdown has been
- * parsed. So corpus text can never become markup, whatever it holds and wherever it is put.
+ * Holds the values that templates print. A template prints an opaque token in place of each value, and `fillSlots` puts
+ * the value in after the Markdown has been parsed. Text from the corpus can therefore never become markup.
  */
 export class Slots {
   readonly #slots: Slot[] = [];
@@ -31,7 +31,7 @@ export class Slots {
     return `${OPEN}${this.#slots.push(slot) - 1}${CLOSE}`;
   }
 
-  /** A text's own stretches and the slots between them. */
+  /** Splits text at its tokens, giving the literal parts with each token's slot between them. */
   split(text: string): (string | Slot)[] {
     return text.split(TOKEN).map((part, index) => (index % 2 === 0 ? part : (this.#slots[Number(part)] ?? '')));
   }

@@ -7,7 +7,10 @@ export interface Column<Item> {
   isNumber?: boolean;
 }
 
-/** Tables are built as nodes: parsing one of thousands of rows takes ten times as long. */
+/**
+ * Builds a table as syntax nodes, because parsing thousands of rows of Markdown takes ten times as long. A column given
+ * as `false` is left out.
+ */
 export function table<Item>(items: readonly Item[], columns: (Column<Item> | false)[]): Table {
   const shown = columns.filter((column) => column !== false);
   const row = (cells: PhrasingContent[][]): TableRow => ({

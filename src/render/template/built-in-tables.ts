@@ -35,7 +35,10 @@ export function creditTable(credits: Credit[]): Table {
   ]);
 }
 
-/** Where a project has several texts, each is followed by the dates of the records that it covers. */
+/**
+ * Makes a link to each licence text. If a project has several, each link is followed by the dates of the records that
+ * it covers.
+ */
 function textLinks(texts: Credit['texts']): PhrasingContent[][] {
   const hasSeveral = texts.filter(({ isStandard }) => !isStandard).length > 1;
   return texts.map(({ path, label, dates }) => {

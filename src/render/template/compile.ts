@@ -5,19 +5,24 @@ import { instrument, type Mentions } from './instrument.ts';
 export interface Template {
   file: string;
   text: string;
-  /** The maintainer's words about the corpus as it is now, in which a typed number would go stale. */
+  /**
+   * True for the maintainer's prose about the current corpus, which is checked for typed numbers that would go stale.
+   */
   isLive?: boolean;
   precompiled?: Precompiled;
 }
 
-/** A built-in template as the build left it. Parsing and compiling them all would take a fifth of a small check. */
+/**
+ * A built-in template that was compiled when the package was built. Compiling them all at run time would take a fifth
+ * of a small check's time.
+ */
 export interface Precompiled extends Mentions {
   text: string;
   isRoot: boolean;
   spec: TemplateSpecification;
 }
 
-export interface Compiled extends Mentions {
+interface Compiled extends Mentions {
   print: Handlebars.TemplateDelegate;
 }
 
@@ -31,7 +36,7 @@ export function compileTemplate(handlebars: typeof Handlebars, template: Templat
   return { ...instrument(program, template.file, isRoot), print: handlebars.compile(program, OPTIONS) };
 }
 
-/** The JavaScript for a `Precompiled`. */
+/** Returns JavaScript source for a `Precompiled` object. The package's build script calls this. */
 export function precompile(template: Template, isRoot: boolean): string {
   const program = parseTemplate(template);
   const facts = { ...instrument(program, template.file, isRoot), text: template.text, isRoot };
@@ -42,13 +47,11 @@ export function parseTemplate({ file, text }: Template): hbs.AST.Program {
   try {
     return Handlebars.parseWithoutProcessing(text, { srcName: file });
   } catch (error) {
-    const said = messageOf(error);
-    const line = Number(/(?:on line | - )(\d+)/.exec(said)?.[1] ?? 1);
-    const cause = /doesn't match/.test(said)
-      ? said.replace(/ - \d+:\d+$/, '')
-      : /got 'EOF'/.test(said)
-        ? 'a `{{#…}}` block is never closed'
-        : 'a `{{` is not closed, or holds something unexpected';
+    const parserMessage = messageOf(error);
+    const line = Number(/(?:on line | - )(\d+)/.exec(parserMessage)?.[1] ?? 1);
+    let cause = 'a `{{` is not closed, or holds something unexpected';
+    if (/doesn't match/.test(parserMessage)) cause = parserMessage.replace(/ - \d+:\d+$/, '');
+    else if (/got 'EOF'/.test(parserMessage)) cause = 'a `{{#…}}` block is never closed';
     throw new DatasheetError(
       'bad-template',
       `The template cannot be read: ${cause}. To print two braces, write \`\\{{\`.`,

@@ -16,18 +16,18 @@ interface CallOptions {
   loc: hbs.AST.SourceLocation;
 }
 
-const MAX_NESTED = 32;
+const MAX_DEPTH = 32;
 
 /** Runs templates over one view. Their output is Markdown with a token in place of each value. */
 export class Engine {
   readonly slots = new Slots();
   /** The partials that have been printed. */
   readonly placed = new Set<string>();
-  /** The partials that print nothing from now on. */
+  /** The partials to skip: including one of them prints nothing. */
   readonly skipped = new Set<string>();
   /** Every template that has run. */
   readonly used = new Set<Template>();
-  /** With `printsDashes`: why each dash was printed. */
+  /** With `printsDashes`, the error behind each dash that was printed. */
   readonly dashes: DatasheetError[] = [];
   readonly #printsDashes: boolean;
   readonly #handlebars = Handlebars.create();
@@ -43,7 +43,9 @@ export class Engine {
     for (const [name, { run }] of Object.entries(HELPERS)) this.#addHelper(name, run);
     this.#addHelper('$get', ([start, optional, ...path]) => this.#get(start, path as string[], Boolean(optional)));
     this.#addHelper('$print', ([value, name], _, place) =>
-      value instanceof Prose ? this.#prose(value) : this.slots.token({ value: printed(value, String(name)), place }),
+      value instanceof Prose
+        ? this.#prose(value)
+        : this.slots.token({ value: printableValue(value, String(name)), place }),
     );
     for (const [name, template] of templates.partials) this.#addPartial(name, template);
   }
@@ -52,14 +54,17 @@ export class Engine {
     return this.#compile(template, true)(this.#view);
   }
 
-  /** Emphasis, links and code work in a short text, but `<name>` in it is more likely a word than a tag. */
+  /**
+   * Renders a `Prose` value. Emphasis, links and code work in it, but `<` is escaped, because `<name>` is more likely a
+   * placeholder than a tag.
+   */
   #prose({ template }: Prose): string {
     const markdown = this.#nested(template, () => this.run(template)).trim();
     return markdown.replace(/(`+).*?\1|\\.|<https?:[^>]*>|</g, (part) => (part === '<' ? '\\<' : part));
   }
 
   #nested({ file }: Template, print: () => string): string {
-    if (++this.#depth > MAX_NESTED)
+    if (++this.#depth > MAX_DEPTH)
       throw new DatasheetError(
         'bad-template',
         'A template here includes itself without end. Take out the `{{…}}` that loops.',
@@ -74,7 +79,7 @@ export class Engine {
     const { file } = template;
     this.used.add(template);
     const { figures, partials, print } = compileTemplate(this.#handlebars, template, isRoot);
-    for (const { path, line } of figures) at({ file, line }, () => lookUp(this.#view, path, true));
+    for (const { path, line } of figures) withPlace({ file, line }, () => lookUp(this.#view, path, true));
     const known = [...this.#templates.partials.keys()];
     const unknown = partials.find(({ name }) => !known.includes(name));
     if (unknown) {
@@ -102,7 +107,7 @@ export class Engine {
       const { hash, loc } = args.pop() as CallOptions;
       const place = { file: loc.source, line: loc.start.line };
       try {
-        return at(place, () => run(args, hash, place));
+        return withPlace(place, () => run(args, hash, place));
       } catch (error) {
         if (!this.#printsDashes || !(error instanceof DatasheetError)) throw error;
         this.dashes.push(error);
@@ -119,7 +124,8 @@ export class Engine {
       this.placed.add(name);
       compiled ??= this.#compile(template, false);
       const print = compiled;
-      // A block is about the whole corpus wherever it is placed, and stands apart from the text round it.
+      // A built-in block always gets the whole view, even inside `#each`, and is set off
+      // from the text around it by line breaks.
       const hash = options && 'hash' in options ? (options.hash as object) : {};
       return this.#nested(template, () =>
         isBlock ? `\n${print({ ...this.#view, ...hash }).trim()}\n\n` : print(context, options),
@@ -128,7 +134,8 @@ export class Engine {
   }
 }
 
-function at<Result>(place: Place, run: () => Result): Result {
+/** Calls `run`, and turns a `LookupError` into a template error at `place`. */
+function withPlace<Result>(place: Place, run: () => Result): Result {
   try {
     return run();
   } catch (error) {
@@ -138,10 +145,10 @@ function at<Result>(place: Place, run: () => Result): Result {
   }
 }
 
-function printed(value: unknown, name: string): string | Markup {
+function printableValue(value: unknown, name: string): string | Markup {
   if (value === null || value === undefined) throw new LookupError(noValue(name), { cause: 'absent' });
   if (value instanceof Markup) return value;
-  // The maintainer's own address is meant to be followed.
+  // The dataset's contact and URL come from the maintainer, not the corpus, so they become links.
   if (name === 'dataset.contact' || name === 'dataset.url') return new Markup(link(String(value), String(value)));
   if (typeof value !== 'object') return String(value);
   if (!Array.isArray(value))

@@ -12,11 +12,13 @@ export interface FieldEntry {
   names: string[];
   meaning: string | null;
   types: string[];
-  /** "all", or a count. */
+  /**
+   * How many records have a value: "all", "none" or a count. Counts that differ between `names` are joined with " / ".
+   */
   filled: string;
 }
 
-/** What can be said of a field from its role alone. */
+/** The default description of a field that has a role. */
 const ROLE_MEANINGS: Partial<Record<Role, string>> = {
   id: "The record's identifier",
   fingerprint: 'The key by which duplicates are recognised',
@@ -29,28 +31,32 @@ const ROLE_MEANINGS: Partial<Record<Role, string>> = {
   language: "The record's language",
 };
 
-/** The maintainer's meanings first, in their order; then the schema's, the roles', and the rest. */
+/**
+ * Builds the field table's rows. Fields described in the config come first, in its order, then those described by a
+ * known schema, then by their role, then the rest.
+ */
 export function describeFields(fields: FieldRow[], config: Config, { records, roles }: Coverage): FieldEntry[] {
-  const left = new Map(sortedBy(fields, ({ value }) => value.toLowerCase()).map((field) => [field.value, field]));
+  const remaining = new Map(sortedBy(fields, ({ value }) => value.toLowerCase()).map((field) => [field.value, field]));
   const byRole = Object.entries(ROLE_MEANINGS).flatMap(([role, meaning]) =>
-    // A role that is cut from a column, or joined from several, does not say what the column is.
+    // A role that is extracted from part of a column, or joined from several, does not describe the column itself.
     typeof config.roles[role as Role] === 'object'
       ? []
       : (roles.get(role as Role)?.columns ?? []).map((name) => [name, meaning] as const),
   );
   const meanings = [
     ...Object.entries(config.fields),
-    ...Object.entries(knownSchema([...left.keys()])?.meanings ?? {}),
+    ...Object.entries(knownSchema([...remaining.keys()])?.meanings ?? {}),
     ...byRole,
-    ...[...left.keys()].map((name) => [name, null] as const),
+    ...[...remaining.keys()].map((name) => [name, null] as const),
   ];
   return meanings.flatMap(([key, meaning]) => {
-    const rows = namesIn(key, left).flatMap((name) => left.get(name) ?? []);
-    for (const { value } of rows) left.delete(value);
+    const rows = namesIn(key, remaining).flatMap((name) => remaining.get(name) ?? []);
+    for (const { value } of rows) remaining.delete(value);
     if (rows.length === 0) return [];
-    const counts = rows.map((row) =>
-      row.records === records ? 'all' : row.records === 0 ? 'none' : withCommas(row.records),
-    );
+    const counts = rows.map((row) => {
+      if (row.records === records) return 'all';
+      return row.records === 0 ? 'none' : withCommas(row.records);
+    });
     const filled = new Set(counts).size === 1 ? counts.slice(0, 1) : counts;
     return {
       names: rows.map(({ value }) => value),
@@ -61,6 +67,7 @@ export function describeFields(fields: FieldRow[], config: Config, { records, ro
   });
 }
 
+/** Reports each name under `fields` in the config that no record has. */
 export function unusedMeanings(fields: FieldRow[], config: Config): Finding[] {
   const known = new Set(fields.map(({ value }) => value));
   return Object.keys(config.fields).flatMap((key) =>
@@ -73,6 +80,7 @@ export function unusedMeanings(fields: FieldRow[], config: Config): Finding[] {
   );
 }
 
+/** Returns the field names in a key under `fields`, which is one name or a comma-separated list. */
 function namesIn(key: string, fields: { has(name: string): boolean }): string[] {
   return fields.has(key) ? [key] : key.split(',').map((name) => name.trim());
 }

@@ -12,22 +12,22 @@ import { creditTable, fieldTable } from './built-in-tables.ts';
 import type { FieldEntry } from './field-table.ts';
 import { rowTable, type TableOptions } from './row-table.ts';
 
-type Named = Record<string, unknown>;
+type NamedArguments = Record<string, unknown>;
 
-export interface Helper {
-  /** The `name=value` arguments that it takes. */
+interface Helper {
+  /** The names of the `name=value` arguments that the helper accepts. */
   options?: string[];
-  run(args: unknown[], options: Named): unknown;
+  run(args: unknown[], options: NamedArguments): unknown;
 }
 
 export const HELPERS: Record<string, Helper> = {
   number: { options: ['digits'], run: ([value], options) => formatNumber(amount(value, 'records'), digits(options)) },
   percent: { options: ['digits'], run: ([value], options) => formatPercent(shareOf(value), digits(options)) },
   plural: {
-    run: ([value, one, many]) => (amount(value, 'records') === 1 ? word(one) : word(many ?? plur(word(one), 2))),
+    run: ([value, one, many]) => (amount(value, 'records') === 1 ? asText(one) : asText(many ?? plur(asText(one), 2))),
   },
   count: {
-    run: ([value, one, many]) => counted(amount(value, 'records'), word(one), word(many ?? plur(word(one), 2))),
+    run: ([value, one, many]) => counted(amount(value, 'records'), asText(one), asText(many ?? plur(asText(one), 2))),
   },
   compact: {
     options: ['digits'],
@@ -38,21 +38,21 @@ export const HELPERS: Record<string, Helper> = {
     run: ([value], { capital }) =>
       toWords(amount(value, 'records')).replace(/^./, (first) => (capital ? first.toUpperCase() : first)),
   },
-  ranges: { run: ([items]) => ranges(rows(items).map(wholeNumber)) },
-  historical: { run: ([value]) => word(value) },
+  ranges: { run: ([items]) => ranges(asRows(items).map(wholeNumber)) },
+  historical: { run: ([value]) => asText(value) },
 
-  code: { run: ([value]) => new Markup(code(word(value))) },
-  link: { run: ([target, label]) => new Markup(link(word(target), word(label ?? target))) },
-  fileLink: { run: ([path, label]) => new Markup([fileLink(word(path), word(label ?? path))]) },
-  list: { options: ['code', 'joiner', 'limit'], run: ([items], options) => list(rows(items), options) },
+  code: { run: ([value]) => new Markup(code(asText(value))) },
+  link: { run: ([target, label]) => new Markup(link(asText(target), asText(label ?? target))) },
+  fileLink: { run: ([path, label]) => new Markup([fileLink(asText(path), asText(label ?? path))]) },
+  list: { options: ['code', 'joiner', 'limit'], run: ([items], options) => list(asRows(items), options) },
   table: {
     options: ['title', 'digits', 'sort', 'total', 'rest'],
-    run: ([items], options) => new Markup([rowTable(rows<Row>(items), tableOptions(options))]),
+    run: ([items], options) => new Markup([rowTable(asRows<Row>(items), tableOptions(options))]),
   },
-  fieldTable: { run: ([fields]) => new Markup([fieldTable(rows<FieldEntry>(fields))]) },
-  creditTable: { run: ([credits]) => new Markup([creditTable(rows<Credit>(credits))]) },
+  fieldTable: { run: ([fields]) => new Markup([fieldTable(asRows<FieldEntry>(fields))]) },
+  creditTable: { run: ([credits]) => new Markup([creditTable(asRows<Credit>(credits))]) },
 
-  lookup: { run: ([value, key]) => lookUp(value, [word(key)], true) },
+  lookup: { run: ([value, key]) => lookUp(value, [asText(key)], true) },
   eq: { run: ([a, b]) => a === b },
   gt: { run: ([a, b]) => typeof a === 'number' && typeof b === 'number' && a > b },
   not: { run: ([value]) => !isTrue(value) },
@@ -61,12 +61,12 @@ export const HELPERS: Record<string, Helper> = {
   default: { run: (values) => values.find((value) => value !== null && value !== undefined) },
 };
 
-/** As `#if` has it: an empty list is false. */
+/** Tests truth as Handlebars' `#if` does, so an empty list is false. */
 function isTrue(value: unknown): boolean {
   return Array.isArray(value) ? value.length > 0 : Boolean(value);
 }
 
-/** A number, or that part of a row. */
+/** Returns `value` as a number, or its `records` or `share` if it is a row. Throws for anything else. */
 function amount(value: unknown, part: 'records' | 'share'): number {
   const number = asNumber(isFields(value) ? value[part] : value);
   if (number !== undefined) return number;
@@ -81,40 +81,41 @@ function shareOf(value: unknown): number {
   );
 }
 
-function word(value: unknown): string {
+function asText(value: unknown): string {
   if (typeof value === 'string' || typeof value === 'number') return String(value);
   throw new LookupError(`This helper needs a text, such as "record", and was given ${describe(value)}.`);
 }
 
-function rows<Item>(value: unknown): Item[] {
+function asRows<Item>(value: unknown): Item[] {
   if (Array.isArray(value)) return value;
   throw new LookupError(`This helper needs rows, such as \`byLicense\`, and was given ${describe(value)}.`);
 }
 
 function describe(value: unknown): string {
   if (value === null || value === undefined) return 'nothing. Put `{{#if}}` round a figure that may be missing';
-  return Array.isArray(value) ? 'a list' : typeof value === 'object' ? 'a group of figures' : JSON.stringify(value);
+  if (Array.isArray(value)) return 'a list';
+  return typeof value === 'object' ? 'a group of figures' : JSON.stringify(value);
 }
 
-function digits(options: Named): number {
+function digits(options: NamedArguments): number {
   const count = options.digits ?? 0;
   if (typeof count === 'number' && Number.isInteger(count) && count >= 0 && count <= 10) return count;
   throw new LookupError('`digits=` must be a whole number from 0 to 10, without quotes.');
 }
 
-function list(items: unknown[], options: Named): Markup {
+function list(items: unknown[], options: NamedArguments): Markup {
   const limit = amount(options.limit ?? items.length, 'records');
   const parts = items
     .slice(0, limit)
-    .map((item) => (options.code ? code : plain)(word(isFields(item) ? item.value : item)));
+    .map((item) => (options.code ? code : plain)(asText(isFields(item) ? item.value : item)));
   if (items.length > limit) parts.push([text(`${formatNumber(items.length - limit)} more`)]);
   return new Markup(
-    joined(parts, (index) => text(index === parts.length - 1 ? ` ${word(options.joiner ?? 'and')} ` : ', ')),
+    joined(parts, (index) => text(index === parts.length - 1 ? ` ${asText(options.joiner ?? 'and')} ` : ', ')),
   );
 }
 
-function tableOptions(options: Named): TableOptions {
-  const label = (name: string): string | undefined => (options[name] ? word(options[name]) : undefined);
+function tableOptions(options: NamedArguments): TableOptions {
+  const label = (name: string): string | undefined => (options[name] ? asText(options[name]) : undefined);
   return {
     title: label('title') ?? 'Value',
     digits: digits(options),

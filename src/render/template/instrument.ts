@@ -5,14 +5,14 @@ import { HELPERS } from './helpers.ts';
 type Path = hbs.AST.PathExpression;
 type Call = hbs.AST.MustacheStatement | hbs.AST.SubExpression;
 
-/** What a template names, whether or not the branch that names it is taken. */
+/** The figures and partials that a template refers to, including those in branches that are not taken. */
 export interface Mentions {
   figures: { path: string[]; line: number }[];
   partials: { name: string; line: number }[];
 }
 
 interface Scope {
-  /** Whether a bare name is a figure here, and not part of a row. */
+  /** True where a bare name refers to a top-level figure, and false where it may refer to a row, as inside `#each`. */
   isRoot: boolean;
   blockParams: string[];
 }
@@ -20,8 +20,8 @@ interface Scope {
 const BLOCKS = ['if', 'unless', 'each', 'with'];
 
 /**
- * Handlebars prints nothing for a misspelt name, and its strict mode misses the arguments of `#if`.
- * This rewrites a template's tree so that each name goes through `$get` and each output through `$print`.
+ * Rewrites a template's syntax tree so that every name is looked up by `$get` and every output is printed by `$print`.
+ * This catches misspelt names: Handlebars prints nothing for them, and its strict mode ignores the arguments of `#if`.
  */
 export function instrument(program: hbs.AST.Program, file: string, isRoot: boolean): Mentions {
   const mentions: Mentions = { figures: [], partials: [] };
@@ -77,8 +77,9 @@ export function instrument(program: hbs.AST.Program, file: string, isRoot: boole
     if (!Object.hasOwn(HELPERS, name))
       fail(node, `There is no helper \`${name}\`.${didYouMean(name, Object.keys(HELPERS))}`);
     const options = HELPERS[name]?.options ?? [];
-    const stray = hash?.pairs.find(({ key }) => !options.includes(key));
-    if (stray) fail(node, `\`${name}\` has no option \`${stray.key}=\`.${didYouMean(stray.key, options)}`);
+    const unknownOption = hash?.pairs.find(({ key }) => !options.includes(key));
+    if (unknownOption)
+      fail(node, `\`${name}\` has no option \`${unknownOption.key}=\`.${didYouMean(unknownOption.key, options)}`);
     visitArguments(node as Call, scope, optional || name === 'default');
     return node;
   }

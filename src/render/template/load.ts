@@ -5,12 +5,15 @@ import { readText, type Source } from '../../source/source.ts';
 import { workTree } from '../../source/work-tree.ts';
 import type { Precompiled, Template } from './compile.ts';
 
-/** A sentence or two from a YAML file, printed as a template where a template names it. */
+/**
+ * A short text from a YAML file, such as a claim or an erratum. When a template prints it, it is rendered as a template
+ * too.
+ */
 export class Prose {
   readonly template: Template;
 
   constructor(text: string, { file, line = 1 }: { file: string; line?: number }, isLive: boolean) {
-    // The blank lines make a message about the template give its line in the file.
+    // The leading blank lines make the line numbers in error messages match the YAML file.
     this.template = { file, text: '\n'.repeat(line - 1) + text.replace(/\s+/g, ' '), isLive };
   }
 }
@@ -22,20 +25,23 @@ export interface Templates {
   partials: Map<string, Template>;
   /** The names of the built-in partials. */
   blocks: string[];
-  /** The same without anything of the user's. */
+  /** The built-in templates alone, without the user's overrides or answers. */
   builtIn?: Templates;
 }
 
 export const ANSWERS_FILE = 'answers.md';
 
-/** The built-in templates, each replaced by the user's `templates/NAME.hbs` where there is one. */
+/**
+ * Loads the built-in templates and answers.md. A user's `templates/NAME.hbs` replaces the built-in template of that
+ * name.
+ */
 export async function loadTemplates(source: Source): Promise<Templates> {
   const builtIn = await readBuiltIns();
   const precompiled: Record<string, Precompiled> = createRequire(import.meta.url)(
     join(packageRoot(), 'dist/templates.cjs'),
   );
   for (const [name, template] of builtIn) template.precompiled = precompiled[name];
-  const own = await readFolders(source, 'templates', ['templates', 'templates/partials']);
+  const userTemplates = await readFolders(source, 'templates', ['templates', 'templates/partials']);
   const answers = await readText(source, ANSWERS_FILE);
 
   const assemble = (all: Iterable<readonly [string, Template]>): Templates => {
@@ -51,7 +57,10 @@ export async function loadTemplates(source: Source): Promise<Templates> {
     };
   };
   return {
-    ...assemble([...builtIn, ...Array.from(own, ([name, template]) => [name, { ...template, isLive: true }] as const)]),
+    ...assemble([
+      ...builtIn,
+      ...Array.from(userTemplates, ([name, template]) => [name, { ...template, isLive: true }] as const),
+    ]),
     answers: answers === undefined ? undefined : { file: ANSWERS_FILE, text: answers, isLive: true },
     builtIn: assemble(builtIn),
   };

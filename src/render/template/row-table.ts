@@ -13,79 +13,90 @@ export interface TableOptions {
   digits: number;
   /** A column to sort by: `value` ascending, any other largest first. */
   sort?: string;
-  /** The label of a last row of sums. */
+  /** If set, adds a last row of totals with this label. */
   total?: string;
-  /** The label of a row for the records that are in no other. */
+  /** If set, adds a row with this label for the records that are in no other row. */
   rest?: string;
 }
 
-interface Measure {
+interface ValueColumn {
   title: string;
-  /** From the row to the figure. */
+  /** The path from a row to this column's value. */
   path: string[];
-  /** Whether the column has a sum. */
-  adds: boolean;
+  /** Whether the column's values can be summed for the total row. */
+  isSummable: boolean;
 }
 
-/** For rows in which a record can count several times, as with languages: how many records are in any of them, or null if that is not known. */
+/**
+ * A record can count in several rows of some figures, such as `byLanguage`. This maps each such row to the number of
+ * distinct records in all the figure's rows, or to null if that is unknown.
+ */
 export const recordsInRows = new WeakMap<Row, number | null>();
 
-/** Rows as a table: their records and shares, then a column for each nested figure, and one for each row of a nested `by`. */
-export function rowTable(given: Row[], { title, digits, sort, total, rest }: TableOptions): Table {
-  const measures = [
-    { title: 'Records', path: ['records'], adds: true },
-    { title: 'Share', path: ['share'], adds: true },
-    ...nestedMeasures(given),
+/**
+ * Builds the table for `{{table}}`. The columns are records and share, then one for each nested figure, or one for each
+ * row of a nested `by`.
+ */
+export function rowTable(rows: Row[], { title, digits, sort, total, rest }: TableOptions): Table {
+  const columns = [
+    { title: 'Records', path: ['records'], isSummable: true },
+    { title: 'Share', path: ['share'], isSummable: true },
+    ...nestedColumns(rows),
   ];
-  const read = (row: Row, { path, adds }: Measure): unknown => lookUp(row, path, true) ?? (adds ? 0 : null);
-  const lines = sorted(given, sort).map((row) => ({
+  const read = (row: Row, { path, isSummable }: ValueColumn): unknown =>
+    lookUp(row, path, true) ?? (isSummable ? 0 : null);
+  const lines = sorted(rows, sort).map((row) => ({
     label: String(row.value),
-    cells: measures.map((measure) => read(row, measure)),
+    cells: columns.map((valueColumn) => read(row, valueColumn)),
   }));
   const sum = (column: number): number => lines.reduce((all, { cells }) => all + Number(cells[column] ?? 0), 0);
 
-  const whole = Math.round(sum(0) / sum(1)) || 0;
-  const known = given[0] && recordsInRows.get(given[0]);
-  if (known === null && (rest || total))
+  const allRecords = Math.round(sum(0) / sum(1)) || 0;
+  const distinctRecords = rows[0] && recordsInRows.get(rows[0]);
+  if (distinctRecords === null && (rest || total))
     throw new LookupError(
       'A record may be in several of these rows, so `rest=` and `total=` would be wrong. Leave them out.',
     );
-  const inRows = known ?? sum(0);
-  const inTable = rest ? Math.max(whole, inRows) : inRows;
-  if (rest && whole > inRows) lines.push({ label: rest, cells: [whole - inRows, (whole - inRows) / whole] });
-  if (total)
-    lines.push({
-      label: total,
-      cells: measures.map(({ adds }, column) =>
-        column === 0 ? inTable : column === 1 ? whole && inTable / whole : adds ? sum(column) : undefined,
-      ),
-    });
+  const inRows = distinctRecords ?? sum(0);
+  const inTable = rest ? Math.max(allRecords, inRows) : inRows;
+  if (rest && allRecords > inRows)
+    lines.push({ label: rest, cells: [allRecords - inRows, (allRecords - inRows) / allRecords] });
+  const totalOf = ({ isSummable }: ValueColumn, column: number): number | undefined => {
+    if (column === 0) return inTable;
+    if (column === 1) return allRecords && inTable / allRecords;
+    return isSummable ? sum(column) : undefined;
+  };
+  if (total) lines.push({ label: total, cells: columns.map(totalOf) });
 
   return table(lines, [
     { title, cell: ({ label }) => plain(label) },
-    ...measures.map((measure, column) => ({
-      title: measure.title,
+    ...columns.map((valueColumn, column) => ({
+      title: valueColumn.title,
       isNumber: lines.some(({ cells }) => typeof cells[column] === 'number'),
       cell: ({ cells }: (typeof lines)[number]) =>
-        plain(column === 1 ? formatPercent(Number(cells[1]), digits) : shown(cells[column], digits)),
+        plain(column === 1 ? formatPercent(Number(cells[1]), digits) : formatCell(cells[column], digits)),
     })),
   ]);
 }
 
-function nestedMeasures(rows: Row[]): Measure[] {
+function nestedColumns(rows: Row[]): ValueColumn[] {
   const names = Object.keys(rows[0] ?? {}).filter(
     (name) => !['value', 'records', 'share', 'from', 'to'].includes(name),
   );
-  return names.flatMap((name): Measure[] => {
+  return names.flatMap((name): ValueColumn[] => {
     const figures = rows.map((row) => lookUp(row, [name], true));
     const inner = figures.flatMap((figure) => (Array.isArray(figure) ? figure.filter(isFields) : []));
     if (inner.length > 0) {
       const values = distinct(inner.map(({ value }) => String(value))).sort(byNumberOrText);
-      return values.map((value) => ({ title: value, path: [name, value, 'records'], adds: true }));
+      return values.map((value) => ({ title: value, path: [name, value, 'records'], isSummable: true }));
     }
     const group = figures.find(isFields);
     return [
-      { title: name, path: group ? [name, 'total' in group ? 'total' : 'records'] : [name], adds: group !== undefined },
+      {
+        title: name,
+        path: group ? [name, 'total' in group ? 'total' : 'records'] : [name],
+        isSummable: group !== undefined,
+      },
     ];
   });
 }
@@ -102,7 +113,7 @@ function sorted(rows: Row[], sort: string | undefined): Row[] {
   return rows.toSorted((a, b) => size(b) - size(a));
 }
 
-function shown(value: unknown, digits: number): string {
+function formatCell(value: unknown, digits: number): string {
   if (typeof value === 'number') return formatNumber(value, Number.isInteger(value) ? 0 : digits || 1);
   if (!Array.isArray(value)) return value === undefined ? '' : String(value ?? '—');
   const numbers = value.map(asNumber);

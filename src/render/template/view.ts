@@ -21,7 +21,10 @@ import { recordsInRows } from './row-table.ts';
 
 const DATASET_KEYS = ['name', 'creator', 'contact', 'url', 'version', 'license', 'snapshot'] as const;
 
-/** What templates see. Every name is always there, so that a missing value can be told from a misspelt one. */
+/**
+ * The data that templates see. Every key is always present (null if it has no value), so that a misspelt name can be
+ * detected.
+ */
 export interface View extends Figures {
   dataset: Record<(typeof DATASET_KEYS)[number], string | null>;
   claims: Record<string, Prose>;
@@ -34,31 +37,31 @@ export interface View extends Figures {
     /** Whether some record names more than one language. */
     hasLanguageLists: boolean;
     maxFiles: number;
-    /** The caveats' rows, in order of size and of year. */
+    /** The rows of `caveats.bySize` in order of size, and of `caveats.byYear` in order of year. */
     sizes: Row[];
     auditedYears: Row[];
     sets: { value: string; records: number; subset: boolean }[];
     credits: Credit[];
-    /** The rows of `byLicense`, apart for the records that name their licence and for those that do not. */
+    /** The rows of `byLicense`, split into licences that the records name and licences identified from the texts. */
     licenses: { claimed: Row[]; identified: Row[] };
     allow: string[] | null;
     /** The licence folder, if there is one. */
     texts: string | null;
     hasStandardTexts: boolean;
-    /** What each promise shows of itself. For most that is whether it is on and kept. */
+    /** Each promise's value for templates. For most promises it is a boolean: true if the promise is on and is kept. */
     promises: Record<PromiseName, unknown>;
     labels: { source: string | null; review: string | null };
     errata: { date: string | null; text: Prose; records: number | null }[];
     outputs: Config['outputs'];
-    /** Filled in once they are drawn. */
+    /** Null until `renderOutputs` draws the charts. */
     charts: Record<keyof typeof CHARTS, { path: string; alt: string } | null>;
   };
-  /** The arguments of a block: `{{> licenses digits=2 bare=true}}`. */
+  /** Defaults for the arguments that a block can take, as in `{{> licenses digits=2 bare=true}}`. */
   digits: null;
   bare: null;
 }
 
-export interface Facts {
+interface ViewInputs {
   config: Config;
   figures: Figures;
   coverage: Coverage;
@@ -70,15 +73,15 @@ export interface Facts {
   errata: Errata['entries'];
   /** How many records have not been compared with the held-out set. */
   unchecked?: number;
-  /** The findings that stand although the page is written. */
+  /** The findings so far. The view leaves out any promise or allow-list that they show to be broken. */
   findings: Finding[];
 }
 
-export function makeView(facts: Facts): View {
-  const { config, figures, coverage, corpus, credits, texts, errata } = facts;
-  const allow = facts.findings.some(({ code, severity }) => code.startsWith('license-') && severity === 'error')
+export function makeView(inputs: ViewInputs): View {
+  const { config, figures, coverage, corpus, credits, texts, errata } = inputs;
+  const allow = inputs.findings.some(({ code, severity }) => code.startsWith('license-') && severity === 'error')
     ? null
-    : facts.allow;
+    : inputs.allow;
   const role = (name: Role): View['page']['roles'][Role] => {
     const found = coverage.roles.get(name);
     return found ? { ...found, columns: found.columns.filter((column) => column !== '$file') } : null;
@@ -99,8 +102,11 @@ export function makeView(facts: Facts): View {
     dataset: Object.fromEntries(DATASET_KEYS.map((key) => [key, config.dataset[key] ?? null])) as View['dataset'],
     claims: Object.fromEntries(claims),
     page: {
-      ...{ corpus, credits, allow, texts },
-      licenses: { claimed: licenseRows(facts, 'license'), identified: licenseRows(facts, 'identified') },
+      corpus,
+      credits,
+      allow,
+      texts,
+      licenses: { claimed: licenseRows(inputs, 'license'), identified: licenseRows(inputs, 'identified') },
       roles: Object.fromEntries(ROLES.map((name) => [name, role(name)])) as View['page']['roles'],
       fields: describeFields(figures.fields, config, coverage),
       hasLanguageLists,
@@ -114,9 +120,9 @@ export function makeView(facts: Facts): View {
         figures.caveats?.bySize.toSorted((a, b) => SIZE_ORDER.indexOf(a.value) - SIZE_ORDER.indexOf(b.value)) ?? [],
       auditedYears: sortedBy(figures.caveats?.byYear ?? [], ({ value }) => value),
       hasStandardTexts: credits.some((credit) => credit.texts.some(({ isStandard }) => isStandard)),
-      promises: keptPromises(facts),
+      promises: keptPromises(inputs),
       labels: { source: config.labels.source ?? null, review: config.labels.review ?? null },
-      // By date, and then the known limitations, which have none.
+      // Sorted by date. Known limitations have no date, and come last.
       errata: sortedBy(errata, ({ date = 'undated' }) => date).map(({ date, text, line, records, changes }) => ({
         date: date ?? null,
         text: new Prose(text, { file: ERRATA_FILE, line }, false),
@@ -130,7 +136,7 @@ export function makeView(facts: Facts): View {
   };
 }
 
-function licenseRows({ claims, figures }: Facts, origin: 'license' | 'identified'): Row[] {
+function licenseRows({ claims, figures }: ViewInputs, origin: 'license' | 'identified'): Row[] {
   const counts = new Map<string, number>();
   for (const { [origin]: license, records, isOutside } of claims)
     if (license !== undefined && license !== NOASSERTION && !isOutside)
@@ -138,8 +144,11 @@ function licenseRows({ claims, figures }: Facts, origin: 'license' | 'identified
   return toRows(counts, figures.records);
 }
 
-/** A takedown writes the datasheet while other findings stand, and must not print a promise that they break. */
-function keptPromises({ config, unchecked = 0, findings }: Facts): View['page']['promises'] {
+/**
+ * Returns each promise's value for templates. A takedown writes the datasheet despite errors, so a broken promise must
+ * not be shown as kept.
+ */
+function keptPromises({ config, unchecked = 0, findings }: ViewInputs): View['page']['promises'] {
   const shown = ALL_PROMISES.map(({ name, codes, forTemplate }) => {
     const setting = config.promises[name];
     const isKept = findings.every(({ code }) => codes[code as PromiseCode] !== 'error');

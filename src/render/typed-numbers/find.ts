@@ -16,7 +16,10 @@ const WORD = `(?:${NUMBER_WORDS.join('|')})`;
 const MONTH = '(?:jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec)(?:[ar]?uary|ch|il|e|y|ust|[eo]m?ber)?\\.?';
 
 const DATE = /(?<![\w/-])\d{4}-\d\d-\d\d(?![\w-])/g;
-/** Not joined to a word, a path or another number: that leaves out identifiers, prices, dates, times and most versions. */
+/**
+ * Matches a number that is not attached to a word, a path or another number. That excludes identifiers, prices, dates,
+ * times and most versions.
+ */
 const DIGITS =
   /(?<![\p{L}\p{Sc}\d_#/.:§]|[\p{L}\d]-|\d,)(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?: ?%|[kKM]\b)?(?![\p{L}\d_/%]|[-.:,]\d|\.x|-(?!record|project|task|item|instance|example)\p{L})/gu;
 const WORDS = new RegExp(
@@ -24,13 +27,16 @@ const WORDS = new RegExp(
   'gi',
 );
 const BEFORE_NOUN = new RegExp(`^\\s(?:${NOUNS})\\b`, 'i');
+/** Matches the text before a number that is a label, not a count, as in "Step 4" or "Python 3". */
 const LABEL = new RegExp(
   `\\b(?:step|stage|phase|section|chapter|figure|table|appendix|note|line|page|level|tier|round|version|v\\.?|release|issue|no\\.|rfc|pep|iso|http|python|java|node|windows|${MONTH})s?\\s(?:[\\d.]+(?:,| and| to| or) )*$`,
   'i',
 );
 const DAY_OF = new RegExp(`^\\s${MONTH}\\b`, 'i');
 
-/** The numbers and dates in some Markdown's prose. Code, URLs, versions, identifiers and "Step 4" are none. */
+/**
+ * Finds the numbers and dates in Markdown prose. Ignores code, URLs, versions, identifiers and labels such as "Step 4".
+ */
 export function typedNumbers(markdown: string): Typed[] {
   const found: Typed[] = [];
   visit(parseMarkdown(markdown), (node, _, parent) => {

@@ -3,15 +3,18 @@ import { formatCompact, formatPercent } from '../../model/format-numbers.ts';
 import { fromWords } from '../../model/number-words.ts';
 import { isFields } from '../../model/record.ts';
 
-/** A figure that prints as some typed text does. */
+/** A figure whose printed value equals a number or date that was typed into prose. */
 export interface Match {
   path: string[];
-  /** What to write in its place. */
+  /** The template expression to write instead of the typed text, such as `{{records}}`. */
   template: string;
 }
 
-/** The rows of projects, years and fields are left out: one of them matches most small numbers by chance. */
-const BY_CHANCE = [
+/**
+ * Keys that are not searched. Among the many rows of projects, years and fields, most small numbers would match by
+ * chance.
+ */
+const IGNORED_KEYS = [
   'fields',
   'byProject',
   'byYear',
@@ -25,20 +28,23 @@ const BY_CHANCE = [
   'releases',
 ];
 
-/** Makes the function that finds the figures behind a typed number or date, the plainest first. */
+/** Returns a function that lists the figures equal to a typed number or date. Figures of splits and sets come last. */
 export function figureMatcher({ windows, ...others }: { windows: unknown }): (typed: string) => Match[] {
-  // The windows overlap, and three of them often have one value.
-  const leaves = leavesOf({ ...others, windows }, []).sort(([a], [b]) => Number(isPart(a)) - Number(isPart(b)));
+  // `windows` goes after the other figures, because windows overlap and three of them often have the same value.
+  const leaves = leavesOf({ ...others, windows }, []).sort(
+    ([a], [b]) => Number(isSplitOrSet(a)) - Number(isSplitOrSet(b)),
+  );
   return (typed) =>
     leaves.flatMap(([path, value]) =>
       [templateFor(typed, path, value) ?? []].flat().map((template) => ({ path, template: `{{${template}}}` })),
     );
 }
 
-function isPart([head]: string[]): boolean {
+function isSplitOrSet([head]: string[]): boolean {
   return head === 'splits' || head === 'sets';
 }
 
+/** Returns the template expression that prints this figure exactly as `typed`, or undefined if there is none. */
 function templateFor(typed: string, path: string[], value: number | string): string | undefined {
   const name = figureName(path);
   const digits = /\.(\d+)/.exec(typed)?.[1]?.length ?? 0;
@@ -59,8 +65,9 @@ function templateFor(typed: string, path: string[], value: number | string): str
     : undefined;
 }
 
+/** Lists every number and string under `value`, each with its path. */
 function leavesOf(value: unknown, path: string[]): [string[], number | string][] {
-  if (BY_CHANCE.includes(path.at(-1) ?? '')) return [];
+  if (IGNORED_KEYS.includes(path.at(-1) ?? '')) return [];
   if (typeof value === 'number' || typeof value === 'string') return [[path, value]];
   if (Array.isArray(value)) return value.filter(isFields).flatMap((row) => leavesOf(row, [...path, String(row.value)]));
   return isFields(value) ? Object.entries(value).flatMap(([key, item]) => leavesOf(item, [...path, key])) : [];
