@@ -25,7 +25,7 @@ export async function describeFiles({
   if (isCorpusAbsent) return lock?.external?.stored ?? [];
   const describe = async (file: CorpusFile): Promise<StoredFile> => {
     const opened = await openCorpusFile(records, file.path, config);
-    // Start reading the file, so that its format and shape are detected.
+    // Opening the file gave its format and shape. Start the reader and stop it at once, so that it releases the file.
     for await (const _ of opened?.pieces ?? []) break;
     return {
       ...file,
