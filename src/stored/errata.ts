@@ -6,7 +6,10 @@ import { readText, type Source } from '../source/source.ts';
 
 export const ERRATA_FILE = 'errata.yaml';
 
-/** A record's digest before and after. With no `after`, the record left. No id is kept: it could name a project. */
+/**
+ * One changed record, as its digest before and after. With no `after`, the record was removed. The id is not stored,
+ * because it could name a project.
+ */
 const changeSchema = z.strictObject({ before: text, after: text.nullish() });
 
 const erratumSchema = z.strictObject({
@@ -20,16 +23,16 @@ export type ErratumChange = z.output<typeof changeSchema>;
 export type Erratum = z.output<typeof erratumSchema>;
 
 export interface Errata {
-  /** With the line of each one's text. */
+  /** The errata, each with the line number of its `text`. */
   entries: (Erratum & { line: number })[];
-  /** The file's text, with both sides of any merge conflict. */
+  /** The file's text. Any merge conflict in it is resolved by keeping both sides. */
   text: string;
   wasConflicted: boolean;
 }
 
 export async function readErrata(source: Source): Promise<Errata> {
   const stored = (await readText(source, ERRATA_FILE)) ?? '';
-  const text = bothSides(stored);
+  const text = keepBothSides(stored);
   const { value, placeOf } = parseYaml(ERRATA_FILE, text, z.array(erratumSchema).default([]));
   return {
     entries: value.map((entry, index) => ({ ...entry, line: placeOf(index, 'text').line ?? 1 })),
@@ -38,17 +41,19 @@ export async function readErrata(source: Source): Promise<Errata> {
   };
 }
 
-/** Two branches that each add an erratum conflict at the end of the file, and both are right. */
-function bothSides(text: string): string {
+/** Resolves merge conflicts by keeping both sides. They arise when two branches each append an erratum. */
+function keepBothSides(text: string): string {
   return text.replace(/^\|{7}.*\n[\s\S]*?(?=^={7}$)/gm, '').replace(/^(<{7} .*|={7}|>{7} .*)(\n|$)/gm, '');
 }
 
-/** One record may be on file twice, as two commits had it. */
+/**
+ * Counts the records that some changes cover. A record may be listed twice, once for each commit it was compared with.
+ */
 export function recordsChanged(changes: ErratumChange[]): number {
   return new Set(changes.map(({ before, after }) => after ?? before)).size;
 }
 
-/** The changes on file that were not on file yet at some earlier time. An old erratum excuses nothing new. */
+/** Returns the changes that `now` lists and `earlier` did not, so that an old erratum cannot excuse a new edit. */
 export function changesSince(now: Erratum[], earlier: Erratum[]): ErratumChange[] {
   const keyOf = ({ before, after }: ErratumChange): string => `${before}>${after ?? ''}`;
   const old = new Map<string, number>();

@@ -35,7 +35,10 @@ export async function readEvidence(source: Source): Promise<Evidence> {
   };
 }
 
-/** Each line stands alone, so both sides of a merge conflict are read. */
+/**
+ * Reads an evidence file's rows by digest, or returns undefined if it is absent. Conflict markers are skipped, so both
+ * sides of a merge conflict are read.
+ */
 async function readLines<Row extends AboutRecord>(
   source: Source,
   file: string,

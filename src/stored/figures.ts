@@ -5,17 +5,18 @@ import { listed } from '../model/phrases.ts';
 import { isFields, type Value } from '../model/record.ts';
 import { objectByLine } from './json.ts';
 
-/** A fraction is stored as text. This gives back the number, and any other value as it is. */
+/** Converts a fraction, which is stored as a string, back to a number. Returns any other value unchanged. */
 export function storedNumber(value: Value): Value {
   return typeof value === 'string' && String(Number(value)) === value && !Number.isInteger(Number(value))
     ? Number(value)
     : value;
 }
 
-/** A key to a line, in order, and each row on one line, so that one new record is a small diff. */
+/** Formats figures as JSON with sorted keys, one key or table row a line, so that a new record makes a small diff. */
 export function formatStored(value: Value): string {
   if (!isFields(value)) return JSON.stringify(value);
-  if (typeof value.records === 'number' && !('emails' in value) && !('byField' in value)) return inline(value);
+  const isRow = typeof value.records === 'number' && !('emails' in value) && !('byField' in value);
+  if (isRow) return inline(value);
   return objectByLine(Object.keys(value).map((key) => [key, formatStored(value[key] ?? null)]));
 }
 
@@ -27,38 +28,40 @@ function inline(value: Value): string {
     .join(', ')} }`;
 }
 
-/** The figures that differ between two stored sets, the headline ones first. */
+/** Lists the figures that differ between two stored versions, the headline ones first. */
 export function changesBetween(before: unknown, after: unknown): Change[] {
-  const [old, now] = [flatten(before, after), flatten(after, before)];
+  const old = flatten(before, after);
+  const now = flatten(after, before);
   return distinct([...old.keys(), ...now.keys()])
     .filter((figure) => !isDeepStrictEqual(old.get(figure), now.get(figure)))
     .map((figure) => ({
       figure,
-      from: beside(old.get(figure), now.get(figure)),
-      to: beside(now.get(figure), old.get(figure)),
+      from: displayValue(old.get(figure), now.get(figure)),
+      to: displayValue(now.get(figure), old.get(figure)),
     }))
-    .sort((a, b) => prominence(a.figure) - prominence(b.figure));
+    .sort((a, b) => sortRank(a.figure) - sortRank(b.figure));
 }
 
 type Leaf = string | number | string[];
 
-/** One side of a change. A list shows its own items, after "…" for those that both sides have. */
-function beside(leaf: Leaf | undefined, other: Leaf | undefined): Change['from'] {
+/** Returns what to show for one side of a change. A list shows the items that `other` lacks, and "…" for the rest. */
+function displayValue(leaf: Leaf | undefined, other: Leaf | undefined): Change['from'] {
   if (!Array.isArray(leaf)) return leaf ?? null;
   const shared = new Set(Array.isArray(other) ? other : []);
-  const own = leaf.filter((item) => !shared.has(item));
-  return [own.length < leaf.length && '…', listed(own, { limit: 8 })].filter(Boolean).join(' ');
+  const unshared = leaf.filter((item) => !shared.has(item));
+  return [unshared.length < leaf.length && '…', listed(unshared, { limit: 8 })].filter(Boolean).join(' ');
 }
 
 const HEADLINES = ['records', 'projects', 'snapshot', 'dates'];
 const DETAILS = ['fields', 'splits', 'sets'];
 
-function prominence(figure: string): number {
+/** Returns a figure's sort key: the headlines come first, the details last, and all others between them. */
+function sortRank(figure: string): number {
   const [name = ''] = figure.split('.');
   return HEADLINES.includes(name) ? HEADLINES.indexOf(name) : HEADLINES.length + 1 + DETAILS.indexOf(name);
 }
 
-/** The figures by name, but for the many that are plainly the same in `other`. */
+/** Flattens nested figures into a map by dotted name. For speed, skips values that are identical in `other`. */
 function flatten(
   value: unknown,
   other: unknown,

@@ -14,7 +14,7 @@ const entrySchema = z.object({
   project: z.string(),
   commit: z.string(),
   file: z.string().optional(),
-  /** The revision of the rules that chose the texts. Better rules fetch the citation again. */
+  /** The revision of the rules that chose the texts. When the rules are revised, the texts are fetched again. */
   rules: z.number(),
   texts: z
     .array(
@@ -22,7 +22,7 @@ const entrySchema = z.object({
         kind: z.enum(['license', 'referenced', 'notice']),
         path: z.string(),
         sha256: z.string(),
-        /** Where the text is, from the licence folder. */
+        /** The path of the stored copy, relative to the licence folder. */
         copy: z.string().refine((path) => !escapesFolder(path)),
       }),
     )
@@ -31,7 +31,10 @@ const entrySchema = z.object({
 
 export type IndexEntry = z.output<typeof entrySchema>;
 
-/** The entries of an index, or nothing if the file is not one. Both sides of a merge conflict are read. */
+/**
+ * Parses the index of licence texts, or returns undefined if the file is not one. If the JSON is broken, as by a merge
+ * conflict, it is read line by line, which keeps the entries of both sides.
+ */
 export function parseIndex(bytes: Uint8Array, file: string): IndexEntry[] | undefined {
   const text = decodeLeniently(bytes);
   const stored = parseStored(text);

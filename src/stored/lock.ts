@@ -9,7 +9,7 @@ import { arrayByLine, block, objectByLine, parseStored } from './json.ts';
 import { refuseNewer } from './version.ts';
 
 const FORMAT = 1;
-/** Raised only by a release that changes the bytes of an output. */
+/** The version of the outputs' rendering. Raise it only when a release of the tool changes the bytes of an output. */
 export const RENDER_REVISION = 2;
 
 const optionalText = z.string().optional();
@@ -29,7 +29,7 @@ const storedSchema = z.object({
 
 export type StoredFile = z.output<typeof storedSchema>;
 
-/** For an external corpus: what a build needs beyond the figures, where the records are absent. */
+/** What a build needs, besides the figures, to run without the records. Only an external corpus stores this. */
 const externalSchema = z.object({
   /** A digest of each setting that the figures depend on. */
   settings: z.record(z.string(), z.string()),
@@ -60,34 +60,34 @@ const lockSchema = z.object({
   render: z.number(),
   /** Each corpus file's sha256. */
   corpus: z.record(z.string(), z.string()),
-  /** The folder that holds the licence texts, so that it can follow a change of config. */
+  /** The folder that holds the licence texts, so that a build can find them after the config names another folder. */
   licenses: z
     .string()
     .refine((path) => !escapesFolder(path))
     .nullable(),
-  /** The exports that were written, which are the tool's own even once they have lost their marker. */
+  /** The exports that the build wrote. The tool may overwrite them even if they have lost its "generated" marker. */
   exports: z.array(z.string()).default([]),
   figures: z.looseObject({}),
   external: externalSchema.optional(),
 });
 
-/** What the last build saw. */
+/** The content of the lock file: the last build's figures and corpus hashes. */
 export type Lock = z.output<typeof lockSchema>;
 
-/** Nothing if there is no lock, or if it is damaged, as by a merge conflict. */
+/** Reads the lock. Returns undefined if there is none, or if it is damaged, as by a merge conflict. */
 export async function readLock(source: Source): Promise<Lock | undefined> {
   const stored = parseStored((await source.read(LOCK_FILE)) ?? '');
   refuseNewer(LOCK_FILE, stored, { format: FORMAT, render: RENDER_REVISION });
   return lockSchema.safeParse(stored).data;
 }
 
-export interface LockContent {
+interface LockContent {
   corpus: Map<string, string>;
   licenses: string | null;
   exports: string[];
   counts: Fields;
   external?: External;
-  /** A mark for each record that has passed the held-out check. */
+  /** A short hash for each record that has passed the held-out check. */
   heldOut?: string[];
 }
 
@@ -114,7 +114,10 @@ function formatExternal({ claims, files, stored, ...rest }: External): string {
   ]);
 }
 
-/** The records that have passed the held-out check. Read line by line, so that a merge conflict loses none. */
+/**
+ * Reads the hashes of the records that have passed the held-out check. It scans the lock's text instead of parsing it,
+ * so that a merge conflict loses none.
+ */
 export async function readHeldOutMarks(source: Source): Promise<Set<string>> {
   const [, list = ''] = (await readLeniently(source, LOCK_FILE)).split(/"heldOut": ?\[(.*)/s);
   return new Set(list.match(/(?<=")[\da-f]{16}(?=")/g));

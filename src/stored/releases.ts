@@ -12,7 +12,7 @@ const FORMAT = 1;
 const figuresSchema = z.looseObject({ records: z.number(), emails: z.looseObject({}) });
 const releasesSchema = z.object({ format: z.literal(FORMAT), releases: z.record(z.string(), figuresSchema) });
 
-/** Each release's figures, as stored. Nothing can compute them again, so a damaged file is never overwritten. */
+/** Reads each release's stored figures. They cannot be recomputed, so a damaged file is an error, never overwritten. */
 export async function readReleases(source: Source): Promise<Map<string, Fields>> {
   const text = await readText(source, RELEASES_FILE);
   if (text === undefined) return new Map();

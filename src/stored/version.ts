@@ -1,7 +1,10 @@
 import { DatasheetError } from '../model/failure.ts';
 import { isFields } from '../model/record.ts';
 
-/** Refuses a stored file from a later release, which this one could only damage. */
+/**
+ * Throws if a newer version of the tool wrote a stored file, since this version could damage it. `known` gives the
+ * highest supported value of each version key.
+ */
 export function refuseNewer(file: string, stored: unknown, known: Record<string, number>): void {
   for (const [key, version] of Object.entries(known)) {
     const found = isFields(stored) ? stored[key] : undefined;

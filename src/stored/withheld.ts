@@ -15,20 +15,20 @@ const FORMAT = 1;
 
 const noteSchema = z.object({
   digest: z.string(),
-  /** Its place among the corpus file's lines, were every withheld record back. */
+  /** The record's index in the corpus file as it would be with every withheld record put back. */
   slot: z.number(),
   reason: z.string(),
 });
 
-/** Where a withheld record was, and why it left. Without its note it is still restored, at the end. */
+/** Where a withheld record was, and why it left. A record that has no note is restored at the end of its file. */
 export type Note = z.output<typeof noteSchema>;
 
-/** Where the records that leave a corpus file are kept, in that file's own format. */
+/** Returns the path in `.withheld/` that holds a corpus file's withheld records, in that file's own format. */
 export function withheldPath(corpusFile: string): string {
   return posix.join(WITHHELD_FOLDER, corpusFile.replace(/\.\.\//g, '__/'));
 }
 
-/** Corpus file → its notes. */
+/** Reads the notes on withheld records, by corpus file. A missing or damaged file of notes gives an empty map. */
 export async function readNotes(source: Source): Promise<Map<string, Note[]>> {
   const stored = parseStored((await source.read(NOTES_FILE)) ?? '');
   refuseNewer(NOTES_FILE, stored, { format: FORMAT });
