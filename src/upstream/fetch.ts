@@ -4,11 +4,13 @@ import { UPSTREAM_ENV, UpstreamError } from './repository.ts';
 
 export interface Remote {
   url: string;
-  /** Seconds of silence that make a stall. */
+  /** How many seconds a transfer may make no progress before it counts as stalled. */
   timeout: number;
   /** The wait before the first retry. Each later one waits twice as long. */
   retryDelayMs?: number;
-  /** The repository that is fetched into has earlier history, which the server should be told of. */
+  /**
+   * Whether the local repository already has commits. If so, git tells the server, which then sends only what is new.
+   */
   hasHistory?: boolean;
 }
 
@@ -16,13 +18,15 @@ const RETRIES = 3;
 const RETRY_DELAY_MS = 500;
 const NEVER_ASK = { GIT_ASKPASS: '', GCM_INTERACTIVE: 'never' };
 
-/** Fetches into a scratch repository, and gives what git said. A passing fault is tried again first. */
+/**
+ * Fetches into a local repository, and returns git's standard error. A transient error is retried before it is thrown.
+ */
 export function fetchInto(gitDir: string, remote: Remote, flags: string[], wants: readonly string[]): Promise<string> {
   const settings = {
     'remote.origin.url': remote.url,
     'http.lowSpeedLimit': 1,
     'http.lowSpeedTime': Math.ceil(remote.timeout),
-    // A kept pack reports its progress, which is how a slow transfer is told from a stalled one.
+    // Always keep the pack: git then reports progress, which is how a slow transfer is told from a stalled one.
     'fetch.unpackLimit': 1,
     'fetch.negotiationAlgorithm': remote.hasHistory ? 'consecutive' : 'noop',
     'maintenance.auto': false,
@@ -61,7 +65,7 @@ export function fetchInto(gitDir: string, remote: Remote, flags: string[], wants
   );
 }
 
-/** The server does not have this object. Nothing else of the batch arrived. */
+/** The server does not have a requested object. The whole fetch failed, so no other object arrived either. */
 export class UnknownObject extends UpstreamError {
   readonly id: string;
 
@@ -71,7 +75,10 @@ export class UnknownObject extends UpstreamError {
   }
 }
 
-/** Whatever is not known to be final counts as passing: a network fault must never withhold a record. */
+/**
+ * Turns git's error output into an `UpstreamError`. Anything not known to be permanent counts as transient, because a
+ * network error must never cause a record to be withheld.
+ */
 function classify(stderr: string): UpstreamError {
   const unknown = /(?:not our ref|couldn't find remote ref) (\S+)/.exec(stderr)?.[1];
   if (unknown) return new UnknownObject(unknown);

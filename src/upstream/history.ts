@@ -10,14 +10,14 @@ import { UPSTREAM_ENV, UpstreamError } from './repository.ts';
 export interface Commit {
   id: string;
   parents: string[];
-  /** The author's and the committer's, in epoch seconds. */
+  /** The author time and the committer time, in seconds since the epoch. */
   times: number[];
   message: string;
 }
 
 const CACHED_HEAD = 'refs/upstream/head';
 
-/** A project's whole history, on this machine. */
+/** Reads a project's full git history from a local clone. */
 export class History {
   readonly #args: string[];
   readonly #head: string;
@@ -29,21 +29,22 @@ export class History {
     this.#object = batched((names) => readObjects(names, { env: UPSTREAM_ENV }, this.#args));
   }
 
-  /** Brings the user's cached clone up to date, or with no remote takes it as it is. A rerun fetches only what is new. */
+  /** Opens the cached clone of a URL. With a `remote`, first creates the clone or fetches what is new. */
   static async cached(url: string, commits: string[], remote?: Remote): Promise<History> {
     const gitDir = join(cacheFolder('clones'), `${sha256(url).slice(0, 32)}.git`);
-    if (!remote && !existsSync(gitDir))
-      throw new UpstreamError('transient', 'it is not in the cache, and this run is offline');
-    if (!remote) return new History(gitDir, CACHED_HEAD);
+    if (!remote) {
+      if (!existsSync(gitDir)) throw new UpstreamError('transient', 'it is not in the cache, and this run is offline');
+      return new History(gitDir, CACHED_HEAD);
+    }
     mkdirSync(gitDir, { recursive: true });
     await git(['init', '--quiet', '--bare', '--template=', gitDir], { env: UPSTREAM_ENV });
-    // What a killed fetch left would block this one.
+    // Delete the lock files that a killed fetch left behind, since they would block this fetch.
     for (const name of readdirSync(gitDir, { recursive: true, encoding: 'utf8' }))
       if (name.endsWith('.lock')) rmSync(join(gitDir, name));
     const negotiating = { ...remote, hasHistory: true };
     await fetchInto(gitDir, negotiating, ['--prune'], [`+HEAD:${CACHED_HEAD}`, '+refs/heads/*:refs/heads/*']);
 
-    // A commit of a pull request may be on no branch, and still be had by its id.
+    // A pull request's commit may be on no branch, but the server may still send it when asked for its full id.
     const fetched = new History(gitDir);
     const known = await Promise.all(commits.map((id) => fetched.commit(id)));
     for (const id of commits.filter((each, index) => !known[index] && each.length >= 40)) {
@@ -81,7 +82,7 @@ export class History {
     return this.fields(['ls-tree', '-r', '-z', '--name-only', commit]);
   }
 
-  /** The NUL-separated output of a git command. */
+  /** Runs a git command in this repository, and returns its output split at NUL bytes. */
   async fields(args: string[], options: GitOptions = {}): Promise<string[]> {
     const { ok, stdout, stderr } = await tryGit([...this.#args, ...args], {
       ...options,

@@ -2,18 +2,21 @@ import { quoted } from '../model/phrases.ts';
 import { batched, type GitObject, readObjects } from '../source/objects.ts';
 import { type ObjectStore, UPSTREAM_ENV, UpstreamError } from './repository.ts';
 
-/** The objects of a repository on this machine. What it lacks may yet exist, so that is never `missing`. */
-export function localStore(gitDir: string, holder: string): ObjectStore {
+/**
+ * Reads objects from a local repository. An object that it lacks may still exist upstream, so the error is
+ * `unreachable`, never `missing`. `label` names the repository in messages.
+ */
+export function localStore(gitDir: string, label: string): ObjectStore {
   const read = batched((names) =>
     readObjects(names, { env: UPSTREAM_ENV }, ['--git-dir', gitDir, '-c', 'protocol.allow=never']).catch(
       (error: Error) => {
-        throw new UpstreamError('unreachable', `${holder} cannot be read (${error.message})`);
+        throw new UpstreamError('unreachable', `${label} cannot be read (${error.message})`);
       },
     ),
   );
   const load = async (name: string, what: string): Promise<GitObject> => {
     const object = await read(name);
-    if (!object) throw new UpstreamError('unreachable', `${holder} lacks ${what}`);
+    if (!object) throw new UpstreamError('unreachable', `${label} lacks ${what}`);
     return object;
   };
   return {

@@ -7,7 +7,7 @@ export function openMirror(mirror: string, project: string): ObjectStore {
   return localStore(findMirror(mirror, project), 'the mirror');
 }
 
-/** The git folder of a project's clone under `--mirror`: DIR/OWNER/NAME or DIR/OWNER/NAME.git, bare or not. */
+/** Finds the git folder of a project's clone under `--mirror`: DIR/OWNER/NAME or DIR/OWNER/NAME.git, bare or not. */
 export function findMirror(mirror: string, project: string): string {
   const withoutHost = /^[^/]+\.[^/]+\/(.+\/.+)/.exec(project)?.[1];
   for (const name of withoutHost ? [project, withoutHost] : [project]) {
@@ -20,7 +20,7 @@ export function findMirror(mirror: string, project: string): string {
   throw new UpstreamError('unreachable', 'the mirror has no such repository');
 }
 
-/** Project names differ in letter case between records, so folders are matched in any. */
+/** Finds a nested folder, ignoring letter case, since records differ in how they capitalise a project's name. */
 function findFolder(parent: string, [name, ...rest]: string[]): string | undefined {
   if (!statSync(parent, { throwIfNoEntry: false })?.isDirectory()) return undefined;
   if (name === undefined) return parent;

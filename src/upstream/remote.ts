@@ -12,14 +12,17 @@ type Job<Result> = (store: ObjectStore) => Promise<Result>;
 const FULL_ID = /^([\da-f]{40}|[\da-f]{64})$/;
 const ANY_ID = /^[\da-f]{7,64}$/;
 
-/** A tag or a branch is fetched to a name of our own, whatever kind it turns out to be. */
+/**
+ * Returns the local name of a cited commit. A tag or a branch is fetched into `refs/cited/`, whichever of the two it
+ * is.
+ */
 const localName = (commit: string): string =>
   ANY_ID.test(commit) ? commit : `refs/cited/${Buffer.from(commit).toString('hex')}`;
 const refspec = (commit: string): string => (ANY_ID.test(commit) ? commit : `+${commit}:${localName(commit)}`);
 
 /**
- * Runs a job on some commits of a repository on the network. Only their trees and the files that the
- * job reads are fetched; the whole history comes only for an old server or a shortened commit id.
+ * Runs a job on some commits of a remote repository. Only their trees and the files that the job reads are fetched,
+ * unless an old server or a shortened commit id makes it necessary to fetch the whole history.
  */
 export async function withRemote<Result>(remote: Remote, commits: string[], job: Job<Result>): Promise<Result> {
   if (commits.every((commit) => FULL_ID.test(commit) || !ANY_ID.test(commit))) {
@@ -35,14 +38,15 @@ export async function withRemote<Result>(remote: Remote, commits: string[], job:
   });
 }
 
+/** Fetches the commits without their files' contents, and returns a store that fetches each file when it is read. */
 async function partialStore(gitDir: string, remote: Remote, commits: string[]): Promise<ObjectStore> {
   const unknown = new Map<string, UnknownObject>();
   let hasBlobs = false;
-  // One unknown commit fails its whole batch, and the server names it.
+  // One unknown commit fails the whole fetch. The server names it, so try again without it.
   for (let wanted = commits; wanted.length > 0; wanted = wanted.filter((commit) => !unknown.has(commit))) {
     try {
-      const said = await fetchInto(gitDir, remote, ['--depth=1', '--filter=blob:none'], wanted.map(refspec));
-      hasBlobs = said.includes('filtering not recognized by server');
+      const stderr = await fetchInto(gitDir, remote, ['--depth=1', '--filter=blob:none'], wanted.map(refspec));
+      hasBlobs = stderr.includes('filtering not recognized by server');
       break;
     } catch (error) {
       if (!(error instanceof UnknownObject && wanted.includes(error.id))) throw error;
@@ -52,8 +56,8 @@ async function partialStore(gitDir: string, remote: Remote, commits: string[]): 
 
   const local = localStore(gitDir, 'the repository');
   let lastFetch: Promise<unknown> = Promise.resolve();
-  const arrive = batched(async (ids) => {
-    // Two fetches cannot share a shallow repository, so each waits for the one before.
+  const fetchBlob = batched(async (ids) => {
+    // Two fetches cannot run in a shallow repository at once, so each waits for the one before.
     lastFetch = lastFetch.then(() => fetchInto(gitDir, remote, ['--filter=blob:none'], ids));
     await lastFetch.catch((error) => {
       throw error instanceof UnknownObject
@@ -66,7 +70,7 @@ async function partialStore(gitDir: string, remote: Remote, commits: string[]): 
     rootTree: (commit) =>
       unknown.has(commit) ? Promise.reject(unknown.get(commit)) : local.rootTree(localName(commit)),
     tree: local.tree,
-    blob: async (id) => local.blob(hasBlobs ? id : await arrive(id)),
+    blob: async (id) => local.blob(hasBlobs ? id : await fetchBlob(id)),
   };
 }
 

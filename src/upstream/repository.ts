@@ -1,7 +1,10 @@
 import { posix } from 'node:path';
 import type { GitObject } from '../source/objects.ts';
 
-/** Why something could not be had from upstream. A `passing` fault is the network's, and says nothing of a record. */
+/**
+ * A failure to read from a project's repository. A `transient` one, such as a network error, may succeed on a retry,
+ * and says nothing about a record.
+ */
 export class UpstreamError extends Error {
   readonly kind: 'missing' | 'unreachable' | 'transient' | 'unsupported';
 
@@ -11,7 +14,10 @@ export class UpstreamError extends Error {
   }
 }
 
-/** Someone else's git objects. Calls made together share one request. Each throws an `UpstreamFault`. */
+/**
+ * Reads the git objects of a project's repository. Calls made together share one request. Each may throw an
+ * `UpstreamError`.
+ */
 export interface ObjectStore {
   rootTree(commit: string): Promise<GitObject>;
   tree(id: string): Promise<GitObject>;
@@ -27,7 +33,10 @@ export interface TreeEntry {
 const KINDS: Record<string, TreeEntry['kind']> = { 40000: 'folder', 120000: 'link', 160000: 'submodule' };
 const MAX_LINKS = 8;
 
-/** Nothing of the user's own repository may reach a command for someone else's. */
+/**
+ * The environment for git commands on a project's repository. It unsets the variables that point into the user's own
+ * repository, as they do in a hook, and turns off replacement objects.
+ */
 export const UPSTREAM_ENV = {
   GIT_INDEX_FILE: undefined,
   GIT_OBJECT_DIRECTORY: undefined,
@@ -47,14 +56,14 @@ export class Revision {
     this.#commit = commit;
   }
 
-  /** What a folder holds, or nothing if it is no folder. The root is ''. */
+  /** Lists a folder's entries, or returns an empty list if the path is not a folder. The root is ''. */
   async list(folder: string): Promise<TreeEntry[]> {
     if (folder === '') return parseTree(await this.#store.rootTree(this.#commit), '');
     const entry = await this.find(folder);
     return entry?.kind === 'folder' ? parseTree(await this.#store.tree(entry.id), entry.path) : [];
   }
 
-  /** What is at a path, with symbolic links followed for as long as they stay inside the tree. */
+  /** Finds the entry at a path, following symbolic links for as long as they stay inside the tree. */
   async find(path: string, links = 0): Promise<TreeEntry | undefined> {
     const parts = posix.normalize(path).split('/').filter(Boolean);
     let entries = await this.list('');
@@ -77,7 +86,7 @@ export class Revision {
   }
 }
 
-/** A tree object is `MODE NAME\0` and a binary object id, over and over. */
+/** Parses a git tree object, in which each entry is `MODE NAME\0` followed by a binary object id. */
 function parseTree({ id, content }: GitObject, folder: string): TreeEntry[] {
   const entries: TreeEntry[] = [];
   for (let start = 0; start < content.length; ) {

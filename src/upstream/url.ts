@@ -3,7 +3,10 @@ import { quoted } from '../model/phrases.ts';
 import { defaultUrl } from '../model/project.ts';
 import { UpstreamError } from './repository.ts';
 
-/** A record chooses where git goes, so only the kinds of URL that the maintainer allows get that far. */
+/**
+ * Returns the URL to fetch a project from. The URL comes from a record and is untrusted, so this throws unless
+ * `licenses.protocols` allows its protocol.
+ */
 export function fetchUrl(
   { project, url = defaultUrl(project) }: { project: string; url?: string },
   { licenses }: Config,
