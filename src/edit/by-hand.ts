@@ -4,8 +4,11 @@ import { distinct, groupBy } from '../model/order.ts';
 import { listed, ranges } from '../model/phrases.ts';
 import type { Position } from '../model/position.ts';
 
-/** Names the rows that an edit could not change, since the tool does not write their format. */
-export function cannotRewrite(rows: Position[], verb: string, next: string): DatasheetError | undefined {
+/**
+ * Returns an error that asks the user to edit these rows by hand, because the tool cannot write their file's format.
+ * Returns undefined if there are no rows.
+ */
+export function editByHandError(rows: Position[], verb: string, nextCommand: string): DatasheetError | undefined {
   const files = [...groupBy(rows, ({ file }) => file)];
   const where = files.map(
     ([file, group]) =>
@@ -14,13 +17,13 @@ export function cannotRewrite(rows: Position[], verb: string, next: string): Dat
   const formats = files.map(([file]) =>
     storageOf(file).kind === 'parquet' ? 'Parquet' : 'JSON with its records in columns or in several lists',
   );
-  const message = `${listed(distinct(formats))} cannot be rewritten here. ${verb} ${where.join('; and ')} (the first row is 1), then run ${next}.`;
+  const message = `${listed(distinct(formats))} cannot be rewritten here. ${verb} ${where.join('; and ')} (the first row is 1), then run ${nextCommand}.`;
   return rows[0] && new DatasheetError('cannot-rewrite', message, rows[0]);
 }
 
-/** Those of some leaving records that the user must drop. */
-export function leftToDrop(rows: (Position & { canRewrite: boolean })[]): DatasheetError | undefined {
-  return cannotRewrite(
+/** Returns an error that lists the records which the user must drop by hand, or undefined if there are none. */
+export function dropByHandError(rows: (Position & { canRewrite: boolean })[]): DatasheetError | undefined {
+  return editByHandError(
     rows.filter(({ canRewrite }) => !canRewrite),
     'Drop',
     '`datasheet build`',

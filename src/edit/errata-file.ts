@@ -5,7 +5,7 @@ import { ERRATA_FILE, type Erratum, type ErratumChange, readErrata } from '../st
 
 const HEADER = '# Corrections and known limitations, which DATASHEET.md lists. Only `text` is required.\n';
 const ATTRIBUTES_FILE = '.gitattributes';
-/** With this, and each entry on one line, git keeps both when two branches each add an erratum. */
+/** A union merge keeps both entries when two branches each add an erratum, provided that each is on one line. */
 const MERGE_RULE = `${ERRATA_FILE} merge=union\n`;
 
 /** `errata.yaml`, open for editing. The maintainer's own entries and comments stay as they are. */
@@ -35,7 +35,7 @@ export class ErrataFile {
     this.#isChanged = true;
   }
 
-  /** Takes back some of the changes in `entries`, and any entry that is left with none. */
+  /** Deletes the given changes, which must be objects from `entries`. An entry that loses all its changes goes too. */
   retract(changes: Set<ErratumChange>): void {
     for (const [index, entry] of [...this.entries.entries()].reverse()) {
       const places = (entry.changes ?? []).flatMap((change, place) => (changes.has(change) ? [place] : []));
@@ -46,7 +46,7 @@ export class ErrataFile {
     }
   }
 
-  /** Replaces a name wherever an entry's text has it. */
+  /** Replaces a name with "(removed)" in the text of every entry. */
   scrub(name: RegExp): void {
     for (const node of this.#nodes().map((entry) => entry.get('text', true))) {
       if (!isScalar(node) || String(node.value).search(name) === -1) continue;
@@ -55,23 +55,27 @@ export class ErrataFile {
     }
   }
 
+  /**
+   * Writes the file and adds its merge rule to `.gitattributes`. If no entry is left, deletes the file and the rule.
+   */
   async save(transaction: Transaction): Promise<void> {
     if (!this.#isChanged) return;
     const isEmpty = this.#nodes().length === 0;
     const attributes = Buffer.from((await this.#source.read(ATTRIBUTES_FILE)) ?? []).toString('latin1');
-    const wanted = isEmpty
-      ? attributes.replace(MERGE_RULE, '')
-      : attributes.includes(MERGE_RULE.trim())
-        ? attributes
-        : attributes.replace(/[^\n]$/, '$&\n') + MERGE_RULE;
-    const put = (file: string, content: string | Buffer): void =>
+    const newAttributes = isEmpty ? attributes.replace(MERGE_RULE, '') : withMergeRule(attributes);
+    const writeOrRemove = (file: string, content: string | Buffer): void =>
       content.length > 0 ? transaction.write(file, content) : transaction.remove(file);
 
-    put(ERRATA_FILE, isEmpty ? '' : this.#document.toString({ lineWidth: 0 }));
-    if (wanted !== attributes) put(ATTRIBUTES_FILE, Buffer.from(wanted, 'latin1'));
+    writeOrRemove(ERRATA_FILE, isEmpty ? '' : this.#document.toString({ lineWidth: 0 }));
+    if (newAttributes !== attributes) writeOrRemove(ATTRIBUTES_FILE, Buffer.from(newAttributes, 'latin1'));
   }
 
   #nodes(): YAMLMap[] {
     return isSeq(this.#document.contents) ? this.#document.contents.items.filter(isMap) : [];
   }
+}
+
+function withMergeRule(attributes: string): string {
+  if (attributes.includes(MERGE_RULE.trim())) return attributes;
+  return attributes.replace(/[^\n]$/, '$&\n') + MERGE_RULE;
 }

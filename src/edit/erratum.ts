@@ -17,11 +17,14 @@ import { ErrataFile } from './errata-file.ts';
 import { type Rebuilt, rebuildAfterEdit } from './rebuild.ts';
 
 export interface ErratumOptions extends BuildOptions {
-  /** As 2026-08-19. By default, today in UTC. */
+  /** The erratum's date, written as 2026-08-19. The default is today in UTC. */
   date?: string;
 }
 
-/** Publishes a correction for the records that differ from the base, and that no erratum covers yet. */
+/**
+ * The `erratum` command: adds an erratum for the records that differ from HEAD or from `--base`, and that no erratum
+ * covers yet. Then it rebuilds.
+ */
 export async function erratum(text: string, options: ErratumOptions): Promise<{ records: number; rebuilt: Rebuilt }> {
   if (text.trim() === '') throw new DatasheetError('bad-usage', 'The text is empty. Say what was wrong.');
   if (options.date !== undefined && !day.safeParse(options.date).success) {
@@ -31,7 +34,7 @@ export async function erratum(text: string, options: ErratumOptions): Promise<{ 
   const dataset = await openDataset(options);
   const { source, config } = dataset;
 
-  // The text is a template. One that cannot be printed would fail every build from now on.
+  // The erratum's text is a template. Render it once before saving it, since a broken one would fail every later build.
   const { figures, coverage } = dataset.isCorpusAbsent
     ? await measureFromLock(dataset)
     : await computeFigures(await withStoredLicenses(dataset), NO_EXTRA);
@@ -51,11 +54,13 @@ export async function erratum(text: string, options: ErratumOptions): Promise<{ 
 
   const errata = await ErrataFile.open(source);
   const changes: ErratumChange[] = [];
-  // HEAD comes first even with a base, since the hook compares with it. Then a base needs only what is left.
+  // Compare with HEAD first, even when `--base` is given, because the pre-commit hook compares with HEAD. The
+  // comparison with the base then adds only the changes that are not covered yet.
   for (const choice of options.base === undefined ? [{}] : [{}, { base: options.base }]) {
-    for (const base of (dataset.isCorpusAbsent ? undefined : await openBases(root, choice)) ?? []) {
-      const departures = await changesFrom(base, dataset, [...errata.entries, { text, changes }]);
-      for (const { before, after } of departures) changes.push({ before: before.digest, after: after?.digest });
+    const bases = dataset.isCorpusAbsent ? undefined : await openBases(root, choice);
+    for (const base of bases ?? []) {
+      const uncovered = await changesFrom(base, dataset, [...errata.entries, { text, changes }]);
+      for (const { before, after } of uncovered) changes.push({ before: before.digest, after: after?.digest });
     }
   }
   errata.add(text, changes, options.date);

@@ -9,42 +9,49 @@ import { decodeLeniently } from '../model/text.ts';
 import type { Source } from '../source/source.ts';
 import { type Note, withheldPath } from '../stored/withheld.ts';
 
-export interface Placed {
+/** A piece of a corpus file, or a withheld record, with its place in the merged order of the two. */
+export interface PlacedPiece {
   piece: Piece;
-  /** Its place in the whole. A frame has none of its own. */
+  /** The piece's index in the merged order. A frame (a header row, an array's bracket) does not use up an index. */
   slot: number;
-  /** Only a withheld record has one. */
+  /** Present only if the piece is a withheld record. */
   note?: Note;
   /** Whether the file's format can be written. */
   canRewrite: boolean;
 }
 
-/** A corpus file as it would be with each of its withheld records back in its place. */
+/** Yields the pieces of a corpus file, with each of its withheld records put back in its original place. */
 export async function* interleave(
   source: Source,
   file: string,
   settings: JsonSettings,
   notes: Note[],
-): AsyncIterable<Placed> {
+): AsyncIterable<PlacedPiece> {
   const withheld = withheldRecords(source, file, settings, notes);
-  let waiting = (await withheld.next()).value;
+  let nextWithheld = (await withheld.next()).value;
   const opened = await openCorpusFile(source, file, settings);
   const canRewrite = opened?.format !== undefined;
   let slot = 0;
 
-  async function* due(isEnd: boolean): AsyncIterable<Placed> {
-    for (; waiting && (isEnd || waiting.note.slot <= slot); waiting = (await withheld.next()).value)
-      yield { ...waiting, slot: slot++, canRewrite };
+  /** Yields the withheld records whose place has been reached or, at the end of the file, all that remain. */
+  async function* dueRecords(isEnd: boolean): AsyncIterable<PlacedPiece> {
+    while (nextWithheld && (isEnd || nextWithheld.note.slot <= slot)) {
+      yield { ...nextWithheld, slot: slot++, canRewrite };
+      nextWithheld = (await withheld.next()).value;
+    }
   }
 
   for await (const piece of eachPiece(opened)) {
-    if (waiting && piece.frame !== 'head') yield* due(piece.frame === 'tail');
+    if (nextWithheld && piece.frame !== 'head') yield* dueRecords(piece.frame === 'tail');
     yield { piece, slot: piece.frame ? slot : slot++, canRewrite };
   }
-  yield* due(true);
+  yield* dueRecords(true);
 }
 
-/** The withheld records of a corpus file. They are read in the same way as that file, whatever their own content shows. */
+/**
+ * Opens the file of records that were withheld from a corpus file, or returns undefined if there is none. It is read
+ * with the corpus file's JSON layout, because its own content might suggest a different one.
+ */
 export async function openWithheld(
   source: Source,
   file: string,
@@ -52,23 +59,26 @@ export async function openWithheld(
 ): Promise<OpenFile | undefined> {
   if (!(await source.open(withheldPath(file)))) return undefined;
   const published = await openCorpusFile(source, file, settings);
-  // Leaving the loop closes the file.
+  // Only the detected layout is needed. Starting the iteration and leaving it closes the file.
   for await (const _ of published?.pieces ?? []) break;
   const jsonRecords = published?.jsonRecords ?? jsonRecordsFor(file, settings);
   return openCorpusFile(source, withheldPath(file), { ...settings, jsonRecords });
 }
 
-/** A run that was killed can leave a record in both files. The corpus's copy is then the one that counts. */
+/**
+ * Yields each withheld record of a corpus file, with its note. A killed command can leave a record in both files; the
+ * withheld copy is then skipped.
+ */
 async function* withheldRecords(
   source: Source,
   file: string,
   settings: JsonSettings,
   notes: Note[],
 ): AsyncGenerator<{ piece: Piece; note: Note }, undefined> {
-  const kept = await census(await openWithheld(source, file, settings));
-  if (kept.digests.size === 0) return;
-  const published = await census(await openCorpusFile(source, file, settings), kept.digests);
-  if (published.head !== kept.head) {
+  const withheld = await summariseFile(await openWithheld(source, file, settings));
+  if (withheld.digests.size === 0) return;
+  const published = await summariseFile(await openCorpusFile(source, file, settings), withheld.digests);
+  if (published.head !== withheld.head) {
     const message = `Its header is no longer that of ${file}, so their rows cannot be mixed. Give the two files the same columns.`;
     throw new DatasheetError('bad-input', message, { file: withheldPath(file), line: 1 });
   }
@@ -82,14 +92,15 @@ async function* withheldRecords(
   }
 }
 
-async function census(
+/** Reads a file's header, and counts its records by digest. With `only`, counts just the digests that it has. */
+async function summariseFile(
   opened: OpenFile | undefined,
   only?: Map<string, number>,
 ): Promise<{ head: string; digests: Map<string, number> }> {
   const digests = new Map<string, number>();
   let head = '';
   for await (const { fields, frame, bytes } of eachPiece(opened)) {
-    // What a JSON object has before its records, such as a version, may change without harm.
+    // For a JSON object, only its kind of layout must match. What precedes its records, such as a version, may change.
     if (frame === 'head') head = opened?.shape?.kind ?? decodeLeniently(bytes).replace(/[\s"]/g, '');
     const digest = fields && valueDigest(fields);
     if (digest && (only?.has(digest) ?? true)) increment(digests, digest);

@@ -14,8 +14,9 @@ import { fileChunks } from '../source/chunks.ts';
 import type { Source } from '../source/source.ts';
 
 /**
- * Sets `jsonRecords` for each `.json` file that would be read differently after an edit. A list that is emptied, for
- * one, no longer shows that it held the records. `drafts` maps each edited file to its new version on the disk.
+ * Sets `jsonRecords` in the config for each `.json` file whose layout would be detected differently after an edit. For
+ * example, once a list is emptied, nothing shows that it held the records. `drafts` maps each edited file to the
+ * temporary file that holds its new content.
  */
 export async function keepJsonRecords(
   { source, config, files: corpus, sets }: Dataset,
@@ -32,8 +33,8 @@ export async function keepJsonRecords(
   const entries: Record<string, JsonRecords> = {};
   for (const { path } of files) {
     if (storageOf(path).kind !== 'json' || jsonRecordsFor(path, config) !== undefined) continue;
-    const before = await detected(source, path, config);
-    if (before !== undefined && !isDeepStrictEqual(before, await detected(edited, path, settings)))
+    const before = await detectJsonRecords(source, path, config);
+    if (before !== undefined && !isDeepStrictEqual(before, await detectJsonRecords(edited, path, settings)))
       entries[path] = before;
   }
   if (Object.keys(entries).length === 0) return;
@@ -43,11 +44,15 @@ export async function keepJsonRecords(
   transaction.write(CONFIG_FILE, withEntries);
 }
 
-/** Nothing for an array, or for a file that cannot be read. */
-async function detected(source: Source, file: string, settings: JsonSettings): Promise<JsonRecords | undefined> {
+/** Detects where a JSON file keeps its records. Returns undefined for a top-level array or an unreadable file. */
+async function detectJsonRecords(
+  source: Source,
+  file: string,
+  settings: JsonSettings,
+): Promise<JsonRecords | undefined> {
   try {
     const opened = await openCorpusFile(source, file, settings);
-    // Leaving the loop closes the file.
+    // Only the detected layout is needed. Starting the iteration and leaving it closes the file.
     for await (const _ of opened?.pieces ?? []) break;
     return opened?.jsonRecords;
   } catch (error) {

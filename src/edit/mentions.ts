@@ -5,7 +5,7 @@ import { tryGit } from '../source/git.ts';
 import { workTree } from '../source/work-tree.ts';
 import { WITHHELD_FOLDER } from '../stored/withheld.ts';
 
-/** The first line that matches in each file of the dataset that git would take. */
+/** Finds the first line that matches a pattern in each of the dataset's files that could be committed. */
 export async function findMentions(root: string, pattern: RegExp): Promise<Position[]> {
   const source = workTree(root);
   const found: Position[] = [];
@@ -21,6 +21,7 @@ export async function findMentions(root: string, pattern: RegExp): Promise<Posit
   return found;
 }
 
+/** Lists the files that git tracks or does not ignore. Without git, lists all but `.withheld/` and `node_modules/`. */
 async function publishedFiles(root: string): Promise<string[]> {
   const listing = await tryGit(['ls-files', '-z', '--cached', '--others', '--exclude-standard', '--deduplicate'], {
     cwd: root,

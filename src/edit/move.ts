@@ -10,7 +10,7 @@ import type { Entry } from '../model/record.ts';
 import { valueDigest } from '../model/record-digest.ts';
 import type { Transaction } from '../plan/transaction.ts';
 import { formatNotes, NOTES_FILE, type Note, readNotes, WITHHELD_IGNORE, withheldPath } from '../stored/withheld.ts';
-import { interleave, type Placed } from './interleave.ts';
+import { interleave, type PlacedPiece } from './interleave.ts';
 import { keepJsonRecords } from './keep-json-records.ts';
 import { requireCorpusFile, startRewrite } from './rewrite.ts';
 
@@ -19,35 +19,36 @@ export interface Move extends Position {
   id?: string;
   project?: string;
   digest: string;
-  /** It is a row of the side table, or a subset's copy of a record, and is not counted as one. */
+  /** True for a row of the side table, or a subset's copy of a record. Neither counts as a record in messages. */
   isCopy: boolean;
   reason: string;
   /** False where the file's format cannot be written, so that the user must drop the record. */
   canRewrite: boolean;
 }
 
+/** Says which records to move, and in which direction. */
 export interface Selection {
   direction: 'withhold' | 'restore';
   /** Whether the rows of the side table move too. */
   withTable?: boolean;
-  /** Why a record should cross over, or nothing if it should stay where it is. */
-  why(entry: Entry, note: Note | undefined): string | undefined;
+  /** Returns the reason to move a record, or undefined if the record should stay where it is. */
+  reasonFor(entry: Entry, note: Note | undefined): string | undefined;
 }
 
-/** The records that a selection would move. Changes nothing. */
+/** Lists the records that a selection would move, without changing any file. */
 export async function findMoves(dataset: Dataset, selection: Selection): Promise<Move[]> {
   const notes = await readNotes(dataset.source);
   const moves: Move[] = [];
   for (const file of editableFiles(dataset, selection)) {
-    for await (const { move } of select(dataset, file, notes.get(file.path) ?? [], selection, moves))
+    for await (const { move } of piecesWithMoves(dataset, file, notes.get(file.path) ?? [], selection, moves))
       if (move) moves.push(move);
   }
   return moves;
 }
 
 /**
- * Rewrites each corpus file that has a record to move, and its withheld twin. The file that gains is
- * put in place before the one that loses, so a kill can leave a record in both but never in neither.
+ * Rewrites each corpus file that has a record to move, and its counterpart in `.withheld/`. The file that gains records
+ * is replaced first, so a killed command can leave a record in both files but never in neither.
  */
 export async function applyMoves(
   root: string,
@@ -64,35 +65,29 @@ export async function applyMoves(
 
   for (const file of editableFiles(dataset, selection).filter(({ path }) => touched.has(path))) {
     const like = await requireCorpusFile(root, file.path, dataset.config);
-    // Only its format is wanted, and leaving the loop closes the file.
+    // Only the file's format is needed. Starting the iteration and leaving it closes the file.
     for await (const _ of like.pieces) break;
-    const twin = withheldPath(file.path);
-    const [corpus, withheld] = [
-      startRewrite(root, transaction, file.path, like),
-      startRewrite(root, transaction, twin, like),
-    ];
-    const kept: Note[] = [];
-    for await (const { piece, slot, note, move } of select(
-      dataset,
-      file,
-      notes.get(file.path) ?? [],
-      selection,
-      moves,
-    )) {
-      const away = move ? (note ? undefined : move) : note;
-      if (away) kept.push({ digest: away.digest, slot, reason: away.reason });
-      if (away || piece.frame) await withheld.write(piece);
-      if (!away) await corpus.write(piece);
+    const withheldFile = withheldPath(file.path);
+    const corpus = startRewrite(root, transaction, file.path, like);
+    const withheld = startRewrite(root, transaction, withheldFile, like);
+    const newNotes: Note[] = [];
+    const pieces = piecesWithMoves(dataset, file, notes.get(file.path) ?? [], selection, moves);
+    for await (const { piece, slot, note, move } of pieces) {
+      // `note` means that the record is withheld now, and `move` that it changes sides. Both together mean a restore.
+      const withholding = move && note ? undefined : (move ?? note);
+      if (withholding) newNotes.push({ digest: withholding.digest, slot, reason: withholding.reason });
+      if (withholding || piece.frame) await withheld.write(piece);
+      if (!withholding) await corpus.write(piece);
     }
     await corpus.close();
     await withheld.close();
     drafts.set(file.path, corpus.draft);
 
-    if (kept.length > 0) notes.set(file.path, kept);
+    if (newNotes.length > 0) notes.set(file.path, newNotes);
     else notes.delete(file.path);
-    const commitTwin = kept.length > 0 ? withheld.commit : () => transaction.remove(twin);
-    gains.push(selection.direction === 'withhold' ? commitTwin : corpus.commit);
-    losses.push(selection.direction === 'withhold' ? corpus.commit : commitTwin);
+    const commitWithheld = newNotes.length > 0 ? withheld.commit : () => transaction.remove(withheldFile);
+    gains.push(selection.direction === 'withhold' ? commitWithheld : corpus.commit);
+    losses.push(selection.direction === 'withhold' ? corpus.commit : commitWithheld);
   }
 
   await keepJsonRecords(dataset, editableFiles(dataset, { ...selection, withTable: true }), drafts, transaction);
@@ -102,24 +97,25 @@ export async function applyMoves(
   for (const commit of losses) commit();
 }
 
-/** The corpus first, since its moves decide those of a subset. */
+/** Lists each file to edit once. The corpus files come first, because their moves decide a subset's moves. */
 function editableFiles({ config, files, sets }: Dataset, { withTable }: Selection): CorpusFile[] {
   const all = [...files, ...sets, ...(withTable && config.projects ? [{ path: config.projects.from }] : [])];
   return Array.from(groupBy(all, ({ path }) => path).values(), ([first]) => first);
 }
 
-async function* select(
+/** Yields every piece of a file, withheld records included, and attaches a `move` to each record that is selected. */
+async function* piecesWithMoves(
   { source, config }: Dataset,
   { path: file, split, set = '' }: CorpusFile,
   notes: Note[],
   selection: Selection,
-  known: Move[],
-): AsyncIterable<Placed & { move?: Move }> {
+  corpusMoves: Move[],
+): AsyncIterable<PlacedPiece & { move?: Move }> {
   const table = config.projects?.from === file ? config.projects : undefined;
   const isSubset = config.sets[set]?.subset ?? false;
-  // A subset may hold ids alone, and follows the corpus.
-  const followed = new Map(isSubset ? known.map(({ id, reason }) => [id, reason]) : []);
-  // A bad date elsewhere in the corpus must not stand in the way of a takedown.
+  // A subset's records may hold nothing but an id, so each moves when the corpus record with that id does.
+  const corpusReasons = new Map(isSubset ? corpusMoves.map(({ id, reason }) => [id, reason]) : []);
+  // Read only the roles that a selection needs, so that a bad date in some record cannot block a takedown.
   const withRoles = roleReader(config, split, ['id', 'project', 'url', 'license', 'licenseFile', 'commit', 'ref']);
   const asRow: RoleReader = (fields, position) => ({
     fields,
@@ -127,20 +123,27 @@ async function* select(
     role: { project: rowProject(fields, table?.key ?? '', position) },
   });
 
+  const toEntry = table ? asRow : withRoles;
+  const isCopy = isSubset || table !== undefined;
+  const reasonToMove = (entry: Entry, note: Note | undefined): string | undefined => {
+    const { id, project } = entry.role;
+    const corpusReason = id && corpusReasons.get(id);
+    if (corpusReason) return corpusReason;
+    return isSubset && !project ? undefined : selection.reasonFor(entry, note);
+  };
+
   for await (const placed of interleave(source, file, config, notes)) {
     const { fields, line, item } = placed.piece;
     const { canRewrite } = placed;
     const isCandidate = (placed.note !== undefined) === (selection.direction === 'restore');
-    const entry = fields && isCandidate ? (table ? asRow : withRoles)(fields, { file, line }) : undefined;
-    const { id, project } = entry?.role ?? {};
-    const reason =
-      entry && ((id && followed.get(id)) || (isSubset && !project ? undefined : selection.why(entry, placed.note)));
-    const isCopy = isSubset || table !== undefined;
-    yield entry && reason
-      ? {
-          ...placed,
-          move: { file, line, item, canRewrite, id, project, reason, isCopy, digest: valueDigest(entry.fields) },
-        }
-      : placed;
+    const entry = fields && isCandidate ? toEntry(fields, { file, line }) : undefined;
+    const reason = entry && reasonToMove(entry, placed.note);
+    if (!entry || !reason) {
+      yield placed;
+      continue;
+    }
+    const { id, project } = entry.role;
+    const digest = valueDigest(entry.fields);
+    yield { ...placed, move: { file, line, item, canRewrite, id, project, reason, isCopy, digest } };
   }
 }

@@ -7,14 +7,17 @@ import { combine, filterRecords } from '../model/collector.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { asNumber, type Entry, isFields, type Value } from '../model/record.ts';
 
-/** The texts in the custom figures that only some records give. Any may be their project's name in another form. */
-export async function ownLabels(dataset: Dataset, isTheirs: (entry: Entry) => boolean): Promise<Set<string>> {
+/**
+ * Finds the labels in the custom figures that come only from the records being taken down. Such a label may be their
+ * project's name in another form, so a takedown must hide it too.
+ */
+export async function exclusiveLabels(dataset: Dataset, isTakenDown: (entry: Entry) => boolean): Promise<Set<string>> {
   if (dataset.isCorpusAbsent || Object.keys(dataset.config.custom).length === 0) return new Set();
   try {
     const counter = await figureCollector(dataset.config, { isSet: true });
     const sides = combine({
-      theirs: filterRecords(isTheirs, counter),
-      others: filterRecords((entry) => !isTheirs(entry), counter),
+      theirs: filterRecords(isTakenDown, counter),
+      others: filterRecords((entry) => !isTakenDown(entry), counter),
     });
     const { extra } = await computeFigures(await withStoredLicenses(dataset), { collector: sides });
     const labels = (side: typeof extra.theirs): string[] =>
@@ -22,13 +25,13 @@ export async function ownLabels(dataset: Dataset, isTheirs: (entry: Entry) => bo
     const shared = new Set(labels(extra.others));
     return new Set(labels(extra.theirs).filter((label) => !shared.has(label) && asNumber(label) === undefined));
   } catch (error) {
-    // Nothing blocks a takedown, and the rebuild after it reports the same fault.
+    // An error here must not block a takedown. The rebuild that follows reports the same error.
     if (error instanceof DatasheetError) return new Set();
     throw error;
   }
 }
 
-/** The rows' values, and the items of lists. */
+/** Lists the labels in stored custom figures: the value that names each row, at any depth, and each list item. */
 function labelsIn(figures: Value): string[] {
   return Object.values(isFields(figures) ? figures : {}).flatMap((figure) => {
     if (Array.isArray(figure)) return figure.map(String);

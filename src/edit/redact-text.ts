@@ -3,16 +3,16 @@ import { isFields, type Value } from '../model/record.ts';
 
 const REDACTED = '[redacted]';
 
-/** An `@` as a URL, HTML or a string in source code may have it. */
+/** Matches an `@`, plain or escaped as in a URL, in HTML or in a string in source code. */
 const AT = String.raw`(?:\\?@|%40|&#0*64;|&#x0*40;|&commat;)`;
 
-/** Finds an address in any letter case. */
+/** Builds a pattern that matches one email address in any letter case, even if its `@` is escaped. */
 export function addressPattern(address: string): RegExp {
-  const spelt = address.replace(/[^\w]/g, (sign) => (sign === '@' ? AT : `[${sign}]`));
+  const spelt = address.replace(/[^\w]/g, (character) => (character === '@' ? AT : `[${character}]`));
   return new RegExp(String.raw`(?<=^|[^a-z\d]|\\[nrt]|%[\da-f]{2})${spelt}(?![a-z\d])`, 'gi');
 }
 
-/** Where one address stands in a text, but not as part of a longer address. */
+/** Finds each occurrence of an address in a text, except where it is part of a longer address. */
 export function occurrencesOf(address: string, text: string): { start: number; end: number }[] {
   const candidates = Array.from(text.matchAll(addressPattern(address)), ({ 0: found, index }) => ({
     start: index,
@@ -25,7 +25,7 @@ export function occurrencesOf(address: string, text: string): { start: number; e
   );
 }
 
-/** A record's stored text with the address replaced, and every other character as it was. */
+/** Replaces the address in a record's raw text, and leaves every other character as it was. */
 export function redactStored(stored: string, address: string, isJson: boolean): string {
   const { text, offsets } = isJson ? unescaped(stored) : { text: stored, offsets: undefined };
   const at = (index: number): number => offsets?.[index] ?? index;
@@ -35,23 +35,27 @@ export function redactStored(stored: string, address: string, isJson: boolean): 
   );
 }
 
-/** JSON with its escapes decoded, since `\u0040` is an `@` too, and where each character was in the original. */
+/**
+ * Decodes the escapes in JSON text, since `\u0040` is an `@` too. `offsets` maps each index in the decoded text to its
+ * index in the original.
+ */
 function unescaped(json: string): { text: string; offsets: Uint32Array } {
   const offsets = new Uint32Array(json.length + 1);
-  let [length, done] = [0, 0];
+  let length = 0;
+  let sourceIndex = 0;
   const copy = (end: number): void => {
-    while (done < end) offsets[length++] = done++;
+    while (sourceIndex < end) offsets[length++] = sourceIndex++;
   };
   const text = json.replace(/\\(?:u[\da-f]{4}|.)/gi, (sequence, index: number) => {
     copy(index + 1);
-    done = index + sequence.length;
+    sourceIndex = index + sequence.length;
     return JSON.parse(`"${sequence}"`);
   });
   copy(json.length + 1);
   return { text, offsets };
 }
 
-/** What a record reads as once its stored text is redacted. */
+/** Replaces the address in a parsed value, keys included. This equals redacting the raw text and parsing it again. */
 export function redactValue(value: Value, address: string): Value {
   if (typeof value === 'string') return redactStored(value, address, false);
   if (Array.isArray(value)) return value.map((item) => redactValue(item, address));

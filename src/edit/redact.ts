@@ -8,7 +8,7 @@ import { Transaction } from '../plan/transaction.ts';
 import type { BuildOptions } from '../report/api.ts';
 import { readLeniently } from '../source/source.ts';
 import { formatNotes, NOTES_FILE, readNotes, withheldPath } from '../stored/withheld.ts';
-import { cannotRewrite } from './by-hand.ts';
+import { editByHandError } from './by-hand.ts';
 import { ErrataFile } from './errata-file.ts';
 import { openWithheld } from './interleave.ts';
 import { findMentions } from './mentions.ts';
@@ -18,22 +18,25 @@ import { requireCorpusFile, startRewrite } from './rewrite.ts';
 
 export interface Redaction {
   records: number;
-  /** The licence texts that hold the address. They must stay byte for byte. */
+  /** The paths of the licence texts that hold the address. They are not redacted, since they must stay exact copies. */
   texts: string[];
-  /** Where another file that goes into git still has it, such as the maintainer's prose. */
+  /** The places where other files that could be committed, such as the maintainer's prose, still have the address. */
   mentions: Position[];
   rebuilt: Rebuilt;
 }
 
 interface RedactedFile {
   changes: (Position & { before: string; after: string })[];
-  /** Absent where the format cannot be written. */
+  /** Replaces the file with its redacted version. Absent if the tool cannot write the file's format. */
   commit?: () => void;
 }
 
 const ERRATUM = 'An email address was replaced with `[redacted]`.';
 
-/** Replaces one address everywhere in the corpus, and in the withheld records, so that no restore brings it back. */
+/**
+ * The `redact` command: replaces one address everywhere in the corpus, and then rebuilds. The withheld records are
+ * redacted too, so that restoring them cannot bring the address back.
+ */
 export async function redact(address: string, options: BuildOptions): Promise<Redaction> {
   if (!/^[\p{L}\d_.%+'-]+@[a-z\d-]+(\.[a-z\d-]+)+$/iu.test(address)) {
     throw new DatasheetError('bad-usage', 'That is not an email address. Give it bare, as name@example.org.');
@@ -47,16 +50,17 @@ export async function redact(address: string, options: BuildOptions): Promise<Re
     textsHolding(address, dataset),
   ]);
 
-  // A JSON object can have the address outside its records, where it is left and reported.
-  const wrappers = new Set<string>();
-  const { records, byHand } = await Transaction.run(root, async (transaction) => {
-    const [published, withheld]: [RedactedFile[], RedactedFile[]] = [[], []];
+  // These files are JSON objects, which can have the address outside their records. There it is only reported.
+  const jsonObjectFiles = new Set<string>();
+  const { records, byHandError } = await Transaction.run(root, async (transaction) => {
+    const published: RedactedFile[] = [];
+    const withheld: RedactedFile[] = [];
     for (const path of new Set([...dataset.files, ...dataset.sets].map((file) => file.path))) {
       const opened = await requireCorpusFile(root, path, config);
-      if (opened.shape && opened.format) wrappers.add(path);
+      if (opened.shape && opened.format) jsonObjectFiles.add(path);
       published.push(await redactFile(root, transaction, path, opened, address));
-      const twin = await openWithheld(source, path, config);
-      if (twin) withheld.push(await redactFile(root, transaction, withheldPath(path), twin, address));
+      const withheldFile = await openWithheld(source, path, config);
+      if (withheldFile) withheld.push(await redactFile(root, transaction, withheldPath(path), withheldFile, address));
     }
     const changed = [...published, ...withheld].filter(({ changes }) => changes.length > 0);
     if (changed.length === 0 && texts.length === 0) {
@@ -65,34 +69,35 @@ export async function redact(address: string, options: BuildOptions): Promise<Re
         'No record has that address. Check its spelling; `datasheet explain emails` lists the records that have any.',
       );
     }
-    const stuck = cannotRewrite(
+    const byHandError = editByHandError(
       changed.flatMap(({ changes, commit }) => (commit ? [] : changes)),
       'Redact',
       '`datasheet erratum`',
     );
-    if (stuck && changed.every(({ commit }) => !commit)) throw stuck;
+    if (byHandError && changed.every(({ commit }) => !commit)) throw byHandError;
 
-    const made = published
+    const errataChanges = published
       .flatMap(({ changes, commit }) => (commit ? changes : []))
       .map(({ before, after }) => ({ before, after }));
-    if (made.length > 0) errata.add(ERRATUM, made);
+    if (errataChanges.length > 0) errata.add(ERRATUM, errataChanges);
     await errata.save(transaction);
     for (const { commit } of changed) commit?.();
 
-    const renamed = new Map(withheld.flatMap(({ changes }) => changes).map(({ before, after }) => [before, after]));
-    for (const note of [...notes.values()].flat()) note.digest = renamed.get(note.digest) ?? note.digest;
-    if (renamed.size > 0) transaction.write(NOTES_FILE, formatNotes(notes));
-    return { records: made.length, byHand: stuck };
+    // A note finds its withheld record by digest, and redacting a record changes its digest.
+    const newDigests = new Map(withheld.flatMap(({ changes }) => changes).map(({ before, after }) => [before, after]));
+    for (const note of [...notes.values()].flat()) note.digest = newDigests.get(note.digest) ?? note.digest;
+    if (newDigests.size > 0) transaction.write(NOTES_FILE, formatNotes(notes));
+    return { records: errataChanges.length, byHandError };
   });
   clearCaches('tallies', 'stagedChecks');
-  const rebuilt = byHand ?? (await rebuildAfterEdit(options));
-  const settled = new Set([...texts, ...[...dataset.files, ...dataset.sets].map(({ path }) => path)]);
+  const rebuilt = byHandError ?? (await rebuildAfterEdit(options));
+  const handledFiles = new Set([...texts, ...[...dataset.files, ...dataset.sets].map(({ path }) => path)]);
   return {
     records,
     texts,
     rebuilt,
     mentions: (await findMentions(root, addressPattern(address))).filter(
-      ({ file }) => !settled.has(file) || wrappers.has(file),
+      ({ file }) => !handledFiles.has(file) || jsonObjectFiles.has(file),
     ),
   };
 }
@@ -109,7 +114,8 @@ async function redactFile(
   const changes: RedactedFile['changes'] = [];
   for await (const piece of eachPiece(opened)) {
     const { fields = {}, line, item } = piece;
-    const [before, after] = [valueDigest(fields), valueDigest(redactValue(fields, address))];
+    const before = valueDigest(fields);
+    const after = valueDigest(redactValue(fields, address));
     if (before !== after) {
       changes.push({ file, line, item, before, after });
       if (format) piece.bytes = Buffer.from(redactStored(Buffer.from(piece.bytes).toString(), address, format.isJson));

@@ -10,10 +10,10 @@ import { figures } from '../query/figures.ts';
 import type { BuildOptions } from '../report/api.ts';
 import { workTree } from '../source/work-tree.ts';
 import { formatReleases, RELEASES_FILE, readReleases } from '../stored/releases.ts';
-import { ownLabels } from './own-labels.ts';
+import { exclusiveLabels } from './own-labels.ts';
 import { type Rebuilt, rebuildAfterEdit } from './rebuild.ts';
 
-/** Keeps today's figures under a name, for errata and news to quote. */
+/** The `release` command: saves the current figures under a name, so that prose can quote them later. */
 export async function release(name: string, options: BuildOptions): Promise<Rebuilt> {
   if (!/^[\p{L}\d][\p{L}\d._+-]*$/u.test(name)) {
     throw new DatasheetError(
@@ -23,8 +23,9 @@ export async function release(name: string, options: BuildOptions): Promise<Rebu
   }
   const root = rootOf(options);
   const releases = await readReleases(workTree(root));
-  const [counts, kept] = [toStored(await figures(options)), releases.get(name)];
-  if (kept && valueDigest(kept) !== valueDigest(counts)) {
+  const counts = toStored(await figures(options));
+  const existing = releases.get(name);
+  if (existing && valueDigest(existing) !== valueDigest(counts)) {
     throw new DatasheetError(
       'bad-usage',
       `The release ${quoted(name)} has other figures, which prose may quote. Choose a new name.`,
@@ -38,28 +39,29 @@ export async function release(name: string, options: BuildOptions): Promise<Rebu
 }
 
 /**
- * Takes a name out of every release, and its records' own labels out of their custom figures. Its rows stay, unnamed,
- * so that the releases' figures do not move. The records must still be in the corpus.
+ * Hides a taken-down name in every saved release, along with any custom figure's label that only its records give. The
+ * rows stay, as "(removed)", so that no release's numbers change. Call this while the records are still in the corpus.
  */
 export async function scrubReleases(
   dataset: Dataset,
   name: RegExp,
-  isTheirs: (entry: Entry) => boolean,
+  isTakenDown: (entry: Entry) => boolean,
   transaction: Transaction,
 ): Promise<void> {
   const releases = await readReleases(dataset.source);
   if (releases.size === 0) return;
-  const labels = await ownLabels(dataset, isTheirs);
+  const labels = await exclusiveLabels(dataset, isTakenDown);
   const scrub = (value: Value, isCustom = false): Value => {
     const hide = (text: string, mark = '(removed)'): string =>
       isCustom && labels.has(text) ? mark : text.replace(name, mark);
     if (typeof value === 'string') return hide(value);
     if (!isFields(value)) return Array.isArray(value) ? value.map((item) => scrub(item, isCustom)) : value;
-    const taken = new Set(Object.keys(value));
+    const usedKeys = new Set(Object.keys(value));
     const rename = (key: string): string => {
-      let [number, renamed] = [1, hide(key)];
-      while (renamed !== key && taken.has(renamed)) renamed = hide(key, `(removed ${++number})`);
-      taken.add(renamed);
+      let number = 1;
+      let renamed = hide(key);
+      while (renamed !== key && usedKeys.has(renamed)) renamed = hide(key, `(removed ${++number})`);
+      usedKeys.add(renamed);
       return renamed;
     };
     const isRow = (item: Value): boolean => isFields(item) && typeof item.records === 'number';

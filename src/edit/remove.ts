@@ -14,7 +14,7 @@ import { Transaction } from '../plan/transaction.ts';
 import type { BuildOptions } from '../report/api.ts';
 import { workTree } from '../source/work-tree.ts';
 import { EVIDENCE_FILES, formatEvidence } from '../stored/evidence.ts';
-import { leftToDrop } from './by-hand.ts';
+import { dropByHandError } from './by-hand.ts';
 import { ErrataFile } from './errata-file.ts';
 import { findMentions } from './mentions.ts';
 import { applyMoves, findMoves, type Move, type Selection } from './move.ts';
@@ -23,20 +23,23 @@ import { scrubReleases } from './release.ts';
 import { addWithheldErratum } from './withheld-errata.ts';
 
 export interface RemoveOptions extends BuildOptions {
-  /** Write the name under `removed`, not its hash. */
+  /** Write the plain name under `removed` in the config, instead of its hash. */
   public?: boolean;
 }
 
 export interface Takedown {
   moves: Move[];
-  /** With those that could not be moved. Unknown where the corpus is not here. */
+  /** How many records matched, including any that could not be moved. Undefined if the corpus could not be read. */
   records: number | undefined;
   rebuilt: Rebuilt;
-  /** Where a file that goes into git still has the name: the maintainer's prose, or another record. */
+  /** The places where a file that could be committed still has the name, such as prose or another record. */
   mentions: Position[];
 }
 
-/** A takedown in one step: bars an owner or a project, withholds its records, and clears it from the outputs. */
+/**
+ * The `remove` command: adds an owner or a project to `removed` in the config, withholds its records, and clears its
+ * name from the outputs.
+ */
 export async function remove(target: string, options: RemoveOptions): Promise<Takedown> {
   if (escapesFolder(targetKey(target))) {
     throw new DatasheetError(
@@ -47,11 +50,11 @@ export async function remove(target: string, options: RemoveOptions): Promise<Ta
   const root = rootOf(options);
   const source = workTree(root);
   const dataset = await openDataset(options);
-  const isTheirs = ({ role }: Entry): boolean => coveringEntry([target], role) !== undefined;
+  const isTakenDown = ({ role }: Entry): boolean => coveringEntry([target], role) !== undefined;
   const selection: Selection = {
     direction: 'withhold',
     withTable: true,
-    why: (entry) => (isTheirs(entry) ? 'removed on request' : undefined),
+    reasonFor: (entry) => (isTakenDown(entry) ? 'removed on request' : undefined),
   };
   const found = await findMoves(dataset, selection);
   const moves = found.filter(({ canRewrite }) => canRewrite);
@@ -62,7 +65,7 @@ export async function remove(target: string, options: RemoveOptions): Promise<Ta
   await addWithheldErratum(root, dataset, found, errata, 'Records were removed on request.');
 
   await Transaction.run(root, async (transaction) => {
-    // The bar goes up first: from then on, even a killed run leaves a build that refuses the records.
+    // Write the `removed` entry first. Even if this command is then killed, later builds refuse the records.
     if (!coveringEntry(dataset.config.removed, { project: targetKey(target) })) {
       const text = decode((await source.read(CONFIG_FILE)) ?? new Uint8Array(), { file: CONFIG_FILE });
       const edited = withListItem(text, 'removed', options.public ? target.trim() : hiddenEntry(target));
@@ -70,7 +73,7 @@ export async function remove(target: string, options: RemoveOptions): Promise<Ta
       transaction.write(CONFIG_FILE, edited);
     }
     await errata.save(transaction);
-    if (!options.public) await scrubReleases(dataset, name, isTheirs, transaction);
+    if (!options.public) await scrubReleases(dataset, name, isTakenDown, transaction);
     for (const kind of ['caveats', 'verdicts'] as const) {
       const rows = [...(dataset.config.evidence?.[kind]?.values() ?? [])];
       const kept = rows.filter(({ project }) => project.search(name) !== 0);
@@ -80,15 +83,17 @@ export async function remove(target: string, options: RemoveOptions): Promise<Ta
   });
   clearCaches('tallies', 'stagedChecks');
 
-  // Offline, since another project's network fault must not hold it up.
   const isTakedown = found.length + creditedAmong([target], dataset.lock).length > 0;
+  // Rebuild offline, so that a network error for some other project cannot hold up the takedown.
   const rebuilt = await rebuildAfterEdit({ ...options, offline: true }, { mayBeEmpty: isTakedown, isTakedown });
-  const isSeen = !dataset.isCorpusAbsent && (found.length > 0 || !isTakedown || !(rebuilt instanceof DatasheetError));
-  const byHand = leftToDrop(found);
+  // The last build credited the target, yet no record matched and the rebuild failed: the corpus may be unreadable.
+  const mayHaveMissedRecords = found.length === 0 && isTakedown && rebuilt instanceof DatasheetError;
+  const isCountKnown = !dataset.isCorpusAbsent && !mayHaveMissedRecords;
+  const byHandError = dropByHandError(found);
   return {
     moves: moves.filter(({ isCopy }) => !isCopy),
-    records: isSeen ? found.filter(({ isCopy }) => !isCopy).length : undefined,
-    rebuilt: byHand ?? rebuilt,
+    records: isCountKnown ? found.filter(({ isCopy }) => !isCopy).length : undefined,
+    rebuilt: byHandError ?? rebuilt,
     mentions: options.public ? [] : await findMentions(root, name),
   };
 }

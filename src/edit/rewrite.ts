@@ -8,35 +8,35 @@ import { DatasheetError } from '../model/failure.ts';
 import type { Transaction } from '../plan/transaction.ts';
 import { workTree } from '../source/work-tree.ts';
 
-/** A new version of a corpus file, in the same format, that is not in place yet. */
+/** A new version of a corpus file, in the same format. It is written to a temporary file until `commit` is called. */
 export interface Rewrite extends PieceWriter {
-  /** Where it is on the disk until then. */
+  /** The path of the temporary file. */
   draft: string;
-  /** Puts it in place of a file, which must not have changed since the rewrite began. */
+  /** Replaces the target with the new version. Throws if the target has changed since the rewrite began. */
   commit(): void;
 }
 
-/** Starts a new `target`, stored as the corpus file `like` is. */
+/** Starts writing a new version of `target`, in the format of the corpus file `like`. */
 export function startRewrite(root: string, transaction: Transaction, target: string, like: OpenFile): Rewrite {
   const path = resolve(root, target);
-  const stamp = (): string | undefined => {
+  const sizeAndMtime = (): string | undefined => {
     const stats = statSync(path, { throwIfNoEntry: false });
     return stats && `${stats.size} ${stats.mtimeMs}`;
   };
-  const before = stamp();
+  const before = sizeAndMtime();
   const draft = transaction.draft();
   return {
     ...writePieces(draft, like),
     draft,
     commit() {
-      if (stamp() !== before) {
+      if (sizeAndMtime() !== before) {
         throw new DatasheetError(
           'in-the-way',
           'Another program wrote to this file during the edit. Run the command again once it has finished.',
           { file: target },
         );
       }
-      // Through a link, not over it.
+      // If the target is a symbolic link, replace the file that it points to, and keep the link.
       transaction.place(draft, before === undefined ? path : realpathSync(path));
     },
   };

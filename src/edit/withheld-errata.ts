@@ -8,7 +8,7 @@ import { tally } from '../tally/tally.ts';
 import type { ErrataFile } from './errata-file.ts';
 import type { Move } from './move.ts';
 
-/** Adds an erratum, with a count and no names, for those of the leaving records that were already committed. */
+/** Adds an erratum for the records being withheld, if HEAD has any of them. It gives a count, and no names. */
 export async function addWithheldErratum(
   root: string,
   { config }: Dataset,
@@ -25,15 +25,18 @@ export async function addWithheldErratum(
     if (!(error instanceof DatasheetError)) throw error;
   });
 
-  // A run that was killed may have noted them already.
-  const noted = new Set(
+  // An earlier command that was killed may already have added an erratum for some of these records.
+  const alreadyInErrata = new Set(
     changesSince(errata.entries, await errataAt(head)).flatMap(({ before, after }) => (after ? [] : before)),
   );
-  const exact = new Set(moves.map(({ digest }) => digest));
-  const unedited = new Set(committed?.result.filter(({ digest }) => exact.has(digest)).map(({ id }) => id));
-  // A record that only shares its id with a leaving one stays; one that was edited before it left does not.
+  const movedDigests = new Set(moves.map(({ digest }) => digest));
+  const uneditedIds = new Set(committed?.result.filter(({ digest }) => movedDigests.has(digest)).map(({ id }) => id));
+  // A committed record leaves if its digest matches. One that matches only by id was edited before it was withheld, so
+  // it leaves too, unless the exact match for that id is another record.
   const leaving =
-    committed?.result.filter(({ digest, id }) => !noted.has(digest) && (exact.has(digest) || !unedited.has(id))) ?? [];
+    committed?.result.filter(
+      ({ digest, id }) => !alreadyInErrata.has(digest) && (movedDigests.has(digest) || !uneditedIds.has(id)),
+    ) ?? [];
   if (leaving.length > 0)
     errata.add(
       text,
@@ -41,7 +44,7 @@ export async function addWithheldErratum(
     );
 }
 
-/** A withholding that was never committed needs no erratum once it is undone. */
+/** Deletes restored records from the errata that are not committed yet, since their withholding was never published. */
 export async function retractWithheldErratum(root: string, moves: Move[], errata: ErrataFile): Promise<void> {
   const head = await headSource(root);
   const returning = new Set(moves.map(({ digest }) => digest));
