@@ -11,20 +11,25 @@ import { Transaction } from '../plan/transaction.ts';
 import type { BuildOptions } from '../report/api.ts';
 import { EVIDENCE_FILES, formatEvidence } from '../stored/evidence.ts';
 import { UpstreamError } from '../upstream/repository.ts';
-import { type Cited, citedRecords, historyOf, moduleFile } from './cited.ts';
+import { type CitedRecord, citedRecords, historyOf, moduleFile } from './cited.ts';
 import { mismatches, subjectOf } from './mismatches.ts';
 import { changedFiles, tracePaths } from './path-statuses.ts';
 
-const AT_ONCE = 4;
+const CONCURRENCY = 4;
 const SAVE_EVERY_MS = 5000;
-/** "Merge pull request #1", "Merged in x", "Merge mark_ends"; but not "Merge sort drops the last item". */
+/**
+ * Matches subjects like "Merge pull request #1", "Merged in x" or "Merge mark_ends", but not "Merge sort drops items".
+ */
 const MERGE_SUBJECT =
   /^(auto[- ]?)?merged?:? (pull request|pr\b|(remote(-tracking)? )?branch|tag |commit |in |from |with |into |of |#\d|\S+\.?$|\S+ (into|to|from) \S+$)/i;
 
-/** Checks each record against its repository, writes caveats.jsonl, and rebuilds. It flags, and never drops. */
-export async function audit(given: BuildOptions): Promise<{ caveats: Caveat[]; rebuilt: Rebuilt }> {
-  const root = rootOf(given);
-  const options = { ...given, mirror: resolveMirror(given) };
+/**
+ * The `audit` command: checks each record against its repository, writes caveats.jsonl, and rebuilds. It only flags
+ * records, and never drops one.
+ */
+export async function audit(rawOptions: BuildOptions): Promise<{ caveats: Caveat[]; rebuilt: Rebuilt }> {
+  const root = rootOf(rawOptions);
+  const options = { ...rawOptions, mirror: resolveMirror(rawOptions) };
   const dataset = requireRecords(await openDataset(options), '`audit`');
   const { config } = dataset;
   const records = await citedRecords(dataset, (role) => role !== 'spec');
@@ -37,25 +42,26 @@ export async function audit(given: BuildOptions): Promise<{ caveats: Caveat[]; r
   );
   const save = (): Promise<void> =>
     Transaction.run(root, (transaction) => transaction.write(EVIDENCE_FILES.caveats, formatEvidence(caveats.values())));
-  const faults: string[] = [];
-  let [done, savedAt] = [0, Date.now()];
-  /** Until a mirror has had one repository it may be the wrong folder, and what it lacks must not be saved. */
-  let isTrusted = !options.mirror;
+  const failures: string[] = [];
+  let done = 0;
+  let savedAt = Date.now();
+  /** A mirror may be the wrong folder, so nothing is saved until one repository has been found in it. */
+  let canSave = !options.mirror;
 
-  await pLimit(AT_ONCE).map(projects, async (group) => {
+  await pLimit(CONCURRENCY).map(projects, async (group) => {
     try {
-      // With the network down, every other project would spend its retries too.
-      if (faults.length < 2 * AT_ONCE || options.offline)
+      // After many failures the network is probably down. Skip the other projects, which would each retry in vain.
+      if (failures.length < 2 * CONCURRENCY || options.offline)
         for (const caveat of await auditProject(group, config, options)) {
           caveats.set(caveat.digest, caveat);
-          isTrusted ||= caveat.upstream !== null;
+          canSave ||= caveat.upstream !== null;
         }
     } catch (error) {
       if (!(error instanceof UpstreamError)) throw error;
-      faults.push(`${group[0].project}: ${error.message}`);
+      failures.push(`${group[0].project}: ${error.message}`);
     }
     options.onProgress?.({ task: 'audit', done: ++done, total: projects.length });
-    if (!isTrusted || Date.now() - savedAt < SAVE_EVERY_MS) return;
+    if (!canSave || Date.now() - savedAt < SAVE_EVERY_MS) return;
     savedAt = Date.now();
     await save();
   });
@@ -67,26 +73,32 @@ export async function audit(given: BuildOptions): Promise<{ caveats: Caveat[]; r
     );
   }
   if (caveats.size > 0) await save();
-  if (faults.length > 0) {
-    const message = `${counted(faults.length, 'project')} could not be audited (${faults[0]}). Run this again: what is done is kept in ${EVIDENCE_FILES.caveats}.`;
+  if (failures.length > 0) {
+    const message = `${counted(failures.length, 'project')} could not be audited (${failures[0]}). Run this again: what is done is kept in ${EVIDENCE_FILES.caveats}.`;
     throw new DatasheetError('network', message);
   }
-  return { caveats: [...caveats.values()], rebuilt: await rebuildAfterEdit(given) };
+  return { caveats: [...caveats.values()], rebuilt: await rebuildAfterEdit(rawOptions) };
 }
 
-async function auditProject(records: [Cited, ...Cited[]], config: Config, options: BuildOptions): Promise<Caveat[]> {
+/** Audits one project's records. Skips those already audited at the same upstream commit with the same `maxFiles`. */
+async function auditProject(
+  records: [CitedRecord, ...CitedRecord[]],
+  config: Config,
+  options: BuildOptions,
+): Promise<Caveat[]> {
   const { maxFiles } = config.audit;
   const history = await historyOf(records, config, options).catch((error) => {
     if (!(error instanceof UpstreamError && (error.kind === 'missing' || error.kind === 'unreachable'))) throw error;
   });
   const head = await history?.head();
-  const caveat = ({ id, project, digest }: Cited, found: Partial<Caveat> = {}): Caveat => ({
+  /** Builds a record's caveat. Without `found`, the record is flagged as unreachable. */
+  const caveat = ({ id, project, digest }: CitedRecord, found: Partial<Caveat> = {}): Caveat => ({
     ...{ id, flags: ['unreachable'], filesChanged: null, paths: {}, ...found },
     ...{ project, digest, upstream: head?.id ?? null, maxFiles },
   });
   if (!history || !head) return records.map((record) => caveat(record));
 
-  const isDone = ({ digest }: Cited): boolean => {
+  const isDone = ({ digest }: CitedRecord): boolean => {
     const known = config.evidence?.caveats?.get(digest);
     return known?.upstream === head.id && known.maxFiles === maxFiles && !known.flags.includes('unreachable');
   };
@@ -97,7 +109,7 @@ async function auditProject(records: [Cited, ...Cited[]], config: Config, option
   );
   const commits = todo.flatMap(({ commit }) => commit ?? []);
   if (commits.length === 0) return todo.map(({ record }) => caveat(record));
-  const [fates, changes] = await Promise.all([
+  const [statuses, changes] = await Promise.all([
     tracePaths(
       history,
       head,
@@ -105,7 +117,7 @@ async function auditProject(records: [Cited, ...Cited[]], config: Config, option
     ),
     changedFiles(history, commits),
   ]);
-  const oneListing = pLimit(1);
+  const oneAtATime = pLimit(1);
 
   return Promise.all(
     todo.map(async ({ record, commit }) => {
@@ -115,30 +127,30 @@ async function auditProject(records: [Cited, ...Cited[]], config: Config, option
       const file =
         module === undefined
           ? undefined
-          : await moduleFile(module, changed, () => oneListing(() => history.files(commit.id)));
+          : await moduleFile(module, changed, () => oneAtATime(() => history.files(commit.id)));
       const paths = Object.fromEntries(
         distinct([file ?? [], testFile ?? [], listed?.split('\n') ?? []].flat()).map((path) => [
           path,
-          fates.of(commit.id, path),
+          statuses.of(commit.id, path),
         ]),
       );
-      const wrong = [
+      const mismatched = [
         ...(module !== undefined && file === undefined ? ['module'] : []),
         ...(await mismatches(history, record, commit, file)),
       ];
       const applies: Partial<Record<Flag, boolean>> = {
         'large-change': changed.length > maxFiles,
         'merge-subject': MERGE_SUBJECT.test(subject.trim().split('\n')[0] ?? ''),
-        'path-renamed': Object.values(paths).some((fate) => fate.startsWith('renamed:')),
+        'path-renamed': Object.values(paths).some((status) => status.startsWith('renamed:')),
         'path-gone': Object.values(paths).includes('gone'),
-        'citation-mismatch': wrong.length > 0,
-        shipped: fates.isShipped(commit.id),
+        'citation-mismatch': mismatched.length > 0,
+        shipped: statuses.isShipped(commit.id),
       };
       return caveat(record, {
         flags: FLAGS.filter((flag) => applies[flag]),
         filesChanged: changed.length,
         paths,
-        ...(wrong.length > 0 && { mismatches: wrong }),
+        ...(mismatched.length > 0 && { mismatches: mismatched }),
       });
     }),
   );

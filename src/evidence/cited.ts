@@ -14,17 +14,19 @@ import { History } from '../upstream/history.ts';
 import { findMirror } from '../upstream/mirror.ts';
 import { fetchUrl } from '../upstream/url.ts';
 
-/** A record, as far as it says something that its repository can confirm. */
-export interface Cited extends AboutRecord {
+/** The parts of a record that can be checked against its repository. */
+export interface CitedRecord extends AboutRecord {
   commit: string;
   role: Entry['role'];
-  /** The commit's date as the record writes it. A date of anything else, such as a pull request, is left out. */
+  /**
+   * The commit's date as the record writes it. Absent if the record's date is of something else, like a pull request.
+   */
   committedAt?: string;
 }
 
-/** Every record, with the roles that pass a test. */
-export async function citedRecords(dataset: Dataset, keeps: (role: string) => boolean): Promise<Cited[]> {
-  const collector = collectItems(({ fields, role, columns }, position): Cited => {
+/** Reads every record, with only the roles that `keepsRole` accepts. Throws if one names no project or commit id. */
+export async function citedRecords(dataset: Dataset, keepsRole: (role: string) => boolean): Promise<CitedRecord[]> {
+  const collector = collectItems(({ fields, role, columns }, position): CitedRecord => {
     const { id = null, project, commit = '' } = role;
     if (project === undefined || escapesFolder(project) || !/^[\da-f]{7,64}$/i.test(commit)) {
       throw new DatasheetError(
@@ -35,15 +37,18 @@ export async function citedRecords(dataset: Dataset, keeps: (role: string) => bo
     }
     const [column = ''] = columns.date ?? [];
     const committedAt = role.date && /commit/i.test(column) ? String(fields[column] ?? role.date) : undefined;
-    const kept = Object.fromEntries(Object.entries(role).filter(([name]) => keeps(name)));
+    const kept = Object.fromEntries(Object.entries(role).filter(([name]) => keepsRole(name)));
     return { id, project, digest: valueDigest(fields), commit: commit.toLowerCase(), role: kept, committedAt };
   });
   return (await computeFigures(dataset, { collector })).extra;
 }
 
-/** The history of the project that some records cite. Throws an `UpstreamFault`. */
+/**
+ * Opens the history of the project that these records cite, from the mirror or a cached clone. Throws an
+ * `UpstreamError` if it is unavailable.
+ */
 export async function historyOf(
-  records: [Cited, ...Cited[]],
+  records: [CitedRecord, ...CitedRecord[]],
   config: Config,
   { mirror, offline, retryDelayMs }: CommonOptions & InternalOptions,
 ): Promise<History> {
@@ -57,11 +62,13 @@ export async function historyOf(
   );
 }
 
-/** The file behind an import path, under any prefix. One that the commit changed comes first, then the shallowest. */
+/**
+ * Finds the file for a Python import path, in any folder. Prefers one that the commit changed, then the shortest path.
+ */
 export async function moduleFile(
   module: string,
   changed: string[],
-  all: () => Promise<string[]>,
+  listAllFiles: () => Promise<string[]>,
 ): Promise<string | undefined> {
   const stem = module.replaceAll('.', '/');
   const endings = /\/|\.py$/.test(module) ? [module] : [`${stem}.py`, `${stem}/__init__.py`];
@@ -69,5 +76,5 @@ export async function moduleFile(
     paths
       .filter((path) => endings.some((ending) => `/${path}`.endsWith(`/${ending}`)))
       .sort((a, b) => a.length - b.length)[0];
-  return among(changed) ?? among(await all());
+  return among(changed) ?? among(await listAllFiles());
 }

@@ -5,42 +5,46 @@ import { execa } from 'execa';
 import * as z from 'zod';
 import { parseStored } from '../stored/json.ts';
 
-const factsSchema = z.object({ executable: z.string(), version: z.string(), folders: z.array(z.string()) });
+const interpreterSchema = z.object({ executable: z.string(), version: z.string(), folders: z.array(z.string()) });
 
 /** A Python that has pytest, and the folders that it needs to read. */
-export type Interpreter = z.output<typeof factsSchema>;
+export type Interpreter = z.output<typeof interpreterSchema>;
 
 const PROBE = `
 import json, os, platform, sys, pytest
 folders = [sys.prefix, getattr(sys, "base_prefix", sys.prefix), os.path.dirname(os.path.realpath(sys.executable))] + sys.path[1:]
 print(json.dumps({"executable": sys.executable, "version": "Python " + platform.python_version(), "folders": folders}))`;
-const MINORS = Array.from({ length: 12 }, (_, index) => `python3.${15 - index}`);
+const VERSIONED_COMMANDS = Array.from({ length: 12 }, (_, index) => `python3.${15 - index}`);
 
-/** The machine's interpreters, the default first and then the newest, each probed only once it is wanted. */
+/**
+ * Returns a function that yields the Pythons that have pytest: the named ones, or else the default and then the newest.
+ * Each command is probed once, when it is first needed.
+ */
 export function interpreters(named: string[] = []): () => AsyncIterable<Interpreter> {
-  const commands = named.length > 0 ? named : ['python3', 'python', ...pyenvVersions(), ...MINORS, 'python2'];
+  const commands =
+    named.length > 0 ? named : ['python3', 'python', ...pyenvVersions(), ...VERSIONED_COMMANDS, 'python2'];
   const probes = new Map<string, Promise<Interpreter | undefined>>();
   return async function* () {
-    const seen = new Set<string>();
+    const yielded = new Set<string>();
     for (const command of commands) {
       if (!probes.has(command)) probes.set(command, probe(command));
       const found = await probes.get(command);
-      if (!found || seen.has(found.folders.join())) continue;
-      seen.add(found.folders.join());
+      if (!found || yielded.has(found.folders.join())) continue;
+      yielded.add(found.folders.join());
       yield found;
     }
   };
 }
 
 async function probe(command: string): Promise<Interpreter | undefined> {
-  // From the top folder and without PYTHONPATH, so that nothing of the dataset's is imported.
+  // Run in `/` and ignore PYTHONPATH (`-E`), so that Python imports nothing from the dataset.
   const { stdout } = await execa(command, ['-E', '-c', PROBE], {
     cwd: '/',
     reject: false,
     timeout: 30_000,
     stdin: 'ignore',
   });
-  return factsSchema.safeParse(parseStored(stdout ?? '')).data;
+  return interpreterSchema.safeParse(parseStored(stdout ?? '')).data;
 }
 
 function pyenvVersions(): string[] {

@@ -1,13 +1,13 @@
 import { utcDay } from '../corpus/dates.ts';
 import type { Commit, History } from '../upstream/history.ts';
-import type { Cited } from './cited.ts';
+import type { CitedRecord } from './cited.ts';
 
 const ANY_ADDRESS = /\[redacted\]|[^\s@]{1,64}?(?:@|%40|&#\w+;)[\w.-]+/;
 
-/** The parts of a record that are not what its repository has. */
+/** Lists the roles, such as `parent` or `subject`, in which a record disagrees with its repository. */
 export async function mismatches(
   history: History,
-  { role, committedAt }: Cited,
+  { role, committedAt }: CitedRecord,
   commit: Commit,
   file: string | undefined,
 ): Promise<string[]> {
@@ -32,29 +32,36 @@ export async function mismatches(
   return Object.entries(checks).flatMap(([name, isRight]) => (isRight ? [] : name));
 }
 
+/** Whether a commit id, full or shortened, is that of the commit's first parent. */
 export function isParent(cited: string, { parents }: Commit): boolean {
   return cited.length >= 7 && (parents[0] ?? '').startsWith(cited.toLowerCase());
 }
 
-/** As git has it: the first paragraph, on one line. */
+/** Returns a commit's subject as git defines it: the message's first paragraph, on one line. */
 export function subjectOf({ message }: Commit): string {
   return (message.split(/\r?\n\s*\n/)[0] ?? '').replace(/\s*\n\s*/g, ' ');
 }
 
-/** The author's time or the committer's: to the second where the record gives a zone, else to the day. */
+/**
+ * Whether a record's date is the commit's author time or committer time. A full time with a zone must match to the
+ * second, and any other date to the day. A date that is absent or unreadable passes.
+ */
 function isTimeOf(text: string | undefined, commit: Commit | undefined, day: unknown = text && utcDay(text)): boolean {
   if (text === undefined) return true;
   const exact = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(Z|[+-]\d\d:\d\d)$/.test(text) ? Date.parse(text) / 1000 : undefined;
-  return (
-    commit?.times.some((time) =>
-      exact === undefined
-        ? typeof day !== 'string' || Math.abs(time - Date.parse(`${day}T12:00Z`) / 1000) <= 26 * 3600
-        : time === exact,
-    ) ?? false
-  );
+  const isMatch = (time: number): boolean => {
+    if (exact !== undefined) return time === exact;
+    if (typeof day !== 'string') return true;
+    // Time zones are at most 14 hours from UTC, so that day is everywhere within 26 hours of its noon in UTC.
+    return Math.abs(time - Date.parse(`${day}T12:00Z`) / 1000) <= 26 * 3600;
+  };
+  return commit?.times.some(isMatch) ?? false;
 }
 
-/** Byte for byte, or as an excerpt. `[redacted]` stands for any address. */
+/**
+ * Whether a record's text equals the repository's or, with `isExcerpt`, occurs in it. `[redacted]` in the record
+ * matches any email address.
+ */
 function matches(text: string, stored: string, isExcerpt: boolean): boolean {
   const [first = '', ...rest] = text.split('[redacted]');
   const address = new RegExp(ANY_ADDRESS, 'y');
@@ -63,7 +70,7 @@ function matches(text: string, stored: string, isExcerpt: boolean): boolean {
     for (const part of rest) {
       address.lastIndex = at;
       const length = address.exec(stored)?.[0].length ?? 0;
-      // An address may be followed by a full stop, which the pattern takes for its own.
+      // The pattern also swallows a full stop after the address, so try one character fewer too.
       const end = [length, length - 1]
         .map((size) => at + size)
         .find((offset) => offset > at && stored.startsWith(part, offset));
@@ -73,11 +80,10 @@ function matches(text: string, stored: string, isExcerpt: boolean): boolean {
     return isExcerpt || at === stored.length;
   };
   if (!isExcerpt) return stored.startsWith(first) && fitsAt(0);
-  for (
-    let start = stored.indexOf(first);
-    start !== -1 && start < stored.length;
-    start = stored.indexOf(first, start + 1)
-  )
+  let start = stored.indexOf(first);
+  while (start !== -1 && start < stored.length) {
     if (fitsAt(start)) return true;
+    start = stored.indexOf(first, start + 1);
+  }
   return false;
 }

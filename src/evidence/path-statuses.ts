@@ -1,15 +1,16 @@
 import type { Commit, History } from '../upstream/history.ts';
 
 /** What has become of files since the commits that records cite. */
-export interface PathStatuses {
+interface PathStatuses {
+  /** Whether the default branch contains the commit. */
   isShipped(commit: string): boolean;
-  /** `present`, `gone` or `renamed:NEW`, on the default branch today. */
+  /** Says what became of a commit's file on the default branch: `present`, `gone` or `renamed:NEW`. */
   of(commit: string, path: string): string;
 }
 
 /**
- * Follows renames commit by commit. One diff to the tip would lose every file that was edited enough
- * along the way, and that is a third of real records.
+ * Traces files from the cited commits to the tip of the default branch, one commit at a time. A single diff to the tip
+ * would miss the rename of any file that was also heavily edited, which affects a third of real records.
  */
 export async function tracePaths(history: History, head: Commit, commits: string[]): Promise<PathStatuses> {
   const [graph = ''] = await history.fields(['rev-list', '--parents', '--topo-order', '--reverse', '--stdin'], {
@@ -34,7 +35,7 @@ export async function tracePaths(history: History, head: Commit, commits: string
     ['diff-tree', '--stdin', '-r', '-z', '-M', '-l0', '--diff-filter=RD', '--name-status'],
     { input },
   );
-  // A deletion is a rename to nothing: a later file at that path is another file.
+  // A deletion is kept as a rename with no `to`, so that the trace ends there and does not follow a later file.
   const renames: { commit: string; from?: string; to?: string }[] = [];
   for (let [index, commit] = [0, '']; index < output.length; index++) {
     const field = output[index] ?? '';
@@ -42,21 +43,22 @@ export async function tracePaths(history: History, head: Commit, commits: string
     else if (field === 'D') renames.push({ commit, from: output[++index] });
     else commit = field;
   }
-  const today = new Set(await history.files(head.id));
+  const currentFiles = new Set(await history.files(head.id));
 
   return {
     isShipped: (commit) => onBranch.has(commit),
     of(commit, path) {
-      if (today.has(path)) return 'present';
+      if (currentFiles.has(path)) return 'present';
       const earlier = ancestry(commit);
-      let now = path;
-      for (const rename of renames) if (rename.from === now && !earlier.has(rename.commit)) now = rename.to ?? '';
-      return today.has(now) ? `renamed:${now}` : 'gone';
+      let currentPath = path;
+      for (const rename of renames)
+        if (rename.from === currentPath && !earlier.has(rename.commit)) currentPath = rename.to ?? '';
+      return currentFiles.has(currentPath) ? `renamed:${currentPath}` : 'gone';
     },
   };
 }
 
-/** The files that each commit changed against its first parent. A renamed file is one. */
+/** Lists the files that each commit changed against its first parent. A rename counts once, under its new path. */
 export async function changedFiles(history: History, commits: Commit[]): Promise<Map<string, string[]>> {
   const changed = new Map(commits.map(({ id }): [string, string[]] => [id, []]));
   const input = [...new Set(commits.map(({ id, parents }) => `${[id, ...parents.slice(0, 1)].join(' ')}\n`))].join('');

@@ -15,21 +15,21 @@ const eventSchema = z.object({
   why: z.string(),
 });
 
-/** What became of one test, or with `uncollected` of a file that could not be imported. */
+/** The outcome of one test. With `uncollected`, the event is about a file that could not be imported. */
 export type TestEvent = z.output<typeof eventSchema>;
 
-export interface TestRun {
-  /** A folder of its own, which has the project in `tree/`. */
+interface TestRun {
+  /** A temporary folder for this run alone, with the project checked out in `tree/`. */
   folder: string;
   tests: string[];
-  /** The folders of the tree to import from. */
+  /** The project's folders to put on Python's import path. */
   roots: string[];
   interpreter: Interpreter;
   sandbox: Sandbox;
   seconds: number;
 }
 
-/** Runs some tests with pytest, in the sandbox, with a time limit and with nothing of the user's in the environment. */
+/** Runs tests with pytest in the sandbox, with a time limit, and without the user's environment variables. */
 export async function runTests({
   folder,
   tests,
@@ -38,7 +38,9 @@ export async function runTests({
   sandbox,
   seconds,
 }: TestRun): Promise<TestEvent[] | 'timeout'> {
-  const [runner, results, home] = [join(folder, 'run_tests.py'), join(folder, 'results.jsonl'), join(folder, 'home')];
+  const runner = join(folder, 'run_tests.py');
+  const results = join(folder, 'results.jsonl');
+  const home = join(folder, 'home');
   mkdirSync(home, { recursive: true });
   writeFileSync(runner, readFileSync(join(packageRoot(), 'runner', 'run_tests.py')));
   const [command = '', ...args] = [
@@ -71,7 +73,7 @@ export async function runTests({
     .map((event) => ({ ...event, why: withoutPaths(event.why, folder) }));
 }
 
-/** A reason may be kept in git, where this machine's paths do not belong. */
+/** Strips absolute folders from a failure message, since it may be committed in verdicts.jsonl. */
 function withoutPaths(why: string, folder: string): string {
   return why.replaceAll(`${folder}/tree/`, '').replace(/(?<=^|[\s('"])\/[\w./-]+\//g, '');
 }

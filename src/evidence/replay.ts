@@ -6,25 +6,32 @@ import { listed } from '../model/phrases.ts';
 import { escapesFolder } from '../model/project.ts';
 import { parseStored } from '../stored/json.ts';
 import type { History } from '../upstream/history.ts';
-import { type Cited, moduleFile } from './cited.ts';
+import { type CitedRecord, moduleFile } from './cited.ts';
 import type { Interpreter } from './interpreters.ts';
 import { isParent } from './mismatches.ts';
 import { runTests, type TestEvent } from './pytest.ts';
 import type { Sandbox } from './sandbox.ts';
 
-export interface RunContext {
+interface RunContext {
   scratch: string;
   sandbox: Sandbox;
   seconds: number;
   interpreters(): AsyncIterable<Interpreter>;
 }
 
-/** A failure that says something of this machine, and nothing of the record. */
-const OF_THIS_MACHINE =
+/** Matches test failures caused by the environment, such as a missing module. They say nothing about the record. */
+const ENVIRONMENT_FAILURE =
   /^(\w+\.)*(ModuleNotFoundError|ImportError|DistributionNotFound|PackageNotFoundError)\b|Network is unreachable|name resolution|Name or service not known/;
 
-/** Runs a record's tests on its fix, and on its parent with the fix's test file laid over it. */
-export async function replay(history: History, { commit: cited, role }: Cited, bench: RunContext): Promise<TestResult> {
+/**
+ * Runs a record's tests on its fix commit, and then on the parent commit with the fix's test files copied in. The
+ * verdict is PASS if they pass on the fix and fail on the parent.
+ */
+export async function replay(
+  history: History,
+  { commit: cited, role }: CitedRecord,
+  context: RunContext,
+): Promise<TestResult> {
   const result = (verdict: TestResult['verdict'], reason: string, interpreter?: Interpreter): TestResult => ({
     verdict,
     reason,
@@ -36,7 +43,7 @@ export async function replay(history: History, { commit: cited, role }: Cited, b
   if (!parent || (role.parent !== undefined && !isParent(role.parent, commit)))
     return result('FAIL', "the cited parent is not the commit's");
 
-  // SWE-bench keeps its list as JSON inside a string.
+  // SWE-bench stores its list of tests as JSON inside a string.
   const stored = role.tests?.startsWith('[') ? parseStored(role.tests) : role.tests?.split('\n');
   const tests = Array.isArray(stored) ? stored.map(String) : [];
   const files = await history.files(commit.id);
@@ -49,51 +56,54 @@ export async function replay(history: History, { commit: cited, role }: Cited, b
   const depth = (role.module ?? '').split('.').length + Number(source?.endsWith('/__init__.py'));
   const roots = distinct(['.', 'src', source ? source.split('/').slice(0, -depth).join('/') || '.' : '.']);
   const run = async (tree: string, interpreter: Interpreter): Promise<TestEvent[] | 'timeout'> => {
-    const folder = mkdtempSync(join(bench.scratch, 'run-'));
+    const folder = mkdtempSync(join(context.scratch, 'run-'));
     try {
-      await layOut(history, folder, tree, commit.id, testFiles);
-      return await runTests({ ...bench, folder, tests, roots, interpreter });
+      await checkOut(history, folder, tree, commit.id, testFiles);
+      return await runTests({ ...context, folder, tests, roots, interpreter });
     } finally {
       rmSync(folder, { recursive: true, force: true });
     }
   };
 
-  let obstacle: TestResult | undefined;
-  for await (const interpreter of bench.interpreters()) {
-    const fixed = await run(commit.id, interpreter);
-    if (fixed === 'timeout') return result('SKIP', `the tests ran past ${bench.seconds} s on the fix`, interpreter);
-    const why = whyNotHere(fixed, tests);
+  let firstSkip: TestResult | undefined;
+  for await (const interpreter of context.interpreters()) {
+    const onFix = await run(commit.id, interpreter);
+    if (onFix === 'timeout') return result('SKIP', `the tests ran past ${context.seconds} s on the fix`, interpreter);
+    const why = skipReason(onFix, tests);
     if (why !== undefined) {
-      obstacle ??= result('SKIP', why, interpreter);
+      firstSkip ??= result('SKIP', why, interpreter);
       continue;
     }
-    const failing = fixed.find(({ outcome }) => outcome === 'failed');
+    const failing = onFix.find(({ outcome }) => outcome === 'failed');
     if (failing) return result('FAIL', `${failing.test} fails on the fix: ${failing.why}`, interpreter);
 
-    const broken = await run(parent, interpreter);
-    if (broken === 'timeout') return result('SKIP', `the tests ran past ${bench.seconds} s on the parent`, interpreter);
-    const unflipped = tests.find(
+    const onParent = await run(parent, interpreter);
+    if (onParent === 'timeout')
+      return result('SKIP', `the tests ran past ${context.seconds} s on the parent`, interpreter);
+    const passesOnParent = tests.find(
       (test) =>
-        eventsOf(broken, test).length > 0 &&
-        eventsOf(broken, test).every(({ outcome }) => outcome === 'passed' || outcome === 'skipped'),
+        eventsOf(onParent, test).length > 0 &&
+        eventsOf(onParent, test).every(({ outcome }) => outcome === 'passed' || outcome === 'skipped'),
     );
-    if (unflipped !== undefined) return result('FAIL', `${unflipped} does not fail on the parent`, interpreter);
-    if (broken.length === 0) return result('SKIP', 'pytest gave no result on the parent', interpreter);
+    if (passesOnParent !== undefined)
+      return result('FAIL', `${passesOnParent} does not fail on the parent`, interpreter);
+    if (onParent.length === 0) return result('SKIP', 'pytest gave no result on the parent', interpreter);
     return result('PASS', 'the tests flip between the parent and the fix', interpreter);
   }
-  return obstacle ?? result('SKIP', 'no Python here has pytest');
+  return firstSkip ?? result('SKIP', 'no Python here has pytest');
 }
 
-/** An id may stand for a class, or for each of a test's parameters. */
+/** Picks the events of one pytest id, which may cover a whole class or each case of a parametrised test. */
 function eventsOf(events: TestEvent[], test: string): TestEvent[] {
   return events.filter(
     (event) => event.test === test || event.test.startsWith(`${test}[`) || event.test.startsWith(`${test}::`),
   );
 }
 
-function whyNotHere(events: TestEvent[], tests: string[]): string | undefined {
+/** Says why the tests cannot be judged with this interpreter, or returns undefined if they can. */
+function skipReason(events: TestEvent[], tests: string[]): string | undefined {
   const blocked = events.find(({ outcome, why }) =>
-    outcome === 'failed' ? OF_THIS_MACHINE.test(why) : outcome !== 'passed',
+    outcome === 'failed' ? ENVIRONMENT_FAILURE.test(why) : outcome !== 'passed',
   );
   if (blocked)
     return `${blocked.test} ${blocked.outcome === 'skipped' ? 'is skipped' : 'cannot run here'}: ${blocked.why}`;
@@ -103,8 +113,11 @@ function whyNotHere(events: TestEvent[], tests: string[]): string | undefined {
   return `pytest did not find or run ${unrun.length > 1 ? 'one or more of ' : ''}${listed(unrun, { limit: 5 })}`;
 }
 
-/** Through an index of its own, so that git guards against links and odd names as it does in any checkout. */
-async function layOut(history: History, folder: string, tree: string, fix: string, overlay: string[]): Promise<void> {
+/**
+ * Checks out a commit into `folder/tree`, with the `overlay` files taken from the fix. It uses a temporary git index,
+ * so that git guards against symbolic links and unsafe names as in any checkout.
+ */
+async function checkOut(history: History, folder: string, tree: string, fix: string, overlay: string[]): Promise<void> {
   const cwd = join(folder, 'tree');
   mkdirSync(cwd);
   const env = { GIT_INDEX_FILE: join(folder, 'index'), GIT_LFS_SKIP_SMUDGE: '1' };

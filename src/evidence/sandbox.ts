@@ -2,13 +2,13 @@ import { homedir } from 'node:os';
 import { execa } from 'execa';
 import { DatasheetError } from '../model/failure.ts';
 
-/** The words that go before a command, so that it has no network, and writes only in its folder. */
+/** Returns the arguments to put before a command, so that it has no network and can write only in `folder`. */
 export type Sandbox = (folder: string, readable: string[]) => string[];
 
 export const NO_SANDBOX: Sandbox = () => [];
 
-/** Only these are seen at all: not the home folder, nor the sockets under /run. */
-const SYSTEM = [
+/** The only system paths that bubblewrap exposes. The home folder and the sockets under /run stay hidden. */
+const SYSTEM_PATHS = [
   '/usr',
   '/bin',
   '/sbin',
@@ -34,7 +34,7 @@ const bubblewrap: Sandbox = (folder, readable) => [
     '--tmpfs',
     '/tmp',
   ],
-  ...[...SYSTEM, ...readable].flatMap((path) => ['--ro-bind-try', path, path]),
+  ...[...SYSTEM_PATHS, ...readable].flatMap((path) => ['--ro-bind-try', path, path]),
   ...['--bind', folder, folder, '--remount-ro', '/'],
 ];
 
@@ -49,7 +49,7 @@ const sandboxExec: Sandbox = (folder, readable) => {
   return ['sandbox-exec', '-p', rules.join(' ')];
 };
 
-/** The machine's sandbox, once it has been seen to start. */
+/** Returns this platform's sandbox, after checking that it starts. Throws if it does not. */
 export async function requireSandbox(folder: string): Promise<Sandbox> {
   const sandbox = process.platform === 'darwin' ? sandboxExec : bubblewrap;
   const [command = '', ...args] = sandbox(folder, []);

@@ -14,7 +14,7 @@ import { Transaction } from '../plan/transaction.ts';
 import type { BuildOptions } from '../report/api.ts';
 import { EVIDENCE_FILES, formatEvidence } from '../stored/evidence.ts';
 import { UpstreamError } from '../upstream/repository.ts';
-import { type Cited, citedRecords, historyOf } from './cited.ts';
+import { type CitedRecord, citedRecords, historyOf } from './cited.ts';
 import { interpreters } from './interpreters.ts';
 import { replay } from './replay.ts';
 import { NO_SANDBOX, requireSandbox } from './sandbox.ts';
@@ -30,22 +30,22 @@ export interface VerifyOptions extends BuildOptions {
   record?: boolean;
 }
 
-export type Verified = AboutRecord & TestResult;
+type Verified = AboutRecord & TestResult;
 
-const NEEDED = ['url', 'parent', 'module', 'testFile', 'tests'];
+const NEEDED_ROLES = ['url', 'parent', 'module', 'testFile', 'tests'];
 
-/** Runs records' tests again, from their repositories alone. */
-export async function verify(given: VerifyOptions): Promise<{ results: Verified[]; rebuilt?: Rebuilt }> {
-  const root = rootOf(given);
-  const options = { ...given, mirror: resolveMirror(given) };
+/** The `verify` command: reruns the records' tests, using only the code in their repositories. */
+export async function verify(rawOptions: VerifyOptions): Promise<{ results: Verified[]; rebuilt?: Rebuilt }> {
+  const root = rootOf(rawOptions);
+  const options = { ...rawOptions, mirror: resolveMirror(rawOptions) };
   const dataset = requireRecords(await openDataset(options), '`verify`');
-  const records = choose(await citedRecords(dataset, (role) => NEEDED.includes(role)), options);
+  const records = chooseRecords(await citedRecords(dataset, (role) => NEEDED_ROLES.includes(role)), options);
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'corpus-datasheet-')));
-  const results = new Map<Cited, Verified>();
+  const results = new Map<CitedRecord, Verified>();
 
   try {
     const sandbox = options.sandbox ? await requireSandbox(scratch) : NO_SANDBOX;
-    const bench = {
+    const context = {
       scratch,
       sandbox,
       seconds: options.timeout,
@@ -58,7 +58,7 @@ export async function verify(given: VerifyOptions): Promise<{ results: Verified[
       const history = histories.get(key) ?? historyOf(projects.get(key) ?? [record], dataset.config, options);
       histories.set(key, history);
       const { verdict, reason, interpreter } = await history
-        .then((opened) => replay(opened, record, bench))
+        .then((opened) => replay(opened, record, context))
         .catch(asSkip);
       results.set(record, {
         id: record.id,
@@ -76,8 +76,8 @@ export async function verify(given: VerifyOptions): Promise<{ results: Verified[
 
   const inOrder = records.flatMap((record) => results.get(record) ?? []);
   if (!options.record) return { results: inOrder };
-  await keep(root, dataset.config.evidence?.verdicts, inOrder);
-  return { results: inOrder, rebuilt: await rebuildAfterEdit(given) };
+  await saveVerdicts(root, dataset.config.evidence?.verdicts, inOrder);
+  return { results: inOrder, rebuilt: await rebuildAfterEdit(rawOptions) };
 }
 
 function asSkip(error: unknown): TestResult {
@@ -86,8 +86,8 @@ function asSkip(error: unknown): TestResult {
   throw error;
 }
 
-/** A sample depends on the seed and the records, and not on their order. */
-function choose(all: Cited[], { id: ids = [], sample, seed = '0' }: VerifyOptions): Cited[] {
+/** Picks the records for `--id` and `--sample`. A sample depends on the seed and the records, not on their order. */
+function chooseRecords(all: CitedRecord[], { id: ids = [], sample, seed = '0' }: VerifyOptions): CitedRecord[] {
   const unknown = ids.find((id) => all.every((record) => record.id !== id));
   if (unknown !== undefined)
     throw new DatasheetError(
@@ -106,8 +106,8 @@ function choose(all: Cited[], { id: ids = [], sample, seed = '0' }: VerifyOption
   return named.filter((record) => drawn.has(record));
 }
 
-/** That this machine cannot run a record takes nothing from a machine that could. */
-function keep(root: string, earlier: Evidence['verdicts'], results: Verified[]): Promise<void> {
+/** Merges the results into verdicts.jsonl. A SKIP never overwrites a stored PASS or FAIL. */
+function saveVerdicts(root: string, earlier: Evidence['verdicts'], results: Verified[]): Promise<void> {
   const verdicts = new Map(earlier);
   for (const result of results)
     if (result.verdict !== 'SKIP' || (verdicts.get(result.digest)?.verdict ?? 'SKIP') === 'SKIP')
