@@ -4,13 +4,15 @@ import { type Typed, typedNumbers } from '../render/typed-numbers/find.ts';
 import { figureMatcher, type Match } from '../render/typed-numbers/matching-figures.ts';
 
 export interface Adoption {
+  /** The text for answers.md. */
   answers: string;
+  /** The numbers and dates that were replaced with a figure. */
   placed: { text: string; line: number; figure: string }[];
-  /** `candidates` are the figures that have that value, where nothing says which is meant. */
+  /** The numbers and dates that were left as typed. `candidates` are the figures that have the same value. */
   unplaced: { text: string; line: number; candidates: string[] }[];
 }
 
-/** Words near a number that point to a figure, beside its own name and its row's. */
+/** For a part of a figure's name, the words near a typed number which suggest that the number is that figure. */
 const CUES: Record<string, RegExp> = {
   records: /^\W*(records|tasks|instances|examples|samples|items|rows|bugs|problems)\b/,
   projects: /^\W*(projects|repos)/,
@@ -23,7 +25,7 @@ const CUES: Record<string, RegExp> = {
   older: /before|earlier|older/,
 };
 
-/** A hand-written datasheet as a template: each number or date that is plainly one figure becomes that figure. */
+/** Turns a hand-written datasheet into a template, by replacing each number or date that is clearly one figure. */
 export function adopt(original: string, figures: Figures): Adoption {
   const markdown = original.replaceAll('{{', '\\{{');
   const matchesOf = figureMatcher(figures);
@@ -35,17 +37,19 @@ export function adopt(original: string, figures: Figures): Adoption {
       ].map(([end, year]) => ({ year: String(year), template: `{{windows.${value}.${end}}}` })),
     ) ?? [];
   const adoption: Adoption = { answers: '', placed: [], unplaced: [] };
-  let [done, previous]: [number, (Match & { line: number }) | undefined] = [0, undefined];
+  let copiedUpTo = 0;
+  let previous: (Match & { line: number }) | undefined;
 
   for (const typed of typedNumbers(markdown)) {
     const { text, kind, line, offset } = typed;
-    // A year may be a window's or just a year, and only its writer knows.
+    // A year is never replaced: only the writer knows whether it is the bound of a date window or just a year.
     const matches = kind === 'year' ? [] : matchesOf(text);
-    const match = choose(matches, typed, markdown, figures, previous?.line === line ? previous : undefined);
+    const match = chooseFigure(matches, typed, markdown, figures, previous?.line === line ? previous : undefined);
     if (match) {
-      adoption.answers += markdown.slice(done, offset) + match.template;
+      adoption.answers += markdown.slice(copiedUpTo, offset) + match.template;
       adoption.placed.push({ text, line, figure: match.template });
-      [done, previous] = [offset + text.length, { ...match, line }];
+      copiedUpTo = offset + text.length;
+      previous = { ...match, line };
       continue;
     }
     const candidates = (kind === 'year' ? years.filter(({ year }) => year === text) : matches).map(
@@ -53,12 +57,15 @@ export function adopt(original: string, figures: Figures): Adoption {
     );
     if (kind !== 'year' || candidates.length > 0) adoption.unplaced.push({ text, line, candidates });
   }
-  adoption.answers += markdown.slice(done);
+  adoption.answers += markdown.slice(copiedUpTo);
   return adoption;
 }
 
-/** The one figure that is meant. A wrong one would be a lie that follows the corpus, so a tie places nothing. */
-function choose(
+/**
+ * Picks the figure that a typed number means, judging by the words around it. Returns undefined on a tie, because a
+ * wrong figure would make the sentence false as the corpus changes.
+ */
+function chooseFigure(
   matches: Match[],
   { text, offset }: Typed,
   markdown: string,
@@ -81,28 +88,23 @@ function choose(
     around.match(/[\p{L}\d](?:[\p{L}\d._+-]*[\p{L}\d+])?/gu)?.flatMap((word) => [word, ...word.split('-')]),
   );
 
-  const evidence = ({ path }: Match): number => {
+  const scoreOf = ({ path }: Match): number => {
     const row = path.slice(0, -1);
     const isSameRow = row.length > 0 && previous?.path.slice(0, -1).join() === row.join();
     const year = path[0] === 'windows' && row[1] !== 'older' ? lookUp(figures, [...row, 'from'], true) : undefined;
-    const names = (path.length === 1 ? path : path.filter((part) => part !== 'records' && part !== 'share')).map(
-      (part) => {
-        const cue = CUES[part];
-        return Number(
-          cue
-            ? cue.test(path.length === 1 && part !== 'snapshot' ? after : part === 'last' ? before : around)
-            : words.has(part.toLowerCase()),
-        );
-      },
-    );
-    return (
-      3 * Number(isSameRow) +
-      Number(year !== undefined && around.includes(String(year))) +
-      names.reduce((a, b) => a + b, 0)
-    );
+    const isTopLevel = path.length === 1;
+    const isMentioned = (part: string): boolean => {
+      const cue = CUES[part];
+      if (!cue) return words.has(part.toLowerCase());
+      if (isTopLevel && part !== 'snapshot') return cue.test(after);
+      return cue.test(part === 'last' ? before : around);
+    };
+    const nameParts = isTopLevel ? path : path.filter((part) => part !== 'records' && part !== 'share');
+    const isYearMentioned = year !== undefined && around.includes(String(year));
+    return 3 * Number(isSameRow) + Number(isYearMentioned) + nameParts.filter(isMentioned).length;
   };
-  const [best, second] = matches.map((match) => ({ match, score: evidence(match) })).sort((a, b) => b.score - a.score);
-  // A small number matches something by chance, so it needs a word that points to the figure.
-  const least = /^\d\d?$|^\p{L}/u.test(text) ? 1 : 0;
-  return best && best.score >= least && best.score > (second?.score ?? -1) ? best.match : undefined;
+  const [best, second] = matches.map((match) => ({ match, score: scoreOf(match) })).sort((a, b) => b.score - a.score);
+  // A small or spelt-out number can equal a figure by chance, so it needs some context that points to the figure.
+  const minScore = /^\d\d?$|^\p{L}/u.test(text) ? 1 : 0;
+  return best && best.score >= minScore && best.score > (second?.score ?? -1) ? best.match : undefined;
 }

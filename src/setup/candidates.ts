@@ -9,7 +9,7 @@ import { holdsCommits, holdsDates, holdsRepositoryUrls, mostly, wordsOf } from '
 const FIX_WORD = /\b(fix|fixed|fixer|fixing|patched|after)\b/;
 const BEFORE_FIX_WORD = /\b(buggy|broken|vulnerable|introducing|inducing|parent|previous|prev|pre|before|base|old)\b/;
 const SECONDARY_WORD = /\b(updated?|modified|collect\w*|crawl\w*|scrap\w*|reproduc\w*|environment|fork|mirror)\b/;
-/** The fields of an object under a role's usual name that can stand for it, the best first. */
+/** When a role's column holds an object, as in `repository: { name, url }`, these inner fields can supply the role. */
 const INNER_NAMES = ['fullname', 'spdxid', 'url', 'htmlurl', 'name', 'sha', 'id'];
 
 /** Finds and ranks the columns that could have each role, from a sample of the records. */
@@ -27,12 +27,14 @@ export class Candidates {
     return roleByName(column) === role || knownSchema([...this.#columns.keys()])?.roles[role] === column;
   }
 
-  /** The columns that fit a role by name or by value, the best first. `more` are known to fit. */
-  forRole(role: Role, more: string[] = []): string[] {
+  /**
+   * Lists the columns that fit a role by name or by value, the best first. The columns in `alsoFitting` always count.
+   */
+  forRole(role: Role, alsoFitting: string[] = []): string[] {
     const fitting = [...this.#columns].flatMap(([column, values]) => (this.#fits(role, column, values) ? column : []));
     const names = USUAL_NAMES[role].map(plainName);
     const order = (column: string): number => names.indexOf(plainName(column)) + 1 || names.length + 1;
-    return [...new Set([...fitting, ...more])].sort(
+    return [...new Set([...fitting, ...alsoFitting])].sort(
       (a, b) => this.#score(role, b) - this.#score(role, a) || order(a) - order(b),
     );
   }
@@ -42,7 +44,9 @@ export class Candidates {
     return this.#sample.some(({ objects }) => objects.some((column) => roleByName(column) === role));
   }
 
-  /** Whether some record has both columns. Otherwise they are one column that the files name differently. */
+  /**
+   * Whether some record fills both columns. If none does, they are taken for one column that files name differently.
+   */
   areTogether(a: string, b: string): boolean {
     return this.#sample.some(({ values }) => values.has(a) && values.has(b));
   }
@@ -56,11 +60,14 @@ export class Candidates {
     const [outer = '', inner = '', deeper] = column.split('.');
     if (roleByName(outer) === role && deeper === undefined && INNER_NAMES.includes(plainName(inner)))
       return !/url$/i.test(inner) || (role === 'project' && holdsRepositoryUrls(values));
-    // A build does not ignore the dot in a name such as "bug.id".
+    // A name such as "bug.id" fits too. A build would miss it, because its matching of names does not ignore dots.
     return roleByName(column.replaceAll('.', '')) === role;
   }
 
-  /** A column of other repositories, such as the dataset's own, must not be taken for the projects' URLs. */
+  /**
+   * Whether a column's URLs agree with the project column. This rules out URLs of other repositories, such as the
+   * dataset's own.
+   */
   #agreesWithProject(column: string): boolean {
     const named = [...this.#columns.keys()].find((name) => roleByName(name) === 'project');
     const rows = this.#sample.flatMap(({ values }) => {
@@ -79,14 +86,14 @@ export class Candidates {
 
   #score(role: Role, column: string): number {
     const [words, values] = [wordsOf(column), this.#columns.get(column) ?? []];
-    const isDated = role === 'commit' || role === 'date';
-    const signs: [applies: boolean, points: number][] = [
+    const isCommitOrDate = role === 'commit' || role === 'date';
+    const clues: [applies: boolean, points: number][] = [
       [knownSchema([...this.#columns.keys()])?.roles[role] === column, 100],
       [roleByName(column) === role, 4],
-      [isDated && FIX_WORD.test(words), 2],
-      [isDated && BEFORE_FIX_WORD.test(words), -3],
+      [isCommitOrDate && FIX_WORD.test(words), 2],
+      [isCommitOrDate && BEFORE_FIX_WORD.test(words), -3],
       [SECONDARY_WORD.test(words), -3],
-      [isDated && /\bcommit/.test(words), 1],
+      [isCommitOrDate && /\bcommit/.test(words), 1],
       [role === 'date' && /\b(publish|creat)/.test(words), 0.5],
       [role === 'id' && new Set(values).size === values.length, 2],
       [role === 'project' && mostly(values, (value) => defaultUrl(projectAt(value) ?? value) !== undefined), 2],
@@ -94,6 +101,6 @@ export class Candidates {
     ];
     // A column that is mostly empty loses to one that is filled.
     const filled = values.length / Math.max(this.#sample.length, 1);
-    return signs.reduce((sum, [applies, points]) => sum + (applies ? points : 0), Math.round(3 * filled));
+    return clues.reduce((sum, [applies, points]) => sum + (applies ? points : 0), Math.round(3 * filled));
   }
 }

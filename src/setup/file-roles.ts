@@ -3,8 +3,8 @@ import { groupBy } from '../model/order.ts';
 import type { SampledRecord } from './sample.ts';
 
 /**
- * Whether each file numbers its records from the start. The same id in two files is otherwise a real duplicate: so it
- * is where the files start at different ids, or where the records that share an id are copies.
+ * Whether each file numbers its records afresh from 0 or 1, so that an id shared by two files is no duplicate. Returns
+ * false if the files start at different ids, or if the records that share an id are copies of each other.
  */
 export function idsRestart(sample: SampledRecord[], column: string): boolean {
   const records = sample.flatMap(({ file, digest, values }) => {
@@ -13,7 +13,7 @@ export function idsRestart(sample: SampledRecord[], column: string): boolean {
   });
   if (records.some(({ number }) => Number.isNaN(number))) return false;
   const files = [...groupBy(records, ({ file }) => file).values()];
-  // A file may have lost its first few records.
+  // A file may have lost its first few records, so only half of the files need to start at 0 or 1.
   const fromStart = files.filter((group) => group.some(({ number }) => number <= 1));
   const shared = [...groupBy(records, ({ id }) => id).values()].filter(
     (group) => new Set(group.map(({ file }) => file)).size > 1,
@@ -22,7 +22,10 @@ export function idsRestart(sample: SampledRecord[], column: string): boolean {
   return fromStart.length > 1 && 2 * fromStart.length >= files.length && 2 * copies.length < shared.length;
 }
 
-/** The project role for a corpus that has a folder or a file for each project, under a folder such as `projects`. */
+/**
+ * Returns a `project` role that reads the name from the file's path, if the corpus has a folder or a file for each
+ * project under a folder such as `projects`.
+ */
 export function projectFromPath(corpus: Settings['corpus']): RoleSetting | undefined {
   const pattern = /(?:^|\/)(projects|repos|repositories)\/\*(\/|\.\w+$)/i;
   const [, folder, after] = (typeof corpus === 'string' && pattern.exec(corpus)) || [];

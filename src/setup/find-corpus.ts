@@ -14,12 +14,12 @@ import { type Probe, probeFiles } from './probe-files.ts';
 const NOT_DATA =
   /^(\.|node_modules$|licenses$|venv$|(package|tsconfig|biome|datasheet|croissant|dataset_infos?)\b.*\.json$)/i;
 const SPLIT = /(?<![a-z])(train|test|dev|validation|valid|val)(?![a-z])/i;
-/** Names of files that repeat the corpus's records, or must stay out of it. */
+/** Matches the names of files that probably repeat the corpus's records, or must stay out of the corpus. */
 const SET_APART = /(?<![a-z])(backup|bak|old|copy|orig|all|full|sample|subset|lite|private|held.?out)(?![a-z])/i;
 const EXTENSION = /\.\w+(\.(gz|gzip|zst|zstd))?$/i;
 const MAX_LEVELS = 4;
 
-/** What to write under `corpus`: the one set of files in a folder whose records look alike. */
+/** Finds the value for `corpus` in a new config. Throws unless the folder has one set of files with similar records. */
 export async function findCorpus(root: string): Promise<Settings['corpus']> {
   const paths = dataFiles(root, '.', MAX_LEVELS);
   if (paths.includes(DEFAULT_CORPUS)) return DEFAULT_CORPUS;
@@ -28,41 +28,49 @@ export async function findCorpus(root: string): Promise<Settings['corpus']> {
 
   const kinds = groupBy(chosen, ({ path, columns }) => `${posix.extname(path).toLowerCase()} ${columns ?? 'unread'}`);
   const [first] = chosen;
-  const isOneKind = kinds.size === 1 || chosen.every((probe) => first && isLike(first, probe));
-  // A file that is empty or cannot be read stays in a glob that fits the others, so that it is not skipped unseen.
+  const isOneKind = kinds.size === 1 || chosen.every((probe) => first && haveSimilarFields(first, probe));
+  // The glob must not match a readable file that was not chosen. It may match an empty or unreadable one, so that such
+  // a file is not skipped silently.
   const excluded = probes.filter((probe) => probe.columns && !chosen.includes(probe)).map(({ path }) => path);
   const files = chosen.map(({ path }) => path);
-  const corpus = first && isOneKind && describe(files, [...files, ...excluded]);
+  const corpus = first && isOneKind && corpusSetting(files, [...files, ...excluded]);
   if (corpus) return corpus;
-  const fault = probes.find((probe) => probe.fault)?.fault;
-  if (!first && fault) throw fault;
+  const readError = probes.find((probe) => probe.readError)?.readError;
+  if (!first && readError) throw readError;
   const found = first
     ? `Several files could be the corpus: ${listed(files, { limit: 8 })}`
     : 'No file here looks like a corpus';
   throw new DatasheetError('bad-usage', `${found}. Name it, as in \`datasheet init data.jsonl\`.`);
 }
 
-/** Files of settings and of statistics are JSON objects too, so a file that is one object needs a sign of being data. */
+/**
+ * Picks the files that probably hold records. A file that is one JSON object may be settings or statistics, so it needs
+ * further evidence, such as a likeness to another data file.
+ */
 function likelyData(probes: Probe[]): Probe[] {
   const readable = probes.filter(({ columns }) => columns);
-  const sure = probes.filter(({ isData }) => isData);
-  if (sure.length > 0)
+  const certain = probes.filter(({ isData }) => isData);
+  if (certain.length > 0)
     return probes.filter(
-      (probe) => probe.isData || (probe.fault && SPLIT.test(probe.path)) || sure.some((other) => isLike(other, probe)),
+      (probe) =>
+        probe.isData ||
+        (probe.readError && SPLIT.test(probe.path)) ||
+        certain.some((other) => haveSimilarFields(other, probe)),
     );
   return readable.filter(
     (probe) =>
       probe.records > 1 ||
-      readable.some((other) => other !== probe && isLike(other, probe) && posix.dirname(probe.path) !== '.'),
+      readable.some((other) => other !== probe && haveSimilarFields(other, probe) && posix.dirname(probe.path) !== '.'),
   );
 }
 
 /** Whether two `.json` files have records with mostly the same fields. */
-function isLike(a: Probe, b: Probe): boolean {
+function haveSimilarFields(a: Probe, b: Probe): boolean {
   const areJson = [a, b].every(({ path }) => storageOf(path).kind === 'json');
   return areJson && sharesMostNames(a.columns ?? [], b.columns ?? []);
 }
 
+/** Lists the files of a supported format in a folder, down to `levels` folders deep. */
 function dataFiles(root: string, folder: string, levels: number): string[] {
   const entries = readdirSync(resolve(root, folder), { withFileTypes: true }).filter(
     ({ name }) => !NOT_DATA.test(name),
@@ -76,8 +84,11 @@ function dataFiles(root: string, folder: string, levels: number): string[] {
   );
 }
 
-/** Splits where the names say so. Nothing where the names do not show that the files belong together. */
-function describe(files: string[], all: string[]): Settings['corpus'] | undefined {
+/**
+ * Returns the `corpus` setting for some files, divided into splits if their names have words such as "train". Returns
+ * undefined if the names do not show that the files belong together.
+ */
+function corpusSetting(files: string[], all: string[]): Settings['corpus'] | undefined {
   const splits = groupBy(files, (path) => SPLIT.exec(path)?.[1]?.toLowerCase() ?? '');
   if (splits.size < 2 || splits.has('')) return pattern(files, all);
   const patterns = Array.from(splits, ([split, paths]) => [split, pattern(paths, all)]);
@@ -85,15 +96,16 @@ function describe(files: string[], all: string[]): Settings['corpus'] | undefine
 }
 
 /**
- * Parts of one corpus have one name in several folders, or names that differ in a number, or they have a folder of
- * their own. A backup beside a file fits none of these.
+ * Returns a glob for the files, or their list if the glob would match others in `all`. The files must share a name
+ * across folders, differ only in a number, or have a folder to themselves. Otherwise, as for a file and its backup,
+ * returns undefined.
  */
 function pattern(files: string[], all: string[]): string | string[] | undefined {
   const [first = '', ...rest] = files;
   if (rest.length === 0) return first;
   const stem = (path: string): string => posix.basename(path).replace(/\d+/g, '*');
   const hasOneStem = rest.every((path) => stem(path) === stem(first));
-  if (!hasOneStem && !fillFolder(files)) return undefined;
+  if (!hasOneStem && !haveOwnFolder(files)) return undefined;
   const folders = first
     .split('/')
     .slice(0, -1)
@@ -102,8 +114,8 @@ function pattern(files: string[], all: string[]): string | string[] | undefined 
   return all.filter((path) => picomatch.isMatch(path, glob)).join() === files.join() ? glob : files;
 }
 
-/** Whether files with unrelated names are all that a folder is for, as with a file for each project. */
-function fillFolder(files: string[]): boolean {
+/** Whether files with unrelated names look like the parts of one corpus in its own folder, such as one per project. */
+function haveOwnFolder(files: string[]): boolean {
   const [folder = '.', otherFolder] = distinct(files.map(posix.dirname));
   const names = files.map((path) => posix.basename(path).replace(EXTENSION, ''));
   if (folder === '.' || otherFolder !== undefined || names.some((name) => SET_APART.test(name))) return false;

@@ -3,7 +3,7 @@ import { DEFAULT_CORPUS } from '../config/usual-names.ts';
 import { shellWord } from '../model/phrases.ts';
 import { LOCK_FILE } from '../model/plan.ts';
 
-/** A hook that could not take our lines in is moved to this name, and run from ours. */
+/** An existing hook that the check cannot be added to is renamed to this, and the new hook runs it. */
 export const KEPT_HOOK = 'pre-commit.before-datasheet';
 
 export const SHEBANG = '#!/bin/sh\n';
@@ -16,8 +16,8 @@ export function fences(prefix: string): [string, string] {
 }
 
 /**
- * Runs `check --staged` in the dataset's folder, unless this branch has no dataset there. A linked
- * worktree seldom has a node_modules of its own, so the main one's is tried too.
+ * Returns the shell lines that run `check --staged` in the dataset's folder, unless the branch has no dataset there. A
+ * linked worktree seldom has a node_modules of its own, so the main worktree's is tried too.
  */
 export function hookBlock(prefix: string): string {
   const [open, close] = fences(prefix);

@@ -9,34 +9,36 @@ import { git } from '../source/git.ts';
 import { fences, hookBlock, KEPT_HOOK, RUN_KEPT_HOOK, SHEBANG } from './hook-script.ts';
 import { editLefthook, lefthookConfig } from './lefthook.ts';
 
-export interface HookChange {
+/** What installing or uninstalling did. `--json` prints this object as it is. */
+interface HookChange {
   /** The absolute path of the hook, or of its manager's config. */
   hook: string;
   manager?: 'husky' | 'lefthook';
   changed: boolean;
-  /** The folder has no dataset yet, so the hook has nothing to check. */
+  /** True if the folder has no dataset yet, so that the hook has nothing to check. */
   isIdle?: boolean;
-  /** Where a hook that was there before has been moved. It still runs. */
+  /** The path to which an existing hook was moved. The new hook still runs it. */
   keptAs?: string;
 }
 
 const SHELL_SHEBANG = /^#!.*\b(?:ba|da|k|z)?sh\b.*\n/;
 
-/** Makes `check --staged` part of the pre-commit hook, beside whatever is there. */
+/** Adds `check --staged` to the pre-commit hook, and keeps whatever the hook already does. */
 export async function installHook(cwd: string): Promise<HookChange> {
   const { hook, top, prefix, manager } = await locateHook(cwd);
   if (manager === 'lefthook') return { hook, manager, changed: await editLefthook(hook, top, prefix, true) };
   const stats = lstatSync(hook, { throwIfNoEntry: false });
-  // A link may lead to a tracked file, and a hook that is not executable has been switched off.
-  const isOpen = stats?.isFile() && (manager === 'husky' || process.platform === 'win32' || (stats.mode & 0o100) !== 0);
-  const old = isOpen ? readHook(hook) : '';
-  // husky hands its script to sh, so that needs no first line.
-  const shebang = SHELL_SHEBANG.exec(old)?.[0] ?? (manager === 'husky' && isOpen ? '' : undefined);
+  // Edit only a regular, enabled hook. A link may lead to a tracked file, and a hook that is not executable is off.
+  const isEditable =
+    stats?.isFile() && (manager === 'husky' || process.platform === 'win32' || (stats.mode & 0o100) !== 0);
+  const old = isEditable ? readHook(hook) : '';
+  // husky runs its script with sh, so that script needs no shebang.
+  const shebang = SHELL_SHEBANG.exec(old)?.[0] ?? (manager === 'husky' && isEditable ? '' : undefined);
   const block = Buffer.from(hookBlock(prefix)).toString('latin1');
   if (old.includes(block)) return { hook, manager, changed: false };
 
   const keptAs = stats && shebang === undefined ? join(dirname(hook), KEPT_HOOK) : undefined;
-  // Ours goes first, since the rest may end in `exec` or `exit`.
+  // The check goes first, since the existing script may end in `exec` or `exit`.
   const script =
     shebang !== undefined
       ? shebang + block + withoutBlock(old.slice(shebang.length), prefix)
@@ -51,7 +53,9 @@ export async function installHook(cwd: string): Promise<HookChange> {
   };
 }
 
-/** Takes this dataset's lines out of the hook, and leaves it as it was before. */
+/**
+ * Removes this dataset's lines from the hook. If only the tool's own lines remain, restores the earlier hook or none.
+ */
 export async function uninstallHook(cwd: string): Promise<HookChange> {
   const { hook, top, prefix, manager } = await locateHook(cwd);
   if (manager === 'lefthook') return { hook, manager, changed: await editLefthook(hook, top, prefix, false) };
@@ -71,7 +75,7 @@ async function locateHook(
 ): Promise<Pick<HookChange, 'hook' | 'manager'> & { top: string; prefix: string }> {
   const { top, prefix } = await requireCheckout(cwd, 'A hook');
   const folder = (await git(['rev-parse', '--git-path', 'hooks'], { cwd: top })).toString().replace(/\n$/, '');
-  // husky generates its own folder anew, and runs the scripts in the one above.
+  // husky regenerates `.husky/_`, so the check goes into the user's script in `.husky`, which husky runs.
   if (/\.husky[\\/]_[\\/]?$/.test(folder))
     return { hook: resolve(top, folder, '../pre-commit'), top, prefix, manager: 'husky' };
   const lefthook = lefthookConfig(top);
@@ -80,7 +84,7 @@ async function locateHook(
     : { hook: resolve(top, folder, 'pre-commit'), top, prefix };
 }
 
-/** A byte to a character, so that the user's own lines come through whatever they hold. */
+/** Reads the hook as Latin-1, one character a byte, so that the user's lines survive in any encoding. */
 function readHook(hook: string): string {
   return readFileSync(hook, 'latin1');
 }

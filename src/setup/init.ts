@@ -16,29 +16,28 @@ import { type Inspection, inspect } from './inspect.ts';
 import { starterAnswers, starterConfig } from './starter-files.ts';
 
 export interface InitOptions extends FiguresOptions {
-  /** Make the answers from a hand-written DATASHEET.md. */
+  /** Make answers.md from a hand-written DATASHEET.md. */
   adopt?: boolean;
 }
 
-export interface Started {
+export interface InitResult {
   written: string[];
   /** Files that were there already, and were left as they are. */
   kept: string[];
-  /** Absent when there was a config already. */
+  /** What `init` found in the corpus. Absent if there was a config already. */
   found?: Inspection;
   adopted?: Omit<Adoption, 'answers'> & { original: string };
 }
 
-/** Looks at the corpus, and writes whichever of the config and the answers is missing. */
-export async function init(files: string[], options: InitOptions): Promise<Started> {
+/** The `init` command: inspects the corpus, and writes whichever of datasheet.yaml and answers.md is missing. */
+export async function init(files: string[], options: InitOptions): Promise<InitResult> {
   const root = resolve(options.cwd ?? '.');
   const source = workTree(root);
-  const [answers, original] = [
-    await readText(source, ANSWERS_FILE),
-    options.adopt ? await handWritten(source) : undefined,
-  ];
-  const given = files.map((file) => relative(root, resolve(root, file)).replaceAll(sep, '/'));
-  const corpus = async (): Promise<Inspection['corpus']> => (given.length > 1 ? given : (given[0] ?? findCorpus(root)));
+  const answers = await readText(source, ANSWERS_FILE);
+  const original = options.adopt ? await readHandWritten(source) : undefined;
+  const namedFiles = files.map((file) => relative(root, resolve(root, file)).replaceAll(sep, '/'));
+  const corpus = async (): Promise<Inspection['corpus']> =>
+    namedFiles.length > 1 ? namedFiles : (namedFiles[0] ?? findCorpus(root));
   const found = (await source.read(CONFIG_FILE)) ? undefined : await inspect(root, await corpus(), options.onProgress);
   const adoption = original === undefined ? undefined : adopt(original, found?.figures ?? (await figures(options)));
 
@@ -59,7 +58,10 @@ export async function init(files: string[], options: InitOptions): Promise<Start
   };
 }
 
-async function handWritten(source: Source): Promise<string | undefined> {
+/**
+ * Reads the hand-written DATASHEET.md. Throws if there is none, or if adopting it would overwrite the user's answers.
+ */
+async function readHandWritten(source: Source): Promise<string | undefined> {
   if ((await fileOwner(source, DOCUMENTS.datasheet)) !== 'user') {
     throw new DatasheetError(
       'bad-usage',

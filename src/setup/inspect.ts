@@ -22,19 +22,19 @@ import { keptPromises, offeredChecks } from './offered-promises.ts';
 import { RoleChoices } from './role-choices.ts';
 import { sampleRecords } from './sample.ts';
 
-/** What a first look at a corpus shows. */
+/** What `init` learns about a corpus, from which it writes the config. */
 export interface Inspection {
   corpus: Settings['corpus'];
   figures: Figures;
-  /** The columns behind each role that some record fills. */
+  /** For each role that some record fills, the columns that supply it. */
   roles: Map<Role, string[]>;
   /** The roles that the config must set, because a build would not find them by name. */
   settings: Partial<Record<Role, RoleSetting>>;
-  /** The other columns that fit each role. */
+  /** For each role, the columns that fit but were not chosen. */
   alternatives: Map<Role, string[]>;
   rejected: RoleChoices['rejected'];
-  /** What only the maintainer can settle. Until then, a build stops with the same message. */
-  doubts: UnreadDate[];
+  /** Dates that cannot be read until the maintainer says how. Until then, a build stops with the same message. */
+  unreadDates: UnreadDate[];
   /** The projects that have no URL to fetch their licence texts from. */
   withoutUrl: string[];
   /** The licences that the default allow-list refuses. */
@@ -53,6 +53,10 @@ const projectsWithoutUrl: Collector<Set<string>, Set<string>> = {
   ),
 };
 
+/**
+ * Guesses the roles from a sample, then reads the whole corpus with them. Whenever a guess fails, it is corrected and
+ * the corpus is read again.
+ */
 export async function inspect(root: string, corpus: Settings['corpus'], onProgress?: OnProgress): Promise<Inspection> {
   const source = workTree(root);
   const files = await corpusFiles(source, { ...parseConfig(''), corpus });
@@ -63,10 +67,10 @@ export async function inspect(root: string, corpus: Settings['corpus'], onProgre
     promises: offeredChecks(),
     withoutUrl: projectsWithoutUrl,
   });
-  const doubts: Inspection['doubts'] = [];
+  const unreadDates: Inspection['unreadDates'] = [];
 
   for (;;) {
-    const unread = Object.fromEntries(doubts.map(({ role }) => [role, false]));
+    const unread = Object.fromEntries(unreadDates.map(({ role }) => [role, false]));
     const config: Config = { ...base, roles: { ...choices.settings, ...unread } };
     const dataset: Dataset = { root, source, config, onProgress, sets: [], isCorpusAbsent: false, files };
     try {
@@ -84,12 +88,12 @@ export async function inspect(root: string, corpus: Settings['corpus'], onProgre
       const alternatives = new Map(Array.from(choices.columns, ([role, columns]) => [role, columns.slice(1)]));
       const { settings, rejected } = choices;
       const withoutUrl = distinct(extra.withoutUrl);
-      return { corpus, figures, roles, settings, alternatives, rejected, doubts, withoutUrl, refused, promises };
+      return { corpus, figures, roles, settings, alternatives, rejected, unreadDates, withoutUrl, refused, promises };
     } catch (error) {
-      if (error instanceof AmbiguousRole) choices.settle(error);
+      if (error instanceof AmbiguousRole) choices.resolveAmbiguity(error);
       else if (!(error instanceof UnreadDate || error instanceof UnusableRole)) throw error;
       else if (choices.reject(error.role, `${showPlace(error)}: ${error.message}`)) continue;
-      else if (error instanceof UnreadDate) doubts.push(error);
+      else if (error instanceof UnreadDate) unreadDates.push(error);
       else throw error;
     }
   }

@@ -9,12 +9,12 @@ const CONFIGS = ['lefthook', '.lefthook', '.config/lefthook'].flatMap((stem) =>
   ['yml', 'yaml', 'toml', 'json'].map((ending) => `${stem}.${ending}`),
 );
 
-/** lefthook rewrites the hook itself, so the check belongs in its config. */
+/** Finds lefthook's config, if there is one. lefthook overwrites the hook file, so the check must go in its config. */
 export function lefthookConfig(top: string): string | undefined {
   return CONFIGS.map((name) => join(top, name)).find(existsSync);
 }
 
-/** Adds this dataset's command, or takes it out. Gives whether that changed anything. */
+/** Adds this dataset's command to lefthook's config, or removes it. Returns whether the file changed. */
 export async function editLefthook(file: string, top: string, prefix: string, isWanted: boolean): Promise<boolean> {
   const name = prefix ? `datasheet ${prefix}` : 'datasheet';
   const bins = prefix ? '$PWD/node_modules/.bin:$OLDPWD/node_modules/.bin' : '$PWD/node_modules/.bin';

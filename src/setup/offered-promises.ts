@@ -12,12 +12,12 @@ import type { Violation } from '../promises/promise.ts';
 import type { PromiseName } from '../promises/table.ts';
 import { ALL_PROMISES } from '../promises/table.ts';
 
-/** Whether the corpus keeps each promise. One that does not fit the corpus is undefined. */
+/** Whether the corpus keeps each promise. The value is undefined for a promise that does not apply to the corpus. */
 export type KeptPromises = Partial<Record<PromiseName, boolean>>;
 
 const OFFERED = ALL_PROMISES.flatMap(({ offer, ...promise }) => (offer ? { ...promise, offer } : []));
 
-/** One collector for the offered promises that look at each record. It gives their violations by name. */
+/** Combines the offered promises' record checks into one collector, whose result is the violations by promise name. */
 export function offeredChecks(): Collector<unknown, Record<string, Violation[]>> {
   return combine(
     Object.fromEntries(
@@ -43,7 +43,7 @@ export async function keptPromises(
   return kept;
 }
 
-/** Whether neither the last commit nor the work tree has changed a record. Nothing where there is no history to ask. */
+/** Whether the last commit and the work tree left every earlier record unchanged. Undefined without usable history. */
 async function isAppendOnly(dataset: Dataset): Promise<boolean | undefined> {
   try {
     const bases = await openBases(dataset.root, { ci: {} });

@@ -12,13 +12,15 @@ export interface Probe {
   path: string;
   /** The first record's fields. Absent if the file has no record, or cannot be read. */
   columns?: string[];
-  /** How many were read, which is at most two. */
+  /** How many records were read. A probe stops at two. */
   records: number;
-  /** Whether it holds records for certain, even if it is damaged. */
+  /** Whether the file certainly holds records, even if it is damaged. */
   isData: boolean;
-  fault?: DatasheetError;
+  /** Why the file could not be read. */
+  readError?: DatasheetError;
 }
 
+/** Reads the first two records of each file. */
 export async function probeFiles(source: Source, paths: string[]): Promise<Probe[]> {
   const settings = {
     recordFields: await readRecordFields(
@@ -40,13 +42,14 @@ async function probe(source: Source, path: string, settings: JsonSettings): Prom
     const [first] = records;
     const isOneObject = isJson && !opened?.format?.isArray && (opened?.shape !== undefined || records.length < 2);
     const roles = identifyingRoles(records, {}).length;
-    // One record with one role could be settings, such as `{"id": "my-extension"}`.
-    const isData = first !== undefined && (!isOneObject || roles > (opened?.jsonRecords === 'one' ? 1 : 0));
+    // A file that is one record needs two identifying roles. With one it could be settings: `{"id": "my-extension"}`.
+    const minRoles = opened?.jsonRecords === 'one' ? 2 : 1;
+    const isData = first !== undefined && (!isOneObject || roles >= minRoles);
     const columns = first && distinct(Object.keys(first).filter((name) => name !== KEY_FIELD));
     return { path, columns, records: records.length, isData };
   } catch (error) {
     if (!(error instanceof DatasheetError)) throw error;
     // A damaged table or JSON Lines file is still data, and leaving it out would lose its records.
-    return { path, records: records.length, isData: !isJson || records.length > 0, fault: error };
+    return { path, records: records.length, isData: !isJson || records.length > 0, readError: error };
   }
 }

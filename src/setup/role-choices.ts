@@ -20,7 +20,7 @@ export const MAIN_ROLES: readonly Role[] = [
 
 /** What `init` has chosen for each role, while it tries its choices on the whole corpus. */
 export class RoleChoices {
-  /** Only the roles that a build would not find, or not in the same column. */
+  /** The roles that the config must set, because a build would not find them, or would pick another column. */
   readonly settings: Settings['roles'] = {};
   /** The columns that fit each role and have not failed, the best first. */
   readonly columns = new Map<Role, string[]>();
@@ -35,7 +35,8 @@ export class RoleChoices {
       const columns = candidates.forRole(role);
       const [best] = columns;
       const usual = columns.filter((column) => candidates.isUsual(role, column));
-      // A build finds each record's own column, so it copes with files that use different usual names.
+      // A column with a usual name needs no setting. A build looks for it in each record, so files may name it
+      // differently.
       const isFound = best !== undefined && usual.includes(best) && !candidates.holdsObjects(role);
       this.columns.set(
         role,
@@ -51,7 +52,7 @@ export class RoleChoices {
   }
 
   /** Chooses between columns that each have a usual name for a role. */
-  settle({ role, columns }: AmbiguousRole): void {
+  resolveAmbiguity({ role, columns }: AmbiguousRole): void {
     const isRejected = (column: string): boolean =>
       this.rejected.some((each) => each.role === role && each.column === column);
     const ranked = this.#candidates.forRole(role, columns).filter((column) => !isRejected(column));
@@ -59,7 +60,10 @@ export class RoleChoices {
     this.settings[role] = ranked[0] ?? false;
   }
 
-  /** Moves on from a chosen column that some record cannot use. False if `init` chose none, or has no better one. */
+  /**
+   * Drops the column chosen for a role, because some record's value is unusable, and takes the next best. Returns false
+   * if `init` chose no column, or if the column has a usual name and there is no other.
+   */
   reject(role: Role, reason: string): boolean {
     const column: RoleSetting | undefined = this.settings[role];
     // Where no column names the project, its name comes from the URL.
@@ -72,12 +76,14 @@ export class RoleChoices {
     this.rejected.push({ role, column, reason });
     this.columns.set(role, rest);
     if (rest[0] !== undefined) this.settings[role] = rest[0];
-    else if (
-      this.#candidates.holdsObjects(role) ||
-      this.#candidates.forRole(role).some((each) => this.#candidates.isUsual(role, each))
-    )
-      this.settings[role] = false;
+    else if (this.#wouldBuildFind(role)) this.settings[role] = false;
     else delete this.settings[role];
     return true;
+  }
+
+  /** Whether a build would find a column for a role by its name, unless the config turns the role off. */
+  #wouldBuildFind(role: Role): boolean {
+    const candidates = this.#candidates;
+    return candidates.holdsObjects(role) || candidates.forRole(role).some((column) => candidates.isUsual(role, column));
   }
 }

@@ -5,7 +5,7 @@ import { type Fields, isFields } from '../model/record.ts';
 import { valueDigest } from '../model/record-digest.ts';
 import type { Source } from '../source/source.ts';
 
-/** One of the first records of a file. */
+/** A record sampled from the start of a file. */
 export interface SampledRecord {
   file: string;
   digest: string;
@@ -16,15 +16,15 @@ export interface SampledRecord {
 }
 
 const MAX_RECORDS = 5000;
-const LEAST_PER_FILE = 20;
+const MIN_PER_FILE = 20;
 const MAX_LEVELS = 3;
 const MAX_COLUMNS = 500;
-/** No id, URL or date is longer. */
+/** Sampled values are cut to this length, which is enough for any id, URL or date. */
 const MAX_CHARACTERS = 300;
 
-/** The first records of every file. What they suggest is then checked against the whole corpus. */
+/** Samples the first records of every file. `init` guesses the roles from them, then checks on the whole corpus. */
 export async function sampleRecords(source: Source, files: CorpusFile[], config: Config): Promise<SampledRecord[]> {
-  const perFile = Math.max(LEAST_PER_FILE, Math.ceil(MAX_RECORDS / files.length));
+  const perFile = Math.max(MIN_PER_FILE, Math.ceil(MAX_RECORDS / files.length));
   const sample: SampledRecord[] = [];
   for (const { path: file } of files) {
     const end = sample.length + perFile;
@@ -41,8 +41,13 @@ export async function sampleRecords(source: Source, files: CorpusFile[], config:
 /** The values of each column, in the order in which the columns first appear. */
 export function valuesByColumn(sample: SampledRecord[]): Map<string, string[]> {
   const columns = new Map<string, string[]>();
-  for (const { values } of sample)
-    for (const [name, value] of values) if (!columns.get(name)?.push(value)) columns.set(name, [value]);
+  for (const { values } of sample) {
+    for (const [name, value] of values) {
+      const column = columns.get(name);
+      if (column) column.push(value);
+      else columns.set(name, [value]);
+    }
+  }
   return columns;
 }
 
@@ -50,7 +55,7 @@ function flatten(fields: Fields, prefix: string, levels: number): [string, strin
   return Object.entries(fields).flatMap(([name, value]): [string, string][] => {
     if (isFields(value)) return levels > 1 ? flatten(value, `${prefix}${name}.`, levels - 1) : [];
     const text = typeof value === 'object' ? '' : String(value).trim();
-    // A copy, since a slice would keep all of a long text in memory.
+    // Clone the slice, since a plain slice would keep the whole of a long text in memory.
     return text === '' || text === 'NA' ? [] : [[prefix + name, structuredClone(text.slice(0, MAX_CHARACTERS))]];
   });
 }

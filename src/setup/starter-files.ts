@@ -11,6 +11,7 @@ const yaml = (value: unknown): string => stringify(value, { lineWidth: 0 }).trim
 const scalar = (value: string): string => (/^[\w$./-]+$/.test(value) ? yaml(value) : JSON.stringify(value));
 const comment = (text: string): string => (text === '' ? '' : ` # ${printable(text)}`);
 
+/** Returns the text of a new datasheet.yaml, with comments that explain each choice. */
 export function starterConfig(found: Inspection): string {
   const dataset = [
     'dataset:',
@@ -34,7 +35,7 @@ export function starterConfig(found: Inspection): string {
 }
 
 function roleLines(found: Inspection): string[] {
-  const { roles, settings, alternatives, rejected, doubts } = found;
+  const { roles, settings, alternatives, rejected, unreadDates } = found;
   const lines = ROLES.flatMap((role) => {
     const [column, second] = MAIN_ROLES.includes(role) ? (roles.get(role) ?? []) : [];
     // A role that the files keep in different columns is left for each build to find.
@@ -55,7 +56,7 @@ function roleLines(found: Inspection): string[] {
     '# The column that holds each role. Check these: they were found by name, or by what the values look like.',
     'roles:',
     ...lines,
-    ...doubts.map(({ message }) => `  # ${message}`),
+    ...unreadDates.map(({ message }) => `  # ${message}`),
     ...(roles.has('project') ? [] : ['  # project: repo']),
   ];
 }
@@ -104,7 +105,7 @@ function promiseLines({ promises }: Inspection): string[] {
   return ['# The datasheet prints a promise only while it is on, and so checked.', 'promises:', ...lines];
 }
 
-/** The questions are template comments, so an unanswered one never reaches the datasheet. */
+/** Returns the text of a new answers.md. Its questions are template comments, so they never reach the datasheet. */
 export function starterAnswers(): string {
   const intro =
     '{{!-- Write under each heading. For a number, name a figure, such as {{records}}: `datasheet figures` lists them. --}}';

@@ -1,7 +1,7 @@
 import { utcDay } from '../corpus/dates.ts';
 
-/** A few odd values, such as "unknown", do not change what a column is. */
-const LEAST_SHARE = 0.9;
+/** The share of a column's values that must pass a test. A few odd ones, such as "unknown", are tolerated. */
+const MIN_SHARE = 0.9;
 
 const COMMIT_WORD = /\b(commit|commits|sha|rev|revision)\b/;
 const NOT_COMMIT_WORD =
@@ -19,11 +19,15 @@ export function wordsOf(column: string): string {
     .trim();
 }
 
+/** Whether nearly all of the items pass a test. False if there are no items. */
 export function mostly<Item>(items: Item[], test: (item: Item) => boolean): boolean {
-  return items.length > 0 && items.filter(test).length >= LEAST_SHARE * items.length;
+  return items.length > 0 && items.filter(test).length >= MIN_SHARE * items.length;
 }
 
-/** A SHA-1 of content looks like a commit id, so the name can rule a column out. A short id needs a name that fits. */
+/**
+ * Whether a column holds commit ids. A hash of content looks the same, so a name such as "blob" rules a column out.
+ * Shortened ids count only under a name such as "commit".
+ */
 export function holdsCommits(column: string, values: string[]): boolean {
   const words = wordsOf(column);
   if (NOT_COMMIT_WORD.test(words) && !/\b(commit|revision)\b(?!.*\b(tree|blob|file|author)\b)/.test(words))
@@ -32,7 +36,7 @@ export function holdsCommits(column: string, values: string[]): boolean {
   return mostly(values, (value) => pattern.test(value)) && values.some((value) => /[a-f]/i.test(value));
 }
 
-/** The URL of a page inside a repository, such as an issue or a commit, does not count. */
+/** Whether the values are URLs of repositories. The URL of a page inside one, such as an issue, does not count. */
 export function holdsRepositoryUrls(values: string[]): boolean {
   return mostly(values, (value) => {
     const [, host, path = ''] =
@@ -46,7 +50,10 @@ export function holdsRepositoryUrls(values: string[]): boolean {
   });
 }
 
-/** Numbers count only under a name that says they are dates: a size or a version can look like one. */
+/**
+ * Whether a column holds dates. Plain numbers count only if its name suggests a date, since a size or a version can
+ * look like one.
+ */
 export function holdsDates(column: string, values: string[]): boolean {
   const words = wordsOf(column);
   const isNamedDate = DATE_WORD.test(words);
