@@ -2,7 +2,7 @@ import { relative } from 'node:path';
 import { CommanderError } from 'commander';
 import { DatasheetError, messageOf } from '../model/failure.ts';
 
-/** Whatever was thrown, as a failure that says what to do. */
+/** Converts anything that was thrown into a `DatasheetError` whose message says what to do. */
 export function asFailure(error: unknown, cwd: string): DatasheetError {
   if (error instanceof DatasheetError) return error;
   if (error instanceof CommanderError) {

@@ -3,15 +3,16 @@ import type { CommonOptions } from '../report/api.ts';
 import type { Outcome } from './outcome.ts';
 
 /** The options that every command takes, with the folder and the progress line filled in. */
-export type Shared = CommonOptions & { cwd: string };
+type SharedOptions = CommonOptions & { cwd: string };
 
-/** Turns a job into a commander action. Jobs import their work when they run, to keep the start quick. */
-export type Act = <Options>(
-  job: (options: Options & Shared, args: string[]) => Promise<Outcome>,
+/** Wraps a command's handler as a commander action. Handlers import their code lazily, to keep start-up quick. */
+export type MakeAction = <Options>(
+  job: (options: Options & SharedOptions, args: string[]) => Promise<Outcome>,
 ) => (...args: unknown[]) => Promise<void>;
 
-export type AddCommand = (program: Command, act: Act) => void;
+export type AddCommand = (program: Command, act: MakeAction) => void;
 
+/** Formats example command lines for the end of a command's `--help`. */
 export function examples(...lines: string[]): string {
   return `\n${lines.length === 1 ? 'Example' : 'Examples'}:\n${lines.map((line) => `  $ ${line}`).join('\n')}`;
 }

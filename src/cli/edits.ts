@@ -9,14 +9,18 @@ import { buildSummary } from './summaries.ts';
 
 const MAX_REASONS = 5;
 
-/** The outcome of a command that edits an input: what it did, then how the rebuild went. */
+/**
+ * Builds the outcome of a command that edits an input. It prints the `done` lines, how the rebuild went, and then the
+ * `after` lines.
+ */
 export function editOutcome(
   done: string[],
   rebuilt: Rebuilt | undefined,
   details: object,
   after: string[] = [],
 ): Outcome {
-  const [notes, closing] = [done.map(printable), after.map(printable)];
+  const notes = done.map(printable);
+  const closing = after.map(printable);
   if (rebuilt === undefined) return { ok: true, summary: [...notes, ...closing], details };
   const failed = 'Any edit above stands. Mend what is reported, then run `datasheet build`.';
   if (rebuilt instanceof DatasheetError)
@@ -25,7 +29,7 @@ export function editOutcome(
   return { ...rebuilt, notes, summary: [...summary, ...closing], details };
 }
 
-/** A line for each project, and under it why. */
+/** Formats moved records as a line for each project, with the reasons indented under it. */
 export function movesByProject(moves: Move[]): string[] {
   return sortedBy(
     groupBy(moves, ({ project = '' }) => projectKey(project)),

@@ -5,7 +5,7 @@ import { printable, quoted } from '../model/phrases.ts';
 
 const NETWORK_AND_WARNINGS = ['--mirror', '--offline', '--strict'];
 
-/** The global flags that change nothing, by command, or by command and one of its own flags. */
+/** The global flags that each command ignores. A key may include one of the command's own flags. */
 const IGNORED: Record<string, readonly string[]> = {
   init: [...NETWORK_AND_WARNINGS, '--no-cache'],
   'init --adopt': NETWORK_AND_WARNINGS,
@@ -21,10 +21,12 @@ const IGNORED: Record<string, readonly string[]> = {
   verify: ['--strict'],
 };
 
-/** Says which global flags the command was given and does not use. They stay accepted, so that scripts keep working. */
+/**
+ * Returns a note for each global flag that was passed and has no effect. It is no error, so that scripts keep working.
+ */
 export function ignoredFlagNotes(command: Command): string[] {
   const { mirror, offline, strict, cache } = command.optsWithGlobals();
-  const given: Record<string, boolean> = {
+  const isPassed: Record<string, boolean> = {
     '--mirror': mirror !== undefined,
     '--offline': offline,
     '--strict': strict,
@@ -33,17 +35,18 @@ export function ignoredFlagNotes(command: Command): string[] {
   const name = invokedAs(command);
   const unless = name === 'verify' ? ' without --record' : '';
   return (IGNORED[name] ?? [])
-    .filter((flag) => given[flag])
+    .filter((flag) => isPassed[flag])
     .map((flag) => `note: ${flag} has no effect on \`datasheet ${name}\`${unless}.`);
 }
 
-/** A command that reads the mirror refuses a missing one itself. This covers the runs that never look at it. */
+/** Returns a note if `--mirror` is not a folder. This is for commands that never read it; the others fail instead. */
 export function missingMirrorNotes(command: Command, cwd: string): string[] {
   const { mirror } = command.optsWithGlobals();
   if (mirror === undefined || isFolder(resolve(cwd, mirror))) return [];
   return [printable(`note: The mirror ${quoted(mirror)} is not a folder.`)];
 }
 
+/** Returns the command's name in the form that the keys of `IGNORED` have. */
 function invokedAs(command: Command): string {
   const { adopt, check, dryRun, record } = command.opts();
   const name = command.parent?.parent ? `${command.parent.name()} ${command.name()}` : command.name();

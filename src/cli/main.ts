@@ -4,7 +4,7 @@ import { run } from './run.ts';
 
 export async function main(tallyOptions?: TallyOptions): Promise<void> {
   const { stdout, stderr, env } = process;
-  // A reader that has seen enough, such as `head`, is no failure.
+  // A closed pipe, as when the output goes to `head`, is not a failure.
   for (const stream of [stdout, stderr]) {
     stream.on('error', (error) => {
       if (!hasCode(error, 'EPIPE')) process.exitCode = 2;

@@ -7,19 +7,19 @@ export interface Problem extends Omit<Finding, 'code'> {
   code: string;
 }
 
-/** What a command has to say, before any reporter words it. */
+/** The result of a command, which a reporter then formats as text, JSON or GitHub annotations. */
 export interface Outcome {
   ok: boolean;
   findings?: Problem[];
   changes?: Change[];
   /** Why the job could not be finished. */
   failure?: DatasheetError;
-  /** For a person, before the findings: what an edit did. */
+  /** Lines of text to print before the findings, which say what an edit did. */
   notes?: string[];
-  /** For a person, after them. */
+  /** Lines of text to print after the findings. */
   summary: string[];
-  /** For `--json`, beside the findings and the changes. */
+  /** Extra keys that `--json` prints beside the findings and the changes. */
   details?: object;
-  /** For `--json`, in place of them. */
+  /** If set, `--json` prints this value alone, without the findings, the changes or the details. */
   json?: unknown;
 }

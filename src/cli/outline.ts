@@ -4,14 +4,14 @@ import { isFields } from '../model/record.ts';
 
 const MAX_ROWS = 30;
 
-/** Figures as two columns, with the parts of each indented under it. */
+/** Formats figures as two columns, name and value, with each figure's parts indented under it. */
 export function figureLines(figures: object): string[] {
   const rows = Object.entries(figures).flatMap(([name, value]) => outline(name, value, ''));
   const width = Math.min(44, Math.max(...rows.map(([name]) => name.length)));
   return rows.map(([name, value]) => printable(`${name.padEnd(width)}  ${value}`).trimEnd());
 }
 
-/** What has records and a share takes one line. */
+/** Returns the [name, value] rows for one figure. A count of records and its share go on one row, as "12 (3.4%)". */
 function outline(name: string, value: unknown, indent: string): [string, string][] {
   const inner = `${indent}  `;
   if (Array.isArray(value) && value.every(isFields)) {

@@ -6,9 +6,9 @@ const REDRAW_MS = 100;
 const TASKS = { fetch: 'Fetching licence texts', audit: 'Auditing', verify: 'Running tests' };
 const ERASE = '\r\u001B[K';
 
-/** One line that rewrites itself, on a terminal only, and only once the work has proved long. */
+/** Makes a progress line that redraws itself. It appears only on a terminal, and only after `quietMs` have passed. */
 export function progressLine(stream: Stream, quietMs = 400): { update: OnProgress; clear(): void } {
-  let next = Date.now() + quietMs;
+  let nextDrawAt = Date.now() + quietMs;
   let isShown = false;
   const clear = (): void => {
     if (isShown) stream.write(ERASE);
@@ -16,13 +16,14 @@ export function progressLine(stream: Stream, quietMs = 400): { update: OnProgres
   };
   const update: OnProgress = ({ task, done, total }) => {
     if (done === total) clear();
-    else if (stream.isTTY && Date.now() >= next) {
+    else if (stream.isTTY && Date.now() >= nextDrawAt) {
       const text =
         task === 'read'
           ? `Reading the corpus: ${withCommas(Math.round(done / 1e6))} MB`
           : `${TASKS[task]}: ${withCommas(done)} of ${counted(total ?? 0, task === 'verify' ? 'record' : 'project')}`;
       stream.write(ERASE + text);
-      [next, isShown] = [Date.now() + REDRAW_MS, true];
+      nextDrawAt = Date.now() + REDRAW_MS;
+      isShown = true;
     }
   };
   return { update, clear };

@@ -3,7 +3,7 @@ import { Command, CommanderError, Help } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { asFailure } from './as-failure.ts';
 import { detectCi } from './ci.ts';
-import { type Act, examples } from './command.ts';
+import { examples, type MakeAction } from './command.ts';
 import { addAudit } from './commands/audit.ts';
 import { addBuild } from './commands/build.ts';
 import { addCheck } from './commands/check.ts';
@@ -36,16 +36,16 @@ const COMMAND_GROUPS = {
   'Other commands:': [addRelease],
 };
 
-/** Runs one command line, and gives its exit code. This is the only place where that is decided. */
+/** Runs one command line and returns its exit code. No other function chooses a command's exit code. */
 export async function run(args: string[], terminal: Terminal): Promise<0 | 1 | 2> {
   const progress = progressLine(terminal.stderr);
   const wantsJson = args.includes('--json');
   let outcome: Outcome = { ok: true, summary: [] };
   let mirrorNotes: string[] = [];
-  const act: Act =
+  const act: MakeAction =
     (job) =>
-    async (...given) => {
-      const command = given.at(-1) as Command;
+    async (...actionArgs) => {
+      const command = actionArgs.at(-1) as Command;
       const options = command.optsWithGlobals();
       terminal.cwd = resolve(terminal.cwd, options.cwd ?? '.');
       writeLines(terminal.stderr, ignoredFlagNotes(command));
@@ -72,10 +72,11 @@ export async function run(args: string[], terminal: Terminal): Promise<0 | 1 | 2
   const { GITHUB_ACTIONS, GITHUB_STEP_SUMMARY } = terminal.env;
   if (GITHUB_ACTIONS === 'true' && GITHUB_STEP_SUMMARY && outcome.changes?.length)
     await reportJobSummary(outcome.changes, GITHUB_STEP_SUMMARY);
-  return outcome.failure ? 2 : outcome.ok ? 0 : 1;
+  if (outcome.failure) return 2;
+  return outcome.ok ? 0 : 1;
 }
 
-function makeProgram({ stdout, stderr }: Terminal, act: Act): Command {
+function makeProgram({ stdout, stderr }: Terminal, act: MakeAction): Command {
   const program = new Command('datasheet')
     .description(
       "Computes a dataset's datasheet, attribution and licence texts from its corpus, and fails when they are stale.",
@@ -118,9 +119,10 @@ function report({ failure, ...outcome }: Outcome, terminal: Terminal, wantsJson:
     outcome.findings = [{ code, severity: 'error', message, file, line }];
   }
   (wantsJson ? reportJson : reportText)(outcome, terminal);
-  // A script that reads only the JSON it expects should still leave the cause in its log.
+  // Print a failure as text on standard error too, so that its cause reaches the log of a script that consumes the
+  // JSON.
   if (failure && wantsJson) reportText({ ok: false, findings: outcome.findings, summary: [] }, terminal);
-  // The runner reads annotations from either stream, and JSON must have standard output to itself.
+  // GitHub Actions reads annotations from either stream. With `--json`, standard output must hold only the JSON.
   if (terminal.env.GITHUB_ACTIONS === 'true')
     reportGithub(outcome, terminal, wantsJson ? terminal.stderr : terminal.stdout);
 }

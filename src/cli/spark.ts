@@ -1,4 +1,5 @@
-// What `spark/driver.py` starts: `tally` on an executor, or a command whose passes go to Spark.
+// The entry point that `spark/driver.py` starts. On an executor it tallies one task. On the driver it runs an ordinary
+// command, and sends each pass over the corpus to Spark.
 import { createReadStream, createWriteStream } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { pipeline } from 'node:stream/promises';

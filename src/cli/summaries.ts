@@ -2,6 +2,7 @@ import { groupBy } from '../model/order.ts';
 import { counted, headline, listed, printable } from '../model/phrases.ts';
 import type { BuildReport, Report } from '../report/api.ts';
 
+/** Says why a command failed, as in "2 errors and 1 warning". If there are only warnings, adds ", with --strict". */
 export function problemCount({ findings }: Pick<Report, 'findings'>): string {
   const counts = [...groupBy(findings, ({ severity }) => severity)].map(([severity, group]) =>
     counted(group.length, severity),
@@ -37,6 +38,7 @@ export function buildSummary(report: BuildReport): string[] {
   return lines.map(printable);
 }
 
+/** Lists top-level files by name, and the rest as a count for each folder, as in "3 files in licenses/". */
 function byFolder(paths: string[]): string {
   const groups = [...groupBy(paths, (path) => path.replace(/\/.*/s, '/'))];
   const files = groups.filter(([name]) => !name.endsWith('/')).map(([name]) => name);

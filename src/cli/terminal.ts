@@ -8,7 +8,7 @@ export interface Stream {
   isTTY?: boolean;
 }
 
-/** All that a command knows of the world outside the dataset. */
+/** The working folder, environment and streams of a command. They are passed in so that tests can replace them. */
 export interface Terminal extends InternalOptions {
   cwd: string;
   env: Record<string, string | undefined>;

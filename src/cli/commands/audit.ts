@@ -11,7 +11,8 @@ export const addAudit: AddCommand = (program, act) => {
     .action(
       act(async (options) => {
         const { caveats, rebuilt } = await (await import('../../evidence/audit.ts')).audit(options);
-        const [audited, flagged] = [caveats.length, caveats.filter(isFlagged).length];
+        const audited = caveats.length;
+        const flagged = caveats.filter(isFlagged).length;
         const counts = FLAGS.map((flag) => [flag, caveats.filter(({ flags }) => flags.includes(flag)).length] as const);
         const done = [
           `Audited ${counted(audited, 'record')} into caveats.jsonl: ${withCommas(flagged)} flagged, ${withCommas(audited - flagged)} clean.`,

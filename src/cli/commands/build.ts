@@ -17,13 +17,10 @@ export const addBuild: AddCommand = (program, act) => {
     .addHelpText('after', examples('datasheet', 'datasheet build --mirror ../clones'))
     .action(
       act<BuildOptions & CheckOptions & { check?: boolean }>(async (options, [word]) => {
-        // As the default command, this is where a mistyped one arrives.
+        // `build` is the default command, so a mistyped command name arrives here as an argument.
         if (word !== undefined) {
-          const hint =
-            didYouMean(
-              word,
-              program.commands.map((command) => command.name()),
-            ) || ' `datasheet --help` lists them.';
+          const names = program.commands.map((command) => command.name());
+          const hint = didYouMean(word, names) || ' `datasheet --help` lists them.';
           throw new DatasheetError('bad-usage', `There is no command ${quoted(word)}.${hint}`);
         }
         if (options.check) return runCheck(options);

@@ -16,12 +16,8 @@ export const addCheck: AddCommand = (program, act) => {
 
 export async function runCheck(options: CheckOptions): Promise<Outcome> {
   const report = await (await import('../../check/check.ts')).check(options);
-  return {
-    ...report,
-    summary: [
-      report.ok
-        ? `${report.findings.length > 0 ? `Passed with ${counted(report.findings.length, 'warning')}` : 'Up to date'}: ${headline(report.figures)}.`
-        : `The check failed: ${problemCount(report)}.`,
-    ],
-  };
+  if (!report.ok) return { ...report, summary: [`The check failed: ${problemCount(report)}.`] };
+  const warnings = report.findings.length;
+  const status = warnings > 0 ? `Passed with ${counted(warnings, 'warning')}` : 'Up to date';
+  return { ...report, summary: [`${status}: ${headline(report.figures)}.`] };
 }

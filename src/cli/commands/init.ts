@@ -1,6 +1,6 @@
 import { counted, headline, listed, printable, quoted } from '../../model/phrases.ts';
 import { showPlace } from '../../model/position.ts';
-import type { InitOptions, Started } from '../../setup/init.ts';
+import type { InitOptions, InitResult } from '../../setup/init.ts';
 import type { Inspection } from '../../setup/inspect.ts';
 import { type AddCommand, examples } from '../command.ts';
 
@@ -20,7 +20,7 @@ export const addInit: AddCommand = (program, act) => {
           ...(kept.length > 0 ? [`Left ${listed(kept)} as ${kept.length === 1 ? 'it was' : 'they were'}.`] : []),
           ...(adopted ? adoptionLines(adopted) : []),
           '',
-          `Next: ${found?.doubts.length ? 'settle that in datasheet.yaml, then ' : ''}run \`datasheet\` to build DATASHEET.md, and answer the questions in answers.md.`,
+          `Next: ${found?.unreadDates.length ? 'settle that in datasheet.yaml, then ' : ''}run \`datasheet\` to build DATASHEET.md, and answer the questions in answers.md.`,
         ];
         const json = {
           written,
@@ -32,13 +32,13 @@ export const addInit: AddCommand = (program, act) => {
         return {
           ok: true,
           summary: summary.map(printable),
-          json: { ...json, adopted, doubts: found?.doubts.map(({ message }) => message) },
+          json: { ...json, adopted, doubts: found?.unreadDates.map(({ message }) => message) },
         };
       }),
     );
 };
 
-function adoptionLines({ placed, unplaced, original }: NonNullable<Started['adopted']>): string[] {
+function adoptionLines({ placed, unplaced, original }: NonNullable<InitResult['adopted']>): string[] {
   const rows = unplaced.map(
     ({ text, line, candidates }) =>
       `  answers.md:${line}  ${text}${candidates.length > 0 ? `  could be ${listed(candidates, { joiner: 'or', limit: 3 })}` : ''}`,
@@ -55,7 +55,7 @@ function adoptionLines({ placed, unplaced, original }: NonNullable<Started['adop
 }
 
 function describe(found: Inspection): string[] {
-  const { corpus, figures, roles, settings, rejected, doubts, withoutUrl, refused, promises } = found;
+  const { corpus, figures, roles, settings, rejected, unreadDates, withoutUrl, refused, promises } = found;
   const files = typeof corpus === 'string' ? [corpus] : Object.values(corpus).flat();
   const columns = [...roles]
     .filter(([, names]) => names.length > 0)
@@ -76,6 +76,6 @@ function describe(found: Inspection): string[] {
           `The allow-list refuses ${listed(refused, { limit: 8 })}. Widen \`licenses.allow\`, or run \`datasheet withhold\`.`,
         ]
       : []),
-    ...doubts.map((doubt) => `${showPlace(doubt)}: ${doubt.message}`),
+    ...unreadDates.map((error) => `${showPlace(error)}: ${error.message}`),
   ];
 }

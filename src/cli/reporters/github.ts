@@ -2,7 +2,7 @@ import { relative, resolve, sep } from 'node:path';
 import type { Outcome } from '../outcome.ts';
 import { type Stream, type Terminal, writeLines } from '../terminal.ts';
 
-/** Workflow commands, which GitHub Actions shows beside the lines of a pull request. */
+/** Prints findings as workflow commands, which GitHub Actions shows beside the lines of a pull request. */
 export function reportGithub({ findings = [] }: Outcome, { cwd, env }: Terminal, stream: Stream): void {
   const fromWorkspace = (file: string): string =>
     relative(env.GITHUB_WORKSPACE ?? cwd, resolve(cwd, file)).replaceAll(sep, '/');

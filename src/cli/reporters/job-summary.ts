@@ -1,7 +1,7 @@
 import { appendFileSync } from 'node:fs';
 import type { Change } from '../../model/figures.ts';
 
-/** The figures that moved, for the summary page of a GitHub Actions job. */
+/** Appends the figures that changed to the summary page of a GitHub Actions job. */
 export async function reportJobSummary(changes: Change[], file: string): Promise<void> {
   const { movedFigures } = await import('../../query/release-notes.ts');
   appendFileSync(file, `${movedFigures(changes)}\n`);

@@ -6,10 +6,10 @@ import type { DiffLine } from '../../report/finding.ts';
 import type { Outcome, Problem } from '../outcome.ts';
 import { type Colors, colorsFor, type Terminal, writeLines } from '../terminal.ts';
 
-const MAX_OF_A_CODE = 25;
+const MAX_PER_CODE = 25;
 const MAX_CHANGES = 60;
 
-/** Problems go to standard error, and what was done to standard output. */
+/** Prints an outcome as text. Findings, and the summary of a failed command, go to standard error. */
 export function reportText(
   { ok, findings = [], changes = [], notes = [], summary }: Outcome,
   { stdout, stderr, env }: Terminal,
@@ -17,9 +17,9 @@ export function reportText(
   const colors = colorsFor(stderr, env);
   const moved = findings.some(({ code }) => code === 'drift') ? changeLines(changes, colors) : [];
   const groups = [...groupBy(findings, ({ code }) => code)].flatMap(([code, group]) => [
-    ...group.slice(0, MAX_OF_A_CODE).flatMap((problem) => problemLines(problem, colors)),
-    ...(group.length > MAX_OF_A_CODE
-      ? [`… and ${counted(group.length - MAX_OF_A_CODE, `more ${code} finding`)}. --json lists them.`, '']
+    ...group.slice(0, MAX_PER_CODE).flatMap((problem) => problemLines(problem, colors)),
+    ...(group.length > MAX_PER_CODE
+      ? [`… and ${counted(group.length - MAX_PER_CODE, `more ${code} finding`)}. --json lists them.`, '']
       : []),
   ]);
   const lines = [...groups, ...moved];
@@ -42,11 +42,11 @@ function diffLine({ sign, text, line }: DiffLine, colors: Colors): string {
 
 function changeLines(changes: Change[], colors: Colors): string[] {
   if (changes.length === 0) return [];
-  // A field that every record fills moves with `records`, and says nothing more.
+  // Hide a field's count if it changed exactly as `records` did: every record fills that field, so it adds nothing.
   const records = changes.find(({ figure }) => figure === 'records');
-  const isEcho = ({ figure, from, to }: Change): boolean =>
+  const repeatsRecordCount = ({ figure, from, to }: Change): boolean =>
     figure.startsWith('fields.') && from === records?.from && to === records.to;
-  const shown = changes.filter((change) => !isEcho(change)).slice(0, MAX_CHANGES);
+  const shown = changes.filter((change) => !repeatsRecordCount(change)).slice(0, MAX_CHANGES);
   const width = Math.min(50, Math.max(...shown.map(({ figure }) => figure.length)));
   const value = (figure: Change['from']): string => printable(String(figure ?? 'none'));
   return [
