@@ -23,8 +23,8 @@ function refusedIn(bytes) {
   const machine = WasmScanner.take();
   machine.host = {
     onShape: (_, plan) => machine.write(plan, [1, 0, 0, 0, 0, 0, 0]),
-    onOther: () => refused.push(machine.line),
-    ...{ onGroup() {}, onRecord() {}, takeGroups() {}, takeRun() {} },
+    onRejectedLine: () => refused.push(machine.line),
+    ...{ onGroup() {}, onRecord() {}, takeGroups() {}, takeKeyBatch() {} },
   };
   machine.load([bytes]);
   machine.scan(1, 0);

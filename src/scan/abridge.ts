@@ -1,45 +1,56 @@
-import { FOR_ADDRESS, OBJECT, OTHER_LIST, OTHER_TEXT, TEXT, TEXTS } from './protocol.ts';
+import { FOR_ADDRESS, OBJECT, OTHER_LIST, OTHER_TEXT, TEXT, TEXT_LIST } from './protocol.ts';
 import type { Field, WasmScanner } from './wasm-scanner.ts';
 
-/** Below this, parsing a value takes less time than cutting it out. */
+/** A value shorter than this is left as it is, because parsing it takes less time than cutting it out. */
 const LONG_BYTES = 256;
 
-const STAND_INS = new Map([
+/** The short JSON that replaces a long value, by the value's type. */
+const PLACEHOLDERS = new Map([
   [TEXT, '"x"'],
   [OTHER_TEXT, '"x"'],
-  [TEXTS, '["x"]'],
+  [TEXT_LIST, '["x"]'],
   [OTHER_LIST, '[0]'],
   [OBJECT, '{"x":0}'],
 ]);
 
-/** `findAddresses` reads up to 265 characters before an @, and 40 after the domain. Each takes up to six bytes. */
-const [BEFORE_AT, AFTER_DOMAIN] = [6 * 265, 6 * 40];
+/**
+ * `findAddresses` reads up to 265 characters before an @, and 40 after the domain. In JSON, a character takes up to six
+ * bytes.
+ */
+const BYTES_BEFORE_AT = 6 * 265;
+const BYTES_AFTER_DOMAIN = 6 * 40;
 const SPACE = 32;
 
-/** The line at hand, with each long value that is not `kept` cut to what bears on `sign`, or to a stand-in. */
-export function abridge(machine: WasmScanner, kept: ReadonlySet<number>, sign: number): string {
+/**
+ * Returns the scanner's current line with its long values shortened, so that it is quick to parse. The fields whose
+ * indexes are in `kept` stay whole. A field that may match `pattern` (`FOR_ADDRESS` or `FOR_HEADER`) keeps the text
+ * needed to test the match. Any other long value becomes a placeholder of the same type.
+ */
+export function abridge(wasm: WasmScanner, kept: ReadonlySet<number>, pattern: number): string {
   let text = '';
-  let from = machine.lineStart;
-  for (const field of machine.fields(LONG_BYTES)) {
+  let from = wasm.lineStart;
+  for (const field of wasm.fields(LONG_BYTES)) {
     if (kept.has(field.index)) continue;
-    const short = field.signs & sign ? excerpt(machine, field, sign) : STAND_INS.get(field.type);
+    const short = field.patterns & pattern ? excerpt(wasm, field, pattern) : PLACEHOLDERS.get(field.type);
     if (short === undefined) continue;
-    text += machine.text(from, field.start) + short;
+    text += wasm.text(from, field.start) + short;
     from = field.end;
   }
-  return text + machine.text(from, machine.lineEnd);
+  return text + wasm.text(from, wasm.lineEnd);
 }
 
-/** Cut at spaces, which are never inside an escape or a character. Nothing for a value that is not a string. */
-function excerpt(machine: WasmScanner, field: Field, sign: number): string | undefined {
+/**
+ * Returns, as JSON, the part of a string field that may match `pattern`. It cuts at spaces, which are never inside an
+ * escape or a multi-byte character. Returns undefined if the field is not a string.
+ */
+function excerpt(wasm: WasmScanner, field: Field, pattern: number): string | undefined {
   if (field.type !== TEXT && field.type !== OTHER_TEXT) return undefined;
   const start = field.start + 1;
-  const bytes = machine.bytes(start, field.end - 1);
+  const bytes = wasm.bytes(start, field.end - 1);
   const spaceAfter = (offset: number): number => bytes.indexOf(SPACE, offset) + 1 || bytes.length;
   const spaceBefore = (offset: number): number => (offset > 0 ? Math.max(bytes.lastIndexOf(SPACE, offset), 0) : 0);
-  const [from, to] =
-    sign === FOR_ADDRESS
-      ? [spaceBefore(field.firstAt - start - BEFORE_AT), spaceAfter(spaceAfter(field.lastAt - start) + AFTER_DOMAIN)]
-      : [0, spaceAfter(field.headEnd - start)];
-  return `"${bytes.toString('utf8', from, to)}"`;
+  const slice = (from: number, to: number): string => `"${bytes.toString('utf8', from, to)}"`;
+  if (pattern !== FOR_ADDRESS) return slice(0, spaceAfter(field.headEnd - start));
+  const domainEnd = spaceAfter(field.lastAtSign - start);
+  return slice(spaceBefore(field.firstAtSign - start - BYTES_BEFORE_AT), spaceAfter(domainEnd + BYTES_AFTER_DOMAIN));
 }

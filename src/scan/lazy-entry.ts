@@ -2,7 +2,10 @@ import type { RoleReader } from '../corpus/roles.ts';
 import type { Position } from '../model/position.ts';
 import type { Entry, Fields } from '../model/record.ts';
 
-/** A record whose roles are read only if they are asked for. That takes longer than parsing it, and its groups have checked them. */
+/**
+ * A record whose roles are read only on first use, because reading them takes longer than parsing the record. This
+ * misses no invalid role: the roles were already checked on the first record of each group that this record is in.
+ */
 export class LazyEntry implements Entry {
   readonly fields: Fields;
   readonly split: string | undefined;

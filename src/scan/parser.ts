@@ -5,16 +5,16 @@ import { splitLines } from '../corpus/lines.ts';
 import { type RoleReader, roleReader } from '../corpus/roles.ts';
 import type { Collector } from '../model/collector.ts';
 
-/** Tallies blocks of a JSON Lines file. */
+/** Tallies a JSON Lines file one block at a time. A block is a series of whole lines. */
 export interface BlockReader<State> {
-  /** Whether every record is parsed. */
+  /** Whether this reader parses every record in full. */
   readonly parsesAll: boolean;
-  /** Tallies whole lines, from this one on, and gives how many there are. */
+  /** Tallies the block made of `parts`, whose first line has the number `line`. Returns how many lines it has. */
   read(parts: readonly Uint8Array[], line: number): number;
   finish(): State;
 }
 
-/** The plain way: `JSON.parse` for every line. */
+/** The plain, unoptimised reader, which calls `JSON.parse` on every line. */
 export class Parser<State> implements BlockReader<State> {
   readonly parsesAll = true;
   readonly state: State;

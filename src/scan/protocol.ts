@@ -1,59 +1,68 @@
-// What the WebAssembly scanner and its host agree on. Both compilers read this file, so it holds only numbers.
+// The constants shared by the WebAssembly scanner and its host, the JavaScript that runs it. Both TypeScript and
+// AssemblyScript compile this file, so it holds only numbers.
 
-/** A value's type, told finely enough to say whether it fills a field or a role. */
+// The types of JSON value. They are finer than JSON's own, so that the type can tell whether a field counts as empty.
 export const NULL = 0;
 export const BOOLEAN = 1;
 export const NUMBER = 2;
 export const EMPTY_TEXT = 3;
-/** It has a character that no tidying removes, and is not R's NA. */
+/** A string that is certainly not empty: it has a character that trimming cannot remove, and is not R's `NA`. */
 export const TEXT = 4;
+/** A string that may count as empty, such as one of only spaces. The host must read it to know. */
 export const OTHER_TEXT = 5;
 export const EMPTY_LIST = 6;
-/** Strings only, one of them a `TEXT`. */
-export const TEXTS = 7;
+/** A list of only strings, of which at least one is a `TEXT`. */
+export const TEXT_LIST = 7;
 export const OTHER_LIST = 8;
 export const EMPTY_OBJECT = 9;
 export const OBJECT = 10;
 
-/** Why the host may want to see a record by itself, as bits. */
+// Bit flags for the reasons to pass a single record to the host: a collector needs every record whole, the record may
+// hold an email address or a licence header, or the scanner could not copy the record's id or fingerprint.
 export const FOR_WHOLE = 1;
 export const FOR_ADDRESS = 2;
 export const FOR_HEADER = 4;
 export const FOR_KEYS = 8;
 
-/** What the records of a group share, apart from a shape. */
+// The scanner counts similar records as one group. Besides grouping them by shape (field names and types), it groups
+// them by the values of their roles and by the years of their dates.
 export const BY_ROLES = 0;
 export const BY_YEARS = 1;
 
-/** In a plan, in place of the length of a key's list of fields: the host must read this key. */
+/** A shape's plan has this in place of a list's length when only the host can read the id or the fingerprint. */
 export const HOST_READS = -1;
 
-/** A line past one of these limits goes to `JSON.parse`. */
+// Input that exceeds one of these three limits goes to `JSON.parse` instead of the scanner.
 export const INPUT_BYTES = 4 << 20;
 export const MAX_FIELDS = 1024;
 export const MAX_DEPTH = 64;
 
-/** At one of these, the host takes what has been gathered, and the scanner starts afresh. */
+// When the scanner reaches one of these three limits, it passes its groups or keys to the host and reuses their memory.
 export const MAX_GROUPS = 1 << 16;
 export const ARENA_BYTES = 8 << 20;
-export const RUN_ROWS = 1 << 14;
+export const BATCH_ROWS = 1 << 14;
 
-// The memory, by address, after the module's own data. A vector may reach up to PADDING past the data that it reads or writes.
+// The rest of this file lays out the scanner's memory, after the module's own data.
+
+/** A SIMD load or store may reach up to this many bytes past the end of its data. */
 const PADDING = 64;
 
-/** The line at hand: its number, its start, its end and its count of fields. */
+/** The address of four 32-bit words about the current line: its number, start, end and count of fields. */
 export const LINE = 4096;
-/** A row for each of its fields, as `wasm/fields.ts` lays it out. */
+/** The address of a table with one row for each field of the current line. `wasm/fields.ts` defines a row. */
 export const FIELDS = LINE + 16;
 export const FIELD_WORDS = 7;
-/** A hash table of the groups' addresses. A group's first word is its count of records. */
+/** The address of the hash table whose slots point to the groups. A group's first word is its count of records. */
 export const SLOTS = FIELDS + MAX_FIELDS * FIELD_WORDS * 4;
 export const SLOT_COUNT = 2 * MAX_GROUPS;
-/** The open run: its lines, then a column each for ids and fingerprints, which is the sizes and then the bytes. */
-export const RUN_LINES = SLOTS + SLOT_COUNT * 4;
-export const RUN_COLUMNS = RUN_LINES + RUN_ROWS * 4;
-export const COLUMN_BYTES = RUN_ROWS * 256 + PADDING;
-export const INPUT = RUN_COLUMNS + 2 * COLUMN_BYTES;
-/** The groups and the plans. One line can add three times its length. */
+/**
+ * The address of the key batch that is being filled. Its line numbers come first, then a column of ids and a column of
+ * fingerprints. Each column holds the keys' sizes and then their bytes.
+ */
+export const BATCH_LINES = SLOTS + SLOT_COUNT * 4;
+export const BATCH_COLUMNS = BATCH_LINES + BATCH_ROWS * 4;
+export const COLUMN_BYTES = BATCH_ROWS * 256 + PADDING;
+export const INPUT = BATCH_COLUMNS + 2 * COLUMN_BYTES;
+/** The address of the area for groups and shape plans. One line can add up to three times its own length to it. */
 export const ARENA = INPUT + INPUT_BYTES + PADDING;
 export const MEMORY_BYTES = ARENA + ARENA_BYTES + 4 * INPUT_BYTES;

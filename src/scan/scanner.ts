@@ -15,50 +15,51 @@ import { planShape } from './shape-plan.ts';
 import { Subscriptions } from './subscriptions.ts';
 import { type Host, WasmScanner } from './wasm-scanner.ts';
 
-/** The first of some records that are alike, waiting for their count. */
+/** A group of similar records. Once their count is known, each of `visits` is called with the first record. */
 interface Group {
   entry: Entry;
   position: Position;
   visits: Visit[];
 }
 
-/** The scanner, wherever this thread can run it. */
+/** Returns the WebAssembly scanner if this thread can run it, and otherwise the plain parser. */
 export function blockReader<State>(
   file: CorpusFile,
   config: Config,
   collector: Collector<State, unknown>,
 ): BlockReader<State> {
-  const machine = WasmScanner.take();
-  return machine ? new Scanner(machine, file, config, collector) : new Parser(file, config, collector);
+  const wasm = WasmScanner.take();
+  return wasm ? new Scanner(wasm, file, config, collector) : new Parser(file, config, collector);
 }
 
 /**
- * The machine only checks the lines and finds which are alike. What a record means is still decided by the plain
- * readers, which see one record of each group.
+ * The fast reader for JSON Lines. WebAssembly only validates the lines and groups the similar ones. The ordinary
+ * JavaScript readers still decide what a record means, but they see only the first record of each group.
  */
 export class Scanner<State> implements BlockReader<State>, Host {
   readonly #file: string;
   readonly #config: Config;
   readonly #collector: Collector<State, unknown>;
   readonly #feed: Subscriptions;
-  readonly #plain: Parser<State>;
-  readonly #machine: WasmScanner;
+  readonly #parser: Parser<State>;
+  readonly #wasm: WasmScanner;
   readonly #groups = new Map<number, Group>();
-  readonly #layouts = new Map<string, number>();
-  /** By a shape's group. */
-  readonly #kept = new Map<number, Set<number>>();
-  /** The last record that was abridged, since one line may start several groups. */
-  #last?: Omit<Group, 'visits'>;
+  /** A number for each `ShapePlan.layout`, starting at 1. The number 0 rejects every line of a shape. */
+  readonly #layoutIds = new Map<string, number>();
+  /** The fields that `abridge` must keep whole, by the address of the shape's group. */
+  readonly #keptFields = new Map<number, Set<number>>();
+  /** The first record of the latest group. One line may start several groups, and is then parsed only once. */
+  #lastParsed?: Omit<Group, 'visits'>;
 
-  constructor(machine: WasmScanner, file: CorpusFile, config: Config, collector: Collector<State, unknown>) {
+  constructor(wasm: WasmScanner, file: CorpusFile, config: Config, collector: Collector<State, unknown>) {
     this.#file = file.path;
     this.#config = config;
     this.#collector = collector;
     this.#feed = new Subscriptions(file.split);
-    this.#plain = new Parser(file, config, collector);
-    this.#machine = machine;
-    machine.host = this;
-    subscribe(collector, this.#plain.state, this.#feed);
+    this.#parser = new Parser(file, config, collector);
+    this.#wasm = wasm;
+    wasm.host = this;
+    subscribe(collector, this.#parser.state, this.#feed);
   }
 
   get parsesAll(): boolean {
@@ -66,86 +67,88 @@ export class Scanner<State> implements BlockReader<State>, Host {
   }
 
   read(parts: readonly Uint8Array[], line: number): number {
-    const bytes = this.#machine.load(parts);
-    if (!bytes || !isUtf8(bytes)) return this.#plain.read(parts, line);
+    const bytes = this.#wasm.load(parts);
+    if (!bytes || !isUtf8(bytes)) return this.#parser.read(parts, line);
     try {
-      const wanted = this.#feed.records.reduce((bits, { reason }) => bits | reason, 0);
-      return this.#machine.scan(line, wanted) - line;
+      const wantedReasons = this.#feed.records.reduce((bits, { reason }) => bits | reason, 0);
+      return this.#wasm.scan(line, wantedReasons) - line;
     } catch (error) {
-      // The fault was met in an abridged record. The message is the one that the whole record gives.
-      this.#plain.read(parts, line, this.#collector.start());
+      // The error came from an abridged record. Parse the block again in full, to throw the plain reader's message.
+      this.#parser.read(parts, line, this.#collector.start());
       throw error;
     }
   }
 
   finish(): State {
-    this.#machine.release();
-    return this.#plain.finish();
+    this.#wasm.release();
+    return this.#parser.finish();
   }
 
-  onShape(group: number, address: number): number {
-    const names = this.#machine.names();
-    // A name that is given twice, or that JavaScript treats apart, does not make the field that the machine sees.
-    if (new Set(names).size < names.length || names.includes('__proto__')) return this.#machine.write(address, [0]);
+  onShape(group: number, planAddress: number): number {
+    const names = this.#wasm.names();
+    // With a repeated name or `__proto__`, the parsed record would not have the fields that WebAssembly sees. A plan of
+    // just 0 sends every line of this shape to the plain parser.
+    const hasRepeatedName = new Set(names).size < names.length;
+    if (hasRepeatedName || names.includes('__proto__')) return this.#wasm.write(planAddress, [0]);
 
     const { bindings } = findLayout(names, ROLES, this.#config, this.#position());
-    const types = this.#machine.fields().map(({ type }) => type);
+    const types = this.#wasm.fields().map(({ type }) => type);
     const { layout, words, kept } = planShape(names, types, bindings, this.#feed.roles);
-    if (!this.#layouts.has(layout)) this.#layouts.set(layout, this.#layouts.size + 1);
-    this.#kept.set(group, kept);
-    this.#open(group, group, this.#feed.groups.shape);
-    return this.#machine.write(address, [this.#layouts.get(layout) ?? 0, ...words]);
+    if (!this.#layoutIds.has(layout)) this.#layoutIds.set(layout, this.#layoutIds.size + 1);
+    this.#keptFields.set(group, kept);
+    this.#startGroup(group, group, this.#feed.groups.shape);
+    return this.#wasm.write(planAddress, [this.#layoutIds.get(layout) ?? 0, ...words]);
   }
 
   onGroup(shape: number, group: number, by: number): void {
-    this.#open(shape, group, this.#feed.groups[by === BY_YEARS ? 'years' : 'roles']);
+    this.#startGroup(shape, group, this.#feed.groups[by === BY_YEARS ? 'years' : 'roles']);
   }
 
   onRecord(shape: number, reasons: number): void {
     const position = this.#position();
     const entryFor = (reason: number): Entry =>
-      new LazyEntry(this.#fields(shape, reason, position), this.#feed.split, position, this.#plain.withRoles);
+      new LazyEntry(this.#parseFields(shape, reason, position), this.#feed.split, position, this.#parser.withRoles);
     const whole = reasons & FOR_WHOLE ? entryFor(FOR_WHOLE) : undefined;
     for (const { reason, visit } of this.#feed.records)
       if (reason & reasons) visit(whole ?? entryFor(reason), position, 1);
   }
 
-  onOther(): void {
-    const { line, lineStart, lineEnd } = this.#machine;
-    this.#plain.read([this.#machine.bytes(lineStart, lineEnd)], line);
+  onRejectedLine(): void {
+    const { line, lineStart, lineEnd } = this.#wasm;
+    this.#parser.read([this.#wasm.bytes(lineStart, lineEnd)], line);
   }
 
   takeGroups(): void {
     for (const [group, { entry, position, visits }] of this.#groups) {
-      const records = this.#machine.recordsIn(group);
+      const records = this.#wasm.recordsIn(group);
       for (const visit of visits) visit(entry, position, records);
     }
-    for (const table of [this.#groups, this.#layouts, this.#kept]) table.clear();
+    for (const table of [this.#groups, this.#layoutIds, this.#keptFields]) table.clear();
   }
 
-  takeRun(rows: number, idBytes: number, fingerprintBytes: number): void {
-    const run = this.#machine.run(this.#file, rows, idBytes, fingerprintBytes);
-    for (const take of this.#feed.runs) take(run);
+  takeKeyBatch(rows: number, idBytes: number, fingerprintBytes: number): void {
+    const batch = this.#wasm.keyBatch(this.#file, rows, idBytes, fingerprintBytes);
+    for (const handle of this.#feed.keyBatchHandlers) handle(batch);
   }
 
-  #open(shape: number, group: number, visits: Visit[]): void {
-    if (this.#last?.position.line !== this.#machine.line) {
+  #startGroup(shape: number, group: number, visits: Visit[]): void {
+    if (this.#lastParsed?.position.line !== this.#wasm.line) {
       const position = this.#position();
-      this.#last = { entry: this.#plain.withRoles(this.#fields(shape, 0, position), position), position };
+      this.#lastParsed = { entry: this.#parser.withRoles(this.#parseFields(shape, 0, position), position), position };
     }
-    this.#groups.set(group, { entry: this.#last.entry, position: this.#last.position, visits });
+    this.#groups.set(group, { entry: this.#lastParsed.entry, position: this.#lastParsed.position, visits });
   }
 
   #position(): Position {
-    return { file: this.#file, line: this.#machine.line };
+    return { file: this.#file, line: this.#wasm.line };
   }
 
-  #fields(shape: number, reason: number, position: Position): Fields {
-    const machine = this.#machine;
+  #parseFields(shape: number, reason: number, position: Position): Fields {
+    const wasm = this.#wasm;
     const text =
       reason === FOR_WHOLE
-        ? machine.text(machine.lineStart, machine.lineEnd)
-        : abridge(machine, this.#kept.get(shape) ?? new Set(), reason);
+        ? wasm.text(wasm.lineStart, wasm.lineEnd)
+        : abridge(wasm, this.#keptFields.get(shape) ?? new Set(), reason);
     return parseRecord(text, position);
   }
 }

@@ -1,43 +1,50 @@
 import type { Binding } from '../corpus/layout.ts';
 import type { Role } from '../model/record.ts';
-import { HOST_READS, OTHER_LIST, OTHER_TEXT, TEXTS } from './protocol.ts';
+import { HOST_READS, OTHER_LIST, OTHER_TEXT, TEXT_LIST } from './protocol.ts';
 import type { Subscriptions } from './subscriptions.ts';
 
-/** How the scanner is to count the lines of one shape. */
+/** Tells the scanner how to count the lines of one shape, that is, lines with the same field names and types. */
 export interface ShapePlan {
-  /** The same for two shapes whose records fill the same roles from the same columns. */
+  /** A key that two shapes share if their records fill the same roles from the same columns. */
   layout: string;
   /**
-   * Six lists of fields, each its length and then their indexes. The values of the first make a `byRoles` group. Those
-   * of the second make a `byYears` group, with the periods of the next two. Last come the parts of the two keys.
+   * The plan as WebAssembly reads it: six lists of fields, each written as its length and then the fields' indexes.
+   * - List 1: the fields whose values define a `BY_ROLES` group.
+   * - List 2: the fields whose values define a `BY_YEARS` group, together with the periods of the next two.
+   * - Lists 3 and 4: the `date` field and the `validated` field.
+   * - Lists 5 and 6: the fields that make up the id and the fingerprint.
    */
   words: number[];
-  /** The fields that an abridged record must have whole. */
+  /** The indexes of the fields that `abridge` must keep whole. */
   kept: Set<number>;
 }
 
-const DATES: readonly Role[] = ['date', 'validated'];
-/** Either can name the other, and the project picks a row of the side table. */
-const NAMES: readonly Role[] = ['project', 'url'];
-/** Their values are long, and matter only to a collector that asks for them. */
-const LONG: readonly Role[] = ['spec', 'source', 'sourceAfter', 'subject', 'paths', 'tests'];
+const DATE_ROLES: readonly Role[] = ['date', 'validated'];
+/** The roles that identify a project. Either can be derived from the other, and they select the side table's row. */
+const PROJECT_ROLES: readonly Role[] = ['project', 'url'];
+/** The roles with long values, which are shortened unless a collector asks for them. */
+const LONG_ROLES: readonly Role[] = ['spec', 'source', 'sourceAfter', 'subject', 'paths', 'tests'];
 
-/** Records are grouped by all that could make the role reader treat them differently, and by the roles in `asked`. */
+/**
+ * Chooses the fields by which to group the records of one shape. Records share a group only if they agree in the roles
+ * that collectors have `requested`, and in every value that could make the role reader treat them differently.
+ */
 export function planShape(
   names: string[],
   types: number[],
   bindings: Binding[],
-  asked: Subscriptions['roles'],
+  requested: Subscriptions['roles'],
 ): ShapePlan {
-  /** A role that is its columns' values as they stand. */
+  /** Whether the role is read straight from the record's top-level columns, with no pattern and no side table. */
   const isDirect = ({ from, match, readsTable }: Binding): boolean =>
     !match && !readsTable && from.every((name) => name !== '$file' && names.includes(name));
-  /** Its columns' types alone tell whether it is filled. */
-  const isEvident = (binding: Binding): boolean =>
+  /** Whether the types of the role's columns are enough to tell if the role is filled. */
+  const isDecidedByType = (binding: Binding): boolean =>
     isDirect(binding) &&
     columnsOf(binding).every((index) => types[index] !== OTHER_TEXT && types[index] !== OTHER_LIST) &&
     // A list of languages may have only blank items.
-    !(binding.role === 'language' && columnsOf(binding).some((index) => types[index] === TEXTS));
+    !(binding.role === 'language' && columnsOf(binding).some((index) => types[index] === TEXT_LIST));
+  /** The indexes of the top-level fields that the role reads. For a nested `a.b`, that is the index of `a`. */
   const columnsOf = ({ from }: Binding): number[] =>
     from
       .map((name) => names.indexOf(names.includes(name) ? name : (name.split('.')[0] ?? '')))
@@ -46,27 +53,40 @@ export function planShape(
     ...new Set(bindings.filter(test).flatMap(columnsOf)),
   ];
 
-  const isDate = ({ role }: Binding): boolean => DATES.includes(role);
+  const isDate = ({ role }: Binding): boolean => DATE_ROLES.includes(role);
   const isPlainDate = (binding: Binding): boolean => isDate(binding) && isDirect(binding) && binding.from.length === 1;
-  const isByValue = (binding: Binding): boolean =>
-    asked.years.has(binding.role) || (isDate(binding) && !isPlainDate(binding));
-  const yearsNeedProject = bindings.some((binding) => isByValue(binding) && binding.readsTable);
+  /** Whether the records of a `BY_YEARS` group must have exactly the same value for the role. */
+  const needsExactValue = (binding: Binding): boolean =>
+    requested.years.has(binding.role) || (isDate(binding) && !isPlainDate(binding));
+  const yearsNeedProject = bindings.some((binding) => needsExactValue(binding) && binding.readsTable);
   const byRoles = fieldsWhere(
-    (binding) => asked.roles.has(binding.role) || NAMES.includes(binding.role) || !isEvident(binding),
+    (binding) => requested.roles.has(binding.role) || PROJECT_ROLES.includes(binding.role) || !isDecidedByType(binding),
   );
-  const byYears = fieldsWhere((binding) => isByValue(binding) || (yearsNeedProject && NAMES.includes(binding.role)));
-  const list = (fields: number[]): number[] => [fields.length, ...fields];
-  const plainDate = (role: Role): number[] => list(fieldsWhere((each) => each.role === role && isPlainDate(each)));
-  const key = (role: Role): number[] => {
+  const byYears = fieldsWhere(
+    (binding) => needsExactValue(binding) || (yearsNeedProject && PROJECT_ROLES.includes(binding.role)),
+  );
+  const withLength = (fields: number[]): number[] => [fields.length, ...fields];
+  const dateList = (role: Role): number[] => withLength(fieldsWhere((each) => each.role === role && isPlainDate(each)));
+  const keyList = (role: Role): number[] => {
     const binding = bindings.find((each) => each.role === role);
-    return binding && !isDirect(binding) ? [HOST_READS] : list(binding ? columnsOf(binding) : []);
+    return binding && !isDirect(binding) ? [HOST_READS] : withLength(binding ? columnsOf(binding) : []);
   };
 
   return {
     layout: JSON.stringify(
-      bindings.map((binding) => [binding.role, binding.from, columnsOf(binding).map((at) => [names[at], types[at]])]),
+      bindings.map((binding) => [
+        binding.role,
+        binding.from,
+        columnsOf(binding).map((index) => [names[index], types[index]]),
+      ]),
     ),
-    words: [list(byRoles), list(byYears), ...DATES.map(plainDate), key('id'), key('fingerprint')].flat(),
-    kept: new Set([...byRoles, ...fieldsWhere(({ role }) => !LONG.includes(role))]),
+    words: [
+      withLength(byRoles),
+      withLength(byYears),
+      ...DATE_ROLES.map(dateList),
+      keyList('id'),
+      keyList('fingerprint'),
+    ].flat(),
+    kept: new Set([...byRoles, ...fieldsWhere(({ role }) => !LONG_ROLES.includes(role))]),
   };
 }

@@ -3,17 +3,18 @@ import type { KeyBatch } from '../model/key-batch.ts';
 import type { Role } from '../model/record.ts';
 import { FOR_ADDRESS, FOR_HEADER, FOR_KEYS, FOR_WHOLE } from './protocol.ts';
 
-const LABELS: readonly Role[] = ['granularity', 'language'];
+/** The roles that have only a few different values. */
+const LABEL_ROLES: readonly Role[] = ['granularity', 'language'];
 
-/** What the collectors have asked a feed for. */
+/** The scanner's `Feed`. It only stores what each collector subscribes to, and the scanner calls the callbacks. */
 export class Subscriptions implements Feed {
   readonly split: string | undefined;
-  /** The roles that each kind of group must agree in. */
+  /** For each kind of group, the roles in which its records must have the same value. */
   readonly roles = { roles: new Set<Role>(), years: new Set<Role>() };
   readonly groups: Record<'roles' | 'years' | 'shape', Visit[]> = { roles: [], years: [], shape: [] };
-  /** Those that see single records, each with the scanner's bit for its reason. */
+  /** The callbacks for single records, each with the `FOR_*` flag that says which records it needs. */
   readonly records: { reason: number; visit: Visit }[] = [];
-  readonly runs: ((run: KeyBatch) => void)[] = [];
+  readonly keyBatchHandlers: ((batch: KeyBatch) => void)[] = [];
 
   constructor(split: string | undefined) {
     this.split = split;
@@ -24,8 +25,9 @@ export class Subscriptions implements Feed {
   }
 
   byRoles(roles: readonly Role[], visit: Visit): void {
-    // There are far fewer years than projects to multiply these by.
-    const by = roles.length > 0 && roles.every((role) => LABELS.includes(role)) ? 'years' : 'roles';
+    // Each extra role multiplies the number of groups. Years are far fewer than projects, so these roles are added to
+    // the groups by year.
+    const by = roles.length > 0 && roles.every((role) => LABEL_ROLES.includes(role)) ? 'years' : 'roles';
     for (const role of roles) this.roles[by].add(role);
     this.groups[by].push(visit);
   }
@@ -38,12 +40,12 @@ export class Subscriptions implements Feed {
     this.groups.shape.push(visit);
   }
 
-  withPattern(sign: TextPattern, visit: Visit): void {
-    this.records.push({ reason: sign === 'address' ? FOR_ADDRESS : FOR_HEADER, visit });
+  withPattern(pattern: TextPattern, visit: Visit): void {
+    this.records.push({ reason: pattern === 'address' ? FOR_ADDRESS : FOR_HEADER, visit });
   }
 
-  keys(take: (run: KeyBatch) => void, visit: Visit): void {
-    this.runs.push(take);
+  keys(take: (batch: KeyBatch) => void, visit: Visit): void {
+    this.keyBatchHandlers.push(take);
     this.records.push({ reason: FOR_KEYS, visit });
   }
 }

@@ -1,4 +1,4 @@
-// Node has these, but TypeScript declares them only with the whole of a browser's library.
+// Node has these classes, but TypeScript declares them only as part of its whole DOM library.
 declare namespace WebAssembly {
   class Module {
     constructor(bytes: Uint8Array);

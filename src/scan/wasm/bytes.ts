@@ -1,4 +1,4 @@
-export const TAB = 0x09;
+const TAB = 0x09;
 export const LF = 0x0a;
 export const CR = 0x0d;
 export const SPACE = 0x20;
@@ -47,21 +47,27 @@ export function skipDigits(from: usize): usize {
   return at;
 }
 
-/** Copies whole vectors, and gives the end of the copy. `memory.copy` would be a call out of WebAssembly. */
+/**
+ * Copies the bytes between `from` and `end` to `to`, and returns the end of the copy. It copies 16 bytes at a time, so
+ * it may write past that end. `memory.copy` is avoided because it calls out of WebAssembly.
+ */
 export function append(to: usize, from: usize, end: usize): usize {
   for (let offset: usize = 0; from + offset < end; offset += 16) v128.store(to + offset, v128.load(from + offset));
   return to + end - from;
 }
 
-/** Sixteen of one byte. V8 builds a constant vector anew at each use, but keeps a loaded one in a register. */
-export function all(byte: i32): v128 {
+/**
+ * Returns a vector of 16 copies of an ASCII byte. The vector is loaded from a table, because V8 rebuilds a constant
+ * vector at each use but keeps a loaded one in a register.
+ */
+export function vectorOf(byte: i32): v128 {
   return v128.load(VECTORS + (byte << 4));
 }
 
 const VECTORS = memory.data(128 * 16, 16);
 for (let byte = 0; byte < 128; byte++) v128.store(VECTORS + (byte << 4), i8x16.splat(byte as i8));
 
-/** A bit for each of a vector's first `count` bytes. */
+/** Returns a bitmask that selects the first `count` bytes of a vector. */
 export function firstBits(count: usize): i32 {
   return count >= 16 ? 0xffff : (1 << (count as i32)) - 1;
 }

@@ -1,4 +1,5 @@
-// The host reads dates. This only tells, for the two usual forms, which of them one date can stand for.
+// Decides which dates can be counted as one group. It knows only Unix timestamps and ISO 8601 date-times, and leaves
+// the real parsing of dates to the host.
 import { NUMBER, TEXT } from '../protocol';
 import { byteAt, COLON, DOT, isBetween, isDigit, MINUS, PLUS, SPACE, skipDigits, ZERO } from './bytes';
 import { Field } from './fields';
@@ -7,24 +8,33 @@ const DAY_MINUTES = 24 * 60;
 const T = 0x54;
 const Z = 0x5a;
 
-/** The earliest and the latest month seen, for each of the two date roles. */
-const BOUNDS = memory.data(16, 4);
+/** The earliest and the latest month seen so far, first for the `date` role and then for `validated`. */
+const MONTH_RANGES = memory.data(16, 4);
 
-export function forgetDays(): void {
-  for (let role = 0; role < 2; role++) {
-    store<i32>(BOUNDS + 8 * role, 1 << 30);
-    store<i32>(BOUNDS + 8 * role, 0, 4);
+export function resetMonthRanges(): void {
+  for (let roleIndex = 0; roleIndex < 2; roleIndex++) {
+    store<i32>(MONTH_RANGES + 8 * roleIndex, 1 << 30);
+    store<i32>(MONTH_RANGES + 8 * roleIndex, 0, 4);
   }
 }
-forgetDays();
+resetMonthRanges();
 
-/** A number that dates share only if they are of one UTC day, or of one year and neither first nor last. Else -1. */
-export function periodOf(field: Field, role: i32): i64 {
+/**
+ * Returns the date's period, which is the number to group it by, or -1 if its format is not recognised. Two dates share
+ * a period only if they are on the same UTC day, or are in the same year and neither can be the earliest or the latest
+ * date. `roleIndex` is 0 for `date` and 1 for `validated`.
+ */
+export function periodOf(field: Field, roleIndex: i32): i64 {
   if (field.type === NUMBER) return epochDay(field.start, field.end);
-  return field.type === TEXT && field.end - field.start >= 21 ? isoPeriod(field.start + 1, field.end - 1, role) : -1;
+  return field.type === TEXT && field.end - field.start >= 21
+    ? isoPeriod(field.start + 1, field.end - 1, roleIndex)
+    : -1;
 }
 
-/** Seconds or milliseconds from 2001 to 2030. Ten digits that start with 19 or 20 could be a date. */
+/**
+ * Returns the day number of a Unix timestamp in seconds or milliseconds from 2001 to 2030, or else -1. The range stops
+ * there because ten digits that start with 19 or 20 could also spell a calendar date.
+ */
 function epochDay(start: usize, end: usize): i64 {
   if ((end - start !== 10 && end - start !== 13) || skipDigits(start) !== end || twoDigits(start) >= 19) return -1;
   let seconds: i64 = 0;
@@ -32,8 +42,11 @@ function epochDay(start: usize, end: usize): i64 {
   return seconds / 86_400;
 }
 
-/** 2026-08-19T23:30:00.5-02:00, as its year, or as the day that is written and how far the zone moves that. */
-function isoPeriod(start: usize, end: usize, role: i32): i64 {
+/**
+ * Returns the period of a date-time such as 2026-08-19T23:30:00.5-02:00, or -1. The period is the year, if that is
+ * precise enough. Otherwise it is the written day, plus whether conversion to UTC moves that day back or forward.
+ */
+function isoPeriod(start: usize, end: usize, roleIndex: i32): i64 {
   const hasDashes = byteAt(start + 4) === MINUS && byteAt(start + 7) === MINUS;
   const hasColons = byteAt(start + 13) === COLON && byteAt(start + 16) === COLON;
   if (!hasDashes || !hasColons || (byteAt(start + 10) !== T && byteAt(start + 10) !== SPACE)) return -1;
@@ -49,26 +62,29 @@ function isoPeriod(start: usize, end: usize, role: i32): i64 {
   const offset = offsetOf(zone, end);
   if (abs(offset) > 18 * 60) return -1;
   const fullYear = century * 100 + year;
-  if (isInside(role, fullYear * 12 + month) && isOrdinary(month, day)) return (fullYear as i64) << 20;
-  const shift = (hour * 60 + minute - offset + DAY_MINUTES) / DAY_MINUTES;
-  return ((((fullYear * 100 + month) * 100 + day) as i64) << 20) | ((shift + 1) << 16);
+  if (isWithinSeenMonths(roleIndex, fullYear * 12 + month) && isSafeDay(month, day)) return (fullYear as i64) << 20;
+  const dayShift = (hour * 60 + minute - offset + DAY_MINUTES) / DAY_MINUTES;
+  return ((((fullYear * 100 + month) * 100 + day) as i64) << 20) | ((dayShift + 1) << 16);
 }
 
-/** Whether dates at least a whole month before and after this one have been seen. */
-function isInside(role: i32, month: i32): bool {
-  const first = load<i32>(BOUNDS + 8 * role);
-  const last = load<i32>(BOUNDS + 8 * role, 4);
-  if (month < first) store<i32>(BOUNDS + 8 * role, month);
-  if (month > last) store<i32>(BOUNDS + 8 * role, month, 4);
+/**
+ * Adds a month to the range seen so far. Returns whether dates have already been seen at least a whole month before it
+ * and a whole month after it.
+ */
+function isWithinSeenMonths(roleIndex: i32, month: i32): bool {
+  const first = load<i32>(MONTH_RANGES + 8 * roleIndex);
+  const last = load<i32>(MONTH_RANGES + 8 * roleIndex, 4);
+  if (month < first) store<i32>(MONTH_RANGES + 8 * roleIndex, month);
+  if (month > last) store<i32>(MONTH_RANGES + 8 * roleIndex, month, 4);
   return first + 1 < month && month < last - 1;
 }
 
-/** A day that every year has, and that no zone moves into another year. */
-function isOrdinary(month: i32, day: i32): bool {
+/** Whether this day exists in every year, and no time zone can move it into another year. */
+function isSafeDay(month: i32, day: i32): bool {
   return isBetween(month, 1, 12) && isBetween(day, month === 1 ? 2 : 1, month === 2 ? 28 : 30);
 }
 
-/** In minutes. A whole day stands for a zone that cannot be read. */
+/** Returns a time zone's offset in minutes. An unreadable zone gives a whole day, which the caller rejects. */
 function offsetOf(zone: usize, end: usize): i32 {
   const sign = byteAt(zone);
   if (zone === end || (zone + 1 === end && sign === Z)) return 0;

@@ -1,16 +1,17 @@
 import { FIELD_WORDS, FIELDS } from '../protocol';
 
-/** One field of the line at hand. No object is made: this is a view of its row in the table at `FIELDS`. */
+/** One field of the current line. No object is allocated: this is a view of a row in the table at `FIELDS`. */
 export class Field {
-  /** Of the value. Its name lies between the end of the field before and this. */
+  /** The address where the value starts. The field's name lies between the previous field's `end` and here. */
   start: usize = 0;
   end: usize = 0;
   type: i32 = 0;
-  signs: i32 = 0;
-  /** With `FOR_ADDRESS`, the first and the last place where an address may be. */
-  firstAt: usize = 0;
-  lastAt: usize = 0;
-  /** With `FOR_HEADER`, a place at or past the end of the string's head. */
+  /** The patterns that the value may match, as the flags `FOR_ADDRESS` and `FOR_HEADER`. */
+  patterns: i32 = 0;
+  /** The first and the last @ that may belong to an email address. Valid only if `FOR_ADDRESS` is set. */
+  firstAtSign: usize = 0;
+  lastAtSign: usize = 0;
+  /** Where the search for a licence header ended in the string. Valid only if `FOR_HEADER` is set. */
   headEnd: usize = 0;
 }
 
@@ -18,7 +19,7 @@ export function fieldAt(index: i32): Field {
   return changetype<Field>(FIELDS + index * FIELD_WORDS * 4);
 }
 
-/** A plan's list of fields is its length, and then their indexes. */
+/** Returns the length of a list of fields in a shape's plan. A list is its length, followed by the fields' indexes. */
 export function lengthOf(list: usize): i32 {
   return load<i32>(list);
 }

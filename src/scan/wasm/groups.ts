@@ -1,79 +1,80 @@
-// A hash table that counts the records which share some bytes. A caller writes them at `draft`, then asks for the group.
+// A hash table that counts records by their signature, which is the bytes that all the records of a group share. A
+// caller writes a record's signature at `nextSignature`, and then calls `countInGroup`.
 import { ARENA, ARENA_BYTES, MAX_GROUPS, SLOT_COUNT, SLOTS } from '../protocol';
 
-/** The shared bytes follow this in the arena, so that a lookup misses the processor's cache once less. */
+/** A group's header. Its signature of `size` bytes follows directly in memory, which saves a CPU cache miss. */
 export class Group {
   records: i32 = 0;
   size: usize = 0;
 }
 
-const GROUP_BYTES: usize = 8;
+const HEADER_BYTES: usize = 8;
 const MULTIPLIER: u64 = ((0x9e3779b9 as u64) << 32) | 0x7f4a7c15;
-/** The table starts small, and so stays in that cache for the few thousand groups of most corpora. */
-const FEW_SLOTS = SLOT_COUNT / 4;
+/** The table starts small, so that it fits in the CPU cache for the few thousand groups that most corpora have. */
+const INITIAL_SLOTS = SLOT_COUNT / 4;
 
-export let draft: usize = GROUP_BYTES + ARENA;
-let groups = 0;
-let slots = FEW_SLOTS;
+export let nextSignature: usize = HEADER_BYTES + ARENA;
+let groupCount = 0;
+let slotCount = INITIAL_SLOTS;
 
-/** Counts a record in the group of the bytes from `draft` to `end`. */
-export function countIn(end: usize): Group {
+/** Counts a record whose signature lies between `nextSignature` and `end`. Returns its group, which may be new. */
+export function countInGroup(end: usize): Group {
   store<u64>(end, 0);
-  const size = (end - draft + 8) & ~7;
-  const slot = slotOf(draft, size);
+  const size = (end - nextSignature + 8) & ~7;
+  const slot = slotOf(nextSignature, size);
   if (load<usize>(slot) !== 0) {
-    const known = changetype<Group>(load<usize>(slot));
-    known.records++;
-    return known;
+    const existing = changetype<Group>(load<usize>(slot));
+    existing.records++;
+    return existing;
   }
-  const group = changetype<Group>(draft - GROUP_BYTES);
+  const group = changetype<Group>(nextSignature - HEADER_BYTES);
   group.records = 1;
   group.size = size;
-  store<usize>(slot, draft - GROUP_BYTES);
-  draft += size + GROUP_BYTES;
-  if (++groups === FEW_SLOTS / 2) widen();
+  store<usize>(slot, nextSignature - HEADER_BYTES);
+  nextSignature += size + HEADER_BYTES;
+  if (++groupCount === INITIAL_SLOTS / 2) growTable();
   return group;
 }
 
-/** Room after a new group's bytes, which `noteOf` finds again. */
-export function keepNote(size: usize): void {
-  draft += size;
+/** Reserves `size` bytes for a shape's plan, after the signature of the group that was just created. */
+export function reservePlan(size: usize): void {
+  nextSignature += size;
 }
 
-export function noteOf(group: Group): usize {
-  return changetype<usize>(group) + GROUP_BYTES + group.size;
+export function planOf(group: Group): usize {
+  return changetype<usize>(group) + HEADER_BYTES + group.size;
 }
 
-/** Whether another line, which can start three groups, might not fit. */
-export function areFull(): bool {
-  return groups > MAX_GROUPS - 3 || draft > ((ARENA + ARENA_BYTES) as usize);
+/** Whether the table might have no room for another line, which can start up to three groups. */
+export function areGroupsFull(): bool {
+  return groupCount > MAX_GROUPS - 3 || nextSignature > ((ARENA + ARENA_BYTES) as usize);
 }
 
 export function clearGroups(): void {
-  memory.fill(SLOTS, 0, slots * 4);
-  groups = 0;
-  slots = FEW_SLOTS;
-  draft = GROUP_BYTES + ARENA;
+  memory.fill(SLOTS, 0, slotCount * 4);
+  groupCount = 0;
+  slotCount = INITIAL_SLOTS;
+  nextSignature = HEADER_BYTES + ARENA;
 }
 
-/** The slot that has the group of some bytes, or else the empty one where it would go. */
+/** Returns the address of the slot for a signature: the one that holds its group, or else the empty one to use. */
 function slotOf(start: usize, size: usize): usize {
-  let index = hashOf(start, size) & (slots - 1);
-  for (; load<usize>(SLOTS + index * 4) !== 0; index = (index + 1) & (slots - 1)) {
+  let index = hashOf(start, size) & (slotCount - 1);
+  for (; load<usize>(SLOTS + index * 4) !== 0; index = (index + 1) & (slotCount - 1)) {
     const group = load<usize>(SLOTS + index * 4);
-    if (changetype<Group>(group).size === size && isSame(group + GROUP_BYTES, start, size)) break;
+    if (changetype<Group>(group).size === size && isSame(group + HEADER_BYTES, start, size)) break;
   }
   return SLOTS + index * 4;
 }
 
-function widen(): void {
-  const old = draft + GROUP_BYTES;
-  memory.copy(old, SLOTS, FEW_SLOTS * 4);
-  memory.fill(SLOTS, 0, FEW_SLOTS * 4);
-  slots = SLOT_COUNT;
-  for (let index = 0; index < FEW_SLOTS; index++) {
-    const group = load<usize>(old + index * 4);
-    if (group !== 0) store<usize>(slotOf(group + GROUP_BYTES, changetype<Group>(group).size), group);
+function growTable(): void {
+  const oldSlots = nextSignature + HEADER_BYTES;
+  memory.copy(oldSlots, SLOTS, INITIAL_SLOTS * 4);
+  memory.fill(SLOTS, 0, INITIAL_SLOTS * 4);
+  slotCount = SLOT_COUNT;
+  for (let index = 0; index < INITIAL_SLOTS; index++) {
+    const group = load<usize>(oldSlots + index * 4);
+    if (group !== 0) store<usize>(slotOf(group + HEADER_BYTES, changetype<Group>(group).size), group);
   }
 }
 

@@ -1,12 +1,15 @@
-// The host's side. Each call is about the line at hand.
+// The JavaScript functions that the scanner calls. `Scanner` in `../scanner.ts` implements them.
 import { Group } from './groups';
 
-/** The first line of a new shape. The host writes a plan at an address, and gives its size. */
+/** Called on the first line of a new shape. The host writes the shape's plan at `plan`, and returns its size. */
 export declare function onShape(shape: Group, plan: usize): i32;
-/** The first line of a new group. */
+/** Called on the first line of a new group. `by` is `BY_ROLES` or `BY_YEARS`. */
 export declare function onGroup(shape: Group, group: Group, by: i32): void;
+/** Called when a collector needs to see the current line itself. `reasons` is a set of `FOR_*` flags. */
 export declare function onRecord(shape: Group, reasons: i32): void;
-/** A line that the scanner does not vouch for. */
-export declare function onOther(): void;
+/** Called when the scanner cannot handle the current line, which the host must then parse in full. */
+export declare function onRejectedLine(): void;
+/** Asks the host to read every group's count, before the groups are cleared. */
 export declare function takeGroups(): void;
-export declare function takeRun(rows: i32, idBytes: i32, fingerprintBytes: i32): void;
+/** Asks the host to copy out the batch of ids and fingerprints, before its memory is reused. */
+export declare function takeKeyBatch(rows: i32, idBytes: i32, fingerprintBytes: i32): void;

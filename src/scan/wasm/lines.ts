@@ -1,6 +1,6 @@
 import { byteAt, CR, LF } from './bytes';
 
-/** Just past the line end that stands at an address, or 0 if there is none. */
+/** Returns the address just past the LF, CR or CRLF at `at`, or 0 if no line ends there. */
 export function skipLineEnd(at: usize): usize {
   if (byteAt(at) === CR) return byteAt(at + 1) === LF ? at + 2 : at + 1;
   return byteAt(at) === LF ? at + 1 : 0;

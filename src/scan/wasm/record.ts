@@ -1,10 +1,10 @@
-// Reads one line into the table of fields.
+// Validates one line of JSON, and records each top-level field's position and type in the table at `FIELDS`.
 import { FOR_ADDRESS, FOR_HEADER, LINE, MAX_FIELDS, OTHER_TEXT, TEXT } from '../protocol';
 import { byteAt, CLOSE_OBJECT, COMMA, firstBits, OPEN_OBJECT, skipSpaces } from './bytes';
 import { Field, fieldAt } from './fields';
 import { skipLineEnd } from './lines';
 import { mayHaveHeader, skipCharacters } from './signs';
-import { firstAt, forgetSigns, hidesLetters, lastAt } from './strings';
+import { firstAtSign, hasEscapedLetters, lastAtSign, resetPatterns } from './strings';
 import { lastType, skipColon, skipName, skipValue } from './values';
 
 class Line {
@@ -14,48 +14,50 @@ class Line {
   fields: i32 = 0;
 }
 
-/** No header fits in a string this short, with its quotes. */
+/** A string of at most this many bytes, counting its quotes, is too short to hold a licence header. */
 const SHORT_TEXT: usize = 27;
 
 export const line = changetype<Line>(LINE);
-export let lineSigns = 0;
-/** Whether the line has the names and types of the one before. */
-export let isLikeLast: bool = false;
+/** The `patterns` flags of all the current line's fields, combined. */
+export let linePatterns = 0;
+/** Whether the current line has the same field names and types as the previous line. */
+export let hasPreviousShape: bool = false;
 
 /**
- * Gives the end of the line, or 0 if it is not one object. With `hasLast`, the table still holds the line before, and
- * what lies between two values is first compared with what lay there: most files have the same names on every line.
+ * Reads the line at `start` and returns its end, or 0 unless the line is a single JSON object with a field.
+ * `hasPrevious` says that the field table still describes the previous line. Most files have the same names on every
+ * line, so the text between two values is then compared with the previous line's, and parsed only if it differs.
  */
-export function readRecord(start: usize, hasLast: bool, headLength: i32): usize {
-  const lastFields = hasLast ? line.fields : 0;
-  let isLike = hasLast;
-  let lastEnd = line.start;
+export function readRecord(start: usize, hasPrevious: bool, headLength: i32): usize {
+  const previousFields = hasPrevious ? line.fields : 0;
+  let isSameShape = hasPrevious;
+  let previousEnd = line.start;
   let at = start;
   let count = 0;
   line.start = start;
-  lineSigns = 0;
+  linePatterns = 0;
   for (; ; count++) {
     const field = fieldAt(count);
-    if (count < lastFields && isSameText(at, lastEnd, field.start)) at += field.start - lastEnd;
+    if (count < previousFields && isSameText(at, previousEnd, field.start)) at += field.start - previousEnd;
     else {
       at = skipSpaces(at);
       if (count > 0 && byteAt(at) === CLOSE_OBJECT) break;
       if (count === MAX_FIELDS || byteAt(at) !== (count === 0 ? OPEN_OBJECT : COMMA)) return 0;
       at = skipColon(skipName(skipSpaces(at + 1)));
       if (at === 0) return 0;
-      isLike = false;
+      isSameShape = false;
     }
-    lastEnd = field.end;
+    previousEnd = field.end;
     field.start = at;
-    forgetSigns();
+    resetPatterns();
     at = skipValue(at, 1);
     if (at === 0) return 0;
-    if (field.type !== lastType) isLike = false;
+    if (field.type !== lastType) isSameShape = false;
     field.end = at;
     field.type = lastType;
-    noteSigns(field, headLength);
+    notePatterns(field, headLength);
   }
-  isLikeLast = isLike && count === lastFields;
+  hasPreviousShape = isSameShape && count === previousFields;
   line.fields = count;
   return skipLineEnd(skipSpaces(at + 1));
 }
@@ -68,17 +70,17 @@ function isSameText(at: usize, start: usize, end: usize): bool {
   return true;
 }
 
-function noteSigns(field: Field, headLength: i32): void {
-  let signs = 0;
-  if (firstAt !== 0) {
-    signs = FOR_ADDRESS;
-    field.firstAt = firstAt;
-    field.lastAt = lastAt;
+function notePatterns(field: Field, headLength: i32): void {
+  let patterns = 0;
+  if (firstAtSign !== 0) {
+    patterns = FOR_ADDRESS;
+    field.firstAtSign = firstAtSign;
+    field.lastAtSign = lastAtSign;
   }
   if (headLength > 0 && (lastType === TEXT || lastType === OTHER_TEXT) && field.end - field.start > SHORT_TEXT) {
     field.headEnd = skipCharacters(field.start + 1, field.end - 1, headLength);
-    if (hidesLetters || mayHaveHeader(field.start + 1, field.headEnd)) signs |= FOR_HEADER;
+    if (hasEscapedLetters || mayHaveHeader(field.start + 1, field.headEnd)) patterns |= FOR_HEADER;
   }
-  field.signs = signs;
-  lineSigns |= signs;
+  field.patterns = patterns;
+  linePatterns |= patterns;
 }

@@ -1,79 +1,90 @@
-// The scanner, in AssemblyScript. It accepts a line only if `JSON.parse` would, and hands every other to the host.
+// The scanner's entry point, in AssemblyScript. It accepts a line only if `JSON.parse` would, and passes every other
+// line to the host, which is the JavaScript in `../scanner.ts`.
 import { BY_ROLES, BY_YEARS, FOR_HEADER, FOR_KEYS, FOR_WHOLE, INPUT } from '../protocol';
 import { append, LF } from './bytes';
-import { forgetDays, periodOf } from './days';
+import { periodOf, resetMonthRanges } from './days';
 import { Field, fieldAt, fieldIn, lengthOf, nextList } from './fields';
-import { areFull, clearGroups, countIn, draft, Group, keepNote, noteOf } from './groups';
-import { onGroup, onOther, onRecord, onShape, takeGroups } from './host';
-import { endRun, keepKeys } from './keys';
+import { areGroupsFull, clearGroups, countInGroup, Group, nextSignature, planOf, reservePlan } from './groups';
+import { onGroup, onRecord, onRejectedLine, onShape, takeGroups } from './host';
+import { addKeysToBatch, flushKeys } from './keys';
 import { skipLine } from './lines';
-import { isLikeLast, line, lineSigns, readRecord } from './record';
+import { hasPreviousShape, line, linePatterns, readRecord } from './record';
 
-/** The first byte of what a shape's records share. Other groups start with their `by`. */
+/** The first byte of a shape's signature. Other groups' signatures start with `BY_ROLES` or `BY_YEARS`. */
 const BY_SHAPE = 2;
 
-/** Scans the input, which ends in LF, and gives the next line's number. `wanted` are the host's reasons to see a record. */
-export function scan(end: usize, firstLine: i32, wanted: i32, headLength: i32): i32 {
+/**
+ * Scans the input, which must end in LF, and returns the next line's number. `wantedReasons` is a set of `FOR_*` flags
+ * that says which single records to pass to the host.
+ */
+export function scan(end: usize, firstLine: i32, wantedReasons: i32, headLength: i32): i32 {
   let shape: Group | null = null;
   line.end = INPUT;
   for (line.number = firstLine; line.end < end; line.number++) {
-    if (areFull()) {
+    if (areGroupsFull()) {
       flush();
       shape = null;
     }
-    line.end = readRecord(line.end, shape !== null, wanted & FOR_HEADER ? headLength : 0);
-    shape = line.end === 0 ? null : countShape(isLikeLast ? shape : null);
+    line.end = readRecord(line.end, shape !== null, wantedReasons & FOR_HEADER ? headLength : 0);
+    shape = line.end === 0 ? null : countShape(hasPreviousShape ? shape : null);
     if (shape === null) line.end = skipLine(line.start);
-    if (shape === null || !countRecord(shape, wanted)) onOther();
+    if (shape === null || !countRecord(shape, wantedReasons)) onRejectedLine();
   }
   return line.number;
 }
 
-/** Gives the host all that has been gathered. */
+/** Passes all the keys and groups to the host, and clears them. */
 export function flush(): void {
-  endRun();
+  flushKeys();
   takeGroups();
   clearGroups();
-  forgetDays();
+  resetMonthRanges();
 }
 
-/** A shape is a line's text between the values, and their types. */
-function countShape(known: Group | null): Group {
-  if (known !== null) {
-    known.records++;
-    return known;
+/**
+ * Counts the current line under its shape, and returns the shape's group. A shape is the text between a line's values,
+ * together with the values' types. The caller passes `knownShape` if the line has the previous line's shape.
+ */
+function countShape(knownShape: Group | null): Group {
+  if (knownShape !== null) {
+    knownShape.records++;
+    return knownShape;
   }
-  store<u8>(draft, BY_SHAPE);
-  let end = draft + 1;
+  store<u8>(nextSignature, BY_SHAPE);
+  let end = nextSignature + 1;
   for (let index = 0; index < line.fields; index++) {
     end = append(end, index === 0 ? line.start : fieldAt(index - 1).end, fieldAt(index).start);
-    // No UTF-8 text has a byte from F5 up.
+    // UTF-8 never uses a byte from F5 up, so a type cannot be mistaken for part of a name.
     store<u8>(end++, (0xf5 + fieldAt(index).type) as u8);
   }
-  const shape = countIn(end);
-  if (shape.records === 1) keepNote(onShape(shape, noteOf(shape)));
+  const shape = countInGroup(end);
+  if (shape.records === 1) reservePlan(onShape(shape, planOf(shape)));
   return shape;
 }
 
-/** Follows the shape's plan, which is a layout's number and then `Plan.words`. False if that number is 0. */
-function countRecord(shape: Group, wanted: i32): bool {
-  const layout = load<i32>(noteOf(shape));
+/**
+ * Counts the current line in its groups and copies its keys, as the shape's plan says. The plan is a layout number
+ * followed by `ShapePlan.words`. Returns false if that number is 0, which means that the host must parse the line.
+ */
+function countRecord(shape: Group, wantedReasons: i32): bool {
+  const layout = load<i32>(planOf(shape));
   if (layout === 0) return false;
-  const roles = noteOf(shape) + 4;
-  const dates = nextList(roles);
-  const date = nextList(dates);
-  const validated = nextList(date);
-  countBy(BY_ROLES, shape, layout, appendValues(draft + 8, roles));
-  countBy(BY_YEARS, shape, layout, appendPeriod(appendPeriod(appendValues(draft + 8, dates), date, 0), validated, 1));
-  const needsHost = (wanted & FOR_KEYS) !== 0 && !keepKeys(nextList(validated), line.number);
-  const reasons = wanted & (FOR_WHOLE | lineSigns | (needsHost ? FOR_KEYS : 0));
+  const roleFields = planOf(shape) + 4;
+  const yearFields = nextList(roleFields);
+  const dateField = nextList(yearFields);
+  const validatedField = nextList(dateField);
+  countBy(BY_ROLES, shape, layout, appendValues(nextSignature + 8, roleFields));
+  const yearsEnd = appendValues(nextSignature + 8, yearFields);
+  countBy(BY_YEARS, shape, layout, appendPeriod(appendPeriod(yearsEnd, dateField, 0), validatedField, 1));
+  const needsHost = (wantedReasons & FOR_KEYS) !== 0 && !addKeysToBatch(nextList(validatedField), line.number);
+  const reasons = wantedReasons & (FOR_WHOLE | linePatterns | (needsHost ? FOR_KEYS : 0));
   if (reasons !== 0) onRecord(shape, reasons);
   return true;
 }
 
 function countBy(by: i32, shape: Group, layout: i32, end: usize): void {
-  store<i64>(draft, ((layout as i64) << 8) | by);
-  const group = countIn(end);
+  store<i64>(nextSignature, ((layout as i64) << 8) | by);
+  const group = countInGroup(end);
   if (group.records === 1) onGroup(shape, group, by);
 }
 
@@ -83,16 +94,20 @@ function appendValues(to: usize, list: usize): usize {
   return end;
 }
 
-/** No JSON value has a line end, or starts with a byte 1, so different values never add up to the same bytes. */
+/**
+ * Appends a field's value and an LF to a signature. No JSON value contains an LF, or starts with the byte 1 that marks
+ * a period, so different values never give the same signature.
+ */
 function appendValue(to: usize, field: Field): usize {
   const end = append(to, field.start, field.end);
   store<u8>(end, LF);
   return end + 1;
 }
 
-function appendPeriod(to: usize, list: usize, role: i32): usize {
+/** Appends a date's period to a signature, or the date's whole value if it has no period. */
+function appendPeriod(to: usize, list: usize, roleIndex: i32): usize {
   if (lengthOf(list) === 0) return to;
-  const period = periodOf(fieldIn(list, 0), role);
+  const period = periodOf(fieldIn(list, 0), roleIndex);
   if (period < 0) return appendValue(to, fieldIn(list, 0));
   store<i64>(to, (period << 8) | 1);
   return to + 8;

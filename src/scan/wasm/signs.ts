@@ -1,9 +1,10 @@
-// Each test here may say yes wrongly, which costs a parse. It must never say no wrongly.
-import { all, BACKSLASH, byteAt, DOT, firstBits, isDigit, isLetter, LOWER, MINUS, PLUS } from './bytes';
+// Quick tests for text that may be an email address or a licence header. A false positive only costs the host a parse,
+// but there must never be a false negative.
+import { BACKSLASH, byteAt, DOT, firstBits, isDigit, isLetter, LOWER, MINUS, PLUS, vectorOf } from './bytes';
 
 const U = 0x75;
 
-/** Whether an @ has a name before it and a dot in the word after it, as a decorator has not. */
+/** Whether the @ at `at` has a name before it and a dot in the word after it. This rules out Python decorators. */
 export function mayBeAddress(at: usize): bool {
   const before = byteAt(at - 1);
   if (!isInWord(before) && before !== DOT && before !== PLUS && before !== 0x25 && before !== 0x5f) return false;
@@ -17,7 +18,7 @@ function isInWord(byte: i32): bool {
   return isLetter(byte) || isDigit(byte) || byte === MINUS || byte >= 0x80;
 }
 
-// Letters as they lie in memory: "licen", "hereb" and "ribut"; "spdx", "ache", "blic" and "dist".
+// Parts of words as little-endian integers. In order: "licen", "hereb", "ribut", "spdx", "ache", "blic" and "dist".
 const LICENSE: u64 = 0x6e_65_63_69_6c;
 const HEREBY: u64 = 0x62_65_72_65_68;
 const REDISTRIBUTION: u64 = 0x74_75_62_69_72;
@@ -26,28 +27,32 @@ const APACHE = 0x65_68_63_61;
 const PUBLIC = 0x63_69_6c_62;
 const DIST = 0x74_73_69_64;
 
-/** Whether some text has "hereby" or "redistribution", or "licence" after "SPDX", "Apache" or "Public". */
+/** Whether the text may contain "hereby", "redistribution", or "licence" after "SPDX", "Apache" or "Public". */
 export function mayHaveHeader(start: usize, end: usize): bool {
-  const lower = all(LOWER);
+  const lower = vectorOf(LOWER);
   for (let at = start; at < end; at += 16) {
     const first = v128.or(v128.load(at), lower);
     const third = v128.or(v128.load(at, 2), lower);
     const fifth = v128.or(v128.load(at, 4), lower);
-    const fits = v128.or(
-      fitsWord(first, third, fifth, LICENSE),
-      v128.or(fitsWord(first, third, fifth, HEREBY), fitsWord(first, third, fifth, REDISTRIBUTION)),
+    const candidates = v128.or(
+      matchLetters(first, third, fifth, LICENSE),
+      v128.or(matchLetters(first, third, fifth, HEREBY), matchLetters(first, third, fifth, REDISTRIBUTION)),
     );
-    if (!v128.any_true(fits)) continue;
-    for (let found = i8x16.bitmask(fits) & firstBits(end - at); found !== 0; found &= found - 1) {
+    if (!v128.any_true(candidates)) continue;
+    for (let found = i8x16.bitmask(candidates) & firstBits(end - at); found !== 0; found &= found - 1) {
       if (isHeaderWord(at + ctz(found), start)) return true;
     }
   }
   return false;
 }
 
-function fitsWord(first: v128, third: v128, fifth: v128, word: u64): v128 {
-  const outer = v128.and(i8x16.eq(first, all((word & 0xff) as i32)), i8x16.eq(fifth, all((word >> 32) as i32)));
-  return v128.and(outer, i8x16.eq(third, all(((word >> 16) & 0xff) as i32)));
+/** Marks each of 16 positions at which the first, third and fifth letters are those of `word`. */
+function matchLetters(first: v128, third: v128, fifth: v128, word: u64): v128 {
+  const outer = v128.and(
+    i8x16.eq(first, vectorOf((word & 0xff) as i32)),
+    i8x16.eq(fifth, vectorOf((word >> 32) as i32)),
+  );
+  return v128.and(outer, i8x16.eq(third, vectorOf(((word >> 16) & 0xff) as i32)));
 }
 
 function isHeaderWord(at: usize, start: usize): bool {
@@ -57,7 +62,7 @@ function isHeaderWord(at: usize, start: usize): bool {
   let last = at - 1;
   while (last > start && (!(isLetter(byteAt(last)) || isDigit(byteAt(last))) || byteAt(last - 1) === BACKSLASH)) last--;
   const before = fourLetters(last - 3);
-  // The digits of a \u escape are no word, and what lies before them is not looked at.
+  // If the previous "word" is really the digits of a \u escape, report a match without looking further back.
   return before === SPDX || before === APACHE || before === PUBLIC || byteAt(last - 5) === BACKSLASH;
 }
 
@@ -65,17 +70,20 @@ function fourLetters(at: usize): i32 {
   return load<i32>(at) | 0x20_20_20_20;
 }
 
-/** A place at or past a string's first characters. An escape, or a character beyond ASCII, takes several bytes. */
+/**
+ * Returns an address at least `characters` characters into a JSON string, or else the string's end. It may overshoot,
+ * because it only estimates the extra bytes of escapes and of characters beyond ASCII.
+ */
 export function skipCharacters(start: usize, end: usize, characters: i32): usize {
   if (end - start <= (characters as usize)) return end;
-  const backslashes = all(BACKSLASH);
-  const us = all(U);
+  const backslashes = vectorOf(BACKSLASH);
+  const letterUs = vectorOf(U);
   let at = start;
-  for (let left = characters; at < end && left > -16; at += 16) {
+  for (let remaining = characters; at < end && remaining > -16; at += 16) {
     const bytes = v128.load(at);
     const escapes = i8x16.eq(bytes, backslashes);
-    const codes = v128.and(escapes, i8x16.eq(v128.load(at, 1), us));
-    left -= 16 - popcnt(i8x16.bitmask(v128.or(escapes, bytes))) - 4 * popcnt(i8x16.bitmask(codes));
+    const unicodeEscapes = v128.and(escapes, i8x16.eq(v128.load(at, 1), letterUs));
+    remaining -= 16 - popcnt(i8x16.bitmask(v128.or(escapes, bytes))) - 4 * popcnt(i8x16.bitmask(unicodeEscapes));
   }
   return min(at, end);
 }

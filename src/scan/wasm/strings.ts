@@ -1,50 +1,57 @@
 import { EMPTY_TEXT, OTHER_TEXT, TEXT } from '../protocol';
-import { AT_SIGN, all, BACKSLASH, byteAt, isBetween, isDigit, LOWER, QUOTE, SLASH, SPACE, ZERO } from './bytes';
+import { AT_SIGN, BACKSLASH, byteAt, isBetween, isDigit, LOWER, QUOTE, SLASH, SPACE, vectorOf, ZERO } from './bytes';
 import { mayBeAddress } from './signs';
 
 const N = 0x6e;
 const U = 0x75;
 
-/** The first and the last place where an address may be, in the strings skipped since `forgetSigns`; or 0. */
-export let firstAt: usize = 0;
-export let lastAt: usize = 0;
-/** Whether a letter in those strings is written as a \u escape, which would hide a word. */
-export let hidesLetters = false;
+/**
+ * The first and the last @ that may belong to an email address, in the strings skipped since `resetPatterns`.
+ * `firstAtSign` is 0 if there is none.
+ */
+export let firstAtSign: usize = 0;
+export let lastAtSign: usize = 0;
+/** Whether a string skipped since `resetPatterns` writes a letter as a \u escape, which could hide a header's word. */
+export let hasEscapedLetters = false;
 
-export function forgetSigns(): void {
-  firstAt = 0;
-  hidesLetters = false;
+export function resetPatterns(): void {
+  firstAtSign = 0;
+  hasEscapedLetters = false;
 }
 
-function noteAt(at: usize): void {
-  if (firstAt === 0) firstAt = at;
-  lastAt = at;
+function noteAtSign(at: usize): void {
+  if (firstAtSign === 0) firstAtSign = at;
+  lastAtSign = at;
 }
 
-/** From a string's opening quote to just past its closing one, or 0 if it is not valid. The host checks the UTF-8. */
+/**
+ * Skips the string whose opening quote is at `opening`. Returns the address just past its closing quote, or 0 if the
+ * string is invalid. The host checks the UTF-8.
+ */
 export function skipString(opening: usize): usize {
-  const quotes = all(QUOTE);
-  const backslashes = all(BACKSLASH);
-  const ns = all(N);
-  const atSigns = all(AT_SIGN);
-  const lastControls = all(SPACE - 1);
+  const quotes = vectorOf(QUOTE);
+  const backslashes = vectorOf(BACKSLASH);
+  const letterNs = vectorOf(N);
+  const atSigns = vectorOf(AT_SIGN);
+  const lastControls = vectorOf(SPACE - 1);
   let at = opening + 1;
   while (byteAt(at) !== QUOTE) {
-    // Stop at a control, an @, the byte before a bare quote, or an escape other than the two that fill source code.
+    // Stop at a control character, an @, the byte before an unescaped quote, or an escape. Do not stop at \n or \",
+    // which are very common in source code.
     let stops = 0;
     for (; stops === 0; at += 16) {
       const bytes = v128.load(at);
       const next = v128.load(at, 1);
       const isBackslash = i8x16.eq(bytes, backslashes);
-      const isRare = v128.or(i8x16.eq(i8x16.min_u(bytes, lastControls), bytes), i8x16.eq(bytes, atSigns));
-      const isOdd = v128.xor(v128.andnot(isBackslash, i8x16.eq(next, ns)), i8x16.eq(next, quotes));
-      stops = i8x16.bitmask(v128.or(isRare, isOdd));
+      const isControlOrAtSign = v128.or(i8x16.eq(i8x16.min_u(bytes, lastControls), bytes), i8x16.eq(bytes, atSigns));
+      const isEscapeOrEnd = v128.xor(v128.andnot(isBackslash, i8x16.eq(next, letterNs)), i8x16.eq(next, quotes));
+      stops = i8x16.bitmask(v128.or(isControlOrAtSign, isEscapeOrEnd));
     }
     at += ctz(stops) - 16;
 
     const byte = byteAt(at);
     if (byte < SPACE) return 0;
-    if (byte === AT_SIGN && mayBeAddress(at)) noteAt(at);
+    if (byte === AT_SIGN && mayBeAddress(at)) noteAtSign(at);
     at = byte === BACKSLASH ? skipEscape(at) : at + 1;
     if (at === 0) return 0;
   }
@@ -58,12 +65,12 @@ function skipEscape(at: usize): usize {
     return isControl || letter === BACKSLASH || letter === QUOTE || letter === SLASH ? at + 2 : 0;
   }
   const code = codeOf(at);
-  if (code === AT_SIGN) noteAt(at);
-  if (isBetween(code, AT_SIGN + 1, 0x7a)) hidesLetters = true;
+  if (code === AT_SIGN) noteAtSign(at);
+  if (isBetween(code, AT_SIGN + 1, 0x7a)) hasEscapedLetters = true;
   return code < 0 ? 0 : at + 6;
 }
 
-/** The code in a \u escape, or -1. */
+/** Returns the code unit that the \u escape at `at` stands for, or -1 if the escape is invalid. */
 function codeOf(at: usize): i32 {
   let code = 0;
   for (let offset: usize = 2; offset < 6; offset++) {
@@ -74,12 +81,12 @@ function codeOf(at: usize): i32 {
   return code;
 }
 
-/** The type of a valid string. */
+/** Classifies a valid string as `TEXT`, `OTHER_TEXT` or `EMPTY_TEXT`. */
 export function textType(opening: usize, end: usize): i32 {
   for (let at = opening + 1; at < end - 1; at++) {
     const byte = byteAt(at);
     if (byte !== BACKSLASH) {
-      if (isTelling(byte)) return TEXT;
+      if (provesNotEmpty(byte)) return TEXT;
     } else if (byteAt(at + 1) !== U) at++;
     else {
       const code = codeOf(at);
@@ -90,8 +97,11 @@ export function textType(opening: usize, end: usize): i32 {
   return end - opening === 2 ? EMPTY_TEXT : OTHER_TEXT;
 }
 
-/** Whether a byte starts a character that is not N, A, or in a block of Unicode that has spaces. */
-function isTelling(byte: i32): bool {
+/**
+ * Whether this byte starts a character that proves a string is not empty. That excludes the letters of R's `NA`, and
+ * every range of Unicode that contains a space.
+ */
+function provesNotEmpty(byte: i32): bool {
   if (byte < 0x80) return byte > SPACE && byte !== 0x4e && byte !== 0x41;
   return isBetween(byte, 0xc3, 0xe0) || (byte >= 0xe4 && byte !== 0xef);
 }

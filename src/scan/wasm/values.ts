@@ -1,4 +1,5 @@
-// Each function goes from the start of a JSON value to just past it, or gives 0 if the value is not valid.
+// Validates JSON values. Each function takes the address where a piece of JSON starts, and returns the address just
+// past it, or 0 if it is invalid.
 import {
   BOOLEAN,
   EMPTY_LIST,
@@ -11,7 +12,7 @@ import {
   OTHER_LIST,
   OTHER_TEXT,
   TEXT,
-  TEXTS,
+  TEXT_LIST,
 } from '../protocol';
 import {
   byteAt,
@@ -33,7 +34,7 @@ import {
 } from './bytes';
 import { skipString, textType } from './strings';
 
-// Four letters each, as they lie in memory: "null", "true" and "fals".
+// The texts "null", "true" and "fals" as little-endian integers.
 const NULL_WORD = 0x6c_6c_75_6e;
 const TRUE_WORD = 0x65_75_72_74;
 const FALSE_WORD = 0x73_6c_61_66;
@@ -63,13 +64,13 @@ export function skipValue(at: usize, depth: i32): usize {
 
 function skipNumber(start: usize): usize {
   let at = byteAt(start) === MINUS ? start + 1 : start;
-  at = byteAt(at) === ZERO ? at + 1 : skipSomeDigits(at);
-  if (at !== 0 && byteAt(at) === DOT) at = skipSomeDigits(at + 1);
+  at = byteAt(at) === ZERO ? at + 1 : skipRequiredDigits(at);
+  if (at !== 0 && byteAt(at) === DOT) at = skipRequiredDigits(at + 1);
   if (at === 0 || (byteAt(at) | LOWER) !== E) return at;
-  return skipSomeDigits(byteAt(at + 1) === PLUS || byteAt(at + 1) === MINUS ? at + 2 : at + 1);
+  return skipRequiredDigits(byteAt(at + 1) === PLUS || byteAt(at + 1) === MINUS ? at + 2 : at + 1);
 }
 
-function skipSomeDigits(at: usize): usize {
+function skipRequiredDigits(at: usize): usize {
   const end = skipDigits(at);
   return end === at ? 0 : end;
 }
@@ -89,7 +90,7 @@ function skipList(start: usize, depth: i32): usize {
     if (byteAt(at) !== COMMA) break;
     at = skipSpaces(at + 1);
   }
-  lastType = hasText && !hasOther ? TEXTS : OTHER_LIST;
+  lastType = hasText && !hasOther ? TEXT_LIST : OTHER_LIST;
   return byteAt(at) === CLOSE_LIST ? at + 1 : 0;
 }
 
@@ -113,7 +114,9 @@ export function skipName(at: usize): usize {
   return byteAt(at) === QUOTE ? skipString(at) : 0;
 }
 
-/** From the end of a name, or 0, to the start of its value. */
+/**
+ * Skips the colon after a name, and returns where the value starts. Returns 0 if `nameEnd` is 0 or no colon follows.
+ */
 export function skipColon(nameEnd: usize): usize {
   if (nameEnd === 0) return 0;
   const at = skipSpaces(nameEnd);
