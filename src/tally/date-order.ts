@@ -5,21 +5,25 @@ import { quoted } from '../model/phrases.ts';
 import { showPlace } from '../model/position.ts';
 import { type Corpus, tally } from './tally.ts';
 
-/** The one order of day and month in which every date can be read. A wrong order fails at its first 13. */
-export async function settleDateOrder(corpus: Corpus, doubt: UnreadDate): Promise<'dmy' | 'mdy'> {
-  // With a year of two digits, the year's place is in doubt too.
-  if (!/\d{4}/.test(doubt.text)) throw doubt;
-  const faultWith = (order: 'dmy' | 'mdy'): Promise<UnreadDate | undefined> => {
+/**
+ * Finds out whether the corpus writes the day or the month first, by reading all its dates each way. The wrong order
+ * fails at the first month above 12. Throws `ambiguous` if both orders work, and another error if neither does.
+ */
+export async function settleDateOrder(corpus: Corpus, ambiguous: UnreadDate): Promise<'dmy' | 'mdy'> {
+  // A two-digit year could be in any position, so trying two orders would not settle the date.
+  if (!/\d{4}/.test(ambiguous.text)) throw ambiguous;
+  const firstErrorWith = (order: 'dmy' | 'mdy'): Promise<UnreadDate | undefined> => {
     const config = { ...corpus.config, dates: { ...corpus.config.dates, order } };
     return tally({ ...corpus, config, roles: ['date', 'validated'] }, combine({})).then(
       () => undefined,
       (error) => (error instanceof UnreadDate ? error : Promise.reject(error)),
     );
   };
-  const [dayFirst, monthFirst] = [await faultWith('dmy'), await faultWith('mdy')];
-  if (!dayFirst && !monthFirst) throw doubt;
-  if (!dayFirst || !monthFirst) return dayFirst ? 'mdy' : 'dmy';
-  if (dayFirst.text === monthFirst.text) throw dayFirst;
-  const message = `No one order of day and month fits both ${quoted(dayFirst.text)} here and ${quoted(monthFirst.text)} at ${showPlace(monthFirst)}. Write all dates one way; \`dates.order\` says which.`;
-  throw new DatasheetError('bad-input', message, dayFirst);
+  const dmyError = await firstErrorWith('dmy');
+  const mdyError = await firstErrorWith('mdy');
+  if (!dmyError && !mdyError) throw ambiguous;
+  if (!dmyError || !mdyError) return dmyError ? 'mdy' : 'dmy';
+  if (dmyError.text === mdyError.text) throw dmyError;
+  const message = `No one order of day and month fits both ${quoted(dmyError.text)} here and ${quoted(mdyError.text)} at ${showPlace(mdyError)}. Write all dates one way; \`dates.order\` says which.`;
+  throw new DatasheetError('bad-input', message, dmyError);
 }

@@ -3,38 +3,43 @@ import { type Digest, newDigest } from '../model/digest.ts';
 import { release, retain, shareChunks } from '../source/chunks.ts';
 import { Thread } from './thread.ts';
 
-/** The chunks that a hashing thread may be behind by. */
+/** How many chunks the hashing thread may fall behind before `add` waits for it. */
 const MAX_WAITING = 16;
+const LF = 10;
 
-/** Takes a file's size, and the sha256 that the lock has of it, as its bytes go by. */
+/** Computes a file's size, and the sha256 that the lock stores for it, from the file's chunks as they are read. */
 export class FileHasher {
   size = 0;
-  endsInLine = false;
+  endsWithNewline = false;
   readonly #digest: Digest | Thread;
   readonly #waiting: Uint8Array[] = [];
   readonly #onBytes?: (count: number) => void;
 
-  /** With `isApart`, another thread does the hashing. It is given the very bytes that are tallied. */
-  constructor(file: string, isApart: boolean, onBytes?: (count: number) => void) {
+  /** With `usesThread`, another thread does the hashing. That thread gets the same chunks that are tallied. */
+  constructor(file: string, usesThread: boolean, onBytes?: (count: number) => void) {
     const { kind, compression } = storageOf(file);
     const isText = !compression && kind !== 'parquet';
-    this.#digest = isApart ? new Thread('hasher', isText) : newDigest(isText);
+    this.#digest = usesThread ? new Thread('hasher', isText) : newDigest(isText);
     this.#onBytes = onBytes;
-    if (isApart) shareChunks(MAX_WAITING + 3);
+    if (usesThread) shareChunks(MAX_WAITING + 3);
   }
 
   async add(chunk: Uint8Array): Promise<void> {
     if (chunk.length === 0) return;
     this.size += chunk.length;
-    this.endsInLine = chunk.at(-1) === 10;
+    this.endsWithNewline = chunk.at(-1) === LF;
     this.#onBytes?.(chunk.length);
-    if (!(this.#digest instanceof Thread)) return void this.#digest.update(chunk);
+    if (!(this.#digest instanceof Thread)) {
+      this.#digest.update(chunk);
+      return;
+    }
     retain(chunk);
     this.#digest.send(chunk);
-    if (this.#waiting.push(chunk) > MAX_WAITING) await this.#awaitOldest(this.#digest);
+    this.#waiting.push(chunk);
+    if (this.#waiting.length > MAX_WAITING) await this.#awaitOldest(this.#digest);
   }
 
-  /** Of the bytes so far. */
+  /** Returns the sha256 of the bytes added so far. More can be added afterwards. */
   async digest(): Promise<string> {
     if (!(this.#digest instanceof Thread)) return this.#digest.copy().digest('hex');
     this.#digest.send(undefined);

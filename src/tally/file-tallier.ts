@@ -11,97 +11,109 @@ import type { FileTally } from './job.ts';
 import type { TallyPass } from './pass.ts';
 import type { Block } from './pool-worker.ts';
 
-/** The tally of a file's first bytes. */
+/** The tally of a file's first `size` bytes. If lines are appended to the file later, only those need tallying. */
 export interface CachedTally<State> extends FileTally<State> {
   size: number;
-  /** The number of the next line, if lines can be added after those bytes. */
-  next?: number;
+  /** The number that an appended line would have. Undefined if the tally cannot be extended with more lines. */
+  nextLine?: number;
 }
 
 type Chunks = AsyncIterable<Uint8Array>;
 
-/** One trip through a file's bytes. Call one of its methods, once. */
+/** Tallies and hashes one file in a single read. An instance serves one call, to `fromStart` or to `resume`. */
 export class FileTallier<State> {
   readonly #pass: TallyPass<State>;
   readonly #file: CorpusFile;
   readonly #size: number;
-  readonly #hasHasher: boolean;
-  readonly #meter: FileHasher;
+  readonly #hasHashThread: boolean;
+  readonly #hasher: FileHasher;
 
   constructor(pass: TallyPass<State>, file: CorpusFile) {
     this.#pass = pass;
     this.#file = file;
     this.#size = sizeOnDisk(pass.source, file.path);
-    // Beside unpacking or parsing all of a file, hashing it is nothing.
+    // Only uncompressed JSON gets a hashing thread. In other formats, decoding takes far longer than hashing.
     const { kind = 'jsonl', compression } = storageOf(file.path);
-    this.#hasHasher = kind.includes('json') && !compression && (pass.pool?.sparesHasher(this.#size) ?? false);
-    this.#meter = new FileHasher(file.path, this.#hasHasher, pass.onBytes);
+    this.#hasHashThread =
+      kind.includes('json') && !compression && (pass.pool?.shouldUseHashThread(this.#size) ?? false);
+    this.#hasher = new FileHasher(file.path, this.#hasHashThread, pass.onBytes);
   }
 
-  async afresh(stored: Chunks): Promise<CachedTally<State>> {
+  /** Tallies the whole file. `stored` is its bytes as they are stored, which may be compressed. */
+  async fromStart(stored: Chunks): Promise<CachedTally<State>> {
     const { source, config, collector, roles, skip, isPlain, pool } = this.#pass;
     try {
-      const opened = await readStored(source, this.#file.path, stored, config, (chunk) => this.#meter.add(chunk));
+      const opened = await readStored(source, this.#file.path, stored, config, (chunk) => this.#hasher.add(chunk));
       if (opened.jsonLines && !isPlain && !roles && !skip) {
         pool?.expect(this.#size);
-        const { state, next } = await this.#scan(recycled(opened.jsonLines), 1);
-        return await this.#known(state, opened.compression ? undefined : next);
+        const { state, nextLine } = await this.#scan(recycled(opened.jsonLines), 1);
+        return await this.#result(state, opened.compression ? undefined : nextLine);
       }
       const state = collector.start();
       await readRecords(opened, this.#file, this.#pass, (entry, position) => {
         if (!skip?.(entry)) collector.add(state, entry, position);
       });
-      return await this.#known(state);
+      return await this.#result(state);
     } finally {
-      this.#meter.close();
+      this.#hasher.close();
     }
   }
 
-  /** Nothing unless the file still starts with the known bytes, and has only lines after them. */
-  async resume(chunks: Chunks, known: CachedTally<State>): Promise<CachedTally<State> | undefined> {
-    const meter = this.#meter;
-    let isSame = false;
-    async function* added(): Chunks {
+  /**
+   * Extends a cached tally with the lines appended since. Returns undefined if the file no longer starts with the
+   * cached bytes, or if it has grown and the cached tally cannot be extended.
+   */
+  async resume(chunks: Chunks, cached: CachedTally<State>): Promise<CachedTally<State> | undefined> {
+    const hasher = this.#hasher;
+    let canResume = false;
+    // Hashes every chunk, but yields only the bytes after the cached ones, and only if the cached ones are unchanged.
+    async function* appendedChunks(): Chunks {
       for await (const chunk of recycled(chunks)) {
-        const rest = chunk.subarray(isSame ? 0 : known.size - meter.size);
-        await meter.add(chunk.subarray(0, chunk.length - rest.length));
-        if (meter.size < known.size) continue;
-        isSame = (isSame || (await meter.digest()) === known.digest) && (rest.length === 0 || known.next !== undefined);
-        if (!isSame) return;
-        await meter.add(rest);
+        const rest = chunk.subarray(canResume ? 0 : cached.size - hasher.size);
+        await hasher.add(chunk.subarray(0, chunk.length - rest.length));
+        if (hasher.size < cached.size) continue;
+        canResume ||= (await hasher.digest()) === cached.digest;
+        if (rest.length > 0 && cached.nextLine === undefined) canResume = false;
+        if (!canResume) return;
+        await hasher.add(rest);
         yield rest;
       }
     }
     try {
-      const { state, next } = await this.#scan(added(), known.next ?? 1);
-      if (!isSame) return undefined;
-      return await this.#known(this.#pass.collector.merge(known.state, state), known.next && next);
+      const { state, nextLine } = await this.#scan(appendedChunks(), cached.nextLine ?? 1);
+      if (!canResume) return undefined;
+      return await this.#result(this.#pass.collector.merge(cached.state, state), cached.nextLine && nextLine);
     } finally {
-      meter.close();
+      hasher.close();
     }
   }
 
-  /** This thread reads the lines and numbers them. It scans a block itself only when no other thread is free. */
-  async #scan(chunks: Chunks, firstLine: number): Promise<{ state: State; next: number }> {
-    const [{ config, collector, pool }, file] = [this.#pass, this.#file];
-    const scanner = blockReader(file, config, collector);
-    const isSkimmed = this.#hasHasher && !scanner.parsesAll;
-    let [line, states] = [firstLine, [] as State[]];
+  /**
+   * Tallies JSON Lines. This thread cuts the stream into blocks and numbers their lines. It offers each block to the
+   * worker pool, and scans the block itself only if no worker takes it.
+   */
+  async #scan(chunks: Chunks, firstLine: number): Promise<{ state: State; nextLine: number }> {
+    const { config, collector, pool } = this.#pass;
+    const file = this.#file;
+    const reader = blockReader(file, config, collector);
+    const isHashBound = this.#hasHashThread && !reader.parsesAll;
+    let line = firstLine;
+    let workerStates: State[] = [];
     try {
       for await (const parts of wholeLines(chunks, () => ({ file: file.path, line }))) {
-        line += pool?.offer({ file, line, parts }, isSkimmed) ? countLines(parts) : scanner.read(parts, line);
+        line += pool?.offer({ file, line, parts }, isHashBound) ? countLines(parts) : reader.read(parts, line);
         if (pool?.hasFailed()) break;
       }
     } finally {
-      // A block that another thread failed on came before any that failed here, so its error replaces ours.
+      // If a worker failed, its block came before any that failed on this thread, so its error replaces this thread's.
       const replay = (block: Block): unknown => new Parser(file, config, collector).read(block.parts, block.line);
-      states = ((await pool?.collect(replay)) ?? []) as State[];
+      workerStates = ((await pool?.collect(replay)) ?? []) as State[];
     }
-    return { state: states.reduce((a, b) => collector.merge(a, b), scanner.finish()), next: line };
+    return { state: workerStates.reduce((a, b) => collector.merge(a, b), reader.finish()), nextLine: line };
   }
 
-  async #known(state: State, next?: number): Promise<CachedTally<State>> {
-    const { size, endsInLine } = this.#meter;
-    return { state, digest: await this.#meter.digest(), size, next: endsInLine ? next : undefined };
+  async #result(state: State, nextLine?: number): Promise<CachedTally<State>> {
+    const { size, endsWithNewline } = this.#hasher;
+    return { state, digest: await this.#hasher.digest(), size, nextLine: endsWithNewline ? nextLine : undefined };
   }
 }

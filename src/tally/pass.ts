@@ -5,17 +5,17 @@ import type { Entry, Role } from '../model/record.ts';
 import type { Source } from '../source/source.ts';
 import type { WorkerPool } from './worker-pool.ts';
 
-/** One collector, and the means to run it over a file. */
+/** A collector, together with everything needed to run it over a file. */
 export interface TallyPass<State> {
   source: Source;
   config: Config;
   collector: Collector<State, unknown>;
   roles?: readonly Role[];
   skip?: (entry: Entry) => boolean;
-  /** Parse every record, as for formats other than JSON Lines. */
+  /** Whether to bypass the scanner and parse every record, as is always done for formats other than JSON Lines. */
   isPlain?: boolean;
   pool?: WorkerPool;
-  /** With the key of the collector's job. */
+  /** The cache of tallies, and the `jobKey` of this collector. Undefined if the pass is not cached. */
   cached?: { cache: ValueCache; key: string };
   onBytes?(count: number): void;
 }

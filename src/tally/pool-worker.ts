@@ -4,14 +4,14 @@ import { release, retain, shareChunks } from '../source/chunks.ts';
 import type { Job } from './job.ts';
 import { Thread } from './thread.ts';
 
-/** What a worker thread starts with. */
+/** The data that a worker thread is started with. */
 export interface WorkerData {
   job: Job;
-  /** How many blocks it has finished, at `DONE`; and at `FAILED`, 1 once one has failed. */
+  /** Shared memory. Index `DONE` counts the blocks that the worker has finished, and `FAILED` is 1 after a failure. */
   signals: Int32Array;
 }
 
-/** Whole lines of a file, from this line on. */
+/** A series of whole lines from a file. `line` is the number of the first. */
 export interface Block {
   file: CorpusFile;
   line: number;
@@ -20,26 +20,29 @@ export interface Block {
 
 export type WorkerRequest =
   | { kind: 'block'; block: Block }
-  /** Answered with a `Share`. */
+  /** The worker answers with a `WorkerResult`. */
   | { kind: 'collect' }
-  /** Answered with a `Delivery`. */
+  /** The worker answers with a `FileResult`. */
   | { kind: 'file'; file: CorpusFile; root: string; cacheKey?: string };
 
-/** A thread's part of a file: its state, or the first block that it failed on. */
-export type WorkerResult = { state: unknown } | { failed: Block; fault: string };
+/** A worker's result for its blocks of one file: the collector's state, or the first block that failed. */
+export type WorkerResult = { state: unknown } | { failed: Block; errorMessage: string };
 
-export const [DONE, FAILED] = [0, 1];
-/** Enough that a thread still has work while the main one scans a block itself. */
+// Indexes into `WorkerData.signals`.
+export const DONE = 0;
+export const FAILED = 1;
+
+/** How many blocks a worker may have queued. This keeps it busy while the main thread scans a block itself. */
 const MAX_WAITING = 16;
 
-/** One worker thread, from outside. */
+/** The main thread's handle on one worker thread. The worker's own code is in `worker-main.ts`. */
 export class PoolWorker {
   readonly #thread: Thread;
   readonly #signals = new Int32Array(new SharedArrayBuffer(8));
-  /** The blocks that it may still be reading. */
+  /** The blocks that the worker may still be reading, whose buffers must not be reused yet. */
   readonly #waiting: Block[] = [];
-  #sent = 0;
-  #collected = 0;
+  #sentCount = 0;
+  #collectedCount = 0;
 
   constructor(job: Job) {
     this.#thread = new Thread('worker', { job, signals: this.#signals } satisfies WorkerData);
@@ -53,25 +56,25 @@ export class PoolWorker {
     return Atomics.load(this.#signals, FAILED) !== 0;
   }
 
-  /** False if it has enough to do. */
+  /** Sends a block to the worker. Returns false, and sends nothing, if the worker's queue is full. */
   take(block: Block): boolean {
-    if (this.#sent === 0) shareChunks(2 * MAX_WAITING);
+    if (this.#sentCount === 0) shareChunks(2 * MAX_WAITING);
     this.#releaseFinished();
     if (this.#waiting.length === MAX_WAITING) return false;
     for (const part of block.parts) retain(part);
     this.#waiting.push(block);
-    this.#sent++;
+    this.#sentCount++;
     this.#thread.send({ kind: 'block', block } satisfies WorkerRequest);
     return true;
   }
 
-  /** Its share of the file, if it has one. */
+  /** Returns the worker's result for the current file as a list of one, or an empty list if it was sent no block. */
   async collect(): Promise<WorkerResult[]> {
-    if (this.#collected === this.#sent) return [];
-    this.#collected = this.#sent;
-    const share = await this.ask<WorkerResult>({ kind: 'collect' });
+    if (this.#collectedCount === this.#sentCount) return [];
+    this.#collectedCount = this.#sentCount;
+    const result = await this.ask<WorkerResult>({ kind: 'collect' });
     this.#releaseFinished();
-    return [share];
+    return [result];
   }
 
   async ask<Answer>(request: WorkerRequest): Promise<Answer> {
@@ -84,7 +87,7 @@ export class PoolWorker {
   }
 
   #releaseFinished(): void {
-    const finished = this.#waiting.length - (this.#sent - Atomics.load(this.#signals, DONE));
+    const finished = this.#waiting.length - (this.#sentCount - Atomics.load(this.#signals, DONE));
     for (const { parts } of this.#waiting.splice(0, finished)) for (const part of parts) release(part);
   }
 }

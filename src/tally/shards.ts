@@ -5,37 +5,45 @@ import type { FileResult, Job } from './job.ts';
 import type { TallyPass } from './pass.ts';
 import { PoolWorker } from './pool-worker.ts';
 
-/** Gives whole files to threads, this one among them. That suits every format, and spreads the hashing too. */
-export async function* shareFiles(
+/**
+ * Tallies files in parallel, giving each thread, including this one, a whole file at a time. Unlike sharing out one
+ * file's lines, this works for every format and also spreads the hashing.
+ */
+export async function* tallyFilesInParallel(
   pass: TallyPass<unknown>,
   job: Job,
   files: CorpusFile[],
   threads: number,
 ): AsyncIterable<FileResult> {
-  const [root, cacheKey] = [pass.source.pathOnDisk?.('.') ?? '', pass.cached?.key];
-  const hands = files.slice(1, threads + 1).map(() => new PoolWorker(job));
+  const root = pass.source.pathOnDisk?.('.') ?? '';
+  const cacheKey = pass.cached?.key;
+  const workers = files.slice(1, threads + 1).map(() => new PoolWorker(job));
   const waiting = files.toReversed();
+  // The key `undefined` stands for this thread.
   const running = new Map<PoolWorker | undefined, Promise<[PoolWorker | undefined, FileResult]>>();
 
-  const startOn = (hand: PoolWorker | undefined): void => {
+  const startNextFile = (worker: PoolWorker | undefined): void => {
     const file = waiting.pop();
-    if (!file) return void running.delete(hand);
-    const work = hand ? hand.ask<FileResult>({ kind: 'file', file, root, cacheKey }) : tryTallyFile(pass, file);
+    if (!file) {
+      running.delete(worker);
+      return;
+    }
+    const work = worker ? worker.ask<FileResult>({ kind: 'file', file, root, cacheKey }) : tryTallyFile(pass, file);
     running.set(
-      hand,
-      work.then((delivery) => [hand, delivery]),
+      worker,
+      work.then((fileResult) => [worker, fileResult]),
     );
   };
   try {
-    for (const hand of [undefined, ...hands]) startOn(hand);
+    for (const worker of [undefined, ...workers]) startNextFile(worker);
     while (running.size > 0) {
-      const [hand, delivery] = await Promise.race(running.values());
-      if ('fault' in delivery) waiting.length = 0;
-      if (hand) pass.onBytes?.(sizeOnDisk(pass.source, delivery.file.path));
-      startOn(hand);
-      yield delivery;
+      const [worker, fileResult] = await Promise.race(running.values());
+      if ('errorMessage' in fileResult) waiting.length = 0;
+      if (worker) pass.onBytes?.(sizeOnDisk(pass.source, fileResult.file.path));
+      startNextFile(worker);
+      yield fileResult;
     }
   } finally {
-    for (const hand of hands) hand.terminate();
+    for (const worker of workers) worker.terminate();
   }
 }

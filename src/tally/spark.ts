@@ -1,4 +1,5 @@
-// Both ends of what `spark/driver.py` carries. It is private: each end refuses another build of the tool.
+// The protocol between a command and Spark's executors, whose lines `spark/driver.py` passes back and forth. It is not
+// a public format: an executor refuses a task from another build of the tool.
 
 import { decodeValue, encodeValue } from '../cache/serialize.ts';
 import type { CorpusFile } from '../corpus/files.ts';
@@ -14,39 +15,39 @@ interface Task {
   build: string;
   root: string;
   file: CorpusFile;
-  /** As the driver sees the file. */
+  /** The file's size on the driver. An executor compares it with its own copy, to detect a different file. */
   size: number;
 }
 
-/** A value is lines of base64, and then this. */
+/** A value is sent as lines of base64, followed by this line. */
 const END = '.';
 const LINE_BYTES = 3 << 18;
 
-/** Asks the driver for a pass with one line of JSON, and gets one value back for each file. */
-export function sparkCluster(ask: (line: string) => void, replies: Lines): Cluster {
+/** Returns a cluster that sends each pass to the Spark driver as one line of JSON, and reads one result per file. */
+export function sparkCluster(send: (line: string) => void, replies: Lines): Cluster {
   return async function* (job, root, files) {
     if (files.length === 0) return;
     const tasks = files.map(
       (file): Task => ({ build: buildId(), root, file, size: sizeOnDisk(workTree(root), file.path) }),
     );
-    ask(JSON.stringify({ job: [...toLines(job)], tasks: tasks.map((task) => JSON.stringify(task)) }));
+    send(JSON.stringify({ job: [...toLines(job)], tasks: tasks.map((task) => JSON.stringify(task)) }));
     for (const _ of files) yield (await fromLines(replies)) as FileResult;
   };
 }
 
-/** An executor's part: a task and its job come in, and that file's tally goes out. */
+/** Runs on a Spark executor. Reads a task and its job from `input`, and yields the file's result as lines. */
 export async function* tallyTask(input: Lines, makeCollector: CollectorFactory): AsyncIterable<string> {
   const { build, root, file, size }: Task = JSON.parse((await input.next()).value);
   if (build !== buildId()) throw new Error(`This executor has the build ${buildId()}, and the driver has ${build}.`);
   const { config, collector } = await openJob((await fromLines(input)) as Job, makeCollector);
-  const delivery: FileResult =
+  const fileResult: FileResult =
     sizeOnDisk(workTree(root), file.path) === size
       ? await tryTallyFile({ source: workTree(root), config, collector }, file)
       : {
           file,
-          fault: `the executor has no such file in ${root}, or one of another size. Mount the same folder there.`,
+          errorMessage: `the executor has no such file in ${root}, or one of another size. Mount the same folder there.`,
         };
-  yield* toLines(delivery);
+  yield* toLines(fileResult);
 }
 
 function* toLines(value: unknown): Iterable<string> {

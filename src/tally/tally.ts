@@ -10,31 +10,32 @@ import { sizeOnDisk } from '../source/work-tree.ts';
 import { tallyFile } from './file.ts';
 import { type Cluster, type FileResult, type Job, jobKey, jobOf } from './job.ts';
 import type { TallyPass } from './pass.ts';
-import { shareFiles } from './shards.ts';
+import { tallyFilesInParallel } from './shards.ts';
 import { spareThreads } from './spare-threads.ts';
 import { MIN_BYTES_FOR_THREADS, WorkerPool } from './worker-pool.ts';
 
+/** The files to tally, and how to read them. */
 export interface Corpus {
   source: Source;
-  /** Where the records are, if not in `source`. */
+  /** The source of the corpus files, if they are not in `source`. */
   records?: Source;
   config: Config;
   files: CorpusFile[];
   /** The roles to read. By default, all. */
   roles?: readonly Role[];
-  /** Records to pass over, as if they had been taken out. */
+  /** Returns true for a record that should be ignored, as if it were not in the corpus. */
   skip?: (entry: Entry) => boolean;
   onProgress?: OnProgress;
   tallyOptions?: TallyOptions;
 }
 
-/** How to tally. None of this changes a result. */
+/** Options that affect only how a tally is run. None of them changes the result. */
 export interface TallyOptions {
   cache?: boolean;
   cluster?: Cluster;
-  /** The plain path, which the others are held to: one thread, and `JSON.parse` for every line. */
+  /** Uses one thread and calls `JSON.parse` on every line. The tests compare the faster paths with this one. */
   isPlain?: boolean;
-  /** This many threads beside the main one, however small the corpus. */
+  /** Forces this many threads beside the main one, however small the corpus is. */
   threads?: number;
 }
 
@@ -45,8 +46,9 @@ export interface TallyResult<Result> {
 }
 
 /**
- * One streaming pass: each file gets a state of its own, and the states are merged. A collector can be run by other
- * threads or machines, or be cached, only with a `recipe` from which `pipeline/recipes.ts` can make it again.
+ * Runs a collector over the corpus in one streaming pass. Each file gets its own state, and the states are merged.
+ * `spec` is the plain data from which `collectorFromSpec` in `measure/collectors.ts` can rebuild the collector. Without
+ * it, the pass is not cached and runs on this thread alone.
  */
 export async function tally<State, Result>(
   corpus: Corpus,
@@ -55,7 +57,8 @@ export async function tally<State, Result>(
 ): Promise<TallyResult<Result>> {
   const { records: source = corpus.source, config, files, roles, skip, onProgress, tallyOptions = {} } = corpus;
   const { isPlain, cache = true } = tallyOptions;
-  const job = spec === undefined || roles || skip || isPlain ? undefined : jobOf(config, spec);
+  const canBeJob = spec !== undefined && !roles && !skip && !isPlain;
+  const job = canBeJob ? jobOf(config, spec) : undefined;
   let done = 0;
   const onBytes = (count: number): void => {
     done += count;
@@ -65,19 +68,21 @@ export async function tally<State, Result>(
   const pass: TallyPass<State> = { source, config, collector, roles, skip, isPlain, cached, onBytes };
 
   const digests = new Map(files.map(({ path }) => [path, '']));
-  const faults = new Map<string, string>();
+  const errorMessages = new Map<string, string>();
   let total = collector.start();
-  for await (const delivery of job ? dispatch(pass, job, files, tallyOptions) : inTurn(pass, files)) {
-    if ('fault' in delivery) faults.set(delivery.file.path, delivery.fault);
+  const fileResults = job ? dispatch(pass, job, files, tallyOptions) : tallySequentially(pass, files);
+  for await (const fileResult of fileResults) {
+    if ('errorMessage' in fileResult) errorMessages.set(fileResult.file.path, fileResult.errorMessage);
     else {
-      digests.set(delivery.file.path, delivery.tally.digest);
-      total = collector.merge(total, delivery.tally.state as State);
+      digests.set(fileResult.file.path, fileResult.tally.digest);
+      total = collector.merge(total, fileResult.tally.state as State);
     }
   }
-  const failed = files.find(({ path }) => faults.has(path));
+  const failed = files.find(({ path }) => errorMessages.has(path));
   if (failed) {
+    // Only the error's message came back. Reading the file again on this thread should throw the full error.
     await tallyFile({ ...pass, cached: undefined }, failed);
-    const message = `This file can be read here, but could not be where it was tallied: ${faults.get(failed.path)}`;
+    const message = `This file can be read here, but could not be where it was tallied: ${errorMessages.get(failed.path)}`;
     throw new DatasheetError('system', message, { file: failed.path });
   }
   cached?.cache.prune();
@@ -85,7 +90,10 @@ export async function tally<State, Result>(
   return { result: collector.finish(total), digests };
 }
 
-/** Files of like sizes go whole to the threads. Where one file is most of the corpus, they share its lines. */
+/**
+ * Chooses how to share out the work. A cluster, if there is one, takes the files on disk. Otherwise threads take whole
+ * files when no file exceeds 60% of the corpus, and share each file's lines when one does.
+ */
 function dispatch(
   pass: TallyPass<unknown>,
   job: Job,
@@ -95,15 +103,15 @@ function dispatch(
   if (tallyOptions.cluster && pass.source.pathOnDisk)
     return tallyOptions.cluster(job, pass.source.pathOnDisk('.'), files);
   const sizes = files.map(({ path }) => sizeOnDisk(pass.source, path));
-  const size = sizes.reduce((a, b) => a + b, 0);
-  const [threads, least] =
-    tallyOptions.threads === undefined ? [spareThreads(), MIN_BYTES_FOR_THREADS] : [tallyOptions.threads, 1];
-  const isEven = sizes.every((each) => each <= 0.6 * size);
-  if (threads > 0 && size >= least && isEven) return shareFiles(pass, job, files, threads);
-  return inTurn({ ...pass, pool: new WorkerPool(job, threads, least) }, files);
+  const totalSize = sizes.reduce((a, b) => a + b, 0);
+  const threads = tallyOptions.threads ?? spareThreads();
+  const minBytes = tallyOptions.threads === undefined ? MIN_BYTES_FOR_THREADS : 1;
+  const hasNoDominantFile = sizes.every((size) => size <= 0.6 * totalSize);
+  if (threads > 0 && totalSize >= minBytes && hasNoDominantFile) return tallyFilesInParallel(pass, job, files, threads);
+  return tallySequentially({ ...pass, pool: new WorkerPool(job, threads, minBytes) }, files);
 }
 
-async function* inTurn(pass: TallyPass<unknown>, files: CorpusFile[]): AsyncIterable<FileResult> {
+async function* tallySequentially(pass: TallyPass<unknown>, files: CorpusFile[]): AsyncIterable<FileResult> {
   try {
     for (const file of files) yield { file, tally: await tallyFile(pass, file) };
   } finally {

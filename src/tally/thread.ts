@@ -9,7 +9,7 @@ export class Thread {
   readonly #answers: AsyncIterator<unknown[]>;
 
   constructor(entry: 'worker' | 'hasher', workerData: unknown) {
-    // The host program's own flags, such as `--input-type` or a loader, are not meant for this file.
+    // An empty `execArgv` keeps the parent's Node flags, such as `--input-type` or a loader, away from the thread.
     this.#worker = new Worker(join(packageRoot(), `dist/${entry}.js`), { workerData, execArgv: [] });
     this.#answers = on(this.#worker, 'message');
   }
@@ -18,7 +18,7 @@ export class Thread {
     this.#worker.postMessage(message);
   }
 
-  /** Rejects if the thread has crashed. */
+  /** Waits for the thread's next message. Rejects if the thread has crashed. */
   async answer<Answer>(): Promise<Answer> {
     return (await this.#answers.next()).value[0];
   }

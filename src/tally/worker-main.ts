@@ -9,14 +9,14 @@ import { tryTallyFile } from './file.ts';
 import { type CollectorFactory, openJob } from './job.ts';
 import { type Block, DONE, FAILED, type WorkerData, type WorkerRequest, type WorkerResult } from './pool-worker.ts';
 
-/** One worker thread, from inside. */
+/** Runs inside a worker thread, and serves the requests that its `PoolWorker` sends from the main thread. */
 export async function runWorker(
   port: MessagePort,
   { job, signals }: WorkerData,
   makeCollector: CollectorFactory,
 ): Promise<void> {
   const { config, collector } = await openJob(job, makeCollector);
-  let scanner: BlockReader<unknown> | undefined;
+  let reader: BlockReader<unknown> | undefined;
   let failure: WorkerResult | undefined;
 
   const answer = (value: unknown): void => {
@@ -26,12 +26,12 @@ export async function runWorker(
 
   function scan(block: Block): void {
     try {
-      scanner ??= blockReader(block.file, config, collector);
-      if (!failure) scanner.read(block.parts, block.line);
+      reader ??= blockReader(block.file, config, collector);
+      if (!failure) reader.read(block.parts, block.line);
     } catch (error) {
       failure = {
         failed: { ...block, parts: block.parts.map((part) => Uint8Array.from(part)) },
-        fault: messageOf(error),
+        errorMessage: messageOf(error),
       };
       Atomics.store(signals, FAILED, 1);
     }
@@ -41,8 +41,8 @@ export async function runWorker(
   port.on('message', async (request: WorkerRequest) => {
     if (request.kind === 'block') scan(request.block);
     else if (request.kind === 'collect') {
-      answer(failure ?? { state: scanner?.finish() });
-      scanner = undefined;
+      answer(failure ?? { state: reader?.finish() });
+      reader = undefined;
     } else {
       const cached =
         request.cacheKey === undefined ? undefined : { cache: new ValueCache('tallies'), key: request.cacheKey };

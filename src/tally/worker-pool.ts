@@ -3,68 +3,74 @@ import { INPUT_BYTES } from '../scan/protocol.ts';
 import type { Job } from './job.ts';
 import { type Block, PoolWorker } from './pool-worker.ts';
 
-/** Less than this is read before a thread would have started. */
+/** Less data than this is not worth a thread: it is read before the thread would have started. */
 export const MIN_BYTES_FOR_THREADS = 32 << 20;
-const LONG_LINE = 4096;
+const LONG_LINE_BYTES = 4096;
 
-/** The threads that share a file, block by block. One is started only when all the others are busy. */
+/** The worker threads that share a file's blocks. A new worker is started only when all the others are busy. */
 export class WorkerPool {
   readonly #job: Job;
-  readonly #most: number;
-  readonly #hands: PoolWorker[] = [];
-  readonly #least: number;
-  /** The bytes that are known to be there, or have been offered. */
-  #work = 0;
+  readonly #maxWorkers: number;
+  readonly #workers: PoolWorker[] = [];
+  readonly #minBytes: number;
+  /** The bytes announced to `expect` plus the bytes offered so far. Workers start once this reaches `#minBytes`. */
+  #workBytes = 0;
   #hasLongLines?: boolean;
 
-  /** No thread is started for less than `least` bytes. */
-  constructor(job: Job, most: number, least: number) {
+  /** The pool starts at most `maxWorkers` threads, and none until it has seen `minBytes` bytes of work. */
+  constructor(job: Job, maxWorkers: number, minBytes: number) {
     this.#job = job;
-    this.#most = most;
-    this.#least = least;
+    this.#maxWorkers = maxWorkers;
+    this.#minBytes = minBytes;
   }
 
   /** Whether a file of this size should have a thread to hash it. */
-  sparesHasher(size: number): boolean {
-    return this.#most > 0 && size >= this.#least;
+  shouldUseHashThread(size: number): boolean {
+    return this.#maxWorkers > 0 && size >= this.#minBytes;
   }
 
-  /** Says that a file of this size is to be scanned whole, so that the threads can start at once. */
+  /** Announces that a file of this size will be scanned in full, so that workers can start with its first block. */
   expect(size: number): void {
-    if (size >= this.#least) this.#work += size;
+    if (size >= this.#minBytes) this.#workBytes += size;
   }
 
-  /** False if no thread is free to take these lines. `isSkimmed` says that a thread is hashing them, and few are parsed. */
-  offer(block: Block, isSkimmed: boolean): boolean {
+  /**
+   * Gives a block to a worker, starting a new one if needed. Returns false if the caller must scan the block itself.
+   * `isHashBound` says that another thread is hashing the file and that few of its records are parsed.
+   */
+  offer(block: Block, isHashBound: boolean): boolean {
     const size = block.parts.reduce((sum, { length }) => sum + length, 0);
-    this.#work += size;
-    // A queue of very long lines would take gigabytes.
-    if (this.#work < this.#least || size > INPUT_BYTES) return false;
-    if (this.#hands.some((hand) => hand.take(block))) return true;
-    if (this.#hands.length >= this.#most || !this.#hands.every(({ hasStarted }) => hasStarted)) return false;
-    // Long lines are scanned about as fast as they are hashed, so the hashing keeps the last core busy.
-    this.#hasLongLines ??= size >= LONG_LINE * countLines(block.parts);
-    if (isSkimmed && this.#hasLongLines && this.#hands.length === this.#most - 1) return false;
-    this.#hands.push(new PoolWorker(this.#job));
-    return this.offer(block, isSkimmed);
+    this.#workBytes += size;
+    // Oversized blocks stay on this thread, because a queue of them would take gigabytes.
+    if (this.#workBytes < this.#minBytes || size > INPUT_BYTES) return false;
+    if (this.#workers.some((worker) => worker.take(block))) return true;
+    if (this.#workers.length >= this.#maxWorkers || !this.#workers.every(({ hasStarted }) => hasStarted)) return false;
+    // Long lines are scanned about as fast as they are hashed, so leave the last core to the hashing thread.
+    this.#hasLongLines ??= size >= LONG_LINE_BYTES * countLines(block.parts);
+    if (isHashBound && this.#hasLongLines && this.#workers.length === this.#maxWorkers - 1) return false;
+    this.#workers.push(new PoolWorker(this.#job));
+    return this.offer(block, isHashBound);
   }
 
   hasFailed(): boolean {
-    return this.#hands.some(({ hasFailed }) => hasFailed);
+    return this.#workers.some(({ hasFailed }) => hasFailed);
   }
 
-  /** The threads' states for the file. If any failed, `replay` gets the earliest such block, and throws its error. */
+  /**
+   * Returns the workers' states for the current file. If any worker failed, calls `replay` with the earliest failed
+   * block, so that the full error is thrown on this thread.
+   */
   async collect(replay: (block: Block) => unknown): Promise<unknown[]> {
-    const shares = (await Promise.all(this.#hands.map((hand) => hand.collect()))).flat();
-    const [first] = shares
-      .flatMap((share) => ('failed' in share ? share : []))
+    const results = (await Promise.all(this.#workers.map((worker) => worker.collect()))).flat();
+    const [firstFailure] = results
+      .flatMap((result) => ('failed' in result ? result : []))
       .sort((a, b) => a.failed.line - b.failed.line);
-    if (!first) return shares.map((share) => 'state' in share && share.state);
-    replay(first.failed);
-    throw new Error(first.fault);
+    if (!firstFailure) return results.map((result) => 'state' in result && result.state);
+    replay(firstFailure.failed);
+    throw new Error(firstFailure.errorMessage);
   }
 
   terminate(): void {
-    for (const hand of this.#hands) hand.terminate();
+    for (const worker of this.#workers) worker.terminate();
   }
 }
