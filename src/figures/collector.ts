@@ -9,7 +9,7 @@ import type { Figure } from './figure.ts';
 import type { BuiltInFigures } from './table.ts';
 import { FIGURE_ENTRIES, FIGURES } from './table.ts';
 
-/** What was counted in some records: the corpus, a split or a set. */
+/** The result of counting the records of the corpus, of a split or of a set. */
 export interface CountedRecords {
   coverage: Coverage;
   duplicates: Duplicates;
@@ -18,20 +18,23 @@ export interface CountedRecords {
 }
 
 export interface FigureOptions {
-  /** A set may lack the corpus's columns. A custom figure that needs one is then null, and no error. */
+  /**
+   * Whether the records are a set's. A set may lack the corpus's columns, so a custom figure that needs a missing
+   * column is null instead of an error.
+   */
   isSet?: boolean;
   isTakedown?: boolean;
 }
 
-interface Setup extends FigureOptions {
+interface CollectorSetup extends FigureOptions {
   config: Config;
   makeCustom?: typeof customCollector;
 }
 
-/** Each function that makes a collector, once, however many figures share it. */
-const COLLECTOR_MAKERS = [...new Set(FIGURE_ENTRIES.map(([, figure]) => figure.collector))];
+/** The figures' collector factories, without repeats, so that figures with the same factory share one collector. */
+const COLLECTOR_FACTORIES = [...new Set(FIGURE_ENTRIES.map(([, figure]) => figure.collector))];
 
-/** One collector for all the figures, built-in and custom. */
+/** Returns a single collector that counts for all the figures, both built-in and custom. */
 export async function figureCollector(
   config: Config,
   options: FigureOptions = {},
@@ -42,17 +45,17 @@ export async function figureCollector(
   return collectorFor(config.custom, { ...options, config, makeCustom });
 }
 
-function collectorFor(customEntries: Config['custom'], setup: Setup): Collector<unknown, CountedRecords> {
+function collectorFor(customEntries: Config['custom'], setup: CollectorSetup): Collector<unknown, CountedRecords> {
   const { config, isSet = false, isTakedown, makeCustom } = setup;
   const everyFigure = (siblings: Config['custom']): Collector<unknown, object> =>
     mapResult(collectorFor(siblings, setup), (counted) => counted.figures());
   const collector = combine({
-    builtIn: combine(Object.fromEntries(COLLECTOR_MAKERS.map((make, index) => [index, make(config)]))),
+    builtIn: combine(Object.fromEntries(COLLECTOR_FACTORIES.map((make, index) => [index, make(config)]))),
     custom: optional(makeCustom?.(customEntries, { config, path: ['custom'], isLenient: isSet, everyFigure }) ?? false),
   });
 
   return mapResult(collector, ({ builtIn, custom }) => {
-    const countedFor = ({ collector: make }: Figure<unknown>): unknown => builtIn[COLLECTOR_MAKERS.indexOf(make)];
+    const countedFor = ({ collector: make }: Figure<unknown>): unknown => builtIn[COLLECTOR_FACTORIES.indexOf(make)];
     const coverage = countedFor(FIGURES.records) as Coverage;
     return {
       coverage,

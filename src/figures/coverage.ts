@@ -3,10 +3,10 @@ import { distinct, sortedBy } from '../model/order.ts';
 import { byPosition, type Position } from '../model/position.ts';
 import type { Entry, Role } from '../model/record.ts';
 
-/** Which roles the corpus has. */
+/** Says which roles the corpus's records fill, and from which columns. */
 export interface Coverage {
   records: number;
-  /** Only roles that some record fills. */
+  /** For each role, how many records fill it and from which columns. A role that no record fills is absent. */
   roles: Map<Role, { records: number; columns: string[] }>;
   firstWithoutProject?: Position;
 }
@@ -32,10 +32,10 @@ function count(coverage: Coverage, { role, columns }: Entry, position: Position,
   coverage.records += times;
   if (role.project === undefined) coverage.firstWithoutProject = earlier(coverage.firstWithoutProject, position);
   for (const name of Object.keys(role) as Role[]) {
-    const known = coverage.roles.get(name) ?? { records: 0, columns: [] };
-    if (known.records === 0) coverage.roles.set(name, known);
-    known.records += times;
-    for (const column of columns[name] ?? []) if (!known.columns.includes(column)) known.columns.push(column);
+    const usage = coverage.roles.get(name) ?? { records: 0, columns: [] };
+    if (usage.records === 0) coverage.roles.set(name, usage);
+    usage.records += times;
+    for (const column of columns[name] ?? []) if (!usage.columns.includes(column)) usage.columns.push(column);
   }
 }
 

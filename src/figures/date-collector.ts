@@ -3,9 +3,13 @@ import { firstByCodePoint } from '../model/order.ts';
 import { byPosition, type Position } from '../model/position.ts';
 
 export interface Dates {
+  /** The number of records dated in each year. */
   years: Map<number, number>;
+  /** The oldest date. */
   first?: string;
+  /** The newest date, and the position of the first record that has it. */
   last?: { day: string; position: Position };
+  /** The newest validation date. */
   validated?: string;
 }
 

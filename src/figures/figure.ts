@@ -5,12 +5,12 @@ import type { Position } from '../model/position.ts';
 import type { Entry, Role } from '../model/record.ts';
 import type { FigureStorage } from './storage.ts';
 
-/** Everything about one built-in figure: how it is counted, explained and stored. */
+/** Describes one built-in figure: how it is counted, explained and stored. */
 export interface Figure<Result, Counted = unknown> {
   /** Makes the collector that counts for the figure. Figures that name the same function share one collector. */
   collector(config: Config): Collector<unknown, Counted>;
   compute(counted: Counted, context: FigureContext): Result;
-  /** For `datasheet explain`. `path` is what follows the figure's name, such as a row's value. */
+  /** Returns the definition that `datasheet explain` shows. `path` follows the figure's name, as a row's value does. */
   define(path: string[], context: DefinitionContext): Definition | Promise<Definition>;
   storage: FigureStorage<Result>;
 }
@@ -19,27 +19,32 @@ export interface FigureContext {
   config: Config;
   /** How many records were counted. This is the denominator of a share. */
   records: number;
-  /** For a split or a set: the corpus's snapshot, so that their windows are the same years. */
+  /** The corpus's snapshot. A split or a set is given it, so that its date windows cover the same years. */
   corpusSnapshot?: string | null;
-  /** In a takedown, a record dated after the snapshot moves the snapshot and is no error. */
+  /**
+   * Whether this is a takedown. A record dated after the snapshot then moves the snapshot instead of being an error.
+   */
   isTakedown?: boolean;
 }
 
-/** What a figure means, and which records are behind it. */
+/** Says what a figure means, and which records it counts. */
 export interface Definition {
   text: string;
-  /** Whether a record is behind the figure. A figure about addresses gives the fields that hold one. */
+  /** Whether the figure counts this record. The email figures instead return the fields that hold an address. */
   covers(entry: Entry, position: Position): boolean | string[];
 }
 
 export interface DefinitionContext {
   config: Config;
   figures: PartFigures;
-  /** Runs a collector over the records again, for a figure that cannot tell from one record whether it covers it. */
+  /**
+   * Runs a collector over the records again. A figure such as `duplicates` needs this, because one record alone does
+   * not show whether it is counted.
+   */
   collect<Result>(collector: Collector<unknown, Result>): Promise<Result>;
 }
 
-/** Checks that a figure's parts agree in their types. */
+/** Returns the figure unchanged. It only makes TypeScript check that the figure's functions agree in their types. */
 export function defineFigure<Result, Counted>(figure: Figure<Result, Counted>): Figure<Result> {
   return figure;
 }

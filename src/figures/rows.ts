@@ -10,24 +10,27 @@ export function portion(records: number, total: number): Portion {
   return { records, share: total === 0 ? 0 : records / total };
 }
 
-/** Largest first, and ties by code point. */
+/** Turns counts into rows with shares of `total`. The largest row comes first, and ties are ordered by code point. */
 export function toRows(counts: Counts, total: number): Row[] {
   return Array.from(counts, ([value, records]) => ({ value, ...portion(records, total) })).sort(bySize);
 }
 
-/** Joins the values that have one key, under the first spelling by code point. */
-function foldCounts(counts: Counts, spell: (value: string) => string, keyOf: (value: string) => string): Counts {
+/** Adds up the counts of values that have the same key. The sum goes under the spelling that is first by code point. */
+function mergeSpellings(counts: Counts, spell: (value: string) => string, keyOf: (value: string) => string): Counts {
   const rows = new Map<string, [value: string, records: number]>();
-  counts.forEach((records, given) => {
-    const value = spell(given);
+  counts.forEach((records, rawValue) => {
+    const value = spell(rawValue);
     const key = keyOf(value);
-    const known = rows.get(key);
-    rows.set(key, known ? [firstByCodePoint(known[0], value), known[1] + records] : [value, records]);
+    const existing = rows.get(key);
+    rows.set(key, existing ? [firstByCodePoint(existing[0], value), existing[1] + records] : [value, records]);
   });
   return new Map(rows.values());
 }
 
-/** Counts the records under each value. `spell` gives a value's proper form, and `keyOf` what makes two the same. */
+/**
+ * Returns a collector that counts the records for each value of a role, or for each split. `spell` returns the form in
+ * which to print a value. Values with the same `keyOf` are counted as one.
+ */
 export function countBy(
   name: Role | 'split',
   { spell = maskAddresses, keyOf = (value: string): string => value } = {},
@@ -42,6 +45,6 @@ export function countBy(
       },
     ),
     merge: mergeCounts,
-    finish: (counts) => foldCounts(counts, spell, keyOf),
+    finish: (counts) => mergeSpellings(counts, spell, keyOf),
   };
 }

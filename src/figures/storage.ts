@@ -7,24 +7,27 @@ import { portion } from './rows.ts';
 
 /** How a figure is kept in the lock and in releases.json, which hold whole numbers and strings but no shares. */
 export interface FigureStorage<Result> {
-  /** Returning nothing leaves the figure out. */
+  /** Returns the figure's stored form, or undefined to leave the figure out of the file. */
   store(figure: Result): Value | undefined;
-  /** `stored` is undefined if the file is older than the figure. `all` is the stored figures that it is one of. */
+  /**
+   * Rebuilds the figure from its stored form. `stored` is undefined if the file was written before the figure existed.
+   * `all` holds every stored figure of the same corpus, split or set.
+   */
   restore(stored: Value | undefined, all: Fields): Result;
 }
 
-/** For a figure that has no share and no rows. */
+/** Stores a figure unchanged. This suits a figure that has no share and no rows. */
 export function storedAsIs<Result>(): FigureStorage<Result> {
   return { store: (figure) => figure as Value, restore: (stored) => (stored ?? null) as Result };
 }
 
-/** For a figure that is `{ records, share }`. */
+/** Stores a `{ records, share }` figure without its share, which is recomputed on restoring. */
 export const storedAsPortion: FigureStorage<Portion> = {
   store: ({ records }) => ({ records }),
   restore: (stored, all) => portion(Number(isFields(stored) ? stored.records : 0), Number(all.records)),
 };
 
-/** For rows, or null. They come back largest first, unless `arrange` puts them in another order. */
+/** Stores a figure that is a list of rows or null. Restored rows are largest first, unless `arrange` reorders them. */
 export function storedAsRows<Item extends Row<unknown> = Row>(
   arrange: (rows: Row[]) => Item[] = (rows) => rows as Item[],
 ): FigureStorage<Item[] | null> {
@@ -34,7 +37,7 @@ export function storedAsRows<Item extends Row<unknown> = Row>(
   };
 }
 
-/** Each row is stored under its value. */
+/** Converts rows to an object keyed by each row's value, and drops their shares. */
 export function storeRows(rows: Row<unknown>[]): Fields {
   return Object.fromEntries(rows.map(({ value, share: _, ...rest }) => [String(value), mapValues(rest, storeByShape)]));
 }
@@ -58,8 +61,8 @@ export function storeByShape(figure: unknown): Value {
 }
 
 /**
- * The reverse of `storeByShape`. A release may be older than today's config, so only the stored value can tell its kind:
- * a count has `records`, statistics have `total`, and any other object is rows.
+ * Reverses `storeByShape`. A release may be older than the current config, so the figure's kind is inferred from the
+ * stored value: a count has `records`, statistics have `total`, and any other object is rows.
  */
 export function restoreByShape(stored: Value, total: number): unknown {
   if (!isFields(stored)) return storedNumber(stored);

@@ -4,7 +4,7 @@ import { mapValues } from '../model/record.ts';
 import { restoreByShape, storeByShape } from './storage.ts';
 import { FIGURE_ENTRIES } from './table.ts';
 
-/** The figures as the lock and releases.json keep them. */
+/** Converts the figures to the form that the lock and releases.json store. */
 export function toStored(figures: Omit<Figures, 'releases'>): Fields {
   const storeParts = (parts: Record<string, PartFigures>): Fields =>
     Object.fromEntries(Object.entries(parts).map(([name, part]) => [name, storePart(part)]));
@@ -15,7 +15,7 @@ export function toStored(figures: Omit<Figures, 'releases'>): Fields {
   };
 }
 
-/** The reverse of `toStored`: the figures with their shares, and their rows in order. */
+/** Reverses `toStored`, recomputing the shares and putting the rows back in order. */
 export function fromStored(stored: Fields): Omit<Figures, 'releases'> {
   const restoreParts = (parts: Value | undefined): Record<string, PartFigures> =>
     mapValues(parts, (part) => restorePart(part as Fields));

@@ -14,7 +14,7 @@ import { countBy, toRows } from '../rows.ts';
 import { storedAsRows } from '../storage.ts';
 
 interface RowsOptions {
-  /** What a row's value is, for `explain`. */
+  /** What `explain` calls a row's value, such as "licence". */
   noun: string;
   /** A sentence that `explain` adds to the definition. */
   note?: string;
@@ -22,6 +22,7 @@ interface RowsOptions {
   valuesOf(entry: Entry): string[];
 }
 
+/** Defines a figure that has one row for each value counted. The figure is null if no record has a value. */
 export function rowsFigure({ noun, note, collector, valuesOf }: RowsOptions): Figure<Row[] | null> {
   return defineFigure({
     collector,
@@ -31,7 +32,7 @@ export function rowsFigure({ noun, note, collector, valuesOf }: RowsOptions): Fi
   });
 }
 
-/** The definition of a figure's rows, or of the one named `row`. */
+/** Returns the definition that `explain` shows for the row named `row`, or for all rows if `row` is undefined. */
 export function defineRows(
   noun: string,
   row: string | undefined,
@@ -49,7 +50,7 @@ export function defineRows(
 export const byLicenseFigure = rowsFigure({
   noun: 'licence',
   note: "Licences are in SPDX's spelling.",
-  collector: () => countBy('license', { spell: (claim) => maskAddresses(spdxSpelling(claim)) }),
+  collector: () => countBy('license', { spell: (license) => maskAddresses(spdxSpelling(license)) }),
   valuesOf: (entry) => roleValues(entry, 'license').map(spdxSpelling),
 });
 

@@ -12,8 +12,8 @@ import type { Counts } from '../rows.ts';
 import { portion, toRows } from '../rows.ts';
 import { restoreByShape, storeByShape } from '../storage.ts';
 
-/** The usual sizes of a change, each with the most files that it may have. */
-const SIZES = [
+/** The buckets for the number of files that a commit changed. Each is its upper limit and its label. */
+const SIZE_BUCKETS = [
   [1, '1 or none'],
   [2, '2'],
   [5, '3 to 5'],
@@ -22,9 +22,9 @@ const SIZES = [
   [Infinity, '31 or more'],
 ] as const;
 
-export const SIZE_ORDER: readonly string[] = SIZES.map(([, label]) => label);
+export const SIZE_ORDER: readonly string[] = SIZE_BUCKETS.map(([, label]) => label);
 
-/** The figures from `audit`. They read only caveats.jsonl, and are null until there is one. */
+/** The figures about the results of `audit`. They come from caveats.jsonl, and are null until that file exists. */
 export const caveatsFigure = defineFigure({
   collector: (config) =>
     optional(config.evidence?.caveats !== undefined && valueCounter((entry) => keysOf(config, entry))),
@@ -37,21 +37,21 @@ export const caveatsFigure = defineFigure({
   },
 });
 
-/** A record's caveat, unless the record or `audit.maxFiles` has changed since the audit. */
+/** Returns a record's audit result, or undefined if it has none or the record or `audit.maxFiles` has changed since. */
 function caveatOf({ evidence, audit }: Config, { fields }: Entry): Caveat | undefined {
   const caveat = evidence?.caveats?.get(valueDigest(fields));
   return caveat?.maxFiles === audit.maxFiles ? caveat : undefined;
 }
 
 function sizeLabel(files: number): string {
-  return SIZES.find(([most]) => files <= most)?.[1] ?? '';
+  return SIZE_BUCKETS.find(([maxFiles]) => files <= maxFiles)?.[1] ?? '';
 }
 
 function yearOf({ role }: Entry): string {
   return role.date?.slice(0, 4) ?? 'Undated';
 }
 
-/** The keys that a record is counted under. Each is a group and a row in it, joined by a zero character. */
+/** Returns the keys to count a record under. Each key is a group's name and a row's value, joined by a NUL. */
 function keysOf(config: Config, entry: Entry): string[] {
   const caveat = caveatOf(config, entry);
   if (!caveat) return [];
@@ -70,8 +70,10 @@ function caveatFigures(counts: Counts, total: number): Caveats {
       [...counts].flatMap(([key, count]) => (key.startsWith(`${name}\0`) ? [[key.slice(name.length + 1), count]] : [])),
     );
   const sum = (rows: Counts): number => [...rows.values()].reduce((a, b) => a + b, 0);
-  const [byYear, flaggedByYear] = [group('year'), group('flagged')];
-  const [audited, flagged] = [sum(byYear), sum(flaggedByYear)];
+  const byYear = group('year');
+  const flaggedByYear = group('flagged');
+  const audited = sum(byYear);
+  const flagged = sum(flaggedByYear);
   return {
     audited,
     unaudited: total - audited,

@@ -53,13 +53,16 @@ function oldestFirst(rows: Row<number>[]): Row<number>[] {
   return rows.sort((a, b) => a.value - b.value);
 }
 
-/** Throws if a record is dated after the snapshot. */
+/**
+ * Returns the snapshot, which is the day that the figures are as of. Throws if a record is dated after it, except in a
+ * takedown or in a set that inherits its snapshot. There, the newest record's date becomes the snapshot.
+ */
 function snapshotOf({ last, validated }: Dates, { config, corpusSnapshot, isTakedown }: FigureContext): string | null {
   const configured = config.dataset.snapshot;
   const stated = configured ?? corpusSnapshot ?? validated;
   if (!last || stated === undefined) return stated ?? last?.day ?? null;
   if (last.day <= stated) return stated;
-  // A set may be newer than the corpus, whose snapshot it only borrows.
+  // A set only inherits the corpus's snapshot, so it may have newer records.
   if (isTakedown || (corpusSnapshot && !configured)) return last.day;
   const origin = configured ? '`dataset.snapshot`' : 'the newest validation date';
   const message = `This record is dated ${last.day}, after the snapshot of ${stated} (${origin}). Correct its date, or set a later \`dataset.snapshot\` in datasheet.yaml.`;
@@ -83,12 +86,13 @@ function windowsOf(dates: Dates, context: FigureContext): WindowRow[] | null {
   ];
 }
 
-/** Both years are included, and null leaves that end open. */
+/** Counts the records dated in the years `from` to `to`, inclusive. Null leaves that end of the range open. */
 function recordsWithin(years: Dates['years'], from: number | null, to: number | null): number {
-  return [...years].reduce(
-    (sum, [year, count]) => (year >= (from ?? year) && year <= (to ?? year) ? sum + count : sum),
-    0,
-  );
+  return [...years].reduce((sum, [year, count]) => (isYearWithin(year, from, to) ? sum + count : sum), 0);
+}
+
+function isYearWithin(year: number, from: number | null, to: number | null): boolean {
+  return year >= (from ?? year) && year <= (to ?? year);
 }
 
 function defineDates([part]: string[], { figures }: DefinitionContext): Definition {
@@ -109,13 +113,13 @@ function defineWindows([name = '']: string[], { figures }: DefinitionContext): D
       'date',
       "The records dated in the snapshot's year, since the year before, since two years before, and earlier.",
     );
-  const span =
-    row.from === row.to ? `in ${row.from}` : row.to === null ? `in ${row.from} or later` : `in ${row.to} or earlier`;
   return {
-    text: `The records dated ${span}, in UTC.`,
-    covers({ role }) {
-      const year = Number(role.date?.slice(0, 4));
-      return year >= (row.from ?? year) && year <= (row.to ?? year);
-    },
+    text: `The records dated ${describeYears(row)}, in UTC.`,
+    covers: ({ role }) => isYearWithin(Number(role.date?.slice(0, 4)), row.from, row.to),
   };
+}
+
+function describeYears({ from, to }: WindowRow): string {
+  if (from === to) return `in ${from}`;
+  return to === null ? `in ${from} or later` : `in ${to} or earlier`;
 }

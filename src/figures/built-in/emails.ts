@@ -15,7 +15,7 @@ interface EmailCounts {
   byField: Counts;
 }
 
-/** Counts addresses, and keeps none of them. */
+/** Counts email addresses. The addresses themselves are never stored. */
 const emailCollector: Collector<EmailCounts, EmailCounts> = {
   start: () => ({ records: 0, occurrences: 0, placeholders: 0, byField: new Map() }),
   ...countingSteps((feed, visit) => feed.withPattern('address', visit), countAddresses),
@@ -58,21 +58,21 @@ export const emailsFigure = defineFigure<Emails, EmailCounts>({
 });
 
 function countAddresses(state: EmailCounts, { fields }: Entry): void {
-  const before = state.occurrences;
+  const countBeforeRecord = state.occurrences;
   const scan = (text: string): void => {
     for (const { placeholder } of findAddresses(text)) state[placeholder ? 'placeholders' : 'occurrences']++;
   };
   for (const field of Object.keys(fields)) {
-    const seen = state.occurrences;
+    const countBeforeField = state.occurrences;
     eachString(fields[field], scan);
-    if (state.occurrences > seen) increment(state.byField, maskAddresses(field));
+    if (state.occurrences > countBeforeField) increment(state.byField, maskAddresses(field));
   }
-  if (state.occurrences > before) state.records++;
+  if (state.occurrences > countBeforeRecord) state.records++;
 }
 
 function defineEmails([part, field]: string[]): Definition {
   const wantsPlaceholders = part === 'placeholders';
-  const what =
+  const subject =
     {
       placeholders: 'Each appearance of an address at a reserved domain',
       occurrences: 'Each appearance of an email address',
@@ -86,7 +86,7 @@ function defineEmails([part, field]: string[]): Definition {
     return found;
   };
   return {
-    text: `${what} in ${where}.${wantsPlaceholders ? '' : ' Reserved domains, git remotes, versions and file names do not count.'}`,
+    text: `${subject} in ${where}.${wantsPlaceholders ? '' : ' Reserved domains, git remotes, versions and file names do not count.'}`,
     covers: ({ fields }) =>
       Object.keys(fields).filter((name) => (field === undefined || name === field) && hasAddress(fields[name])),
   };

@@ -7,7 +7,7 @@ import { aboutEveryRecord, defineFigure } from '../figure.ts';
 import { toRows } from '../rows.ts';
 import { restoreRows } from '../storage.ts';
 
-interface Census {
+interface FieldTally {
   records: number;
   fields: Map<string, FieldCount>;
 }
@@ -17,31 +17,31 @@ interface FieldCount {
   types: string[];
 }
 
-const fieldCollector: Collector<Census, FieldRow[]> = {
+const fieldCollector: Collector<FieldTally, FieldRow[]> = {
   start: () => ({ records: 0, fields: new Map() }),
   ...countingSteps(
     (feed, visit) => feed.byShape(visit),
-    (census, { fields }, _, times) => {
-      census.records += times;
+    (tally, { fields }, _, times) => {
+      tally.records += times;
       for (const name of Object.keys(fields)) {
         const value = fields[name] ?? null;
-        let field = census.fields.get(name);
+        let field = tally.fields.get(name);
         if (!field) {
           field = { filled: 0, types: [] };
-          census.fields.set(name, field);
+          tally.fields.set(name, field);
         }
         if (value === null) continue;
         if (isFilled(value)) field.filled += times;
-        const type = Array.isArray(value) ? 'array' : typeof value === 'bigint' ? 'number' : typeof value;
+        const type = typeName(value);
         if (!field.types.includes(type)) field.types.push(type);
       }
     },
   ),
-  merge: (a, b) => ({ records: a.records + b.records, fields: mergeMaps(a.fields, b.fields, join) }),
+  merge: (a, b) => ({ records: a.records + b.records, fields: mergeMaps(a.fields, b.fields, mergeFieldCounts) }),
   finish({ records, fields }) {
     const masked = new Map<string, FieldCount>();
     for (const [name, field] of fields)
-      mergeMaps(masked, new Map([[maskAddresses(name.trim().normalize()), field]]), join);
+      mergeMaps(masked, new Map([[maskAddresses(name.trim().normalize()), field]]), mergeFieldCounts);
     const counts = new Map(Array.from(masked, ([name, { filled }]) => [name, filled]));
     return toRows(counts, records).map((row) => ({ ...row, types: distinct(masked.get(row.value)?.types ?? []) }));
   },
@@ -64,10 +64,15 @@ export const fieldsFigure = defineFigure<FieldRow[], FieldRow[]>({
   },
 });
 
+function typeName(value: Value): string {
+  if (Array.isArray(value)) return 'array';
+  return typeof value === 'bigint' ? 'number' : typeof value;
+}
+
 function isFilled(value: Value): boolean {
   return value !== null && value !== '' && (typeof value !== 'object' || Object.keys(value).length > 0);
 }
 
-function join(a: FieldCount, b: FieldCount): FieldCount {
+function mergeFieldCounts(a: FieldCount, b: FieldCount): FieldCount {
   return { filled: a.filled + b.filled, types: distinct([...a.types, ...b.types]) };
 }

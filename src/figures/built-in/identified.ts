@@ -17,11 +17,14 @@ export const identifiedFigure = defineFigure<Portion, number>({
     text: "The records that name no licence, and whose licence was identified from their project's texts at the cited commit.",
     covers: hasIdentifiedLicense,
   }),
-  // Zero is left out, so that a release from before this figure compares as equal with the same corpus today.
+  // A count of zero is not stored, so that a release made before this figure existed still equals an unchanged corpus.
   storage: { ...storedAsPortion, store: (figure) => (figure.records > 0 ? storedAsPortion.store(figure) : undefined) },
 });
 
-/** An unclear text identifies nothing, although it fills the role with NOASSERTION. */
+/**
+ * Whether the record's licence was identified from its project's texts. An unclear text gives NOASSERTION, which does
+ * not count.
+ */
 function hasIdentifiedLicense({ isIdentified = false, role }: Entry): boolean {
   return isIdentified && role.license !== NOASSERTION;
 }

@@ -36,7 +36,7 @@ export const concentrationFigure = defineFigure<Concentration | null, Counts>({
         top10: { records: figure.top10.records },
         projectsForHalf: figure.projectsForHalf,
       },
-    // The Gini coefficient is a fraction, so it is not stored but computed again from the projects' sizes.
+    // The Gini coefficient is not stored, because it is a fraction. It is recomputed from the projects' sizes.
     restore(stored, all) {
       if (!stored) return null;
       const total = Number(all.records);
@@ -62,7 +62,7 @@ function concentrationOf(projectSizes: number[], total: number): Concentration {
   };
 }
 
-/** The Gini coefficient of some sizes, which must come largest first. It is 0 when all are equal. */
+/** Returns the Gini coefficient of `sizes`, which must be sorted largest first. It is 0 when all are equal. */
 function gini(sizes: readonly number[]): number {
   const total = sizes.reduce((sum, size) => sum + size, 0);
   return sizes.reduce((sum, size, rank) => sum + (sizes.length - 1 - 2 * rank) * size, 0) / (sizes.length * total);

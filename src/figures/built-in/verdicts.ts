@@ -6,7 +6,7 @@ import { valueDigest } from '../../model/record-digest.ts';
 import { defineFigure } from '../figure.ts';
 import { storedAsIs } from '../storage.ts';
 
-/** The figures from `verify --record`. They read only verdicts.jsonl, and are null until there is one. */
+/** Counts the verdicts that `verify --record` saved in verdicts.jsonl. The figure is null until that file exists. */
 export const verdictsFigure = defineFigure({
   collector: (config) =>
     optional(config.evidence?.verdicts !== undefined && valueCounter((entry) => verdictsOf(config, entry))),
@@ -25,7 +25,9 @@ export const verdictsFigure = defineFigure({
   storage: storedAsIs<PartFigures['verdicts']>(),
 });
 
-/** A list of the record's one verdict. It is empty if the record has none, or has changed since. */
+/**
+ * Returns the record's verdict as a list of one. The list is empty if the record is unverified or has changed since.
+ */
 function verdictsOf({ evidence }: Config, { fields }: Entry): string[] {
   const stored = evidence?.verdicts?.get(valueDigest(fields));
   return stored ? [stored.verdict] : [];

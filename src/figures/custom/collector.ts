@@ -9,51 +9,57 @@ import { portion } from '../rows.ts';
 import { asCondition, MissingField, overFigures, overRecord, type Site } from './expressions.ts';
 import { distinctValues, itemsOf, labelsOf, numbersOf, statsOf } from './values.ts';
 
-/** What a figure may read once the pass is over: the corpus's figures, or the enclosing row's. */
+/**
+ * The values that a custom figure may read after the pass: the corpus's figures, or those of the row it is nested in.
+ */
 export type Scope = { records: number } & Record<string, unknown>;
 
-/** A figure that has been counted, and waits for its scope. */
-type Pending<Figure> = Collector<unknown, (scope: Scope) => Figure>;
+/** A collector whose result is a function, because the figure can be computed only once its `Scope` is known. */
+type DeferredCollector<Figure> = Collector<unknown, (scope: Scope) => Figure>;
 
-export interface CustomOptions extends Site {
-  /** A record set may lack the corpus's columns. A figure that needs one is then `null`. */
+interface CustomOptions extends Site {
+  /** Whether a figure that reads a missing column is null instead of an error. Sets may lack the corpus's columns. */
   isLenient: boolean;
-  /** Every figure of the records that a `value`'s `where` picks. */
+  /** Makes a collector for all the figures. A `value` that has a `where` runs it over the records that match. */
   everyFigure(siblings: Record<string, CustomEntry>): Collector<unknown, object>;
 }
 
-/** The user's own figures. Each is a collector like the built-in ones. */
-export function customCollector(entries: Record<string, CustomEntry>, options: CustomOptions): Pending<CustomFigures> {
+/** Returns one collector for all the figures that the user defines under `custom` in the config. */
+export function customCollector(
+  entries: Record<string, CustomEntry>,
+  options: CustomOptions,
+): DeferredCollector<CustomFigures> {
   const figures = Object.entries(entries).map(([name, entry]) => [
     name,
-    figureCollector(entry, entries, { ...options, path: [...options.path, name] }),
+    collectorForEntry(entry, entries, { ...options, path: [...options.path, name] }),
   ]);
-  const order = inOrderOfNeed(entries, options);
+  const order = dependencyOrder(entries, options);
   return mapResult(
-    combine(Object.fromEntries(figures) as Record<string, Pending<CustomFigure>>),
+    combine(Object.fromEntries(figures) as Record<string, DeferredCollector<CustomFigure>>),
     (pending) => (scope) => {
       const custom: CustomFigures = Object.fromEntries(Object.keys(entries).map((name) => [name, null]));
-      // In a row, a sibling is `row.NAME` to a template, so its bare name works here too.
+      // A template reads a row's nested figure as `row.NAME`, so an expression may also omit the `custom.` prefix.
       for (const name of order) custom[name] = pending[name]?.({ ...custom, ...scope, custom }) ?? null;
       return custom;
     },
   );
 }
 
-function figureCollector(
+function collectorForEntry(
   entry: CustomEntry,
   siblings: Record<string, CustomEntry>,
   options: CustomOptions,
-): Pending<CustomFigure> {
+): DeferredCollector<CustomFigure> {
   const kind = KINDS.find((each) => entry[each] !== undefined) ?? 'count';
-  const [site, source] = [{ ...options, path: [...options.path, kind] }, entry[kind] ?? ''];
+  const site = { ...options, path: [...options.path, kind] };
+  const source = entry[kind] ?? '';
   const counting = <Figure>(
     read: (value: unknown) => Scalar[],
     finish: (counts: Map<Scalar, number>, scope: Scope) => Figure,
-  ): Pending<Figure> =>
+  ): DeferredCollector<Figure> =>
     mapResult(valueCounter(overRecord(site, source, read)), (counts) => (scope) => finish(counts, scope));
 
-  const kinds: Record<typeof kind, () => Pending<CustomFigure>> = {
+  const kinds: Record<typeof kind, () => DeferredCollector<CustomFigure>> = {
     count: () =>
       counting(
         (value) => [asCondition(value)],
@@ -79,23 +85,23 @@ function figureCollector(
       ? undefined
       : overRecord({ ...options, path: [...options.path, 'where'] }, entry.where, asCondition);
   const collector = where ? filterRecords(where, kinds[kind]()) : kinds[kind]();
-  return options.isLenient ? orNull(collector) : collector;
+  return options.isLenient ? nullIfFieldMissing(collector) : collector;
 }
 
 function rowCollector(
   read: (entry: Entry, position: Position) => Scalar[],
   nested: Record<string, CustomEntry>,
   options: CustomOptions,
-): Pending<CustomRow[]> {
+): DeferredCollector<CustomRow[]> {
   const row = combine({ size: valueCounter(() => [true]), nested: customCollector(nested, options) });
-  // Grouped as text, so that 7 and "7" are one row.
+  // Values are grouped as strings, so that 7 and "7" share a row.
   const groups = partition((entry, position) => [...new Set(read(entry, position).map(String))], row);
   return mapResult(
     groups,
     (rows) => (scope) =>
       Array.from(rows, ([value, { size, nested: pending }]) => {
-        const own = { value, ...portion(size.get(true) ?? 0, scope.records) };
-        return { ...own, ...pending({ ...scope, ...own }) };
+        const rowFigures = { value, ...portion(size.get(true) ?? 0, scope.records) };
+        return { ...rowFigures, ...pending({ ...scope, ...rowFigures }) };
       }).sort(bySize),
   );
 }
@@ -103,15 +109,18 @@ function rowCollector(
 function valueCollector(
   site: Site,
   source: string,
-  picked: Collector<unknown, object> | undefined,
-): Pending<CustomFigure> {
+  filteredFigures: Collector<unknown, object> | undefined,
+): DeferredCollector<CustomFigure> {
   const { evaluate } = overFigures(site, source, (value) =>
     Array.isArray(value) ? labelsOf(value) : (labelsOf(value)[0] ?? null),
   );
-  return mapResult<unknown, object, (scope: Scope) => CustomFigure>(picked ?? combine({}), (figures) => (scope) => {
-    const value = (evaluate({ ...scope, ...figures }) ?? null) as CustomFigure;
-    return typeof value === 'number' && !Number.isFinite(value) ? null : value;
-  });
+  return mapResult<unknown, object, (scope: Scope) => CustomFigure>(
+    filteredFigures ?? combine({}),
+    (figures) => (scope) => {
+      const value = (evaluate({ ...scope, ...figures }) ?? null) as CustomFigure;
+      return typeof value === 'number' && !Number.isFinite(value) ? null : value;
+    },
+  );
 }
 
 function withoutFilteredValues(entries: Record<string, CustomEntry>): Record<string, CustomEntry> {
@@ -120,32 +129,36 @@ function withoutFilteredValues(entries: Record<string, CustomEntry>): Record<str
   );
 }
 
-function orNull(
-  collector: Pending<CustomFigure>,
-): Collector<{ state: unknown; lacks: boolean }, (scope: Scope) => CustomFigure> {
+/** Wraps a collector so that its figure is null if any record lacks a field that the expression reads. */
+function nullIfFieldMissing(
+  collector: DeferredCollector<CustomFigure>,
+): Collector<{ state: unknown; isFieldMissing: boolean }, (scope: Scope) => CustomFigure> {
   return {
-    start: () => ({ state: collector.start(), lacks: false }),
-    add(held, entry, position) {
+    start: () => ({ state: collector.start(), isFieldMissing: false }),
+    add(wrapper, entry, position) {
       try {
-        if (!held.lacks) collector.add(held.state, entry, position);
+        if (!wrapper.isFieldMissing) collector.add(wrapper.state, entry, position);
       } catch (error) {
         if (!(error instanceof MissingField)) throw error;
-        held.lacks = true;
+        wrapper.isFieldMissing = true;
       }
     },
-    merge: (a, b) => ({ state: collector.merge(a.state, b.state), lacks: a.lacks || b.lacks }),
-    finish: ({ state, lacks }) => (lacks ? () => null : collector.finish(state)),
+    merge: (a, b) => ({
+      state: collector.merge(a.state, b.state),
+      isFieldMissing: a.isFieldMissing || b.isFieldMissing,
+    }),
+    finish: ({ state, isFieldMissing }) => (isFieldMissing ? () => null : collector.finish(state)),
   };
 }
 
-/** Each `value` after the figures that it reads, in whatever order they were written. */
-function inOrderOfNeed(entries: Record<string, CustomEntry>, { config, path }: Site): string[] {
+/** Orders the figures' names so that each `value` comes after the figures that it reads. Throws on a cycle. */
+function dependencyOrder(entries: Record<string, CustomEntry>, { config, path }: Site): string[] {
   const order = new Set<string>();
-  const visit = (name: string, trail: string[]): void => {
-    if (trail.includes(name)) {
+  const visit = (name: string, ancestors: string[]): void => {
+    if (ancestors.includes(name)) {
       throw new DatasheetError(
         'bad-config',
-        `\`${[...path, name].join('.')}\` is computed from itself (${[...trail, name].join(' → ')}). Break the circle.`,
+        `\`${[...path, name].join('.')}\` is computed from itself (${[...ancestors, name].join(' → ')}). Break the circle.`,
         config.placeOf(...path, name),
       );
     }
@@ -153,7 +166,7 @@ function inOrderOfNeed(entries: Record<string, CustomEntry>, { config, path }: S
     const reads = source === undefined ? [] : overFigures({ config, path: [...path, name, 'value'] }, source).reads;
     for (const [head = '', next = ''] of reads) {
       const needed = head === 'custom' ? next : head;
-      if (Object.hasOwn(entries, needed) && (head === 'custom' || needed !== name)) visit(needed, [...trail, name]);
+      if (Object.hasOwn(entries, needed) && (head === 'custom' || needed !== name)) visit(needed, [...ancestors, name]);
     }
     order.add(name);
   };

@@ -14,7 +14,7 @@ const MEANINGS = {
   value: 'SOURCE, from the other figures',
 };
 
-/** A figure of the user's own, defined by its expressions. */
+/** Returns the definition that `explain` shows for a custom figure. The text quotes the figure's expressions. */
 export function defineCustom(
   config: Config,
   [name = '', ...rest]: string[],
@@ -23,13 +23,11 @@ export function defineCustom(
   const entry = entries[name];
   const kind = KINDS.find((each) => entry?.[each] !== undefined);
   if (!entry || !kind) return { text: 'The figures under `custom` in datasheet.yaml.', covers: () => true };
-  const [site, source, row] = [
-    { config, path: ['custom', name] },
-    entry[kind] ?? '',
-    kind === 'by' ? rest[0] : undefined,
-  ];
+  const site = { config, path: ['custom', name] };
+  const source = entry[kind] ?? '';
+  const row = kind === 'by' ? rest[0] : undefined;
 
-  const read = (value: unknown): boolean => {
+  const isCounted = (value: unknown): boolean => {
     if (kind === 'count') return asCondition(value);
     return row === undefined
       ? itemsOf(value).length > 0
@@ -37,16 +35,16 @@ export function defineCustom(
   };
   const tests = [
     entry.where === undefined ? [] : overRecord(site, entry.where, asCondition),
-    kind === 'value' ? [] : overRecord(site, source, read),
+    kind === 'value' ? [] : overRecord(site, source, isCounted),
   ].flat();
   const nested =
     row !== undefined && entry.custom?.[rest[1] ?? ''] ? defineCustom(config, rest.slice(1), entry.custom) : undefined;
-  const text = (row === undefined ? MEANINGS[kind] : `The records whose SOURCE is ${row}`).replace(
-    'SOURCE',
-    () => `\`${source}\``,
-  );
+  const template = row === undefined ? MEANINGS[kind] : `The records whose SOURCE is ${row}`;
+  const meaning = template.replace('SOURCE', () => `\`${source}\``);
+  const whereClause = entry.where === undefined ? '' : `, where \`${entry.where}\``;
+  const nestedSentence = nested ? ` Of those, and as a share of them: ${nested.text}` : '';
   return {
-    text: `${text}${entry.where === undefined ? '' : `, where \`${entry.where}\``}.${nested ? ` Of those, and as a share of them: ${nested.text}` : ''}`,
+    text: `${meaning}${whereClause}.${nestedSentence}`,
     covers: (record, position) =>
       tests.every((test) => test(record, position)) && (nested?.covers(record, position) ?? true),
   };

@@ -8,19 +8,19 @@ import { didYouMean, recordName } from '../../model/phrases.ts';
 import type { Position } from '../../model/position.ts';
 import { type Entry, isFields, ROLES } from '../../model/record.ts';
 
-/** The key in the config that holds an expression. */
+/** Where an expression is in the config, so that an error can point to it. */
 export interface Site {
   config: Config;
   path: string[];
 }
 
-/** An expression named a field that a record lacks. */
+/** Thrown when an expression reads a field that the record lacks. */
 export class MissingField extends DatasheetError {}
 
 const NO_ROLES = Object.fromEntries(ROLES.map((role) => [role, null]));
-const RECORD_NAMES = ['record', 'role', 'project', 'split', 'file'];
+const RECORD_VARIABLES = ['record', 'role', 'project', 'split', 'file'];
 
-function configFault({ config, path }: Site, error: unknown): unknown {
+function asConfigError({ config, path }: Site, error: unknown): unknown {
   if (!(error instanceof ExpressionError || error instanceof LookupError)) return error;
   return new DatasheetError(
     'bad-config',
@@ -33,23 +33,23 @@ function compileAt(site: Site, source: string): ReturnType<typeof compileExpress
   try {
     return compileExpression(source);
   } catch (error) {
-    throw configFault(site, error);
+    throw asConfigError(site, error);
   }
 }
 
-/** An expression over one record. `read` checks and converts what it gives. */
+/** Compiles an expression into a function of one record. `convert` checks and converts the expression's value. */
 export function overRecord<Result>(
   site: Site,
   source: string,
-  read: (value: unknown) => Result,
+  convert: (value: unknown) => Result,
 ): (entry: Entry, position: Position) => Result {
   const { evaluate, reads } = compileAt(site, source);
-  const stray = reads.find(([name = '']) => !RECORD_NAMES.includes(name))?.[0];
-  if (stray)
-    throw configFault(
+  const unknownName = reads.find(([name = '']) => !RECORD_VARIABLES.includes(name))?.[0];
+  if (unknownName)
+    throw asConfigError(
       site,
       new ExpressionError(
-        `There is no \`${stray}\`.${didYouMean(stray, RECORD_NAMES) || ` For a field, write record.${stray}.`}`,
+        `There is no \`${unknownName}\`.${didYouMean(unknownName, RECORD_VARIABLES) || ` For a field, write record.${unknownName}.`}`,
       ),
     );
   const [needsRoles, needsProject] = ['role', 'project'].map((wanted) => reads.some(([name]) => name === wanted));
@@ -57,7 +57,7 @@ export function overRecord<Result>(
   return (entry, position) => {
     const { fields, split = null } = entry;
     try {
-      return read(
+      return convert(
         evaluate({
           record: fields,
           role: needsRoles ? { ...NO_ROLES, ...entry.role } : NO_ROLES,
@@ -69,39 +69,42 @@ export function overRecord<Result>(
     } catch (error) {
       if (!(error instanceof ExpressionError)) throw error;
       const key = /^No such key: (.*)/.exec(error.message)?.[1];
-      const dotted = Object.keys(fields).find((name) => name.startsWith(`${key}.`));
-      const hint = dotted
-        ? ` Write record["${dotted}"].`
-        : didYouMean(
-            key ?? '',
-            [...Object.keys(fields), ...(needsRoles ? ROLES : [])].filter((name) => name !== key),
-          ) || ' Guard it with has(…), in `where`.';
-      const message = `${recordName(entry.role.id)} fails \`${site.path.join('.')}\`: ${error.message}.${key ? hint : overloadHint(error.message)}`;
+      const hint = key
+        ? missingKeyHint(key, Object.keys(fields), needsRoles ? ROLES : [])
+        : overloadHint(error.message);
+      const message = `${recordName(entry.role.id)} fails \`${site.path.join('.')}\`: ${error.message}.${hint}`;
       throw new (key ? MissingField : DatasheetError)('bad-input', message, position);
     }
   };
 }
 
-function overloadHint(fault: string): string {
-  if (/string \+ double|double \+ string/.test(fault)) return ' To join texts, write string(a) + b.';
-  const cause = /string \S+ double|double \S+ string/.test(fault) ? ' A field is empty, or is not a number.' : '';
+function missingKeyHint(key: string, fieldNames: string[], roleNames: readonly string[]): string {
+  const dotted = fieldNames.find((name) => name.startsWith(`${key}.`));
+  if (dotted) return ` Write record["${dotted}"].`;
+  const otherNames = [...fieldNames, ...roleNames].filter((name) => name !== key);
+  return didYouMean(key, otherNames) || ' Guard it with has(…), in `where`.';
+}
+
+function overloadHint(message: string): string {
+  if (/string \+ double|double \+ string/.test(message)) return ' To join texts, write string(a) + b.';
+  const cause = /string \S+ double|double \S+ string/.test(message) ? ' A field is empty, or is not a number.' : '';
   return `${cause} Correct the expression, or leave such records out with \`where\`.`;
 }
 
-export interface FigureExpression {
-  /** The figures that it spells out. */
+interface FigureExpression {
+  /** The path of each figure that the expression names. */
   reads: string[][];
-  /** Its value, or `undefined` where it needs a figure or a row that is absent. */
+  /** Returns the expression's value, or undefined if it needs a figure or a row that is absent. */
   evaluate(figures: object): unknown;
-  /** What it reads, by name. */
+  /** Returns the name and the value of each figure that the expression reads. */
   values(figures: object): [string, unknown][];
 }
 
-/** An expression over the figures, in which a row is reached by its value and never by its rank. */
+/** Compiles an expression that reads the figures. It selects a row by the row's value, never by its position. */
 export function overFigures(
   site: Site,
   source: string,
-  read: (value: unknown) => unknown = (value) => value,
+  convert: (value: unknown) => unknown = (value) => value,
 ): FigureExpression {
   const { evaluate, reads } = compileAt(site, source);
   const values = (figures: object): [string, unknown][] =>
@@ -115,16 +118,19 @@ export function overFigures(
         readsAbsent = values(figures).some(([, value]) => value === undefined || value === null);
         for (const path of reads) requireSpelling(figures, path);
         const needed = Object.entries(figures).filter(([name]) => reads.some(([head]) => head === name));
-        return read(evaluate(Object.fromEntries(needed.map(([name, value]) => [name, byValue(value)]))));
+        return convert(evaluate(Object.fromEntries(needed.map(([name, value]) => [name, indexRowsByValue(value)]))));
       } catch (error) {
         if (readsAbsent && error instanceof ExpressionError) return undefined;
-        throw configFault(site, error);
+        throw asConfigError(site, error);
       }
     },
   };
 }
 
-/** A template finds a row in any letter case. CEL would not, and `!has(byLicense.mit)` would then be true. */
+/**
+ * Throws if `path` spells a row differently from the figure. Templates ignore letter case but CEL does not, so
+ * `!has(byLicense.mit)` would otherwise be true even when there is an MIT row.
+ */
 function requireSpelling(figures: object, path: string[]): void {
   for (const [depth, key] of path.entries()) {
     const row =
@@ -133,12 +139,16 @@ function requireSpelling(figures: object, path: string[]): void {
   }
 }
 
-function byValue(value: unknown): unknown {
+/** Turns every list of rows, at any depth, into a map keyed by the rows' values, which CEL can index. */
+function indexRowsByValue(value: unknown): unknown {
   if (Array.isArray(value) && value.every(isFields))
-    return new Map(value.map((row) => [String(row.value), byValue(row)]));
-  return isFields(value) ? Object.fromEntries(Object.entries(value).map(([key, item]) => [key, byValue(item)])) : value;
+    return new Map(value.map((row) => [String(row.value), indexRowsByValue(row)]));
+  return isFields(value)
+    ? Object.fromEntries(Object.entries(value).map(([key, item]) => [key, indexRowsByValue(item)]))
+    : value;
 }
 
+/** Converts an expression's value to a boolean. Throws if the value does not stand for true or false. */
 export function asCondition(value: unknown): boolean {
   const flag = asFlag(value);
   if (flag !== undefined) return flag;

@@ -5,7 +5,10 @@ import { byNumberOrText } from '../../model/order.ts';
 import { quoted } from '../../model/phrases.ts';
 import { asNumber } from '../../model/record.ts';
 
-/** What a value counts under: each item of a list, once. An empty value counts under nothing. */
+/**
+ * Returns the items to count for an expression's value: the value itself, or each distinct item of a list. Empty items
+ * are dropped.
+ */
 export function itemsOf(value: unknown): Scalar[] {
   const items = [value].flat().map((item) => {
     if (typeof item === 'string') return item.trim().normalize();
@@ -16,7 +19,7 @@ export function itemsOf(value: unknown): Scalar[] {
   return [...new Set(items)].filter((item): item is Scalar => item !== null && item !== undefined && item !== '');
 }
 
-/** The same, fit to be printed. */
+/** Like `itemsOf`, but masks email addresses so that the items can be printed. */
 export function labelsOf(value: unknown): Scalar[] {
   return [...new Set(itemsOf(value).map((item) => (typeof item === 'string' ? maskAddresses(item) : item)))];
 }
@@ -30,33 +33,33 @@ export function numbersOf(value: unknown): number[] {
   });
 }
 
-/** 7 and "7" are one value, as they would be one row. */
+/** Returns the counted values in order. The number 7 and the string "7" are one value, just as they share one row. */
 export function distinctValues(counts: Map<Scalar, number>): Scalar[] {
   const values = [...counts.keys()];
   return values.filter((value) => typeof value === 'string' || !counts.has(String(value))).sort(byNumberOrText);
 }
 
-/** Summed in order of size, so that the records' order cannot change a rounding. */
+/** Computes statistics from each number's count. It sums in ascending order, so record order cannot affect rounding. */
 export function statsOf(counts: Map<Scalar, number>): Stats {
   const sorted = [...(counts as Map<number, number>)].sort(([a], [b]) => a - b);
   const size = sorted.reduce((sum, [, count]) => sum + count, 0);
   const total = sorted.reduce((sum, [value, count]) => sum + value * count, 0);
-  const at = (rank: number): number => {
-    let passed = 0;
+  const valueAtRank = (rank: number): number => {
+    let cumulative = 0;
     for (const [value, count] of sorted) {
-      passed += count;
-      if (passed > rank) return value;
+      cumulative += count;
+      if (cumulative > rank) return value;
     }
     return Number.NaN;
   };
   if (size === 0) return { min: null, median: null, mean: null, max: null, total: 0 };
-  // Fifteen digits drop a double's noise: 0.1 + 0.2 is 0.3.
-  const tidy = (value: number): number => (Number.isInteger(value) ? value : Number(value.toPrecision(15)));
+  // Rounding to 15 digits removes floating-point noise, so that 0.1 + 0.2 gives 0.3.
+  const roundOffNoise = (value: number): number => (Number.isInteger(value) ? value : Number(value.toPrecision(15)));
   return {
-    min: at(0),
-    median: tidy((at(Math.floor((size - 1) / 2)) + at(Math.floor(size / 2))) / 2),
+    min: valueAtRank(0),
+    median: roundOffNoise((valueAtRank(Math.floor((size - 1) / 2)) + valueAtRank(Math.floor(size / 2))) / 2),
     mean: total / size,
-    max: at(size - 1),
-    total: tidy(total),
+    max: valueAtRank(size - 1),
+    total: roundOffNoise(total),
   };
 }

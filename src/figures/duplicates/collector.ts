@@ -5,42 +5,44 @@ import type { Position } from '../../model/position.ts';
 import type { Entry } from '../../model/record.ts';
 import { findRepeats } from './repeats.ts';
 
-const RUN_LENGTH = 4096;
+const BATCH_SIZE = 4096;
 
-export interface Keys {
-  runs: KeyBatch[];
-  /** Records of one file that wait to be packed. */
-  loose: { id: string; fingerprint: string; position: Position }[];
+interface CollectedKeys {
+  batches: KeyBatch[];
+  /** The keys that have not been packed into a batch yet. They all come from one file. */
+  pending: { id: string; fingerprint: string; position: Position }[];
 }
 
-export const duplicateCollector: Collector<Keys, Duplicates> = {
-  start: () => ({ runs: [], loose: [] }),
+/** Gathers every record's id and fingerprint in compact batches, and looks for duplicates among them at the end. */
+export const duplicateCollector: Collector<CollectedKeys, Duplicates> = {
+  start: () => ({ batches: [], pending: [] }),
   add,
   subscribe: (keys, feed) =>
     feed.keys(
-      (run) => keys.runs.push(run),
+      (batch) => keys.batches.push(batch),
       (entry, position) => add(keys, entry, position),
     ),
-  merge: (a, b) => ({ runs: pack(a).concat(pack(b)), loose: [] }),
+  merge: (a, b) => ({ batches: pack(a).concat(pack(b)), pending: [] }),
   finish: (keys) => findRepeats(pack(keys)),
 };
 
-function add(keys: Keys, { role: { id = '', fingerprint = '' } }: Entry, position: Position): void {
+function add(keys: CollectedKeys, { role: { id = '', fingerprint = '' } }: Entry, position: Position): void {
   if (id === '' && fingerprint === '') return;
-  if (keys.loose.length === RUN_LENGTH || keys.loose[0]?.position.file !== position.file) pack(keys);
-  keys.loose.push({ id, fingerprint, position });
+  if (keys.pending.length === BATCH_SIZE || keys.pending[0]?.position.file !== position.file) pack(keys);
+  keys.pending.push({ id, fingerprint, position });
 }
 
-function pack({ runs, loose }: Keys): KeyBatch[] {
-  const records = loose.splice(0);
-  if (records[0] === undefined) return runs;
+/** Moves the pending keys into a new batch, and returns all the batches. */
+function pack({ batches, pending }: CollectedKeys): KeyBatch[] {
+  const records = pending.splice(0);
+  if (records[0] === undefined) return batches;
   const positions = records.map(({ position }) => position);
-  runs.push({
+  batches.push({
     file: records[0].position.file,
     lines: Uint32Array.from(positions, ({ line }) => line),
     items: positions.some(({ item }) => item) ? Uint32Array.from(positions, ({ item = 0 }) => item) : undefined,
     id: packKeys(records.map(({ id }) => id)),
     fingerprint: packKeys(records.map(({ fingerprint }) => fingerprint)),
   });
-  return runs;
+  return batches;
 }

@@ -5,30 +5,34 @@ import type { Position } from '../../model/position.ts';
 import { findEqualKeys } from './equal-keys.ts';
 
 /**
- * Records that an id or a fingerprint links form a group, and all but one of each group are
- * duplicates. Counting "repeats an earlier record" directly would depend on the order.
+ * Finds the duplicate records. Records linked by an equal id or fingerprint form a group, and all but one of each group
+ * are duplicates. Counting the records that repeat an earlier one would instead depend on the records' order.
  */
-export function findRepeats(runs: KeyBatch[]): Duplicates {
-  if (runs.length === 0) return { count: null, repeats: () => [] };
-  const records = new Records(runs);
+export function findRepeats(batches: KeyBatch[]): Duplicates {
+  if (batches.length === 0) return { count: null, repeats: () => [] };
+  const records = new NumberedRecords(batches);
   const groups = new Groups(records.count);
   let count = 0;
   for (const key of KEYS) {
-    findEqualKeys(records.column(key), (first, twin) => {
-      if (groups.join(first, twin)) count++;
+    findEqualKeys(records.column(key), (first, repeat) => {
+      if (groups.join(first, repeat)) count++;
     });
   }
   return { count, repeats: () => (count === 0 ? [] : listRepeats(records)) };
 }
 
-/** The same links again, now in the order of the files, so that a message names the same two lines on any machine. */
-function* listRepeats(records: Records): Iterable<Repeat> {
+/**
+ * Yields each duplicate with the earlier record that it repeats. It finds the equal keys again and walks them in file
+ * order, so that a message names the same two lines however the work was split between threads.
+ */
+function* listRepeats(records: NumberedRecords): Iterable<Repeat> {
   const order = records.inOrder();
   const links = KEYS.map((key) => {
-    // Each of these holds a record's number plus one.
+    // `leaders` maps a record to the one that represents its key. `firsts` maps that leader to the first record with
+    // the key in file order. Both store a record's number plus one, so that 0 means none.
     const [leaders, firsts] = [new Uint32Array(records.count), new Uint32Array(records.count)];
-    findEqualKeys(records.column(key), (first, twin) => {
-      leaders[twin] = first + 1;
+    findEqualKeys(records.column(key), (first, repeat) => {
+      leaders[repeat] = first + 1;
     });
     return { key, leaders, firsts };
   });
@@ -46,77 +50,81 @@ function* listRepeats(records: Records): Iterable<Repeat> {
   }
 }
 
-/** The records of some runs, numbered from 0. */
-class Records {
+/** Numbers the records of several key batches from 0, and looks up a record's position and keys by its number. */
+class NumberedRecords {
   readonly count: number = 0;
-  readonly #runs: (KeyBatch & { start: number })[] = [];
+  readonly #batches: (KeyBatch & { start: number })[] = [];
 
-  constructor(runs: KeyBatch[]) {
-    for (const run of runs.toSorted((a, b) => byCodePoint(a.file, b.file) || (a.lines[0] ?? 0) - (b.lines[0] ?? 0))) {
-      this.#runs.push({ ...run, start: this.count });
-      this.count += run.lines.length;
+  constructor(batches: KeyBatch[]) {
+    for (const batch of batches.toSorted(
+      (a, b) => byCodePoint(a.file, b.file) || (a.lines[0] ?? 0) - (b.lines[0] ?? 0),
+    )) {
+      this.#batches.push({ ...batch, start: this.count });
+      this.count += batch.lines.length;
     }
   }
 
   column(key: KeyName): KeyBatch[KeyName][] {
-    return this.#runs.map((run) => run[key]);
+    return this.#batches.map((batch) => batch[key]);
   }
 
-  /** The runs of one file can overlap, where threads took turns at it. */
+  /** Returns the records' numbers in file order. A file's batches can interleave if several threads shared the file. */
   inOrder(): Uint32Array {
     const [lines, items] = [new Uint32Array(this.count), new Uint32Array(this.count)];
     const order = new Uint32Array(this.count).map((_, record) => record);
-    const byPlace = (a: number, b: number): number =>
+    const byPosition = (a: number, b: number): number =>
       (lines[a] as number) - (lines[b] as number) || (items[a] as number) - (items[b] as number);
     let fileStart = 0;
-    for (const [index, run] of this.#runs.entries()) {
-      lines.set(run.lines, run.start);
-      items.set(run.items ?? [], run.start);
-      if (this.#runs[index + 1]?.file === run.file) continue;
-      const file = order.subarray(fileStart, run.start + run.lines.length);
-      if (file.some((record) => record > fileStart && byPlace(record - 1, record) > 0)) file.sort(byPlace);
+    for (const [index, batch] of this.#batches.entries()) {
+      lines.set(batch.lines, batch.start);
+      items.set(batch.items ?? [], batch.start);
+      if (this.#batches[index + 1]?.file === batch.file) continue;
+      const file = order.subarray(fileStart, batch.start + batch.lines.length);
+      if (file.some((record) => record > fileStart && byPosition(record - 1, record) > 0)) file.sort(byPosition);
       fileStart += file.length;
     }
     return order;
   }
 
   position(record: number): Position {
-    const { file, lines, items, start } = this.#runOf(record);
+    const { file, lines, items, start } = this.#batchOf(record);
     return { file, line: lines[record - start] as number, item: items?.[record - start] || undefined };
   }
 
   key(record: number, key: KeyName): string {
-    const run = this.#runOf(record);
-    const { bytes, sizes } = run[key];
-    const start = sizes.subarray(0, record - run.start).reduce((sum, size) => sum + size, 0);
-    return keyText(bytes.subarray(start, start + (sizes[record - run.start] as number)));
+    const batch = this.#batchOf(record);
+    const { bytes, sizes } = batch[key];
+    const start = sizes.subarray(0, record - batch.start).reduce((sum, size) => sum + size, 0);
+    return keyText(bytes.subarray(start, start + (sizes[record - batch.start] as number)));
   }
 
-  #runOf(record: number): KeyBatch & { start: number } {
-    let [low, high] = [0, this.#runs.length - 1];
+  #batchOf(record: number): KeyBatch & { start: number } {
+    let [low, high] = [0, this.#batches.length - 1];
     while (low < high) {
       const middle = Math.ceil((low + high) / 2);
-      if ((this.#runs[middle]?.start as number) > record) high = middle - 1;
+      if ((this.#batches[middle]?.start as number) > record) high = middle - 1;
       else low = middle;
     }
-    return this.#runs[low] as KeyBatch & { start: number };
+    return this.#batches[low] as KeyBatch & { start: number };
   }
 }
 
-/** Disjoint sets of record numbers. */
+/** A union-find structure over record numbers. */
 class Groups {
-  /** A record's parent plus one, so that the untouched pages of zeros take no memory. */
+  /**
+   * Each record's parent plus one. A root holds 0, so the array needs no filling and untouched pages take no memory.
+   */
   readonly #parents: Uint32Array;
 
   constructor(records: number) {
     this.#parents = new Uint32Array(records);
   }
 
-  /** False if the two were in one group already. */
+  /** Merges the groups of two records. Returns false if they were already in the same group. */
   join(a: number, b: number): boolean {
-    const [one, other] = [this.#root(a), this.#root(b)];
-    if (one !== other) this.#parents[Math.max(one, other)] = Math.min(one, other) + 1;
-    return one !== other;
+    const [rootA, rootB] = [this.#root(a), this.#root(b)];
+    if (rootA !== rootB) this.#parents[Math.max(rootA, rootB)] = Math.min(rootA, rootB) + 1;
+    return rootA !== rootB;
   }
 
   #root(member: number): number {
