@@ -1,6 +1,6 @@
-"""Runs some pytest node ids in the current folder, and writes a line of JSON for what became of each.
+"""Runs the given pytest node ids in the current folder, and writes each outcome as a line of JSON.
 
-It must work on Python 2.7 too, since an old project is judged under an interpreter that can import it.
+This script must also work on Python 2.7, because an old project's tests run under an interpreter that can import it.
 """
 import json
 import os
@@ -38,7 +38,7 @@ class Recorder(object):
             note("conftest.py", "uncollected", outcome.excinfo[1])
 
 
-# pytest may have imported an installed copy of the very project that is under test.
+# pytest may have imported an installed copy of the project under test. Unload it, so that the tests use the checkout.
 roots = [os.path.abspath(root) for root in job["roots"]]
 own = set(os.path.splitext(name)[0] for root in roots if os.path.isdir(root) for name in os.listdir(root))
 for name, module in list(sys.modules.items()):
@@ -47,6 +47,7 @@ for name, module in list(sys.modules.items()):
         del sys.modules[name]
 sys.path[:0] = roots
 
-# The project's own options, such as coverage or warnings as errors, need plugins and versions that may not be here.
+# Ignore the project's pytest options, such as coverage or warnings as errors. They need plugins and versions that may
+# not be installed.
 options = ["-p", "no:cacheprovider", "-o", "addopts=", "-o", "filterwarnings=", "--rootdir=.", "--"]
 pytest.main(options + [str(test) for test in job["tests"]], plugins=[Recorder()])

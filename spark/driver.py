@@ -19,19 +19,19 @@ TOOL = [shutil.which("node") or "node", str(Path(__file__).resolve().parents[1] 
 
 
 def tally(context, request):
-    """One task for each file. The lines that go in and come out mean nothing here."""
+    """Runs one Spark task per file, and yields their output. Only src/tally/spark.ts interprets the lines."""
     job = context.broadcast(request["job"])
     tasks = context.parallelize(request["tasks"], len(request["tasks"]))
     # Without checkCode, Spark would take a crashed process for a finished one.
     tallies = tasks.flatMap(lambda task: [task, *job.value]).pipe(shlex.join([*TOOL, "tally"]), checkCode=True)
-    # Computed all at once, and then fetched a file at a time.
+    # count() runs all the tasks in parallel. The driver then fetches the results one file at a time.
     tallies.persist(StorageLevel.DISK_ONLY).count()
     yield from tallies.toLocalIterator()
     tallies.unpersist()
 
 
 def run(context, arguments):
-    """Gives the command's exit code."""
+    """Starts the command, serves its tally requests over a pair of pipes, and returns its exit code."""
     (our_requests, its_requests), (its_replies, our_replies) = os.pipe(), os.pipe()
     its_ends = [its_requests, its_replies]
     command = subprocess.Popen([*TOOL, "command", *map(str, its_ends), *arguments], pass_fds=its_ends)

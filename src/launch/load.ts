@@ -6,8 +6,8 @@ import { Script } from 'node:vm';
 type Program = typeof import('./program.ts');
 
 /**
- * Runs the bundle with the bytecode that the build saved, since compiling it is a third of a small check.
- * Another version of V8 sets that bytecode aside, and compiles as usual.
+ * Loads the main bundle with the bytecode that the build saved, because compiling it takes a third of a small check's
+ * time. Another version of V8 ignores that bytecode and compiles as usual.
  */
 export function loadProgram(): Program {
   const folder = import.meta.dirname;

@@ -1,4 +1,5 @@
-// All of the tool, as the one script that `load.ts` runs. A module behind `import()` is set up only when it is asked for.
+// The entry point of the main bundle, which holds the whole tool and which `load.ts` runs. A module behind `import()`
+// is initialised only when it is needed.
 import { parentPort, workerData } from 'node:worker_threads';
 
 export * as library from '../index.ts';
@@ -12,9 +13,7 @@ export async function spark(): Promise<void> {
 }
 
 export async function worker(): Promise<void> {
-  const [{ runWorker: serve }, { collectorFromSpec }] = [
-    await import('../tally/worker-main.ts'),
-    await import('../measure/collectors.ts'),
-  ];
-  if (parentPort) await serve(parentPort, workerData, collectorFromSpec);
+  const { runWorker } = await import('../tally/worker-main.ts');
+  const { collectorFromSpec } = await import('../measure/collectors.ts');
+  if (parentPort) await runWorker(parentPort, workerData, collectorFromSpec);
 }
