@@ -2,8 +2,8 @@ import { defineConfig } from 'vitest/config';
 
 /** The tests that install from a registry, by the `--mode` that runs them. `npm test` leaves them out. */
 const ON_REQUEST: Record<string, string> = {
-  install: 'test/install.test.ts',
-  spark: 'test/local-spark.test.ts',
+  install: 'test/end-to-end/install.test.ts',
+  spark: 'test/end-to-end/local-spark.test.ts',
 };
 
 export default defineConfig(({ mode }) => ({

@@ -30,7 +30,7 @@ export async function runBuild(
   const report = { ok, findings, changes, figures, fetched, unanswered, unexplainedFields };
   if (!ok && !isTakedown) return { ...report, written: [], deleted: [], keptAs: [] };
 
-  if (!force) plan.unknown.push(...inTheWay);
+  if (!force) plan.notCompared.push(...inTheWay);
   const written = await writePlan(dataset.root, plan, force ? inTheWay : []);
   new FetchResumeCache(dataset.root).clear();
   return { ...report, ...written };

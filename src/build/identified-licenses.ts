@@ -17,6 +17,10 @@ export function beforeIdentification(dataset: Dataset): Dataset {
   return readsLicense ? { ...dataset, config: { ...config, custom: {} } } : dataset;
 }
 
+export function awaitsIdentification(reviewed: ReviewedClaim[]): boolean {
+  return reviewed.some(({ claim, outcome }) => claim.license === undefined && outcome.status === 'unfetched');
+}
+
 /** Measures the corpus again with the identified licences. Returns `first` if a second pass would change nothing. */
 export async function afterIdentification(
   dataset: Dataset,

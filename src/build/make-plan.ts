@@ -1,4 +1,4 @@
-import { recordSettings } from '../config/record-settings.ts';
+import { hashRecordSettings } from '../config/record-settings.ts';
 import type { Dataset } from '../dataset/open.ts';
 import { toStored } from '../figures/stored-form.ts';
 import { toExternal } from '../measure/from-lock.ts';
@@ -23,7 +23,7 @@ interface PlanInputs {
 /** Puts the licence texts, the rendered outputs and the lock into one plan. */
 export function makePlan(
   { config }: Dataset,
-  { inputs: { errata }, measured, licenses: { tree, lost }, rendered, existing }: PlanInputs,
+  { inputs: { errata }, measured, licenses: { tree, missingTexts }, rendered, existing }: PlanInputs,
 ): { plan: Plan; inTheWay: string[] } {
   const files = new Map([...(tree?.files ?? []), ...rendered.files]);
   if (errata.wasConflicted) files.set(ERRATA_FILE, errata.text);
@@ -32,7 +32,7 @@ export function makePlan(
     licenses: tree ? config.licenses.directory : null,
     exports: rendered.exports,
     counts: toStored(measured.figures),
-    external: config.external ? toExternal(recordSettings(config), rendered.corpusFiles, measured) : undefined,
+    external: config.external ? toExternal(hashRecordSettings(config), rendered.corpusFiles, measured) : undefined,
     heldOut: measured.heldOut?.passed,
   });
   // The lock is written last, so that after an interrupted build it still describes the last complete one.
@@ -42,8 +42,8 @@ export function makePlan(
     plan: {
       files,
       folders: existing.folders,
-      gone: existing.gone.filter((path) => !files.has(path)),
-      unknown: lost.map(({ folder }) => folder),
+      switchedOff: existing.switchedOff.filter((path) => !files.has(path)),
+      notCompared: missingTexts.map(({ folder }) => folder),
     },
     inTheWay: [...existing.inTheWay, ...existing.usersPages.filter((path) => files.has(path))],
   };

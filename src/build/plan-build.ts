@@ -11,7 +11,7 @@ import type { Finding } from '../report/finding.ts';
 import type { BaseChoice } from '../source/bases.ts';
 import { changesBetween } from '../stored/figures.ts';
 import { collectFindings } from './findings.ts';
-import { afterIdentification, beforeIdentification } from './identified-licenses.ts';
+import { afterIdentification, awaitsIdentification, beforeIdentification } from './identified-licenses.ts';
 import { readInputs } from './inputs.ts';
 import { makePlan } from './make-plan.ts';
 import { render } from './render.ts';
@@ -35,7 +35,9 @@ export interface PlannedBuild
   /** Each corpus file's sha256. */
   digests: Map<string, string>;
   /** The licence texts that the index lists but that are missing or altered, and were not fetched again. */
-  lost: LicenseResult['lost'];
+  missingTexts: LicenseResult['missingTexts'];
+  /** Whether some record names no licence and its text is not yet fetched, so that the licence figures will change. */
+  awaitsIdentification: boolean;
 }
 
 /** Works out every output and every finding. `build` then writes the plan, and `check` compares it. */
@@ -63,8 +65,9 @@ export async function planBuild(dataset: Dataset, mode: BuildMode): Promise<Plan
     digests,
     unanswered,
     unexplainedFields,
-    lost: licenses.lost,
+    missingTexts: licenses.missingTexts,
     fetched: licenses.fetched,
+    awaitsIdentification: awaitsIdentification(licenses.reviewed),
   };
   if (heldOutOverlaps.length > 0) return { ...planned, findings: heldOutOverlaps, changes: [] };
   return {
@@ -83,7 +86,7 @@ function measure(dataset: Dataset, { mayBeEmpty }: BuildMode): Promise<Measureme
  * diff could name the held-out project.
  */
 function onlyFindings(findings: Finding[], { figures, digests }: Measurement): PlannedBuild {
-  const plan = { files: new Map(), folders: [], gone: [], unknown: [] };
+  const plan = { files: new Map(), folders: [], switchedOff: [], notCompared: [] };
   return {
     plan,
     findings,
@@ -94,7 +97,8 @@ function onlyFindings(findings: Finding[], { figures, digests }: Measurement): P
     unanswered: [],
     unexplainedFields: [],
     inTheWay: [],
-    lost: [],
+    missingTexts: [],
+    awaitsIdentification: false,
   };
 }
 

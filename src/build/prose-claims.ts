@@ -1,5 +1,5 @@
 import type { Config } from '../config/config.ts';
-import { asCondition, overFigures } from '../figures/custom/expressions.ts';
+import { asCondition, compileFigureExpression } from '../figures/custom/expressions.ts';
 import type { Figures } from '../model/figures.ts';
 import { distinct } from '../model/order.ts';
 import { listed, quoted } from '../model/phrases.ts';
@@ -13,7 +13,7 @@ import { type Finding, finding } from '../report/finding.ts';
 export function proseClaimFindings(figures: Figures, config: Config): Finding[] {
   return Object.entries(config.claims).flatMap(([name, { text, when }]) => {
     const path = ['claims', name, 'when'];
-    const { evaluate, values } = overFigures({ config, path }, when, asCondition);
+    const { evaluate, values } = compileFigureExpression({ config, path }, when, asCondition);
     if (evaluate(figures)) return [];
     const read = distinct(values(figures).map(([figure, value]) => `${figure} ${describeValue(value)}`));
     const hint = /\.\w+-\w/.test(when) ? ' A row with a hyphen needs brackets: byLicense["Apache-2.0"].' : '';

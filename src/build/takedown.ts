@@ -45,13 +45,13 @@ export async function stagedTakedown(
   const added = config.removed.filter((entry) => before && !before.removed.includes(entry));
   if (added.length === 0) return undefined;
   const lock = await readLock(committed);
-  const projects = creditedAmong(added, lock);
+  const projects = lockedProjectsMatching(added, lock);
   // An entry that matches no published project removes nothing, so it must not relax the check.
   return lock && projects.length === 0 ? undefined : projects;
 }
 
 /** Returns the projects in the lock that match any of these `removed` entries. */
-export function creditedAmong(entries: string[], lock: Lock | undefined): string[] {
+export function lockedProjectsMatching(entries: string[], lock: Lock | undefined): string[] {
   const projects = lock?.figures.byProject;
   return Object.keys(isFields(projects) ? projects : {}).filter((project) => coveringEntry(entries, { project }));
 }

@@ -4,13 +4,13 @@ import { crc32 } from 'node:zlib';
 const ARRAY_TYPES = [Uint8Array, Uint32Array, Int32Array] as const;
 
 /** A value in V8's serialisation format (`head`), with its typed arrays kept apart so that they need not be copied. */
-export interface Flat {
+export interface Serialized {
   head: Uint8Array;
   arrays: Uint8Array[];
 }
 
 /** Serialises plain data. The result's `arrays` are views of the value's own typed arrays, not copies. */
-export function flatten(value: unknown): Flat {
+export function flatten(value: unknown): Serialized {
   const arrays: Uint8Array[] = [];
   const serializer = new (class extends DefaultSerializer {
     _writeHostObject(array: ArrayBufferView): void {
@@ -23,7 +23,7 @@ export function flatten(value: unknown): Flat {
   return { head: serializer.releaseBuffer(), arrays };
 }
 
-export function unflatten({ head, arrays }: Flat): unknown {
+export function unflatten({ head, arrays }: Serialized): unknown {
   let next = 0;
   const deserializer = new (class extends DefaultDeserializer {
     _readHostObject(): ArrayBufferView {

@@ -41,18 +41,19 @@ export async function compareOutputs(
     ...history,
   });
 
-  const { plan, changes, figures, lost } = planned;
+  const { plan, changes, figures, missingTexts } = planned;
   // The attribution quotes copyright lines from the licence texts, so it cannot be compared while a text is lost.
-  if (lost.length > 0) plan.unknown.push(DOCUMENTS.attribution, ATTRIBUTION_PAGES);
+  if (missingTexts.length > 0) plan.notCompared.push(DOCUMENTS.attribution, ATTRIBUTION_PAGES);
   const differences = await comparePlan(plan, dataset.source);
   const stalePaths = differences.map(({ path }) => path);
-  const advice = differences.length + lost.length > 0 ? await staged?.advise(dataset, plan, stalePaths) : undefined;
+  const advice =
+    differences.length + missingTexts.length > 0 ? await staged?.advise(dataset, plan, stalePaths) : undefined;
   // If the outputs are rebuilt but not staged, the licence texts need `git add`, not a fetch.
   const others = planned.findings.filter(({ code }) => !(advice?.isRebuilt && code === 'license-unfetched'));
-  let findings = [
-    ...driftFindings(differences, planned, dataset.lock, advice?.remedy ?? 'Run `datasheet build`.'),
-    ...others,
-  ];
+  const drift = driftFindings(differences, planned, dataset.lock, advice?.remedy ?? 'Run `datasheet build`.');
+  // A record whose licence is still to be identified is counted under no licence, so a diff would show wrong shares.
+  const shown = planned.awaitsIdentification ? drift.map(({ diff: _, ...withoutDiff }) => withoutDiff) : drift;
+  let findings = [...shown, ...others];
   if (removedProjects) {
     const naming = await findingsStillNaming(findings, removedProjects, dataset.source);
     findings = asWarnings(findings, (each) => naming.has(each));

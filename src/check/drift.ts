@@ -17,7 +17,7 @@ export function driftFindings(
   lock: Lock | undefined,
   remedy: string,
 ): Finding[] {
-  const { inTheWay, plan, lost } = planned;
+  const { inTheWay, plan, missingTexts } = planned;
   const cause = lock && whatChanged(lock, planned);
   const ours = differences.filter(({ path }) => !inTheWay.some((other) => isWithin(path, other)));
 
@@ -25,7 +25,7 @@ export function driftFindings(
     const { path: file } = difference;
     if (difference.kind === 'missing') return finding('drift', `This file is missing. ${remedy}`, { file });
     if (difference.kind === 'stray') {
-      const why = plan.gone.includes(file) ? 'This output is switched off' : 'No record cites this file';
+      const why = plan.switchedOff.includes(file) ? 'This output is switched off' : 'No record cites this file';
       return finding('drift', `${why}, so a build would delete it. ${remedy}`, { file });
     }
     const { content, found } = difference;
@@ -44,7 +44,7 @@ export function driftFindings(
     ...inTheWay.map((file) => finding('drift', whyInTheWay(file), { file })),
     // List top-level files first, because those are the documents that people read.
     ...ours.toSorted((a, b) => Number(a.path.includes('/')) - Number(b.path.includes('/'))).map(describe),
-    ...distinct(lost.map(({ path }) => path)).map((file) =>
+    ...distinct(missingTexts.map(({ path }) => path)).map((file) =>
       finding('drift', `This licence text is missing, or is not the one that was fetched. ${remedy}`, { file }),
     ),
   ];

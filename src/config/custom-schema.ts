@@ -2,9 +2,9 @@ import * as z from 'zod';
 import { text } from './values.ts';
 
 /** The kinds of custom figure. Each entry under `custom` in the config has exactly one of these keys. */
-export const KINDS = ['count', 'stats', 'distinct', 'values', 'by', 'value'] as const;
+export const CUSTOM_FIGURE_KINDS = ['count', 'stats', 'distinct', 'values', 'by', 'value'] as const;
 
-export type CustomEntry = Partial<Record<(typeof KINDS)[number] | 'where', string>> & {
+export type CustomEntry = Partial<Record<(typeof CUSTOM_FIGURE_KINDS)[number] | 'where', string>> & {
   custom?: Record<string, CustomEntry>;
 };
 
@@ -30,8 +30,8 @@ const entry: z.ZodType<CustomEntry, unknown> = z
     },
   })
   .refine(
-    (figure) => KINDS.filter((kind) => figure[kind] !== undefined).length === 1,
-    `needs exactly one of ${KINDS.join(', ')}`,
+    (figure) => CUSTOM_FIGURE_KINDS.filter((kind) => figure[kind] !== undefined).length === 1,
+    `needs exactly one of ${CUSTOM_FIGURE_KINDS.join(', ')}`,
   )
   .refine((figure) => figure.custom === undefined || figure.by !== undefined, 'may have `custom` only beside `by`');
 

@@ -11,7 +11,7 @@ import type { Config } from './config.ts';
 const ALWAYS_HASHED: PromiseName[] = ['unique', 'noAuthorMetadata', 'noDoctests', 'disjointSplits', 'heldOut'];
 
 /** Hashes the settings whose change requires reading the corpus again. An external corpus's lock keeps the result. */
-export function recordSettings(config: Config): Record<string, string> {
+export function hashRecordSettings(config: Config): Record<string, string> {
   const { corpus, roles, dates, sets, custom, removed, dataset, licenses, projectRows } = config;
   const checksRecords = ({ name, checkRecords }: NamedPromise): boolean =>
     checkRecords !== undefined && isOn(config.promises[name]);

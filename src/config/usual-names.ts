@@ -1,4 +1,4 @@
-import { plainName, ROLES, type Role } from '../model/record.ts';
+import { normalizedName, ROLES, type Role } from '../model/record.ts';
 
 export const DEFAULT_CORPUS = 'oracles.jsonl';
 
@@ -37,9 +37,9 @@ export const SIDE_TABLE_NAMES: Partial<Record<Role, string[]>> = {
   language: USUAL_NAMES.language,
 };
 
-const ROLE_BY_NAME = new Map(ROLES.flatMap((role) => USUAL_NAMES[role].map((name) => [plainName(name), role])));
+const ROLE_BY_NAME = new Map(ROLES.flatMap((role) => USUAL_NAMES[role].map((name) => [normalizedName(name), role])));
 
 /** Returns the role for which `column` is one of the usual names, or undefined if there is none. */
 export function roleByName(column: string): Role | undefined {
-  return ROLE_BY_NAME.get(plainName(column));
+  return ROLE_BY_NAME.get(normalizedName(column));
 }

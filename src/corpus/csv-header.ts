@@ -3,7 +3,7 @@ import { parse } from 'csv-parse/sync';
 import { USUAL_NAMES } from '../config/usual-names.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { groupBy } from '../model/order.ts';
-import { plainName } from '../model/record.ts';
+import { normalizedName } from '../model/record.ts';
 import { decodeLeniently } from '../model/text.ts';
 
 /** How a CSV file's cells are separated and quoted, and which row is its header. */
@@ -17,7 +17,7 @@ export interface Dialect {
 
 const DELIMITERS = [',', ';', '\t', '|'];
 const SAMPLE_ROWS = 60;
-const KNOWN_NAMES = new Set(Object.values(USUAL_NAMES).flat().map(plainName));
+const KNOWN_NAMES = new Set(Object.values(USUAL_NAMES).flat().map(normalizedName));
 
 export function parserOptions({ delimiter, hasQuotes }: Omit<Dialect, 'rowsAbove'>): Options {
   return {
@@ -102,7 +102,7 @@ function delimiterScore(rows: string[][]): number {
 }
 
 function hasKnownName(row: string[], minCount = 1): boolean {
-  return row.filter((cell) => KNOWN_NAMES.has(plainName(cell))).length >= minCount;
+  return row.filter((cell) => KNOWN_NAMES.has(normalizedName(cell))).length >= minCount;
 }
 
 /** Finds the header row. It skips any title or note above, which fills far fewer cells than the table's rows do. */

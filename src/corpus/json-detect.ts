@@ -3,7 +3,7 @@ import { roleByName } from '../config/usual-names.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { listed, quoted } from '../model/phrases.ts';
 import type { Position } from '../model/position.ts';
-import { type Fields, isFields, plainName, type Role, type Value } from '../model/record.ts';
+import { type Fields, isFields, normalizedName, type Role, type Value } from '../model/record.ts';
 import { fieldSetting, type JsonSettings } from './json-settings.ts';
 import { detectTable, isSplitTable } from './json-table-detect.ts';
 import { fieldValue } from './roles.ts';
@@ -45,10 +45,10 @@ export function detectJsonRecords(object: Fields, settings: JsonSettings, positi
   if (isSplitTable(object)) return 'byColumn';
   if (settings.recordFields?.some((fields) => sharesMostNames(fields, names))) return 'one';
 
-  const isWrapper = names.some((name) => RECORDS_NAME.test(plainName(name)) && isWrapped(object, name));
+  const isWrapper = names.some((name) => RECORDS_NAME.test(normalizedName(name)) && isWrapped(object, name));
   const table = detectTable(object, settings);
   // An entry such as "_meta" beside the ids must not be counted as a record.
-  const hasMetadata = names.some((name) => METADATA_NAME.test(plainName(name)));
+  const hasMetadata = names.some((name) => METADATA_NAME.test(normalizedName(name)));
   if (table === 'byColumn' || (table && !isWrapper && !hasMetadata)) return table;
 
   const outerRoles = identifyingRoles([object], settings);
@@ -83,16 +83,16 @@ export function identifyingRoles(objects: Fields[], { roles = {} }: JsonSettings
 
 /** Whether a field is all that the object has, apart from metadata. */
 function isWrapped(object: Fields, field: string): boolean {
-  return Object.keys(object).every((name) => name === field || METADATA_NAME.test(plainName(name)));
+  return Object.keys(object).every((name) => name === field || METADATA_NAME.test(normalizedName(name)));
 }
 
 function findCollections(object: Fields, parent: string[], settings: JsonSettings): Collection[] {
   return Object.entries(object).flatMap(([name, value]): Collection[] => {
     const path = [...parent, name];
-    if (typeof value !== 'object' || value === null || METADATA_NAME.test(plainName(name))) return [];
+    if (typeof value !== 'object' || value === null || METADATA_NAME.test(normalizedName(name))) return [];
     const values = Object.values(value);
     const items = values.filter(isFields);
-    const hasRecordsName = RECORDS_NAME.test(plainName(name));
+    const hasRecordsName = RECORDS_NAME.test(normalizedName(name));
     if (Array.isArray(value)) {
       const isEmptyWrapper = values.length === 0 && parent.length === 0 && isWrapped(object, name);
       return items.length > 0 || isEmptyWrapper ? [{ path, items }] : [];
@@ -113,7 +113,7 @@ function findCollections(object: Fields, parent: string[], settings: JsonSetting
  */
 function belongsToRecord({ path, items }: Collection, outerRoles: Role[], settings: JsonSettings): boolean {
   const itemRoles = identifyingRoles(items, settings);
-  const hasRecordsName = path.length === 1 && RECORDS_NAME.test(plainName(path[0] ?? ''));
+  const hasRecordsName = path.length === 1 && RECORDS_NAME.test(normalizedName(path[0] ?? ''));
   const hasOwnId = outerRoles.some((role) => role !== 'project' && role !== 'url');
   // An object that names only a project is probably a per-project file, so the items in it are the records.
   if (!hasOwnId) return items.length === 0;
@@ -127,7 +127,7 @@ function holdsRecords({ path, items }: Collection, object: Fields, settings: Jso
   // Another field could hold records too, in a form that is not a collection.
   if (hasRecordsAsValues(object, settings)) return false;
   return (
-    RECORDS_NAME.test(plainName(path.at(-1) ?? '')) ||
+    RECORDS_NAME.test(normalizedName(path.at(-1) ?? '')) ||
     isWrapped(object, path[0] ?? '') ||
     itemRoles.some((role) => role !== 'id')
   );
@@ -136,7 +136,7 @@ function holdsRecords({ path, items }: Collection, object: Fields, settings: Jso
 /** Whether several fields of an object each look like a record, as in a file keyed by id that also has a version. */
 function hasRecordsAsValues(object: Fields, settings: JsonSettings): boolean {
   const entries = Object.entries(object).filter(
-    ([name, value]) => isFields(value) && !METADATA_NAME.test(plainName(name)),
+    ([name, value]) => isFields(value) && !METADATA_NAME.test(normalizedName(name)),
   );
   return entries.length > 1 && detectTable(Object.fromEntries(entries), settings) === 'byId';
 }
@@ -148,7 +148,8 @@ function mayBeTable(object: Fields): boolean {
   return (
     (filled.length > 0 && filled.every(([, value]) => isNested(value))) ||
     filled.some(
-      ([name, value]) => RECORDS_NAME.test(plainName(name)) && isNested(value) && Object.values(value).some(isNested),
+      ([name, value]) =>
+        RECORDS_NAME.test(normalizedName(name)) && isNested(value) && Object.values(value).some(isNested),
     )
   );
 }

@@ -5,7 +5,7 @@ import { roleByName, SIDE_TABLE_NAMES } from '../config/usual-names.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { listed, quoted } from '../model/phrases.ts';
 import type { Position } from '../model/position.ts';
-import { type Entry, KEY_FIELD, plainName, type Role } from '../model/record.ts';
+import { type Entry, KEY_FIELD, normalizedName, type Role } from '../model/record.ts';
 
 /** Says which columns of a record supply one role. */
 export interface Binding {
@@ -26,7 +26,7 @@ export interface Layout {
 }
 
 /** Thrown when several columns could fill one role, and the config does not say which. */
-export class AmbiguousRole extends DatasheetError {
+export class AmbiguousRoleError extends DatasheetError {
   readonly role: Role;
   readonly columns: string[];
 
@@ -53,8 +53,8 @@ export function findLayout(
 
   const [row = {}] = projectRows?.values() ?? [];
   const inTable = (role: Role): string[] => {
-    const names = SIDE_TABLE_NAMES[role]?.map(plainName) ?? [];
-    return Object.keys(row).flatMap((column) => (names.includes(plainName(column)) ? `project.${column}` : []));
+    const names = SIDE_TABLE_NAMES[role]?.map(normalizedName) ?? [];
+    return Object.keys(row).flatMap((column) => (names.includes(normalizedName(column)) ? `project.${column}` : []));
   };
 
   const bindings = wanted.flatMap((role): Binding[] => {
@@ -65,7 +65,7 @@ export function findLayout(
       known !== undefined && keys.includes(known) ? [known] : keys.filter((_, index) => usualRoles[index] === role);
     if (from.length === 0) from.push(...inTable(role));
     if (from.length === 0 && role === 'id' && keys.includes(KEY_FIELD)) from.push(KEY_FIELD);
-    if (from.length > 1) throw new AmbiguousRole(role, from, position);
+    if (from.length > 1) throw new AmbiguousRoleError(role, from, position);
     return from.length === 1 ? [{ role, from, isGuess: true }] : [];
   });
   for (const binding of bindings) {
@@ -81,7 +81,7 @@ function configuredBindings(role: Role, setting: DeepReadonly<RoleSetting>, keys
   if (setting === false) return [];
   const { from, match } = typeof setting === 'string' ? { from: setting, match: undefined } : setting;
   const matchingKey = (name: string): string =>
-    keys.includes(name) ? name : (keys.find((key) => plainName(key) === plainName(name)) ?? name);
+    keys.includes(name) ? name : (keys.find((key) => normalizedName(key) === normalizedName(name)) ?? name);
   return [
     {
       role,

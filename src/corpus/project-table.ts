@@ -4,7 +4,7 @@ import { didYouMean, quoted } from '../model/phrases.ts';
 import type { Position } from '../model/position.ts';
 import { projectAt, projectKey } from '../model/project.ts';
 import type { Fields } from '../model/record.ts';
-import { plainName } from '../model/record.ts';
+import { normalizedName } from '../model/record.ts';
 import type { Source } from '../source/source.ts';
 import { eachPiece, openCorpusFile } from './open.ts';
 
@@ -36,7 +36,7 @@ export async function readProjectTable(source: Source, config: Config): Promise<
 
 /** Returns the project that a row of the side table is about, which its column `key` names. Throws if that is empty. */
 export function rowProject(row: Fields, key: string, position: Position): string {
-  const column = Object.keys(row).find((name) => plainName(name) === plainName(key));
+  const column = Object.keys(row).find((name) => normalizedName(name) === normalizedName(key));
   const name = String((column && row[column]) ?? '').trim();
   if (name !== '') return projectAt(name) ?? name;
   const remedy = column ? ' Fill it in.' : didYouMean(key, Object.keys(row)) || ' Correct that key.';

@@ -8,8 +8,8 @@ import { projectAt, projectKey } from '../model/project.ts';
 import { type Entry, type Fields, ROLES, type Role, type Value } from '../model/record.ts';
 import { type DateSettings, utcDay } from './dates.ts';
 import { type Binding, findLayout, type Layout } from './layout.ts';
-import { UnreadDate } from './unread-date.ts';
-import { UnusableRole } from './unusable-role.ts';
+import { UnreadableDateError } from './unread-date.ts';
+import { UnusableRoleError } from './unusable-role.ts';
 
 /** The roles that hold prose or code. Their values are never trimmed or normalised. */
 const VERBATIM = new Set<Role>(['spec', 'source', 'sourceAfter', 'subject']);
@@ -80,7 +80,7 @@ function readRole(binding: Binding, fields: Fields, position: Position, dates: D
 
   const day = utcDay(text, dates);
   if (typeof day === 'string') return day;
-  throw new UnreadDate(text, day, binding, position);
+  throw new UnreadableDateError(text, day, binding, position);
 }
 
 /** Drops zero-width characters, trims spaces and normalises Unicode. Most values are plain ASCII, and skip all that. */
@@ -118,7 +118,7 @@ function asText(value: Value | undefined, { role, from, isGuess }: Binding, posi
   if (isGuess && OPTIONAL.has(role)) return undefined;
   const example = `${from[0]}.${Object.keys(value)[0] ?? 'name'}`;
   const remedy = `Set \`roles.${role}\` in datasheet.yaml to the part that is, such as ${quoted(example)}, or to false.`;
-  throw new UnusableRole(
+  throw new UnusableRoleError(
     role,
     `${quoted(from.join(', '))} holds a list or an object, so it cannot be the ${role}. ${remedy}`,
     position,

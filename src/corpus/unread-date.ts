@@ -8,7 +8,7 @@ import type { Binding } from './layout.ts';
  * Thrown for a date that cannot be read. If it `needs` an order of day and month, other dates in the corpus may supply
  * it.
  */
-export class UnreadDate extends DatasheetError {
+export class UnreadableDateError extends DatasheetError {
   readonly needs: DateProblem['needs'];
   readonly text: string;
   readonly role: Binding['role'];

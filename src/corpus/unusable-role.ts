@@ -5,7 +5,7 @@ import type { Role } from '../model/record.ts';
 /**
  * Thrown when a record's value cannot be used for a role. `init` catches it, and tries another column for that role.
  */
-export class UnusableRole extends DatasheetError {
+export class UnusableRoleError extends DatasheetError {
   readonly role: Role;
 
   constructor(role: Role, message: string, position: Position) {

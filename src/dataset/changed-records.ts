@@ -25,7 +25,7 @@ import {
  * Finds the records of the `base` commit that have since been edited or deleted. Leaves out those that an erratum or a
  * takedown covers, and those that moved to a set.
  */
-export async function changesFrom(base: Source, corpus: Dataset, errata: Erratum[]): Promise<RecordChange[]> {
+export async function uncoveredChangesSince(base: Source, corpus: Dataset, errata: Erratum[]): Promise<RecordChange[]> {
   const sets = setsWithOwnRecords(corpus.sets, corpus.config);
   const oldCorpus = await corpusAt(base, corpus.config);
   const newCorpus = { ...corpus, files: [...corpus.files, ...sets], roles: HISTORY_ROLES, onProgress: undefined };
@@ -106,7 +106,7 @@ export async function compareWithHistory(
       );
     }
     try {
-      for (const change of await changesFrom(base, corpus, errata)) {
+      for (const change of await uncoveredChangesSince(base, corpus, errata)) {
         if (!findings.has(change.before.digest))
           findings.set(change.before.digest, changeViolation(change, base.name, flags));
       }

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type Config, loadConfig } from '../config/config.ts';
-import { recordSettings } from '../config/record-settings.ts';
+import { hashRecordSettings } from '../config/record-settings.ts';
 import { type CorpusFile, corpusFiles, setFiles } from '../corpus/files.ts';
 import { readProjectTable } from '../corpus/project-table.ts';
 import { readRecordFields } from '../corpus/record-fields.ts';
@@ -98,7 +98,7 @@ async function isAbsent({ source, records = source, config, files, lock }: Datas
   for (const { path } of files) if (!(await isDownloaded(records, path))) absent.push(path);
   if (absent.length === files.length) return true;
   // A glob matches only the files that were downloaded, so also look for the files that the lock lists.
-  const isSameCorpus = lock?.external?.settings.corpus === recordSettings(config).corpus;
+  const isSameCorpus = lock?.external?.settings.corpus === hashRecordSettings(config).corpus;
   const paths = new Set(files.map(({ path }) => path));
   const missing = [...absent, ...(lock?.external?.files ?? []).filter((path) => isSameCorpus && !paths.has(path))];
   if (missing.length === 0) return false;

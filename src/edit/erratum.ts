@@ -1,5 +1,5 @@
 import { day } from '../config/values.ts';
-import { changesFrom } from '../dataset/changed-records.ts';
+import { uncoveredChangesSince } from '../dataset/changed-records.ts';
 import { openBases } from '../dataset/history.ts';
 import { openDataset, rootOf } from '../dataset/open.ts';
 import { withStoredLicenses } from '../dataset/stored-licenses.ts';
@@ -12,7 +12,7 @@ import { Engine } from '../render/template/engine.ts';
 import { loadTemplates } from '../render/template/load.ts';
 import { makeView } from '../render/template/view.ts';
 import type { BuildOptions } from '../report/api.ts';
-import { type ErratumChange, recordsChanged } from '../stored/errata.ts';
+import { countChangedRecords, type ErratumChange } from '../stored/errata.ts';
 import { ErrataFile } from './errata-file.ts';
 import { type Rebuilt, rebuildAfterEdit } from './rebuild.ts';
 
@@ -59,11 +59,11 @@ export async function erratum(text: string, options: ErratumOptions): Promise<{ 
   for (const choice of options.base === undefined ? [{}] : [{}, { base: options.base }]) {
     const bases = dataset.isCorpusAbsent ? undefined : await openBases(root, choice);
     for (const base of bases ?? []) {
-      const uncovered = await changesFrom(base, dataset, [...errata.entries, { text, changes }]);
+      const uncovered = await uncoveredChangesSince(base, dataset, [...errata.entries, { text, changes }]);
       for (const { before, after } of uncovered) changes.push({ before: before.digest, after: after?.digest });
     }
   }
   errata.add(text, changes, options.date);
   await Transaction.run(root, (transaction) => errata.save(transaction));
-  return { records: recordsChanged(changes), rebuilt: await rebuildAfterEdit(options) };
+  return { records: countChangedRecords(changes), rebuilt: await rebuildAfterEdit(options) };
 }

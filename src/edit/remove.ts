@@ -1,4 +1,4 @@
-import { creditedAmong } from '../build/takedown.ts';
+import { lockedProjectsMatching } from '../build/takedown.ts';
 import { clearCaches } from '../cache/folders.ts';
 import { CONFIG_FILE, parseConfig } from '../config/config.ts';
 import { withListItem } from '../config/edit.ts';
@@ -83,7 +83,7 @@ export async function remove(target: string, options: RemoveOptions): Promise<Ta
   });
   clearCaches('tallies', 'stagedChecks');
 
-  const isTakedown = found.length + creditedAmong([target], dataset.lock).length > 0;
+  const isTakedown = found.length + lockedProjectsMatching([target], dataset.lock).length > 0;
   // Rebuild offline, so that a network error for some other project cannot hold up the takedown.
   const rebuilt = await rebuildAfterEdit({ ...options, offline: true }, { mayBeEmpty: isTakedown, isTakedown });
   // The last build credited the target, yet no record matched and the rebuild failed: the corpus may be unreadable.

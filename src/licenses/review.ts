@@ -36,7 +36,7 @@ export interface LicenseReview {
   /** Absent when no texts are shipped. */
   tree?: LicenseTree;
   /** Texts that the index lists and whose bytes could not be had, and the folders that they belong in. */
-  lost: { path: string; folder: string }[];
+  missingTexts: { path: string; folder: string }[];
   /** The approvals that some citation's text has the digest for. */
   usedApprovals: Set<string>;
 }
@@ -60,7 +60,7 @@ export interface ReviewInput {
 export async function reviewClaims(claims: LicenseClaim[], input: ReviewInput): Promise<LicenseReview> {
   const { config, policy, stored } = input;
   const reviewed = claims.map((claim) => ({ claim, outcome: ruleOnClaim(claim, input) }));
-  const review: LicenseReview = { reviewed, lost: [], usedApprovals: new Set() };
+  const review: LicenseReview = { reviewed, missingTexts: [], usedApprovals: new Set() };
   if (!input.shipsTexts) return review;
 
   const shipments = await settleLocal(reviewed, input);
@@ -89,7 +89,7 @@ export async function reviewClaims(claims: LicenseClaim[], input: ReviewInput): 
     return judgement;
   };
 
-  const lost = new Map<string, IndexEntry>();
+  const missingTexts = new Map<string, IndexEntry>();
   for (const { ruling, citation, key, stocked } of cited) {
     const entry = stored.entries.get(key);
     const isLost = entry?.texts.some(({ sha256 }) => !stored.has(sha256));
@@ -109,12 +109,12 @@ export async function reviewClaims(claims: LicenseClaim[], input: ReviewInput): 
       );
       const rules = usesStock && isOutdated(key) ? entry?.rules : undefined;
       shipments.push({ ...citation, texts: lookup.texts, standard, rules, dates: ruling.claim.dates });
-    } else if (entry) lost.set(key, entry);
+    } else if (entry) missingTexts.set(key, entry);
   }
 
   const { directory } = config.licenses;
-  review.tree = planTree(directory, shipments, [...lost.values()], stored);
-  review.lost = [...lost.values()].flatMap(({ project, texts }) =>
+  review.tree = planTree(directory, shipments, [...missingTexts.values()], stored);
+  review.missingTexts = [...missingTexts.values()].flatMap(({ project, texts }) =>
     texts
       .filter(({ sha256 }) => !stored.has(sha256))
       .map(({ copy }) => ({

@@ -1,5 +1,5 @@
 import { type Collector, collectItems } from '../model/collector.ts';
-import { HEAD_LENGTH } from '../model/feed.ts';
+import { HEADER_SEARCH_LENGTH } from '../model/feed.ts';
 import { quoted, recordName } from '../model/phrases.ts';
 import { type Finding, finding } from '../report/finding.ts';
 import { headersIn } from './headers.ts';
@@ -28,7 +28,7 @@ export const foreignHeaders: Collector<unknown, Finding[]> = collectItems((entry
   let last = '';
   for (const field of Object.keys(fields)) {
     const value = fields[field];
-    const head = typeof value === 'string' && value.length > 25 ? value.slice(0, HEAD_LENGTH) : '';
+    const head = typeof value === 'string' && value.length > 25 ? value.slice(0, HEADER_SEARCH_LENGTH) : '';
     // A file before and after a fix usually has one head.
     const found = head !== last && HINT.test(head) && foreignLicense(head, license);
     last = head;

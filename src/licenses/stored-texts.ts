@@ -3,7 +3,7 @@ import { citationKey, type LicenseText } from '../model/citation.ts';
 import { sha256 } from '../model/digest.ts';
 import { distinct } from '../model/order.ts';
 import type { Source } from '../source/source.ts';
-import { INDEX_NAME, type IndexEntry, parseIndex } from '../stored/license-index.ts';
+import { type IndexEntry, LICENSE_INDEX_FILE, parseIndex } from '../stored/license-index.ts';
 import { OLDEST_USABLE_RULES } from './resolve.ts';
 
 /** What earlier builds fetched. */
@@ -36,7 +36,7 @@ export async function readStoredTexts(
   };
 
   for (const folder of folders) {
-    const file = posix.join(folder, INDEX_NAME);
+    const file = posix.join(folder, LICENSE_INDEX_FILE);
     const bytes = await source.read(file);
     for (const entry of (bytes && parseIndex(bytes, file)) ?? []) {
       entries.set(citationKey(entry), entry);

@@ -4,7 +4,7 @@ import { type DateRange, joinRanges } from '../model/date-range.ts';
 import { groupBy, sortedBy } from '../model/order.ts';
 import { MARKER } from '../model/plan.ts';
 import { projectKey } from '../model/project.ts';
-import { formatIndex, INDEX_NAME, type IndexEntry } from '../stored/license-index.ts';
+import { formatIndex, type IndexEntry, LICENSE_INDEX_FILE } from '../stored/license-index.ts';
 import { copyName, projectFolder, standardName } from './names.ts';
 import { RULES_REVISION } from './resolve.ts';
 import type { StoredLicenseTexts } from './stored-texts.ts';
@@ -91,7 +91,7 @@ export function planTree(
     copies.set(project, all);
     for (const { path, bytes } of all) files.set(path, bytes);
   }
-  files.set(posix.join(directory, INDEX_NAME), formatIndex(entries.values()));
+  files.set(posix.join(directory, LICENSE_INDEX_FILE), formatIndex(entries.values()));
   return { files, copies };
 }
 

@@ -1,5 +1,5 @@
 import type { Config } from '../config/config.ts';
-import { UnreadDate } from '../corpus/unread-date.ts';
+import { UnreadableDateError } from '../corpus/unread-date.ts';
 import type { Dataset } from '../dataset/open.ts';
 import { type CountedRecords, figureCollector } from '../figures/collector.ts';
 import type { Coverage } from '../figures/coverage.ts';
@@ -10,7 +10,7 @@ import type { Figures, PartFigures } from '../model/figures.ts';
 import { distinct, sortedBy } from '../model/order.ts';
 import type { Source } from '../source/source.ts';
 import { readReleases } from '../stored/releases.ts';
-import { settleDateOrder } from '../tally/date-order.ts';
+import { inferDateOrder } from '../tally/date-order.ts';
 import { type TallyResult, tally } from '../tally/tally.ts';
 import { type CollectorSpec, type ExtraCollector, NO_EXTRA, type PassResult, passCollector } from './collectors.ts';
 import { requireRoles } from './require-roles.ts';
@@ -112,8 +112,8 @@ async function tallyWithDateOrder<Extra>(
   try {
     return { ...(await tally(dataset, collector, spec)), config };
   } catch (error) {
-    if (!(error instanceof UnreadDate && error.needs === 'order' && !config.dates.order)) throw error;
-    const dates = { ...config.dates, order: await settleDateOrder(dataset, error) };
+    if (!(error instanceof UnreadableDateError && error.needs === 'order' && !config.dates.order)) throw error;
+    const dates = { ...config.dates, order: await inferDateOrder(dataset, error) };
     return tallyWithDateOrder({ ...dataset, config: { ...config, dates } }, isSet, extra);
   }
 }

@@ -1,4 +1,4 @@
-import { recordSettings } from '../config/record-settings.ts';
+import { hashRecordSettings } from '../config/record-settings.ts';
 import type { Dataset } from '../dataset/open.ts';
 import { fromStored } from '../figures/stored-form.ts';
 import { DatasheetError } from '../model/failure.ts';
@@ -8,7 +8,7 @@ import { listed } from '../model/phrases.ts';
 import { LOCK_FILE } from '../model/plan.ts';
 import type { Fields, Role } from '../model/record.ts';
 import { finding } from '../report/finding.ts';
-import { type External, readHeldOutMarks, type StoredFile } from '../stored/lock.ts';
+import { type ExternalCorpusInfo, readHeldOutMarks, type StoredFile } from '../stored/lock.ts';
 import { releaseFigures } from './compute-figures.ts';
 import type { Measurement } from './measure-corpus.ts';
 
@@ -19,7 +19,7 @@ export function toExternal(
   settings: Record<string, string>,
   stored: StoredFile[],
   { corpus, coverage, claims, heldOut }: Measurement,
-): External {
+): ExternalCorpusInfo {
   return {
     settings,
     files: corpus,
@@ -72,7 +72,7 @@ export async function measureFromLock(dataset: Dataset): Promise<Measurement> {
  * Returns the lock's data on the external corpus. Throws if there is none, or if a setting has changed that requires
  * reading the records again.
  */
-function requireExternal({ config, lock }: Dataset): External {
+function requireExternal({ config, lock }: Dataset): ExternalCorpusInfo {
   const remedy = 'Download the corpus, and run `datasheet build`.';
   if (!lock?.external) {
     throw new DatasheetError(
@@ -82,7 +82,7 @@ function requireExternal({ config, lock }: Dataset): External {
     );
   }
   const { settings } = lock.external;
-  const now = recordSettings(config);
+  const now = hashRecordSettings(config);
   const changed = Object.keys({ ...now, ...settings }).filter((key) => settings[key] !== now[key]);
   if (changed[0] === undefined) return lock.external;
   const message = `The change to ${listed(changed.map((key) => `\`${key}\``))} needs the records, and the external corpus is not here. ${remedy}`;

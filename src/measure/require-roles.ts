@@ -1,4 +1,4 @@
-import { UnusableRole } from '../corpus/unusable-role.ts';
+import { UnusableRoleError } from '../corpus/unusable-role.ts';
 import type { Dataset } from '../dataset/open.ts';
 import type { Coverage } from '../figures/coverage.ts';
 import { DatasheetError } from '../model/failure.ts';
@@ -55,6 +55,6 @@ export function requireRoles(
   if (columns && firstWithoutProject) {
     const where = columns.length > 0 ? ` in ${listed(columns.map(quoted), { joiner: 'or' })}` : '';
     const message = `This record names no project${where}, so it cannot be credited. Fill that in, or delete it if it is no record.`;
-    throw new UnusableRole('project', message, firstWithoutProject);
+    throw new UnusableRoleError('project', message, firstWithoutProject);
   }
 }

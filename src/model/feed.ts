@@ -16,7 +16,7 @@ export type TextPattern = 'address' | 'header';
  * How many characters at a string's start are searched for a licence header. Further down, the same words usually
  * discuss a licence and do not grant one.
  */
-export const HEAD_LENGTH = 3000;
+export const HEADER_SEARCH_LENGTH = 3000;
 
 /**
  * Supplies the records of one JSON Lines file to collectors. Each calls the method that gives the least that it needs.

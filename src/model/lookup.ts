@@ -17,7 +17,7 @@ export function lookUp(start: unknown, path: readonly string[], optional: boolea
     const parent = figureName(path.slice(0, depth));
     if (value === null || value === undefined) {
       if (optional) return undefined;
-      throw new LookupError(noValue(parent), { cause: 'absent' });
+      throw new LookupError(noValueMessage(parent), { cause: 'absent' });
     }
     if (Array.isArray(value)) value = key === 'length' ? value.length : findRow(value, key, parent, optional);
     else if (isFields(value) && Object.hasOwn(value, key)) value = value[key];
@@ -32,7 +32,7 @@ export function lookUp(start: unknown, path: readonly string[], optional: boolea
 }
 
 /** Words the error for a figure or a setting that has no value. */
-export function noValue(name: string): string {
+export function noValueMessage(name: string): string {
   const cause = name.startsWith('dataset.')
     ? 'is not set in datasheet.yaml. Set it'
     : 'has no value for this corpus. Set the role that it needs';

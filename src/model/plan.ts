@@ -5,9 +5,9 @@ export interface Plan {
   /** The folders that the tool owns. Any file in them that is not in `files` is a stray, which a build deletes. */
   folders: string[];
   /** Existing outputs that have been switched off, which a build deletes. */
-  gone: string[];
+  switchedOff: string[];
   /** Files and folders that are not compared, as when their right content cannot be known without a fetch. */
-  unknown: string[];
+  notCompared: string[];
 }
 
 export const LOCK_FILE = 'datasheet.lock.json';

@@ -83,6 +83,6 @@ export function mapValues<Result>(object: unknown, map: (value: Value) => Result
 }
 
 /** Normalises a column's name for comparison: lower case, without spaces, `_` and `-`. */
-export function plainName(column: string): string {
+export function normalizedName(column: string): string {
   return column.toLowerCase().replace(/[\s_-]/g, '');
 }

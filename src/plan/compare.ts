@@ -28,7 +28,7 @@ export async function comparePlan(plan: Plan, source: Source): Promise<Differenc
     }),
   );
   return [
-    ...[...new Set([...strays, ...plan.gone])].map((path): Difference => ({ kind: 'stray', path })),
+    ...[...new Set([...strays, ...plan.switchedOff])].map((path): Difference => ({ kind: 'stray', path })),
     ...files.flat(),
-  ].filter(({ path }) => !plan.unknown.some((other) => isWithin(path, other)));
+  ].filter(({ path }) => !plan.notCompared.some((other) => isWithin(path, other)));
 }

@@ -9,7 +9,7 @@ import { fileOwner, folderOwner } from './ownership.ts';
  * What is already at the outputs' paths. `gone` lists the tool's existing files, which a build deletes unless it writes
  * them again.
  */
-export interface ExistingOutputs extends Pick<Plan, 'folders' | 'gone'> {
+export interface ExistingOutputs extends Pick<Plan, 'folders' | 'switchedOff'> {
   /** The user's files and folders that are where an output must go. */
   inTheWay: string[];
   /**
@@ -22,7 +22,7 @@ export async function findExistingOutputs(
   { source, config, lock, files, sets }: Dataset,
   shipsTexts: boolean,
 ): Promise<ExistingOutputs> {
-  const existing: ExistingOutputs = { folders: [], gone: [], inTheWay: [], usersPages: [] };
+  const existing: ExistingOutputs = { folders: [], switchedOff: [], inTheWay: [], usersPages: [] };
   for (const [name, paths] of Object.entries({ ...DOCUMENTS, ...EXPORTS }) as [
     keyof Config['outputs'],
     string | string[],
@@ -31,7 +31,7 @@ export async function findExistingOutputs(
       const found = await fileOwner(source, path);
       const owner = found === 'user' && lock?.exports.includes(path) ? 'tool' : found;
       if (config.outputs[name] && owner === 'user') existing.inTheWay.push(path);
-      if (owner === 'tool') existing.gone.push(path);
+      if (owner === 'tool') existing.switchedOff.push(path);
     }
   }
 
@@ -39,7 +39,7 @@ export async function findExistingOutputs(
     const isPageName = path === attributionPage(Number(/(\d+)\.md$/.exec(path)?.[1]));
     if (!isPageName) continue;
     const owner = await fileOwner(source, path);
-    if (owner === 'tool') existing.gone.push(path);
+    if (owner === 'tool') existing.switchedOff.push(path);
     else if (owner === 'user') existing.usersPages.push(path);
   }
 

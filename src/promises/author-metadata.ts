@@ -2,7 +2,7 @@ import { type Collector, mergeMaps } from '../model/collector.ts';
 import { sortedBy } from '../model/order.ts';
 import { counted, quoted } from '../model/phrases.ts';
 import { byPosition, type Position } from '../model/position.ts';
-import { asNumber, isFields, plainName, type Value } from '../model/record.ts';
+import { asNumber, isFields, normalizedName, type Value } from '../model/record.ts';
 import type { Violation } from './promise.ts';
 import { definePromise } from './promise.ts';
 
@@ -50,8 +50,8 @@ function authorFields(value: Value, path: string, isPerson: boolean): string[] {
   return Object.entries(value).flatMap(([key, item]) => {
     const inner = path === '' ? key : `${path}.${key}`;
     // A flattened export has columns such as commit.author.email.
-    const name = plainName(key.split('.').slice(-2).join(''));
-    const last = plainName(key.slice(key.lastIndexOf('.') + 1));
+    const name = normalizedName(key.split('.').slice(-2).join(''));
+    const last = normalizedName(key.slice(key.lastIndexOf('.') + 1));
     if (PERSON_NAME.test(last)) return authorFields(item, inner, true);
     if (FIELD_NAME.test(name) || (isPerson && IDENTITY_NAME.test(last))) return [inner];
     return typeof item === 'object' && item !== null ? authorFields(item, inner, isPerson && last === 'user') : [];

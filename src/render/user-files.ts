@@ -32,7 +32,9 @@ export async function refillEmbeds(
 /** Reads a user's file, keeping its byte-order mark and line ends. Returns undefined if it does not exist. */
 export async function readUserFile(source: Source, file: string): Promise<string | undefined> {
   const bytes = await source.read(file);
-  return bytes && (bytes[0] === 0xef && bytes[1] === 0xbb ? '\uFEFF' : '') + decode(bytes, { file });
+  return (
+    bytes && (bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? '\uFEFF' : '') + decode(bytes, { file })
+  );
 }
 
 async function readEmbedded({ source, config }: Dataset, file: string): Promise<string> {

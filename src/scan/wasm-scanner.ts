@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { HEAD_LENGTH } from '../model/feed.ts';
+import { HEADER_SEARCH_LENGTH } from '../model/feed.ts';
 import { type KeyBatch, keyColumn } from '../model/key-batch.ts';
 import { packageRoot } from '../source/package-root.ts';
 import * as protocol from './protocol.ts';
@@ -96,7 +96,7 @@ export class WasmScanner {
 
   /** Scans the loaded block and returns the next line's number. `wantedReasons` is a set of `FOR_*` flags. */
   scan(firstLine: number, wantedReasons: number): number {
-    return this.#exports.scan(this.#inputEnd, firstLine, wantedReasons, HEAD_LENGTH);
+    return this.#exports.scan(this.#inputEnd, firstLine, wantedReasons, HEADER_SEARCH_LENGTH);
   }
 
   get line(): number {

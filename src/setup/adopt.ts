@@ -1,6 +1,6 @@
 import type { Figures } from '../model/figures.ts';
 import { lookUp } from '../model/lookup.ts';
-import { type Typed, typedNumbers } from '../render/typed-numbers/find.ts';
+import { type TypedNumber, typedNumbers } from '../render/typed-numbers/find.ts';
 import { figureMatcher, type Match } from '../render/typed-numbers/matching-figures.ts';
 
 export interface Adoption {
@@ -67,7 +67,7 @@ export function adopt(original: string, figures: Figures): Adoption {
  */
 function chooseFigure(
   matches: Match[],
-  { text, offset }: Typed,
+  { text, offset }: TypedNumber,
   markdown: string,
   figures: Figures,
   previous: Match | undefined,
@@ -94,7 +94,7 @@ function chooseFigure(
     const year = path[0] === 'windows' && row[1] !== 'older' ? lookUp(figures, [...row, 'from'], true) : undefined;
     const isTopLevel = path.length === 1;
     const isMentioned = (part: string): boolean => {
-      const cue = CUES[part];
+      const cue = Object.hasOwn(CUES, part) ? CUES[part] : undefined;
       if (!cue) return words.has(part.toLowerCase());
       if (isTopLevel && part !== 'snapshot') return cue.test(after);
       return cue.test(part === 'last' ? before : around);

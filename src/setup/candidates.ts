@@ -2,7 +2,7 @@ import { knownSchema } from '../config/known-schemas.ts';
 import { roleByName, USUAL_NAMES } from '../config/usual-names.ts';
 import { defaultUrl, projectAt, projectKey } from '../model/project.ts';
 import type { Role } from '../model/record.ts';
-import { plainName } from '../model/record.ts';
+import { normalizedName } from '../model/record.ts';
 import { type SampledRecord, valuesByColumn } from './sample.ts';
 import { holdsCommits, holdsDates, holdsRepositoryUrls, mostly, wordsOf } from './value-kinds.ts';
 
@@ -32,8 +32,8 @@ export class Candidates {
    */
   forRole(role: Role, alsoFitting: string[] = []): string[] {
     const fitting = [...this.#columns].flatMap(([column, values]) => (this.#fits(role, column, values) ? column : []));
-    const names = USUAL_NAMES[role].map(plainName);
-    const order = (column: string): number => names.indexOf(plainName(column)) + 1 || names.length + 1;
+    const names = USUAL_NAMES[role].map(normalizedName);
+    const order = (column: string): number => names.indexOf(normalizedName(column)) + 1 || names.length + 1;
     return [...new Set([...fitting, ...alsoFitting])].sort(
       (a, b) => this.#score(role, b) - this.#score(role, a) || order(a) - order(b),
     );
@@ -58,7 +58,7 @@ export class Candidates {
     if (role === 'date') return holdsDates(column, values);
     if (role === 'url') return holdsRepositoryUrls(values) && this.#agreesWithProject(column);
     const [outer = '', inner = '', deeper] = column.split('.');
-    if (roleByName(outer) === role && deeper === undefined && INNER_NAMES.includes(plainName(inner)))
+    if (roleByName(outer) === role && deeper === undefined && INNER_NAMES.includes(normalizedName(inner)))
       return !/url$/i.test(inner) || (role === 'project' && holdsRepositoryUrls(values));
     // A name such as "bug.id" fits too. A build would miss it, because its matching of names does not ignore dots.
     return roleByName(column.replaceAll('.', '')) === role;

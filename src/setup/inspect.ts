@@ -1,10 +1,10 @@
 import { type Config, parseConfig } from '../config/config.ts';
 import type { RoleSetting, Settings } from '../config/schema.ts';
 import { corpusFiles } from '../corpus/files.ts';
-import { AmbiguousRole } from '../corpus/layout.ts';
+import { AmbiguousRoleError } from '../corpus/layout.ts';
 import { readRecordFields } from '../corpus/record-fields.ts';
-import { UnreadDate } from '../corpus/unread-date.ts';
-import { UnusableRole } from '../corpus/unusable-role.ts';
+import { UnreadableDateError } from '../corpus/unread-date.ts';
+import { UnusableRoleError } from '../corpus/unusable-role.ts';
 import type { Dataset } from '../dataset/open.ts';
 import { readPolicy, refuseClaim } from '../licenses/policy.ts';
 import { computeFigures } from '../measure/compute-figures.ts';
@@ -34,7 +34,7 @@ export interface Inspection {
   alternatives: Map<Role, string[]>;
   rejected: RoleChoices['rejected'];
   /** Dates that cannot be read until the maintainer says how. Until then, a build stops with the same message. */
-  unreadDates: UnreadDate[];
+  unreadDates: UnreadableDateError[];
   /** The projects that have no URL to fetch their licence texts from. */
   withoutUrl: string[];
   /** The licences that the default allow-list refuses. */
@@ -90,10 +90,10 @@ export async function inspect(root: string, corpus: Settings['corpus'], onProgre
       const withoutUrl = distinct(extra.withoutUrl);
       return { corpus, figures, roles, settings, alternatives, rejected, unreadDates, withoutUrl, refused, promises };
     } catch (error) {
-      if (error instanceof AmbiguousRole) choices.resolveAmbiguity(error);
-      else if (!(error instanceof UnreadDate || error instanceof UnusableRole)) throw error;
+      if (error instanceof AmbiguousRoleError) choices.resolveAmbiguity(error);
+      else if (!(error instanceof UnreadableDateError || error instanceof UnusableRoleError)) throw error;
       else if (choices.reject(error.role, `${showPlace(error)}: ${error.message}`)) continue;
-      else if (error instanceof UnreadDate) unreadDates.push(error);
+      else if (error instanceof UnreadableDateError) unreadDates.push(error);
       else throw error;
     }
   }

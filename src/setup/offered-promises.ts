@@ -1,6 +1,6 @@
 // Tries the promises on a corpus for `init`, which switches on those that the corpus already keeps.
 
-import { changesFrom } from '../dataset/changed-records.ts';
+import { uncoveredChangesSince } from '../dataset/changed-records.ts';
 import { openBases } from '../dataset/history.ts';
 import type { Dataset } from '../dataset/open.ts';
 import type { ComputedFigures } from '../measure/compute-figures.ts';
@@ -47,7 +47,7 @@ export async function keptPromises(
 async function isAppendOnly(dataset: Dataset): Promise<boolean | undefined> {
   try {
     const bases = await openBases(dataset.root, { ci: {} });
-    for (const base of bases ?? []) if ((await changesFrom(base, dataset, [])).length > 0) return false;
+    for (const base of bases ?? []) if ((await uncoveredChangesSince(base, dataset, [])).length > 0) return false;
     return bases && true;
   } catch (error) {
     if (error instanceof DatasheetError) return undefined;

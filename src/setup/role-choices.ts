@@ -1,5 +1,5 @@
 import type { RoleSetting, Settings } from '../config/schema.ts';
-import type { AmbiguousRole } from '../corpus/layout.ts';
+import type { AmbiguousRoleError } from '../corpus/layout.ts';
 import type { Role } from '../model/record.ts';
 import { Candidates } from './candidates.ts';
 import { projectFromPath } from './file-roles.ts';
@@ -52,7 +52,7 @@ export class RoleChoices {
   }
 
   /** Chooses between columns that each have a usual name for a role. */
-  resolveAmbiguity({ role, columns }: AmbiguousRole): void {
+  resolveAmbiguity({ role, columns }: AmbiguousRoleError): void {
     const isRejected = (column: string): boolean =>
       this.rejected.some((each) => each.role === role && each.column === column);
     const ranked = this.#candidates.forRole(role, columns).filter((column) => !isRejected(column));

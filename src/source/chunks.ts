@@ -62,7 +62,7 @@ export function release({ buffer }: Uint8Array): void {
 }
 
 /** Makes sure that `count` shared buffers are free, so that other threads can read the next chunks without a copy. */
-export function shareChunks(count: number): void {
+export function reserveSharedBuffers(count: number): void {
   const ready = freeBuffers.filter((buffer) => buffer instanceof SharedArrayBuffer).length;
   for (let made = ready; made < count; made++) freeBuffers.push(new SharedArrayBuffer(CHUNK_BYTES));
 }

@@ -49,7 +49,7 @@ function keepBothSides(text: string): string {
 /**
  * Counts the records that some changes cover. A record may be listed twice, once for each commit it was compared with.
  */
-export function recordsChanged(changes: ErratumChange[]): number {
+export function countChangedRecords(changes: ErratumChange[]): number {
   return new Set(changes.map(({ before, after }) => after ?? before)).size;
 }
 

@@ -7,7 +7,7 @@ import { decodeLeniently } from '../model/text.ts';
 import { arrayByLine, block, parseStored } from './json.ts';
 import { refuseNewer } from './version.ts';
 
-export const INDEX_NAME = 'index.json';
+export const LICENSE_INDEX_FILE = 'index.json';
 const FORMAT = 1;
 
 const entrySchema = z.object({

@@ -53,7 +53,7 @@ const externalSchema = z.object({
   ),
 });
 
-export type External = z.output<typeof externalSchema>;
+export type ExternalCorpusInfo = z.output<typeof externalSchema>;
 
 const lockSchema = z.object({
   format: z.literal(FORMAT),
@@ -86,7 +86,7 @@ interface LockContent {
   licenses: string | null;
   exports: string[];
   counts: Fields;
-  external?: External;
+  external?: ExternalCorpusInfo;
   /** A short hash for each record that has passed the held-out check. */
   heldOut?: string[];
 }
@@ -105,7 +105,7 @@ export function formatLock({ corpus, licenses, exports, counts, external, heldOu
   return `${block('{', lines, '}')}\n`;
 }
 
-function formatExternal({ claims, files, stored, ...rest }: External): string {
+function formatExternal({ claims, files, stored, ...rest }: ExternalCorpusInfo): string {
   return objectByLine([
     ['claims', arrayByLine(claims)],
     ['files', arrayByLine(files)],

@@ -1,4 +1,4 @@
-import { UnreadDate } from '../corpus/unread-date.ts';
+import { UnreadableDateError } from '../corpus/unread-date.ts';
 import { combine } from '../model/collector.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { quoted } from '../model/phrases.ts';
@@ -9,14 +9,14 @@ import { type Corpus, tally } from './tally.ts';
  * Finds out whether the corpus writes the day or the month first, by reading all its dates each way. The wrong order
  * fails at the first month above 12. Throws `ambiguous` if both orders work, and another error if neither does.
  */
-export async function settleDateOrder(corpus: Corpus, ambiguous: UnreadDate): Promise<'dmy' | 'mdy'> {
+export async function inferDateOrder(corpus: Corpus, ambiguous: UnreadableDateError): Promise<'dmy' | 'mdy'> {
   // A two-digit year could be in any position, so trying two orders would not settle the date.
   if (!/\d{4}/.test(ambiguous.text)) throw ambiguous;
-  const firstErrorWith = (order: 'dmy' | 'mdy'): Promise<UnreadDate | undefined> => {
+  const firstErrorWith = (order: 'dmy' | 'mdy'): Promise<UnreadableDateError | undefined> => {
     const config = { ...corpus.config, dates: { ...corpus.config.dates, order } };
     return tally({ ...corpus, config, roles: ['date', 'validated'] }, combine({})).then(
       () => undefined,
-      (error) => (error instanceof UnreadDate ? error : Promise.reject(error)),
+      (error) => (error instanceof UnreadableDateError ? error : Promise.reject(error)),
     );
   };
   const dmyError = await firstErrorWith('dmy');

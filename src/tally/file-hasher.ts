@@ -1,6 +1,6 @@
 import { storageOf } from '../corpus/open.ts';
 import { type Digest, newDigest } from '../model/digest.ts';
-import { release, retain, shareChunks } from '../source/chunks.ts';
+import { release, reserveSharedBuffers, retain } from '../source/chunks.ts';
 import { Thread } from './thread.ts';
 
 /** How many chunks the hashing thread may fall behind before `add` waits for it. */
@@ -21,7 +21,7 @@ export class FileHasher {
     const isText = !compression && kind !== 'parquet';
     this.#digest = usesThread ? new Thread('hasher', isText) : newDigest(isText);
     this.#onBytes = onBytes;
-    if (usesThread) shareChunks(MAX_WAITING + 3);
+    if (usesThread) reserveSharedBuffers(MAX_WAITING + 3);
   }
 
   async add(chunk: Uint8Array): Promise<void> {

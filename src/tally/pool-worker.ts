@@ -1,6 +1,6 @@
-import { type Flat, unflatten } from '../cache/serialize.ts';
+import { type Serialized, unflatten } from '../cache/serialize.ts';
 import type { CorpusFile } from '../corpus/files.ts';
-import { release, retain, shareChunks } from '../source/chunks.ts';
+import { release, reserveSharedBuffers, retain } from '../source/chunks.ts';
 import type { Job } from './job.ts';
 import { Thread } from './thread.ts';
 
@@ -58,7 +58,7 @@ export class PoolWorker {
 
   /** Sends a block to the worker. Returns false, and sends nothing, if the worker's queue is full. */
   take(block: Block): boolean {
-    if (this.#sentCount === 0) shareChunks(2 * MAX_WAITING);
+    if (this.#sentCount === 0) reserveSharedBuffers(2 * MAX_WAITING);
     this.#releaseFinished();
     if (this.#waiting.length === MAX_WAITING) return false;
     for (const part of block.parts) retain(part);
@@ -79,7 +79,7 @@ export class PoolWorker {
 
   async ask<Answer>(request: WorkerRequest): Promise<Answer> {
     this.#thread.send(request);
-    return unflatten(await this.#thread.answer<Flat>()) as Answer;
+    return unflatten(await this.#thread.answer<Serialized>()) as Answer;
   }
 
   terminate(): void {

@@ -1,4 +1,4 @@
-import { type CustomEntry, KINDS } from '../../config/custom-schema.ts';
+import { CUSTOM_FIGURE_KINDS, type CustomEntry } from '../../config/custom-schema.ts';
 import { type Collector, combine, filterRecords, mapResult, partition, valueCounter } from '../../model/collector.ts';
 import { DatasheetError } from '../../model/failure.ts';
 import type { CustomFigure, CustomFigures, CustomRow, Scalar } from '../../model/figures.ts';
@@ -6,7 +6,13 @@ import { bySize } from '../../model/order.ts';
 import type { Position } from '../../model/position.ts';
 import type { Entry } from '../../model/record.ts';
 import { portion } from '../rows.ts';
-import { asCondition, MissingField, overFigures, overRecord, type Site } from './expressions.ts';
+import {
+  asCondition,
+  compileFigureExpression,
+  compileRecordExpression,
+  MissingField,
+  type Site,
+} from './expressions.ts';
 import { distinctValues, itemsOf, labelsOf, numbersOf, statsOf } from './values.ts';
 
 /**
@@ -50,14 +56,14 @@ function collectorForEntry(
   siblings: Record<string, CustomEntry>,
   options: CustomOptions,
 ): DeferredCollector<CustomFigure> {
-  const kind = KINDS.find((each) => entry[each] !== undefined) ?? 'count';
+  const kind = CUSTOM_FIGURE_KINDS.find((each) => entry[each] !== undefined) ?? 'count';
   const site = { ...options, path: [...options.path, kind] };
   const source = entry[kind] ?? '';
   const counting = <Figure>(
     read: (value: unknown) => Scalar[],
     finish: (counts: Map<Scalar, number>, scope: Scope) => Figure,
   ): DeferredCollector<Figure> =>
-    mapResult(valueCounter(overRecord(site, source, read)), (counts) => (scope) => finish(counts, scope));
+    mapResult(valueCounter(compileRecordExpression(site, source, read)), (counts) => (scope) => finish(counts, scope));
 
   const kinds: Record<typeof kind, () => DeferredCollector<CustomFigure>> = {
     count: () =>
@@ -69,7 +75,7 @@ function collectorForEntry(
     distinct: () => counting(itemsOf, (counts) => distinctValues(counts).length),
     values: () => counting(labelsOf, distinctValues),
     by: () =>
-      rowCollector(overRecord(site, source, labelsOf), entry.custom ?? {}, {
+      rowCollector(compileRecordExpression(site, source, labelsOf), entry.custom ?? {}, {
         ...options,
         path: [...options.path, 'custom'],
       }),
@@ -83,7 +89,7 @@ function collectorForEntry(
   const where =
     entry.where === undefined
       ? undefined
-      : overRecord({ ...options, path: [...options.path, 'where'] }, entry.where, asCondition);
+      : compileRecordExpression({ ...options, path: [...options.path, 'where'] }, entry.where, asCondition);
   const collector = where ? filterRecords(where, kinds[kind]()) : kinds[kind]();
   return options.isLenient ? nullIfFieldMissing(collector) : collector;
 }
@@ -111,7 +117,7 @@ function valueCollector(
   source: string,
   filteredFigures: Collector<unknown, object> | undefined,
 ): DeferredCollector<CustomFigure> {
-  const { evaluate } = overFigures(site, source, (value) =>
+  const { evaluate } = compileFigureExpression(site, source, (value) =>
     Array.isArray(value) ? labelsOf(value) : (labelsOf(value)[0] ?? null),
   );
   return mapResult<unknown, object, (scope: Scope) => CustomFigure>(
@@ -163,7 +169,8 @@ function dependencyOrder(entries: Record<string, CustomEntry>, { config, path }:
       );
     }
     const source = entries[name]?.value;
-    const reads = source === undefined ? [] : overFigures({ config, path: [...path, name, 'value'] }, source).reads;
+    const reads =
+      source === undefined ? [] : compileFigureExpression({ config, path: [...path, name, 'value'] }, source).reads;
     for (const [head = '', next = ''] of reads) {
       const needed = head === 'custom' ? next : head;
       if (Object.hasOwn(entries, needed) && (head === 'custom' || needed !== name)) visit(needed, [...ancestors, name]);

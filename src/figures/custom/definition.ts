@@ -1,8 +1,8 @@
 import type { Config } from '../../config/config.ts';
-import { type CustomEntry, KINDS } from '../../config/custom-schema.ts';
+import { CUSTOM_FIGURE_KINDS, type CustomEntry } from '../../config/custom-schema.ts';
 import { foldedKey } from '../../model/order.ts';
 import type { Definition } from '../figure.ts';
-import { asCondition, overRecord } from './expressions.ts';
+import { asCondition, compileRecordExpression } from './expressions.ts';
 import { itemsOf, labelsOf } from './values.ts';
 
 const MEANINGS = {
@@ -21,7 +21,7 @@ export function defineCustom(
   entries: Record<string, CustomEntry> = config.custom,
 ): Definition {
   const entry = entries[name];
-  const kind = KINDS.find((each) => entry?.[each] !== undefined);
+  const kind = CUSTOM_FIGURE_KINDS.find((each) => entry?.[each] !== undefined);
   if (!entry || !kind) return { text: 'The figures under `custom` in datasheet.yaml.', covers: () => true };
   const site = { config, path: ['custom', name] };
   const source = entry[kind] ?? '';
@@ -34,8 +34,8 @@ export function defineCustom(
       : labelsOf(value).some((label) => foldedKey(String(label)) === foldedKey(row));
   };
   const tests = [
-    entry.where === undefined ? [] : overRecord(site, entry.where, asCondition),
-    kind === 'value' ? [] : overRecord(site, source, isCounted),
+    entry.where === undefined ? [] : compileRecordExpression(site, entry.where, asCondition),
+    kind === 'value' ? [] : compileRecordExpression(site, source, isCounted),
   ].flat();
   const nested =
     row !== undefined && entry.custom?.[rest[1] ?? ''] ? defineCustom(config, rest.slice(1), entry.custom) : undefined;

@@ -38,7 +38,7 @@ function compileAt(site: Site, source: string): ReturnType<typeof compileExpress
 }
 
 /** Compiles an expression into a function of one record. `convert` checks and converts the expression's value. */
-export function overRecord<Result>(
+export function compileRecordExpression<Result>(
   site: Site,
   source: string,
   convert: (value: unknown) => Result,
@@ -101,7 +101,7 @@ interface FigureExpression {
 }
 
 /** Compiles an expression that reads the figures. It selects a row by the row's value, never by its position. */
-export function overFigures(
+export function compileFigureExpression(
   site: Site,
   source: string,
   convert: (value: unknown) => unknown = (value) => value,

@@ -1,6 +1,6 @@
 import Handlebars from 'handlebars';
 import { DatasheetError } from '../../model/failure.ts';
-import { LookupError, lookUp, noValue } from '../../model/lookup.ts';
+import { LookupError, lookUp, noValueMessage } from '../../model/lookup.ts';
 import { didYouMean, listed } from '../../model/phrases.ts';
 import type { Place } from '../../model/position.ts';
 import { isFields } from '../../model/record.ts';
@@ -146,7 +146,7 @@ function withPlace<Result>(place: Place, run: () => Result): Result {
 }
 
 function printableValue(value: unknown, name: string): string | Markup {
-  if (value === null || value === undefined) throw new LookupError(noValue(name), { cause: 'absent' });
+  if (value === null || value === undefined) throw new LookupError(noValueMessage(name), { cause: 'absent' });
   if (value instanceof Markup) return value;
   // The dataset's contact and URL come from the maintainer, not the corpus, so they become links.
   if (name === 'dataset.contact' || name === 'dataset.url') return new Markup(link(String(value), String(value)));

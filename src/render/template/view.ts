@@ -14,7 +14,7 @@ import { ROLES, type Role } from '../../model/record.ts';
 import type { PromiseCode, PromiseName } from '../../promises/table.ts';
 import { ALL_PROMISES, isOn } from '../../promises/table.ts';
 import type { Finding } from '../../report/finding.ts';
-import { ERRATA_FILE, type Errata, recordsChanged } from '../../stored/errata.ts';
+import { countChangedRecords, ERRATA_FILE, type Errata } from '../../stored/errata.ts';
 import { describeFields, type FieldEntry } from './field-table.ts';
 import { Prose } from './load.ts';
 import { recordsInRows } from './row-table.ts';
@@ -126,7 +126,7 @@ export function makeView(inputs: ViewInputs): View {
       errata: sortedBy(errata, ({ date = 'undated' }) => date).map(({ date, text, line, records, changes }) => ({
         date: date ?? null,
         text: new Prose(text, { file: ERRATA_FILE, line }, false),
-        records: recordsChanged(changes ?? []) || (records ?? null),
+        records: countChangedRecords(changes ?? []) || (records ?? null),
       })),
       outputs: config.outputs,
       charts: { years: null, licenses: null, concentration: null },

@@ -3,7 +3,7 @@ import { NUMBER_WORDS } from '../../model/number-words.ts';
 import { parseMarkdown } from '../markdown/document.ts';
 
 /** A number or a date that someone typed into prose. */
-export interface Typed {
+export interface TypedNumber {
   text: string;
   kind: 'number' | 'date' | 'year';
   offset: number;
@@ -37,14 +37,14 @@ const DAY_OF = new RegExp(`^\\s${MONTH}\\b`, 'i');
 /**
  * Finds the numbers and dates in Markdown prose. Ignores code, URLs, versions, identifiers and labels such as "Step 4".
  */
-export function typedNumbers(markdown: string): Typed[] {
-  const found: Typed[] = [];
+export function typedNumbers(markdown: string): TypedNumber[] {
+  const found: TypedNumber[] = [];
   visit(parseMarkdown(markdown), (node, _, parent) => {
     const { start, end } = node.position ?? {};
     if (node.type === 'link' && markdown[start?.offset ?? 0] !== '[') return 'skip';
     if (node.type !== 'text' || start?.offset === undefined) return undefined;
     const prose = markdown.slice(start.offset, end?.offset);
-    const add = ({ 0: text, index }: RegExpExecArray, kind: Typed['kind'] | undefined): void => {
+    const add = ({ 0: text, index }: RegExpExecArray, kind: TypedNumber['kind'] | undefined): void => {
       const isOrdinal =
         parent?.type === 'heading' &&
         index === 0 &&
@@ -67,7 +67,7 @@ export function typedNumbers(markdown: string): Typed[] {
   return found.sort((a, b) => a.offset - b.offset);
 }
 
-function kindOf(text: string, before: string, after: string): Typed['kind'] | undefined {
+function kindOf(text: string, before: string, after: string): TypedNumber['kind'] | undefined {
   if (text.endsWith('%')) return 'number';
   if (LABEL.test(before) || /^\s(second|minute|hour)s?\b/.test(after)) return undefined;
   if (BEFORE_NOUN.test(after)) return 'number';

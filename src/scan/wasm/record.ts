@@ -3,7 +3,7 @@ import { FOR_ADDRESS, FOR_HEADER, LINE, MAX_FIELDS, OTHER_TEXT, TEXT } from '../
 import { byteAt, CLOSE_OBJECT, COMMA, firstBits, OPEN_OBJECT, skipSpaces } from './bytes';
 import { Field, fieldAt } from './fields';
 import { skipLineEnd } from './lines';
-import { mayHaveHeader, skipCharacters } from './signs';
+import { mayHaveHeader, skipCharacters } from './patterns';
 import { firstAtSign, hasEscapedLetters, lastAtSign, resetPatterns } from './strings';
 import { lastType, skipColon, skipName, skipValue } from './values';
 

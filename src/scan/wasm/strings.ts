@@ -1,6 +1,6 @@
 import { EMPTY_TEXT, OTHER_TEXT, TEXT } from '../protocol';
 import { AT_SIGN, BACKSLASH, byteAt, isBetween, isDigit, LOWER, QUOTE, SLASH, SPACE, vectorOf, ZERO } from './bytes';
-import { mayBeAddress } from './signs';
+import { mayBeAddress } from './patterns';
 
 const N = 0x6e;
 const U = 0x75;
