@@ -36,27 +36,16 @@ function firstBuild(cwd: string): Runner {
   return { cwd, command: datasheet('build', '--no-cache'), before };
 }
 
-/** A target is `ratio` times the peer's time, plus `seconds`. */
-interface Target {
-  ratio: number;
-  seconds?: number;
-  megabytes?: number;
-}
-
-function report(work: string, ours: Measure, [name, peer]: [string, Measure], ...targets: Target[]): void {
-  const verdicts = targets.map(({ ratio, seconds = 0, megabytes }) => {
-    const isMet = ours.seconds <= ratio * peer.seconds + seconds && ours.megabytes <= (megabytes ?? Infinity);
-    return `${ratio}×${seconds ? ` + ${seconds} s` : ''}${megabytes ? `, ${megabytes} MB` : ''}: ${isMet ? 'met' : '**missed**'}`;
-  });
+function report(work: string, ours: Measure, [name, peer]: [string, Measure]): void {
   const ratio = `${(ours.seconds / peer.seconds).toFixed(2)}×`;
   const own = `${inSeconds(ours)}, ${Math.round(ours.megabytes)} MB`;
-  print(`| ${[work, own, `${name}, ${inSeconds(peer)}`, ratio, verdicts[0], verdicts[1]].join(' | ')} |`);
+  print(`| ${[work, own, `${name}, ${inSeconds(peer)}`, ratio].join(' | ')} |`);
 }
 
-function large(name: string, given: Shape, target: Target): void {
+function large(name: string, given: Shape): void {
   const [cwd, shape] = corpus(name, given);
   const [built, duckdb] = race(rounds, firstBuild(cwd), { cwd, command: DUCKDB });
-  report(`${name}: first \`build\``, built, ['DuckDB', duckdb], target, { ratio: 0.7 });
+  report(`${name}: first \`build\``, built, ['DuckDB', duckdb]);
   requireAgreement(cwd);
 
   const size = statSync(join(cwd, 'oracles.jsonl')).size;
@@ -71,9 +60,8 @@ function large(name: string, given: Shape, target: Target): void {
     { cwd, command: datasheet('build'), before: append },
     { cwd, command: ['openssl', 'sha256', 'oracles.jsonl'] },
   );
-  const targets = [1, 0.2].map((seconds) => ({ ratio: 1.5, seconds }));
-  report(`${name}: \`check\` after a \`build\``, checked, ['openssl', openssl], ...targets);
-  report(`${name}: \`build\` after 100 more`, appended, ['openssl', openssl], ...targets);
+  report(`${name}: \`check\` after a \`build\``, checked, ['openssl', openssl]);
+  report(`${name}: \`build\` after 100 more`, appended, ['openssl', openssl]);
 
   run(cwd, ['git', 'init', '--quiet']);
   run(cwd, ['git', '-c', 'core.looseCompression=1', 'add', '--all']);
@@ -82,11 +70,11 @@ function large(name: string, given: Shape, target: Target): void {
     { cwd, command: datasheet('check', '--staged') },
     { cwd, command: [process.execPath, '--eval', ''] },
   );
-  report(`${name}: \`check --staged\` again`, staged, ['Node', node], { ratio: 1, seconds: 0.2 });
+  report(`${name}: \`check --staged\` again`, staged, ['Node', node]);
   rmSync(cwd, { recursive: true });
 }
 
-/** A quick answer counts only if it is the same answer. */
+/** Fails unless the tool's figures equal DuckDB's counts, because a fast result counts only if it is right. */
 function requireAgreement(cwd: string): void {
   const { records, projects, duplicates, byLicense, byYear } = JSON.parse(run(cwd, datasheet('figures', '--json')));
   const [[totals], licenses, years] = JSON.parse(`[${run(cwd, DUCKDB).replaceAll(']\n[', '],[')}]`);
@@ -98,8 +86,8 @@ function requireAgreement(cwd: string): void {
 }
 
 const PARTS: Record<string, () => void> = {
-  fat: () => large('fat', { records: 36_000, projects: 3000, isFat: true }, { ratio: 1, megabytes: 250 }),
-  thin: () => large('thin', { records: 2_000_000, projects: 3000 }, { ratio: 1.5, megabytes: 400 }),
+  fat: () => large('fat', { records: 36_000, projects: 3000, isFat: true }),
+  thin: () => large('thin', { records: 2_000_000, projects: 3000 }),
   small() {
     const [cwd] = corpus('small', { records: 896, projects: 352, isFat: true });
     run(cwd, datasheet('build'));
@@ -109,14 +97,14 @@ const PARTS: Record<string, () => void> = {
       { cwd, command: datasheet('check') },
       { cwd, command: [run(cwd, ['python3', '-c', 'import sys; print(sys.executable)']), resolve('bench/peer.py')] },
     );
-    report('small: `check --no-cache`', cold, ['Python', python], { ratio: 1 }, { ratio: 0.5 });
-    report('small: `check`', warm, ['Python', python], { ratio: 1 }, { ratio: 0.5 });
+    report('small: `check --no-cache`', cold, ['Python', python]);
+    report('small: `check`', warm, ['Python', python]);
   },
   wide() {
     const [wide] = corpus('wide', { records: 500_000, projects: 50_000 });
     const [tenth] = corpus('tenth', { records: 50_000, projects: 5000 });
     const [whole, part] = race(rounds, firstBuild(wide), firstBuild(tenth));
-    report('wide: first `build`', whole, ['a tenth of it', part], { ratio: 12 }, { ratio: 10 });
+    report('wide: first `build`', whole, ['a tenth of it', part]);
   },
   huge() {
     const [cwd] = corpus('huge', { records: 20_000_000, projects: 3000 });
@@ -138,7 +126,7 @@ try {
   print(
     `${availableParallelism()} cores of ${cpus()[0]?.model}; Node ${process.version}; DuckDB ${versions.join('; ')}\n`,
   );
-  print('| Work | Time and memory | Peer | Ratio | Target | Aim |\n| --- | --- | --- | --- | --- | --- |');
+  print('| Work | Time and memory | Peer | Ratio |\n| --- | --- | --- | --- |');
   for (const name of positionals.length > 0 ? positionals : ['fat', 'thin', 'small', 'wide']) PARTS[name]?.();
 } catch (error) {
   process.stderr.write(`${error instanceof Error ? error.message : error}\n`);

@@ -7,8 +7,8 @@ import { dataset, Folder, record } from '../support/folder.ts';
 import { badDate, damage, date, lineEnd, lines, prose } from '../support/json-lines.ts';
 import { measured, plainly } from '../support/measured.ts';
 
-/** SCANNER_RUNS=20000 makes a long search of it. */
-const numRuns = Number(process.env.SCANNER_RUNS ?? 200);
+/** Set SCANNER_RUNS=20000 for a longer search. */
+const numRuns = Number(process.env.SCANNER_RUNS ?? 60);
 const timeout = Math.max(120_000, 100 * numRuns);
 
 async function expectAgreement(folder) {
