@@ -7,9 +7,9 @@ import type { LicenseReader } from './text/reader.ts';
 export type Approvals = Map<string, SpdxExpression>;
 
 /**
- * The approvals that can give these texts a licence. An approval holds for every project that has the same bytes, and
- * thousands have the plain text of the GPL. So an approval cannot turn a standard text without a holder into another
- * licence. Such an approval only silences that text's warnings.
+ * Returns the approvals that may decide the licence of these texts. An approval applies to every project that has the
+ * same bytes, and thousands have the plain text of the GPL. So an approval cannot turn a standard text with no
+ * copyright line into another licence. Such an approval only silences that text's warnings.
  */
 export function bindingApprovals(texts: LicenseText[], approved: Approvals, reader: LicenseReader): Approvals {
   const binding: Approvals = new Map();

@@ -6,7 +6,7 @@ import { byPosition, type Position } from '../model/position.ts';
 import { projectKey, withoutCredentials } from '../model/project.ts';
 import type { Entry, Role } from '../model/record.ts';
 
-/** Records that make the same licence claim, and so stand or fall together. */
+/** A group of records that make the same licence claim, and so are accepted or refused together. */
 export interface LicenseClaim {
   key: string;
   project?: string;
@@ -16,37 +16,40 @@ export interface LicenseClaim {
   isRef?: boolean;
   file?: string;
   license?: string;
-  /** Where the records name no licence: the one that was identified from the texts at their commit. */
+  /** The licence that was identified from the texts at the commit. Set only if the records name no licence. */
   identified?: string;
-  /** Only where texts are shipped. */
+  /** The range of the records' dates. Set only if the dataset ships licence texts. */
   dates?: DateRange;
   records: number;
-  /** The records are a set's, and so outside the totals. */
+  /** The records belong to a set, so they do not count in the totals. */
   isOutside?: boolean;
-  /** The first of the records. */
+  /** The position of the group's first record. */
   position: Position;
   id?: string;
 }
 
-/** Without texts the commit does not matter, and leaving it out keeps the state as small as the projects. */
-export function claimKey({ role }: Entry, texts: boolean): string {
+/**
+ * Returns the key that groups records into claims. The commit matters only if licence texts are shipped. Leaving it out
+ * otherwise keeps the number of claims close to the number of projects.
+ */
+export function claimKey({ role }: Entry, shipsTexts: boolean): string {
   const key = `${projectKey(role.project ?? '')}\0${role.license ?? ''}\0${role.url ?? ''}`;
-  return texts ? `${key}\0${role.commit?.toLowerCase() ?? role.ref ?? ''}\0${role.licenseFile ?? ''}` : key;
+  return shipsTexts ? `${key}\0${role.commit?.toLowerCase() ?? role.ref ?? ''}\0${role.licenseFile ?? ''}` : key;
 }
 
-export function claimCollector(texts: boolean): Collector<Map<string, LicenseClaim>, LicenseClaim[]> {
+export function claimCollector(shipsTexts: boolean): Collector<Map<string, LicenseClaim>, LicenseClaim[]> {
   const roles: Role[] = [
     'project',
     'url',
     'license',
-    ...(texts ? (['commit', 'ref', 'licenseFile', 'date'] as const) : []),
+    ...(shipsTexts ? (['commit', 'ref', 'licenseFile', 'date'] as const) : []),
   ];
   return {
     start: () => new Map(),
     ...countingSteps(
       (feed, visit) => feed.byRoles(roles, visit),
       (claims, entry, position, records) => {
-        const key = claimKey(entry, texts);
+        const key = claimKey(entry, shipsTexts);
         const { project, url, license, id, commit, ref, date } = entry.role;
         const claim: LicenseClaim = {
           key,
@@ -57,7 +60,7 @@ export function claimCollector(texts: boolean): Collector<Map<string, LicenseCla
           position,
           records,
         };
-        if (texts) {
+        if (shipsTexts) {
           Object.assign(claim, citedBy(entry.role));
           if (commit === undefined && ref !== undefined) claim.isRef = true;
           if (date !== undefined) claim.dates = { first: date, last: date };

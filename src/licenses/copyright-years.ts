@@ -6,17 +6,17 @@ const SPAN = `(${YEAR})(?: ?[-–—] ?(${YEAR}|\\d\\d\\b|present|now))?`;
 /** A notice's years, such as "2010-2012, 2015". A number in a URL or a name is not one. */
 const YEARS = new RegExp(`(?<![\\w/])${SPAN}(?:,? (?:and )?${SPAN}|,${SPAN})*(?![\\w/])`, 'gi');
 
-/** Makes one line of the copyright lines that differ only in their years, with all of those years. */
+/** Merges copyright lines that differ only in their years into one line that has all of those years. */
 export function joinYears(lines: string[]): string[] {
   const groups = groupBy(distinct(lines), (line) => foldedKey(line.replace(YEARS, '')).replace(/\(c\)|©|[\s.,]/g, ''));
   return distinct(Array.from(groups.values(), joinGroup));
 }
 
-/** A line may give years for each of several holders, and each holder keeps its own. */
+/** Merges one group of lines. A line may list years for several holders, so years are merged holder by holder. */
 function joinGroup(lines: string[]): string {
   const yearLists = lines.map((line) => line.match(YEARS) ?? []);
-  const most = Math.max(...yearLists.map((lists) => lists.length));
-  const fullest = lines[yearLists.findLastIndex((lists) => lists.length === most)] as string;
+  const maxLists = Math.max(...yearLists.map((lists) => lists.length));
+  const fullest = lines[yearLists.findLastIndex((lists) => lists.length === maxLists)] as string;
   if (yearLists.filter((lists) => lists.length > 0).length < 2) return fullest;
   let holder = -1;
   return fullest.replace(YEARS, () => {

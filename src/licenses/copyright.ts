@@ -2,19 +2,19 @@ import { maskAddresses } from '../model/addresses.ts';
 import { decodeLeniently } from '../model/text.ts';
 
 const DECORATION = /^(?:[\s#*>/;+=|_~-]|\.\. )+|[\s*_|\\]+$/g;
-const SIGN = '(?:\\(c\\)|©|&copy;|\\? \\d{4})';
+const COPYRIGHT_SYMBOL = '(?:\\(c\\)|©|&copy;|\\? \\d{4})';
 /** The words that follow "copyright" in a licence's own sentences. They name no holder. */
 const LEGAL_WORDS =
   '(?:notices?|holders?|owners?|ownership|licen[cs]\\w*|laws?|and|or|in|of|on|to|for|is|as|that|with|statements?|interest|information|disclaimer|protection|treaty|assignment|status|lines?|headers?|permission|faq|act|claims?|terms|year|dates?|infringement|notification|designation|grant|policy)';
 
-/** "Copyright 2020 …", "Copyright (c) Name", "© Name" or "(c) 2020 …", anywhere in a line. */
+/** Matches "Copyright 2020 …", "Copyright (c) Name", "© Name" or "(c) 2020 …", anywhere in a line. */
 const DATED = new RegExp(
-  `copyright(?:ed)?[:,]?\\s*(?:${SIGN}|[[<{]?\\d{4})|©|\\(c\\)\\s*\\d{4}|\\b(?:19|20)\\d\\d \\(c\\) \\S`,
+  `copyright(?:ed)?[:,]?\\s*(?:${COPYRIGHT_SYMBOL}|[[<{]?\\d{4})|©|\\(c\\)\\s*\\d{4}|\\b(?:19|20)\\d\\d \\(c\\) \\S`,
   'i',
 );
 /** "Copyright Name" at the start of a line, in any letter case. */
 const NAMED = /^:?(?:[Pp]ortions )?(?:Copyright|COPYRIGHT):? (?:by |[Tt]he )?(?:- )?(?=[\p{L}\d@$[<{])/u;
-/** "Rust port Copyright Name". */
+/** Matches "Copyright Name" after a few other words, as in "Rust port Copyright Name". */
 const NAMED_LATER = /^(?:\S+ ){1,5}Copyright (?:by |[Tt]he )?(?=\p{Lu})/u;
 /** "Copyright holders:" or "… is copyrighted by:", with the names on the following lines. */
 const ABOVE_LIST = /(?:^copyright(?: holders?| owners?)?|\bcopyright(?:ed)? by):$/i;
@@ -26,13 +26,13 @@ const QUOTED = /"(Copyright\s+(?:\(c\)|©)\s+\d{4}[^"]{0,400})"/g;
 const END_OF_NOTICE =
   /^(?:$|(?:Permission|Redistribution|Licen[cs]ed?|Released|Distributed|This|These|The (?:above|following|software)|Everyone|You|Use|Unless|See|Based|Some rights|All rights|SPDX|Files?(?=:))\b|\w+\/\S+$|.{0,30}\bLicen[cs]e\b.{0,15}$)/i;
 const MAX_WRAPPED_LINES = 2000;
-/** A longer line is wrapped prose, and not an item of a list. */
+/** A line longer than this is taken for wrapped prose, and not for an item in a list of holders. */
 const MAX_LIST_LINE = 60;
 
 /** A blank in a standard text, such as `<year>`, `[name of copyright owner]` or `${licensor name}`. */
 const PLACEHOLDER =
   /\$?[[<{]+[^\]>}@]*\b(?:yyyy|years?|dates?|(?:full ?)?name|owner|holders?|author|organi[sz]ation)\b[^\]>}@]*[\]>}]+|\b(?:yyyy|19[xy]{2}|20xx|year|name of author|your name|by AUTHOR EMAIL)\b|_{4,}|\(C\) \./gi;
-/** The authors of licences put their own notice on the licence's text. */
+/** Matches the authors of licences. Their notice covers the licence's text, and not the project. */
 const LICENSE_AUTHOR =
   /Free Software Foundation|Sam Hocevar|Perl Foundation|LaTeX3|Affero,? Inc|MongoDB|Lawrence (?:E\. )?Rosen|MariaDB|EUPL/;
 const ABOUT_THE_TEXT =
@@ -40,7 +40,7 @@ const ABOUT_THE_TEXT =
 
 /** The copyright notices in a licence file, each on one line, with addresses masked. */
 export function copyrightLines(bytes: Uint8Array): string[] {
-  // A byte that is not UTF-8 must not cost the holder the credit, so it is shown as a question mark.
+  // A byte that is not UTF-8 becomes a question mark, so that the holder is still credited.
   const text = decodeLeniently(bytes).replaceAll('\uFFFD', '?');
   const quoted = Array.from(text.matchAll(QUOTED), ([, notice = '']) => notice);
   const lines = text
@@ -55,7 +55,7 @@ export function copyrightLines(bytes: Uint8Array): string[] {
 
   const notices = lines.flatMap((line, index) => {
     if (!isNotice(line)) return [];
-    const notice = unwrap(line, lines.slice(index + 1, index + 1 + MAX_WRAPPED_LINES));
+    const notice = joinWrappedLines(line, lines.slice(index + 1, index + 1 + MAX_WRAPPED_LINES));
     const around = lines.slice(Math.max(0, index - 2), index + 6).join(' ');
     return LICENSE_AUTHOR.test(notice) && ABOUT_THE_TEXT.test(around) ? [] : notice;
   });
@@ -70,22 +70,26 @@ function isNotice(line: string): boolean {
   return opening !== null && !STARTS_WITH_LEGAL_WORD.test(line.slice(opening[0].length));
 }
 
-/** A notice goes on to the end of its paragraph, unless another notice or the licence's terms start first. */
-function unwrap(first: string, following: string[]): string {
+/**
+ * Joins a wrapped notice into one line. The notice ends with its paragraph, or where another notice or the licence's
+ * terms start.
+ */
+function joinWrappedLines(first: string, following: string[]): string {
   // "Copyright (c) 2020" may stand alone, above a list that has a holder on each line.
   const isAboveList = /(?::|\(c\)|copyright\W*(?:c\W+)?\d[\d\s,-]*\d)$/i.test(first);
   const lines = isAboveList && following[0] === '' ? following.slice(1) : following;
   const end = lines.findIndex((line) => END_OF_NOTICE.test(line) || isNotice(line));
   const rest = lines.slice(0, end === -1 ? undefined : end);
-  const hasOneToALine = isAboveList && rest.every((line) => line.length <= MAX_LIST_LINE && !/(,|\band)$/.test(line));
-  const paragraph = `${first} ${rest.join(hasOneToALine ? '; ' : ' ')}`.trim();
+  const hasOneHolderPerLine =
+    isAboveList && rest.every((line) => line.length <= MAX_LIST_LINE && !/(,|\band)$/.test(line));
+  const paragraph = `${first} ${rest.join(hasOneHolderPerLine ? '; ' : ' ')}`.trim();
   return paragraph.replace(
     /(?<=\S)\s+(?:Permission (?:is hereby|is granted|to use)|Redistribution and use|Licensed under|This (?:program|library) is free)\b.*/,
     '',
   );
 }
 
-/** False for a notice whose holder is a placeholder, and for a heading with no list under it. */
+/** Returns false for a notice whose holder is a placeholder, and for a heading with no list under it. */
 function namesSomeone(notice: string): boolean {
   if (ABOVE_LIST.test(notice)) return false;
   if (notice.search(PLACEHOLDER) === -1) return true;

@@ -45,7 +45,7 @@ export function creditProjects(claims: LicenseClaim[], copies: Map<string, Shipp
   });
 }
 
-/** The upstream name, unless the project has had two texts of that name. */
+/** Returns a text's label: its upstream file name, or the copy's name if two of the project's texts share that name. */
 function labelOf(copy: ShippedFile, all: ShippedFile[]): string {
   if (copy.isStandard) return `${copy.name} (SPDX's standard text)`;
   return all.some((other) => other !== copy && other.name === copy.name)

@@ -27,39 +27,43 @@ export interface FetchOptions {
 
 type Batch = [WantedCitation, ...WantedCitation[]];
 
-const AT_ONCE = 6;
+const CONCURRENCY = 6;
 
-/** Looks citations up in the mirror, or else on the network. A network fault fails the whole call. */
+/**
+ * Fetches each citation's licence texts from the mirror, or else from the network. A network error that outlasts the
+ * retries fails the whole call.
+ */
 export async function fetchTexts(wanted: WantedCitation[], options: FetchOptions): Promise<Map<string, TextLookup>> {
   const batches = [...groupBy(wanted, ({ project, url }) => `${projectKey(project)}\0${url}`).values()];
   const lookups = new Map<string, TextLookup>();
-  const faults: { project: string; error: unknown }[] = [];
-  let [done, faultsInARow] = [0, 0];
+  const failures: { project: string; error: unknown }[] = [];
+  let done = 0;
+  let failuresInARow = 0;
 
-  await pLimit(AT_ONCE).map(batches, async (batch) => {
-    // With the network down, every other project would spend its retries too.
-    if (faultsInARow >= AT_ONCE) return;
+  await pLimit(CONCURRENCY).map(batches, async (batch) => {
+    // After this many failures in a row the network is probably down, so skip the remaining projects.
+    if (failuresInARow >= CONCURRENCY) return;
     try {
       for (const [key, lookup] of await fetchBatch(batch, options)) {
         if (lookups.get(key)?.status !== 'found') lookups.set(key, lookup);
         if (lookup.status === 'found' && !options.mirror) options.resumeCache?.save(key, lookup.texts);
       }
-      faultsInARow = 0;
+      failuresInARow = 0;
     } catch (error) {
-      faults.push({ project: batch[0].project, error });
-      faultsInARow += error instanceof UpstreamError ? 1 : Infinity;
+      failures.push({ project: batch[0].project, error });
+      failuresInARow += error instanceof UpstreamError ? 1 : Infinity;
     }
     options.onProgress?.({ task: 'fetch', done: ++done, total: batches.length });
   });
 
-  const fault = faults.find(({ error }) => !(error instanceof UpstreamError)) ?? faults[0];
-  if (!fault) return lookups;
-  if (!(fault.error instanceof UpstreamError)) throw fault.error;
-  const others = faults.length > 1 ? ` and ${counted(faults.length - 1, 'other project')}` : '';
+  const failure = failures.find(({ error }) => !(error instanceof UpstreamError)) ?? failures[0];
+  if (!failure) return lookups;
+  if (!(failure.error instanceof UpstreamError)) throw failure.error;
+  const others = failures.length > 1 ? ` and ${counted(failures.length - 1, 'other project')}` : '';
   const remedy = 'Run the command again: what has arrived is kept. With local clones, pass `--mirror DIR`.';
   throw new DatasheetError(
     'network',
-    `Fetching from ${fault.project}${others} kept failing (${fault.error.message}). ${remedy}`,
+    `Fetching from ${failure.project}${others} kept failing (${failure.error.message}). ${remedy}`,
   );
 }
 
@@ -74,7 +78,7 @@ async function fetchBatch(
         await resolveTexts(new Revision(store, citation.commit), citation).catch(asLookup),
       ];
     });
-    // The scratch repository must outlast every reader, even when one has failed.
+    // Wait for every read, even if one fails, because the temporary repository is deleted afterwards.
     await Promise.allSettled(pending);
     return Promise.all(pending);
   };

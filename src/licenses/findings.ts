@@ -13,7 +13,7 @@ import { isHidden } from './removed.ts';
 import type { LicenseReview, ReviewedClaim } from './review.ts';
 import { spdxSpelling } from './spdx.ts';
 
-/** Why a claim does not stand, and what to do about it. */
+/** An error or warning about a licence claim: its cause, and what to do about it. */
 export interface LicenseProblem {
   code: Code;
   cause: string;
@@ -22,6 +22,7 @@ export interface LicenseProblem {
 
 const WITHHOLD = 'run `datasheet withhold`';
 
+/** Returns the problem with a reviewed claim, or undefined if there is none. */
 export function problemOf({ claim, outcome }: ReviewedClaim): LicenseProblem | undefined {
   const { project = '', commit = '', license = 'its licence' } = claim;
   const at = commit && ` at ${claim.isRef ? commit : commit.slice(0, 7)}`;
@@ -31,7 +32,7 @@ export function problemOf({ claim, outcome }: ReviewedClaim): LicenseProblem | u
     case 'confirmed':
       return undefined;
     case 'identified':
-      return outcome.list === 'allows' ? undefined : outsideList(outcome);
+      return outcome.list === 'allows' ? undefined : allowListProblem(outcome);
     case 'removed': {
       const cause = `${isHidden(outcome.entry) ? 'its project' : quoted(outcome.entry)} is under \`removed\` in datasheet.yaml`;
       return { code: 'removed-project', cause, remedy: `To take it out again, ${WITHHOLD}.` };
@@ -55,7 +56,7 @@ export function problemOf({ claim, outcome }: ReviewedClaim): LicenseProblem | u
       const remedy = `Read it; if it grants the licence, add "${approval}" under \`licenses.approved\`. Otherwise ${WITHHOLD}.`;
       return {
         code: 'license-missing',
-        cause: `${outcome.text.path}${at} ${whyUnread(outcome.text) ?? 'is not a text that the tool recognises'}`,
+        cause: `${outcome.text.path}${at} ${whyUnreadable(outcome.text) ?? 'is not a text that the tool recognises'}`,
         remedy,
       };
     }
@@ -78,11 +79,15 @@ export function problemOf({ claim, outcome }: ReviewedClaim): LicenseProblem | u
   }
 }
 
-function outsideList({ license, text, list }: Identified): LicenseProblem {
+function allowListProblem({ license, text, list }: Identified): LicenseProblem {
   const code = list === 'refuses' ? 'license-not-allowed' : 'license-outside-list';
   if (license === NOASSERTION) {
     const remedy = `Read it, and add "${text.sha256}: SPDX-ID" under \`licenses.approved\`${list === 'refuses' ? `, or ${WITHHOLD}` : ''}.`;
-    return { code, cause: `its licence is NOASSERTION, since ${text.path} ${whyUnread(text) ?? 'is unclear'}`, remedy };
+    return {
+      code,
+      cause: `its licence is NOASSERTION, since ${text.path} ${whyUnreadable(text) ?? 'is unclear'}`,
+      remedy,
+    };
   }
   const cause = `its licence was identified as ${license}, which is not on the ${list === 'refuses' ? '' : 'default '}allow-list`;
   const remedy =
@@ -92,8 +97,11 @@ function outsideList({ license, text, list }: Identified): LicenseProblem {
   return { code, cause, remedy };
 }
 
-/** Nothing for a file that is UTF-8. UTF-16 without a byte-order mark would pass for it, but for its zero bytes. */
-function whyUnread({ bytes }: LicenseText): string | undefined {
+/**
+ * Says why a file cannot be read as text, or returns undefined if it is UTF-8. The check for zero bytes catches UTF-16
+ * without a byte-order mark, which can also be valid UTF-8.
+ */
+function whyUnreadable({ bytes }: LicenseText): string | undefined {
   return isUtf8(bytes) && !bytes.includes(0) ? undefined : 'is not UTF-8 text, and so cannot be judged';
 }
 
@@ -118,16 +126,18 @@ function refusalWording(refusal: Refusal, license: string): Omit<LicenseProblem,
   }
 }
 
-/** One finding for each project and cause, at the first record that it concerns. */
-export function licenseFindings(rulings: ReviewedClaim[]): Finding[] {
-  const all = rulings.flatMap((ruling) =>
-    [problemOf(ruling) ?? [], textWarnings(ruling)].flat().map((objection) => ({ ...objection, ...ruling })),
+/** Returns one finding for each project and cause, placed at the first record that it concerns. */
+export function licenseFindings(reviewedClaims: ReviewedClaim[]): Finding[] {
+  const all = reviewedClaims.flatMap((reviewedClaim) =>
+    [problemOf(reviewedClaim) ?? [], textWarnings(reviewedClaim)]
+      .flat()
+      .map((problem) => ({ ...problem, ...reviewedClaim })),
   );
   all.sort((a, b) => byPosition(a.claim.position, b.claim.position));
   const groups = groupBy(all, ({ claim, cause, remedy }) => `${projectKey(claim.project ?? '')}\0${cause}\0${remedy}`);
   return [...groups.values()].map((group) => {
     const [{ code, cause, remedy, claim, outcome }] = group;
-    // A private takedown stays private in a public CI log.
+    // Omit the project and record id of a hidden takedown, because CI logs may be public.
     const shown = outcome.status === 'removed' && isHidden(outcome.entry) ? {} : claim;
     const records = group.reduce((sum, each) => sum + each.claim.records, 0);
     return finding(code, `${subject(shown, records)}: ${cause}. ${remedy}`, claim.position);
@@ -141,7 +151,7 @@ function subject({ project, id }: Partial<LicenseClaim>, records: number): strin
 
 const MAX_QUOTES = 3;
 
-/** The warnings about texts that say more than their licence does. */
+/** Returns warnings for licence files that add terms to their licence or mention stricter ones. */
 function textWarnings({ claim, outcome }: ReviewedClaim): LicenseProblem[] {
   if (outcome.status !== 'confirmed' && outcome.status !== 'identified') return [];
   const license = outcome.status === 'identified' ? outcome.license : spdxSpelling(claim.license ?? '');
@@ -168,7 +178,10 @@ function textWarnings({ claim, outcome }: ReviewedClaim): LicenseProblem[] {
   return [...modified, ...mixed];
 }
 
-/** Approvals whose text no record cites. While a text is still to be fetched, it could be the one. */
+/**
+ * Reports approvals whose text no record cites. Reports none while any text is unfetched or unreachable, because an
+ * approval could be for that text.
+ */
 export function unusedApprovals({ reviewed, usedApprovals }: LicenseReview, config: Config): Finding[] {
   if (reviewed.some(({ outcome }) => outcome.status === 'unfetched' || outcome.status === 'unreachable')) return [];
   return Object.keys(config.licenses.approved)

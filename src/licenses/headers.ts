@@ -1,4 +1,4 @@
-/** The notices that stand in for a licence: each gives the id of the text that it refers to. */
+/** Patterns for standard licence headers, each with a function that builds the licence's id from the match. */
 const HEADERS: [RegExp, (...groups: string[]) => string][] = [
   [/under the apache license version 2 0/g, () => 'Apache-2.0'],
   [/subject to the terms of the mozilla public license v(?:ersion)? 2 0/g, () => 'MPL-2.0'],
@@ -9,7 +9,7 @@ const HEADERS: [RegExp, (...groups: string[]) => string][] = [
   ],
 ];
 
-/** The licences whose standard header is in some plain words. */
+/** Returns the ids of the licences whose standard header occurs in `words`, which is the output of `plainWords`. */
 export function headersIn(words: string): string[] {
   return HEADERS.flatMap(([pattern, id]) =>
     Array.from(words.matchAll(pattern), (match) => id(...match.slice(1).map((group) => group ?? ''))),

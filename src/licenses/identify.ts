@@ -9,7 +9,7 @@ import type { LicenseFileSummary } from './text/read-file.ts';
 import type { LicenseReader } from './text/reader.ts';
 import { offersChoice, type Sentence } from './text/sentences.ts';
 
-/** Projects offer a choice of these by having a file for each, such as LICENSE-MIT and LICENSE-APACHE. */
+/** By convention, a file for each of these licences (LICENSE-MIT, LICENSE-APACHE) offers a choice between them. */
 const OFFERED_BY_CONVENTION = ['MIT', 'MIT-0', 'Apache-2.0', 'Unlicense', 'CC0-1.0', 'Zlib', 'BSL-1.0', '0BSD'];
 /** A licence's id → the words that name its usual exception, and that exception's id. */
 const EXCEPTIONS: Record<string, [name: string, id: string]> = {
@@ -25,8 +25,8 @@ export interface Identification {
 }
 
 /**
- * The project's own licence, from the texts at one of its commits. Where the maintainer has approved a text,
- * that approval replaces the tool's reading of it.
+ * Identifies a project's own licence from the texts at one of its commits. If the maintainer has approved a text, the
+ * approved licence replaces the one that the tool finds in it.
  */
 export function identifyLicense(texts: LicenseText[], allApprovals: Approvals, reader: LicenseReader): Identification {
   const approved = bindingApprovals(texts, allApprovals, reader);
@@ -67,7 +67,7 @@ function isUnclear({ own, addedTerms, sentences }: LicenseFileSummary, all: Lice
   if (addedTerms.some(({ isRestrictive }) => isRestrictive)) return true;
   if (own.length === 0)
     return addedTerms.length > 0 && sentences.some(({ words }) => /\b(permission|granted|warrant)/.test(words));
-  // "Under the MIT licence or the GPL" needs the GPL's text, to say which version.
+  // A choice such as "under the MIT licence or the GPL" is unclear unless a file says which version of the GPL.
   const known = distinct(all.flatMap((reading) => reading.own)).filter((id) => id !== VAGUE);
   return own.includes(VAGUE) && sentences.some(offersChoice) && known.length < own.length;
 }
@@ -76,7 +76,10 @@ function isLesserOf(id: string, gpl: string): boolean {
   return id.startsWith(`L${gpl.slice(0, -1)}`);
 }
 
-/** A GNU licence's text does not say whether later versions apply. Only the project's own notice can. */
+/**
+ * Adds `-or-later` or `-only` to a GNU licence's id if the project's own notice says which applies. The licence's text
+ * alone does not say.
+ */
 function withLaterVersions(id: string, sentences: Sentence[]): string {
   if (!/^[AL]?GPL-/.test(id)) return id;
   const says = (pattern: RegExp): boolean => sentences.some(({ words }) => pattern.test(words));
@@ -90,7 +93,10 @@ function exceptionTo(id: string, sentences: Sentence[]): string {
   return name && sentences.some(({ words }) => words.includes(name)) ? ` WITH ${exception}` : '';
 }
 
-/** Several licences all apply, unless a sentence offers a choice or the files follow the convention for one. */
+/**
+ * Whether the licences are alternatives (OR): a sentence offers a choice, or the file names do so by convention.
+ * Otherwise all of them apply (AND).
+ */
 function isChoice(ids: string[], files: LicenseText[], all: LicenseText[], reader: LicenseReader): boolean {
   const pointers = all.filter((text) => text.kind !== 'notice' && (files.includes(text) || roleOf(text) === 'credits'));
   if (pointers.some((text) => reader.read(text).sentences.some(offersChoice))) return true;

@@ -15,13 +15,15 @@ import { stricterTermsIn } from './text/stricter-terms.ts';
 export interface Remark {
   text: LicenseText;
   terms: string[];
-  /** The licence to approve the text as, if it is not one of the project's own, as a bundled library's is not. */
+  /**
+   * The licence to suggest in an approval, if the text is not under the project's licence (a bundled library's, say).
+   */
   otherLicense?: string;
 }
 
-/** What there is to say about texts that give a licence. */
+/** Further facts about the texts of a licence that was confirmed or identified. */
 interface Remarks {
-  /** Licences that only a notice stands for, so that SPDX's text must travel too. */
+  /** The licences that the project names without including their full text. SPDX's text is shipped for each. */
   standard: string[];
   /** Stricter terms that a text mentions and the licence does not. */
   mixed: Remark[];
@@ -29,7 +31,7 @@ interface Remarks {
   modified: Remark[];
 }
 
-/** The licence of records that name none. */
+/** The result of identifying the licence of records that claim none. */
 export interface Identified extends Remarks {
   status: 'identified';
   license: string;
@@ -44,7 +46,10 @@ export type Judgement =
   | { status: 'mismatch'; text: LicenseText; found: string[] }
   | { status: 'empty' | 'unrecognised'; text: LicenseText };
 
-/** These add only a disclaimer to another licence, by whose name their projects go. Such a claim is not refused. */
+/**
+ * A variant's id → the licence to which it only adds a disclaimer. Projects under the variant usually claim that
+ * licence, so such a claim is accepted.
+ */
 const KNOWN_AS: Record<string, string> = {
   'BSD-2-Clause-Views': 'BSD-2-Clause',
   X11: 'MIT',
@@ -67,7 +72,8 @@ export function judge(
 
   const { license, text } = identifyLicense(files, policy.approved, reader);
   const isAllowed = license === NOASSERTION ? policy.allow === null : !refuseClaim(license, policy);
-  const list = isAllowed ? 'allows' : policy.isDefault ? 'warns' : 'refuses';
+  const ifNotAllowed = policy.isDefault ? 'warns' : 'refuses';
+  const list = isAllowed ? 'allows' : ifNotAllowed;
   const identified = parseExpression(license);
   const remarks = remarksOn(identified ? idsIn(identified) : [], files, policy, reader);
   return { status: 'identified', license, text, list, ...remarks, ...(!identified && { mixed: [] }) };
@@ -77,9 +83,9 @@ function confirm(claim: SpdxExpression, files: LicenseText[], policy: Policy, re
   const { allows } = policy;
   const approved = bindingApprovals(files, policy.approved, reader);
   const claimed = idsIn(claim);
-  // The maintainer's reading of a text takes the place of the tool's.
+  // For an approved text, use the approved licence instead of the one that the tool finds in it.
   const approvals = files.flatMap(({ sha256 }) => approved.get(sha256) ?? []);
-  const vouched = approvals
+  const approvedIds = approvals
     .filter(({ tree }) => canBeMet(tree, (term) => claimed.includes(textId(term))))
     .flatMap(idsIn);
   const read = (some: LicenseText[]) =>
@@ -90,12 +96,12 @@ function confirm(claim: SpdxExpression, files: LicenseText[], policy: Policy, re
   const ownIds = distinct(ownReadings.flatMap((reading) => reading.own)).filter((id) => id !== VAGUE);
   const inFull = ownIds.filter((id) => ownReadings.some(({ fullTexts }) => fullTexts.includes(id)));
   // A notice cannot outweigh the full text of a licence that the claim leaves out, unless it offers a choice.
-  const noticesCount =
+  const acceptsNotices =
     [...inFull, ...approvals.flatMap(idsIn)].every((id) => claimed.includes(id)) ||
     ownReadings.some(({ sentences }) => sentences.some(offersChoice));
   const isOwn = (id: string): boolean =>
-    vouched.includes(id) ||
-    (noticesCount ? ownIds : inFull).some((other) => other === id || KNOWN_AS[other] === id) ||
+    approvedIds.includes(id) ||
+    (acceptsNotices ? ownIds : inFull).some((other) => other === id || KNOWN_AS[other] === id) ||
     ownReadings.some((reading) => reading.alsoFits(id));
   const isPresent = (id: string): boolean =>
     isOwn(id) || allReadings.some((reading) => reading.own.includes(id) || reading.bundled.includes(id));
@@ -107,11 +113,14 @@ function confirm(claim: SpdxExpression, files: LicenseText[], policy: Policy, re
   if (isConfirmed) return { status: 'confirmed', ...remarksOn(claimed.filter(isOwn), files, policy, reader, claimed) };
 
   const text = own.find((each) => reader.read(each).own.length > 0) ?? own[0] ?? (files[0] as LicenseText);
-  const found = distinct([...approvals.flatMap(idsIn), ...(noticesCount || inFull.length === 0 ? ownIds : inFull)]);
+  const found = distinct([...approvals.flatMap(idsIn), ...(acceptsNotices || inFull.length === 0 ? ownIds : inFull)]);
   return found.length > 0 ? { status: 'mismatch', text, found } : { status: 'unrecognised', text };
 }
 
-/** `ids` are the project's own licences, and `expected` all those whose mention is no surprise. */
+/**
+ * Finds missing full texts, stricter terms and added words. `ids` are the project's own licences. `expected` are the
+ * licences that a file may mention without a warning.
+ */
 function remarksOn(
   ids: string[],
   files: LicenseText[],
@@ -122,11 +131,12 @@ function remarksOn(
   const unapproved = files.filter(({ sha256 }) => !approved.has(sha256));
   const hasFullText = (id: string): boolean =>
     files.some((text) => {
-      const [approval, reading] = [approved.get(text.sha256), reader.read(text)];
+      const approval = approved.get(text.sha256);
+      const reading = reader.read(text);
       if (approval) return idsIn(approval).includes(id);
       return reading.fullTexts.some((other) => other === id || KNOWN_AS[other] === id) || reading.alsoFits(id);
     });
-  // The MPL's own text mentions the GPL, for one.
+  // A stricter term is expected if an expected licence's own text mentions it, as the MPL mentions the GPL.
   const isExpected = (name: string): boolean =>
     expected.some((id) => stricterTermsIn(`${id} ${reader.templates.standardText(id) ?? ''}`).includes(name));
   const addedTo = (text: LicenseText): string[] => {

@@ -6,12 +6,12 @@ import { escapesFolder } from '../model/project.ts';
 import type { Source } from '../source/source.ts';
 import type { LicenseClaim } from './claims.ts';
 
-/** Whether a claim is a licence of the maintainer's own naming, which SPDX has no text for. */
+/** Whether a claim is a custom `LicenseRef-` id, for which SPDX has no text. */
 export function isOwnLicense({ license = '' }: LicenseClaim): boolean {
   return /^LicenseRef-[\w.-]+$/i.test(license);
 }
 
-/** The text that the dataset's own folder has for a `LicenseRef-` claim. */
+/** Reads the text of a `LicenseRef-` claim from the dataset's folder. Returns undefined if there is none. */
 export async function localText(
   source: Source,
   { licenses }: Config,

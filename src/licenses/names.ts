@@ -2,11 +2,11 @@ import { posix } from 'node:path';
 import { sha256 } from '../model/digest.ts';
 import { projectKey } from '../model/project.ts';
 
-/** Names that git, Windows or the tree itself has a use for. */
+/** File names that are special to git, to Windows or to the licence folder itself. */
 const RESERVED = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)|^index\.json$|^\.|\.$/i;
-const LONGEST = 80;
+const MAX_NAME_LENGTH = 80;
 
-/** A project's folder in the tree: lower case, and the same on every file system. */
+/** Returns a project's path inside the licence folder. The path is lower case, and valid on every file system. */
 export function projectFolder(project: string): string {
   return projectKey(project)
     .split('/')
@@ -18,7 +18,10 @@ export function projectFolder(project: string): string {
     .join('/');
 }
 
-/** Always `.txt`, so that no viewer renders a text and no formatter rewrites it. */
+/**
+ * Returns the file name for a copy of an upstream text. The name always ends in `.txt`, so that no viewer renders the
+ * text and no formatter rewrites it.
+ */
 export function copyName(upstreamPath: string, digest: string, digits: number): string {
   const stem = portable(posix.basename(upstreamPath).replace(/\.(txt|md|markdown|rst)$/i, '')).replace(/^\./, '_');
   return `${stem}-${digest.slice(0, digits)}.txt`;
@@ -29,5 +32,5 @@ export function standardName(id: string): string {
 }
 
 function portable(name: string): string {
-  return name.replace(/[^\w.-]/g, '_').slice(0, LONGEST);
+  return name.replace(/[^\w.-]/g, '_').slice(0, MAX_NAME_LENGTH);
 }

@@ -13,7 +13,7 @@ export function ownFiles(texts: LicenseText[], reader: LicenseReader): LicenseTe
   if (own.some(hasLicense)) return own;
   const credits = withRole('credits');
   if (credits.some(hasLicense)) return [...own, ...credits];
-  // The main file is now either a pointer to other files, or a licence that SPDX does not list.
+  // No main file has a known licence, so each either points to other files or has a licence that SPDX does not list.
   const isPointedTo = ({ path }: LicenseText): boolean =>
     own.some((text) =>
       reader.read(text).sentences.some((sentence) => sentence.text.includes(path.replace(/.*\//, ''))),

@@ -8,7 +8,7 @@ import { canBeMet, formatExpression, parseExpression, type SpdxExpression, sugge
 
 /** The maintainer's licence rules, checked and in SPDX's spelling. */
 export interface Policy {
-  /** `null` for `allow: any`. */
+  /** The allow-list, or `null` for `allow: any`. */
   allow: string[] | null;
   /** The config does not set `licenses.allow`. An identified licence outside the default list is only a warning. */
   isDefault: boolean;
@@ -20,9 +20,9 @@ export interface Policy {
 export type Refusal = { kind: 'no-claim' } | { kind: 'not-spdx'; suggestion?: string } | { kind: 'not-listed' };
 
 export function readPolicy(config: Config): Policy {
-  const { allow: given = DEFAULT_ALLOW, approved } = config.licenses;
+  const { allow: setting = DEFAULT_ALLOW, approved } = config.licenses;
   const allow =
-    given === 'any' ? null : given.map((id, index) => allowedId(id, config.placeOf('licenses', 'allow', index)));
+    setting === 'any' ? null : setting.map((id, index) => allowedId(id, config.placeOf('licenses', 'allow', index)));
   const isListed = (term: Term): boolean =>
     allow === null || allow.includes(formatExpression(term)) || satisfies(formatExpression(term), allow);
   return {
@@ -31,7 +31,7 @@ export function readPolicy(config: Config): Policy {
     approved: new Map(
       Object.entries(approved).map(([digest, id]) => [
         digest.toLowerCase(),
-        configured(id, config.placeOf('licenses', 'approved', digest)),
+        parseConfigured(id, config.placeOf('licenses', 'approved', digest)),
       ]),
     ),
     // An exception only ever adds permissions, so allowing a licence allows it with any exception.
@@ -39,7 +39,7 @@ export function readPolicy(config: Config): Policy {
   };
 }
 
-/** Why the policy refuses a record's claim, if it does. */
+/** Returns why the policy refuses a record's claim, or undefined if the claim is allowed. */
 export function refuseClaim(claim: string | undefined, policy: Policy): Refusal | undefined {
   if (claim === undefined) return policy.allow === null ? undefined : { kind: 'no-claim' };
   const expression = parseExpression(claim);
@@ -47,20 +47,20 @@ export function refuseClaim(claim: string | undefined, policy: Policy): Refusal 
   return canBeMet(expression.tree, policy.allows) ? undefined : { kind: 'not-listed' };
 }
 
-function configured(given: string, place: Place): SpdxExpression {
-  const expression = parseExpression(given);
+function parseConfigured(setting: string, place: Place): SpdxExpression {
+  const expression = parseExpression(setting);
   if (expression) return expression;
-  const suggestion = suggestId(given);
+  const suggestion = suggestId(setting);
   const hint = suggestion ? `Did you mean "${suggestion}"?` : 'Take one from https://spdx.org/licenses/.';
-  throw new DatasheetError('bad-config', `${quoted(given)} is not an SPDX licence id. ${hint}`, place);
+  throw new DatasheetError('bad-config', `${quoted(setting)} is not an SPDX licence id. ${hint}`, place);
 }
 
-function allowedId(given: string, place: Place): string {
-  const { text, tree } = configured(given, place);
+function allowedId(setting: string, place: Place): string {
+  const { text, tree } = parseConfigured(setting, place);
   if ('license' in tree) return text;
   throw new DatasheetError(
     'bad-config',
-    `${quoted(given)} joins several licences. List each on its own in \`licenses.allow\`.`,
+    `${quoted(setting)} joins several licences. List each on its own in \`licenses.allow\`.`,
     place,
   );
 }

@@ -4,13 +4,16 @@ import { projectAt, projectKey } from '../model/project.ts';
 
 const HIDDEN = /^sha256:([\da-f]+):([\da-f]{64})$/;
 
-/** An owner or project as it is compared, from its name or its URL. */
-export function targetKey(given: string): string {
-  const name = given.trim().normalize();
+/** Normalises the name or URL of an owner or a project, for comparison. */
+export function targetKey(nameOrUrl: string): string {
+  const name = nameOrUrl.trim().normalize();
   return projectKey(projectAt(name) ?? name.replace(/\/+$/, ''));
 }
 
-/** An entry for `removed` that does not name its target. The salt defeats a look-up table, but not a guess. */
+/**
+ * Returns an entry for `removed` that holds a salted hash instead of the name. The salt defeats look-up tables, but
+ * anyone who guesses the name can still confirm it.
+ */
 export function hiddenEntry(target: string): string {
   const salt = randomBytes(8).toString('hex');
   return `sha256:${salt}:${sha256(`${salt}:${targetKey(target)}`)}`;
@@ -20,7 +23,7 @@ export function isHidden(entry: string): boolean {
   return HIDDEN.test(entry);
 }
 
-/** The entry that covers a record's project: one for the project itself, or for its owner. */
+/** Returns the `removed` entry that names a record's project or that project's owner, if there is one. */
 export function coveringEntry(
   entries: readonly string[],
   { project, url }: { project?: string; url?: string },
@@ -38,10 +41,13 @@ function prefixes(name: string): string[] {
   return name.split('/').map((_, index, parts) => parts.slice(0, index + 1).join('/'));
 }
 
-/** Finds owners or projects in prose, URLs and ids such as `owner__name-12`, but not inside a longer name. */
+/**
+ * Returns a pattern that finds these owners or projects in prose, URLs and ids such as `owner__name-12`, but not inside
+ * a longer name.
+ */
 export function namePattern(targets: readonly string[]): RegExp {
   const names = targets.map((target) =>
-    targetKey(target).replace(/[^\p{L}\d/_-]/gu, (sign) => `\\u{${sign.codePointAt(0)?.toString(16)}}`),
+    targetKey(target).replace(/[^\p{L}\d/_-]/gu, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`),
   );
   // The longest first, so that OWNER/NAME is matched whole where OWNER would match too.
   const forms = names

@@ -7,31 +7,40 @@ import { listed, quoted } from '../model/phrases.ts';
 import { decodeLeniently } from '../model/text.ts';
 import type { Revision, TreeEntry } from '../upstream/repository.ts';
 
-/** Raise this when these rules would choose other files, so that every index entry is fetched again. */
+/**
+ * The version of this file's rules for choosing licence files. Raise it when a change would choose other files, so that
+ * every entry of the licence index is fetched again.
+ */
 export const RULES_REVISION = 2;
-/** Entries from this revision on are used until they can be fetched again. Revision 1 lacks only `PATENTS` files. */
+/**
+ * Index entries chosen by this revision or a later one stay in use until they can be fetched again. Revision 1 lacks
+ * only `PATENTS` files.
+ */
 export const OLDEST_USABLE_RULES = 1;
 
 const MAX_BYTES = 4 * 2 ** 20;
-const LONGEST_POINTER = 4096;
+const MAX_POINTER_BYTES = 4096;
 const LICENSE_NAME = /^([\w.]+[-_])?((un)?licen[cs]es?|copying\d?|copyright)([-_.].*)?$/i;
 const CODE_NAME =
   /\.(py[ci]?|[cm]?[jt]s|json|ya?ml|toml|xml|go|rs|rb|sh|java|php|[ch]|cpp|cfg|ini|tm?pl|template|in|png|svg)$/i;
 const NOTICE_NAME = /^(notices?|patents?)(\.(txt|md|rst))?$/i;
 const GRANT = /permission\s+(is\s+hereby\s+granted|to\s+use)|redistribution\s+and\s+use|terms\s+and\s+conditions/i;
 
-/** Chooses the files that must travel with a citation's code. The choice does not depend on the claim. */
+/** Chooses and reads the licence and notice files to ship for a citation. The choice does not depend on the claim. */
 export async function resolveTexts(revision: Revision, citation: Citation): Promise<TextLookup> {
   const read = (kind: TextKind, entries: TreeEntry[]): Promise<LicenseText[]> =>
     Promise.all(entries.map((entry) => readText(revision, citation, entry, kind)));
 
   const files = await (citation.file === undefined ? discover(revision) : filesAt(revision, citation.file));
-  if (files.length === 0) return { status: 'missing', reason: await whyNone(revision, citation) };
+  if (files.length === 0) return { status: 'missing', reason: await whyNoFiles(revision, citation) };
 
   const folders = distinct(['', ...files.map(({ path }) => folderOf(path))]);
   const noticeFiles = await matching(revision, folders, (name) => NOTICE_NAME.test(name));
   const [licenses, notices] = await Promise.all([read('license', files), read('notice', noticeFiles)]);
-  const named = await read('referenced', (await Promise.all(licenses.map((text) => namedBy(revision, text)))).flat());
+  const named = await read(
+    'referenced',
+    (await Promise.all(licenses.map((text) => filesNamedBy(revision, text)))).flat(),
+  );
 
   const companions = [
     ...named.filter(({ path, bytes }) => path.split('/').some(isLicenseName) || GRANT.test(decodeLeniently(bytes))),
@@ -52,7 +61,7 @@ function folderOf(path: string): string {
   return posix.dirname(path).replace(/^\.$/, '');
 }
 
-/** The usual places in turn: files at the top, a folder of licences, the documentation. */
+/** Looks for licence files at the top of the repository, then in a folder of licences, then in `doc` and `docs`. */
 async function discover(revision: Revision): Promise<TreeEntry[]> {
   const atTop = await matching(revision, [''], isLicenseName);
   if (atTop.length > 0) return atTop;
@@ -81,9 +90,12 @@ async function onlyFiles(revision: Revision, paths: string[]): Promise<TreeEntry
   return entries.filter((entry): entry is TreeEntry => entry?.kind === 'file');
 }
 
-/** A short text that grants nothing itself may be a pointer: "see LICENSE.APACHE or LICENSE.BSD". */
-async function namedBy(revision: Revision, { path, bytes }: LicenseText): Promise<TreeEntry[]> {
-  const text = bytes.length <= LONGEST_POINTER ? decodeLeniently(bytes) : '';
+/**
+ * Returns the files that a licence file points to, as in "see LICENSE.APACHE or LICENSE.BSD". Only a short file that
+ * grants nothing itself counts as a pointer.
+ */
+async function filesNamedBy(revision: Revision, { path, bytes }: LicenseText): Promise<TreeEntry[]> {
+  const text = bytes.length <= MAX_POINTER_BYTES ? decodeLeniently(bytes) : '';
   if (GRANT.test(text)) return [];
   const words = (text.match(/[\w./+-]+/g) ?? []).map((word) => word.replace(/\.+$/, ''));
   const names = words.filter((word) => /[./]/.test(word) || isLicenseName(word));
@@ -112,7 +124,7 @@ async function readText(
   return { kind, path: entry.path, sha256: sha256(bytes), bytes };
 }
 
-async function whyNone(revision: Revision, { file }: Citation): Promise<string> {
+async function whyNoFiles(revision: Revision, { file }: Citation): Promise<string> {
   if (file === undefined) return 'the commit has no licence file';
   const others = (await revision.list(''))
     .map(({ path }) => path)

@@ -16,8 +16,8 @@ const rowSchema = z.object({
 });
 
 /**
- * Texts that came over the network for a build that has not succeeded yet, so that a rerun goes on
- * from them. They wait in the user's cache folder until the licence tree has them.
+ * Keeps fetched licence texts in the user's cache folder until a build succeeds, so that a rerun after a failure need
+ * not fetch them again.
  */
 export class FetchResumeCache {
   readonly #file: string;
@@ -27,7 +27,7 @@ export class FetchResumeCache {
     this.#file = join(cacheFolder('fetchedTexts'), `${sha256(`${RULES_REVISION}\0${root}`).slice(0, 32)}.jsonl`);
   }
 
-  /** Citation key → its texts. What is damaged is left out, and so fetched again. */
+  /** Returns the saved texts by citation key. Damaged rows are left out, so their texts are fetched again. */
   async load(): Promise<Map<string, LicenseText[]>> {
     const stored = await workTree('.')
       .read(this.#file)
@@ -37,9 +37,9 @@ export class FetchResumeCache {
       .flatMap((line) => rowSchema.safeParse(parseStored(line)).data ?? []);
     const contents = rows.flatMap((row) => Object.values(row.contents)).map((text) => Buffer.from(text, 'base64'));
     const byDigest = new Map(contents.map((bytes) => [sha256(bytes), bytes]));
-    const whole = rows.filter(({ texts }) => texts.every((text) => byDigest.has(text.sha256)));
+    const completeRows = rows.filter(({ texts }) => texts.every((text) => byDigest.has(text.sha256)));
     return new Map(
-      whole.map(({ key, texts }) => [
+      completeRows.map(({ key, texts }) => [
         key,
         texts.map((text) => ({ ...text, bytes: byDigest.get(text.sha256) as Buffer })),
       ]),
@@ -47,26 +47,26 @@ export class FetchResumeCache {
   }
 
   save(key: string, texts: LicenseText[]): void {
-    const fresh = texts.filter((text) => !this.#saved.has(text.sha256));
-    for (const text of fresh) this.#saved.add(text.sha256);
+    const unsaved = texts.filter((text) => !this.#saved.has(text.sha256));
+    for (const text of unsaved) this.#saved.add(text.sha256);
     const row: z.input<typeof rowSchema> = {
       key,
       texts: texts.map(({ kind, path, sha256 }) => ({ kind, path, sha256 })),
-      contents: Object.fromEntries(fresh.map((text) => [text.sha256, Buffer.from(text.bytes).toString('base64')])),
+      contents: Object.fromEntries(unsaved.map((text) => [text.sha256, Buffer.from(text.bytes).toString('base64')])),
     };
-    optionally(() => {
+    ignoringErrors(() => {
       mkdirSync(dirname(this.#file), { recursive: true });
       appendFileSync(this.#file, `\n${JSON.stringify(row)}`);
     });
   }
 
   clear(): void {
-    optionally(() => rmSync(this.#file, { force: true }));
+    ignoringErrors(() => rmSync(this.#file, { force: true }));
   }
 }
 
-/** A cache that cannot be written makes a rerun slower, and must not fail this one. */
-function optionally(write: () => void): void {
+/** Ignores a failure to write the cache. The failure only makes a rerun slower, so it must not fail this build. */
+function ignoringErrors(write: () => void): void {
   try {
     write();
   } catch {}

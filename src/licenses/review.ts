@@ -18,7 +18,7 @@ import type { StoredLicenseTexts } from './stored-texts.ts';
 import { LicenseReader } from './text/reader.ts';
 import { type CitedTexts, type LicenseTree, planTree } from './tree.ts';
 
-/** What the licence rules make of one claim. */
+/** The result of checking one licence claim. */
 export type ClaimOutcome =
   | { status: 'accepted' | 'local' }
   | { status: 'removed'; entry: string }
@@ -35,9 +35,9 @@ export interface LicenseReview {
   reviewed: ReviewedClaim[];
   /** Absent when no texts are shipped. */
   tree?: LicenseTree;
-  /** Texts that the index lists and whose bytes could not be had, and the folders that they belong in. */
+  /** Texts that the licence index lists but that were neither on disk nor fetched, each with its project's folder. */
   missingTexts: { path: string; folder: string }[];
-  /** The approvals that some citation's text has the digest for. */
+  /** The digests under `licenses.approved` that match a cited text. */
   usedApprovals: Set<string>;
 }
 
@@ -50,33 +50,35 @@ export interface ReviewInput {
   hasClaims: boolean;
   shipsTexts: boolean;
   /**
-   * Gets what the stock lacks. A citation that it leaves out is unfetched. `outdated` are in the stock, but older rules
-   * chose their texts, so they are fetched again only if that can be done.
+   * Fetches licence texts. `lacking` are the citations with no stored texts. `outdated` have stored texts that older
+   * rules chose, which stay in use if fetching fails. A lacking citation that the result omits counts as unfetched.
    */
   lookUp(lacking: WantedCitation[], outdated: WantedCitation[]): Promise<Map<string, TextLookup>>;
 }
 
-/** Rules on every claim, fetching only for those that the allow-list lets in, and lays out the tree. */
+/**
+ * Checks every licence claim and plans the licence folder. Texts are fetched only for claims that the policy allows.
+ */
 export async function reviewClaims(claims: LicenseClaim[], input: ReviewInput): Promise<LicenseReview> {
   const { config, policy, stored } = input;
-  const reviewed = claims.map((claim) => ({ claim, outcome: ruleOnClaim(claim, input) }));
+  const reviewed = claims.map((claim) => ({ claim, outcome: checkPolicy(claim, input) }));
   const review: LicenseReview = { reviewed, missingTexts: [], usedApprovals: new Set() };
   if (!input.shipsTexts) return review;
 
-  const shipments = await settleLocal(reviewed, input);
-  const cited = settleUncited(reviewed).map(({ ruling, citation }) => {
+  const citedTexts = await resolveLocalClaims(reviewed, input);
+  const cited = selectCitedClaims(reviewed).map(({ reviewedClaim, citation }) => {
     const key = citationKey(citation);
-    return { ruling, citation, key, stocked: stored.textsOf(key) };
+    return { reviewedClaim, citation, key, storedTexts: stored.textsOf(key) };
   });
-  const needed = cited.filter(({ ruling }) => ruling.outcome.status === 'accepted');
+  const needed = cited.filter(({ reviewedClaim }) => reviewedClaim.outcome.status === 'accepted');
   const isOutdated = (key: string): boolean => (stored.entries.get(key)?.rules ?? 0) < RULES_REVISION;
-  const toWanted = ({ ruling, citation }: (typeof cited)[number]): WantedCitation => ({
+  const toWanted = ({ reviewedClaim, citation }: (typeof cited)[number]): WantedCitation => ({
     ...citation,
-    url: ruling.claim.url,
+    url: reviewedClaim.claim.url,
   });
   const fetched = await input.lookUp(
-    needed.filter(({ stocked }) => !stocked).map(toWanted),
-    needed.filter(({ stocked, key }) => stocked && isOutdated(key)).map(toWanted),
+    needed.filter(({ storedTexts }) => !storedTexts).map(toWanted),
+    needed.filter(({ storedTexts, key }) => storedTexts && isOutdated(key)).map(toWanted),
   );
 
   const reader = await LicenseReader.load();
@@ -90,30 +92,30 @@ export async function reviewClaims(claims: LicenseClaim[], input: ReviewInput): 
   };
 
   const missingTexts = new Map<string, IndexEntry>();
-  for (const { ruling, citation, key, stocked } of cited) {
+  for (const { reviewedClaim, citation, key, storedTexts } of cited) {
     const entry = stored.entries.get(key);
     const isLost = entry?.texts.some(({ sha256 }) => !stored.has(sha256));
-    const usesStock = stocked !== undefined && fetched.get(key)?.status !== 'found';
-    const lookup: TextLookup = usesStock
-      ? { status: 'found', texts: stocked }
+    const usesStored = storedTexts !== undefined && fetched.get(key)?.status !== 'found';
+    const lookup: TextLookup = usesStored
+      ? { status: 'found', texts: storedTexts }
       : (fetched.get(key) ?? { status: 'unfetched', isLost });
-    if (ruling.outcome.status === 'accepted')
-      ruling.outcome = lookup.status === 'found' ? judgeOnce(ruling.claim, lookup.texts) : lookup;
+    if (reviewedClaim.outcome.status === 'accepted')
+      reviewedClaim.outcome = lookup.status === 'found' ? judgeOnce(reviewedClaim.claim, lookup.texts) : lookup;
     for (const { sha256 } of lookup.status === 'found' ? lookup.texts : (entry?.texts ?? [])) {
       if (policy.approved.has(sha256)) review.usedApprovals.add(sha256);
     }
     if (lookup.status === 'found') {
-      const ids = 'standard' in ruling.outcome ? ruling.outcome.standard : [];
+      const ids = 'standard' in reviewedClaim.outcome ? reviewedClaim.outcome.standard : [];
       const standard = new Map(
         ids.map((id) => [id, reader.templates.standardText(id) ?? ''] as const).filter(([, text]) => text),
       );
-      const rules = usesStock && isOutdated(key) ? entry?.rules : undefined;
-      shipments.push({ ...citation, texts: lookup.texts, standard, rules, dates: ruling.claim.dates });
+      const rules = usesStored && isOutdated(key) ? entry?.rules : undefined;
+      citedTexts.push({ ...citation, texts: lookup.texts, standard, rules, dates: reviewedClaim.claim.dates });
     } else if (entry) missingTexts.set(key, entry);
   }
 
   const { directory } = config.licenses;
-  review.tree = planTree(directory, shipments, [...missingTexts.values()], stored);
+  review.tree = planTree(directory, citedTexts, [...missingTexts.values()], stored);
   review.missingTexts = [...missingTexts.values()].flatMap(({ project, texts }) =>
     texts
       .filter(({ sha256 }) => !stored.has(sha256))
@@ -125,38 +127,44 @@ export async function reviewClaims(claims: LicenseClaim[], input: ReviewInput): 
   return review;
 }
 
-/** Settles the claims whose text the user keeps under `licenses.local`, and gives those texts. */
-async function settleLocal(claims: ReviewedClaim[], { source, config }: ReviewInput): Promise<CitedTexts[]> {
-  const shipments: CitedTexts[] = [];
-  for (const ruling of claims.filter(({ claim, outcome }) => outcome.status === 'accepted' && isOwnLicense(claim))) {
-    const text = await localText(source, config, ruling.claim);
+/** Marks as `local` each `LicenseRef-` claim whose text is in the dataset's folder, and returns those texts. */
+async function resolveLocalClaims(claims: ReviewedClaim[], { source, config }: ReviewInput): Promise<CitedTexts[]> {
+  const citedTexts: CitedTexts[] = [];
+  for (const reviewedClaim of claims.filter(
+    ({ claim, outcome }) => outcome.status === 'accepted' && isOwnLicense(claim),
+  )) {
+    const text = await localText(source, config, reviewedClaim.claim);
     if (!text) continue;
-    ruling.outcome = { status: 'local' };
-    shipments.push({
-      project: ruling.claim.project ?? '',
+    reviewedClaim.outcome = { status: 'local' };
+    citedTexts.push({
+      project: reviewedClaim.claim.project ?? '',
       commit: '',
       texts: [text],
       standard: new Map(),
       isLocal: true,
     });
   }
-  return shipments;
+  return citedTexts;
 }
 
-/** Settles as missing the claims that cite no commit, and gives the others. */
-function settleUncited(claims: ReviewedClaim[]): { ruling: ReviewedClaim; citation: Citation }[] {
-  return claims.flatMap((ruling) => {
-    const { claim, outcome } = ruling;
+/**
+ * Returns the claims that cite a commit, apart from local and removed ones. Marks an accepted claim that cites no
+ * commit as `missing`.
+ */
+function selectCitedClaims(claims: ReviewedClaim[]): { reviewedClaim: ReviewedClaim; citation: Citation }[] {
+  return claims.flatMap((reviewedClaim) => {
+    const { claim, outcome } = reviewedClaim;
     if (outcome.status === 'local' || outcome.status === 'removed') return [];
     const citation = citationOf(claim);
-    if (citation) return { ruling, citation };
+    if (citation) return { reviewedClaim, citation };
     const reason = isOwnLicense(claim) ? 'its id has no file under `licenses.local`' : 'no commit is cited';
-    if (outcome.status === 'accepted') ruling.outcome = { status: 'missing', reason };
+    if (outcome.status === 'accepted') reviewedClaim.outcome = { status: 'missing', reason };
     return [];
   });
 }
 
-function ruleOnClaim(claim: LicenseClaim, { config, policy, hasClaims, shipsTexts }: ReviewInput): ClaimOutcome {
+/** Checks a claim against `removed` and the allow-list, which need no licence text. */
+function checkPolicy(claim: LicenseClaim, { config, policy, hasClaims, shipsTexts }: ReviewInput): ClaimOutcome {
   const entry = coveringEntry(config.removed, claim);
   if (entry !== undefined) return { status: 'removed', entry };
   if (claim.project !== undefined && escapesFolder(claim.project)) {
@@ -169,6 +177,7 @@ function ruleOnClaim(claim: LicenseClaim, { config, policy, hasClaims, shipsText
   return refusal ? { status: 'not-allowed', refusal } : { status: 'accepted' };
 }
 
+/** Returns what a claim cites, or undefined if it lacks a project or commit. Throws if the commit is malformed. */
 export function citationOf({ project, commit, isRef, file, position }: LicenseClaim): Citation | undefined {
   if (project === undefined || commit === undefined) return undefined;
   if ((isRef ? /^(?!.*\.\.)\w[\w./+@-]*$/ : /^[\da-f]{7,64}$/).test(commit)) return { project, commit, file };

@@ -8,7 +8,10 @@ import { tagsIn } from './text/notices.ts';
 import { plainWords } from './text/words.ts';
 
 const HINT = /licen[cs]e|permission is hereby|redistribution and use/i;
-/** Short licences are pasted whole, and their opening words give only the family. */
+/**
+ * Short licences are pasted whole into source files, and their opening words identify only the family. Each row has the
+ * opening words, a pattern for the family's ids, and the family's name.
+ */
 const FAMILIES: [RegExp, RegExp, string][] = [
   [
     /permission is hereby granted free of charge to any person obtaining a copy of this software/,
@@ -18,20 +21,23 @@ const FAMILIES: [RegExp, RegExp, string][] = [
   [/redistribution and use in source and binary forms with or without modification/, /BSD/, 'BSD'],
 ];
 
-/** Warns of each record whose own text is marked with a licence that it does not claim. A new mark needs its words in the scanner's `mayHaveHeader`. */
+/**
+ * Warns of each record whose text has the header of a licence that the record does not claim. To detect a new kind of
+ * header, also add its words to the scanner's `mayHaveHeader`.
+ */
 export const foreignHeaders: Collector<unknown, Finding[]> = collectItems((entry, position) => {
   const {
     fields,
     role: { id, license },
   } = entry;
   if (license === undefined) return undefined;
-  let last = '';
+  let previousHead = '';
   for (const field of Object.keys(fields)) {
     const value = fields[field];
     const head = typeof value === 'string' && value.length > 25 ? value.slice(0, HEADER_SEARCH_LENGTH) : '';
-    // A file before and after a fix usually has one head.
-    const found = head !== last && HINT.test(head) && foreignLicense(head, license);
-    last = head;
+    // Skip a field that starts like the previous one, as a file before and after a fix usually does.
+    const found = head !== previousHead && HINT.test(head) && foreignLicense(head, license);
+    previousHead = head;
     if (!found) continue;
     const remedy = 'Check which licence covers that file, then correct the claim or take the record out.';
     return finding(

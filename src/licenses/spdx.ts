@@ -14,20 +14,22 @@ export interface SpdxExpression {
 const SPELLINGS = new Map(
   [...current, ...deprecated, ...exceptions, 'AND', 'OR', 'WITH'].map((word) => [word.toLowerCase(), word]),
 );
-/** The parser recurses, and no real expression is near this long. */
-const LONGEST = 2000;
-/** Thousands of projects share a few claims. */
+/** The length limit protects the recursive parser. No real expression comes near it. */
+const MAX_EXPRESSION_LENGTH = 2000;
+/** Parsed expressions are cached, because thousands of projects share a few claims. */
 const parsed = new Map<string, SpdxExpression | undefined>();
 
-/** Reads an expression in any letter case. Nothing for a near miss, which is never guessed at. */
-export function parseExpression(given: string): SpdxExpression | undefined {
-  if (given.length > LONGEST) return undefined;
-  if (!parsed.has(given)) parsed.set(given, parseAfresh(given));
-  return parsed.get(given);
+/**
+ * Parses an SPDX expression in any letter case. Returns undefined if it is invalid, and never corrects a misspelling.
+ */
+export function parseExpression(input: string): SpdxExpression | undefined {
+  if (input.length > MAX_EXPRESSION_LENGTH) return undefined;
+  if (!parsed.has(input)) parsed.set(input, parseUncached(input));
+  return parsed.get(input);
 }
 
-function parseAfresh(given: string): SpdxExpression | undefined {
-  const spelt = given
+function parseUncached(input: string): SpdxExpression | undefined {
+  const spelt = input
     .normalize('NFKC')
     .replace(/\s+/g, ' ')
     .replace(/[\w.-]+/g, (word) => SPELLINGS.get(word.toLowerCase()) ?? word.replace(/^licenseref-/i, 'LicenseRef-'));
@@ -44,13 +46,14 @@ export function spdxSpelling(claim: string): string {
   return parseExpression(claim)?.text ?? claim;
 }
 
-export function suggestId(given: string): string | undefined {
+/** Guesses what an invalid expression was meant to be, for use in a message. */
+export function suggestId(input: string): string | undefined {
   // Cargo and npm once wrote a choice of licences as "MIT/Apache-2.0".
-  const choice = given.includes('/') ? parseExpression(given.replaceAll('/', ' OR ')) : undefined;
+  const choice = input.includes('/') ? parseExpression(input.replaceAll('/', ' OR ')) : undefined;
   if (choice) return choice.text;
-  // Loaded here, since it sorts its tables as it loads and is only for messages.
+  // `spdx-correct` is loaded late, because it sorts its tables as it loads and only messages need it.
   const correct: typeof import('spdx-correct') = require('spdx-correct');
-  return (given.trim() !== '' && given.length < 200 && correct(given, { upgrade: false })) || undefined;
+  return (input.trim() !== '' && input.length < 200 && correct(input, { upgrade: false })) || undefined;
 }
 
 /** The ids of all the texts that an expression names. */
@@ -83,7 +86,7 @@ export function formatExpression(tree: parse.Info, enclosing?: string): string {
   return enclosing === undefined || enclosing === tree.conjunction ? text : `(${text})`;
 }
 
-/** SPDX's id for a licence, if that is all that an expression is. */
-export function soleId(given: string): string | undefined {
-  return /^(?!LicenseRef)[\w.-]+$/.exec(parseExpression(given)?.text ?? '')?.[0];
+/** Returns the SPDX id if the expression is a single listed licence, and otherwise undefined. */
+export function soleId(input: string): string | undefined {
+  return /^(?!LicenseRef)[\w.-]+$/.exec(parseExpression(input)?.text ?? '')?.[0];
 }

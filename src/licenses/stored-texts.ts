@@ -6,30 +6,30 @@ import type { Source } from '../source/source.ts';
 import { type IndexEntry, LICENSE_INDEX_FILE, parseIndex } from '../stored/license-index.ts';
 import { OLDEST_USABLE_RULES } from './resolve.ts';
 
-/** What earlier builds fetched. */
+/** The licence texts that earlier builds fetched into the licence folder. */
 export interface StoredLicenseTexts {
-  /** By citation key. */
+  /** The entries of the licence index, by citation key. */
   entries: Map<string, IndexEntry>;
-  /** Whether the bytes with this sha256 are at hand. */
+  /** Whether a text with this sha256 was found. */
   has(digest: string): boolean;
-  /** An entry's texts, or nothing if the bytes of one are lost or the rules that chose them are too old. */
+  /** Returns an entry's texts, or undefined if one is missing or the rules that chose them are too old. */
   textsOf(key: string): LicenseText[] | undefined;
 }
 
 /**
- * Reads the licence trees in some folders. A text is found by its digest, so a copy that was edited
- * or deleted is made good from any other: another project's, or the one in `spare`.
+ * Reads the licence index and texts in each folder. Texts are looked up by digest, so an edited or deleted copy is
+ * replaced by any intact one: another project's, or the one in the fallback source.
  */
 export async function readStoredTexts(
   source: Source,
   folders: string[],
-  spare: () => Promise<Source | undefined>,
+  openFallback: () => Promise<Source | undefined>,
 ): Promise<StoredLicenseTexts> {
   const entries = new Map<string, IndexEntry>();
   const contents = new Map<string, Uint8Array>();
   const copies: { path: string; sha256: string }[] = [];
 
-  const gather = async (from: Source, paths: string[]): Promise<void> => {
+  const readContents = async (from: Source, paths: string[]): Promise<void> => {
     for (const bytes of await Promise.all(distinct(paths).map((path) => from.read(path)))) {
       if (bytes) contents.set(sha256(bytes), bytes);
     }
@@ -43,16 +43,16 @@ export async function readStoredTexts(
       copies.push(...entry.texts.map(({ copy, sha256 }) => ({ path: posix.join(folder, copy), sha256 })));
     }
   }
-  await gather(
+  await readContents(
     source,
     copies.map(({ path }) => path),
   );
-  const lost = copies.filter((copy) => !contents.has(copy.sha256));
-  const other = lost.length > 0 ? await spare() : undefined;
+  const missing = copies.filter((copy) => !contents.has(copy.sha256));
+  const other = missing.length > 0 ? await openFallback() : undefined;
   if (other)
-    await gather(
+    await readContents(
       other,
-      lost.map(({ path }) => path),
+      missing.map(({ path }) => path),
     );
 
   return {

@@ -9,24 +9,24 @@ import { copyName, projectFolder, standardName } from './names.ts';
 import { RULES_REVISION } from './resolve.ts';
 import type { StoredLicenseTexts } from './stored-texts.ts';
 
-/** A citation whose texts are at hand. */
+/** A citation with the licence texts to ship for it. */
 export interface CitedTexts extends Citation {
   texts: LicenseText[];
-  /** The revision of the rules that chose the texts, where it is not today's. */
+  /** The revision of the rules that chose the texts, if it is older than `RULES_REVISION`. */
   rules?: number;
   dates?: DateRange;
-  /** The texts are from the dataset's own folder, so the index has no need of them. */
+  /** The texts are from the dataset's own folder, so the licence index does not list them. */
   isLocal?: boolean;
-  /** Licence id → SPDX's text of it, for those that only a header stands for. */
+  /** Licence id → SPDX's text, for each licence that the project names without including its full text. */
   standard: Map<string, string>;
 }
 
-/** One file of the tree. */
+/** A licence text in the licence folder. */
 export interface ShippedFile {
-  /** From the dataset's folder. */
+  /** The path, relative to the dataset's folder. */
   path: string;
   bytes: Uint8Array;
-  /** Its name upstream, or for a standard text the licence's id. */
+  /** The file's name upstream or, for a standard text, the licence's id. */
   name: string;
   isStandard: boolean;
   /** The dates of the records that cite it. */
@@ -35,45 +35,45 @@ export interface ShippedFile {
 
 export interface LicenseTree {
   files: Map<string, string | Uint8Array>;
-  /** By project key. */
+  /** Each project's licence texts, by project key. */
   copies: Map<string, ShippedFile[]>;
 }
 
 export const ATTRIBUTES_NAME = '.gitattributes';
 
-/** Lays out the licence folder. `lost` entries stay in the index although their bytes are not at hand. */
+/** Plans the files of the licence folder. `missingEntries` stay in the index although their texts are unavailable. */
 export function planTree(
   directory: string,
-  shipments: CitedTexts[],
-  lost: IndexEntry[],
+  citedTexts: CitedTexts[],
+  missingEntries: IndexEntry[],
   stored: StoredLicenseTexts,
 ): LicenseTree {
-  // The marked file goes first: it makes the folder the tool's own, should the build be killed after it.
+  // A file with the marker is written first, so that the tool recognises the folder as its own after a killed build.
   const files: LicenseTree['files'] = new Map([
     [posix.join(directory, ATTRIBUTES_NAME), `# ${MARKER}. Licence texts keep their line ends.\n* -text\n`],
     [posix.join(directory, '.gitignore'), `# ${MARKER}. No ignore rule may drop a licence text.\n!*\n`],
   ]);
   const copies: LicenseTree['copies'] = new Map();
-  const entries = new Map(lost.map((entry) => [citationKey(entry), entry]));
+  const entries = new Map(missingEntries.map((entry) => [citationKey(entry), entry]));
   const earlier = groupBy(stored.entries.values(), ({ project }) => project);
 
-  for (const [project, group] of groupBy(shipments, ({ project }) => projectKey(project))) {
+  for (const [project, group] of groupBy(citedTexts, ({ project }) => projectKey(project))) {
     const folder = projectFolder(project);
     const named = nameTexts(group, earlier.get(project) ?? []);
     const copyOf = (digest: string): string => posix.join(folder, named.get(digest)?.name ?? '');
-    for (const shipment of group.filter(({ isLocal }) => !isLocal)) {
-      const texts = shipment.texts.map(({ kind, path, sha256 }) => ({ kind, path, sha256, copy: copyOf(sha256) }));
-      entries.set(citationKey(shipment), {
+    for (const cited of group.filter(({ isLocal }) => !isLocal)) {
+      const texts = cited.texts.map(({ kind, path, sha256 }) => ({ kind, path, sha256, copy: copyOf(sha256) }));
+      entries.set(citationKey(cited), {
         project,
-        commit: shipment.commit,
-        file: shipment.file,
-        rules: shipment.rules ?? RULES_REVISION,
+        commit: cited.commit,
+        file: cited.file,
+        rules: cited.rules ?? RULES_REVISION,
         texts,
       });
     }
     const dates = new Map<string, DateRange | undefined>();
-    for (const shipment of group)
-      for (const { sha256 } of shipment.texts) dates.set(sha256, joinRanges(dates.get(sha256), shipment.dates));
+    for (const cited of group)
+      for (const { sha256 } of cited.texts) dates.set(sha256, joinRanges(dates.get(sha256), cited.dates));
     const upstream = [...named.values()].map(({ text }) => ({
       path: posix.join(directory, copyOf(text.sha256)),
       bytes: text.bytes,
@@ -81,7 +81,7 @@ export function planTree(
       isStandard: false,
       dates: dates.get(text.sha256),
     }));
-    const standard = [...new Map(group.flatMap((shipment) => [...shipment.standard]))].map(([id, text]) => ({
+    const standard = [...new Map(group.flatMap((cited) => [...cited.standard]))].map(([id, text]) => ({
       path: posix.join(directory, folder, standardName(id)),
       bytes: Buffer.from(text),
       name: id,
@@ -95,19 +95,19 @@ export function planTree(
   return { files, copies };
 }
 
-/** One file for each distinct text. A text that already has a name keeps it, so appending never renames. */
-function nameTexts(shipments: CitedTexts[], earlier: IndexEntry[]): Map<string, { text: LicenseText; name: string }> {
-  const given = new Map(
+/** Gives each distinct text a file name. A text keeps its earlier name, so adding records never renames a file. */
+function nameTexts(citedTexts: CitedTexts[], earlier: IndexEntry[]): Map<string, { text: LicenseText; name: string }> {
+  const earlierNames = new Map(
     earlier.flatMap(({ texts }) => texts.map(({ sha256, copy }) => [sha256, posix.basename(copy)])),
   );
   const named = new Map<string, { text: LicenseText; name: string }>();
   const taken = new Set<string>();
-  const texts = shipments.flatMap((shipment) => shipment.texts);
-  const ordered = sortedBy(texts, ({ path, sha256 }) => `${Number(!given.has(sha256))}${path}\0${sha256}`);
+  const texts = citedTexts.flatMap((cited) => cited.texts);
+  const ordered = sortedBy(texts, ({ path, sha256 }) => `${Number(!earlierNames.has(sha256))}${path}\0${sha256}`);
   for (const [digest, versions] of groupBy(ordered, ({ sha256 }) => sha256)) {
     const [text] = versions;
     const short = copyName(text.path, digest, 8);
-    const name = given.get(digest) ?? (taken.has(short.toLowerCase()) ? copyName(text.path, digest, 64) : short);
+    const name = earlierNames.get(digest) ?? (taken.has(short.toLowerCase()) ? copyName(text.path, digest, 64) : short);
     taken.add(name.toLowerCase());
     named.set(digest, { text, name });
   }

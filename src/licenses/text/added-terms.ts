@@ -4,7 +4,7 @@ import { isCopyrightLine, type Sentence } from './sentences.ts';
 import type { StandardText } from './standard-texts.ts';
 import { plainWords, type Words, wordsOf } from './words.ts';
 
-/** Words of a licence file that its licence does not have. */
+/** Words that a licence file adds to the standard text of its licence. */
 export interface AddedTerms {
   text: string;
   /** The words forbid or demand something, or call the licence modified. Other added words may be harmless. */
@@ -23,7 +23,7 @@ const RESTRICTION = new RegExp(
   ].join('|')})\\b`,
 );
 
-/** Inside a licence's own sentence, one such word can reverse it. */
+/** Words that can reverse a licence's sentence when one of them is inserted into it. */
 const LIMITING_WORD =
   /^(?:not|no|non|never|only|except|excluding|unless|solely|noncommercial|commercial|personal|academic)$/;
 /** A copy that leaves out one of these words grants less than the licence does. */
@@ -37,12 +37,12 @@ const ABOUT_LICENSING =
 const MODIFIED_TITLE =
   /\b(?:(?:modified|amended|customi[sz]ed|custom|restricted) (?:version of )?(?:the )?(?:mit|isc|apache|mpl|[al]?gpl|zlib)|(?:mit|isc|apache|bsd)(?: license)?(?: [\d ]+)? (?:modified|with (?:\w+ )?(?:restrictions?|modifications?|amendments?)))\b/;
 
-/** Fewer added words than this, with no restriction among them, are a name or a rewording. */
+/** An addition shorter than this is taken for a name or a rewording, unless it has a restriction. */
 const MIN_ADDED_WORDS = 8;
 /** A sentence is a licence's standard notice if that licence's text has this share of its phrases. */
 const STANDARD_SHARE = 0.6;
 
-/** What a file has added in the middle of a licence's text. */
+/** Returns the terms that a file adds inside a licence's text, and any granted right that it leaves out. */
 export function termsAddedInside(text: string, words: Words, { differences }: Alignment): AddedTerms[] {
   return differences.flatMap((difference) => {
     const kept = words.list.slice(difference.start, difference.end);
@@ -74,7 +74,10 @@ function isNewClause(added: string, newWords: string[], { replaced, isInTerms }:
   return isInTerms && length - replaced.length >= MIN_ADDED_WORDS;
 }
 
-/** What a file has added before or after a licence's text. `standard` are the templates whose notices it may quote. */
+/**
+ * Returns the terms that a sentence before or after a licence's text adds. A sentence that quotes one of the `standard`
+ * texts adds none.
+ */
 export function termsAddedBeside(sentence: Sentence, standard: StandardText[]): AddedTerms[] {
   const { text, words } = sentence;
   if (isRequest(words)) return [];

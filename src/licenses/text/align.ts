@@ -1,14 +1,14 @@
 import type { StandardText } from './standard-texts.ts';
 import type { Words } from './words.ts';
 
-/** One copy of a template in a file. Positions count the file's words. */
+/** One copy of a template (SPDX's text of a licence) in a file. Positions are indexes into the file's words. */
 export interface Alignment {
   template: StandardText;
   start: number;
   end: number;
   /** The share of the template's terms that the copy has. */
   coverage: number;
-  /** The words that match, less those that are missing or added. The higher of two templates fits better. */
+  /** The number of matching words, less the missing or added ones. A higher score means a better fit. */
   score: number;
   differences: Difference[];
 }
@@ -30,13 +30,16 @@ interface Match {
   length: number;
 }
 
-/** A long clause that is added in the middle costs no more than this, so that it does not cut the copy in two. */
+/** The most that an inserted clause lowers the score. Without a cap, a long clause would split the copy in two. */
 const MAX_INSERTION_COST = 40;
 const MAX_INSERTED_WORDS = 400;
 const MAX_SKIPPED_MATCHES = 30;
 const CONTEXT_WORDS = 12;
 
-/** Each copy of a template, among the words from `start` up to `end`, that has at least `minCoverage` of its terms. */
+/**
+ * Finds each copy of a template (SPDX's text of a licence) among a file's words from `start` up to `end`. A copy must
+ * have at least the share `minCoverage` of the template's terms.
+ */
 export function align(
   words: Words,
   template: StandardText,
@@ -109,7 +112,7 @@ function gainOf(before: Match, match: Match, template: StandardText): number {
   return next.length - Math.max(cost, termsBetween(template, templateEnd, next.inTemplate));
 }
 
-/** A match without its first words, where the match before it has used those words of the template. */
+/** Trims from the start of `match` any words of the template that `before` has already matched. */
 function withoutOverlap(before: Match, match: Match): Match {
   const overlap = before.inTemplate + before.length - match.inTemplate;
   if (overlap <= 0) return match;

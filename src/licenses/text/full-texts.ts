@@ -13,13 +13,16 @@ export const MIN_COVERAGE = 0.8;
 const MIN_COVERAGE_IF_RARE = 0.9;
 
 /** A rare licence must fit better than a common one by this many words: many differ in little but a holder's name. */
-const RARE_HANDICAP = 12;
-/** What each further licence in a file costs, so that one licence of several parts is not read as those parts. */
+const RARE_PENALTY = 12;
+/** The score that each copy costs, so that one licence of several parts is not read as several licences. */
 const COPY_COST = 10;
 /** Two neighbouring copies may both reach into the title or the copyright line between them. */
 const MAX_OVERLAP = 8;
 
-/** Most files are a heading and one of these, all but word for word. No other licence could fit such a file better. */
+/**
+ * Most files are a heading and an almost exact copy of one of these licences, so these are tried first. No other
+ * licence could fit such a file better.
+ */
 const MOST_USED = ['MIT', 'Apache-2.0', 'BSD-3-Clause', 'BSD-2-Clause', 'ISC'];
 const MAX_HEADING_WORDS = 30;
 const MAX_UNEXPLAINED = 10;
@@ -45,9 +48,10 @@ export function bestCopies(words: Words, candidates: StandardText[]): Alignment[
   for (const [index, copy] of copies.entries()) {
     let before = index;
     while (before > 0 && (copies[before - 1] as Alignment).end > copy.start + MAX_OVERLAP) before--;
-    const cost = COPY_COST + (COMMON.has(copy.template.id) ? 0 : RARE_HANDICAP);
-    const [taking, leaving] = [(best[before]?.score ?? 0) + Math.max(1, copy.score - cost), best[index]];
-    best.push(leaving && leaving.score >= taking ? leaving : { score: taking, copy, before });
+    const cost = COPY_COST + (COMMON.has(copy.template.id) ? 0 : RARE_PENALTY);
+    const scoreWithCopy = (best[before]?.score ?? 0) + Math.max(1, copy.score - cost);
+    const bestWithout = best[index];
+    best.push(bestWithout && bestWithout.score >= scoreWithCopy ? bestWithout : { score: scoreWithCopy, copy, before });
   }
   const chosen: Alignment[] = [];
   for (let choice = best.at(-1); choice?.copy; choice = best[choice.before]) chosen.push(choice.copy);

@@ -7,7 +7,10 @@ export const VAGUE = 'vague';
 
 const VERSION = '(?:license )?(?:\\w+ ){0,12}?v?(?:ersion )?';
 
-/** How people name the usual licences, in `plainWords`. A name is taken out once it is found, so order matters. */
+/**
+ * Patterns for the usual names of licences, to match against `plainWords` output. Each match is removed from the text
+ * before the next pattern is tried, so order matters.
+ */
 const NAMES: [RegExp, string | ((...groups: string[]) => string)][] = [
   [/\bapache (?:software |public |org )?(?:licenses? ){0,2}(?:version |v ?)?2(?: 0)?\b/g, 'Apache-2.0'],
   [/\bmit (?:0|no attribution)\b/g, 'MIT-0'],
@@ -41,7 +44,7 @@ const NAMES: [RegExp, string | ((...groups: string[]) => string)][] = [
   [/\b(?:[al]?gpl|general public license|bsd|mpl|mozilla public license|apache license|creative commons)\b/g, VAGUE],
 ];
 
-/** What makes a name a grant of that licence, and not just a mention of it. */
+/** Matches wording that puts code under a licence, as opposed to only mentioning the licence. */
 const GRANT =
   /\b(?:under|subject to the terms|governed by|uses (?:an?|the)|licen[cs]ed (?:as|with)|(?:mit|isc) licensed|^ ?license)\b/;
 const DENIAL =

@@ -17,16 +17,18 @@ interface Context {
   hasChoice: boolean;
 }
 
-/** The start of a file, which is about the project itself. */
+/** Returns the sentences and full texts that are about the project itself: those before the part on bundled code. */
 export function ownPart(sections: Section[]): { sentences: Sentence[]; ownTexts: Alignment[] } {
   const ownSentences: Sentence[][] = [];
   const ownTexts: Alignment[] = [];
   const context: Context = { holders: new Set(), licenses: new Set(), hasChoice: false };
   for (const { sentences, fullText } of sections) {
-    const turn =
-      ownTexts.length === 0 ? turnBeforeFirstText(sentences, fullText) : turnAfterText(sentences, fullText, context);
-    ownSentences.push(sentences.slice(0, turn));
-    if (turn !== undefined || !fullText) break;
+    const bundledStart =
+      ownTexts.length === 0
+        ? bundledStartBeforeFirstText(sentences, fullText)
+        : bundledStartAfterText(sentences, fullText, context);
+    ownSentences.push(sentences.slice(0, bundledStart));
+    if (bundledStart !== undefined || !fullText) break;
     ownTexts.push(fullText);
     for (const sentence of sentences) {
       if (isCopyrightLine(sentence)) context.holders.add(holderOf(sentence));
@@ -38,33 +40,41 @@ export function ownPart(sections: Section[]): { sentences: Sentence[]; ownTexts:
 }
 
 /**
- * The first full text is the project's own, even after "except for third-party code". It is bundled code's only where
- * the file has already given the project another licence or terms of its own, or is a list of other people's licences.
+ * Returns the index of the sentence at which the part on bundled code starts, or undefined if that is not before the
+ * first full text. That text is normally the project's own, even after "except for third-party code". It is bundled
+ * code's only if the file has already given the project another licence or terms of its own, or is a list of other
+ * people's licences.
  */
-function turnBeforeFirstText(sentences: Sentence[], fullText: Alignment | undefined): number | undefined {
-  const turn = sentences.findIndex(
+function bundledStartBeforeFirstText(sentences: Sentence[], fullText: Alignment | undefined): number | undefined {
+  const bundledStart = sentences.findIndex(
     (sentence) => isAboutBundledCode(sentence) && !/\b(except|unless|other than)\b/.test(sentence.words),
   );
-  if (turn === -1) return undefined;
-  const granted = sentences.slice(0, turn).flatMap(({ text }) => licensesGranted(text));
+  if (bundledStart === -1) return undefined;
+  const granted = sentences.slice(0, bundledStart).flatMap(({ text }) => licensesGranted(text));
   if (granted.includes(fullText?.template.id ?? '')) return undefined;
   // A vague name, such as "the BSD license", may well be that of the text that follows.
   const hasOtherLicense = granted.some(
     (id) => id !== VAGUE || !/BSD|GPL|Apache|MPL|CC/.test(fullText?.template.id ?? 'BSD'),
   );
-  const hasOwnTerms = sentences.slice(0, turn).some(isRestriction);
-  const isList = turn <= 1 && /\b(third|3rd) ?party\b/.test(sentences[turn]?.words ?? '');
-  return hasOtherLicense || hasOwnTerms || isList ? turn : undefined;
+  const hasOwnTerms = sentences.slice(0, bundledStart).some(isRestriction);
+  const isList = bundledStart <= 1 && /\b(third|3rd) ?party\b/.test(sentences[bundledStart]?.words ?? '');
+  return hasOtherLicense || hasOwnTerms || isList ? bundledStart : undefined;
 }
 
 /**
- * A further licence is bundled code's if a sentence says so. Unless the project has announced it or offers a choice, it
- * is also bundled code's if it has another holder, or stands under the name of a file or a library.
+ * Returns the index of the sentence at which the part on bundled code starts, in a section after the project's own
+ * text, or undefined if it does not start here. A further licence is bundled code's if a sentence says so. Unless the
+ * project has announced that licence or offers a choice, another holder or a heading that names a file or library also
+ * marks it as bundled code's.
  */
-function turnAfterText(sentences: Sentence[], fullText: Alignment | undefined, context: Context): number | undefined {
+function bundledStartAfterText(
+  sentences: Sentence[],
+  fullText: Alignment | undefined,
+  context: Context,
+): number | undefined {
   // "You must not pass it to a third party" is a term, and not the start of a list.
-  const turn = sentences.findIndex((sentence) => isAboutBundledCode(sentence) && !isRestriction(sentence));
-  if (turn !== -1) return turn;
+  const bundledStart = sentences.findIndex((sentence) => isAboutBundledCode(sentence) && !isRestriction(sentence));
+  if (bundledStart !== -1) return bundledStart;
   if (!fullText || context.licenses.has(fullText.template.id) || context.hasChoice || sentences.some(offersChoice))
     return undefined;
   const isForeign = (sentence: Sentence): boolean =>
@@ -80,7 +90,7 @@ function holderOf({ words }: Sentence): string {
   return words.replace(/\b(copyright|c|\d+|present|all rights reserved)\b| /g, '');
 }
 
-/** A sentence such as "For lib/foo.js:", or a heading that is only a name. */
+/** Whether a sentence names a file or a library, as "For lib/foo.js:" does, or a heading that is only a name. */
 function namesComponent({ text, words }: Sentence): boolean {
   if (/\w\/|\w\.[a-z]{1,4}\b/.test(text) && /\b(for|files?|in)\b/.test(words)) return true;
   const isAboutProject = /\b(licenses?|version|reserved|code|software|docs|documentation|data|and|or)\b/.test(words);

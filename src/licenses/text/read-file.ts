@@ -33,7 +33,7 @@ const SAME_FIT = 4;
 /** The licences whose appendix has a notice that projects put at the top of their files. */
 const WITH_NOTICE = ['Apache-2.0', 'GPL-2.0', 'GPL-3.0', 'LGPL-2.1', 'MPL-2.0'];
 
-/** With `only`, the file is compared with that licence alone. */
+/** Works out what a licence file says. If `only` is given, the file is compared with that licence alone. */
 export function readLicenseFile(text: string, templates: StandardTexts, only?: string): LicenseFileSummary {
   const words = wordsOf(text);
   const fullTexts = only === undefined ? findFullTexts(words, templates) : bestCopies(words, [templates.get(only)]);
@@ -53,7 +53,7 @@ export function readLicenseFile(text: string, templates: StandardTexts, only?: s
     sentences,
     addedTerms: [
       ...sentences.flatMap((sentence, index) =>
-        // Prose that follows a word about bundled code most likely goes on about that code.
+        // Prose after a mention of bundled code is probably about that code, so only its restrictions count.
         termsAddedBeside(sentence, standard).filter(({ isRestrictive }) => isRestrictive || index < firstAboutBundled),
       ),
       ...ownTexts.flatMap((fullText) => termsAddedInside(text, words, fullText)),
@@ -96,7 +96,7 @@ function ownNotices(sections: Section[], sentences: Sentence[], ownTexts: Alignm
   return granted.filter((id) => id !== VAGUE && !(isOnlyNotice && isSameFamily(id)));
 }
 
-/** A file may be no more than "MIT License" and a copyright line. */
+/** Takes the licence from the title of a file that has no terms, such as only "MIT License" and a copyright line. */
 function titleAlone(sentences: Sentence[]): string[] {
   const isProse = (sentence: Sentence): boolean => termsAddedBeside(sentence, []).length > 0;
   return sentences.some(isProse) ? [] : sentences.flatMap(({ text }) => licenseInTitle(text) ?? []);

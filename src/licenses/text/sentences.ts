@@ -2,9 +2,9 @@ import { plainWords } from './words.ts';
 
 /** A sentence, a title or a copyright line that stands outside a licence's full text. */
 export interface Sentence {
-  /** As the file has it, on one line. */
+  /** The sentence as the file has it, joined into one line. */
   text: string;
-  /** In `plainWords`, without URLs and addresses. */
+  /** The sentence after `plainWords`, without URLs and email addresses. */
   words: string;
 }
 

@@ -7,7 +7,9 @@ import { type Words, wordsOf } from './words.ts';
 export interface StandardText {
   id: string;
   words: string[];
-  /** The words before this are the title and the copyright line. A file's own are read as prose, never matched. */
+  /**
+   * The index at which the title and copyright line end. Matching skips them, so a file's own heading is read as prose.
+   */
   headingEnd: number;
   /** The terms are the words from `termsStart` up to `termsEnd`. A copy may lack the title, preamble and appendix. */
   termsStart: number;

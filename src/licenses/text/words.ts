@@ -30,14 +30,16 @@ export function wordsOf(text: string): Words {
   return words;
 }
 
-/** FNV-1a. */
+/** Hashes a word with FNV-1a. */
 function hashOf(word: string): number {
   let hash = 0x811c9dc5;
   for (let at = 0; at < word.length; at++) hash = Math.imul(hash ^ word.charCodeAt(at), 0x01000193);
   return hash;
 }
 
-/** Lower-case words and numbers with single spaces between them, for a regular expression to search. */
+/**
+ * Reduces a text to lower-case words and numbers with single spaces between them, for regular expressions to search.
+ */
 export function plainWords(text: string): string {
   return text
     .toLowerCase()
