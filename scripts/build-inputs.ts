@@ -2,11 +2,11 @@ import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 
-/** A build writes this last, so one that was interrupted has none. */
+/** The build writes this file last, so an interrupted build never looks current. */
 export const INPUTS_HASH_FILE = 'dist/inputs-hash';
 
 const FOLDERS = ['src', 'scripts', 'templates'];
-// npm keeps the versions that are really installed in the last of these.
+// node_modules/.package-lock.json records the versions that are really installed.
 const FILES = ['package.json', 'package-lock.json', 'tsconfig.json', 'node_modules/.package-lock.json'];
 
 /** A hash of all that dist/ is built from. The bytecode is made for one version of Node, so that counts too. */

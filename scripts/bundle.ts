@@ -9,7 +9,7 @@ import { bundleProgram } from './program.ts';
 import { compileScanner } from './scanner.ts';
 import { precompileTemplates } from './templates.ts';
 
-// Taken first, so that a file which is edited during the build leaves dist/ stale.
+// Hash the inputs first, so that a file which is edited during the build leaves dist/ stale.
 const inputsHash = hashBuildInputs();
 rmSync('dist', { recursive: true, force: true });
 
@@ -27,7 +27,8 @@ await Promise.all([
   execa('tsc', ['--project', 'scripts/tsconfig.types.json'], { preferLocal: true, stdio: 'inherit' }),
 ]);
 
-// What a cache entry was written by, and what a Spark executor must have too. The manifest pins the libraries apart.
+// The build id tells which build wrote a cache entry, and a Spark executor must have the same id. package.json stands
+// in for the libraries in dist/apart, whose versions it pins.
 const parts = ['dist/program.js', 'dist/scanner.wasm', 'dist/templates.cjs', 'package.json'];
 writeFileSync('dist/build-id', `${sha256(parts.map((file) => sha256(readFileSync(file))).join())}\n`);
 

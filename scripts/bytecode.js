@@ -1,5 +1,5 @@
-// Saves the bytecode of all that a check of the sample runs. Plain JavaScript, in a process of its own:
-// V8 takes bytecode only from a run with the same flags.
+// Runs `check` on the sample dataset, and saves the V8 bytecode of the code that ran. This script is plain JavaScript
+// in its own process, because V8 accepts bytecode only from a run with the same flags.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';

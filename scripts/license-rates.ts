@@ -24,7 +24,9 @@ export interface PackageResult {
   isModified: boolean;
 }
 
-/** A result for each package below a node_modules folder that has a licence file and declares an SPDX expression. */
+/**
+ * Identifies the licence of each package below node_modules that has a licence file and declares an SPDX expression.
+ */
 export async function identifyPackages(nodeModules: string): Promise<PackageResult[]> {
   const [policy, reader] = [readPolicy(parseConfig('')), await LicenseReader.load()];
   return packageFolders(nodeModules).flatMap((folder) => {
