@@ -1,6 +1,6 @@
 import { execaSync } from 'execa';
 
-/** Hooks and killed runs need the real command, built from today's source. */
+/** Builds dist/ if it is stale. Tests of git hooks and of killed runs need the real command. */
 export default function bundle() {
   execaSync('tsx', ['scripts/bundle-if-stale.ts'], { preferLocal: true });
 }

@@ -11,7 +11,7 @@ export const jsonLines = (records) => records.map((record) => `${JSON.stringify(
 export class Folder {
   root: string;
   env = {};
-  /** How to tally, where a test chooses. */
+  /** Options for tallying the corpus, if a test sets them. */
   tallyOptions;
 
   constructor(files = {}, root = mkdtempSync(join(process.env.TEST_HOME, 'folder-'))) {
@@ -62,7 +62,7 @@ export class Folder {
     return this;
   }
 
-  /** Every file below a folder, but for git's own. */
+  /** Lists every file below a folder, except git's own. */
   list(name = '.') {
     return readdirSync(this.path(name), { recursive: true, withFileTypes: true })
       .filter((entry) => !entry.isDirectory())
@@ -75,7 +75,7 @@ export class Folder {
     return Object.fromEntries(this.list().map((path) => [path, this.read(path)]));
   }
 
-  /** The licence texts, without the tree's own files. */
+  /** Lists the licence texts, without the licence folder's index and git settings. */
   texts() {
     return this.list('licenses').filter((path) => path.split('/').length > 2);
   }
@@ -141,7 +141,7 @@ export function record(id, more = {}) {
   return { id: `r${id}`, repo: 'acme/widget', license: 'MIT', committed_at: '2024-03-14T10:00:00Z', ...more };
 }
 
-/** A dataset that needs no upstream. */
+/** Creates a dataset that ships no licence texts, and so needs no upstream repository. */
 export function dataset(records, config = '', files = {}) {
   return new Folder({ 'oracles.jsonl': records, 'datasheet.yaml': NO_TEXTS + config, ...files });
 }

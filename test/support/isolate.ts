@@ -15,7 +15,7 @@ writeFileSync(
     '[user]\nname = Test\nemail = test@example.com',
     '[init]\ndefaultBranch = main',
     '[protocol "https"]\nallow = never',
-    // Spares a process at each commit and fetch, and the waits for the disk.
+    // These settings avoid a maintenance process at each commit and fetch, and waits for the disk.
     '[maintenance]\nauto = false',
     '[core]\nfsync = none\n',
   ].join('\n'),

@@ -2,7 +2,7 @@ import { openDataset } from '../../src/dataset/open.ts';
 import { measureCorpus } from '../../src/measure/measure-corpus.ts';
 import { record } from './folder.ts';
 
-/** All that a build takes from a folder's records, or the error that stops it. */
+/** Returns everything that a build computes from a folder's records, or the error that stops it. */
 export async function measured({ root }, tallyOptions) {
   try {
     return await measureCorpus(await openDataset({ cwd: root, tallyOptions: { cache: false, ...tallyOptions } }));
@@ -13,7 +13,7 @@ export async function measured({ root }, tallyOptions) {
 
 export const plainly = (folder) => measured(folder, { isPlain: true });
 
-/** Records of about a kilobyte, which differ in all that the figures count. */
+/** Makes records of about a kilobyte each, which vary in everything that the figures count. */
 export function bulk(count, first = 0) {
   return Array.from({ length: count }, (_, index) => {
     const number = first + index;

@@ -9,7 +9,7 @@ promises: { unique: false }
 custom: { kinds: { by: record.license, custom: { size: { stats: size(record.id) } } } }
 outputs: { charts: true }`;
 
-/** r299, r599 and r5 are each in two files. */
+/** Creates a dataset of several files, in which the records r299, r599 and r5 each occur in two files. */
 export const shards = () =>
   dataset([], CONFIG, {
     'train/0.jsonl': bulk(300),
@@ -19,7 +19,7 @@ export const shards = () =>
     'easy.jsonl': bulk(2),
   });
 
-/** The files that one machine writes for the shards. */
+/** Returns the files that an ordinary build on one machine writes for `shards()`. */
 export async function builtAlone() {
   const folder = shards();
   await folder.ok('build');
