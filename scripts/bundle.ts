@@ -11,7 +11,10 @@ import { precompileTemplates } from './templates.ts';
 
 // Hash the inputs first, so that a file which is edited during the build leaves dist/ stale.
 const inputsHash = hashBuildInputs();
-rmSync('dist', { recursive: true, force: true });
+const deleteDist = (): void => rmSync('dist', { recursive: true, force: true });
+deleteDist();
+// A failed build must not leave a command that starts and then crashes.
+process.on('exit', (code) => code !== 0 && deleteDist());
 
 const inputs = await bundleProgram();
 chmodSync('dist/cli.js', 0o755);

@@ -109,7 +109,7 @@ export async function reviewLicenses(
   });
   // `check` reports an edited or deleted licence text as drift, so do not also report it as unfetched.
   const reviewed = review.reviewed.filter(
-    ({ outcome }) => !(sources.isCheck && outcome.status === 'unfetched' && outcome.isLost),
+    ({ outcome }) => !(sources.isCheck && outcome.status === 'unfetched' && outcome.isStoredTextMissing),
   );
   return { ...review, reviewed, fetched };
 }

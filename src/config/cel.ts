@@ -2,7 +2,7 @@ import { type ASTNode, Environment } from '@marcbachmann/cel-js';
 import { messageOf } from '../model/failure.ts';
 import { rewrite, withNumbers } from './cel-numbers.ts';
 
-/** Thrown when a CEL expression cannot be parsed, or fails while it is evaluated. */
+/** Thrown when a CEL expression cannot be parsed, fails while it is evaluated, or gives the wrong type. */
 export class ExpressionError extends Error {}
 
 interface CelExpression {

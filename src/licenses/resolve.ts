@@ -3,7 +3,7 @@ import type { Citation, LicenseText, TextKind, TextLookup } from '../model/citat
 import { sha256 } from '../model/digest.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { distinct } from '../model/order.ts';
-import { listed, quoted } from '../model/phrases.ts';
+import { listed, quoted, shellWord } from '../model/phrases.ts';
 import { decodeLeniently } from '../model/text.ts';
 import type { Revision, TreeEntry } from '../upstream/repository.ts';
 
@@ -118,7 +118,7 @@ async function readText(
     const what = `${entry.path} of ${project} at ${commit.slice(0, 7)} is over the limit of 4 MiB for a licence file.`;
     throw new DatasheetError(
       'bad-input',
-      `${what} Cite another file, or run \`datasheet withhold --project ${project}\`.`,
+      `${what} Cite another file, or run \`datasheet withhold --project ${shellWord(project)}\`.`,
     );
   }
   return { kind, path: entry.path, sha256: sha256(bytes), bytes };

@@ -94,11 +94,11 @@ export async function reviewClaims(claims: LicenseClaim[], input: ReviewInput): 
   const missingTexts = new Map<string, IndexEntry>();
   for (const { reviewedClaim, citation, key, storedTexts } of cited) {
     const entry = stored.entries.get(key);
-    const isLost = entry?.texts.some(({ sha256 }) => !stored.has(sha256));
+    const isStoredTextMissing = entry?.texts.some(({ sha256 }) => !stored.has(sha256));
     const usesStored = storedTexts !== undefined && fetched.get(key)?.status !== 'found';
     const lookup: TextLookup = usesStored
       ? { status: 'found', texts: storedTexts }
-      : (fetched.get(key) ?? { status: 'unfetched', isLost });
+      : (fetched.get(key) ?? { status: 'unfetched', isStoredTextMissing });
     if (reviewedClaim.outcome.status === 'accepted')
       reviewedClaim.outcome = lookup.status === 'found' ? judgeOnce(reviewedClaim.claim, lookup.texts) : lookup;
     for (const { sha256 } of lookup.status === 'found' ? lookup.texts : (entry?.texts ?? [])) {

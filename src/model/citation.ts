@@ -33,8 +33,8 @@ export interface LicenseText {
 export type TextLookup =
   | { status: 'found'; texts: LicenseText[] }
   | { status: 'missing' | 'unreachable'; reason: string }
-  /** `isLost` is true if the index of stored texts lists the citation, but a text's file has been deleted or edited. */
-  | { status: 'unfetched'; isLost?: boolean };
+  /** `isStoredTextMissing` is true if the index of stored texts lists the citation, but a text's file has been deleted or edited. */
+  | { status: 'unfetched'; isStoredTextMissing?: boolean };
 
 /** The commit and the file at which a record's licence is read. */
 export function citedBy({ commit, ref, licenseFile }: Entry['role']): Partial<Omit<Citation, 'project'>> {

@@ -96,7 +96,7 @@ export function optional<State, Result>(
  * Collects what `pick` returns for each record, in the order of the files. With a `pattern`, records that lack it may
  * be skipped, so `pick` must return undefined for those.
  */
-export function collectItems<Item>(
+export function collectItems<const Item>(
   pick: (entry: Entry, position: Position) => Item | undefined,
   pattern?: TextPattern,
 ): Collector<[Position, Item][], Item[]> {

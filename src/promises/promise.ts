@@ -91,5 +91,6 @@ export function definePromise<Kind extends keyof SettingTypes, Code extends stri
  */
 export function missingRole(corpus: CorpusOutline, ...anyOf: Role[]): string | undefined {
   if (anyOf.some(corpus.hasRole)) return undefined;
-  return `a ${listed(anyOf, { joiner: 'or' })}, and no record has one. Set \`roles.${anyOf[0]}\``;
+  const article = /^[aeio]/.test(anyOf[0] ?? '') ? 'an' : 'a';
+  return `${article} ${listed(anyOf, { joiner: 'or' })}, and no record has one. Set \`roles.${anyOf[0]}\``;
 }

@@ -28,8 +28,8 @@ export function findRepeats(batches: KeyBatch[]): Duplicates {
 function* listRepeats(records: NumberedRecords): Iterable<Repeat> {
   const order = records.inOrder();
   const links = KEYS.map((key) => {
-    // `leaders` maps a record to the one that represents its key. `firsts` maps that leader to the first record with
-    // the key in file order. Both store a record's number plus one, so that 0 means none.
+    // `leaders` maps each repeat to one chosen record that has the same key, which need not be the earliest. `firsts`
+    // maps that leader to the earliest such record in file order. Both store a record's number plus one; 0 means unset.
     const [leaders, firsts] = [new Uint32Array(records.count), new Uint32Array(records.count)];
     findEqualKeys(records.column(key), (first, repeat) => {
       leaders[repeat] = first + 1;
