@@ -4,6 +4,8 @@ import { defineConfig } from 'vitest/config';
 const ON_REQUEST: Record<string, string> = {
   install: 'test/end-to-end/install.test.ts',
   spark: 'test/end-to-end/local-spark.test.ts',
+  exports: 'test/end-to-end/load-exports.test.ts',
+  checkouts: 'test/end-to-end/checkouts.test.ts',
 };
 
 export default defineConfig(({ mode }) => ({
