@@ -1,5 +1,8 @@
+import { resolve } from 'node:path';
 import type { Figures } from './model/figures.ts';
 import type { BuildOptions, BuildReport, CheckOptions, FiguresOptions, Report } from './report/api.ts';
+import { asWriter } from './writer/as-writer.ts';
+import { refuseUnfinishedEdit } from './writer/unfinished.ts';
 
 export { DatasheetError, type FailureCode } from './model/failure.ts';
 export type {
@@ -24,10 +27,11 @@ export type { Code, DiffLine, Finding } from './report/finding.ts';
 
 /**
  * Writes the datasheet, the attribution, the licence texts and the lock. Writes nothing if any finding is an error.
- * Rejects with a `DatasheetError` if the build cannot run, as with an invalid config or an unreadable corpus.
+ * Waits if another command is writing to the dataset. Rejects with a `DatasheetError` if the build cannot run, as with an invalid config or an unreadable corpus.
  */
 export async function build(options: BuildOptions = {}): Promise<BuildReport> {
-  return (await import('./build/build.ts')).runBuild(options);
+  const { runBuild } = await import('./build/build.ts');
+  return asWriter(resolve(options.cwd ?? '.'), {}, () => runBuild(options));
 }
 
 /**
@@ -35,10 +39,12 @@ export async function build(options: BuildOptions = {}): Promise<BuildReport> {
  * network, and writes nothing in the dataset.
  */
 export async function check(options: CheckOptions = {}): Promise<Report> {
+  refuseUnfinishedEdit(resolve(options.cwd ?? '.'));
   return (await import('./check/check.ts')).check(options);
 }
 
 /** Computes the figures that templates see. Does not check promises or licences, use the network or write outputs. */
 export async function figures(options: FiguresOptions = {}): Promise<Figures> {
+  refuseUnfinishedEdit(resolve(options.cwd ?? '.'));
   return (await import('./query/figures.ts')).figures(options);
 }

@@ -46,8 +46,8 @@ export function missingMirrorNotes(command: Command, cwd: string): string[] {
   return [printable(`note: The mirror ${quoted(mirror)} is not a folder.`)];
 }
 
-/** Returns the command's name in the form that the keys of `IGNORED` have. */
-function invokedAs(command: Command): string {
+/** Returns the command's name, with the flag that changes what it does, such as `withhold --dry-run`. */
+export function invokedAs(command: Command): string {
   const { adopt, check, dryRun, record } = command.opts();
   const name = command.parent?.parent ? `${command.parent.name()} ${command.name()}` : command.name();
   if (adopt) return `${name} --adopt`;

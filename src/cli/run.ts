@@ -1,6 +1,8 @@
 import { resolve } from 'node:path';
 import { Command, CommanderError, Help } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
+import { printable } from '../model/phrases.ts';
+import { withAccess } from './access.ts';
 import { asFailure } from './as-failure.ts';
 import { detectCi } from './ci.ts';
 import { examples, type MakeAction } from './command.ts';
@@ -56,8 +58,10 @@ export async function run(args: string[], terminal: Terminal): Promise<0 | 1 | 2
         onProgress: progress.update,
         tallyOptions: terminal.tallyOptions,
         retryDelayMs: terminal.retryDelayMs,
+        onNote: (note: string) => writeLines(terminal.stderr, [`note: ${printable(note)}`]),
       };
-      outcome = await job({ ...(options as Parameters<typeof job>[0]), ...shared }, command.args);
+      const jobOptions = { ...(options as Parameters<typeof job>[0]), ...shared };
+      outcome = await withAccess(command, shared, () => job(jobOptions, command.args));
     };
 
   try {

@@ -1,10 +1,10 @@
 import { type Document, isMap, isScalar, isSeq, parseDocument, type YAMLMap } from 'yaml';
-import type { Transaction } from '../plan/transaction.ts';
 import type { Source } from '../source/source.ts';
 import { ERRATA_FILE, type Erratum, type ErratumChange, readErrata } from '../stored/errata.ts';
+import type { Edit } from '../writer/edit.ts';
 
 const HEADER = '# Corrections and known limitations, which DATASHEET.md lists. Only `text` is required.\n';
-const ATTRIBUTES_FILE = '.gitattributes';
+export const ATTRIBUTES_FILE = '.gitattributes';
 /** A union merge keeps both entries when two branches each add an erratum, provided that each is on one line. */
 const MERGE_RULE = `${ERRATA_FILE} merge=union\n`;
 
@@ -58,13 +58,13 @@ export class ErrataFile {
   /**
    * Writes the file and adds its merge rule to `.gitattributes`. If no entry is left, deletes the file and the rule.
    */
-  async save(transaction: Transaction): Promise<void> {
+  async save(edit: Edit): Promise<void> {
     if (!this.#isChanged) return;
     const isEmpty = this.#nodes().length === 0;
     const attributes = Buffer.from((await this.#source.read(ATTRIBUTES_FILE)) ?? []).toString('latin1');
     const newAttributes = isEmpty ? attributes.replace(MERGE_RULE, '') : withMergeRule(attributes);
     const writeOrRemove = (file: string, content: string | Buffer): void =>
-      content.length > 0 ? transaction.write(file, content) : transaction.remove(file);
+      content.length > 0 ? edit.write(file, content) : edit.remove(file);
 
     writeOrRemove(ERRATA_FILE, isEmpty ? '' : this.#document.toString({ lineWidth: 0 }));
     if (newAttributes !== attributes) writeOrRemove(ATTRIBUTES_FILE, Buffer.from(newAttributes, 'latin1'));

@@ -7,16 +7,16 @@ import { NO_EXTRA } from '../measure/collectors.ts';
 import { computeFigures } from '../measure/compute-figures.ts';
 import { measureFromLock } from '../measure/from-lock.ts';
 import { DatasheetError } from '../model/failure.ts';
-import { Transaction } from '../plan/transaction.ts';
 import { Engine } from '../render/template/engine.ts';
 import { loadTemplates } from '../render/template/load.ts';
 import { makeView } from '../render/template/view.ts';
-import type { BuildOptions } from '../report/api.ts';
 import { countChangedRecords, type ErratumChange } from '../stored/errata.ts';
+import type { Edit } from '../writer/edit.ts';
 import { ErrataFile } from './errata-file.ts';
 import { type Rebuilt, rebuildAfterEdit } from './rebuild.ts';
+import { type EditOptions, runEdit } from './run-edit.ts';
 
-export interface ErratumOptions extends BuildOptions {
+export interface ErratumOptions extends EditOptions {
   /** The erratum's date, written as 2026-08-19. The default is today in UTC. */
   date?: string;
 }
@@ -30,6 +30,10 @@ export async function erratum(text: string, options: ErratumOptions): Promise<{ 
   if (options.date !== undefined && !day.safeParse(options.date).success) {
     throw new DatasheetError('bad-usage', '`--date` must be a date, written as 2026-08-19.');
   }
+  return runEdit(options, ['erratum', text], (edit) => addErratum(text, options, edit));
+}
+
+async function addErratum(text: string, options: ErratumOptions, edit: Edit): ReturnType<typeof erratum> {
   const root = rootOf(options);
   const dataset = await openDataset(options);
   const { source, config } = dataset;
@@ -52,7 +56,7 @@ export async function erratum(text: string, options: ErratumOptions): Promise<{ 
   });
   new Engine(await loadTemplates(source), view).run({ file: 'the erratum', text });
 
-  const errata = await ErrataFile.open(source);
+  const errata = await ErrataFile.open(edit.source);
   const changes: ErratumChange[] = [];
   // Compare with HEAD first, even when `--base` is given, because the pre-commit hook compares with HEAD. The
   // comparison with the base then adds only the changes that are not covered yet.
@@ -64,6 +68,7 @@ export async function erratum(text: string, options: ErratumOptions): Promise<{ 
     }
   }
   errata.add(text, changes, options.date);
-  await Transaction.run(root, (transaction) => errata.save(transaction));
+  await errata.save(edit);
+  await edit.commit();
   return { records: countChangedRecords(changes), rebuilt: await rebuildAfterEdit(options) };
 }

@@ -7,7 +7,8 @@ import { groupBy } from '../model/order.ts';
 import { valueDigest } from '../model/record-digest.ts';
 import { decodeLeniently } from '../model/text.ts';
 import type { Source } from '../source/source.ts';
-import { type Note, withheldPath } from '../stored/withheld.ts';
+import type { Note } from '../stored/withheld.ts';
+import type { Withheld } from './find-withheld.ts';
 
 /** A piece of a corpus file, or a withheld record, with its place in the merged order of the two. */
 export interface PlacedPiece {
@@ -25,9 +26,9 @@ export async function* interleave(
   source: Source,
   file: string,
   settings: JsonSettings,
-  notes: Note[],
+  stored: Withheld | undefined,
 ): AsyncIterable<PlacedPiece> {
-  const withheld = withheldRecords(source, file, settings, notes);
+  const withheld = withheldRecords(source, file, settings, stored);
   let nextWithheld = (await withheld.next()).value;
   const opened = await openCorpusFile(source, file, settings);
   const canRewrite = opened?.format !== undefined;
@@ -49,42 +50,43 @@ export async function* interleave(
 }
 
 /**
- * Opens the file of records that were withheld from a corpus file, or returns undefined if there is none. It is read
+ * Opens the file of records that were withheld from a corpus file. It is read
  * with the corpus file's JSON layout, because its own content might suggest a different one.
  */
 export async function openWithheld(
   source: Source,
   file: string,
   settings: JsonSettings,
+  withheldFile: string,
 ): Promise<OpenFile | undefined> {
-  if (!(await source.open(withheldPath(file)))) return undefined;
   const published = await openCorpusFile(source, file, settings);
   // Only the detected layout is needed. Starting the iteration and leaving it closes the file.
   for await (const _ of published?.pieces ?? []) break;
   const jsonRecords = published?.jsonRecords ?? jsonRecordsFor(file, settings);
-  return openCorpusFile(source, withheldPath(file), { ...settings, jsonRecords });
+  return openCorpusFile(source, withheldFile, { ...settings, jsonRecords });
 }
 
 /**
- * Yields each withheld record of a corpus file, with its note. A killed command can leave a record in both files; the
- * withheld copy is then skipped.
+ * Yields each withheld record of a corpus file, with its note. A record is in both files if the user has undone
+ * `withhold` with `git checkout`. The withheld copy is then skipped.
  */
 async function* withheldRecords(
   source: Source,
   file: string,
   settings: JsonSettings,
-  notes: Note[],
+  stored: Withheld | undefined,
 ): AsyncGenerator<{ piece: Piece; note: Note }, undefined> {
-  const withheld = await summariseFile(await openWithheld(source, file, settings));
+  if (!stored) return;
+  const withheld = await summariseFile(await openWithheld(source, file, settings, stored.file));
   if (withheld.digests.size === 0) return;
   const published = await summariseFile(await openCorpusFile(source, file, settings), withheld.digests);
   if (published.head !== withheld.head) {
     const message = `Its header is no longer that of ${file}, so their rows cannot be mixed. Give the two files the same columns.`;
-    throw new DatasheetError('bad-input', message, { file: withheldPath(file), line: 1 });
+    throw new DatasheetError('bad-input', message, { file: stored.file, line: 1 });
   }
 
-  const byDigest = groupBy(notes, ({ digest }) => digest);
-  for await (const piece of eachPiece(await openWithheld(source, file, settings))) {
+  const byDigest = groupBy(stored.notes, ({ digest }) => digest);
+  for await (const piece of eachPiece(await openWithheld(source, file, settings, stored.file))) {
     if (!piece.fields) continue;
     const digest = valueDigest(piece.fields);
     if (published.digests.get(digest)) increment(published.digests, digest, -1);

@@ -9,9 +9,9 @@ import { readRecordFields } from '../corpus/record-fields.ts';
 import type { Dataset } from '../dataset/open.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { decode } from '../model/text.ts';
-import type { Transaction } from '../plan/transaction.ts';
 import { fileChunks } from '../source/chunks.ts';
 import type { Source } from '../source/source.ts';
+import type { Edit } from '../writer/edit.ts';
 
 /**
  * Sets `jsonRecords` in the config for each `.json` file whose layout would be detected differently after an edit. For
@@ -22,7 +22,7 @@ export async function keepJsonRecords(
   { source, config, files: corpus, sets }: Dataset,
   files: CorpusFile[],
   drafts: Map<string, string>,
-  transaction: Transaction,
+  edit: Edit,
 ): Promise<void> {
   const open: Source['open'] = async (path) => {
     const draft = drafts.get(path);
@@ -38,10 +38,10 @@ export async function keepJsonRecords(
       entries[path] = before;
   }
   if (Object.keys(entries).length === 0) return;
-  const text = decode((await source.read(CONFIG_FILE)) ?? new Uint8Array(), { file: CONFIG_FILE });
+  const text = decode((await edit.read(CONFIG_FILE)) ?? new Uint8Array(), { file: CONFIG_FILE });
   const withEntries = withMapEntries(text, 'jsonRecords', entries);
   parseConfig(withEntries);
-  transaction.write(CONFIG_FILE, withEntries);
+  edit.write(CONFIG_FILE, withEntries);
 }
 
 /** Detects where a JSON file keeps its records. Returns undefined for a top-level array or an unreadable file. */

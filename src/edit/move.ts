@@ -1,5 +1,3 @@
-import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
 import type { CorpusFile } from '../corpus/files.ts';
 import { rowProject } from '../corpus/project-table.ts';
 import { type RoleReader, roleReader } from '../corpus/roles.ts';
@@ -8,11 +6,20 @@ import { groupBy } from '../model/order.ts';
 import type { Position } from '../model/position.ts';
 import type { Entry } from '../model/record.ts';
 import { valueDigest } from '../model/record-digest.ts';
-import type { Transaction } from '../plan/transaction.ts';
-import { formatNotes, NOTES_FILE, type Note, readNotes, WITHHELD_IGNORE, withheldPath } from '../stored/withheld.ts';
+import {
+  type FileNotes,
+  formatNotes,
+  NOTES_FILE,
+  type Note,
+  readNotes,
+  WITHHELD_IGNORE,
+  withheldPath,
+} from '../stored/withheld.ts';
+import type { Edit } from '../writer/edit.ts';
+import type { AllWithheld, Withheld } from './find-withheld.ts';
 import { interleave, type PlacedPiece } from './interleave.ts';
 import { keepJsonRecords } from './keep-json-records.ts';
-import { requireCorpusFile, startRewrite } from './rewrite.ts';
+import { type Rewrite, requireCorpusFile, startRewrite } from './rewrite.ts';
 
 /** A record on its way to or from `.withheld/`. */
 export interface Move extends Position {
@@ -35,66 +42,86 @@ export interface Selection {
   reasonFor(entry: Entry, note: Note | undefined): string | undefined;
 }
 
+/** How many of the records that stay in a file are noted, so that the file can be recognised after a rename. */
+const KEPT_DIGESTS = 8;
+
 /** Lists the records that a selection would move, without changing any file. */
-export async function findMoves(dataset: Dataset, selection: Selection): Promise<Move[]> {
-  const notes = await readNotes(dataset.source);
+export async function findMoves(dataset: Dataset, withheld: AllWithheld, selection: Selection): Promise<Move[]> {
   const moves: Move[] = [];
   for (const file of editableFiles(dataset, selection)) {
-    for await (const { move } of piecesWithMoves(dataset, file, notes.get(file.path) ?? [], selection, moves))
+    for await (const { move } of piecesWithMoves(dataset, file, withheld.byFile.get(file.path), selection, moves))
       if (move) moves.push(move);
   }
   return moves;
 }
 
 /**
- * Rewrites each corpus file that has a record to move, and its counterpart in `.withheld/`. The file that gains records
- * is replaced first, so a killed command can leave a record in both files but never in neither.
+ * Rewrites each corpus file that has a record to move, and its counterpart in `.withheld/`. The files that gain records
+ * are replaced first, so that even a half-done edit has every record in one of them.
  */
 export async function applyMoves(
-  root: string,
-  dataset: Dataset,
+  edit: Edit,
+  opened: Dataset,
+  { byFile }: AllWithheld,
   selection: Selection,
   moves: Move[],
-  transaction: Transaction,
 ): Promise<void> {
-  const notes = await readNotes(dataset.source);
+  const dataset = { ...opened, source: edit.source };
+  const allNotes = await readNotes(dataset.source);
   const touched = new Set(moves.map(({ file }) => file));
-  const gains: (() => void)[] = [];
-  const losses: (() => void)[] = [];
+  const placeCorpus: (() => void)[] = [];
+  const placeWithheld: (() => void)[] = [];
+  const renamed: string[] = [];
   const drafts = new Map<string, string>();
 
   for (const file of editableFiles(dataset, selection).filter(({ path }) => touched.has(path))) {
-    const like = await requireCorpusFile(root, file.path, dataset.config);
+    const stored = byFile.get(file.path);
+    const withheldFile = withheldPath(file.path);
+    edit.watch(file.path, withheldFile, stored?.file ?? withheldFile);
+    const like = await requireCorpusFile(dataset.source, file.path, dataset.config);
     // Only the file's format is needed. Starting the iteration and leaving it closes the file.
     for await (const _ of like.pieces) break;
-    const withheldFile = withheldPath(file.path);
-    const corpus = startRewrite(root, transaction, file.path, like);
-    const withheld = startRewrite(root, transaction, withheldFile, like);
-    const newNotes: Note[] = [];
-    const pieces = piecesWithMoves(dataset, file, notes.get(file.path) ?? [], selection, moves);
-    for await (const { piece, slot, note, move } of pieces) {
-      // `note` means that the record is withheld now, and `move` that it changes sides. Both together mean a restore.
-      const withholding = move && note ? undefined : (move ?? note);
-      if (withholding) newNotes.push({ digest: withholding.digest, slot, reason: withholding.reason });
-      if (withholding || piece.frame) await withheld.write(piece);
-      if (!withholding) await corpus.write(piece);
-    }
-    await corpus.close();
-    await withheld.close();
-    drafts.set(file.path, corpus.draft);
+    const corpus = startRewrite(edit, file.path, like);
+    const withheld = startRewrite(edit, withheldFile, like);
+    const fileNotes = await divide(piecesWithMoves(dataset, file, stored, selection, moves), corpus, withheld);
 
-    if (newNotes.length > 0) notes.set(file.path, newNotes);
-    else notes.delete(file.path);
-    const commitWithheld = newNotes.length > 0 ? withheld.commit : () => transaction.remove(withheldFile);
-    gains.push(selection.direction === 'withhold' ? commitWithheld : corpus.commit);
-    losses.push(selection.direction === 'withhold' ? corpus.commit : commitWithheld);
+    const hasWithheld = fileNotes.notes.length > 0;
+    allNotes.delete(stored?.origin ?? file.path);
+    if (hasWithheld) allNotes.set(file.path, fileNotes);
+    if (stored && stored.file !== withheldFile) renamed.push(stored.file);
+    drafts.set(file.path, corpus.draft);
+    placeCorpus.push(corpus.place);
+    placeWithheld.push(hasWithheld ? withheld.place : () => edit.remove(withheldFile));
   }
 
-  await keepJsonRecords(dataset, editableFiles(dataset, { ...selection, withTable: true }), drafts, transaction);
-  if (!existsSync(resolve(root, WITHHELD_IGNORE.file))) transaction.write(WITHHELD_IGNORE.file, WITHHELD_IGNORE.text);
-  for (const commit of gains) commit();
-  transaction.write(NOTES_FILE, formatNotes(notes));
-  for (const commit of losses) commit();
+  await keepJsonRecords(dataset, editableFiles(dataset, { ...selection, withTable: true }), drafts, edit);
+  if (!(await edit.read(WITHHELD_IGNORE.file))) edit.write(WITHHELD_IGNORE.file, WITHHELD_IGNORE.text);
+  const [gains, losses] =
+    selection.direction === 'withhold' ? [placeWithheld, placeCorpus] : [placeCorpus, placeWithheld];
+  for (const place of gains) place();
+  edit.write(NOTES_FILE, formatNotes(allNotes));
+  for (const place of losses) place();
+  for (const file of renamed) edit.remove(file);
+}
+
+/** Writes each piece to the corpus file or to the withheld file, and returns the notes for the withheld records. */
+async function divide(
+  pieces: AsyncIterable<PlacedPiece & { move?: Move }>,
+  corpus: Rewrite,
+  withheld: Rewrite,
+): Promise<FileNotes> {
+  const { notes, kept }: FileNotes = { notes: [], kept: [] };
+  for await (const { piece, slot, note, move } of pieces) {
+    // `note` means that the record is withheld now, and `move` that it changes sides. Both together mean a restore.
+    const withholding = move && note ? undefined : (move ?? note);
+    if (withholding) notes.push({ digest: withholding.digest, slot, reason: withholding.reason });
+    else if (piece.fields && kept.length < KEPT_DIGESTS) kept.push(valueDigest(piece.fields));
+    if (withholding || piece.frame) await withheld.write(piece);
+    if (!withholding) await corpus.write(piece);
+  }
+  await corpus.close();
+  await withheld.close();
+  return { notes, kept };
 }
 
 /** Lists each file to edit once. The corpus files come first, because their moves decide a subset's moves. */
@@ -107,7 +134,7 @@ function editableFiles({ config, files, sets }: Dataset, { withTable }: Selectio
 async function* piecesWithMoves(
   { source, config }: Dataset,
   { path: file, split, set = '' }: CorpusFile,
-  notes: Note[],
+  withheld: Withheld | undefined,
   selection: Selection,
   corpusMoves: Move[],
 ): AsyncIterable<PlacedPiece & { move?: Move }> {
@@ -132,7 +159,7 @@ async function* piecesWithMoves(
     return isSubset && !project ? undefined : selection.reasonFor(entry, note);
   };
 
-  for await (const placed of interleave(source, file, config, notes)) {
+  for await (const placed of interleave(source, file, config, withheld)) {
     const { fields, line, item } = placed.piece;
     const { canRewrite } = placed;
     const isCandidate = (placed.note !== undefined) === (selection.direction === 'restore');

@@ -6,6 +6,13 @@ const REDACTED = '[redacted]';
 /** Matches an `@`, plain or escaped as in a URL, in HTML or in a string in source code. */
 const AT = String.raw`(?:\\?@|%40|&#0*64;|&#x0*40;|&commat;)`;
 
+/**
+ * These match what separates an address from a word that is written against it: an ellipsis, a dash typed as two
+ * hyphens, a URL escape, or a full stop before a capitalised word. One dot or hyphen, as in mary.jane@, joins instead.
+ */
+const ENDS_IN_PUNCTUATION = /([.+_-]{2}|%[\da-fA-F]{2})$/;
+const STARTS_WITH_PUNCTUATION = /^(--|\.[A-Z][a-z])/;
+
 /** Builds a pattern that matches one email address in any letter case, even if its `@` is escaped. */
 export function addressPattern(address: string): RegExp {
   const spelt = address.replace(/[^\w]/g, (character) => (character === '@' ? AT : `[${character}]`));
@@ -19,10 +26,13 @@ export function occurrencesOf(address: string, text: string): { start: number; e
     end: index + found.length,
   }));
   const addresses = candidates.length > 0 ? findAddresses(text) : [];
-  return candidates.filter(
-    ({ start, end }) =>
-      !addresses.some((other) => other.start <= start && other.end >= end && other.end - other.start > end - start),
-  );
+  return candidates.filter(({ start, end }) => {
+    const around = addresses.find((other) => other.start <= start && other.end >= end);
+    const continuesBefore =
+      around && around.start < start && !ENDS_IN_PUNCTUATION.test(text.slice(around.start, start));
+    const continuesAfter = around && around.end > end && !STARTS_WITH_PUNCTUATION.test(text.slice(end, around.end));
+    return !continuesBefore && !continuesAfter;
+  });
 }
 
 /** Replaces the address in a record's raw text, and leaves every other character as it was. */

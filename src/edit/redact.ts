@@ -1,20 +1,23 @@
 import { clearCaches } from '../cache/folders.ts';
 import { eachPiece, type OpenFile } from '../corpus/open.ts';
-import { type Dataset, openDataset, requireRecords, rootOf } from '../dataset/open.ts';
+import { type Dataset, openDataset, requireRecords } from '../dataset/open.ts';
 import { DatasheetError } from '../model/failure.ts';
-import type { Position } from '../model/position.ts';
+import { distinct } from '../model/order.ts';
+import { listed } from '../model/phrases.ts';
+import { type Position, showPlace } from '../model/position.ts';
 import { valueDigest } from '../model/record-digest.ts';
-import { Transaction } from '../plan/transaction.ts';
-import type { BuildOptions } from '../report/api.ts';
 import { readLeniently } from '../source/source.ts';
-import { formatNotes, NOTES_FILE, readNotes, withheldPath } from '../stored/withheld.ts';
+import { formatNotes, NOTES_FILE, readNotes } from '../stored/withheld.ts';
+import type { Edit } from '../writer/edit.ts';
 import { editByHandError } from './by-hand.ts';
 import { ErrataFile } from './errata-file.ts';
+import { findWithheld } from './find-withheld.ts';
 import { openWithheld } from './interleave.ts';
 import { findMentions } from './mentions.ts';
 import { type Rebuilt, rebuildAfterEdit } from './rebuild.ts';
 import { addressPattern, occurrencesOf, redactStored, redactValue } from './redact-text.ts';
 import { requireCorpusFile, startRewrite } from './rewrite.ts';
+import { type EditOptions, runEdit } from './run-edit.ts';
 
 export interface Redaction {
   records: number;
@@ -26,9 +29,11 @@ export interface Redaction {
 }
 
 interface RedactedFile {
+  file: string;
+  isJsonObject: boolean;
   changes: (Position & { before: string; after: string })[];
-  /** Replaces the file with its redacted version. Absent if the tool cannot write the file's format. */
-  commit?: () => void;
+  /** Adds the redacted version to the edit. Absent if the tool cannot write the file's format. */
+  place?: () => void;
 }
 
 const ERRATUM = 'An email address was replaced with `[redacted]`.';
@@ -37,80 +42,88 @@ const ERRATUM = 'An email address was replaced with `[redacted]`.';
  * The `redact` command: replaces one address everywhere in the corpus, and then rebuilds. The withheld records are
  * redacted too, so that restoring them cannot bring the address back.
  */
-export async function redact(address: string, options: BuildOptions): Promise<Redaction> {
+export async function redact(address: string, options: EditOptions): Promise<Redaction> {
   if (!/^[\p{L}\d_.%+'-]+@[a-z\d-]+(\.[a-z\d-]+)+$/iu.test(address)) {
     throw new DatasheetError('bad-usage', 'That is not an email address. Give it bare, as name@example.org.');
   }
-  const root = rootOf(options);
-  const dataset = requireRecords(await openDataset(options), '`redact`');
-  const { source, config } = dataset;
-  const [errata, notes, texts] = await Promise.all([
-    ErrataFile.open(source),
-    readNotes(source),
-    textsHolding(address, dataset),
-  ]);
-
-  // These files are JSON objects, which can have the address outside their records. There it is only reported.
-  const jsonObjectFiles = new Set<string>();
-  const { records, byHandError } = await Transaction.run(root, async (transaction) => {
-    const published: RedactedFile[] = [];
-    const withheld: RedactedFile[] = [];
-    for (const path of new Set([...dataset.files, ...dataset.sets].map((file) => file.path))) {
-      const opened = await requireCorpusFile(root, path, config);
-      if (opened.shape && opened.format) jsonObjectFiles.add(path);
-      published.push(await redactFile(root, transaction, path, opened, address));
-      const withheldFile = await openWithheld(source, path, config);
-      if (withheldFile) withheld.push(await redactFile(root, transaction, withheldPath(path), withheldFile, address));
-    }
-    const changed = [...published, ...withheld].filter(({ changes }) => changes.length > 0);
-    if (changed.length === 0 && texts.length === 0) {
-      throw new DatasheetError(
-        'bad-usage',
-        'No record has that address. Check its spelling; `datasheet explain emails` lists the records that have any.',
-      );
-    }
-    const byHandError = editByHandError(
-      changed.flatMap(({ changes, commit }) => (commit ? [] : changes)),
-      'Redact',
-      '`datasheet erratum`',
-    );
-    if (byHandError && changed.every(({ commit }) => !commit)) throw byHandError;
-
-    const errataChanges = published
-      .flatMap(({ changes, commit }) => (commit ? changes : []))
-      .map(({ before, after }) => ({ before, after }));
-    if (errataChanges.length > 0) errata.add(ERRATUM, errataChanges);
-    await errata.save(transaction);
-    for (const { commit } of changed) commit?.();
-
-    // A note finds its withheld record by digest, and redacting a record changes its digest.
-    const newDigests = new Map(withheld.flatMap(({ changes }) => changes).map(({ before, after }) => [before, after]));
-    for (const note of [...notes.values()].flat()) note.digest = newDigests.get(note.digest) ?? note.digest;
-    if (newDigests.size > 0) transaction.write(NOTES_FILE, formatNotes(notes));
-    return { records: errataChanges.length, byHandError };
-  });
-  clearCaches('tallies', 'stagedChecks');
-  const rebuilt = byHandError ?? (await rebuildAfterEdit(options));
-  const handledFiles = new Set([...texts, ...[...dataset.files, ...dataset.sets].map(({ path }) => path)]);
-  return {
-    records,
-    texts,
-    rebuilt,
-    mentions: (await findMentions(root, addressPattern(address))).filter(
-      ({ file }) => !handledFiles.has(file) || jsonObjectFiles.has(file),
-    ),
-  };
+  return runEdit(options, ['redact', address.toLowerCase()], (edit) => redactEverywhere(address, options, edit));
 }
 
-async function redactFile(
-  root: string,
-  transaction: Transaction,
-  file: string,
-  opened: OpenFile,
-  address: string,
-): Promise<RedactedFile> {
+async function redactEverywhere(address: string, options: EditOptions, edit: Edit): Promise<Redaction> {
+  const dataset = requireRecords(await openDataset(options), '`redact`');
+  const texts = await textsHolding(address, dataset);
+  const paths = distinct([...dataset.files, ...dataset.sets].map(({ path }) => path));
+  const published: RedactedFile[] = [];
+  for (const path of paths) {
+    edit.watch(path);
+    published.push(await redactFile(edit, path, await requireCorpusFile(edit.source, path, dataset.config), address));
+  }
+  const changed = [...published, ...(await redactWithheld(edit, dataset, address))].filter(
+    ({ changes }) => changes.length > 0,
+  );
+  if (changed.length === 0 && texts.length === 0) {
+    throw new DatasheetError(
+      'bad-usage',
+      'No record has that address. Check its spelling; `datasheet explain emails` lists the records that have any.',
+    );
+  }
+  const byHandError = editByHandError(
+    changed.flatMap(({ changes, place }) => (place ? [] : changes)),
+    'Redact',
+    '`datasheet erratum`',
+  );
+  if (byHandError && changed.every(({ place }) => !place)) throw byHandError;
+
+  const errata = await ErrataFile.open(edit.source);
+  const errataChanges = published
+    .flatMap(({ changes, place }) => (place ? changes : []))
+    .map(({ before, after }) => ({ before, after }));
+  if (errataChanges.length > 0) errata.add(ERRATUM, errataChanges);
+  await errata.save(edit);
+  for (const { place } of changed) place?.();
+  await updateNotes(edit, changed);
+  clearCaches('tallies', 'stagedChecks');
+  await edit.commit();
+
+  const rebuilt = byHandError ?? (await rebuildAfterEdit(options));
+  // A JSON object can have the address outside its records. There it is only reported.
+  const handled = new Set([...texts, ...published.flatMap(({ file, isJsonObject }) => (isJsonObject ? [] : file))]);
+  const mentions = await findMentions(dataset.root, addressPattern(address));
+  const longer = mentions.filter(({ file }) => handled.has(file) && !texts.includes(file));
+  if (longer.length > 0 && !byHandError)
+    options.onNote?.(`A longer address that contains this one was left as it is, in ${listed(longer.map(showPlace))}.`);
+  return { records: errataChanges.length, texts, rebuilt, mentions: mentions.filter(({ file }) => !handled.has(file)) };
+}
+
+/** Redacts every file in `.withheld/`, even one whose corpus file is gone. */
+async function redactWithheld(edit: Edit, dataset: Dataset, address: string): Promise<RedactedFile[]> {
+  const { byFile, unmatched } = await findWithheld(dataset);
+  const files = [...Array.from(byFile, ([path, { file }]) => [path, file]), ...unmatched.map((file) => [file, file])];
+  const redacted: RedactedFile[] = [];
+  for (const [corpusFile, file] of files as [string, string][]) {
+    edit.watch(file);
+    const opened = await openWithheld(edit.source, corpusFile, dataset.config, file);
+    if (opened) redacted.push(await redactFile(edit, file, opened, address));
+  }
+  return redacted;
+}
+
+/** The notes on withheld records find a record by its digest, and redacting a record changes its digest. */
+async function updateNotes(edit: Edit, changed: RedactedFile[]): Promise<void> {
+  const newDigests = new Map(changed.flatMap(({ changes }) => changes).map(({ before, after }) => [before, after]));
+  const update = (digest: string): string => newDigests.get(digest) ?? digest;
+  const all = await readNotes(edit.source);
+  const before = formatNotes(all);
+  for (const fileNotes of all.values()) {
+    fileNotes.kept = fileNotes.kept.map(update);
+    for (const note of fileNotes.notes) note.digest = update(note.digest);
+  }
+  if (formatNotes(all) !== before) edit.write(NOTES_FILE, formatNotes(all));
+}
+
+async function redactFile(edit: Edit, file: string, opened: OpenFile, address: string): Promise<RedactedFile> {
   const { format } = opened;
-  const rewrite = format && startRewrite(root, transaction, file, opened);
+  const rewrite = format && startRewrite(edit, file, opened);
   const changes: RedactedFile['changes'] = [];
   for await (const piece of eachPiece(opened)) {
     const { fields = {}, line, item } = piece;
@@ -123,7 +136,7 @@ async function redactFile(
     await rewrite?.write(piece);
   }
   await rewrite?.close();
-  return { changes, commit: rewrite?.commit };
+  return { file, isJsonObject: Boolean(opened.shape && format), changes, place: rewrite?.place };
 }
 
 async function textsHolding(address: string, { source, config }: Dataset): Promise<string[]> {

@@ -1,28 +1,29 @@
 import type { Dataset } from '../dataset/open.ts';
-import { rootOf } from '../dataset/open.ts';
 import { toStored } from '../figures/stored-form.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { quoted } from '../model/phrases.ts';
 import { type Entry, type Fields, isFields, type Value } from '../model/record.ts';
 import { valueDigest } from '../model/record-digest.ts';
-import { Transaction } from '../plan/transaction.ts';
 import { figures } from '../query/figures.ts';
-import type { BuildOptions } from '../report/api.ts';
-import { workTree } from '../source/work-tree.ts';
 import { formatReleases, RELEASES_FILE, readReleases } from '../stored/releases.ts';
+import type { Edit } from '../writer/edit.ts';
 import { exclusiveLabels } from './own-labels.ts';
 import { type Rebuilt, rebuildAfterEdit } from './rebuild.ts';
+import { type EditOptions, runEdit } from './run-edit.ts';
 
 /** The `release` command: saves the current figures under a name, so that prose can quote them later. */
-export async function release(name: string, options: BuildOptions): Promise<Rebuilt> {
+export async function release(name: string, options: EditOptions): Promise<Rebuilt> {
   if (!/^[\p{L}\d][\p{L}\d._+-]*$/u.test(name)) {
     throw new DatasheetError(
       'bad-usage',
       `${quoted(name)} cannot name a release. Use letters, digits and . _ + -, as in v1.0.`,
     );
   }
-  const root = rootOf(options);
-  const releases = await readReleases(workTree(root));
+  return runEdit(options, ['release', name], (edit) => saveRelease(name, options, edit));
+}
+
+async function saveRelease(name: string, options: EditOptions, edit: Edit): Promise<Rebuilt> {
+  const releases = await readReleases(edit.source);
   const counts = toStored(await figures(options));
   const existing = releases.get(name);
   if (existing && valueDigest(existing) !== valueDigest(counts)) {
@@ -32,9 +33,8 @@ export async function release(name: string, options: BuildOptions): Promise<Rebu
       { file: RELEASES_FILE },
     );
   }
-  await Transaction.run(root, (transaction) =>
-    transaction.write(RELEASES_FILE, formatReleases(releases.set(name, counts))),
-  );
+  edit.write(RELEASES_FILE, formatReleases(releases.set(name, counts)));
+  await edit.commit();
   return rebuildAfterEdit(options);
 }
 
@@ -46,7 +46,7 @@ export async function scrubReleases(
   dataset: Dataset,
   name: RegExp,
   isTakenDown: (entry: Entry) => boolean,
-  transaction: Transaction,
+  edit: Edit,
 ): Promise<void> {
   const releases = await readReleases(dataset.source);
   if (releases.size === 0) return;
@@ -73,5 +73,5 @@ export async function scrubReleases(
     );
   };
   const text = formatReleases(new Map(Array.from(releases, ([key, counts]) => [key, scrub(counts) as Fields])));
-  if (text !== formatReleases(releases)) transaction.write(RELEASES_FILE, text);
+  if (text !== formatReleases(releases)) edit.write(RELEASES_FILE, text);
 }

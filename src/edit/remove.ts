@@ -10,19 +10,19 @@ import type { Position } from '../model/position.ts';
 import { escapesFolder } from '../model/project.ts';
 import type { Entry } from '../model/record.ts';
 import { decode } from '../model/text.ts';
-import { Transaction } from '../plan/transaction.ts';
-import type { BuildOptions } from '../report/api.ts';
-import { workTree } from '../source/work-tree.ts';
 import { EVIDENCE_FILES, formatEvidence } from '../stored/evidence.ts';
+import type { Edit } from '../writer/edit.ts';
 import { dropByHandError } from './by-hand.ts';
 import { ErrataFile } from './errata-file.ts';
+import { findWithheld } from './find-withheld.ts';
 import { findMentions } from './mentions.ts';
 import { applyMoves, findMoves, type Move, type Selection } from './move.ts';
 import { type Rebuilt, rebuildAfterEdit } from './rebuild.ts';
 import { scrubReleases } from './release.ts';
+import { type EditOptions, runEdit } from './run-edit.ts';
 import { addWithheldErratum } from './withheld-errata.ts';
 
-export interface RemoveOptions extends BuildOptions {
+export interface RemoveOptions extends EditOptions {
   /** Write the plain name under `removed` in the config, instead of its hash. */
   public?: boolean;
 }
@@ -47,8 +47,13 @@ export async function remove(target: string, options: RemoveOptions): Promise<Ta
       `${quoted(target)} is not a name. Give OWNER, OWNER/NAME or the repository's URL.`,
     );
   }
+  const args = options.public ? [target, '--public'] : [target];
+  return runEdit(options, ['remove', ...args], (edit) => takeDown(target, options, edit));
+}
+
+async function takeDown(target: string, options: RemoveOptions, edit: Edit): Promise<Takedown> {
   const root = rootOf(options);
-  const source = workTree(root);
+  const { source } = edit;
   const dataset = await openDataset(options);
   const isTakenDown = ({ role }: Entry): boolean => coveringEntry([target], role) !== undefined;
   const selection: Selection = {
@@ -56,7 +61,8 @@ export async function remove(target: string, options: RemoveOptions): Promise<Ta
     withTable: true,
     reasonFor: (entry) => (isTakenDown(entry) ? 'removed on request' : undefined),
   };
-  const found = await findMoves(dataset, selection);
+  const withheld = await findWithheld(dataset);
+  const found = await findMoves(dataset, withheld, selection);
   const moves = found.filter(({ canRewrite }) => canRewrite);
 
   const errata = await ErrataFile.open(source);
@@ -64,24 +70,23 @@ export async function remove(target: string, options: RemoveOptions): Promise<Ta
   if (!options.public) errata.scrub(name);
   await addWithheldErratum(root, dataset, found, errata, 'Records were removed on request.');
 
-  await Transaction.run(root, async (transaction) => {
-    // Write the `removed` entry first. Even if this command is then killed, later builds refuse the records.
-    if (!coveringEntry(dataset.config.removed, { project: targetKey(target) })) {
-      const text = decode((await source.read(CONFIG_FILE)) ?? new Uint8Array(), { file: CONFIG_FILE });
-      const edited = withListItem(text, 'removed', options.public ? target.trim() : hiddenEntry(target));
-      parseConfig(edited);
-      transaction.write(CONFIG_FILE, edited);
-    }
-    await errata.save(transaction);
-    if (!options.public) await scrubReleases(dataset, name, isTakenDown, transaction);
-    for (const kind of ['caveats', 'verdicts'] as const) {
-      const rows = [...(dataset.config.evidence?.[kind]?.values() ?? [])];
-      const kept = rows.filter(({ project }) => project.search(name) !== 0);
-      if (kept.length < rows.length) transaction.write(EVIDENCE_FILES[kind], formatEvidence(kept));
-    }
-    if (moves.length > 0) await applyMoves(root, dataset, selection, moves, transaction);
-  });
+  if (!coveringEntry(dataset.config.removed, { project: targetKey(target) })) {
+    const text = decode((await source.read(CONFIG_FILE)) ?? new Uint8Array(), { file: CONFIG_FILE });
+    const edited = withListItem(text, 'removed', options.public ? target.trim() : hiddenEntry(target));
+    parseConfig(edited);
+    edit.write(CONFIG_FILE, edited);
+  }
+  await errata.save(edit);
+  if (!options.public) await scrubReleases(dataset, name, isTakenDown, edit);
+  for (const kind of ['caveats', 'verdicts'] as const) {
+    const rows = [...(dataset.config.evidence?.[kind]?.values() ?? [])];
+    const kept = rows.filter(({ project }) => project.search(name) !== 0);
+    if (kept.length < rows.length) edit.write(EVIDENCE_FILES[kind], formatEvidence(kept));
+  }
+  if (moves.length > 0) await applyMoves(edit, dataset, withheld, selection, moves);
+  // Clear the caches first, so that they are clear even if this command is killed and another finishes its edit.
   clearCaches('tallies', 'stagedChecks');
+  await edit.commit();
 
   const isTakedown = found.length + lockedProjectsMatching([target], dataset.lock).length > 0;
   // Rebuild offline, so that a network error for some other project cannot hold up the takedown.

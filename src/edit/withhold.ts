@@ -8,16 +8,17 @@ import { coveringEntry } from '../licenses/removed.ts';
 import { measureCorpus } from '../measure/measure-corpus.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { quoted } from '../model/phrases.ts';
-import { Transaction } from '../plan/transaction.ts';
-import type { BuildOptions } from '../report/api.ts';
 import type { Code } from '../report/finding.ts';
+import type { Edit } from '../writer/edit.ts';
 import { dropByHandError } from './by-hand.ts';
 import { ErrataFile } from './errata-file.ts';
+import { findWithheld, unmatchedAdvice } from './find-withheld.ts';
 import { applyMoves, findMoves, type Move, type Selection } from './move.ts';
 import { type Rebuilt, rebuildAfterEdit } from './rebuild.ts';
+import { type EditOptions, runEdit } from './run-edit.ts';
 import { addWithheldErratum, retractWithheldErratum } from './withheld-errata.ts';
 
-export interface WithholdOptions extends BuildOptions {
+export interface WithholdOptions extends EditOptions {
   /** Move the records of these owners or projects, whatever the licence rules say of them. */
   project?: string[];
   restore?: boolean;
@@ -38,7 +39,14 @@ type WithholdSelection = Selection & Pick<WithholdResult, 'unjudged'>;
 const WITHHOLDING_CODES: Code[] = ['removed-project', 'license-not-allowed', 'license-missing', 'license-mismatch'];
 
 /** Moves the records that the licence rules refuse to `.withheld/`, or back, and then rebuilds. */
-export async function withhold(options: WithholdOptions): Promise<WithholdResult> {
+export function withhold(options: WithholdOptions): Promise<WithholdResult> {
+  if (options.dryRun) return moveRecords(options, undefined);
+  const command = options.restore ? 'withhold --restore' : 'withhold';
+  return runEdit(options, [command, ...(options.project ?? [])], (edit) => moveRecords(options, edit));
+}
+
+/** Without an `edit`, only finds the records. */
+async function moveRecords(options: WithholdOptions, edit: Edit | undefined): Promise<WithholdResult> {
   const root = rootOf(options);
   const dataset = requireRecords(await openDataset(options), '`withhold`');
   const named = options.project ?? [];
@@ -47,7 +55,12 @@ export async function withhold(options: WithholdOptions): Promise<WithholdResult
   else if (named.length > 0) selection = selectByName(named);
   else selection = await selectRefused(dataset, options);
 
-  const found = await findMoves(dataset, selection);
+  const withheld = await findWithheld(dataset);
+  const found = await findMoves(dataset, withheld, selection);
+  for (const file of options.restore ? withheld.unmatched : []) {
+    if (found.length === 0) throw new DatasheetError('bad-input', unmatchedAdvice(file), { file });
+    options.onNote?.(unmatchedAdvice(file));
+  }
   const unknown = named.find((name) => !found.some((move) => coveringEntry([name], move)));
   if (unknown !== undefined) {
     const which = options.restore ? 'withheld record that is not also under `removed`' : 'record in the corpus';
@@ -56,17 +69,16 @@ export async function withhold(options: WithholdOptions): Promise<WithholdResult
       `No ${which} is from ${quoted(unknown)}. Give an OWNER or OWNER/NAME as the records spell it.`,
     );
   }
-  if (options.dryRun) return { moves: found, unjudged: selection.unjudged };
+  if (!edit) return { moves: found, unjudged: selection.unjudged };
   const moves = found.filter(({ canRewrite }) => canRewrite);
   if (moves.length > 0) {
-    const errata = await ErrataFile.open(dataset.source);
+    const errata = await ErrataFile.open(edit.source);
     const text = named.length > 0 ? 'Records were withheld.' : 'Records were withheld under the licence rules.';
     if (options.restore) await retractWithheldErratum(root, moves, errata);
     else await addWithheldErratum(root, dataset, moves, errata, text);
-    await Transaction.run(root, async (transaction) => {
-      await errata.save(transaction);
-      await applyMoves(root, dataset, selection, moves, transaction);
-    });
+    await errata.save(edit);
+    await applyMoves(edit, dataset, withheld, selection, moves);
+    await edit.commit();
   }
   const byHandError = dropByHandError(found);
   if (byHandError && moves.length === 0) throw byHandError;

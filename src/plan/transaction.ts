@@ -11,13 +11,16 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { DatasheetError, hasCode } from '../model/failure.ts';
+import { DatasheetError } from '../model/failure.ts';
+import { deleteEmptyParents } from '../writer/empty-folders.ts';
+import { isRunning } from '../writer/processes.ts';
 
 const SCRATCH = /^\.datasheet-(\d+)-\w{6}$/;
 
 /**
  * A group of file changes that are all undone if one fails. Each file is written in full in a scratch folder and then
- * renamed into place, so even a killed process leaves each file either old or new, never half written.
+ * renamed into place, so even a killed process leaves each file either old or new, never half written. That is
+ * enough for outputs, which the next build writes again. A change to the user's records needs an `Edit`.
  */
 export class Transaction {
   readonly #root: string;
@@ -88,28 +91,10 @@ export class Transaction {
     const rename = (source: string, target: string): void => {
       mkdirSync(dirname(target), { recursive: true });
       renameSync(source, target);
-      this.#pruneAbove(source);
+      if (dirname(source) !== this.#scratch) deleteEmptyParents(this.#root, source);
     };
     rename(from, to);
     this.#undo.push(() => rename(to, from));
-  }
-
-  /**
-   * Deletes the parent folders of `path` that are now empty. git keeps no empty folders, and a leftover folder's name
-   * could still reveal a removed project.
-   */
-  #pruneAbove(path: string): void {
-    for (
-      let folder = dirname(path);
-      folder !== this.#scratch && folder.length > this.#root.length;
-      folder = dirname(folder)
-    ) {
-      try {
-        rmdirSync(folder);
-      } catch {
-        return;
-      }
-    }
   }
 }
 
@@ -118,13 +103,5 @@ export function deleteStaleScratch(root: string): void {
   for (const name of readdirSync(root)) {
     const pid = Number(SCRATCH.exec(name)?.[1]);
     if (pid && !isRunning(pid)) rmSync(join(root, name), { recursive: true, force: true });
-  }
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return hasCode(error, 'EPERM');
   }
 }

@@ -2,6 +2,7 @@ import { existsSync, lstatSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { isWithin, type Plan } from '../model/plan.ts';
 import { workTree } from '../source/work-tree.ts';
+import { freeName } from '../writer/free-name.ts';
 import { comparePlan, type Difference } from './compare.ts';
 import { deleteStaleScratch, Transaction } from './transaction.ts';
 
@@ -47,11 +48,4 @@ export async function writePlan(root: string, plan: Plan, inTheWay: string[]): P
       transaction.place(draft, isUsersLink(path) ? realpathSync(resolve(root, path)) : path);
     return { written: drafts.map(({ path }) => path), deleted, keptAs };
   });
-}
-
-/** Returns `name`, or else the first of `name2`, `name3`… that does not exist. */
-export function freeName(root: string, name: string): string {
-  let candidate = name;
-  for (let number = 2; existsSync(resolve(root, candidate)); number++) candidate = `${name}${number}`;
-  return candidate;
 }

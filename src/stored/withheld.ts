@@ -20,6 +20,18 @@ const noteSchema = z.object({
   reason: z.string(),
 });
 
+const notesSchema = z.object({
+  files: z.record(z.string(), z.array(noteSchema)),
+  kept: z.record(z.string(), z.array(z.string())).optional(),
+});
+
+/** The notes for one corpus file. */
+export interface FileNotes {
+  notes: Note[];
+  /** The digests of a few records that stayed in the file, by which it can be recognised after a rename. */
+  kept: string[];
+}
+
 /** Where a withheld record was, and why it left. A record that has no note is restored at the end of its file. */
 export type Note = z.output<typeof noteSchema>;
 
@@ -28,16 +40,23 @@ export function withheldPath(corpusFile: string): string {
   return posix.join(WITHHELD_FOLDER, corpusFile.replace(/\.\.\//g, '__/'));
 }
 
-/** Reads the notes on withheld records, by corpus file. A missing or damaged file of notes gives an empty map. */
-export async function readNotes(source: Source): Promise<Map<string, Note[]>> {
-  const stored = parseStored((await source.read(NOTES_FILE)) ?? '');
-  refuseNewer(NOTES_FILE, stored, { format: FORMAT });
-  return new Map(
-    Object.entries(z.object({ files: z.record(z.string(), z.array(noteSchema)) }).safeParse(stored).data?.files ?? {}),
-  );
+/** Lists the files in `.withheld/` that hold records. A file manager's own files, such as .DS_Store, do not. */
+export async function listWithheldFiles(source: Source): Promise<string[]> {
+  const paths = (await source.list(WITHHELD_FOLDER)).map(({ path }) => path);
+  return paths.filter((path) => !/\/(\.gitignore|\.notes\.json|\.DS_Store|Thumbs\.db|desktop\.ini)$/.test(path));
 }
 
-export function formatNotes(notes: Map<string, Note[]>): string {
-  const files = objectByLine(Array.from(notes, ([file, rows]) => [file, arrayByLine(rows)]));
-  return `${block('{', [`"format": ${FORMAT}`, `"files": ${files}`], '}')}\n`;
+/** Reads the notes on withheld records, by corpus file. A missing or damaged file of notes gives an empty map. */
+export async function readNotes(source: Source): Promise<Map<string, FileNotes>> {
+  const stored = parseStored((await source.read(NOTES_FILE)) ?? '');
+  refuseNewer(NOTES_FILE, stored, { format: FORMAT });
+  const { files = {}, kept = {} } = notesSchema.safeParse(stored).data ?? {};
+  const keptByFile = new Map(Object.entries(kept));
+  return new Map(Object.entries(files).map(([file, notes]) => [file, { notes, kept: keptByFile.get(file) ?? [] }]));
+}
+
+export function formatNotes(all: Map<string, FileNotes>): string {
+  const files = objectByLine(Array.from(all, ([file, { notes }]) => [file, arrayByLine(notes)]));
+  const kept = objectByLine(Array.from(all, ([file, each]) => [file, JSON.stringify(each.kept)]));
+  return `${block('{', [`"format": ${FORMAT}`, `"files": ${files}`, `"kept": ${kept}`], '}')}\n`;
 }

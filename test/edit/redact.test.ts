@@ -29,6 +29,14 @@ test('escaped forms go too, and prose that has it is pointed out', async () => {
   expect(folder.read('oracles.jsonl')).toContain('"to=[redacted] [redacted] _[redacted]_"');
 });
 
+test('an address that punctuation joins to a word goes, and a longer address is pointed out', async () => {
+  const note = (address) => `Contact...${address} me--${address}--thanks mailto%3A${address} ${address}.Email him`;
+  const folder = dataset([record(1, { note: note(ADDRESS) }), record(2, { note: `my.${ADDRESS}` })]);
+  expect((await folder.ok('redact', ADDRESS)).stderr).toMatch(/longer address.*oracles\.jsonl:2/);
+  expect(folder.read('oracles.jsonl')).toContain(note('[redacted]'));
+  expect(folder.read('oracles.jsonl')).toContain(`my.${ADDRESS}`);
+});
+
 test('a restore does not bring it back', async () => {
   const folder = dataset([record(1, { repo: 'a/x', note: ADDRESS }), record(2)]);
   await folder.ok('withhold', '--project', 'a/x');

@@ -1,0 +1,78 @@
+// Withheld records are kept under their corpus file's path. If that file is renamed, they must follow it.
+
+import { posix } from 'node:path';
+import { eachPiece, openCorpusFile, storageOf } from '../corpus/open.ts';
+import type { Dataset } from '../dataset/open.ts';
+import { distinct } from '../model/order.ts';
+import { valueDigest } from '../model/record-digest.ts';
+import { type FileNotes, listWithheldFiles, readNotes, withheldPath } from '../stored/withheld.ts';
+
+/** The records that were withheld from one corpus file. */
+export interface Withheld extends FileNotes {
+  /** The file in `.withheld/` that holds them. */
+  file: string;
+  /** The corpus file's path when they were withheld, which is their key in the notes. */
+  origin: string;
+}
+
+export interface AllWithheld {
+  /** The withheld records of each file of the dataset, by that file's present path. */
+  byFile: Map<string, Withheld>;
+  /** The files in `.withheld/` that belong to no file of the dataset. */
+  unmatched: string[];
+}
+
+export async function findWithheld(dataset: Dataset): Promise<AllWithheld> {
+  const { source, config, files, sets } = dataset;
+  const notes = await readNotes(source);
+  const paths = distinct([
+    ...[...files, ...sets].map(({ path }) => path),
+    ...(config.projects ? [config.projects.from] : []),
+  ]);
+  const origins = new Map([...notes.keys(), ...paths].map((path) => [withheldPath(path), path]));
+  const stored = (await listWithheldFiles(source)).map((file): Withheld => {
+    const origin = origins.get(file) ?? file;
+    return { file, origin, notes: [], kept: [], ...notes.get(origin) };
+  });
+
+  const byFile = new Map(stored.filter(({ origin }) => paths.includes(origin)).map((each) => [each.origin, each]));
+  const unmatched: string[] = [];
+  for (const withheld of stored.filter(({ origin }) => !paths.includes(origin))) {
+    const candidates = paths.filter((path) => !byFile.has(path) && formatOf(path) === formatOf(withheld.file));
+    const renamed = await findRenamed(dataset, withheld, candidates);
+    if (renamed === undefined) unmatched.push(withheld.file);
+    else byFile.set(renamed, withheld);
+  }
+  return { byFile, unmatched };
+}
+
+/**
+ * Finds the file that a corpus file has become: the first that has a record which stayed in it, or else the only one
+ * with its name. If the notes name no such record, the only candidate is taken.
+ */
+async function findRenamed(
+  { source, config }: Dataset,
+  { file, kept }: Withheld,
+  candidates: string[],
+): Promise<string | undefined> {
+  for (const path of kept.length > 0 ? candidates : []) {
+    for await (const { fields } of eachPiece(await openCorpusFile(source, path, config))) {
+      if (fields && kept.includes(valueDigest(fields))) return path;
+    }
+  }
+  const sameName = candidates.filter((path) => posix.basename(path) === posix.basename(file));
+  if (sameName.length === 1) return sameName[0];
+  return kept.length === 0 && candidates.length === 1 ? candidates[0] : undefined;
+}
+
+/** Names a file's format, whatever its compression and whichever of the format's endings it has. */
+function formatOf(path: string): string {
+  const { kind = 'jsonl' } = storageOf(path);
+  if (kind === 'ndjson' || kind === 'jsonlines') return 'jsonl';
+  return kind === 'tab' ? 'tsv' : kind;
+}
+
+/** Tells the user what to do with a file of withheld records that belongs to no file of the dataset. */
+export function unmatchedAdvice(file: string): string {
+  return `The records in ${file} came from a file that the dataset no longer has. To restore them to the file PATH, move ${file} to .withheld/PATH, and run this again.`;
+}

@@ -1,0 +1,38 @@
+import { CONFIG_FILE } from '../config/config.ts';
+import { type InternalOptions, rootOf } from '../dataset/open.ts';
+import { sha256 } from '../model/digest.ts';
+import type { BuildOptions } from '../report/api.ts';
+import { tryGit } from '../source/git.ts';
+import { ERRATA_FILE } from '../stored/errata.ts';
+import { asWriter } from '../writer/as-writer.ts';
+import { Edit } from '../writer/edit.ts';
+import type { WriteLockOptions } from '../writer/write-lock.ts';
+import { ATTRIBUTES_FILE } from './errata-file.ts';
+
+export type EditOptions = BuildOptions & InternalOptions & WriteLockOptions;
+
+/**
+ * Runs a command that changes the user's files, as the dataset's only writer. `job` makes its changes through `edit`,
+ * commits them, and rebuilds. `command` and `args` let a rerun of a killed command be recognised.
+ */
+export function runEdit<Result>(
+  options: EditOptions,
+  [command, ...args]: [string, ...string[]],
+  job: (edit: Edit) => Promise<Result>,
+): Promise<Result> {
+  const root = rootOf(options);
+  // After a commit the same command is no longer a rerun, because it would write different errata.
+  const editKey = async (): Promise<string> => {
+    const head = await tryGit(['rev-parse', '--quiet', '--verify', 'HEAD'], { cwd: root }).catch(() => undefined);
+    return sha256(JSON.stringify([command, args, head?.stdout.toString()]));
+  };
+  return asWriter(root, { ...options, editKey }, async (lock) => {
+    const edit = new Edit(root, lock, { command, key: await editKey() });
+    edit.watch(CONFIG_FILE, ERRATA_FILE, ATTRIBUTES_FILE);
+    try {
+      return await job(edit);
+    } finally {
+      await edit.close();
+    }
+  });
+}
