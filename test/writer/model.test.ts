@@ -6,6 +6,8 @@ import { cpSync, renameSync } from 'node:fs';
 import { execa } from 'execa';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { parseConfig } from '../../src/config/config.ts';
+import { coveringEntry } from '../../src/licenses/removed.ts';
 import { valueDigest } from '../../src/model/record-digest.ts';
 import { BIN, dataset, Folder, jsonLines, record } from '../support/folder.ts';
 import { killAt } from '../support/kill.ts';
@@ -51,6 +53,10 @@ class World {
 
   records(files = this.files()) {
     return files.flatMap((file) => parse(this.folder.read(file)));
+  }
+
+  isTakenDown(project) {
+    return coveringEntry(parseConfig(this.folder.read('datasheet.yaml')).removed, { project }) !== undefined;
   }
 
   errata() {
@@ -162,7 +168,10 @@ async function expectFreshAndTrue(world) {
   const present = all.map(valueDigest);
   const errata = world.errata();
   const isAccountedFor = (digest) => present.includes(digest) || errata.some((line) => line.includes(digest));
-  expect(world.committed.records.filter((each) => !isAccountedFor(valueDigest(each)))).toEqual([]);
+  const mustStay = world.committed.records.filter(({ repo }) => !world.isTakenDown(repo));
+  expect(mustStay.filter((each) => !isAccountedFor(valueDigest(each)))).toEqual([]);
+  for (const name of PROJECTS.filter((each) => world.isTakenDown(each)))
+    expect(OUTPUTS.filter((output) => world.folder.read(output).includes(name))).toEqual([]);
   expect(errata.length).toBeGreaterThanOrEqual(world.committed.errata);
 }
 
