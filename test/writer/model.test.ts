@@ -17,7 +17,8 @@ const CONFIG = `corpus: data/*.jsonl
 sets: { extra: { corpus: extra.jsonl } }
 promises: { unique: true, appendOnly: true, noAuthorMetadata: true }
 `;
-const OUTPUTS = ['DATASHEET.md', 'ATTRIBUTION.md', 'datasheet.lock.json'];
+const DOCUMENTS = ['DATASHEET.md', 'ATTRIBUTION.md'];
+const OUTPUTS = [...DOCUMENTS, 'datasheet.lock.json'];
 const PROJECTS = ['alpha/one', 'bravo/two', 'carol/three'];
 const KINDS = {
   plain: {},
@@ -151,15 +152,16 @@ function expectEveryRecordSomewhere(world) {
 }
 
 async function expectFreshAndTrue(world) {
+  const corpus = world.records(world.files().filter((path) => path.startsWith('data/')));
   const fresh = new Folder();
   cpSync(world.folder.root, fresh.root, { recursive: true });
-  for (const output of OUTPUTS) fresh.delete(output);
+  // A build accepts an empty corpus only if the lock shows that an edit emptied it.
+  for (const output of corpus.length > 0 ? OUTPUTS : DOCUMENTS) fresh.delete(output);
   await fresh.ok('build', '--no-cache');
   for (const output of OUTPUTS) expect(fresh.read(output)).toBe(world.folder.read(output));
   fresh.delete('.');
 
   const page = world.folder.read('DATASHEET.md');
-  const corpus = world.records(world.files().filter((path) => path.startsWith('data/')));
   const all = world.records();
   expect(page).toContain(`**${corpus.length} record`);
   expect(new Set(corpus.map(({ id }) => id)).size).toBe(corpus.length);
