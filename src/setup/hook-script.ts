@@ -3,11 +3,27 @@ import { DEFAULT_CORPUS } from '../config/usual-names.ts';
 import { shellWord } from '../model/phrases.ts';
 import { LOCK_FILE } from '../model/plan.ts';
 
-/** An existing hook that the check cannot be added to is renamed to this, and the new hook runs it. */
-export const KEPT_HOOK = 'pre-commit.before-datasheet';
+/** The hooks that run the check. For a merge without conflicts, git runs the second and not the first. */
+export const HOOK_NAMES = ['pre-commit', 'pre-merge-commit'] as const;
 
 export const SHEBANG = '#!/bin/sh\n';
-export const RUN_KEPT_HOOK = `kept="$(dirname "$0")/${KEPT_HOOK}"\nif [ -x "$kept" ]; then exec "$kept" "$@"; fi\n`;
+
+/** The advice names no package for npm to fetch, since whatever npm has under this tool's names is someone else's. */
+const NO_COMMAND = [
+  'datasheet: the command is in neither node_modules nor PATH.',
+  'If package.json lists corpus-datasheet, run: npm install',
+  'If not, run npm pack in a clone of the tool, and then here: npm install --save-dev /path/to/the/file.tgz',
+].map((line) => `echo "${line}" >&2`);
+
+/** The name that an existing hook gets if the check cannot be added to it. */
+export function keptName(name: string): string {
+  return `${name}.before-datasheet`;
+}
+
+/** Returns the shell lines that run the hook that was renamed to `keptName(name)`. */
+export function runKeptHook(name: string): string {
+  return `kept="$(dirname "$0")/${keptName(name)}"\nif [ -x "$kept" ]; then exec "$kept" "$@"; fi\n`;
+}
 
 /** The lines that open and close one dataset's part of the hook. A repository may hold several datasets. */
 export function fences(prefix: string): [string, string] {
@@ -40,10 +56,33 @@ export function hookBlock(prefix: string): string {
     done
   done
   [ -x "$command" ] || command=$(command -v datasheet) || {
-    echo 'datasheet: the command is in neither node_modules nor PATH. Run: npm install --save-dev corpus-datasheet' >&2
+    ${NO_COMMAND.join('\n    ')}
     exit 2
   }
   cd "$folder" && "$command" check --staged
 ) || exit $?
 ${close}`;
+}
+
+/**
+ * Returns the shell lines for a hook manager's config. They look for the command where `hookBlock` does. The config is
+ * committed with the dataset, so they need not ask whether the branch has one.
+ */
+export function managerScript(prefix: string): string {
+  const folders = prefix.split('/').map((_, depth, parts) => [...parts.slice(0, depth), 'node_modules/.bin'].join('/'));
+  const bins = ['$PWD', '$(git rev-parse --git-common-dir)/..'].flatMap((top) =>
+    folders.toReversed().map((folder) => `${top}/${folder.replace(/["$`\\]/g, '\\$&')}`),
+  );
+  return `PATH="${bins.join(':')}:$PATH"
+if ! command -v datasheet >/dev/null; then
+  ${NO_COMMAND.join('\n  ')}
+  exit 2
+fi
+datasheet check --staged${prefix && ` -C ${shellWord(`./${prefix}`)}`}
+`;
+}
+
+/** The name of one dataset's check in a hook manager's config. */
+export function checkName(prefix: string): string {
+  return prefix ? `datasheet ${prefix}` : 'datasheet';
 }

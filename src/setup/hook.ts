@@ -1,112 +1,120 @@
-import { chmodSync, existsSync, lstatSync, mkdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { existsSync, readFileSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
 import { CONFIG_FILE } from '../config/config.ts';
 import { DEFAULT_CORPUS } from '../config/usual-names.ts';
-import { DatasheetError } from '../model/failure.ts';
-import { Transaction } from '../plan/transaction.ts';
-import { requireCheckout } from '../source/checkout.ts';
+import { type Checkout, requireCheckout } from '../source/checkout.ts';
 import { git } from '../source/git.ts';
-import { fences, hookBlock, KEPT_HOOK, RUN_KEPT_HOOK, SHEBANG } from './hook-script.ts';
-import { editLefthook, lefthookConfig } from './lefthook.ts';
+import { hasBlock, planBlock, readHook, removeBlock, writeHooks } from './hook-files.ts';
+import { editConfig, findConfigs, type HookManager, type ManagerConfig } from './hook-manager.ts';
+import { HOOK_NAMES } from './hook-script.ts';
+import { lefthook } from './lefthook.ts';
+import { preCommit } from './pre-commit.ts';
 
 /** What installing or uninstalling did. `--json` prints this object as it is. */
 interface HookChange {
-  /** The absolute path of the hook, or of its manager's config. */
+  /** The absolute path of the `pre-commit` hook, or of its manager's config. */
   hook: string;
-  manager?: 'husky' | 'lefthook';
+  manager?: 'husky' | HookManager['name'];
   changed: boolean;
   /** True if the folder has no dataset yet, so that the hook has nothing to check. */
   isIdle?: boolean;
-  /** The path to which an existing hook was moved. The new hook still runs it. */
+  /** The path to which an existing hook was moved. The new hook still runs it. If both hooks were, the first. */
   keptAs?: string;
 }
 
-const SHELL_SHEBANG = /^#!.*\b(?:ba|da|k|z)?sh\b.*\n/;
+interface Hooks extends Checkout {
+  /** The folder of the hook scripts that the user may edit. */
+  folder: string;
+  isHusky: boolean;
+  /** The config of the manager in use, if there is one. */
+  config?: ManagerConfig;
+  /** The config of every manager, in use or not. */
+  configs: ManagerConfig[];
+}
 
-/** Adds `check --staged` to the pre-commit hook, and keeps whatever the hook already does. */
+const MANAGERS = [lefthook, preCommit];
+
+/** Adds `check --staged` to the hooks for commits and merges, and keeps whatever they already do. */
 export async function installHook(cwd: string): Promise<HookChange> {
-  const { hook, top, prefix, manager } = await locateHook(cwd);
-  if (manager === 'lefthook') return { hook, manager, changed: await editLefthook(hook, top, prefix, true) };
-  const stats = lstatSync(hook, { throwIfNoEntry: false });
-  // Edit only a regular, enabled hook. A link may lead to a tracked file, and a hook that is not executable is off.
-  const isEditable =
-    stats?.isFile() && (manager === 'husky' || process.platform === 'win32' || (stats.mode & 0o100) !== 0);
-  const old = isEditable ? readHook(hook) : '';
-  // husky runs its script with sh, so that script needs no shebang.
-  const shebang = SHELL_SHEBANG.exec(old)?.[0] ?? (manager === 'husky' && isEditable ? '' : undefined);
-  const block = Buffer.from(hookBlock(prefix)).toString('latin1');
-  if (old.includes(block)) return { hook, manager, changed: false };
-
-  const keptAs = stats && shebang === undefined ? join(dirname(hook), KEPT_HOOK) : undefined;
-  // The check goes first, since the existing script may end in `exec` or `exit`.
-  const script =
-    shebang !== undefined
-      ? shebang + block + withoutBlock(old.slice(shebang.length), prefix)
-      : SHEBANG + block + (keptAs ? RUN_KEPT_HOOK : '');
-  await writeHook(hook, script, keptAs);
+  const hooks = await locateHooks(cwd);
+  const { folder, prefix, isHusky, config } = hooks;
+  if (config) return installInConfig(hooks, config);
+  const edits = HOOK_NAMES.flatMap((name) => planBlock(join(folder, name), prefix, isHusky) ?? []);
+  await writeHooks(folder, edits);
+  const change: HookChange = {
+    hook: join(folder, 'pre-commit'),
+    manager: isHusky ? 'husky' : undefined,
+    changed: false,
+  };
+  if (edits.length === 0) return change;
   return {
-    hook,
-    manager,
+    ...change,
     changed: true,
-    keptAs,
+    keptAs: edits.find(({ keptAs }) => keptAs)?.keptAs,
     isIdle: ![DEFAULT_CORPUS, CONFIG_FILE].some((file) => existsSync(join(cwd, file))),
   };
 }
 
-/**
- * Removes this dataset's lines from the hook. If only the tool's own lines remain, restores the earlier hook or none.
- */
-export async function uninstallHook(cwd: string): Promise<HookChange> {
-  const { hook, top, prefix, manager } = await locateHook(cwd);
-  if (manager === 'lefthook') return { hook, manager, changed: await editLefthook(hook, top, prefix, false) };
-  const old = existsSync(hook) ? readHook(hook) : '';
-  const script = withoutBlock(old, prefix);
-  if (script === old) return { hook, changed: false };
-
-  const kept = join(dirname(hook), KEPT_HOOK);
-  if (script === SHEBANG + RUN_KEPT_HOOK && lstatSync(kept, { throwIfNoEntry: false })) renameSync(kept, hook);
-  else if (script === SHEBANG) rmSync(hook);
-  else await writeHook(hook, script);
-  return { hook, changed: true };
-}
-
-async function locateHook(
-  cwd: string,
-): Promise<Pick<HookChange, 'hook' | 'manager'> & { top: string; prefix: string }> {
-  const { top, prefix } = await requireCheckout(cwd, 'A hook');
-  const folder = (await git(['rev-parse', '--git-path', 'hooks'], { cwd: top })).toString().replace(/\n$/, '');
-  // husky regenerates `.husky/_`, so the check goes into the user's script in `.husky`, which husky runs.
-  if (/\.husky[\\/]_[\\/]?$/.test(folder))
-    return { hook: resolve(top, folder, '../pre-commit'), top, prefix, manager: 'husky' };
-  const lefthook = lefthookConfig(top);
-  return lefthook
-    ? { hook: lefthook, top, prefix, manager: 'lefthook' }
-    : { hook: resolve(top, folder, 'pre-commit'), top, prefix };
-}
-
-/** Reads the hook as Latin-1, one character a byte, so that the user's lines survive in any encoding. */
-function readHook(hook: string): string {
-  return readFileSync(hook, 'latin1');
-}
-
-async function writeHook(hook: string, script: string, keepAs?: string): Promise<void> {
-  mkdirSync(dirname(hook), { recursive: true });
-  if (keepAs && existsSync(keepAs)) {
-    throw new DatasheetError(
-      'in-the-way',
-      `An earlier hook is already kept as ${keepAs}. Merge it with ${hook}, or delete one.`,
-    );
+/** Adds the check to a manager's config, and deals with the blocks that an earlier install left in the hooks. */
+async function installInConfig(hooks: Hooks, config: ManagerConfig): Promise<HookChange> {
+  const { folder, prefix } = hooks;
+  const { manager, file } = config;
+  const changes = [await editConfig(config, hooks, 'add')];
+  for (const name of HOOK_NAMES) {
+    const hook = join(folder, name);
+    if (manager.signature.test(readHook(hook))) {
+      // The manager now runs the check, so a block would run it a second time.
+      for (const each of [hook, hook + manager.backupSuffix]) changes.push(await removeBlock(each, name, prefix));
+    } else if (hasBlock(hook, prefix)) {
+      // Until the manager is installed in this clone, the block is the only check.
+      const edit = planBlock(hook, prefix, false);
+      if (edit) await writeHooks(folder, [edit]);
+      changes.push(edit !== undefined);
+    }
   }
-  await Transaction.run(dirname(hook), (transaction) => {
-    const draft = transaction.draft(Buffer.from(script, 'latin1'));
-    chmodSync(draft, 0o755);
-    if (keepAs) transaction.move(hook, keepAs);
-    transaction.place(draft, hook);
-  });
+  return { hook: file, manager: manager.name, changed: changes.includes(true) };
 }
 
-function withoutBlock(script: string, prefix: string): string {
-  const [open = '', close = ''] = fences(prefix).map((fence) => Buffer.from(fence).toString('latin1'));
-  const [start, end] = [script.indexOf(open), script.indexOf(close)];
-  return start === -1 || end < start ? script : script.slice(0, start) + script.slice(end + close.length);
+/** Removes this dataset's check from the hooks and from the managers' configs, whichever of them have it. */
+export async function uninstallHook(cwd: string): Promise<HookChange> {
+  const hooks = await locateHooks(cwd);
+  const { folder, commonDir, prefix, config, configs } = hooks;
+  const changes: boolean[] = [];
+  for (const each of configs) changes.push(await editConfig(each, hooks, 'remove'));
+  // A block may date from before a manager was set up, so it may be in git's default folder, and may have been renamed.
+  const suffixes = ['', ...MANAGERS.map(({ backupSuffix }) => backupSuffix)];
+  for (const each of new Set([folder, join(commonDir, 'hooks')])) {
+    for (const name of HOOK_NAMES)
+      for (const suffix of suffixes) changes.push(await removeBlock(join(each, name + suffix), name, prefix));
+  }
+  return {
+    hook: config?.file ?? join(folder, 'pre-commit'),
+    manager: config?.manager.name,
+    changed: changes.includes(true),
+  };
+}
+
+async function locateHooks(cwd: string): Promise<Hooks> {
+  const checkout = await requireCheckout(cwd, 'A hook');
+  const { top, commonDir } = checkout;
+  const folder = resolve(top, String(await git(['rev-parse', '--git-path', 'hooks'], { cwd: top })).replace(/\n$/, ''));
+  const configs = findConfigs(MANAGERS, top, readHook(join(folder, 'pre-commit')));
+  // husky regenerates its folder `_`, so the check goes into the user's scripts one level up, which husky runs.
+  if (basename(folder) === '_' && (basename(dirname(folder)) === '.husky' || existsSync(join(folder, 'husky.sh'))))
+    return { ...checkout, folder: dirname(folder), isHusky: true, configs };
+  const isDefaultFolder = folder === join(commonDir, 'hooks');
+  // pre-commit refuses to install its hooks when `core.hooksPath` is set.
+  const config = configs.find(({ manager }) => manager !== preCommit || isDefaultFolder);
+  if (!config && isDefaultFolder && willInstallHusky(top))
+    return { ...checkout, folder: join(top, '.husky'), isHusky: true, configs };
+  return { ...checkout, folder, isHusky: false, config, configs };
+}
+
+/** Whether the next `npm install` will set up husky, after which git ignores its default folder of hooks. */
+function willInstallHusky(top: string): boolean {
+  const manifest = join(top, 'package.json');
+  return (
+    [manifest, join(top, '.husky')].every(existsSync) &&
+    /"(?:prepare|postinstall)"\s*:\s*"[^"]*\bhusky\b/.test(readFileSync(manifest, 'utf8'))
+  );
 }
