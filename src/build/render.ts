@@ -21,7 +21,7 @@ export async function render(
   { inputs, measured, licenses, findings }: RenderInputs,
 ): Promise<RenderedOutputs> {
   const { config, isTakedown } = dataset;
-  const { figures, coverage, claims, corpus, heldOut } = measured;
+  const { figures, coverage, claims, corpus, heldOut, unreviewedSets } = measured;
   // The default allow-list only warns about identified licences, so the datasheet must not say that it is enforced.
   const isListEnforced = !inputs.policy.isDefault || claims.every(({ license }) => license !== undefined);
   // Only a takedown writes outputs despite licence errors, so only then does the view need to know of them.
@@ -36,7 +36,8 @@ export async function render(
     texts: licenses.tree ? config.licenses.directory : null,
     allow: isListEnforced ? inputs.policy.allow : null,
     errata: inputs.errata.entries,
-    unchecked: heldOut?.unchecked,
+    heldOut,
+    unreviewedSets,
     findings: [...licenseProblems, ...findings.promises],
   });
   return renderOutputs(dataset, inputs.templates, view);

@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import type { Config } from '../config/config.ts';
 import { hasSplits } from '../config/config.ts';
@@ -6,6 +5,8 @@ import { DatasheetError } from '../model/failure.ts';
 import { sortedBy } from '../model/order.ts';
 import { quoted } from '../model/phrases.ts';
 import type { Source } from '../source/source.ts';
+import { normalizedPattern } from './glob.ts';
+import { withoutToolFiles } from './tool-files.ts';
 
 export interface CorpusFile {
   path: string;
@@ -63,8 +64,9 @@ export async function setFiles(
   return (await Promise.all(sets)).flat();
 }
 
+/** Lists the files that a path or a glob names. A glob never takes one of the tool's own files. */
 async function expand(source: Source, typedPattern: string, config: Config): Promise<string[]> {
-  const pattern = posix.normalize(typedPattern.replaceAll('\\', '/'));
+  const pattern = normalizedPattern(typedPattern);
   if (/^(\/|[a-z]:)/i.test(pattern)) {
     const message = `${quoted(typedPattern)} would differ between machines. Give the path from the dataset's folder.`;
     throw new DatasheetError('bad-config', message, config.placeOf('corpus'));
@@ -73,5 +75,10 @@ async function expand(source: Source, typedPattern: string, config: Config): Pro
   if (!isGlob) return [pattern];
 
   const isMatch = picomatch(pattern);
-  return (await source.list(base || '.')).map(({ path }) => path).filter((path) => path === pattern || isMatch(path));
+  const paths = (await source.list(base || '.')).map(({ path }) => path);
+  return withoutToolFiles(
+    paths.filter((path) => path === pattern || isMatch(path)),
+    source,
+    config,
+  );
 }

@@ -1,19 +1,19 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type Config, loadConfig } from '../config/config.ts';
-import { hashRecordSettings } from '../config/record-settings.ts';
 import { type CorpusFile, corpusFiles, setFiles } from '../corpus/files.ts';
 import { readProjectTable } from '../corpus/project-table.ts';
 import { readRecordFields } from '../corpus/record-fields.ts';
 import { DatasheetError } from '../model/failure.ts';
-import { listed, quoted } from '../model/phrases.ts';
+import { quoted } from '../model/phrases.ts';
 import type { CommonOptions, FiguresOptions } from '../report/api.ts';
-import { lfsPointer } from '../source/lfs.ts';
 import type { Source } from '../source/source.ts';
 import { workTree } from '../source/work-tree.ts';
 import { readEvidence } from '../stored/evidence.ts';
 import { type Lock, readLock } from '../stored/lock.ts';
 import type { Corpus, TallyOptions } from '../tally/tally.ts';
+import { absentSets, isAbsent } from './downloaded.ts';
+import { refuseLinkedFolders } from './linked-folders.ts';
 
 /** A dataset's config and the list of its files, before any record is read. */
 export interface Dataset extends Corpus {
@@ -68,9 +68,11 @@ export async function openDataset(
     evidence: await readEvidence(source),
   };
   const open = async (records: Source): Promise<Dataset> => {
+    await refuseLinkedFolders(records, config);
     const matching = { mayMatchNothing: config.external };
     const files = await corpusFiles(records, config, matching);
     const sets = await setFiles(records, config, matching);
+    refuseSetsInCorpus(config, files, sets);
     const dataset = {
       root,
       source,
@@ -86,35 +88,28 @@ export async function openDataset(
     return config.external ? { ...dataset, isCorpusAbsent: await isAbsent(dataset) } : dataset;
   };
   const dataset = await open(source);
-  return dataset.isCorpusAbsent && from?.isIndex ? open(workTree(root)) : dataset;
-}
-
-/**
- * Whether all of an external corpus's files are missing. Throws if only some are, because figures from part of a corpus
- * would be wrong.
- */
-async function isAbsent({ source, records = source, config, files, lock }: Dataset): Promise<boolean> {
-  const absent: string[] = [];
-  for (const { path } of files) if (!(await isDownloaded(records, path))) absent.push(path);
-  if (absent.length === files.length) return true;
-  // A glob matches only the files that were downloaded, so also look for the files that the lock lists.
-  const isSameCorpus = lock?.external?.settings.corpus === hashRecordSettings(config).corpus;
-  const paths = new Set(files.map(({ path }) => path));
-  const missing = [...absent, ...(lock?.external?.files ?? []).filter((path) => isSameCorpus && !paths.has(path))];
-  if (missing.length === 0) return false;
-  const remedy = `Download ${missing.length === 1 ? 'it' : 'them'}; or if the corpus has shrunk, delete datasheet.lock.json and build.`;
+  const lacksFiles = dataset.isCorpusAbsent || (config.external && (await absentSets(dataset)).length > 0);
+  if (!lacksFiles) return dataset;
+  const onDisk = from?.isIndex ? await open(workTree(root)) : dataset;
+  const [absentSet] = onDisk.isCorpusAbsent ? [] : await absentSets(onDisk);
+  if (absentSet === undefined) return onDisk;
   throw new DatasheetError(
     'bad-input',
-    `Only part of the external corpus is here: it lacks ${listed(missing, { limit: 5 })}. ${remedy}`,
-    config.placeOf('corpus'),
+    `The external corpus is here, but not all of the set ${quoted(absentSet)}. Download it; or if the set has shrunk, delete datasheet.lock.json and build.`,
+    config.placeOf('sets', absentSet, 'corpus'),
   );
 }
 
-/** Whether the file exists and holds real content, not a Git LFS pointer. */
-async function isDownloaded(source: Source, path: string): Promise<boolean> {
-  const chunks = await source.open(path);
-  for await (const chunk of chunks ?? []) return !lfsPointer(chunk);
-  return chunks !== undefined;
+/** Throws if a set that is not a subset has a file of the corpus, since the datasheet says that the two are apart. */
+function refuseSetsInCorpus(config: Config, files: CorpusFile[], sets: CorpusFile[]): void {
+  const paths = new Set(files.map(({ path }) => path));
+  const { path, set = '' } = sets.find(({ path, set = '' }) => paths.has(path) && !config.sets[set]?.subset) ?? {};
+  if (path === undefined) return;
+  throw new DatasheetError(
+    'bad-config',
+    `${path} is in both the corpus and the set ${quoted(set)}. Narrow \`corpus\`, or give the set \`subset: true\`.`,
+    config.placeOf('sets', set, 'corpus'),
+  );
 }
 
 /** Throws if the external corpus is absent. `purpose` names the command that needs the records. */

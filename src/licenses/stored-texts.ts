@@ -4,6 +4,7 @@ import { sha256 } from '../model/digest.ts';
 import { distinct } from '../model/order.ts';
 import type { Source } from '../source/source.ts';
 import { type IndexEntry, LICENSE_INDEX_FILE, parseIndex } from '../stored/license-index.ts';
+import { digestInName, SHORT_DIGEST } from './names.ts';
 import { OLDEST_USABLE_RULES } from './resolve.ts';
 
 /** The licence texts that earlier builds fetched into the licence folder. */
@@ -18,7 +19,8 @@ export interface StoredLicenseTexts {
 
 /**
  * Reads the licence index and texts in each folder. Texts are looked up by digest, so an edited or deleted copy is
- * replaced by any intact one: another project's, or the one in the fallback source.
+ * replaced by any intact one: another project's, or the one in the fallback source. A copy's name has the start of
+ * its digest too, so a text that was edited together with its digest in the index also counts as edited.
  */
 export async function readStoredTexts(
   source: Source,
@@ -38,7 +40,8 @@ export async function readStoredTexts(
   for (const folder of folders) {
     const file = posix.join(folder, LICENSE_INDEX_FILE);
     const bytes = await source.read(file);
-    for (const entry of (bytes && parseIndex(bytes, file)) ?? []) {
+    for (const listed of (bytes && parseIndex(bytes, file)) ?? []) {
+      const entry = { ...listed, texts: listed.texts.map(withCheckedDigest) };
       entries.set(citationKey(entry), entry);
       copies.push(...entry.texts.map(({ copy, sha256 }) => ({ path: posix.join(folder, copy), sha256 })));
     }
@@ -54,6 +57,10 @@ export async function readStoredTexts(
       other,
       missing.map(({ path }) => path),
     );
+  for (const text of [...entries.values()].flatMap(({ texts }) => texts)) {
+    if (text.sha256.length !== SHORT_DIGEST) continue;
+    text.sha256 = [...contents.keys()].find((digest) => digest.startsWith(text.sha256)) ?? text.sha256;
+  }
 
   return {
     entries,
@@ -70,4 +77,13 @@ export async function readStoredTexts(
       }));
     },
   };
+}
+
+/**
+ * Where the index and the copy's name disagree, replaces the digest with the digits in the name. Only the text that was
+ * fetched starts with those. A name without digits leaves an empty digest, which no text has.
+ */
+function withCheckedDigest(text: IndexEntry['texts'][number]): IndexEntry['texts'][number] {
+  const digits = digestInName(text.copy) ?? '';
+  return digits !== '' && text.sha256.startsWith(digits) ? text : { ...text, sha256: digits };
 }

@@ -5,7 +5,7 @@ import { groupBy, sortedBy } from '../model/order.ts';
 import { MARKER } from '../model/plan.ts';
 import { projectKey } from '../model/project.ts';
 import { formatIndex, type IndexEntry, LICENSE_INDEX_FILE } from '../stored/license-index.ts';
-import { copyName, projectFolder, standardName } from './names.ts';
+import { copyName, projectFolder, SHORT_DIGEST, standardName } from './names.ts';
 import { RULES_REVISION } from './resolve.ts';
 import type { StoredLicenseTexts } from './stored-texts.ts';
 
@@ -106,7 +106,7 @@ function nameTexts(citedTexts: CitedTexts[], earlier: IndexEntry[]): Map<string,
   const ordered = sortedBy(texts, ({ path, sha256 }) => `${Number(!earlierNames.has(sha256))}${path}\0${sha256}`);
   for (const [digest, versions] of groupBy(ordered, ({ sha256 }) => sha256)) {
     const [text] = versions;
-    const short = copyName(text.path, digest, 8);
+    const short = copyName(text.path, digest, SHORT_DIGEST);
     const name = earlierNames.get(digest) ?? (taken.has(short.toLowerCase()) ? copyName(text.path, digest, 64) : short);
     taken.add(name.toLowerCase());
     named.set(digest, { text, name });

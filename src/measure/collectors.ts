@@ -12,7 +12,7 @@ import type { Finding } from '../report/finding.ts';
 import { violationFinding } from '../report/finding.ts';
 import type { HeldOut, HeldOutResult } from './held-out.ts';
 import { heldOutCollector } from './held-out.ts';
-import { identityCollector, subsetCollector } from './subset.ts';
+import { identityCollector, type SubsetRows, subsetCollector, withSubsetRows } from './subset.ts';
 
 /**
  * A collector to run in the same pass as the figures. With a `spec`, the pass can be split across threads and cached.
@@ -23,12 +23,16 @@ export interface ExtraCollector<Result> {
 }
 
 type ExtraSpec =
-  { kind: 'none' } | { kind: 'corpus'; heldOut?: HeldOut } | { kind: 'set'; name: string; identities?: Set<string> };
+  | { kind: 'none' }
+  | { kind: 'corpus'; heldOut?: HeldOut }
+  | { kind: 'set'; name: string; identities?: Set<string>; heldOut?: HeldOut };
 
 /** Describes a pass's collector as plain data, from which `collectorFromSpec` can rebuild it. */
 export interface CollectorSpec {
   isSet: boolean;
   extra: ExtraSpec;
+  /** If given, the pass counts only the records that these rows of a subset name. */
+  subsetRows?: SubsetRows;
 }
 
 export interface PassResult<Extra> {
@@ -37,13 +41,20 @@ export interface PassResult<Extra> {
   extra: Extra;
 }
 
-/** What a build needs from the corpus's records, beyond the figures. */
-interface CorpusChecks {
+/** What a build needs from the records of the corpus or of a set, beyond the figures. */
+export interface RecordChecks {
   claims: LicenseClaim[];
-  identities?: Set<string>;
   headers: Finding[];
   promises: Finding[];
   heldOut?: HeldOutResult;
+}
+
+/** What the held-out check compares the records with. */
+export interface HeldOutInputs {
+  /** Undefined if the private file is absent. */
+  heldOut?: HeldOut;
+  /** The marks of the records that passed earlier. They are used only in `finish`, so a spec leaves them out. */
+  marks?: Set<string>;
 }
 
 export const NO_EXTRA: ExtraCollector<undefined> = {
@@ -51,24 +62,31 @@ export const NO_EXTRA: ExtraCollector<undefined> = {
   spec: { kind: 'none' },
 };
 
-/**
- * Makes the collector for a build's checks on the corpus. `marks` identify the records that passed the held-out check
- * earlier. They are used only in `finish`, so the spec leaves them out.
- */
+/** Makes the collector for a build's checks on the corpus. */
 export function corpusChecks(
   config: Config,
-  heldOut?: HeldOut,
-  marks = new Set<string>(),
-): ExtraCollector<CorpusChecks> {
-  const { promises } = config;
+  inputs: HeldOutInputs = {},
+): ExtraCollector<RecordChecks & { identities?: Set<string> }> {
   const collector = combine({
-    claims: claimCollector(config.licenses.texts),
+    ...recordChecks(config, inputs),
     identities: optional(Object.values(config.sets).some(({ subset }) => subset) && identityCollector),
+  });
+  return { collector, spec: { kind: 'corpus', heldOut: inputs.heldOut } };
+}
+
+/** Makes the checks that every published record gets, whether it is in the corpus or in a set. */
+function recordChecks(
+  config: Config,
+  { heldOut, marks = new Set() }: HeldOutInputs,
+  isSubset = false,
+): { [Name in keyof Required<RecordChecks>]: Collector<unknown, RecordChecks[Name]> } {
+  const file = config.promises.heldOut;
+  return {
+    claims: claimCollector(config.licenses.texts),
     headers: foreignHeaders,
     promises: promiseCollector(config),
-    heldOut: optional(promises.heldOut !== false && heldOutCollector(promises.heldOut, heldOut, marks)),
-  });
-  return { collector, spec: { kind: 'corpus', heldOut } };
+    heldOut: optional(file !== false && heldOutCollector(file, heldOut, marks, isSubset)),
+  };
 }
 
 /** Combines the per-record checks of all the enabled promises into one collector. */
@@ -88,34 +106,36 @@ function promiseCollector({ promises }: Config): Collector<unknown, Finding[]> {
 export function setChecks(
   config: Config,
   name: string,
-  identities?: Set<string>,
-): ExtraCollector<{ claims: LicenseClaim[]; strays?: Finding[] }> {
+  identities: Set<string> | undefined,
+  inputs: HeldOutInputs,
+): ExtraCollector<RecordChecks & { strays?: Finding[] }> {
   const corpusIdentities = config.sets[name]?.subset ? (identities ?? new Set<string>()) : undefined;
   const collector = combine({
-    claims: claimCollector(config.licenses.texts),
+    ...recordChecks(config, inputs, corpusIdentities !== undefined),
     strays: optional(corpusIdentities !== undefined && subsetCollector(name, corpusIdentities)),
   });
-  return { collector, spec: { kind: 'set', name, identities: corpusIdentities } };
+  return { collector, spec: { kind: 'set', name, identities: corpusIdentities, heldOut: inputs.heldOut } };
 }
 
 /** Makes the collector for one pass: the figures of the corpus and its splits (or of a set), together with `extra`. */
 export async function passCollector<Extra>(
   config: Config,
-  options: FigureOptions,
+  { subsetRows, ...options }: FigureOptions & Pick<CollectorSpec, 'subsetRows'>,
   extra: Collector<unknown, Extra>,
 ): Promise<Collector<unknown, PassResult<Extra>>> {
   const counted = await figureCollector(config, options);
   const countsSplits = !options.isSet && hasSplits(config.corpus);
-  return combine({ counted, splits: optional(countsSplits && bySplit(counted)), extra });
+  const collector = combine({ counted, splits: optional(countsSplits && bySplit(counted)), extra });
+  return subsetRows ? withSubsetRows(subsetRows, collector) : collector;
 }
 
 /** Rebuilds a pass's collector from its spec, in a worker thread or on a Spark executor. */
 export function collectorFromSpec(
-  { isSet, extra }: CollectorSpec,
+  { isSet, extra, subsetRows }: CollectorSpec,
   config: Config,
 ): Promise<Collector<unknown, unknown>> {
   let collector: Collector<unknown, unknown> = NO_EXTRA.collector;
-  if (extra.kind === 'corpus') collector = corpusChecks(config, extra.heldOut).collector;
-  else if (extra.kind === 'set') collector = setChecks(config, extra.name, extra.identities).collector;
-  return passCollector(config, { isSet }, collector);
+  if (extra.kind === 'corpus') collector = corpusChecks(config, extra).collector;
+  else if (extra.kind === 'set') collector = setChecks(config, extra.name, extra.identities, extra).collector;
+  return passCollector(config, { isSet, subsetRows }, collector);
 }

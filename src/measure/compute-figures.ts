@@ -1,4 +1,5 @@
 import type { Config } from '../config/config.ts';
+import type { CorpusFile } from '../corpus/files.ts';
 import { UnreadableDateError } from '../corpus/unread-date.ts';
 import type { Dataset } from '../dataset/open.ts';
 import { type CountedRecords, figureCollector } from '../figures/collector.ts';
@@ -14,6 +15,7 @@ import { inferDateOrder } from '../tally/date-order.ts';
 import { type TallyResult, tally } from '../tally/tally.ts';
 import { type CollectorSpec, type ExtraCollector, NO_EXTRA, type PassResult, passCollector } from './collectors.ts';
 import { requireRoles } from './require-roles.ts';
+import { type SubsetRows, subsetRowCollector } from './subset.ts';
 
 /** The results of one pass over the corpus and one pass over each set. */
 export interface ComputedFigures<Extra, SetExtra = unknown> {
@@ -29,6 +31,8 @@ export interface ComputedFigures<Extra, SetExtra = unknown> {
   sets: Map<string, CountedRecords & { extra: SetExtra | undefined }>;
 }
 
+type PassTally<Extra> = TallyResult<PassResult<Extra>> & { config: Config };
+
 interface ComputeOptions<Extra, SetExtra> {
   mayBeEmpty?: boolean;
   /** Makes the extra collector for a set. `extra` is the result of the extra collector on the corpus. */
@@ -41,7 +45,7 @@ export async function computeFigures<Extra, SetExtra>(
   extra: ExtraCollector<Extra>,
   options: ComputeOptions<Extra, SetExtra> = {},
 ): Promise<ComputedFigures<Extra, SetExtra>> {
-  const { result, digests, config } = await tallyWithDateOrder(opened, false, extra);
+  const { result, digests, config } = await tallyWithDateOrder(opened, { isSet: false }, extra);
   const dataset = { ...opened, config };
   const splitNames = distinct(dataset.files.flatMap(({ split }) => split ?? []));
   const { coverage, duplicates } = result.counted;
@@ -51,19 +55,22 @@ export async function computeFigures<Extra, SetExtra>(
     throw new DatasheetError('bad-input', message, { file: dataset.files[0]?.path });
   }
 
+  const corpusFigures = result.counted.figures();
   let setConfig = config;
   const sets: ComputedFigures<Extra, SetExtra>['sets'] = new Map();
   for (const name of distinct(Object.keys(config.sets))) {
     const files = dataset.sets.filter((file) => file.set === name);
     const setExtra: ExtraCollector<SetExtra | undefined> = options.forSet?.(name, result.extra) ?? NO_EXTRA;
-    const set = await tallyWithDateOrder({ ...dataset, config: setConfig, files }, true, setExtra);
+    const corpus = { ...dataset, config: setConfig };
+    const set = config.sets[name]?.subset
+      ? await tallySubset(corpus, files, corpusFigures, setExtra)
+      : await tallyWithDateOrder({ ...corpus, files }, { isSet: true }, setExtra);
     setConfig = set.config;
     for (const [file, digest] of set.digests) digests.set(file, digest);
     sets.set(name, { ...set.result.counted, extra: set.result.extra });
   }
 
   const releases = await releaseFigures(dataset.source);
-  const corpusFigures = result.counted.figures();
   if (coverage.records > 0) requireRoles(dataset, coverage, corpusFigures);
   const parts = (counted: [string, CountedRecords][]): Record<string, PartFigures> =>
     Object.fromEntries(counted.map(([name, part]) => [name, part.figures(corpusFigures.snapshot)]));
@@ -90,6 +97,39 @@ export async function computeFigures<Extra, SetExtra>(
   };
 }
 
+/**
+ * Tallies a subset. If it lacks some of the corpus's columns, as a list of ids does, its figures are counted from the
+ * corpus's records that it names. `extra`, the coverage and the duplicates are always those of the subset's own rows.
+ */
+async function tallySubset<Extra>(
+  corpus: Dataset,
+  files: CorpusFile[],
+  corpusFigures: PartFigures,
+  extra: ExtraCollector<Extra>,
+): Promise<PassTally<Extra>> {
+  const { custom } = corpus.config;
+  // A custom figure may need a column that the rows lack.
+  const own = await tallyWithDateOrder(
+    { ...corpus, files, config: { ...corpus.config, custom: {} } },
+    { isSet: true },
+    extra,
+  );
+  const config = { ...own.config, custom };
+  const columns = new Set(own.result.counted.figures(corpusFigures.snapshot).fields.map(({ value }) => value));
+  const lacksColumns = corpusFigures.fields.some(({ value }) => !columns.has(value));
+  if (!lacksColumns && Object.keys(custom).length === 0) return { ...own, config };
+
+  const subset = { ...corpus, config, files };
+  const subsetRows = lacksColumns ? (await tally(subset, subsetRowCollector)).result : undefined;
+  const { result } = await tallyWithDateOrder(
+    subsetRows ? { ...corpus, config } : subset,
+    { isSet: true, subsetRows },
+    NO_EXTRA,
+  );
+  const counted = { ...own.result.counted, figures: result.counted.figures };
+  return { ...own, config, result: { ...own.result, counted } };
+}
+
 /** Reads the figures that each release stored, sorted by release name. */
 export async function releaseFigures(source: Source): Promise<Figures['releases']> {
   return Object.fromEntries(
@@ -103,17 +143,17 @@ export async function releaseFigures(source: Source): Promise<Figures['releases'
  */
 async function tallyWithDateOrder<Extra>(
   dataset: Dataset,
-  isSet: boolean,
+  part: { isSet: boolean; subsetRows?: SubsetRows },
   extra: ExtraCollector<Extra>,
-): Promise<TallyResult<PassResult<Extra>> & { config: Config }> {
+): Promise<PassTally<Extra>> {
   const { config, isTakedown } = dataset;
-  const collector = await passCollector(config, { isSet, isTakedown }, extra.collector);
-  const spec: CollectorSpec | undefined = extra.spec && { isSet, extra: extra.spec };
+  const collector = await passCollector(config, { ...part, isTakedown }, extra.collector);
+  const spec: CollectorSpec | undefined = extra.spec && { ...part, extra: extra.spec };
   try {
     return { ...(await tally(dataset, collector, spec)), config };
   } catch (error) {
     if (!(error instanceof UnreadableDateError && error.needs === 'order' && !config.dates.order)) throw error;
     const dates = { ...config.dates, order: await inferDateOrder(dataset, error) };
-    return tallyWithDateOrder({ ...dataset, config: { ...config, dates } }, isSet, extra);
+    return tallyWithDateOrder({ ...dataset, config: { ...config, dates } }, part, extra);
   }
 }

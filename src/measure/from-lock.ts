@@ -7,10 +7,13 @@ import { distinct } from '../model/order.ts';
 import { listed } from '../model/phrases.ts';
 import { LOCK_FILE } from '../model/plan.ts';
 import type { Fields, Role } from '../model/record.ts';
-import { finding } from '../report/finding.ts';
+import { type Finding, finding } from '../report/finding.ts';
 import { type ExternalCorpusInfo, readHeldOutMarks, type StoredFile } from '../stored/lock.ts';
 import { releaseFigures } from './compute-figures.ts';
+import { changedFiles } from './external-files.ts';
 import type { Measurement } from './measure-corpus.ts';
+
+const REMEDY = 'Download the corpus, and run `datasheet build`.';
 
 /**
  * Collects what the lock must store, besides the figures, so that a later build can run without the external corpus.
@@ -18,13 +21,15 @@ import type { Measurement } from './measure-corpus.ts';
 export function toExternal(
   settings: Record<string, string>,
   stored: StoredFile[],
-  { corpus, coverage, claims, heldOut }: Measurement,
+  { corpus, coverage, claims, heldOut, rawDigests = {}, unreviewedSets }: Measurement,
 ): ExternalCorpusInfo {
   return {
     settings,
     files: corpus,
     stored,
+    rawDigests: Object.keys(rawDigests).length > 0 ? rawDigests : undefined,
     unchecked: heldOut?.unchecked ?? 0,
+    unreviewedSets: unreviewedSets.length > 0 ? unreviewedSets : undefined,
     roles: Object.fromEntries(coverage.roles),
     claims: claims.map(({ project, url, commit, isRef, file, license, identified, dates, records, isOutside }) => ({
       project,
@@ -43,28 +48,46 @@ export function toExternal(
 
 /** Returns the figures that the last build stored in the lock, for use when the external corpus is absent. */
 export async function lockedFigures(dataset: Dataset): Promise<Figures> {
-  requireExternal(dataset);
+  const [changed] = await changedSinceLock(dataset);
+  if (changed) throw new DatasheetError('bad-input', changed.message, changed);
+  return readFigures(dataset);
+}
+
+function changedSinceLock(dataset: Dataset): Promise<Finding[]> {
+  const { rawDigests, stored } = requireExternal(dataset);
+  // A lock of the first release has raw hashes only under `stored`.
+  const raw = { ...Object.fromEntries(stored.map(({ path, sha256 }) => [path, sha256])), ...rawDigests };
+  return changedFiles(
+    dataset,
+    { digests: new Map(Object.entries(dataset.lock?.corpus ?? {})), rawDigests: raw },
+    REMEDY,
+  );
+}
+
+async function readFigures(dataset: Dataset): Promise<Figures> {
   return { ...fromStored(dataset.lock?.figures as Fields), releases: await releaseFigures(dataset.source) };
 }
 
 /** Restores the last build's measurement from the lock, for use when the external corpus is absent. */
 export async function measureFromLock(dataset: Dataset): Promise<Measurement> {
   const { source, config, lock } = dataset;
-  const { files, roles, claims, unchecked } = requireExternal(dataset);
-  const figures = await lockedFigures(dataset);
+  const { files, roles, claims, unchecked, rawDigests, unreviewedSets = [] } = requireExternal(dataset);
+  const figures = await readFigures(dataset);
   const message =
     "The corpus was not seen: its files are not here, so the figures are the lock's, and the records were not checked.";
   return {
     figures,
     corpus: files,
     digests: new Map(Object.entries(lock?.corpus ?? {})),
+    rawDigests,
+    unreviewedSets,
     coverage: {
       records: figures.records,
       roles: new Map(Object.entries(roles).map(([role, found]) => [role as Role, found])),
     },
     claims: claims.map((claim, index) => ({ ...claim, key: String(index), position: { file: LOCK_FILE, line: 1 } })),
     heldOut: config.promises.heldOut ? { passed: distinct(await readHeldOutMarks(source)), unchecked } : undefined,
-    findings: [finding('corpus-not-seen', message, config.placeOf('external'))],
+    findings: [...(await changedSinceLock(dataset)), finding('corpus-not-seen', message, config.placeOf('external'))],
   };
 }
 
@@ -73,11 +96,10 @@ export async function measureFromLock(dataset: Dataset): Promise<Measurement> {
  * reading the records again.
  */
 function requireExternal({ config, lock }: Dataset): ExternalCorpusInfo {
-  const remedy = 'Download the corpus, and run `datasheet build`.';
   if (!lock?.external) {
     throw new DatasheetError(
       'bad-input',
-      `The external corpus is not here, and no build has kept its figures in the lock. ${remedy}`,
+      `The external corpus is not here, and no build has kept its figures in the lock. ${REMEDY}`,
       config.placeOf('external'),
     );
   }
@@ -85,6 +107,6 @@ function requireExternal({ config, lock }: Dataset): ExternalCorpusInfo {
   const now = hashRecordSettings(config);
   const changed = Object.keys({ ...now, ...settings }).filter((key) => settings[key] !== now[key]);
   if (changed[0] === undefined) return lock.external;
-  const message = `The change to ${listed(changed.map((key) => `\`${key}\``))} needs the records, and the external corpus is not here. ${remedy}`;
+  const message = `The change to ${listed(changed.map((key) => `\`${key}\``))} needs the records, and the external corpus is not here. ${REMEDY}`;
   throw new DatasheetError('bad-input', message, config.placeOf(...changed[0].split('.')));
 }

@@ -73,17 +73,20 @@ export async function readHeldOut(disk: Source, file: string, config: Config): P
 
 /**
  * Compares each record with the held-out set. If the private file is absent (`heldOut` is undefined), a record passes
- * only if an earlier build stored its mark.
+ * only if an earlier build stored its mark. A subset's row with no project or fingerprint is passed over, since the
+ * corpus's record is compared in its place.
  */
 export function heldOutCollector(
   file: string,
   heldOut: HeldOut | undefined,
   earlierMarks: Set<string>,
+  isSubset: boolean,
 ): Collector<HeldOutState, HeldOutResult> {
   return {
     start: () => ({ passed: [], unseen: [], overlaps: [] }),
     add(state, entry, position) {
       const keys = keysOf(entry);
+      if (isSubset && keys.length === 0) return;
       const mark = sha256(
         [file, ...keys, entry.role.fingerprint ?? entry.role.id ?? valueDigest(entry.fields)].join('\0'),
       ).slice(0, 16);

@@ -1,10 +1,12 @@
+import type { Config } from '../config/config.ts';
 import type { Dataset } from '../dataset/open.ts';
 import type { Coverage } from '../figures/coverage.ts';
+import { findRepeats } from '../figures/duplicates/repeats.ts';
 import type { LicenseClaim } from '../licenses/claims.ts';
-import { coveringEntry } from '../licenses/removed.ts';
+import type { Duplicates } from '../model/duplicates.ts';
 import { DatasheetError } from '../model/failure.ts';
 import type { Figures } from '../model/figures.ts';
-import type { Role } from '../model/record.ts';
+import { distinct } from '../model/order.ts';
 import type { CorpusOutline } from '../promises/promise.ts';
 import { promisesThatAreOn } from '../promises/table.ts';
 import type { Finding } from '../report/finding.ts';
@@ -13,68 +15,89 @@ import { workTree } from '../source/work-tree.ts';
 import { readHeldOutMarks } from '../stored/lock.ts';
 import { corpusChecks, setChecks } from './collectors.ts';
 import { computeFigures } from './compute-figures.ts';
+import { type CountedFiles, changedFiles, findRawDigests } from './external-files.ts';
 import type { HeldOutResult } from './held-out.ts';
 import { readHeldOut } from './held-out.ts';
+import { selectSetClaims } from './set-claims.ts';
+
+const STAGE_OR_DOWNLOAD =
+  'Stage the version that is on the disk, or download the staged one and run `datasheet build`.';
 
 /** Everything that a build needs from the records. If an external corpus is absent, this is restored from the lock. */
-export interface Measurement {
+export interface Measurement extends CountedFiles {
   figures: Figures;
   coverage: Coverage;
-  digests: Map<string, string>;
   /** The paths of the corpus files, not including the sets' files. */
   corpus: string[];
   claims: LicenseClaim[];
+  /** The sets whose projects are not credited, and whose licences are not reviewed in full. */
+  unreviewedSets: string[];
   heldOut?: Omit<HeldOutResult, 'findings'>;
   findings: Finding[];
 }
 
 /** Reads the corpus and its sets, computing the figures and running the checks on each record. */
 export async function measureCorpus(dataset: Dataset, mayBeEmpty = false): Promise<Measurement> {
-  const { root, config } = dataset;
+  const { root, source, records = source, config } = dataset;
   const { heldOut: file } = config.promises;
   // The private held-out file is never in git, so it is read from the work tree even for a staged check.
-  const checks = file
-    ? corpusChecks(config, await readHeldOut(workTree(root), file, config), await readHeldOutMarks(dataset.source))
-    : corpusChecks(config);
-  const { figures, coverage, duplicates, digests, extra, sets } = await computeFigures(dataset, checks, {
+  const heldOutInputs = file
+    ? { heldOut: await readHeldOut(workTree(root), file, config), marks: await readHeldOutMarks(source) }
+    : {};
+  const computed = await computeFigures(dataset, corpusChecks(config, heldOutInputs), {
     mayBeEmpty,
-    forSet: (name, { identities }) => setChecks(config, name, identities),
+    forSet: (name, { identities }) => setChecks(config, name, identities, heldOutInputs),
   });
+  const { figures, coverage, duplicates, digests, extra } = computed;
   if (figures.records > 0) requireCheckable(dataset, coverage);
 
-  // A set's records are published too, so their projects must be credited, although they do not count in the totals.
-  const setClaims = [...sets].flatMap(([name, set]) => {
-    const matchesCorpus = (role: Role): boolean => set.coverage.roles.has(role) === coverage.roles.has(role);
-    const canIdentify = config.licenses.texts && set.coverage.roles.has('commit');
-    const isReviewed =
-      !config.sets[name]?.subset &&
-      matchesCorpus('project') &&
-      matchesCorpus('commit') &&
-      (matchesCorpus('license') || canIdentify);
-    return (set.extra?.claims ?? [])
-      .filter((claim) => isReviewed || coveringEntry(config.removed, claim))
-      .map((claim) => ({ ...claim, isOutside: true }));
-  });
-  const { heldOut } = extra;
-  const allDuplicates = [duplicates, ...Array.from(sets.values(), (set) => set.duplicates)];
+  const sets = [...computed.sets].flatMap(([name, set]) => (set.extra ? { name, ...set, ...set.extra } : []));
+  const { claims: setClaims, unreviewedSets } = selectSetClaims(config, coverage, sets);
+  const checked = [extra, ...sets];
+  const heldOut = checked.flatMap((each) => each.heldOut ?? []);
+  const rawDigests = config.external ? await findRawDigests(dataset, digests) : undefined;
   const findings = [
+    // A staged check may read an external corpus from the disk, while the commit will have what is in the index.
+    ...(records === source ? [] : await changedFiles(dataset, { digests, rawDigests }, STAGE_OR_DOWNLOAD)),
     ...promisesThatAreOn(config.promises)
-      .flatMap(({ checkDuplicates }) => (checkDuplicates ? allDuplicates.flatMap(checkDuplicates) : []))
+      .flatMap(({ checkDuplicates }) =>
+        checkDuplicates ? allDuplicates(config, duplicates, sets).flatMap(checkDuplicates) : [],
+      )
       .map(violationFinding),
-    ...[...sets.values()].flatMap((set) => set.extra?.strays ?? []),
-    ...extra.promises,
-    ...(heldOut?.findings ?? []),
-    ...extra.headers,
+    ...sets.flatMap(({ strays }) => strays ?? []),
+    ...checked.flatMap(({ promises }) => promises),
+    ...heldOut.flatMap((each) => each.findings),
+    ...checked.flatMap(({ headers }) => headers),
   ];
   return {
     figures,
     coverage,
     digests,
-    heldOut,
+    rawDigests,
+    heldOut: file
+      ? {
+          passed: distinct(heldOut.flatMap(({ passed }) => passed)),
+          unchecked: heldOut.reduce((sum, { unchecked }) => sum + unchecked, 0),
+        }
+      : undefined,
     corpus: dataset.files.map(({ path }) => path),
     claims: [...extra.claims, ...setClaims],
+    unreviewedSets,
     findings,
   };
+}
+
+/** Finds the duplicates across the corpus and the sets that have their own records, and then within each subset. */
+function allDuplicates(
+  config: Config,
+  corpus: Duplicates,
+  sets: { name: string; duplicates: Duplicates }[],
+): Duplicates[] {
+  const ofSets = (isSubset: boolean): Duplicates[] =>
+    sets.filter(({ name }) => config.sets[name]?.subset === isSubset).map(({ duplicates }) => duplicates);
+  const others = ofSets(false);
+  const joint = others.length === 0 ? corpus : findRepeats([corpus, ...others].flatMap(({ batches }) => batches));
+  return [joint, ...ofSets(true)];
 }
 
 /** Summarises the corpus's roles and splits, from which a promise can tell whether it has anything to check. */

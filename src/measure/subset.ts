@@ -1,6 +1,7 @@
-import { type Collector, collectItems, keySet } from '../model/collector.ts';
+import { type Collector, collectItems, keySet, mapResult } from '../model/collector.ts';
+import { groupBy } from '../model/order.ts';
 import { quoted, recordName } from '../model/phrases.ts';
-import type { Entry } from '../model/record.ts';
+import type { Entry, Fields } from '../model/record.ts';
 import { valueDigest } from '../model/record-digest.ts';
 import { type Finding, finding } from '../report/finding.ts';
 
@@ -10,11 +11,52 @@ function identity({ role: { id, fingerprint }, fields }: Entry): string {
   return fingerprint !== undefined ? `fingerprint ${fingerprint}` : valueDigest(fields);
 }
 
-/** Collects the corpus's identities. Fingerprints are always included, because a subset's records may have no id. */
-export const identityCollector: Collector<Set<string>, Set<string>> = keySet((entry) => [
-  identity(entry),
-  ...(entry.role.fingerprint === undefined ? [] : [`fingerprint ${entry.role.fingerprint}`]),
-]);
+/** Lists the keys by which a subset may name a record of the corpus. A subset's records may have no id. */
+function identitiesOf(entry: Entry): string[] {
+  const { id, fingerprint } = entry.role;
+  return id !== undefined && fingerprint !== undefined ? [`id ${id}`, `fingerprint ${fingerprint}`] : [identity(entry)];
+}
+
+export const identityCollector: Collector<Set<string>, Set<string>> = keySet(identitiesOf);
+
+/** A subset's own rows, by identity. */
+export type SubsetRows = Map<string, Pick<Entry, 'fields' | 'role'>[]>;
+
+export const subsetRowCollector: Collector<unknown, SubsetRows> = mapResult(
+  collectItems((entry) => ({ key: identity(entry), fields: entry.fields, role: entry.role })),
+  (rows) => groupBy(rows, ({ key }) => key),
+);
+
+/**
+ * Makes a collector of the corpus's records see only those that a subset names, each with the columns of the subset's
+ * row added to its own.
+ */
+export function withSubsetRows<State, Result>(
+  rows: SubsetRows,
+  collector: Collector<State, Result>,
+): Collector<State, Result> {
+  return {
+    ...collector,
+    subscribe: undefined,
+    add(state, entry, position) {
+      for (const row of identitiesOf(entry).flatMap((key) => rows.get(key) ?? [])) {
+        const joined = { fields: joinFields(entry.fields, row.fields), role: { ...row.role, ...entry.role } };
+        // The scanner's entries have getters, which a spread would not copy.
+        const { columns, split, project, isIdentified } = entry;
+        collector.add(state, { ...joined, columns, split, project, isIdentified }, position);
+      }
+    },
+  };
+}
+
+/** The row's value is used, unless it is only the record's value in another type, as a number is in a CSV file. */
+function joinFields(record: Fields, row: Fields): Fields {
+  const own = Object.entries(row).filter(
+    ([name, value]) =>
+      !Object.hasOwn(record, name) || typeof value === 'object' || String(value) !== String(record[name]),
+  );
+  return own.length === 0 ? record : { ...record, ...Object.fromEntries(own) };
+}
 
 /** Reports each record of a subset whose identity is not among the corpus's. */
 export function subsetCollector(set: string, corpus: Set<string>): Collector<unknown, Finding[]> {

@@ -1,4 +1,4 @@
-import type { KeyName } from './key-batch.ts';
+import type { KeyBatch, KeyName } from './key-batch.ts';
 import type { Position } from './position.ts';
 
 /** A record whose id or fingerprint is the same as that of the earlier record at `first`. */
@@ -14,4 +14,6 @@ export interface Duplicates {
   count: number | null;
   /** Yields the repeats in the order of the files. They are made on demand, since there may be millions. */
   repeats(): Iterable<Repeat>;
+  /** The records' ids and fingerprints, for a search that spans the corpus and its sets. */
+  batches: KeyBatch[];
 }

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { TextDigest } from '../model/digest.ts';
+import { lfsPointerAt } from '../source/lfs.ts';
 import type { DatasetAccess, SettingTypes, Violation } from './promise.ts';
 import { definePromise } from './promise.ts';
 
@@ -14,7 +15,7 @@ export const frozenPromise = definePromise({
 
 /**
  * Reports each frozen file that is missing or has changed. The promised hash may be of the file's bytes, as `sha256sum`
- * gives it, or of its text with CRLF read as LF.
+ * gives it, or of its text with CRLF read as LF. A Git LFS pointer stands for the bytes that it names.
  */
 async function findChangedFiles(
   files: SettingTypes['digests'],
@@ -30,7 +31,8 @@ async function findChangedFiles(
     }
     const hashes = [createHash('sha256'), new TextDigest()];
     for await (const chunk of chunks) for (const hash of hashes) hash.update(chunk);
-    const digests = hashes.map((hash) => hash.digest('hex'));
+    const oid = await lfsPointerAt(source, file);
+    const digests = oid ? [oid] : hashes.map((hash) => hash.digest('hex'));
     if (digests.includes(promised.toLowerCase())) continue;
     const remedy = 'Restore it, or put the new hash under `promises.frozen` and say why with `datasheet erratum`.';
     const message = `${file} is frozen at ${promised}, but its sha256 is now ${digests[0]}. ${remedy}`;

@@ -13,5 +13,5 @@ export const heldOutPromise = definePromise({
     return [{ code: 'held-out-published', message, place: { file } }];
   },
   // The file's path is private too, so it is kept from the template.
-  forTemplate: (file, { isKept, unchecked }) => (file && isKept ? { unchecked } : null),
+  forTemplate: (file, { isKept, unchecked, compared }) => (file && isKept ? { unchecked, compared } : null),
 });

@@ -40,10 +40,14 @@ export interface DatasetAccess {
 
 /** The ways to check a promise. Each is called only while the promise is on. */
 interface Checks<Setting, Code extends string> {
-  /** Makes a collector that checks each record. Worker threads call this too, so it may depend only on the setting. */
+  /**
+   * Makes a collector that checks each record. It runs over the corpus, and then over each set. Worker threads call
+   * this too, so it may depend only on the setting.
+   */
   checkRecords(setting: Setting): Collector<unknown, Violation<Code>[]>;
   /**
-   * Checks the duplicates that were found while computing the figures. It is called for the corpus and for each set.
+   * Checks the duplicates that were found while computing the figures. It is called once for the corpus together
+   * with the sets that have their own records, and once for each subset.
    */
   checkDuplicates(duplicates: Duplicates): Violation<Code>[];
   /** Checks something other than the current records, such as a file or the history. */
@@ -73,7 +77,7 @@ export type PromiseDefinition<Kind extends keyof SettingTypes = keyof SettingTyp
    */
   whatIsMissing?(setting: SettingTypes[Kind], corpus: CorpusOutline): string | undefined;
   /** Gives the value that templates read as `page.promises.NAME`. The default is whether the promise is on and kept. */
-  forTemplate?(setting: SettingTypes[Kind], outcome: { isKept: boolean; unchecked: number }): unknown;
+  forTemplate?(setting: SettingTypes[Kind], outcome: { isKept: boolean; unchecked: number; compared: number }): unknown;
 } & AtLeastOne<Checks<SettingTypes[Kind], NoInfer<Code>>>;
 
 /**

@@ -35,7 +35,11 @@ const externalSchema = z.object({
   settings: z.record(z.string(), z.string()),
   files: z.array(z.string()),
   stored: z.array(storedSchema),
+  /** The sha256 of the raw bytes of each text file with CRLF line ends, to compare with a Git LFS pointer. */
+  rawDigests: z.record(z.string(), z.string()).optional(),
   unchecked: z.number(),
+  /** The sets whose licences could not be reviewed. */
+  unreviewedSets: z.array(z.string()).optional(),
   roles: z.record(z.string(), z.object({ records: z.number(), columns: z.array(z.string()) })),
   claims: z.array(
     z.object({
@@ -110,7 +114,9 @@ function formatExternal({ claims, files, stored, ...rest }: ExternalCorpusInfo):
     ['claims', arrayByLine(claims)],
     ['files', arrayByLine(files)],
     ['stored', arrayByLine(stored)],
-    ...Object.entries(rest).map(([key, value]) => [key, formatStored(value)] as const),
+    ...Object.entries(rest).flatMap(([key, value]) =>
+      value === undefined ? [] : [[key, formatStored(value)] as const],
+    ),
   ]);
 }
 

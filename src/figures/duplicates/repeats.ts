@@ -9,7 +9,7 @@ import { findEqualKeys } from './equal-keys.ts';
  * are duplicates. Counting the records that repeat an earlier one would instead depend on the records' order.
  */
 export function findRepeats(batches: KeyBatch[]): Duplicates {
-  if (batches.length === 0) return { count: null, repeats: () => [] };
+  if (batches.length === 0) return { count: null, repeats: () => [], batches };
   const records = new NumberedRecords(batches);
   const groups = new Groups(records.count);
   let count = 0;
@@ -18,7 +18,7 @@ export function findRepeats(batches: KeyBatch[]): Duplicates {
       if (groups.join(first, repeat)) count++;
     });
   }
-  return { count, repeats: () => (count === 0 ? [] : listRepeats(records)) };
+  return { count, repeats: () => (count === 0 ? [] : listRepeats(records)), batches };
 }
 
 /**

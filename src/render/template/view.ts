@@ -40,7 +40,10 @@ export interface View extends Figures {
     /** The rows of `caveats.bySize` in order of size, and of `caveats.byYear` in order of year. */
     sizes: Row[];
     auditedYears: Row[];
-    sets: { value: string; records: number; subset: boolean }[];
+    /** `emails` counts the set's records that have an email address. */
+    sets: { value: string; records: number; subset: boolean; emails: number }[];
+    /** The sets whose projects are not credited, and whose licences are not reviewed in full. */
+    unreviewedSets: string[];
     credits: Credit[];
     /** The rows of `byLicense`, split into licences that the records name and licences identified from the texts. */
     licenses: { claimed: Row[]; identified: Row[] };
@@ -71,8 +74,9 @@ interface ViewInputs {
   allow: string[] | null;
   texts: string | null;
   errata: Errata['entries'];
-  /** How many records have not been compared with the held-out set. */
-  unchecked?: number;
+  /** The marks of the records that have passed the held-out check, and how many have not been compared. */
+  heldOut?: { passed: string[]; unchecked: number };
+  unreviewedSets?: string[];
   /** The findings so far. The view leaves out any promise or allow-list that they show to be broken. */
   findings: Finding[];
 }
@@ -110,11 +114,13 @@ export function makeView(inputs: ViewInputs): View {
       roles: Object.fromEntries(ROLES.map((name) => [name, role(name)])) as View['page']['roles'],
       fields: describeFields(figures.fields, config, coverage),
       hasLanguageLists,
-      sets: Object.entries(figures.sets).map(([value, { records }]) => ({
+      sets: Object.entries(figures.sets).map(([value, { records, emails }]) => ({
         value,
         records,
         subset: config.sets[value]?.subset ?? false,
+        emails: emails.records,
       })),
+      unreviewedSets: inputs.unreviewedSets ?? [],
       maxFiles: config.audit.maxFiles,
       sizes:
         figures.caveats?.bySize.toSorted((a, b) => SIZE_ORDER.indexOf(a.value) - SIZE_ORDER.indexOf(b.value)) ?? [],
@@ -148,11 +154,12 @@ function licenseRows({ claims, figures }: ViewInputs, origin: 'license' | 'ident
  * Returns each promise's value for templates. A takedown writes the datasheet despite errors, so a broken promise must
  * not be shown as kept.
  */
-function keptPromises({ config, unchecked = 0, findings }: ViewInputs): View['page']['promises'] {
+function keptPromises({ config, heldOut, findings }: ViewInputs): View['page']['promises'] {
+  const comparison = { unchecked: heldOut?.unchecked ?? 0, compared: heldOut?.passed.length ?? 0 };
   const shown = ALL_PROMISES.map(({ name, codes, forTemplate }) => {
     const setting = config.promises[name];
     const isKept = findings.every(({ code }) => codes[code as PromiseCode] !== 'error');
-    return [name, forTemplate ? forTemplate(setting, { isKept, unchecked }) : isOn(setting) && isKept];
+    return [name, forTemplate ? forTemplate(setting, { isKept, ...comparison }) : isOn(setting) && isKept];
   });
   return Object.fromEntries(shown);
 }
