@@ -51,6 +51,11 @@ export async function isAbsent({ source, records = source, config, files, lock }
   );
 }
 
+export async function hasPointer(source: Source, files: CorpusFile[]): Promise<boolean> {
+  for (const { path } of files) if (await lfsPointerAt(source, path)) return true;
+  return false;
+}
+
 /** Whether the file exists and holds real content, not a Git LFS pointer. */
 async function isDownloaded(source: Source, path: string): Promise<boolean> {
   return (await source.open(path)) !== undefined && (await lfsPointerAt(source, path)) === undefined;

@@ -12,7 +12,7 @@ import { workTree } from '../source/work-tree.ts';
 import { readEvidence } from '../stored/evidence.ts';
 import { type Lock, readLock } from '../stored/lock.ts';
 import type { Corpus, TallyOptions } from '../tally/tally.ts';
-import { absentSets, isAbsent } from './downloaded.ts';
+import { absentSets, hasPointer, isAbsent } from './downloaded.ts';
 import { refuseLinkedFolders } from './linked-folders.ts';
 
 /** A dataset's config and the list of its files, before any record is read. */
@@ -85,7 +85,10 @@ export async function openDataset(
       sets,
       isCorpusAbsent: false,
     };
-    return config.external ? { ...dataset, isCorpusAbsent: await isAbsent(dataset) } : dataset;
+    if (!config.external) return dataset;
+    // A pointer in the index is compared by its hash, so the index need not have the content of the other files either.
+    const usesDisk = from?.isIndex && records === source && (await hasPointer(records, files));
+    return { ...dataset, isCorpusAbsent: usesDisk || (await isAbsent(dataset)) };
   };
   const dataset = await open(source);
   const lacksFiles = dataset.isCorpusAbsent || (config.external && (await absentSets(dataset)).length > 0);

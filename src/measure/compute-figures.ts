@@ -28,10 +28,14 @@ export interface ComputedFigures<Extra, SetExtra = unknown> {
   digests: Map<string, string>;
   /** The result of the caller's collector. */
   extra: Extra;
-  sets: Map<string, CountedRecords & { extra: SetExtra | undefined }>;
+  sets: Map<string, CountedRecords & { extra: SetExtra | undefined; subsetRows?: SubsetRows }>;
 }
 
-type PassTally<Extra> = TallyResult<PassResult<Extra>> & { config: Config };
+type PassTally<Extra> = TallyResult<PassResult<Extra>> & {
+  config: Config;
+  /** Set if the figures are those of the corpus's records that these rows name. */
+  subsetRows?: SubsetRows;
+};
 
 interface ComputeOptions<Extra, SetExtra> {
   mayBeEmpty?: boolean;
@@ -67,7 +71,7 @@ export async function computeFigures<Extra, SetExtra>(
       : await tallyWithDateOrder({ ...corpus, files }, { isSet: true }, setExtra);
     setConfig = set.config;
     for (const [file, digest] of set.digests) digests.set(file, digest);
-    sets.set(name, { ...set.result.counted, extra: set.result.extra });
+    sets.set(name, { ...set.result.counted, extra: set.result.extra, subsetRows: set.subsetRows });
   }
 
   const releases = await releaseFigures(dataset.source);
@@ -127,7 +131,7 @@ async function tallySubset<Extra>(
     NO_EXTRA,
   );
   const counted = { ...own.result.counted, figures: result.counted.figures };
-  return { ...own, config, result: { ...own.result, counted } };
+  return { ...own, config, subsetRows, result: { ...own.result, counted } };
 }
 
 /** Reads the figures that each release stored, sorted by release name. */

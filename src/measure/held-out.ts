@@ -3,6 +3,7 @@
 import type { Config } from '../config/config.ts';
 import { eachPiece, openCorpusFile } from '../corpus/open.ts';
 import { roleReader } from '../corpus/roles.ts';
+import type { Coverage } from '../figures/coverage.ts';
 import type { Collector } from '../model/collector.ts';
 import { sha256 } from '../model/digest.ts';
 import { DatasheetError } from '../model/failure.ts';
@@ -10,7 +11,7 @@ import { distinct } from '../model/order.ts';
 import { counted } from '../model/phrases.ts';
 import { byPosition, type Position } from '../model/position.ts';
 import { projectKey } from '../model/project.ts';
-import type { Entry } from '../model/record.ts';
+import type { Entry, Role } from '../model/record.ts';
 import { valueDigest } from '../model/record-digest.ts';
 import { type Finding, finding } from '../report/finding.ts';
 import type { Source } from '../source/source.ts';
@@ -71,6 +72,18 @@ export async function readHeldOut(disk: Source, file: string, config: Config): P
   );
 }
 
+/** Throws if the held-out file has only projects and the corpus only fingerprints, or the reverse. */
+export function requireCommonRole(heldOut: HeldOut, { roles }: Coverage, file: string): void {
+  for (const key of heldOut.keys()) if (roles.has(roleOfKey(key))) return;
+  const missing = roles.has('project') ? 'project' : 'fingerprint';
+  const message = `The held-out file has no ${missing}, so nothing in it can be compared with the corpus. Give it the corpus's columns.`;
+  throw new DatasheetError('bad-input', message, { file });
+}
+
+function roleOfKey(key: string): Role {
+  return key.slice(0, key.indexOf('\0')) as Role;
+}
+
 /**
  * Compares each record with the held-out set. If the private file is absent (`heldOut` is undefined), a record passes
  * only if an earlier build stored its mark. A subset's row with no project or fingerprint is passed over, since the
@@ -93,7 +106,7 @@ export function heldOutCollector(
       const shared = keys.find((key) => heldOut?.has(key));
       if (shared)
         state.overlaps.push({
-          role: shared.slice(0, shared.indexOf('\0')),
+          role: roleOfKey(shared),
           position,
           privateLine: heldOut?.get(shared) ?? 0,
         });

@@ -17,7 +17,7 @@ import { corpusChecks, setChecks } from './collectors.ts';
 import { computeFigures } from './compute-figures.ts';
 import { type CountedFiles, changedFiles, findRawDigests } from './external-files.ts';
 import type { HeldOutResult } from './held-out.ts';
-import { readHeldOut } from './held-out.ts';
+import { readHeldOut, requireCommonRole } from './held-out.ts';
 import { selectSetClaims } from './set-claims.ts';
 
 const STAGE_OR_DOWNLOAD =
@@ -50,6 +50,7 @@ export async function measureCorpus(dataset: Dataset, mayBeEmpty = false): Promi
   });
   const { figures, coverage, duplicates, digests, extra } = computed;
   if (figures.records > 0) requireCheckable(dataset, coverage);
+  if (figures.records > 0 && file && heldOutInputs.heldOut) requireCommonRole(heldOutInputs.heldOut, coverage, file);
 
   const sets = [...computed.sets].flatMap(([name, set]) => (set.extra ? { name, ...set, ...set.extra } : []));
   const { claims: setClaims, unreviewedSets } = selectSetClaims(config, coverage, sets);

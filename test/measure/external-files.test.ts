@@ -57,6 +57,11 @@ test('a staged pointer is compared, whether or not the counted files are on the 
   expect(await drifted(folder.write({ ...FILES }), '--staged')).toEqual(['data/1.jsonl', 'data/2.jsonl']);
 });
 
+test('one changed pointer is drift while the content of the others is at hand', async () => {
+  const folder = (await built()).write({ ...POINTERS, 'data/1.jsonl': pointer('other') }).commit();
+  expect(await drifted(folder.write(FILES), '--staged')).toEqual(['data/1.jsonl']);
+});
+
 test('line ends that git converts do not change the lock', async () => {
   const folder = (await built()).commit();
   await folder.ok('build');

@@ -34,6 +34,12 @@ test('a record that joins a set while the held-out file is away is unchecked', a
   expect(folder.read('DATASHEET.md')).toContain('2 records have been added since');
 });
 
+test('a held-out file that shares no role with the corpus is refused', async () => {
+  const folder = withSet([record(3)], 'promises: { heldOut: private.jsonl }');
+  folder.write({ 'private.jsonl': [{ fingerprint: 'abc' }] });
+  expect((await folder.failure('build')).message).toContain('The held-out file has no project');
+});
+
 test('a set that names no project still may not name a licence outside the list', async () => {
   expect((await withSet([{ id: 'x', license: 'GPL-3.0-only' }]).json('build')).codes).toEqual(['license-not-allowed']);
 });
