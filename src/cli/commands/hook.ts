@@ -1,6 +1,13 @@
 import { relative } from 'node:path';
 import { type AddCommand, examples } from '../command.ts';
 
+/** A manager runs nothing until it is set up in this clone, so this is said even when its config has not changed. */
+const NEXT_STEP = {
+  husky: 'So does pre-merge-commit. Commit both. If husky is not set up in this clone, run `npm install`.',
+  lefthook: 'Run `lefthook install`, and commit the config.',
+  'pre-commit': 'Run `pre-commit install`, and commit the config.',
+};
+
 export const addHook: AddCommand = (program, act) => {
   const hook = program
     .command('hook')
@@ -9,20 +16,15 @@ export const addHook: AddCommand = (program, act) => {
 
   hook
     .command('install')
-    .description('run `check --staged` before each commit, beside any existing hook')
+    .description('run `check --staged` before each commit and merge, beside any existing hook')
     .addHelpText('after', examples('datasheet hook install'))
     .action(
       act(async ({ cwd }) => {
         const change = await (await import('../../setup/hook.ts')).installHook(cwd);
         const summary = [
           `${relative(cwd, change.hook)} ${change.changed ? 'now' : 'already'} runs \`datasheet check --staged\`.`,
+          change.manager ? NEXT_STEP[change.manager] : 'So does pre-merge-commit, for a merge without conflicts.',
         ];
-        if (change.manager && change.changed)
-          summary.push(
-            change.manager === 'husky'
-              ? 'Commit it, and husky runs it for everyone.'
-              : 'Run `lefthook install`, and commit it.',
-          );
         if (change.isIdle)
           summary.push(
             "This folder has no dataset, so it checks nothing yet. If yours is elsewhere, run this in the dataset's folder.",
@@ -35,7 +37,7 @@ export const addHook: AddCommand = (program, act) => {
 
   hook
     .command('uninstall')
-    .description('remove the check from the pre-commit hook')
+    .description('remove the check from the hooks')
     .addHelpText('after', examples('datasheet hook uninstall'))
     .action(
       act(async ({ cwd }) => {
