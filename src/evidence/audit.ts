@@ -1,16 +1,19 @@
 import pLimit from 'p-limit';
 import type { Config } from '../config/config.ts';
-import { openDataset, requireRecords, resolveMirror, rootOf } from '../dataset/open.ts';
+import { type InternalOptions, openDataset, requireRecords, resolveMirror, rootOf } from '../dataset/open.ts';
 import { type Rebuilt, rebuildAfterEdit } from '../edit/rebuild.ts';
 import { type Caveat, FLAGS, type Flag } from '../model/evidence.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { distinct, groupBy } from '../model/order.ts';
-import { counted } from '../model/phrases.ts';
 import { projectKey } from '../model/project.ts';
 import { Transaction } from '../plan/transaction.ts';
 import type { BuildOptions } from '../report/api.ts';
 import { EVIDENCE_FILES, formatEvidence } from '../stored/evidence.ts';
+import { UnclearRefusal } from '../upstream/fetch-errors.ts';
+import type { History } from '../upstream/history.ts';
 import { UpstreamError } from '../upstream/repository.ts';
+import { Retries } from '../upstream/retries.ts';
+import { auditError, type ProjectFailure } from './audit-error.ts';
 import { type CitedRecord, citedRecords, historyOf, moduleFile } from './cited.ts';
 import { mismatches, subjectOf } from './mismatches.ts';
 import { changedFiles, tracePaths } from './path-statuses.ts';
@@ -27,7 +30,9 @@ const MERGE_SUBJECT =
  * The `audit` command: checks each record against its repository, writes caveats.jsonl, and rebuilds. It only flags
  * records, and never drops one.
  */
-export async function audit(rawOptions: BuildOptions): Promise<{ caveats: Caveat[]; rebuilt: Rebuilt }> {
+export async function audit(
+  rawOptions: BuildOptions & InternalOptions,
+): Promise<{ caveats: Caveat[]; rebuilt: Rebuilt }> {
   const root = rootOf(rawOptions);
   const options = { ...rawOptions, mirror: resolveMirror(rawOptions) };
   const dataset = requireRecords(await openDataset(options), '`audit`');
@@ -42,26 +47,48 @@ export async function audit(rawOptions: BuildOptions): Promise<{ caveats: Caveat
   );
   const save = (): Promise<void> =>
     Transaction.run(root, (transaction) => transaction.write(EVIDENCE_FILES.caveats, formatEvidence(caveats.values())));
-  const failures: string[] = [];
+  const failures: ProjectFailure[] = [];
+  /** The caveats of projects that may be gone or throttled. They are stored only if nothing else failed. */
+  const unclear: Caveat[] = [];
   let done = 0;
+  let skipped = 0;
+  let failuresInARow = 0;
+  let hasNewCaveats = false;
   let savedAt = Date.now();
   /** A mirror may be the wrong folder, so nothing is saved until one repository has been found in it. */
   let canSave = !options.mirror;
+  const report = (notice?: string): void =>
+    options.onProgress?.({ task: 'audit', done, total: projects.length, ...(notice && { notice }) });
+  const retries = new Retries(report, options.retryDelayMs);
 
-  await pLimit(CONCURRENCY).map(projects, async (group) => {
+  async function auditOrFail(group: [CitedRecord, ...CitedRecord[]]): Promise<void> {
+    const stored = group.map(({ digest }) => caveats.get(digest));
     try {
-      // After many failures the network is probably down. Skip the other projects, which would each retry in vain.
-      if (failures.length < 2 * CONCURRENCY || options.offline)
-        for (const caveat of await auditProject(group, config, options)) {
-          caveats.set(caveat.digest, caveat);
-          canSave ||= caveat.upstream !== null;
-        }
+      const history = await historyOf(group, config, options, retries).catch(unlessGone);
+      for (const caveat of await auditProject(group, history, config)) {
+        caveats.set(caveat.digest, caveat);
+        hasNewCaveats = true;
+        canSave ||= caveat.upstream !== null;
+      }
+      failuresInARow = 0;
     } catch (error) {
       if (!(error instanceof UpstreamError)) throw error;
-      failures.push(`${group[0].project}: ${error.message}`);
+      // A repository that was unreachable at the last audit has no clone for `--offline` to read.
+      if (options.offline && stored.every((caveat) => caveat?.upstream === null)) return;
+      if (error instanceof UnclearRefusal && !stored.some((caveat) => caveat?.upstream))
+        unclear.push(...(await auditProject(group, undefined, config)));
+      else failures.push({ project: group[0].project, error });
+      if (!(error instanceof UnclearRefusal)) failuresInARow++;
     }
-    options.onProgress?.({ task: 'audit', done: ++done, total: projects.length });
-    if (!canSave || Date.now() - savedAt < SAVE_EVERY_MS) return;
+  }
+
+  await pLimit(CONCURRENCY).map(projects, async (group) => {
+    // After many failures the network is probably down. Skip the other projects, which would each retry in vain.
+    if (failuresInARow >= 2 * CONCURRENCY && !options.offline) skipped++;
+    else await auditOrFail(group);
+    done++;
+    report();
+    if (!canSave || !hasNewCaveats || Date.now() - savedAt < SAVE_EVERY_MS) return;
     savedAt = Date.now();
     await save();
   });
@@ -72,24 +99,27 @@ export async function audit(rawOptions: BuildOptions): Promise<{ caveats: Caveat
       'The mirror has none of the repositories. Give the folder that holds them, as OWNER/NAME.',
     );
   }
-  if (caveats.size > 0) await save();
   if (failures.length > 0) {
-    const message = `${counted(failures.length, 'project')} could not be audited (${failures[0]}). Run this again: what is done is kept in ${EVIDENCE_FILES.caveats}.`;
-    throw new DatasheetError('network', message);
+    if (hasNewCaveats) await save();
+    throw auditError(failures, skipped);
   }
+  for (const caveat of unclear) caveats.set(caveat.digest, caveat);
+  if (caveats.size > 0) await save();
   return { caveats: [...caveats.values()], rebuilt: await rebuildAfterEdit(rawOptions) };
 }
 
-/** Audits one project's records. Skips those already audited at the same upstream commit with the same `maxFiles`. */
-async function auditProject(
-  records: [CitedRecord, ...CitedRecord[]],
-  config: Config,
-  options: BuildOptions,
-): Promise<Caveat[]> {
+/** Rethrows an error unless it shows that the repository cannot be had, now or on a retry. */
+function unlessGone(error: unknown): undefined {
+  const isGone = error instanceof UpstreamError && (error.kind === 'missing' || error.kind === 'unreachable');
+  if (!isGone || error instanceof UnclearRefusal) throw error;
+}
+
+/**
+ * Audits one project's records. Skips those already audited at the same upstream commit with the same `maxFiles`.
+ * Without a history, every record is flagged as unreachable.
+ */
+async function auditProject(records: CitedRecord[], history: History | undefined, config: Config): Promise<Caveat[]> {
   const { maxFiles } = config.audit;
-  const history = await historyOf(records, config, options).catch((error) => {
-    if (!(error instanceof UpstreamError && (error.kind === 'missing' || error.kind === 'unreachable'))) throw error;
-  });
   const head = await history?.head();
   /** Builds a record's caveat. Without `found`, the record is flagged as unreachable. */
   const caveat = ({ id, project, digest }: CitedRecord, found: Partial<Caveat> = {}): Caveat => ({

@@ -1,5 +1,5 @@
 import type { Config } from '../config/config.ts';
-import type { Dataset, InternalOptions } from '../dataset/open.ts';
+import type { Dataset } from '../dataset/open.ts';
 import { computeFigures } from '../measure/compute-figures.ts';
 import { collectItems } from '../model/collector.ts';
 import type { AboutRecord } from '../model/evidence.ts';
@@ -10,8 +10,10 @@ import { escapesFolder, withoutCredentials } from '../model/project.ts';
 import type { Entry } from '../model/record.ts';
 import { valueDigest } from '../model/record-digest.ts';
 import type { CommonOptions } from '../report/api.ts';
+import { Remote } from '../upstream/fetch.ts';
 import { History } from '../upstream/history.ts';
 import { findMirror } from '../upstream/mirror.ts';
+import type { Retries } from '../upstream/retries.ts';
 import { fetchUrl } from '../upstream/url.ts';
 
 /** The parts of a record that can be checked against its repository. */
@@ -50,7 +52,8 @@ export async function citedRecords(dataset: Dataset, keepsRole: (role: string) =
 export async function historyOf(
   records: [CitedRecord, ...CitedRecord[]],
   config: Config,
-  { mirror, offline, retryDelayMs }: CommonOptions & InternalOptions,
+  { mirror, offline }: CommonOptions,
+  retries: Retries,
 ): Promise<History> {
   const [{ project, role }] = records;
   if (mirror) return new History(findMirror(mirror, project));
@@ -58,7 +61,7 @@ export async function historyOf(
   return History.cached(
     url,
     distinct(records.map(({ commit }) => commit)),
-    offline ? undefined : { url, timeout: config.licenses.timeout, retryDelayMs },
+    offline ? undefined : new Remote(url, config.licenses.timeout, retries),
   );
 }
 

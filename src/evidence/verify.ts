@@ -2,7 +2,7 @@ import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import pLimit from 'p-limit';
-import { openDataset, requireRecords, resolveMirror, rootOf } from '../dataset/open.ts';
+import { type InternalOptions, openDataset, requireRecords, resolveMirror, rootOf } from '../dataset/open.ts';
 import { type Rebuilt, rebuildAfterEdit } from '../edit/rebuild.ts';
 import { sha256 } from '../model/digest.ts';
 import type { AboutRecord, Evidence, TestResult } from '../model/evidence.ts';
@@ -13,7 +13,9 @@ import { projectKey } from '../model/project.ts';
 import { Transaction } from '../plan/transaction.ts';
 import type { BuildOptions } from '../report/api.ts';
 import { EVIDENCE_FILES, formatEvidence } from '../stored/evidence.ts';
+import { Throttled, UnclearRefusal } from '../upstream/fetch-errors.ts';
 import { UpstreamError } from '../upstream/repository.ts';
+import { Retries, THROTTLED_REMEDY } from '../upstream/retries.ts';
 import { type CitedRecord, citedRecords, historyOf } from './cited.ts';
 import { interpreters } from './interpreters.ts';
 import { replay } from './replay.ts';
@@ -35,13 +37,21 @@ type Verified = AboutRecord & TestResult;
 const NEEDED_ROLES = ['url', 'parent', 'module', 'testFile', 'tests'];
 
 /** The `verify` command: reruns the records' tests, using only the code in their repositories. */
-export async function verify(rawOptions: VerifyOptions): Promise<{ results: Verified[]; rebuilt?: Rebuilt }> {
+export async function verify(
+  rawOptions: VerifyOptions & InternalOptions,
+): Promise<{ results: Verified[]; rebuilt?: Rebuilt }> {
   const root = rootOf(rawOptions);
   const options = { ...rawOptions, mirror: resolveMirror(rawOptions) };
   const dataset = requireRecords(await openDataset(options), '`verify`');
   const records = chooseRecords(await citedRecords(dataset, (role) => NEEDED_ROLES.includes(role)), options);
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'corpus-datasheet-')));
   const results = new Map<CitedRecord, Verified>();
+  /** The digests of records whose repository may only be throttled. Their SKIP is shown, but not stored. */
+  const unclear = new Set<string>();
+  let failure: DatasheetError | undefined;
+  const report = (notice?: string): void =>
+    options.onProgress?.({ task: 'verify', done: results.size, total: records.length, ...(notice && { notice }) });
+  const retries = new Retries(report, options.retryDelayMs);
 
   try {
     const sandbox = options.sandbox ? await requireSandbox(scratch) : NO_SANDBOX;
@@ -54,11 +64,19 @@ export async function verify(rawOptions: VerifyOptions): Promise<{ results: Veri
     const projects = groupBy(records, ({ project }) => projectKey(project));
     const histories = new Map<string, ReturnType<typeof historyOf>>();
     await pLimit(availableParallelism()).map(records, async (record) => {
+      if (failure) return;
       const key = projectKey(record.project);
-      const history = histories.get(key) ?? historyOf(projects.get(key) ?? [record], dataset.config, options);
+      const history = histories.get(key) ?? historyOf(projects.get(key) ?? [record], dataset.config, options, retries);
       histories.set(key, history);
       const { verdict, reason, interpreter } = await history
-        .then((opened) => replay(opened, record, context))
+        .then(
+          (opened) => replay(opened, record, context),
+          (error) => {
+            if (error instanceof UnclearRefusal) unclear.add(record.digest);
+            failure ??= fetchFailure(record.project, error, options);
+            throw error;
+          },
+        )
         .catch(asSkip);
       results.set(record, {
         id: record.id,
@@ -68,16 +86,29 @@ export async function verify(rawOptions: VerifyOptions): Promise<{ results: Veri
         project: record.project,
         digest: record.digest,
       });
-      options.onProgress?.({ task: 'verify', done: results.size, total: records.length });
+      report();
     });
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
 
+  if (failure) throw failure;
   const inOrder = records.flatMap((record) => results.get(record) ?? []);
   if (!options.record) return { results: inOrder };
-  await saveVerdicts(root, dataset.config.evidence?.verdicts, inOrder);
+  const certain = inOrder.filter(({ digest }) => !unclear.has(digest));
+  if (certain.length > 0) await saveVerdicts(root, dataset.config.evidence?.verdicts, certain);
   return { results: inOrder, rebuilt: await rebuildAfterEdit(rawOptions) };
+}
+
+/** Returns the error that ends the command, if a host is throttling it, or is failing and the SKIP would be stored. */
+function fetchFailure(project: string, error: unknown, { record, offline }: VerifyOptions): DatasheetError | undefined {
+  if (!(error instanceof UpstreamError) || offline) return undefined;
+  if (!(error instanceof Throttled || (record && error.kind === 'transient'))) return undefined;
+  const remedy = error instanceof Throttled ? THROTTLED_REMEDY : 'Run the command again.';
+  return new DatasheetError(
+    'network',
+    `Fetching from ${project} kept failing (${error.message}), so no verdict was stored. ${remedy} With local clones, pass \`--mirror DIR\`.`,
+  );
 }
 
 function asSkip(error: unknown): TestResult {

@@ -6,9 +6,12 @@ import { distinct, groupBy } from '../model/order.ts';
 import { counted } from '../model/phrases.ts';
 import type { OnProgress } from '../model/progress.ts';
 import { projectKey } from '../model/project.ts';
+import { Remote } from '../upstream/fetch.ts';
+import { Throttled } from '../upstream/fetch-errors.ts';
 import { openMirror } from '../upstream/mirror.ts';
 import { withRemote } from '../upstream/remote.ts';
 import { type ObjectStore, Revision, UpstreamError } from '../upstream/repository.ts';
+import { Retries, THROTTLED_REMEDY } from '../upstream/retries.ts';
 import { fetchUrl } from '../upstream/url.ts';
 import { resolveTexts } from './resolve.ts';
 import type { FetchResumeCache } from './resume-cache.ts';
@@ -39,12 +42,15 @@ export async function fetchTexts(wanted: WantedCitation[], options: FetchOptions
   const failures: { project: string; error: unknown }[] = [];
   let done = 0;
   let failuresInARow = 0;
+  const report = (notice?: string): void =>
+    options.onProgress?.({ task: 'fetch', done, total: batches.length, ...(notice && { notice }) });
+  const retries = new Retries(report, options.retryDelayMs);
 
   await pLimit(CONCURRENCY).map(batches, async (batch) => {
     // After this many failures in a row the network is probably down, so skip the remaining projects.
     if (failuresInARow >= CONCURRENCY) return;
     try {
-      for (const [key, lookup] of await fetchBatch(batch, options)) {
+      for (const [key, lookup] of await fetchBatch(batch, options, retries)) {
         if (lookups.get(key)?.status !== 'found') lookups.set(key, lookup);
         if (lookup.status === 'found' && !options.mirror) options.resumeCache?.save(key, lookup.texts);
       }
@@ -53,23 +59,31 @@ export async function fetchTexts(wanted: WantedCitation[], options: FetchOptions
       failures.push({ project: batch[0].project, error });
       failuresInARow += error instanceof UpstreamError ? 1 : Infinity;
     }
-    options.onProgress?.({ task: 'fetch', done: ++done, total: batches.length });
+    done++;
+    report();
   });
 
-  const failure = failures.find(({ error }) => !(error instanceof UpstreamError)) ?? failures[0];
+  const failure =
+    failures.find(({ error }) => !(error instanceof UpstreamError)) ??
+    failures.find(({ error }) => error instanceof Throttled) ??
+    failures[0];
   if (!failure) return lookups;
   if (!(failure.error instanceof UpstreamError)) throw failure.error;
   const others = failures.length > 1 ? ` and ${counted(failures.length - 1, 'other project')}` : '';
-  const remedy = 'Run the command again: what has arrived is kept. With local clones, pass `--mirror DIR`.';
+  const again = failure.error instanceof Throttled ? THROTTLED_REMEDY : 'Run the command again.';
+  const skipped =
+    done < batches.length ? `, so ${counted(batches.length - done, 'more was', 'more were')} not tried` : '';
+  const remedy = `${again} What has arrived is kept. With local clones, pass \`--mirror DIR\`.`;
   throw new DatasheetError(
     'network',
-    `Fetching from ${failure.project}${others} kept failing (${failure.error.message}). ${remedy}`,
+    `Fetching from ${failure.project}${others} kept failing (${failure.error.message})${skipped}. ${remedy}`,
   );
 }
 
 async function fetchBatch(
   batch: Batch,
-  { config, mirror, retryDelayMs }: FetchOptions,
+  { config, mirror }: FetchOptions,
+  retries: Retries,
 ): Promise<[string, TextLookup][]> {
   const job = async (store: ObjectStore): Promise<[string, TextLookup][]> => {
     const pending = batch.map(async (citation): Promise<[string, TextLookup]> => {
@@ -84,7 +98,7 @@ async function fetchBatch(
   };
   try {
     if (mirror) return await job(openMirror(mirror, batch[0].project));
-    const remote = { url: fetchUrl(batch[0], config), timeout: config.licenses.timeout, retryDelayMs };
+    const remote = new Remote(fetchUrl(batch[0], config), config.licenses.timeout, retries);
     return await withRemote(remote, distinct(batch.map(({ commit }) => commit)), job);
   } catch (error) {
     const lookup = asLookup(error);

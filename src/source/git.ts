@@ -1,5 +1,6 @@
 import { execa } from 'execa';
 import { DatasheetError } from '../model/failure.ts';
+import { requireRecentGit } from './git-version.ts';
 
 export interface GitOptions {
   cwd?: string;
@@ -34,7 +35,10 @@ const BASE_ENV = {
   LC_ALL: 'C',
 };
 
-/** Runs git and waits for it to exit. If the command fails, this returns `ok: false` and does not throw. */
+/**
+ * Runs git and waits for it to exit. If the command fails, this returns `ok: false`. It throws only if git is absent or
+ * too old.
+ */
 export async function tryGit(args: string[], { cwd, input = '', env, stallSeconds }: GitOptions): Promise<GitResult> {
   const child = execa('git', args, {
     cwd,
@@ -60,6 +64,8 @@ export async function tryGit(args: string[], { cwd, input = '', env, stallSecond
 
   if (code === 'ENOENT') throw new DatasheetError('system', 'git was not found. Install it, and put it on PATH.');
   const errorText = stalled ? `fatal: no answer for ${stallSeconds} s` : Buffer.from(stderr ?? []).toString();
+  // An old git fails on an option that it lacks, sometimes silently, and a caller could take that for an answer.
+  if (failed && !/not a git repository/i.test(errorText)) await requireRecentGit();
   return { ok: !failed, stdout: Buffer.from(stdout ?? []), stderr: errorText || (shortMessage ?? '') };
 }
 

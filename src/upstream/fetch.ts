@@ -1,109 +1,94 @@
-import pRetry from 'p-retry';
-import { gitErrorLine, tryGit } from '../source/git.ts';
+import { tryGit } from '../source/git.ts';
+import { classify, Throttled, UnclearRefusal } from './fetch-errors.ts';
+import { isGithubUrl, type TokenSettings, tokenSettings } from './github-token.ts';
+import { type FetchOutput, HTTP_TRACE_ENV, parseFetchOutput } from './http-trace.ts';
 import { UPSTREAM_ENV, UpstreamError } from './repository.ts';
+import type { Retries } from './retries.ts';
 
-export interface Remote {
-  url: string;
-  /** How many seconds a transfer may make no progress before it counts as stalled. */
-  timeout: number;
-  /** The wait before the first retry. Each later one waits twice as long. */
-  retryDelayMs?: number;
+export interface FetchRequest {
+  /** The local repository to fetch into. */
+  gitDir: string;
+  /** Refspecs or object ids. */
+  wants: readonly string[];
+  flags?: string[];
   /**
    * Whether the local repository already has commits. If so, git tells the server, which then sends only what is new.
    */
   hasHistory?: boolean;
 }
 
-const RETRIES = 3;
-const RETRY_DELAY_MS = 500;
 const NEVER_ASK = { GIT_ASKPASS: '', GCM_INTERACTIVE: 'never' };
+const MAX_REDIRECTS = 5;
 
-/**
- * Fetches into a local repository, and returns git's standard error. A transient error is retried before it is thrown.
- */
-export function fetchInto(gitDir: string, remote: Remote, flags: string[], wants: readonly string[]): Promise<string> {
-  const settings = {
-    'remote.origin.url': remote.url,
-    'http.lowSpeedLimit': 1,
-    'http.lowSpeedTime': Math.ceil(remote.timeout),
-    // Always keep the pack: git then reports progress, which is how a slow transfer is told from a stalled one.
-    'fetch.unpackLimit': 1,
-    'fetch.negotiationAlgorithm': remote.hasHistory ? 'consecutive' : 'noop',
-    'maintenance.auto': false,
-    'gc.auto': 0,
-  };
-  const args = [
-    ...['--git-dir', gitDir, ...Object.entries(settings).flatMap(([key, value]) => ['-c', `${key}=${value}`])],
-    ...[
-      'fetch',
-      '--progress',
-      '--no-tags',
-      '--no-write-fetch-head',
-      '--no-recurse-submodules',
-      ...flags,
-      '--stdin',
-      'origin',
-    ],
-  ];
-  const options = {
-    input: `${wants.join('\n')}\n`,
-    env: { ...UPSTREAM_ENV, ...NEVER_ASK },
-    stallSeconds: remote.timeout * 2,
-  };
+/** A repository on a server, with what one command has learnt about it. */
+export class Remote {
+  readonly retries: Retries;
+  readonly #timeout: number;
+  #url: string;
+  #redirects = 0;
+  #hasListedRefs = false;
+  /** The HTTP status with which GitHub turned down the user's token. Later fetches go without the token. */
+  #tokenRefusal: number | undefined;
 
-  return pRetry(
-    async () => {
-      const { ok, stderr } = await tryGit(args, options);
-      if (!ok) throw classify(stderr);
-      return stderr;
-    },
-    {
-      retries: RETRIES,
-      minTimeout: remote.retryDelayMs ?? RETRY_DELAY_MS,
-      shouldRetry: ({ error }) => error instanceof UpstreamError && error.kind === 'transient',
-    },
-  );
-}
+  /** `timeout` is how many seconds a transfer may make no progress before it counts as stalled. */
+  constructor(url: string, timeout: number, retries: Retries) {
+    this.#url = url;
+    this.#timeout = timeout;
+    this.retries = retries;
+  }
 
-/** The server does not have a requested object. The whole fetch failed, so no other object arrived either. */
-export class UnknownObject extends UpstreamError {
-  readonly id: string;
+  /** Fetches, and returns git's messages. A network error or throttling is retried before it is thrown. */
+  fetch(request: FetchRequest): Promise<string> {
+    return this.retries.run(this.#url, () => this.#attempt(request));
+  }
 
-  constructor(id: string) {
-    super('missing', 'the repository has no such commit or ref');
-    this.id = id;
-  }
-}
+  async #attempt(request: FetchRequest): Promise<string> {
+    const token = this.#tokenRefusal === undefined ? tokenSettings(this.#url) : undefined;
+    const { ok, ...output } = await this.#runGit(request, token);
+    this.#hasListedRefs ||= ok || output.hasListedRefs;
+    if (ok) return output.messages;
 
-/**
- * Turns git's error output into an `UpstreamError`. Anything not known to be permanent counts as transient, because a
- * network error must never cause a record to be withheld.
- */
-function classify(stderr: string): UpstreamError {
-  const unknown = /(?:not our ref|couldn't find remote ref) (\S+)/.exec(stderr)?.[1];
-  if (unknown) return new UnknownObject(unknown);
-  if (/^fatal: repository '.*' not found$|^(remote|ERROR): Repository not found/m.test(stderr)) {
-    return new UpstreamError('missing', 'the repository was not found');
+    const error = classify(output, this.#hasListedRefs);
+    const { status = 0, headers } = output;
+    if (token && !this.#hasListedRefs && !(error instanceof Throttled) && status >= 300 && status < 500) {
+      // GitHub redirects a renamed repository. Any other answer may be the token's fault, so try without it.
+      const target = headers.get('location')?.replace(/\/info\/refs\?.*/, '') ?? '';
+      if (isGithubUrl(target) && this.#redirects++ < MAX_REDIRECTS) this.#url = target;
+      else this.#tokenRefusal = status;
+      return this.#attempt(request);
+    }
+    if (error instanceof UnclearRefusal && this.#tokenRefusal === 404)
+      throw new UpstreamError('unreachable', 'the repository is deleted, or private and closed to your token');
+    if (this.#tokenRefusal === 401 && error instanceof Throttled)
+      error.message += '; it also refused your token, which may have expired';
+    throw error;
   }
-  if (
-    /unadvertised object|does not support (shallow|filter)|filtering capability not negotiated|filter .* not supported/.test(
-      stderr,
-    )
-  ) {
-    return new UpstreamError('unsupported', gitErrorLine(stderr));
+
+  async #runGit(
+    { gitDir, wants, flags = [], hasHistory }: FetchRequest,
+    token?: TokenSettings,
+  ): Promise<FetchOutput & { ok: boolean }> {
+    const settings = {
+      'remote.origin.url': this.#url,
+      'http.lowSpeedLimit': 1,
+      'http.lowSpeedTime': Math.ceil(this.#timeout),
+      // Always keep the pack: git then reports progress, which is how a slow transfer is told from a stalled one.
+      'fetch.unpackLimit': 1,
+      'fetch.negotiationAlgorithm': hasHistory ? 'consecutive' : 'noop',
+      'maintenance.auto': false,
+      'gc.auto': 0,
+    };
+    const args = [
+      ...['--git-dir', gitDir, ...Object.entries(settings).flatMap(([key, value]) => ['-c', `${key}=${value}`])],
+      ...(token?.args ?? []),
+      ...['fetch', '--progress', '--no-tags', '--no-write-fetch-head', '--no-recurse-submodules'],
+      ...[...flags, '--stdin', 'origin'],
+    ];
+    const { ok, stderr } = await tryGit(args, {
+      input: `${wants.join('\n')}\n`,
+      env: { ...UPSTREAM_ENV, ...NEVER_ASK, ...HTTP_TRACE_ENV, ...token?.env },
+      stallSeconds: this.#timeout * 2,
+    });
+    return { ok, ...parseFetchOutput(token?.redact(stderr) ?? stderr) };
   }
-  if (
-    /could not read (Username|Password)|Authentication failed|Permission denied \(|(error:|HTTP) 401\b/.test(stderr)
-  ) {
-    return new UpstreamError(
-      'unreachable',
-      'the server asks for a login, as it does for a private or deleted repository',
-    );
-  }
-  const status = /(?:returned error:|HTTP) (403|410|451)\b/.exec(stderr)?.[1];
-  if (status) return new UpstreamError('unreachable', `the server refuses with HTTP ${status}`);
-  if (/does not appear to be a git repository|not valid: is this a git repository/.test(stderr)) {
-    return new UpstreamError('unreachable', 'its URL is not that of a git repository');
-  }
-  return new UpstreamError('transient', gitErrorLine(stderr));
 }

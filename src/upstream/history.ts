@@ -1,10 +1,8 @@
-import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
-import { cacheFolder } from '../cache/folders.ts';
-import { sha256 } from '../model/digest.ts';
-import { type GitOptions, git, gitErrorLine, tryGit } from '../source/git.ts';
+import { existsSync } from 'node:fs';
+import { type GitOptions, gitErrorLine, tryGit } from '../source/git.ts';
 import { batched, readObjects } from '../source/objects.ts';
-import { fetchInto, type Remote, UnknownObject } from './fetch.ts';
+import { CACHED_HEAD, cachedClonePath, updateCachedClone } from './cached-clones.ts';
+import type { Remote } from './fetch.ts';
 import { UPSTREAM_ENV, UpstreamError } from './repository.ts';
 
 export interface Commit {
@@ -14,8 +12,6 @@ export interface Commit {
   times: number[];
   message: string;
 }
-
-const CACHED_HEAD = 'refs/upstream/head';
 
 /** Reads a project's full git history from a local clone. */
 export class History {
@@ -31,29 +27,12 @@ export class History {
 
   /** Opens the cached clone of a URL. With a `remote`, first creates the clone or fetches what is new. */
   static async cached(url: string, commits: string[], remote?: Remote): Promise<History> {
-    const gitDir = join(cacheFolder('clones'), `${sha256(url).slice(0, 32)}.git`);
-    if (!remote) {
-      if (!existsSync(gitDir)) throw new UpstreamError('transient', 'it is not in the cache, and this run is offline');
-      return new History(gitDir, CACHED_HEAD);
-    }
-    mkdirSync(gitDir, { recursive: true });
-    await git(['init', '--quiet', '--bare', '--template=', gitDir], { env: UPSTREAM_ENV });
-    // Delete the lock files that a killed fetch left behind, since they would block this fetch.
-    for (const name of readdirSync(gitDir, { recursive: true, encoding: 'utf8' }))
-      if (name.endsWith('.lock')) rmSync(join(gitDir, name));
-    const negotiating = { ...remote, hasHistory: true };
-    await fetchInto(gitDir, negotiating, ['--prune'], [`+HEAD:${CACHED_HEAD}`, '+refs/heads/*:refs/heads/*']);
-
-    // A pull request's commit may be on no branch, but the server may still send it when asked for its full id.
-    const fetched = new History(gitDir);
-    const known = await Promise.all(commits.map((id) => fetched.commit(id)));
-    for (const id of commits.filter((each, index) => !known[index] && each.length >= 40)) {
-      await fetchInto(gitDir, negotiating, [], [`${id}:refs/upstream/${id}`]).catch((error) => {
-        if (!(error instanceof UnknownObject || (error instanceof UpstreamError && error.kind === 'unsupported')))
-          throw error;
-      });
-    }
-    return new History(gitDir, CACHED_HEAD);
+    const gitDir = cachedClonePath(url);
+    const history = new History(gitDir, CACHED_HEAD);
+    if (remote) await updateCachedClone(url, remote, commits);
+    else if (!existsSync(gitDir) || !(await history.head()))
+      throw new UpstreamError('transient', 'it is not in the cache, and this run is offline');
+    return history;
   }
 
   /** The tip of the default branch. */

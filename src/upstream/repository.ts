@@ -2,11 +2,11 @@ import { posix } from 'node:path';
 import type { GitObject } from '../source/objects.ts';
 
 /**
- * A failure to read from a project's repository. A `transient` one, such as a network error, may succeed on a retry,
- * and says nothing about a record.
+ * A failure to read from a project's repository. A `transient` one, such as a network error, or a `throttled` one may
+ * succeed on a retry, and says nothing about a record.
  */
 export class UpstreamError extends Error {
-  readonly kind: 'missing' | 'unreachable' | 'transient' | 'unsupported';
+  readonly kind: 'missing' | 'unreachable' | 'transient' | 'throttled' | 'unsupported';
 
   constructor(kind: UpstreamError['kind'], reason: string) {
     super(reason);
@@ -35,7 +35,7 @@ const MAX_LINKS = 8;
 
 /**
  * The environment for git commands on a project's repository. It unsets the variables that point into the user's own
- * repository, as they do in a hook, and turns off replacement objects.
+ * repository, as they do in a hook, and turns off replacement objects and the user's choice of hash function.
  */
 export const UPSTREAM_ENV = {
   GIT_INDEX_FILE: undefined,
@@ -43,6 +43,7 @@ export const UPSTREAM_ENV = {
   GIT_ALTERNATE_OBJECT_DIRECTORIES: undefined,
   GIT_NAMESPACE: undefined,
   GIT_SHALLOW_FILE: undefined,
+  GIT_DEFAULT_HASH: undefined,
   GIT_NO_REPLACE_OBJECTS: '1',
 };
 

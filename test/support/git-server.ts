@@ -5,8 +5,8 @@ import { execa } from 'execa';
 import { onTestFinished } from 'vitest';
 
 /**
- * `git http-backend` on the loopback address. Set `fault` to a function of the request that gives an
- * HTTP status, 'stall' or 'cut'.
+ * `git http-backend` on the loopback address. Set `fault` to a function of the request that gives an HTTP status,
+ * `{ status, headers, body }`, `{ err }` for the protocol's ERR line, 'stall' or 'cut'.
  */
 export async function serveGit(root, { filters = true, protocol2 = true } = {}) {
   const state = { url: '', requests: [], fault: (_request) => undefined };
@@ -14,11 +14,19 @@ export async function serveGit(root, { filters = true, protocol2 = true } = {}) 
     const url = new URL(request.url, 'http://127.0.0.1');
     const raw = await buffer(request);
     const body = request.headers['content-encoding'] === 'gzip' ? gunzipSync(raw) : raw;
-    const seen = { path: url.pathname, wants: [...body.toString().matchAll(/want (\w{40})/g)].map(([, id]) => id) };
+    const wants = [...body.toString().matchAll(/want (\w{40,64})/g)].map(([, id]) => id);
+    const seen = { path: url.pathname, wants, host: request.headers.host, login: request.headers.authorization };
     state.requests.push(seen);
     const fault = state.fault(seen);
     if (fault === 'stall') return;
     if (typeof fault === 'number') return response.writeHead(fault, { 'www-authenticate': 'Basic' }).end();
+    if (fault?.status)
+      return response.writeHead(fault.status, { 'content-type': 'text/plain', ...fault.headers }).end(fault.body);
+    if (fault?.err) {
+      const line = `${(fault.err.length + 8).toString(16).padStart(4, '0')}ERR ${fault.err}`;
+      const type = `application/x-git-upload-pack-${request.method === 'GET' ? 'advertisement' : 'result'}`;
+      return response.writeHead(200, { 'content-type': type }).end(line);
+    }
 
     const { stdout } = await execa('git', ['-c', `uploadpack.allowFilter=${filters}`, 'http-backend'], {
       input: body,
@@ -52,5 +60,5 @@ export async function serveGit(root, { filters = true, protocol2 = true } = {}) 
   state.url = `http://127.0.0.1:${server.address().port}`;
   const close = () => server.close().closeAllConnections();
   onTestFinished(close);
-  return Object.assign(state, { close });
+  return Object.assign(state, { close, http: server });
 }

@@ -7,7 +7,7 @@ import { afterAll } from 'vitest';
 // No test may see the developer's git settings, cache or CI, or reach beyond this machine.
 const home = realpathSync(mkdtempSync(join(tmpdir(), 'datasheet-test-')));
 for (const name of Object.keys(process.env)) {
-  if (/^(GIT_|GITHUB_|CI$|CI_|FORCE_COLOR|NO_COLOR)|_proxy$/i.test(name)) delete process.env[name];
+  if (/^(GIT_|GITHUB_|GH_|CI$|CI_|FORCE_COLOR|NO_COLOR)|_proxy$/i.test(name)) delete process.env[name];
 }
 writeFileSync(
   join(home, 'gitconfig'),
