@@ -12,7 +12,7 @@ import { readStoredTexts } from '../licenses/stored-texts.ts';
 import type { Measurement } from '../measure/measure-corpus.ts';
 import { citationKey, type TextLookup } from '../model/citation.ts';
 import { DatasheetError } from '../model/failure.ts';
-import type { CommonOptions } from '../report/api.ts';
+import type { BuildOptions } from '../report/api.ts';
 import { headSource } from '../source/head.ts';
 
 /** Where to get the licence texts that the licence folder lacks. */
@@ -21,6 +21,7 @@ export interface LicenseSources {
   network: boolean;
   /** True for `check`, which ignores the texts that an earlier, failed build cached, because CI would not have them. */
   isCheck: boolean;
+  githubToken?: string;
   retryDelayMs?: number;
 }
 
@@ -29,11 +30,12 @@ export interface LicenseResult extends LicenseReview {
   fetched: number;
 }
 
-export function licenseSources(options: CommonOptions & InternalOptions): LicenseSources {
+export function licenseSources(options: BuildOptions & InternalOptions): LicenseSources {
   return {
     mirror: resolveMirror(options),
     network: !options.offline,
     isCheck: false,
+    githubToken: options.githubToken,
     retryDelayMs: options.retryDelayMs,
   };
 }
@@ -79,6 +81,7 @@ export async function reviewLicenses(
     const found = await fetchTexts(rest, {
       config,
       mirror: sources.mirror,
+      githubToken: sources.githubToken,
       retryDelayMs: sources.retryDelayMs,
       resumeCache,
       onProgress,

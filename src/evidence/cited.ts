@@ -9,7 +9,7 @@ import { quoted } from '../model/phrases.ts';
 import { escapesFolder, withoutCredentials } from '../model/project.ts';
 import type { Entry } from '../model/record.ts';
 import { valueDigest } from '../model/record-digest.ts';
-import type { CommonOptions } from '../report/api.ts';
+import type { BuildOptions } from '../report/api.ts';
 import { Remote } from '../upstream/fetch.ts';
 import { History } from '../upstream/history.ts';
 import { findMirror } from '../upstream/mirror.ts';
@@ -52,7 +52,7 @@ export async function citedRecords(dataset: Dataset, keepsRole: (role: string) =
 export async function historyOf(
   records: [CitedRecord, ...CitedRecord[]],
   config: Config,
-  { mirror, offline }: CommonOptions,
+  { mirror, offline, githubToken }: BuildOptions,
   retries: Retries,
 ): Promise<History> {
   const [{ project, role }] = records;
@@ -61,7 +61,7 @@ export async function historyOf(
   return History.cached(
     url,
     distinct(records.map(({ commit }) => commit)),
-    offline ? undefined : new Remote(url, config.licenses.timeout, retries),
+    offline ? undefined : new Remote(url, config.licenses.timeout, retries, githubToken),
   );
 }
 

@@ -24,6 +24,7 @@ export interface FetchOptions {
   config: Config;
   mirror?: string;
   resumeCache?: FetchResumeCache;
+  githubToken?: string;
   retryDelayMs?: number;
   onProgress?: OnProgress;
 }
@@ -82,7 +83,7 @@ export async function fetchTexts(wanted: WantedCitation[], options: FetchOptions
 
 async function fetchBatch(
   batch: Batch,
-  { config, mirror }: FetchOptions,
+  { config, mirror, githubToken }: FetchOptions,
   retries: Retries,
 ): Promise<[string, TextLookup][]> {
   const job = async (store: ObjectStore): Promise<[string, TextLookup][]> => {
@@ -98,7 +99,7 @@ async function fetchBatch(
   };
   try {
     if (mirror) return await job(openMirror(mirror, batch[0].project));
-    const remote = new Remote(fetchUrl(batch[0], config), config.licenses.timeout, retries);
+    const remote = new Remote(fetchUrl(batch[0], config), config.licenses.timeout, retries, githubToken);
     return await withRemote(remote, distinct(batch.map(({ commit }) => commit)), job);
   } catch (error) {
     const lookup = asLookup(error);

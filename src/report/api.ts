@@ -23,6 +23,8 @@ export interface CommonOptions extends FiguresOptions {
 }
 
 export interface BuildOptions extends CommonOptions {
+  /** A token to send to github.com alone. The command takes it from GH_TOKEN or GITHUB_TOKEN. */
+  githubToken?: string;
   /** Overwrite outputs that the tool did not write. Each old file is kept beside the new one, as NAME.orig. */
   force?: boolean;
 }

@@ -24,6 +24,7 @@ const MAX_REDIRECTS = 5;
 export class Remote {
   readonly retries: Retries;
   readonly #timeout: number;
+  readonly #githubToken: string | undefined;
   #url: string;
   #redirects = 0;
   #hasListedRefs = false;
@@ -31,7 +32,8 @@ export class Remote {
   #tokenRefusal: number | undefined;
 
   /** `timeout` is how many seconds a transfer may make no progress before it counts as stalled. */
-  constructor(url: string, timeout: number, retries: Retries) {
+  constructor(url: string, timeout: number, retries: Retries, githubToken?: string) {
+    this.#githubToken = githubToken?.trim();
     this.#url = url;
     this.#timeout = timeout;
     this.retries = retries;
@@ -43,7 +45,7 @@ export class Remote {
   }
 
   async #attempt(request: FetchRequest): Promise<string> {
-    const token = this.#tokenRefusal === undefined ? tokenSettings(this.#url) : undefined;
+    const token = this.#tokenRefusal === undefined ? tokenSettings(this.#url, this.#githubToken) : undefined;
     const { ok, ...output } = await this.#runGit(request, token);
     this.#hasListedRefs ||= ok || output.hasListedRefs;
     if (ok) return output.messages;

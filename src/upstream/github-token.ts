@@ -20,8 +20,7 @@ export function isGithubUrl(url: string): boolean {
  * Returns the settings that send the user's token, or undefined if there is none or the URL is not on github.com. The
  * token goes in a header, since git asks a credential helper only after a 401, and a throttled fetch may get none.
  */
-export function tokenSettings(url: string): TokenSettings | undefined {
-  const token = process.env.GH_TOKEN?.trim() || process.env.GITHUB_TOKEN?.trim();
+export function tokenSettings(url: string, token: string | undefined): TokenSettings | undefined {
   if (!token || !isGithubUrl(url)) return undefined;
   const encoded = Buffer.from(`x-access-token:${token}`).toString('base64');
   return {

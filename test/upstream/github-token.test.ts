@@ -1,4 +1,4 @@
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { Remote } from '../../src/upstream/fetch.ts';
 import { tokenSettings } from '../../src/upstream/github-token.ts';
 import { answerHttps, setGitConfig } from '../support/github-proxy.ts';
@@ -10,18 +10,17 @@ const ENCODED = btoa(`x-access-token:${TOKEN}`);
 async function github() {
   const { server, upstream, records } = await servedDataset();
   await answerHttps(server);
-  vi.stubEnv('GITHUB_TOKEN', TOKEN);
   upstream.git('init', '-q', '--bare', '--template=', 'scratch');
   /** Fetches once, and gives any error, and each host that was asked with whether it got the token. */
   async function fetch(url, fault = (_request) => undefined) {
     Object.assign(server, { fault, requests: [] });
-    const error = await new Remote(url, 10, { run: (_url, attempt) => attempt() })
+    const error = await new Remote(url, 10, { run: (_url, attempt) => attempt() }, TOKEN)
       .fetch({ gitDir: upstream.path('scratch'), wants: ['HEAD', records[0].commit] })
       .then(() => undefined, String);
     const asked = server.requests.map(({ host, login }) => (login === `Basic ${ENCODED}` ? `${host} token` : host));
     return { error, asked: [...new Set(asked)] };
   }
-  return { fetch, upstream };
+  return { fetch };
 }
 
 const redirect = (to) => (request) =>
@@ -55,12 +54,10 @@ test('a refused token does not hide a public repository, and no message has the 
   expect((await fetch(url, echo)).error).toMatch(/by Basic \[token\], \[token\]$/);
 });
 
-test('GH_TOKEN comes first, is in no argument, and is not for a URL that only looks like GitHub', () => {
-  vi.stubEnv('GH_TOKEN', TOKEN);
-  vi.stubEnv('GITHUB_TOKEN', 'another');
-  const { args, env } = tokenSettings('https://github.com/a/x.git');
+test('the token is in no argument, and is not for a URL that only looks like GitHub', () => {
+  const { args, env } = tokenSettings('https://github.com/a/x.git', TOKEN);
   expect(Object.values(env)).toEqual([`Authorization: Basic ${ENCODED}`]);
   expect(args.filter((arg) => arg.includes(TOKEN) || arg.includes(ENCODED))).toEqual([]);
   const others = ['http://github.com', 'https://github.com.test', 'https://github.com@a.test', 'https://github.com:8'];
-  expect(others.filter((origin) => tokenSettings(`${origin}/a/x`))).toEqual([]);
+  expect(others.filter((origin) => tokenSettings(`${origin}/a/x`, TOKEN))).toEqual([]);
 });
