@@ -1,4 +1,4 @@
-import { counted, withCommas } from '../model/phrases.ts';
+import { counted, printable, withCommas } from '../model/phrases.ts';
 import type { OnProgress } from '../model/progress.ts';
 import type { Stream } from './terminal.ts';
 
@@ -6,7 +6,10 @@ const REDRAW_MS = 100;
 const TASKS = { fetch: 'Fetching licence texts', audit: 'Auditing', verify: 'Running tests' };
 const ERASE = '\r\u001B[K';
 
-/** Makes a progress line that redraws itself. It appears only on a terminal, and only after `quietMs` have passed. */
+/**
+ * Makes a progress line that redraws itself. It appears only on a terminal, and only after `quietMs` have passed. A
+ * notice is always printed, on a line of its own.
+ */
 export function progressLine(stream: Stream, quietMs = 400): { update: OnProgress; clear(): void } {
   let nextDrawAt = Date.now() + quietMs;
   let isShown = false;
@@ -14,8 +17,11 @@ export function progressLine(stream: Stream, quietMs = 400): { update: OnProgres
     if (isShown) stream.write(ERASE);
     isShown = false;
   };
-  const update: OnProgress = ({ task, done, total }) => {
-    if (done === total) clear();
+  const update: OnProgress = ({ task, done, total, notice }) => {
+    if (notice !== undefined) {
+      clear();
+      stream.write(`${printable(notice)}\n`);
+    } else if (done === total) clear();
     else if (stream.isTTY && Date.now() >= nextDrawAt) {
       const text =
         task === 'read'

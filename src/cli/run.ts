@@ -56,6 +56,7 @@ export async function run(args: string[], terminal: Terminal): Promise<0 | 1 | 2
         cwd: terminal.cwd,
         ci: detectCi(terminal.env),
         onProgress: progress.update,
+        githubToken: terminal.env.GH_TOKEN || terminal.env.GITHUB_TOKEN,
         tallyOptions: terminal.tallyOptions,
         retryDelayMs: terminal.retryDelayMs,
         onNote: (note: string) => writeLines(terminal.stderr, [`note: ${printable(note)}`]),

@@ -53,12 +53,13 @@ export function resolveMirror({ mirror, ...options }: CommonOptions): string | u
 /**
  * Loads a dataset's config and lock, and lists its files, from the work tree or from `from.source`. If that source is
  * git's index (`isIndex`) and lacks an external corpus, the corpus is read from the work tree instead.
+ * `mayBeIncomplete` lets a takedown act on the files that can be seen, in a dataset that a build would refuse.
  */
 export async function openDataset(
-  options: FiguresOptions & InternalOptions,
+  options: FiguresOptions & InternalOptions & { mayBeIncomplete?: boolean },
   from?: { source: Source; isIndex?: boolean },
 ): Promise<Dataset> {
-  const { onProgress, cache, tallyOptions } = options;
+  const { onProgress, cache, tallyOptions, mayBeIncomplete } = options;
   const root = rootOf(options);
   const source = from?.source ?? workTree(root);
   const [settings, lock] = await Promise.all([loadConfig(source), readLock(source)]);
@@ -68,11 +69,11 @@ export async function openDataset(
     evidence: await readEvidence(source),
   };
   const open = async (records: Source): Promise<Dataset> => {
-    await refuseLinkedFolders(records, config);
+    if (!mayBeIncomplete) await refuseLinkedFolders(records, config);
     const matching = { mayMatchNothing: config.external };
     const files = await corpusFiles(records, config, matching);
     const sets = await setFiles(records, config, matching);
-    refuseSetsInCorpus(config, files, sets);
+    if (!mayBeIncomplete) refuseSetsInCorpus(config, files, sets);
     const dataset = {
       root,
       source,
@@ -95,7 +96,7 @@ export async function openDataset(
   if (!lacksFiles) return dataset;
   const onDisk = from?.isIndex ? await open(workTree(root)) : dataset;
   const [absentSet] = onDisk.isCorpusAbsent ? [] : await absentSets(onDisk);
-  if (absentSet === undefined) return onDisk;
+  if (absentSet === undefined || mayBeIncomplete) return onDisk;
   throw new DatasheetError(
     'bad-input',
     `The external corpus is here, but not all of the set ${quoted(absentSet)}. Download it; or if the set has shrunk, delete datasheet.lock.json and build.`,

@@ -25,6 +25,7 @@ import { type Rewrite, requireCorpusFile, startRewrite } from './rewrite.ts';
 export interface Move extends Position {
   id?: string;
   project?: string;
+  url?: string;
   digest: string;
   /** True for a row of the side table, or a subset's copy of a record. Neither counts as a record in messages. */
   isCopy: boolean;
@@ -169,8 +170,8 @@ async function* piecesWithMoves(
       yield placed;
       continue;
     }
-    const { id, project } = entry.role;
+    const { id, project, url } = entry.role;
     const digest = valueDigest(entry.fields);
-    yield { ...placed, move: { file, line, item, canRewrite, id, project, reason, isCopy, digest } };
+    yield { ...placed, move: { file, line, item, canRewrite, id, project, url, reason, isCopy, digest } };
   }
 }

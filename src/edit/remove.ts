@@ -1,5 +1,4 @@
 import { lockedProjectsMatching } from '../build/takedown.ts';
-import { clearCaches } from '../cache/folders.ts';
 import { CONFIG_FILE, parseConfig } from '../config/config.ts';
 import { withListItem } from '../config/edit.ts';
 import { openDataset, rootOf } from '../dataset/open.ts';
@@ -15,6 +14,7 @@ import type { Edit } from '../writer/edit.ts';
 import { dropByHandError } from './by-hand.ts';
 import { ErrataFile } from './errata-file.ts';
 import { findWithheld } from './find-withheld.ts';
+import { forgetCached } from './forget-cached.ts';
 import { findMentions } from './mentions.ts';
 import { applyMoves, findMoves, type Move, type Selection } from './move.ts';
 import { type Rebuilt, rebuildAfterEdit } from './rebuild.ts';
@@ -54,7 +54,7 @@ export async function remove(target: string, options: RemoveOptions): Promise<Ta
 async function takeDown(target: string, options: RemoveOptions, edit: Edit): Promise<Takedown> {
   const root = rootOf(options);
   const { source } = edit;
-  const dataset = await openDataset(options);
+  const dataset = await openDataset({ ...options, mayBeIncomplete: true });
   const isTakenDown = ({ role }: Entry): boolean => coveringEntry([target], role) !== undefined;
   const selection: Selection = {
     direction: 'withhold',
@@ -85,7 +85,8 @@ async function takeDown(target: string, options: RemoveOptions, edit: Edit): Pro
   }
   if (moves.length > 0) await applyMoves(edit, dataset, withheld, selection, moves);
   // Clear the caches first, so that they are clear even if this command is killed and another finishes its edit.
-  clearCaches('tallies', 'stagedChecks');
+  const cacheNote = forgetCached(target, name, found);
+  if (cacheNote) options.onNote?.(cacheNote);
   await edit.commit();
 
   const isTakedown = found.length + lockedProjectsMatching([target], dataset.lock).length > 0;

@@ -32,7 +32,7 @@ export function holdsCommits(column: string, values: string[]): boolean {
   const words = wordsOf(column);
   if (NOT_COMMIT_WORD.test(words) && !/\b(commit|revision)\b(?!.*\b(tree|blob|file|author)\b)/.test(words))
     return false;
-  const pattern = COMMIT_WORD.test(words) ? /^([\da-f]{7,12}|[\da-f]{40})$/i : /^[\da-f]{40}$/i;
+  const pattern = COMMIT_WORD.test(words) ? /^([\da-f]{7,12}|[\da-f]{40}|[\da-f]{64})$/i : /^[\da-f]{40}$/i;
   return mostly(values, (value) => pattern.test(value)) && values.some((value) => /[a-f]/i.test(value));
 }
 
