@@ -8,7 +8,7 @@ inputs:
     default: .
   base:
     description: The commit that appendOnly is checked against.
-    default: ${{ github.event.pull_request.base.sha || github.event.before }}
+    default: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || github.event.before }}
   strict:
     description: Whether warnings fail.
     default: "false"

@@ -6,13 +6,19 @@ datasheet() { node "$GITHUB_ACTION_PATH/dist/cli.js" "$@"; }
 
 flags=()
 if [ "${DATASHEET_STRICT:-}" = true ]; then flags+=(--strict); fi
+base=${DATASHEET_BASE:-}
 # A branch's first push has a base of all zeros.
-if [[ ! ${DATASHEET_BASE:-} =~ ^0*$ ]]; then flags+=(--base "$DATASHEET_BASE"); fi
+if [[ $base =~ ^0*$ ]]; then base=${GITHUB_BASE_REF:+origin/$GITHUB_BASE_REF}; fi
 
-# Without the history the check says so itself, and only where appendOnly needs it.
-if [ "$(git rev-parse --is-shallow-repository)" = true ]; then
-  git fetch --quiet --unshallow origin "$(git rev-parse HEAD)" || true
+# Only appendOnly reads the history, which can be large.
+if grep -qs appendOnly datasheet.yaml; then
+  base=$(bash "$GITHUB_ACTION_PATH/scripts/action-fetch.sh" "$base")
+  if [ "${GITHUB_EVENT_NAME:-}" = push ] && [ -n "$base" ] && fork=$(git merge-base "$base" HEAD 2>/dev/null) &&
+    [ "$fork" != "$(git rev-parse "$base^{commit}")" ]; then
+    echo "::warning::HEAD does not descend from the base, as after a force-push. appendOnly is checked against commit ${fork:0:7}, the last that they share, so records that only the later commits had are not checked."
+  fi
 fi
+if [ -n "$base" ]; then flags+=(--base "$base"); fi
 
 status=0
 datasheet check "${flags[@]}" || status=$?

@@ -1,4 +1,4 @@
-import type { HistoryOptions } from '../dataset/changed-records.ts';
+import type { HistoryOptions } from '../dataset/compare-history.ts';
 import type { Dataset } from '../dataset/open.ts';
 import { licenseFindings, unusedApprovals } from '../licenses/findings.ts';
 import type { Measurement } from '../measure/measure-corpus.ts';
@@ -43,10 +43,10 @@ export async function collectFindings(
 
 /** Runs each promise's `checkDataset`: the checks that are not part of the main pass over the records. */
 async function checkDataset(dataset: Dataset, history: HistoryOptions): Promise<Finding[]> {
-  const { source, config, isCorpusAbsent } = dataset;
+  const { source, config } = dataset;
   // Imported lazily, because most builds never need to run git.
   const compareWithHistory: DatasetAccess['compareWithHistory'] = async () =>
-    isCorpusAbsent ? [] : (await import('../dataset/changed-records.ts')).compareWithHistory(dataset, history);
+    (await import('../dataset/compare-history.ts')).compareWithHistory(dataset, history);
 
   const findings: Finding[] = [];
   for (const { name, checkDataset: check } of promisesThatAreOn(config.promises)) {

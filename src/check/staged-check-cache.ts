@@ -69,9 +69,12 @@ export class StagedCheckCache {
     const cached = await this.#cache.get<PassedCheck>(await this.#key());
     if (!cached || (await digestOfPaths(this.#index, cached.pathsRead)) !== cached.indexDigest) return undefined;
     if ((await this.#privateDigest(cached)) !== cached.privateDigest) return undefined;
+    const bases = await this.#bases(cached);
+    // With no base, the check has a warning to give.
+    if (cached.readsHistory && bases.length === 0) return undefined;
     // A new base commit is acceptable only if it has the same blobs as the index, since
     // then no record can have been lost.
-    for (const base of await this.#bases(cached)) {
+    for (const base of bases) {
       if (cached.bases.includes(base)) continue;
       if ((await digestOfPaths(await gitCommit(this.#checkout, base), cached.pathsRead)) !== cached.indexDigest)
         return undefined;
@@ -103,12 +106,19 @@ export class StagedCheckCache {
 
   /**
    * The key includes the blob ids of the lock and the datasheet, so that different branches usually get separate
-   * entries.
+   * entries. It includes the folder, because two datasets with the same files can have different histories.
    */
   async #key(): Promise<string> {
     const { strict = false, mirror, base } = this.#options;
     const outputs = { files: new Set([LOCK_FILE, DOCUMENTS.datasheet]), folders: new Set<string>() };
-    return JSON.stringify(['staged', strict, mirror, base, await digestOfPaths(this.#index, outputs)]);
+    return JSON.stringify([
+      'staged',
+      this.#checkout.prefix,
+      strict,
+      mirror,
+      base,
+      await digestOfPaths(this.#index, outputs),
+    ]);
   }
 
   async #bases({ readsHistory }: OtherInputs): Promise<string[]> {

@@ -1,124 +1,141 @@
+import type { CorpusFile } from '../corpus/files.ts';
 import { coveringEntry } from '../licenses/removed.ts';
-import { DatasheetError } from '../model/failure.ts';
-import { shellWord } from '../model/phrases.ts';
-import { showPlace } from '../model/position.ts';
-import type { Violation } from '../promises/promise.ts';
-import type { BaseChoice } from '../source/bases.ts';
+import { increment, keySet } from '../model/collector.ts';
+import { valueDigest } from '../model/record-digest.ts';
 import { onlyGrew } from '../source/prefix.ts';
-import type { Source } from '../source/source.ts';
+import type { CommitSource } from '../source/snapshot.ts';
 import { changesSince, type Erratum } from '../stored/errata.ts';
-import { readLock } from '../stored/lock.ts';
-import { tally } from '../tally/tally.ts';
-import { corpusAt, errataAt, HISTORY_ROLES, openBases, setsWithOwnRecords } from './history.ts';
+import { type Corpus, tally } from '../tally/tally.ts';
+import { type Gained, notCoveredByErrata } from './errata-cover.ts';
+import { findDataset } from './find-dataset.ts';
+import { corpusAt, corpusNow, errataAt, HISTORY_ROLES, tallyCommitted } from './history.ts';
+import { matchMoves } from './moved-records.ts';
 import type { Dataset } from './open.ts';
-import {
-  changeViolation,
-  digestCollector,
-  hasMovedTo,
-  notCoveredByErrata,
-  type RecordChange,
-  type RecordVersion,
-  versionCollector,
-} from './record-versions.ts';
+import { copyCounter, type RecordChange, type RecordVersion, versionCollector } from './record-versions.ts';
+
+/** A line of a subset may name its record by fingerprint. */
+const SUBSET_ROLES = [...HISTORY_ROLES, 'fingerprint'] as const;
 
 /**
- * Finds the records of the `base` commit that have since been edited or deleted. Leaves out those that an erratum or a
- * takedown covers, and those that moved to a set.
+ * Finds the records of a commit that have since been edited or deleted. Leaves out those that an erratum or a takedown
+ * covers, and those that moved to a set.
  */
-export async function uncoveredChangesSince(base: Source, corpus: Dataset, errata: Erratum[]): Promise<RecordChange[]> {
-  const sets = setsWithOwnRecords(corpus.sets, corpus.config);
-  const oldCorpus = await corpusAt(base, corpus.config);
-  const newCorpus = { ...corpus, files: [...corpus.files, ...sets], roles: HISTORY_ROLES, onProgress: undefined };
-  const paths = new Set(newCorpus.files.map(({ path }) => path));
-  let isOnlyAppended = true;
-  for (const { path } of oldCorpus.files)
-    isOnlyAppended &&= paths.has(path) && (await onlyGrew(path, base, newCorpus.records ?? newCorpus.source));
-  if (isOnlyAppended) return [];
-
-  const { result: currentDigests } = await tally(newCorpus, digestCollector);
-  const { result: missing } = await tally(
-    oldCorpus,
-    versionCollector((digest) => !currentDigests.has(digest)),
-  );
-  const { result: inSets } = await tally(
-    { ...newCorpus, files: missing.length > 0 ? sets : [] },
-    versionCollector(() => true),
-  );
-  const wasInCorpus = ({ position }: RecordVersion): boolean =>
-    oldCorpus.files.some(({ path, set }) => path === position.file && !set);
-  const gone = missing.filter(
-    (version) =>
-      !coveringEntry(corpus.config.removed, version) &&
-      !(wasInCorpus(version) && inSets.some((other) => hasMovedTo(version, other))),
-  );
-  if (gone.length === 0) return [];
-  const ids = new Set(gone.map(({ id }) => id));
-  const { result: successors } = await tally(
-    newCorpus,
-    versionCollector((_, id) => id !== undefined && ids.has(id)),
-  );
-  const byId = new Map(successors.map((version) => [version.id, version]));
-  const changes = gone.map((before) => ({ before, after: byId.get(before.id) }));
-  return notCoveredByErrata(changes, changesSince(errata, await errataAt(base)), currentDigests);
+export async function uncoveredChangesSince(
+  commit: CommitSource,
+  dataset: Dataset,
+  errata: Erratum[],
+): Promise<RecordChange[]> {
+  const base = await findDataset(commit, dataset);
+  return base ? uncoveredChanges(base, dataset, errata) : [];
 }
 
-/**
- * Whether the corpus differs from the hashes in the lock at `base`, while `base` has no corpus files to compare with.
- */
-async function hasChangedOutsideGit(base: Source, { config }: Dataset, digests: Map<string, string>): Promise<boolean> {
-  const locked = Object.entries((await readLock(base))?.corpus ?? {});
-  return (
-    locked.some(([file, digest]) => digests.get(file) !== digest) && (await corpusAt(base, config)).files.length === 0
+/** As `uncoveredChangesSince`, for a `base` that `findDataset` gave. */
+export async function uncoveredChanges(
+  base: CommitSource,
+  dataset: Dataset,
+  errata: Erratum[],
+): Promise<RecordChange[]> {
+  const then = await corpusAt(base, dataset.config);
+  const now = corpusNow(dataset);
+  const uncovered = async (difference: Difference | undefined): Promise<RecordChange[]> =>
+    difference ? notCoveredByErrata(difference.gone, changesSince(errata, await errataAt(base)), difference) : [];
+
+  const records = await uncovered(await compare(base, then, now));
+  const members = await uncovered(
+    await compare(
+      base,
+      { ...then, files: then.subsets, roles: SUBSET_ROLES },
+      { ...now, files: now.subsets, roles: SUBSET_ROLES },
+    ),
   );
+  return [...records, ...(await notFollowingCorpus(members, now))];
 }
 
-export interface HistoryOptions extends BaseChoice {
-  errata: Erratum[];
-  /** The current sha256 of each corpus file. */
-  digests: Map<string, string>;
+interface Difference extends Gained {
+  /** The missing records, one for each copy, apart from those that were taken down or moved to a set. */
+  gone: RecordVersion[];
 }
 
-type HistoryViolation = Violation<'not-append-only' | 'append-only-unchecked'>;
-
-/** Checks `appendOnly` against each base commit. */
-export async function compareWithHistory(
-  corpus: Dataset,
-  { errata, digests, ...choice }: HistoryOptions,
-): Promise<HistoryViolation[]> {
-  const unchecked = (why: string): HistoryViolation => ({
-    code: 'append-only-unchecked',
-    message: `\`appendOnly\` was not checked: ${why}`,
-    place: corpus.config.placeOf('promises', 'appendOnly'),
-  });
-  const bases = await openBases(corpus.root, choice);
-  if (!bases) return [unchecked('this folder is in no git repository. Run the command in a clone.')];
-
-  const findings = new Map<string, HistoryViolation>();
-  for (const [index, base] of bases.entries()) {
-    // A suggested `erratum` command needs `--base` to compare with the same commit.
-    let flags = '';
-    if (choice.base) flags = ` --base ${shellWord(choice.base)}`;
-    else if (index > 0 && choice.ci) flags = ` --base ${base.name.replace('commit ', '')}`;
-    if (await hasChangedOutsideGit(base, corpus, digests)) {
-      findings.set(
-        base.name,
-        unchecked(`the corpus has changed since ${base.name}, and git does not hold its records.`),
-      );
-    }
-    try {
-      for (const change of await uncoveredChangesSince(base, corpus, errata)) {
-        if (!findings.has(change.before.digest))
-          findings.set(change.before.digest, changeViolation(change, base.name, flags));
-      }
-    } catch (error) {
-      // Unreadable input is reported, not thrown. Otherwise a damaged line, once committed,
-      // would block the commit that mends it.
-      if (!(error instanceof DatasheetError && error.code === 'bad-input')) throw error;
-      findings.set(
-        base.name,
-        unchecked(`${showPlace(error)} cannot be read as ${base.name} had it. Check by hand that no record was lost.`),
-      );
-    }
+/** Compares two lists of files by their records. Returns undefined if no record is missing. */
+async function compare(base: CommitSource, then: Corpus, now: Corpus): Promise<Difference | undefined> {
+  if (await isOnlyAppended(then, now)) return undefined;
+  const { result: counts } = await tally(now, copyCounter);
+  const oldCounts = await tallyCommitted(base, then, copyCounter);
+  const lost = new Map<string, number>();
+  for (const [digest, copies] of oldCounts) {
+    increment(counts, digest, -copies);
+    const change = counts.get(digest) ?? 0;
+    if (change < 0) lost.set(digest, -change);
   }
-  return [...findings.values()];
+  if (lost.size === 0) return undefined;
+
+  const missing = lastCopies(
+    await tallyCommitted(
+      base,
+      then,
+      versionCollector((digest) => lost.has(digest)),
+    ),
+    lost,
+  )
+    .filter((version) => !coveringEntry(now.config.removed, version))
+    .map((version) => ({ ...version, hasCopy: oldCounts.get(version.digest) !== lost.get(version.digest) }));
+  const isNew = (digest: string): boolean => (counts.get(digest) ?? 0) > 0;
+
+  const corpusPaths = new Set(then.files.flatMap(({ path, set }) => (set ? [] : path)));
+  const fromCorpus = missing.filter(({ position }) => corpusPaths.has(position.file));
+  const sets: CorpusFile[] = fromCorpus.length > 0 ? now.files.filter(({ set }) => set) : [];
+  const { result: arrivals } = await tally({ ...now, files: sets }, versionCollector(isNew));
+  const moves = matchMoves(fromCorpus, lastCopies(arrivals, counts));
+  for (const { digest } of moves.values()) increment(counts, digest, -1);
+
+  const gone = missing.filter((version) => !moves.has(version));
+  const ids = new Set(gone.flatMap(({ id }) => id ?? []));
+  const { result: successors } = await tally(
+    { ...now, files: ids.size > 0 ? now.files : [] },
+    versionCollector((digest, id) => id !== undefined && ids.has(id) && isNew(digest)),
+  );
+  return { gone, counts, successors };
+}
+
+async function isOnlyAppended(then: Corpus, now: Corpus): Promise<boolean> {
+  const paths = new Set(now.files.map(({ path }) => path));
+  for (const { path } of then.files)
+    if (!paths.has(path) || !(await onlyGrew(path, then.source, now.records ?? now.source))) return false;
+  return true;
+}
+
+/** Keeps as many copies of each record as `counts` gives for its hash, taking them from the end. */
+function lastCopies(versions: RecordVersion[], counts: Map<string, number>): RecordVersion[] {
+  const seen = new Map<string, number>();
+  return versions
+    .toReversed()
+    .filter(({ digest }) => {
+      increment(seen, digest);
+      return (seen.get(digest) ?? 0) <= (counts.get(digest) ?? 0);
+    })
+    .reverse();
+}
+
+/**
+ * Leaves out the changes to subsets that only follow the corpus: a line that left along with its record, or that is now
+ * an exact copy of it. What happened to that record is checked in the corpus.
+ */
+async function notFollowingCorpus(changes: RecordChange[], now: Corpus): Promise<RecordChange[]> {
+  if (changes.length === 0) return [];
+  const { result: inCorpus } = await tally(
+    { ...now, files: now.files.filter(({ set }) => !set), roles: SUBSET_ROLES },
+    keySet(({ fields, role }) => identities({ ...role, digest: valueDigest(fields) })),
+  );
+  return changes.filter(({ before, after }) =>
+    after ? !inCorpus.has(after.digest) : inCorpus.has(identities(before)[0] ?? ''),
+  );
+}
+
+/** Lists the keys by which a subset can name a record. A line of a subset uses the first that it has. */
+function identities({ id, fingerprint, digest }: Pick<RecordVersion, 'id' | 'fingerprint' | 'digest'>): string[] {
+  return [
+    ...(id === undefined ? [] : [`id ${id}`]),
+    ...(fingerprint === undefined ? [] : [`fingerprint ${fingerprint}`]),
+    digest,
+  ];
 }

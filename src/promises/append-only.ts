@@ -2,7 +2,7 @@ import { definePromise } from './promise.ts';
 
 export const appendOnlyPromise = definePromise({
   setting: 'switch',
-  description: 'A committed record changes or leaves only with an erratum or a takedown.',
+  description: 'A committed record changes or leaves only with an erratum or a takedown, and errata stay.',
   codes: { 'not-append-only': 'error', 'append-only-unchecked': 'warning' },
   offer: { value: true, comment: 'a committed record changes only with an erratum' },
   checkDataset: (_, dataset) => dataset.compareWithHistory(),

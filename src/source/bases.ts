@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { DatasheetError } from '../model/failure.ts';
 import { quoted } from '../model/phrases.ts';
 import { type Checkout, resolveCommit } from './checkout.ts';
+import { fetchHistoryCommand, remoteFor } from './fetch-advice.ts';
 import { git, tryGit } from './git.ts';
 
 export interface BaseChoice {
@@ -15,40 +16,41 @@ export interface BaseChoice {
   ci?: { target?: string };
 }
 
-const FETCH_MORE_HISTORY = 'Fetch more history; in GitHub Actions, check out with `fetch-depth: 0`.';
+const IN_ACTIONS = 'in GitHub Actions, check out with `fetch-depth: 0`';
 
 /**
  * Lists the commits whose records the corpus must still have, for `appendOnly`. The list is empty before the first
  * commit.
  */
 export async function baseCommits(checkout: Checkout, { base, ci }: BaseChoice): Promise<string[]> {
-  if (base !== undefined) return [await forkPoint(checkout, [base])];
+  if (base !== undefined) return [await forkPoint(checkout, base, ['local', 'remote'])];
   const head = await resolveCommit(checkout, 'HEAD');
   if (head === undefined) return [];
   if (!ci) return [head, ...(await mergeHeads(checkout))];
   return [
     head,
-    ...(ci.target ? [await forkPoint(checkout, [`origin/${ci.target}`, ci.target])] : await parents(checkout, head)),
+    ...(ci.target ? [await forkPoint(checkout, ci.target, ['remote', 'local'])] : await parents(checkout, head)),
   ];
 }
 
 /**
- * Finds the commit where HEAD forked from the first of `names` that exists. The branch's tip would be the wrong base,
- * since HEAD need not have the records that the branch has gained since.
+ * Finds the commit where HEAD forked from `name`. `order` says whether the local branch or the remote's is tried
+ * first. The branch's tip would be the wrong base, since HEAD need not have the records that it has gained since.
  */
-async function forkPoint(checkout: Checkout, names: string[]): Promise<string> {
+async function forkPoint(checkout: Checkout, name: string, order: ('local' | 'remote')[]): Promise<string> {
   const cwd = checkout.top;
+  const names = { local: name, remote: `${await remoteFor(checkout)}/${name}` };
   const isShallow = String(await git(['rev-parse', '--is-shallow-repository'], { cwd })).startsWith('true');
-  const commit = (await Promise.all(names.map((name) => resolveCommit(checkout, name)))).find(Boolean);
+  const commit = (await Promise.all(order.map((where) => resolveCommit(checkout, names[where])))).find(Boolean);
   if (commit !== undefined) {
     const { ok, stdout } = await tryGit(['merge-base', commit, 'HEAD'], { cwd });
     if (ok) return stdout.toString().trim();
     if (!isShallow || (await parentIds(checkout, 'HEAD')).includes(commit)) return commit;
   }
-  const name = quoted(names.at(-1) ?? '');
+  const fetch = await fetchHistoryCommand(checkout, isShallow, commit === undefined ? name : undefined);
   const message = isShallow
-    ? `This shallow clone does not reach the base ${name}. ${FETCH_MORE_HISTORY}`
-    : `The base ${name} is not in this repository. Fetch it, or give another with \`--base\`.`;
+    ? `This shallow clone does not reach the base ${quoted(name)}. Run \`${fetch}\`; ${IN_ACTIONS}.`
+    : `The base ${quoted(name)} is not in this repository. Run \`${fetch}\`, or give another with \`--base\`.`;
   throw new DatasheetError('bad-usage', message);
 }
 
@@ -57,7 +59,7 @@ async function parents(checkout: Checkout, head: string): Promise<string[]> {
   if ((await Promise.all(ids.map((id) => resolveCommit(checkout, id)))).every(Boolean)) return ids;
   throw new DatasheetError(
     'bad-usage',
-    `This shallow clone lacks the parent of HEAD, which \`appendOnly\` is checked against. ${FETCH_MORE_HISTORY}`,
+    `This shallow clone lacks the parent of HEAD, which \`appendOnly\` is checked against. Run \`${await fetchHistoryCommand(checkout, true)}\`; ${IN_ACTIONS}.`,
   );
 }
 

@@ -1,7 +1,7 @@
-import type { Source } from './source.ts';
+import type { CommitSource } from './snapshot.ts';
 
 /** Opens the dataset as it is at HEAD. Returns undefined if there is no commit, no repository or no git. */
-export async function headSource(root: string): Promise<Source | undefined> {
+export async function headSource(root: string): Promise<CommitSource | undefined> {
   // Most runs never start git, so the code that does is loaded only here.
   const [{ findCheckout, resolveCommit }, { gitCommit }] = await Promise.all([
     import('./checkout.ts'),

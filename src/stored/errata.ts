@@ -47,15 +47,26 @@ function keepBothSides(text: string): string {
 }
 
 /**
- * Counts the records that some changes cover. A record may be listed twice, once for each commit it was compared with.
+ * Counts the records that some changes cover. A change that is repeated stands for identical copies, which all count.
+ * Different changes with the same result are one record, listed once for each commit that it was compared with.
  */
 export function countChangedRecords(changes: ErratumChange[]): number {
-  return new Set(changes.map(({ before, after }) => after ?? before)).size;
+  const copies = new Map<string, number>();
+  const byResult = new Map<string, number>();
+  for (const change of changes) {
+    increment(copies, keyOf(change));
+    const result = change.after ?? change.before;
+    byResult.set(result, Math.max(byResult.get(result) ?? 0, copies.get(keyOf(change)) ?? 0));
+  }
+  return [...byResult.values()].reduce((a, b) => a + b, 0);
+}
+
+function keyOf({ before, after }: ErratumChange): string {
+  return `${before}>${after ?? ''}`;
 }
 
 /** Returns the changes that `now` lists and `earlier` did not, so that an old erratum cannot excuse a new edit. */
 export function changesSince(now: Erratum[], earlier: Erratum[]): ErratumChange[] {
-  const keyOf = ({ before, after }: ErratumChange): string => `${before}>${after ?? ''}`;
   const old = new Map<string, number>();
   for (const change of earlier.flatMap(({ changes = [] }) => changes)) increment(old, keyOf(change));
   return now

@@ -1,0 +1,30 @@
+/** For each mark that a command leaves in place of a name, a test of whether the mark may stand for some text. */
+export type Marks = Record<string, (replaced: string) => boolean>;
+
+/** The longest text that a mark can stand for. */
+const LONGEST_NAME = 300;
+
+/**
+ * Whether the text `now` still says all that `published` did. It may differ in spacing, go on for longer, and have
+ * marks in place of names. A `{{…}}` may become anything, since the figure that it prints can be renamed or dropped.
+ */
+export function keepsText(published: string, now: string, marks: Marks): boolean {
+  const [old = '', text = ''] = [published, now].map((each) => each.trim().replace(/\s+/g, ' '));
+  // Each pair is a place in `old` and a place in `text` up to which the two agree.
+  const reached = new Map<string, [number, number]>([['0 0', [0, 0]]]);
+  const reach = (from: number, to: number): unknown => reached.set(`${from} ${to}`, [from, to]);
+  for (const [from, to] of reached.values()) {
+    if (from === old.length) return true;
+    if (old[from] === text[to]) reach(from + 1, to + 1);
+    if (old.startsWith('{{', from)) {
+      const length = /^.*?(\}\}+|$)/.exec(old.slice(from))?.[0].length ?? 0;
+      for (let end = to + 1; end <= text.length; end++) reach(from + length, end);
+    }
+    for (const [mark, mayReplace] of Object.entries(marks)) {
+      if (!text.startsWith(mark, to)) continue;
+      for (let end = from + 1; end <= Math.min(old.length, from + LONGEST_NAME); end++)
+        if (mayReplace(old.slice(from, end))) reach(end, to + mark.length);
+    }
+  }
+  return false;
+}
