@@ -1,11 +1,12 @@
 import { planBuild } from '../build/plan-build.ts';
 import { asTakedown, asWarnings, findingsStillNaming, stagedTakedown } from '../build/takedown.ts';
-import { openDataset, resolveMirror } from '../dataset/open.ts';
+import { type Dataset, openDataset, resolveMirror } from '../dataset/open.ts';
 import { ATTRIBUTION_PAGES, DOCUMENTS } from '../model/plan.ts';
 import { comparePlan } from '../plan/compare.ts';
 import type { CheckOptions, Report } from '../report/api.ts';
 import { isPassing } from '../report/finding.ts';
 import { headSource } from '../source/head.ts';
+import type { Source } from '../source/source.ts';
 import { driftFindings } from './drift.ts';
 import type { Staged } from './staged.ts';
 import type { StagedCheckCache } from './staged-check-cache.ts';
@@ -18,10 +19,9 @@ export async function compareOutputs(
   staged?: Staged,
   cache?: StagedCheckCache,
 ): Promise<Report> {
-  const root = options.cwd;
   const mirror = resolveMirror(options);
   const opened = await openDataset(options, staged && { source: staged.source, isIndex: true });
-  const removedProjects = staged && (await stagedTakedown(opened.config, () => headSource(root)));
+  const removedProjects = staged && (await stagedTakedown(opened.config, () => datasetAtHead(opened)));
   const isTakedown = removedProjects !== undefined;
   const dataset = isTakedown ? asTakedown(opened) : opened;
   // If there is a lock, an output without its marker is reported as drift instead of throwing as a user's file.
@@ -61,4 +61,10 @@ export async function compareOutputs(
   const report = { ok: isPassing(findings, options.strict && !isTakedown), findings, changes, figures };
   if (report.ok && findings.every(({ code }) => code !== 'append-only-unchecked')) await saveReport?.(report);
   return report;
+}
+
+/** Opens HEAD's version of the dataset, even in another folder. Otherwise a move would make old `removed` entries look new. */
+async function datasetAtHead(dataset: Dataset): Promise<Source | undefined> {
+  const head = await headSource(dataset.root);
+  return head && (await import('../dataset/find-dataset.ts')).findDataset(head, dataset);
 }

@@ -46,6 +46,17 @@ describe('the base', () => {
     expect(await codes(folder.write({ 'all.jsonl': records }))).toEqual([]);
   });
 
+  test('is found by the hook too, which does not take a move for a takedown', async () => {
+    const top = new Folder();
+    await top.sub('old', dataset(records, `${ON}removed: [gone]`).contents()).ok('build');
+    renameSync(top.commit().path('old'), top.path('data'));
+    top.sub('data', { 'oracles.jsonl': records.slice(1) }).git('add', '-A', ':/');
+    expect(await top.sub('data').json('check', '--staged')).toMatchObject({
+      exit: 1,
+      codes: expect.arrayContaining(['not-append-only']),
+    });
+  });
+
   test('is said to be missing before the first commit, and for a new dataset beside another', async () => {
     const top = dataset(records, ON);
     top.git('init', '-q');

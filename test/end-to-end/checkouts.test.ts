@@ -94,7 +94,7 @@ beforeAll(async () => {
 });
 const originFor = ({ lfs }) => (lfs ? origins.lfs : origins.plain);
 
-describe('the Action', () => {
+describe.concurrent('the Action', () => {
   test.each([
     {},
     { filter: 'blob:none', depth: 0 },
