@@ -46,11 +46,11 @@ export class ErrataFile {
     }
   }
 
-  /** Replaces a name with "(removed)" in the text of every entry. */
-  scrub(name: RegExp): void {
+  /** Passes the text of every entry through `clear`, which takes a name or an address out of it. */
+  scrub(clear: (text: string) => string): void {
     for (const node of this.#nodes().map((entry) => entry.get('text', true))) {
-      if (!isScalar(node) || String(node.value).search(name) === -1) continue;
-      node.value = String(node.value).replace(name, '(removed)');
+      if (!isScalar(node) || clear(String(node.value)) === String(node.value)) continue;
+      node.value = clear(String(node.value));
       this.#isChanged = true;
     }
   }

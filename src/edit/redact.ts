@@ -1,5 +1,6 @@
 import { clearCaches } from '../cache/folders.ts';
 import { eachPiece, type OpenFile } from '../corpus/open.ts';
+import { corpusNow } from '../dataset/history.ts';
 import { type Dataset, openDataset, requireRecords } from '../dataset/open.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { distinct } from '../model/order.ts';
@@ -75,10 +76,15 @@ async function redactEverywhere(address: string, options: EditOptions, edit: Edi
   if (byHandError && changed.every(({ place }) => !place)) throw byHandError;
 
   const errata = await ErrataFile.open(edit.source);
-  const errataChanges = published
-    .flatMap(({ changes, place }) => (place ? changes : []))
+  // A subset's exact copy of a record is not listed again, since each listing counts as one more record.
+  const made = published.flatMap(({ changes, place }) => (place ? changes : []));
+  const ownFiles = new Set(corpusNow(dataset).files.map(({ path }) => path));
+  const ownDigests = new Set(made.flatMap(({ file, before }) => (ownFiles.has(file) ? before : [])));
+  const errataChanges = made
+    .filter(({ file, before }) => ownFiles.has(file) || !ownDigests.has(before))
     .map(({ before, after }) => ({ before, after }));
   if (errataChanges.length > 0) errata.add(ERRATUM, errataChanges);
+  errata.scrub((text) => redactStored(text, address, false));
   await errata.save(edit);
   for (const { place } of changed) place?.();
   await updateNotes(edit, changed);

@@ -67,8 +67,8 @@ async function takeDown(target: string, options: RemoveOptions, edit: Edit): Pro
 
   const errata = await ErrataFile.open(source);
   const name = namePattern([target, ...new Set(found.flatMap(({ project }) => project ?? []))]);
-  if (!options.public) errata.scrub(name);
-  await addWithheldErratum(root, dataset, found, errata, 'Records were removed on request.');
+  if (!options.public) errata.scrub((text) => text.replace(name, '(removed)'));
+  await addWithheldErratum(dataset, found, errata, 'Records were removed on request.');
 
   if (!coveringEntry(dataset.config.removed, { project: targetKey(target) })) {
     const text = decode((await source.read(CONFIG_FILE)) ?? new Uint8Array(), { file: CONFIG_FILE });

@@ -1,8 +1,11 @@
+import { findDataset } from '../dataset/find-dataset.ts';
 import { corpusAt, errataAt } from '../dataset/history.ts';
 import type { Dataset } from '../dataset/open.ts';
 import { versionCollector } from '../dataset/record-versions.ts';
+import { increment } from '../model/collector.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { headSource } from '../source/head.ts';
+import type { Source } from '../source/source.ts';
 import { changesSince } from '../stored/errata.ts';
 import { tally } from '../tally/tally.ts';
 import type { ErrataFile } from './errata-file.ts';
@@ -10,44 +13,66 @@ import type { Move } from './move.ts';
 
 /** Adds an erratum for the records being withheld, if HEAD has any of them. It gives a count, and no names. */
 export async function addWithheldErratum(
-  root: string,
-  { config }: Dataset,
+  dataset: Dataset,
   moves: Move[],
   errata: ErrataFile,
   text: string,
 ): Promise<void> {
-  const head = moves.length > 0 ? await headSource(root) : undefined;
-  if (!head) return;
-  const keys = new Set(moves.flatMap(({ digest, id }) => (id === undefined ? [digest] : [digest, id])));
-  const isLeaving = versionCollector((digest, id) => keys.has(digest) || (id !== undefined && keys.has(id)));
-  const committed = await tally(await corpusAt(head, config), isLeaving).catch((error) => {
+  const records = moves.filter(({ isCopy }) => !isCopy);
+  const leaving = await committedDigests(dataset, records, errata).catch((error) => {
     // A committed corpus that cannot be read must not hold up a takedown.
     if (!(error instanceof DatasheetError)) throw error;
+    return [];
   });
-
-  // An earlier command that was killed may already have added an erratum for some of these records.
-  const alreadyInErrata = new Set(
-    changesSince(errata.entries, await errataAt(head)).flatMap(({ before, after }) => (after ? [] : before)),
-  );
-  const movedDigests = new Set(moves.map(({ digest }) => digest));
-  const uneditedIds = new Set(committed?.result.filter(({ digest }) => movedDigests.has(digest)).map(({ id }) => id));
-  // A committed record leaves if its digest matches. One that matches only by id was edited before it was withheld, so
-  // it leaves too, unless the exact match for that id is another record.
-  const leaving =
-    committed?.result.filter(
-      ({ digest, id }) => !alreadyInErrata.has(digest) && (movedDigests.has(digest) || !uneditedIds.has(id)),
-    ) ?? [];
   if (leaving.length > 0)
     errata.add(
       text,
-      leaving.map(({ digest }) => ({ before: digest })),
+      leaving.map((before) => ({ before })),
     );
 }
 
+/** Lists the digest under which each of these records was published. A record that never was is left out. */
+async function committedDigests(dataset: Dataset, records: Move[], errata: ErrataFile): Promise<string[]> {
+  const head = records.length > 0 ? await datasetAtHead(dataset) : undefined;
+  if (!head) return [];
+  const keys = new Set(records.flatMap(({ digest, id }) => (id === undefined ? [digest] : [digest, id])));
+  const isLeaving = versionCollector((digest, id) => keys.has(digest) || (id !== undefined && keys.has(id)));
+  const { result: committed } = await tally(await corpusAt(head, dataset.config), isLeaving);
+
+  // Count the copies that the corpus must have: those in HEAD, as the errata since then have changed them.
+  const uncommitted = changesSince(errata.entries, await errataAt(head));
+  const copies = new Map<string, number>();
+  for (const { digest } of committed) increment(copies, digest);
+  for (const { before, after } of uncommitted) {
+    increment(copies, before, -1);
+    if (after) increment(copies, after);
+  }
+  const exact = records.filter(({ digest }) => takeOne(copies, digest));
+
+  // A record that matches only by id was edited before it was withheld, unless another is the exact match for that id.
+  const editedIds = new Set(records.flatMap(({ id }) => id ?? []));
+  for (const { id = '' } of exact) editedIds.delete(id);
+  const deleted = new Set(uncommitted.flatMap(({ before, after }) => (after ? [] : before)));
+  const edited = committed.filter(({ digest, id }) => id !== undefined && editedIds.has(id) && !deleted.has(digest));
+  return [...exact, ...edited].map(({ digest }) => digest);
+}
+
 /** Deletes restored records from the errata that are not committed yet, since their withholding was never published. */
-export async function retractWithheldErratum(root: string, moves: Move[], errata: ErrataFile): Promise<void> {
-  const head = await headSource(root);
-  const returning = new Set(moves.map(({ digest }) => digest));
-  const uncommitted = changesSince(errata.entries, head ? await errataAt(head) : []);
-  errata.retract(new Set(uncommitted.filter(({ before, after }) => !after && returning.has(before))));
+export async function retractWithheldErratum(dataset: Dataset, moves: Move[], errata: ErrataFile): Promise<void> {
+  const head = await datasetAtHead(dataset);
+  const returning = new Map<string, number>();
+  for (const { digest, isCopy } of moves) if (!isCopy) increment(returning, digest);
+  const newestFirst = changesSince(errata.entries, head ? await errataAt(head) : []).reverse();
+  errata.retract(new Set(newestFirst.filter(({ before, after }) => !after && takeOne(returning, before))));
+}
+
+async function datasetAtHead(dataset: Dataset): Promise<Source | undefined> {
+  const head = await headSource(dataset.root);
+  return head && findDataset(head, dataset);
+}
+
+/** Lowers a count by one. Returns false if there was none left. */
+function takeOne(counts: Map<string, number>, key: string): boolean {
+  increment(counts, key, -1);
+  return (counts.get(key) ?? 0) >= 0;
 }

@@ -1,6 +1,6 @@
 import { beforeIdentification } from '../build/identified-licenses.ts';
 import { licenseSources, reviewLicenses } from '../build/review-licenses.ts';
-import { type Dataset, openDataset, requireRecords, rootOf } from '../dataset/open.ts';
+import { type Dataset, openDataset, requireRecords } from '../dataset/open.ts';
 import { claimKey } from '../licenses/claims.ts';
 import { problemOf } from '../licenses/findings.ts';
 import { readPolicy } from '../licenses/policy.ts';
@@ -47,7 +47,6 @@ export function withhold(options: WithholdOptions): Promise<WithholdResult> {
 
 /** Without an `edit`, only finds the records. */
 async function moveRecords(options: WithholdOptions, edit: Edit | undefined): Promise<WithholdResult> {
-  const root = rootOf(options);
   const dataset = requireRecords(await openDataset(options), '`withhold`');
   const named = options.project ?? [];
   let selection: WithholdSelection;
@@ -74,8 +73,8 @@ async function moveRecords(options: WithholdOptions, edit: Edit | undefined): Pr
   if (moves.length > 0) {
     const errata = await ErrataFile.open(edit.source);
     const text = named.length > 0 ? 'Records were withheld.' : 'Records were withheld under the licence rules.';
-    if (options.restore) await retractWithheldErratum(root, moves, errata);
-    else await addWithheldErratum(root, dataset, moves, errata, text);
+    if (options.restore) await retractWithheldErratum(dataset, moves, errata);
+    else await addWithheldErratum(dataset, moves, errata, text);
     await errata.save(edit);
     await applyMoves(edit, dataset, withheld, selection, moves);
     await edit.commit();

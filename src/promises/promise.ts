@@ -34,7 +34,7 @@ export interface DatasetAccess {
   source: Source;
   /** Finds the line in datasheet.yaml of this promise, or of a key under it. */
   placeOf(...keys: string[]): Place;
-  /** Compares the records with those of earlier commits. Finds no violations if the corpus is external and absent. */
+  /** Compares the records and the errata with those of earlier commits. */
   compareWithHistory(): Promise<Violation<'not-append-only' | 'append-only-unchecked'>[]>;
 }
 

@@ -69,7 +69,11 @@ async function parentIds({ top }: Checkout, commit: string): Promise<string[]> {
   return Array.from(header.matchAll(/^parent (\w+)$/gm), ([, id = '']) => id);
 }
 
+/** Lists the commits that are being merged into HEAD. */
 async function mergeHeads({ top }: Checkout): Promise<string[]> {
+  // git runs `pre-merge-commit` before it writes MERGE_HEAD, but names each commit in a variable, GITHEAD_<id>.
+  const inEnvironment = Object.keys(process.env).flatMap((name) => /^GITHEAD_([\da-f]{40,64})$/.exec(name)?.[1] ?? []);
+  if (inEnvironment.length > 0) return inEnvironment;
   const path = String(await git(['rev-parse', '--git-path', 'MERGE_HEAD'], { cwd: top })).trim();
   return (await readFile(resolve(top, path), 'utf8').catch(() => '')).split('\n').filter(Boolean);
 }

@@ -57,3 +57,14 @@ test.each(['other@widget-host.org', 'team'])('%s changes nothing, and is an erro
   await folder.failure('redact', address);
   expect(folder.list()).toEqual(['datasheet.yaml', 'oracles.jsonl']);
 });
+
+test('`redact` and `remove` clear a committed erratum, and appendOnly allows it', async () => {
+  const records = [record(1, { note: ADDRESS }), record(2, { id: 'gone__lib-12', repo: 'gone/lib' })];
+  const errata = `- text: ${ADDRESS} found that gone__lib-12 from gone/lib is flaky.\n`;
+  const folder = dataset(records, 'promises: { appendOnly: true }\n', { 'errata.yaml': errata });
+  await folder.ok('build');
+  await folder.commit().ok('redact', ADDRESS);
+  await folder.ok('remove', 'gone/lib');
+  expect(folder.read('errata.yaml') + folder.read('DATASHEET.md')).not.toMatch(/team@|gone/);
+  await folder.ok('check', '--strict');
+});

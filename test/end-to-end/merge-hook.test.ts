@@ -20,3 +20,16 @@ test('a merge without conflicts that leaves the outputs stale is refused, until 
   await folder.ok('hook', 'uninstall');
   expect(folder.read(HOOK)).toBe(script);
 });
+
+test("a merge that drops the other branch's records breaks appendOnly", async () => {
+  const folder = dataset([record(1)], 'promises: { appendOnly: true }\n');
+  await hooked(folder);
+  await folder.ok('build');
+  folder.commit().git('checkout', '-qb', 'other');
+  await folder.append(record(2)).ok('build');
+  folder.commit().git('checkout', '-q', 'main');
+  expect(folder.commit().tryGit('merge', '--no-edit', '--strategy=ours', 'other')).toMatchObject({
+    exit: 1,
+    all: expect.stringContaining('not-append-only'),
+  });
+});
