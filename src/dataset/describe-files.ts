@@ -1,40 +1,46 @@
+import { keyOf, ValueCache } from '../cache/value-cache.ts';
 import type { CorpusFile } from '../corpus/files.ts';
-import { openCorpusFile, storageOf } from '../corpus/open.ts';
+import { openCorpusFile } from '../corpus/open.ts';
 import { streamDigest } from '../model/digest.ts';
+import type { Contents } from '../stored/file-contents.ts';
 import type { StoredFile } from '../stored/lock.ts';
 import type { Dataset } from './open.ts';
 
+/** `contents` is absent only where the file is described by a lock from a release that did not store it. */
+export type DescribedFile = StoredFile & { contents?: Contents };
+
+type Description = Pick<DescribedFile, 'isArray' | 'shape' | 'contents'>;
+
 /**
- * Describes each corpus and set file for Croissant and the Hugging Face card. Returns an empty list if neither needs
- * it. Each hash is of the raw bytes: line ends are not normalised.
+ * Describes each corpus and set file for Croissant and the Hugging Face card. Returns an empty list if neither is on.
+ * Each hash is of the raw bytes: line ends are not normalised.
  */
-export async function describeFiles({
-  source,
-  records = source,
-  config,
-  files,
-  sets,
-  lock,
-  isCorpusAbsent,
-}: Dataset): Promise<StoredFile[]> {
-  const { croissant, huggingface } = config.outputs;
-  const all = [...files, ...sets];
-  // The Hugging Face card needs the descriptions only if some file is a single JSON object.
-  const mayBeObject = isCorpusAbsent || all.some(({ path }) => storageOf(path).kind === 'json');
-  if (!croissant && !(huggingface && mayBeObject)) return [];
+export async function describeFiles(dataset: Dataset): Promise<DescribedFile[]> {
+  const { source, records = source, config, files, sets, lock, isCorpusAbsent, tallyOptions } = dataset;
+  if (!config.outputs.croissant && !config.outputs.huggingface) return [];
   if (isCorpusAbsent) return lock?.external?.stored ?? [];
-  const describe = async (file: CorpusFile): Promise<StoredFile> => {
-    const opened = await openCorpusFile(records, file.path, config);
-    // Opening the file gave its format and shape. Start the reader and stop it at once, so that it releases the file.
-    for await (const _ of opened?.pieces ?? []) break;
-    return {
-      ...file,
-      isArray: opened?.format?.isArray,
-      shape: opened?.shape,
-      sha256: await streamDigest((await records.open(file.path)) ?? []),
-    };
+
+  const cache = tallyOptions?.cache === false ? undefined : new ValueCache('tallies');
+  const described: DescribedFile[] = [];
+  for (const file of [...files, ...sets]) {
+    const sha256 = await streamDigest((await records.open(file.path)) ?? []);
+    const key = keyOf(['description', file.path, sha256, config.jsonRecords, config.recordFields, config.roles]);
+    let description = await cache?.get<Description>(key);
+    if (!description) {
+      description = await describe(dataset, file);
+      await cache?.set(key, description);
+    }
+    described.push({ ...file, ...description, sha256 });
+  }
+  return described;
+}
+
+async function describe({ source, records = source, config }: Dataset, { path }: CorpusFile): Promise<Description> {
+  const opened = await openCorpusFile(records, path, config);
+  const { readContents } = await import('./read-contents.ts');
+  return {
+    isArray: opened?.format?.isArray,
+    shape: opened?.shape,
+    contents: opened && (await readContents(records, path, opened)),
   };
-  const stored: StoredFile[] = [];
-  for (const file of all) stored.push(await describe(file));
-  return croissant || stored.some(({ shape }) => shape) ? stored : [];
 }

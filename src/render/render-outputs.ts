@@ -38,6 +38,7 @@ export async function renderOutputs(dataset: Dataset, templates: Templates, view
     config,
     view,
     files: corpusFiles,
+    previousSets: Object.keys(dataset.lock?.figures.sets ?? {}),
     passages: async () => (await renderer.attempt(() => answerPassages(renderer, templates))) ?? [],
     userFile: async (file) => userFiles.get(file) ?? readUserFile(dataset.source, file),
   };
@@ -47,6 +48,7 @@ export async function renderOutputs(dataset: Dataset, templates: Templates, view
     for (const [path, text] of Object.entries(result?.files ?? {})) exported.set(path, text);
     for (const [path, text] of Object.entries(result?.userFiles ?? {})) userFiles.set(path, text);
     documents.unanswered.push(...(result?.unanswered ?? []));
+    renderer.findings.push(...(result?.findings ?? []));
   }
 
   // The user's files go into the plan as bytes, not text, so that their line ends are compared exactly and preserved.

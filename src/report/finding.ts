@@ -18,6 +18,7 @@ const CODES = {
   'corpus-not-seen': 'warning',
   'typed-figure': 'warning',
   'embed-marker': 'warning',
+  'export-not-loadable': 'warning',
   'license-mixed': 'warning',
   'license-modified': 'warning',
   'license-outside-list': 'warning',

@@ -2,6 +2,7 @@ import { stringify } from 'yaml';
 import { soleId } from '../../licenses/spdx.ts';
 import { EXPORTS, MARKER } from '../../model/plan.ts';
 import { isWebUrl } from '../markdown/inline.ts';
+import { CFF_LICENSES } from './citation-licenses.ts';
 import { type Export, type ExportFacts, summaryOf, titleOf } from './facts.ts';
 
 /**
@@ -19,8 +20,8 @@ export function exportCitation(facts: ExportFacts): Export {
     authors: [{ name: creator ?? 'anonymous' }],
     version: version ?? undefined,
     'date-released': facts.view.snapshot ?? undefined,
-    license: soleId(license ?? ''),
-    url: url && isWebUrl(url) ? url : undefined,
+    ...licenseKeys(license ?? ''),
+    url: url && isWebUrl(url) ? url.replace(/^https?/i, (scheme) => scheme.toLowerCase()) : undefined,
   };
   const missing = Object.entries({ name, creator }).flatMap(([key, value]) => (value ? [] : key));
   return {
@@ -35,4 +36,11 @@ export function exportCitation(facts: ExportFacts): Export {
       file: 'datasheet.yaml',
     })),
   };
+}
+
+/** Gives an SPDX id that the format does not list as a link. Anything but a single SPDX id is left out. */
+function licenseKeys(license: string): Record<string, string> {
+  const id = soleId(license);
+  if (id === undefined) return {};
+  return CFF_LICENSES.has(id) ? { license: id } : { 'license-url': `https://spdx.org/licenses/${id}.html` };
 }

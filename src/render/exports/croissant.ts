@@ -1,14 +1,17 @@
-import { storageOf } from '../../corpus/open.ts';
+/// <reference lib="es2024.string" />
+import type { DescribedFile } from '../../dataset/describe-files.ts';
 import { soleId } from '../../licenses/spdx.ts';
-import type { FieldRow } from '../../model/figures.ts';
 import { groupBy } from '../../model/order.ts';
 import { EXPORTS, MARKER } from '../../model/plan.ts';
-import { KEY_FIELD } from '../../model/record.ts';
+import type { Finding } from '../../report/finding.ts';
+import { columnsOf } from './column-types.ts';
+import { type CroissantField, croissantFields, type FileGroup, readingKey } from './croissant-fields.ts';
+import { croissantWarnings } from './croissant-warnings.ts';
 import { type Export, type ExportFacts, summaryOf, titleOf } from './facts.ts';
-import { fieldJsonPath } from './json-shapes.ts';
+import { hasRecords, literalGlob, mediaType } from './file-formats.ts';
+import { withColumnsFromFigures } from './older-locks.ts';
 import { responsibleAi } from './responsible-ai.ts';
-
-type File = ExportFacts['files'][number];
+import { uniqueNamer } from './unique-names.ts';
 
 const TERMS =
   'citeAs column equivalentProperty samplingRate extract field fileProperty fileObject fileSet format includes isLiveDataset jsonPath key md5 parentField path recordSet references regex repeated replace separator source subField transform';
@@ -26,27 +29,23 @@ const CONTEXT = {
   examples: { '@id': 'cr:examples', '@type': '@json' },
   ...Object.fromEntries(TERMS.split(' ').map((term) => [term, `cr:${term}`])),
 };
-const MEDIA_TYPES: Record<string, string> = {
-  csv: 'text/csv',
-  tsv: 'text/tab-separated-values',
-  parquet: 'application/x-parquet',
-};
-const DATA_TYPES: Record<string, string> = { number: 'sc:Float', boolean: 'sc:Boolean' };
 
 /**
  * Generates croissant.json (Croissant 1.0), with one record set for the corpus or for each split, and one for each set.
  */
 export async function exportCroissant(facts: ExportFacts): Promise<Export> {
-  const { view, files } = facts;
+  const { view } = facts;
+  const files = facts.files.map((file) => withColumnsFromFigures(file, view));
   const { creator, url, version, license } = view.dataset;
   const id = soleId(license ?? '');
-  const groups = [...groupBy(files, ({ set, split }) => (set === undefined ? (split ?? 'records') : `sets-${set}`))];
+  const groups = groupFiles(files);
+  const recordSets = groups.map(([name, group]) => recordSet(name, group, facts));
   const { fields, unanswered } = responsibleAi(view, await facts.passages());
 
   const dataset = {
     '@context': CONTEXT,
     '@type': 'sc:Dataset',
-    conformsTo: 'http://mlcommons.org/croissant/1.0',
+    conformsTo: ['http://mlcommons.org/croissant/1.0', 'http://mlcommons.org/croissant/RAI/1.0'],
     comment: `${MARKER}. Do not edit.`,
     name: titleOf(facts),
     description: summaryOf(facts),
@@ -60,19 +59,30 @@ export async function exportCroissant(facts: ExportFacts): Promise<Export> {
       ...[...groupBy(files, ({ path }) => path).values()].map(([file]) => fileObject(file)),
       ...groups.flatMap(([name, group]) => (group.length > 1 ? fileSet(name, group) : [])),
     ],
-    recordSet: groups.map(([name, group]) => recordSet(name, group, facts)),
+    recordSet: recordSets.map(({ node }) => node),
   };
-  return { files: { [EXPORTS.croissant[0]]: `${JSON.stringify(dataset, null, 2)}\n` }, unanswered };
+  return {
+    files: { [EXPORTS.croissant[0]]: `${JSON.stringify(dataset, null, 2)}\n` },
+    unanswered,
+    findings: recordSets.flatMap(({ findings }) => findings),
+  };
+}
+
+/** Names the files of each record set. A split or a set has several if its files differ in format or columns. */
+function groupFiles(files: DescribedFile[]): [name: string, group: FileGroup][] {
+  // These two names start the ids of the files and the file sets.
+  const unique = uniqueNamer(['files', 'parts']);
+  const groups = groupBy(files.filter(hasRecords), (file) => JSON.stringify([file.set, file.split, readingKey(file)]));
+  return Array.from(groups.values(), (group) => {
+    const [{ set, split }] = group;
+    return [unique(set === undefined ? (split ?? 'records') : `sets-${set}`), group];
+  });
 }
 
 /** Builds an `@id`. Ids are IRIs, so each part is percent-encoded. */
-const idOf = (...parts: string[]): string => parts.map(encodeURIComponent).join('/');
+const idOf = (...parts: string[]): string => parts.map((part) => encodeURIComponent(part.toWellFormed())).join('/');
 
-function mediaType({ path, isArray, shape }: File): string {
-  return MEDIA_TYPES[storageOf(path).kind ?? ''] ?? (isArray || shape ? 'application/json' : 'application/jsonlines');
-}
-
-function fileObject(file: File): object {
+function fileObject(file: DescribedFile): object {
   const { path, sha256 } = file;
   return {
     '@type': 'cr:FileObject',
@@ -84,39 +94,36 @@ function fileObject(file: File): object {
   };
 }
 
-function fileSet(name: string, group: [File, ...File[]]): object {
+function fileSet(name: string, group: FileGroup): object {
   return {
     '@type': 'cr:FileSet',
     '@id': idOf('parts', name),
     name,
-    includes: group.map(({ path }) => path),
+    includes: group.map(({ path }) => literalGlob(path)),
     encodingFormat: mediaType(group[0]),
   };
 }
 
-function recordSet(name: string, group: [File, ...File[]], { view }: ExportFacts): object {
-  const [{ path, set, split, shape }] = group;
-  const figures = (set === undefined ? view.splits?.[split ?? ''] : view.sets[set]) ?? view;
+function recordSet(name: string, group: FileGroup, { view }: ExportFacts): { node: object; findings: Finding[] } {
   const from =
-    group.length > 1 ? { fileSet: { '@id': idOf('parts', name) } } : { fileObject: { '@id': idOf('files', path) } };
-  // Croissant's reference reader parses columns with these names as dates, and fails if they are declared as text.
-  const isDate = (column: string, types: string[]): boolean =>
-    (types.join() === 'string' || Boolean(view.page.roles.date?.columns.includes(column))) &&
-    /(_at|(commit|author)_time)$|^(timestamp|date$|datetime$|modified$)/i.test(column);
-  const extraction = (column: string): object => {
-    const jsonPath = fieldJsonPath(group, column);
-    return jsonPath ? { jsonPath } : { column };
-  };
-  const field = ({ value, types }: FieldRow): object => ({
+    group.length > 1
+      ? { fileSet: { '@id': idOf('parts', name) } }
+      : { fileObject: { '@id': idOf('files', group[0].path) } };
+  const meaningOf = (column: string): string | undefined =>
+    view.page.fields.find(({ names }) => names.includes(column.trim().normalize()))?.meaning ?? undefined;
+  const field = ({ path, dataType, isRepeated, source, subFields }: CroissantField): object => ({
     '@type': 'cr:Field',
-    '@id': idOf(name, value),
-    name: value,
-    description: view.page.fields.find(({ names }) => names.includes(value))?.meaning ?? undefined,
-    dataType: isDate(value, types) ? 'sc:Date' : (DATA_TYPES[types.join()] ?? 'sc:Text'),
-    repeated: types.join() === 'array' || undefined,
-    source: { ...from, extract: extraction(value) },
+    '@id': idOf(name, ...path),
+    name: path.join('.'),
+    description: meaningOf(path.join('.')),
+    dataType,
+    repeated: isRepeated || undefined,
+    source: source && { ...from, ...source },
+    subField: subFields?.map(field),
   });
-  // Leave out the field that holds a record's key in a JSON object, because JSONPath can select only values.
-  const fields = figures.fields.filter(({ value }) => !shape || value !== KEY_FIELD);
-  return { '@type': 'cr:RecordSet', '@id': idOf(name), name, field: fields.map(field) };
+  const { fields, omitted } = croissantFields(group, columnsOf(group));
+  return {
+    node: { '@type': 'cr:RecordSet', '@id': idOf(name), name, field: fields.map(field) },
+    findings: croissantWarnings(group, omitted),
+  };
 }

@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
 import type { Config } from '../../config/config.ts';
+import type { DescribedFile } from '../../dataset/describe-files.ts';
 import { headline } from '../../model/phrases.ts';
 import type { Question } from '../../model/questions.ts';
-import type { StoredFile } from '../../stored/lock.ts';
+import type { Finding } from '../../report/finding.ts';
 import type { View } from '../template/view.ts';
 import type { Passage } from './passages.ts';
 
@@ -10,7 +11,9 @@ import type { Passage } from './passages.ts';
 export interface ExportFacts {
   config: Config;
   view: View;
-  files: StoredFile[];
+  files: DescribedFile[];
+  /** The names of the sets that the last build had. */
+  previousSets: string[];
   /** The maintainer's answers, by heading. */
   passages(): Promise<Passage[]>;
   /** Reads one of the user's files. If it is listed under `embed`, its markers have already been refilled. */
@@ -28,6 +31,8 @@ export interface Export {
   userFiles?: Record<string, string>;
   /** Questions that the maintainer must answer for the export to be complete. */
   unanswered?: Question[];
+  /** Warnings of what the export's loader will not be able to read. */
+  findings?: Finding[];
 }
 
 /** Returns the dataset's name, or the first corpus file's name if the config gives none. */

@@ -1,0 +1,27 @@
+import { isMap, isNode, isScalar, parseDocument, stringify } from 'yaml';
+import { DatasheetError } from '../../model/failure.ts';
+
+export const CARD_FILE = 'README.md';
+
+export function parseFrontMatter(frontMatter: string): ReturnType<typeof parseDocument> {
+  const document = parseDocument(frontMatter);
+  const [error] = document.errors;
+  if (!error && (document.contents === null || (isMap(document.contents) && !document.contents.flow))) return document;
+  const message = `The front matter must be YAML with a key to a line${error ? ` (${error.message.split(' at line')[0]})` : ''}. Mend it.`;
+  throw new DatasheetError('bad-input', message, { file: CARD_FILE, line: (error?.linePos?.[0].line ?? 1) + 1 });
+}
+
+/**
+ * Sets one key, or deletes it if `value` is undefined, by editing the text so that the other keys keep their
+ * formatting.
+ */
+export function withKey(frontMatter: string, key: string, value: unknown): string {
+  const { contents } = parseFrontMatter(frontMatter);
+  const pair = isMap(contents)
+    ? contents.items.find((item) => isScalar(item.key) && item.key.value === key)
+    : undefined;
+  const written = value === undefined ? '' : stringify({ [key]: value }, { lineWidth: 0, version: '1.1' });
+  if (!isNode(pair?.key) || !isNode(pair.value)) return frontMatter + written;
+  const end = frontMatter.indexOf('\n', (pair.value.range?.[1] ?? 1) - 1) + 1;
+  return frontMatter.slice(0, pair.key.range?.[0]) + written + frontMatter.slice(end);
+}
