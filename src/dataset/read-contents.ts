@@ -14,6 +14,8 @@ import { cellValue } from './value-kinds.ts';
 const SAMPLE_BYTES = 1 << 18;
 /** `load_dataset` reads JSON in batches of 10 MiB, and CSV in batches of 10,000 rows. */
 const [BATCH_BYTES, BATCH_ROWS] = [10 << 20, 10_000];
+/** pyarrow's JSON reader, which `load_dataset` uses, fails on a longer record. */
+const MAX_ARROW_RECORD_BYTES = 1_000_000;
 
 /** Reads every record of a file, to find the types of its columns and whatever else could stop a loader. */
 export async function readContents(source: Source, path: string, opened: OpenFile): Promise<Contents> {
@@ -33,13 +35,13 @@ export async function readContents(source: Source, path: string, opened: OpenFil
 
   const tally = new TypeTally();
   let size = 0;
-  let longestRecord = 0;
+  let hasLongRecord: true | undefined;
   let header: Uint8Array = new Uint8Array();
   let hasExtraRows: true | undefined;
   for await (const pieces of opened.pieces) {
     for (const { fields, frame, bytes } of pieces) {
       size += bytes.length;
-      if (fields) longestRecord = Math.max(longestRecord, bytes.length);
+      if (fields && bytes.length > MAX_ARROW_RECORD_BYTES) hasLongRecord = true;
       if (fields) tally.add(isTable ? mapValues(fields, (cell) => cellValue(String(cell))) : fields);
       else if (frame === 'head') header = bytes;
       else if (isTable && decodeLeniently(bytes).trim() !== '') hasExtraRows = true;
@@ -50,7 +52,7 @@ export async function readContents(source: Source, path: string, opened: OpenFil
     ...found,
     columns: dialect ? withHeaderNames(found.columns, header, dialect) : found.columns,
     isLarge: (isTable ? found.records > BATCH_ROWS : size > BATCH_BYTES) || undefined,
-    longestRecord,
+    hasLongRecord,
     hasBom: start.toString('utf8', 0, 3) === '\uFEFF' || undefined,
     table: dialect && { ...dialect, hasExtraRows },
   };

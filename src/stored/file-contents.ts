@@ -53,8 +53,8 @@ export const contentsSchema = z.object({
   records: z.number(),
   /** Set if a loader reads the file in several batches. */
   isLarge: flag,
-  /** The size of the longest record, in bytes. */
-  longestRecord: z.number().optional(),
+  /** Set if a record has over a million bytes. */
+  hasLongRecord: flag,
   /** Set if the file starts with a byte-order mark. */
   hasBom: flag,
   /** Where there is half of a UTF-16 surrogate pair, which UTF-8 cannot encode: in some text, or only in a name. */

@@ -175,7 +175,7 @@ const CASES = {
     croissant: 'surrogate',
     huggingface: 'surrogate',
   },
-  'a record of 1 MiB': one('a.jsonl', withIds([{ text: 'x '.repeat(2 ** 19) }])),
+  'a record of 1 MiB': { ...one('a.jsonl', withIds([{ text: 'x '.repeat(2 ** 19) }])), huggingface: 'million' },
   'objects mixed with text': { ...one('a.jsonl', withIds([{ v: { x: 1 } }, { v: 'x' }])), croissant: 'mixes' },
 };
 

@@ -14,7 +14,6 @@ import { uniqueNamer } from './unique-names.ts';
 const FEATURES_COMMENT = ' Computed by datasheet. Delete this comment to keep your own.';
 /** The value of Python's `csv.QUOTE_NONE`. */
 const QUOTE_NONE = 3;
-const DEFAULT_CHUNK_SIZE = 10 << 20;
 
 /** The comment after the name of a set's config. It has the name, so that a renamed copy counts as the user's. */
 const setComment = (name: unknown): string => ` datasheet keeps ${name} in step with its set`;
@@ -71,7 +70,7 @@ export function hubConfigs(facts: ExportFacts, existing: unknown): { configs: YA
 /** Returns the options that the loader needs for these files' format. One that is undefined must be deleted. */
 function readerOptions(files: DescribedFile[], leader: DescribedFile | undefined): Record<string, unknown> {
   const [first] = files;
-  if (first && formatOf(first) === 'JSON') return { field: hubField(files), ...batchSize(files) };
+  if (first && formatOf(first) === 'JSON') return { field: hubField(files) };
   const table = first?.contents?.table;
   if (!table) return {};
   // The loader's default separator comes from the extension of the first config's files.
@@ -81,17 +80,6 @@ function readerOptions(files: DescribedFile[], leader: DescribedFile | undefined
     skiprows: table.rowsAbove || undefined,
     quoting: table.hasQuotes ? undefined : QUOTE_NONE,
   };
-}
-
-/**
- * Returns a `chunksize` if a record is too long for the default one. The loader parses JSON in blocks of a 32nd of that
- * size, and fails on a record that is longer than a block.
- */
-function batchSize(files: DescribedFile[]): { chunksize?: number } {
-  const longest = files.reduce((most, { contents }) => Math.max(most, contents?.longestRecord ?? 0), 0);
-  // The size is doubled, since the loader may rewrite a record, and rounded up, so that few edits change it.
-  const chunksize = 2 ** Math.ceil(Math.log2(2 * 32 * longest));
-  return chunksize > DEFAULT_CHUNK_SIZE ? { chunksize } : {};
 }
 
 function setFeatures(node: YAMLMap, files: DescribedFile[]): void {

@@ -37,6 +37,8 @@ function obstacleIn(file: DescribedFile): string | undefined {
   if (file.shape && contents?.hasBom) return 'it starts with a byte-order mark. Save it without one';
   if (formatOf(file) === 'JSON' && contents?.columns.some((column) => hasKind(column, 'hugeInteger')))
     return HUGE_INTEGER;
+  if (formatOf(file) === 'JSON' && !file.shape && contents?.hasLongRecord)
+    return 'pyarrow 27 refuses a JSON record of over a million bytes. Shorten that record, save the corpus as Parquet';
   if (contents?.loneSurrogateIn === 'name') return `a field's name ${LONE_SURROGATE}`;
   return sharedObstacle(file);
 }
