@@ -5,6 +5,7 @@ import type { Fields } from '../model/record.ts';
 import type { Source } from '../source/source.ts';
 import { readLeniently } from '../source/source.ts';
 import { formatStored } from './figures.ts';
+import { contentsSchema } from './file-contents.ts';
 import { arrayByLine, block, objectByLine, parseStored } from './json.ts';
 import { refuseNewer } from './version.ts';
 
@@ -24,6 +25,7 @@ const storedSchema = z.object({
   shape: z
     .object({ kind: z.enum(['record', 'list', 'keyed', 'columns', 'other']), path: z.array(z.string()) })
     .optional(),
+  contents: contentsSchema.optional(),
   sha256: z.string(),
 });
 

@@ -20,6 +20,9 @@ const releasedFigures = (name) => JSON.parse(FIXTURE.read(`${name}-figures.json`
 const isOfSubset = ({ figure }) => figure.startsWith('sets.easy.');
 const build = (folder, ...flags) => folder.json('build', '--offline', ...flags);
 const PASSES = { exit: 0, findings: [] };
+/** The released dataset has a CSV split beside JSON Lines, which `load_dataset` cannot read, and the build says so. */
+const CARD_WARNINGS = ['train.jsonl', 'easy.jsonl'].map((file) => ({ code: 'export-not-loadable', file }));
+const PASSES_WITH_CARD = { exit: 0, findings: CARD_WARNINGS };
 
 /** A record that the released licence index has the texts for. */
 const newRecord = (fields) =>
@@ -27,13 +30,13 @@ const newRecord = (fields) =>
 const withRecord = (folder, fields) => folder.write({ 'train.jsonl': folder.read('train.jsonl') + newRecord(fields) });
 
 describe('a dataset that b75554e built', () => {
-  test('builds offline with no finding and no changed figure, and then passes the check', async () => {
+  test('builds offline with no error and no changed figure, and then passes the check', async () => {
     const folder = releasedDataset();
-    const report = await build(folder, '--strict');
-    expect(report).toMatchObject(PASSES);
+    const report = await build(folder);
+    expect(report).toMatchObject(PASSES_WITH_CARD);
     expect(report.changes.filter((change) => !isOfSubset(change))).toEqual([]);
     expect(folder.list()).toEqual(expect.arrayContaining(Object.keys(RELEASED)));
-    expect(await folder.commit().json('check', '--staged', '--strict')).toMatchObject(PASSES);
+    expect(await folder.commit().json('check', '--staged')).toMatchObject(PASSES_WITH_CARD);
   });
 
   test('has every figure that it had, with those of its splits, set, release, caveats and verdicts', async () => {
@@ -92,7 +95,7 @@ describe('a dataset that b75554e built', () => {
   test('has its edits since the release excused by the digests in its errata', async () => {
     const folder = new Folder({ ...RELEASED, ...releasedFiles('corpus-at-release') }).delete('errata.yaml').commit();
     folder.write(RELEASED);
-    expect(await build(folder)).toMatchObject(PASSES);
+    expect(await build(folder)).toMatchObject(PASSES_WITH_CARD);
     expect((await build(folder.delete('errata.yaml'))).codes).toContain('not-append-only');
   });
 
@@ -126,16 +129,21 @@ describe('a dataset that b75554e built', () => {
   test('still bars the project under its hashed `removed` entry, and no other', async () => {
     const codesWith = async (repo) => (await build(withRecord(releasedDataset(), { id: 'new', repo }))).codes;
     expect(await codesWith('Private/Gizmo')).toContain('removed-project');
-    expect(await codesWith('private/other')).toEqual(['license-unfetched', 'held-out-unchecked']);
+    expect(await codesWith('private/other')).toEqual([
+      'license-unfetched',
+      'held-out-unchecked',
+      ...CARD_WARNINGS.map(({ code }) => code),
+    ]);
   });
 
   test('keeps the held-out marks of its records, so that only a new record is unchecked', async () => {
     const folder = releasedDataset();
-    expect(await build(folder)).toMatchObject(PASSES);
+    expect(await build(folder)).toMatchObject(PASSES_WITH_CARD);
     expect((await build(withRecord(folder, { id: 'new' }))).findings).toMatchObject([
       { code: 'held-out-unchecked', message: expect.stringMatching(/\b1 record\b/) },
+      ...CARD_WARNINGS,
     ]);
-    expect(await build(folder.write(releasedFiles('held-out')))).toMatchObject(PASSES);
+    expect(await build(folder.write(releasedFiles('held-out')))).toMatchObject(PASSES_WITH_CARD);
   });
 });
 
