@@ -1,6 +1,7 @@
 import { pipeline, type Transform } from 'node:stream';
 import { createGunzip, createGzip } from 'node:zlib';
 import { DatasheetError, messageOf } from '../model/failure.ts';
+import { UnsupportedDataError } from './unsupported-data.ts';
 
 type Chunks = AsyncIterable<Uint8Array>;
 
@@ -50,6 +51,7 @@ export async function* decompressed(chunks: Chunks, { name, decompress }: Compre
  */
 export function damagedFileError(error: unknown, format: string, file: string): unknown {
   if (error instanceof DatasheetError || (error instanceof Error && 'syscall' in error)) return error;
+  if (error instanceof UnsupportedDataError) return new DatasheetError('bad-input', error.message, { file });
   const message = `This file is not whole ${format} data (${messageOf(error).slice(0, 100)}). Download or export it again, or correct its extension.`;
   return new DatasheetError('bad-input', message, { file });
 }

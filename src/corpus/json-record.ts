@@ -1,8 +1,8 @@
-import { parse as parseExactly } from 'lossless-json';
 import { DatasheetError, messageOf } from '../model/failure.ts';
 import type { Position } from '../model/position.ts';
 import { type Fields, isFields, type Value } from '../model/record.ts';
 import { NOT_UTF8 } from '../model/text.ts';
+import { parseExactly } from './exact-json.ts';
 import { MAX_LEVELS, MERGE_CONFLICT_MESSAGE, tooDeep } from './piece.ts';
 
 /** Common mistakes in JSON, each with its message. The patterns are tested on the text with its strings emptied. */
@@ -32,9 +32,7 @@ export function parseRecord(text: string, position: Position): Fields {
   if (!isFields(value)) throw notARecord(position);
   if (!hasRoundedInteger(value, MAX_LEVELS, position)) return value;
   // Two ids of 19 digits can round to one double, and would then count as duplicates.
-  const parseNumber = (digits: string): number | bigint =>
-    /^-?\d+$/.test(digits) && !Number.isSafeInteger(Number(digits)) ? BigInt(digits) : Number(digits);
-  return parseExactly(text, null, { parseNumber, onDuplicateKey: ({ newValue }) => newValue }) as Fields;
+  return parseExactly(text) as Fields;
 }
 
 export function notARecord(position: Position): DatasheetError {

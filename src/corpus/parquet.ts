@@ -1,4 +1,3 @@
-import { isUtf8 } from 'node:buffer';
 import { readSync } from 'node:fs';
 import { mkdtemp, open, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
@@ -6,9 +5,11 @@ import { join } from 'node:path';
 import { unescape as percentDecoded } from 'node:querystring';
 import { type AsyncBuffer, type Compressors, parquetMetadataAsync, parquetReadObjects } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
-import type { Fields, Value } from '../model/record.ts';
 import { decode } from '../model/text.ts';
 import { damagedFileError } from './compression.ts';
+import { parseExactly } from './exact-json.ts';
+import { checkPages } from './parquet-pages.ts';
+import { takeOverValues } from './parquet-values.ts';
 import type { Piece } from './piece.ts';
 import { decodeSteps, zstdDecoder } from './zstd.ts';
 
@@ -52,7 +53,11 @@ async function* readRowGroups(path: string, name: string): AsyncIterable<Piece[]
       },
     };
     const metadata = await parquetMetadataAsync(file);
-    const parsers = { stringFromBytes: (bytes: Uint8Array) => bytes && decode(bytes, { file: name }) };
+    const asFields = takeOverValues(metadata);
+    const parsers = {
+      stringFromBytes: (bytes: Uint8Array) => bytes && decode(bytes, { file: name }),
+      jsonFromBytes: (bytes: Uint8Array) => bytes && parseExactly(new TextDecoder().decode(bytes)),
+    };
     const options = { file, metadata, parsers, utf8: false, compressors: await safeCompressors() };
     // A partitioned table keeps a column in its folders' names: license=MIT/part-0.parquet.
     const partitions = Object.fromEntries(
@@ -62,16 +67,18 @@ async function* readRowGroups(path: string, name: string): AsyncIterable<Piece[]
       ]),
     );
     let row = 0;
-    for (const { num_rows } of metadata.row_groups) {
+    for (const { num_rows, columns } of metadata.row_groups) {
+      for (const { meta_data } of columns) if (meta_data) await checkPages(file, meta_data);
       const rows = await parquetReadObjects({ ...options, rowStart: row, rowEnd: row + Number(num_rows) });
       if (rows.length !== Number(num_rows)) throw new Error('a row group is short');
       yield rows.map((fields) => ({
         line: ++row,
         bytes: NO_BYTES,
-        fields: asValue({ ...partitions, ...fields }) as Fields,
+        fields: { ...partitions, ...asFields(fields) },
       }));
     }
-    if (row !== Number(metadata.num_rows)) throw new Error('its row counts disagree');
+    // Some writers leave the footer's total at 0.
+    if (metadata.num_rows > 0 && row !== Number(metadata.num_rows)) throw new Error('its row counts disagree');
   } finally {
     await handle.close();
   }
@@ -86,14 +93,4 @@ async function safeCompressors(): Promise<Compressors> {
     ...compressors,
     ZSTD: (input) => new Uint8Array(Buffer.concat([...decodeSteps(decoder, [input].values())])),
   };
-}
-
-/** Converts a value from Parquet to what the same record would hold in JSON. */
-function asValue(value: unknown): Value {
-  if (typeof value === 'bigint') return Number.isSafeInteger(Number(value)) ? Number(value) : value;
-  if (typeof value !== 'object' || value === null) return Number.isNaN(value) ? null : ((value ?? null) as Value);
-  if (value instanceof Date) return value.toISOString();
-  if (value instanceof Uint8Array) return Buffer.from(value).toString(isUtf8(value) ? 'utf8' : 'base64');
-  if (Array.isArray(value) || ArrayBuffer.isView(value)) return Array.from(value as unknown[], asValue);
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, asValue(item)]));
 }

@@ -1,4 +1,5 @@
 import { ZSTDDecoder } from 'zstddec/stream';
+import { windowTooLarge, withLoweredWindows } from './zstd-frames.ts';
 
 const SLICE_BYTES = 1 << 14;
 /** More empty outputs than one slice of valid input could give, even if it held only empty frames. */
@@ -38,13 +39,34 @@ export async function* unzstd(chunks: AsyncIterable<Uint8Array>): AsyncIterable<
     return value ? { value } : { done: true, value };
   };
   const steps = decodeSteps(await zstdDecoder(), { next });
-  for await (const chunk of chunks) {
-    for (let start = 0; start < chunk.length; start += SLICE_BYTES) {
-      ready = chunk.subarray(start, start + SLICE_BYTES);
-      while (ready) yield steps.next().value;
+  let outputLeft = Number.POSITIVE_INFINITY;
+  const counted = (output: Uint8Array): Uint8Array => {
+    outputLeft -= output.length;
+    if (outputLeft < 0) throw windowTooLarge();
+    return output;
+  };
+  try {
+    for await (const { bytes, maxOutput } of withLoweredWindows(chunks)) {
+      for (let start = 0; start < bytes.length; start += SLICE_BYTES) {
+        ready = bytes.subarray(start, start + SLICE_BYTES);
+        while (ready) yield counted(steps.next().value);
+      }
+      outputLeft = maxOutput ?? outputLeft;
     }
+    for (let step = steps.next(); !step.done; step = steps.next()) yield counted(step.value);
+  } finally {
+    ready = undefined;
+    freeDecoder(steps);
   }
-  yield* steps;
+}
+
+/** zstddec frees its window only at the end of its input, so a stream that is left early is run to that end. */
+function freeDecoder(steps: Generator<Uint8Array>): void {
+  try {
+    while (!steps.next().done);
+  } catch {
+    // The decoder reports that its input stopped in the middle of a frame, as it did.
+  }
 }
 
 /** Compresses a stream with zstd. The library has one encoder, so only one stream may be compressed at a time. */

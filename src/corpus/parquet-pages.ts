@@ -1,0 +1,27 @@
+import { crc32 } from 'node:zlib';
+import type { AsyncBuffer, ColumnMetaData } from 'hyparquet';
+import { deserializeTCompactProtocol } from 'hyparquet/src/thrift.js';
+
+/** parquet-mr before 1.2.9 left the dictionary page's header out of a chunk's size. It has at most this many bytes. */
+const MAX_UNCOUNTED_BYTES = 100;
+
+/**
+ * Throws if a page of a column chunk fails its checksum, which hyparquet does not test. Also corrects the chunk's size,
+ * if its last page ends after the stated end.
+ */
+export async function checkPages(file: AsyncBuffer, chunk: ColumnMetaData): Promise<void> {
+  const start = Number(chunk.dictionary_page_offset || chunk.data_page_offset);
+  const size = Number(chunk.total_compressed_size);
+  const buffer = await file.slice(start, Math.min(start + size + MAX_UNCOUNTED_BYTES, file.byteLength));
+  const reader = { view: new DataView(buffer), offset: 0 };
+  let valuesLeft = Number(chunk.num_values);
+  while (valuesLeft > 0 && reader.offset < size) {
+    // The fields are numbered as in `PageHeader` of parquet.thrift. Either kind of data page starts with its count.
+    const { field_3: pageSize, field_4: checksum, field_5: v1, field_8: v2 } = deserializeTCompactProtocol(reader);
+    const page = new Uint8Array(buffer, reader.offset, pageSize);
+    if (checksum !== undefined && crc32(page) !== checksum >>> 0) throw new Error('a page fails its checksum');
+    reader.offset += page.length;
+    valuesLeft -= (v1 ?? v2)?.field_1 ?? 0;
+  }
+  if (reader.offset > size) chunk.total_compressed_size = BigInt(reader.offset);
+}

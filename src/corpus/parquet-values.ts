@@ -1,0 +1,120 @@
+import { isUtf8 } from 'node:buffer';
+import { randomUUID } from 'node:crypto';
+import { type FileMetaData, parquetSchema, type SchemaElement, type SchemaTree } from 'hyparquet';
+import type { Fields, Value } from '../model/record.ts';
+
+type Convert = (value: unknown) => Value;
+type Struct = Record<string, unknown>;
+
+/** hyparquet assigns each field, which loses one named `__proto__`. That field is read under this name. */
+const PROTO_STAND_IN = randomUUID();
+
+const readName = (name: string): string => (name === '__proto__' ? PROTO_STAND_IN : name);
+
+/**
+ * Returns the function that turns a row from hyparquet into what the same record would hold in JSON. hyparquet rounds
+ * decimals, and misreads some lists and maps, so this takes those annotations off `metadata` and applies them itself.
+ */
+export function takeOverValues(metadata: FileMetaData): (row: Struct) => Fields {
+  const convert = structConverter(parquetSchema(metadata));
+  for (const element of metadata.schema) element.name = readName(element.name);
+  for (const { meta_data } of metadata.row_groups.flatMap(({ columns }) => columns))
+    if (meta_data) meta_data.path_in_schema = meta_data.path_in_schema.map(readName);
+  return convert as (row: Struct) => Fields;
+}
+
+/** Makes the converter for a field, which may be null or repeated. */
+function fieldConverter(node: SchemaTree): Convert {
+  const convert = itemConverter(node);
+  if (node.element.repetition_type === 'REPEATED') return (items) => (items as unknown[]).map(convert);
+  return (value) => (value === null || value === undefined ? null : convert(value));
+}
+
+function itemConverter(node: SchemaTree): Convert {
+  const { element, children } = node;
+  const { logical_type: logical } = element;
+  const annotation = element.converted_type ?? logical?.type;
+  if (annotation === 'DECIMAL') {
+    const scale = element.scale ?? (logical?.type === 'DECIMAL' ? logical.scale : 0);
+    dropAnnotation(element);
+    return (unscaled) => exactDecimal(asInteger(unscaled), scale);
+  }
+  const [repeated] = children;
+  if (!repeated || annotation === 'VARIANT') return asValue;
+  if (children.length > 1 || repeated.element.repetition_type !== 'REPEATED') return structConverter(node);
+
+  const isMap = annotation === 'MAP' || annotation === 'MAP_KEY_VALUE';
+  if (!isMap && annotation !== 'LIST') return structConverter(node);
+  dropAnnotation(element);
+  const name = readName(repeated.element.name);
+  const convert = isMap ? mapConverter(repeated) : listConverter(repeated, element.name);
+  return (group) => convert((group as Record<string, Struct[]>)[name] ?? []);
+}
+
+function structConverter({ children }: SchemaTree): Convert {
+  const fields = children.map((child) => [child.element.name, childReader(child)] as const);
+  return (struct) => Object.fromEntries(fields.map(([name, read]) => [name, read(struct as Struct)]));
+}
+
+function childReader(child: SchemaTree): (struct: Struct) => Value {
+  const name = readName(child.element.name);
+  const convert = fieldConverter(child);
+  return (struct) => convert(struct[name]);
+}
+
+/** Follows the format's rules for older lists, in which the repeated field is the item instead of wrapping it. */
+function listConverter(repeated: SchemaTree, listName: string): (items: Struct[]) => Value {
+  const [only, second] = repeated.children;
+  const isWrapper =
+    only &&
+    !second &&
+    only.element.repetition_type !== 'REPEATED' &&
+    !['array', `${listName}_tuple`].includes(repeated.element.name);
+  const read = isWrapper ? childReader(only) : itemConverter(repeated);
+  return (items) => items.map(read);
+}
+
+/** A map becomes an object. A map that has keys and no values becomes a list of its keys. */
+function mapConverter(pair: SchemaTree): (pairs: Struct[]) => Value {
+  dropAnnotation(pair.element);
+  const [readKey, readValue] = pair.children.map(childReader);
+  if (!readKey) throw new Error('a map has no keys');
+  if (!readValue) return (pairs) => pairs.map(readKey);
+  return (pairs) => Object.fromEntries(pairs.map((each) => [keyText(readKey(each)), readValue(each)]));
+}
+
+function keyText(key: Value): string {
+  if (typeof key !== 'object') return String(key);
+  return JSON.stringify(key, (_, part) => (typeof part === 'bigint' ? String(part) : part));
+}
+
+function dropAnnotation(element: SchemaElement): void {
+  element.converted_type = undefined;
+  element.logical_type = undefined;
+}
+
+/** Reads a decimal's unscaled value, which is stored as an integer or as big-endian two's complement bytes. */
+function asInteger(stored: unknown): bigint {
+  if (!(stored instanceof Uint8Array)) return BigInt(stored as number | bigint);
+  return BigInt.asIntN(8 * stored.length, BigInt(`0x0${Buffer.from(stored).toString('hex')}`));
+}
+
+/** Gives a whole decimal as an integer. Any other is a number if a double keeps all its digits, and text if not. */
+function exactDecimal(unscaled: bigint, scale: number): Value {
+  const unit = 10n ** BigInt(scale);
+  if (unscaled % unit === 0n) return asValue(unscaled / unit);
+  const digits = String(unscaled < 0n ? -unscaled : unscaled).padStart(scale + 1, '0');
+  const text = `${unscaled < 0n ? '-' : ''}${digits.slice(0, -scale)}.${digits.slice(-scale).replace(/0+$/, '')}`;
+  const significant = (number: string): string => number.replace(/e.*|\D/g, '').replace(/^0+/, '');
+  return significant(String(Number(text))) === significant(text) ? Number(text) : text;
+}
+
+/** Converts a value that needs no schema to be understood. */
+function asValue(value: unknown): Value {
+  if (typeof value === 'bigint') return Number.isSafeInteger(Number(value)) ? Number(value) : value;
+  if (typeof value !== 'object' || value === null) return Number.isNaN(value) ? null : ((value ?? null) as Value);
+  if (value instanceof Date) return value.toISOString();
+  if (value instanceof Uint8Array) return Buffer.from(value).toString(isUtf8(value) ? 'utf8' : 'base64');
+  if (Array.isArray(value) || ArrayBuffer.isView(value)) return Array.from(value as unknown[], asValue);
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, asValue(item)]));
+}
