@@ -1,7 +1,12 @@
 import { DefaultDeserializer, DefaultSerializer } from 'node:v8';
 import { crc32 } from 'node:zlib';
+import { requireHeapRoom } from './heap.ts';
 
 const ARRAY_TYPES = [Uint8Array, Uint32Array, Int32Array] as const;
+/** Roughly how many times larger a value is on the heap than when it is serialised. */
+const HEAP_GROWTH = 3;
+/** A serialised value of less than this is read without a look at the heap. */
+const SMALL_BYTES = 1 << 18;
 
 /** A value in V8's serialisation format (`head`), with its typed arrays kept apart so that they need not be copied. */
 export interface Serialized {
@@ -24,6 +29,7 @@ export function flatten(value: unknown): Serialized {
 }
 
 export function unflatten({ head, arrays }: Serialized): unknown {
+  if (head.length >= SMALL_BYTES) requireHeapRoom('A figure', HEAP_GROWTH * head.length);
   let next = 0;
   const deserializer = new (class extends DefaultDeserializer {
     _readHostObject(): ArrayBufferView {

@@ -80,7 +80,7 @@ function subjectOf(dataset: Dataset, figures: Figures, path: string[]): Subject 
 
 async function define({ corpus, figures, path: [name = 'records', ...rest] }: Subject): Promise<Definition> {
   const { config } = corpus;
-  if (name === 'custom') return defineCustom(config, rest);
+  if (name === 'custom') return defineCustom(config, rest, figures.custom);
   const figure = FIGURE_ENTRIES.find(([each]) => each === name)?.[1];
   if (!figure) return { text: `Every figure again, for each of the ${name}.`, covers: () => false };
   return figure.define(rest, {

@@ -1,4 +1,5 @@
 import { countLines } from '../corpus/lines.ts';
+import { DatasheetError } from '../model/failure.ts';
 import { INPUT_BYTES } from '../scan/protocol.ts';
 import type { Job } from './job.ts';
 import { type Block, PoolWorker } from './pool-worker.ts';
@@ -67,7 +68,8 @@ export class WorkerPool {
       .sort((a, b) => a.failed.line - b.failed.line);
     if (!firstFailure) return results.map((result) => 'state' in result && result.state);
     replay(firstFailure.failed);
-    throw new Error(firstFailure.errorMessage);
+    // The block can be read here, so the worker ran short of something, such as memory.
+    throw new DatasheetError('system', firstFailure.errorMessage);
   }
 
   terminate(): void {

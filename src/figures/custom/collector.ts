@@ -13,7 +13,8 @@ import {
   MissingField,
   type Site,
 } from './expressions.ts';
-import { distinctValues, itemsOf, labelsOf, numbersOf, statsOf } from './values.ts';
+import { shortened, withinMemory } from './memory.ts';
+import { distinctCount, distinctValues, itemsOf, labelsOf, numbersOf, statsOf } from './values.ts';
 
 /**
  * The values that a custom figure may read after the pass: the corpus's figures, or those of the row it is nested in.
@@ -22,6 +23,9 @@ export type Scope = { records: number } & Record<string, unknown>;
 
 /** A collector whose result is a function, because the figure can be computed only once its `Scope` is known. */
 type DeferredCollector<Figure> = Collector<unknown, (scope: Scope) => Figure>;
+
+/** Roughly what a row of a `by` takes on the heap. */
+const BYTES_PER_ROW = 512;
 
 interface CustomOptions extends Site {
   /** Whether a figure that reads a missing column is null instead of an error. Sets may lack the corpus's columns. */
@@ -63,7 +67,10 @@ function collectorForEntry(
     read: (value: unknown) => Scalar[],
     finish: (counts: Map<Scalar, number>, scope: Scope) => Figure,
   ): DeferredCollector<Figure> =>
-    mapResult(valueCounter(compileRecordExpression(site, source, read)), (counts) => (scope) => finish(counts, scope));
+    mapResult(
+      withinMemory(site, compileRecordExpression(site, source, read), valueCounter),
+      (counts) => (scope) => finish(counts, scope),
+    );
 
   const kinds: Record<typeof kind, () => DeferredCollector<CustomFigure>> = {
     count: () =>
@@ -72,13 +79,19 @@ function collectorForEntry(
         (counts, { records }) => portion(counts.get(true) ?? 0, records),
       ),
     stats: () => counting(numbersOf, statsOf),
-    distinct: () => counting(itemsOf, (counts) => distinctValues(counts).length),
+    distinct: () => counting((value) => itemsOf(value).map(shortened), distinctCount),
     values: () => counting(labelsOf, distinctValues),
     by: () =>
-      rowCollector(compileRecordExpression(site, source, labelsOf), entry.custom ?? {}, {
-        ...options,
-        path: [...options.path, 'custom'],
-      }),
+      withinMemory(
+        site,
+        compileRecordExpression(site, source, labelsOf),
+        (read) =>
+          rowCollector(read, entry.custom ?? {}, {
+            ...options,
+            path: [...options.path, 'custom'],
+          }),
+        BYTES_PER_ROW,
+      ),
     value: () =>
       valueCollector(
         site,

@@ -1,6 +1,7 @@
 import type { Config } from '../../config/config.ts';
 import { CUSTOM_FIGURE_KINDS, type CustomEntry } from '../../config/custom-schema.ts';
-import { foldedKey } from '../../model/order.ts';
+import { lookUp } from '../../model/lookup.ts';
+import { isFields } from '../../model/record.ts';
 import type { Definition } from '../figure.ts';
 import { asCondition, compileRecordExpression } from './expressions.ts';
 import { itemsOf, labelsOf } from './values.ts';
@@ -14,10 +15,14 @@ const MEANINGS = {
   value: 'SOURCE, from the other figures',
 };
 
-/** Returns the definition that `explain` shows for a custom figure. The text quotes the figure's expressions. */
+/**
+ * Returns the definition that `explain` shows for a custom figure. The text quotes the figure's expressions. `figures`
+ * holds the computed values of `entries`.
+ */
 export function defineCustom(
   config: Config,
   [name = '', ...rest]: string[],
+  figures: unknown,
   entries: Record<string, CustomEntry> = config.custom,
 ): Definition {
   const entry = entries[name];
@@ -25,20 +30,23 @@ export function defineCustom(
   if (!entry || !kind) return { text: 'The figures under `custom` in datasheet.yaml.', covers: () => true };
   const site = { config, path: ['custom', name] };
   const source = entry[kind] ?? '';
-  const row = kind === 'by' ? rest[0] : undefined;
+  // The row is found as a template would find it, since two rows may differ only in letter case.
+  const hasRow = (kind === 'by' || kind === 'values') && rest[0] !== undefined && rest[0] !== 'length';
+  const found = hasRow ? lookUp(figures, [name, ...rest.slice(0, 1)], true) : undefined;
+  const row = hasRow ? String(isFields(found) ? found.value : found) : undefined;
 
   const isCounted = (value: unknown): boolean => {
     if (kind === 'count') return asCondition(value);
-    return row === undefined
-      ? itemsOf(value).length > 0
-      : labelsOf(value).some((label) => foldedKey(String(label)) === foldedKey(row));
+    return row === undefined ? itemsOf(value).length > 0 : labelsOf(value).some((label) => String(label) === row);
   };
   const tests = [
     entry.where === undefined ? [] : compileRecordExpression(site, entry.where, asCondition),
     kind === 'value' ? [] : compileRecordExpression(site, source, isCounted),
   ].flat();
   const nested =
-    row !== undefined && entry.custom?.[rest[1] ?? ''] ? defineCustom(config, rest.slice(1), entry.custom) : undefined;
+    row !== undefined && entry.custom?.[rest[1] ?? '']
+      ? defineCustom(config, rest.slice(1), found, entry.custom)
+      : undefined;
   const template = row === undefined ? MEANINGS[kind] : `The records whose SOURCE is ${row}`;
   const meaning = template.replace('SOURCE', () => `\`${source}\``);
   const whereClause = entry.where === undefined ? '' : `, where \`${entry.where}\``;

@@ -1,5 +1,3 @@
-import { compileExpression, ExpressionError } from '../../config/cel.ts';
-import { asFlag } from '../../config/cel-numbers.ts';
 import type { Config } from '../../config/config.ts';
 import { DatasheetError } from '../../model/failure.ts';
 import { figureName } from '../../model/figures.ts';
@@ -7,6 +5,9 @@ import { LookupError, lookUp } from '../../model/lookup.ts';
 import { didYouMean, recordName } from '../../model/phrases.ts';
 import type { Position } from '../../model/position.ts';
 import { type Entry, isFields, ROLES } from '../../model/record.ts';
+import { compileExpression, ExpressionError } from './cel.ts';
+import { asFlag } from './cel-numbers.ts';
+import { roleVariable } from './role-values.ts';
 
 /** Where an expression is in the config, so that an error can point to it. */
 export interface Site {
@@ -17,7 +18,6 @@ export interface Site {
 /** Thrown when an expression reads a field that the record lacks. */
 export class MissingField extends DatasheetError {}
 
-const NO_ROLES = Object.fromEntries(ROLES.map((role) => [role, null]));
 const RECORD_VARIABLES = ['record', 'role', 'project', 'split', 'file'];
 
 function asConfigError({ config, path }: Site, error: unknown): unknown {
@@ -31,7 +31,7 @@ function asConfigError({ config, path }: Site, error: unknown): unknown {
 
 function compileAt(site: Site, source: string): ReturnType<typeof compileExpression> {
   try {
-    return compileExpression(source);
+    return compileExpression(source, site.config.dates);
   } catch (error) {
     throw asConfigError(site, error);
   }
@@ -53,6 +53,7 @@ export function compileRecordExpression<Result>(
       ),
     );
   const [needsRoles, needsProject] = ['role', 'project'].map((wanted) => reads.some(([name]) => name === wanted));
+  const rolesOf = roleVariable(reads);
 
   return (entry, position) => {
     const { fields, split = null } = entry;
@@ -60,7 +61,7 @@ export function compileRecordExpression<Result>(
       return convert(
         evaluate({
           record: fields,
-          role: needsRoles ? { ...NO_ROLES, ...entry.role } : NO_ROLES,
+          role: rolesOf(entry),
           project: (needsProject && entry.project) || {},
           split,
           file: position.file,
@@ -143,9 +144,7 @@ function requireSpelling(figures: object, path: string[]): void {
 function indexRowsByValue(value: unknown): unknown {
   if (Array.isArray(value) && value.every(isFields))
     return new Map(value.map((row) => [String(row.value), indexRowsByValue(row)]));
-  return isFields(value)
-    ? Object.fromEntries(Object.entries(value).map(([key, item]) => [key, indexRowsByValue(item)]))
-    : value;
+  return isFields(value) ? new Map(Object.entries(value).map(([key, item]) => [key, indexRowsByValue(item)])) : value;
 }
 
 /** Converts an expression's value to a boolean. Throws if the value does not stand for true or false. */

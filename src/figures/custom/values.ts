@@ -1,9 +1,9 @@
-import { ExpressionError } from '../../config/cel.ts';
 import { maskAddresses } from '../../model/addresses.ts';
 import type { Scalar, Stats } from '../../model/figures.ts';
 import { byNumberOrText } from '../../model/order.ts';
 import { quoted } from '../../model/phrases.ts';
 import { asNumber } from '../../model/record.ts';
+import { ExpressionError } from './cel.ts';
 
 /**
  * Returns the items to count for an expression's value: the value itself, or each distinct item of a list. Empty items
@@ -37,6 +37,13 @@ export function numbersOf(value: unknown): number[] {
 export function distinctValues(counts: Map<Scalar, number>): Scalar[] {
   const values = [...counts.keys()];
   return values.filter((value) => typeof value === 'string' || !counts.has(String(value))).sort(byNumberOrText);
+}
+
+/** Returns how many values `distinctValues` would give, without listing them. */
+export function distinctCount(counts: Map<Scalar, number>): number {
+  let count = 0;
+  for (const value of counts.keys()) if (typeof value === 'string' || !counts.has(String(value))) count++;
+  return count;
 }
 
 /** Computes statistics from each number's count. It sums in ascending order, so record order cannot affect rounding. */

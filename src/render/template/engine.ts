@@ -6,9 +6,10 @@ import type { Place } from '../../model/position.ts';
 import { isFields } from '../../model/record.ts';
 import { link } from '../markdown/inline.ts';
 import { Markup, Slots } from '../markdown/slots.ts';
+import { checkBlockArguments } from './block-arguments.ts';
 import type { Template } from './compile.ts';
 import { compileTemplate } from './compile.ts';
-import { HELPERS } from './helpers.ts';
+import { HELPERS, sortedItems } from './helpers.ts';
 import { Prose, type Templates } from './load.ts';
 
 interface CallOptions {
@@ -42,6 +43,7 @@ export class Engine {
     this.#view = view;
     for (const [name, { run }] of Object.entries(HELPERS)) this.#addHelper(name, run);
     this.#addHelper('$get', ([start, optional, ...path]) => this.#get(start, path as string[], Boolean(optional)));
+    this.#addHelper('$sort', ([items, sort]) => sortedItems(items, sort));
     this.#addHelper('$print', ([value, name], _, place) =>
       value instanceof Prose
         ? this.#prose(value)
@@ -89,6 +91,7 @@ export class Engine {
         line: unknown.line,
       });
     }
+    for (const use of partials) withPlace({ file, line: use.line }, () => checkBlockArguments(use, this.#templates));
     return print;
   }
 

@@ -101,7 +101,8 @@ function nestedColumns(rows: Row[]): ValueColumn[] {
   });
 }
 
-function sorted(rows: Row[], sort: string | undefined): Row[] {
+/** Orders rows for `sort=`: by `value` ascending, or by any other column largest first. */
+export function sorted(rows: Row[], sort: string | undefined): Row[] {
   if (sort === undefined) return rows;
   if (sort === 'value') return rows.toSorted((a, b) => byNumberOrText(a.value, b.value));
   const size = (row: Row): number => {

@@ -1,8 +1,14 @@
 import type { ASTNode, Environment } from '@marcbachmann/cel-js';
-import { asNumber, isFields } from '../model/record.ts';
+import type { DateSettings } from '../../corpus/dates.ts';
+import { asNumber, isFields } from '../../model/record.ts';
+import { rewriteDates } from './cel-dates.ts';
+import { pathOf } from './cel-paths.ts';
+import { LIST_ROLES } from './role-values.ts';
+
+const TEXT_METHODS = ['contains', 'startsWith', 'endsWith', 'matches', 'split'];
 
 /**
- * Registers the helper functions that `rewrite` inserts. CEL keeps whole numbers apart from decimals,
+ * Registers the helper functions that `rewriter` inserts. CEL keeps whole numbers apart from decimals,
  * truncates their division, and never reads a string as a number. But users expect one kind of number, and a CSV cell
  * is a string, so each operand is passed through one of these helpers.
  */
@@ -20,6 +26,8 @@ export function withNumbers(environment: Environment): Environment {
       if (typeof widened(key) !== 'number') return key;
       return Array.isArray(container) ? BigInt(key as number) : String(key);
     })
+    .registerFunction('_lines(dyn): dyn', (value: unknown) => (Array.isArray(value) ? value.join('\n') : value))
+    .registerFunction('_map(dyn): dyn', (pairs: [unknown, unknown][]) => new Map(pairs))
     .registerOperator('double % double', (a: number, b: number) => a % b);
 }
 
@@ -29,8 +37,13 @@ export function asFlag(value: unknown): boolean | undefined {
   return word === 'true' || word === 'false' ? word === 'true' : undefined;
 }
 
-/** Turns a parsed expression back into CEL source, with its operands wrapped in the helpers of `withNumbers`. */
-export function rewrite(node: ASTNode): string {
+/** Makes the function that turns a parsed expression back into CEL source, with its operands wrapped in helpers. */
+export function rewriter(dates: DateSettings): (node: ASTNode) => string {
+  const rewrite = (node: ASTNode): string => rewriteDates(node, rewrite, dates) ?? rewriteNode(node, rewrite);
+  return rewrite;
+}
+
+function rewriteNode(node: ASTNode, rewrite: (node: ASTNode) => string): string {
   const rewriteList = (nodes: ASTNode[]): string => nodes.map(rewrite).join(', ');
   const flag = (part: ASTNode): string => `_flag(${rewrite(part)})`;
   switch (node.op) {
@@ -46,11 +59,17 @@ export function rewrite(node: ASTNode): string {
       return `${rewrite(node.args[0])}[${isText(node.args[1]) ? rewrite(node.args[1]) : `_key(${rewriteList(node.args)})`}]`;
     case 'call':
       return `${node.args[0]}(${rewriteList(node.args[1])})`;
-    case 'rcall':
-      return `${rewrite(node.args[1])}.${node.args[0]}(${rewriteList(node.args[2])})`;
+    case 'rcall': {
+      const [method, receiver, args] = node.args;
+      const isLines = TEXT_METHODS.includes(method) && isListRole(receiver);
+      return `${isLines ? `_lines(${rewrite(receiver)})` : rewrite(receiver)}.${method}(${rewriteList(args)})`;
+    }
     case 'list':
       return `[${rewriteList(node.args)}]`;
     case 'map':
+      // The library drops these keys from a map that is written out.
+      if (node.args.some(([key]) => ['__proto__', 'constructor', 'prototype'].includes(key.args as string)))
+        return `_map([${node.args.map((pair) => `[${rewriteList(pair)}]`).join(', ')}])`;
       return `{${node.args.map(([key, value]) => `${rewrite(key)}: ${rewrite(value)}`).join(', ')}}`;
     case '?:':
       return `(${flag(node.args[0])} ? ${rewrite(node.args[1])} : ${rewrite(node.args[2])})`;
@@ -78,6 +97,10 @@ function hasNumericOperands(operator: string, operands: [ASTNode, ASTNode]): boo
   if (operator === 'in') return operands[1].op === 'list' && isNumber(operands[1]);
   if (operator === '==' || operator === '!=') return operands.some(isNumber);
   return !operands.some(isText);
+}
+
+function isListRole(node: ASTNode): boolean {
+  return LIST_ROLES.some((role) => pathOf(node)?.join('.') === `role.${role}`);
 }
 
 function isText(node: ASTNode): boolean {

@@ -1,0 +1,46 @@
+import { fieldValue } from '../../corpus/roles.ts';
+import { type Entry, ROLES } from '../../model/record.ts';
+
+/** The roles that an expression sees as lists. */
+export const LIST_ROLES = ['tests', 'paths'] as const;
+
+const NO_ROLES = Object.fromEntries(ROLES.map((role) => [role, null]));
+const PYTHON_TEXT = /'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)"/gs;
+const PYTHON_ESCAPES: Record<string, string> = { n: '\n', r: '\r', t: '\t' };
+
+/** Returns the function that gives the variable `role` for a record. Only lists that `reads` may need are parsed. */
+export function roleVariable(reads: string[][]): (entry: Entry) => object {
+  const rolesRead = reads.filter(([name]) => name === 'role').map(([, role]) => role);
+  if (rolesRead.length === 0) return () => NO_ROLES;
+  const lists = LIST_ROLES.filter((role) => rolesRead.includes(role) || rolesRead.includes(undefined));
+  return (entry) => {
+    const roles: Record<string, unknown> = { ...NO_ROLES, ...entry.role };
+    for (const role of lists) roles[role] = listOf(entry, role);
+    return roles;
+  };
+}
+
+function listOf({ fields, role, columns }: Entry, name: (typeof LIST_ROLES)[number]): unknown[] | null {
+  const stored = fieldValue(fields, columns[name]?.[0] ?? '');
+  if (Array.isArray(stored)) return stored;
+  const text = role[name];
+  if (text === undefined) return null;
+  return (text.startsWith('[') && (jsonList(text) ?? pythonList(text))) || text.split(/\r?\n/).filter(Boolean);
+}
+
+/** Reads a list that is stored as JSON inside a text, as in SWE-bench. */
+function jsonList(text: string): unknown[] | undefined {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Reads a list of texts as Python prints it, which is what pandas writes to a CSV cell. */
+function pythonList(text: string): string[] | undefined {
+  if (!/^\[[\s,]*\]$/.test(text.replace(PYTHON_TEXT, ''))) return undefined;
+  return Array.from(text.matchAll(PYTHON_TEXT), ([, single, double = '']) =>
+    (single ?? double).replace(/\\([nrt\\'"])/g, (_, sign) => PYTHON_ESCAPES[sign] ?? sign),
+  );
+}
