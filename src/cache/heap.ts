@@ -5,6 +5,8 @@ import { withCommas } from '../model/phrases.ts';
 import type { Place } from '../model/position.ts';
 
 const MB = 2 ** 20;
+/** V8's limit includes this space for new objects, which long-lived data cannot use. */
+const NEW_SPACE_BYTES = 48 * MB;
 /** The part of the heap that may hold live data. The rest is needed to enlarge a Map, and to finish the figures. */
 const MAX_LIVE = 0.5;
 /** Garbage is collected only above this part of the heap, so that a run near `MAX_LIVE` does not do it at each call. */
@@ -15,7 +17,9 @@ const COLLECT_ABOVE = 0.6;
  * process once the heap is full, so this must be called before. `subject` is what needs the memory.
  */
 export function requireHeapRoom(subject: string, extraBytes = 0, place?: Place): void {
-  const limit = heapLimit();
+  const total = getHeapStatistics().heap_size_limit;
+  // V8 makes that space smaller on a machine with little memory.
+  const limit = Math.max(total - NEW_SPACE_BYTES, total / 4);
   const isAbove = (part: number): boolean => getHeapStatistics().used_heap_size + extraBytes > part * limit;
   if (!isAbove(COLLECT_ABOVE)) return;
   setFlagsFromString('--expose-gc');
@@ -27,11 +31,4 @@ export function requireHeapRoom(subject: string, extraBytes = 0, place?: Place):
     `${subject} has too many different values for the memory limit of Node's heap, which is ${withCommas(megabytes)} MB. Raise the limit, as with NODE_OPTIONS=--max-old-space-size=${4 * megabytes}, or count fewer records with \`where\`.`,
     place,
   );
-}
-
-/** V8's own figure adds the space for new objects, which is most of a small heap, so a limit that was set is preferred. */
-function heapLimit(): number {
-  const options = `${process.env.NODE_OPTIONS} ${process.execArgv.join(' ')}`;
-  const set = Number([...options.matchAll(/--max[-_]old[-_]space[-_]size=(\d+)/g)].at(-1)?.[1]) * MB;
-  return Math.min(set || Number.POSITIVE_INFINITY, getHeapStatistics().heap_size_limit);
 }
