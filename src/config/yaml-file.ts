@@ -48,7 +48,17 @@ function plainValue(document: Document, at: (offset: number | undefined) => Plac
   visit(document, {
     Pair: (_, { value }) =>
       isScalar(value) && !value.tag && value.source === '' && value.value === null ? visit.REMOVE : undefined,
-    Scalar(_, node) {
+    Scalar(position, node, ancestors) {
+      // zod drops a key of this name without a word. A key under `fields` is trimmed later, so a space saves it.
+      if (position === 'key' && node.value === '__proto__') {
+        if (ancestors.at(-2) !== document.get('fields'))
+          throw new DatasheetError(
+            'bad-config',
+            '`__proto__` cannot be a name here. Choose another.',
+            at(node.range?.[0]),
+          );
+        node.value = '__proto__ ';
+      }
       if (node.tag?.startsWith('!')) {
         throw new DatasheetError(
           'bad-config',

@@ -104,3 +104,14 @@ test('`distinct` tells long texts apart', async () => {
   const records = ['a', 'b', 'a '].map((end, index) => record(index, { text: 'x'.repeat(100) + end }));
   expect(await figureOf(records, { distinct: 'record.text' })).toBe(2);
 });
+
+test('a field named __proto__ can be given a meaning, and a figure of that name is refused', async () => {
+  const records = [record(1, { ['__proto__']: 'a' })];
+  const folder = dataset(records, 'fields: { __proto__: The parent }\n');
+  await folder.ok('build');
+  expect(folder.read('DATASHEET.md')).toMatch(/`__proto__` .*The parent/);
+  expect(await dataset(records, 'custom: { __proto__: { count: true } }\n').failure('figures')).toMatchObject({
+    code: 'bad-config',
+    line: 3,
+  });
+});

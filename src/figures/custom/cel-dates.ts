@@ -35,6 +35,8 @@ export function rewriteDates(
   if (!isOrdering && !['==', '!=', 'in'].includes(node.op)) return undefined;
   const sides = node.args as [ASTNode, ASTNode];
   if (node.op === 'in' && sides[1].op !== 'list') return undefined;
+  // CEL itself refuses to order a text against a number.
+  if (isOrdering && sides.some(({ op, args }) => op === 'value' && typeof args !== 'string')) return undefined;
   const joined = (wrap: (side: ASTNode) => string): string => `(${sides.map(wrap).join(` ${node.op} `)})`;
   const call = (helper: string, side: ASTNode): string => `${helper}(${rewrite(side)}, ${DATE_SETTINGS})`;
 
