@@ -3,12 +3,15 @@ import { dataset, record } from '../support/folder.ts';
 
 const CONFIG = `custom:
   late: { where: record.n > 1, value: records }
+  lateSizes: { where: record.n > 1, stats: record.n }
+  lateMean: { value: custom.lateSizes.mean }
   tags: { values: record.tag }
   rows: { by: record.tag, custom: { late: { where: record.n > 1, value: records } } }
 `;
 
 test.each([
   ['custom.late', ['r2', 'r3']],
+  ['custom.lateMean', ['r2', 'r3']],
   ['custom.rows.a.late', ['r2']],
   ['custom.rows.A', ['r3']],
   ['custom.tags.a', ['r1', 'r2']],

@@ -1,9 +1,10 @@
 import type { Config } from '../../config/config.ts';
 import { CUSTOM_FIGURE_KINDS, type CustomEntry } from '../../config/custom-schema.ts';
 import { lookUp } from '../../model/lookup.ts';
-import { isFields } from '../../model/record.ts';
+import type { Position } from '../../model/position.ts';
+import { type Entry, isFields } from '../../model/record.ts';
 import type { Definition } from '../figure.ts';
-import { asCondition, compileRecordExpression } from './expressions.ts';
+import { asCondition, compileFigureExpression, compileRecordExpression, type Site } from './expressions.ts';
 import { itemsOf, labelsOf } from './values.ts';
 
 const MEANINGS = {
@@ -40,7 +41,7 @@ export function defineCustom(
     return row === undefined ? itemsOf(value).length > 0 : labelsOf(value).some((label) => String(label) === row);
   };
   const tests = [
-    entry.where === undefined ? [] : compileRecordExpression(site, entry.where, asCondition),
+    whereTest(site, entry, entries),
     kind === 'value' ? [] : compileRecordExpression(site, source, isCounted),
   ].flat();
   const nested =
@@ -56,4 +57,21 @@ export function defineCustom(
     covers: (record, position) =>
       tests.every((test) => test(record, position)) && (nested?.covers(record, position) ?? true),
   };
+}
+
+/**
+ * Makes the test of whether a figure looks at a record at all. The record must pass the figure's `where`. For a `value`
+ * that reads only other custom figures, one of those must look at it too.
+ */
+function whereTest(
+  site: Site,
+  { where, value }: CustomEntry,
+  siblings: Record<string, CustomEntry>,
+): (record: Entry, position: Position) => boolean {
+  const own = where === undefined ? () => true : compileRecordExpression(site, where, asCondition);
+  const reads = value === undefined ? [] : compileFigureExpression(site, value).reads;
+  const names = reads.map(([head, name = '']) => (head === 'custom' ? name : ''));
+  if (names.length === 0 || !names.every((name) => Object.hasOwn(siblings, name))) return own;
+  const others = names.map((name) => whereTest(site, siblings[name] ?? {}, siblings));
+  return (record, position) => own(record, position) && others.some((test) => test(record, position));
 }
