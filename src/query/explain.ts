@@ -1,10 +1,11 @@
 import { type Dataset, openDataset, requireRecords } from '../dataset/open.ts';
 import { withStoredLicenses } from '../dataset/stored-licenses.ts';
 import { defineCustom } from '../figures/custom/definition.ts';
-import type { Definition } from '../figures/figure.ts';
+import type { Definition, DefinitionContext } from '../figures/figure.ts';
 import { FIGURE_ENTRIES } from '../figures/table.ts';
 import { NO_EXTRA } from '../measure/collectors.ts';
 import { computeFigures } from '../measure/compute-figures.ts';
+import { withSubsetRows } from '../measure/subset.ts';
 import { maskAddresses } from '../model/addresses.ts';
 import { collectItems } from '../model/collector.ts';
 import { DatasheetError } from '../model/failure.ts';
@@ -36,11 +37,17 @@ interface Subject {
 /** The `explain` command: returns a figure's value, its definition and the records behind it. */
 export async function explain(name: string, options: FiguresOptions = {}): Promise<Explanation> {
   const opened = requireRecords(await openDataset(options), '`explain`');
-  const { dataset, figures } = await computeFigures(await withStoredLicenses(opened), NO_EXTRA);
+  const { dataset, figures, sets } = await computeFigures(await withStoredLicenses(opened), NO_EXTRA);
   const path = figurePath(name);
   const value = valueAt(figures, path);
   const subject = subjectOf(dataset, figures, path);
-  const { text, covers } = await define(subject);
+  const subsetRows = path[0] === 'sets' ? sets.get(path[1] ?? '')?.subsetRows : undefined;
+  // A subset that lacks some columns is counted from the corpus's records, but its duplicates are its own rows'.
+  const collect: DefinitionContext['collect'] = async (collector) =>
+    subsetRows && subject.path[0] !== 'duplicates'
+      ? (await tally(dataset, withSubsetRows(subsetRows, collector))).result
+      : (await tally(subject.corpus, collector)).result;
+  const { text, covers } = await define(subject, collect);
 
   const recordsBehind = collectItems((entry, position) => {
     const covered = covers(entry, position);
@@ -56,7 +63,7 @@ export async function explain(name: string, options: FiguresOptions = {}): Promi
     figure: figureName(path),
     value,
     definition: `${text} ${denominator}`,
-    records: (await tally(subject.corpus, recordsBehind)).result,
+    records: await collect(recordsBehind),
   };
 }
 
@@ -78,16 +85,15 @@ function subjectOf(dataset: Dataset, figures: Figures, path: string[]): Subject 
   };
 }
 
-async function define({ corpus, figures, path: [name = 'records', ...rest] }: Subject): Promise<Definition> {
+async function define(
+  { corpus, figures, path: [name = 'records', ...rest] }: Subject,
+  collect: DefinitionContext['collect'],
+): Promise<Definition> {
   const { config } = corpus;
   if (name === 'custom') return defineCustom(config, rest, figures.custom);
   const figure = FIGURE_ENTRIES.find(([each]) => each === name)?.[1];
   if (!figure) return { text: `Every figure again, for each of the ${name}.`, covers: () => false };
-  return figure.define(rest, {
-    config,
-    figures,
-    collect: async (collector) => (await tally(corpus, collector)).result,
-  });
+  return figure.define(rest, { config, figures, collect });
 }
 
 function valueAt(figures: Figures, path: string[]): unknown {
