@@ -5,6 +5,7 @@ import { ATTRIBUTION_PAGES, DOCUMENTS } from '../model/plan.ts';
 import { comparePlan } from '../plan/compare.ts';
 import type { CheckOptions, Report } from '../report/api.ts';
 import { isPassing } from '../report/finding.ts';
+import type { BaseChoice } from '../source/bases.ts';
 import { headSource } from '../source/head.ts';
 import type { Source } from '../source/source.ts';
 import { driftFindings } from './drift.ts';
@@ -15,7 +16,7 @@ import type { StagedCheckCache } from './staged-check-cache.ts';
  * Plans a build, and reports as drift anything that it would change. A staged check that passes is saved in `cache`.
  */
 export async function compareOutputs(
-  options: CheckOptions & { cwd: string },
+  options: CheckOptions & BaseChoice & { cwd: string },
   staged?: Staged,
   cache?: StagedCheckCache,
 ): Promise<Report> {
@@ -26,7 +27,7 @@ export async function compareOutputs(
   const dataset = isTakedown ? asTakedown(opened) : opened;
   // If there is a lock, an output without its marker is reported as drift instead of throwing as a user's file.
   const mayOverlap = dataset.lock !== undefined || isTakedown;
-  const history = { base: options.base, ci: staged ? undefined : options.ci };
+  const history = { base: options.base, merging: options.merging, ci: staged ? undefined : options.ci };
   const { external, promises } = dataset.config;
   // Two results are never cached: an external corpus is outside the index, and a takedown's result depends on HEAD.
   const saveReport =

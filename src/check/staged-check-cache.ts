@@ -5,7 +5,7 @@ import { ValueCache } from '../cache/value-cache.ts';
 import { sha256, streamDigest } from '../model/digest.ts';
 import { DOCUMENTS, LOCK_FILE } from '../model/plan.ts';
 import type { CheckOptions, Report } from '../report/api.ts';
-import { baseCommits } from '../source/bases.ts';
+import { type BaseChoice, baseCommits } from '../source/bases.ts';
 import type { Checkout } from '../source/checkout.ts';
 import { gitCommit } from '../source/snapshot.ts';
 import type { Source } from '../source/source.ts';
@@ -122,7 +122,8 @@ export class StagedCheckCache {
   }
 
   async #bases({ readsHistory }: OtherInputs): Promise<string[]> {
-    return readsHistory ? baseCommits(this.#checkout, { base: this.#options.base }) : [];
+    const { base, merging }: BaseChoice = this.#options;
+    return readsHistory ? baseCommits(this.#checkout, { base, merging }) : [];
   }
 
   async #privateDigest({ privateFile }: OtherInputs): Promise<string | undefined> {

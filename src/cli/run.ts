@@ -21,6 +21,7 @@ import { addRemove } from './commands/remove.ts';
 import { addVerify } from './commands/verify.ts';
 import { addWithhold } from './commands/withhold.ts';
 import { ignoredFlagNotes, missingMirrorNotes } from './ignored-flags.ts';
+import { commitsBeingMerged } from './merging.ts';
 import type { Outcome } from './outcome.ts';
 import { progressLine } from './progress.ts';
 import { reportGithub } from './reporters/github.ts';
@@ -55,6 +56,7 @@ export async function run(args: string[], terminal: Terminal): Promise<0 | 1 | 2
       const shared = {
         cwd: terminal.cwd,
         ci: detectCi(terminal.env),
+        merging: commitsBeingMerged(terminal.env),
         onProgress: progress.update,
         githubToken: terminal.env.GH_TOKEN || terminal.env.GITHUB_TOKEN,
         tallyOptions: terminal.tallyOptions,

@@ -14,6 +14,8 @@ export interface BaseChoice {
    * into.
    */
   ci?: { target?: string };
+  /** The commits that git is merging, where it has not yet written them to MERGE_HEAD. */
+  merging?: string[];
 }
 
 const IN_ACTIONS = 'in GitHub Actions, check out with `fetch-depth: 0`';
@@ -22,11 +24,11 @@ const IN_ACTIONS = 'in GitHub Actions, check out with `fetch-depth: 0`';
  * Lists the commits whose records the corpus must still have, for `appendOnly`. The list is empty before the first
  * commit.
  */
-export async function baseCommits(checkout: Checkout, { base, ci }: BaseChoice): Promise<string[]> {
+export async function baseCommits(checkout: Checkout, { base, ci, merging = [] }: BaseChoice): Promise<string[]> {
   if (base !== undefined) return [await forkPoint(checkout, base, ['local', 'remote'])];
   const head = await resolveCommit(checkout, 'HEAD');
   if (head === undefined) return [];
-  if (!ci) return [head, ...(await mergeHeads(checkout))];
+  if (!ci) return [head, ...(merging.length > 0 ? merging : await mergeHeads(checkout))];
   return [
     head,
     ...(ci.target ? [await forkPoint(checkout, ci.target, ['remote', 'local'])] : await parents(checkout, head)),
@@ -71,9 +73,6 @@ async function parentIds({ top }: Checkout, commit: string): Promise<string[]> {
 
 /** Lists the commits that are being merged into HEAD. */
 async function mergeHeads({ top }: Checkout): Promise<string[]> {
-  // git runs `pre-merge-commit` before it writes MERGE_HEAD, but names each commit in a variable, GITHEAD_<id>.
-  const inEnvironment = Object.keys(process.env).flatMap((name) => /^GITHEAD_([\da-f]{40,64})$/.exec(name)?.[1] ?? []);
-  if (inEnvironment.length > 0) return inEnvironment;
   const path = String(await git(['rev-parse', '--git-path', 'MERGE_HEAD'], { cwd: top })).trim();
   return (await readFile(resolve(top, path), 'utf8').catch(() => '')).split('\n').filter(Boolean);
 }

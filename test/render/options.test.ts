@@ -20,23 +20,17 @@ test('`#each` sorts as `table` does, and a partial gets the options that it read
   expect(folder.read('DATASHEET.md')).toContain('By value abc. By total acb. Plain abc. Hello you.');
 });
 
-test.each([
-  ['{{#each custom.rows limit=2}}x{{/each}}', '`#each` has no option `limit=`'],
-  ['{{#each custom.rows sort="size"}}x{{/each}}', 'There is no `size`'],
-  ['{{#if records digits=2}}x{{/if}}', '`#if` has no option `digits=`'],
-  ['{{> licenses digit=2}}', 'digits'],
-  ['{{> licenses title="Terms"}}', '`licenses` has no option `title=`'],
-  ['{{> licenses bare="false"}}', 'without quotes'],
-  ['{{> licenses byYear}}', 'whole corpus'],
-  ['{{> note who="you" whom="me"}}', '`note` has no option `whom=`'],
-  ['{{percent byLicense.MIT 2}}', 'as in `digits=`'],
-  ['{{list custom.tags code="false"}}', 'without quotes'],
-  ['{{list custom.tags limit=-1}}', '`limit=` must be a whole number'],
-])('%s is refused', async (text, message) => {
-  expect(await withAnswers(text).failure('build')).toMatchObject({
+test('a sort by a column that the rows lack is refused', async () => {
+  expect(await withAnswers('{{#each custom.rows sort="size"}}x{{/each}}').failure('build')).toMatchObject({
     code: 'bad-template',
     file: 'answers.md',
     line: 3,
-    message: expect.stringContaining(message),
+    message: expect.stringContaining('There is no `size`'),
   });
+});
+
+test('an argument that the first release ignored still builds', async () => {
+  const folder = withAnswers('{{percent byLicense.MIT 2}} are under MIT.\n\n{{> licenses title="Terms"}}');
+  await folder.ok('build');
+  expect(folder.read('DATASHEET.md')).toContain('100% are under MIT.');
 });

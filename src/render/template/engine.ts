@@ -6,7 +6,6 @@ import type { Place } from '../../model/position.ts';
 import { isFields } from '../../model/record.ts';
 import { link } from '../markdown/inline.ts';
 import { Markup, Slots } from '../markdown/slots.ts';
-import { checkBlockArguments } from './block-arguments.ts';
 import type { Template } from './compile.ts';
 import { compileTemplate } from './compile.ts';
 import { HELPERS, sortedItems } from './helpers.ts';
@@ -91,7 +90,6 @@ export class Engine {
         line: unknown.line,
       });
     }
-    for (const use of partials) withPlace({ file, line: use.line }, () => checkBlockArguments(use, this.#templates));
     return print;
   }
 

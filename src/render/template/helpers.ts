@@ -17,8 +17,6 @@ type NamedArguments = Record<string, unknown>;
 interface Helper {
   /** The names of the `name=value` arguments that the helper accepts. */
   options?: string[];
-  /** The most arguments without a name that the helper accepts. By default, one. */
-  maxArguments?: number;
   run(args: unknown[], options: NamedArguments): unknown;
 }
 
@@ -26,11 +24,9 @@ export const HELPERS: Record<string, Helper> = {
   number: { options: ['digits'], run: ([value], options) => formatNumber(amount(value, 'records'), digits(options)) },
   percent: { options: ['digits'], run: ([value], options) => formatPercent(shareOf(value), digits(options)) },
   plural: {
-    maxArguments: 3,
     run: ([value, one, many]) => (amount(value, 'records') === 1 ? asText(one) : asText(many ?? plur(asText(one), 2))),
   },
   count: {
-    maxArguments: 3,
     run: ([value, one, many]) => counted(amount(value, 'records'), asText(one), asText(many ?? plur(asText(one), 2))),
   },
   compact: {
@@ -39,17 +35,15 @@ export const HELPERS: Record<string, Helper> = {
   },
   words: {
     options: ['capital'],
-    run: ([value], options) =>
-      toWords(amount(value, 'records')).replace(/^./, (first) =>
-        flag(options, 'capital') ? first.toUpperCase() : first,
-      ),
+    run: ([value], { capital }) =>
+      toWords(amount(value, 'records')).replace(/^./, (first) => (capital ? first.toUpperCase() : first)),
   },
   ranges: { run: ([items]) => ranges(asRows(items).map(wholeNumber)) },
   historical: { run: ([value]) => asText(value) },
 
   code: { run: ([value]) => new Markup(code(asText(value))) },
-  link: { maxArguments: 2, run: ([target, label]) => new Markup(link(asText(target), asText(label ?? target))) },
-  fileLink: { maxArguments: 2, run: ([path, label]) => new Markup([fileLink(asText(path), asText(label ?? path))]) },
+  link: { run: ([target, label]) => new Markup(link(asText(target), asText(label ?? target))) },
+  fileLink: { run: ([path, label]) => new Markup([fileLink(asText(path), asText(label ?? path))]) },
   list: { options: ['code', 'joiner', 'limit'], run: ([items], options) => list(asRows(items), options) },
   table: {
     options: ['title', 'digits', 'sort', 'total', 'rest'],
@@ -58,13 +52,13 @@ export const HELPERS: Record<string, Helper> = {
   fieldTable: { run: ([fields]) => new Markup([fieldTable(asRows<FieldEntry>(fields))]) },
   creditTable: { run: ([credits]) => new Markup([creditTable(asRows<Credit>(credits))]) },
 
-  lookup: { maxArguments: 2, run: ([value, key]) => lookUp(value, [asText(key)], true) },
-  eq: { maxArguments: 2, run: ([a, b]) => a === b },
-  gt: { maxArguments: 2, run: ([a, b]) => typeof a === 'number' && typeof b === 'number' && a > b },
+  lookup: { run: ([value, key]) => lookUp(value, [asText(key)], true) },
+  eq: { run: ([a, b]) => a === b },
+  gt: { run: ([a, b]) => typeof a === 'number' && typeof b === 'number' && a > b },
   not: { run: ([value]) => !isTrue(value) },
-  and: { maxArguments: Infinity, run: (values) => values.every(isTrue) },
-  or: { maxArguments: Infinity, run: (values) => values.some(isTrue) },
-  default: { maxArguments: Infinity, run: (values) => values.find((value) => value !== null && value !== undefined) },
+  and: { run: (values) => values.every(isTrue) },
+  or: { run: (values) => values.some(isTrue) },
+  default: { run: (values) => values.find((value) => value !== null && value !== undefined) },
 };
 
 /** Orders the items of `{{#each ITEMS sort=…}}` as `table` orders its rows. A plain item is its own `value`. */
@@ -72,14 +66,9 @@ export function sortedItems(items: unknown, sort: unknown): unknown {
   if (items === null || items === undefined) return items;
   const itemOfRow = new Map(asRows(items).map((item) => [(isFields(item) ? item : { value: item }) as Row, item]));
   const rows = [...itemOfRow.keys()];
+  // This throws if a row has no such column.
   for (const row of rows) lookUp(row, asText(sort).split('.'), true);
   return sorted(rows, asText(sort)).map((row) => itemOfRow.get(row));
-}
-
-/** Reads an option that is on or off. A text is refused, since "false" would count as on. */
-function flag(options: NamedArguments, name: string): boolean {
-  if (typeof options[name] !== 'string' || options[name] === 'true') return Boolean(options[name]);
-  throw new LookupError(`\`${name}=\` must be true or false, without quotes.`);
 }
 
 /** Tests truth as Handlebars' `#if` does, so an empty list is false. */
@@ -126,10 +115,9 @@ function digits(options: NamedArguments): number {
 
 function list(items: unknown[], options: NamedArguments): Markup {
   const limit = amount(options.limit ?? items.length, 'records');
-  if (!Number.isInteger(limit) || limit < 0) throw new LookupError('`limit=` must be a whole number, such as 3.');
   const parts = items
     .slice(0, limit)
-    .map((item) => (flag(options, 'code') ? code : plain)(asText(isFields(item) ? item.value : item)));
+    .map((item) => (options.code ? code : plain)(asText(isFields(item) ? item.value : item)));
   if (items.length > limit) parts.push([text(`${formatNumber(items.length - limit)} more`)]);
   return new Markup(
     joined(parts, (index) => text(index === parts.length - 1 ? ` ${asText(options.joiner ?? 'and')} ` : ', ')),

@@ -1,5 +1,5 @@
 import { DatasheetError } from '../../model/failure.ts';
-import { counted, didYouMean, listed } from '../../model/phrases.ts';
+import { didYouMean, listed } from '../../model/phrases.ts';
 import { HELPERS } from './helpers.ts';
 
 type Path = hbs.AST.PathExpression;
@@ -8,16 +8,7 @@ type Call = hbs.AST.MustacheStatement | hbs.AST.SubExpression;
 /** The figures and partials that a template refers to, including those in branches that are not taken. */
 export interface Mentions {
   figures: { path: string[]; line: number }[];
-  partials: PartialUse[];
-}
-
-export interface PartialUse {
-  name: string;
-  line: number;
-  /** The names of its `name=value` arguments. */
-  options: string[];
-  /** Whether it has an argument without a name. */
-  hasContext: boolean;
+  partials: { name: string; line: number }[];
 }
 
 interface Scope {
@@ -26,13 +17,7 @@ interface Scope {
   blockParams: string[];
 }
 
-const BLOCK_OPTIONS: Record<string, string[]> = {
-  if: ['includeZero'],
-  unless: ['includeZero'],
-  each: ['sort'],
-  with: [],
-};
-const BLOCKS = Object.keys(BLOCK_OPTIONS);
+const BLOCKS = ['if', 'unless', 'each', 'with'];
 
 /**
  * Rewrites a template's syntax tree so that every name is looked up by `$get` and every output is printed by `$print`.
@@ -69,35 +54,16 @@ export function instrument(program: hbs.AST.Program, file: string, isRoot: boole
     if (!BLOCKS.includes(name))
       fail(node, `There is no block \`#${name}\`. The blocks are ${listed(BLOCKS.map((each) => `#${each}`))}.`);
     if (node.params.length !== 1) fail(node, `\`#${name}\` takes one argument, such as \`{{#${name} byLicense}}\`.`);
-    requireKnownOptions(node, `#${name}`, BLOCK_OPTIONS[name] ?? []);
     visitArguments(node, scope, name !== 'each');
-    const sort = node.hash?.pairs.find(({ key }) => key === 'sort');
+    const sort = name === 'each' ? node.hash?.pairs.find(({ key }) => key === 'sort') : undefined;
     if (sort) node.params = [call('$sort', [...node.params, sort.value], node)];
     visitProgram(node.program, { ...scope, isRoot: scope.isRoot && (name === 'if' || name === 'unless') });
     visitProgram(node.inverse, scope);
   }
 
   function visitPartial(node: hbs.AST.PartialStatement, scope: Scope): void {
-    const options = node.hash?.pairs.map(({ key }) => key) ?? [];
-    const bare = node.hash?.pairs.find(({ key }) => key === 'bare')?.value;
-    if (bare?.type === 'StringLiteral' && nameOf(bare) !== 'true')
-      fail(node, '`bare=` must be true or false, without quotes.');
-    mentions.partials.push({
-      name: nameOf(node.name),
-      line: node.loc.start.line,
-      options,
-      hasContext: node.params.length > 0,
-    });
+    mentions.partials.push({ name: nameOf(node.name), line: node.loc.start.line });
     visitArguments(node, scope, false);
-  }
-
-  function requireKnownOptions(node: Call | hbs.AST.BlockStatement, name: string, options: string[]): void {
-    const unknown = node.hash?.pairs.find(({ key }) => !options.includes(key));
-    if (unknown)
-      fail(
-        node,
-        `\`${name}\` has no option \`${unknown.key}=\`.${didYouMean(unknown.key, options) || ' Take it out.'}`,
-      );
   }
 
   function visitArguments(node: Pick<Call, 'params' | 'hash'>, scope: Scope, optional: boolean): void {
@@ -108,16 +74,14 @@ export function instrument(program: hbs.AST.Program, file: string, isRoot: boole
   function expression(node: hbs.AST.Expression, scope: Scope, optional: boolean): hbs.AST.Expression {
     if (node.type === 'PathExpression') return checkedPath(node as Path, scope, optional);
     if (node.type !== 'SubExpression') return node;
-    const { path, params } = node as Call;
+    const { path, hash } = node as Call;
     const name = nameOf(path);
     if (!Object.hasOwn(HELPERS, name))
       fail(node, `There is no helper \`${name}\`.${didYouMean(name, Object.keys(HELPERS))}`);
-    const { options = [], maxArguments = 1 } = HELPERS[name] ?? {};
-    requireKnownOptions(node as Call, name, options);
-    if (params.length > maxArguments) {
-      const hint = options.length > 0 ? `Give an option its name, as in \`${options[0]}=\`.` : 'Take out the others.';
-      fail(node, `\`${name}\` takes at most ${counted(maxArguments, 'argument')}. ${hint}`);
-    }
+    const options = HELPERS[name]?.options ?? [];
+    const unknownOption = hash?.pairs.find(({ key }) => !options.includes(key));
+    if (unknownOption)
+      fail(node, `\`${name}\` has no option \`${unknownOption.key}=\`.${didYouMean(unknownOption.key, options)}`);
     visitArguments(node as Call, scope, optional || name === 'default');
     return node;
   }
