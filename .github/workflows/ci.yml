@@ -25,4 +25,4 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2 # Spark comes from conda-forge
         with:
           init-shell: none
-      - run: bash .ci/run --spark
+      - run: bash .ci/run --all

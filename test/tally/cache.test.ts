@@ -134,7 +134,7 @@ describe('the cache of tallies', () => {
     ['remove', 'team3'],
     ['redact', 'ada@python.org'],
   ])('has nothing left of what `%s` took out', async (command, gone) => {
-    const folder = dataset(bulk(200), 'custom: { texts: { values: record.source_before } }');
+    const folder = dataset(bulk(200), 'custom: { ends: { distinct: record.source_before.substring(780) } }');
     const isCached = () => entries().some((entry) => readFileSync(entry).includes(gone));
     await folder.ok('build');
     expect(isCached()).toBe(true);
