@@ -44,6 +44,7 @@ describe('a killed edit', () => {
     const folder = await published();
     const before = folder.contents();
     const states = await statesDuring(folder, WITHHOLD);
+    expect(states.filter((state) => state.has(JOURNAL)).length).toBeGreaterThan(2);
     for (const state of states) {
       const hasBegun = state.has(JOURNAL);
       if (hasBegun) {
