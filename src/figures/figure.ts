@@ -30,6 +30,8 @@ export interface FigureContext {
 /** Says what a figure means, and which records it counts. */
 export interface Definition {
   text: string;
+  /** Whether the figure is computed from the records that it covers alone, so that its shares are shares of those. */
+  isOfCoveredOnly?: boolean;
   /** Whether the figure counts this record. The email figures instead return the fields that hold an address. */
   covers(entry: Entry, position: Position): boolean | string[];
 }

@@ -47,7 +47,7 @@ export async function explain(name: string, options: FiguresOptions = {}): Promi
     subsetRows && subject.path[0] !== 'duplicates'
       ? (await tally(dataset, withSubsetRows(subsetRows, collector))).result
       : (await tally(subject.corpus, collector)).result;
-  const { text, covers } = await define(subject, collect);
+  const { text, covers, isOfCoveredOnly } = await define(subject, collect);
 
   const recordsBehind = collectItems((entry, position) => {
     const covered = covers(entry, position);
@@ -55,15 +55,16 @@ export async function explain(name: string, options: FiguresOptions = {}): Promi
     if (typeof covered === 'boolean') return covered ? { id, ...position } : undefined;
     return covered.length > 0 ? { id, ...position, fields: covered.map(maskAddresses) } : undefined;
   });
-  const denominator =
-    value === null
-      ? 'It has no value here.'
-      : `The denominator of a share is all ${withCommas(subject.figures.records)} records${subject.scopePhrase}.`;
+  const records = await collect(recordsBehind);
+  const whole = isOfCoveredOnly
+    ? 'the records that it picks'
+    : `all ${withCommas(subject.figures.records)} records${subject.scopePhrase}`;
+  const denominator = value === null ? 'It has no value here.' : `The denominator of a share is ${whole}.`;
   return {
     figure: figureName(path),
     value,
     definition: `${text} ${denominator}`,
-    records: await collect(recordsBehind),
+    records,
   };
 }
 

@@ -20,3 +20,8 @@ test.each([
   const records = ['a', 'a', 'A'].map((tag, index) => record(index + 1, { tag, n: index + 1 }));
   expect((await dataset(records, CONFIG).json('explain', figure)).records.map(({ id }) => id)).toEqual(ids);
 });
+
+test('a `value` with a `where` does not claim all the records as its denominator', async () => {
+  const folder = dataset([record(1, { tag: 'a', n: 1 }), record(2, { tag: 'a', n: 2 })], CONFIG);
+  expect((await folder.json('explain', 'custom.late')).definition).toContain('a share is the records that it picks');
+});

@@ -54,6 +54,7 @@ export function defineCustom(
   const nestedSentence = nested ? ` Of those, and as a share of them: ${nested.text}` : '';
   return {
     text: `${meaning}${whereClause}.${nestedSentence}`,
+    isOfCoveredOnly: kind === 'value' && entry.where !== undefined,
     covers: (record, position) =>
       tests.every((test) => test(record, position)) && (nested?.covers(record, position) ?? true),
   };
