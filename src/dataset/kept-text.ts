@@ -3,10 +3,14 @@ export type Marks = Record<string, (replaced: string) => boolean>;
 
 /** The longest text that a mark can stand for. */
 const LONGEST_NAME = 300;
+/** A tag that prints a value. One that opens a block or a comment does not count, since it could hide what follows. */
+const PRINTING_TAG = /^\{\{\s*[\p{L}@].*?\}\}/u;
+const WORD = /^[\p{L}\d.,%/()_-]+/u;
 
 /**
  * Whether the text `now` still says all that `published` did. It may differ in spacing, go on for longer, and have
- * marks in place of names. A `{{…}}` may become anything, since the figure that it prints can be renamed or dropped.
+ * marks in place of names. A `{{…}}` that prints a figure may become another, or one word, since the figure can be
+ * renamed or dropped.
  */
 export function keepsText(published: string, now: string, marks: Marks): boolean {
   const [old = '', text = ''] = [published, now].map((each) => each.trim().replace(/\s+/g, ' '));
@@ -16,9 +20,12 @@ export function keepsText(published: string, now: string, marks: Marks): boolean
   for (const [from, to] of reached.values()) {
     if (from === old.length) return true;
     if (old[from] === text[to]) reach(from + 1, to + 1);
-    if (old.startsWith('{{', from)) {
-      const length = /^.*?(\}\}+|$)/.exec(old.slice(from))?.[0].length ?? 0;
-      for (let end = to + 1; end <= text.length; end++) reach(from + length, end);
+    const tag = old[from] === '{' ? PRINTING_TAG.exec(old.slice(from))?.[0] : undefined;
+    if (tag) {
+      const newTag = PRINTING_TAG.exec(text.slice(to))?.[0];
+      if (newTag) reach(from + tag.length, to + newTag.length);
+      const wordLength = WORD.exec(text.slice(to))?.[0].length ?? 0;
+      for (let end = to + 1; end <= to + wordLength; end++) reach(from + tag.length, end);
     }
     for (const [mark, mayReplace] of Object.entries(marks)) {
       if (!text.startsWith(mark, to)) continue;

@@ -36,7 +36,7 @@ export async function refuseLinkedFolders(source: Source, config: Config): Promi
 async function linkBeforeWildcard(source: Source, pattern: string, config: Config): Promise<string | undefined> {
   if (config.external && !config.promises.appendOnly) return undefined;
   const { isGlob, base } = picomatch.scan(pattern);
-  const parts = (isGlob ? base : posix.dirname(pattern)).split('/').filter(Boolean);
+  const parts = (isGlob ? base : posix.dirname(pattern)).split('/').filter((part) => part !== '' && part !== '.');
   const folders = parts.map((_, index) => parts.slice(0, index + 1).join('/'));
   const { pathOnDisk } = source;
   if (pathOnDisk) {

@@ -46,6 +46,14 @@ export class ErrataFile {
     }
   }
 
+  /** Sets the `before` digest of a change, which must be an object from `entries`. */
+  setBefore(change: ErratumChange, digest: string): void {
+    for (const [index, { changes = [] }] of this.entries.entries()) {
+      if (changes.includes(change)) this.#document.setIn([index, 'changes', changes.indexOf(change), 'before'], digest);
+    }
+    this.#isChanged = true;
+  }
+
   /** Passes the text of every entry through `clear`, which takes a name or an address out of it. */
   scrub(clear: (text: string) => string): void {
     for (const node of this.#nodes().map((entry) => entry.get('text', true))) {

@@ -35,9 +35,10 @@ export async function findWithheld(dataset: Dataset): Promise<AllWithheld> {
     return { file, origin, notes: [], kept: [], ...notes.get(origin) };
   });
 
-  const byFile = new Map(stored.filter(({ origin }) => paths.includes(origin)).map((each) => [each.origin, each]));
+  const atKnownPath = stored.filter(({ origin }) => paths.includes(origin));
+  const byFile = await matchExchanged(dataset, atKnownPath);
   const unmatched: string[] = [];
-  for (const withheld of stored.filter(({ origin }) => !paths.includes(origin))) {
+  for (const withheld of stored.filter((each) => !atKnownPath.includes(each))) {
     const candidates = paths.filter((path) => !byFile.has(path) && formatOf(path) === formatOf(withheld.file));
     const renamed = await findRenamed(dataset, withheld, candidates);
     if (renamed === undefined) unmatched.push(withheld.file);
@@ -47,19 +48,47 @@ export async function findWithheld(dataset: Dataset): Promise<AllWithheld> {
 }
 
 /**
+ * Matches the withheld files whose corpus path still exists. That path may now belong to another of the corpus's files,
+ * as when two were swapped or shards were renumbered. If two would go to one file, each stays with its path.
+ */
+async function matchExchanged(dataset: Dataset, stored: Withheld[]): Promise<Map<string, Withheld>> {
+  const corpus = dataset.files.map(({ path }) => path);
+  const byFile = new Map<string, Withheld>();
+  for (const withheld of stored) {
+    const { origin, kept } = withheld;
+    const others = corpus.filter((path) => path !== origin && formatOf(path) === formatOf(origin));
+    const mayHaveMoved = corpus.includes(origin) && others.length > 0;
+    const holder = mayHaveMoved ? await findHolder(dataset, kept, [origin, ...others]) : undefined;
+    byFile.set(holder ?? origin, withheld);
+  }
+  return byFile.size === stored.length ? byFile : new Map(stored.map((each) => [each.origin, each]));
+}
+
+/** Finds the first of these files that has a record with one of the digests. */
+async function findHolder(
+  { source, config }: Dataset,
+  digests: string[],
+  paths: string[],
+): Promise<string | undefined> {
+  for (const path of digests.length > 0 ? paths : []) {
+    for await (const { fields } of eachPiece(await openCorpusFile(source, path, config))) {
+      if (fields && digests.includes(valueDigest(fields))) return path;
+    }
+  }
+  return undefined;
+}
+
+/**
  * Finds the file that a corpus file has become: the first that has a record which stayed in it, or else the only one
  * with its name. If the notes name no such record, the only candidate is taken.
  */
 async function findRenamed(
-  { source, config }: Dataset,
+  dataset: Dataset,
   { file, kept }: Withheld,
   candidates: string[],
 ): Promise<string | undefined> {
-  for (const path of kept.length > 0 ? candidates : []) {
-    for await (const { fields } of eachPiece(await openCorpusFile(source, path, config))) {
-      if (fields && kept.includes(valueDigest(fields))) return path;
-    }
-  }
+  const holder = await findHolder(dataset, kept, candidates);
+  if (holder !== undefined) return holder;
   const sameName = candidates.filter((path) => posix.basename(path) === posix.basename(file));
   if (sameName.length === 1) return sameName[0];
   return kept.length === 0 && candidates.length === 1 ? candidates[0] : undefined;
@@ -74,5 +103,5 @@ function formatOf(path: string): string {
 
 /** Tells the user what to do with a file of withheld records that belongs to no file of the dataset. */
 export function unmatchedAdvice(file: string): string {
-  return `The records in ${file} came from a file that the dataset no longer has. To restore them to the file PATH, move ${file} to .withheld/PATH, and run this again.`;
+  return `The records in ${file} came from a file that the dataset no longer has. To restore them to the file PATH, move ${file} to .withheld/PATH, and run this again. If that file exists, do not overwrite it: restore its records first, or add these to it.`;
 }

@@ -2,6 +2,7 @@ import type { CorpusFile } from '../corpus/files.ts';
 import { rowProject } from '../corpus/project-table.ts';
 import { type RoleReader, roleReader } from '../corpus/roles.ts';
 import type { Dataset } from '../dataset/open.ts';
+import { DatasheetError } from '../model/failure.ts';
 import { groupBy } from '../model/order.ts';
 import type { Position } from '../model/position.ts';
 import type { Entry } from '../model/record.ts';
@@ -69,27 +70,34 @@ export async function applyMoves(
 ): Promise<void> {
   const dataset = { ...opened, source: edit.source };
   const allNotes = await readNotes(dataset.source);
-  const touched = new Set(moves.map(({ file }) => file));
+  // All withheld files that are under an old name move together, since one may be in the place that another needs.
+  const misplaced = [...byFile].filter(([path, { file }]) => file !== withheldPath(path));
+  const touched = new Set([...moves.map(({ file }) => file), ...misplaced.map(([path]) => path)]);
+  for (const [, { origin }] of misplaced) allNotes.delete(origin);
   const placeCorpus: (() => void)[] = [];
   const placeWithheld: (() => void)[] = [];
-  const renamed: string[] = [];
   const drafts = new Map<string, string>();
 
-  for (const file of editableFiles(dataset, selection).filter(({ path }) => touched.has(path))) {
+  for (const file of editableFiles(dataset, { ...selection, withTable: true }).filter(({ path }) =>
+    touched.has(path),
+  )) {
     const stored = byFile.get(file.path);
     const withheldFile = withheldPath(file.path);
     edit.watch(file.path, withheldFile, stored?.file ?? withheldFile);
     const like = await requireCorpusFile(dataset.source, file.path, dataset.config);
     // Only the file's format is needed. Starting the iteration and leaving it closes the file.
     for await (const _ of like.pieces) break;
+    if (!like.format) {
+      const message = `This file's withheld records are in ${stored?.file}, and its format cannot be written. Put them back by hand, and delete that file.`;
+      throw new DatasheetError('cannot-rewrite', message, { file: file.path });
+    }
     const corpus = startRewrite(edit, file.path, like);
     const withheld = startRewrite(edit, withheldFile, like);
     const fileNotes = await divide(piecesWithMoves(dataset, file, stored, selection, moves), corpus, withheld);
 
     const hasWithheld = fileNotes.notes.length > 0;
-    allNotes.delete(stored?.origin ?? file.path);
+    allNotes.delete(file.path);
     if (hasWithheld) allNotes.set(file.path, fileNotes);
-    if (stored && stored.file !== withheldFile) renamed.push(stored.file);
     drafts.set(file.path, corpus.draft);
     placeCorpus.push(corpus.place);
     placeWithheld.push(hasWithheld ? withheld.place : () => edit.remove(withheldFile));
@@ -102,7 +110,8 @@ export async function applyMoves(
   for (const place of gains) place();
   edit.write(NOTES_FILE, formatNotes(allNotes));
   for (const place of losses) place();
-  for (const file of renamed) edit.remove(file);
+  const rewritten = [...touched].map(withheldPath);
+  for (const [, { file }] of misplaced) if (!rewritten.includes(file)) edit.remove(file);
 }
 
 /** Writes each piece to the corpus file or to the withheld file, and returns the notes for the withheld records. */

@@ -19,6 +19,7 @@ import { type Rebuilt, rebuildAfterEdit } from './rebuild.ts';
 import { addressPattern, occurrencesOf, redactStored, redactValue } from './redact-text.ts';
 import { requireCorpusFile, startRewrite } from './rewrite.ts';
 import { type EditOptions, runEdit } from './run-edit.ts';
+import { followWithheldEdits } from './withheld-errata.ts';
 
 export interface Redaction {
   records: number;
@@ -40,7 +41,7 @@ interface RedactedFile {
 const ERRATUM = 'An email address was replaced with `[redacted]`.';
 
 /**
- * The `redact` command: replaces one address everywhere in the corpus, and then rebuilds. The withheld records are
+ * The `redact` command: replaces one address everywhere in the corpus, and then rebuilds. The side table and the withheld records are
  * redacted too, so that restoring them cannot bring the address back.
  */
 export async function redact(address: string, options: EditOptions): Promise<Redaction> {
@@ -59,9 +60,14 @@ async function redactEverywhere(address: string, options: EditOptions, edit: Edi
     edit.watch(path);
     published.push(await redactFile(edit, path, await requireCorpusFile(edit.source, path, dataset.config), address));
   }
-  const changed = [...published, ...(await redactWithheld(edit, dataset, address))].filter(
-    ({ changes }) => changes.length > 0,
-  );
+  const table = dataset.config.projects?.from;
+  const others = await redactWithheld(edit, dataset, address);
+  const withheldEdits = others.flatMap(({ changes }) => changes);
+  if (table !== undefined && !paths.includes(table)) {
+    edit.watch(table);
+    others.push(await redactFile(edit, table, await requireCorpusFile(edit.source, table, dataset.config), address));
+  }
+  const changed = [...published, ...others].filter(({ changes }) => changes.length > 0);
   if (changed.length === 0 && texts.length === 0) {
     throw new DatasheetError(
       'bad-usage',
@@ -83,7 +89,8 @@ async function redactEverywhere(address: string, options: EditOptions, edit: Edi
   const errataChanges = made
     .filter(({ file, before }) => ownFiles.has(file) || !ownDigests.has(before))
     .map(({ before, after }) => ({ before, after }));
-  if (errataChanges.length > 0) errata.add(ERRATUM, errataChanges);
+  const allChanges = [...errataChanges, ...(await followWithheldEdits(dataset, withheldEdits, errata))];
+  if (allChanges.length > 0) errata.add(ERRATUM, allChanges);
   errata.scrub((text) => redactStored(text, address, false));
   await errata.save(edit);
   for (const { place } of changed) place?.();

@@ -66,6 +66,26 @@ export async function retractWithheldErratum(dataset: Dataset, moves: Move[], er
   errata.retract(new Set(newestFirst.filter(({ before, after }) => !after && takeOne(returning, before))));
 }
 
+/**
+ * Updates the uncommitted errata for withheld records that have now been edited, so that a restore still finds them.
+ * Returns the edits of those records. HEAD has them, so the edits need an erratum too.
+ */
+export async function followWithheldEdits(
+  dataset: Dataset,
+  edits: { before: string; after: string }[],
+  errata: ErrataFile,
+): Promise<{ before: string; after: string }[]> {
+  const head = edits.length > 0 ? await datasetAtHead(dataset) : undefined;
+  if (!head) return [];
+  const newDigests = new Map(edits.map(({ before, after }) => [before, after]));
+  return changesSince(errata.entries, await errataAt(head)).flatMap((change) => {
+    const after = change.after ? undefined : newDigests.get(change.before);
+    if (after === undefined) return [];
+    errata.setBefore(change, after);
+    return { before: change.before, after };
+  });
+}
+
 async function datasetAtHead(dataset: Dataset): Promise<Source | undefined> {
   const head = await headSource(dataset.root);
   return head && findDataset(head, dataset);

@@ -44,6 +44,14 @@ export async function recoverEdit(root: string, key?: string): Promise<string[]>
 
 /** Renames the files that someone changed before their steps were done, so that the steps can go ahead. */
 function setAside(root: string, journal: Journal, changed: Step[]): string[] {
+  const moved = changed.find((step) => step.before && step.after && !existsSync(pathsOf(root, step).target));
+  if (moved) {
+    throw new DatasheetError(
+      'in-the-way',
+      `\`datasheet ${journal.command}\` was interrupted before it changed this file, which has since been moved or deleted. Put back all that you moved, run this again, and then move it.`,
+      { file: moved.file },
+    );
+  }
   const keptAs: string[] = [];
   for (const step of changed) {
     const { target } = pathsOf(root, step);

@@ -7,6 +7,9 @@ test.each([
   ['A limit.', 'Not so: A limit.', false],
   ['Of {{custom.old}} specs.', 'Of 12 specs.', true],
   ['Of {{custom.old}} specs.', 'Of 12.', false],
+  ['Of {{custom.old}} specs.', 'Of {{custom.new}} specs.', true],
+  ['Of {{custom.old}} specs.', 'Of none of the specs.', false],
+  ['Of {{custom.old}} specs.', 'Of {{#if false}} specs.{{/if}}', false],
   ['In (a/b), and a/b.', 'In ((removed)), and (removed).', true],
   ['In a/b, all failed.', 'In (removed) failed.', false],
 ])('%j as %j is kept: %s', (published, now, isKept) => {

@@ -68,3 +68,20 @@ test('`redact` and `remove` clear a committed erratum, and appendOnly allows it'
   expect(folder.read('errata.yaml') + folder.read('DATASHEET.md')).not.toMatch(/team@|gone/);
   await folder.ok('check', '--strict');
 });
+
+test('withhold, redact and restore between two commits leave one true erratum', async () => {
+  const folder = dataset([record(1, { repo: 'a/x', note: ADDRESS }), record(2)], 'promises: { appendOnly: true }\n');
+  await folder.commit().ok('withhold', '--project', 'a/x');
+  await folder.ok('redact', ADDRESS);
+  await folder.ok('withhold', '--restore');
+  expect(folder.read('DATASHEET.md')).toContain('replaced with `[redacted]`. (1 record)');
+  expect(folder.read('DATASHEET.md')).not.toContain('withheld');
+});
+
+test('the side table is redacted, and the datasheet does not claim to have scanned it', async () => {
+  const files = { 'p.csv': `name,contact\nacme/widget,${ADDRESS}\n` };
+  const folder = dataset([record(1)], 'projects: { from: p.csv, key: name }\n', files);
+  await folder.ok('redact', ADDRESS);
+  expect(folder.read('p.csv')).toBe('name,contact\nacme/widget,[redacted]\n');
+  expect(folder.read('DATASHEET.md')).toContain('every text value of the corpus found none');
+});

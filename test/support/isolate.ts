@@ -2,7 +2,7 @@ import { mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { afterAll } from 'vitest';
+import { afterAll, vi } from 'vitest';
 
 // No test may see the developer's git settings, cache or CI, or reach beyond this machine.
 const home = realpathSync(mkdtempSync(join(tmpdir(), 'datasheet-test-')));
@@ -28,6 +28,10 @@ Object.assign(process.env, {
   GIT_CONFIG_GLOBAL: join(home, 'gitconfig'),
   GIT_CONFIG_NOSYSTEM: '1',
 });
-afterAll(() => rmSync(home, { recursive: true, force: true }));
+afterAll(() => {
+  // vitest restores the environment only before a test, which is too late for the next file's `beforeAll`.
+  vi.unstubAllEnvs();
+  rmSync(home, { recursive: true, force: true });
+});
 
 fc.configureGlobal({ seed: 2018, numRuns: 200 });

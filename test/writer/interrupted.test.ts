@@ -1,8 +1,8 @@
-import { appendFileSync, closeSync, openSync, renameSync, writeSync } from 'node:fs';
+import { appendFileSync, closeSync, openSync, renameSync, symlinkSync, writeSync } from 'node:fs';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
 import { figures } from '../../src/index.ts';
-import { BIN, dataset, jsonLines, record } from '../support/folder.ts';
+import { BIN, dataset, Folder, jsonLines, record } from '../support/folder.ts';
 import { beforeEachRename, statesDuring } from '../support/interrupt.ts';
 
 const WITHHOLD = ['withhold', '--project', 'b'];
@@ -167,4 +167,31 @@ describe('after a corpus file is renamed', () => {
     await folder.ok('withhold', '--restore');
     expect(ids(folder, 'data/a.jsonl')).toEqual(['r9', 'r2', 'r4', 'r5']);
   });
+});
+
+test('withheld records follow two files that swap names', async () => {
+  const files = { 'a.jsonl': records.slice(0, 2), 'b.jsonl': [record(3), record(4, { repo: 'c/z' })] };
+  const folder = dataset([], 'corpus: [a.jsonl, b.jsonl]\n', files);
+  await folder.ok('withhold', '--project', 'b', '--project', 'c');
+  folder.write({ 'a.jsonl': folder.read('b.jsonl'), 'b.jsonl': folder.read('a.jsonl') });
+  await folder.ok('withhold', '--restore', '--project', 'b');
+  await folder.ok('withhold', '--restore');
+  expect([ids(folder, 'a.jsonl').join(), ids(folder, 'b.jsonl').join()]).toEqual(['r3,r4', 'r1,r2']);
+});
+
+test('a half-done edit does not recreate a file that was moved away', async () => {
+  const folder = (await halfDone()).replace('errata.yaml', 'Records', 'Some');
+  renameSync(folder.path('oracles.jsonl'), folder.path('moved.jsonl'));
+  expect(await folder.failure('build')).toMatchObject({ code: 'in-the-way', file: 'oracles.jsonl' });
+  renameSync(folder.path('moved.jsonl'), folder.path('oracles.jsonl'));
+  await folder.ok('build');
+  expect(ids(folder)).toEqual(['r1', 'r3']);
+});
+
+test('a dataset may be reached through a link to its folder', async () => {
+  const folder = dataset(records, 'promises: { appendOnly: true }\n').commit();
+  const outside = new Folder();
+  symlinkSync(folder.root, outside.path('link'));
+  await outside.ok('-C', 'link', ...WITHHOLD);
+  expect(ids(folder)).toEqual(['r1', 'r3']);
 });

@@ -36,6 +36,8 @@ export interface View extends Figures {
     fields: FieldEntry[];
     /** Whether some record names more than one language. */
     hasLanguageLists: boolean;
+    /** Whether the config has a side table under `projects`. */
+    hasSideTable: boolean;
     maxFiles: number;
     /** The rows of `caveats.bySize` in order of size, and of `caveats.byYear` in order of year. */
     sizes: Row[];
@@ -114,6 +116,7 @@ export function makeView(inputs: ViewInputs): View {
       roles: Object.fromEntries(ROLES.map((name) => [name, role(name)])) as View['page']['roles'],
       fields: describeFields(figures.fields, config, coverage),
       hasLanguageLists,
+      hasSideTable: config.projects !== undefined,
       sets: Object.entries(figures.sets).map(([value, { records, emails }]) => ({
         value,
         records,
