@@ -27,7 +27,8 @@ export type { Code, DiffLine, Finding } from './report/finding.ts';
 
 /**
  * Writes the datasheet, the attribution, the licence texts and the lock. Writes nothing if any finding is an error.
- * Waits if another command is writing to the dataset. Rejects with a `DatasheetError` if the build cannot run, as with an invalid config or an unreadable corpus.
+ * Waits if another command is writing to the dataset. Rejects with a `DatasheetError` if the build cannot run, as with
+ * an invalid config or an unreadable corpus.
  */
 export async function build(options: BuildOptions = {}): Promise<BuildReport> {
   const { runBuild } = await import('./build/build.ts');

@@ -85,3 +85,8 @@ async function* checkedChunks(
 export async function* eachPiece(file: OpenFile | undefined): AsyncGenerator<Piece, undefined> {
   for await (const batch of file?.pieces ?? []) yield* batch;
 }
+
+/** Closes a file that was opened only for its format or layout. Starting the iteration and leaving it does that. */
+export async function closeUnread(file: OpenFile | undefined): Promise<void> {
+  for await (const _ of file?.pieces ?? []) break;
+}

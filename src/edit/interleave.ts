@@ -1,5 +1,5 @@
 import { type JsonSettings, jsonRecordsFor } from '../corpus/json-settings.ts';
-import { eachPiece, type OpenFile, openCorpusFile } from '../corpus/open.ts';
+import { closeUnread, eachPiece, type OpenFile, openCorpusFile } from '../corpus/open.ts';
 import type { Piece } from '../corpus/piece.ts';
 import { increment } from '../model/collector.ts';
 import { DatasheetError } from '../model/failure.ts';
@@ -60,8 +60,7 @@ export async function openWithheld(
   withheldFile: string,
 ): Promise<OpenFile | undefined> {
   const published = await openCorpusFile(source, file, settings);
-  // Only the detected layout is needed. Starting the iteration and leaving it closes the file.
-  for await (const _ of published?.pieces ?? []) break;
+  await closeUnread(published);
   const jsonRecords = published?.jsonRecords ?? jsonRecordsFor(file, settings);
   return openCorpusFile(source, withheldFile, { ...settings, jsonRecords });
 }

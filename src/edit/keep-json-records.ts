@@ -4,7 +4,7 @@ import { withMapEntries } from '../config/edit.ts';
 import type { JsonRecords } from '../config/schema.ts';
 import type { CorpusFile } from '../corpus/files.ts';
 import { type JsonSettings, jsonRecordsFor } from '../corpus/json-settings.ts';
-import { openCorpusFile, storageOf } from '../corpus/open.ts';
+import { closeUnread, openCorpusFile, storageOf } from '../corpus/open.ts';
 import { readRecordFields } from '../corpus/record-fields.ts';
 import type { Dataset } from '../dataset/open.ts';
 import { DatasheetError } from '../model/failure.ts';
@@ -52,8 +52,7 @@ async function detectJsonRecords(
 ): Promise<JsonRecords | undefined> {
   try {
     const opened = await openCorpusFile(source, file, settings);
-    // Only the detected layout is needed. Starting the iteration and leaving it closes the file.
-    for await (const _ of opened?.pieces ?? []) break;
+    await closeUnread(opened);
     return opened?.jsonRecords;
   } catch (error) {
     if (error instanceof DatasheetError) return undefined;

@@ -1,4 +1,5 @@
 import type { CorpusFile } from '../corpus/files.ts';
+import { closeUnread } from '../corpus/open.ts';
 import { rowProject } from '../corpus/project-table.ts';
 import { type RoleReader, roleReader } from '../corpus/roles.ts';
 import type { Dataset } from '../dataset/open.ts';
@@ -85,8 +86,7 @@ export async function applyMoves(
     const withheldFile = withheldPath(file.path);
     edit.watch(file.path, withheldFile, stored?.file ?? withheldFile);
     const like = await requireCorpusFile(dataset.source, file.path, dataset.config);
-    // Only the file's format is needed. Starting the iteration and leaving it closes the file.
-    for await (const _ of like.pieces) break;
+    await closeUnread(like);
     if (!like.format) {
       const message = `This file's withheld records are in ${stored?.file}, and its format cannot be written. Put them back by hand, and delete that file.`;
       throw new DatasheetError('cannot-rewrite', message, { file: file.path });
