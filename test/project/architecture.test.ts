@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { expect, test } from 'vitest';
 
 const ORDER =
-  `model source cache promises report config corpus stored writer upstream licenses figures scan tally dataset measure render plan
+  `model source cache promises report config corpus stored writer upstream sandbox runner licenses figures scan tally dataset measure render plan
   build check query edit setup evidence index.ts cli launch`.split(/\s+/);
 
 const files = readdirSync('src', { recursive: true })
