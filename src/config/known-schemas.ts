@@ -55,7 +55,15 @@ const GOLDSET: KnownSchema = {
 const SWE_BENCH: KnownSchema = {
   name: 'SWE-bench',
   signature: ['instance_id', 'repo', 'base_commit'],
-  roles: { id: 'instance_id', project: 'repo', commit: 'base_commit', date: 'created_at', spec: 'problem_statement' },
+  roles: {
+    id: 'instance_id',
+    project: 'repo',
+    commit: 'base_commit',
+    date: 'created_at',
+    spec: 'problem_statement',
+    patch: 'patch',
+    testPatch: 'test_patch',
+  },
   meanings: {
     instance_id: "The task's identifier",
     repo: 'The project that the task comes from',

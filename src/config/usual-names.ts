@@ -26,6 +26,9 @@ export const USUAL_NAMES: Record<Role, string[]> = {
   module: ['module'],
   testFile: ['test_file'],
   tests: ['fail_to_pass'],
+  // A column named `patch` does not show whether `commit` is the fix or the state before it. Only a known schema does.
+  patch: [],
+  testPatch: [],
 };
 
 /** The side table's column names that fill each role when the record itself has no column for it. */

@@ -57,9 +57,15 @@ export function findLayout(
     return Object.keys(row).flatMap((column) => (names.includes(normalizedName(column)) ? `project.${column}` : []));
   };
 
+  const usesKnownCommit =
+    roles.commit === undefined ||
+    configuredBindings('commit', roles.commit, keys)[0]?.from.join() === schema?.roles.commit;
+
   const bindings = wanted.flatMap((role): Binding[] => {
     const setting = roles[role];
     if (setting !== undefined) return configuredBindings(role, setting, keys);
+    // A known schema's patches apply to its own commit column, and not to one that the config names instead.
+    if ((role === 'patch' || role === 'testPatch') && !usesKnownCommit) return [];
     const known = schema?.roles[role];
     const from =
       known !== undefined && keys.includes(known) ? [known] : keys.filter((_, index) => usualRoles[index] === role);

@@ -12,7 +12,7 @@ import { UnreadableDateError } from './unread-date.ts';
 import { UnusableRoleError } from './unusable-role.ts';
 
 /** The roles that hold prose or code. Their values are never trimmed or normalised. */
-const VERBATIM = new Set<Role>(['spec', 'source', 'sourceAfter', 'subject']);
+const VERBATIM = new Set<Role>(['spec', 'source', 'sourceAfter', 'subject', 'patch', 'testPatch']);
 /**
  * If a column that was guessed for one of these roles holds a list or an object, it is ignored instead of being an
  * error.

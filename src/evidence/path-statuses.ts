@@ -13,16 +13,7 @@ interface PathStatuses {
  * would miss the rename of any file that was also heavily edited, which affects a third of real records.
  */
 export async function tracePaths(history: History, head: Commit, commits: string[]): Promise<PathStatuses> {
-  const [graph = ''] = await history.fields(['rev-list', '--parents', '--topo-order', '--reverse', '--stdin'], {
-    input: `${[head.id, ...commits].join('\n')}\n`,
-  });
-  const parents = new Map(
-    graph
-      .trim()
-      .split('\n')
-      .map((line) => line.split(' '))
-      .map(([id = '', ...rest]) => [id, rest]),
-  );
+  const parents = await history.graph([head.id, ...commits]);
   const ancestry = (start: string): Set<string> => {
     const reached = new Set([start]);
     for (const id of reached) for (const parent of parents.get(id) ?? []) reached.add(parent);
@@ -30,19 +21,9 @@ export async function tracePaths(history: History, head: Commit, commits: string
   };
 
   const onBranch = ancestry(head.id);
-  const input = `${[...parents.keys()].filter((id) => onBranch.has(id)).join('\n')}\n`;
-  const output = await history.fields(
-    ['diff-tree', '--stdin', '-r', '-z', '-M', '-l0', '--diff-filter=RD', '--name-status'],
-    { input },
-  );
+  const moves = await history.renamesAndDeletions([...parents.keys()].filter((id) => onBranch.has(id)));
   // A deletion is kept as a rename with no `to`, so that the trace ends there and does not follow a later file.
-  const renames: { commit: string; from?: string; to?: string }[] = [];
-  for (let [index, commit] = [0, '']; index < output.length; index++) {
-    const field = output[index] ?? '';
-    if (field.startsWith('R')) renames.push({ commit, from: output[++index], to: output[++index] });
-    else if (field === 'D') renames.push({ commit, from: output[++index] });
-    else commit = field;
-  }
+  const renames = [...moves].flatMap(([commit, changes]) => changes.map((change) => ({ commit, ...change })));
   const currentFiles = new Set(await history.files(head.id));
 
   return {
@@ -60,16 +41,6 @@ export async function tracePaths(history: History, head: Commit, commits: string
 
 /** Lists the files that each commit changed against its first parent. A rename counts once, under its new path. */
 export async function changedFiles(history: History, commits: Commit[]): Promise<Map<string, string[]>> {
-  const changed = new Map(commits.map(({ id }): [string, string[]] => [id, []]));
-  const input = [...new Set(commits.map(({ id, parents }) => `${[id, ...parents.slice(0, 1)].join(' ')}\n`))].join('');
-  const output = await history.fields(['diff-tree', '--stdin', '--root', '-r', '-z', '-M', '--name-status'], { input });
-  for (let [index, commit] = [0, '']; index < output.length; index++) {
-    const field = output[index] ?? '';
-    if (changed.has(field)) commit = field;
-    else {
-      index += field.startsWith('R') ? 2 : 1;
-      changed.get(commit)?.push(output[index] ?? '');
-    }
-  }
-  return changed;
+  const changes = await history.changes(commits);
+  return new Map([...changes].map(([id, files]) => [id, files.map(({ from = '', to = from }) => to)]));
 }

@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { TestResult } from '../model/evidence.ts';
 import { distinct } from '../model/order.ts';
@@ -113,24 +113,8 @@ function skipReason(events: TestEvent[], tests: string[]): string | undefined {
   return `pytest did not find or run ${unrun.length > 1 ? 'one or more of ' : ''}${listed(unrun, { limit: 5 })}`;
 }
 
-/**
- * Checks out a commit into `folder/tree`, with the `overlay` files taken from the fix. It uses a temporary git index,
- * so that git guards against symbolic links and unsafe names as in any checkout.
- */
+/** Checks out a commit into `folder/tree`, with the `overlay` files taken from the fix. */
 async function checkOut(history: History, folder: string, tree: string, fix: string, overlay: string[]): Promise<void> {
-  const cwd = join(folder, 'tree');
-  mkdirSync(cwd);
-  const env = { GIT_INDEX_FILE: join(folder, 'index'), GIT_LFS_SKIP_SMUDGE: '1' };
-  const inTree = (args: string[], input?: string): Promise<string[]> =>
-    history.fields(['--work-tree', cwd, '-c', 'core.autocrlf=false', '-c', 'core.sparseCheckout=false', ...args], {
-      cwd,
-      env,
-      input,
-    });
-  await inTree(['read-tree', tree]);
-  await inTree(
-    ['update-index', '--add', '--replace', '-z', '--index-info'],
-    (await inTree(['ls-tree', '-z', fix, '--', ...overlay])).map((entry) => `${entry}\0`).join(''),
-  );
-  await inTree(['checkout-index', '--all']);
+  const scratch = history.withScratch(folder);
+  await scratch.checkOut(await scratch.overlay(tree, fix, overlay), join(folder, 'tree'));
 }

@@ -30,6 +30,8 @@ export const ROLES = [
   'module',
   'testFile',
   'tests',
+  'patch',
+  'testPatch',
 ] as const;
 
 /** What a field means to this tool, whatever the corpus calls it. */

@@ -23,7 +23,16 @@ const DATE_ROLES: readonly Role[] = ['date', 'validated'];
 /** The roles that identify a project. Either can be derived from the other, and they select the side table's row. */
 const PROJECT_ROLES: readonly Role[] = ['project', 'url'];
 /** The roles with long values, which are shortened unless a collector asks for them. */
-const LONG_ROLES: readonly Role[] = ['spec', 'source', 'sourceAfter', 'subject', 'paths', 'tests'];
+const LONG_ROLES: readonly Role[] = [
+  'spec',
+  'source',
+  'sourceAfter',
+  'subject',
+  'paths',
+  'tests',
+  'patch',
+  'testPatch',
+];
 
 /**
  * Chooses the fields by which to group the records of one shape. Records share a group only if they agree in the roles

@@ -35,7 +35,7 @@ export async function updateCachedClone(url: string, remote: Remote, commits: st
   const update = async (format: ObjectFormat): Promise<void> => {
     if (!isClone(gitDir)) await createClone(gitDir, url, format);
     if (!existsSync(join(gitDir, URL_FILE))) writeFileSync(join(gitDir, URL_FILE), url);
-    const wants = [`+HEAD:${FETCHED_HEAD}`, '+refs/heads/*:refs/heads/*'];
+    const wants = [`+HEAD:${FETCHED_HEAD}`, '+refs/heads/*:refs/heads/*', '+refs/tags/*:refs/tags/*'];
     await remote.fetch({ gitDir, wants, flags: ['--prune'], hasHistory: true }).catch((error) => {
       if (error instanceof OtherObjectFormat) rmSync(gitDir, { recursive: true, force: true });
       throw error;

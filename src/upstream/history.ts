@@ -1,9 +1,13 @@
-import { existsSync } from 'node:fs';
-import { type GitOptions, gitErrorLine, tryGit } from '../source/git.ts';
-import { batched, readObjects } from '../source/objects.ts';
+import { existsSync, mkdirSync, mkdtempSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { batched } from '../source/objects.ts';
 import { CACHED_HEAD, cachedClonePath, updateCachedClone } from './cached-clones.ts';
+import { type FileChange, parseChanges } from './changes.ts';
 import type { Remote } from './fetch.ts';
-import { UPSTREAM_ENV, UpstreamError } from './repository.ts';
+import { GitFolder } from './git-folder.ts';
+import { UpstreamError } from './repository.ts';
+import { type ScratchHistory, treeWriter } from './scratch-history.ts';
+import { createScratchRepository } from './scratch-repository.ts';
 
 export interface Commit {
   id: string;
@@ -13,16 +17,20 @@ export interface Commit {
   message: string;
 }
 
-/** Reads a project's full git history from a local clone. */
+/** Reads a project's full git history from a local clone. Each `tree` is the id of a commit or of a tree. */
 export class History {
-  readonly #args: string[];
+  readonly #git: GitFolder;
   readonly #head: string;
   readonly #object: (name: string) => Promise<{ id: string; content: Buffer } | undefined>;
 
-  constructor(gitDir: string, head = 'HEAD') {
-    this.#args = ['--git-dir', gitDir, '-c', 'protocol.allow=never', '-c', 'core.quotePath=false'];
+  /** `extraObjects` is a folder of git objects to read besides the clone's own. */
+  constructor(gitDir: string, head = 'HEAD', extraObjects?: string) {
+    // The variable is a list, in which a path that has a colon must be quoted.
+    this.#git = new GitFolder(resolve(gitDir), {
+      GIT_ALTERNATE_OBJECT_DIRECTORIES: extraObjects && JSON.stringify(extraObjects),
+    });
     this.#head = head;
-    this.#object = batched((names) => readObjects(names, { env: UPSTREAM_ENV }, this.#args));
+    this.#object = batched((names) => this.#git.objects(names));
   }
 
   /** Opens the cached clone of a URL. With a `remote`, first creates the clone or fetches what is new. */
@@ -53,21 +61,63 @@ export class History {
     };
   }
 
-  async file(commit: string, path: string): Promise<Buffer | undefined> {
-    return path.includes('\n') ? undefined : (await this.#object(`${commit}:${path}`))?.content;
+  async file(tree: string, path: string): Promise<Buffer | undefined> {
+    return path.includes('\n') ? undefined : (await this.#object(`${tree}:${path}`))?.content;
   }
 
-  async files(commit: string): Promise<string[]> {
-    return this.fields(['ls-tree', '-r', '-z', '--name-only', commit]);
+  files(tree: string): Promise<string[]> {
+    return this.#git.fields(['ls-tree', '-r', '-z', '--name-only', tree]);
   }
 
-  /** Runs a git command in this repository, and returns its output split at NUL bytes. */
-  async fields(args: string[], options: GitOptions = {}): Promise<string[]> {
-    const { ok, stdout, stderr } = await tryGit([...this.#args, ...args], {
-      ...options,
-      env: { ...UPSTREAM_ENV, ...options.env },
+  async treeId(tree: string): Promise<string> {
+    return (await this.#git.text(['rev-parse', '--verify', `${tree}^{tree}`])).trim();
+  }
+
+  /** Lists the added, changed and deleted paths between two trees. A renamed file is listed under both names. */
+  changedPaths(from: string, to: string): Promise<string[]> {
+    return this.#git.fields(['diff-tree', '-r', '-z', '--no-renames', '--name-only', from, to, '--']);
+  }
+
+  /** Finds the nearest tag before a commit that has a digit in its name, and counts the commits since. */
+  async nearestTag(commit: string): Promise<{ name: string; distance: number } | undefined> {
+    const { stdout } = await this.#git.try(['describe', '--tags', '--long', '--match', '*[0-9]*', commit]);
+    const [, name, distance] = /^(.+)-(\d+)-g[\da-f]+$/.exec(stdout.toString().trim()) ?? [];
+    return name === undefined ? undefined : { name, distance: Number(distance) };
+  }
+
+  /** Maps these commits and all their ancestors to their parents. A commit comes after its parents. */
+  async graph(commits: string[]): Promise<Map<string, string[]>> {
+    const input = `${commits.join('\n')}\n`;
+    const text = await this.#git.text(['rev-list', '--parents', '--topo-order', '--reverse', '--stdin'], { input });
+    const lines = text.trim().split('\n');
+    return new Map(lines.map((line) => line.split(' ')).map(([id = '', ...parents]) => [id, parents]));
+  }
+
+  /** Lists the files that each commit renamed or deleted, in the order of the commits. Merges are left out. */
+  async renamesAndDeletions(commits: string[]): Promise<Map<string, FileChange[]>> {
+    const args = ['diff-tree', '--stdin', '-r', '-z', '-M', '-l0', '--diff-filter=RD', '--name-status'];
+    return parseChanges(await this.#git.fields(args, { input: `${commits.join('\n')}\n` }));
+  }
+
+  /** Lists the files that each commit changed against its first parent. A commit that changed none is left out. */
+  async changes(commits: Commit[]): Promise<Map<string, FileChange[]>> {
+    const input = [...new Set(commits.map(({ id, parents }) => `${[id, ...parents.slice(0, 1)].join(' ')}\n`))].join(
+      '',
+    );
+    const args = ['diff-tree', '--stdin', '--root', '-r', '-z', '-M', '--name-status'];
+    return parseChanges(await this.#git.fields(args, { input }));
+  }
+
+  /** Returns a history that reads the same clone, and keeps the trees that it makes under `folder`. */
+  withScratch(folder: string): ScratchHistory {
+    mkdirSync(folder, { recursive: true });
+    const path = mkdtempSync(resolve(folder, 'git-'));
+    mkdirSync(join(path, 'objects'));
+    let scratch: Promise<GitFolder> | undefined;
+    const writer = treeWriter(() => {
+      scratch ??= createScratchRepository(this.#git, path);
+      return scratch;
     });
-    if (!ok) throw new UpstreamError('transient', `its history cannot be read: ${gitErrorLine(stderr)}`);
-    return stdout.toString().split('\0').filter(Boolean);
+    return Object.assign(new History(this.#git.path, this.#head, join(path, 'objects')), writer);
   }
 }

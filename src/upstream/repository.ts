@@ -14,6 +14,13 @@ export class UpstreamError extends Error {
   }
 }
 
+/** Thrown when a local clone lacks an object, as a partial clone does. That says nothing about a record. */
+export class MissingObject extends UpstreamError {
+  constructor(what: string) {
+    super('transient', `the clone lacks ${what}`);
+  }
+}
+
 /**
  * Reads the git objects of a project's repository. Calls made together share one request. Each may throw an
  * `UpstreamError`.

@@ -1,0 +1,18 @@
+/** Matches the whole entry for a binary file whose data the patch leaves out. */
+const BINARY_STUB =
+  /(?<=^|\n)diff --git [^\n]*\n(?:(?:old|new|deleted|index|(?:dis)?similarity|rename|copy) [^\n]*\n)*Binary files [^\n]* differ\r?\n/g;
+
+/** Restores the last line's newline, which a table cell often loses and git requires. */
+export function withFinalNewline(patch: string): string {
+  return patch.endsWith('\n') ? patch : `${patch}\n`;
+}
+
+/** Drops the entries that only say "Binary files differ", for which git would refuse the whole patch. */
+export function withoutBinaryStubs(patch: string): string {
+  return withFinalNewline(patch).replace(BINARY_STUB, '');
+}
+
+/** Lists the `-p` options to try. Without git's `a/` and `b/`, a path may or may not start with an extra folder. */
+export function stripOptions(patch: string): string[] {
+  return /^(diff --git "?a\/|--- "?a\/|\+\+\+ "?b\/)/m.test(patch) ? ['-p1'] : ['-p0', '-p1'];
+}

@@ -1,0 +1,93 @@
+import { randomUUID } from 'node:crypto';
+import { lstatSync } from 'node:fs';
+import { mkdir, rm } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { type GitOptions, gitErrorLine } from '../source/git.ts';
+import { type GitFolder, unreadable } from './git-folder.ts';
+import type { History } from './history.ts';
+import { stripOptions, withoutBinaryStubs } from './patch-text.ts';
+import { MissingObject } from './repository.ts';
+
+/** A history that can also make new trees and check them out. `History.withScratch` returns one. */
+export type ScratchHistory = History & TreeWriter;
+
+/** Thrown when a patch does not apply. The message is git's reason. */
+export class PatchError extends Error {}
+
+/** Each `tree` is the id of a commit or of a tree. The methods may be called concurrently. */
+interface TreeWriter {
+  /**
+   * Returns the id of the tree that a patch makes. Throws a `PatchError` if it does not apply, and a `MissingObject` if
+   * the clone lacks a file that it changes.
+   */
+  applyPatch(tree: string, patch: string): Promise<string>;
+  /** Returns the id of a tree that is `base` with these files as they are in `from`, or deleted if it has none. */
+  overlay(base: string, from: string, paths: string[]): Promise<string>;
+  /** Writes a tree's files into a new folder. Returns the paths of those that the clone lacks. */
+  checkOut(tree: string, folder: string): Promise<string[]>;
+}
+
+export function treeWriter(openScratch: () => Promise<GitFolder>): TreeWriter {
+  /** Runs a job with a git index of its own. */
+  async function withIndex<Result>(job: (git: GitFolder, index: GitOptions) => Promise<Result>): Promise<Result> {
+    const git = await openScratch();
+    const file = join(git.path, `index-${randomUUID()}`);
+    return job(git, { env: { GIT_INDEX_FILE: file } }).finally(() => rm(file, { force: true }));
+  }
+
+  const editTree = (tree: string, edit: (git: GitFolder, index: GitOptions) => Promise<unknown>): Promise<string> =>
+    withIndex(async (git, index) => {
+      await git.text(['read-tree', tree], index);
+      await edit(git, index);
+      return (await git.text(['write-tree', '--missing-ok'], index)).trim();
+    });
+
+  return {
+    applyPatch: (tree, patch) => editTree(tree, (git, index) => applyToIndex(git, index, patch)),
+    overlay: (base, from, paths) =>
+      editTree(base, async (git, index) => {
+        const wanted = new Set(paths);
+        const [before, after] = await Promise.all([entriesOf(git, base), entriesOf(git, from)]);
+        // Mode 0 removes an entry.
+        const lines = [
+          ...before.filter(({ path }) => wanted.has(path)).map(({ id, path }) => `0 ${id}\t${path}\0`),
+          ...after.filter(({ path }) => wanted.has(path)).map(({ mode, id, path }) => `${mode} ${id}\t${path}\0`),
+        ];
+        await git.text(['update-index', '-z', '--index-info'], { ...index, input: lines.join('') });
+      }),
+    checkOut: (tree, folder) => withIndex((git, index) => writeFiles(git, index, tree, resolve(folder))),
+  };
+}
+
+async function applyToIndex(git: GitFolder, index: GitOptions, patch: string): Promise<void> {
+  const input = withoutBinaryStubs(patch);
+  if (input.trim() === '') return;
+  const reasons: string[] = [];
+  for (const strip of stripOptions(input)) {
+    const { ok, stderr } = await git.try(['apply', '--cached', '--whitespace=nowarn', strip], { ...index, input });
+    if (ok) return;
+    const [, lacking] = /^error: failed to read (.*)/m.exec(stderr) ?? [];
+    if (lacking !== undefined) throw new MissingObject(`the contents of ${lacking}`);
+    reasons.push(gitErrorLine(stderr));
+  }
+  throw new PatchError(reasons.find((reason) => !reason.endsWith('does not exist in index')) ?? reasons[0]);
+}
+
+async function writeFiles(git: GitFolder, index: GitOptions, tree: string, cwd: string): Promise<string[]> {
+  await mkdir(cwd, { recursive: true });
+  const { ok, stderr } = await git.try(['--work-tree', cwd, 'read-tree', '--reset', '-u', tree], { ...index, cwd });
+  if (ok) return [];
+  // git carries on past a file that it cannot read. Any other cause of an unwritten file is an error.
+  const entries = await entriesOf(git, tree);
+  const unwritten = entries.filter(({ path }) => !lstatSync(join(cwd, path), { throwIfNoEntry: false }));
+  if (unwritten.length === 0 || (await git.objects(unwritten.map(({ id }) => id))).some(Boolean))
+    throw unreadable(stderr);
+  return unwritten.map(({ path }) => path);
+}
+
+async function entriesOf(git: GitFolder, tree: string): Promise<{ mode: string; id: string; path: string }[]> {
+  return (await git.fields(['ls-tree', '-r', '-z', tree])).map((entry) => {
+    const [, mode = '', id = '', path = ''] = /^(\d+) \w+ (\w+)\t(.*)/s.exec(entry) ?? [];
+    return { mode, id, path };
+  });
+}

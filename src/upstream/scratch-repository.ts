@@ -1,0 +1,31 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { GitFolder } from './git-folder.ts';
+import { initBare } from './object-format.ts';
+
+/**
+ * Makes a repository at `path` that borrows a clone's objects. Its commands read no settings of the clone, the user or
+ * the system, so no filter, hook or whitespace rule of theirs applies.
+ */
+export async function createScratchRepository(clone: GitFolder, path: string): Promise<GitFolder> {
+  const facts = await clone.text([
+    'rev-parse',
+    '--show-object-format',
+    '--path-format=absolute',
+    '--git-path',
+    'objects',
+  ]);
+  const [format, objects] = facts.split('\n');
+  await initBare(path, format === 'sha256' ? format : 'sha1');
+  await writeFile(join(path, 'objects', 'info', 'alternates'), `${objects}\n`);
+  return new GitFolder(path, {
+    HOME: path,
+    XDG_CONFIG_HOME: undefined,
+    GIT_CONFIG_GLOBAL: undefined,
+    GIT_CONFIG_COUNT: undefined,
+    GIT_CONFIG_PARAMETERS: undefined,
+    GIT_CONFIG_NOSYSTEM: '1',
+    GIT_ATTR_NOSYSTEM: '1',
+    GIT_ATTR_SOURCE: undefined,
+  });
+}
