@@ -2,13 +2,12 @@ import type { Config } from '../config/config.ts';
 import type { Dataset } from '../dataset/open.ts';
 import { computeFigures } from '../measure/compute-figures.ts';
 import { collectItems } from '../model/collector.ts';
-import type { AboutRecord } from '../model/evidence.ts';
+import { type AboutRecord, recordDigests } from '../model/evidence.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { distinct } from '../model/order.ts';
 import { quoted } from '../model/phrases.ts';
 import { escapesFolder, withoutCredentials } from '../model/project.ts';
 import type { Entry } from '../model/record.ts';
-import { valueDigest } from '../model/record-digest.ts';
 import type { BuildOptions } from '../report/api.ts';
 import { Remote } from '../upstream/fetch.ts';
 import { History } from '../upstream/history.ts';
@@ -18,6 +17,7 @@ import { fetchUrl } from '../upstream/url.ts';
 
 /** The parts of a record that can be checked against its repository. */
 export interface CitedRecord extends AboutRecord {
+  /** The fix or, if `patchDigest` is set, the state before it. */
   commit: string;
   role: Entry['role'];
   /**
@@ -28,7 +28,8 @@ export interface CitedRecord extends AboutRecord {
 
 /** Reads every record, with only the roles that `keepsRole` accepts. Throws if one names no project or commit id. */
 export async function citedRecords(dataset: Dataset, keepsRole: (role: string) => boolean): Promise<CitedRecord[]> {
-  const collector = collectItems(({ fields, role, columns }, position): CitedRecord => {
+  const collector = collectItems((entry, position): CitedRecord => {
+    const { fields, role, columns } = entry;
     const { id = null, project, commit = '' } = role;
     if (project === undefined || escapesFolder(project) || !/^[\da-f]{7,64}$/i.test(commit)) {
       throw new DatasheetError(
@@ -40,7 +41,7 @@ export async function citedRecords(dataset: Dataset, keepsRole: (role: string) =
     const [column = ''] = columns.date ?? [];
     const committedAt = role.date && /commit/i.test(column) ? String(fields[column] ?? role.date) : undefined;
     const kept = Object.fromEntries(Object.entries(role).filter(([name]) => keepsRole(name)));
-    return { id, project, digest: valueDigest(fields), commit: commit.toLowerCase(), role: kept, committedAt };
+    return { id, project, ...recordDigests(entry), commit: commit.toLowerCase(), role: kept, committedAt };
   });
   return (await computeFigures(dataset, { collector })).extra;
 }

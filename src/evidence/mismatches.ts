@@ -1,5 +1,7 @@
 import { utcDay } from '../corpus/dates.ts';
 import type { Commit, History } from '../upstream/history.ts';
+import { MissingObject } from '../upstream/repository.ts';
+import type { Fix } from './audit-fix.ts';
 import type { CitedRecord } from './cited.ts';
 
 const ANY_ADDRESS = /\[redacted\]|[^\s@]{1,64}?(?:@|%40|&#\w+;)[\w.-]+/;
@@ -8,33 +10,54 @@ const ANY_ADDRESS = /\[redacted\]|[^\s@]{1,64}?(?:@|%40|&#\w+;)[\w.-]+/;
 export async function mismatches(
   history: History,
   { role, committedAt }: CitedRecord,
-  commit: Commit,
+  { cited, before, after, patched }: Fix,
   file: string | undefined,
 ): Promise<string[]> {
-  const parent = commit.parents[0] === undefined ? undefined : await history.commit(commit.parents[0]);
-  const isSource = async (text: string | undefined, at: Commit | undefined): Promise<boolean> => {
+  const parent = cited.parents[0] === undefined ? undefined : await history.commit(cited.parents[0]);
+  const isSource = async (text: string | undefined, tree: string | undefined): Promise<boolean> => {
     if (text === undefined || role.module === undefined) return true;
-    const stored = at && file !== undefined ? await history.file(at.id, file) : undefined;
+    if (tree === undefined || file === undefined) return false;
+    const stored = await history.file(tree, file);
+    if (!stored && (await history.files(tree)).includes(file)) throw new MissingObject(`the contents of ${file}`);
     return stored !== undefined && matches(text, stored.toString(), role.granularity?.toLowerCase() === 'function');
   };
-  const checks = {
-    parent: role.parent === undefined || isParent(role.parent, commit),
-    date: isTimeOf(committedAt, commit, role.date),
-    parentDate: isTimeOf(role.parentDate, parent),
-    subject:
-      role.subject === undefined ||
-      [commit.message, commit.message.split('\n')[0] ?? '', subjectOf(commit)].some((text) =>
-        matches(role.subject?.trim() ?? '', text.trim(), false),
-      ),
-    source: await isSource(role.source, parent),
-    sourceAfter: await isSource(role.sourceAfter, commit),
-  };
+  const isParentRight = role.parent === undefined || isParent(role.parent, cited);
+  // The fix in a patch is no commit, so it has no date or subject to compare. Beside a patch, "parent" may mean the
+  // parent of the cited commit, or that of the fix, which is the cited commit itself.
+  const checks = patched
+    ? {
+        parent: isParentRight || isId(role.parent ?? '', cited.id),
+        parentDate: isTimeOf(role.parentDate, parent) || isTimeOf(role.parentDate, cited),
+        source: await isSource(role.source, before),
+        sourceAfter: after === undefined || (await isSource(role.sourceAfter, after)),
+        patch: !patched.rejected.includes('patch'),
+        testPatch: !patched.rejected.includes('testPatch'),
+      }
+    : {
+        parent: isParentRight,
+        date: isTimeOf(committedAt, cited, role.date),
+        parentDate: isTimeOf(role.parentDate, parent),
+        subject: role.subject === undefined || isSubjectOf(role.subject, cited),
+        source: await isSource(role.source, before),
+        sourceAfter: await isSource(role.sourceAfter, after),
+      };
   return Object.entries(checks).flatMap(([name, isRight]) => (isRight ? [] : name));
+}
+
+/** Whether a text is the commit's subject, the first line of its message, or its whole message. */
+export function isSubjectOf(subject: string, commit: Commit): boolean {
+  return [commit.message, commit.message.split('\n')[0] ?? '', subjectOf(commit)].some((text) =>
+    matches(subject.trim(), text.trim(), false),
+  );
 }
 
 /** Whether a commit id, full or shortened, is that of the commit's first parent. */
 export function isParent(cited: string, { parents }: Commit): boolean {
-  return cited.length >= 7 && (parents[0] ?? '').startsWith(cited.toLowerCase());
+  return isId(cited, parents[0] ?? '');
+}
+
+function isId(cited: string, id: string): boolean {
+  return cited.length >= 7 && id.startsWith(cited.toLowerCase());
 }
 
 /** Returns a commit's subject as git defines it: the message's first paragraph, on one line. */

@@ -1,11 +1,14 @@
 import type { Commit, History } from '../upstream/history.ts';
 
 /** What has become of files since the commits that records cite. */
-interface PathStatuses {
+export interface PathStatuses {
   /** Whether the default branch contains the commit. */
   isShipped(commit: string): boolean;
-  /** Says what became of a commit's file on the default branch: `present`, `gone` or `renamed:NEW`. */
-  of(commit: string, path: string): string;
+  /**
+   * Says what became of a commit's file on the default branch: `present`, `gone` or `renamed:NEW`. Returns undefined if
+   * the branch neither has the file nor shows it leaving. Throws a `MissingObject` if the clone cannot tell.
+   */
+  of(commit: string, path: string): string | undefined;
 }
 
 /**
@@ -22,8 +25,6 @@ export async function tracePaths(history: History, head: Commit, commits: string
 
   const onBranch = ancestry(head.id);
   const moves = await history.renamesAndDeletions([...parents.keys()].filter((id) => onBranch.has(id)));
-  // A deletion is kept as a rename with no `to`, so that the trace ends there and does not follow a later file.
-  const renames = [...moves].flatMap(([commit, changes]) => changes.map((change) => ({ commit, ...change })));
   const currentFiles = new Set(await history.files(head.id));
 
   return {
@@ -32,15 +33,17 @@ export async function tracePaths(history: History, head: Commit, commits: string
       if (currentFiles.has(path)) return 'present';
       const earlier = ancestry(commit);
       let currentPath = path;
-      for (const rename of renames)
-        if (rename.from === currentPath && !earlier.has(rename.commit)) currentPath = rename.to ?? '';
+      for (const [id, { files, missing }] of moves) {
+        if (earlier.has(id)) continue;
+        const move = files?.find(({ from }) => from === currentPath);
+        if (missing && (!files || (move && move.to === undefined))) throw missing;
+        if (!move) continue;
+        // The trace ends at a deletion, so that it does not follow a later file of the same name.
+        if (move.to === undefined) return 'gone';
+        currentPath = move.to;
+      }
+      if (currentPath === path) return undefined;
       return currentFiles.has(currentPath) ? `renamed:${currentPath}` : 'gone';
     },
   };
-}
-
-/** Lists the files that each commit changed against its first parent. A rename counts once, under its new path. */
-export async function changedFiles(history: History, commits: Commit[]): Promise<Map<string, string[]>> {
-  const changes = await history.changes(commits);
-  return new Map([...changes].map(([id, files]) => [id, files.map(({ from = '', to = from }) => to)]));
 }

@@ -1,3 +1,6 @@
+import type { Entry } from './record.ts';
+import { valueDigest } from './record-digest.ts';
+
 export const FLAGS = [
   'large-change',
   'merge-subject',
@@ -18,6 +21,36 @@ export interface AboutRecord {
   id: string | null;
   project: string;
   digest: string;
+  /**
+   * Set only if the record was read as carrying a patch, so that its commit is the state before the fix. The evidence
+   * also lapses when this differs, as it does once the roles `patch` and `testPatch` are set otherwise.
+   */
+  patchDigest?: string;
+}
+
+type RecordDigests = Pick<AboutRecord, 'digest' | 'patchDigest'>;
+
+/** Computes the digests that tie evidence to a record as it is now read. */
+export function recordDigests({ fields, role, columns }: Entry): RecordDigests {
+  const digest = valueDigest(fields);
+  // An empty patch fills no role, but its record's commit is still not a fix.
+  const hasPatch =
+    (role.patch ?? role.testPatch) !== undefined || columns.patch?.some((name) => typeof fields[name] === 'string');
+  return hasPatch ? { digest, patchDigest: valueDigest([role.patch ?? null, role.testPatch ?? null]) } : { digest };
+}
+
+/** Picks the fields that a caveat or a verdict must store to be found again. */
+export function aboutRecord({ id, project, digest, patchDigest }: AboutRecord): AboutRecord {
+  return { id, project, digest, ...(patchDigest !== undefined && { patchDigest }) };
+}
+
+/** Finds a record's stored caveat or verdict, unless it has lapsed. */
+export function evidenceFor<Row extends AboutRecord>(
+  rows: ReadonlyMap<string, Row> | undefined,
+  { digest, patchDigest }: RecordDigests,
+): Row | undefined {
+  const row = rows?.get(digest);
+  return row?.patchDigest === patchDigest ? row : undefined;
 }
 
 /** What `audit` found out about one record. */
@@ -37,6 +70,8 @@ export interface TestResult {
   verdict: 'PASS' | 'FAIL' | 'SKIP';
   reason: string;
   interpreter: string | null;
+  /** The day as of which packages were installed, as YYYY-MM-DD, or `undated`. Null or absent if none were. */
+  packagesDate?: string | null;
 }
 
 /** The stored results of `audit` and `verify`, by record digest. Each map is absent until its command has been run. */

@@ -9,7 +9,7 @@ import { refuseNewer } from './version.ts';
 export const EVIDENCE_FILES = { caveats: 'caveats.jsonl', verdicts: 'verdicts.jsonl' } as const;
 const FORMAT = 1;
 
-const about = { project: z.string(), digest: z.string() };
+const about = { project: z.string(), digest: z.string(), patchDigest: z.string().optional() };
 const caveatSchema = z.object({
   id: z.string().nullable(),
   flags: z.array(z.enum(FLAGS)),
@@ -25,6 +25,7 @@ const verdictSchema = z.object({
   verdict: z.enum(['PASS', 'FAIL', 'SKIP']),
   reason: z.string(),
   interpreter: z.string().nullable(),
+  packagesDate: z.string().nullable().optional(),
   ...about,
 });
 

@@ -1,6 +1,10 @@
 import { type GitOptions, gitErrorLine, tryGit } from '../source/git.ts';
 import { type GitObject, readObjects } from '../source/objects.ts';
-import { UPSTREAM_ENV, UpstreamError } from './repository.ts';
+import { MissingObject, UPSTREAM_ENV, UpstreamError } from './repository.ts';
+
+/** Matches the ways in which git says that a repository lacks an object. */
+const LACKS_OBJECT =
+  /^(?:fatal|error): (?:(?:unable to|could not) (?:read|parse|fetch)|bad (?:tree )?object)[a-z (]*\b([\da-f]{40,64})\b/im;
 
 /** Runs git commands on one local repository, and never lets them fetch. */
 export class GitFolder {
@@ -31,12 +35,23 @@ export class GitFolder {
     return (await this.text(args, options)).split('\0').filter(Boolean);
   }
 
-  objects(names: readonly string[]): Promise<(GitObject | undefined)[]> {
-    return readObjects(names, { env: this.#env }, this.#args);
+  /** Reads objects by name. One that the repository lacks is `undefined`. */
+  async objects(names: readonly string[]): Promise<(GitObject | undefined)[]> {
+    try {
+      return await readObjects(names, { env: this.#env }, this.#args);
+    } catch (error) {
+      // In a partial clone, git gives up on the whole list at an object that it may not fetch.
+      if (!(error instanceof Error && error.message.includes('from promisor remote'))) throw error;
+      if (names.length === 1) return [undefined];
+      const middle = names.length >> 1;
+      return [...(await this.objects(names.slice(0, middle))), ...(await this.objects(names.slice(middle)))];
+    }
   }
 }
 
 /** Turns the output of a failed git command into an error. */
 export function unreadable(stderr: string): UpstreamError {
+  const [, id] = LACKS_OBJECT.exec(stderr) ?? [];
+  if (id !== undefined) return new MissingObject(`the object ${id}`);
   return new UpstreamError('transient', `its history cannot be read: ${gitErrorLine(stderr)}`);
 }

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, mkdtempSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { batched } from '../source/objects.ts';
 import { CACHED_HEAD, cachedClonePath, updateCachedClone } from './cached-clones.ts';
-import { type FileChange, parseChanges } from './changes.ts';
+import { type CommitChanges, readChanges } from './changes.ts';
 import type { Remote } from './fetch.ts';
 import { GitFolder } from './git-folder.ts';
 import { UpstreamError } from './repository.ts';
@@ -94,18 +94,14 @@ export class History {
   }
 
   /** Lists the files that each commit renamed or deleted, in the order of the commits. Merges are left out. */
-  async renamesAndDeletions(commits: string[]): Promise<Map<string, FileChange[]>> {
-    const args = ['diff-tree', '--stdin', '-r', '-z', '-M', '-l0', '--diff-filter=RD', '--name-status'];
-    return parseChanges(await this.#git.fields(args, { input: `${commits.join('\n')}\n` }));
+  renamesAndDeletions(commits: string[]): Promise<Map<string, CommitChanges>> {
+    return readChanges(this.#git, commits, ['-l0', '--diff-filter=RD']);
   }
 
   /** Lists the files that each commit changed against its first parent. A commit that changed none is left out. */
-  async changes(commits: Commit[]): Promise<Map<string, FileChange[]>> {
-    const input = [...new Set(commits.map(({ id, parents }) => `${[id, ...parents.slice(0, 1)].join(' ')}\n`))].join(
-      '',
-    );
-    const args = ['diff-tree', '--stdin', '--root', '-r', '-z', '-M', '--name-status'];
-    return parseChanges(await this.#git.fields(args, { input }));
+  changes(commits: Commit[]): Promise<Map<string, CommitChanges>> {
+    const lines = new Set(commits.map(({ id, parents }) => [id, ...parents.slice(0, 1)].join(' ')));
+    return readChanges(this.#git, [...lines], ['--root']);
   }
 
   /** Returns a history that reads the same clone, and keeps the trees that it makes under `folder`. */

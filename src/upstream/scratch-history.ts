@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path';
 import { type GitOptions, gitErrorLine } from '../source/git.ts';
 import { type GitFolder, unreadable } from './git-folder.ts';
 import type { History } from './history.ts';
-import { stripOptions, withoutBinaryStubs } from './patch-text.ts';
+import { stripOptions, withFinalNewline, withoutBinaryStubs } from './patch-text.ts';
 import { MissingObject } from './repository.ts';
 
 /** A history that can also make new trees and check them out. `History.withScratch` returns one. */
@@ -21,6 +21,11 @@ interface TreeWriter {
    * the clone lacks a file that it changes.
    */
   applyPatch(tree: string, patch: string): Promise<string>;
+  /**
+   * Lists the files that a patch for this tree changes, whether or not it applies. A renamed file is listed once, under
+   * its new path. Returns undefined if the text is not a patch.
+   */
+  patchPaths(tree: string, patch: string): Promise<string[] | undefined>;
   /** Returns the id of a tree that is `base` with these files as they are in `from`, or deleted if it has none. */
   overlay(base: string, from: string, paths: string[]): Promise<string>;
   /** Writes a tree's files into a new folder. Returns the paths of those that the clone lacks. */
@@ -44,6 +49,7 @@ export function treeWriter(openScratch: () => Promise<GitFolder>): TreeWriter {
 
   return {
     applyPatch: (tree, patch) => editTree(tree, (git, index) => applyToIndex(git, index, patch)),
+    patchPaths: async (tree, patch) => pathsInPatch(await openScratch(), tree, patch),
     overlay: (base, from, paths) =>
       editTree(base, async (git, index) => {
         const wanted = new Set(paths);
@@ -71,6 +77,18 @@ async function applyToIndex(git: GitFolder, index: GitOptions, patch: string): P
     reasons.push(gitErrorLine(stderr));
   }
   throw new PatchError(reasons.find((reason) => !reason.endsWith('does not exist in index')) ?? reasons[0]);
+}
+
+async function pathsInPatch(git: GitFolder, tree: string, patch: string): Promise<string[] | undefined> {
+  const readings: string[][] = [];
+  for (const strip of stripOptions(patch)) {
+    const { ok, stdout } = await git.try(['apply', '--numstat', '-z', strip], { input: withFinalNewline(patch) });
+    const paths = Array.from(stdout.toString().matchAll(/\S+\t\S+\t([^\0]*)\0/g), ([, path = '']) => path);
+    if (ok) readings.push([...new Set(paths)]);
+  }
+  if (readings.length < 2) return readings[0];
+  const files = new Set((await entriesOf(git, tree)).map(({ path }) => path));
+  return readings.find((paths) => paths.some((path) => files.has(path))) ?? readings[0];
 }
 
 async function writeFiles(git: GitFolder, index: GitOptions, tree: string, cwd: string): Promise<string[]> {

@@ -1,7 +1,10 @@
+import type { Unaudited } from '../../evidence/audit-project.ts';
 import { FLAGS, isFlagged } from '../../model/evidence.ts';
 import { counted, withCommas } from '../../model/phrases.ts';
 import { type AddCommand, examples } from '../command.ts';
 import { editOutcome } from '../edits.ts';
+
+const MAX_LISTED = 10;
 
 export const addAudit: AddCommand = (program, act) => {
   program
@@ -10,15 +13,31 @@ export const addAudit: AddCommand = (program, act) => {
     .addHelpText('after', examples('datasheet audit', 'datasheet audit --mirror ../clones'))
     .action(
       act(async (options) => {
-        const { caveats, rebuilt } = await (await import('../../evidence/audit.ts')).audit(options);
+        const { caveats, unaudited, rebuilt } = await (await import('../../evidence/audit.ts')).audit(options);
         const audited = caveats.length;
         const flagged = caveats.filter(isFlagged).length;
         const counts = FLAGS.map((flag) => [flag, caveats.filter(({ flags }) => flags.includes(flag)).length] as const);
         const done = [
           `Audited ${counted(audited, 'record')} into caveats.jsonl: ${withCommas(flagged)} flagged, ${withCommas(audited - flagged)} clean.`,
           ...counts.flatMap(([flag, count]) => (count > 0 ? `  ${flag.padEnd(18)} ${withCommas(count)}` : [])),
+          ...unauditedLines(unaudited),
         ];
-        return editOutcome(done, rebuilt, { audited, flagged, clean: audited - flagged });
+        return editOutcome(done, rebuilt, {
+          audited,
+          flagged,
+          clean: audited - flagged,
+          unaudited: unaudited.map(({ id, project, reason }) => ({ id, project, reason })),
+        });
       }),
     );
 };
+
+function unauditedLines(records: Unaudited[]): string[] {
+  if (records.length === 0) return [];
+  const rest = records.length - MAX_LISTED;
+  return [
+    `${counted(records.length, 'record')} could not be audited. Run this again with a complete clone.`,
+    ...records.slice(0, MAX_LISTED).map(({ id, project, reason }) => `  ${id ?? '(no id)'} (${project}): ${reason}`),
+    ...(rest > 0 ? [`  and ${withCommas(rest)} more, which \`--json\` lists`] : []),
+  ];
+}

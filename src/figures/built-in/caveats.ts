@@ -1,18 +1,17 @@
 import type { Config } from '../../config/config.ts';
 import { optional, valueCounter } from '../../model/collector.ts';
 import type { Caveat } from '../../model/evidence.ts';
-import { isFlagged } from '../../model/evidence.ts';
+import { evidenceFor, isFlagged, recordDigests } from '../../model/evidence.ts';
 import type { Caveats } from '../../model/figures.ts';
 import type { Entry } from '../../model/record.ts';
 import { mapValues } from '../../model/record.ts';
-import { valueDigest } from '../../model/record-digest.ts';
 import type { Definition, DefinitionContext } from '../figure.ts';
 import { defineFigure } from '../figure.ts';
 import type { Counts } from '../rows.ts';
 import { portion, toRows } from '../rows.ts';
 import { restoreByShape, storeByShape } from '../storage.ts';
 
-/** The buckets for the number of files that a commit changed. Each is its upper limit and its label. */
+/** The buckets for the number of files that a fix changed. Each is its upper limit and its label. */
 const SIZE_BUCKETS = [
   [1, '1 or none'],
   [2, '2'],
@@ -37,9 +36,9 @@ export const caveatsFigure = defineFigure({
   },
 });
 
-/** Returns a record's audit result, or undefined if it has none or the record or `audit.maxFiles` has changed since. */
-function caveatOf({ evidence, audit }: Config, { fields }: Entry): Caveat | undefined {
-  const caveat = evidence?.caveats?.get(valueDigest(fields));
+/** Returns a record's audit result, or undefined if it has none, it has lapsed, or `audit.maxFiles` has changed. */
+function caveatOf({ evidence, audit }: Config, entry: Entry): Caveat | undefined {
+  const caveat = evidenceFor(evidence?.caveats, recordDigests(entry));
   return caveat?.maxFiles === audit.maxFiles ? caveat : undefined;
 }
 
@@ -101,7 +100,7 @@ function defineCaveats([part = 'audited', row, column]: string[], { config }: De
     clean: [' with no flag but `shipped`', (caveat) => !isFlagged(caveat)],
     byFlag: [', by flag', ({ flags }) => flags.some(isInRow)],
     bySize: [
-      ', by how many files their commit changed',
+      ', by how many files their commit or patch changed',
       ({ filesChanged }) => filesChanged !== null && isInRow(sizeLabel(filesChanged)),
     ],
     byYear: [', by year', (caveat, entry) => isInRow(yearOf(entry)) && (column !== 'flagged' || isFlagged(caveat))],

@@ -1,8 +1,8 @@
 import type { Config } from '../../config/config.ts';
 import { optional, valueCounter } from '../../model/collector.ts';
+import { evidenceFor, recordDigests } from '../../model/evidence.ts';
 import type { PartFigures } from '../../model/figures.ts';
 import type { Entry } from '../../model/record.ts';
-import { valueDigest } from '../../model/record-digest.ts';
 import { defineFigure } from '../figure.ts';
 import { storedAsIs } from '../storage.ts';
 
@@ -28,7 +28,7 @@ export const verdictsFigure = defineFigure({
 /**
  * Returns the record's verdict as a list of one. The list is empty if the record is unverified or has changed since.
  */
-function verdictsOf({ evidence }: Config, { fields }: Entry): string[] {
-  const stored = evidence?.verdicts?.get(valueDigest(fields));
+function verdictsOf({ evidence }: Config, entry: Entry): string[] {
+  const stored = evidenceFor(evidence?.verdicts, recordDigests(entry));
   return stored ? [stored.verdict] : [];
 }
