@@ -29,7 +29,11 @@ export class Connections {
     if (this.#isClosed) throw new Error('the client is closed');
     const dispatcher = this.#dispatchers.get(url.origin) ?? this.#open(url);
     this.#dispatchers.set(url.origin, dispatcher);
-    return (await dispatcher).request({ method: 'GET', origin: url.origin, path: url.pathname + url.search, headers });
+    const path = url.pathname + url.search;
+    const response = await (await dispatcher).request({ method: 'GET', origin: url.origin, path, headers });
+    // Without a listener, a reset before the body is read would end the process. The reader still gets the error.
+    response.body.on('error', () => {});
+    return response;
   }
 
   /** Ends every connection, and with it any request that is under way. */

@@ -7,12 +7,12 @@ interface Login {
   password?: string;
 }
 
-/** The `Authorization` header for an index: from uv's variables for its name, else its URL, else the netrc file. */
+/** The `Authorization` header for an index: from its URL, else uv's variables for its name, else the netrc file. */
 export function indexAuthorization(url: URL, name: string | undefined, env: Env): string | undefined {
+  if (url.password) return urlAuthorization(url);
   const prefix = `UV_INDEX_${name?.toUpperCase().replace(/[^A-Z0-9]/g, '_')}`;
   const named = name && basic({ login: env[`${prefix}_USERNAME`], password: env[`${prefix}_PASSWORD`] });
   if (named) return named;
-  if (url.password) return urlAuthorization(url);
   const stored = netrcLogin(url.hostname, env);
   const isOtherUser = url.username && percentDecoded(url.username) !== stored.login;
   return isOtherUser ? urlAuthorization(url) : basic(stored);

@@ -9,7 +9,6 @@ import {
   isOn,
   readNamedFile,
   readOptionalFile,
-  type Setting,
   systemConfigFolders,
   type ToolSettings,
   userConfigFolder,
@@ -36,30 +35,43 @@ const configSchema = indexOptions.extend({
   pip: indexOptions.optional(),
 });
 
-interface FileSettings extends ToolSettings {
-  /** Every `[[index]]` table, since a variable can select one by its name. */
-  tables: IndexSetting[];
-  /** Whether the file has `no-index`, be it true or false. */
-  setsNoIndex: boolean;
-}
-
 /** Reads uv's variables, and then the user's and the system's uv.toml. */
 export function uvSettings(env: Env): ToolSettings {
-  const files = configFiles(env).map(({ path, text }) => fileSettings(path, text));
-  const tables = files.flatMap((file) => file.tables);
-  const indexOf = ({ value, source }: Setting): IndexSetting => {
-    const [, name, url = value] = /^([\w.-]+)=(.*)$/.exec(value) ?? [];
-    return tables.find((table) => table.name === value) ?? { value: url, source, name };
-  };
-  const defaultIndex = variable(env, 'UV_DEFAULT_INDEX', 'UV_INDEX_URL');
-  const extraIndexes = ['UV_INDEX', 'UV_EXTRA_INDEX_URL'].flatMap((name) => words(variable(env, name)));
+  const files = configFiles(env).map(({ path, text }) => ({ ...parseConfig(path, text), path }));
+  // uv merges the files first, so any `[[index]]` comes before any `[pip]` option, and that before any other option.
+  const tables = files
+    .flatMap(({ index, path }) =>
+      index.map((table) => ({ ...table, ...indexIn(path, table.url), ignoredStatuses: table['ignore-error-codes'] })),
+    )
+    .filter(({ format }) => format !== 'flat');
+  const options = [...files.map(({ pip, path }) => ({ ...pip, path })), ...files];
+  const indexesIn = (...names: string[]): IndexSetting[] =>
+    names
+      .flatMap((name) => words(variable(env, name)))
+      .map(({ value, source }) => {
+        const [, name, url = value] = /^([\w.-]+)=(.*)$/.exec(value) ?? [];
+        return tables.find((table) => table.name === value) ?? { value: url, source, name };
+      });
+  const defaults = [
+    ...indexesIn('UV_DEFAULT_INDEX', 'UV_INDEX_URL'),
+    ...tables.filter((table) => table.default),
+    ...options.flatMap(({ path, 'index-url': url }) => (url ? indexIn(path, url) : [])),
+  ];
+  const extras = [
+    ...indexesIn('UV_INDEX', 'UV_EXTRA_INDEX_URL'),
+    // An explicit index serves only the packages that a project pins to it.
+    ...tables.filter((table) => !table.default && !table.explicit),
+    ...options.flatMap(({ path, 'extra-index-url': urls = [] }) => urls.map((url) => indexIn(path, url))),
+  ];
+  const noIndex = options.find((option) => option['no-index'] !== undefined);
   return {
-    defaultIndex: defaultIndex ? indexOf(defaultIndex) : files.find((file) => file.defaultIndex)?.defaultIndex,
-    extraIndexes: [...extraIndexes.map(indexOf), ...files.flatMap((file) => file.extraIndexes)],
-    noIndexSource: files.find((file) => file.setsNoIndex)?.noIndexSource,
+    defaultIndex: defaults[0],
+    // Of the indexes that share a name, uv uses the first.
+    extraIndexes: extras.filter(({ name }, at) => !name || extras.findIndex((other) => other.name === name) === at),
+    noIndexSource: noIndex?.['no-index'] ? noIndex.path : undefined,
     insecureHosts: [
       ...words(variable(env, 'UV_INSECURE_HOST')).map(({ value }) => value),
-      ...files.flatMap((file) => file.insecureHosts),
+      ...files.flatMap((file) => file['allow-insecure-host']),
     ],
     clientCertificate: variable(env, 'SSL_CLIENT_CERT'),
     timeout: variable(env, 'UV_HTTP_TIMEOUT'),
@@ -76,29 +88,9 @@ function configFiles(env: Env): { path: string; text: string }[] {
   return [fileIn(userConfigFolder(env)), ...system].map((path) => ({ path, text: readOptionalFile(path) ?? '' }));
 }
 
-function fileSettings(path: string, text: string): FileSettings {
-  const config = parseConfig(path, text);
-  const options = { ...config, ...config.pip };
-  const at = (url: string): IndexSetting => ({
-    value: /^[\w+.-]+:/.test(url) ? url : resolve(dirname(path), url),
-    source: path,
-  });
-  const tables = config.index
-    .filter(({ format }) => format !== 'flat')
-    .map((table) => ({ ...table, ...at(table.url), ignoredStatuses: table['ignore-error-codes'] }));
-  const indexUrl = options['index-url'];
-  return {
-    tables,
-    defaultIndex: tables.find((table) => table.default) ?? (indexUrl ? at(indexUrl) : undefined),
-    // An explicit index serves only the packages that a project pins to it.
-    extraIndexes: [
-      ...tables.filter((table) => !table.default && !table.explicit),
-      ...(options['extra-index-url'] ?? []).map(at),
-    ],
-    setsNoIndex: options['no-index'] !== undefined,
-    noIndexSource: options['no-index'] ? path : undefined,
-    insecureHosts: config['allow-insecure-host'],
-  };
+/** A local index is relative to the file that names it. */
+function indexIn(path: string, url: string): IndexSetting {
+  return { value: /^[\w+.-]+:/.test(url) ? url : resolve(dirname(path), url), source: path };
 }
 
 function parseConfig(path: string, text: string): z.infer<typeof configSchema> {
