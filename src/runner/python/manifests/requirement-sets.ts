@@ -1,3 +1,4 @@
+import { gt, valid } from '@renovatebot/pep440';
 import { distinct } from '../../../model/order.ts';
 import { extrasIn, markerFor, normalName } from './marker.ts';
 import { purposeOf } from './purpose.ts';
@@ -50,13 +51,14 @@ export function requirementSets(manifests: Manifests, built?: BuiltMetadata): Re
   const extrasFor = (purpose: string): string[] => [...extras.keys()].filter((name) => purposeOf(name) === purpose);
 
   const required = distinct(expand(runtime));
-  const forTests = needed(required, [
+  const forTests = needed([
     ...ofExtras([...extrasFor('test'), ...manifests.testExtras.map(normalName)]),
     ...expand([...manifests.testRequirements, ...(built?.testsRequire ?? [])]),
-  ]);
-  const others = needed(
-    [...required, ...forTests],
-    [...ofExtras(extrasFor('other')), ...expand(manifests.otherRequirements)],
+  ]).filter((line) => !required.includes(line));
+  // Another list's bounds on a package that is installed anyway could only cause a conflict.
+  const installed = new Set([...required, ...forTests].map(withoutVersion));
+  const others = needed([...ofExtras(extrasFor('other')), ...expand(manifests.otherRequirements)]).filter(
+    (line) => !installed.has(withoutVersion(line)),
   );
   return { required, forTests, others };
 }
@@ -70,6 +72,26 @@ function builtExtras(requiresDist: string[]): Map<string, string[]> {
   return extras;
 }
 
-function needed(taken: string[], lines: string[]): string[] {
-  return distinct(lines).filter((line) => !taken.includes(line) && !isUnneededTool(requirementName(line)));
+/** Leaves out development tools, and all but the newest pin where two lists pin one package differently. */
+function needed(lines: string[]): string[] {
+  const newest = new Map<string, string>();
+  for (const line of lines) {
+    const version = pinOf(line);
+    const known = newest.get(withoutVersion(line));
+    if (version && (!known || gt(version, known))) newest.set(withoutVersion(line), version);
+  }
+  return distinct(lines).filter(
+    (line) =>
+      !isUnneededTool(requirementName(line)) && (!pinOf(line) || pinOf(line) === newest.get(withoutVersion(line))),
+  );
+}
+
+function pinOf(line: string): string | null {
+  const specifier = parseRequirement(line)?.specifier ?? '';
+  return specifier.startsWith('==') ? valid(specifier.slice(2)) : null;
+}
+
+function withoutVersion(line: string): string {
+  const { extras, marker } = parseRequirement(line) ?? {};
+  return JSON.stringify([requirementName(line), extras, marker]);
 }
