@@ -1,0 +1,22 @@
+import { expect, test } from 'vitest';
+import { pythonsFor, releaseDay } from '../../../../src/runner/python/manifests/python-versions.ts';
+import { readManifests } from '../../../../src/runner/python/manifests/read.ts';
+
+const empty = await readManifests([], async () => undefined);
+
+test.each([
+  ['2022-01-01', undefined, [], ['3.9', '3.8', '3.7']],
+  ['2022-06-01', undefined, ['2.7'], ['3.10', '3.9', '3.8']],
+  ['2024-06-01', '>=3.9.2', ['3.10', '3.9'], ['3.10', '3.9']],
+  ['2024-06-01', '<3.10,!=3.8.*', [], ['3.9', '3.7', '3.6']],
+  ['2024-06-01', '>=3.9', ['3.7'], ['3.9']],
+  ['2012-01-01', undefined, [], ['3.6']],
+  ['2020-01-01', '>=3.8', [], ['3.8']],
+  ['2020-01-01', '<3', [], []],
+])('on %s, with %s and %j listed, tries %j', (day, requiresPython, listedPythons, expected) => {
+  expect(pythonsFor({ ...empty, requiresPython, listedPythons }, day)).toEqual(expected);
+});
+
+test('assumes a release each October after the known ones', () => {
+  expect(['3.7', '3.16'].map(releaseDay)).toEqual(['2018-06-27', '2027-10-07']);
+});
