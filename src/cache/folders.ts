@@ -12,6 +12,10 @@ const CACHE_FOLDERS = {
   fetchedTexts: 'arrivals',
   /** The repositories that `audit` and `verify` cloned. */
   clones: 'history',
+  /** The interpreters, packages and environments that tests are run with. */
+  python: 'python',
+  /** What building each commit of a Python project made. */
+  pythonProjects: 'python/projects',
 };
 
 export type CacheName = keyof typeof CACHE_FOLDERS;

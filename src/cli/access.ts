@@ -4,9 +4,9 @@ import { refuseUnfinishedEdit } from '../writer/unfinished.ts';
 import type { WriteLockOptions } from '../writer/write-lock.ts';
 import { invokedAs } from './ignored-flags.ts';
 
-/** The commands that take the write lock themselves, in `runEdit`. */
-const EDIT_COMMANDS = ['withhold', 'remove', 'redact', 'erratum', 'release'];
-const WRITING_COMMANDS = ['build', 'init', 'init --adopt', 'audit', 'verify --record'];
+/** The commands that take the write lock themselves, when they are ready to write. */
+const EDIT_COMMANDS = ['withhold', 'remove', 'redact', 'erratum', 'release', 'verify --record'];
+const WRITING_COMMANDS = ['build', 'init', 'init --adopt', 'audit'];
 
 /** Runs a command's job with the access that it needs. A writer takes the lock, and a reader refuses a half-done edit. */
 export function withAccess<Result>(

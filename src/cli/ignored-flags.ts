@@ -18,7 +18,6 @@ const IGNORED: Record<string, readonly string[]> = {
   'build --check': ['--offline'],
   remove: ['--offline'],
   'withhold --dry-run': ['--strict'],
-  verify: ['--strict'],
 };
 
 /**
@@ -33,10 +32,9 @@ export function ignoredFlagNotes(command: Command): string[] {
     '--no-cache': !cache,
   };
   const name = invokedAs(command);
-  const unless = name === 'verify' ? ' without --record' : '';
   return (IGNORED[name] ?? [])
     .filter((flag) => isPassed[flag])
-    .map((flag) => `note: ${flag} has no effect on \`datasheet ${name}\`${unless}.`);
+    .map((flag) => `note: ${flag} has no effect on \`datasheet ${name}\`.`);
 }
 
 /** Returns a note if `--mirror` is not a folder. This is for commands that never read it; the others fail instead. */

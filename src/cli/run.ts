@@ -59,6 +59,7 @@ export async function run(args: string[], terminal: Terminal): Promise<0 | 1 | 2
         merging: commitsBeingMerged(terminal.env),
         onProgress: progress.update,
         githubToken: terminal.env.GH_TOKEN || terminal.env.GITHUB_TOKEN,
+        env: terminal.env,
         tallyOptions: terminal.tallyOptions,
         retryDelayMs: terminal.retryDelayMs,
         onNote: (note: string) => writeLines(terminal.stderr, [`note: ${printable(note)}`]),

@@ -10,7 +10,7 @@ import type { Move } from './move.ts';
  * Returns a note for the user, if there is anything to tell. A failure must not block the takedown, so it is a note too.
  */
 export function forgetCached(target: string, name: RegExp, moves: Move[]): string | undefined {
-  clearCaches('tallies', 'stagedChecks', 'fetchedTexts');
+  clearCaches('tallies', 'stagedChecks', 'fetchedTexts', 'pythonProjects');
   const cited = new Set(moves.flatMap(({ url }) => (url ? targetKey(url) : [])));
   try {
     const deleted = deleteCachedClones(

@@ -1,103 +1,84 @@
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
-import { availableParallelism, tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
+import { memoized } from '../cache/memoized.ts';
 import { type InternalOptions, openDataset, requireRecords, resolveMirror, rootOf } from '../dataset/open.ts';
-import { type Rebuilt, rebuildAfterEdit } from '../edit/rebuild.ts';
+import type { Rebuilt } from '../edit/rebuild.ts';
 import { sha256 } from '../model/digest.ts';
-import type { AboutRecord, Evidence, TestResult } from '../model/evidence.ts';
+import { type AboutRecord, aboutRecord } from '../model/evidence.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { groupBy, sortedBy } from '../model/order.ts';
 import { printable, quoted } from '../model/phrases.ts';
 import { projectKey } from '../model/project.ts';
-import { Transaction } from '../plan/transaction.ts';
 import type { BuildOptions } from '../report/api.ts';
-import { EVIDENCE_FILES, formatEvidence } from '../stored/evidence.ts';
+import { type RunnerOptions, runnerSettings } from '../runner/options.ts';
+import { withRunner } from '../runner/runner.ts';
 import { Throttled, UnclearRefusal } from '../upstream/fetch-errors.ts';
 import { UpstreamError } from '../upstream/repository.ts';
 import { Retries, THROTTLED_REMEDY } from '../upstream/retries.ts';
+import type { WriteLockOptions } from '../writer/write-lock.ts';
 import { type CitedRecord, citedRecords, historyOf } from './cited.ts';
-import { interpreters } from './interpreters.ts';
-import { replay } from './replay.ts';
-import { NO_SANDBOX, requireSandbox } from './sandbox.ts';
+import { skip } from './judge.ts';
+import { NO_ENVIRONMENT, type Replayed, replay } from './replay.ts';
+import { saveVerdicts } from './save-verdicts.ts';
 
-export interface VerifyOptions extends BuildOptions {
+export interface VerifyOptions extends BuildOptions, RunnerOptions, WriteLockOptions {
   sample?: number;
   seed?: string;
   id?: string[];
-  python?: string[];
-  /** Seconds for one run of a record's tests. */
-  timeout: number;
-  sandbox: boolean;
   record?: boolean;
+  json?: boolean;
 }
 
-type Verified = AboutRecord & TestResult;
+export type Verified = AboutRecord & Replayed;
 
-const NEEDED_ROLES = ['url', 'parent', 'module', 'testFile', 'tests'];
+const NEEDED_ROLES = ['url', 'parent', 'module', 'testFile', 'tests', 'patch', 'testPatch'];
 
-/** The `verify` command: reruns the records' tests, using only the code in their repositories. */
+/** The `verify` command: reruns the records' tests, on code from their repositories. */
 export async function verify(
   rawOptions: VerifyOptions & InternalOptions,
 ): Promise<{ results: Verified[]; rebuilt?: Rebuilt }> {
-  const root = rootOf(rawOptions);
   const options = { ...rawOptions, mirror: resolveMirror(rawOptions) };
   const dataset = requireRecords(await openDataset(options), '`verify`');
   const records = chooseRecords(await citedRecords(dataset, (role) => NEEDED_ROLES.includes(role)), options);
-  const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'corpus-datasheet-')));
+  const projects = groupBy(records, ({ project }) => projectKey(project));
   const results = new Map<CitedRecord, Verified>();
   /** The digests of records whose repository may only be throttled. Their SKIP is shown, but not stored. */
   const unclear = new Set<string>();
-  let failure: DatasheetError | undefined;
+  let failure: unknown;
   const report = (notice?: string): void =>
     options.onProgress?.({ task: 'verify', done: results.size, total: records.length, ...(notice && { notice }) });
   const retries = new Retries(report, options.retryDelayMs);
 
-  try {
-    const sandbox = options.sandbox ? await requireSandbox(scratch) : NO_SANDBOX;
-    const context = {
-      scratch,
-      sandbox,
-      seconds: options.timeout,
-      interpreters: interpreters(options.python?.map((path) => (path.includes('/') ? resolve(root, path) : path))),
-    };
-    const projects = groupBy(records, ({ project }) => projectKey(project));
-    const histories = new Map<string, ReturnType<typeof historyOf>>();
-    await pLimit(availableParallelism()).map(records, async (record) => {
-      if (failure) return;
-      const key = projectKey(record.project);
-      const history = histories.get(key) ?? historyOf(projects.get(key) ?? [record], dataset.config, options, retries);
-      histories.set(key, history);
-      const { verdict, reason, interpreter } = await history
-        .then(
-          (opened) => replay(opened, record, context),
-          (error) => {
-            if (error instanceof UnclearRefusal) unclear.add(record.digest);
-            failure ??= fetchFailure(record.project, error, options);
-            throw error;
-          },
-        )
+  await withRunner(runnerSettings(options, rootOf(options), report), async (runner) => {
+    const open = memoized(
+      async (record: CitedRecord) => {
+        const group = projects.get(projectKey(record.project)) ?? [record];
+        return (await historyOf(group, dataset.config, options, retries)).withScratch(runner.scratch);
+      },
+      ({ project }) => projectKey(project),
+    );
+    const verifyRecord = async (record: CitedRecord): Promise<void> => {
+      const replayed = await open(record)
+        .catch((error) => {
+          if (error instanceof UnclearRefusal) unclear.add(record.digest);
+          throw fetchFailure(record.project, error, options) ?? error;
+        })
+        .then((history) => replay(runner, history, record, options.timeout))
         .catch(asSkip);
-      results.set(record, {
-        id: record.id,
-        verdict,
-        reason: printable(reason),
-        interpreter,
-        project: record.project,
-        digest: record.digest,
-      });
+      results.set(record, { ...aboutRecord(record), ...replayed, reason: printable(replayed.reason) });
       report();
+    };
+    // More records than cores are under way, so that one which waits for a download leaves no core idle.
+    await pLimit(availableParallelism() + 1).map(records, async (record) => {
+      if (failure === undefined) await verifyRecord(record).catch((error) => (failure ??= error));
     });
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
-  }
+  });
 
-  if (failure) throw failure;
+  if (failure !== undefined) throw failure;
   const inOrder = records.flatMap((record) => results.get(record) ?? []);
   if (!options.record) return { results: inOrder };
   const certain = inOrder.filter(({ digest }) => !unclear.has(digest));
-  if (certain.length > 0) await saveVerdicts(root, dataset.config.evidence?.verdicts, certain);
-  return { results: inOrder, rebuilt: await rebuildAfterEdit(rawOptions) };
+  return { results: inOrder, rebuilt: await saveVerdicts(certain, rawOptions) };
 }
 
 /** Returns the error that ends the command, if a host is throttling it, or is failing and the SKIP would be stored. */
@@ -111,9 +92,9 @@ function fetchFailure(project: string, error: unknown, { record, offline }: Veri
   );
 }
 
-function asSkip(error: unknown): TestResult {
+function asSkip(error: unknown): Replayed {
   if (error instanceof UpstreamError)
-    return { verdict: 'SKIP', reason: `the repository could not be had: ${error.message}`, interpreter: null };
+    return { ...skip(`the repository could not be had: ${error.message}`), ...NO_ENVIRONMENT };
   throw error;
 }
 
@@ -135,15 +116,4 @@ function chooseRecords(all: CitedRecord[], { id: ids = [], sample, seed = '0' }:
   const named = all.filter(({ id }) => ids.length === 0 || (id !== null && ids.includes(id)));
   const drawn = new Set(sortedBy(named, ({ digest }) => sha256(`${seed}\0${digest}`)).slice(0, sample));
   return named.filter((record) => drawn.has(record));
-}
-
-/** Merges the results into verdicts.jsonl. A SKIP never overwrites a stored PASS or FAIL. */
-function saveVerdicts(root: string, earlier: Evidence['verdicts'], results: Verified[]): Promise<void> {
-  const verdicts = new Map(earlier);
-  for (const result of results)
-    if (result.verdict !== 'SKIP' || (verdicts.get(result.digest)?.verdict ?? 'SKIP') === 'SKIP')
-      verdicts.set(result.digest, result);
-  return Transaction.run(root, (transaction) =>
-    transaction.write(EVIDENCE_FILES.verdicts, formatEvidence(verdicts.values())),
-  );
 }

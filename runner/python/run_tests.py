@@ -1,0 +1,170 @@
+"""Runs some of the tests in the current folder with pytest, and writes what happens as lines of JSON.
+
+Usage: python run_tests.py JOB.json. src/runner/python/pytest.ts writes the job, and reads the lines.
+This script runs in the sandbox. It must work on Python 2.7 and with pytest 3, which old projects need.
+"""
+import json
+import os
+import re
+import shutil
+import sys
+
+with open(sys.argv[1]) as job_file:
+    JOB = json.load(job_file)
+TREE = os.getcwd()
+EVENTS = os.open(JOB["result"], os.O_WRONLY | os.O_CREAT | os.O_APPEND)
+PROCESS = os.getpid()
+# Tests may replace these functions with mocks.
+write, dumps, getpid = os.write, json.dumps, os.getpid
+
+
+def emit(event, **fields):
+    if getpid() == PROCESS:
+        write(EVENTS, (dumps(dict(fields, event=event)) + "\n").encode("ascii"))
+
+
+def describe(failure):
+    """Returns the line that best says why something failed, and the lines of every exception that led to it."""
+    if isinstance(failure, tuple):
+        failure = failure[-1]
+    lines = [line for line in u"{0}".format(failure or "").splitlines() if line.strip()]
+    errors = [line[1:].strip() for line in lines if line.startswith("E ")]
+    named = [line for line in errors if re.match(r"[\w.]*(Error|Exception|Warning|NotFound)\b|fixture .* not found", line)]
+    crash = getattr(getattr(failure, "reprcrash", None), "message", "").strip().splitlines()
+    why = (crash[:1] or named or errors or lines or [""])[-1]
+    if "async def function" in "".join(lines[:1]):
+        why = lines[0]
+    return {"why": why[:300], "errors": [line[:500] for line in named[-20:]]}
+
+
+def stands_for(name, test):
+    """Whether a name stands for a test: by its id, its class, its file, or the bare name of its function."""
+    if "::" not in name and not name.endswith(".py"):
+        test = test.split("[")[0].split("::")[-1] + test[len(test.split("[")[0]) :]
+    # Some datasets took their ids from pytest's log, and cut them at the first space.
+    return test == name or test.startswith((name + "[", name + "::", name + " "))
+
+
+def relative(path):
+    return os.path.relpath(str(path), TREE)
+
+
+class Recorder(object):
+    """A pytest plugin that picks the job's tests, and reports on them."""
+
+    def __init__(self):
+        self.ids = {}
+        self.root = TREE
+
+    def pytest_sessionstart(self, session):
+        self.root = str(getattr(session.config, "rootpath", None) or session.config.rootdir)
+
+    def id_of(self, nodeid):
+        """Makes an id start at the top of the tree, and drops the `()` that pytest 3 put after a class."""
+        path, separator, rest = nodeid.replace("::()", "").partition("::")
+        return relative(os.path.join(self.root, path)) + separator + rest
+
+    def pytest_collectreport(self, report):
+        if not report.passed:
+            emit("unloaded", id=self.id_of(report.nodeid), isSkipped=report.skipped, **describe(report.longrepr))
+
+    def pytest_collection_modifyitems(self, config, items):
+        known_marks = set(re.split(r"[:(]", line)[0].strip() for line in config.getini("markers"))
+        chosen = []
+        for item in items:
+            test = self.id_of(item.nodeid)
+            names = [name for name in JOB["names"] if stands_for(name, test)]
+            if names:
+                marks = set(mark.name for mark in getattr(item, "iter_markers", list)())
+                emit("found", id=test, names=names, unknownMarks=sorted(marks - known_marks))
+                self.ids[item.nodeid] = test
+                chosen.append(item)
+        items[:] = chosen
+
+    def pytest_runtest_logstart(self, nodeid):
+        if nodeid in self.ids:
+            emit("started", id=self.ids[nodeid])
+
+    def pytest_runtest_logreport(self, report):
+        # A test has a report for each phase and for each subtest. Its own report may say "passed" after those failed.
+        if report.nodeid in self.ids:
+            is_subtest = hasattr(report, "context")
+            phase = "subtest" if is_subtest else report.when
+            emit("report", id=self.ids[report.nodeid], phase=phase, outcome=report.outcome, **describe(report.longrepr))
+
+
+def copy_generated_files(source):
+    """Adds the files that building the project made, such as compiled extensions, to the tree."""
+    for folder, _, names in os.walk(source):
+        for name in names:
+            target = os.path.join(TREE, os.path.relpath(folder, source), name)
+            if not os.path.lexists(target):
+                if not os.path.isdir(os.path.dirname(target)):
+                    os.makedirs(os.path.dirname(target))
+                shutil.copy(os.path.join(folder, name), target)
+
+
+def import_pytest(roots):
+    """Imports pytest, and puts the project's folders first on the import path, for this process and its children."""
+    del sys.path[0]
+    sys.path.extend(str(path) for path in JOB["libraries"] if path not in sys.path and "site-packages" in path)
+    os.environ["PYTHONPATH"] = os.pathsep.join(roots)
+    if JOB["isBuilt"]:
+        sys.path[:0] = roots
+        return __import__("pytest")
+
+    # The machine's pytest may need a newer copy of this very project. Let it import that, and then unload the copy.
+    pytest = __import__("pytest")
+    own = set(os.path.splitext(name)[0] for root in roots if os.path.isdir(root) for name in os.listdir(root))
+    for name, module in list(sys.modules.items()):
+        is_installed = "-packages" in (getattr(module, "__file__", None) or "")
+        if is_installed and name.split(".")[0] in own - set(["pytest", "_pytest", "pluggy", "py"]):
+            del sys.modules[name]
+    sys.path[:0] = roots
+    return pytest
+
+
+def filter_project_options():
+    """Keeps only the project's `addopts` that decide how tests are loaded. Others, like -x or --cov, get in the way."""
+    from _pytest.config import Config
+
+    getini = Config.getini
+
+    def first_addopts(config, name):
+        if name != "addopts":
+            return getini(config, name)
+        Config.getini = getini
+        options = " ".join(getini(config, name))
+        return " ".join(re.findall(r"(?<!\S)(?:-p ?|--import-mode[= ]|--asyncio-mode[= ])\S+", options)).split()
+
+    Config.getini = first_addopts
+
+
+def report_installed_copies():
+    """Reports each module that the fix changed, but that was imported from somewhere other than the tree."""
+    for name, module in list(sys.modules.items()):
+        if name in JOB["changedModules"]:
+            path = getattr(module, "__file__", None)
+            if path and relative(os.path.realpath(path)).startswith(os.pardir):
+                emit("foreign", id=name)
+
+
+def main():
+    if JOB.get("generated"):
+        copy_generated_files(JOB["generated"])
+    pytest = import_pytest([str(os.path.abspath(root)) for root in JOB["roots"]])
+    filter_project_options()
+    options = ["--continue-on-collection-errors", "--tb=short", "-q"]
+    if not JOB["keepsWarningFilters"]:
+        options += ["-o", "filterwarnings="]
+    sys.argv[:] = ["pytest"] + options + [os.path.join(".", str(path)) for path in JOB["files"]]
+    pytest.main(sys.argv[1:], plugins=[Recorder()])
+    report_installed_copies()
+    emit("finished")
+    sys.stdout.flush()
+    # An ordinary exit would wait for any thread that a test left running.
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,47 @@
+import type { TestResult } from '../model/evidence.ts';
+import { listed } from '../model/phrases.ts';
+import type { PairedTest, PairResult } from '../runner/run-pair.ts';
+
+export type Judgement = Pick<TestResult, 'verdict' | 'reason'>;
+
+export const skip = (reason: string): Judgement => ({ verdict: 'SKIP', reason });
+export const fail = (reason: string): Judgement => ({ verdict: 'FAIL', reason });
+
+/**
+ * Judges one run of a record's tests. The verdict is PASS only if each name stands for a test that fails on the parent
+ * and passes on the fix, and for none that fails on the fix.
+ */
+export function judge({ tests, problem, timedOut }: PairResult, names: string[], seconds: number): Judgement {
+  const ranPast = (side: string): Judgement => skip(`the tests ran past ${seconds} s on the ${side}`);
+  if (timedOut === 'after') return ranPast('fix');
+  const groups = names.map((name) => ({ name, group: tests.filter((test) => test.names.includes(name)) }));
+
+  // This holds whatever became of the other tests.
+  const unbroken = groups.find(({ group }) => group.some(passesOnFix) && group.every(isNotFailingOnParent));
+  if (unbroken) return fail(`${unbroken.name} does not fail on the parent`);
+
+  const absent = groups.filter(({ group }) => group.length === 0).map(({ name }) => name);
+  if (absent.length > 0) return skip(problem ?? `pytest did not find ${listed(absent, { limit: 5 })}`);
+  const blocked = tests.find(({ after }) => after.status === 'not-run');
+  if (blocked) return skip(`${blocked.id} cannot run here: ${blocked.after.why}`);
+  const failing = tests.find(({ after }) => after.status === 'failed');
+  if (failing) return fail(`${failing.id} fails on the fix: ${failing.after.why}`);
+  const [skipped] = groups.find(({ group }) => !group.some(passesOnFix))?.group ?? [];
+  if (skipped) return skip(`${skipped.id} is skipped: ${skipped.after.why}`);
+
+  if (timedOut === 'before') return ranPast('parent');
+  const unproven = groups
+    .find(({ group }) => !group.some((test) => passesOnFix(test) && test.before.status === 'failed'))
+    ?.group.find((test) => !isNotFailingOnParent(test));
+  if (unproven) return skip(`${unproven.id} has no result on the parent: ${unproven.before.why}`);
+  return { verdict: 'PASS', reason: 'the tests flip between the parent and the fix' };
+}
+
+function passesOnFix({ after }: PairedTest): boolean {
+  return after.status === 'passed';
+}
+
+/** Whether a test is known not to show the defect. One that is skipped on the fix shows nothing either way. */
+function isNotFailingOnParent({ before, after }: PairedTest): boolean {
+  return after.status === 'skipped' || before.status === 'passed' || before.status === 'skipped';
+}

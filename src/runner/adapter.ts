@@ -1,0 +1,84 @@
+// What the runner needs to know about a language. `python/adapter.ts` is one implementation.
+
+import type { Commit } from '../upstream/history.ts';
+import type { ScratchHistory } from '../upstream/scratch-history.ts';
+
+export type Side = 'before' | 'after';
+
+/** A project's files before and after a fix, as the ids of two git trees. Both trees have the fix's tests. */
+export interface Pair extends Record<Side, string> {
+  history: ScratchHistory;
+  /** The commit that gives the pair its date and its version. */
+  commit: Commit;
+  /** Every file of the `after` tree. */
+  files: string[];
+  /** The files in which the trees differ. */
+  changed: string[];
+}
+
+/** The tests to run: those in `files` that one of `names` stands for. A name may stand for several tests. */
+export interface Selection {
+  files: string[];
+  names: string[];
+}
+
+export interface Outcome {
+  /** `not-run` says nothing about the code: the test has no result, or lacked something such as a package. */
+  status: 'passed' | 'failed' | 'skipped' | 'not-run';
+  why: string;
+}
+
+export interface ReportedTest extends Outcome {
+  id: string;
+  file: string;
+  /** The names in the selection that stand for this test. */
+  names: string[];
+}
+
+/** What came of running tests on one tree. */
+export interface TestReport {
+  tests: ReportedTest[];
+  /** For each test file that could not be loaded, the outcome that holds for every test in it. */
+  unloaded: Map<string, Outcome>;
+  /** Why tests may be absent from the list, such as a run that stopped early. */
+  problem?: string;
+  timedOut: boolean;
+}
+
+export interface EnvironmentDescription {
+  /** Such as `Python 3.8.18`. */
+  interpreter: string;
+  /** The day as of which the packages were chosen, or `undated`. Null for the machine's own packages. */
+  packagesDate: string | null;
+  /** The version of each package, by its name. */
+  packages: Record<string, string>;
+}
+
+export interface Checkout {
+  side: Side;
+  /** The folder of the project's files. */
+  tree: string;
+  /** The folder that holds `tree`. It is for this checkout alone, and code in the sandbox can change it. */
+  folder: string;
+}
+
+export interface Environment {
+  description: EnvironmentDescription;
+  /** `seed` decides what the language otherwise leaves to chance, such as the order of a set. */
+  run(checkout: Checkout, selection: Selection, seed: number): Promise<TestReport>;
+}
+
+export interface Adapter {
+  /** Given all of a tree's files, returns a test of whether a path is part of the tests, their fixtures or their data. */
+  testPaths(files: string[]): (path: string) => boolean;
+  /** Whether a path is a file that defines tests. */
+  isTestFile(path: string): boolean;
+  /** The file that a test's name points to, or undefined if the name does not say. */
+  fileOfTest(name: string): string | undefined;
+  /**
+   * Offers environments for a pair, cheapest first. Each is built only when it is asked for, and what comes next may
+   * depend on how the last one's tests went. A text in place of an environment says why one could not be built.
+   */
+  environments(pair: Pair): AsyncIterable<Environment | string>;
+  close(): Promise<void>;
+}

@@ -1,0 +1,111 @@
+import { memoized } from '../../cache/memoized.ts';
+import { distinct } from '../../model/order.ts';
+import type { Pair, Side } from '../adapter.ts';
+import { IndexError } from './index/package-index.ts';
+import type { Installer } from './installer.ts';
+import { type Interpreter, minorVersion } from './interpreters.ts';
+import { releaseDay } from './manifests/python-versions.ts';
+import type { Manifests } from './manifests/read.ts';
+import { cleanRequirements, requirementName } from './manifests/requirement.ts';
+import { requirementSets } from './manifests/requirement-sets.ts';
+import { buildProject, isPackaged, type ProjectBuild, servesBothSides } from './project-build.ts';
+import { PytestEnvironment } from './pytest.ts';
+import { withoutBounds } from './requirements.ts';
+import { type Target, Unresolvable } from './resolver.ts';
+import { EnvironmentError, MissingTool, NotCached } from './tools.ts';
+
+const DAY_MS = 86_400_000;
+/** Packages take about this many days to support a new Python. No earlier packages are used with it. */
+const SUPPORT_DAYS = 183;
+/** A commit may require a release that came out a little later. These are the delays to try, in days. */
+const DELAYS = [0, 30, 180];
+/** Every environment has these. Virtual environments used to come with setuptools, so projects left it undeclared. */
+const ALWAYS = ['pytest', 'setuptools'];
+
+/** Returns the UTC day on which a pair's commit was committed. */
+export function dayOf({ commit }: Pair): string {
+  return new Date((commit.times.at(-1) ?? 0) * 1000).toISOString().slice(0, 10);
+}
+
+/**
+ * Offers environments on one Python, with packages of the commit's day. The first has the project's test requirements.
+ * Until the tests pass, the next ones add its optional requirements, and then drop the test requirements' pins.
+ */
+export async function* datedEnvironments(
+  installer: Installer,
+  pair: Pair,
+  manifests: Manifests,
+  python: Interpreter,
+): AsyncIterable<PytestEnvironment | string> {
+  const supportedFrom = later(releaseDay(minorVersion(python)), SUPPORT_DAYS);
+  const firstDay = distinct([dayOf(pair), supportedFrom]).at(-1) ?? supportedFrom;
+  const buildOf = memoized(
+    (side: Side) =>
+      onFirstDayThatResolves(firstDay, (day) => buildProject(installer, pair, side, manifests, { python, day })),
+    String,
+  );
+  // Many projects' tests run without a build, so one that fails is reported and the tests are still tried.
+  let after: ProjectBuild | undefined;
+  try {
+    if (isPackaged(pair, manifests)) after = await buildOf('after');
+  } catch (error) {
+    if (!(error instanceof EnvironmentError) || error instanceof MissingTool || error instanceof NotCached) throw error;
+    yield `the project does not build: ${error.message}`;
+  }
+  const build = async (side: Side): Promise<ProjectBuild | string | undefined> => {
+    if (!after || side === 'after' || servesBothSides(after, pair)) return after;
+    return buildOf(side).catch((error) => {
+      if (!(error instanceof EnvironmentError || error instanceof IndexError)) throw error;
+      return `the project does not build: ${error.message}`;
+    });
+  };
+
+  const { required, forTests, others } = requirementSets(manifests, after);
+  const without = cleanRequirements([after?.name ?? manifests.name ?? '']).map(requirementName);
+  const choices = [forTests, [...forTests, ...others], [...forTests, ...others].map(withoutBounds)];
+  const tried = new Set<string>();
+  let keepsWarningFilters = true;
+  for (const optional of choices) {
+    const { interpreter, packagesDate } = await onFirstDayThatResolves(firstDay, async (day) => {
+      const target: Target = { python, day, without };
+      const made = await installer.environment({ required: [...ALWAYS, ...required], optional }, target);
+      return { interpreter: made, packagesDate: made.isDated ? day : 'undated' };
+    });
+    if (tried.has(interpreter.executable)) continue;
+    tried.add(interpreter.executable);
+    const make = (): PytestEnvironment =>
+      new PytestEnvironment(installer.context, pair, {
+        interpreter,
+        packagesDate,
+        loadsPlugins: true,
+        keepsWarningFilters,
+        build,
+      });
+
+    const environment = make();
+    yield environment;
+    if (keepsWarningFilters && /Warning\b/.test(environment.complaints)) {
+      keepsWarningFilters = false;
+      yield make();
+    }
+  }
+}
+
+async function onFirstDayThatResolves<Result>(day: string, job: (day: string) => Promise<Result>): Promise<Result> {
+  let firstError: unknown;
+  for (const delay of DELAYS) {
+    try {
+      return await job(later(day, delay));
+    } catch (error) {
+      const isWorthRetrying = error instanceof Unresolvable || error instanceof NotCached;
+      if (!isWorthRetrying) throw error;
+      firstError ??= error;
+    }
+  }
+  throw firstError;
+}
+
+/** Returns the day that is some days later, or today if that day has not come. */
+function later(day: string, days: number): string {
+  return new Date(Math.min(Date.parse(day) + days * DAY_MS, Date.now())).toISOString().slice(0, 10);
+}

@@ -1,0 +1,105 @@
+import { join } from 'node:path';
+import { distinct } from '../../model/order.ts';
+import type { Checkout, Environment, EnvironmentDescription, Pair, Selection, Side, TestReport } from '../adapter.ts';
+import type { AdapterContext } from '../settings.ts';
+import type { Interpreter } from './interpreters.ts';
+import { importRoots, locateModule } from './modules.ts';
+import type { ProjectBuild } from './project-build.ts';
+import { readReport } from './pytest-report.ts';
+import { runScript, withoutPaths } from './script.ts';
+
+export interface PytestSetup {
+  interpreter: Interpreter;
+  packagesDate: EnvironmentDescription['packagesDate'];
+  loadsPlugins: boolean;
+  /** Whether the project's `filterwarnings` apply. They may turn a warning from any package into a failure. */
+  keepsWarningFilters: boolean;
+  /** Returns what building a side's tree made, or why it failed. Absent for the machine's own packages. */
+  build?(side: Side): Promise<ProjectBuild | string | undefined>;
+}
+
+/** Runs a pair's tests with pytest, in the sandbox. */
+export class PytestEnvironment implements Environment {
+  readonly description: EnvironmentDescription;
+  readonly #context: AdapterContext;
+  readonly #pair: Pair;
+  readonly #setup: PytestSetup;
+  /** How the first run after the fix went, from which the adapter decides what environment to offer next. */
+  firstReport: TestReport | undefined;
+
+  constructor(context: AdapterContext, pair: Pair, setup: PytestSetup) {
+    this.#context = context;
+    this.#pair = pair;
+    this.#setup = setup;
+    const { version, packages } = setup.interpreter;
+    this.description = { interpreter: `Python ${version}`, packagesDate: setup.packagesDate, packages };
+  }
+
+  /** Whether the tests were found, and all of them passed after the fix. */
+  get hasPassed(): boolean {
+    const { tests = [], unloaded } = this.firstReport ?? {};
+    return tests.length > 0 && unloaded?.size === 0 && tests.every(({ status }) => status === 'passed');
+  }
+
+  /** Every reason that the first run gave for a test not passing. */
+  get complaints(): string {
+    const { tests = [], problem = '' } = this.firstReport ?? {};
+    return [problem, ...tests.map(({ why }) => why)].join('\n');
+  }
+
+  async run(checkout: Checkout, selection: Selection, seed: number): Promise<TestReport> {
+    let report = await this.#runOnce(checkout, selection, seed);
+    // One folder's broken conftest.py stops pytest before it runs anything, so each file gets a run of its own.
+    if (report.tests.length === 0 && report.unloaded.size === 0 && selection.files.length > 1 && !report.timedOut) {
+      for (const file of selection.files)
+        report = merged(report, await this.#runOnce(checkout, { ...selection, files: [file] }, seed));
+    }
+    if (checkout.side === 'after') this.firstReport ??= report;
+    return report;
+  }
+
+  async #runOnce({ side, folder, tree }: Checkout, selection: Selection, seed: number): Promise<TestReport> {
+    const { interpreter, loadsPlugins, keepsWarningFilters } = this.#setup;
+    const build = await this.#setup.build?.(side);
+    if (typeof build === 'string') return { tests: [], unloaded: new Map(), problem: build, timedOut: false };
+    const files = new Set([...this.#pair.files, ...this.#pair.changed]);
+    const modules = this.#pair.changed.filter((path) => path.endsWith('.py')).map((path) => locateModule(path, files));
+    const { result, exit } = await runScript(this.#context.sandbox, {
+      script: 'run_tests.py',
+      interpreter,
+      job: {
+        ...selection,
+        roots: build ? [...distinct([...build.roots, '.']), join(build.folder, 'parts', 'site')] : importRoots(modules),
+        generated: build && join(build.folder, 'parts', 'generated'),
+        changedModules: modules.map(({ name }) => name),
+        libraries: interpreter.folders,
+        isBuilt: this.#setup.build !== undefined,
+        keepsWarningFilters,
+      },
+      folder,
+      cwd: tree,
+      readable: build && [build.folder],
+      path: build && [join(build.folder, 'parts', 'bin')],
+      env: {
+        PYTHONHASHSEED: String(seed),
+        // Each run has one core.
+        OMP_NUM_THREADS: '1',
+        ...(!loadsPlugins && { PYTEST_DISABLE_PLUGIN_AUTOLOAD: '1' }),
+      },
+      limits: { seconds: this.#context.settings.timeout },
+    });
+    const ownNames = new Set([...files].flatMap((path) => path.replace(/\.\w+$/, '').split('/')));
+    const report = readReport(result, exit, { side, isOwnModule: (name) => ownNames.has(name) });
+    for (const outcome of [...report.tests, ...report.unloaded.values()]) outcome.why = withoutPaths(outcome.why, tree);
+    return { ...report, problem: report.problem && withoutPaths(report.problem, tree) };
+  }
+}
+
+function merged(a: TestReport, b: TestReport): TestReport {
+  return {
+    tests: [...a.tests, ...b.tests],
+    unloaded: new Map([...a.unloaded, ...b.unloaded]),
+    problem: a.problem ?? b.problem,
+    timedOut: a.timedOut || b.timedOut,
+  };
+}

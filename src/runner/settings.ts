@@ -1,0 +1,24 @@
+import type { Sandbox } from '../sandbox/sandbox.ts';
+
+export interface RunnerSettings {
+  /** The time limit for one run of tests, in seconds. */
+  timeout: number;
+  /** False for `--no-sandbox`. */
+  sandbox: boolean;
+  /** False if nothing may be installed. Environments that are in the cache are still used. */
+  install: boolean;
+  /** If any interpreters are named, no other is used. */
+  interpreters: string[];
+  /** The user's environment variables, for finding tools and package indexes. The sandbox never sees them. */
+  env: Record<string, string | undefined>;
+  /** Receives a sentence for the user, such as that a tool is missing. */
+  onNotice(notice: string): void;
+}
+
+/** What an adapter is given to work with. */
+export interface AdapterContext {
+  settings: RunnerSettings;
+  sandbox: Sandbox;
+  /** A temporary folder. */
+  scratch: string;
+}

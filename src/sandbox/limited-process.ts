@@ -1,0 +1,67 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+export interface Limits {
+  seconds: number;
+  /** Bytes of memory for each process. */
+  memory: number;
+  /** Bytes that the command may print. */
+  output: number;
+  /** Bytes in any one file that the command writes. */
+  fileSize: number;
+}
+
+export interface Exit {
+  /** Null if a signal ended the command. */
+  exitCode: number | null;
+  /** The limit at which the command was stopped, if it was. */
+  exceeded?: 'time' | 'output';
+  /** The end of what the command printed, on either stream. */
+  output: string;
+}
+
+const KEPT_OUTPUT = 16_384;
+const LAST_OUTPUT_MS = 1000;
+
+/**
+ * Sets the limits and runs the command. A background shell waits for its standard input to close, and then kills the
+ * whole process group. That input is a pipe from this process, so the group also ends if this process is killed.
+ */
+const LAUNCHER = `
+ulimit -c 0; ulimit -d "$1" 2>/dev/null; ulimit -f "$2" 2>/dev/null; shift 2
+exec 3<&0 </dev/null
+(read -r _ <&3; kill -s KILL 0) >/dev/null 2>&1 &
+exec "$@" 3<&-`;
+
+/** Runs a command within limits, with `PATH` as its only variable. Ends every process in its group afterwards. */
+export async function runLimited(args: string[], cwd: string, PATH: string, limits: Limits): Promise<Exit> {
+  // `ulimit` counts memory in KiB, and a file's size in blocks of 512 bytes.
+  const sizes = [limits.memory / 1024, limits.fileSize / 512].map((size) => String(Math.ceil(size)));
+  const child = spawn('/bin/sh', ['-c', LAUNCHER, 'sh', ...sizes, ...args], { cwd, env: { PATH }, detached: true });
+  const closed = new Promise((resolve) => child.on('close', resolve));
+  let exceeded: Exit['exceeded'];
+  const stop = (limit: Exit['exceeded']): void => {
+    exceeded ??= limit;
+    child.kill('SIGKILL');
+  };
+
+  let printed = 0;
+  let output = Buffer.alloc(0);
+  for (const stream of [child.stdout, child.stderr]) {
+    stream.on('data', (chunk: Buffer) => {
+      printed += chunk.length;
+      output = Buffer.concat([output, chunk]).subarray(-KEPT_OUTPUT);
+      if (printed > limits.output) stop('output');
+    });
+  }
+
+  const timer = setTimeout(stop, limits.seconds * 1000, 'time');
+  const [exitCode] = await once(child, 'exit').finally(() => clearTimeout(timer));
+  child.stdin.destroy();
+  // Without isolation, a process can leave the group and hold the pipes open.
+  await Promise.race([closed, sleep(LAST_OUTPUT_MS, undefined, { ref: false })]);
+  child.stdout.destroy();
+  child.stderr.destroy();
+  return { exitCode, exceeded, output: output.toString() };
+}
