@@ -157,6 +157,8 @@ def main():
     options = ["--continue-on-collection-errors", "--tb=short", "-q"]
     if not JOB["keepsWarningFilters"]:
         options += ["-o", "filterwarnings="]
+    if JOB["ignoresConftest"]:
+        options.append("--noconftest")
     sys.argv[:] = ["pytest"] + options + [os.path.join(".", str(path)) for path in JOB["files"]]
     pytest.main(sys.argv[1:], plugins=[Recorder()])
     report_installed_copies()

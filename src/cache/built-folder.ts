@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { hasCode } from '../model/failure.ts';
+import { deleteAtExit } from './delete-at-exit.ts';
 
 /** The builds that this process has under way, by path. */
 const building = new Map<string, Promise<string>>();
@@ -22,12 +23,15 @@ async function buildAndLink(path: string, build: (folder: string) => Promise<unk
   // A link that is here now leads nowhere, because its folder was deleted.
   rmSync(path, { force: true });
   const folder = realpathSync(mkdtempSync(`${path}.`));
+  const keepAtExit = deleteAtExit(folder);
   try {
     await build(folder);
     symlinkSync(basename(folder), path);
   } catch (error) {
     rmSync(folder, { recursive: true, force: true });
     if (!hasCode(error, 'EEXIST') || !existsSync(path)) throw error;
+  } finally {
+    keepAtExit();
   }
   return realpathSync(path);
 }

@@ -7,13 +7,20 @@ import type { CitedRecord } from './cited.ts';
 import { type Judgement, judge, skip } from './judge.ts';
 import { recordPair } from './record-pair.ts';
 
-export type Replayed = TestResult & Pick<EnvironmentDescription, 'packagesDate' | 'packages'>;
+export type Replayed = TestResult & Omit<EnvironmentDescription, 'interpreter'>;
 
-export const NO_ENVIRONMENT = { interpreter: null, packagesDate: null, packages: {} };
+interface Attempt {
+  result: Replayed;
+  /** How far the run got: the tests that it found, plus those that passed on the fix. */
+  progress: number;
+}
+
+export const NO_ENVIRONMENT = { interpreter: null, packagesDate: null, packages: {}, undated: [] };
+const NO_PYTEST = { result: { ...skip('no Python here has pytest'), ...NO_ENVIRONMENT } };
 
 /**
- * Runs a record's tests in one environment after another, until one gives PASS. Otherwise the last FAIL stands, and
- * without one, a SKIP.
+ * Runs a record's tests in one environment after another, until one gives PASS. Otherwise the verdict is that of an
+ * environment of the commit's day or, where none could be built or run as much, the machine's own.
  */
 export async function replay(
   runner: Runner,
@@ -25,7 +32,7 @@ export async function replay(
   if ('verdict' in cited) return { ...cited, ...NO_ENVIRONMENT };
   const { pair, selection } = cited;
 
-  const results: Replayed[] = [];
+  const attempts: Attempt[] = [];
   let obstacle: string | undefined;
   for await (const run of runPair(runner, pair, selection)) {
     if (typeof run === 'string') {
@@ -34,19 +41,23 @@ export async function replay(
     }
     const judged = unlessIncomplete(judge(run, selection.names, seconds), run.missingFiles, pair.changed);
     if (judged.verdict === 'PASS') return { ...judged, ...run.environment };
-    results.push({ ...judged, ...run.environment });
+    const passed = run.tests.filter(({ after }) => after.status === 'passed').length;
+    attempts.push({ result: { ...judged, ...run.environment }, progress: run.tests.length + passed });
   }
 
-  const built = results.filter(({ packagesDate }) => packagesDate !== null);
-  const [firstBuilt] = built;
-  const result = built.findLast(isFail) ?? results.findLast(isFail) ?? firstBuilt ?? results[0];
-  const stands = result ?? { ...skip('no Python here has pytest'), ...NO_ENVIRONMENT };
-  const ofItsDay = obstacle ?? (firstBuilt && !built.includes(stands) ? firstBuilt.reason : undefined);
-  return ofItsDay ? { ...stands, reason: `${stands.reason}. In an environment of its day, ${ofItsDay}` } : stands;
+  const ofItsDay = furthest(attempts.filter(({ result }) => result.packagesDate !== null));
+  const onMachine = furthest(attempts.filter(({ result }) => result.packagesDate === null));
+  const machineStands =
+    !ofItsDay || (onMachine && ofItsDay.result.verdict === 'SKIP' && ofItsDay.progress < onMachine.progress);
+  const { result } = (machineStands ? onMachine : ofItsDay) ?? NO_PYTEST;
+  if (machineStands) obstacle ??= ofItsDay?.result.reason;
+  return obstacle ? { ...result, reason: `${result.reason}. In an environment of its day, ${obstacle}` } : result;
 }
 
-function isFail({ verdict }: Judgement): boolean {
-  return verdict === 'FAIL';
+/** Picks the first of the runs that got furthest. A FAIL counts before a SKIP that got as far. */
+function furthest(attempts: Attempt[]): Attempt | undefined {
+  const rank = ({ result, progress }: Attempt): number => 2 * progress + Number(result.verdict === 'FAIL');
+  return attempts.toSorted((a, b) => rank(b) - rank(a))[0];
 }
 
 /** A file that the clone lacks could be the cause of a FAIL, or of a PASS if it is one that the fix changed. */

@@ -52,6 +52,8 @@ export interface EnvironmentDescription {
   packagesDate: string | null;
   /** The version of each package, by its name. */
   packages: Record<string, string>;
+  /** The packages that `packagesDate` does not hold for, because the day of their release is unknown. */
+  undated: string[];
 }
 
 export interface Checkout {

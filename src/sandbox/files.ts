@@ -4,6 +4,7 @@ import { lstatSync, readFileSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa } from 'execa';
+import { deleteAtExit } from '../cache/delete-at-exit.ts';
 
 const MAX_RESULT_BYTES = 256 * 2 ** 20;
 
@@ -26,12 +27,14 @@ export async function deleteFolder(folder: string): Promise<void> {
   });
 }
 
-/** Runs a job with a new folder inside `parent`, and deletes that folder afterwards. */
+/** Runs a job with a new folder inside `parent`. Deletes that folder afterwards, or when the user interrupts. */
 export async function withFolder<Result>(parent: string, job: (folder: string) => Promise<Result>): Promise<Result> {
-  const folder = await mkdtemp(join(parent, 'work-'));
+  const folder = await mkdtemp(join(parent, 'datasheet-'));
+  const keepAtExit = deleteAtExit(folder);
   try {
     return await job(folder);
   } finally {
+    keepAtExit();
     await deleteFolder(folder);
   }
 }

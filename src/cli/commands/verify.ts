@@ -1,5 +1,5 @@
 import type { Verified, VerifyOptions } from '../../evidence/verify.ts';
-import { counted } from '../../model/phrases.ts';
+import { counted, listed } from '../../model/phrases.ts';
 import { type AddCommand, examples, repeated } from '../command.ts';
 import { editOutcome } from '../edits.ts';
 import { positive, withRunnerFlags } from '../runner-flags.ts';
@@ -26,9 +26,7 @@ export const addVerify: AddCommand = (program, act) => {
         ];
         if (isEmpty && options.json) options.onNote?.(NOTHING_VERIFIED);
         const details = {
-          results: results.map(({ id, verdict, reason, interpreter, packagesDate, packages }) => ({
-            ...{ id, verdict, reason, interpreter, packagesDate, packages },
-          })),
+          results: results.map(({ project, digest, patchDigest, ...result }) => result),
         };
         const outcome = editOutcome(lines, rebuilt, details);
         return {
@@ -42,7 +40,9 @@ export const addVerify: AddCommand = (program, act) => {
 
 const NOTHING_VERIFIED = 'Nothing was verified: no record could be run. Each SKIP says why.';
 
-function resultLine({ id, verdict, reason, interpreter, packagesDate }: Verified): string {
-  const dated = packagesDate === 'undated' ? 'undated packages' : `packages of ${packagesDate ?? 'this machine'}`;
+function resultLine({ id, verdict, reason, interpreter, packagesDate, undated }: Verified): string {
+  const exceptions = undated.length > 0 ? ` but for ${listed(undated, { limit: 3 })}` : '';
+  const dated =
+    packagesDate === 'undated' ? 'undated packages' : `packages of ${packagesDate ?? 'this machine'}${exceptions}`;
   return `${verdict}  ${id}${interpreter ? ` (${interpreter}, ${dated})` : ''}${verdict === 'PASS' ? '' : `: ${reason}`}`;
 }

@@ -46,6 +46,8 @@ interface Build {
   version: string;
   /** Packages that the build gets besides those that it declares. */
   extra?: string[];
+  /** The names of the tree's submodules, which are not checked out. */
+  submodules?: string[];
 }
 
 const BUILD_SECONDS = 1800;
@@ -81,7 +83,7 @@ export async function buildWheel(tools: BuildTools, build: Build, target: Target
     });
     const built = builtSchema.safeParse(parseStored(result)).data;
     if (built?.wheel) return built;
-    const needs = built?.needs ?? UNDECLARED_IMPORT.exec(exit.output)?.slice(1) ?? [];
+    const needs = built?.needs ?? guessNeeds(exit.output, build);
     if (round === MAX_ROUNDS || needs.every((each) => given.includes(each)))
       throw new EnvironmentError(
         exit.exceeded
@@ -90,6 +92,11 @@ export async function buildWheel(tools: BuildTools, build: Build, target: Target
       );
     given.push(...needs);
   }
+}
+
+/** Guesses what a failed build lacked: a usual import, or the released package of a submodule that its output names. */
+function guessNeeds(output: string, { submodules = [] }: Build): string[] {
+  return UNDECLARED_IMPORT.exec(output)?.slice(1) ?? submodules.filter((name) => output.includes(name));
 }
 
 /** Returns the path of the wheel of a package that has none on the index. Each is built once for each Python. */

@@ -11,7 +11,7 @@ import { requirementSets } from './manifests/requirement-sets.ts';
 import { buildProject, isPackaged, type ProjectBuild, servesBothSides } from './project-build.ts';
 import { PytestEnvironment } from './pytest.ts';
 import { withoutBounds } from './requirements.ts';
-import { type Target, Unresolvable } from './resolver.ts';
+import { Unresolvable } from './resolver.ts';
 import { EnvironmentError, MissingTool, NotCached } from './tools.ts';
 
 const DAY_MS = 86_400_000;
@@ -66,21 +66,17 @@ export async function* datedEnvironments(
   const tried = new Set<string>();
   let keepsWarningFilters = true;
   for (const optional of choices) {
-    const { interpreter, packagesDate } = await onFirstDayThatResolves(firstDay, async (day) => {
-      const target: Target = { python, day, without };
-      const made = await installer.environment({ required: [...ALWAYS, ...required], optional }, target);
-      return { interpreter: made, packagesDate: made.isDated ? day : 'undated' };
+    const installed = await onFirstDayThatResolves(firstDay, async (day) => {
+      const requirements = { required: [...ALWAYS, ...required], optional };
+      const interpreter = await installer.environment(requirements, { python, day, without });
+      const { undated, packages } = interpreter;
+      return { interpreter, undated, packagesDate: undated.length < Object.keys(packages).length ? day : 'undated' };
     });
-    if (tried.has(interpreter.executable)) continue;
-    tried.add(interpreter.executable);
-    const make = (): PytestEnvironment =>
-      new PytestEnvironment(installer.context, pair, {
-        interpreter,
-        packagesDate,
-        loadsPlugins: true,
-        keepsWarningFilters,
-        build,
-      });
+    if (tried.has(installed.interpreter.executable)) continue;
+    tried.add(installed.interpreter.executable);
+    const setup = { ...installed, loadsPlugins: true, build };
+    const make = (ignoresConftest = false): PytestEnvironment =>
+      new PytestEnvironment(installer.context, pair, { ...setup, keepsWarningFilters, ignoresConftest });
 
     const environment = make();
     yield environment;
@@ -88,6 +84,7 @@ export async function* datedEnvironments(
       keepsWarningFilters = false;
       yield make();
     }
+    if (environment.firstReport?.unloaded.size && /cannot import name/.test(environment.complaints)) yield make(true);
   }
 }
 

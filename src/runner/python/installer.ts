@@ -14,7 +14,7 @@ import { EnvironmentError, NotCached, pythonCache, runLocalUv } from './tools.ts
 
 /** A virtual environment in the cache. The sandbox can read it, and never change it. */
 export interface VirtualEnvironment extends Interpreter {
-  isDated: boolean;
+  undated: Resolution['undated'];
 }
 
 /** Raise this when the cache of an earlier release would give a different environment or build. */
@@ -53,7 +53,7 @@ export class Installer {
         JSON.stringify(await resolveLeniently(this.#resolver, { required, optional }, target)),
       ),
     );
-    const { wheels, isDated }: Resolution = JSON.parse(readFileSync(join(stored, 'wheels.json'), 'utf8'));
+    const { wheels, undated }: Resolution = JSON.parse(readFileSync(join(stored, 'wheels.json'), 'utf8'));
     const paths = wheels.map(({ path }) => path);
     const folder = await this.cached(
       'environments',
@@ -66,7 +66,7 @@ export class Installer {
       // The base Python's own packages stay off the import path.
       folders: [folder, ...python.folders.filter((path) => !path.endsWith('-packages'))],
       packages: Object.fromEntries(wheels.map(({ name, version }) => [name, version])),
-      isDated,
+      undated,
     };
   }
 

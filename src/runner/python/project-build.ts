@@ -36,7 +36,9 @@ export async function buildProject(
   const folder = await tools.cached('projects', key, async (folder) => {
     await pair.history.checkOut(pair[side], join(folder, 'tree'));
     const extra = pair.files.some((path) => /\/LC_MESSAGES\/.*\.po$/.test(path)) ? ['polib'] : [];
-    const build = { step: 'project', folder, manifests, version: await versionOf(pair), extra } as const;
+    const gitmodules = (await pair.history.file(pair[side], '.gitmodules'))?.toString() ?? '';
+    const submodules = Array.from(gitmodules.matchAll(/^\s*path\s*=\s*(\w+)\s*$/gm), ([, name = '']) => name);
+    const build = { step: 'project', folder, manifests, version: await versionOf(pair), extra, submodules } as const;
     const built = await buildWheel(tools, build, target);
     for (const name of readdirSync(folder)) if (name !== 'parts') await deleteFolder(join(folder, name));
     writeFileSync(join(folder, 'built.json'), JSON.stringify(built));

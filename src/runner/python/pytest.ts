@@ -11,7 +11,10 @@ import { runScript, withoutPaths } from './script.ts';
 export interface PytestSetup {
   interpreter: Interpreter;
   packagesDate: EnvironmentDescription['packagesDate'];
+  undated?: string[];
   loadsPlugins: boolean;
+  /** Set for a project that has a test runner of its own, and a conftest.py that breaks its tests under pytest. */
+  ignoresConftest?: boolean;
   /** Whether the project's `filterwarnings` apply. They may turn a warning from any package into a failure. */
   keepsWarningFilters: boolean;
   /** Returns what building a side's tree made, or why it failed. Absent for the machine's own packages. */
@@ -32,7 +35,12 @@ export class PytestEnvironment implements Environment {
     this.#pair = pair;
     this.#setup = setup;
     const { version, packages } = setup.interpreter;
-    this.description = { interpreter: `Python ${version}`, packagesDate: setup.packagesDate, packages };
+    this.description = {
+      interpreter: `Python ${version}`,
+      packagesDate: setup.packagesDate,
+      packages,
+      undated: setup.undated ?? [],
+    };
   }
 
   /** Whether the tests were found, and all of them passed after the fix. */
@@ -59,7 +67,7 @@ export class PytestEnvironment implements Environment {
   }
 
   async #runOnce({ side, folder, tree }: Checkout, selection: Selection, seed: number): Promise<TestReport> {
-    const { interpreter, loadsPlugins, keepsWarningFilters } = this.#setup;
+    const { interpreter, loadsPlugins, keepsWarningFilters, ignoresConftest = false } = this.#setup;
     const build = await this.#setup.build?.(side);
     if (typeof build === 'string') return { tests: [], unloaded: new Map(), problem: build, timedOut: false };
     const files = new Set([...this.#pair.files, ...this.#pair.changed]);
@@ -75,6 +83,7 @@ export class PytestEnvironment implements Environment {
         libraries: interpreter.folders,
         isBuilt: this.#setup.build !== undefined,
         keepsWarningFilters,
+        ignoresConftest,
       },
       folder,
       cwd: tree,
@@ -91,6 +100,9 @@ export class PytestEnvironment implements Environment {
     const ownNames = new Set([...files].flatMap((path) => path.replace(/\.\w+$/, '').split('/')));
     const report = readReport(result, exit, { side, isOwnModule: (name) => ownNames.has(name) });
     for (const outcome of [...report.tests, ...report.unloaded.values()]) outcome.why = withoutPaths(outcome.why, tree);
+    // A test that fails without its conftest.py may only be missing what that file sets up.
+    if (ignoresConftest && side === 'after')
+      for (const test of report.tests) if (test.status === 'failed') test.status = 'not-run';
     return { ...report, problem: report.problem && withoutPaths(report.problem, tree) };
   }
 }

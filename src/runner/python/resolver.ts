@@ -11,6 +11,7 @@ import { withFolder } from '../../sandbox/files.ts';
 import type { RunnerSettings } from '../settings.ts';
 import type { PackageIndex, Release, ReleaseFile } from './index/package-index.ts';
 import type { Interpreter } from './interpreters.ts';
+import { releasesAsOf } from './release-days.ts';
 import { EnvironmentError, pythonCache, runLocalUv } from './tools.ts';
 import { type OfferedWheel, withWheelServer } from './wheel-server.ts';
 
@@ -26,8 +27,8 @@ export interface Target {
 
 export interface Resolution {
   wheels: { name: string; version: string; path: string }[];
-  /** False if the index gave no day for some release, which may therefore be newer than the target's day. */
-  isDated: boolean;
+  /** The packages whose release has no known day, and may therefore be newer than the target's day. */
+  undated: string[];
 }
 
 export interface SourceRelease {
@@ -105,14 +106,12 @@ export class Resolver {
       },
     });
     const wheelsOf = async (name: string): Promise<OfferedWheel[]> =>
-      (await this.#index.releases(name))
-        .filter(({ day = '' }) => day <= target.day)
-        .flatMap((release) => {
-          const source = release.files.find(({ kind }) => kind === 'sdist');
-          const canBuild = source && !failedBuilds.has(source.filename) && !target.neededBy?.includes(source.filename);
-          const files = [...release.files.filter(({ kind }) => kind === 'wheel'), ...(canBuild ? [source] : [])];
-          return files.map((file) => offer(name, release, file));
-        });
+      releasesAsOf(await this.#index.releases(name), target.day).flatMap((release) => {
+        const source = release.files.find(({ kind }) => kind === 'sdist');
+        const canBuild = source && !failedBuilds.has(source.filename) && !target.neededBy?.includes(source.filename);
+        const files = [...release.files.filter(({ kind }) => kind === 'wheel'), ...(canBuild ? [source] : [])];
+        return files.map((file) => offer(name, release, file));
+      });
 
     const pins = await withWheelServer(memoized(wheelsOf, String), (url) => this.#solve(url, requirements, target));
     const chosen = pins.map(([name, version = '']) => {
@@ -122,7 +121,7 @@ export class Resolver {
     });
     return {
       wheels: chosen.map(({ name, release, path }) => ({ name, version: release.version, path })),
-      isDated: chosen.every(({ release }) => release.day !== undefined),
+      undated: chosen.filter(({ release }) => release.day === undefined).map(({ name }) => name),
     };
   }
 
