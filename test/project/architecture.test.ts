@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 
 const ORDER =
   `model source cache promises report config corpus stored writer upstream sandbox runner licenses figures scan tally dataset measure render plan
-  build check query edit setup evidence index.ts cli launch`.split(/\s+/);
+  build check query edit setup evidence mine index.ts cli launch`.split(/\s+/);
 
 const files = readdirSync('src', { recursive: true })
   .map((path) => path.replaceAll('\\', '/'))
