@@ -9,7 +9,7 @@ import type { Manifests } from './manifests/read.ts';
 import { cleanRequirements, requirementName } from './manifests/requirement.ts';
 import { requirementSets } from './manifests/requirement-sets.ts';
 import { buildProject, isPackaged, type ProjectBuild, servesBothSides } from './project-build.ts';
-import { PytestEnvironment } from './pytest.ts';
+import { PytestEnvironment, type PytestSetup } from './pytest.ts';
 import { withoutBounds } from './requirements.ts';
 import { Unresolvable } from './resolver.ts';
 import { EnvironmentError, MissingTool, NotCached } from './tools.ts';
@@ -75,16 +75,19 @@ export async function* datedEnvironments(
     if (tried.has(installed.interpreter.executable)) continue;
     tried.add(installed.interpreter.executable);
     const setup = { ...installed, loadsPlugins: true, build };
-    const make = (ignoresConftest = false): PytestEnvironment =>
-      new PytestEnvironment(installer.context, pair, { ...setup, keepsWarningFilters, ignoresConftest });
+    const make = (changes: Partial<PytestSetup> = {}): PytestEnvironment =>
+      new PytestEnvironment(installer.context, pair, { ...setup, keepsWarningFilters, ...changes });
 
     const environment = make();
     yield environment;
-    if (keepsWarningFilters && /Warning\b/.test(environment.complaints)) {
-      keepsWarningFilters = false;
-      yield make();
+    // A project that makes warnings errors can fail on one that is new since its day, such as a table that has expired.
+    if (keepsWarningFilters && tried.size === 1 && !environment.hasPassed) {
+      const lenient = make({ keepsWarningFilters: false });
+      yield lenient;
+      keepsWarningFilters = lenient.complaints === environment.complaints;
     }
-    if (environment.firstReport?.unloaded.size && /cannot import name/.test(environment.complaints)) yield make(true);
+    if (environment.firstReport?.unloaded.size && /cannot import name/.test(environment.complaints))
+      yield make({ ignoresConftest: true });
   }
 }
 
