@@ -9,9 +9,12 @@ import { type Interpreter, Interpreters } from './interpreters.ts';
 import { pythonsFor } from './manifests/python-versions.ts';
 import { readManifests } from './manifests/read.ts';
 import { PytestEnvironment } from './pytest.ts';
-import { NEEDS_NETWORK } from './pytest-report.ts';
+import { NEEDS_NETWORK, NETWORK_ERROR } from './pytest-report.ts';
 import { fileOfTest, isTestFile, testPaths } from './test-paths.ts';
 import { EnvironmentError, MissingTool, NotCached, runTool } from './tools.ts';
+
+/** How many Pythons a pair's tests are run on, with packages of their day. */
+const MAX_PYTHONS = 2;
 
 /** Runs Python tests with pytest: first with the machine's own packages, and then with those of the commit's day. */
 export function pythonAdapter(context: AdapterContext): Adapter {
@@ -50,13 +53,17 @@ export function pythonAdapter(context: AdapterContext): Adapter {
     if (settings.interpreters.length > 0) for await (const named of interpreters.all()) choices.push(named);
     else if (choices.length === 0) yield 'the project needs a Python older than 3.6';
 
+    const used = new Set<string>();
     for (const choice of choices) {
+      if (used.size === MAX_PYTHONS) return;
       try {
         if (settings.install) await requireUv();
         const interpreter = typeof choice === 'string' ? await python(choice) : choice;
         for await (const environment of datedEnvironments(installer, pair, manifests, interpreter)) {
           yield environment;
-          if (typeof environment !== 'string' && isFinal(environment)) return;
+          if (typeof environment === 'string') continue;
+          if (isFinal(environment)) return;
+          used.add(interpreter.executable);
         }
       } catch (error) {
         if (!(error instanceof EnvironmentError || error instanceof IndexError)) throw error;
@@ -82,7 +89,7 @@ export function pythonAdapter(context: AdapterContext): Adapter {
 
 /** Whether the tests passed after the fix, or went wrong in a way that no other packages would change. */
 function isFinal(environment: PytestEnvironment): boolean {
-  const { tests = [], timedOut = false } = environment.firstReport ?? {};
+  const { tests = [], problem = '', timedOut = false } = environment.firstReport ?? {};
   const isOnlyNetwork = tests.every(({ status, why }) => status === 'passed' || why.startsWith(NEEDS_NETWORK));
-  return environment.hasPassed || timedOut || (tests.length > 0 && isOnlyNetwork);
+  return environment.hasPassed || timedOut || (tests.length > 0 ? isOnlyNetwork : NETWORK_ERROR.test(problem));
 }

@@ -29,7 +29,7 @@ export function dayOf({ commit }: Pair): string {
 
 /**
  * Offers environments on one Python, with packages of the commit's day. The first has the project's test requirements.
- * Until the tests pass, the next ones add its optional requirements, and then drop the test requirements' pins.
+ * If a test lacks a package, the next adds its optional requirements. If pytest does not start, the last drops their pins.
  */
 export async function* datedEnvironments(
   installer: Installer,
@@ -62,33 +62,41 @@ export async function* datedEnvironments(
 
   const { required, forTests, others } = requirementSets(manifests, after);
   const without = cleanRequirements([after?.name ?? manifests.name ?? '']).map(requirementName);
-  const choices = [forTests, [...forTests, ...others], [...forTests, ...others].map(withoutBounds)];
   const tried = new Set<string>();
   let keepsWarningFilters = true;
-  for (const optional of choices) {
+  let last: PytestEnvironment | undefined;
+
+  async function* offer(optional: string[]): AsyncIterable<PytestEnvironment> {
     const installed = await onFirstDayThatResolves(firstDay, async (day) => {
       const requirements = { required: [...ALWAYS, ...required], optional };
       const interpreter = await installer.environment(requirements, { python, day, without });
       const { undated, packages } = interpreter;
       return { interpreter, undated, packagesDate: undated.length < Object.keys(packages).length ? day : 'undated' };
     });
-    if (tried.has(installed.interpreter.executable)) continue;
+    if (tried.has(installed.interpreter.executable)) return;
     tried.add(installed.interpreter.executable);
     const setup = { ...installed, loadsPlugins: true, build };
     const make = (changes: Partial<PytestSetup> = {}): PytestEnvironment =>
       new PytestEnvironment(installer.context, pair, { ...setup, keepsWarningFilters, ...changes });
 
     const environment = make();
+    last = environment;
     yield environment;
     // A project that makes warnings errors can fail on one that is new since its day, such as a table that has expired.
-    if (keepsWarningFilters && tried.size === 1 && !environment.hasPassed) {
+    if (keepsWarningFilters && environment.hasFailure) {
       const lenient = make({ keepsWarningFilters: false });
       yield lenient;
       keepsWarningFilters = lenient.complaints === environment.complaints;
+      last = lenient;
     }
-    if (environment.firstReport?.unloaded.size && /cannot import name/.test(environment.complaints))
+    if (last.firstReport?.unloaded.size && /cannot import name/.test(last.complaints))
       yield make({ ignoresConftest: true });
   }
+
+  yield* offer(forTests);
+  const optional = last?.lacksPackage ? [...forTests, ...others] : forTests;
+  yield* offer(optional);
+  if (last?.firstReport?.tests.length === 0) yield* offer(optional.map(withoutBounds));
 }
 
 async function onFirstDayThatResolves<Result>(day: string, job: (day: string) => Promise<Result>): Promise<Result> {

@@ -20,6 +20,8 @@ export interface VirtualEnvironment extends Interpreter {
 /** Raise this when the cache of an earlier release would give a different environment or build. */
 const CACHE_REVISION = 1;
 const COMPILE_SECONDS = 600;
+/** In a larger environment, compiling every module takes longer than tests take to compile the few that they import. */
+const MAX_COMPILED_PACKAGES = 30;
 
 /** Makes virtual environments. Requirements that resolve to the same wheels share one. */
 export class Installer {
@@ -85,6 +87,7 @@ export class Installer {
       const { ok, error } = await runLocalUv(args, settings.env);
       if (!ok) throw new EnvironmentError(`uv cannot install its packages (${error})`);
     }
+    if (wheels.length > MAX_COMPILED_PACKAGES) return;
     // Tests cannot write here, so they would compile each module again on every run. `-I -S` runs no package's code.
     const packages = join(folder, 'lib', `python${minorVersion(python)}`, 'site-packages');
     await sandbox.run({

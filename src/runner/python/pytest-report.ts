@@ -30,7 +30,7 @@ export interface ReportContext {
 
 /** How the reason starts for a test that tried to reach the network. */
 export const NEEDS_NETWORK = 'it needs the network';
-const NETWORK_ERROR =
+export const NETWORK_ERROR =
   /Network is unreachable|name resolution|Name or service not known|nodename nor servname|Failed to establish a new connection/;
 const NEEDS_PACKAGE = /\b(DistributionNotFound|PackageNotFoundError)\b|async def functions are not natively supported/;
 const FAILED_IMPORT = /^(\w+\.)*(ModuleNotFoundError|ImportError|MemoryError)\b/;

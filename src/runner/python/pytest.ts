@@ -49,6 +49,19 @@ export class PytestEnvironment implements Environment {
     return tests.length > 0 && unloaded?.size === 0 && tests.every(({ status }) => status === 'passed');
   }
 
+  /** Whether something went wrong in the first run, other than a test being skipped. */
+  get hasFailure(): boolean {
+    const { tests = [], problem } = this.firstReport ?? {};
+    return problem !== undefined || tests.some(({ status }) => status === 'failed' || status === 'not-run');
+  }
+
+  /** Whether the first run suggests that a package or a plugin is missing. */
+  get lacksPackage(): boolean {
+    const { tests = [], unloaded } = this.firstReport ?? {};
+    const isSkipped = [...tests, ...(unloaded?.values() ?? [])].some(({ status }) => status === 'skipped');
+    return isSkipped || /import|module|plugin|install|not ?found|unrecognized|unknown/i.test(this.complaints);
+  }
+
   /** Every reason that the first run gave for a test not passing. */
   get complaints(): string {
     const { tests = [], problem = '' } = this.firstReport ?? {};
