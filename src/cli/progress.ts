@@ -3,7 +3,7 @@ import type { OnProgress } from '../model/progress.ts';
 import type { Stream } from './terminal.ts';
 
 const REDRAW_MS = 100;
-const TASKS = { fetch: 'Fetching licence texts', audit: 'Auditing', verify: 'Running tests' };
+const TASKS = { fetch: 'Fetching licence texts', audit: 'Auditing', verify: 'Running tests', mine: 'Mining' };
 const ERASE = '\r\u001B[K';
 
 /**
@@ -17,7 +17,7 @@ export function progressLine(stream: Stream, quietMs = 400): { update: OnProgres
     if (isShown) stream.write(ERASE);
     isShown = false;
   };
-  const update: OnProgress = ({ task, done, total, notice }) => {
+  const update: OnProgress = ({ task, done, total, detail, notice }) => {
     if (notice !== undefined) {
       clear();
       stream.write(`${printable(notice)}\n`);
@@ -27,7 +27,7 @@ export function progressLine(stream: Stream, quietMs = 400): { update: OnProgres
         task === 'read'
           ? `Reading the corpus: ${withCommas(Math.round(done / 1e6))} MB`
           : `${TASKS[task]}: ${withCommas(done)} of ${counted(total ?? 0, task === 'verify' ? 'record' : 'project')}`;
-      stream.write(ERASE + text);
+      stream.write(`${ERASE}${text}${detail ? `, ${detail}` : ''}`);
       nextDrawAt = Date.now() + REDRAW_MS;
       isShown = true;
     }

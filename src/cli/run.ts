@@ -18,6 +18,7 @@ import { addInit } from './commands/init.ts';
 import { addRedact } from './commands/redact.ts';
 import { addRelease } from './commands/release.ts';
 import { addRemove } from './commands/remove.ts';
+import { addMine } from './commands/mine.ts';
 import { addVerify } from './commands/verify.ts';
 import { addWithhold } from './commands/withhold.ts';
 import { ignoredFlagNotes, missingMirrorNotes } from './ignored-flags.ts';
@@ -36,7 +37,7 @@ const COMMAND_GROUPS = {
   'Read the figures:': [addFigures, addExplain, addDiff],
   'Correct the corpus:': [addWithhold, addRemove, addRedact, addErratum],
   'Check records against their repositories:': [addAudit, addVerify],
-  'Other commands:': [addRelease],
+  'Other commands:': [addMine, addRelease],
 };
 
 /** Runs one command line and returns its exit code. No other function chooses a command's exit code. */

@@ -35,8 +35,8 @@ export async function replay(
   const attempts: Attempt[] = [];
   let obstacle: string | undefined;
   for await (const run of runPair(runner, pair, selection)) {
-    if (typeof run === 'string') {
-      obstacle ??= run;
+    if ('obstacle' in run) {
+      obstacle ??= run.obstacle;
       continue;
     }
     const judged = unlessIncomplete(judge(run, selection.names, seconds), run.missingFiles, pair.changed);

@@ -1,3 +1,4 @@
+import { listed } from './phrases.ts';
 import type { Entry } from './record.ts';
 import { valueDigest } from './record-digest.ts';
 
@@ -86,4 +87,11 @@ export interface Evidence {
  */
 export function isFlagged({ flags }: Caveat): boolean {
   return flags.some((flag) => flag !== 'shipped');
+}
+
+/** Says in a few words which packages tests were run with. `undated` names those that the date does not hold for. */
+export function describePackages({ packagesDate, undated }: { packagesDate?: string | null; undated: string[] }): string {
+  if (packagesDate === 'undated') return 'undated packages';
+  const exceptions = undated.length > 0 ? ` but for ${listed(undated, { limit: 3 })}` : '';
+  return packagesDate ? `packages of ${packagesDate}${exceptions}` : "the machine's own packages";
 }

@@ -1,9 +1,11 @@
 /** A progress report from a long task. The last report for a task has `done` equal to `total`. */
 export interface Progress {
-  task: 'read' | 'fetch' | 'audit' | 'verify';
+  task: 'read' | 'fetch' | 'audit' | 'verify' | 'mine';
   done: number;
-  /** Bytes to read, projects to fetch from or audit, or records to verify. Unknown while a stream has not ended. */
+  /** Bytes to read, projects to fetch from, audit or mine, or records to verify. Unknown while a stream has not ended. */
   total?: number;
+  /** A few more words on how far the task has come. */
+  detail?: string;
   /** Why the task is waiting, as a sentence for the user. A wait may last minutes, so show this even in a log. */
   notice?: string;
 }

@@ -70,6 +70,13 @@ export interface Environment {
   run(checkout: Checkout, selection: Selection, seed: number): Promise<TestReport>;
 }
 
+/** Why an environment could not be built. */
+export interface Obstacle {
+  obstacle: string;
+  /** Whether the cause is this machine's or the network's, such as a missing tool, rather than the project's. */
+  isTemporary: boolean;
+}
+
 export interface Adapter {
   /** Given all of a tree's files, returns a test of whether a path is part of the tests, their fixtures or their data. */
   testPaths(files: string[]): (path: string) => boolean;
@@ -79,8 +86,8 @@ export interface Adapter {
   fileOfTest(name: string): string | undefined;
   /**
    * Offers environments for a pair, cheapest first. Each is built only when it is asked for, and what comes next may
-   * depend on how the last one's tests went. A text in place of an environment says why one could not be built.
+   * depend on how the last one's tests went.
    */
-  environments(pair: Pair): AsyncIterable<Environment | string>;
+  environments(pair: Pair): AsyncIterable<Environment | Obstacle>;
   close(): Promise<void>;
 }

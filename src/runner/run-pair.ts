@@ -1,7 +1,7 @@
 import { mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
 import { deleteFolder } from '../sandbox/files.ts';
-import type { Checkout, Environment, EnvironmentDescription, Outcome, Pair, Selection, Side } from './adapter.ts';
+import type { Checkout, Environment, EnvironmentDescription, Obstacle, Outcome, Pair, Selection, Side } from './adapter.ts';
 import type { Runner } from './runner.ts';
 
 export interface PairedTest extends Record<Side, Outcome> {
@@ -31,15 +31,15 @@ export interface PairRun extends PairResult {
 
 /**
  * Runs tests on both trees of a pair, in one environment after another. The caller judges each run, and stops asking
- * once it has its answer. A text in place of a run says why an environment could not be built.
+ * once it has its answer.
  */
 export async function* runPair(
   { adapter, scratch }: Runner,
   pair: Pair,
   selection: Selection,
-): AsyncIterable<PairRun | string> {
+): AsyncIterable<PairRun | Obstacle> {
   for await (const environment of adapter.environments(pair)) {
-    if (typeof environment === 'string') {
+    if ('obstacle' in environment) {
       yield environment;
       continue;
     }

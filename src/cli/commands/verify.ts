@@ -1,5 +1,6 @@
 import type { Verified, VerifyOptions } from '../../evidence/verify.ts';
-import { counted, listed } from '../../model/phrases.ts';
+import { counted } from '../../model/phrases.ts';
+import { describePackages } from '../../model/evidence.ts';
 import { type AddCommand, examples, repeated } from '../command.ts';
 import { editOutcome } from '../edits.ts';
 import { positive, withRunnerFlags } from '../runner-flags.ts';
@@ -40,9 +41,7 @@ export const addVerify: AddCommand = (program, act) => {
 
 const NOTHING_VERIFIED = 'Nothing was verified: no record could be run. Each SKIP says why.';
 
-function resultLine({ id, verdict, reason, interpreter, packagesDate, undated }: Verified): string {
-  const exceptions = undated.length > 0 ? ` but for ${listed(undated, { limit: 3 })}` : '';
-  const dated =
-    packagesDate === 'undated' ? 'undated packages' : `packages of ${packagesDate ?? 'this machine'}${exceptions}`;
-  return `${verdict}  ${id}${interpreter ? ` (${interpreter}, ${dated})` : ''}${verdict === 'PASS' ? '' : `: ${reason}`}`;
+function resultLine({ id, verdict, reason, interpreter, ...packages }: Verified): string {
+  const environment = interpreter ? ` (${interpreter}, ${describePackages(packages)})` : '';
+  return `${verdict}  ${id}${environment}${verdict === 'PASS' ? '' : `: ${reason}`}`;
 }

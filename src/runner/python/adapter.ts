@@ -1,5 +1,5 @@
 import { memoized } from '../../cache/memoized.ts';
-import type { Adapter, Pair } from '../adapter.ts';
+import type { Adapter, Obstacle, Pair } from '../adapter.ts';
 import type { AdapterContext } from '../settings.ts';
 import { datedEnvironments, dayOf } from './dated-environments.ts';
 import { IndexError } from './index/package-index.ts';
@@ -44,14 +44,14 @@ export function pythonAdapter(context: AdapterContext): Adapter {
   }
 
   /** Offers environments of the commit's day, on one Python after another, until the tests pass after the fix. */
-  async function* builtEnvironments(pair: Pair): AsyncIterable<PytestEnvironment | string> {
+  async function* builtEnvironments(pair: Pair): AsyncIterable<PytestEnvironment | Obstacle> {
     const read = async (path: string): Promise<string | undefined> =>
       (await pair.history.file(pair.after, path))?.toString();
     const manifests = await readManifests(pair.files, read);
     const choices: (Interpreter | string)[] =
       settings.interpreters.length > 0 ? [] : pythonsFor(manifests, dayOf(pair));
     if (settings.interpreters.length > 0) for await (const named of interpreters.all()) choices.push(named);
-    else if (choices.length === 0) yield 'the project needs a Python older than 3.6';
+    else if (choices.length === 0) yield { obstacle: 'the project needs a Python older than 3.6', isTemporary: false };
 
     const used = new Set<string>();
     for (const choice of choices) {
@@ -61,7 +61,7 @@ export function pythonAdapter(context: AdapterContext): Adapter {
         const interpreter = typeof choice === 'string' ? await python(choice) : choice;
         for await (const environment of datedEnvironments(installer, pair, manifests, interpreter)) {
           yield environment;
-          if (typeof environment === 'string') continue;
+          if ('obstacle' in environment) continue;
           if (isFinal(environment)) return;
           used.add(interpreter.executable);
         }
@@ -70,7 +70,7 @@ export function pythonAdapter(context: AdapterContext): Adapter {
         const isMachineFault = error instanceof MissingTool || error instanceof IndexError;
         if (isMachineFault)
           noticeOnce(`An environment of a commit's day cannot be built: ${error.message.replace(/\.$/, '')}.`);
-        if (!(error instanceof NotCached)) yield error.message;
+        if (!(error instanceof NotCached)) yield { obstacle: error.message, isTemporary: isMachineFault };
       }
     }
   }

@@ -1,6 +1,6 @@
 import { memoized } from '../../cache/memoized.ts';
 import { distinct } from '../../model/order.ts';
-import type { Pair, Side } from '../adapter.ts';
+import type { Obstacle, Pair, Side } from '../adapter.ts';
 import { IndexError } from './index/package-index.ts';
 import type { Installer } from './installer.ts';
 import { type Interpreter, minorVersion } from './interpreters.ts';
@@ -36,7 +36,7 @@ export async function* datedEnvironments(
   pair: Pair,
   manifests: Manifests,
   python: Interpreter,
-): AsyncIterable<PytestEnvironment | string> {
+): AsyncIterable<PytestEnvironment | Obstacle> {
   const supportedFrom = later(releaseDay(minorVersion(python)), SUPPORT_DAYS);
   const firstDay = distinct([dayOf(pair), supportedFrom]).at(-1) ?? supportedFrom;
   const buildOf = memoized(
@@ -50,7 +50,7 @@ export async function* datedEnvironments(
     if (isPackaged(pair, manifests)) after = await buildOf('after');
   } catch (error) {
     if (!(error instanceof EnvironmentError) || error instanceof MissingTool || error instanceof NotCached) throw error;
-    yield `the project does not build: ${error.message}`;
+    yield { obstacle: `the project does not build: ${error.message}`, isTemporary: false };
   }
   const build = async (side: Side): Promise<ProjectBuild | string | undefined> => {
     if (!after || side === 'after' || servesBothSides(after, pair)) return after;

@@ -1,0 +1,32 @@
+import { InvalidArgumentError } from 'commander';
+import { day } from '../../config/values.ts';
+import type { MineOptions } from '../../mine/mine.ts';
+import { type AddCommand, examples } from '../command.ts';
+import { positive, withRunnerFlags } from '../runner-flags.ts';
+
+function date(text: string): string {
+  if (day.safeParse(text).success) return text;
+  throw new InvalidArgumentError('It must be a date, written as 2026-08-19');
+}
+
+export const addMine: AddCommand = (program, act) => {
+  const command = program
+    .command('mine')
+    .description("find Python projects' fixes whose tests flip, add them to the corpus, and build")
+    .argument('[project...]', 'OWNER/NAME or a URL; by default, `mine.projects`')
+    .option('--since <date>', 'take only the commits from this day on', date)
+    .option('--limit <n>', 'stop after this many new records', positive)
+    .option('--dry-run', 'list the candidates; run no test and write nothing')
+    .option('--tickets <file>', "make a record of each ticket in a tracker's export, in place of running tests");
+  withRunnerFlags(command)
+    .addHelpText(
+      'after',
+      examples('datasheet mine mahmoud/boltons --since 2024-01-01', 'datasheet mine apache/commons-cli --tickets jira.csv'),
+    )
+    .action(
+      act<MineOptions>(async (options, projects) => {
+        const mined = await (await import('../../mine/mine.ts')).mine(projects, options);
+        return (await import('../mine-outcome.ts')).mineOutcome(mined, options);
+      }),
+    );
+};

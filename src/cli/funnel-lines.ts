@@ -1,0 +1,52 @@
+import type { Counts, Funnel, ProjectFunnel } from '../mine/funnel.ts';
+import { OUTCOMES, type OutcomeName } from '../mine/outcome.ts';
+import { counted, withCommas } from '../model/phrases.ts';
+
+const LABELS: Record<OutcomeName, string> = {
+  'several-sources': 'several source files',
+  'not-a-fix': 'a docs, style, refactor or revert commit',
+  'new-file': 'the source file is added or deleted',
+  'tried-before': 'tried by an earlier run',
+  'no-new-test': 'no new test',
+  'not-utf8': 'the source is not UTF-8',
+  duplicate: 'already known',
+  license: 'the licence is not allowed, or unclear',
+  'cannot-run': 'the tests cannot run here',
+  'no-flip': 'no test fails before and passes after',
+  feature: 'a feature: the tests fail only for a missing name',
+  flaky: 'the tests do not flip in every run',
+  error: 'the commit cannot be read',
+  candidate: 'would be tried',
+  kept: 'kept',
+};
+/** The outcomes whose cause the user may be able to mend. Their rows show one reason. */
+const WITH_EXAMPLE: OutcomeName[] = ['license', 'cannot-run', 'error'];
+const MAX_EXAMPLE = 160;
+
+/** Formats the funnel: a heading for each project, and under it how many commits or tickets had each outcome. */
+export function funnelLines({ projects, heldOut }: Funnel, unit: 'commit' | 'ticket'): string[] {
+  const heading = (counts: Counts, commits: number): string => {
+    const all = Object.values(counts).reduce((a, b) => a + b, 0);
+    return unit === 'ticket'
+      ? `${counted(all, 'ticket')}, in ${counted(commits, 'commit')}`
+      : `${counted(commits, 'commit')}; outcomes of ${withCommas(all)} that change source and tests`;
+  };
+  const lines = projects.flatMap(({ project, opened, counts, outcomes }) => {
+    if (opened.status === 'mined') return [`${project}: ${heading(counts, opened.commits)}`, ...rows(counts, outcomes)];
+    return `${project}: ${opened.status === 'refused' ? 'not mined' : 'could not be read'}: ${opened.reason}`;
+  });
+  if (heldOut.projects === 0) return lines;
+  const { refused, failed, counts, commits } = heldOut;
+  const unmined = refused + failed > 0 ? ` (${refused} not mined, ${failed} could not be read)` : '';
+  return [...lines, `${counted(heldOut.projects, 'held-out project')}${unmined}: ${heading(counts, commits)}`, ...rows(counts, [])];
+}
+
+function rows(counts: Counts, outcomes: ProjectFunnel['outcomes']): string[] {
+  return OUTCOMES.flatMap((name) => {
+    const count = counts[name];
+    if (!count) return [];
+    const example = WITH_EXAMPLE.includes(name) && outcomes.find(({ outcome, reason }) => outcome === name && reason);
+    const suffix = example ? ` (${example.commit.slice(0, 8)}: ${example.reason?.slice(0, MAX_EXAMPLE)})` : '';
+    return `${withCommas(count).padStart(7)}  ${LABELS[name]}${suffix}`;
+  });
+}

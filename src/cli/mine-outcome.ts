@@ -1,0 +1,34 @@
+import type { Mined, MineOptions } from '../mine/mine.ts';
+import { labelSizes } from '../mine/tickets/label-sizes.ts';
+import { isFlagged } from '../model/evidence.ts';
+import { DatasheetError } from '../model/failure.ts';
+import { counted, withCommas } from '../model/phrases.ts';
+import { editOutcome } from './edits.ts';
+import { funnelLines } from './funnel-lines.ts';
+import type { Outcome } from './outcome.ts';
+
+/** Reports a run of the miner. A project that could not be read fails it only under `--strict`, or if all did. */
+export function mineOutcome(mined: Mined, { dryRun, tickets, strict }: MineOptions): Outcome {
+  const { funnel, audited } = mined;
+  const sizes = tickets !== undefined && mined.labelSizes.length > 0 ? labelSizes(mined.labelSizes) : undefined;
+  const flagged = audited?.caveats.filter(isFlagged).length;
+  const lines = [
+    ...(sizes?.lines ?? []),
+    ...funnelLines(funnel, tickets === undefined ? 'commit' : 'ticket'),
+    totalLine(mined, dryRun && (tickets === undefined ? 'commits' : 'tickets')),
+    ...(flagged ? [`The audit has flagged ${counted(flagged, 'record')} in all: see caveats.jsonl.`] : []),
+  ];
+  const outcome = editOutcome(lines, audited?.rebuilt, { ...funnel.toJson(), labelSizes: sizes?.json });
+  const isIncomplete = funnel.failedProjects > 0 || funnel.total('error').all > 0;
+  if (funnel.failedProjects < funnel.projectCount) return { ...outcome, ok: outcome.ok && !(strict && isIncomplete) };
+  const failure = new DatasheetError('network', 'No project could be read. Check the names; with local clones, pass `--mirror DIR`.');
+  return { ok: false, failure, notes: editOutcome(lines.slice(0, -1), undefined, {}).summary, summary: [], details: outcome.details };
+}
+
+function totalLine({ funnel, file }: Mined, dryRunOf: 'commits' | 'tickets' | false | undefined): string {
+  if (dryRunOf === 'commits') return `A real run would try ${counted(funnel.total('candidate').all, 'commit')}.`;
+  const { all, heldOut } = funnel.total('kept');
+  if (dryRunOf === 'tickets') return `A real run would add ${counted(all, 'record')}.`;
+  if (all === 0) return 'No new record was found.';
+  return `Added ${counted(all - heldOut, 'record')} to ${file}${heldOut > 0 ? `, and ${withCommas(heldOut)} to the held-out file` : ''}.`;
+}

@@ -1,0 +1,100 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { type Dataset, openDataset, requireRecords, resolveMirror, rootOf } from '../dataset/open.ts';
+import type { EditOptions } from '../edit/run-edit.ts';
+import { audit } from '../evidence/audit.ts';
+import { DatasheetError } from '../model/failure.ts';
+import { projectKey } from '../model/project.ts';
+import { type RunnerOptions, runnerSettings } from '../runner/options.ts';
+import { withRunner } from '../runner/runner.ts';
+import { Retries } from '../upstream/retries.ts';
+import { asWriter } from '../writer/as-writer.ts';
+import type { CitedRecord } from '../evidence/cited.ts';
+import { storeEvents } from './store-events.ts';
+import { type Appended, CorpusAppender, fileToAppendTo, MAX_WAIT_MS, type NewRecord } from './corpus-appender.ts';
+import { Funnel } from './funnel.ts';
+import { heldOutSplit } from './held-out.ts';
+import { type MiningJob, mineFixes, mineTickets } from './mine-projects.ts';
+import type { MiningEvent } from './outcome.ts';
+import { projectsToMine } from './project-list.ts';
+import { readTickets } from './tickets/read.ts';
+import { rememberTried, triedCommits } from './tried-commits.ts';
+
+export interface MineOptions extends EditOptions, RunnerOptions {
+  since?: string;
+  /** Stop once this many records have been added. */
+  limit?: number;
+  dryRun?: boolean;
+  /** The path of a tracker's export. */
+  tickets?: string;
+}
+
+export interface Mined {
+  funnel: Funnel;
+  /** The number of files in each new ticket record. */
+  labelSizes: number[];
+  /** The corpus file that got the public records. */
+  file: string;
+  /** The result of the closing audit and build. Absent after a dry run, and while there is no corpus. */
+  audited?: Awaited<ReturnType<typeof audit>>;
+}
+
+/** The `mine` command: appends the projects' fixes to the corpus as it finds them, audits them, and builds. */
+export async function mine(args: string[], rawOptions: MineOptions): Promise<Mined> {
+  const root = rootOf(rawOptions);
+  const options = { ...rawOptions, mirror: resolveMirror(rawOptions) };
+  const { dryRun = false, limit = Infinity } = options;
+  const appender = new CorpusAppender(options);
+  const open = async (): Promise<Dataset> => requireRecords(await openDataset(options), '`mine`');
+  // Taking the lock finishes any append that a killed run left.
+  const dataset = dryRun ? await open() : await asWriter(root, options, open);
+  const { config } = dataset;
+  const projects = await projectsToMine(args, config, root);
+  const tickets = options.tickets === undefined ? undefined : await readTickets(root, options.tickets, config);
+  const mined: Mined = { funnel: new Funnel(), labelSizes: [], file: fileToAppendTo(dataset) };
+  requireHeldOutFile(dataset);
+  const known = await appender.known(dataset);
+  const isHeldOut = await heldOutSplit({ root, config, ...known, usesConfigProjects: args.length === 0, dryRun, onNote: options.onNote });
+
+  const { funnel } = mined;
+  const report = (notice?: string): void =>
+    options.onProgress?.({ task: 'mine', ...funnel.progress(), total: projects.length, ...(notice && { notice }) });
+  const settings = runnerSettings({ ...options, sandbox: options.sandbox && !dryRun }, root, report);
+  const trySettings = { ...config.mine, ...settings };
+  const append = (records: NewRecord[]): Promise<Appended[]> => (dryRun ? appender.admit(dataset, records) : appender.append(records));
+
+  async function consume(events: AsyncIterable<MiningEvent>): Promise<void> {
+    for await (const event of storeEvents(events, { append, isHeldOut, limit })) {
+      if ('outcome' in event && event.isSettled) rememberTried(root, event.project, event, trySettings);
+      if ('outcome' in event && Array.isArray(event.record?.paths)) mined.labelSizes.push(event.record.paths.length);
+      funnel.add(event, isHeldOut(event.project));
+      report();
+    }
+  }
+
+  const job: MiningJob = {
+    config,
+    options: { ...options, retries: new Retries(report, options.retryDelayMs) },
+    since: options.since ?? config.mine.since,
+    known: new Set(known.keys),
+    dryRun,
+  };
+  const tasks = projects.map((project) => ({ project, tried: triedCommits(root, project, trySettings) }));
+  if (tickets) await consume(mineTickets(tasks, job, tickets));
+  else await withRunner(settings, (runner) => consume(mineFixes(tasks, job, runner)));
+  options.onProgress?.({ task: 'mine', done: projects.length, total: projects.length });
+
+  if (dryRun || !existsSync(resolve(root, mined.file))) return mined;
+  // A killed run's records have no caveat yet either.
+  const listed = new Set(projects.map(({ name }) => projectKey(name)));
+  const only = ({ project }: CitedRecord, hasCaveat: boolean): boolean => !hasCaveat && listed.has(projectKey(project));
+  return { ...mined, audited: await asWriter(root, { ...options, maxWaitMs: MAX_WAIT_MS }, () => audit({ ...rawOptions, only })) };
+}
+
+/** Throws if the dataset has a held-out file that is not here. Its projects could otherwise be mined into public. */
+function requireHeldOutFile({ root, config, lock }: Dataset): void {
+  const file = config.promises.heldOut;
+  if (!file || !lock?.heldOut?.length || existsSync(resolve(root, file))) return;
+  const message = `${file} is not here, so \`mine\` cannot tell which projects are held out. Mine where that file is, or copy it here.`;
+  throw new DatasheetError('bad-input', message, config.placeOf('promises', 'heldOut'));
+}
