@@ -1,10 +1,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { treeMemory } from './tree-memory.ts';
 
 export interface Limits {
   seconds: number;
-  /** Bytes of memory for each process. */
+  /** Bytes of memory for each process and, on Linux, for all of them together. */
   memory: number;
   /** Bytes that the command may print. */
   output: number;
@@ -16,13 +17,14 @@ export interface Exit {
   /** Null if a signal ended the command. */
   exitCode: number | null;
   /** The limit at which the command was stopped, if it was. */
-  exceeded?: 'time' | 'output';
+  exceeded?: 'time' | 'memory' | 'output';
   /** The end of what the command printed, on either stream. */
   output: string;
 }
 
 const KEPT_OUTPUT = 16_384;
 const LAST_OUTPUT_MS = 1000;
+const MEMORY_CHECK_MS = 1000;
 
 /**
  * Sets the limits and runs the command. A background shell waits for its standard input to close, and then kills the
@@ -57,7 +59,14 @@ export async function runLimited(args: string[], cwd: string, PATH: string, limi
   }
 
   const timer = setTimeout(stop, limits.seconds * 1000, 'time');
-  const [exitCode] = await once(child, 'exit').finally(() => clearTimeout(timer));
+  // `ulimit` holds for each process alone, so it does not stop a program that keeps starting itself.
+  const memoryCheck = setInterval(() => {
+    if (process.platform === 'linux' && child.pid && treeMemory(child.pid) > limits.memory) stop('memory');
+  }, MEMORY_CHECK_MS);
+  const [exitCode] = await once(child, 'exit').finally(() => {
+    clearTimeout(timer);
+    clearInterval(memoryCheck);
+  });
   child.stdin.destroy();
   // Without isolation, a process can leave the group and hold the pipes open.
   await Promise.race([closed, sleep(LAST_OUTPUT_MS, undefined, { ref: false })]);
