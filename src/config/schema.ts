@@ -6,6 +6,7 @@ import { escapesFolder } from '../model/project.ts';
 import { ROLES, type Role } from '../model/record.ts';
 
 import { customSchema } from './custom-schema.ts';
+import { mineSchema } from './mine-schema.ts';
 import { claimsSchema, labelsSchema, promisesSchema } from './promises-schema.ts';
 import { DEFAULT_CORPUS } from './usual-names.ts';
 import { day, digest, text } from './values.ts';
@@ -139,6 +140,7 @@ export const configSchema = z
           .describe('A commit that changes more files is a large change.'),
       })
       .prefault({}),
+    mine: mineSchema.prefault({}),
     custom: customSchema.default({}),
     claims: claimsSchema.default({}),
     outputs: z

@@ -15,8 +15,8 @@ const TOP_FILES = new Set<string>([
   'verdicts.jsonl',
 ]);
 const ATTRIBUTION_PAGE = new RegExp(`^${ATTRIBUTION_PAGES}/page-\\d+\\.md$`);
-/** The withheld records, and the scratch files of a command that writes. */
-const HIDDEN = /(^|\/)(\.withheld\/|\.datasheet[-./])/;
+/** The withheld records, the miner's private files, and the scratch files of a command that writes. */
+const HIDDEN = /(^|\/)(\.withheld\/|\.mining\/|\.datasheet[-./])/;
 const IN_LICENSE_FOLDER =
   /(^|\/)(index\.json|\.gitattributes|\.gitignore)$|(-[\da-f]{8}|-[\da-f]{64}|\.spdx-standard-text)\.txt$/;
 

@@ -34,9 +34,9 @@ export const foreignHeaders: Collector<unknown, Finding[]> = collectItems((entry
   let previousHead = '';
   for (const field of Object.keys(fields)) {
     const value = fields[field];
-    const head = typeof value === 'string' && value.length > 25 ? value.slice(0, HEADER_SEARCH_LENGTH) : '';
+    const head = typeof value === 'string' ? headOf(value) : '';
     // Skip a field that starts like the previous one, as a file before and after a fix usually does.
-    const found = head !== previousHead && HINT.test(head) && foreignLicense(head, license);
+    const found = head !== previousHead && foreignLicense(head, license);
     previousHead = head;
     if (!found) continue;
     const remedy = 'Check which licence covers that file, then correct the claim or take the record out.';
@@ -49,7 +49,14 @@ export const foreignHeaders: Collector<unknown, Finding[]> = collectItems((entry
   return undefined;
 }, 'header');
 
-function foreignLicense(head: string, claim: string): string | undefined {
+/** Returns the part of a text that is searched for a licence header. */
+export function headOf(text: string): string {
+  return text.length > 25 ? text.slice(0, HEADER_SEARCH_LENGTH) : '';
+}
+
+/** Returns the licence that the head of a text is marked with, if the claim does not cover it. */
+export function foreignLicense(head: string, claim: string): string | undefined {
+  if (!HINT.test(head)) return undefined;
   const words = plainWords(head);
   const marks = [...tagsIn(head), ...headersIn(words)];
   const families = FAMILIES.filter(([opening]) => opening.test(words));

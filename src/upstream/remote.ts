@@ -38,6 +38,32 @@ export function withRemote<Result>(remote: Remote, commits: string[], job: Job<R
   });
 }
 
+/**
+ * Runs a job on the commit `HEAD` of a remote repository, which is the tip of its default branch. Unlike `withRemote`,
+ * this never fetches the history: from a server that cannot send single files, it takes all the files of that commit.
+ */
+export function withRemoteHead<Result>(remote: Remote, job: Job<Result>): Promise<Result> {
+  return withEitherFormat('sha1', async (format) => {
+    try {
+      return await inScratch(format, async (gitDir) => job(await partialStore(gitDir, remote, ['HEAD'])));
+    } catch (error) {
+      if (!(error instanceof UpstreamError && error.kind === 'unsupported')) throw error;
+    }
+    return inScratch(format, async (gitDir) => job(await shallowStore(gitDir, remote, 'HEAD')));
+  });
+}
+
+/** Fetches one commit with all its files, and none of its ancestors. */
+async function shallowStore(gitDir: string, remote: Remote, commit: string): Promise<ObjectStore> {
+  await remote.fetch({ gitDir, wants: [refspec(commit)], flags: ['--depth=1'] }).catch((error) => {
+    if (!(error instanceof UpstreamError && error.kind === 'unsupported')) throw error;
+    const reason = 'the server cannot send one commit without its history; clone it yourself, and pass `--mirror DIR`';
+    throw new UpstreamError('unreachable', reason);
+  });
+  const local = localStore(gitDir, 'the repository');
+  return { ...local, rootTree: (name) => local.rootTree(localName(name)) };
+}
+
 /** Fetches every branch and tag, and then the cited commits that are on none of them. */
 async function fullStore(
   gitDir: string,

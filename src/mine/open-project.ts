@@ -1,0 +1,78 @@
+import type { Config } from '../config/config.ts';
+import { resolveMirror } from '../dataset/open.ts';
+import { type LicenseVerdict, licenseChecker } from '../licenses/clear-license.ts';
+import { readPolicy } from '../licenses/policy.ts';
+import { coveringEntry } from '../licenses/removed.ts';
+import { foreignLicense, headOf } from '../licenses/source-headers.ts';
+import { LicenseReader } from '../licenses/text/reader.ts';
+import type { BuildOptions } from '../report/api.ts';
+import { cachedClonePath } from '../upstream/cached-clones.ts';
+import { Remote } from '../upstream/fetch.ts';
+import { History } from '../upstream/history.ts';
+import { localStore } from '../upstream/local-store.ts';
+import { findMirror } from '../upstream/mirror.ts';
+import { rememberingStore } from '../upstream/remembering-store.ts';
+import { withRemoteHead } from '../upstream/remote.ts';
+import { Revision, UpstreamError } from '../upstream/repository.ts';
+import type { Retries } from '../upstream/retries.ts';
+import { fetchUrl } from '../upstream/url.ts';
+import type { Project } from './project-list.ts';
+
+export type { LicenseVerdict };
+
+export interface OpenProject {
+  history: History;
+  /** Judges the licence at a commit, and the headers of the files at `paths` before and after that commit. */
+  licenseAt(commit: string, paths: string[]): Promise<LicenseVerdict>;
+}
+
+type Refusal = { refused: string };
+type CheckLicense = ReturnType<typeof licenseChecker>;
+
+/**
+ * Opens a project's history, unless it is under `removed` or the licence at the tip of its default branch is refused.
+ * A refused project is not cloned. Throws an `UpstreamError` if the repository is unavailable.
+ */
+export async function openProject(
+  project: Project,
+  config: Config,
+  options: BuildOptions & { retries: Retries },
+): Promise<OpenProject | Refusal> {
+  const cited = { project: project.name, url: project.url };
+  if (coveringEntry(config.removed, cited) !== undefined) return { refused: 'under `removed` in datasheet.yaml' };
+  const check = licenseChecker(readPolicy(config), await LicenseReader.load());
+
+  const mirror = resolveMirror(options);
+  if (mirror) {
+    const gitDir = findMirror(mirror, project.name);
+    return openClone(new History(gitDir), gitDir, check);
+  }
+  const url = fetchUrl(cited, config);
+  const remote = options.offline
+    ? undefined
+    : new Remote(url, config.licenses.timeout, options.retries, options.githubToken);
+  if (remote) {
+    const verdict = await withRemoteHead(remote, (store) => check(new Revision(rememberingStore(store), 'HEAD')));
+    if ('refused' in verdict) return verdict;
+  }
+  return openClone(await History.cached(url, [], remote), cachedClonePath(url), check);
+}
+
+async function openClone(history: History, gitDir: string, check: CheckLicense): Promise<OpenProject | Refusal> {
+  const head = await history.head();
+  if (!head) throw new UpstreamError('unreachable', 'its default branch has no commit');
+  const store = rememberingStore(localStore(gitDir, 'the clone'));
+  const atHead = await check(new Revision(store, head.id));
+  if ('refused' in atHead) return atHead;
+
+  async function licenseAt(commit: string, paths: string[]): Promise<LicenseVerdict> {
+    const [verdict, files] = await Promise.all([
+      check(new Revision(store, commit)),
+      Promise.all(paths.flatMap((path) => [history.file(commit, path), history.file(`${commit}^`, path)])),
+    ]);
+    if ('refused' in verdict) return verdict;
+    const foreign = files.map((file) => file && foreignLicense(headOf(file.toString()), verdict.license)).find(Boolean);
+    return foreign ? { refused: `unclear licence: a file is marked as ${foreign}, not ${verdict.license}` } : verdict;
+  }
+  return { history, licenseAt };
+}

@@ -1,0 +1,50 @@
+import { randomBytes, randomUUID } from 'node:crypto';
+import { linkSync, rmSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import * as z from 'zod';
+import { DatasheetError, hasCode } from '../model/failure.ts';
+import { workTree } from '../source/work-tree.ts';
+import { parseStored } from '../stored/json.ts';
+import { refuseNewer } from '../stored/version.ts';
+import { MINING_FOLDER, openPrivateFolder } from './private-folder.ts';
+
+export const SALT_FILE = `${MINING_FOLDER}/salt.json`;
+const FORMAT = 1;
+
+const saltSchema = z.object({ format: z.literal(FORMAT), salt: z.string().regex(/^[\da-f]{64}$/) });
+
+export function randomSalt(): Buffer {
+  return randomBytes(32);
+}
+
+/** Reads the secret that decides which projects are held out. Returns undefined if there is none yet. */
+export async function readSalt(root: string): Promise<Buffer | undefined> {
+  const bytes = await workTree(root).read(SALT_FILE);
+  if (!bytes) return undefined;
+  const stored = parseStored(bytes);
+  refuseNewer(SALT_FILE, stored, { format: FORMAT });
+  const { data } = saltSchema.safeParse(stored);
+  if (data) return Buffer.from(data.salt, 'hex');
+  const message =
+    'The salt that decides which projects are held out is damaged. Restore it from your backup, or delete it to choose anew for the projects that have no records yet.';
+  throw new DatasheetError('bad-input', message, { file: SALT_FILE });
+}
+
+/** Stores a new salt and returns it. If another command has just stored one, returns that one instead. */
+export async function createSalt(root: string): Promise<Buffer> {
+  const salt = randomSalt();
+  const draft = join(openPrivateFolder(root), `salt-${randomUUID()}.tmp`);
+  try {
+    const text = `${JSON.stringify({ format: FORMAT, salt: salt.toString('hex') })}\n`;
+    writeFileSync(draft, text, { mode: 0o600, flush: true });
+    // A link appears with all its content at once, and unlike a rename it never replaces a file.
+    linkSync(draft, resolve(root, SALT_FILE));
+    return salt;
+  } catch (error) {
+    const stored = hasCode(error, 'EEXIST') ? await readSalt(root) : undefined;
+    if (stored) return stored;
+    throw error;
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
