@@ -1,5 +1,5 @@
 import { lockedProjectsMatching } from '../build/takedown.ts';
-import { CONFIG_FILE, parseConfig } from '../config/config.ts';
+import { CONFIG_FILE, type Config, parseConfig } from '../config/config.ts';
 import { withListItem } from '../config/edit.ts';
 import { openDataset, rootOf } from '../dataset/open.ts';
 import { coveringEntry, hiddenEntry, namePattern, targetKey } from '../licenses/removed.ts';
@@ -15,11 +15,12 @@ import { dropByHandError } from './by-hand.ts';
 import { ErrataFile } from './errata-file.ts';
 import { findWithheld } from './find-withheld.ts';
 import { forgetCached } from './forget-cached.ts';
-import { findMentions } from './mentions.ts';
+import { findMentions, notePrivateMentions } from './mentions.ts';
 import { applyMoves, findMoves, type Move, type Selection } from './move.ts';
 import { type Rebuilt, rebuildAfterEdit } from './rebuild.ts';
 import { scrubReleases } from './release.ts';
 import { type EditOptions, runEdit } from './run-edit.ts';
+import { unlistFromFile, withoutListedProjects } from './unlist-projects.ts';
 import { addWithheldErratum } from './withheld-errata.ts';
 
 export interface RemoveOptions extends EditOptions {
@@ -70,12 +71,7 @@ async function takeDown(target: string, options: RemoveOptions, edit: Edit): Pro
   if (!options.public) errata.scrub((text) => text.replace(name, '(removed)'));
   await addWithheldErratum(dataset, found, errata, 'Records were removed on request.');
 
-  if (!coveringEntry(dataset.config.removed, { project: targetKey(target) })) {
-    const text = decode((await source.read(CONFIG_FILE)) ?? new Uint8Array(), { file: CONFIG_FILE });
-    const edited = withListItem(text, 'removed', options.public ? target.trim() : hiddenEntry(target));
-    parseConfig(edited);
-    edit.write(CONFIG_FILE, edited);
-  }
+  const unlistedFrom = await editConfig(target, options, dataset.config, edit);
   await errata.save(edit);
   if (!options.public) await scrubReleases(dataset, name, isTakenDown, edit);
   for (const kind of ['caveats', 'verdicts'] as const) {
@@ -88,6 +84,9 @@ async function takeDown(target: string, options: RemoveOptions, edit: Edit): Pro
   const cacheNote = forgetCached(target, name, found);
   if (cacheNote) options.onNote?.(cacheNote);
   await edit.commit();
+  if (unlistedFrom) options.onNote?.(`Deleted it from the projects to mine, in ${unlistedFrom}.`);
+  const privateNote = await notePrivateMentions(root, dataset.config, name);
+  if (privateNote) options.onNote?.(privateNote);
 
   const isTakedown = found.length + lockedProjectsMatching([target], dataset.lock).length > 0;
   // Rebuild offline, so that a network error for some other project cannot hold up the takedown.
@@ -102,4 +101,27 @@ async function takeDown(target: string, options: RemoveOptions, edit: Edit): Pro
     rebuilt: byHandError ?? rebuilt,
     mentions: options.public ? [] : await findMentions(root, name),
   };
+}
+
+/**
+ * Adds the target to `removed` and, unless its name may be public, deletes it from `mine.projects`. Returns the file
+ * from which it was deleted, if any.
+ */
+async function editConfig(
+  target: string,
+  options: RemoveOptions,
+  config: Config,
+  edit: Edit,
+): Promise<string | undefined> {
+  const text = decode((await edit.source.read(CONFIG_FILE)) ?? new Uint8Array(), { file: CONFIG_FILE });
+  const unlisted = options.public ? text : withoutListedProjects(text, target);
+  const edited = coveringEntry(config.removed, { project: targetKey(target) })
+    ? unlisted
+    : withListItem(unlisted, 'removed', options.public ? target.trim() : hiddenEntry(target));
+  if (edited !== text) {
+    parseConfig(edited);
+    edit.write(CONFIG_FILE, edited);
+  }
+  if (unlisted !== text) return CONFIG_FILE;
+  return options.public ? undefined : unlistFromFile(edit, config, target);
 }
