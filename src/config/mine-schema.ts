@@ -15,12 +15,10 @@ export const mineSchema = z
       .default('added')
       .describe('Which tests of a commit to run: those that it added, or also those that it changed.'),
     features: z.boolean().default(false).describe('Keep commits that add a feature, with `kind: feature`.'),
+    // Numbers in the config arrive as text. `z.coerce` would also read `true` as 1, and hold out everything.
     heldOut: z
-      .preprocess(
-        // Numbers in the config arrive as text. Plain coercion would also read `true` as 1, and hold out everything.
-        (value) => (typeof value === 'string' && value.trim() !== '' ? Number(value) : value),
-        z.number(SHARE).min(0, SHARE).max(1, SHARE),
-      )
+      .union([z.number(), z.string().regex(/\d/, SHARE).transform(Number)], SHARE)
+      .refine((share) => share >= 0 && share <= 1, SHARE)
       .default(0)
       .describe('The share of projects whose records go to the `promises.heldOut` file.'),
   })

@@ -1,7 +1,8 @@
 import { createHmac } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import type { Config } from '../config/config.ts';
+import picomatch from 'picomatch';
+import { type Config, hasSplits } from '../config/config.ts';
 import { normalizedPattern } from '../corpus/glob.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { projectKey } from '../model/project.ts';
@@ -73,7 +74,7 @@ async function protectPrivateFiles({ root, config, usesConfigProjects, dryRun, o
   if (!dryRun) openPrivateFolder(root);
 }
 
-function heldOutFile({ promises: { heldOut }, placeOf }: Config): PrivateFile {
+function heldOutFile({ promises: { heldOut }, corpus, sets, placeOf }: Config): PrivateFile {
   if (heldOut === false) {
     const message =
       '`mine.heldOut` needs a private file for the records that it holds out. Add `promises: { heldOut: held-out.jsonl }`.';
@@ -84,7 +85,14 @@ function heldOutFile({ promises: { heldOut }, placeOf }: Config): PrivateFile {
       '`mine` can add records only to a plain .jsonl file. Convert the held-out file to one, and name it in `promises.heldOut`.';
     throw new DatasheetError('bad-config', message, placeOf('promises', 'heldOut'));
   }
-  return { file: normalizedPattern(heldOut), label: 'the held-out file' };
+  const file = normalizedPattern(heldOut);
+  const patterns = [hasSplits(corpus) ? Object.values(corpus) : corpus, Object.values(sets).map((set) => set.corpus)];
+  if (patterns.flat(2).some((pattern) => picomatch.isMatch(file, normalizedPattern(pattern)))) {
+    const message =
+      'The held-out file would be read as public records, since `corpus` or a set matches it. Give it another path, such as private/held-out.jsonl, or narrow the glob.';
+    throw new DatasheetError('bad-config', message, placeOf('promises', 'heldOut'));
+  }
+  return { file, label: 'the held-out file' };
 }
 
 function projectsFile({ mine: { projects = [] }, placeOf }: Config): PrivateFile[] {

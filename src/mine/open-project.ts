@@ -8,6 +8,7 @@ import { LicenseReader } from '../licenses/text/reader.ts';
 import type { BuildOptions } from '../report/api.ts';
 import { cachedClonePath } from '../upstream/cached-clones.ts';
 import { Remote } from '../upstream/fetch.ts';
+import { UnknownObject } from '../upstream/fetch-errors.ts';
 import { History } from '../upstream/history.ts';
 import { localStore } from '../upstream/local-store.ts';
 import { findMirror } from '../upstream/mirror.ts';
@@ -28,6 +29,8 @@ export interface OpenProject {
 
 type Refusal = { refused: string };
 type CheckLicense = ReturnType<typeof licenseChecker>;
+
+const NO_COMMIT = 'its default branch has no commit';
 
 /**
  * Opens a project's history, unless it is under `removed` or the licence at the tip of its default branch is refused.
@@ -52,15 +55,23 @@ export async function openProject(
     ? undefined
     : new Remote(url, config.licenses.timeout, options.retries, options.githubToken);
   if (remote) {
-    const verdict = await withRemoteHead(remote, (store) => check(new Revision(rememberingStore(store), 'HEAD')));
+    const verdict = await checkRemoteHead(remote, check);
     if ('refused' in verdict) return verdict;
   }
   return openClone(await History.cached(url, [], remote), cachedClonePath(url), check);
 }
 
+async function checkRemoteHead(remote: Remote, check: CheckLicense): Promise<LicenseVerdict> {
+  try {
+    return await withRemoteHead(remote, (store) => check(new Revision(rememberingStore(store), 'HEAD')));
+  } catch (error) {
+    throw error instanceof UnknownObject ? new UpstreamError('unreachable', NO_COMMIT) : error;
+  }
+}
+
 async function openClone(history: History, gitDir: string, check: CheckLicense): Promise<OpenProject | Refusal> {
   const head = await history.head();
-  if (!head) throw new UpstreamError('unreachable', 'its default branch has no commit');
+  if (!head) throw new UpstreamError('unreachable', NO_COMMIT);
   const store = rememberingStore(localStore(gitDir, 'the clone'));
   const atHead = await check(new Revision(store, head.id));
   if ('refused' in atHead) return atHead;
