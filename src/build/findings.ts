@@ -51,7 +51,7 @@ async function checkDataset(dataset: Dataset, history: HistoryOptions): Promise<
   const findings: Finding[] = [];
   for (const { name, checkDataset: check } of promisesThatAreOn(config.promises)) {
     const placeOf = (...keys: string[]): Place => config.placeOf('promises', name, ...keys);
-    const violations = await check?.(config.promises[name], { source, placeOf, compareWithHistory });
+    const violations = await check?.(config.promises[name], { source, mine: config.mine, placeOf, compareWithHistory });
     findings.push(...(violations ?? []).map(violationFinding));
   }
   return findings;

@@ -32,6 +32,8 @@ export interface CorpusOutline {
 /** What a check may look at, apart from the records. */
 export interface DatasetAccess {
   source: Source;
+  /** The miner's settings. */
+  mine: { projects?: string | readonly string[]; heldOut: number };
   /** Finds the line in datasheet.yaml of this promise, or of a key under it. */
   placeOf(...keys: string[]): Place;
   /** Compares the records and the errata with those of earlier commits. */
