@@ -4,6 +4,7 @@ Usage: python build_wheel.py JOB.json. src/runner/python/build-wheel.ts writes t
 This script runs in the sandbox, without the network. If the build needs a package that it was not given, the result
 names that package, and the script is run again. It must work on Python 3.6.
 """
+import builtins
 import glob
 import importlib
 import json
@@ -62,7 +63,11 @@ def build_with_setuptools(output):
     sys.argv[:] = ["setup.py", "bdist_wheel", "--dist-dir", output]
     sys.path.insert(0, os.getcwd())
     try:
-        runpy.run_path("setup.py", run_name="__main__") if os.path.exists("setup.py") else setuptools.setup()
+        if os.path.exists("setup.py"):
+            # In a real main script `__builtins__` is the module, and some setup.py files set attributes on it.
+            runpy.run_path("setup.py", {"__builtins__": builtins}, "__main__")
+        else:
+            setuptools.setup()
     except SystemExit as stop:
         if stop.code:
             raise
