@@ -76,8 +76,8 @@ export async function buildWheel(tools: BuildTools, build: Build, target: Target
       folder: build.folder,
       env: {
         ...Object.fromEntries(VERSION_VARIABLES.map((name) => [name, build.version])),
-        // A project is built for each commit and runs only a few tests, so a quick build matters more than quick code.
-        CFLAGS: build.step === 'project' ? `-O0 -g0 ${LENIENT_C}` : LENIENT_C,
+        // A build serves only a few tests, so a quick build matters more than quick code.
+        CFLAGS: `-O0 -g0 ${LENIENT_C}`,
       },
       limits: { seconds: BUILD_SECONDS },
     });

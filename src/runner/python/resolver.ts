@@ -10,8 +10,9 @@ import { memoized } from '../../cache/memoized.ts';
 import { withFolder } from '../../sandbox/files.ts';
 import type { RunnerSettings } from '../settings.ts';
 import type { PackageIndex, Release, ReleaseFile } from './index/package-index.ts';
-import type { Interpreter } from './interpreters.ts';
+import { type Interpreter, minorVersion } from './interpreters.ts';
 import { releasesAsOf } from './release-days.ts';
+import { buildableSource } from './source-releases.ts';
 import { EnvironmentError, pythonCache, runLocalUv } from './tools.ts';
 import { type OfferedWheel, withWheelServer } from './wheel-server.ts';
 
@@ -106,8 +107,8 @@ export class Resolver {
       },
     });
     const wheelsOf = async (name: string): Promise<OfferedWheel[]> =>
-      releasesAsOf(await this.#index.releases(name), target.day).flatMap((release) => {
-        const source = release.files.find(({ kind }) => kind === 'sdist');
+      releasesAsOf(await this.#index.releases(name), target.day).flatMap((release, index, all) => {
+        const source = buildableSource(release, all.slice(index + 1), minorVersion(target.python));
         const canBuild = source && !failedBuilds.has(source.filename) && !target.neededBy?.includes(source.filename);
         const files = [...release.files.filter(({ kind }) => kind === 'wheel'), ...(canBuild ? [source] : [])];
         return files.map((file) => offer(name, release, file));
