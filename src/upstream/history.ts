@@ -14,7 +14,15 @@ export interface Commit {
   parents: string[];
   /** The author time and the committer time, in seconds since the epoch. */
   times: number[];
+  /** The committer time in ISO 8601, in the committer's own zone. */
+  committedAt: string;
   message: string;
+}
+
+export interface LoggedCommit {
+  id: string;
+  /** The paths that the commit added, changed or deleted. A renamed file is deleted and added. */
+  changes: NonNullable<CommitChanges['files']>;
 }
 
 /** Reads a project's full git history from a local clone. Each `tree` is the id of a commit or of a tree. */
@@ -57,8 +65,25 @@ export class History {
       id: object.id,
       parents: all(/^parent (\w+)$/gm),
       times: all(/^(?:author|committer) .* (\d+) \S+$/gm).map(Number),
+      committedAt: isoTime(all(/^committer .* (\d+ \S+)$/gm)[0]),
       message: message.trim(),
     };
+  }
+
+  /**
+   * Lists the default branch's commits but for merges, newest first, and none after its parent. `since` is the earliest
+   * committer time, in seconds since the epoch. A commit with no parent has no changes.
+   */
+  async log(since = 0): Promise<LoggedCommit[]> {
+    // git's own `--since` stops at the first older commit, and so misses the ancestors of one with a wrong date.
+    const text = await this.#git.text(['rev-list', '--no-merges', '--date-order', '--timestamp', this.#head, '--']);
+    const ids = [...text.matchAll(/^(\d+) (\w+)$/gm)].flatMap(([, time, id = '']) => (Number(time) >= since ? id : []));
+    const changes = await readChanges(this.#git, ids, ['--no-renames']);
+    return ids.map((id) => {
+      const { files = [], missing } = changes.get(id) ?? {};
+      if (missing) throw missing;
+      return { id, changes: files };
+    });
   }
 
   async file(tree: string, path: string): Promise<Buffer | undefined> {
@@ -116,4 +141,13 @@ export class History {
     });
     return Object.assign(new History(this.#git.path, this.#head, join(path, 'objects')), writer);
   }
+}
+
+/** Turns git's `1700000000 +0100` into ISO 8601. git stores any digits as a zone, so an impossible one becomes UTC. */
+function isoTime(gitTime = '0'): string {
+  const [seconds, zone = ''] = gitTime.split(' ');
+  const [, sign = '+', hours = '00', minutes = '00'] = /^([+-])([01]\d)([0-5]\d)$/.exec(zone) ?? [];
+  const offset = Number(`${sign}1`) * (Number(hours) * 3600 + Number(minutes) * 60);
+  const local = new Date((Number(seconds) + offset) * 1000);
+  return `${(local.toJSON() ?? new Date(0).toJSON()).slice(0, -5)}${sign}${hours}:${minutes}`;
 }

@@ -1,0 +1,77 @@
+import type { PathKind, SourceReader } from '../runner/source-reader.ts';
+import type { Commit, History, LoggedCommit } from '../upstream/history.ts';
+import { MissingObject } from '../upstream/repository.ts';
+import { mayBeFix } from './commit-kind.ts';
+
+export interface Candidate {
+  commit: Commit;
+  parent: Commit;
+  sourceFile: string;
+  /** The changed test modules that the fix has. */
+  testFiles: string[];
+}
+
+/**
+ * A commit that changes source and tests. `not-a-fix` is a docs, style, refactor or revert commit, and `new-file` one
+ * that adds or deletes its source file.
+ */
+export type Screened =
+  { commit: string; candidate: Candidate } | { commit: string; dropped: 'several-sources' | 'not-a-fix' | 'new-file' };
+
+interface SourceAndTests {
+  id: string;
+  sources: LoggedCommit['changes'];
+  testFiles: string[];
+}
+
+/**
+ * Screens every non-merge commit of the default branch that changes source and tests, newest first. `since` is the
+ * first UTC day, by committer date. `commits` counts all that were looked at.
+ */
+export async function findCandidates(
+  history: History,
+  reader: SourceReader,
+  since?: string,
+): Promise<{ commits: number; screened: Screened[] }> {
+  const head = await history.head();
+  if (!head) return { commits: 0, screened: [] };
+  const log = await history.log(since === undefined ? 0 : Date.parse(`${since}T00:00Z`) / 1000);
+  const kindInAnyTree = reader.pathKinds([...(await history.files(head.id)), ...log.flatMap(pathsOf)]);
+  const found: SourceAndTests[] = [];
+  for (const logged of log) {
+    const { id, changes } = logged;
+    const testFiles = changes.flatMap(({ to }) => (to !== undefined && reader.isTestFile(to) ? to : []));
+    if (testFiles.length === 0) continue;
+    // A path's kind can depend on the tree's other files. Listing them takes a process, so it is done only where the
+    // commit's own paths and those of all the trees lead to different answers.
+    const paths = pathsOf(logged);
+    const kindAlone = reader.pathKinds(paths);
+    const isCertain = paths.every((path) => kindAlone(path) === kindInAnyTree(path));
+    const kindOf = isCertain ? kindAlone : reader.pathKinds([...(await history.files(id)), ...paths]);
+    const ofKind = (kind: PathKind): LoggedCommit['changes'] =>
+      changes.filter(({ from, to }) => kindOf(to ?? from ?? '') === kind);
+    const sources = ofKind('source');
+    if (sources.length > 0) found.push({ id, sources: [...sources, ...ofKind('unread-source')], testFiles });
+  }
+  return { commits: log.length, screened: await Promise.all(found.map((each) => screen(history, each))) };
+}
+
+async function screen(history: History, { id, sources, testFiles }: SourceAndTests): Promise<Screened> {
+  const commit = await readCommit(history, id);
+  if (!mayBeFix(commit.message)) return { commit: id, dropped: 'not-a-fix' };
+  if (sources.length > 1) return { commit: id, dropped: 'several-sources' };
+  const { from, to } = sources[0] ?? {};
+  if (from === undefined || to === undefined) return { commit: id, dropped: 'new-file' };
+  const parent = await readCommit(history, commit.parents[0] ?? '');
+  return { commit: id, candidate: { commit, parent, sourceFile: to, testFiles } };
+}
+
+async function readCommit(history: History, id: string): Promise<Commit> {
+  const commit = await history.commit(id);
+  if (!commit) throw new MissingObject(`the commit ${id}`);
+  return commit;
+}
+
+function pathsOf({ changes }: LoggedCommit): string[] {
+  return changes.map(({ from, to }) => to ?? from ?? '');
+}

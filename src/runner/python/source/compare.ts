@@ -1,0 +1,58 @@
+import { isDeepStrictEqual } from 'node:util';
+import { groupBy } from '../../../model/order.ts';
+import type { Side } from '../../adapter.ts';
+import type { ChangedFunction, ChangedUnit, SourceChange } from '../../source-reader.ts';
+import { type Definition, docstring, flattened, outline } from './outline.ts';
+import { hasSyntaxError, PythonFile } from './syntax.ts';
+
+interface Version {
+  file: PythonFile;
+  /** Each has the lines that are not those of its members. */
+  definitions: (Definition & { lines: string[] })[];
+}
+
+/** Finds the functions and classes in which two versions of a file differ. Comments and blank lines do not count. */
+export function compare(texts: Record<Side, string>): SourceChange {
+  const [before, after] = [readVersion(texts.before), readVersion(texts.after)];
+  // A name may have several definitions, as a property with a setter has.
+  const [old, current] = [before, after].map(({ definitions }) => groupBy(definitions, (each) => each.qualifiedName));
+  const units = [...new Map([...(current ?? []), ...(old ?? [])])]
+    .map(
+      ([name, [{ kind }]]): ChangedUnit => ({
+        name,
+        isFunction: kind === 'function',
+        before: old?.get(name)?.flatMap(({ lines }) => lines) ?? [],
+        after: current?.get(name)?.flatMap(({ lines }) => lines) ?? [],
+      }),
+    )
+    .filter((unit) => !isDeepStrictEqual(unit.before, unit.after));
+  return { units, onlyFunction: units.length === 1 ? onlyFunction(before, after) : undefined };
+}
+
+function readVersion(text: string): Version {
+  const file = new PythonFile(text);
+  const definitions = flattened(outline(file)).map((definition) => {
+    const members = definition.members.map(({ statement }) => statement);
+    return { ...definition, lines: file.codeLines(definition.statement, members) };
+  });
+  return { file, definitions };
+}
+
+function onlyFunction(before: Version, after: Version): ChangedFunction | undefined {
+  const index = after.definitions.findIndex(
+    ({ lines }, at) => !isDeepStrictEqual(lines, before.definitions[at]?.lines),
+  );
+  const [broken, fixed] = [before.definitions[index], after.definitions[index]];
+  if (broken?.kind !== 'function' || fixed?.kind !== 'function') return undefined;
+  if (hasSyntaxError(broken.statement) || hasSyntaxError(fixed.statement)) return undefined;
+  const restBefore = before.file.codeLines(before.file.root, [broken.statement]);
+  if (!isDeepStrictEqual(restBefore, after.file.codeLines(after.file.root, [fixed.statement]))) return undefined;
+  return {
+    name: fixed.qualifiedName,
+    before: before.file.text(before.file.lineRange(broken.statement)),
+    after: after.file.text(after.file.lineRange(fixed.statement)),
+    // The fix's docstring is taken because the tests hold the code to it. The parent's may describe the defect, or say
+    // nothing of the case that was fixed.
+    documentation: docstring(after.file, fixed),
+  };
+}

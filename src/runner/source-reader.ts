@@ -1,0 +1,58 @@
+// What the miner needs to know about a language without running any of it. `python/source/reader.ts` is one
+// implementation.
+
+import type { Adapter, Side } from './adapter.ts';
+
+/** `unread-source` is the project's code in another language, such as C. `other` includes docs and build scripts. */
+export type PathKind = 'source' | 'unread-source' | 'test' | 'other';
+
+/** A part of a source file that differs between two versions, as its lines without comments and blank lines. */
+export interface ChangedUnit extends Record<Side, string[]> {
+  /** The qualified name of a function or class. Empty for the code outside all of them. */
+  name: string;
+  isFunction: boolean;
+}
+
+/** A function's exact text before and after a fix. */
+export interface ChangedFunction extends Record<Side, string> {
+  name: string;
+  /** The function's documentation, which may hold examples. Empty if it has none. */
+  documentation: string;
+}
+
+export interface SourceChange {
+  /** In the order of the new version, followed by those that it no longer has. */
+  units: ChangedUnit[];
+  /** Set if the whole change lies in one function that both versions have. */
+  onlyFunction?: ChangedFunction;
+}
+
+export interface TestDefinition {
+  /** The test's name within its file, with its classes. An inherited test is listed under each class that has it. */
+  qualifiedName: string;
+  /** The bare name, as a `Selection` takes it. */
+  name: string;
+  /** The test's code without its name, comments and layout. */
+  code: string;
+  /** The code of what the test refers to in its file, such as a table of cases or a fixture. */
+  referencedCode: string;
+}
+
+export interface SourceReader extends Pick<Adapter, 'testPaths' | 'isTestFile' | 'fileOfTest'> {
+  /** Given all of a tree's files, returns a function that says what a path holds. */
+  pathKinds(files: string[]): (path: string) => PathKind;
+  /** Given all of a tree's files, says where a source file is imported from, and under what name. */
+  locateModule(path: string, files: ReadonlySet<string>): { root: string; name: string };
+  compare(file: Record<Side, string>): SourceChange;
+  /** Lists the tests that a test file's text defines. */
+  tests(text: string): TestDefinition[];
+  /** Splits the id of a collected test into the names that its definition has. */
+  namesOfTest(id: string): Pick<TestDefinition, 'qualifiedName' | 'name'>;
+  /** Removes runnable examples and their output from prose, and any line that is the output of one in `sources`. */
+  withoutExamples(text: string, sources: string[]): string;
+  /**
+   * Whether a failure on the parent is only for a name or keyword that the fix adds. `why` is the exception's first
+   * line, and `fix` has the whole source file.
+   */
+  lacksName(why: string, fix: Record<Side, string>): boolean;
+}
