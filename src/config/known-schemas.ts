@@ -52,6 +52,13 @@ const GOLDSET: KnownSchema = {
   },
 };
 
+/** What `mine --tickets` writes. Its records may share a corpus with Goldset's, so `minedMeanings` words their fields. */
+const TICKETS: KnownSchema = {
+  ...GOLDSET,
+  signature: [...GOLDSET.signature, 'ticket', 'commits', 'paths', 'matched_by'],
+  roles: { ...GOLDSET.roles, commits: 'commits', paths: 'paths' },
+};
+
 const SWE_BENCH: KnownSchema = {
   name: 'SWE-bench',
   signature: ['instance_id', 'repo', 'base_commit'],
@@ -81,5 +88,5 @@ const SWE_BENCH: KnownSchema = {
 };
 
 export function knownSchema(fields: readonly string[]): KnownSchema | undefined {
-  return [GOLDSET, SWE_BENCH].find(({ signature }) => signature.every((name) => fields.includes(name)));
+  return [TICKETS, GOLDSET, SWE_BENCH].find(({ signature }) => signature.every((name) => fields.includes(name)));
 }

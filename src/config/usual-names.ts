@@ -29,6 +29,8 @@ export const USUAL_NAMES: Record<Role, string[]> = {
   // A column named `patch` does not show whether `commit` is the fix or the state before it. Only a known schema does.
   patch: [],
   testPatch: [],
+  // A column named `commits` may be a count, or the commits of a pull request that never reached the repository.
+  commits: [],
 };
 
 /** The side table's column names that fill each role when the record itself has no column for it. */

@@ -25,6 +25,8 @@ const OPTIONAL = new Set<Role>([
   'module',
   'testFile',
   'tests',
+  'paths',
+  'commits',
   ...VERBATIM,
 ]);
 
@@ -111,7 +113,7 @@ function asText(value: Value | undefined, { role, from, isGuess }: Binding, posi
     // A list does not say whether its licences are alternatives, so assume that all of them apply.
     if (role === 'license')
       return value.map((item) => (value.length > 1 && /\s/.test(item) ? `(${item})` : item)).join(' AND ');
-    if (role === 'paths' || role === 'tests') return value.join('\n');
+    if (role === 'paths' || role === 'tests' || role === 'commits') return value.join('\n');
   }
   if (role === 'language' && Array.isArray(value) && value.every((item) => typeof item === 'string' || item === null))
     return languageLines(value);

@@ -1,22 +1,10 @@
+import { distinct } from '../model/order.ts';
 import type { CommitChanges } from '../upstream/changes.ts';
 import type { Commit } from '../upstream/history.ts';
 import { PatchError, type ScratchHistory } from '../upstream/scratch-history.ts';
 import type { CitedRecord } from './cited.ts';
+import type { Fix } from './fix.ts';
 import { isSubjectOf, subjectOf } from './mismatches.ts';
-
-/** The change that a record stands for: its commit, or its patch on top of that commit. */
-export interface Fix {
-  cited: Commit;
-  /** The commit before the fix. A root commit has none. */
-  before?: string;
-  /** The commit or tree after the fix. Absent if there is no patch that applies. */
-  after?: string;
-  /** The files that the fix changes, with a renamed one under its new path. Absent if there is no patch to read. */
-  changed?: string[];
-  subject?: string;
-  /** Set only for a record that carries a patch. `rejected` names the roles whose patch does not apply. */
-  patched?: { rejected: string[]; created: Set<string>; deleted: Set<string> };
-}
 
 export function fixInCommit({ role }: CitedRecord, cited: Commit, { files = [], missing }: CommitChanges = {}): Fix {
   if (missing) throw missing;
@@ -25,7 +13,23 @@ export function fixInCommit({ role }: CitedRecord, cited: Commit, { files = [], 
     before: cited.parents[0],
     after: cited.id,
     changed: files.map(({ from = '', to = from }) => to),
-    subject: role.subject ?? subjectOf(cited),
+    subjects: [role.subject ?? subjectOf(cited)],
+  };
+}
+
+/** Joins the changes of all of a record's commits, which include the cited one and are given parents first. */
+export function fixInCommits(
+  record: CitedRecord,
+  cited: Commit,
+  commits: Commit[],
+  changes: Map<string, CommitChanges>,
+): Fix {
+  const fixes = commits.map((commit) => fixInCommit(record, commit, changes.get(commit.id)));
+  return {
+    ...fixInCommit(record, cited, changes.get(cited.id)),
+    changed: distinct(fixes.flatMap(({ changed = [] }) => changed)),
+    subjects: [...commits.map(subjectOf), record.role.subject ?? ''],
+    steps: commits.map((commit) => ({ commit, files: changes.get(commit.id)?.files ?? [] })),
   };
 }
 
@@ -50,7 +54,7 @@ export async function fixInPatch({ role }: CitedRecord, cited: Commit, history: 
     before: cited.id,
     after: role.patch === undefined || rejected.includes('patch') ? undefined : tree,
     changed,
-    subject: role.subject === undefined || isSubjectOf(role.subject, cited) ? undefined : role.subject,
+    subjects: role.subject === undefined || isSubjectOf(role.subject, cited) ? [] : [role.subject],
     patched: {
       rejected,
       created: new Set([...after, ...(changed ?? [])].filter((path) => !before.has(path))),

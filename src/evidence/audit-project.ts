@@ -3,12 +3,13 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import type { Config } from '../config/config.ts';
-import { type AboutRecord, aboutRecord, type Caveat, evidenceFor } from '../model/evidence.ts';
+import { type AboutRecord, aboutRecord, type Caveat, caveatFor, commitsDigest } from '../model/evidence.ts';
 import type { Commit, History } from '../upstream/history.ts';
 import { MissingObject } from '../upstream/repository.ts';
-import { fixInCommit, fixInPatch } from './audit-fix.ts';
+import { fixInCommit, fixInCommits, fixInPatch } from './audit-fix.ts';
 import { auditRecord, type Findings } from './audit-record.ts';
 import type { CitedRecord } from './cited.ts';
+import type { Fix } from './fix.ts';
 import { tracePaths } from './path-statuses.ts';
 
 const RECORDS_AT_ONCE = 8;
@@ -17,6 +18,13 @@ const UNREACHABLE: Findings = { flags: ['unreachable'], filesChanged: null, path
 /** A record that could not be audited, because the clone lacks an object. */
 export interface Unaudited extends AboutRecord {
   reason: string;
+}
+
+/** A record whose commits are all in the clone. `commits` includes `cited`. */
+interface Reachable {
+  record: CitedRecord;
+  cited: Commit;
+  commits: Commit[];
 }
 
 type Found = Map<CitedRecord, Findings | MissingObject>;
@@ -32,7 +40,7 @@ export async function auditProject(
 ): Promise<{ caveats: Caveat[]; unaudited: Unaudited[] }> {
   const head = await history?.head();
   const todo = records.filter((record) => {
-    const known = evidenceFor(evidence?.caveats, record);
+    const known = caveatFor(evidence, record, record.role);
     return !head || known?.upstream !== head.id || known.maxFiles !== maxFiles || known.flags.includes('unreachable');
   });
   const found = history && head ? await auditReachable(todo, history, head, maxFiles) : undefined;
@@ -42,19 +50,21 @@ export async function auditProject(
   for (const record of todo) {
     const { id, ...about } = aboutRecord(record);
     const result = found?.get(record) ?? UNREACHABLE;
+    const commits = record.role.commits && { commitsDigest: commitsDigest(record.role) };
     if (result instanceof MissingObject) unaudited.push({ id, ...about, reason: result.message });
-    else caveats.push({ id, ...result, ...about, upstream: head?.id ?? null, maxFiles });
+    else caveats.push({ id, ...result, ...about, ...commits, upstream: head?.id ?? null, maxFiles });
   }
   return { caveats, unaudited };
 }
 
-/** Audits the records whose commit the clone has, and leaves out the others. */
+/** Audits the records whose commits are all in the clone, and leaves out the others. */
 async function auditReachable(records: CitedRecord[], clone: History, head: Commit, maxFiles: number): Promise<Found> {
-  const commits = await Promise.all(records.map(({ commit }) => clone.commit(commit)));
-  const reachable = records.flatMap((record, index) => (commits[index] ? { record, commit: commits[index] } : []));
+  const reachable = (await Promise.all(records.map((record) => withCommits(record, clone)))).flatMap(
+    (each) => each ?? [],
+  );
   if (reachable.length === 0) return new Map();
-  const ids = reachable.map(({ commit }) => commit.id);
-  const fixCommits = reachable.flatMap(({ record, commit }) => (record.patchDigest === undefined ? commit : []));
+  const ids = reachable.flatMap(({ commits }) => commits.map(({ id }) => id));
+  const fixCommits = reachable.flatMap(({ record, commits }) => (record.patchDigest === undefined ? commits : []));
   const [statuses, changes] = await Promise.all([
     tracePaths(clone, head, ids).catch(keepMissing),
     clone.changes(fixCommits),
@@ -64,22 +74,30 @@ async function auditReachable(records: CitedRecord[], clone: History, head: Comm
   const scratch = await mkdtemp(join(tmpdir(), 'corpus-datasheet-'));
   try {
     const history = clone.withScratch(scratch);
-    const auditOne = async (record: CitedRecord, commit: Commit): Promise<Findings> => {
-      const fix =
-        record.patchDigest === undefined
-          ? fixInCommit(record, commit, changes.get(commit.id))
-          : await fixInPatch(record, commit, history);
-      return auditRecord(record, fix, { history, statuses, maxFiles });
+    const fixOf = ({ record, cited, commits }: Reachable): Fix | Promise<Fix> => {
+      if (record.patchDigest !== undefined) return fixInPatch(record, cited, history);
+      if (record.commits) return fixInCommits(record, cited, statuses.parentsFirst(commits), changes);
+      return fixInCommit(record, cited, changes.get(cited.id));
     };
+    const auditOne = async (each: Reachable): Promise<Findings> =>
+      auditRecord(each.record, await fixOf(each), { history, statuses, maxFiles });
     return new Map(
       await pLimit(RECORDS_AT_ONCE).map(
         reachable,
-        async ({ record, commit }) => [record, await auditOne(record, commit).catch(keepMissing)] as const,
+        async (each) => [each.record, await auditOne(each).catch(keepMissing)] as const,
       ),
     );
   } finally {
     await rm(scratch, { recursive: true, force: true, maxRetries: 3 });
   }
+}
+
+async function withCommits(record: CitedRecord, clone: History): Promise<Reachable | undefined> {
+  const [cited, ...listed] = await Promise.all(
+    [record.commit, ...(record.commits ?? [])].map((id) => clone.commit(id)),
+  );
+  if (!cited || !listed.every((commit) => commit !== undefined)) return undefined;
+  return { record, cited, commits: record.commits ? listed : [cited] };
 }
 
 function keepMissing(error: unknown): MissingObject {

@@ -2,8 +2,8 @@ import type { Caveat, Flag } from '../model/evidence.ts';
 import { FLAGS } from '../model/evidence.ts';
 import { distinct } from '../model/order.ts';
 import type { History } from '../upstream/history.ts';
-import type { Fix } from './audit-fix.ts';
 import { type CitedRecord, moduleFile } from './cited.ts';
+import type { Fix } from './fix.ts';
 import { mismatches } from './mismatches.ts';
 import type { PathStatuses } from './path-statuses.ts';
 
@@ -27,18 +27,19 @@ export async function auditRecord(
   fix: Fix,
   { history, statuses, maxFiles }: Project,
 ): Promise<Findings> {
-  const { module, testFile, paths: listed } = record.role;
-  const { cited, changed, patched } = fix;
+  const { module, testFile } = record.role;
+  const { cited, changed, patched, steps } = fix;
   const file =
     module === undefined
       ? undefined
       : await moduleFile(module, changed ?? [], () => history.files(fix.after ?? cited.id));
-  const own = distinct([file ?? [], testFile ?? [], listed?.split('\n') ?? [], patched ? (changed ?? []) : []].flat());
+  const own = distinct([file ?? [], testFile ?? [], record.paths, patched ? (changed ?? []) : []].flat());
   const paths = Object.fromEntries(
     own.flatMap((path) => {
       // A file that the patch deletes is meant to be gone, and one that it creates may never have reached the branch.
-      if (patched?.deleted.has(path)) return [];
-      const status = statuses.of(cited.id, path);
+      const start = patched?.deleted.has(path) ? undefined : traceStart(path, own, fix);
+      if (start === undefined) return [];
+      const status = statuses.of(start, path);
       return status === undefined && patched?.created.has(path) ? [] : [[path, status ?? 'gone'] as const];
     }),
   );
@@ -48,12 +49,12 @@ export async function auditRecord(
   ];
   const applies: Partial<Record<Flag, boolean>> = {
     'large-change': (changed?.length ?? 0) > maxFiles,
-    'merge-subject': MERGE_SUBJECT.test(fix.subject?.trim().split('\n')[0] ?? ''),
+    'merge-subject': fix.subjects.some((subject) => MERGE_SUBJECT.test(subject.trim().split('\n')[0] ?? '')),
     'path-renamed': Object.values(paths).some((status) => status.startsWith('renamed:')),
     'path-gone': Object.values(paths).includes('gone'),
     'citation-mismatch': mismatched.length > 0,
     // That a patch's base is on the default branch does not show that the patch is.
-    shipped: !patched && statuses.isShipped(cited.id),
+    shipped: !patched && (steps ?? [{ commit: cited }]).every(({ commit }) => statuses.isShipped(commit.id)),
   };
   return {
     flags: FLAGS.filter((flag) => applies[flag]),
@@ -61,4 +62,17 @@ export async function auditRecord(
     paths,
     ...(mismatched.length > 0 && { mismatches: mismatched }),
   };
+}
+
+/**
+ * Chooses the commit from which to trace one of a record's paths: of several commits, the last that touched it. Returns
+ * undefined if the record's own commits deleted the file, or moved it to another of the record's paths.
+ */
+function traceStart(path: string, ownPaths: string[], { cited, steps = [] }: Fix): string | undefined {
+  for (const { commit, files } of steps.toReversed()) {
+    if (files.some(({ to }) => to === path)) return commit.id;
+    const move = files.find(({ from }) => from === path);
+    if (move) return move.to === undefined || ownPaths.includes(move.to) ? undefined : commit.parents[0];
+  }
+  return cited.id;
 }

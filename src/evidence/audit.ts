@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import { type InternalOptions, openDataset, requireRecords, resolveMirror, rootOf } from '../dataset/open.ts';
 import { type Rebuilt, rebuildAfterEdit } from '../edit/rebuild.ts';
-import { type Caveat, evidenceFor } from '../model/evidence.ts';
+import { type Caveat, caveatFor } from '../model/evidence.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { groupBy, sortedBy } from '../model/order.ts';
 import { projectKey } from '../model/project.ts';
@@ -18,27 +18,38 @@ import { type CitedRecord, citedRecords, historyOf } from './cited.ts';
 const CONCURRENCY = 4;
 const SAVE_EVERY_MS = 5000;
 
+interface AuditOptions extends BuildOptions, InternalOptions {
+  /**
+   * Chooses the records to audit, and whose caveats to return. The other records' caveats stay as they are, and their
+   * repositories are not opened.
+   */
+  only?: (record: CitedRecord, hasCaveat: boolean) => boolean;
+}
+
 /**
  * The `audit` command: checks each record against its repository, writes caveats.jsonl, and rebuilds. It only flags
  * records, and never drops one.
  */
-export async function audit(
-  rawOptions: BuildOptions & InternalOptions,
-): Promise<{ caveats: Caveat[]; unaudited: Unaudited[]; rebuilt: Rebuilt }> {
+export async function audit({
+  only,
+  ...rawOptions
+}: AuditOptions): Promise<{ caveats: Caveat[]; unaudited: Unaudited[]; rebuilt: Rebuilt }> {
   const root = rootOf(rawOptions);
   const options = { ...rawOptions, mirror: resolveMirror(rawOptions) };
   const dataset = requireRecords(await openDataset(options), '`audit`');
   const { config } = dataset;
-  const records = await citedRecords(dataset, (role) => role !== 'spec');
+  const caveatOf = (record: CitedRecord): Caveat | undefined => caveatFor(config.evidence, record, record.role);
+  const cited = await citedRecords(dataset, (role) => role !== 'spec', { skipsUncited: only !== undefined });
+  const records = only ? cited.filter((record) => only(record, caveatOf(record) !== undefined)) : cited;
   const projects = [...groupBy(records, ({ project }) => projectKey(project)).values()];
 
-  const caveats = new Map(
-    records
-      .flatMap((record) => evidenceFor(config.evidence?.caveats, record) ?? [])
-      .map((caveat) => [caveat.digest, caveat]),
-  );
+  const caveats = new Map(records.flatMap((record) => caveatOf(record) ?? []).map((caveat) => [caveat.digest, caveat]));
+  const otherCaveats = new Map(only && config.evidence?.caveats);
+  for (const { digest } of records) otherCaveats.delete(digest);
   const save = (): Promise<void> =>
-    Transaction.run(root, (transaction) => transaction.write(EVIDENCE_FILES.caveats, formatEvidence(caveats.values())));
+    Transaction.run(root, (transaction) =>
+      transaction.write(EVIDENCE_FILES.caveats, formatEvidence([...otherCaveats.values(), ...caveats.values()])),
+    );
   const failures: ProjectFailure[] = [];
   /** The caveats of projects that may be gone or throttled. They are stored only if nothing else failed. */
   const unclear: Caveat[] = [];

@@ -1,11 +1,13 @@
 import type { Config } from '../config/config.ts';
 import type { Dataset } from '../dataset/open.ts';
+import { listOf } from '../figures/custom/role-values.ts';
 import { computeFigures } from '../measure/compute-figures.ts';
 import { collectItems } from '../model/collector.ts';
 import { type AboutRecord, recordDigests } from '../model/evidence.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { distinct } from '../model/order.ts';
 import { quoted } from '../model/phrases.ts';
+import type { Position } from '../model/position.ts';
 import { escapesFolder, withoutCredentials } from '../model/project.ts';
 import type { Entry } from '../model/record.ts';
 import type { BuildOptions } from '../report/api.ts';
@@ -19,6 +21,10 @@ import { fetchUrl } from '../upstream/url.ts';
 export interface CitedRecord extends AboutRecord {
   /** The fix or, if `patchDigest` is set, the state before it. */
   commit: string;
+  /** For a record with the role `commits` and no patch: all of those commits, and `commit`. */
+  commits?: string[];
+  /** The items of the role `paths`. */
+  paths: string[];
   role: Entry['role'];
   /**
    * The commit's date as the record writes it. Absent if the record's date is of something else, like a pull request.
@@ -26,12 +32,22 @@ export interface CitedRecord extends AboutRecord {
   committedAt?: string;
 }
 
-/** Reads every record, with only the roles that `keepsRole` accepts. Throws if one names no project or commit id. */
-export async function citedRecords(dataset: Dataset, keepsRole: (role: string) => boolean): Promise<CitedRecord[]> {
-  const collector = collectItems((entry, position): CitedRecord => {
+const COMMIT_ID = /^[\da-f]{7,64}$/i;
+
+/**
+ * Reads every record, with only the roles that `keepsRole` accepts. A record that names no project or commit id is an
+ * error, or with `skipsUncited` is left out.
+ */
+export async function citedRecords(
+  dataset: Dataset,
+  keepsRole: (role: string) => boolean,
+  { skipsUncited = false } = {},
+): Promise<CitedRecord[]> {
+  const collector = collectItems((entry, position): CitedRecord | undefined => {
     const { fields, role, columns } = entry;
     const { id = null, project, commit = '' } = role;
-    if (project === undefined || escapesFolder(project) || !/^[\da-f]{7,64}$/i.test(commit)) {
+    if (project === undefined || escapesFolder(project) || !COMMIT_ID.test(commit)) {
+      if (skipsUncited) return undefined;
       throw new DatasheetError(
         'bad-input',
         `This record must name a project and a commit id, and has ${quoted(project ?? '')} and ${quoted(commit)}. Mend it, or set \`roles\`.`,
@@ -41,9 +57,21 @@ export async function citedRecords(dataset: Dataset, keepsRole: (role: string) =
     const [column = ''] = columns.date ?? [];
     const committedAt = role.date && /commit/i.test(column) ? String(fields[column] ?? role.date) : undefined;
     const kept = Object.fromEntries(Object.entries(role).filter(([name]) => keepsRole(name)));
-    return { id, project, ...recordDigests(entry), commit: commit.toLowerCase(), role: kept, committedAt };
+    const digests = recordDigests(entry);
+    const commits = kept.commits && !digests.patchDigest ? commitIds(`${kept.commits} ${commit}`, position) : undefined;
+    const paths = (commits ? listOf(entry, 'paths')?.map(String) : kept.paths?.split('\n')) ?? [];
+    return { id, project, ...digests, commit: commit.toLowerCase(), commits, paths, role: kept, committedAt };
   });
   return (await computeFigures(dataset, { collector })).extra;
+}
+
+/** Reads a list of commit ids, which in a CSV cell may have brackets, quotes and any separator. */
+function commitIds(text: string, position: Position): string[] {
+  const ids = text.match(/[^\s,;|[\]"']+/g) ?? [];
+  const wrong = ids.find((id) => !COMMIT_ID.test(id));
+  if (wrong === undefined) return distinct(ids.map((id) => id.toLowerCase()));
+  const message = `This record's commits include ${quoted(wrong)}, which is not a commit id. Mend it, or set \`roles.commits\`.`;
+  throw new DatasheetError('bad-input', message, position);
 }
 
 /**
@@ -61,7 +89,7 @@ export async function historyOf(
   const url = fetchUrl({ project, url: role.url && withoutCredentials(role.url) }, config);
   return History.cached(
     url,
-    distinct(records.map(({ commit }) => commit)),
+    distinct(records.flatMap(({ commit, commits }) => commits ?? commit)),
     offline ? undefined : new Remote(url, config.licenses.timeout, retries, githubToken),
   );
 }

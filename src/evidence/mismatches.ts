@@ -1,8 +1,8 @@
 import { utcDay } from '../corpus/dates.ts';
 import type { Commit, History } from '../upstream/history.ts';
 import { MissingObject } from '../upstream/repository.ts';
-import type { Fix } from './audit-fix.ts';
 import type { CitedRecord } from './cited.ts';
+import type { Fix } from './fix.ts';
 
 const ANY_ADDRESS = /\[redacted\]|[^\s@]{1,64}?(?:@|%40|&#\w+;)[\w.-]+/;
 

@@ -4,6 +4,8 @@ import type { Commit, History } from '../upstream/history.ts';
 export interface PathStatuses {
   /** Whether the default branch contains the commit. */
   isShipped(commit: string): boolean;
+  /** Orders cited commits so that each comes after its ancestors. */
+  parentsFirst(commits: Commit[]): Commit[];
   /**
    * Says what became of a commit's file on the default branch: `present`, `gone` or `renamed:NEW`. Returns undefined if
    * the branch neither has the file nor shows it leaving. Throws a `MissingObject` if the clone cannot tell.
@@ -26,9 +28,11 @@ export async function tracePaths(history: History, head: Commit, commits: string
   const onBranch = ancestry(head.id);
   const moves = await history.renamesAndDeletions([...parents.keys()].filter((id) => onBranch.has(id)));
   const currentFiles = new Set(await history.files(head.id));
+  const places = new Map(Array.from(parents.keys(), (id, place) => [id, place]));
 
   return {
     isShipped: (commit) => onBranch.has(commit),
+    parentsFirst: (cited) => cited.toSorted((a, b) => (places.get(a.id) ?? 0) - (places.get(b.id) ?? 0)),
     of(commit, path) {
       if (currentFiles.has(path)) return 'present';
       const earlier = ancestry(commit);

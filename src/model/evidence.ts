@@ -53,8 +53,25 @@ export function evidenceFor<Row extends AboutRecord>(
   return row?.patchDigest === patchDigest ? row : undefined;
 }
 
+/** Hashes the record's `commits`, if it has that role. */
+export function commitsDigest({ commits }: Entry['role']): string | undefined {
+  return commits === undefined ? undefined : valueDigest(commits);
+}
+
+/** Finds a record's stored caveat, unless it has lapsed. */
+export function caveatFor(
+  evidence: Evidence | undefined,
+  digests: RecordDigests,
+  role: Entry['role'],
+): Caveat | undefined {
+  const caveat = evidenceFor(evidence?.caveats, digests);
+  return caveat?.commitsDigest === commitsDigest(role) ? caveat : undefined;
+}
+
 /** What `audit` found out about one record. */
 export interface Caveat extends AboutRecord {
+  /** Set only if the record was read as having `commits`. The caveat lapses once that role is set otherwise. */
+  commitsDigest?: string;
   flags: Flag[];
   filesChanged: number | null;
   /** What became of each of the record's paths upstream: `present`, `gone` or `renamed:NEW`. */

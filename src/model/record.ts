@@ -32,6 +32,7 @@ export const ROLES = [
   'tests',
   'patch',
   'testPatch',
+  'commits',
 ] as const;
 
 /** What a field means to this tool, whatever the corpus calls it. */

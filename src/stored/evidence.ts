@@ -17,6 +17,7 @@ const caveatSchema = z.object({
   paths: z.record(z.string(), z.string()),
   mismatches: z.array(z.string()).optional(),
   ...about,
+  commitsDigest: z.string().optional(),
   upstream: z.string().nullable(),
   maxFiles: z.number(),
 });

@@ -1,7 +1,7 @@
 import type { Config } from '../../config/config.ts';
 import { optional, valueCounter } from '../../model/collector.ts';
 import type { Caveat } from '../../model/evidence.ts';
-import { evidenceFor, isFlagged, recordDigests } from '../../model/evidence.ts';
+import { caveatFor, isFlagged, recordDigests } from '../../model/evidence.ts';
 import type { Caveats } from '../../model/figures.ts';
 import type { Entry } from '../../model/record.ts';
 import { mapValues } from '../../model/record.ts';
@@ -38,7 +38,7 @@ export const caveatsFigure = defineFigure({
 
 /** Returns a record's audit result, or undefined if it has none, it has lapsed, or `audit.maxFiles` has changed. */
 function caveatOf({ evidence, audit }: Config, entry: Entry): Caveat | undefined {
-  const caveat = evidenceFor(evidence?.caveats, recordDigests(entry));
+  const caveat = caveatFor(evidence, recordDigests(entry), entry.role);
   return caveat?.maxFiles === audit.maxFiles ? caveat : undefined;
 }
 
@@ -100,7 +100,7 @@ function defineCaveats([part = 'audited', row, column]: string[], { config }: De
     clean: [' with no flag but `shipped`', (caveat) => !isFlagged(caveat)],
     byFlag: [', by flag', ({ flags }) => flags.some(isInRow)],
     bySize: [
-      ', by how many files their commit or patch changed',
+      ', by how many files their commits or patch changed',
       ({ filesChanged }) => filesChanged !== null && isInRow(sizeLabel(filesChanged)),
     ],
     byYear: [', by year', (caveat, entry) => isInRow(yearOf(entry)) && (column !== 'flagged' || isFlagged(caveat))],

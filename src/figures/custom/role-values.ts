@@ -2,7 +2,7 @@ import { fieldValue } from '../../corpus/roles.ts';
 import { type Entry, ROLES } from '../../model/record.ts';
 
 /** The roles that an expression sees as lists. */
-export const LIST_ROLES = ['tests', 'paths'] as const;
+export const LIST_ROLES = ['tests', 'paths', 'commits'] as const;
 
 const NO_ROLES = Object.fromEntries(ROLES.map((role) => [role, null]));
 const PYTHON_TEXT = /'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)"/gs;
@@ -20,7 +20,8 @@ export function roleVariable(reads: string[][]): (entry: Entry) => object {
   };
 }
 
-function listOf({ fields, role, columns }: Entry, name: (typeof LIST_ROLES)[number]): unknown[] | null {
+/** Reads a role as a list, whether the record stores a list, the text of one, or one item to a line. */
+export function listOf({ fields, role, columns }: Entry, name: (typeof LIST_ROLES)[number]): unknown[] | null {
   const stored = fieldValue(fields, columns[name]?.[0] ?? '');
   if (Array.isArray(stored)) return stored;
   const text = role[name];
