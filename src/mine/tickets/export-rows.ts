@@ -50,13 +50,20 @@ export async function exportRows(
   const [first] = rows;
   if (!first) return rows;
   const list = TICKET_LISTS.find((name) => Array.isArray(fieldValue(first.fields, name)));
-  if (list === undefined) return rows.length === 1 && !isTicket(first.fields) ? read() : rows;
+  if (list === undefined) return rows.length === 1 && !isTicket(first.fields) ? read().catch(asUnclearList) : rows;
   // Reading a single answer again, as a list, gives each ticket its own line number.
   const pages = rows.length === 1 && kind === 'json' ? await read(list) : rows;
   return pages.flatMap((page) => {
     const tickets = fieldValue(page.fields, list);
     return Array.isArray(tickets) ? tickets.filter(isFields).map((fields) => ({ ...page, fields })) : page;
   });
+}
+
+/** Rewords the corpus reader's error, whose remedy would change how the corpus is read. */
+function asUnclearList(error: unknown): never {
+  if (!(error instanceof DatasheetError) || !error.message.includes('`jsonRecords`')) throw error;
+  const message = `This file is one object, and does not show where its tickets are. Save them as a JSON array, or name their field in datasheet.yaml, as in \`jsonRecords: { ${error.file}: FIELD }\`.`;
+  throw new DatasheetError('bad-input', message, error);
 }
 
 async function rowsOf(opened: OpenFile, file: string): Promise<Row[]> {

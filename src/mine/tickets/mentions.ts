@@ -10,8 +10,8 @@ const KEY_START = new RegExp(String.raw`(?<!${WORD}|[A-Z\d]_)\S`, 'gu');
 const KEY_END = new RegExp(ID_END, 'uy');
 
 const NUMBER_PREFIXES = [
-  // Not `repo#12`, an HTML entity, a link's text, or git's "This is the commit message #2".
-  String.raw`(?<!${WORD}|[&_]|\w/|">|commit message )#(?!\d+\]\()`,
+  // Not `repo#12`, part of a URL, an HTML entity, a link's text, or git's "This is the commit message #2".
+  String.raw`(?<!${WORD}|[&_]|[a-z]/|">|commit message )#(?!\d+\]\()`,
   String.raw`(?<!${WORD}|/)(?:gh|issues?|bugs?|bugzilla|bz|tickets?)(?:[-_]|:?[ \t]*(?:id:? *|no\.? *)?#?)`,
   `(?<!${WORD})(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?|refs?|see)#`,
   String.raw`(?<![\w./-])(?<repository>[\w.-]+(?:/[\w.-]+)+?)(?:#|(?:/-)?/(?:issues|pull)/)`,
