@@ -6,6 +6,7 @@ import { duplicatesFigure } from './built-in/duplicates.ts';
 import { emailsFigure } from './built-in/emails.ts';
 import { fieldsFigure } from './built-in/fields.ts';
 import { identifiedFigure } from './built-in/identified.ts';
+import { minedFigure } from './built-in/mined.ts';
 import { byProjectFigure, concentrationFigure, projectsFigure } from './built-in/projects.ts';
 import { recordsFigure } from './built-in/records.ts';
 import { verdictsFigure } from './built-in/verdicts.ts';
@@ -33,6 +34,7 @@ export const FIGURES: { [Name in keyof BuiltInFigures]: Figure<BuiltInFigures[Na
   fields: fieldsFigure,
   caveats: caveatsFigure,
   verdicts: verdictsFigure,
+  mined: minedFigure,
 };
 
 export const FIGURE_ENTRIES = Object.entries(FIGURES) as [keyof BuiltInFigures, Figure<unknown>][];

@@ -36,6 +36,8 @@ export interface Feed {
    * earliest and latest days are visited too, so those days are exact.
    */
   byYears(visit: Visit): void;
+  /** Visits one record for each group that says the same of how it was mined. See `minedAs`. */
+  byMining(visit: Visit): void;
   /** Visits one record for each group that has the same fields, of the same types, with the same ones empty. */
   byShape(visit: Visit): void;
   /**

@@ -43,6 +43,14 @@ export interface Caveats {
   byUpstream: Row[];
 }
 
+/** The records that say that `mine` wrote them. `changedTests` and `features` are among `byTests`. */
+export interface Mined {
+  byTests: Portion;
+  changedTests: Portion;
+  features: Portion;
+  fromTickets: Portion;
+}
+
 export type Scalar = string | number | boolean;
 
 export interface Stats {
@@ -91,6 +99,8 @@ export interface PartFigures {
   caveats: Caveats | null;
   /** The results of the records' tests. `null` until `verify --record` has been run. */
   verdicts: { verified: number; passed: number; failed: number; skipped: number } | null;
+  /** How the records were mined. `null` if none is marked as mined. */
+  mined: Mined | null;
   custom: CustomFigures;
 }
 

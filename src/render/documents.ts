@@ -1,5 +1,6 @@
 import type { Config } from '../config/config.ts';
 import { DatasheetError } from '../model/failure.ts';
+import { isAllMined } from '../model/mined.ts';
 import { didYouMean, listed, quoted } from '../model/phrases.ts';
 import { DOCUMENTS } from '../model/plan.ts';
 import type { Question } from '../model/questions.ts';
@@ -37,7 +38,8 @@ export async function renderDocuments(
     } else {
       const { text, unanswered } = renderDatasheet(engine, using, { ...config, omit });
       documents.files.set(DOCUMENTS[name], text);
-      documents.unanswered = unanswered;
+      const saysHowCollected = engine.placed.has('mined') && isAllMined(view);
+      documents.unanswered = unanswered.filter(({ section }) => section !== 'Collection' || !saysHowCollected);
       if (engine.placed.has('fields'))
         documents.unexplainedFields = view.page.fields.flatMap(({ names, meaning }) => (meaning ? [] : names));
     }

@@ -1,18 +1,20 @@
 import type { Binding } from '../corpus/layout.ts';
+import { MINING_FIELDS } from '../model/mined.ts';
 import type { Role } from '../model/record.ts';
-import { HOST_READS, OTHER_LIST, OTHER_TEXT, TEXT_LIST } from './protocol.ts';
+import { HOST_READS, OTHER_LIST, OTHER_TEXT, TEXT, TEXT_LIST } from './protocol.ts';
 import type { Subscriptions } from './subscriptions.ts';
 
 /** Tells the scanner how to count the lines of one shape, that is, lines with the same field names and types. */
 export interface ShapePlan {
-  /** A key that two shapes share if their records fill the same roles from the same columns. */
+  /** A key that two shapes share if their records fill the same roles from the same columns, and have the same `MINING_FIELDS`. */
   layout: string;
   /**
-   * The plan as WebAssembly reads it: six lists of fields, each written as its length and then the fields' indexes.
+   * The plan as WebAssembly reads it: seven lists of fields, each written as its length and then the fields' indexes.
    * - List 1: the fields whose values define a `BY_ROLES` group.
    * - List 2: the fields whose values define a `BY_YEARS` group, together with the periods of the next two.
    * - Lists 3 and 4: the `date` field and the `validated` field.
-   * - Lists 5 and 6: the fields that make up the id and the fingerprint.
+   * - List 5: the `MINING_FIELDS`. Their values divide a `BY_YEARS` group only on a line that may be marked as mined.
+   * - Lists 6 and 7: the fields that make up the id and the fingerprint.
    */
   words: number[];
   /** The indexes of the fields that `abridge` must keep whole. */
@@ -29,6 +31,7 @@ const LONG_ROLES: readonly Role[] = [
   'sourceAfter',
   'subject',
   'paths',
+  'commits',
   'tests',
   'patch',
   'testPatch',
@@ -74,6 +77,9 @@ export function planShape(
   const byYears = fieldsWhere(
     (binding) => needsExactValue(binding) || (yearsNeedProject && PROJECT_ROLES.includes(binding.role)),
   );
+  const mining = MINING_FIELDS.map((name) => names.indexOf(name)).filter(
+    (index) => types[index] === TEXT || types[index] === OTHER_TEXT,
+  );
   const withLength = (fields: number[]): number[] => [fields.length, ...fields];
   const dateList = (role: Role): number[] => withLength(fieldsWhere((each) => each.role === role && isPlainDate(each)));
   const keyList = (role: Role): number[] => {
@@ -82,20 +88,22 @@ export function planShape(
   };
 
   return {
-    layout: JSON.stringify(
+    layout: JSON.stringify([
+      mining.map((index) => names[index]),
       bindings.map((binding) => [
         binding.role,
         binding.from,
         columnsOf(binding).map((index) => [names[index], types[index]]),
       ]),
-    ),
+    ]),
     words: [
       withLength(byRoles),
       withLength(byYears),
       ...DATE_ROLES.map(dateList),
+      withLength(mining),
       keyList('id'),
       keyList('fingerprint'),
     ].flat(),
-    kept: new Set([...byRoles, ...fieldsWhere(({ role }) => !LONG_ROLES.includes(role))]),
+    kept: new Set([...byRoles, ...mining, ...fieldsWhere(({ role }) => !LONG_ROLES.includes(role))]),
   };
 }

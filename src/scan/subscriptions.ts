@@ -36,6 +36,11 @@ export class Subscriptions implements Feed {
     this.groups.years.push(visit);
   }
 
+  byMining(visit: Visit): void {
+    // The scanner always divides the groups by year in this way.
+    this.groups.years.push(visit);
+  }
+
   byShape(visit: Visit): void {
     this.groups.shape.push(visit);
   }

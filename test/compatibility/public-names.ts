@@ -70,7 +70,9 @@ async function templateNames() {
     'templates/keys.hbs': '{ {{#each this}}{{#unless @first}}, {{/unless}}"{{@key}}": {{> keys}}{{/each}} }',
     'templates/datasheet.hbs': '{{> keys}}\n',
   });
-  const figures = pathsIn(JSON.parse(await datasheet(['figures', '--json', '--offline'], folder.root)));
+  // The released dataset has no mined record, so the parts of that figure come from another.
+  const { mined } = await new Folder({ 'oracles.jsonl': [{ validator: 'corpus-datasheet mine' }] }).json('figures');
+  const figures = pathsIn({ ...JSON.parse(await datasheet(['figures', '--json', '--offline'], folder.root)), mined });
   await datasheet(['build', '--offline'], folder.root);
   const [printed] = /^\{ .* \}$/m.exec(folder.read('DATASHEET.md'));
   const others = pathsIn(JSON.parse(printed.replaceAll('\\', ''))).filter((name) => !figures.includes(name));

@@ -22,7 +22,7 @@ function refusedIn(bytes) {
   const refused = [];
   const wasmScanner = WasmScanner.take();
   wasmScanner.host = {
-    onShape: (_, plan) => wasmScanner.write(plan, [1, 0, 0, 0, 0, 0, 0]),
+    onShape: (_, plan) => wasmScanner.write(plan, [1, 0, 0, 0, 0, 0, 0, 0]),
     onRejectedLine: () => refused.push(wasmScanner.line),
     ...{ onGroup() {}, onRecord() {}, takeGroups() {}, takeKeyBatch() {} },
   };

@@ -1,4 +1,5 @@
 import { formatPercent } from '../../model/format-numbers.ts';
+import { isAllMined } from '../../model/mined.ts';
 import { counted, listed } from '../../model/phrases.ts';
 import type { Question } from '../../model/questions.ts';
 import type { View } from '../template/view.ts';
@@ -33,6 +34,9 @@ export function responsibleAi(
 } {
   const { concentration, projects, emails, page } = view;
   const computed: Record<string, string | undefined> = {
+    'prov:wasGeneratedBy': isAllMined(view)
+      ? 'Every record says that `corpus-datasheet mine` wrote it, from the git history of its project.'
+      : undefined,
     'rai:dataBiases': concentration
       ? `The largest of ${counted(projects ?? 0, 'project')} supplies ${formatPercent(concentration.top1.share)} of the records.`
       : undefined,

@@ -1,11 +1,12 @@
 import type { Config } from '../../config/config.ts';
 import { knownSchema } from '../../config/known-schemas.ts';
 import type { Coverage } from '../../figures/coverage.ts';
-import type { FieldRow } from '../../model/figures.ts';
+import type { FieldRow, PartFigures } from '../../model/figures.ts';
 import { distinct, sortedBy } from '../../model/order.ts';
 import { didYouMean, quoted, withCommas } from '../../model/phrases.ts';
 import type { Role } from '../../model/record.ts';
 import { type Finding, finding } from '../../report/finding.ts';
+import { minedMeanings } from './mined-meanings.ts';
 
 /** One row of the field table: a field, or several that share a meaning. */
 export interface FieldEntry {
@@ -35,8 +36,10 @@ const ROLE_MEANINGS: Partial<Record<Role, string>> = {
  * Builds the field table's rows. Fields described in the config come first, in its order, then those described by a
  * known schema, then by their role, then the rest.
  */
-export function describeFields(fields: FieldRow[], config: Config, { records, roles }: Coverage): FieldEntry[] {
-  const remaining = new Map(sortedBy(fields, ({ value }) => value.toLowerCase()).map((field) => [field.value, field]));
+export function describeFields(figures: PartFigures, config: Config, { records, roles }: Coverage): FieldEntry[] {
+  const remaining = new Map(
+    sortedBy(figures.fields, ({ value }) => value.toLowerCase()).map((field) => [field.value, field]),
+  );
   const byRole = Object.entries(ROLE_MEANINGS).flatMap(([role, meaning]) =>
     // A role that is extracted from part of a column, or joined from several, does not describe the column itself.
     typeof config.roles[role as Role] === 'object'
@@ -45,7 +48,7 @@ export function describeFields(fields: FieldRow[], config: Config, { records, ro
   );
   const meanings = [
     ...Object.entries(config.fields),
-    ...Object.entries(knownSchema([...remaining.keys()])?.meanings ?? {}),
+    ...Object.entries({ ...knownSchema([...remaining.keys()])?.meanings, ...minedMeanings(figures) }),
     ...byRole,
     ...[...remaining.keys()].map((name) => [name, null] as const),
   ];

@@ -114,7 +114,7 @@ export function makeView(inputs: ViewInputs): View {
       texts,
       licenses: { claimed: licenseRows(inputs, 'license'), identified: licenseRows(inputs, 'identified') },
       roles: Object.fromEntries(ROLES.map((name) => [name, role(name)])) as View['page']['roles'],
-      fields: describeFields(figures.fields, config, coverage),
+      fields: describeFields(figures, config, coverage),
       hasLanguageLists,
       hasSideTable: config.projects !== undefined,
       sets: Object.entries(figures.sets).map(([value, { records, emails }]) => ({

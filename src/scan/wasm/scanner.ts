@@ -8,6 +8,7 @@ import { areGroupsFull, clearGroups, countInGroup, Group, nextSignature, planOf,
 import { onGroup, onRecord, onRejectedLine, onShape, takeGroups } from './host';
 import { addKeysToBatch, flushKeys } from './keys';
 import { skipLine } from './lines';
+import { mayBeMined } from './mining';
 import { hasPreviousShape, line, linePatterns, readRecord } from './record';
 
 /** The first byte of a shape's signature. Other groups' signatures start with `BY_ROLES` or `BY_YEARS`. */
@@ -73,10 +74,13 @@ function countRecord(shape: Group, wantedReasons: i32): bool {
   const yearFields = nextList(roleFields);
   const dateField = nextList(yearFields);
   const validatedField = nextList(dateField);
+  const miningFields = nextList(validatedField);
   countBy(BY_ROLES, shape, layout, appendValues(nextSignature + 8, roleFields));
   const yearsEnd = appendValues(nextSignature + 8, yearFields);
-  countBy(BY_YEARS, shape, layout, appendPeriod(appendPeriod(yearsEnd, dateField, 0), validatedField, 1));
-  const needsHost = (wantedReasons & FOR_KEYS) !== 0 && !addKeysToBatch(nextList(validatedField), line.number);
+  const periodsEnd = appendPeriod(appendPeriod(yearsEnd, dateField, 0), validatedField, 1);
+  // Another program's `validator` may differ in every record, and must not make a group of each.
+  countBy(BY_YEARS, shape, layout, mayBeMined(miningFields) ? appendValues(periodsEnd, miningFields) : periodsEnd);
+  const needsHost = (wantedReasons & FOR_KEYS) !== 0 && !addKeysToBatch(nextList(miningFields), line.number);
   const reasons = wantedReasons & (FOR_WHOLE | linePatterns | (needsHost ? FOR_KEYS : 0));
   if (reasons !== 0) onRecord(shape, reasons);
   return true;
