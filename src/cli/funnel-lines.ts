@@ -38,7 +38,11 @@ export function funnelLines({ projects, heldOut }: Funnel, unit: 'commit' | 'tic
   if (heldOut.projects === 0) return lines;
   const { refused, failed, counts, commits } = heldOut;
   const unmined = refused + failed > 0 ? ` (${refused} not mined, ${failed} could not be read)` : '';
-  return [...lines, `${counted(heldOut.projects, 'held-out project')}${unmined}: ${heading(counts, commits)}`, ...rows(counts, [])];
+  return [
+    ...lines,
+    `${counted(heldOut.projects, 'held-out project')}${unmined}: ${heading(counts, commits)}`,
+    ...rows(counts, []),
+  ];
 }
 
 function rows(counts: Counts, outcomes: ProjectFunnel['outcomes']): string[] {

@@ -16,13 +16,22 @@ export function mineOutcome(mined: Mined, { dryRun, tickets, strict }: MineOptio
     ...(sizes?.lines ?? []),
     ...funnelLines(funnel, tickets === undefined ? 'commit' : 'ticket'),
     totalLine(mined, dryRun && (tickets === undefined ? 'commits' : 'tickets')),
-    ...(flagged ? [`The audit has flagged ${counted(flagged, 'record')} in all: see caveats.jsonl.`] : []),
+    ...(flagged ? [`The audit flagged ${counted(flagged, 'new record')}: see caveats.jsonl.`] : []),
   ];
   const outcome = editOutcome(lines, audited?.rebuilt, { ...funnel.toJson(), labelSizes: sizes?.json });
   const isIncomplete = funnel.failedProjects > 0 || funnel.total('error').all > 0;
   if (funnel.failedProjects < funnel.projectCount) return { ...outcome, ok: outcome.ok && !(strict && isIncomplete) };
-  const failure = new DatasheetError('network', 'No project could be read. Check the names; with local clones, pass `--mirror DIR`.');
-  return { ok: false, failure, notes: editOutcome(lines.slice(0, -1), undefined, {}).summary, summary: [], details: outcome.details };
+  const failure = new DatasheetError(
+    'network',
+    'No project could be read. Check the names; with local clones, pass `--mirror DIR`.',
+  );
+  return {
+    ok: false,
+    failure,
+    notes: editOutcome(lines.slice(0, -1), undefined, {}).summary,
+    summary: [],
+    details: outcome.details,
+  };
 }
 
 function totalLine({ funnel, file }: Mined, dryRunOf: 'commits' | 'tickets' | false | undefined): string {

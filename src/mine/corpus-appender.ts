@@ -82,7 +82,12 @@ export class CorpusAppender {
       if (heldOut.length > 0 && !privateFile)
         throw new DatasheetError('bad-config', '`promises.heldOut` was unset during mining. Set it again, and rerun.');
       if (privateFile) appendLines(edit, dataset.root, privateFile, heldOut);
-      appendLines(edit, dataset.root, fileToAppendTo(dataset), kept.filter(({ isHeldOut }) => !isHeldOut));
+      appendLines(
+        edit,
+        dataset.root,
+        fileToAppendTo(dataset),
+        kept.filter(({ isHeldOut }) => !isHeldOut),
+      );
       await edit.commit();
       this.#version = await recordsVersion(dataset);
       return results;

@@ -45,10 +45,17 @@ export async function findFlips(runner: Runner, pair: Pair, search: FlipSearch):
 
     const unrun = tests.map(whyUnrun).find(Boolean);
     if (tests.length === 0 || unrun) cannotRun = unrun ?? whyNoTests(run);
-    else noFlip = tests.some(({ after }) => after.status === 'failed') ? 'they fail on the fix' : 'they pass on the parent';
+    else
+      noFlip = tests.some(({ after }) => after.status === 'failed')
+        ? 'they fail on the fix'
+        : 'they pass on the parent';
   }
   if (noFlip) return { outcome: 'no-flip', reason: noFlip, isSettled };
-  return { outcome: 'cannot-run', reason: cannotRun ?? 'no Python here has pytest', isSettled: isSettled && cannotRun !== undefined };
+  return {
+    outcome: 'cannot-run',
+    reason: cannotRun ?? 'no Python here has pytest',
+    isSettled: isSettled && cannotRun !== undefined,
+  };
 }
 
 /** Runs the tests that flipped again, and keeps those that flip every time. */

@@ -31,7 +31,11 @@ export function keysOf({ role: { id, fingerprint, commit, commits } }: Entry): s
 
 async function filesOf({ source, files, sets, config }: Dataset): Promise<string[]> {
   const { heldOut } = config.promises;
-  return [...[...files, ...sets].map(({ path }) => path), ...(await listWithheldFiles(source)), ...(heldOut ? [heldOut] : [])];
+  return [
+    ...[...files, ...sets].map(({ path }) => path),
+    ...(await listWithheldFiles(source)),
+    ...(heldOut ? [heldOut] : []),
+  ];
 }
 
 /** Returns a text that changes whenever a file of records does. */

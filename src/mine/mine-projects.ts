@@ -80,7 +80,10 @@ export function mineTickets(tasks: MiningTask[], job: MiningJob, tickets: Ticket
           // The record holds no source, so no file's own header matters.
           const license = await licenseAt(commit, []);
           if ('refused' in license) return { outcome: 'license', reason: license.refused };
-          return { outcome: 'kept', record: ticketRecord({ project: project.name, url: project.url, ...license, match }) };
+          return {
+            outcome: 'kept',
+            record: ticketRecord({ project: project.name, url: project.url, ...license, match }),
+          };
         },
       };
     });
@@ -106,7 +109,10 @@ function runSteps(tasks: MiningTask[], job: MiningJob, plan: Planner): AsyncIter
     for await (const { project, opened, steps } of opening) {
       yield async () => ({ project, opened });
       for (const { run, ...about } of steps) {
-        const failed = (error: unknown): Omit<Outcome, 'commit'> => ({ outcome: 'error', reason: upstreamReason(error) });
+        const failed = (error: unknown): Omit<Outcome, 'commit'> => ({
+          outcome: 'error',
+          reason: upstreamReason(error),
+        });
         yield async () => ({ project, ...about, ...(await run().catch(failed)) });
       }
     }

@@ -3,20 +3,21 @@ import { resolve } from 'node:path';
 import { type Dataset, openDataset, requireRecords, resolveMirror, rootOf } from '../dataset/open.ts';
 import type { EditOptions } from '../edit/run-edit.ts';
 import { audit } from '../evidence/audit.ts';
+import type { CitedRecord } from '../evidence/cited.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { projectKey } from '../model/project.ts';
 import { type RunnerOptions, runnerSettings } from '../runner/options.ts';
 import { withRunner } from '../runner/runner.ts';
+import { readHeldOutMarks } from '../stored/lock.ts';
 import { Retries } from '../upstream/retries.ts';
 import { asWriter } from '../writer/as-writer.ts';
-import type { CitedRecord } from '../evidence/cited.ts';
-import { storeEvents } from './store-events.ts';
 import { type Appended, CorpusAppender, fileToAppendTo, MAX_WAIT_MS, type NewRecord } from './corpus-appender.ts';
 import { Funnel } from './funnel.ts';
 import { heldOutSplit } from './held-out.ts';
 import { type MiningJob, mineFixes, mineTickets } from './mine-projects.ts';
 import type { MiningEvent } from './outcome.ts';
 import { projectsToMine } from './project-list.ts';
+import { storeEvents } from './store-events.ts';
 import { readTickets } from './tickets/read.ts';
 import { rememberTried, triedCommits } from './tried-commits.ts';
 
@@ -52,16 +53,24 @@ export async function mine(args: string[], rawOptions: MineOptions): Promise<Min
   const projects = await projectsToMine(args, config, root);
   const tickets = options.tickets === undefined ? undefined : await readTickets(root, options.tickets, config);
   const mined: Mined = { funnel: new Funnel(), labelSizes: [], file: fileToAppendTo(dataset) };
-  requireHeldOutFile(dataset);
+  await requireHeldOutFile(dataset);
   const known = await appender.known(dataset);
-  const isHeldOut = await heldOutSplit({ root, config, ...known, usesConfigProjects: args.length === 0, dryRun, onNote: options.onNote });
+  const isHeldOut = await heldOutSplit({
+    root,
+    config,
+    ...known,
+    usesConfigProjects: args.length === 0,
+    dryRun,
+    onNote: options.onNote,
+  });
 
   const { funnel } = mined;
   const report = (notice?: string): void =>
     options.onProgress?.({ task: 'mine', ...funnel.progress(), total: projects.length, ...(notice && { notice }) });
   const settings = runnerSettings({ ...options, sandbox: options.sandbox && !dryRun }, root, report);
   const trySettings = { ...config.mine, ...settings };
-  const append = (records: NewRecord[]): Promise<Appended[]> => (dryRun ? appender.admit(dataset, records) : appender.append(records));
+  const append = (records: NewRecord[]): Promise<Appended[]> =>
+    dryRun ? appender.admit(dataset, records) : appender.append(records);
 
   async function consume(events: AsyncIterable<MiningEvent>): Promise<void> {
     for await (const event of storeEvents(events, { append, isHeldOut, limit })) {
@@ -88,13 +97,16 @@ export async function mine(args: string[], rawOptions: MineOptions): Promise<Min
   // A killed run's records have no caveat yet either.
   const listed = new Set(projects.map(({ name }) => projectKey(name)));
   const only = ({ project }: CitedRecord, hasCaveat: boolean): boolean => !hasCaveat && listed.has(projectKey(project));
-  return { ...mined, audited: await asWriter(root, { ...options, maxWaitMs: MAX_WAIT_MS }, () => audit({ ...rawOptions, only })) };
+  return {
+    ...mined,
+    audited: await asWriter(root, { ...options, maxWaitMs: MAX_WAIT_MS }, () => audit({ ...rawOptions, only })),
+  };
 }
 
 /** Throws if the dataset has a held-out file that is not here. Its projects could otherwise be mined into public. */
-function requireHeldOutFile({ root, config, lock }: Dataset): void {
+async function requireHeldOutFile({ root, config, source }: Dataset): Promise<void> {
   const file = config.promises.heldOut;
-  if (!file || !lock?.heldOut?.length || existsSync(resolve(root, file))) return;
+  if (!file || existsSync(resolve(root, file)) || (await readHeldOutMarks(source)).size === 0) return;
   const message = `${file} is not here, so \`mine\` cannot tell which projects are held out. Mine where that file is, or copy it here.`;
   throw new DatasheetError('bad-input', message, config.placeOf('promises', 'heldOut'));
 }

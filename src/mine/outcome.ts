@@ -2,7 +2,23 @@ import type { Fields } from '../model/record.ts';
 import type { Project } from './project-list.ts';
 
 /** What can become of a commit or a ticket, in the order of the miner's steps. */
-export const OUTCOMES = ['several-sources', 'not-a-fix', 'new-file', 'tried-before', 'no-new-test', 'not-utf8', 'duplicate', 'license', 'cannot-run', 'no-flip', 'feature', 'flaky', 'error', 'candidate', 'kept'] as const;
+export const OUTCOMES = [
+  'several-sources',
+  'not-a-fix',
+  'new-file',
+  'tried-before',
+  'no-new-test',
+  'not-utf8',
+  'duplicate',
+  'license',
+  'cannot-run',
+  'no-flip',
+  'feature',
+  'flaky',
+  'error',
+  'candidate',
+  'kept',
+] as const;
 
 export type OutcomeName = (typeof OUTCOMES)[number];
 

@@ -36,7 +36,10 @@ export async function* inBatches<Item>(items: AsyncIterable<Item>): AsyncIterabl
   try {
     for (;;) {
       const next = iterator.next();
-      if (batch.length >= MAX_BATCH || (batch.length > 0 && !(await Promise.race([next.catch(() => {}), sleep(BATCH_WAIT_MS)])))) {
+      if (
+        batch.length >= MAX_BATCH ||
+        (batch.length > 0 && !(await Promise.race([next.catch(() => {}), sleep(BATCH_WAIT_MS)])))
+      ) {
         next.catch(() => {});
         yield batch;
         batch = [];

@@ -40,16 +40,27 @@ export function triedCommits(root: string, project: Project, now: TrySettings): 
   const lines = existsSync(file) ? readFileSync(file, 'utf8').split('\n') : [];
   return lines.flatMap((line) => {
     const then = lineSchema.safeParse(parseStored(line)).data;
-    if (!then || (now.tests === 'changed' && then.tests === 'added') || (now.features && then.outcome === 'feature')) return [];
+    if (!then || (now.tests === 'changed' && then.tests === 'added') || (now.features && then.outcome === 'feature'))
+      return [];
     const hadLess =
-      (now.install && !then.install) || now.timeout > then.timeout || String(now.interpreters) !== String(then.interpreters);
+      (now.install && !then.install) ||
+      now.timeout > then.timeout ||
+      String(now.interpreters) !== String(then.interpreters);
     return hadLess && (then.outcome === 'cannot-run' || then.outcome === 'no-flip') ? [] : then.commit;
   });
 }
 
-export function rememberTried(root: string, project: Project, { commit, outcome }: Outcome, settings: TrySettings): void {
+export function rememberTried(
+  root: string,
+  project: Project,
+  { commit, outcome }: Outcome,
+  settings: TrySettings,
+): void {
   const { tests, install, timeout, interpreters } = settings;
   mkdirSync(join(openPrivateFolder(root), 'tried'), { recursive: true });
   // The line starts with a line end, so that it never joins one that a kill cut short.
-  appendFileSync(fileOf(root, project), `\n${JSON.stringify({ format: FORMAT, commit, outcome, tests, install, timeout, interpreters })}`);
+  appendFileSync(
+    fileOf(root, project),
+    `\n${JSON.stringify({ format: FORMAT, commit, outcome, tests, install, timeout, interpreters })}`,
+  );
 }

@@ -107,7 +107,13 @@ export function isFlagged({ flags }: Caveat): boolean {
 }
 
 /** Says in a few words which packages tests were run with. `undated` names those that the date does not hold for. */
-export function describePackages({ packagesDate, undated }: { packagesDate?: string | null; undated: string[] }): string {
+export function describePackages({
+  packagesDate,
+  undated,
+}: {
+  packagesDate?: string | null;
+  undated: string[];
+}): string {
   if (packagesDate === 'undated') return 'undated packages';
   const exceptions = undated.length > 0 ? ` but for ${listed(undated, { limit: 3 })}` : '';
   return packagesDate ? `packages of ${packagesDate}${exceptions}` : "the machine's own packages";

@@ -1,7 +1,16 @@
 import { mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
 import { deleteFolder } from '../sandbox/files.ts';
-import type { Checkout, Environment, EnvironmentDescription, Obstacle, Outcome, Pair, Selection, Side } from './adapter.ts';
+import type {
+  Checkout,
+  Environment,
+  EnvironmentDescription,
+  Obstacle,
+  Outcome,
+  Pair,
+  Selection,
+  Side,
+} from './adapter.ts';
 import type { Runner } from './runner.ts';
 
 export interface PairedTest extends Record<Side, Outcome> {

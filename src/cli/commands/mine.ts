@@ -21,7 +21,10 @@ export const addMine: AddCommand = (program, act) => {
   withRunnerFlags(command)
     .addHelpText(
       'after',
-      examples('datasheet mine mahmoud/boltons --since 2024-01-01', 'datasheet mine apache/commons-cli --tickets jira.csv'),
+      examples(
+        'datasheet mine mahmoud/boltons --since 2024-01-01',
+        'datasheet mine apache/commons-cli --tickets jira.csv',
+      ),
     )
     .action(
       act<MineOptions>(async (options, projects) => {

@@ -1,6 +1,6 @@
 import type { Verified, VerifyOptions } from '../../evidence/verify.ts';
-import { counted } from '../../model/phrases.ts';
 import { describePackages } from '../../model/evidence.ts';
+import { counted } from '../../model/phrases.ts';
 import { type AddCommand, examples, repeated } from '../command.ts';
 import { editOutcome } from '../edits.ts';
 import { positive, withRunnerFlags } from '../runner-flags.ts';
