@@ -1,8 +1,10 @@
 // Handles the files that sandboxed code leaves behind. That code may have left a link to one of the user's files.
 
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { lstatSync, readFileSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { execa } from 'execa';
 import { deleteAtExit } from '../cache/delete-at-exit.ts';
 
@@ -27,14 +29,25 @@ export async function deleteFolder(folder: string): Promise<void> {
   });
 }
 
-/** Runs a job with a new folder inside `parent`. Deletes that folder afterwards, or when the user interrupts. */
+/** Waits for its standard input to close, and deletes a folder. It tries again in case a process was still writing. */
+const DELETER = `
+read -r _
+for round in 1 2 3; do chmod -R u+rwX "$1"; rm -rf "$1"; sleep 1; [ -e "$1" ] || break; done`;
+
+/** Runs a job with a new folder inside `parent`. Deletes that folder afterwards, even if this process is killed. */
 export async function withFolder<Result>(parent: string, job: (folder: string) => Promise<Result>): Promise<Result> {
-  const folder = await mkdtemp(join(parent, 'datasheet-'));
+  const folder = await mkdtemp(join(resolve(parent), 'datasheet-'));
   const keepAtExit = deleteAtExit(folder);
+  const deleter = spawn('/bin/sh', ['-c', DELETER, 'sh', folder], {
+    cwd: '/',
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
   try {
+    await once(deleter, 'spawn');
     return await job(folder);
   } finally {
+    await deleteFolder(folder).finally(() => deleter.kill('SIGKILL'));
     keepAtExit();
-    await deleteFolder(folder);
   }
 }

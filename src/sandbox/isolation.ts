@@ -18,9 +18,10 @@ export const NO_ISOLATION: Isolation = () => [];
 /** The only system paths that bubblewrap exposes. The home folder and the sockets under /run stay hidden. */
 const SYSTEM_PATHS = [
   ...['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/nix/store'],
-  ...['alternatives', 'ld.so.cache', 'localtime', 'hosts', 'passwd', 'group', 'ssl/certs'].map(
-    (name) => `/etc/${name}`,
-  ),
+  ...[
+    ...['alternatives', 'ld.so.cache', 'localtime', 'hosts', 'passwd', 'group', 'ssl/certs'],
+    ...['mime.types', 'os-release', 'protocols', 'services'],
+  ].map((name) => `/etc/${name}`),
 ];
 
 const bubblewrap: Isolation = ({ writable, temporary, readable, cwd }) => [

@@ -25,22 +25,47 @@ export interface Exit {
 const KEPT_OUTPUT = 16_384;
 const LAST_OUTPUT_MS = 1000;
 const MEMORY_CHECK_MS = 1000;
+/** `setTimeout` takes any longer delay for 1 ms. */
+const MAX_DELAY_MS = 2 ** 31 - 1;
 
 /**
  * Sets the limits and runs the command. A background shell waits for its standard input to close, and then kills the
- * whole process group. That input is a pipe from this process, so the group also ends if this process is killed.
+ * processes that have the mark, and the whole process group. That input is a pipe from this process, so they also end
+ * if this process is killed. The shell ignores the signals that a test might send to its own group.
  */
 const LAUNCHER = `
-ulimit -c 0; ulimit -d "$1" 2>/dev/null; ulimit -f "$2" 2>/dev/null; shift 2
+ulimit -c 0; ulimit -d "$1" 2>/dev/null; ulimit -f "$2" 2>/dev/null; mark=$3; shift 3
 exec 3<&0 </dev/null
-(read -r _ <&3; kill -s KILL 0) >/dev/null 2>&1 &
+trap '' HUP INT TERM USR1 USR2
+(
+  read -r _ <&3
+  [ "$mark" ] && for round in 1 2 3; do
+    marked=$(command -p grep -lsxzF -e "$mark" /proc/[0-9]*/environ | command -p cut -d / -f 3)
+    [ "$marked" ] || break
+    kill -s KILL $marked
+  done
+  kill -s KILL 0
+) >/dev/null 2>&1 &
+trap - HUP INT TERM USR1 USR2
 exec "$@" 3<&-`;
 
-/** Runs a command within limits, with `PATH` as its only variable. Ends every process in its group afterwards. */
-export async function runLimited(args: string[], cwd: string, PATH: string, limits: Limits): Promise<Exit> {
+interface Launch {
+  cwd: string;
+  /** The command's only variable. */
+  PATH: string;
+  /** A `NAME=value` that only this command's processes have. On Linux, it finds those that have left the group. */
+  mark?: string;
+}
+
+/** Runs a command within limits. Ends every process in its group afterwards. */
+export async function runLimited(args: string[], { cwd, PATH, mark = '' }: Launch, limits: Limits): Promise<Exit> {
   // `ulimit` counts memory in KiB, and a file's size in blocks of 512 bytes.
   const sizes = [limits.memory / 1024, limits.fileSize / 512].map((size) => String(Math.ceil(size)));
-  const child = spawn('/bin/sh', ['-c', LAUNCHER, 'sh', ...sizes, ...args], { cwd, env: { PATH }, detached: true });
+  const child = spawn('/bin/sh', ['-c', LAUNCHER, 'sh', ...sizes, mark, ...args], {
+    cwd,
+    env: { PATH },
+    detached: true,
+  });
   const closed = new Promise((resolve) => child.on('close', resolve));
   let exceeded: Exit['exceeded'];
   const stop = (limit: Exit['exceeded']): void => {
@@ -58,7 +83,7 @@ export async function runLimited(args: string[], cwd: string, PATH: string, limi
     });
   }
 
-  const timer = setTimeout(stop, limits.seconds * 1000, 'time');
+  const timer = setTimeout(stop, Math.min(limits.seconds * 1000, MAX_DELAY_MS), 'time');
   // `ulimit` holds for each process alone, so it does not stop a program that keeps starting itself.
   const memoryCheck = setInterval(() => {
     if (process.platform === 'linux' && child.pid && treeMemory(child.pid) > limits.memory) stop('memory');
