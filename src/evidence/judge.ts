@@ -26,14 +26,14 @@ export function judge({ tests, problem, timedOut }: PairResult, names: string[],
   if (blocked) return skip(`${blocked.id} cannot run here: ${blocked.after.why}`);
   const failing = tests.find(({ after }) => after.status === 'failed');
   if (failing) return fail(`${failing.id} fails on the fix: ${failing.after.why}`);
-  const [skipped] = groups.find(({ group }) => !group.some(passesOnFix))?.group ?? [];
+  // A test that is skipped here, as for an optional package, may be the one of its group that shows the defect.
+  const unproven = groups.filter(({ group }) => !group.some(flips)).flatMap(({ group }) => group);
+  const skipped = unproven.find(({ after }) => after.status === 'skipped');
   if (skipped) return skip(`${skipped.id} is skipped: ${skipped.after.why}`);
 
   if (timedOut === 'before') return ranPast('parent');
-  const unproven = groups
-    .find(({ group }) => !group.some((test) => passesOnFix(test) && test.before.status === 'failed'))
-    ?.group.find((test) => !isNotFailingOnParent(test));
-  if (unproven) return skip(`${unproven.id} has no result on the parent: ${unproven.before.why}`);
+  const unknown = unproven.find(({ before }) => before.status === 'not-run');
+  if (unknown) return skip(`${unknown.id} has no result on the parent: ${unknown.before.why}`);
   return { verdict: 'PASS', reason: 'the tests flip between the parent and the fix' };
 }
 
@@ -41,7 +41,11 @@ function passesOnFix({ after }: PairedTest): boolean {
   return after.status === 'passed';
 }
 
+function flips(test: PairedTest): boolean {
+  return passesOnFix(test) && test.before.status === 'failed';
+}
+
 /** Whether a test is known not to show the defect. One that is skipped on the fix shows nothing either way. */
 function isNotFailingOnParent({ before, after }: PairedTest): boolean {
-  return after.status === 'skipped' || before.status === 'passed' || before.status === 'skipped';
+  return after.status !== 'skipped' && (before.status === 'passed' || before.status === 'skipped');
 }

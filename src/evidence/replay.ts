@@ -4,7 +4,7 @@ import { runPair } from '../runner/run-pair.ts';
 import type { Runner } from '../runner/runner.ts';
 import type { ScratchHistory } from '../upstream/scratch-history.ts';
 import type { CitedRecord } from './cited.ts';
-import { type Judgement, judge, skip } from './judge.ts';
+import { fail, type Judgement, judge, skip } from './judge.ts';
 import { recordPair } from './record-pair.ts';
 
 export type Replayed = TestResult & Omit<EnvironmentDescription, 'interpreter'>;
@@ -16,6 +16,7 @@ interface Attempt {
 }
 
 export const NO_ENVIRONMENT = { interpreter: null, packagesDate: null, packages: {}, undated: [] };
+const ONLY_TESTS = 'the fix changes nothing but tests, so they failed on the parent by chance';
 const NO_PYTEST = { result: { ...skip('no Python here has pytest'), ...NO_ENVIRONMENT } };
 
 /**
@@ -40,6 +41,7 @@ export async function replay(
       continue;
     }
     const judged = unlessIncomplete(judge(run, selection.names, seconds), run.missingFiles, pair.changed);
+    if (judged.verdict === 'PASS' && pair.before === pair.after) return { ...fail(ONLY_TESTS), ...run.environment };
     if (judged.verdict === 'PASS') return { ...judged, ...run.environment };
     const passed = run.tests.filter(({ after }) => after.status === 'passed').length;
     attempts.push({ result: { ...judged, ...run.environment }, progress: run.tests.length + passed });
