@@ -47,9 +47,10 @@ export class Installer {
   }
 
   async environment({ required, optional = [] }: Requirements, target: Target): Promise<VirtualEnvironment> {
-    const { python, day, without = [] } = target;
+    const { python, day, without = [], neededBy = [] } = target;
     const key = [python.executable, python.version, day, without, distinct(required), distinct(optional)];
-    const stored = await this.cached('resolutions', key, async (folder) =>
+    // A build tool that has no wheel is built with the same requirements, and must not wait for their resolution.
+    const stored = await this.cached('resolutions', [...key, ...neededBy], async (folder) =>
       writeFileSync(
         join(folder, 'wheels.json'),
         JSON.stringify(await resolveLeniently(this.#resolver, { required, optional }, target)),

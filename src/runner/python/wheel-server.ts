@@ -42,9 +42,10 @@ export async function withWheelServer<Result>(
   );
   await once(server.listen(0, '127.0.0.1'), 'listening');
   try {
-    const result = await job(`http://127.0.0.1:${(server.address() as AddressInfo).port}/${secret}/`);
-    if (errors.length > 0) throw errors[0];
-    return result;
+    return await job(`http://127.0.0.1:${(server.address() as AddressInfo).port}/${secret}/`).finally(() => {
+      // This error is also the cause of any that the job threw.
+      if (errors.length > 0) throw errors[0];
+    });
   } finally {
     server.close().closeAllConnections();
   }
@@ -67,6 +68,7 @@ async function sendFile(path: string, request: IncomingMessage, response: Server
   const { size } = statSync(path);
   const range = /^bytes=(\d+)-(\d+)$/.exec(request.headers.range ?? '');
   const [start, end] = range ? [Number(range[1]), Math.min(Number(range[2]), size - 1)] : [0, size - 1];
+  if (start > end) return void response.writeHead(range ? 416 : 200).end();
   response.writeHead(range ? 206 : 200, {
     'accept-ranges': 'bytes',
     'content-length': end - start + 1,
