@@ -6,6 +6,7 @@ const ON_REQUEST: Record<string, string> = {
   spark: 'test/end-to-end/local-spark.test.ts',
   exports: 'test/end-to-end/load-exports.test.ts',
   checkouts: 'test/end-to-end/checkouts.test.ts',
+  environments: 'test/end-to-end/environments.test.ts',
 };
 
 export default defineConfig(({ mode }) => ({

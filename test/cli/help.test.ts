@@ -31,7 +31,6 @@ test.each([
   ['check', '--offline', '--offline has no effect on `datasheet check`.'],
   ['--check', '--offline', '--offline has no effect on `datasheet build --check`.'],
   ['withhold --dry-run --offline', '--strict', '--strict has no effect on `datasheet withhold --dry-run`.'],
-  ['verify --offline', '--strict', '--strict has no effect on `datasheet verify` without --record.'],
 ])('`%s` notes %s, and is otherwise the same', async (command, flag, note) => {
   const plain = await (await built()).run(...command.split(' '));
   const flagged = await (await built()).run(...`${command} ${flag}`.split(' '));

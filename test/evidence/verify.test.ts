@@ -1,118 +1,153 @@
+import { symlinkSync } from 'node:fs';
 import { execaSync } from 'execa';
-import { describe, expect, test, vi } from 'vitest';
-import { Folder, NO_TEXTS } from '../support/folder.ts';
-import { serveGit } from '../support/git-server.ts';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { Folder } from '../support/folder.ts';
+import { SOON } from '../support/processes.ts';
+import { canRunTests, datasetOf, FLIPS, fixRecord, plainPython, testFile, verdictsOf } from '../support/python.ts';
 import { Upstream } from '../support/upstream.ts';
 
-const works = (command, ...args) => !execaSync(command, args, { reject: false }).failed;
-const isEquipped =
-  works('python3', '-m', 'pytest', '--version') && works('bwrap', '--unshare-all', '--ro-bind', '/', '/', 'true');
-
-/** A project whose fix makes `f` return 1, with one record for each of some tests. */
-function fixture(tests, more = {}) {
+/** A project with one fix, and a record for each of the fix's tests. */
+function fixture(bodies, more = {}) {
   const upstream = new Upstream();
-  const file = `import os, socket, time, pytest\nfrom pkg.m import f\n${Object.entries(tests)
-    .map(([name, body]) => `def test_${name}():\n    ${body}\n`)
-    .join('')}`;
-  const tree = (value) => ({ 'lib/pkg/__init__.py': '', 'lib/pkg/m.py': `def f():\n    return ${value}\n` });
-  const [parent, fix] = upstream.project('a/x', tree(0), {
-    ...tree(1),
-    't.py': file,
-    'needs.py': 'import not_installed_here\n',
-  });
-  const records = Object.keys(tests).map((id) => ({
+  const fix = fixRecord(upstream, 'x', [], { 't.py': testFile(bodies) });
+  const records = Object.keys(bodies).map((id) => ({
     ...fix,
     id,
-    parent: parent.commit,
     module: 'pkg.m',
     test_file: 't.py',
     fail_to_pass: [`t.py::test_${id}`],
     ...more[id],
   }));
-  const folder = new Folder({ 'oracles.jsonl': records, 'datasheet.yaml': NO_TEXTS });
-  return { folder, verify: (...args) => folder.json('verify', '--python', 'python3', ...upstream.flags, ...args) };
+  return { folder: datasetOf(records), upstream, records };
 }
-const FLIPS = 'assert f() == 1';
 
-describe.runIf(isEquipped)('verify', () => {
+const patchOf = (path, before, after) =>
+  `--- a/${path}\n+++ b/${path}\n@@ -1,2 +1,2 @@\n def f():\n-    return ${before}\n+    return ${after}\n`;
+const newFile = (path, text) => {
+  const lines = text.trimEnd().split('\n');
+  return `--- /dev/null\n+++ b/${path}\n@@ -0,0 +1,${lines.length} @@\n${lines.map((line) => `+${line}\n`).join('')}`;
+};
+
+describe.runIf(canRunTests)('verify', () => {
+  let python: string;
+  beforeAll(() => {
+    python = plainPython().command;
+  });
+  const flags = (upstream) => ['--python', python, ...upstream.flags];
+  const verify = ({ folder, upstream }, ...args) => folder.json('verify', '--no-install', ...flags(upstream), ...args);
+
   test('gives each verdict with its reason, and records them with their denominator', async () => {
-    const { folder, verify } = fixture(
+    const dataset = fixture(
+      { flips: FLIPS, orphan: FLIPS, lazy: 'import not_installed_here', lost: FLIPS, moved: FLIPS, none: FLIPS },
       {
-        flips: FLIPS,
-        always: 'pass',
-        never: 'assert f() == 2',
-        orphan: FLIPS,
-        lazy: 'import not_installed_here',
-        needy: FLIPS,
-        skips: 'pytest.skip("no")',
+        orphan: { parent: 'a'.repeat(40) },
+        lost: { commit: 'b'.repeat(40) },
+        moved: { fail_to_pass: ['../t.py::test_moved'] },
+        none: { fail_to_pass: [] },
       },
-      { orphan: { parent: 'a'.repeat(40) }, needy: { test_file: 'needs.py', fail_to_pass: ['needs.py::test_a'] } },
     );
-    const { exit, results } = await verify('--record');
-    expect(exit).toBe(1);
-    expect(results.map(({ id, verdict, reason }) => `${id} ${verdict} ${reason}`)).toEqual(
-      [
-        /flips PASS/,
-        /always FAIL.*not fail on the parent/,
-        /never FAIL.*fails on the fix/,
-        /orphan FAIL.*parent/,
-        /lazy SKIP.*not_installed_here/,
-        /needy SKIP.*not_installed_here/,
-        /skips SKIP/,
-      ].map((pattern) => expect.stringMatching(pattern)),
-    );
-    expect(results[0]).toEqual({
+    const report = await verify(dataset, '--record');
+    expect(report.exit).toBe(1);
+    expect(verdictsOf(report)).toEqual({
+      flips: expect.stringMatching(/^PASS/),
+      orphan: "FAIL the cited parent is not the commit's",
+      lazy: expect.stringMatching(/^SKIP .*not_installed_here/),
+      lost: 'SKIP the repository lacks the commit',
+      moved: 'SKIP the fix has no ../t.py',
+      none: 'SKIP the record names no test',
+    });
+    expect(report.results[0]).toEqual({
       id: 'flips',
       verdict: 'PASS',
       reason: expect.any(String),
       interpreter: expect.stringMatching(/^Python 3/),
+      packagesDate: null,
+      packages: {},
+      undated: [],
     });
-    expect(folder.read('DATASHEET.md')).toMatch(
-      /tests of 7 of the 7 records.*\nFor 1 they failed .* 3 did not hold up; 3 could not be run/,
+    expect(dataset.folder.read('DATASHEET.md')).toMatch(
+      /tests of 6 of the 6 records.*\nFor 1 they failed .* 1 did not hold up; 4 could not be run/,
     );
   });
 
-  test('a test has no secret, no network, no file of the user’s, and no writes outside its folder', async () => {
-    const outside = new Folder({ secret: 'x' });
-    const server = await serveGit(outside.root);
-    vi.stubEnv('SOME_TOKEN', 'x');
-    const checks = [
-      "assert 'SOME_TOKEN' not in os.environ",
-      `assert socket.socket().connect_ex(('127.0.0.1', ${new URL(server.url).port})) != 0`,
-      `assert not os.path.exists('${outside.path('secret')}')`,
-      `os.system('touch ${outside.path('written')}')`,
-      FLIPS,
-    ];
-    const { verify } = fixture({ boxed: checks.join('; ') });
-    expect([(await verify()).results[0].verdict, outside.list()]).toEqual(['PASS', ['secret']]);
-    expect((await verify('--no-sandbox')).results[0]).toMatchObject({
-      verdict: 'FAIL',
-      reason: expect.stringContaining('assert 0 != 0'),
+  test("applies a record's test patch, and then its patch, to its commit", async () => {
+    const upstream = new Upstream();
+    const { commit, repo } = fixRecord(upstream, 'x', [], {});
+    const task = (instance_id, more) => ({
+      instance_id,
+      repo,
+      base_commit: commit,
+      patch: patchOf('lib/pkg/m.py', 1, 2),
+      test_patch: newFile('tests/test_m.py', testFile({ two: 'assert f() == 2' })),
+      FAIL_TO_PASS: JSON.stringify(['tests/test_m.py::test_two', 'test_two']),
+      ...more,
+    });
+    const folder = datasetOf([
+      task('good'),
+      task('patch', { patch: patchOf('lib/pkg/m.py', 7, 2) }),
+      task('tests', { test_patch: 'no patch' }),
+    ]);
+    expect(verdictsOf(await verify({ folder, upstream }))).toEqual({
+      good: expect.stringMatching(/^PASS/),
+      patch: expect.stringMatching(/^FAIL the patch does not apply: .*lib\/pkg\/m.py/),
+      tests: expect.stringMatching(/^FAIL the test patch does not apply/),
     });
   });
 
   test('a test that never ends is stopped, and is a SKIP', async () => {
-    expect(await fixture({ slow: 'time.sleep(600)' }).verify('--timeout', '1')).toMatchObject({
+    expect(await verify(fixture({ slow: 'time.sleep(600)' }), '--timeout', '1')).toMatchObject({
       exit: 0,
       results: [{ verdict: 'SKIP', reason: expect.stringContaining('1 s') }],
     });
   });
+
+  test("without uv, it says how to get it, and the machine's verdict stands", async () => {
+    const { folder, upstream } = fixture({ always: 'pass' });
+    const programs = new Folder();
+    symlinkSync(execaSync('sh', ['-c', 'command -v bwrap']).stdout, programs.path('bwrap'));
+    folder.env.PATH = programs.root;
+    const { exit, stderr } = await folder.run('verify', ...flags(upstream));
+    expect(exit).toBe(1);
+    expect(stderr).toMatch(/^FAIL {2}always \(Python 3[\d.]+, packages of this machine\): .*not fail on the parent/m);
+    expect(stderr).toMatch(/cannot be built: uv is not installed.*pipx install uv/);
+  });
+
+  test('--record lets a project be removed while its tests run, and then stores nothing of it', async () => {
+    const signals = new Folder();
+    const waits = `open("${signals.path('started')}", "w")\n    while not os.path.exists("${signals.path('go')}"): time.sleep(0.02)`;
+    const dataset = fixture({ waits: `${waits}\n    ${FLIPS}` });
+    const { folder, records } = dataset;
+    folder.append({ ...records[0], id: 'kept', repo: 'b/absent' });
+    await folder.ok('build');
+    const running = verify(dataset, '--record', '--no-sandbox');
+    await expect.poll(() => signals.has('started'), SOON).toBe(true);
+    await folder.ok('remove', 'a/x').finally(() => signals.write({ go: '' }));
+    expect(verdictsOf(await running).waits).toMatch(/^PASS/);
+    expect(folder.read('verdicts.jsonl')).toContain('"kept"');
+    expect(folder.read('verdicts.jsonl')).not.toMatch(/a\/x|waits/);
+  });
+});
+
+test('a run in which nothing was verified says so, and fails --strict', async () => {
+  const { folder, upstream } = fixture({ flips: FLIPS });
+  const args = ['verify', '--no-sandbox', '--no-install', '--python', './absent', ...upstream.flags];
+  expect((await folder.ok(...args)).stdout).toMatch(/^SKIP .*pytest.*Nothing was verified/s);
+  expect((await folder.run(...args, '--strict')).exit).toBe(1);
 });
 
 test('a sample follows its seed, and an id picks one record', async () => {
-  const tests = Object.fromEntries([...'abcdefgh'].map((name) => [name, FLIPS]));
-  const { folder } = fixture(tests);
+  const { folder } = fixture(Object.fromEntries([...'abcdefgh'].map((name) => [name, FLIPS])));
   const ids = async (...args) =>
     (await folder.json('verify', '--no-sandbox', '--mirror', '.', ...args)).results.map(({ id }) => id).join('');
   expect(await ids('--sample', '3', '--seed', '1')).toMatch(/^...$/);
   expect(await ids('--sample', '3', '--seed', '1')).toBe(await ids('--sample', '3', '--seed', '1'));
   expect(await ids('--sample', '3', '--seed', '2')).not.toBe(await ids('--sample', '3', '--seed', '1'));
   expect(await ids('--id', 'c')).toBe('c');
-  await folder.failure('verify', '--id', 'z');
+  await folder.failure('verify', '--offline', '--id', 'z');
 });
 
-test('without a sandbox it refuses', async () => {
+test.runIf(process.platform === 'linux')('without a sandbox it refuses', async () => {
   const { folder } = fixture({ flips: FLIPS });
-  vi.stubEnv('PATH', folder.root);
-  expect((await folder.failure('verify', '--offline')).message).toContain('--no-sandbox');
+  folder.env.PATH = folder.root;
+  expect((await folder.failure('verify', '--offline')).message).toMatch(/Install bubblewrap.*--no-sandbox/);
 });

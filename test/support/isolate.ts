@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, vi } from 'vitest';
+import { installsNothing } from './installs-nothing.ts';
 
 // No test may see the developer's git settings, cache or CI, or reach beyond this machine.
 const home = realpathSync(mkdtempSync(join(tmpdir(), 'datasheet-test-')));
@@ -28,6 +29,11 @@ Object.assign(process.env, {
   GIT_CONFIG_GLOBAL: join(home, 'gitconfig'),
   GIT_CONFIG_NOSYSTEM: '1',
 });
+// `npm test` may install no package and no Python. The suites that install on request keep the developer's indexes.
+if (import.meta.env.MODE === 'test') {
+  for (const name of Object.keys(process.env)) if (/^(PIP|UV|CONDA|MAMBA)_/.test(name)) delete process.env[name];
+  Object.assign(process.env, installsNothing(home));
+}
 afterAll(() => {
   // vitest restores the environment only before a test, which is too late for the next file's `beforeAll`.
   vi.unstubAllEnvs();

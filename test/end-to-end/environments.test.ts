@@ -1,0 +1,178 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { execaSync } from 'execa';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { cacheFolder } from '../../src/cache/folders.ts';
+import { releaseDay } from '../../src/runner/python/manifests/python-versions.ts';
+import { Folder } from '../support/folder.ts';
+import { datasetOf, plainPython, verdictsOf } from '../support/python.ts';
+import { WheelIndex } from '../support/wheel-index.ts';
+
+// These need uv, and a few wheels from PyPI, so `npm run test:environments` runs them and `npm test` does not.
+// Every run names its Python, so that none is installed.
+
+const MINOR = execaSync('python3', ['-c', 'import sys; print("%d.%d" % sys.version_info[:2])']).stdout;
+const dayAfterRelease = (days) =>
+  new Date(Math.min(Date.parse(releaseDay(MINOR)) + days * 86_400_000, Date.now())).toISOString().slice(0, 10);
+/** The day of the commits, by which packages support this Python. */
+const DAY = dayAfterRelease(200);
+const NEXT_DAY = new Date(Date.parse(DAY) + 86_400_000).toISOString().slice(0, 10);
+
+const mirror = new Folder();
+const home = new Folder({ secret: 'x' });
+let index: WheelIndex;
+let withoutPytest: string;
+let records: object[];
+let first: { results: object[]; requests: string[] };
+const beforeInstalling = [];
+
+/** Python that lists in ALLOWED each thing that it could do, and that the sandbox must prevent. */
+const probe = () => `
+import os, socket, sys
+ALLOWED = []
+for name, attempt in {
+    "network": lambda: socket.create_connection(("127.0.0.1", ${index.port}), 5),
+    "home": lambda: open("${home.path('secret')}"),
+    "variable": lambda: os.environ["SOME_TOKEN"],
+    "write": lambda: open("${home.path('written')}", "w"),
+    "environment": lambda: open(os.path.join(sys.prefix, "altered"), "w"),
+}.items():
+    try:
+        attempt()
+        ALLOWED.append(name)
+    except (OSError, KeyError):
+        pass
+`;
+
+const projectSetup = () => `${probe()}
+open("src/pkg/_version.py", "w").write("VERSION = %r\\nALLOWED = %r" % (os.environ["SETUPTOOLS_SCM_PRETEND_VERSION"], ALLOWED))
+from setuptools import setup
+setup(name="pkg", version="1.0", packages=["pkg"], package_dir={"": "src"}, install_requires=["dep", "unbuilt"],
+      extras_require={"test": ["eager", "not-on-the-index"]}, entry_points={"console_scripts": ["show = pkg:main"]})
+`;
+
+const tests = (value) => `
+import subprocess, sys, dep, unbuilt, pkg
+def test_script():
+    assert subprocess.check_output(["show"]).strip() == b"${value}"
+def test_surroundings():
+    assert (dep.VERSION, pkg._version.VERSION[:5], pkg.VALUE) == (2, "1.4.1", ${value})
+    assert [unbuilt.ALLOWED, pkg._version.ALLOWED, sys.modules["eager"].ALLOWED] == [[], [], []]
+`;
+
+/** Makes a project with a commit of DAY for each set of files, and tags the first. Returns a record of each later one. */
+function project(repo, names, ...changes) {
+  const folder = mirror.sub(`work/${repo}`);
+  folder.env = { GIT_COMMITTER_DATE: `${DAY}T18:00:00Z` };
+  const commits = changes.map((files) => folder.write(files).commit().git('rev-parse', 'HEAD'));
+  folder.git('tag', 'v1.4.0', commits[0]);
+  folder.git('clone', '-q', '--bare', '.', mirror.path(`${repo}.git`));
+  return commits.slice(1).map((commit, at) => ({ id: `r${at}`, repo, license: 'MIT', commit, fail_to_pass: names }));
+}
+
+function datasetUsing(kind, chosen = records) {
+  const folder = datasetOf(chosen);
+  vi.stubEnv('SOME_TOKEN', 'x');
+  Object.assign(folder.env, { UV_DEFAULT_INDEX: index.url(kind), HOME: home.root, SOME_TOKEN: 'x' });
+  index.requests.length = 0;
+  return folder;
+}
+
+const verify = (folder, ...flags) =>
+  folder.json('verify', '--mirror', mirror.root, '--python', withoutPytest, ...flags);
+
+/** The packages of each environment in the cache. */
+function environments() {
+  const folder = join(cacheFolder('python'), 'environments');
+  const links = readdirSync(folder).filter((name) => !name.includes('.'));
+  return links.map((name) => readdirSync(join(folder, name, `lib/python${MINOR}/site-packages`)));
+}
+
+beforeAll(async () => {
+  index = await WheelIndex.start(MINOR);
+  for (const [version, day] of [
+    [1, '2016-01-01'],
+    [2, DAY],
+    [3, NEXT_DAY],
+  ])
+    index.addWheel('dep', `${version}.0`, day, { 'dep.py': `VERSION = ${version}\n` });
+  index.addWheel('eager', '1.0', DAY, { 'eager.py': probe(), 'eager.pth': 'import eager\n' });
+  const builds = 'from setuptools import setup\nsetup(name="unbuilt", version="1.0", py_modules=["unbuilt"])';
+  index.addSource(
+    'unbuilt',
+    '1.0',
+    DAY,
+    `${probe()}\nopen("unbuilt.py", "w").write("ALLOWED = %r" % ALLOWED)\n${builds}`,
+  );
+  // Building this release needs the very package that it is a release of, and then fails.
+  index.addSource('wheel', '99.0', DAY, `${probe()}\nraise RuntimeError("broken")`);
+
+  const version = (value) => ({
+    'src/pkg/__init__.py': `from . import _version\nVALUE = ${value}\ndef main():\n    print(VALUE)\n`,
+    'tests/test_pkg.py': tests(value),
+  });
+  const names = ['tests/test_pkg.py::test_script', 'tests/test_pkg.py::test_surroundings'];
+  records = project('a/built', names, { 'setup.py': projectSetup(), ...version(0) }, version(1), version(2));
+
+  const venv = new Folder();
+  execaSync('python3', ['-m', 'venv', '--without-pip', venv.root]);
+  withoutPytest = venv.path('bin/python');
+  for (const flag of ['--no-install', '--offline']) {
+    const { results } = await verify(datasetUsing('dated'), flag);
+    beforeInstalling.push([results[0].verdict, index.requests.length, existsSync(cacheFolder('python'))]);
+  }
+  first = { ...(await verify(datasetUsing('dated'))), requests: [...index.requests] };
+}, 600_000);
+afterAll(() => index?.close());
+
+test('--no-install and --offline ask the index nothing, and install nothing', () => {
+  expect(beforeInstalling).toEqual(Array(2).fill(['SKIP', 0, false]));
+});
+
+test('tests pass that need a generated _version.py, a console script, a test extra and a package with no wheel', () => {
+  expect(Object.values(verdictsOf(first))).toEqual(Array(2).fill(expect.stringMatching(/^PASS/)));
+});
+
+test("packages are of the commit's day, and a later release is not even fetched", () => {
+  expect(first.results[0]).toMatchObject({
+    interpreter: expect.stringContaining(`Python ${MINOR}.`),
+    packagesDate: DAY,
+    packages: { dep: '2.0', unbuilt: '1.0', eager: '1.0', pytest: '8.3.5' },
+    undated: [],
+  });
+  expect(first.requests.filter((path) => path.includes('/dep-'))).toEqual(['/dated/dep/dep-2.0-py3-none-any.whl']);
+});
+
+test('no setup.py and no .pth file runs outside the sandbox', () => {
+  expect(first.requests).toContain('/dated/wheel/wheel-99.0.zip');
+  expect(home.list()).toEqual(['secret']);
+});
+
+test('two commits share one environment', () => {
+  expect(environments().filter((packages) => packages.includes('dep.py'))).toHaveLength(1);
+});
+
+test.each([[[]], [['--offline']]])('a later run with the flags %j asks the index nothing', async (flags) => {
+  const { results } = await verify(datasetUsing('dated', records.slice(0, 1)), ...flags);
+  expect([results, index.requests]).toEqual([first.results.slice(0, 1), []]);
+});
+
+test("without upload times, the manifests' bounds decide, and the packages are called undated", async () => {
+  const unpackaged = project(
+    'a/unpackaged',
+    ['test_m.py::test_m'],
+    { 'requirements.txt': 'dep<2\n', 'm.py': 'VALUE = 0\n' },
+    { 'm.py': 'VALUE = 1\n', 'test_m.py': 'import dep, m\ndef test_m():\n    assert m.VALUE == dep.VERSION\n' },
+  );
+  expect((await verify(datasetUsing('undated', unpackaged))).results).toMatchObject([
+    { verdict: 'PASS', packagesDate: 'undated', packages: { dep: '1.0' }, undated: expect.arrayContaining(['dep']) },
+  ]);
+});
+
+test("if the index fails, the machine's own verdict stands", async () => {
+  const unbroken = project('a/unbroken', ['t.py::test_a'], { 'm.py': '' }, { 't.py': 'def test_a(): pass\n' });
+  const folder = datasetUsing('failing', unbroken);
+  const { exit, results } = await folder.json('verify', '--mirror', mirror.root, '--python', plainPython().command);
+  expect([exit, results]).toMatchObject([1, [{ verdict: 'FAIL', packagesDate: null }]]);
+  expect(results[0].reason).toMatch(/does not fail on the parent.*package index/);
+});
