@@ -50,7 +50,6 @@ trap - HUP INT TERM USR1 USR2
 exec "$@" 3<&-`;
 
 interface Launch {
-  cwd: string;
   /** The command's only variable. */
   PATH: string;
   /** A `NAME=value` that only this command's processes have. On Linux, it finds those that have left the group. */
@@ -58,11 +57,12 @@ interface Launch {
 }
 
 /** Runs a command within limits. Ends every process in its group afterwards. */
-export async function runLimited(args: string[], { cwd, PATH, mark = '' }: Launch, limits: Limits): Promise<Exit> {
+export async function runLimited(args: string[], { PATH, mark = '' }: Launch, limits: Limits): Promise<Exit> {
   // `ulimit` counts memory in KiB, and a file's size in blocks of 512 bytes.
   const sizes = [limits.memory / 1024, limits.fileSize / 512].map((size) => String(Math.ceil(size)));
+  // It starts in `/`. In a checkout, a relative folder in PATH could find that project's own `bwrap`.
   const child = spawn('/bin/sh', ['-c', LAUNCHER, 'sh', ...sizes, mark, ...args], {
-    cwd,
+    cwd: '/',
     env: { PATH },
     detached: true,
   });

@@ -1,6 +1,6 @@
 import { mkdtempSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import { isAbsolute, join } from 'node:path';
+import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { DatasheetError } from '../model/failure.ts';
 import { type Isolation, isolationRemedy, NO_ISOLATION, PLATFORM_ISOLATION } from './isolation.ts';
@@ -36,9 +36,7 @@ export class Sandbox {
 
   /** Returns this platform's sandbox, after checking in `folder` that it starts. Throws if it does not. */
   static async open(folder: string, userPath = SYSTEM_PATH.join(':')): Promise<Sandbox> {
-    // A relative folder would be looked up in the checkout, whose own `bwrap` would then run with the user's rights.
-    const folders = userPath.split(':').filter(isAbsolute);
-    const sandbox = new Sandbox(PLATFORM_ISOLATION, (folders.length > 0 ? folders : SYSTEM_PATH).join(':'));
+    const sandbox = new Sandbox(PLATFORM_ISOLATION, userPath);
     const { exitCode, output } = await sandbox.run({ args: ['true'], folder, limits: { seconds: 60 } });
     if (exitCode === 0) return sandbox;
     throw new DatasheetError('system', `This runs other people's code, and ${isolationRemedy(exitCode, output)}`);
@@ -56,10 +54,10 @@ export class Sandbox {
       ...this.#isolation({ writable: folder, temporary: TMPDIR, readable, cwd }),
       ...['/usr/bin/env', '-i', ...Object.entries(variables).map(([name, value]) => `${name}=${value}`)],
       // `env` would take a program whose path has `=` for a variable.
-      ...['/bin/sh', '-c', 'exec "$@"', 'sh', ...args],
+      ...['/bin/sh', '-c', 'cd "$1" && shift && exec "$@"', 'sh', cwd, ...args],
     ];
     // bubblewrap ends every process itself.
-    const launch = { cwd, PATH: this.#userPath, mark: this.#isolation === NO_ISOLATION ? `TMPDIR=${TMPDIR}` : '' };
+    const launch = { PATH: this.#userPath, mark: this.#isolation === NO_ISOLATION ? `TMPDIR=${TMPDIR}` : '' };
     return this.#onFreeCore(() => runLimited(command, launch, { ...DEFAULT_LIMITS, ...limits }));
   }
 }

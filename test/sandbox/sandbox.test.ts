@@ -44,6 +44,12 @@ describe.runIf(hasSandbox).each([
     expect(statSync(folder.path('large')).size).toBe(limits.fileSize);
   });
 
+  test('fails, and does not throw, if an earlier one deleted its working folder', async () => {
+    const folder = new Folder();
+    const { exitCode, output } = await shell(open(), 'true', { folder, cwd: folder.path('deleted') });
+    expect([exitCode === 0, output]).toEqual([false, expect.stringContaining('deleted')]);
+  });
+
   test('may have a time limit of years', async () => {
     expect(await shell(open(), 'sleep 0.02', { limits: { seconds: 1e9 } })).toMatchObject({ exitCode: 0 });
   });
@@ -78,6 +84,11 @@ describe.runIf(hasSandbox)('the sandbox', () => {
       (await shell(sandbox, script, { folder, readable: [readable.root] })).output.trim().split('\n');
     expect(await allowed(isolated())).toEqual(['reads', 'writes']);
     expect(await allowed(Sandbox.withoutIsolation())).toEqual(Object.keys(probes));
+  });
+
+  test('stops processes that pass the limit on memory only together', async () => {
+    const script = 'for n in 1 2 3 4; do dd if=/dev/zero bs=20M count=1 | sleep 60 & done; wait';
+    expect((await shell(isolated(), script, { limits: { memory: 2 ** 26 } })).exceeded).toBe('memory');
   });
 
   test("is not replaced by a project's own `bwrap` when PATH has a relative folder", async () => {

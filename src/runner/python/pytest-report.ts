@@ -33,8 +33,11 @@ export const NEEDS_NETWORK = 'it needs the network';
 export const NETWORK_ERROR =
   /Network is unreachable|name resolution|Name or service not known|nodename nor servname|Failed to establish a new connection/;
 const NEEDS_PACKAGE = /\b(DistributionNotFound|PackageNotFoundError)\b|async def functions are not natively supported/;
-/** The errors of a write outside the sandbox's folder, past its limit on a file's size, or to a full disk. */
-const REFUSED_WRITE = /\] (Read-only file system|File too large|No space left on device)/;
+/** A write that the sandbox or the disk refused, or a program that is not installed, whose name has no dot or slash. */
+const MACHINE_ERROR =
+  /\] (Read-only file system|File too large|No space left on device|No such file or directory: '[\w+-]+')/;
+/** The sandbox's temporary folder has a longer path than usual. */
+const LONG_SOCKET_PATH = 'AF_UNIX path too long';
 const FAILED_IMPORT = /^(\w+\.)*(ModuleNotFoundError|ImportError|MemoryError)\b/;
 const MISSING_MODULE = /^(?:ModuleNotFoundError|ImportError): No module named '?(\w+)/;
 
@@ -89,13 +92,13 @@ export function readReport(lines: string, exit: Exit, context: ReportContext): T
 function failureOutcome({ phase, why, errors }: Event, unknownMarks: string[], context: ReportContext): Outcome {
   const network = [why, ...errors].find((line) => NETWORK_ERROR.test(line));
   if (network) return { status: 'not-run', why: `${NEEDS_NETWORK} (${network.slice(0, 200)})` };
-  if (NEEDS_PACKAGE.test(why) || (context.side === 'after' && REFUSED_WRITE.test(why)))
-    return { status: 'not-run', why };
+  if (NEEDS_PACKAGE.test(why) || why.includes(LONG_SOCKET_PATH)) return { status: 'not-run', why };
   if (context.side === 'before') {
     const [, missing] = MISSING_MODULE.exec(why) ?? [];
     return { status: missing === undefined || context.isOwnModule(missing) ? 'failed' : 'not-run', why };
   }
-  if (FAILED_IMPORT.test(why) || (phase !== 'call' && phase !== 'subtest')) return { status: 'not-run', why };
+  if (FAILED_IMPORT.test(why) || MACHINE_ERROR.test(why) || (phase !== 'call' && phase !== 'subtest'))
+    return { status: 'not-run', why };
   if (unknownMarks.length === 0) return { status: 'failed', why };
   return { status: 'not-run', why: `it fails, and no plugin here knows its mark ${listed(unknownMarks)} (${why})` };
 }
