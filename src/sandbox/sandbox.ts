@@ -54,8 +54,10 @@ export class Sandbox {
       ...this.#isolation({ writable: folder, temporary: TMPDIR, readable, cwd }),
       ...['/usr/bin/env', '-i', ...Object.entries(variables).map(([name, value]) => `${name}=${value}`)],
       // `env` would take a program whose path has `=` for a variable.
-      ...['/bin/sh', '-c', 'exec "$@"', 'sh', ...args],
+      ...['/bin/sh', '-c', 'cd "$1" && shift && exec "$@"', 'sh', cwd, ...args],
     ];
-    return this.#onFreeCore(() => runLimited(command, cwd, this.#userPath, { ...DEFAULT_LIMITS, ...limits }));
+    // bubblewrap ends every process itself.
+    const launch = { PATH: this.#userPath, mark: this.#isolation === NO_ISOLATION ? `TMPDIR=${TMPDIR}` : '' };
+    return this.#onFreeCore(() => runLimited(command, launch, { ...DEFAULT_LIMITS, ...limits }));
   }
 }
