@@ -30,6 +30,10 @@ const REST = /(?:\b\p{Lu}\.|\([^()]*\)|[.!](?=\S)|\n(?=[ \t]*\p{Ll})|[^.!()\n])*
 /** Such as `Thanks to Ada Lovelace for the report.` or `(patch by @ada)`. */
 const CREDIT = new RegExp(`[,;]?[ \\t]*\\b(?:${CREDIT_WORDS.source})[,:]?\\s(?=${PERSON.source})${REST.source}`, 'gu');
 
+/** Such as `by Ada Lovelace (@ada)`, or a name with a redacted address, inside a sentence that is kept. */
+const NAME_WITH_ADDRESS =
+  /(?<=\b(?:by|from|with|to|and) )(?:\p{Lu}[\p{L}.'-]* ){1,4}[<(](?:\[redacted\]|@[\w-]+)[>)]/gu;
+
 /** Removes trailers and sentences of credit from a commit message, and redacts the addresses in the rest. */
 export function withoutTrailers(message: string): string {
   const lines = redacted(message)
@@ -50,6 +54,7 @@ export function withoutTrailers(message: string): string {
     .join('\n')
     .replace(CREDIT, '\0')
     .replace(/ ?\(\0\)|^[ *-]*\0+(?:\n|$| )|\0/gm, '')
+    .replace(NAME_WITH_ADDRESS, REDACTED)
     .replace(/\n{3,}/g, '\n\n')
     .replace(/\n-{3,}\s*$/, '')
     .trim();
