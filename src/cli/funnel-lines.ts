@@ -8,7 +8,7 @@ const LABELS: Record<OutcomeName, string> = {
   'new-file': 'the source file is added or deleted',
   'tried-before': 'tried by an earlier run',
   'no-new-test': 'no new test',
-  'not-utf8': 'the source is not UTF-8',
+  unusable: 'the source is not UTF-8, or there is no text for a spec',
   duplicate: 'already known',
   license: 'the licence is not allowed, or unclear',
   'cannot-run': 'the tests cannot run here',

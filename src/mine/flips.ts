@@ -41,7 +41,8 @@ export async function findFlips(runner: Runner, pair: Pair, search: FlipSearch):
     const missing = run.missingFiles.find((path) => pair.changed.includes(path));
     if (missing !== undefined) return { outcome: 'error', reason: `the clone lacks the contents of ${missing}` };
     const tests = run.tests.filter(({ id }) => search.isWanted(id));
-    if (tests.some(flips)) return confirm(run, tests.filter(flips), search);
+    // Leaving the loop deletes the checkouts, so the repeats are awaited here.
+    if (tests.some(flips)) return await confirm(run, tests.filter(flips), search);
 
     const unrun = tests.map(whyUnrun).find(Boolean);
     if (tests.length === 0 || unrun) cannotRun = unrun ?? whyNoTests(run);
@@ -71,7 +72,7 @@ async function confirm(run: PairRun, flipped: PairedTest[], search: FlipSearch):
   }
   if (tests.length === 0) return { outcome: 'flaky', isSettled: true };
   if (isUnwanted()) return { outcome: 'feature', reason: tests[0]?.before.why, isSettled: true };
-  return { tests: distinct(tests.map(({ id }) => id)), isFeature: isFeature(), environment: run.environment };
+  return { tests: [...new Set(tests.map(({ id }) => id))], isFeature: isFeature(), environment: run.environment };
 }
 
 function flips({ before, after }: PairedTest): boolean {

@@ -8,7 +8,7 @@ export const OUTCOMES = [
   'new-file',
   'tried-before',
   'no-new-test',
-  'not-utf8',
+  'unusable',
   'duplicate',
   'license',
   'cannot-run',

@@ -31,7 +31,7 @@ export async function tryCandidate(context: CandidateContext, candidate: Candida
   const wanted = await testsToRun(history, reader, candidate, context.tests);
   if (!wanted) return { outcome: 'no-new-test' };
   const fix = await describeFix(history, reader, candidate);
-  if (!fix) return { outcome: 'not-utf8' };
+  if (!fix) return { outcome: 'unusable' };
   if (known.has(changeKey(fix.fingerprint))) return { outcome: 'duplicate' };
   const license = await context.licenseAt(commit.id, [sourceFile]);
   if ('refused' in license) return { outcome: 'license', reason: license.refused };

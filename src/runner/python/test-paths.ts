@@ -8,7 +8,7 @@ const PYTEST_FILES = ['conftest.py', 'pytest.ini', '.pytest.ini', 'pytest.toml',
 
 /** Whether a file is named as pytest and unittest name their test modules. */
 export function isTestFile(path: string): boolean {
-  return /^(test_.*|.*_tests?|unittest_.*|tests)\.py$/.test(posix.basename(path));
+  return /^(tests?_.*|.*_tests?|unittest_.*|tests)\.py$/.test(posix.basename(path));
 }
 
 /** Given all of a tree's files, returns a test of whether a path is part of the tests, their fixtures or their data. */
