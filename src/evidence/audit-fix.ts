@@ -1,7 +1,7 @@
 import { distinct } from '../model/order.ts';
 import type { CommitChanges } from '../upstream/changes.ts';
-import type { Commit } from '../upstream/history.ts';
-import { PatchError, type ScratchHistory } from '../upstream/scratch-history.ts';
+import type { Commit, ScratchHistory } from '../upstream/history.ts';
+import { PatchError } from '../upstream/tree-writer.ts';
 import type { CitedRecord } from './cited.ts';
 import type { Fix } from './fix.ts';
 import { isSubjectOf, subjectOf } from './mismatches.ts';

@@ -2,7 +2,7 @@ import type { TestResult } from '../model/evidence.ts';
 import type { EnvironmentDescription } from '../runner/adapter.ts';
 import { runPair } from '../runner/run-pair.ts';
 import type { Runner } from '../runner/runner.ts';
-import type { ScratchHistory } from '../upstream/scratch-history.ts';
+import type { ScratchHistory } from '../upstream/history.ts';
 import type { CitedRecord } from './cited.ts';
 import { fail, type Judgement, judge, skip } from './judge.ts';
 import { recordPair } from './record-pair.ts';

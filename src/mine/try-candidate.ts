@@ -3,7 +3,7 @@ import { describePackages } from '../model/evidence.ts';
 import { pairOf } from '../runner/pair.ts';
 import type { Runner } from '../runner/runner.ts';
 import type { SourceReader } from '../runner/source-reader.ts';
-import type { ScratchHistory } from '../upstream/scratch-history.ts';
+import type { ScratchHistory } from '../upstream/history.ts';
 import type { Candidate } from './candidates.ts';
 import { findFlips, RUNS } from './flips.ts';
 import { changeKey, commitKey } from './known-records.ts';

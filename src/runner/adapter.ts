@@ -1,7 +1,6 @@
 // What the runner needs to know about a language. `python/adapter.ts` is one implementation.
 
-import type { Commit } from '../upstream/history.ts';
-import type { ScratchHistory } from '../upstream/scratch-history.ts';
+import type { Commit, ScratchHistory } from '../upstream/history.ts';
 
 export type Side = 'before' | 'after';
 

@@ -1,6 +1,5 @@
 import { distinct } from '../model/order.ts';
-import type { Commit } from '../upstream/history.ts';
-import type { ScratchHistory } from '../upstream/scratch-history.ts';
+import type { Commit, ScratchHistory } from '../upstream/history.ts';
 import type { Adapter, Pair } from './adapter.ts';
 
 export interface Fix {

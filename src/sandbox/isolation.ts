@@ -10,10 +10,17 @@ export interface Access {
   cwd: string;
 }
 
-/** Returns the arguments to put before a command, so that it has no network and only the given access to files. */
-export type Isolation = (access: Access) => string[];
+export interface Isolation {
+  /** Returns the arguments to put before a command, so that it has no network and only the given access to files. */
+  args(access: Access): string[];
+  /**
+   * Where the command sees its temporary folder, if not at its real path. Tests expect a short path that is apart from
+   * the checkout.
+   */
+  temporaryPath?: string;
+}
 
-export const NO_ISOLATION: Isolation = () => [];
+export const NO_ISOLATION: Isolation = { args: () => [] };
 
 /** The only system paths that bubblewrap exposes. The home folder and the sockets under /run stay hidden. */
 const SYSTEM_PATHS = [
@@ -24,16 +31,17 @@ const SYSTEM_PATHS = [
   ].map((name) => `/etc/${name}`),
 ];
 
-const bubblewrap: Isolation = ({ writable, temporary, readable, cwd }) => [
+const bubblewrap: Isolation['args'] = ({ writable, temporary, readable, cwd }) => [
   ...['bwrap', '--unshare-all', '--die-with-parent', '--new-session', '--cap-drop', 'ALL'],
   ...['--dev', '/dev', '--proc', '/proc'],
-  // Left alone, these three folders would be in memory, where no limit counts their files.
-  ...['--bind', temporary, '/tmp', '--bind', temporary, '/dev/shm', '--remount-ro', '/dev'],
+  // Left alone, these folders would be in memory, where no limit counts their files.
+  ...['/tmp', '/var/tmp', '/dev/shm'].flatMap((path) => ['--bind', temporary, path]),
+  ...['--remount-ro', '/dev'],
   ...[...SYSTEM_PATHS, ...readable].flatMap((path) => ['--ro-bind-try', path, path]),
   ...['--bind', writable, writable, '--remount-ro', '/', '--chdir', cwd],
 ];
 
-const sandboxExec: Isolation = ({ writable, readable }) => {
+const sandboxExec: Isolation['args'] = ({ writable, readable }) => {
   const under = (paths: string[]): string => paths.map((path) => `(subpath ${JSON.stringify(path)})`).join(' ');
   const rules = [
     '(version 1) (allow default) (deny network*) (deny file-write*)',
@@ -44,7 +52,8 @@ const sandboxExec: Isolation = ({ writable, readable }) => {
   return ['sandbox-exec', '-p', rules.join(' ')];
 };
 
-export const PLATFORM_ISOLATION = process.platform === 'darwin' ? sandboxExec : bubblewrap;
+export const PLATFORM_ISOLATION: Isolation =
+  process.platform === 'darwin' ? { args: sandboxExec } : { args: bubblewrap, temporaryPath: '/var/tmp' };
 
 /** Says why the isolating program did not start, and what to do, from the exit code and the output of a trial. */
 export function isolationRemedy(exitCode: number | null, output: string): string {

@@ -48,10 +48,11 @@ export class Sandbox {
   }
 
   run({ args, folder, cwd = folder, readable = [], path = [], env, limits }: SandboxCommand): Promise<Exit> {
-    const [HOME, TMPDIR] = [mkdtempSync(join(folder, 'home-')), mkdtempSync(join(folder, 'tmp-'))];
+    const [HOME, temporary] = [mkdtempSync(join(folder, 'home-')), mkdtempSync(join(folder, 'tmp-'))];
+    const TMPDIR = this.#isolation.temporaryPath ?? temporary;
     const variables = { PATH: [...path, ...SYSTEM_PATH].join(':'), HOME, TMPDIR, LANG: 'C.UTF-8', TZ: 'UTC', ...env };
     const command = [
-      ...this.#isolation({ writable: folder, temporary: TMPDIR, readable, cwd }),
+      ...this.#isolation.args({ writable: folder, temporary, readable, cwd }),
       ...['/usr/bin/env', '-i', ...Object.entries(variables).map(([name, value]) => `${name}=${value}`)],
       // `env` would take a program whose path has `=` for a variable.
       ...['/bin/sh', '-c', 'cd "$1" && shift && exec "$@"', 'sh', cwd, ...args],

@@ -6,8 +6,8 @@ import { type CommitChanges, readChanges } from './changes.ts';
 import type { Remote } from './fetch.ts';
 import { GitFolder } from './git-folder.ts';
 import { UpstreamError } from './repository.ts';
-import { type ScratchHistory, treeWriter } from './scratch-history.ts';
 import { createScratchRepository } from './scratch-repository.ts';
+import { type TreeWriter, treeWriter } from './tree-writer.ts';
 
 export interface Commit {
   id: string;
@@ -24,6 +24,9 @@ export interface LoggedCommit {
   /** The paths that the commit added, changed or deleted. A renamed file is deleted and added. */
   changes: NonNullable<CommitChanges['files']>;
 }
+
+/** A history that can also make new trees and check them out. `History.withScratch` returns one. */
+export type ScratchHistory = History & TreeWriter;
 
 /** Reads a project's full git history from a local clone. Each `tree` is the id of a commit or of a tree. */
 export class History {

@@ -36,7 +36,7 @@ const NEEDS_PACKAGE = /\b(DistributionNotFound|PackageNotFoundError)\b|async def
 /** A write that the sandbox or the disk refused, or a program that is not installed, whose name has no dot or slash. */
 const MACHINE_ERROR =
   /\] (Read-only file system|File too large|No space left on device|No such file or directory: '[\w+-]+')/;
-/** The sandbox's temporary folder has a longer path than usual. */
+/** Except in bubblewrap, the temporary folder has a longer path than usual. */
 const LONG_SOCKET_PATH = 'AF_UNIX path too long';
 const FAILED_IMPORT = /^(\w+\.)*(ModuleNotFoundError|ImportError|MemoryError)\b/;
 const MISSING_MODULE = /^(?:ModuleNotFoundError|ImportError): No module named '?(\w+)/;

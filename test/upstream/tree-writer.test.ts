@@ -2,7 +2,7 @@ import { readdirSync, rmSync } from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { History } from '../../src/upstream/history.ts';
 import { MissingObject } from '../../src/upstream/repository.ts';
-import { PatchError } from '../../src/upstream/scratch-history.ts';
+import { PatchError } from '../../src/upstream/tree-writer.ts';
 import { Folder } from '../support/folder.ts';
 import { Upstream } from '../support/upstream.ts';
 

@@ -4,18 +4,14 @@ import { mkdir, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { type GitOptions, gitErrorLine } from '../source/git.ts';
 import { type GitFolder, unreadable } from './git-folder.ts';
-import type { History } from './history.ts';
 import { stripOptions, withFinalNewline, withoutBinaryStubs } from './patch-text.ts';
 import { MissingObject } from './repository.ts';
-
-/** A history that can also make new trees and check them out. `History.withScratch` returns one. */
-export type ScratchHistory = History & TreeWriter;
 
 /** Thrown when a patch does not apply. The message is git's reason. */
 export class PatchError extends Error {}
 
 /** Each `tree` is the id of a commit or of a tree. The methods may be called concurrently. */
-interface TreeWriter {
+export interface TreeWriter {
   /**
    * Returns the id of the tree that a patch makes. Throws a `PatchError` if it does not apply, and a `MissingObject` if
    * the clone lacks a file that it changes.
