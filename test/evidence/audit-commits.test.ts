@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { audit } from '../../src/evidence/audit.ts';
 import { commitGraph } from '../support/commit-graph.ts';
 import { dataset } from '../support/folder.ts';
+import { serveGit } from '../support/git-server.ts';
 
 const { upstream, ids } = commitGraph(
   {
@@ -71,4 +72,13 @@ test('`only` leaves the other records and their caveats alone', async () => {
   const { caveats } = await audit({ cwd: folder.root, mirror: upstream.root, only });
   expect(caveats.map(({ id }) => id)).toEqual(['2']);
   expect(caveatsOf(folder)).toEqual([JSON.parse(before), expect.objectContaining({ id: '2', upstream: ids.later })]);
+});
+
+test('a cached clone fetches a listed commit that is on no branch', async () => {
+  upstream.git('-C', upstream.path('a/x.git'), 'update-ref', 'refs/pull/1/head', ids.unmerged);
+  upstream.git('-C', upstream.path('a/x.git'), 'branch', '-D', 'at-unmerged');
+  const { url } = await serveGit(upstream.root);
+  const folder = dataset([{ ...ticket('1', [ids.unmerged]), repo_url: `${url}/a/x.git` }], '  protocols: [http]\n');
+  await folder.ok('audit');
+  expect(caveatsOf(folder)).toMatchObject([{ flags: [], filesChanged: 4 }]);
 });
