@@ -1,11 +1,12 @@
 // Times the built command beside its peers, on corpora that it makes in a temporary folder. docs/speed.md has the method.
 import { deepStrictEqual } from 'node:assert';
-import { mkdtempSync, rmSync, statSync, truncateSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, truncateSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { execaSync } from 'execa';
 import { appendRecords, type Shape, writeCorpus } from './corpus.ts';
+import { writeProject } from './mining.ts';
 import { type Measure, type Runner, race } from './race.ts';
 
 const { values, positionals } = parseArgs({
@@ -85,6 +86,30 @@ function requireAgreement(cwd: string): void {
   );
 }
 
+function mining(): void {
+  const [cwd, mirror] = [join(scratch, 'mined'), join(scratch, 'mirror')];
+  const gitDir = join(mirror, 'bench', 'sums.git');
+  writeProject(gitDir, Math.ceil(45 * scale));
+  const before = (): void => {
+    rmSync(cwd, { recursive: true, force: true });
+    mkdirSync(cwd);
+  };
+  const candidates = run(gitDir, ['git', 'rev-list', '--min-parents=1', 'HEAD']).split('\n');
+  const python = run(scratch, ['python3', '-c', 'import sys; print(sys.executable)']);
+  const loop = [python, resolve('bench/mining-peer.py'), gitDir, ...candidates];
+  const [mined, peer] = race(
+    rounds,
+    { cwd, command: datasheet('mine', 'bench/sums', '--mirror', mirror, '--python', python), before },
+    { cwd: scratch, command: loop },
+  );
+  report('mining: `mine`', mined, ['a loop', peer]);
+  const records = readFileSync(join(cwd, 'oracles.jsonl'), 'utf8').trim().split('\n');
+  deepStrictEqual(
+    records.map((line) => JSON.parse(line).commit),
+    run(scratch, loop).split('\n'),
+  );
+}
+
 const PARTS: Record<string, () => void> = {
   fat: () => large('fat', { records: 36_000, projects: 3000, isFat: true }),
   thin: () => large('thin', { records: 2_000_000, projects: 3000 }),
@@ -106,6 +131,7 @@ const PARTS: Record<string, () => void> = {
     const [whole, part] = race(rounds, firstBuild(wide), firstBuild(tenth));
     report('wide: first `build`', whole, ['a tenth of it', part]);
   },
+  mining,
   huge() {
     const [cwd] = corpus('huge', { records: 20_000_000, projects: 3000 });
     const [built, duckdb] = race(1, firstBuild(cwd), { cwd, command: DUCKDB });
@@ -127,7 +153,7 @@ try {
     `${availableParallelism()} cores of ${cpus()[0]?.model}; Node ${process.version}; DuckDB ${versions.join('; ')}\n`,
   );
   print('| Work | Time and memory | Peer | Ratio |\n| --- | --- | --- | --- |');
-  for (const name of positionals.length > 0 ? positionals : ['fat', 'thin', 'small', 'wide']) PARTS[name]?.();
+  for (const name of positionals.length > 0 ? positionals : ['fat', 'thin', 'small', 'wide', 'mining']) PARTS[name]?.();
 } catch (error) {
   process.stderr.write(`${error instanceof Error ? error.message : error}\n`);
   process.exitCode = 1;

@@ -70,7 +70,7 @@ export function mineFixes(tasks: MiningTask[], job: MiningJob, runner: Runner): 
 /** Mines the commits that mention each ticket. It runs no code. */
 export function mineTickets(tasks: MiningTask[], job: MiningJob, tickets: Ticket[]): AsyncIterable<MiningEvent> {
   return runSteps(tasks, job, async ({ project }, { history, licenseAt }) => {
-    const matches = await matchTickets(history, tickets, job.since);
+    const matches = await matchTickets(history, tickets, job.since, project.name);
     const steps = matches.map((match): Step => {
       const commit = match.commits.at(-1)?.id ?? '';
       return {
