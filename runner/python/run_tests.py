@@ -90,7 +90,8 @@ class Recorder(object):
         if report.nodeid in self.ids:
             is_subtest = hasattr(report, "context")
             phase = "subtest" if is_subtest else report.when
-            emit("report", id=self.ids[report.nodeid], phase=phase, outcome=report.outcome, **describe(report.longrepr))
+            outcome = "xfailed" if report.skipped and phase == "call" and hasattr(report, "wasxfail") else report.outcome
+            emit("report", id=self.ids[report.nodeid], phase=phase, outcome=outcome, **describe(report.longrepr))
 
 
 def copy_generated_files(source):

@@ -40,7 +40,10 @@ export async function replay(
       obstacle ??= run.obstacle;
       continue;
     }
-    const judged = unlessIncomplete(judge(run, selection.names, seconds), run.missingFiles, pair.changed);
+    let judged = unlessIncomplete(judge(run, selection.names, seconds), run.missingFiles, pair.changed);
+    // Each environment is another chance for a flaky test, so a PASS that overturns a FAIL must hold twice.
+    if (judged.verdict === 'PASS' && attempts.some(({ result }) => result.verdict === 'FAIL'))
+      judged = judge(await run.repeat(selection, 0), selection.names, seconds);
     if (judged.verdict === 'PASS' && pair.before === pair.after) return { ...fail(ONLY_TESTS), ...run.environment };
     if (judged.verdict === 'PASS') return { ...judged, ...run.environment };
     const passed = run.tests.filter(({ after }) => after.status === 'passed').length;
@@ -62,8 +65,9 @@ function furthest(attempts: Attempt[]): Attempt | undefined {
   return attempts.toSorted((a, b) => rank(b) - rank(a))[0];
 }
 
-/** A file that the clone lacks could be the cause of a FAIL, or of a PASS if it is one that the fix changed. */
+/** A file that the clone lacks could be the cause of a FAIL or a SKIP, or of a PASS if it is one that the fix changed. */
 function unlessIncomplete(judged: Judgement, missingFiles: string[], changed: string[]): Judgement {
-  const missing = missingFiles.find((path) => judged.verdict === 'FAIL' || changed.includes(path));
-  return missing === undefined ? judged : skip(`the clone lacks the contents of ${missing}`);
+  const missing = missingFiles.find((path) => judged.verdict !== 'PASS' || changed.includes(path));
+  if (missing === undefined) return judged;
+  return skip(`the clone lacks the contents of ${missing}${judged.verdict === 'PASS' ? '' : `, and ${judged.reason}`}`);
 }

@@ -84,11 +84,27 @@ const CASES = {
     },
     verdict: /^SKIP .*fixture 'mocker' not found/,
   },
-  'the parent needs a package that is not installed': {
+  'the parent needs a package that is not installed, and that a module of the project is named after': {
     tests: ['t.py::test_a'],
-    before: { 'lib/pkg/m.py': 'import not_installed_here\n' },
+    before: { 'lib/pkg/m.py': 'import not_installed_here\n', 'lib/pkg/not_installed_here.py': '' },
     after: { 't.py': testFile({ a: 'pass' }) },
     verdict: /^SKIP .*no result on the parent.*not_installed_here/,
+  },
+  'a commit adds only a fixture, in a module of the package': {
+    tests: ['t.py::test_a'],
+    before: { 'lib/pkg/plugin.py': '' },
+    after: {
+      ...returning(0),
+      'lib/pkg/plugin.py': 'import pytest\n@pytest.fixture\ndef one():\n    return 1\n',
+      'conftest.py': 'pytest_plugins = ["pkg.plugin"]\n',
+      't.py': 'def test_a(one):\n    assert one == 1\n',
+    },
+    verdict: /^SKIP .*no result on the parent: fixture 'one' not found/,
+  },
+  'a test that flips is still marked as an expected failure': {
+    tests: ['t.py::test_a'],
+    after: { 't.py': testFile({}, `@pytest.mark.xfail\ndef test_a():\n    ${FLIPS}\n`) },
+    verdict: /^PASS/,
   },
   'an installed copy is imported in place of the checkout': {
     tests: ['t.py::test_a'],

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, 
 import { dirname, join, relative, resolve } from 'node:path';
 import { execaSync } from 'execa';
 import { run } from '../../src/cli/run.ts';
+import { installsNothing } from './installs-nothing.ts';
 
 export const BIN = resolve('dist/cli.js');
 
@@ -10,7 +11,7 @@ export const jsonLines = (records) => records.map((record) => `${JSON.stringify(
 /** A real folder, with the command run inside it. A list of records is written as JSON Lines. */
 export class Folder {
   root: string;
-  env = {};
+  env = installsNothing();
   /** Options for tallying the corpus, if a test sets them. */
   tallyOptions;
 

@@ -32,7 +32,8 @@ export interface ReportContext {
 export const NEEDS_NETWORK = 'it needs the network';
 export const NETWORK_ERROR =
   /Network is unreachable|name resolution|Name or service not known|nodename nor servname|Failed to establish a new connection/;
-const NEEDS_PACKAGE = /\b(DistributionNotFound|PackageNotFoundError)\b|async def functions are not natively supported/;
+const NEEDS_PACKAGE =
+  /\b(DistributionNotFound|PackageNotFoundError)\b|^fixture '.*' not found|async def functions are not natively supported/;
 /** A write that the sandbox or the disk refused, or a program that is not installed, whose name has no dot or slash. */
 const MACHINE_ERROR =
   /\] (Read-only file system|File too large|No space left on device|No such file or directory: '[\w+-]+')/;
@@ -56,10 +57,12 @@ export function readReport(lines: string, exit: Exit, context: ReportContext): T
   const outcomeOf = (found: Event): Outcome => {
     const own = foreign ? [] : (byId.get(found.id) ?? []);
     const reports = own.filter(({ event }) => event === 'report');
-    const failure = reports.find(({ outcome }) => outcome === 'failed');
+    // A test that is marked as an expected failure has still failed, if the fix makes it pass.
+    const failures = context.side === 'before' ? ['failed', 'xfailed'] : ['failed'];
+    const failure = reports.find(({ outcome = '' }) => failures.includes(outcome));
     if (failure) return failureOutcome(failure, found.unknownMarks, context);
     const last = reports.findLast(({ phase }) => phase === 'setup' || phase === 'call');
-    if (last?.outcome === 'skipped') return { status: 'skipped', why: last.why };
+    if (last?.outcome === 'skipped' || last?.outcome === 'xfailed') return { status: 'skipped', why: last.why };
     if (last?.phase === 'call') return { status: 'passed', why: '' };
     // A signal such as SIGSEGV ended the process while this test ran. The sandbox reports it as 128 and its number.
     const hasCrashed = last && !exit.exceeded && /^(null|13[4-69])$/.test(String(exit.exitCode));

@@ -110,7 +110,8 @@ export class PytestEnvironment implements Environment {
       },
       limits: { seconds: this.#context.settings.timeout },
     });
-    const ownNames = new Set([...files].flatMap((path) => path.replace(/\.\w+$/, '').split('/')));
+    const sources = [...files].filter((path) => /\.(py|pyx|c|cpp)$/.test(path));
+    const ownNames = new Set(sources.map((path) => locateModule(path, files).name.split('.')[0]));
     const report = readReport(result, exit, { side, isOwnModule: (name) => ownNames.has(name) });
     for (const outcome of [...report.tests, ...report.unloaded.values()]) outcome.why = withoutPaths(outcome.why, tree);
     // A test that fails without its conftest.py may only be missing what that file sets up.

@@ -28,6 +28,7 @@ export function testPaths(files: string[]): (path: string) => boolean {
   return (path) => {
     const parts = path.split('/');
     if (isTestFile(path) || PYTEST_FILES.includes(parts.at(-1) ?? '')) return true;
+    if (parts.at(-1)?.startsWith('test_') && withTests.has(posix.dirname(path))) return true;
     return parts.some((_, depth) => depth > 0 && isTestFolder(parts.slice(0, depth).join('/')));
   };
 }

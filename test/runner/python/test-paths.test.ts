@@ -5,6 +5,7 @@ const OF_TESTS = [
   'conftest.py',
   'pytest.ini',
   'pkg/test_a.py',
+  'pkg/test_a_expected.json',
   'pkg/a_test.py',
   'pkg/fixtures/a.json',
   'pkg/tests/data/a.csv',
