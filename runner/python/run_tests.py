@@ -157,7 +157,8 @@ def main():
     filter_project_options()
     options = ["--continue-on-collection-errors", "--tb=short", "-q"]
     if not JOB["keepsWarningFilters"]:
-        options += ["-o", "filterwarnings="]
+        # In pytest 3, -o takes every argument up to the next option, so it must not come last.
+        options[:0] = ["-o", "filterwarnings="]
     if JOB["ignoresConftest"]:
         options.append("--noconftest")
     sys.argv[:] = ["pytest"] + options + [os.path.join(".", str(path)) for path in JOB["files"]]
