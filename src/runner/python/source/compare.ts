@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { diffArrays } from 'diff';
 import { groupBy } from '../../../model/order.ts';
 import type { Side } from '../../adapter.ts';
 import type { ChangedFunction, ChangedUnit, SourceChange } from '../../source-reader.ts';
@@ -26,7 +27,8 @@ export function compare(texts: Record<Side, string>): SourceChange {
       }),
     )
     .filter((unit) => !isDeepStrictEqual(unit.before, unit.after));
-  return { units, onlyFunction: units.length === 1 ? onlyFunction(before, after) : undefined };
+  const isOneFunction = units.filter(({ name }) => name !== '').length === 1;
+  return { units, onlyFunction: isOneFunction ? onlyFunction(before, after) : undefined };
 }
 
 function readVersion(text: string): Version {
@@ -38,15 +40,18 @@ function readVersion(text: string): Version {
   return { file, definitions };
 }
 
+/** Outside the function, the fix may only add to the top of the module, as with an import or a constant that it uses. */
 function onlyFunction(before: Version, after: Version): ChangedFunction | undefined {
-  const index = after.definitions.findIndex(
-    ({ lines }, at) => !isDeepStrictEqual(lines, before.definitions[at]?.lines),
+  const [index = -1, ...others] = after.definitions.flatMap(({ qualifiedName, lines }, at) =>
+    qualifiedName === '' || isDeepStrictEqual(lines, before.definitions[at]?.lines) ? [] : at,
   );
+  if (others.length > 0) return undefined;
   const [broken, fixed] = [before.definitions[index], after.definitions[index]];
   if (broken?.kind !== 'function' || fixed?.kind !== 'function') return undefined;
   if (hasSyntaxError(broken.statement) || hasSyntaxError(fixed.statement)) return undefined;
   const restBefore = before.file.codeLines(before.file.root, [broken.statement]);
-  if (!isDeepStrictEqual(restBefore, after.file.codeLines(after.file.root, [fixed.statement]))) return undefined;
+  const restAfter = after.file.codeLines(after.file.root, [fixed.statement]);
+  if (diffArrays(restBefore, restAfter).some(({ removed }) => removed)) return undefined;
   return {
     name: fixed.qualifiedName,
     before: before.file.text(before.file.lineRange(broken.statement)),

@@ -32,7 +32,8 @@ export function lacksName(why: string, fix: Record<Side, string>): boolean {
   const old = scopesWithName(before);
   const gained = scopesWithName(after).filter((scope) => !old.includes(scope));
   if (keyword) return gained.length > 0;
-  if (imported) return gained.includes('');
+  // A module may make its functions from a class's members, so a name that is new anywhere counts.
+  if (imported) return gained.includes('') || (old.length === 0 && gained.length > 0);
   if (global) return gained.includes('') && !texts(before, descendants(before.root, 'VariableName')).includes(name);
   const usesAttribute = (scope: Definition): boolean =>
     gained.includes(scope.qualifiedName) &&

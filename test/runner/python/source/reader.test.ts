@@ -23,7 +23,12 @@ test('a change in one method gives its exact lines, whatever comments change els
   });
 });
 
+test('a fix that also adds an import is still confined to one function', () => {
+  expect(pythonSource.compare({ before, after: `import math\n${fixed}` }).onlyFunction?.name).toBe('Box.size');
+});
+
 test.each([
+  ['a line added to a second definition', fixed.replace('pass', 'pass\n        del n'), ['Box.size']],
   ['a constant', fixed.replace('LIMIT = 1', 'LIMIT = 2'), ['', 'Box.size']],
   ['a second definition of the name', fixed.replace('pass', 'del n'), ['Box.size']],
   ['a new helper', `${fixed}def helper(): pass\n`, ['Box.size', 'helper']],
