@@ -18,8 +18,9 @@ def git(*args: str) -> str:
 
 
 def passes(folder: str, files: list[str], names: list[str], seed: int) -> bool:
-    # Without this, the time would depend on the plugins that happen to be installed.
+    # The time must not depend on the plugins that happen to be installed, or on the user's setting for bytecode.
     env = {**os.environ, "PYTHONHASHSEED": str(seed), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    env.pop("PYTHONDONTWRITEBYTECODE", None)
     command = [sys.executable, "-m", "pytest", "-q", "-k", " or ".join(names), *files]
     return subprocess.run(command, cwd=folder, env=env, capture_output=True).returncode == 0
 

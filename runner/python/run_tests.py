@@ -3,6 +3,7 @@
 Usage: python run_tests.py JOB.json. src/runner/python/pytest.ts writes the job, and reads the lines.
 This script runs in the sandbox. It must work on Python 2.7 and with pytest 3, which old projects need.
 """
+import gc
 import json
 import os
 import re
@@ -153,7 +154,11 @@ def report_installed_copies():
 def main():
     if JOB.get("generated"):
         copy_generated_files(JOB["generated"])
+    # pytest collects garbage several times in a run. Freezing spares it from searching its own modules each time.
+    gc.disable()
     pytest = import_pytest([str(os.path.abspath(root)) for root in JOB["roots"]])
+    getattr(gc, "freeze", gc.collect)()
+    gc.enable()
     filter_project_options()
     options = ["--continue-on-collection-errors", "--tb=short", "-q"]
     if not JOB["keepsWarningFilters"]:
