@@ -3,18 +3,18 @@ import { OUTCOMES, type OutcomeName } from '../mine/outcome.ts';
 import { counted, withCommas } from '../model/phrases.ts';
 
 const LABELS: Record<OutcomeName, string> = {
-  'several-sources': 'several source files',
+  'several-sources': 'changes several source files',
   'not-a-fix': 'a docs, style, refactor or revert commit',
-  'new-file': 'the source file is added or deleted',
-  'tried-before': 'tried by an earlier run',
-  'no-new-test': 'no new test',
+  'new-file': 'adds or deletes its source file',
+  'tried-before': 'dropped by an earlier run, which ran its tests',
+  'no-new-test': 'adds no test',
   unusable: 'the source is not UTF-8, or there is no text for a spec',
-  duplicate: 'already known',
+  duplicate: 'already a record, here or from another copy of the code',
   license: 'the licence is not allowed, or unclear',
   'cannot-run': 'the tests cannot run here',
-  'no-flip': 'no test fails before and passes after',
-  feature: 'a feature: the tests fail only for a missing name',
-  flaky: 'the tests do not flip in every run',
+  'no-flip': 'no test fails before the commit and passes after it',
+  feature: 'a feature, not a fix: the tests fail only for a name or keyword that it adds',
+  flaky: 'flaky: the tests give other results when they are run again',
   error: 'the commit cannot be read',
   candidate: 'would be tried',
   kept: 'kept',
@@ -24,15 +24,17 @@ const WITH_EXAMPLE: OutcomeName[] = ['license', 'cannot-run', 'error'];
 const MAX_EXAMPLE = 160;
 
 /** Formats the funnel: a heading for each project, and under it how many commits or tickets had each outcome. */
-export function funnelLines({ projects, heldOut }: Funnel, unit: 'commit' | 'ticket'): string[] {
+export function funnelLines({ projects, heldOut }: Funnel, unit: 'commit' | 'ticket', dryRun = false): string[] {
+  const labels = dryRun ? { ...LABELS, kept: 'would be kept' } : LABELS;
   const heading = (counts: Counts, commits: number): string => {
     const all = Object.values(counts).reduce((a, b) => a + b, 0);
     return unit === 'ticket'
-      ? `${counted(all, 'ticket')}, in ${counted(commits, 'commit')}`
-      : `${counted(commits, 'commit')}; outcomes of ${withCommas(all)} that change source and tests`;
+      ? `${counted(all, 'ticket')}, mentioned in ${counted(commits, 'commit')}`
+      : `${counted(commits, 'commit')}, ${withCommas(all)} with changes to both Python source and tests`;
   };
   const lines = projects.flatMap(({ project, opened, counts, outcomes }) => {
-    if (opened.status === 'mined') return [`${project}: ${heading(counts, opened.commits)}`, ...rows(counts, outcomes)];
+    if (opened.status === 'mined')
+      return [`${project}: ${heading(counts, opened.commits)}`, ...rows(counts, outcomes, labels)];
     return `${project}: ${opened.status === 'refused' ? 'not mined' : 'could not be read'}: ${opened.reason}`;
   });
   if (heldOut.projects === 0) return lines;
@@ -41,16 +43,16 @@ export function funnelLines({ projects, heldOut }: Funnel, unit: 'commit' | 'tic
   return [
     ...lines,
     `${counted(heldOut.projects, 'held-out project')}${unmined}: ${heading(counts, commits)}`,
-    ...rows(counts, []),
+    ...rows(counts, [], labels),
   ];
 }
 
-function rows(counts: Counts, outcomes: ProjectFunnel['outcomes']): string[] {
+function rows(counts: Counts, outcomes: ProjectFunnel['outcomes'], labels: typeof LABELS): string[] {
   return OUTCOMES.flatMap((name) => {
     const count = counts[name];
     if (!count) return [];
     const example = WITH_EXAMPLE.includes(name) && outcomes.find(({ outcome, reason }) => outcome === name && reason);
     const suffix = example ? ` (${example.commit.slice(0, 8)}: ${example.reason?.slice(0, MAX_EXAMPLE)})` : '';
-    return `${withCommas(count).padStart(7)}  ${LABELS[name]}${suffix}`;
+    return `${withCommas(count).padStart(7)}  ${labels[name]}${suffix}`;
   });
 }

@@ -8,19 +8,23 @@ import { funnelLines } from './funnel-lines.ts';
 import type { Outcome } from './outcome.ts';
 
 /** Reports a run of the miner. A project that could not be read fails it only under `--strict`, or if all did. */
-export function mineOutcome(mined: Mined, { dryRun, tickets, strict }: MineOptions): Outcome {
+export function mineOutcome(mined: Mined, { dryRun, tickets, strict, limit }: MineOptions): Outcome {
   const { funnel, audited } = mined;
   const sizes = tickets !== undefined && mined.labelSizes.length > 0 ? labelSizes(mined.labelSizes) : undefined;
   const flagged = audited?.caveats.filter(isFlagged).length;
   const lines = [
     ...(sizes?.lines ?? []),
-    ...funnelLines(funnel, tickets === undefined ? 'commit' : 'ticket'),
+    ...funnelLines(funnel, tickets === undefined ? 'commit' : 'ticket', dryRun),
+    ...(funnel.total('kept').all + funnel.total('candidate').all === limit
+      ? [`Stopped at \`--limit ${limit}\`, so the counts above are only of what came before.`]
+      : []),
     totalLine(mined, dryRun && (tickets === undefined ? 'commits' : 'tickets')),
     ...(flagged ? [`The audit flagged ${counted(flagged, 'new record')}: see caveats.jsonl.`] : []),
   ];
-  const outcome = editOutcome(lines, audited?.rebuilt, { ...funnel.toJson(), labelSizes: sizes?.json });
-  const isIncomplete = funnel.failedProjects > 0 || funnel.total('error').all > 0;
-  if (funnel.failedProjects < funnel.projectCount) return { ...outcome, ok: outcome.ok && !(strict && isIncomplete) };
+  const failsStrict = strict && (funnel.failedProjects > 0 || funnel.total('error').all > 0);
+  const closing = failsStrict ? ['A project or a commit could not be read, which `--strict` counts as a failure.'] : [];
+  const outcome = editOutcome(lines, audited?.rebuilt, { ...funnel.toJson(), labelSizes: sizes?.json }, closing);
+  if (funnel.failedProjects < funnel.projectCount) return { ...outcome, ok: outcome.ok && !failsStrict };
   const failure = new DatasheetError(
     'network',
     'No project could be read. Check the names; with local clones, pass `--mirror DIR`.',
@@ -35,7 +39,9 @@ export function mineOutcome(mined: Mined, { dryRun, tickets, strict }: MineOptio
 }
 
 function totalLine({ funnel, file }: Mined, dryRunOf: 'commits' | 'tickets' | false | undefined): string {
-  if (dryRunOf === 'commits') return `A real run would try ${counted(funnel.total('candidate').all, 'commit')}.`;
+  const candidates = funnel.total('candidate').all;
+  if (dryRunOf === 'commits')
+    return `A real run would try ${counted(candidates, 'commit')}.${candidates > 0 ? ' `--json` lists them.' : ''}`;
   const { all, heldOut } = funnel.total('kept');
   if (dryRunOf === 'tickets') return `A real run would add ${counted(all, 'record')}.`;
   if (all === 0) return 'No new record was found.';

@@ -54,5 +54,6 @@ export async function tryCandidate(context: CandidateContext, candidate: Candida
     validatedAt: new Date().toISOString().replace(/\.\d+Z$/, '+00:00'),
     validator: `corpus-datasheet mine: ${which} tests, ${RUNS} runs, ${environment.interpreter}, ${describePackages(environment)}`,
   });
-  return { outcome: 'kept', record, isSettled: true };
+  // It is not remembered as tried: the record says so, and if that is discarded, the fix must be found again.
+  return { outcome: 'kept', record };
 }

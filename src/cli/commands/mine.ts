@@ -1,11 +1,11 @@
 import { InvalidArgumentError } from 'commander';
-import { day } from '../../config/values.ts';
 import type { MineOptions } from '../../mine/mine.ts';
 import { type AddCommand, examples } from '../command.ts';
 import { positive, withRunnerFlags } from '../runner-flags.ts';
 
 function date(text: string): string {
-  if (day.safeParse(text).success) return text;
+  // The config's own check of a day would load zod at the start of every command.
+  if (new Date(text).toJSON() === `${text}T00:00:00.000Z`) return text;
   throw new InvalidArgumentError('It must be a date, written as 2026-08-19');
 }
 
@@ -16,7 +16,7 @@ export const addMine: AddCommand = (program, act) => {
     .argument('[project...]', 'OWNER/NAME or a URL; by default, `mine.projects`')
     .option('--since <date>', 'take only the commits from this day on', date)
     .option('--limit <n>', 'stop after this many new records', positive)
-    .option('--dry-run', 'list the candidates; run no test and write nothing')
+    .option('--dry-run', 'count the commits to try; run no test and write nothing')
     .option('--tickets <file>', "make a record of each ticket in a tracker's export, in place of running tests");
   withRunnerFlags(command)
     .addHelpText(
