@@ -4,6 +4,7 @@ import { eachPiece, openCorpusFile } from '../corpus/open.ts';
 import { roleReader } from '../corpus/roles.ts';
 import type { Dataset } from '../dataset/open.ts';
 import { DatasheetError } from '../model/failure.ts';
+import type { Position } from '../model/position.ts';
 import { projectKey } from '../model/project.ts';
 import type { Entry } from '../model/record.ts';
 import { listWithheldFiles } from '../stored/withheld.ts';
@@ -15,6 +16,8 @@ export interface KnownRecords {
   /** The projects that have, or had, public records. */
   publicKeys: Set<string>;
   heldOutKeys: Set<string>;
+  /** The first record of the corpus that names no project. */
+  firstWithoutProject?: Position;
 }
 
 export const KEY_ROLES = ['id', 'project', 'url', 'fingerprint', 'commit', 'commits'] as const;
@@ -53,12 +56,14 @@ export async function readKnownRecords(dataset: Dataset): Promise<KnownRecords> 
   const withRoles = roleReader(config, undefined, KEY_ROLES);
   for (const file of await filesOf(dataset)) {
     const isHeldOut = file === config.promises.heldOut;
+    const isCorpus = dataset.files.some(({ path }) => path === file);
     try {
       for await (const { fields, line } of eachPiece(await openCorpusFile(source, file, config))) {
         if (!fields) continue;
         const entry = withRoles(fields, { file, line });
         for (const key of keysOf(entry)) known.keys.add(key);
         if (entry.role.project) known[isHeldOut ? 'heldOutKeys' : 'publicKeys'].add(projectKey(entry.role.project));
+        else if (isCorpus) known.firstWithoutProject ??= { file, line };
       }
     } catch (error) {
       if (!isHeldOut || !(error instanceof DatasheetError)) throw error;

@@ -15,8 +15,10 @@ import { type Appended, CorpusAppender, fileToAppendTo, MAX_WAIT_MS, type NewRec
 import { Funnel } from './funnel.ts';
 import { heldOutSplit } from './held-out.ts';
 import { type MiningJob, mineFixes, mineTickets } from './mine-projects.ts';
+import { noticeFilter } from './notice-filter.ts';
 import type { MiningEvent } from './outcome.ts';
 import { projectsToMine } from './project-list.ts';
+import { requireMinable } from './require-minable.ts';
 import { storeEvents } from './store-events.ts';
 import { readTickets } from './tickets/read.ts';
 import { rememberTried, triedCommits } from './tried-commits.ts';
@@ -55,6 +57,7 @@ export async function mine(args: string[], rawOptions: MineOptions): Promise<Min
   const mined: Mined = { funnel: new Funnel(), labelSizes: [], file: fileToAppendTo(dataset) };
   await requireHeldOutFile(dataset);
   const known = await appender.known(dataset);
+  await requireMinable(dataset, known);
   const isHeldOut = await heldOutSplit({
     root,
     config,
@@ -65,8 +68,14 @@ export async function mine(args: string[], rawOptions: MineOptions): Promise<Min
   });
 
   const { funnel } = mined;
+  const shown = noticeFilter(projects.filter(isHeldOut));
   const report = (notice?: string): void =>
-    options.onProgress?.({ task: 'mine', ...funnel.progress(), total: projects.length, ...(notice && { notice }) });
+    options.onProgress?.({
+      task: 'mine',
+      ...funnel.progress(),
+      total: projects.length,
+      ...(notice && { notice: shown(notice) }),
+    });
   const settings = runnerSettings({ ...options, sandbox: options.sandbox && !dryRun }, root, report);
   const trySettings = { ...config.mine, ...settings };
   const append = (records: NewRecord[]): Promise<Appended[]> =>
@@ -97,10 +106,14 @@ export async function mine(args: string[], rawOptions: MineOptions): Promise<Min
   // A killed run's records have no caveat yet either.
   const listed = new Set(projects.map(({ name }) => projectKey(name)));
   const only = ({ project }: CitedRecord, hasCaveat: boolean): boolean => !hasCaveat && listed.has(projectKey(project));
-  return {
-    ...mined,
-    audited: await asWriter(root, { ...options, maxWaitMs: MAX_WAIT_MS }, () => audit({ ...rawOptions, only })),
-  };
+  try {
+    const audited = await asWriter(root, { ...options, maxWaitMs: MAX_WAIT_MS }, () => audit({ ...rawOptions, only }));
+    return { ...mined, audited };
+  } catch (error) {
+    if (!(error instanceof DatasheetError)) throw error;
+    // The records stand, so the funnel is still reported.
+    return { ...mined, audited: { caveats: [], unaudited: [], rebuilt: error } };
+  }
 }
 
 /** Throws if the dataset has a held-out file that is not here. Its projects could otherwise be mined into public. */
