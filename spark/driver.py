@@ -1,4 +1,4 @@
-"""Runs a `datasheet` command with the corpus's files tallied by Spark's executors.
+"""Runs a `datasheet` command with the corpus's files tallied, and its projects mined, by Spark's executors.
 
     spark-submit node_modules/corpus-datasheet/spark/driver.py build --offline
 
@@ -11,11 +11,17 @@ import shlex
 import shutil
 import subprocess
 import sys
+from collections import deque
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import ExitStack, closing
 from pathlib import Path
 
-from pyspark import SparkContext, StorageLevel
+from pyspark import SparkContext, StorageLevel, TaskContext
 
 TOOL = [shutil.which("node") or "node", str(Path(__file__).resolve().parents[1] / "dist" / "spark.js")]
+# How many projects may be started or waiting to be written, for each core. Their results are lost if the job is killed.
+PROJECTS_PER_CORE = 4
+MAX_PROJECTS_AHEAD = 2048
 
 
 def tally(context, request):
@@ -30,18 +36,78 @@ def tally(context, request):
     tallies.unpersist()
 
 
+def mine_on_executor(lines):
+    """Pipes a task through Node, and returns the reply that src/mine/spark.ts reads."""
+    command = [*TOOL, "mine", str(TaskContext.get().cpus())]
+    # The text of a crash could name a held-out project, so it stays out of Spark's log.
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(command, encoding="utf-8", **pipes) as node:
+        node.stdin.writelines(f"{line}\n" for line in lines)
+        # The input stays open, because Node takes its end to mean that Spark has cancelled the task.
+        node.stdin.flush()
+        output = node.stdout.read().splitlines()
+        # A task that raises is retried by Spark, perhaps on another executor.
+        if node.wait() != 0:
+            raise RuntimeError(f"Node exited with {node.returncode} while mining a project.")
+    return ["done", *output]
+
+
+def mine(context, request):
+    """Yields each project's reply, in order. Each project is a Spark job of one task, so that it can fail alone."""
+    job = context.broadcast(request["job"])
+
+    def reply_to(task):
+        try:
+            return context.parallelize([task], 1).flatMap(lambda it: mine_on_executor([it, *job.value])).collect()
+        except Exception:
+            # Spark has logged the cause.
+            return ["lost"]
+
+    waiting, started = deque(request["tasks"]), deque()
+    with ThreadPoolExecutor(MAX_PROJECTS_AHEAD) as threads:
+        try:
+            while waiting or started:
+                # Executors may join while the job runs, so the cores are counted each time.
+                ahead = min(PROJECTS_PER_CORE * context.defaultParallelism, MAX_PROJECTS_AHEAD)
+                while waiting and len(started) < ahead:
+                    started.append(threads.submit(reply_to, waiting.popleft()))
+                # The project stays in `started` until it has ended, so that an interruption cancels it too.
+                reply = started[0].result()
+                started.popleft()
+                yield reply
+        finally:
+            # A thread may not have submitted its job yet, so one cancellation is not enough.
+            while wait(started, timeout=0.2).not_done:
+                context.cancelAllJobs()
+
+
+def serve(context, requests, replies):
+    """Answers the command's requests until it ends."""
+    with ExitStack() as mining:
+        for request in map(json.loads, requests):
+            lines = []
+            if request["action"] == "tally":
+                lines = tally(context, request)
+            elif request["action"] == "mine":
+                projects = mining.enter_context(closing(mine(context, request)))
+            elif request["action"] == "next":
+                lines = next(projects)
+            elif request["action"] == "stop":
+                mining.close()
+            replies.writelines(f"{line}\n" for line in lines)
+            replies.flush()
+
+
 def run(context, arguments):
-    """Starts the command, serves its tally requests over a pair of pipes, and returns its exit code."""
+    """Starts the command, serves its requests over a pair of pipes, and returns its exit code."""
     (our_requests, its_requests), (its_replies, our_replies) = os.pipe(), os.pipe()
     its_ends = [its_requests, its_replies]
     command = subprocess.Popen([*TOOL, "command", *map(str, its_ends), *arguments], pass_fds=its_ends)
     for end in its_ends:
         os.close(end)
     try:
-        with open(our_requests) as requests, open(our_replies, "w") as replies:
-            for request in requests:
-                replies.writelines(f"{line}\n" for line in tally(context, json.loads(request)))
-                replies.flush()
+        with open(our_requests, encoding="utf-8") as requests, open(our_replies, "w") as replies:
+            serve(context, requests, replies)
     except Exception as error:
         print(f"Spark failed: {error}", file=sys.stderr)
     return command.wait()

@@ -1,8 +1,8 @@
 import { hasCode } from '../model/failure.ts';
-import type { TallyOptions } from '../tally/tally.ts';
 import { run } from './run.ts';
+import type { Terminal } from './terminal.ts';
 
-export async function main(tallyOptions?: TallyOptions): Promise<void> {
+export async function main(clusters?: Pick<Terminal, 'tallyOptions' | 'miningCluster'>): Promise<void> {
   const { stdout, stderr, env } = process;
   // A closed pipe, as when the output goes to `head`, is not a failure.
   for (const stream of [stdout, stderr]) {
@@ -10,5 +10,5 @@ export async function main(tallyOptions?: TallyOptions): Promise<void> {
       if (!hasCode(error, 'EPIPE')) process.exitCode = 2;
     });
   }
-  process.exitCode = await run(process.argv.slice(2), { cwd: process.cwd(), env, stdout, stderr, tallyOptions });
+  process.exitCode = await run(process.argv.slice(2), { cwd: process.cwd(), env, stdout, stderr, ...clusters });
 }

@@ -29,7 +29,7 @@ import { reportGithub } from './reporters/github.ts';
 import { reportJobSummary } from './reporters/job-summary.ts';
 import { reportJson } from './reporters/json.ts';
 import { reportText } from './reporters/text.ts';
-import { type Terminal, writeLines } from './terminal.ts';
+import { githubTokenIn, type Terminal, writeLines } from './terminal.ts';
 
 /** The commands under their headings in `--help`, with the four everyday ones first. */
 const COMMAND_GROUPS = {
@@ -59,9 +59,10 @@ export async function run(args: string[], terminal: Terminal): Promise<0 | 1 | 2
         ci: detectCi(terminal.env),
         merging: commitsBeingMerged(terminal.env),
         onProgress: progress.update,
-        githubToken: terminal.env.GH_TOKEN || terminal.env.GITHUB_TOKEN,
+        githubToken: githubTokenIn(terminal.env),
         env: terminal.env,
         tallyOptions: terminal.tallyOptions,
+        miningCluster: terminal.miningCluster,
         retryDelayMs: terminal.retryDelayMs,
         onNote: (note: string) => writeLines(terminal.stderr, [`note: ${printable(note)}`]),
       };

@@ -1,25 +1,40 @@
-// The entry point that `spark/driver.py` starts. On an executor it tallies one task. On the driver it runs an ordinary
-// command, and sends each pass over the corpus to Spark.
+// The entry point that `spark/driver.py` starts. On an executor it tallies one file or mines one project. On the driver
+// it runs an ordinary command, and sends that work to Spark.
 import { createReadStream, createWriteStream } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { pipeline } from 'node:stream/promises';
 import { collectorFromSpec } from '../measure/collectors.ts';
+import { sparkMiningCluster } from '../mine/spark.ts';
 import { type Lines, sparkCluster, tallyTask } from '../tally/spark.ts';
 import { main } from './main.ts';
+import { githubTokenIn } from './terminal.ts';
 
 export async function sparkMain(): Promise<void> {
-  const [role, requests, replies] = process.argv.splice(2, 3);
+  const [role, ...args] = process.argv.splice(2, 3);
   if (role === 'tally')
     return pipeline(tallyTask(linesOf(process.stdin), collectorFromSpec), withLineEnds, process.stdout);
+  if (role === 'mine') return mineOneProject(Number(args[0]));
 
-  const driver = createWriteStream('', { fd: Number(requests) });
-  const cluster = sparkCluster(
-    (line) => driver.write(`${line}\n`),
-    linesOf(createReadStream('', { fd: Number(replies) })),
-  );
-  await main({ cluster });
+  const driver = createWriteStream('', { fd: Number(args[0]) });
+  // If the driver has died, the reader of its replies reports that.
+  driver.on('error', () => {});
+  const send = (line: string): void => void driver.write(`${line}\n`);
+  const replies = linesOf(createReadStream('', { fd: Number(args[1]) }));
+  await main({
+    tallyOptions: { cluster: sparkCluster(send, replies) },
+    miningCluster: sparkMiningCluster(send, replies),
+  });
   // The driver then closes its end, which lets this process exit.
   driver.end();
+}
+
+async function mineOneProject(cores: number): Promise<void> {
+  const { miningTask } = await import('../mine/spark-task.ts');
+  const { env, stdin, stdout } = process;
+  // Spark cancels a task by killing its Python worker. That closes the input, and the project's tests must then stop.
+  stdin.on('end', () => process.exit(1));
+  await pipeline(miningTask(linesOf(stdin), { env, githubToken: githubTokenIn(env), cores }), withLineEnds, stdout);
+  stdin.destroy();
 }
 
 function linesOf(input: NodeJS.ReadableStream): Lines {

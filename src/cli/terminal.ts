@@ -1,5 +1,6 @@
 import picocolors from 'picocolors';
 import type { InternalOptions } from '../dataset/open.ts';
+import type { MiningCluster } from '../mine/spark.ts';
 
 export type Colors = ReturnType<typeof picocolors.createColors>;
 
@@ -14,11 +15,17 @@ export interface Terminal extends InternalOptions {
   env: Record<string, string | undefined>;
   stdout: Stream;
   stderr: Stream;
+  /** Set under the Spark driver. */
+  miningCluster?: MiningCluster;
 }
 
 export function colorsFor(stream: Stream, { NO_COLOR, FORCE_COLOR, TERM }: Terminal['env']): Colors {
   const isWanted = FORCE_COLOR ? FORCE_COLOR !== '0' : Boolean(stream.isTTY) && TERM !== 'dumb';
   return picocolors.createColors(isWanted && !NO_COLOR);
+}
+
+export function githubTokenIn(env: Terminal['env']): string | undefined {
+  return env.GH_TOKEN || env.GITHUB_TOKEN;
 }
 
 export function writeLines(stream: Stream, lines: readonly string[]): void {

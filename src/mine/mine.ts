@@ -1,5 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { Readable } from 'node:stream';
+import { memoized } from '../cache/memoized.ts';
 import { type Dataset, openDataset, requireRecords, resolveMirror, rootOf } from '../dataset/open.ts';
 import type { EditOptions } from '../edit/run-edit.ts';
 import { audit } from '../evidence/audit.ts';
@@ -17,6 +19,7 @@ import { heldOutSplit } from './held-out.ts';
 import { type MiningJob, mineFixes, mineTickets } from './mine-projects.ts';
 import type { MiningEvent } from './outcome.ts';
 import { projectsToMine } from './project-list.ts';
+import { clusterJob, type MiningCluster } from './spark.ts';
 import { storeEvents } from './store-events.ts';
 import { readTickets } from './tickets/read.ts';
 import { rememberTried, triedCommits } from './tried-commits.ts';
@@ -28,6 +31,8 @@ export interface MineOptions extends EditOptions, RunnerOptions {
   dryRun?: boolean;
   /** The path of a tracker's export. */
   tickets?: string;
+  /** Set under the Spark driver. */
+  miningCluster?: MiningCluster;
 }
 
 export interface Mined {
@@ -72,8 +77,10 @@ export async function mine(args: string[], rawOptions: MineOptions): Promise<Min
   const append = (records: NewRecord[]): Promise<Appended[]> =>
     dryRun ? appender.admit(dataset, records) : appender.append(records);
 
+  const room = (): number => limit - funnel.total('kept').all - funnel.total('candidate').all;
+
   async function consume(events: AsyncIterable<MiningEvent>): Promise<void> {
-    for await (const event of storeEvents(events, { append, isHeldOut, limit })) {
+    for await (const event of storeEvents(events, { append, isHeldOut, limit: room() })) {
       if ('outcome' in event && event.isSettled) rememberTried(root, event.project, event, trySettings);
       if ('outcome' in event && Array.isArray(event.record?.paths)) mined.labelSizes.push(event.record.paths.length);
       funnel.add(event, isHeldOut(event.project));
@@ -89,7 +96,14 @@ export async function mine(args: string[], rawOptions: MineOptions): Promise<Min
     dryRun,
   };
   const tasks = projects.map((project) => ({ project, tried: triedCommits(root, project, trySettings) }));
-  if (tickets) await consume(mineTickets(tasks, job, tickets));
+  if (options.miningCluster) {
+    const noticeOnce = memoized(report, String);
+    for await (const { project, events, notices } of options.miningCluster(clusterJob(job, settings, tickets), tasks)) {
+      if (!isHeldOut(project)) for (const notice of notices) noticeOnce(notice);
+      await consume(Readable.from(events));
+      if (room() === 0) break;
+    }
+  } else if (tickets) await consume(mineTickets(tasks, job, tickets));
   else await withRunner(settings, (runner) => consume(mineFixes(tasks, job, runner)));
   options.onProgress?.({ task: 'mine', done: projects.length, total: projects.length });
 

@@ -22,6 +22,7 @@ interface Task {
 /** A value is sent as lines of base64, followed by this line. */
 const END = '.';
 const LINE_BYTES = 3 << 18;
+const STOPPED = 'Spark stopped before every file was tallied. Its log has the cause; no output has been changed.';
 
 /** Returns a cluster that sends each pass to the Spark driver as one line of JSON, and reads one result per file. */
 export function sparkCluster(send: (line: string) => void, replies: Lines): Cluster {
@@ -30,15 +31,15 @@ export function sparkCluster(send: (line: string) => void, replies: Lines): Clus
     const tasks = files.map(
       (file): Task => ({ build: buildId(), root, file, size: sizeOnDisk(workTree(root), file.path) }),
     );
-    send(JSON.stringify({ job: [...toLines(job)], tasks: tasks.map((task) => JSON.stringify(task)) }));
-    for (const _ of files) yield (await fromLines(replies)) as FileResult;
+    send(JSON.stringify({ action: 'tally', job: [...toLines(job)], tasks: tasks.map((task) => JSON.stringify(task)) }));
+    for (const _ of files) yield (await fromLines(replies, STOPPED)) as FileResult;
   };
 }
 
 /** Runs on a Spark executor. Reads a task and its job from `input`, and yields the file's result as lines. */
 export async function* tallyTask(input: Lines, makeCollector: CollectorFactory): AsyncIterable<string> {
   const { build, root, file, size }: Task = JSON.parse((await input.next()).value);
-  if (build !== buildId()) throw new Error(`This executor has the build ${buildId()}, and the driver has ${build}.`);
+  requireSameBuild(build);
   const { config, collector } = await openJob((await fromLines(input)) as Job, makeCollector);
   const fileResult: FileResult =
     sizeOnDisk(workTree(root), file.path) === size
@@ -50,20 +51,25 @@ export async function* tallyTask(input: Lines, makeCollector: CollectorFactory):
   yield* toLines(fileResult);
 }
 
-function* toLines(value: unknown): Iterable<string> {
+export function requireSameBuild(build: string): void {
+  if (build === buildId()) return;
+  throw new Error(`The executor has the build ${buildId()}, and the driver has ${build}. Install the same on both.`);
+}
+
+export function* toLines(value: unknown): Iterable<string> {
   const bytes = Buffer.concat(encodeValue(value));
   for (let at = 0; at < bytes.length; at += LINE_BYTES) yield bytes.toString('base64', at, at + LINE_BYTES);
   yield END;
 }
 
-async function fromLines(lines: Lines): Promise<unknown> {
+/** Reads one value. Throws `ifCutShort` if the lines end first. */
+export async function fromLines(
+  lines: Lines,
+  ifCutShort = 'The task from Spark is incomplete. Run the job again.',
+): Promise<unknown> {
   const parts: Buffer[] = [];
   for (let line = await lines.next(); line.value !== END; line = await lines.next()) {
-    if (line.done)
-      throw new DatasheetError(
-        'system',
-        'Spark stopped before every file was tallied. Its log has the cause; no output has been changed.',
-      );
+    if (line.done) throw new DatasheetError('system', ifCutShort);
     parts.push(Buffer.from(line.value, 'base64'));
   }
   return decodeValue(Buffer.concat(parts));

@@ -2,6 +2,7 @@ import { chmodSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, test, vi } from 'vitest';
+import { fixedProjects, folderToMine, undated } from '../support/fixed-projects.ts';
 import { Folder } from '../support/folder.ts';
 import { builtAlone, shards } from '../support/shards.ts';
 
@@ -13,7 +14,7 @@ describe('on local Spark', { timeout: 300_000 }, () => {
       ['--master', 'local[2]', '--conf', 'spark.ui.enabled=false', resolve('spark/driver.py'), ...args],
       {
         cwd: folder.root,
-        env: { SPARK_LOCAL_IP: '127.0.0.1' },
+        env: { ...folder.env, PATH: process.env.PATH, SPARK_LOCAL_IP: '127.0.0.1' },
         reject: false,
       },
     );
@@ -42,5 +43,35 @@ describe('on local Spark', { timeout: 300_000 }, () => {
     expect([exitCode, folder.has('DATASHEET.md')]).toEqual([2, false]);
     expect(stdout + stderr).toContain('PIPE_FUNCTION_EXITED');
     expect(stdout + stderr).toContain('Spark stopped');
+  });
+
+  test("mining gives one machine's records on both sides, up to the limit, whichever tasks crash", async () => {
+    const upstream = fixedProjects('a/one', 'a/secret', 'a/two', 'a/three');
+    const files = {
+      'datasheet.yaml': 'promises: { heldOut: private.jsonl }\n',
+      'private.jsonl': ['a/secret', 'a/secret-crash'].map((repo) => ({ id: repo, repo })),
+    };
+    const [alone, folder] = [folderToMine(files), folderToMine(files)];
+    const args = ['mine', 'a/one', 'a/secret-crash', 'a/secret', 'a/two', 'a/three', '--limit', '3', ...upstream.flags];
+    await alone.ok(...args);
+
+    const tools = new Folder({
+      node: `#!/bin/bash
+[ "$2" = mine ] || exec '${process.execPath}' "$@"
+read -r task
+case $task in *crash*) echo "$task" >&2; exit 9 ;; esac
+exec '${process.execPath}' "$@" < <(printf '%s\\n' "$task"; exec cat)
+`,
+    });
+    chmodSync(tools.path('node'), 0o755);
+    vi.stubEnv('PATH', `${tools.root}:${process.env.PATH}`);
+    const { exitCode, stdout, stderr } = await submit(folder, ...args);
+
+    expect(exitCode, stdout + stderr).toBe(0);
+    expect(stdout).toContain('Added 2 records to oracles.jsonl, and 1 to the held-out file');
+    expect(stdout).toContain('1 could not be read');
+    expect(stdout + stderr).not.toContain('secret');
+    for (const file of ['oracles.jsonl', 'private.jsonl']) expect(undated(folder, file)).toBe(undated(alone, file));
+    await folder.ok('check');
   });
 });
