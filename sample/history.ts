@@ -1,23 +1,11 @@
 import { licenseText } from './license-text.ts';
-import type { Fix, Project } from './projects.ts';
-
-/** A fix with the whole module on either side of it. */
-export interface Repair {
-  fix: Fix;
-  before: string;
-  after: string;
-}
+import type { Project } from './projects.ts';
 
 export interface Commit {
   at: string;
   subject: string;
   /** Only the files this commit writes, by path. */
   files: Record<string, string>;
-  repair?: Repair;
-}
-
-export function testFileOf(project: Project): string {
-  return `tests/test_${project.module}.py`;
 }
 
 /** The project's commits, oldest first. */
@@ -47,8 +35,8 @@ export function historyOf(project: Project): Commit[] {
     const after = before.replaceAll(fix.old, () => fix.new);
     if (after === before) throw new Error(`${project.repo}: "${fix.subject}" changes nothing in ${moduleFile}`);
     tests += `\n\n${fix.test}`;
-    const files = { [moduleFile]: after, [testFileOf(project)]: tests };
-    commits.push({ at: fix.at, subject: fix.subject, files, repair: { fix, before, after } });
+    const files = { [moduleFile]: after, [`tests/test_${moduleFile}`]: tests };
+    commits.push({ at: fix.at, subject: fix.subject, files });
     before = after;
   }
   return commits;

@@ -12,7 +12,6 @@ const fixSchema = z.strictObject({
   /** Adds a commit ahead of the fix that moves the copyright line to this date's year. */
   copyright_updated_at: timestamp.optional(),
   subject: z.string(),
-  granularity: z.enum(['function', 'file']),
   /** Every occurrence is replaced, so one fix can change several functions. */
   old: z.string().min(1),
   new: z.string(),
@@ -31,7 +30,6 @@ const projectSchema = z.strictObject({
   fixes: z.array(fixSchema).min(1),
 });
 
-export type Fix = z.infer<typeof fixSchema>;
 export type Project = z.infer<typeof projectSchema>;
 
 export async function readProjects(): Promise<Project[]> {

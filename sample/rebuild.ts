@@ -1,16 +1,20 @@
-import { writeFile } from 'node:fs/promises';
-import { buildSample, toJsonLines } from './build.ts';
+import { appendFile } from 'node:fs/promises';
+import { makeRepositories } from './build.ts';
+import { CORPUS, mineRepositories, readRecords } from './mine.ts';
 
 const [dir, ...extra] = process.argv.slice(2);
 
 if (!dir || dir.startsWith('-') || extra.length > 0) {
   process.stderr.write(
-    'Usage: npm run sample -- DIR\nBuilds the sample repositories in DIR and rewrites oracles.jsonl.\n',
+    'Usage: npm run sample -- DIR\nMakes the sample repositories in DIR, mines them, and adds any new fix to oracles.jsonl.\n',
   );
   process.exitCode = 2;
 } else {
-  const records = await buildSample(dir);
-  await writeFile(new URL('../oracles.jsonl', import.meta.url), toJsonLines(records));
-  const projects = new Set(records.map((record) => record.repo)).size;
-  process.stdout.write(`Wrote ${records.length} records to oracles.jsonl and ${projects} repositories to ${dir}\n`);
+  const projects = await makeRepositories(dir);
+  process.stdout.write(`Made ${projects.length} repositories in ${dir}. Mining them.\n`);
+  const mined = await mineRepositories(dir, projects);
+  const known = new Set((await readRecords(CORPUS)).map(({ id }) => id));
+  const added = mined.filter(({ id }) => !known.has(id));
+  await appendFile(CORPUS, added.map((record) => `${JSON.stringify(record)}\n`).join(''));
+  process.stdout.write(`Mined ${mined.length} fixes, and added ${added.length} to oracles.jsonl.\n`);
 }

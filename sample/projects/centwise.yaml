@@ -18,7 +18,6 @@ source: |
 fixes:
   - at: 2023-08-29T09:58:22+02:00
     subject: Hand out the remainder when splitting an amount
-    granularity: function
     old: return [cents // ways] * ways
     new: |-
       share, extra = divmod(cents, ways)
@@ -28,7 +27,6 @@ fixes:
           assert centwise.split_evenly(100, 3) == [34, 33, 33]
   - at: 2026-09-08T14:36:11+02:00
     subject: Format negative amounts without rounding down
-    granularity: file
     old: |2
           units, rest = divmod(cents, 100)
           return f"{units}.{rest:02d}"

@@ -46,7 +46,6 @@ source: |
 fixes:
   - at: 2020-03-02T07:31:18+00:00
     subject: Treat years divisible by 400 as leap years
-    granularity: function
     old: year % 100 != 0
     new: (year % 100 != 0 or year % 400 == 0)
     test: |
@@ -54,7 +53,6 @@ fixes:
           assert daybook.is_leap(2000)
   - at: 2022-07-01T10:12:09+05:30
     subject: Keep the last month of a quarter in that quarter
-    granularity: function
     old: day.month // 3
     new: (day.month - 1) // 3
     test: |
@@ -64,7 +62,6 @@ fixes:
           assert daybook.quarter(date(2021, 12, 5)) == 4
   - at: 2024-08-26T14:55:37+00:00
     subject: Count Saturday as part of the weekend
-    granularity: file
     old: day.weekday() > 5
     new: day.weekday() >= 5
     test: |
@@ -80,7 +77,6 @@ fixes:
           assert daybook.next_workday(date(2024, 8, 23)) == date(2024, 8, 26)
   - at: 2025-09-15T09:09:51+00:00
     subject: Include whole days in hours_between
-    granularity: function
     old: (end - start).seconds
     new: (end - start).total_seconds()
     test: |
@@ -90,7 +86,6 @@ fixes:
           assert daybook.hours_between(datetime(2025, 1, 1), datetime(2025, 1, 3, 6)) == 54
   - at: 2026-01-01T06:40:00+09:00
     subject: Label weeks with the ISO year around New Year
-    granularity: file
     old: |2
           week = day.isocalendar()[1]
           return f"{day.year}-W{week:02d}"

@@ -19,7 +19,6 @@ source: |
 fixes:
   - at: 2023-05-22T10:41:07+00:00
     subject: Allow an equals sign inside a value
-    granularity: function
     old: line.split("=")
     new: line.split("=", 1)
     test: |
@@ -27,7 +26,6 @@ fixes:
           assert envsheet.parse_line("FLAGS=--level=2") == ("FLAGS", "--level=2")
   - at: 2025-11-03T15:29:36+00:00
     subject: Leave the caller's defaults unchanged when merging
-    granularity: file
     old: |2
           defaults.update(settings)
           return defaults

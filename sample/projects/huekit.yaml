@@ -17,7 +17,6 @@ source: |
 fixes:
   - at: 2024-04-18T18:21:39+09:00
     subject: Pad each channel to two digits
-    granularity: function
     old: "{red:x}{green:x}{blue:x}"
     new: "{red:02x}{green:02x}{blue:02x}"
     test: |
@@ -25,7 +24,6 @@ fixes:
           assert huekit.to_hex(0, 10, 255) == "#000aff"
   - at: 2026-06-12T11:03:27+09:00
     subject: Measure hue distance the short way round the wheel
-    granularity: file
     old: abs(first - second) % 360
     new: min((first - second) % 360, (second - first) % 360)
     test: |

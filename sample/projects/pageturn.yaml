@@ -13,7 +13,6 @@ source: |
 fixes:
   - at: 2016-10-24T16:11:52+00:00
     subject: Drop the empty page after an exact multiple
-    granularity: function
     old: total // per_page + 1
     new: (total + per_page - 1) // per_page
     test: |

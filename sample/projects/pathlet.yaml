@@ -22,7 +22,6 @@ source: |
 fixes:
   - at: 2022-04-25T18:33:41+01:00
     subject: Remove the suffix as a whole, not as a set of characters
-    granularity: function
     old: name.rstrip(suffix)
     new: "name[: len(name) - len(suffix)] if name.endswith(suffix) else name"
     test: |
@@ -30,7 +29,6 @@ fixes:
           assert pathlet.drop_suffix("happy.py", ".py") == "happy"
   - at: 2024-06-10T09:47:16+01:00
     subject: Compare whole path segments in is_inside
-    granularity: file
     old: path.startswith(folder)
     new: (path + "/").startswith(folder.rstrip("/") + "/")
     test: |
@@ -38,7 +36,6 @@ fixes:
           assert not pathlet.is_inside("/srv/data-old/a", "/srv/data")
   - at: 2026-03-30T20:14:58+01:00
     subject: Report no extension for dotfiles
-    granularity: file
     old: ending if dot else
     new: ending if stem and dot else
     test: |

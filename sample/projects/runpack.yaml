@@ -15,7 +15,6 @@ source: |
 fixes:
   - at: 2024-10-01T08:28:34+10:00
     subject: Read counts of more than one digit
-    granularity: function
     old: (\d)(\D)
     new: (\d+)(\D)
     test: |

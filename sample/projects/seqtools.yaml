@@ -32,7 +32,6 @@ source: |
 fixes:
   - at: 2016-04-07T21:03:26-07:00
     subject: Include the last window
-    granularity: function
     old: range(len(items) - size)
     new: range(len(items) - size + 1)
     test: |
@@ -40,7 +39,6 @@ fixes:
           assert seqtools.windows([1, 2, 3], 2) == [[1, 2], [2, 3]]
   - at: 2018-11-23T10:37:12-08:00
     subject: Stop unique from remembering earlier calls
-    granularity: function
     old: |
       def unique(items, seen=set()):
           """Return items in order, leaving out repeats and anything in seen."""
@@ -54,7 +52,6 @@ fixes:
           assert seqtools.unique(["a", "b", "a"]) == ["a", "b"]
   - at: 2023-12-31T20:15:00-08:00
     subject: Return nothing from tail when count is zero
-    granularity: function
     old: items[-count:]
     new: items[max(len(items) - count, 0) :]
     test: |
@@ -62,7 +59,6 @@ fixes:
           assert seqtools.tail([1, 2, 3], 0) == []
   - at: 2026-05-06T08:22:47-07:00
     subject: Give each row of a grid its own list
-    granularity: file
     old: "[[fill] * columns] * rows"
     new: "[[fill] * columns for _ in range(rows)]"
     test: |

@@ -18,7 +18,6 @@ source: |
 fixes:
   - at: 2026-10-05T17:39:08+00:00
     subject: Keep the outer end when one span contains another
-    granularity: file
     old: (merged[-1][0], end)
     new: (merged[-1][0], max(merged[-1][1], end))
     test: |

@@ -19,7 +19,6 @@ source: |
 fixes:
   - at: 2025-03-25T13:54:19-04:00
     subject: Mark an entry as recently used when it is read
-    granularity: file
     old: return cache[key]
     new: |-
       cache.move_to_end(key)

@@ -23,7 +23,6 @@ source: |
 fixes:
   - at: 2021-05-14T13:18:05+00:00
     subject: Escape ampersands before angle brackets
-    granularity: function
     old: .replace("<", "&lt;").replace(">", "&gt;").replace("&", "&amp;")
     new: .replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
     test: |
@@ -31,7 +30,6 @@ fixes:
           assert tagsmith.escape("<b>") == "&lt;b&gt;"
   - at: 2024-11-04T17:44:29+00:00
     subject: Escape double quotes in attribute values
-    granularity: file
     old: escape(str(value))
     new: escape(str(value)).replace('"', "&quot;")
     test: |
@@ -39,7 +37,6 @@ fixes:
           assert tagsmith.attribute("title", '12" disc') == 'title="12&quot; disc"'
   - at: 2026-07-21T12:10:33+00:00
     subject: Keep attributes that are zero or empty
-    granularity: function
     old: values.items() if value)
     new: values.items() if value is not None)
     test: |

@@ -28,7 +28,6 @@ source: |
 fixes:
   - at: 2017-09-12T14:27:50+02:00
     subject: Average the middle pair when the length is even
-    granularity: function
     old: return ordered[len(ordered) // 2]
     new: return (ordered[(len(ordered) - 1) // 2] + ordered[len(ordered) // 2]) / 2
     test: |
@@ -36,7 +35,6 @@ fixes:
           assert tallystat.median([4, 1, 3, 2]) == 2.5
   - at: 2020-10-30T11:52:14+01:00
     subject: Divide the sample variance by n - 1
-    granularity: function
     old: for value in values) / len(values)
     new: for value in values) / (len(values) - 1)
     test: |
@@ -44,7 +42,6 @@ fixes:
           assert tallystat.variance([2, 4, 6]) == 4
   - at: 2025-02-18T16:06:23+01:00
     subject: Put a value on the upper edge in the last bin
-    granularity: file
     old: int((value - low) / (high - low) * bins)
     new: min(int((value - low) / (high - low) * bins), bins - 1)
     test: |

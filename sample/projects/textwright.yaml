@@ -46,7 +46,6 @@ source: |
 fixes:
   - at: 2019-06-03T15:42:10+00:00
     subject: Count the dots towards the width in truncate
-    granularity: function
     old: text[:width] + "..."
     new: '(text[: max(width - 3, 0)] + "...")[:width]'
     test: |
@@ -54,7 +53,6 @@ fixes:
           assert textwright.truncate("documentation", 8) == "docum..."
   - at: 2021-10-19T08:05:44+02:00
     subject: Drop leading and trailing hyphens from slugs
-    granularity: function
     old: title.lower())
     new: title.lower()).strip("-")
     test: |
@@ -63,7 +61,6 @@ fixes:
   - at: 2024-03-12T11:20:31+00:00
     copyright_updated_at: 2024-01-08T10:00:00+00:00
     subject: Fix the ordinals of 11, 12 and 13
-    granularity: function
     old: .get(number % 10, "th")
     new: |-
       .get(number % 10, "th")
@@ -78,7 +75,6 @@ fixes:
           assert textwright.ordinal(113) == "113th"
   - at: 2025-05-27T19:48:02-04:00
     subject: Stop initials from crashing on repeated spaces
-    granularity: file
     old: phrase.split(" ")
     new: phrase.split()
     test: |
@@ -86,7 +82,6 @@ fixes:
           assert textwright.initials("portable  network graphics") == "PNG"
   - at: 2026-02-09T13:01:55+00:00
     subject: Escape the search term in highlight
-    granularity: function
     old: re.sub(term,
     new: re.sub(re.escape(term),
     test: |
@@ -94,7 +89,6 @@ fixes:
           assert textwright.highlight("1.5 or 125", "1.5") == "*1.5* or 125"
   - at: 2026-11-17T16:26:40+01:00
     subject: Keep a final y that follows a vowel in plurals
-    granularity: file
     old: noun.endswith("y")
     new: re.search(r"[^aeiou]y$", noun)
     test: |

@@ -18,7 +18,6 @@ source: |
 fixes:
   - at: 2018-05-16T12:49:03+00:00
     subject: Compare versions numerically
-    granularity: function
     old: max(versions)
     new: 'max(versions, key=lambda version: [int(part) for part in version.split(".")])'
     test: |
@@ -26,7 +25,6 @@ fixes:
           assert verscale.newest(["1.9.0", "1.10.0"]) == "1.10.0"
   - at: 2025-07-09T07:17:45+00:00
     subject: Reset the patch number on a minor bump
-    granularity: file
     old: |2
           major, minor, patch = version.split(".")
           return f"{major}.{int(minor) + 1}.{patch}"

@@ -1,51 +1,41 @@
-import { mkdtemp, readFile, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { execa } from 'execa';
-import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
-import { buildSample, toJsonLines } from '../../sample/build.ts';
-import type { SampleRecord } from '../../sample/record.ts';
+import { beforeAll, describe, expect, test, vi } from 'vitest';
+import { makeRepositories } from '../../sample/build.ts';
+import { CORPUS, mineRepositories, readRecords } from '../../sample/mine.ts';
+import { Folder } from '../support/folder.ts';
+import { canRunTests } from '../support/python.ts';
 
-const TIMEOUT = 120_000;
-const REPLAY = fileURLToPath(new URL('../../sample/replay.py', import.meta.url));
-const committed = await readFile(new URL('../../oracles.jsonl', import.meta.url), 'utf8');
+const committed = await readRecords(CORPUS);
+/** `npm test` mines only these: one has a function record, and the other a file record. */
+const FEW = ['folio-web/pageturn', 'loopcraft/spanset'];
 
-describe('the sample corpus', { timeout: TIMEOUT }, () => {
-  let dir: string;
-  let records: SampleRecord[];
+const comparable = (records) =>
+  Object.fromEntries(records.map(({ fingerprint, validator, validated_at, ...fields }) => [fields.id, fields]));
+
+describe('the sample', () => {
+  let mirror: Folder;
+  let projects: string[];
 
   beforeAll(async () => {
-    dir = await mkdtemp(join(tmpdir(), 'sample-'));
-    records = await buildSample(dir);
-  }, TIMEOUT);
-  afterEach(() => vi.unstubAllEnvs());
-  afterAll(() => rm(dir, { recursive: true, force: true }));
-
-  test('rebuilds to exactly the committed oracles.jsonl', () => {
-    expect(toJsonLines(records)).toBe(committed);
+    mirror = new Folder();
+    projects = await makeRepositories(mirror.root);
   });
 
-  test('rebuilds the same over an earlier build, whatever the environment says', async () => {
+  test('has a record for each fix, at the same commit over an earlier build, whatever the environment says', async () => {
     vi.stubEnv('TZ', 'Pacific/Auckland');
     vi.stubEnv('GIT_DEFAULT_HASH', 'sha256');
     vi.stubEnv('GIT_COMMITTER_NAME', 'Other');
-    vi.stubEnv('GIT_WORK_TREE', join(dir, 'elsewhere'));
-    expect(toJsonLines(await buildSample(dir))).toBe(committed);
+    vi.stubEnv('GIT_WORK_TREE', mirror.path('elsewhere'));
+    await makeRepositories(mirror.root);
+    vi.unstubAllEnvs();
+
+    const fixes = projects.flatMap((repo) => mirror.git('-C', `${repo}.git`, 'rev-list', 'main', '--', 'tests').split('\n'));
+    expect(fixes.sort()).toEqual(committed.map(({ commit }) => commit).sort());
   });
 
-  test('has tests that fail on each parent and pass on each fix', async ({ skip }) => {
-    const probe = await execa('python3', ['-m', 'pytest', '--version'], { reject: false });
-    skip(probe.failed, 'pytest is not installed');
-    skip(process.platform === 'win32', 'the replay needs fork');
-
-    const { stdout } = await execa('python3', [REPLAY, dir], { input: toJsonLines(records) });
-    const outcomes = JSON.parse(stdout);
-    for (const { id, fail_to_pass } of records) {
-      const all = (outcome: string): Record<string, string> =>
-        Object.fromEntries(fail_to_pass.map((name) => [name, outcome]));
-      expect(fail_to_pass, id).not.toHaveLength(0);
-      expect(outcomes[id], id).toEqual({ parent: all('failed'), fix: all('passed') });
-    }
+  test.skipIf(!canRunTests)('is what mining its repositories gives', { timeout: 600_000 }, async () => {
+    const chosen = import.meta.env.MODE === 'environments' ? projects : FEW;
+    const expected = committed.filter(({ repo }) => chosen.includes(repo));
+    expect(new Set(expected.map(({ granularity }) => granularity))).toEqual(new Set(['function', 'file']));
+    expect(comparable(await mineRepositories(mirror.root, chosen))).toEqual(comparable(expected));
   });
 });
