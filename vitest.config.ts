@@ -12,7 +12,10 @@ const ON_REQUEST: Record<string, string> = {
 export default defineConfig(({ mode }) => ({
   test: {
     // `npm test` mines a part of the sample, and `test:environments` mines all of it.
-    include: [ON_REQUEST[mode] ?? 'test/**/*.test.ts', ...(mode === 'environments' ? ['test/project/sample.test.ts'] : [])],
+    include: [
+      ON_REQUEST[mode] ?? 'test/**/*.test.ts',
+      ...(mode === 'environments' ? ['test/project/sample.test.ts'] : []),
+    ],
     exclude: mode in ON_REQUEST ? [] : Object.values(ON_REQUEST),
     globalSetup: 'test/support/bundle.ts',
     setupFiles: 'test/support/isolate.ts',

@@ -28,7 +28,9 @@ describe('the sample', () => {
     await makeRepositories(mirror.root);
     vi.unstubAllEnvs();
 
-    const fixes = projects.flatMap((repo) => mirror.git('-C', `${repo}.git`, 'rev-list', 'main', '--', 'tests').split('\n'));
+    const fixes = projects.flatMap((repo) =>
+      mirror.git('-C', `${repo}.git`, 'rev-list', 'main', '--', 'tests').split('\n'),
+    );
     expect(fixes.sort()).toEqual(committed.map(({ commit }) => commit).sort());
   });
 
