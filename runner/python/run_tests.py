@@ -90,7 +90,8 @@ class Recorder(object):
         if report.nodeid in self.ids:
             is_subtest = hasattr(report, "context")
             phase = "subtest" if is_subtest else report.when
-            emit("report", id=self.ids[report.nodeid], phase=phase, outcome=report.outcome, **describe(report.longrepr))
+            outcome = "xfailed" if report.skipped and phase == "call" and hasattr(report, "wasxfail") else report.outcome
+            emit("report", id=self.ids[report.nodeid], phase=phase, outcome=outcome, **describe(report.longrepr))
 
 
 def copy_generated_files(source):
@@ -156,7 +157,8 @@ def main():
     filter_project_options()
     options = ["--continue-on-collection-errors", "--tb=short", "-q"]
     if not JOB["keepsWarningFilters"]:
-        options += ["-o", "filterwarnings="]
+        # In pytest 3, -o takes every argument up to the next option, so it must not come last.
+        options[:0] = ["-o", "filterwarnings="]
     if JOB["ignoresConftest"]:
         options.append("--noconftest")
     sys.argv[:] = ["pytest"] + options + [os.path.join(".", str(path)) for path in JOB["files"]]
