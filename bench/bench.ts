@@ -89,7 +89,7 @@ function requireAgreement(cwd: string): void {
 function mining(): void {
   const [cwd, mirror] = [join(scratch, 'mined'), join(scratch, 'mirror')];
   const gitDir = join(mirror, 'bench', 'sums.git');
-  writeProject(gitDir, Math.ceil(45 * scale));
+  writeProject(gitDir, Math.ceil(24 * scale));
   const before = (): void => {
     rmSync(cwd, { recursive: true, force: true });
     mkdirSync(cwd);

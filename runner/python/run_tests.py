@@ -9,6 +9,7 @@ import os
 import re
 import shutil
 import sys
+import types
 
 with open(sys.argv[1]) as job_file:
     JOB = json.load(job_file)
@@ -68,6 +69,13 @@ class Recorder(object):
     def pytest_collectreport(self, report):
         if not report.passed:
             emit("unloaded", id=self.id_of(report.nodeid), isSkipped=report.skipped, **describe(report.longrepr))
+
+    def pytest_pycollect_makeitem(self, collector, name, obj):
+        """Keeps pytest from collecting a function that no name can stand for. A file may have thousands."""
+        if isinstance(obj, types.FunctionType) and name.startswith("test"):
+            test = self.id_of(collector.nodeid) + "::" + name
+            if not any(stands_for(re.sub(r"((^|::)\w+)\[.*", r"\1", wanted), test) for wanted in JOB["names"]):
+                return []
 
     def pytest_collection_modifyitems(self, config, items):
         known_marks = set(re.split(r"[:(]", line)[0].strip() for line in config.getini("markers"))

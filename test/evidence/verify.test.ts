@@ -108,7 +108,7 @@ describe.runIf(canRunTests)('verify', () => {
     folder.env.PATH = programs.root;
     const { exit, stderr } = await folder.run('verify', ...flags(upstream));
     expect(exit).toBe(1);
-    expect(stderr).toMatch(/^FAIL {2}always \(Python 3[\d.]+, packages of this machine\): .*not fail on the parent/m);
+    expect(stderr).toMatch(/^FAIL {2}always \(Python 3[\d.]+, the machine's own packages\): .*not fail on the parent/m);
     expect(stderr).toMatch(/cannot be built: uv is not installed.*pipx install uv/);
   });
 

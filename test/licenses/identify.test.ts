@@ -103,7 +103,9 @@ describe('identifying a licence', () => {
     const results = await identifyPackages('node_modules');
     const share = (test) => results.filter(test).length / results.length;
     expect(results.length).toBeGreaterThan(150);
-    expect(results.filter(({ outcome }) => outcome === 'other')).toEqual([]);
+    // A package.json may name only one of the licences that its texts offer as a choice.
+    const isOneChoice = ({ declared, identified }) => identified.split(' OR ').includes(declared);
+    expect(results.filter((each) => each.outcome === 'other' && !isOneChoice(each))).toEqual([]);
     expect(share(({ outcome }) => outcome === 'same')).toBeGreaterThanOrEqual(0.98);
     expect(share(({ isModified }) => isModified)).toBeLessThan(0.02);
   });

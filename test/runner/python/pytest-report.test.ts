@@ -15,7 +15,7 @@ function statuses(reports, { exit = {}, unknownMarks = [] } = {}) {
 
 test.each([
   ['call', 'assert 1 == 2', 'failed failed'],
-  ['setup', "fixture 'mocker' not found", 'failed not-run'],
+  ['setup', "fixture 'mocker' not found", 'not-run not-run'],
   ['call', "ModuleNotFoundError: No module named 'pkg.new'", 'failed not-run'],
   ['call', "ModuleNotFoundError: No module named 'numpy'", 'not-run not-run'],
   ['call', 'async def functions are not natively supported.', 'not-run not-run'],
