@@ -3,10 +3,10 @@
 import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
 import type { Config } from '../config/config.ts';
+import { DatasheetError, hasCode, messageOf } from '../model/failure.ts';
 import type { BuildOptions } from '../report/api.ts';
 import { pythonSource } from '../runner/python/source/reader.ts';
 import type { Runner } from '../runner/runner.ts';
-import { UpstreamError } from '../upstream/repository.ts';
 import type { Retries } from '../upstream/retries.ts';
 import { findCandidates } from './candidates.ts';
 import { type OpenProject, openProject } from './open-project.ts';
@@ -100,7 +100,7 @@ function runSteps(tasks: MiningTask[], job: MiningJob, plan: Planner): AsyncIter
       const { commits, steps } = await plan(task, project);
       return { opened: { status: 'mined', commits }, steps };
     } catch (error) {
-      return { opened: { status: 'failed', reason: upstreamReason(error) }, steps: [] };
+      return { opened: { status: 'failed', reason: reasonOf(error) }, steps: [] };
     }
   }
 
@@ -111,7 +111,7 @@ function runSteps(tasks: MiningTask[], job: MiningJob, plan: Planner): AsyncIter
       for (const { run, ...about } of steps) {
         const failed = (error: unknown): Omit<Outcome, 'commit'> => ({
           outcome: 'error',
-          reason: upstreamReason(error),
+          reason: reasonOf(error),
         });
         yield async () => ({ project, ...about, ...(await run().catch(failed)) });
       }
@@ -125,8 +125,8 @@ function runSteps(tasks: MiningTask[], job: MiningJob, plan: Planner): AsyncIter
   return events as AsyncIterable<MiningEvent>;
 }
 
-/** A fault of one repository does not stop the others. Any other error is this machine's, and ends the command. */
-function upstreamReason(error: unknown): string {
-  if (error instanceof UpstreamError) return error.message;
-  throw error;
+/** Whatever one project causes, it does not stop the others. A fault of this machine ends the command. */
+function reasonOf(error: unknown): string {
+  if (error instanceof DatasheetError || hasCode(error, 'ENOSPC')) throw error;
+  return messageOf(error);
 }

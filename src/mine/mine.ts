@@ -10,7 +10,6 @@ import { DatasheetError } from '../model/failure.ts';
 import { projectKey } from '../model/project.ts';
 import { type RunnerOptions, runnerSettings } from '../runner/options.ts';
 import { withRunner } from '../runner/runner.ts';
-import { readHeldOutMarks } from '../stored/lock.ts';
 import { Retries } from '../upstream/retries.ts';
 import { asWriter } from '../writer/as-writer.ts';
 import { type Appended, CorpusAppender, fileToAppendTo, MAX_WAIT_MS, type NewRecord } from './corpus-appender.ts';
@@ -19,7 +18,7 @@ import { heldOutSplit } from './held-out.ts';
 import { type MiningJob, mineFixes, mineTickets } from './mine-projects.ts';
 import { noticeFilter } from './notice-filter.ts';
 import type { MiningEvent } from './outcome.ts';
-import { projectsToMine } from './project-list.ts';
+import { type Project, projectsToMine } from './project-list.ts';
 import { requireMinable } from './require-minable.ts';
 import { clusterJob, type MiningCluster } from './spark.ts';
 import { storeEvents } from './store-events.ts';
@@ -60,7 +59,6 @@ export async function mine(args: string[], rawOptions: MineOptions): Promise<Min
   const projects = await projectsToMine(args, config, root);
   const tickets = options.tickets === undefined ? undefined : await readTickets(root, options.tickets, config);
   const mined: Mined = { funnel: new Funnel(), labelSizes: [], file: fileToAppendTo(dataset) };
-  await requireHeldOutFile(dataset);
   const known = await appender.known(dataset);
   await requireMinable(dataset, known);
   const isHeldOut = await heldOutSplit({
@@ -117,23 +115,18 @@ export async function mine(args: string[], rawOptions: MineOptions): Promise<Min
   options.onProgress?.({ task: 'mine', done: projects.length, total: projects.length });
 
   if (dryRun || !existsSync(resolve(root, mined.file))) return mined;
-  // A killed run's records have no caveat yet either.
+  return { ...mined, audited: await auditNewRecords(projects, rawOptions) };
+}
+
+/** Audits the projects' records that have no caveat, which include those of a killed run, and builds. */
+async function auditNewRecords(projects: Project[], options: MineOptions): Promise<Mined['audited']> {
   const listed = new Set(projects.map(({ name }) => projectKey(name)));
   const only = ({ project }: CitedRecord, hasCaveat: boolean): boolean => !hasCaveat && listed.has(projectKey(project));
   try {
-    const audited = await asWriter(root, { ...options, maxWaitMs: MAX_WAIT_MS }, () => audit({ ...rawOptions, only }));
-    return { ...mined, audited };
+    return await asWriter(rootOf(options), { ...options, maxWaitMs: MAX_WAIT_MS }, () => audit({ ...options, only }));
   } catch (error) {
     if (!(error instanceof DatasheetError)) throw error;
     // The records stand, so the funnel is still reported.
-    return { ...mined, audited: { caveats: [], unaudited: [], rebuilt: error } };
+    return { caveats: [], unaudited: [], rebuilt: error };
   }
-}
-
-/** Throws if the dataset has a held-out file that is not here. Its projects could otherwise be mined into public. */
-async function requireHeldOutFile({ root, config, source }: Dataset): Promise<void> {
-  const file = config.promises.heldOut;
-  if (!file || existsSync(resolve(root, file)) || (await readHeldOutMarks(source)).size === 0) return;
-  const message = `${file} is not here, so \`mine\` cannot tell which projects are held out. Mine where that file is, or copy it here.`;
-  throw new DatasheetError('bad-input', message, config.placeOf('promises', 'heldOut'));
 }

@@ -1,7 +1,7 @@
 import type { Appended, NewRecord } from './corpus-appender.ts';
+import { inBatches } from './in-batches.ts';
 import type { MiningEvent } from './outcome.ts';
 import type { Project } from './project-list.ts';
-import { inBatches } from './read-ahead.ts';
 
 interface Store {
   append(records: NewRecord[]): Promise<Appended[]>;

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { audit } from '../../src/evidence/audit.ts';
+import { caveatsOf } from '../support/caveats.ts';
 import { commitGraph } from '../support/commit-graph.ts';
 import { dataset } from '../support/folder.ts';
 import { serveGit } from '../support/git-server.ts';
@@ -15,12 +16,6 @@ const { upstream, ids } = commitGraph(
   },
   'later',
 );
-const caveatsOf = (folder) =>
-  folder
-    .read('caveats.jsonl')
-    .trim()
-    .split('\n')
-    .map((line) => JSON.parse(line));
 const ticket = (id, commits, paths = []) => ({
   ...{ id, fingerprint: id, repo: 'a/x', commit: ids.last, committed_at: '2024-01-04' },
   ...{ ticket: id, commits, paths, matched_by: 'corpus-datasheet mine --tickets' },

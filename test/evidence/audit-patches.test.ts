@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { caveatsOf } from '../support/caveats.ts';
 import { Folder, NO_TEXTS } from '../support/folder.ts';
 import { Upstream } from '../support/upstream.ts';
 
@@ -12,12 +13,6 @@ const remove = (path) =>
 const rename = (from, to) =>
   `diff --git a/${from} b/${to}\nsimilarity index 100%\nrename from ${from}\nrename to ${to}\n`;
 const task = (id, commit, patch, more = {}) => ({ instance_id: id, repo: 'a/x', base_commit: commit, patch, ...more });
-const caveatsOf = (folder) =>
-  folder
-    .read('caveats.jsonl')
-    .trim()
-    .split('\n')
-    .map((line) => JSON.parse(line));
 
 test("a record's size, paths and source come from its patch, and nothing from its base commit's subject", async () => {
   const upstream = new Upstream();

@@ -1,4 +1,5 @@
 import { expect, test, vi } from 'vitest';
+import { caveatsOf } from '../support/caveats.ts';
 import { Folder, NO_TEXTS } from '../support/folder.ts';
 import { serveGit } from '../support/git-server.ts';
 import { Upstream } from '../support/upstream.ts';
@@ -6,12 +7,6 @@ import { Upstream } from '../support/upstream.ts';
 const lines = (from) =>
   Array.from({ length: 10 }, (_, n) => `line_${from + n} = 'some text of line ${from + n}'\n`).join('');
 const SOURCE = `# team@widget-host.org.\n${lines(0)}`;
-const caveatsOf = (folder) =>
-  folder
-    .read('caveats.jsonl')
-    .trim()
-    .split('\n')
-    .map((line) => JSON.parse(line));
 
 /** A fix, after which its module is renamed and then rewritten by steps, and its test file is deleted. */
 function history() {
