@@ -9,6 +9,15 @@ const MISSING_IMPORT = /\bImportError: cannot import name '?(\w+)/;
 const MISSING_GLOBAL = /\bNameError: (?:global )?name '(\w+)' is not defined/;
 const MISSING_ATTRIBUTE = /\bAttributeError: (?:(.*) (?:has no|does not have the) attribute '(\w+)'|(\w+)$)/;
 const MISSING_KEYWORD = /\bTypeError: .*(?:unexpected keyword arguments?:? \W*(\w+)|'(\w+)' is an invalid keyword)/;
+/** The special method that an object lacks, by the words of the TypeError that Python raises for it. */
+const SPECIAL_METHODS = Object.entries({
+  'does not support the asynchronous context manager protocol': '__aenter__',
+  'does not support the context manager protocol': '__enter__',
+  'object is not iterable': '__iter__',
+  'object is not subscriptable': '__getitem__',
+  'object is not callable': '__call__',
+  'has no len()': '__len__',
+});
 const BUILT_IN_OBJECT = /^'(NoneType|bool|int|float|str|unicode|bytes|list|tuple|dict|set|generator)' object$/;
 
 /**
@@ -20,7 +29,8 @@ export function lacksName(why: string, fix: Record<Side, string>): boolean {
   const [, global] = MISSING_GLOBAL.exec(why) ?? [];
   const [, owner = '', ...attributes] = MISSING_ATTRIBUTE.exec(why) ?? [];
   const [, ...keywords] = MISSING_KEYWORD.exec(why) ?? [];
-  const [attribute, keyword] = [attributes.find(Boolean), keywords.find(Boolean)];
+  const special = SPECIAL_METHODS.find(([words]) => why.startsWith('TypeError') && why.includes(words))?.[1];
+  const [attribute, keyword] = [attributes.find(Boolean) ?? special, keywords.find(Boolean)];
   const name = imported ?? global ?? attribute ?? keyword;
   if (name === undefined || BUILT_IN_OBJECT.test(owner)) return false;
 

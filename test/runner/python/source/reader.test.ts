@@ -89,3 +89,10 @@ test.each([
   ["TypeError: other() got an unexpected keyword argument 'n'", false],
   ['assert 1 == 2', false],
 ])('%s is for a name that the fix adds: %s', (why, lacks) => expect(pythonSource.lacksName(why, fix)).toBe(lacks));
+
+test('a special method that the fix adds is a missing name', () => {
+  const before = 'class Box:\n    size = 1\n';
+  const sized = { before, after: `${before}    def __len__(self):\n        return 1\n` };
+  expect(pythonSource.lacksName("TypeError: object of type 'Box' has no len()", sized)).toBe(true);
+  expect(pythonSource.lacksName("TypeError: 'Box' object is not iterable", sized)).toBe(false);
+});
