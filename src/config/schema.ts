@@ -1,21 +1,19 @@
 import { posix } from 'node:path';
 import * as z from 'zod';
-import type { ExportName } from '../model/plan.ts';
-import { EXPORTS } from '../model/plan.ts';
 import { escapesFolder } from '../model/project.ts';
 import { ROLES, type Role } from '../model/record.ts';
 
 import { customSchema } from './custom-schema.ts';
+import { datasetSchema } from './dataset-schema.ts';
 import { mineSchema } from './mine-schema.ts';
+import { outputsSchema } from './outputs-schema.ts';
 import { claimsSchema, labelsSchema, promisesSchema } from './promises-schema.ts';
 import { DEFAULT_CORPUS } from './usual-names.ts';
-import { day, digest, text } from './values.ts';
+import { digest, text } from './values.ts';
 
 export const DEFAULT_ALLOW = ['MIT', 'Apache-2.0', 'BSD-2-Clause', 'BSD-3-Clause', 'ISC', 'PSF-2.0'];
 
 const oneOrMore = z.union([text, z.array(text).min(1, 'must not be empty')], 'must be text, or a list of texts');
-
-const offByDefault = z.boolean().default(false);
 
 const pattern = text.refine((source) => {
   try {
@@ -34,16 +32,6 @@ const jsonRecords = z.union(
   [oneOrMore, z.record(text, oneOrMore)],
   "must be one, byId, byColumn, a field's name or a list of names; or files with one of those each",
 );
-
-const dataset = z.strictObject({
-  name: text.optional(),
-  creator: text.optional(),
-  contact: text.optional().describe('An email address or URL for corrections and takedown requests.'),
-  url: text.optional(),
-  version: text.optional(),
-  license: text.optional().describe("The licence of the dataset's own work, apart from what it took from projects."),
-  snapshot: day.optional().describe('The day that the figures are as of.'),
-});
 
 const licenses = z.strictObject({
   allow: z
@@ -83,14 +71,9 @@ const roles = Object.fromEntries(ROLES.map((name) => [name, role.optional()])) a
   z.ZodOptional<typeof role>
 >;
 
-const exportSwitches = Object.fromEntries(Object.keys(EXPORTS).map((name) => [name, offByDefault])) as Record<
-  ExportName,
-  typeof offByDefault
->;
-
 export const configSchema = z
   .strictObject({
-    dataset: dataset.prefault({}).describe('What the documents say about the dataset itself.'),
+    dataset: datasetSchema.prefault({}).describe('What the documents say about the dataset itself.'),
     corpus: z
       .union(
         [text, z.array(text), z.record(text, oneOrMore)],
@@ -143,13 +126,7 @@ export const configSchema = z
     mine: mineSchema.prefault({}),
     custom: customSchema.default({}),
     claims: claimsSchema.default({}),
-    outputs: z
-      .strictObject({
-        datasheet: z.boolean().default(true),
-        attribution: z.boolean().default(true),
-        ...exportSwitches,
-      })
-      .prefault({}),
+    outputs: outputsSchema.prefault({}),
     embed: z
       .array(text.overwrite((path) => posix.normalize(path.replaceAll('\\', '/'))))
       .default([])

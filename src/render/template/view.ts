@@ -1,4 +1,5 @@
 import { CONFIG_FILE, type Config } from '../../config/config.ts';
+import { knownSchema } from '../../config/known-schemas.ts';
 import { SIZE_ORDER } from '../../figures/built-in/caveats.ts';
 import type { Coverage } from '../../figures/coverage.ts';
 import { toRows } from '../../figures/rows.ts';
@@ -34,6 +35,8 @@ export interface View extends Figures {
     /** `columns` is empty for a role that is taken from the file's path. */
     roles: Record<Role, { records: number; columns: string[] } | null>;
     fields: FieldEntry[];
+    /** The name of the well-known schema that the records have, such as "SWE-bench". */
+    schema: string | null;
     /** Whether some record names more than one language. */
     hasLanguageLists: boolean;
     /** Whether the config has a side table under `projects`. */
@@ -115,6 +118,7 @@ export function makeView(inputs: ViewInputs): View {
       licenses: { claimed: licenseRows(inputs, 'license'), identified: licenseRows(inputs, 'identified') },
       roles: Object.fromEntries(ROLES.map((name) => [name, role(name)])) as View['page']['roles'],
       fields: describeFields(figures, config, coverage),
+      schema: knownSchema(figures.fields.map(({ value }) => value))?.name ?? null,
       hasLanguageLists,
       hasSideTable: config.projects !== undefined,
       sets: Object.entries(figures.sets).map(([value, { records, emails }]) => ({
