@@ -130,7 +130,7 @@ export const configSchema = z
     embed: z
       .array(text.overwrite((path) => posix.normalize(path.replaceAll('\\', '/'))))
       .default([])
-      .describe('Markdown files whose <!-- datasheet … --> markers are refilled.'),
+      .describe('Markdown or HTML files, or globs, whose <!-- datasheet … --> markers are refilled.'),
   })
   .prefault({});
 

@@ -4,17 +4,15 @@ import { toString as textOf } from 'mdast-util-to-string';
 import { visit } from 'unist-util-visit';
 import { DatasheetError } from '../model/failure.ts';
 import { isWithin } from '../model/plan.ts';
-import type { Position } from '../model/position.ts';
 import { withLf } from '../model/text.ts';
 import { type Finding, finding } from '../report/finding.ts';
 import { parseMarkdown, stringifyMarkdown } from './markdown/document.ts';
 import { fillSlots } from './markdown/fill-slots.ts';
+import { isHtmlFile, lineBefore, type MarkerContext, markerPairs, neverClosed, startsHtmlBlock } from './markers.ts';
 import type { Engine } from './template/engine.ts';
 
-const MARKER = /(?<!\\)<!--\s*(?:\/datasheet\s*|datasheet\s+([\s\S]*?))-->/g;
-
-/** The kind of Markdown that surrounds a marker, which decides how the marker's content is escaped. */
-type MarkerContext = 'code' | 'table' | 'html' | 'text';
+const STARTS_LINE =
+  'A comment that starts a line makes all of that line raw HTML, so links and bold on it stop working. Put a word before the marker.';
 
 /** Refills each `<!-- datasheet TEMPLATE -->…<!-- /datasheet -->` in a file, and changes nothing else. */
 export function refill(
@@ -23,81 +21,45 @@ export function refill(
   engine: Engine,
   outputs: string[],
 ): { text: string; findings: Finding[] } {
-  const contextAt = contextFinder(text);
-  const markers = [...text.matchAll(MARKER)].filter(({ index }) => contextAt(index) !== 'code');
-  const lineAt = (offset: number): number => withLf(text.slice(0, offset)).split('\n').length;
   const findings: Finding[] = [];
   let result = '';
   let copiedUpTo = 0;
 
-  for (let [open, close] = markers.splice(0, 2); open; [open, close] = markers.splice(0, 2)) {
-    const place = { file, line: lineAt(open.index) };
-    if (open[1] === undefined)
-      throw new DatasheetError(
-        'bad-template',
-        'This marker closes nothing. Delete it, or add `<!-- datasheet {{…}} -->` before it.',
-        place,
-      );
-    if (!close || close[1] !== undefined) throw neverClosed(place);
-
-    const root = parseMarkdown(engine.run({ file, text: '\n'.repeat(place.line - 1) + withLf(open[1]).trim() }));
+  for (const { place, template, start, content, context } of markerPairs(file, text)) {
+    const root = parseMarkdown(engine.run(template));
     fillSlots(root, engine.slots);
     rebaseLinks(root, file, outputs);
-    const start = open.index + open[0].length;
-    const lead = /[^\r\n\uFEFF]*$/.exec(text.slice(Math.max(0, open.index - 200), open.index))?.[0] ?? '';
+    const lead = lineBefore(text, start);
     const isAlone = /^[\s>]*$/.test(lead);
     const isInline = root.children.length <= 1 && root.children.every(({ type }) => type === 'paragraph');
-    if (!isAlone && !isInline)
-      throw new DatasheetError(
-        'bad-template',
-        'This marker prints a table or several paragraphs. Give it a line of its own.',
-        place,
-      );
+    if (!isAlone && !isInline) {
+      const message = 'This marker prints a table or several paragraphs. Give it a line of its own.';
+      throw new DatasheetError('bad-template', message, place);
+    }
 
-    const old = withLf(text.slice(start, close.index));
+    const old = withLf(text.slice(content.start, content.end));
     const isBlock = isAlone && (!isInline || /^[ \t]*\n/.test(old));
     // If the old content has another marker, or an inline marker spans paragraphs, the closing marker belongs to
     // a different pair. Refilling would delete the user's prose.
     if (/<!--[^>]*\{\{/.test(old) || (!isBlock && /\n[ \t>]*\n/.test(old))) throw neverClosed(place);
-    const context = contextAt(open.index);
-    if (!isBlock && context === 'html' && /^[\s>]*([-*+] |\d+[.)] )?\s*$/.test(lead)) {
-      findings.push(
-        finding(
-          'embed-marker',
-          'A comment that starts a line makes all of that line raw HTML, so links and bold on it stop working. Put a word before the marker.',
-          place,
-        ),
-      );
-    }
-    const content = isBlock ? asBlock(root, lead) : asInline(root, context);
-    result += text.slice(copiedUpTo, start) + content.replaceAll('\n', text.includes('\r\n') ? '\r\n' : '\n');
-    copiedUpTo = close.index;
-  }
-  if (copiedUpTo === 0) {
-    const message =
-      'This file is under `embed`, and has no marker. Add `<!-- datasheet {{records}} --><!-- /datasheet -->`.';
-    findings.push(finding('embed-marker', message, { file }));
+    if (!isBlock && context === 'html' && !isHtmlFile(file) && startsHtmlBlock(lead))
+      findings.push(finding('embed-marker', STARTS_LINE, place));
+
+    const asLines = isHtmlFile(file) ? asHtml : asBlock;
+    const filled = isBlock ? asLines(root, lead) : asInline(root, context);
+    result += text.slice(copiedUpTo, content.start) + filled.replaceAll('\n', text.includes('\r\n') ? '\r\n' : '\n');
+    copiedUpTo = content.end;
   }
   return { text: result + text.slice(copiedUpTo), findings };
 }
 
-function neverClosed(place: Position): DatasheetError {
-  return new DatasheetError('bad-template', 'This marker is never closed. Add `<!-- /datasheet -->` after it.', place);
-}
-
-/** Returns a function that gives the Markdown context at an offset in `text`. */
-function contextFinder(text: string): (offset: number) => MarkerContext {
-  const shift = Number(text.startsWith('\uFEFF'));
-  const ranges: [number, number, MarkerContext][] = [];
-  visit(parseMarkdown(text.slice(shift)), ({ type, position }, _, parent) => {
-    const isHtmlBlock = type === 'html' && ['root', 'blockquote', 'listItem'].includes(parent?.type ?? '');
-    let context: MarkerContext | undefined;
-    if (['code', 'inlineCode', 'yaml'].includes(type)) context = 'code';
-    else if (type === 'table') context = 'table';
-    else if (isHtmlBlock) context = 'html';
-    if (context) ranges.push([(position?.start.offset ?? 0) + shift, (position?.end.offset ?? 0) + shift, context]);
-  });
-  return (offset) => ranges.findLast(([start, end]) => offset >= start && offset < end)?.[2] ?? 'text';
+/** Writes content on lines of its own in an HTML file. A lone paragraph stays bare, since it may stand inside a `<p>`. */
+function asHtml(root: Root, lead: string): string {
+  const { micromark } = require('micromark') as typeof import('micromark');
+  const { gfm, gfmHtml } = require('micromark-extension-gfm') as typeof import('micromark-extension-gfm');
+  const options = { extensions: [gfm()], htmlExtensions: [gfmHtml()], allowDangerousHtml: true };
+  const html = micromark(stringifyMarkdown(root, false), options).trim();
+  return `\n${root.children.length === 1 ? html.replace(/^<p>(.*)<\/p>$/s, '$1') : html}\n${lead}`;
 }
 
 /** Writes content on lines of its own. `lead` is the marker's indent or `>` signs, which are repeated on each line. */

@@ -8,11 +8,11 @@ import type { View } from './template/view.ts';
 /** Runs the templates for one build, and collects its findings. In a takedown, no template can stop the build. */
 export class Renderer {
   readonly findings: Finding[] = [];
-  readonly #view: View;
+  readonly view: View;
   readonly #isTakedown: boolean;
 
   constructor(view: View, isTakedown = false) {
-    this.#view = view;
+    this.view = view;
     this.#isTakedown = isTakedown;
   }
 
@@ -21,7 +21,7 @@ export class Renderer {
    * `reportDashes` afterwards.
    */
   engine(templates: Templates): Engine {
-    return new Engine(templates, this.#view, { printsDashes: this.#isTakedown });
+    return new Engine(templates, this.view, { printsDashes: this.#isTakedown });
   }
 
   /**

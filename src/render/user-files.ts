@@ -1,12 +1,14 @@
 import type { Dataset } from '../dataset/open.ts';
-import { DatasheetError } from '../model/failure.ts';
 import { CHARTS, DOCUMENTS } from '../model/plan.ts';
 import { decode } from '../model/text.ts';
+import { finding } from '../report/finding.ts';
 import type { Source } from '../source/source.ts';
 import { refill } from './embed.ts';
+import { embeddedFiles } from './embedded-files.ts';
+import { CLOSING_MARKER, markerPairs, openingMarker } from './markers.ts';
 import type { Renderer } from './renderer.ts';
 import type { Templates } from './template/load.ts';
-import { ANSWERS_FILE } from './template/load.ts';
+import { embeddedFindings } from './typed-numbers/embedded.ts';
 
 /** Returns the new text of each file listed under `embed`, with its markers refilled. */
 export async function refillEmbeds(
@@ -14,17 +16,33 @@ export async function refillEmbeds(
   templates: Templates,
   dataset: Dataset,
 ): Promise<Map<string, string>> {
-  const { embed, licenses } = dataset.config;
-  const outputs = [...Object.values(DOCUMENTS), ...Object.values(CHARTS), licenses.directory];
+  const { source, config } = dataset;
+  const outputs = [...Object.values(DOCUMENTS), ...Object.values(CHARTS), config.licenses.directory];
   const files = new Map<string, string>();
-  for (const file of new Set(embed)) {
-    await renderer.attempt(async () => {
-      const engine = renderer.engine(templates);
-      const { text, findings } = refill(file, await readEmbedded(dataset, file), engine, outputs);
-      files.set(file, text);
-      renderer.findings.push(...findings);
-      renderer.reportDashes(engine, 'it');
-    });
+  const seen = new Set<string>();
+
+  async function refillFile(file: string): Promise<true> {
+    const old = (await readUserFile(source, file)) ?? '';
+    const engine = renderer.engine(templates);
+    const { text, findings } = refill(file, old, engine, outputs);
+    if (markerPairs(file, old).length > 0) files.set(file, text);
+    renderer.findings.push(...findings, ...embeddedFindings(file, old, renderer.view));
+    renderer.reportDashes(engine, 'it');
+    return true;
+  }
+
+  for (const entry of new Set(config.embed)) {
+    const matched = (await renderer.attempt(() => embeddedFiles(dataset, entry))) ?? [];
+    const added = matched.filter((file) => !seen.has(file));
+    let isRefilled = added.length > 0;
+    for (const file of added) {
+      seen.add(file);
+      if (!(await renderer.attempt(() => refillFile(file)))) isRefilled = false;
+    }
+    if (isRefilled && !matched.some((file) => files.has(file))) {
+      const message = `This file is under \`embed\`, and has no marker. Add \`${openingMarker('{{records}}')}${CLOSING_MARKER}\`.`;
+      renderer.findings.push(finding('embed-marker', message, { file: matched[0] }));
+    }
   }
   return files;
 }
@@ -35,18 +53,4 @@ export async function readUserFile(source: Source, file: string): Promise<string
   return (
     bytes && (bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? '\uFEFF' : '') + decode(bytes, { file })
   );
-}
-
-async function readEmbedded({ source, config }: Dataset, file: string): Promise<string> {
-  const refuse = (message: string): never => {
-    throw new DatasheetError('bad-config', message, config.placeOf('embed', config.embed.indexOf(file)));
-  };
-  const text = await readUserFile(source, file);
-  if (text === undefined) return refuse(`There is no ${file} in ${source.name}. Add it, or take it out of \`embed\`.`);
-  const isDocument = (['datasheet', 'attribution'] as const).some(
-    (name) => config.outputs[name] && DOCUMENTS[name] === file,
-  );
-  if (file === ANSWERS_FILE || isDocument)
-    refuse(`${file} already gets its figures from templates. Take it out of \`embed\`.`);
-  return text;
 }

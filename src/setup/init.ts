@@ -1,22 +1,26 @@
 import { relative, resolve, sep } from 'node:path';
-import { CONFIG_FILE } from '../config/config.ts';
+import picomatch from 'picomatch';
+import { CONFIG_FILE, parseConfig } from '../config/config.ts';
+import { withListItem, withMapEntries } from '../config/edit.ts';
+import { type Dataset, openDataset } from '../dataset/open.ts';
 import { DatasheetError } from '../model/failure.ts';
-import { DOCUMENTS } from '../model/plan.ts';
-import { fileOwner } from '../plan/ownership.ts';
 import { Transaction } from '../plan/transaction.ts';
 import { figures } from '../query/figures.ts';
+import { isMarkdownFile } from '../render/markers.ts';
 import { ANSWERS_FILE } from '../render/template/load.ts';
+import { readUserFile } from '../render/user-files.ts';
 import type { FiguresOptions } from '../report/api.ts';
-import { readText, type Source } from '../source/source.ts';
+import { readText } from '../source/source.ts';
 import { workTree } from '../source/work-tree.ts';
 import { freeName } from '../writer/free-name.ts';
-import { type Adoption, adopt } from './adopt.ts';
+import { type Adoption, adopt, type Original } from './adopt/adopt.ts';
+import { readOriginal } from './adopt/original.ts';
 import { findCorpus } from './find-corpus.ts';
 import { type Inspection, inspect } from './inspect.ts';
 import { starterAnswers, starterConfig } from './starter-files.ts';
 
 export interface InitOptions extends FiguresOptions {
-  /** Make answers.md from a hand-written DATASHEET.md. */
+  /** Make a hand-written page follow the corpus: the Markdown file among the arguments, or else DATASHEET.md. */
   adopt?: boolean;
 }
 
@@ -26,53 +30,60 @@ export interface InitResult {
   kept: string[];
   /** What `init` found in the corpus. Absent if there was a config already. */
   found?: Inspection;
-  adopted?: Omit<Adoption, 'answers'> & { original: string };
+  /** `file` has the adopted text. `original` is where a datasheet was moved to; an embedded page stays where it is. */
+  adopted?: Omit<Adoption, 'text'> & { file: string; original?: string };
 }
 
 /** The `init` command: inspects the corpus, and writes whichever of datasheet.yaml and answers.md is missing. */
 export async function init(files: string[], options: InitOptions): Promise<InitResult> {
   const root = resolve(options.cwd ?? '.');
   const source = workTree(root);
-  const answers = await readText(source, ANSWERS_FILE);
-  const original = options.adopt ? await readHandWritten(source) : undefined;
-  const namedFiles = files.map((file) => relative(root, resolve(root, file)).replaceAll(sep, '/'));
-  const corpus = async (): Promise<Inspection['corpus']> =>
-    namedFiles.length > 1 ? namedFiles : (namedFiles[0] ?? findCorpus(root));
-  const found = (await source.read(CONFIG_FILE)) ? undefined : await inspect(root, await corpus(), options.onProgress);
-  const adoption = original === undefined ? undefined : adopt(original, found?.figures ?? (await figures(options)));
+  const paths = files.map((file) => relative(root, resolve(root, file)).replaceAll(sep, '/'));
+  const [pages, corpusFiles] = [paths.filter(isMarkdownFile), paths.filter((path) => !isMarkdownFile(path))];
+  if (pages[0] !== undefined && !options.adopt)
+    throw new DatasheetError('bad-usage', 'This is a page, not a corpus. To adopt it, add `--adopt`.', { file: pages[0] });
+  const original = options.adopt ? await readOriginal(source, pages) : undefined;
 
-  const starters = new Map<string, string>();
-  if (found) starters.set(CONFIG_FILE, starterConfig(found));
-  if (adoption || answers === undefined) starters.set(ANSWERS_FILE, adoption?.answers ?? starterAnswers());
-  const keptAs = freeName(root, `${DOCUMENTS.datasheet}.orig`);
+  const oldConfig = await readUserFile(source, CONFIG_FILE);
+  const corpus = async (): Promise<Inspection['corpus']> =>
+    corpusFiles.length > 1 ? corpusFiles : (corpusFiles[0] ?? findCorpus(root));
+  const found = oldConfig === undefined ? await inspect(root, await corpus(), options.onProgress) : undefined;
+  const config = found ? starterConfig(found) : (oldConfig ?? '');
+  const contents = new Map(found ? [[CONFIG_FILE, config]] : []);
+  if ((await readText(source, ANSWERS_FILE)) === undefined) contents.set(ANSWERS_FILE, starterAnswers());
+
+  let adopted: InitResult['adopted'];
+  if (original) {
+    const open = (): Promise<Dataset> => openWithConfig(options, config);
+    const { text, ...adoption } = await adopt(original, found?.figures ?? (await figures(options)), open);
+    adopted = original.isEmbedded
+      ? { ...adoption, file: original.file }
+      : { ...adoption, file: ANSWERS_FILE, original: freeName(root, `${original.file}.orig`) };
+    const newConfig = withAdoption(config, original, adoption);
+    if (newConfig !== config) contents.set(CONFIG_FILE, newConfig);
+    if (!original.isEmbedded || text !== original.text) contents.set(adopted.file, text);
+  }
+
   await Transaction.run(root, (transaction) => {
-    for (const [file, text] of starters) transaction.write(file, text);
-    if (adoption) transaction.move(DOCUMENTS.datasheet, keptAs);
+    for (const [file, text] of contents) transaction.write(file, text);
+    if (original && adopted?.original) transaction.move(original.file, adopted.original);
   });
-  const adopted = adoption && { placed: adoption.placed, unplaced: adoption.unplaced, original: keptAs };
-  return {
-    written: [...starters.keys()],
-    kept: [CONFIG_FILE, ANSWERS_FILE].filter((file) => !starters.has(file)),
-    found,
-    adopted,
-  };
+  const kept = [CONFIG_FILE, ANSWERS_FILE].filter((file) => !contents.has(file));
+  return { written: [...contents.keys()], kept, found, adopted };
 }
 
-/**
- * Reads the hand-written DATASHEET.md. Throws if there is none, or if adopting it would overwrite the user's answers.
- */
-async function readHandWritten(source: Source): Promise<string | undefined> {
-  if ((await fileOwner(source, DOCUMENTS.datasheet)) !== 'user') {
-    throw new DatasheetError(
-      'bad-usage',
-      'There is no hand-written datasheet here to adopt. Give yours this name first.',
-      { file: DOCUMENTS.datasheet },
-    );
-  }
-  if (![undefined, starterAnswers()].includes(await readText(source, ANSWERS_FILE))) {
-    throw new DatasheetError('in-the-way', 'Adoption would overwrite your answers. Move this file away first.', {
-      file: ANSWERS_FILE,
-    });
-  }
-  return readText(source, DOCUMENTS.datasheet);
+/** Opens the dataset with a config that may not be on the disk yet. */
+function openWithConfig(options: InitOptions, config: string): Promise<Dataset> {
+  const disk = workTree(resolve(options.cwd ?? '.'));
+  const read: typeof disk.read = async (path) => (path === CONFIG_FILE ? Buffer.from(config) : disk.read(path));
+  return openDataset(options, { source: { ...disk, read } });
+}
+
+/** Adds to the config's text what an adopted page needs. */
+function withAdoption(config: string, { file, isEmbedded }: Original, { custom, omit }: Omit<Adoption, 'text'>): string {
+  const settings = parseConfig(config);
+  let text = Object.keys(custom).length > 0 ? withMapEntries(config, 'custom', custom) : config;
+  for (const block of omit) if (!settings.omit.includes(block)) text = withListItem(text, 'omit', block);
+  const isListed = settings.embed.some((entry) => !entry.startsWith('!') && picomatch.isMatch(file, entry));
+  return isEmbedded && !isListed ? withListItem(text, 'embed', file) : text;
 }

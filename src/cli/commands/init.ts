@@ -8,9 +8,9 @@ export const addInit: AddCommand = (program, act) => {
   program
     .command('init')
     .description('find the corpus, and write datasheet.yaml and answers.md')
-    .argument('[files...]', 'the corpus files, if `init` does not find them itself')
-    .option('--adopt', 'make answers.md from a hand-written DATASHEET.md, with figures in place of its numbers')
-    .addHelpText('after', examples('datasheet init', 'datasheet init --adopt', "datasheet init 'data/*.csv'"))
+    .argument('[files...]', 'the corpus files, if `init` does not find them itself; with --adopt, also the page')
+    .option('--adopt', 'make the numbers and tables of a page follow the corpus: a .md argument, or DATASHEET.md')
+    .addHelpText('after', examples('datasheet init', 'datasheet init --adopt README.md', "datasheet init 'data/*.csv'"))
     .action(
       act<InitOptions>(async (options, files) => {
         const { written, kept, found, adopted } = await (await import('../../setup/init.ts')).init(files, options);
@@ -20,7 +20,7 @@ export const addInit: AddCommand = (program, act) => {
           ...(kept.length > 0 ? [`Left ${listed(kept)} as ${kept.length === 1 ? 'it was' : 'they were'}.`] : []),
           ...(adopted ? adoptionLines(adopted) : []),
           '',
-          `Next: ${found?.unreadDates.length ? 'settle that in datasheet.yaml, then ' : ''}run \`datasheet\` to build DATASHEET.md, and answer the questions in answers.md.`,
+          `Next: ${found?.unreadDates.length ? 'settle that in datasheet.yaml, then ' : ''}run \`datasheet\` to ${nextStep(adopted)}.`,
         ];
         const json = {
           written,
@@ -38,19 +38,35 @@ export const addInit: AddCommand = (program, act) => {
     );
 };
 
-function adoptionLines({ placed, unplaced, original }: NonNullable<InitResult['adopted']>): string[] {
-  const rows = unplaced.map(
-    ({ text, line, candidates }) =>
-      `  answers.md:${line}  ${text}${candidates.length > 0 ? `  could be ${listed(candidates, { joiner: 'or', limit: 3 })}` : ''}`,
-  );
+function nextStep(adopted: InitResult['adopted']): string {
+  if (!adopted) return 'build DATASHEET.md, and answer the questions in answers.md';
+  return adopted.original ? 'build DATASHEET.md from answers.md' : `fill the markers in ${adopted.file}`;
+}
+
+function adoptionLines(adopted: NonNullable<InitResult['adopted']>): string[] {
+  const { file, original, placed, unplaced, tables, custom, omit } = adopted;
+  const section = (heading: string, lines: string[]): string[] => (lines.length > 0 ? ['', heading, ...lines] : []);
+  const keptColumns = (headings: string[]): string =>
+    headings.length > 0 ? `  No figure gives ${listed(headings.map(quoted))}, so those cells stay as you typed them.` : '';
+  const couldBe = (candidates: string[]): string =>
+    candidates.length > 0 ? `  could be ${listed(candidates, { joiner: 'or', limit: 3 })}` : '';
+  const customNames = Object.keys(custom).map((name) => `custom.${name}`);
   return [
-    `Kept the original as ${original}, and replaced ${counted(placed.length, 'number or date', 'numbers and dates')} with figures. Undo any that matched by chance.`,
-    ...placed.map(({ text, line, figure }) => `  answers.md:${line}  ${text}  is now ${figure}`),
-    ...(rows.length > 0
-      ? ['', 'These could not be placed. Name a figure for each, or mark it with `historical`:', ...rows]
-      : []),
-    '',
-    'The built-in blocks follow your text. Where one repeats a table of yours, delete yours, or list the block under `omit`.',
+    ...(original ? [`Kept the original as ${original}.`] : []),
+    ...(placed.length + tables.length === 0 ? [`Nothing that is typed in ${file} is clearly a figure.`] : []),
+    ...section(
+      `Replaced ${counted(placed.length, 'number or date', 'numbers and dates')} with figures. Undo any that matched by chance.`,
+      placed.map(({ text, line, figure }) => `  ${file}:${line}  ${text}  is now ${figure}`),
+    ),
+    ...section(
+      `Made ${counted(tables.length, 'table')} live${customNames.length > 0 ? `, and added ${listed(customNames)} to datasheet.yaml` : ''}:`,
+      tables.map(({ line, figure, typedColumns }) => `  ${file}:${line}  has the rows of ${figure}.${keptColumns(typedColumns)}`),
+    ),
+    ...section(
+      'These could not be placed. Name a figure for each, or mark it with `historical`:',
+      unplaced.map(({ text, line, candidates }) => `  ${file}:${line}  ${text}${couldBe(candidates)}`),
+    ),
+    ...section('Your text covers these built-in blocks, so they are under `omit` in datasheet.yaml:', omit.length > 0 ? [`  ${omit.join(', ')}`] : []),
   ];
 }
 

@@ -1,17 +1,19 @@
+import type { Root } from 'mdast';
 import { visit } from 'unist-util-visit';
 import { NUMBER_WORDS } from '../../model/number-words.ts';
-import { parseMarkdown } from '../markdown/document.ts';
 
 /** A number or a date that someone typed into prose. */
 export interface TypedNumber {
   text: string;
   kind: 'number' | 'date' | 'year';
+  /** Whether a noun for something in the corpus is the next word, as in "854 bugs", or the one after it. */
+  noun?: 'next' | 'near';
   offset: number;
   line: number;
 }
 
-const NOUNS =
-  'records|projects|repos|repositories|tasks|instances|examples|samples|items|rows|entries|problems|bugs|defects|fixes|commits|files|modules|functions|tests|licen[cs]es|languages|splits';
+export const CORPUS_NOUNS =
+  'records|documents|projects|repos|repositories|tasks|instances|examples|samples|items|rows|entries|problems|bugs|defects|fixes|commits|files|modules|functions|tests|licen[cs]es|languages|splits';
 const WORD = `(?:${NUMBER_WORDS.join('|')})`;
 const MONTH = '(?:jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec)(?:[ar]?uary|ch|il|e|y|ust|[eo]m?ber)?\\.?';
 
@@ -23,10 +25,14 @@ const DATE = /(?<![\w/-])\d{4}-\d\d-\d\d(?![\w-])/g;
 const DIGITS =
   /(?<![\p{L}\p{Sc}\d_#/.:§]|[\p{L}\d]-|\d,)(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?: ?%|[kKM]\b)?(?![\p{L}\d_/%]|[-.:,]\d|\.x|-(?!record|project|task|item|instance|example)\p{L})/gu;
 const WORDS = new RegExp(
-  `\\b${WORD}(?:(?:[- ]| and )${WORD})*(?=\\s(?:(?!of |or |and |the )[\\w-]+\\s)?(?:${NOUNS})\\b)`,
+  `\\b${WORD}(?:(?:[- ]| and )${WORD})*(?=\\s(?:(?!of |or |and |the )[\\w-]+\\s)?(?:${CORPUS_NOUNS})\\b)`,
   'gi',
 );
-const BEFORE_NOUN = new RegExp(`^\\s(?:${NOUNS})\\b`, 'i');
+const YEAR_RANGE = /(?<![\w/.-])(?:19|20)\d\d(?=-(?:19|20)\d\d(?![\w-]))|(?<=(?<![\w/.-])(?:19|20)\d\d-)(?:19|20)\d\d(?![\w-])/g;
+/** Both match the text after a number, which may be in bold, as in "**854** bugs". */
+const BEFORE_NOUN = new RegExp(`^\\+?[*_]*\\s+[*_[]*(?:${CORPUS_NOUNS})\\b`, 'i');
+const NEAR_NOUN = new RegExp(`^\\+?[*_]*(?:\\s+(?!of |or |and |the )[\\w*,-]+){1,2}\\s+(?:${CORPUS_NOUNS})\\b`, 'i');
+const NOT_PROSE_IN_HTML = /<!--[\s\S]*?-->|<(script|style|pre|code|textarea)\b[\s\S]*?<\/\1>|<[^>]*>|&#?\w+;/gi;
 /** Matches the text before a number that is a label, not a count, as in "Step 4" or "Python 3". */
 const LABEL = new RegExp(
   `\\b(?:step|stage|phase|section|chapter|figure|table|appendix|note|line|page|level|tier|round|version|v\\.?|release|issue|no\\.|rfc|pep|iso|http|python|java|node|windows|${MONTH})s?\\s(?:[\\d.]+(?:,| and| to| or) )*$`,
@@ -35,36 +41,45 @@ const LABEL = new RegExp(
 const DAY_OF = new RegExp(`^\\s${MONTH}\\b`, 'i');
 
 /**
- * Finds the numbers and dates in Markdown prose. Ignores code, URLs, versions, identifiers and labels such as "Step 4".
+ * Finds the numbers and dates in the prose of `markdown`, which `root` was parsed from. Ignores code, URLs, versions,
+ * identifiers and labels such as "Step 4". With `inHtml`, the text between HTML tags is prose too.
  */
-export function typedNumbers(markdown: string): TypedNumber[] {
+export function typedNumbers(root: Root, markdown: string, { inHtml = false } = {}): TypedNumber[] {
   const found: TypedNumber[] = [];
-  visit(parseMarkdown(markdown), (node, _, parent) => {
+  visit(root, (node, _, parent) => {
     const { start, end } = node.position ?? {};
     if (node.type === 'link' && markdown[start?.offset ?? 0] !== '[') return 'skip';
-    if (node.type !== 'text' || start?.offset === undefined) return undefined;
-    const prose = markdown.slice(start.offset, end?.offset);
-    const add = ({ 0: text, index }: RegExpExecArray, kind: TypedNumber['kind'] | undefined): void => {
-      const isOrdinal =
-        parent?.type === 'heading' &&
-        index === 0 &&
-        /^[\d.]+[.)]? /.test(prose) &&
-        !BEFORE_NOUN.test(prose.slice(text.length));
-      if (kind && !isOrdinal)
-        found.push({
-          text,
-          kind,
-          offset: (start.offset ?? 0) + index,
-          line: start.line + prose.slice(0, index).split('\n').length - 1,
-        });
+    const isHtml = inHtml && node.type === 'html';
+    if ((node.type !== 'text' && !isHtml) || start?.offset === undefined) return undefined;
+    const source = markdown.slice(start.offset, end?.offset);
+    const prose = isHtml ? source.replace(NOT_PROSE_IN_HTML, blanked) : source;
+    const following = markdown.slice(end?.offset, (end?.offset ?? 0) + 60).replace(/<\/?\w[^>]*>|\n\s*\n.*/gs, '');
+    const textAfter = ({ 0: text, index }: RegExpExecArray): string => prose.slice(index + text.length) + following;
+    const add = (match: RegExpExecArray, kind: TypedNumber['kind'] | undefined): void => {
+      const { 0: text, index } = match;
+      const noun = nounAfter(textAfter(match));
+      const isOrdinal = parent?.type === 'heading' && index === 0 && /^[\d.]+[.)]? /.test(prose) && noun !== 'next';
+      const line = start.line + prose.slice(0, index).split('\n').length - 1;
+      if (kind && !isOrdinal) found.push({ text, kind, noun, offset: (start.offset ?? 0) + index, line });
     };
     for (const match of prose.matchAll(DATE)) add(match, 'date');
+    for (const match of prose.matchAll(YEAR_RANGE)) add(match, 'year');
     for (const match of prose.matchAll(DIGITS))
-      add(match, kindOf(match[0], prose.slice(0, match.index).slice(-60), prose.slice(match.index + match[0].length)));
+      add(match, kindOf(match[0], prose.slice(0, match.index).slice(-60), textAfter(match)));
     for (const match of prose.matchAll(WORDS)) add(match, match[0].toLowerCase() === 'one' ? undefined : 'number');
     return undefined;
   });
   return found.sort((a, b) => a.offset - b.offset);
+}
+
+/** Returns spaces in place of a text, and keeps its line breaks, so that no offset or line number changes. */
+export function blanked(text: string): string {
+  return text.replace(/[^\r\n]/g, ' ');
+}
+
+function nounAfter(text: string): TypedNumber['noun'] {
+  if (BEFORE_NOUN.test(text)) return 'next';
+  return NEAR_NOUN.test(text) ? 'near' : undefined;
 }
 
 function kindOf(text: string, before: string, after: string): TypedNumber['kind'] | undefined {

@@ -30,14 +30,14 @@ const IGNORED_KEYS = [
 
 /** Returns a function that lists the figures equal to a typed number or date. Figures of splits and sets come last. */
 export function figureMatcher({ windows, ...others }: { windows: unknown }): (typed: string) => Match[] {
-  // `windows` goes after the other figures, because windows overlap and three of them often have the same value.
-  const leaves = leavesOf({ ...others, windows }, []).sort(
-    ([a], [b]) => Number(isSplitOrSet(a)) - Number(isSplitOrSet(b)),
-  );
-  return (typed) =>
-    leaves.flatMap(([path, value]) =>
+  let leaves: ReturnType<typeof leavesOf> | undefined;
+  return (typed) => {
+    // `windows` goes after the other figures, because windows overlap and three of them often have the same value.
+    leaves ??= leavesOf({ ...others, windows }, []).sort(([a], [b]) => Number(isSplitOrSet(a)) - Number(isSplitOrSet(b)));
+    return leaves.flatMap(([path, value]) =>
       [templateFor(typed, path, value) ?? []].flat().map((template) => ({ path, template: `{{${template}}}` })),
     );
+  };
 }
 
 function isSplitOrSet([head]: string[]): boolean {
