@@ -2,7 +2,8 @@ import type { PhrasingContent, Table, TableRow } from 'mdast';
 import { plain, tidy } from './inline.ts';
 
 export interface Column<Item> {
-  title: string;
+  /** The heading: plain text, or nodes. */
+  title: string | PhrasingContent[];
   cell(item: Item): PhrasingContent[];
   isNumber?: boolean;
 }
@@ -21,7 +22,7 @@ export function table<Item>(items: readonly Item[], columns: (Column<Item> | fal
     type: 'table',
     align: shown.map(({ isNumber }) => (isNumber ? 'right' : null)),
     children: [
-      row(shown.map(({ title }) => plain(title))),
+      row(shown.map(({ title }) => (typeof title === 'string' ? plain(title) : title))),
       ...items.map((item) => row(shown.map(({ cell }) => cell(item)))),
     ],
   };

@@ -49,6 +49,12 @@ export function parseTemplate({ file, text }: Template): hbs.AST.Program {
   } catch (error) {
     const parserMessage = messageOf(error);
     const line = Number(/(?:on line | - )(\d+)/.exec(parserMessage)?.[1] ?? 1);
+    if (hasColumnAfterOption(text, parserMessage, line))
+      throw new DatasheetError(
+        'bad-template',
+        'Each `(column …)` must come before the `name=value` options, as in `{{table byLicense (column "Records" "records") title="Licence"}}`.',
+        { file, line },
+      );
     let cause = 'a `{{` is not closed, or holds something unexpected';
     if (/doesn't match/.test(parserMessage)) cause = parserMessage.replace(/ - \d+:\d+$/, '');
     else if (/got 'EOF'/.test(parserMessage)) cause = 'a `{{#…}}` block is never closed';
@@ -58,4 +64,13 @@ export function parseTemplate({ file, text }: Template): hbs.AST.Program {
       { file, line },
     );
   }
+}
+
+/** Whether the parser stopped at a `(column …)` that follows an option. It reports the line of the token before. */
+function hasColumnAfterOption(text: string, parserMessage: string, line: number): boolean {
+  const rest = text
+    .split('\n')
+    .slice(line - 1)
+    .join('\n');
+  return /got 'OPEN_SEXPR'/.test(parserMessage) && /^.*\s*\(\s*column\s/.test(rest);
 }

@@ -1,6 +1,7 @@
 import { DatasheetError } from '../../model/failure.ts';
 import { didYouMean, listed } from '../../model/phrases.ts';
 import { HELPERS } from './helpers.ts';
+import { formatProblem } from './table-formats.ts';
 
 type Path = hbs.AST.PathExpression;
 type Call = hbs.AST.MustacheStatement | hbs.AST.SubExpression;
@@ -18,6 +19,8 @@ interface Scope {
 }
 
 const BLOCKS = ['if', 'unless', 'each', 'with'];
+/** The helpers that mean something only as an argument of another, with the name of that other. */
+const PARENTS: Record<string, string> = { column: 'table', cells: 'column' };
 
 /**
  * Rewrites a template's syntax tree so that every name is looked up by `$get` and every output is printed by `$print`.
@@ -66,12 +69,12 @@ export function instrument(program: hbs.AST.Program, file: string, isRoot: boole
     visitArguments(node, scope, false);
   }
 
-  function visitArguments(node: Pick<Call, 'params' | 'hash'>, scope: Scope, optional: boolean): void {
-    node.params = node.params.map((param) => expression(param, scope, optional));
+  function visitArguments(node: Pick<Call, 'params' | 'hash'>, scope: Scope, optional: boolean, helper?: string): void {
+    node.params = node.params.map((param) => expression(param, scope, optional, helper));
     for (const pair of node.hash?.pairs ?? []) pair.value = expression(pair.value, scope, optional);
   }
 
-  function expression(node: hbs.AST.Expression, scope: Scope, optional: boolean): hbs.AST.Expression {
+  function expression(node: hbs.AST.Expression, scope: Scope, optional: boolean, parent?: string): hbs.AST.Expression {
     if (node.type === 'PathExpression') return checkedPath(node as Path, scope, optional);
     if (node.type !== 'SubExpression') return node;
     const { path, hash } = node as Call;
@@ -82,7 +85,15 @@ export function instrument(program: hbs.AST.Program, file: string, isRoot: boole
     const unknownOption = hash?.pairs.find(({ key }) => !options.includes(key));
     if (unknownOption)
       fail(node, `\`${name}\` has no option \`${unknownOption.key}=\`.${didYouMean(unknownOption.key, options)}`);
-    visitArguments(node as Call, scope, optional || name === 'default');
+    if (PARENTS[name] && PARENTS[name] !== parent)
+      fail(
+        node,
+        `\`${name}\` works only as an argument of \`${PARENTS[name]}\`, as in \`{{table byLicense (column "Notes" (cells "MIT" "Short"))}}\`.`,
+      );
+    const format = hash?.pairs.find(({ key }) => key === 'as')?.value;
+    const problem = format?.type === 'StringLiteral' && formatProblem(nameOf(format));
+    if (format && problem) fail(format, problem);
+    visitArguments(node as Call, scope, optional || name === 'default', name);
     return node;
   }
 
