@@ -36,7 +36,11 @@ export async function embeddedFiles({ source, config }: Dataset, entry: string):
   const leftOut = config.embed.filter((other) => other.startsWith('!')).map((other) => other.slice(1));
   const isMatch = picomatch(entry, { ignore: ['**/node_modules/**', ...leftOut] });
   const listed = (await source.list(base || '.')).filter(({ path, isLink }) => !isLink && isMatch(path));
-  const paths = await withoutToolFiles(listed.map(({ path }) => path), source, config);
+  const paths = await withoutToolFiles(
+    listed.map(({ path }) => path),
+    source,
+    config,
+  );
   if (paths.some(isPage)) return paths.filter(isPage);
   return refuse(
     paths.length > 0

@@ -41,7 +41,9 @@ export async function init(files: string[], options: InitOptions): Promise<InitR
   const paths = files.map((file) => relative(root, resolve(root, file)).replaceAll(sep, '/'));
   const [pages, corpusFiles] = [paths.filter(isMarkdownFile), paths.filter((path) => !isMarkdownFile(path))];
   if (pages[0] !== undefined && !options.adopt)
-    throw new DatasheetError('bad-usage', 'This is a page, not a corpus. To adopt it, add `--adopt`.', { file: pages[0] });
+    throw new DatasheetError('bad-usage', 'This is a page, not a corpus. To adopt it, add `--adopt`.', {
+      file: pages[0],
+    });
   const original = options.adopt ? await readOriginal(source, pages) : undefined;
 
   const oldConfig = await readUserFile(source, CONFIG_FILE);
@@ -80,7 +82,11 @@ function openWithConfig(options: InitOptions, config: string): Promise<Dataset> 
 }
 
 /** Adds to the config's text what an adopted page needs. */
-function withAdoption(config: string, { file, isEmbedded }: Original, { custom, omit }: Omit<Adoption, 'text'>): string {
+function withAdoption(
+  config: string,
+  { file, isEmbedded }: Original,
+  { custom, omit }: Omit<Adoption, 'text'>,
+): string {
   const settings = parseConfig(config);
   let text = Object.keys(custom).length > 0 ? withMapEntries(config, 'custom', custom) : config;
   for (const block of omit) if (!settings.omit.includes(block)) text = withListItem(text, 'omit', block);

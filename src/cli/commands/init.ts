@@ -47,7 +47,9 @@ function adoptionLines(adopted: NonNullable<InitResult['adopted']>): string[] {
   const { file, original, placed, unplaced, tables, custom, omit } = adopted;
   const section = (heading: string, lines: string[]): string[] => (lines.length > 0 ? ['', heading, ...lines] : []);
   const keptColumns = (headings: string[]): string =>
-    headings.length > 0 ? `  No figure gives ${listed(headings.map(quoted))}, so those cells stay as you typed them.` : '';
+    headings.length > 0
+      ? `  No figure gives ${listed(headings.map(quoted))}, so those cells stay as you typed them.`
+      : '';
   const couldBe = (candidates: string[]): string =>
     candidates.length > 0 ? `  could be ${listed(candidates, { joiner: 'or', limit: 3 })}` : '';
   const customNames = Object.keys(custom).map((name) => `custom.${name}`);
@@ -60,13 +62,18 @@ function adoptionLines(adopted: NonNullable<InitResult['adopted']>): string[] {
     ),
     ...section(
       `Made ${counted(tables.length, 'table')} live${customNames.length > 0 ? `, and added ${listed(customNames)} to datasheet.yaml` : ''}:`,
-      tables.map(({ line, figure, typedColumns }) => `  ${file}:${line}  has the rows of ${figure}.${keptColumns(typedColumns)}`),
+      tables.map(
+        ({ line, figure, typedColumns }) => `  ${file}:${line}  has the rows of ${figure}.${keptColumns(typedColumns)}`,
+      ),
     ),
     ...section(
       'These could not be placed. Name a figure for each, or mark it with `historical`:',
       unplaced.map(({ text, line, candidates }) => `  ${file}:${line}  ${text}${couldBe(candidates)}`),
     ),
-    ...section('Your text covers these built-in blocks, so they are under `omit` in datasheet.yaml:', omit.length > 0 ? [`  ${omit.join(', ')}`] : []),
+    ...section(
+      'Your text covers these built-in blocks, so they are under `omit` in datasheet.yaml:',
+      omit.length > 0 ? [`  ${omit.join(', ')}`] : [],
+    ),
   ];
 }
 

@@ -28,7 +28,8 @@ const WORDS = new RegExp(
   `\\b${WORD}(?:(?:[- ]| and )${WORD})*(?=\\s(?:(?!of |or |and |the )[\\w-]+\\s)?(?:${CORPUS_NOUNS})\\b)`,
   'gi',
 );
-const YEAR_RANGE = /(?<![\w/.-])(?:19|20)\d\d(?=-(?:19|20)\d\d(?![\w-]))|(?<=(?<![\w/.-])(?:19|20)\d\d-)(?:19|20)\d\d(?![\w-])/g;
+const YEAR_RANGE =
+  /(?<![\w/.-])(?:19|20)\d\d(?=-(?:19|20)\d\d(?![\w-]))|(?<=(?<![\w/.-])(?:19|20)\d\d-)(?:19|20)\d\d(?![\w-])/g;
 /** Both match the text after a number, which may be in bold, as in "**854** bugs". */
 const BEFORE_NOUN = new RegExp(`^\\+?[*_]*\\s+[*_[]*(?:${CORPUS_NOUNS})\\b`, 'i');
 const NEAR_NOUN = new RegExp(`^\\+?[*_]*(?:\\s+(?!of |or |and |the )[\\w*,-]+){1,2}\\s+(?:${CORPUS_NOUNS})\\b`, 'i');

@@ -33,7 +33,9 @@ export function figureMatcher({ windows, ...others }: { windows: unknown }): (ty
   let leaves: ReturnType<typeof leavesOf> | undefined;
   return (typed) => {
     // `windows` goes after the other figures, because windows overlap and three of them often have the same value.
-    leaves ??= leavesOf({ ...others, windows }, []).sort(([a], [b]) => Number(isSplitOrSet(a)) - Number(isSplitOrSet(b)));
+    leaves ??= leavesOf({ ...others, windows }, []).sort(
+      ([a], [b]) => Number(isSplitOrSet(a)) - Number(isSplitOrSet(b)),
+    );
     return leaves.flatMap(([path, value]) =>
       [templateFor(typed, path, value) ?? []].flat().map((template) => ({ path, template: `{{${template}}}` })),
     );

@@ -3,7 +3,7 @@ import { type Figures, figureName } from '../../model/figures.ts';
 import { groupBy } from '../../model/order.ts';
 import { isFields } from '../../model/record.ts';
 import { CORPUS_NOUNS } from './find.ts';
-import { type TypedProse, STAND_IN } from './prose.ts';
+import { STAND_IN, type TypedProse } from './prose.ts';
 import { contains } from './statements.ts';
 import {
   cellText,

@@ -62,7 +62,9 @@ export function rowFigures(figures: Figures): RowFigure[] {
 /** Returns the fields that a table's first column names, if they are most of the corpus's fields. */
 export function listedFields({ rows }: TypedTable, { fields }: Figures): Set<FieldRow> {
   const fieldOf = rowFinder(fields);
-  const listed = new Set(rows.flatMap(([label]) => cellText(label).split(/,\s*/)).flatMap((name) => fieldOf(name) ?? []));
+  const listed = new Set(
+    rows.flatMap(([label]) => cellText(label).split(/,\s*/)).flatMap((name) => fieldOf(name) ?? []),
+  );
   return listed.size > Math.max(1, fields.length / 2) ? listed : new Set();
 }
 

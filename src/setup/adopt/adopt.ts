@@ -45,7 +45,13 @@ export async function adopt(original: Original, figures: Figures, open: () => Pr
   const { placed, unplaced } = placeNumbers(page, figures, tables);
 
   const write = (replacement: Replacement): string =>
-    isEmbedded ? inMarkers(replacement, source, tables.some((table) => table === replacement)) : replacement.template;
+    isEmbedded
+      ? inMarkers(
+          replacement,
+          source,
+          tables.some((table) => table === replacement),
+        )
+      : replacement.template;
   let text = bom;
   let copiedUpTo = 0;
   const lines = new Map<Span, number>();
@@ -62,7 +68,9 @@ export async function adopt(original: Original, figures: Figures, open: () => Pr
   return {
     text: text + source.slice(copiedUpTo),
     placed: placed.sort((a, b) => a.start - b.start).map((span) => ({ ...describe(span), figure: span.template })),
-    unplaced: unplaced.sort((a, b) => a.start - b.start).map((span) => ({ ...describe(span), candidates: span.candidates })),
+    unplaced: unplaced
+      .sort((a, b) => a.start - b.start)
+      .map((span) => ({ ...describe(span), candidates: span.candidates })),
     tables: tables.map((table) => ({
       line: describe(table).line,
       figure: figureName(table.path),

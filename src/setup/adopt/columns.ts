@@ -33,7 +33,9 @@ export function matchColumn(cells: { text: string; row: AnyRow }[], allRows: Any
   const isPercent = cells.some(({ text }) => text.endsWith('%'));
   const asNumbers = paths.flatMap((path) =>
     numberFormats(path, allRows, digits, isPercent)
-      .filter(([, print]) => fits(path, (value = 0) => (typeof value === 'number' ? print(value) : undefined), tidyNumber))
+      .filter(([, print]) =>
+        fits(path, (value = 0) => (typeof value === 'number' ? print(value) : undefined), tidyNumber),
+      )
       .slice(0, 1)
       .map(([as]) => ({ path, as, digits })),
   );
@@ -75,10 +77,19 @@ function printRanges(value: unknown): string | undefined {
 }
 
 function tidyList(text: string): string {
-  return text.replaceAll('–', '-').trim().split(/\s*,\s*/).sort().join();
+  return text
+    .replaceAll('–', '-')
+    .trim()
+    .split(/\s*,\s*/)
+    .sort()
+    .join();
 }
 
 /** Makes "1,200.50 k" and "1200.5K" equal. A column may also leave its percent signs to its heading. */
 function tidyNumber(text: string): string {
-  return text.toUpperCase().replace(/[\s,%]/g, '').replace(/(\.\d*?)0+(?!\d)/, '$1').replace(/\.(?!\d)/, '');
+  return text
+    .toUpperCase()
+    .replace(/[\s,%]/g, '')
+    .replace(/(\.\d*?)0+(?!\d)/, '$1')
+    .replace(/\.(?!\d)/, '');
 }

@@ -31,7 +31,10 @@ const TABLES = {
 
 /** Lists the built-in blocks that would repeat what an adopted datasheet says. */
 export function coveredBlocks({ root }: Page, figures: Figures, tables: LiveTable[], placed: Replacement[]): string[] {
-  const text = root.children.map((node) => textOf(node)).join('\n').replace(/\s+/g, ' ');
+  const text = root.children
+    .map((node) => textOf(node))
+    .join('\n')
+    .replace(/\s+/g, ' ');
   const prints = (...path: string[]): boolean =>
     placed.some((each) => path.every((part, depth) => each.path[depth] === part));
   const hasTable = (figure: string, block: string): boolean =>

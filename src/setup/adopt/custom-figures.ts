@@ -25,7 +25,9 @@ const MAX_RECORDS_TO_LIST = 200_000;
 export function proposeFigure(table: TypedTable, figures: Figures, sample: Map<string, string[]>): Entries {
   const namesRowsOf = (values: { value: string | number }[]): boolean => {
     const rowOf = rowFinder(values);
-    return table.rows.filter(([label]) => rowOf(cellText(label))).length > Math.min(table.rows.length, values.length) / 2;
+    return (
+      table.rows.filter(([label]) => rowOf(cellText(label))).length > Math.min(table.rows.length, values.length) / 2
+    );
   };
   const fields = figures.fields
     .filter(({ value, records }) => records === figures.records && sample.has(value))
@@ -38,7 +40,8 @@ export function proposeFigure(table: TypedTable, figures: Figures, sample: Map<s
 
   const nested: Entries = figures.bySplit && by !== 'split' ? { split: { by: 'split' } } : {};
   for (const field of fields.filter(({ read }) => read !== by)) {
-    const isListable = figures.records <= MAX_RECORDS_TO_LIST && field.values.every(({ length }) => length <= MAX_VALUE_LENGTH);
+    const isListable =
+      figures.records <= MAX_RECORDS_TO_LIST && field.values.every(({ length }) => length <= MAX_VALUE_LENGTH);
     const isNumeric = field.values.every((value) => asNumber(value) !== undefined);
     if (isNumeric) nested[freeKey(field.name, nested)] = { stats: field.read };
     if (isListable) nested[freeKey(isNumeric ? `${field.name}s` : field.name, nested)] = { values: field.read };

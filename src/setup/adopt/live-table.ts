@@ -35,7 +35,8 @@ export function liveTable(table: TypedTable, figure: RowFigure, { root, markdown
   const reads = matches.flatMap((match) => (match ? [match.path] : []));
   if (reads.length === 0) return undefined;
   const sort = sortOf(rows, figure.rows, reads);
-  const isLargest = rows.length < figure.rows.length && (table.rest || LARGEST.test(markdown.slice(0, table.start).slice(-200)));
+  const isLargest =
+    rows.length < figure.rows.length && (table.rest || LARGEST.test(markdown.slice(0, table.start).slice(-200)));
   // A table of a few chosen rows cannot be computed. One that has most of the rows is taken to be out of date.
   if (isLargest && (sort === undefined || sort === 'value')) return undefined;
   if (!isLargest && rows.length < figure.rows.length / 2) return undefined;
@@ -115,6 +116,7 @@ function writers(root: Root): Writers {
   const markdownOf = cellWriter(root);
   return {
     label: (cell) => (isPlain(cell) ? literal(cellText(cell)) : `(markdown ${literal(markdownOf(cell))})`),
-    cells: (cells) => `(cells${cells.map(([label, cell]) => `\n    ${literal(label)} ${literal(markdownOf(cell))}`).join('')})`,
+    cells: (cells) =>
+      `(cells${cells.map(([label, cell]) => `\n    ${literal(label)} ${literal(markdownOf(cell))}`).join('')})`,
   };
 }

@@ -15,8 +15,10 @@ export async function readOriginal(source: Source, pages: string[]): Promise<Ori
   const refuse = (message: string): never => {
     throw new DatasheetError('bad-usage', message, { file });
   };
-  if (second !== undefined) refuse(`Adopt one page at a time: run \`datasheet init --adopt\` for each of ${listed(pages)}.`);
-  if (escapesFolder(file)) refuse("The page must be inside the dataset's folder. Run `datasheet init` in a folder above it.");
+  if (second !== undefined)
+    refuse(`Adopt one page at a time: run \`datasheet init --adopt\` for each of ${listed(pages)}.`);
+  if (escapesFolder(file))
+    refuse("The page must be inside the dataset's folder. Run `datasheet init` in a folder above it.");
   if (file === ANSWERS_FILE || file === DOCUMENTS.attribution)
     refuse('The tool has its own use for a file of this name. Rename the page first.');
   if ((await fileOwner(source, file)) !== 'user') {
