@@ -84,3 +84,44 @@ test('a takedown goes on past a marker that needs the project, and a bad `omit`,
     { severity: 'warning', file: 'README.md', line: 1 },
   ]);
 });
+
+test("a glob takes the user's pages, and leaves the tool's files and those that are left out", async () => {
+  const page = `It has ${marked('{{records}}')}.`;
+  const others = {
+    'docs/old/c.md': page,
+    'node_modules/x/README.md': page,
+    'docs/d.txt': page,
+    'docs/plain.md': 'Hi.',
+  };
+  const folder = dataset(records, "embed: ['**/*', '!docs/old/*']", { 'a.md': page, 'docs/b.md': page, ...others });
+  await folder.ok('build', '--strict');
+  const filled = `It has ${marked('{{records}}', '2')}.`;
+  expect(folder.contents()).toMatchObject({ 'a.md': filled, 'docs/b.md': filled, ...others });
+  await folder.commit().ok('check', '--staged', '--strict');
+  expect((await folder.write({ 'docs/new.md': page }).json('check')).findings).toMatchObject([
+    { code: 'drift', file: 'docs/new.md' },
+  ]);
+});
+
+test.each([
+  ['paper.tex', /outputs\.latex/],
+  ["'*.tex'", /outputs\.latex/],
+  ["'docs/*.md'", /No file of yours/],
+])('embed: [%s] is refused, and the file is left alone', async (entry, message) => {
+  const folder = dataset(records, `embed: [${entry}]`, { 'paper.tex': marked('{{records}}') });
+  expect(await folder.failure('build')).toMatchObject({
+    code: 'bad-config',
+    line: 3,
+    message: expect.stringMatching(message),
+  });
+  expect(folder.read('paper.tex')).toBe(marked('{{records}}'));
+});
+
+test('an HTML file gets HTML, however it is indented', async () => {
+  const page = `<body>\n\n    ${marked('{{list byLanguage}}', '\n')}\n\n    ${marked('{{table byLanguage}}', '\n')}\n\n    <p>All 9 records</p>\n`;
+  const folder = embedding(page, 'index.html');
+  expect((await folder.json('build')).findings).toMatchObject([{ code: 'typed-figure', line: 9 }]);
+  expect(folder.read('index.html')).toContain('-->\na|&lt;b&gt;\n    <!--');
+  expect(folder.read('index.html')).toContain('<td>a|&lt;b&gt;</td>');
+  await folder.ok('check');
+});

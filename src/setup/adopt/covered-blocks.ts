@@ -41,7 +41,7 @@ export function coveredBlocks({ root }: Page, figures: Figures, tables: LiveTabl
     tables.some(({ path }) => path[0] === figure || path[1] === block);
   const covered = {
     summary: prints('records'),
-    size: prints('records') && (prints('dates') || !figures.dates),
+    size: prints('records'),
     fields: typedTables(root).some((table) => listedFields(table, figures).size > 0),
     ...Object.fromEntries(Object.entries(TABLES).map(([block, figure]) => [block, hasTable(figure, block)])),
     concentration: prints('concentration'),
