@@ -16,7 +16,7 @@ const expression = z.union([text, z.boolean().transform(String)], 'must be a CEL
 const entry: z.ZodType<CustomEntry, unknown> = z
   .strictObject({
     count: expression.describe('The records for which this is true: { records, share }.'),
-    stats: expression.describe('{ min, median, mean, max, total } of this number.'),
+    stats: expression.describe('{ min, median, mean, max, total, p25, p75, p90, p99 } of this number.'),
     distinct: expression.describe('How many different values this has.'),
     values: expression.describe('The different values, in order.'),
     by: expression.describe('A row for each value.'),

@@ -1,7 +1,16 @@
 import type { Row } from '../model/figures.ts';
 
-/**
- * A record can count in several rows of some figures, such as `byLanguage`. This maps each such row to the number of
- * distinct records in all the figure's rows, or to null if that is unknown.
- */
-export const recordsInRows = new WeakMap<Row<unknown>, number | null>();
+/** Kept beside the rows, so that it is no part of the figures that users see. */
+const distinctRecords = new WeakMap<Row<unknown>, number>();
+
+/** Notes that `rows` hold `records` different records, if some of those are in several rows. Returns `rows`. */
+export function withOverlap<Item extends Row<unknown>>(rows: Item[], records: number): Item[] {
+  if (rows.reduce((sum, row) => sum + row.records, 0) > records)
+    for (const row of rows) distinctRecords.set(row, records);
+  return rows;
+}
+
+/** Returns the number that `withOverlap` noted, or undefined if it noted none. */
+export function overlapOf([first]: Row<unknown>[]): number | undefined {
+  return first && distinctRecords.get(first);
+}

@@ -1,8 +1,9 @@
-import type { Portion, Row } from '../model/figures.ts';
+import { PERCENTILES, type Portion, type Row } from '../model/figures.ts';
 import { bySize } from '../model/order.ts';
 import type { Fields, Value } from '../model/record.ts';
 import { isFields, mapValues } from '../model/record.ts';
-import { storedNumber } from '../stored/figures.ts';
+import { OVERLAP_KEY, storedNumber } from '../stored/figures.ts';
+import { overlapOf, withOverlap } from './row-overlap.ts';
 import { portion } from './rows.ts';
 
 /** How a figure is kept in the lock and in releases.json, which hold whole numbers and strings but no shares. */
@@ -39,17 +40,23 @@ export function storedAsRows<Item extends Row<unknown> = Row>(
 
 /** Converts rows to an object keyed by each row's value, and drops their shares. */
 export function storeRows(rows: Row<unknown>[]): Fields {
-  return Object.fromEntries(rows.map(({ value, share: _, ...rest }) => [String(value), mapValues(rest, storeByShape)]));
+  const stored = rows.map(({ value, share: _, ...rest }) => [String(value), mapValues(rest, storeByShape)]);
+  const overlap = overlapOf(rows);
+  return Object.fromEntries(overlap === undefined ? stored : [...stored, [OVERLAP_KEY, overlap]]);
 }
 
 export function restoreRows(stored: Value | undefined, total: number): Row[] {
-  return Object.entries(isFields(stored) ? (stored as Record<string, Fields>) : {})
+  const entries = Object.entries(isFields(stored) ? stored : {});
+  const rows = entries
+    .filter((entry): entry is [string, Fields] => isFields(entry[1]))
     .map(([value, { records = 0, ...rest }]) => ({
       value,
       ...portion(Number(records), total),
       ...mapValues(rest, (figure) => restoreByShape(figure, Number(records))),
     }))
     .sort(bySize);
+  const overlap = isFields(stored) && stored[OVERLAP_KEY];
+  return typeof overlap === 'number' ? withOverlap(rows, overlap) : rows;
 }
 
 /** Stores a figure of any kind, such as a custom one. A fraction becomes text, so that its digits never change. */
@@ -57,7 +64,10 @@ export function storeByShape(figure: unknown): Value {
   if (typeof figure === 'number') return Number.isInteger(figure) ? figure : String(figure);
   if (Array.isArray(figure)) return figure.every(isFields) ? storeRows(figure as unknown as Row[]) : figure;
   if (!isFields(figure)) return figure as Value;
-  return typeof figure.records === 'number' ? { records: figure.records } : mapValues(figure, storeByShape);
+  if (typeof figure.records === 'number') return { records: figure.records };
+  // A percentile without a value is left out, so that statistics that were stored without any keep their bytes.
+  const kept = Object.entries(figure).filter(([name, value]) => value !== null || !PERCENTILES.includes(name));
+  return mapValues(Object.fromEntries(kept), storeByShape);
 }
 
 /**
@@ -67,5 +77,7 @@ export function storeByShape(figure: unknown): Value {
 export function restoreByShape(stored: Value, total: number): unknown {
   if (!isFields(stored)) return storedNumber(stored);
   if (typeof stored.records === 'number') return portion(stored.records, total);
-  return 'total' in stored && !isFields(stored.total) ? mapValues(stored, storedNumber) : restoreRows(stored, total);
+  if (!('total' in stored) || isFields(stored.total)) return restoreRows(stored, total);
+  const percentiles = PERCENTILES.map((name) => [name, stored[name] ?? null]);
+  return mapValues({ ...stored, ...Object.fromEntries(percentiles) }, storedNumber);
 }

@@ -59,7 +59,14 @@ export interface Stats {
   mean: number | null;
   max: number | null;
   total: number;
+  /** The percentiles are also null in figures that were stored without them. */
+  p25: number | null;
+  p75: number | null;
+  p90: number | null;
+  p99: number | null;
 }
+
+export const PERCENTILES: readonly string[] = ['p25', 'p75', 'p90', 'p99'];
 
 /** A row of a custom figure of the kind `by`, with any figures that are nested in it. */
 export interface CustomRow extends Row {

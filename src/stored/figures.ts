@@ -1,9 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type Change, figureName } from '../model/figures.ts';
+import { type Change, figureName, PERCENTILES } from '../model/figures.ts';
 import { byCodePoint, distinct } from '../model/order.ts';
 import { listed } from '../model/phrases.ts';
-import { isFields, type Value } from '../model/record.ts';
+import { type Fields, isFields, type Value } from '../model/record.ts';
 import { objectByLine } from './json.ts';
+
+/**
+ * Among stored rows that overlap, this key holds their number of distinct records. No row of a custom figure has the
+ * empty value.
+ */
+export const OVERLAP_KEY = '';
 
 /** Converts a fraction, which is stored as a string, back to a number. Returns any other value unchanged. */
 export function storedNumber(value: Value): Value {
@@ -61,6 +67,14 @@ function sortRank(figure: string): number {
   return HEADLINES.includes(name) ? HEADLINES.indexOf(name) : HEADLINES.length + 1 + DETAILS.indexOf(name);
 }
 
+/** False for what is stored but is no figure, and for a percentile if the other statistics were stored without any. */
+function isComparable(key: string, value: Fields, other: unknown): boolean {
+  if (key === OVERLAP_KEY) return isFields(value[key]);
+  const isStats = (figure: unknown): figure is Fields =>
+    isFields(figure) && !('records' in figure) && 'total' in figure && !isFields(figure.total);
+  return !(PERCENTILES.includes(key) && isStats(other) && other.median !== null && !(key in other));
+}
+
 /** Flattens nested figures into a map by dotted name. For speed, skips values that are identical in `other`. */
 function flatten(
   value: unknown,
@@ -71,7 +85,8 @@ function flatten(
   if (isFields(value)) {
     for (const key of Object.keys(value)) {
       const counterpart = isFields(other) ? other[key] : undefined;
-      if (value[key] !== counterpart) flatten(value[key], counterpart, [...path, key], flat);
+      if (value[key] !== counterpart && isComparable(key, value, other))
+        flatten(value[key], counterpart, [...path, key], flat);
     }
   } else if (Array.isArray(value)) flat.set(figureName(path), value.map(String));
   else if (value !== null && value !== undefined) {

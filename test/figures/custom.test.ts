@@ -22,13 +22,22 @@ describe('a custom figure', () => {
       { records: 1, share: 1 / 3 },
     ],
     ['{ count: "record.cell == 10 || record.cell == \'9.0\'" }', { records: 1, share: 1 / 3 }],
-    ['{ stats: record.n + 1 }', { min: 2, median: 3.5, mean: 3.5, max: 5, total: 10.5 }],
-    ['{ stats: record.cell }', { min: 9, median: 9.5, mean: 9.5, max: 10, total: 19 }],
+    [
+      '{ stats: record.n + 1 }',
+      { min: 2, median: 3.5, mean: 3.5, max: 5, total: 10.5, p25: 2.75, p75: 4.25, p90: 4.7, p99: 4.97 },
+    ],
+    [
+      '{ stats: record.cell }',
+      { min: 9, median: 9.5, mean: 9.5, max: 10, total: 19, p25: 9.25, p75: 9.75, p90: 9.9, p99: 9.99 },
+    ],
     [
       '{ stats: record.cell + record.cell / 2, where: record.cell != "" }',
       expect.objectContaining({ min: 13.5, max: 15 }),
     ],
-    ['{ stats: size(record.tags), where: false }', { min: null, median: null, mean: null, max: null, total: 0 }],
+    [
+      '{ stats: size(record.tags), where: false }',
+      { min: null, median: null, mean: null, max: null, total: 0, p25: null, p75: null, p90: null, p99: null },
+    ],
     ['{ distinct: record.tags }', 2],
     ['{ values: record.cell }', ['9', '10']],
     ['{ values: record.id + "-" + record.cell }', ['r1-10', 'r2-9', 'r3-']],

@@ -1,4 +1,7 @@
+import { toString as textOf } from 'mdast-util-to-string';
 import { describe, expect, test } from 'vitest';
+import { markOverlappingRows } from '../../src/render/template/records-in-rows.ts';
+import { rowTable } from '../../src/render/template/row-table.ts';
 import { Folder } from '../support/folder.ts';
 
 const RECORDS = [
@@ -118,6 +121,40 @@ describe('the rest and the total', () => {
   test('have no nested figures if they include records that are in no row', async () => {
     const lines = await body(`{{table custom.some ${COLUMNS} limit=1 rest="Rest" total=true}}`);
     expect(lines.slice(1)).toEqual(['Rest | 3 | | |', 'Total | 6 | | |']);
+  });
+});
+
+describe('rows that share records', () => {
+  const TEMPLATE = '{{table custom.tags (column "N" "records") (column "T" "tokens") rest="None" total=true}}';
+  const EXPECTED = ['a | 2 | 30', 'b | 1 | 10', 'None | 4 |', 'Total | 6 |'];
+
+  test('count each record once, and have no nested total', async () => {
+    expect(await body(TEMPLATE)).toEqual(EXPECTED);
+    expect((await body('{{table custom.tags total=true}}')).at(-1)).toMatch(/^Total \| 2 \| 33% [ |]*$/);
+  });
+
+  test('do so in a release too', async () => {
+    const folder = folderWith('{{records}}');
+    await folder.ok('build');
+    await folder.ok('release', 'v1');
+    await folder.replace('README.md', '{{records}}', TEMPLATE.replace('custom', 'releases.v1.custom')).ok('build');
+    expect(linesOf(folder).slice(2)).toEqual(EXPECTED);
+  });
+
+  test('have an empty rest if it may share records with the rows shown', async () => {
+    const records = [...RECORDS, { ...RECORDS[0], tags: ['b', 'c'] }];
+    expect((await body(TEMPLATE.replace('rest=', 'limit=2 rest='), records)).slice(2)).toEqual([
+      'None | |',
+      'Total | 7 |',
+    ]);
+  });
+
+  test('are known among the built-in figures', async () => {
+    const dated = ['2025-01-01', '2010-01-01', ...Array(8).fill(null)].map((date) => ({ date }));
+    const figures = await new Folder({ 'oracles.jsonl': corpus(dated), 'datasheet.yaml': '{}' }).json('figures');
+    markOverlappingRows(figures);
+    const total = rowTable(figures.windows, { title: '', total: 'All' }).children.at(-1);
+    expect(total.children.map((cell) => textOf(cell))).toEqual(['All', '2', '20%']);
   });
 });
 

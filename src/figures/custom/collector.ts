@@ -5,6 +5,7 @@ import type { CustomFigure, CustomFigures, CustomRow, Scalar } from '../../model
 import { bySize } from '../../model/order.ts';
 import type { Position } from '../../model/position.ts';
 import type { Entry } from '../../model/record.ts';
+import { withOverlap } from '../row-overlap.ts';
 import { portion } from '../rows.ts';
 import {
   asCondition,
@@ -14,7 +15,8 @@ import {
   type Site,
 } from './expressions.ts';
 import { shortened, withinMemory } from './memory.ts';
-import { distinctCount, distinctValues, itemsOf, labelsOf, numbersOf, statsOf } from './values.ts';
+import { statsOf } from './stats.ts';
+import { distinctCount, distinctValues, itemsOf, labelsOf, numbersOf } from './values.ts';
 
 /**
  * The values that a custom figure may read after the pass: the corpus's figures, or those of the row it is nested in.
@@ -112,17 +114,24 @@ function rowCollector(
   nested: Record<string, CustomEntry>,
   options: CustomOptions,
 ): DeferredCollector<CustomRow[]> {
-  const row = combine({ size: valueCounter(() => [true]), nested: customCollector(nested, options) });
-  // Values are grouped as strings, so that 7 and "7" share a row.
-  const groups = partition((entry, position) => [...new Set(read(entry, position).map(String))], row);
-  return mapResult(
-    groups,
-    (rows) => (scope) =>
-      Array.from(rows, ([value, { size, nested: pending }]) => {
-        const rowFigures = { value, ...portion(size.get(true) ?? 0, scope.records) };
-        return { ...rowFigures, ...pending({ ...scope, ...rowFigures }) };
-      }).sort(bySize),
-  );
+  // A record counts as `true` in the first of its rows and as `false` in the others, which tells how far rows overlap.
+  let rowsOfRecord = 0;
+  const row = combine({ size: valueCounter(() => [rowsOfRecord++ === 0]), nested: customCollector(nested, options) });
+  const groups = partition((entry, position) => {
+    rowsOfRecord = 0;
+    // Values are grouped as strings, so that 7 and "7" share a row.
+    return [...new Set(read(entry, position).map(String))];
+  }, row);
+  return mapResult(groups, (results) => (scope) => {
+    let distinctRecords = 0;
+    const rows = Array.from(results, ([value, { size, nested: pending }]) => {
+      const firsts = size.get(true) ?? 0;
+      distinctRecords += firsts;
+      const rowFigures = { value, ...portion(firsts + (size.get(false) ?? 0), scope.records) };
+      return { ...rowFigures, ...pending({ ...scope, ...rowFigures }) };
+    });
+    return withOverlap(rows.sort(bySize), distinctRecords);
+  });
 }
 
 function valueCollector(

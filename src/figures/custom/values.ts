@@ -1,5 +1,5 @@
 import { maskAddresses } from '../../model/addresses.ts';
-import type { Scalar, Stats } from '../../model/figures.ts';
+import type { Scalar } from '../../model/figures.ts';
 import { byNumberOrText } from '../../model/order.ts';
 import { quoted } from '../../model/phrases.ts';
 import { asNumber } from '../../model/record.ts';
@@ -44,29 +44,4 @@ export function distinctCount(counts: Map<Scalar, number>): number {
   let count = 0;
   for (const value of counts.keys()) if (typeof value === 'string' || !counts.has(String(value))) count++;
   return count;
-}
-
-/** Computes statistics from each number's count. It sums in ascending order, so record order cannot affect rounding. */
-export function statsOf(counts: Map<Scalar, number>): Stats {
-  const sorted = [...(counts as Map<number, number>)].sort(([a], [b]) => a - b);
-  const size = sorted.reduce((sum, [, count]) => sum + count, 0);
-  const total = sorted.reduce((sum, [value, count]) => sum + value * count, 0);
-  const valueAtRank = (rank: number): number => {
-    let cumulative = 0;
-    for (const [value, count] of sorted) {
-      cumulative += count;
-      if (cumulative > rank) return value;
-    }
-    return Number.NaN;
-  };
-  if (size === 0) return { min: null, median: null, mean: null, max: null, total: 0 };
-  // Rounding to 15 digits removes floating-point noise, so that 0.1 + 0.2 gives 0.3.
-  const roundOffNoise = (value: number): number => (Number.isInteger(value) ? value : Number(value.toPrecision(15)));
-  return {
-    min: valueAtRank(0),
-    median: roundOffNoise((valueAtRank(Math.floor((size - 1) / 2)) + valueAtRank(Math.floor(size / 2))) / 2),
-    mean: total / size,
-    max: valueAtRank(size - 1),
-    total: roundOffNoise(total),
-  };
 }

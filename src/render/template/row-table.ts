@@ -8,7 +8,7 @@ import { valueAt } from './row-paths.ts';
 import { rowGroups } from './row-totals.ts';
 import { type ColumnSpec, isLabelColumn, type Label, type Line, makeColumn } from './table-columns.ts';
 
-export { recordsInRows } from '../../figures/row-overlap.ts';
+export { recordsInRows } from './records-in-rows.ts';
 
 export interface TableOptions {
   /** The heading of the rows' labels. */

@@ -1,7 +1,7 @@
-import { recordsInRows } from '../../figures/row-overlap.ts';
+import { withoutNoise } from '../../figures/custom/stats.ts';
 import type { Row, Stats } from '../../model/figures.ts';
-import { LookupError } from '../../model/lookup.ts';
 import { isFields } from '../../model/record.ts';
+import { distinctRecords, recordsOf } from './records-in-rows.ts';
 import { type Measure, valueAt } from './row-paths.ts';
 
 /** The records that a total row or a rest row stands for. */
@@ -15,7 +15,6 @@ export interface RowGroup {
 }
 
 export const sum = (numbers: number[]): number => numbers.reduce((all, number) => all + number, 0);
-const recordsOf = (rows: Row[]): number => sum(rows.map(({ records }) => records));
 
 /** Returns what a table's total row and rest row stand for. `rest` is absent if it would have no records. */
 export function rowGroups(rows: Row[], shown: Row[], hasRest: boolean): { total: RowGroup; rest?: RowGroup } {
@@ -37,19 +36,6 @@ export function rowGroups(rows: Row[], shown: Row[], hasRest: boolean): { total:
   const inShown = folded.length === 0 ? inRows : isDisjoint || shown.length < 2 ? recordsOf(shown) : undefined;
   if (inShown === undefined) return { total, rest: folded.length > 0 ? group(folded, undefined) : undefined };
   return { total, rest: all > inShown ? group(folded, all - inShown) : undefined };
-}
-
-/** Counts the records that are in at least one row. Returns undefined if the rows overlap by an unknown amount. */
-function distinctRecords(rows: Row[], all: number): number | undefined {
-  const [first] = rows;
-  const known = first && recordsInRows.get(first);
-  if (known === null)
-    throw new LookupError(
-      'A record may be in several of these rows, so `rest=` and `total=` would be wrong. Leave them out.',
-    );
-  if (known !== undefined) return known;
-  if (rows.some(({ records }) => records === all)) return all;
-  return recordsOf(rows) > all ? undefined : recordsOf(rows);
 }
 
 /** Returns a path's value for a group of rows, or undefined if it cannot be computed exactly from theirs. */
@@ -78,8 +64,4 @@ export function combined(group: RowGroup, path: string[], measure: Measure): num
 function meanOf(parts: Stats[]): number | undefined {
   const count = sum(parts.map(({ total, mean }) => (mean === null ? 0 : Math.round(total / mean))));
   return count > 0 ? sum(parts.map(({ total }) => total)) / count : undefined;
-}
-
-function withoutNoise(value: number): number {
-  return Number.isInteger(value) ? value : Number(value.toPrecision(15));
 }
