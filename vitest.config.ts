@@ -5,6 +5,7 @@ const ON_REQUEST: Record<string, string> = {
   install: 'test/end-to-end/install.test.ts',
   spark: 'test/end-to-end/local-spark.test.ts',
   exports: 'test/end-to-end/load-exports.test.ts',
+  latex: 'test/end-to-end/compile-paper.test.ts',
   checkouts: 'test/end-to-end/checkouts.test.ts',
   environments: 'test/end-to-end/environments.test.ts',
 };

@@ -22,7 +22,7 @@ interface PlanInputs {
 
 /** Puts the licence texts, the rendered outputs and the lock into one plan. */
 export function makePlan(
-  { config }: Dataset,
+  { config, isTakedown }: Dataset,
   { inputs: { errata }, measured, licenses: { tree, missingTexts }, rendered, existing }: PlanInputs,
 ): { plan: Plan; inTheWay: string[] } {
   const files = new Map([...(tree?.files ?? []), ...rendered.files]);
@@ -30,7 +30,8 @@ export function makePlan(
   const lock = formatLock({
     corpus: measured.digests,
     licenses: tree ? config.licenses.directory : null,
-    exports: rendered.exports,
+    // A takedown leaves a user's file in an export's place. Listing it would let the next build overwrite it.
+    exports: rendered.exports.filter((path) => !(isTakedown && existing.inTheWay.includes(path))),
     counts: toStored(measured.figures),
     external: config.external ? toExternal(hashRecordSettings(config), rendered.corpusFiles, measured) : undefined,
     heldOut: measured.heldOut?.passed,

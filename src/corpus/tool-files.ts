@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { CONFIG_FILE, type Config } from '../config/config.ts';
-import { ATTRIBUTION_PAGES, DOCUMENTS, EXPORTS, isWithin, LOCK_FILE, MARKER } from '../model/plan.ts';
+import { ATTRIBUTION_PAGES, DOCUMENTS, EXPORTS, isWithin, LOCK_FILE, latexPath, MARKER } from '../model/plan.ts';
 import { readLeniently, type Source } from '../source/source.ts';
 
 /** The files at the top of a dataset's folder that mean something to the tool. Later layers define the last five. */
@@ -29,10 +29,17 @@ export async function withoutToolFiles(paths: string[], source: Source, config: 
       posix.basename(path) === LOCK_FILE ||
       ATTRIBUTION_PAGE.test(path) ||
       HIDDEN.test(path) ||
+      (/\.tex(\.orig)?$/.test(path) && (await isLatexExport(path, source, config))) ||
       (IN_LICENSE_FOLDER.test(path) && (await isInLicenseFolder(path, source, config)));
     if (!isToolFile) kept.push(path);
   }
   return kept;
+}
+
+/** The LaTeX export is known by its marker, since the config may have named another path when it was written. */
+async function isLatexExport(path: string, source: Source, { outputs }: Config): Promise<boolean> {
+  if (outputs.latex && path === `${latexPath(outputs.latex)}.orig`) return true;
+  return new RegExp(`^% ${MARKER}`, 'm').test(await readLeniently(source, path));
 }
 
 /** A licence folder that the config no longer names is known by the marker in its `.gitattributes`. */

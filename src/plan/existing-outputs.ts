@@ -3,6 +3,7 @@ import type { Dataset } from '../dataset/open.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { distinct } from '../model/order.ts';
 import { ATTRIBUTION_PAGES, attributionPage, DOCUMENTS, EXPORTS, isWithin, type Plan } from '../model/plan.ts';
+import { latexPaths, requireUsableLatexPath } from './latex-file.ts';
 import { fileOwner, folderOwner } from './ownership.ts';
 
 /**
@@ -18,15 +19,12 @@ export interface ExistingOutputs extends Pick<Plan, 'folders' | 'switchedOff'> {
   usersPages: string[];
 }
 
-export async function findExistingOutputs(
-  { source, config, lock, files, sets }: Dataset,
-  shipsTexts: boolean,
-): Promise<ExistingOutputs> {
+export async function findExistingOutputs(dataset: Dataset, shipsTexts: boolean): Promise<ExistingOutputs> {
+  const { source, config, lock, files, sets } = dataset;
+  requireUsableLatexPath(dataset);
+  const outputs = { ...DOCUMENTS, ...EXPORTS, latex: await latexPaths(dataset) };
   const existing: ExistingOutputs = { folders: [], switchedOff: [], inTheWay: [], usersPages: [] };
-  for (const [name, paths] of Object.entries({ ...DOCUMENTS, ...EXPORTS }) as [
-    keyof Config['outputs'],
-    string | string[],
-  ][]) {
+  for (const [name, paths] of Object.entries(outputs) as [keyof Config['outputs'], string | string[]][]) {
     for (const path of [paths].flat()) {
       const found = await fileOwner(source, path);
       const owner = found === 'user' && lock?.exports.includes(path) ? 'tool' : found;
@@ -73,5 +71,6 @@ function howToMakeRoom(path: string): string {
   if (path === DOCUMENTS.datasheet) return 'Move its prose to answers.md';
   if (path === DOCUMENTS.attribution) return 'Move its prose to templates/attribution.hbs';
   if (/\.(json|cff|svg)$/.test(path)) return 'Switch that export off under `outputs`';
+  if (path.endsWith('.tex')) return 'Give `outputs.latex` another path';
   return path.endsWith('.md') ? 'Rename it' : 'Set `licenses.directory` to another folder';
 }

@@ -8,7 +8,7 @@ import { LICENSE_INDEX_FILE, parseIndex } from '../stored/license-index.ts';
 /** Who a file or folder belongs to. `free` means that it is absent or empty, so writing there loses nothing. */
 type Owner = 'tool' | 'user' | 'free';
 
-const MARKED = new RegExp(`^(<!-- |# | *"comment": ")${MARKER}`, 'm');
+const MARKED = new RegExp(`^(<!-- |# |% | *"comment": ")${MARKER}`, 'm');
 
 /**
  * A file is the tool's if it has the generated-file marker. Any line counts, because a merge conflict can push the

@@ -6,5 +6,6 @@ export const EXPORTERS: Record<ExportName, (facts: ExportFacts) => Promise<Expor
   charts: async (facts) => (await import('./charts.ts')).exportCharts(facts),
   croissant: async (facts) => (await import('./croissant.ts')).exportCroissant(facts),
   citation: async (facts) => (await import('./citation-file.ts')).exportCitation(facts),
+  latex: async (facts) => (await import('./latex/figures-file.ts')).exportLatex(facts),
   huggingface: async (facts) => (await import('./huggingface.ts')).exportCard(facts),
 };
