@@ -6,17 +6,17 @@ import type { Measurement } from '../measure/measure-corpus.ts';
 import type { Plan } from '../model/plan.ts';
 import { LOCK_FILE } from '../model/plan.ts';
 import type { ExistingOutputs } from '../plan/existing-outputs.ts';
-import type { RenderedOutputs } from '../render/render-outputs.ts';
 import { ERRATA_FILE } from '../stored/errata.ts';
 import { formatLock } from '../stored/lock.ts';
 import type { BuildInputs } from './inputs.ts';
+import type { Rendered } from './render.ts';
 import type { LicenseResult } from './review-licenses.ts';
 
 interface PlanInputs {
   inputs: BuildInputs;
   measured: Measurement;
   licenses: LicenseResult;
-  rendered: RenderedOutputs;
+  rendered: Rendered;
   existing: ExistingOutputs;
 }
 
@@ -33,7 +33,7 @@ export function makePlan(
     // A takedown leaves a user's file in an export's place. Listing it would let the next build overwrite it.
     exports: rendered.exports.filter((path) => !(isTakedown && existing.inTheWay.includes(path))),
     counts: toStored(measured.figures),
-    external: config.external ? toExternal(hashRecordSettings(config), rendered.corpusFiles, measured) : undefined,
+    external: config.external ? toExternal(hashRecordSettings(config), rendered, measured) : undefined,
     heldOut: measured.heldOut?.passed,
   });
   // The lock is written last, so that after an interrupted build it still describes the last complete one.

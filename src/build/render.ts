@@ -3,7 +3,9 @@ import { creditProjects } from '../licenses/credits.ts';
 import type { Measurement } from '../measure/measure-corpus.ts';
 import type { RenderedOutputs } from '../render/render-outputs.ts';
 import { renderOutputs } from '../render/render-outputs.ts';
+import { OnDemand } from '../render/template/on-demand.ts';
 import { makeView } from '../render/template/view.ts';
+import { finding } from '../report/finding.ts';
 import type { BuildFindings } from './findings.ts';
 import type { BuildInputs } from './inputs.ts';
 import type { LicenseResult } from './review-licenses.ts';
@@ -15,17 +17,28 @@ interface RenderInputs {
   findings: BuildFindings;
 }
 
+export interface Rendered extends RenderedOutputs {
+  /** The example record, if some template shows it. The lock stores it if the corpus is external. */
+  example?: string;
+}
+
+const NO_EXAMPLE =
+  'The example record is left out, because the lock has none. Download the corpus, and run `datasheet build`.';
+
 /** Makes the view that templates see, and renders every output from it. */
 export async function render(
   dataset: Dataset,
   { inputs, measured, licenses, findings }: RenderInputs,
-): Promise<RenderedOutputs> {
+): Promise<Rendered> {
   const { config, isTakedown } = dataset;
   const { figures, coverage, claims, corpus, heldOut, unreviewedSets } = measured;
   // The default allow-list only warns about identified licences, so the datasheet must not say that it is enforced.
   const isListEnforced = !inputs.policy.isDefault || claims.every(({ license }) => license !== undefined);
   // Only a takedown writes outputs despite licence errors, so only then does the view need to know of them.
   const licenseProblems = isTakedown ? findings.licenses.filter(({ code }) => code !== 'license-unfetched') : [];
+  const example = new OnDemand(async () =>
+    (await import('../measure/example.ts')).findExample(dataset, measured.digests),
+  );
   const view = makeView({
     config,
     figures,
@@ -38,7 +51,11 @@ export async function render(
     errata: inputs.errata.entries,
     heldOut,
     unreviewedSets,
+    example,
     findings: [...licenseProblems, ...findings.promises],
   });
-  return renderOutputs(dataset, inputs.templates, view);
+  const rendered = await renderOutputs(dataset, inputs.templates, view);
+  if (dataset.isCorpusAbsent && figures.records > 0 && example.loaded && example.loaded.value === undefined)
+    rendered.findings.push(finding('corpus-not-seen', NO_EXAMPLE, config.placeOf('external')));
+  return { ...rendered, example: example.loaded?.value };
 }

@@ -1,5 +1,6 @@
 import { beforeIdentification } from '../build/identified-licenses.ts';
 import { licenseSources, reviewLicenses } from '../build/review-licenses.ts';
+import { clearCaches } from '../cache/folders.ts';
 import { type Dataset, openDataset, requireRecords } from '../dataset/open.ts';
 import { claimKey } from '../licenses/claims.ts';
 import { problemOf } from '../licenses/findings.ts';
@@ -77,6 +78,8 @@ async function moveRecords(options: WithholdOptions, edit: Edit | undefined): Pr
     else await addWithheldErratum(dataset, moves, errata, text);
     await errata.save(edit);
     await applyMoves(edit, dataset, withheld, selection, moves);
+    // The cache may have one of these records as the example.
+    if (!options.restore) clearCaches('tallies');
     await edit.commit();
   }
   const byHandError = dropByHandError(found);

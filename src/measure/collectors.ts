@@ -35,6 +35,9 @@ export interface CollectorSpec {
   subsetRows?: SubsetRows;
 }
 
+/** The spec of the pass that chooses the example record, and counts nothing. */
+export const EXAMPLE_SPEC = 'example';
+
 export interface PassResult<Extra> {
   counted: CountedRecords;
   splits?: Map<string, CountedRecords>;
@@ -130,10 +133,12 @@ export async function passCollector<Extra>(
 }
 
 /** Rebuilds a pass's collector from its spec, in a worker thread or on a Spark executor. */
-export function collectorFromSpec(
-  { isSet, extra, subsetRows }: CollectorSpec,
+export async function collectorFromSpec(
+  spec: CollectorSpec | typeof EXAMPLE_SPEC,
   config: Config,
 ): Promise<Collector<unknown, unknown>> {
+  if (spec === EXAMPLE_SPEC) return (await import('./example-collector.ts')).exampleCollector;
+  const { isSet, extra, subsetRows } = spec;
   let collector: Collector<unknown, unknown> = NO_EXTRA.collector;
   if (extra.kind === 'corpus') collector = corpusChecks(config, extra).collector;
   else if (extra.kind === 'set') collector = setChecks(config, extra.name, extra.identities, extra).collector;

@@ -20,13 +20,14 @@ const REMEDY = 'Download the corpus, and run `datasheet build`.';
  */
 export function toExternal(
   settings: Record<string, string>,
-  stored: StoredFile[],
+  { corpusFiles: stored, example }: { corpusFiles: StoredFile[]; example?: string },
   { corpus, coverage, claims, heldOut, rawDigests = {}, unreviewedSets }: Measurement,
 ): ExternalCorpusInfo {
   return {
     settings,
     files: corpus,
     stored,
+    example,
     rawDigests: Object.keys(rawDigests).length > 0 ? rawDigests : undefined,
     unchecked: heldOut?.unchecked ?? 0,
     unreviewedSets: unreviewedSets.length > 0 ? unreviewedSets : undefined,

@@ -5,6 +5,7 @@ import type { Finding } from '../report/finding.ts';
 import type { StoredFile } from '../stored/lock.ts';
 import type { Documents } from './documents.ts';
 import { renderDocuments } from './documents.ts';
+import { refill } from './embed.ts';
 import type { ExportFacts } from './exports/facts.ts';
 import type { Passage } from './exports/passages.ts';
 import { passagesOf } from './exports/passages.ts';
@@ -30,6 +31,8 @@ export async function renderOutputs(dataset: Dataset, templates: Templates, view
   const { config } = dataset;
   const corpusFiles = await describeFiles(dataset);
   if (config.outputs.charts) view.page.charts = (await import('./exports/charts.ts')).describeCharts(view);
+  if (config.outputs.huggingface)
+    view.page.loading = (await import('./exports/hub-loading.ts')).loadingSnippet(view.dataset.url, corpusFiles);
   const renderer = new Renderer(view, dataset.isTakedown);
   const documents = await renderDocuments(renderer, templates, view, config);
   const userFiles = await refillEmbeds(renderer, templates, dataset);
@@ -41,6 +44,14 @@ export async function renderOutputs(dataset: Dataset, templates: Templates, view
     previousSets: Object.keys(dataset.lock?.figures.sets ?? {}),
     passages: async () => (await renderer.attempt(() => answerPassages(renderer, templates))) ?? [],
     userFile: async (file) => userFiles.get(file) ?? readUserFile(dataset.source, file),
+    refill(file, text) {
+      if (userFiles.get(file) === text) return { text, findings: [] };
+      const engine = renderer.engine(templates);
+      // The card is in the dataset's own folder, so no link needs rebasing.
+      const refilled = refill(file, text, engine, []);
+      renderer.reportDashes(engine, 'it');
+      return refilled;
+    },
   };
   const exported = new Map<string, string>();
   for (const [name, exporter] of Object.entries(EXPORTERS)) {

@@ -3,6 +3,7 @@ import type { Finding } from '../report/finding.ts';
 import { finding } from '../report/finding.ts';
 import { Engine } from './template/engine.ts';
 import type { Templates } from './template/load.ts';
+import { NotLoadedError } from './template/on-demand.ts';
 import type { View } from './template/view.ts';
 
 /** Runs the templates for one build, and collects its findings. In a takedown, no template can stop the build. */
@@ -33,12 +34,13 @@ export class Renderer {
 
   /**
    * Runs `job`. In a takedown, a `DatasheetError` becomes a finding that ends with `consequence`, and the result is
-   * undefined.
+   * undefined. `job` starts again if it reads a value that is loaded on demand, so it must run its templates first.
    */
   async attempt<Result>(job: () => Result | Promise<Result>, consequence?: string): Promise<Result | undefined> {
     try {
       return await job();
     } catch (error) {
+      if (error instanceof NotLoadedError) return this.attempt(() => error.load().then(job), consequence);
       if (!this.#isTakedown || !(error instanceof DatasheetError)) throw error;
       this.findings.push(finding('drift', consequence ? `${error.message} ${consequence}` : error.message, error));
       return undefined;

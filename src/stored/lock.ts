@@ -37,6 +37,8 @@ const externalSchema = z.object({
   settings: z.record(z.string(), z.string()),
   files: z.array(z.string()),
   stored: z.array(storedSchema),
+  /** The text of the `example` block, if some template shows it. */
+  example: optionalText,
   /** The sha256 of the raw bytes of each text file with CRLF line ends, to compare with a Git LFS pointer. */
   rawDigests: z.record(z.string(), z.string()).optional(),
   unchecked: z.number(),

@@ -190,8 +190,8 @@ const results = new Map();
 let citations = [];
 
 function citationFolder(license) {
-  const view = { dataset: { name: 'A', license }, records: 1, projects: null };
-  return new Folder(exportCitation({ view }).files);
+  const view = { dataset: { name: 'A', license }, page: { corpus: [] }, records: 1, projects: null };
+  return new Folder(exportCitation({ view, config: { dataset: {} } }).files);
 }
 
 beforeAll(async () => {
@@ -290,4 +290,34 @@ describe('the values', () => {
 test('cffconvert accepts the citation file for every licence', () => {
   const rejected = LICENSES.filter((_, index) => citations[index]['CITATION.cff'].loaded !== true);
   expect(rejected).toEqual([]);
+});
+
+test('the readers accept people, organisations and a DOI', async () => {
+  const authors = [
+    'The Widget Lab',
+    { name: 'Given van der Family Jr.', orcid: '0000-0002-1825-0097', affiliation: 'Example University' },
+    { name: 'Mononym', orcid: '0000-0002-1694-233X' },
+    { name: '{Widget Works}', affiliation: 'Example University' },
+  ];
+  const folders = ['10.5555/a_1', '10.5555/a+b#c'].map((doi) =>
+    exported(
+      { 'oracles.jsonl': flat },
+      `dataset: ${JSON.stringify({ name: 'Widgets', doi, authors })}`,
+      'croissant: true, huggingface: true, citation: true',
+    ),
+  );
+  for (const folder of folders) await folder.ok('build');
+  for (const { credits, ...files } of await loadExports(folders)) {
+    expect(Object.values(files).map(({ error }) => error)).toEqual([undefined, undefined, undefined]);
+    const { apa, creators, citeAs, card } = credits.loaded;
+    expect(apa).toMatch(/^The Widget Lab, van der Family Jr\. G\., Mononym, Widget Works/);
+    expect(creators).toEqual([
+      ['Organization', 'The Widget Lab'],
+      ['Person', 'Given van der Family Jr.'],
+      ['Person', 'Mononym'],
+      ['Organization', 'Widget Works'],
+    ]);
+    expect(citeAs).toMatch(/^@misc\{widgets,/);
+    expect(card).toContain(citeAs);
+  }
 });

@@ -1,29 +1,37 @@
 import { stringify } from 'yaml';
 import { soleId } from '../../licenses/spdx.ts';
+import type { Author } from '../../model/authors.ts';
+import { doiUrl } from '../../model/identifiers.ts';
 import { EXPORTS, MARKER } from '../../model/plan.ts';
 import { isWebUrl } from '../markdown/inline.ts';
+import { citedAuthors } from '../template/dataset-values.ts';
 import { CFF_LICENSES } from './citation-licenses.ts';
 import { type Export, type ExportFacts, summaryOf, titleOf } from './facts.ts';
+
+/** The DOIs that CFF 1.2 accepts. */
+const CFF_DOI = /^10\.\d{4,9}(\.\d+)?\/[\w:/;.()[\]-]+$/;
 
 /**
  * Generates CITATION.cff. It gives only the dataset's own licence, because in that format a list of licences means a
  * choice.
  */
 export function exportCitation(facts: ExportFacts): Export {
-  const { name, creator, url, version, license } = facts.view.dataset;
+  const { name, url, doi, version, license } = facts.view.dataset;
+  const authors = citedAuthors(facts.config);
   const fields = {
     'cff-version': '1.2.0',
     message: 'If you use this dataset, please cite it as below.',
     type: 'dataset',
     title: titleOf(facts),
     abstract: summaryOf(facts),
-    authors: [{ name: creator ?? 'anonymous' }],
+    authors: authors.length > 0 ? authors.map(cffAuthor) : [{ name: 'anonymous' }],
+    ...(doi && (CFF_DOI.test(doi) ? { doi } : { identifiers: [{ type: 'url', value: doiUrl(doi) }] })),
     version: version ?? undefined,
     'date-released': facts.view.snapshot ?? undefined,
     ...licenseKeys(license ?? ''),
     url: url && isWebUrl(url) ? url.replace(/^https?/i, (scheme) => scheme.toLowerCase()) : undefined,
   };
-  const missing = Object.entries({ name, creator }).flatMap(([key, value]) => (value ? [] : key));
+  const missing = Object.entries({ name, creator: authors[0] }).flatMap(([key, value]) => (value ? [] : key));
   return {
     // Strings are quoted, so that a YAML 1.1 parser does not read a date, a version or "no" as another type.
     files: {
@@ -35,6 +43,19 @@ export function exportCitation(facts: ExportFacts): Export {
       question: 'CITATION.cff has a stand-in for it.',
       file: 'datasheet.yaml',
     })),
+  };
+}
+
+/** The format has no `affiliation` for an organisation. */
+function cffAuthor({ name, person, orcid, affiliation }: Author): object {
+  if (!person) return { name, orcid };
+  return {
+    'given-names': person.given,
+    'name-particle': person.particle,
+    'family-names': person.family,
+    'name-suffix': person.suffix,
+    affiliation,
+    orcid,
   };
 }
 

@@ -1,10 +1,12 @@
 /// <reference lib="es2024.string" />
 import type { DescribedFile } from '../../dataset/describe-files.ts';
 import { soleId } from '../../licenses/spdx.ts';
+import { doiUrl } from '../../model/identifiers.ts';
 import { groupBy } from '../../model/order.ts';
 import { EXPORTS, MARKER } from '../../model/plan.ts';
 import type { Finding } from '../../report/finding.ts';
 import { columnsOf } from './column-types.ts';
+import { creditKeys } from './croissant-credit.ts';
 import { type CroissantField, croissantFields, type FileGroup, readingKey } from './croissant-fields.ts';
 import { croissantWarnings } from './croissant-warnings.ts';
 import { type Export, type ExportFacts, summaryOf, titleOf } from './facts.ts';
@@ -36,7 +38,7 @@ const CONTEXT = {
 export async function exportCroissant(facts: ExportFacts): Promise<Export> {
   const { view } = facts;
   const files = facts.files.map((file) => withColumnsFromFigures(file, view));
-  const { creator, url, version, license } = view.dataset;
+  const { url, doi, version, license } = view.dataset;
   const id = soleId(license ?? '');
   const groups = groupFiles(files);
   const recordSets = groups.map(([name, group]) => recordSet(name, group, facts));
@@ -49,8 +51,9 @@ export async function exportCroissant(facts: ExportFacts): Promise<Export> {
     comment: `${MARKER}. Do not edit.`,
     name: titleOf(facts),
     description: summaryOf(facts),
-    creator: creator ? { '@type': 'sc:Organization', name: creator } : undefined,
+    ...creditKeys(facts),
     url: url ?? undefined,
+    identifier: doi ? doiUrl(doi) : undefined,
     version: version ?? undefined,
     datePublished: view.snapshot ?? undefined,
     license: id ? `https://spdx.org/licenses/${id}.html` : (license ?? undefined),

@@ -1,10 +1,10 @@
-import { posix } from 'node:path';
 import type { Config } from '../../config/config.ts';
 import type { DescribedFile } from '../../dataset/describe-files.ts';
 import { headline } from '../../model/phrases.ts';
 import type { Question } from '../../model/questions.ts';
 import type { Finding } from '../../report/finding.ts';
 import type { View } from '../template/view.ts';
+import { datasetTitle } from '../title.ts';
 import type { Passage } from './passages.ts';
 
 /** The inputs that every export receives. */
@@ -18,6 +18,8 @@ export interface ExportFacts {
   passages(): Promise<Passage[]>;
   /** Reads one of the user's files. If it is listed under `embed`, its markers have already been refilled. */
   userFile(path: string): Promise<string | undefined>;
+  /** Refills the markers in the text of one of the user's files, unless `embed` has had that done already. */
+  refill(path: string, text: string): { text: string; findings: Finding[] };
 }
 
 /** What an export writes, by path. */
@@ -35,9 +37,8 @@ export interface Export {
   findings?: Finding[];
 }
 
-/** Returns the dataset's name, or the first corpus file's name if the config gives none. */
 export function titleOf({ view }: ExportFacts): string {
-  return view.dataset.name ?? posix.basename(view.page.corpus[0] ?? 'dataset').replace(/\..*/, '');
+  return datasetTitle(view.dataset.name, view.page.corpus);
 }
 
 export function summaryOf({ view }: ExportFacts): string {

@@ -1,22 +1,23 @@
 import { isDeepStrictEqual } from 'node:util';
-import { DOCUMENTS } from '../../model/plan.ts';
 import { withLf } from '../../model/text.ts';
+import type { Finding } from '../../report/finding.ts';
 import type { Export, ExportFacts } from './facts.ts';
 import { CARD_FILE, parseFrontMatter, withKey } from './front-matter.ts';
+import { isEarlierBody, newCardBody } from './hub-card.ts';
 import { hubConfigs } from './hub-configs.ts';
 import { licenseKeys } from './hub-license.ts';
 
 const SIZES = ['1K', '10K', '100K', '1M', '10M', '100M', '1B', '10B', '100B', '1T'];
+/** Matches a byte-order mark and the front matter, either of which may be absent. */
+const HEAD = /^(\uFEFF?)(?:---[ \t]*\r?\n((?:.*\r?\n)*?)---[ \t]*(?:\r?\n|$))?/;
 
 /**
- * Generates the Hugging Face dataset card, which is the front matter of the user's README. The user's other keys and
- * the body are left as they are.
+ * Generates the Hugging Face dataset card, which is the user's README. Only the tool's keys of the front matter and the
+ * text between markers are changed.
  */
 export async function exportCard(facts: ExportFacts): Promise<Export> {
-  const text = (await facts.userFile(CARD_FILE)) ?? `\nSee [the datasheet](${DOCUMENTS.datasheet}).\n`;
-  const lineEnd = text.includes('\r\n') ? '\r\n' : '\n';
-  const [whole = '', bom = '', stored] =
-    /^(\uFEFF?)(?:---[ \t]*\r?\n((?:.*\r?\n)*?)---[ \t]*(?:\r?\n|$))?/.exec(text) ?? [];
+  const { text, findings: markerFindings } = withMarkersFilled(await cardText(facts), facts);
+  const [whole = '', bom = '', stored] = HEAD.exec(text) ?? [];
   const before = withLf(stored ?? '');
   const document = parseFrontMatter(before);
   const existing = document.toJS() ?? {};
@@ -30,8 +31,31 @@ export async function exportCard(facts: ExportFacts): Promise<Export> {
   const withConfigs = withKey(frontMatter, 'configs', configs);
   if (!isDeepStrictEqual(parseFrontMatter(withConfigs).toJS().configs, existing.configs)) frontMatter = withConfigs;
 
-  const card = bom + `---\n${frontMatter}---\n`.replaceAll('\n', lineEnd) + text.slice(whole.length);
-  return { userFiles: { [CARD_FILE]: frontMatter === before ? text : card }, findings };
+  const card = bom + withLineEndsOf(text, `---\n${frontMatter}---\n`) + text.slice(whole.length);
+  return {
+    userFiles: { [CARD_FILE]: frontMatter === before ? text : card },
+    findings: [...markerFindings, ...findings],
+  };
+}
+
+/** Returns the user's README, with a new body if there is no README, or if its body is an earlier release's. */
+async function cardText(facts: ExportFacts): Promise<string> {
+  const text = await facts.userFile(CARD_FILE);
+  if (text === undefined) return newCardBody(facts.config.omit);
+  const head = HEAD.exec(text)?.[0] ?? '';
+  return isEarlierBody(text.slice(head.length)) ? head + withLineEndsOf(text, newCardBody(facts.config.omit)) : text;
+}
+
+/** A card need not have markers, so one without any gets none of the warnings that are for files under `embed`. */
+function withMarkersFilled(text: string, facts: ExportFacts): { text: string; findings: Finding[] } {
+  if (!/<!--\s*\/?datasheet/.test(text)) return { text, findings: [] };
+  const refilled = facts.refill(CARD_FILE, text);
+  const hasNoMarker = refilled.findings.some(({ code, line }) => code === 'embed-marker' && line === undefined);
+  return hasNoMarker ? { text, findings: [] } : refilled;
+}
+
+function withLineEndsOf(model: string, text: string): string {
+  return model.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text;
 }
 
 /**

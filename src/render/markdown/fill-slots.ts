@@ -25,15 +25,17 @@ export function fillSlots(root: Root, slots: Slots): void {
     if (typeof part === 'string') return [text(part)];
     if (isInLink) return [text(asText(part))];
     if (typeof part.value === 'string') return plain(part.value);
-    if (parent.type !== 'paragraph' && part.value.nodes.some(({ type }) => type === 'table')) {
-      throw new DatasheetError('bad-template', 'A table cannot go here. Give it a paragraph of its own.', part.place);
+    const block = part.value.nodes.find(isBlock);
+    if (block && parent.type !== 'paragraph') {
+      const kind = block.type === 'table' ? 'table' : 'code block';
+      throw new DatasheetError('bad-template', `A ${kind} cannot go here. Give it a paragraph of its own.`, part.place);
     }
     return part.value.nodes;
   }
 
   function fill(node: RootContent, parent: Nodes, isInLink: boolean): RootContent[] {
     if ('children' in node) fillChildren(node, isInLink || node.type === 'link' || node.type === 'linkReference');
-    if (node.type === 'paragraph') return liftTables(node.children);
+    if (node.type === 'paragraph') return liftBlocks(node.children);
     if (node.type === 'text') return slots.split(node.value).flatMap((part) => inlineNodesFor(part, parent, isInLink));
     if (node.type === 'inlineCode' && hasToken(node.value)) return code(fillAsText(node.value));
     if (node.type === 'html' && hasToken(node.value)) {
@@ -70,8 +72,12 @@ function isSafeTarget(template: string, filled: string): boolean {
   return /^[^\uFDD0]*[:/#]/.test(template) || isWebUrl(filled);
 }
 
-/** Splits a paragraph around any tables that helpers printed in it, because a paragraph cannot contain a table. */
-function liftTables(children: RootContent[]): RootContent[] {
+function isBlock({ type }: RootContent): boolean {
+  return type === 'table' || type === 'code';
+}
+
+/** Splits a paragraph around any tables and code blocks that were printed in it, because it cannot contain them. */
+function liftBlocks(children: RootContent[]): RootContent[] {
   const blocks: RootContent[] = [];
   let inlineNodes: PhrasingContent[] = [];
   const endParagraph = (): void => {
@@ -82,7 +88,7 @@ function liftTables(children: RootContent[]): RootContent[] {
     inlineNodes = [];
   };
   for (const child of children) {
-    if (child.type === 'table') {
+    if (isBlock(child)) {
       endParagraph();
       blocks.push(child);
     } else inlineNodes.push(child as PhrasingContent);

@@ -1,13 +1,23 @@
-import type { PhrasingContent, Table } from 'mdast';
+import type { Code, PhrasingContent, Table } from 'mdast';
 import type { Place } from '../../model/position.ts';
 
 /** Markdown that a helper has built as syntax nodes. It is inserted after parsing, so it is never parsed itself. */
 export class Markup {
-  readonly nodes: (PhrasingContent | Table)[];
+  // Private, so that a template cannot look inside a value of the view that is markup.
+  readonly #nodes: Markup['nodes'];
 
   constructor(nodes: Markup['nodes']) {
-    this.nodes = nodes;
+    this.#nodes = nodes;
   }
+
+  get nodes(): (PhrasingContent | Table | Code)[] {
+    return this.#nodes;
+  }
+}
+
+/** Makes a fenced code block. The Markdown writer chooses a fence that is longer than any in `value`. */
+export function codeBlock(lang: string, value: string): Markup {
+  return new Markup([{ type: 'code', lang, value }]);
 }
 
 export interface Slot {

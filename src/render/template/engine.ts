@@ -118,7 +118,7 @@ export class Engine {
   }
 
   #addPartial(name: string, template: Template): void {
-    const isBlock = this.#templates.blocks.includes(name);
+    const isBlock = this.#templates.blocks.includes(name) && !template.isPlainPartial;
     let compiled: Handlebars.TemplateDelegate | undefined;
     this.#handlebars.registerPartial(name, (context: Record<string, unknown>, options?: Handlebars.RuntimeOptions) => {
       if (this.skipped.has(name)) return '';
@@ -151,6 +151,7 @@ function printableValue(value: unknown, name: string): string | Markup {
   if (value instanceof Markup) return value;
   // The dataset's contact and URL come from the maintainer, not the corpus, so they become links.
   if (name === 'dataset.contact' || name === 'dataset.url') return new Markup(link(String(value), String(value)));
+  if (name === 'dataset.authors' && Array.isArray(value)) return listed(value.map((author) => author.name));
   if (typeof value !== 'object') return String(value);
   if (!Array.isArray(value))
     throw new LookupError(

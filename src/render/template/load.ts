@@ -31,6 +31,9 @@ export interface Templates {
 
 export const ANSWERS_FILE = 'answers.md';
 
+/** The blocks that the first release lacked. A user's partial may have had one of these names first. */
+const LATER_BLOCKS = ['citation', 'example', 'loading'];
+
 /**
  * Loads the built-in templates and answers.md. A user's `templates/NAME.hbs` replaces the built-in template of that
  * name.
@@ -59,7 +62,11 @@ export async function loadTemplates(source: Source): Promise<Templates> {
   return {
     ...assemble([
       ...builtIn,
-      ...Array.from(userTemplates, ([name, template]) => [name, { ...template, isLive: true }] as const),
+      ...Array.from(
+        userTemplates,
+        ([name, template]) =>
+          [name, { ...template, isLive: true, isPlainPartial: LATER_BLOCKS.includes(name) }] as const,
+      ),
     ]),
     answers: answers === undefined ? undefined : { file: ANSWERS_FILE, text: answers, isLive: true },
     builtIn: assemble(builtIn),

@@ -16,18 +16,21 @@ import type { PromiseCode, PromiseName } from '../../promises/table.ts';
 import { ALL_PROMISES, isOn } from '../../promises/table.ts';
 import type { Finding } from '../../report/finding.ts';
 import { countChangedRecords, ERRATA_FILE, type Errata } from '../../stored/errata.ts';
+import { bibtexEntry } from '../bibtex.ts';
+import { codeBlock, type Markup } from '../markdown/slots.ts';
+import { datasetTitle } from '../title.ts';
+import { citedAuthors, type DatasetValues, datasetValues } from './dataset-values.ts';
 import { describeFields, type FieldEntry } from './field-table.ts';
 import { Prose } from './load.ts';
+import type { OnDemand } from './on-demand.ts';
 import { recordsInRows } from './row-table.ts';
-
-const DATASET_KEYS = ['name', 'creator', 'contact', 'url', 'version', 'license', 'snapshot'] as const;
 
 /**
  * The data that templates see. Every key is always present (null if it has no value), so that a misspelt name can be
  * detected.
  */
 export interface View extends Figures {
-  dataset: Record<(typeof DATASET_KEYS)[number], string | null>;
+  dataset: DatasetValues;
   claims: Record<string, Prose>;
   /** What the built-in blocks need beyond the figures. */
   page: {
@@ -63,6 +66,12 @@ export interface View extends Figures {
     outputs: Config['outputs'];
     /** Null until `renderOutputs` draws the charts. */
     charts: Record<keyof typeof CHARTS, { path: string; alt: string } | null>;
+    /** The code block of one record. The first read of it throws `NotLoadedError`. */
+    readonly example: Markup | null;
+    /** The code block of the BibTeX entry. Null if the config has no author, creator or DOI. */
+    readonly citation: Markup | null;
+    /** The code block that loads the dataset from the Hub. Null until `renderOutputs` has looked at the files. */
+    loading: Markup | null;
   };
   /** Defaults for the arguments that a block can take, as in `{{> licenses digits=2 bare=true}}`. */
   digits: null;
@@ -82,6 +91,7 @@ interface ViewInputs {
   /** The marks of the records that have passed the held-out check, and how many have not been compared. */
   heldOut?: { passed: string[]; unchecked: number };
   unreviewedSets?: string[];
+  example?: OnDemand<string | undefined>;
   /** The findings so far. The view leaves out any promise or allow-list that they show to be broken. */
   findings: Finding[];
 }
@@ -106,9 +116,9 @@ export function makeView(inputs: ViewInputs): View {
   const parts = [figures.splits ?? {}, figures.sets, figures.releases].flatMap((group) => Object.values(group));
   for (const row of hasLanguageLists ? parts.flatMap((part) => part.byLanguage ?? []) : [])
     recordsInRows.set(row, null);
-  return {
+  const view: View = {
     ...figures,
-    dataset: Object.fromEntries(DATASET_KEYS.map((key) => [key, config.dataset[key] ?? null])) as View['dataset'],
+    dataset: datasetValues(config),
     claims: Object.fromEntries(claims),
     page: {
       corpus,
@@ -143,10 +153,26 @@ export function makeView(inputs: ViewInputs): View {
       })),
       outputs: config.outputs,
       charts: { years: null, licenses: null, concentration: null },
+      get example() {
+        const text = inputs.example?.get();
+        return text === undefined ? null : codeBlock('json', text);
+      },
+      get citation() {
+        const { creator, authors, doi } = view.dataset;
+        return creator || authors || doi ? codeBlock('bibtex', citationOf(view, config)) : null;
+      },
+      loading: null,
     },
     digits: null,
     bare: null,
   };
+  return view;
+}
+
+/** Returns the dataset's BibTeX entry. */
+export function citationOf({ dataset, page, snapshot }: View, config: Config): string {
+  const title = datasetTitle(dataset.name, page.corpus);
+  return bibtexEntry({ ...dataset, title, snapshot, authors: citedAuthors(config) });
 }
 
 function licenseRows({ claims, figures }: ViewInputs, origin: 'license' | 'identified'): Row[] {

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import datasets
 import mlcroissant
-import yaml
 from cffconvert import Citation
+from huggingface_hub import DatasetCard
 
 MAX_EXACT_INTEGER = 2**53 - 1
 
@@ -37,7 +37,7 @@ def read_croissant(path):
 
 
 def read_card(path):
-    configs = yaml.safe_load(path.read_text().split("---\n")[1])["configs"]
+    configs = DatasetCard.load(path).data["configs"]
     names = [config["config_name"] for config in configs]
     return {
         name: {split: list(rows) for split, rows in datasets.load_dataset(str(path.parent), name).items()}
@@ -48,6 +48,17 @@ def read_card(path):
 def read_citation(path):
     Citation(path.read_text()).validate()
     return True
+
+
+def read_credits(folder):
+    """Gives what each reader makes of the authors and the citation."""
+    metadata = mlcroissant.Dataset(folder / "croissant.json").metadata
+    return {
+        "apa": Citation((folder / "CITATION.cff").read_text()).as_apalike(),
+        "creators": [[type(each).__name__, each.name] for each in metadata.creators],
+        "citeAs": metadata.cite_as,
+        "card": DatasetCard.load(folder / "README.md").text,
+    }
 
 
 def attempt(read, path):
@@ -67,4 +78,7 @@ results = [
     {name: attempt(read, Path(folder, name)) for name, read in READERS.items() if Path(folder, name).exists()}
     for folder in sys.argv[1:]
 ]
+for folder, result in zip(sys.argv[1:], results):
+    if len(result) == len(READERS):
+        result["credits"] = attempt(read_credits, Path(folder))
 json.dump(results, sys.stdout, default=str)
