@@ -37,6 +37,13 @@ const ZONE = new RegExp(
   `(?:(?<![a-z])(${Object.keys(ZONES).join('|')})\\b ?)?(?:([+-])(\\d\\d?):?(\\d\\d)?)?(?= \\d{4}$|$)`,
 );
 const DAY_MS = 86_400_000;
+/** The length of an ISO 8601 date-time with nanoseconds and a zone. */
+const MAX_ISO_LENGTH = 35;
+
+/** Whether the text is an ISO 8601 day, or a day and a time with seconds, that the calendar has. */
+export function isIsoDate(text: string): boolean {
+  return text.length <= MAX_ISO_LENGTH && ISO.test(text) && typeof utcDay(text) === 'string';
+}
 
 /**
  * Reads a date in any usual form as its UTC day, YYYY-MM-DD. A time without a zone is UTC. An ambiguous date is

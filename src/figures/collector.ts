@@ -3,6 +3,7 @@ import type { Collector } from '../model/collector.ts';
 import { combine, mapResult, optional } from '../model/collector.ts';
 import type { Duplicates } from '../model/duplicates.ts';
 import type { PartFigures } from '../model/figures.ts';
+import type { CountedFields } from './built-in/fields.ts';
 import type { Coverage } from './coverage.ts';
 import type { customCollector } from './custom/collector.ts';
 import type { Figure } from './figure.ts';
@@ -56,7 +57,8 @@ function collectorFor(customEntries: Config['custom'], setup: CollectorSetup): C
 
   return mapResult(collector, ({ builtIn, custom }) => {
     const countedFor = ({ collector: make }: Figure<unknown>): unknown => builtIn[COLLECTOR_FACTORIES.indexOf(make)];
-    const coverage = countedFor(FIGURES.records) as Coverage;
+    const { dateFields } = countedFor(FIGURES.fields) as CountedFields;
+    const coverage = { ...(countedFor(FIGURES.records) as Coverage), dateFields };
     return {
       coverage,
       duplicates: countedFor(FIGURES.duplicates) as Duplicates,

@@ -9,6 +9,8 @@ export interface Coverage {
   /** For each role, how many records fill it and from which columns. A role that no record fills is absent. */
   roles: Map<Role, { records: number; columns: string[] }>;
   firstWithoutProject?: Position;
+  /** The fields that hold only dates. The `fields` figure's collector finds them, and an older lock lacks them. */
+  dateFields?: string[];
 }
 
 export const coverageCollector: Collector<Coverage, Coverage> = {

@@ -32,6 +32,7 @@ export function toExternal(
     unchecked: heldOut?.unchecked ?? 0,
     unreviewedSets: unreviewedSets.length > 0 ? unreviewedSets : undefined,
     roles: Object.fromEntries(coverage.roles),
+    dateFields: coverage.dateFields?.length ? coverage.dateFields : undefined,
     claims: claims.map(({ project, url, commit, isRef, file, license, identified, dates, records, isOutside }) => ({
       project,
       url,
@@ -72,7 +73,7 @@ async function readFigures(dataset: Dataset): Promise<Figures> {
 /** Restores the last build's measurement from the lock, for use when the external corpus is absent. */
 export async function measureFromLock(dataset: Dataset): Promise<Measurement> {
   const { source, config, lock } = dataset;
-  const { files, roles, claims, unchecked, rawDigests, unreviewedSets = [] } = requireExternal(dataset);
+  const { files, roles, dateFields, claims, unchecked, rawDigests, unreviewedSets = [] } = requireExternal(dataset);
   const figures = await readFigures(dataset);
   const message =
     "The corpus was not seen: its files are not here, so the figures are the lock's, and the records were not checked.";
@@ -85,6 +86,7 @@ export async function measureFromLock(dataset: Dataset): Promise<Measurement> {
     coverage: {
       records: figures.records,
       roles: new Map(Object.entries(roles).map(([role, found]) => [role as Role, found])),
+      dateFields,
     },
     claims: claims.map((claim, index) => ({ ...claim, key: String(index), position: { file: LOCK_FILE, line: 1 } })),
     heldOut: config.promises.heldOut ? { passed: distinct(await readHeldOutMarks(source)), unchecked } : undefined,

@@ -41,6 +41,11 @@ export interface Feed {
   /** Visits one record for each group that has the same fields, of the same types, with the same ones empty. */
   byShape(visit: Visit): void;
   /**
+   * Visits enough further records that, together with those of `byShape`, they show every field that has a value which
+   * is not a date. See `dateFieldTest`.
+   */
+  withDoubtfulDate(visit: Visit): void;
+  /**
    * Visits every record that has the pattern, and perhaps others. A matching field keeps all the text relevant to the
    * match.
    */

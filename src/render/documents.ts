@@ -36,7 +36,7 @@ export async function renderDocuments(
     if (name === 'attribution') {
       for (const [path, text] of renderAttribution(engine, using)) documents.files.set(path, text);
     } else {
-      const { text, unanswered } = renderDatasheet(engine, using, { ...config, omit });
+      const { text, unanswered } = renderDatasheet(engine, using, view, { ...config, omit });
       documents.files.set(DOCUMENTS[name], text);
       const saysHowCollected = engine.placed.has('mined') && isAllMined(view);
       documents.unanswered = unanswered.filter(({ section }) => section !== 'Collection' || !saysHowCollected);
@@ -62,6 +62,7 @@ export async function renderDocuments(
 function renderDatasheet(
   engine: Engine,
   templates: Templates,
+  view: View,
   config: Config,
 ): { text: string; unanswered: Question[] } {
   for (const [index, name] of config.omit.entries()) {
@@ -87,11 +88,24 @@ function renderDatasheet(
     );
   }
   for (const name of engine.placed) if (templates.blocks.includes(name)) engine.skipped.add(name);
-  const { root, unanswered } = mergeAnswers(parseMarkdown(engine.run(templates.datasheet)), answers);
+  const { root, unanswered } = mergeAnswers(parseMarkdown(runDatasheet(engine, templates, view, config)), answers);
   return {
     text: finishDocument(root, { slots: engine.slots, editInstead: 'answers.md or the corpus', padTables: true }),
     unanswered,
   };
+}
+
+/**
+ * Runs the datasheet template, and tells its `size` block whether `summary` has given the count. A `size` that the user
+ * has placed, in answers.md or in another file, always gives the count.
+ */
+function runDatasheet(engine: Engine, { datasheet, partials }: Templates, { page }: View, { omit }: Config): string {
+  page.hasSummary = !omit.includes('summary') && !datasheet.isLive && !partials.get('summary')?.isLive;
+  try {
+    return engine.run(datasheet);
+  } finally {
+    page.hasSummary = false;
+  }
 }
 
 function renderAttribution(engine: Engine, templates: Templates): Map<string, string> {

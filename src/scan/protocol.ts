@@ -18,11 +18,13 @@ export const EMPTY_OBJECT = 9;
 export const OBJECT = 10;
 
 // Bit flags for the reasons to pass a single record to the host: a collector needs every record whole, the record may
-// hold an email address or a licence header, or the scanner could not copy the record's id or fingerprint.
+// hold an email address or a licence header, the scanner could not copy the record's id or fingerprint, or a field that
+// has held only dates may not hold one.
 export const FOR_WHOLE = 1;
 export const FOR_ADDRESS = 2;
 export const FOR_HEADER = 4;
 export const FOR_KEYS = 8;
+export const FOR_DATES = 16;
 
 // The scanner counts similar records as one group. Besides grouping them by shape (field names and types), it groups
 // them by the values of their roles and by the years of their dates.

@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import type { Config } from '../config/config.ts';
+import { type DateFieldTest, dateFieldTest } from '../corpus/date-fields.ts';
 import type { CorpusFile } from '../corpus/files.ts';
 import { parseRecord } from '../corpus/json-record.ts';
 import { findLayout } from '../corpus/layout.ts';
@@ -8,9 +9,10 @@ import type { Visit } from '../model/feed.ts';
 import type { Position } from '../model/position.ts';
 import { type Entry, type Fields, ROLES } from '../model/record.ts';
 import { abridge } from './abridge.ts';
+import { DateWatch } from './date-watch.ts';
 import { LazyEntry } from './lazy-entry.ts';
 import { type BlockReader, Parser } from './parser.ts';
-import { BY_YEARS, FOR_WHOLE } from './protocol.ts';
+import { BY_YEARS, FOR_DATES, FOR_WHOLE } from './protocol.ts';
 import { planShape } from './shape-plan.ts';
 import { Subscriptions } from './subscriptions.ts';
 import { type Host, WasmScanner } from './wasm-scanner.ts';
@@ -48,6 +50,8 @@ export class Scanner<State> implements BlockReader<State>, Host {
   readonly #layoutIds = new Map<string, number>();
   /** The fields that `abridge` must keep whole, by the address of the shape's group. */
   readonly #keptFields = new Map<number, Set<number>>();
+  readonly #dateWatches = new Map<number, DateWatch>();
+  readonly #isDate: DateFieldTest;
   /** The first record of the latest group. One line may start several groups, and is then parsed only once. */
   #lastParsed?: Omit<Group, 'visits'>;
 
@@ -55,6 +59,7 @@ export class Scanner<State> implements BlockReader<State>, Host {
     this.#file = file.path;
     this.#config = config;
     this.#collector = collector;
+    this.#isDate = dateFieldTest(config);
     this.#feed = new Subscriptions(file.split);
     this.#parser = new Parser(file, config, collector);
     this.#wasm = wasm;
@@ -93,11 +98,15 @@ export class Scanner<State> implements BlockReader<State>, Host {
 
     const { bindings } = findLayout(names, ROLES, this.#config, this.#position());
     const types = this.#wasm.fields().map(({ type }) => type);
-    const { layout, words, kept } = planShape(names, types, bindings, this.#feed.roles);
+    const { layout, words, kept, readAsDates } = planShape(names, types, bindings, this.#feed.roles);
     if (!this.#layoutIds.has(layout)) this.#layoutIds.set(layout, this.#layoutIds.size + 1);
     this.#keptFields.set(group, kept);
-    this.#startGroup(group, group, this.#feed.groups.shape);
-    return this.#wasm.write(planAddress, [this.#layoutIds.get(layout) ?? 0, ...words]);
+    const entry = this.#startGroup(group, group, this.#feed.groups.shape);
+    const size = this.#wasm.write(planAddress, [this.#layoutIds.get(layout) ?? 0, ...words]);
+    const unchecked = [...names.entries()].filter(([index]) => !readAsDates.includes(index));
+    const dateWatch = new DateWatch(this.#wasm, planAddress + size, unchecked);
+    this.#dateWatches.set(group, dateWatch);
+    return size + dateWatch.narrow(entry, this.#isDate);
   }
 
   onGroup(shape: number, group: number, by: number): void {
@@ -111,6 +120,7 @@ export class Scanner<State> implements BlockReader<State>, Host {
     const whole = reasons & FOR_WHOLE ? entryFor(FOR_WHOLE) : undefined;
     for (const { reason, visit } of this.#feed.records)
       if (reason & reasons) visit(whole ?? entryFor(reason), position, 1);
+    if (reasons & FOR_DATES) this.#dateWatches.get(shape)?.narrow(whole ?? entryFor(FOR_DATES), this.#isDate);
   }
 
   onRejectedLine(): void {
@@ -123,7 +133,7 @@ export class Scanner<State> implements BlockReader<State>, Host {
       const records = this.#wasm.recordsIn(group);
       for (const visit of visits) visit(entry, position, records);
     }
-    for (const table of [this.#groups, this.#layoutIds, this.#keptFields]) table.clear();
+    for (const table of [this.#groups, this.#layoutIds, this.#keptFields, this.#dateWatches]) table.clear();
   }
 
   takeKeyBatch(rows: number, idBytes: number, fingerprintBytes: number): void {
@@ -131,12 +141,14 @@ export class Scanner<State> implements BlockReader<State>, Host {
     for (const handle of this.#feed.keyBatchHandlers) handle(batch);
   }
 
-  #startGroup(shape: number, group: number, visits: Visit[]): void {
+  /** Starts a group at the current line, and returns that line's record. */
+  #startGroup(shape: number, group: number, visits: Visit[]): Entry {
     if (this.#lastParsed?.position.line !== this.#wasm.line) {
       const position = this.#position();
       this.#lastParsed = { entry: this.#parser.withRoles(this.#parseFields(shape, 0, position), position), position };
     }
     this.#groups.set(group, { entry: this.#lastParsed.entry, position: this.#lastParsed.position, visits });
+    return this.#lastParsed.entry;
   }
 
   #position(): Position {

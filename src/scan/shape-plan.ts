@@ -1,7 +1,7 @@
 import type { Binding } from '../corpus/layout.ts';
 import { MINING_FIELDS } from '../model/mined.ts';
 import type { Role } from '../model/record.ts';
-import { HOST_READS, OTHER_LIST, OTHER_TEXT, TEXT, TEXT_LIST } from './protocol.ts';
+import { HOST_READS, NUMBER, OTHER_LIST, OTHER_TEXT, TEXT, TEXT_LIST } from './protocol.ts';
 import type { Subscriptions } from './subscriptions.ts';
 
 /** Tells the scanner how to count the lines of one shape, that is, lines with the same field names and types. */
@@ -19,6 +19,8 @@ export interface ShapePlan {
   words: number[];
   /** The indexes of the fields that `abridge` must keep whole. */
   kept: Set<number>;
+  /** The indexes of the fields that are read as a date role on every line, so that any other value is an error. */
+  readAsDates: number[];
 }
 
 const DATE_ROLES: readonly Role[] = ['date', 'validated'];
@@ -105,5 +107,6 @@ export function planShape(
       keyList('fingerprint'),
     ].flat(),
     kept: new Set([...byRoles, ...mining, ...fieldsWhere(({ role }) => !LONG_ROLES.includes(role))]),
+    readAsDates: fieldsWhere(isPlainDate).filter((index) => types[index] === TEXT || types[index] === NUMBER),
   };
 }

@@ -1,7 +1,7 @@
 import type { Feed, TextPattern, Visit } from '../model/feed.ts';
 import type { KeyBatch } from '../model/key-batch.ts';
 import type { Role } from '../model/record.ts';
-import { FOR_ADDRESS, FOR_HEADER, FOR_KEYS, FOR_WHOLE } from './protocol.ts';
+import { FOR_ADDRESS, FOR_DATES, FOR_HEADER, FOR_KEYS, FOR_WHOLE } from './protocol.ts';
 
 /** The roles that have only a few different values. */
 const LABEL_ROLES: readonly Role[] = ['granularity', 'language'];
@@ -43,6 +43,10 @@ export class Subscriptions implements Feed {
 
   byShape(visit: Visit): void {
     this.groups.shape.push(visit);
+  }
+
+  withDoubtfulDate(visit: Visit): void {
+    this.records.push({ reason: FOR_DATES, visit });
   }
 
   withPattern(pattern: TextPattern, visit: Visit): void {

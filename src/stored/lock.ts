@@ -11,7 +11,7 @@ import { refuseNewer } from './version.ts';
 
 const FORMAT = 1;
 /** The version of the outputs' rendering. Raise it only when a release of the tool changes the bytes of an output. */
-export const RENDER_REVISION = 2;
+export const RENDER_REVISION = 3;
 
 const optionalText = z.string().optional();
 const flag = z.boolean().optional();
@@ -45,6 +45,8 @@ const externalSchema = z.object({
   /** The sets whose licences could not be reviewed. */
   unreviewedSets: z.array(z.string()).optional(),
   roles: z.record(z.string(), z.object({ records: z.number(), columns: z.array(z.string()) })),
+  /** The fields that hold only dates. */
+  dateFields: z.array(z.string()).optional(),
   claims: z.array(
     z.object({
       project: optionalText,

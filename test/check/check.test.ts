@@ -33,8 +33,8 @@ describe('check', () => {
   test('fails at the line of a number edited by hand, which build restores', async () => {
     const folder = await built();
     const original = folder.read('DATASHEET.md');
-    folder.replace('DATASHEET.md', 'holds 2', 'holds 9');
-    const line = original.split('\n').findIndex((text) => text.includes('holds 2')) + 1;
+    folder.replace('DATASHEET.md', '**2 records', '**9 records');
+    const line = original.split('\n').findIndex((text) => text.includes('**2 records')) + 1;
     expect((await folder.json('check')).findings).toMatchObject([{ code: 'drift', file: 'DATASHEET.md', line }]);
     await folder.ok('build');
     expect(folder.read('DATASHEET.md')).toBe(original);

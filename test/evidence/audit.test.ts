@@ -103,10 +103,11 @@ test('the datasheet gives the clean count, offline, and a changed record is no l
   const { upstream, record, later } = history();
   const folder = await audited([record, { ...later[1], note: 'a' }], upstream);
   expect(folder.read('DATASHEET.md')).toMatch(
-    new RegExp(
-      `## Caveats[\\s\\S]*1 is flagged, which leaves \\*\\*1 clean record\\*\\*[\\s\\S]*\\| 2023 .* 100% \\|[\\s\\S]*a/x at ${later.at(-1).commit}`,
-    ),
+    /## Caveats.*1 record is flagged, which leaves \*\*1 clean record\*\*.*\| 2023 [^\n]* 100% \|.*`upstream`/s,
   );
+  const upstreamCommit = later.at(-1).commit;
+  expect(folder.read('DATASHEET.md')).not.toContain(upstreamCommit);
+  expect((await folder.json('figures')).caveats.byUpstream).toMatchObject([{ value: `a/x at ${upstreamCommit}` }]);
   expect((await folder.json('explain', 'caveats.clean')).records).toMatchObject([{ id: later[1].id }]);
   await folder.ok('release', 'v1');
   const { caveats, releases } = await folder.json('figures');

@@ -44,13 +44,13 @@ test('a corpus without marks says nothing of mining, whatever its fields are cal
 test('the page counts each kind of mined record among the others', async () => {
   const { folder, page, asks } = await built([{}, ADDED, CHANGED, { ...CHANGED, kind: 'feature' }, TICKET]);
   for (const text of [
-    '3 of the 5 records were',
+    '3 records were written',
     'In 2 records, at least',
     '1 record has `kind: feature`',
-    '1 of the 5 records was',
+    '1 record was written',
   ])
     expect(page).toContain(text);
-  expect(page).toMatch(/`commit` +\| The commit that made the fix, or the last of a ticket's commits/);
+  expect(page).toMatch(/`commit`, `committed_at` +\| The commit that made the fix, or the last of a ticket's commits/);
   expect(page).toMatch(/`kind` +\| `feature` where/);
   expect(asks).toBe(true);
   expect((await folder.json('explain', 'mined.features')).records).toMatchObject([{ id: 'r3' }]);

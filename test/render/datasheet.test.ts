@@ -105,7 +105,7 @@ test('meanings come from the config first, and fields may share a row', async ()
   const folder = dataset(records, "fields:\n  'repo, license': Where `it` is | from\n  licence: Unused\n");
   const { findings } = await folder.json('build');
   expect(folder.read('DATASHEET.md')).toMatch(
-    /-: \|\n\| `repo`, `license` +\| Where `it` is \\\| from +\| string \| +all \|\n\| `id` +\| The record's identifier/,
+    /- \|\n\| `repo`, `license` +\| Where `it` is \\\| from +\| string \|\n\| `id` +\| The record's identifier/,
   );
   expect(findings).toMatchObject([{ code: 'unused-setting', severity: 'warning', line: 5 }]);
   expect((await folder.run('check', '--strict')).exit).toBe(1);

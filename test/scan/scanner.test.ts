@@ -161,6 +161,39 @@ promises: { noAuthorMetadata: true }`,
   });
 });
 
+test('a field is a date only if all its values are, wherever the other value is', { timeout }, async () => {
+  const good = ['2020-02-29', '2021-12-31', '2016-06-15 10:00:00', '2016-06-15T10:00:00.123456789-03:30'].map(
+    (text) => `"${text}"`,
+  );
+  good.push('"2016-06-15T10:00:00\\u002B01:00"', '"2016-06-15T24:00:00Z"', 'null', '""');
+  const bad = [
+    '2019-02-29',
+    '2016-09-31',
+    '2016-06-00',
+    '0999-06-15',
+    '2016-06-15 notes',
+    '2016-06-15T10:00:00Z!',
+    ' ',
+  ];
+  bad.push('2016-06-15T10:00:00.1234567890+01:00', '2016-06-15T10:00:00+19:00', '2016-06-15T10:60:00', 'x'.repeat(300));
+  const folder = dataset([]);
+  const dateFieldsOf = async (values) => {
+    const text = values.map((value, id) => `{"id": ${id}, "seen": ${value}, "due": "2024-01-31"}\n`).join('');
+    return (await expectAgreement(folder.write({ 'oracles.jsonl': text }))).coverage.dateFields;
+  };
+  expect(await dateFieldsOf(good)).toEqual(['due', 'seen']);
+  for (const value of [...bad.map((text) => `"${text}"`), '20160615']) {
+    expect(await dateFieldsOf([...good, value, ...good]), value).toEqual(['due']);
+    expect(await dateFieldsOf([value, ...good]), value).toEqual(['due']);
+  }
+  await fc.assert(
+    fc.asyncProperty(fc.array(fc.oneof(date, badDate), { maxLength: 3 }), async (values) => {
+      await dateFieldsOf([good[1], ...values]);
+    }),
+    { numRuns },
+  );
+});
+
 describe('past a limit of the scanner', () => {
   const many = (count) => Object.fromEntries(Array.from({ length: count }, (_, index) => [`f${index}`, index]));
   const nested = (levels) => (levels === 0 ? 'ada@python.org' : [nested(levels - 1)]);

@@ -1,8 +1,10 @@
+import type { Config } from '../../config/config.ts';
+import { dateFieldTest } from '../../corpus/date-fields.ts';
 import { maskAddresses } from '../../model/addresses.ts';
-import { type Collector, countingSteps, mergeMaps } from '../../model/collector.ts';
+import { type Collector, mergeMaps } from '../../model/collector.ts';
 import type { FieldRow } from '../../model/figures.ts';
 import { distinct } from '../../model/order.ts';
-import type { Value } from '../../model/record.ts';
+import type { Entry, Value } from '../../model/record.ts';
 import { aboutEveryRecord, defineFigure } from '../figure.ts';
 import { toRows } from '../rows.ts';
 import { restoreRows } from '../storage.ts';
@@ -15,41 +17,62 @@ interface FieldTally {
 interface FieldCount {
   filled: number;
   types: string[];
+  hasOnlyDates: boolean;
 }
 
-const fieldCollector: Collector<FieldTally, FieldRow[]> = {
-  start: () => ({ records: 0, fields: new Map() }),
-  ...countingSteps(
-    (feed, visit) => feed.byShape(visit),
-    (tally, { fields }, _, times) => {
-      tally.records += times;
-      for (const name of Object.keys(fields)) {
-        const value = fields[name] ?? null;
-        let field = tally.fields.get(name);
-        if (!field) {
-          field = { filled: 0, types: [] };
-          tally.fields.set(name, field);
-        }
-        if (value === null) continue;
-        if (isFilled(value)) field.filled += times;
-        const type = typeName(value);
-        if (!field.types.includes(type)) field.types.push(type);
-      }
-    },
-  ),
-  merge: (a, b) => ({ records: a.records + b.records, fields: mergeMaps(a.fields, b.fields, mergeFieldCounts) }),
-  finish({ records, fields }) {
-    const masked = new Map<string, FieldCount>();
-    for (const [name, field] of fields)
-      mergeMaps(masked, new Map([[maskAddresses(name.trim().normalize()), field]]), mergeFieldCounts);
-    const counts = new Map(Array.from(masked, ([name, { filled }]) => [name, filled]));
-    return toRows(counts, records).map((row) => ({ ...row, types: distinct(masked.get(row.value)?.types ?? []) }));
-  },
-};
+export interface CountedFields {
+  rows: FieldRow[];
+  /** The fields in which every value that is not empty is a date. */
+  dateFields: string[];
+}
 
-export const fieldsFigure = defineFigure<FieldRow[], FieldRow[]>({
-  collector: () => fieldCollector,
-  compute: (rows) => rows,
+function fieldCollector(config: Config): Collector<FieldTally, CountedFields> {
+  const isDate = dateFieldTest(config);
+  function count(tally: FieldTally, entry: Entry, times: number): void {
+    tally.records += times;
+    for (const name of Object.keys(entry.fields)) {
+      const value = entry.fields[name] ?? null;
+      let field = tally.fields.get(name);
+      if (!field) {
+        field = { filled: 0, types: [], hasOnlyDates: true };
+        tally.fields.set(name, field);
+      }
+      if (value === null) continue;
+      if (isFilled(value)) {
+        field.filled += times;
+        field.hasOnlyDates &&= isDate(entry, name);
+      }
+      const type = typeName(value);
+      if (!field.types.includes(type)) field.types.push(type);
+    }
+  }
+  return {
+    start: () => ({ records: 0, fields: new Map() }),
+    add: (tally, entry) => count(tally, entry, 1),
+    subscribe(tally, feed) {
+      feed.byShape((entry, _, times) => count(tally, entry, times));
+      // These records are already counted with their shape.
+      feed.withDoubtfulDate((entry) => count(tally, entry, 0));
+    },
+    merge: (a, b) => ({ records: a.records + b.records, fields: mergeMaps(a.fields, b.fields, mergeFieldCounts) }),
+    finish,
+  };
+}
+
+function finish({ records, fields }: FieldTally): CountedFields {
+  const masked = new Map<string, FieldCount>();
+  for (const [name, field] of fields)
+    mergeMaps(masked, new Map([[maskAddresses(name.trim().normalize()), field]]), mergeFieldCounts);
+  const counts = new Map(Array.from(masked, ([name, { filled }]) => [name, filled]));
+  return {
+    rows: toRows(counts, records).map((row) => ({ ...row, types: distinct(masked.get(row.value)?.types ?? []) })),
+    dateFields: distinct([...masked].flatMap(([name, field]) => (field.filled > 0 && field.hasOnlyDates ? name : []))),
+  };
+}
+
+export const fieldsFigure = defineFigure<FieldRow[], CountedFields>({
+  collector: fieldCollector,
+  compute: ({ rows }) => rows,
   define([name]) {
     if (name === undefined)
       return aboutEveryRecord('For each field, its types and the records in which it is present and not empty.');
@@ -74,5 +97,9 @@ function isFilled(value: Value): boolean {
 }
 
 function mergeFieldCounts(a: FieldCount, b: FieldCount): FieldCount {
-  return { filled: a.filled + b.filled, types: distinct([...a.types, ...b.types]) };
+  return {
+    filled: a.filled + b.filled,
+    types: distinct([...a.types, ...b.types]),
+    hasOnlyDates: a.hasOnlyDates && b.hasOnlyDates,
+  };
 }

@@ -16,8 +16,12 @@ export function fieldTable(fields: FieldEntry[]): Table {
       title: 'Meaning',
       cell: ({ meaning }) => orDash(meaning ? withCodeSpans(meaning) : []),
     },
-    { title: 'Type', cell: ({ types }) => orDash(joined(types.map(plain), comma)) },
-    { title: 'Filled in', isNumber: true, cell: ({ filled }) => [text(filled)] },
+    { title: 'Type', cell: ({ typeLabel }) => [text(typeLabel)] },
+    fields.some(({ filled }) => filled !== null && filled !== 'all') && {
+      title: 'Filled in',
+      isNumber: true,
+      cell: ({ filled }) => [text(filled ?? '')],
+    },
   ]);
 }
 

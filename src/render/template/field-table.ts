@@ -13,10 +13,10 @@ export interface FieldEntry {
   names: string[];
   meaning: string | null;
   types: string[];
-  /**
-   * How many records have a value: "all", "none" or a count. Counts that differ between `names` are joined with " / ".
-   */
-  filled: string;
+  /** The types as the table prints them, with dates called dates. Those that differ between `names` are joined with " / ". */
+  typeLabel: string;
+  /** How many records have a value: "all", "none" or a count, joined in the same way. Null if the table need not say. */
+  filled: string | null;
 }
 
 /** The default description of a field that has a role. */
@@ -32,11 +32,14 @@ const ROLE_MEANINGS: Partial<Record<Role, string>> = {
   language: "The record's language",
 };
 
+/** What the table calls each type in a field that holds only dates. */
+const DATE_TYPES: Record<string, string> = { string: 'date', number: 'date (number)' };
+
 /**
  * Builds the field table's rows. Fields described in the config come first, in its order, then those described by a
  * known schema, then by their role, then the rest.
  */
-export function describeFields(figures: PartFigures, config: Config, { records, roles }: Coverage): FieldEntry[] {
+export function describeFields(figures: PartFigures, config: Config, coverage: Coverage): FieldEntry[] {
   const remaining = new Map(
     sortedBy(figures.fields, ({ value }) => value.toLowerCase()).map((field) => [field.value, field]),
   );
@@ -44,7 +47,7 @@ export function describeFields(figures: PartFigures, config: Config, { records, 
     // A role that is extracted from part of a column, or joined from several, does not describe the column itself.
     typeof config.roles[role as Role] === 'object'
       ? []
-      : (roles.get(role as Role)?.columns ?? []).map((name) => [name, meaning] as const),
+      : (coverage.roles.get(role as Role)?.columns ?? []).map((name) => [name, meaning] as const),
   );
   const meanings = [
     ...Object.entries(config.fields),
@@ -55,19 +58,25 @@ export function describeFields(figures: PartFigures, config: Config, { records, 
   return meanings.flatMap(([key, meaning]) => {
     const rows = namesIn(key, remaining).flatMap((name) => remaining.get(name) ?? []);
     for (const { value } of rows) remaining.delete(value);
-    if (rows.length === 0) return [];
-    const counts = rows.map((row) => {
-      if (row.records === records) return 'all';
-      return row.records === 0 ? 'none' : withCommas(row.records);
-    });
-    const filled = new Set(counts).size === 1 ? counts.slice(0, 1) : counts;
-    return {
-      names: rows.map(({ value }) => value),
-      meaning,
-      types: distinct(rows.flatMap(({ types }) => types)),
-      filled: filled.join(' / '),
-    };
+    return rows.length === 0 ? [] : fieldEntry(rows, meaning, coverage);
   });
+}
+
+export function fieldEntry(rows: FieldRow[], meaning: string | null, { records, dateFields }: Coverage): FieldEntry {
+  const inOrder = (cells: string[]): string => (new Set(cells).size === 1 ? cells.slice(0, 1) : cells).join(' / ');
+  const typeLabel = ({ value, types }: FieldRow): string =>
+    types.map((type) => (dateFields?.includes(value) && DATE_TYPES[type]) || type).join(', ') || '—';
+  const filled = (row: FieldRow): string => {
+    if (row.records === records) return 'all';
+    return row.records === 0 ? 'none' : withCommas(row.records);
+  };
+  return {
+    names: rows.map(({ value }) => value),
+    meaning,
+    types: distinct(rows.flatMap(({ types }) => types)),
+    typeLabel: inOrder(rows.map(typeLabel)),
+    filled: inOrder(rows.map(filled)),
+  };
 }
 
 /** Reports each name under `fields` in the config that no record has. */
@@ -84,6 +93,6 @@ export function unusedMeanings(fields: FieldRow[], config: Config): Finding[] {
 }
 
 /** Returns the field names in a key under `fields`, which is one name or a comma-separated list. */
-function namesIn(key: string, fields: { has(name: string): boolean }): string[] {
+export function namesIn(key: string, fields: { has(name: string): boolean }): string[] {
   return fields.has(key) ? [key] : key.split(',').map((name) => name.trim());
 }

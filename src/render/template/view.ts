@@ -20,6 +20,7 @@ import { bibtexEntry } from '../bibtex.ts';
 import { codeBlock, type Markup } from '../markdown/slots.ts';
 import { datasetTitle } from '../title.ts';
 import { citedAuthors, type DatasetValues, datasetValues } from './dataset-values.ts';
+import { type FieldGroups, groupFields } from './field-groups.ts';
 import { describeFields, type FieldEntry } from './field-table.ts';
 import { Prose } from './load.ts';
 import type { OnDemand } from './on-demand.ts';
@@ -38,6 +39,9 @@ export interface View extends Figures {
     /** `columns` is empty for a role that is taken from the file's path. */
     roles: Record<Role, { records: number; columns: string[] } | null>;
     fields: FieldEntry[];
+    fieldGroups: FieldGroups;
+    /** Whether `summary` has given the corpus's size already. True only while the built-in datasheet template runs. */
+    hasSummary: boolean;
     /** The name of the well-known schema that the records have, such as "SWE-bench". */
     schema: string | null;
     /** Whether some record names more than one language. */
@@ -128,6 +132,8 @@ export function makeView(inputs: ViewInputs): View {
       licenses: { claimed: licenseRows(inputs, 'license'), identified: licenseRows(inputs, 'identified') },
       roles: Object.fromEntries(ROLES.map((name) => [name, role(name)])) as View['page']['roles'],
       fields: describeFields(figures, config, coverage),
+      fieldGroups: groupFields(figures, config, coverage),
+      hasSummary: false,
       schema: knownSchema(figures.fields.map(({ value }) => value))?.name ?? null,
       hasLanguageLists,
       hasSideTable: config.projects !== undefined,

@@ -5,7 +5,7 @@ import { byteAt, COLON, DOT, isBetween, isDigit, MINUS, PLUS, SPACE, skipDigits,
 import { Field } from './fields';
 
 const DAY_MINUTES = 24 * 60;
-const T = 0x54;
+export const T = 0x54;
 const Z = 0x5a;
 
 /** The earliest and the latest month seen so far, first for the `date` role and then for `validated`. */
@@ -85,7 +85,7 @@ function isSafeDay(month: i32, day: i32): bool {
 }
 
 /** Returns a time zone's offset in minutes. An unreadable zone gives a whole day, which the caller rejects. */
-function offsetOf(zone: usize, end: usize): i32 {
+export function offsetOf(zone: usize, end: usize): i32 {
   const sign = byteAt(zone);
   if (zone === end || (zone + 1 === end && sign === Z)) return 0;
   const minutesAt = byteAt(zone + 3) === COLON ? zone + 4 : zone + 3;
@@ -95,6 +95,6 @@ function offsetOf(zone: usize, end: usize): i32 {
   return (sign === MINUS ? -1 : 1) * (hours * 60 + minutes);
 }
 
-function twoDigits(at: usize): i32 {
+export function twoDigits(at: usize): i32 {
   return isDigit(byteAt(at)) && isDigit(byteAt(at + 1)) ? (byteAt(at) - ZERO) * 10 + byteAt(at + 1) - ZERO : -1;
 }

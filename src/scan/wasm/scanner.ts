@@ -1,7 +1,8 @@
 // The scanner's entry point, in AssemblyScript. It accepts a line only if `JSON.parse` would, and passes every other
 // line to the host, which is the JavaScript in `../scanner.ts`.
-import { BY_ROLES, BY_YEARS, FOR_HEADER, FOR_KEYS, FOR_WHOLE, INPUT } from '../protocol';
+import { BY_ROLES, BY_YEARS, FOR_DATES, FOR_HEADER, FOR_KEYS, FOR_WHOLE, INPUT } from '../protocol';
 import { append, LF } from './bytes';
+import { hasDoubtfulDate } from './date-fields';
 import { periodOf, resetMonthRanges } from './days';
 import { Field, fieldAt, fieldIn, lengthOf, nextList } from './fields';
 import { areGroupsFull, clearGroups, countInGroup, Group, nextSignature, planOf, reservePlan } from './groups';
@@ -65,7 +66,8 @@ function countShape(knownShape: Group | null): Group {
 
 /**
  * Counts the current line in its groups and copies its keys, as the shape's plan says. The plan is a layout number
- * followed by `ShapePlan.words`. Returns false if that number is 0, which means that the host must parse the line.
+ * followed by `ShapePlan.words`, and then by the list of the fields that have held only dates. Returns false if that
+ * number is 0, which means that the host must parse the line.
  */
 function countRecord(shape: Group, wantedReasons: i32): bool {
   const layout = load<i32>(planOf(shape));
@@ -80,8 +82,10 @@ function countRecord(shape: Group, wantedReasons: i32): bool {
   const periodsEnd = appendPeriod(appendPeriod(yearsEnd, dateField, 0), validatedField, 1);
   // Another program's `validator` may differ in every record, and must not make a group of each.
   countBy(BY_YEARS, shape, layout, mayBeMined(miningFields) ? appendValues(periodsEnd, miningFields) : periodsEnd);
-  const needsHost = (wantedReasons & FOR_KEYS) !== 0 && !addKeysToBatch(nextList(miningFields), line.number);
-  const reasons = wantedReasons & (FOR_WHOLE | linePatterns | (needsHost ? FOR_KEYS : 0));
+  const keyFields = nextList(miningFields);
+  let reasons = wantedReasons & (FOR_WHOLE | linePatterns);
+  if ((wantedReasons & FOR_KEYS) !== 0 && !addKeysToBatch(keyFields, line.number)) reasons |= FOR_KEYS;
+  if ((wantedReasons & FOR_DATES) !== 0 && hasDoubtfulDate(nextList(nextList(keyFields)))) reasons |= FOR_DATES;
   if (reasons !== 0) onRecord(shape, reasons);
   return true;
 }
