@@ -12,9 +12,11 @@ import { passagesOf } from './exports/passages.ts';
 import { EXPORTERS } from './exports/table.ts';
 import { parseMarkdown } from './markdown/document.ts';
 import { fillSlots } from './markdown/fill-slots.ts';
+import { markerPairs } from './markers.ts';
 import { Renderer } from './renderer.ts';
 import type { Templates } from './template/load.ts';
 import type { View } from './template/view.ts';
+import { embeddedFindings } from './typed-numbers/embedded.ts';
 import { readUserFile, refillEmbeds } from './user-files.ts';
 
 export interface RenderedOutputs extends Omit<Documents, 'files'> {
@@ -45,12 +47,12 @@ export async function renderOutputs(dataset: Dataset, templates: Templates, view
     passages: async () => (await renderer.attempt(() => answerPassages(renderer, templates))) ?? [],
     userFile: async (file) => userFiles.get(file) ?? readUserFile(dataset.source, file),
     refill(file, text) {
-      if (userFiles.get(file) === text) return { text, findings: [] };
+      if (userFiles.get(file) === text || markerPairs(file, text).length === 0) return { text, findings: [] };
       const engine = renderer.engine(templates);
       // The card is in the dataset's own folder, so no link needs rebasing.
       const refilled = refill(file, text, engine, []);
       renderer.reportDashes(engine, 'it');
-      return refilled;
+      return { ...refilled, findings: [...refilled.findings, ...embeddedFindings(file, text, view)] };
     },
   };
   const exported = new Map<string, string>();

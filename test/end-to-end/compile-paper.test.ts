@@ -27,8 +27,9 @@ async function compile(figures, body, { preamble = FONTS, runs = 1 } = {}) {
     ].join('\n'),
   });
   const options = { cwd: folder.root, reject: false, env: { max_print_line: '1000' } };
-  let result;
-  for (let run = 0; run < runs; run++) result = await execa(ENGINE, ['-interaction=nonstopmode', 'paper.tex'], options);
+  const runTex = () => execa(ENGINE, ['-interaction=nonstopmode', 'paper.tex'], options);
+  for (let run = 1; run < runs; run++) await runTex();
+  const result = await runTex();
   if (result.code === 'ENOENT') throw new Error(`There is no ${ENGINE}. See "Testing" in docs/paper.md.`);
   const read = async (...args) => (await execa('pdftotext', [...args, 'paper.pdf', '-'], { cwd: folder.root })).stdout;
   const text = folder.has('paper.pdf') ? (await read('-layout')).replace(/ +/g, ' ') : undefined;
@@ -47,7 +48,7 @@ async function printed(figures, pieces, options) {
 }
 
 describe('a paper', () => {
-  let figures;
+  let figures = '';
   beforeAll(async () => {
     const records = Array.from({ length: 1200 }, (_, index) =>
       record(index, {
@@ -190,7 +191,7 @@ describe('values from the corpus', () => {
     ['café', 'café'],
     ['中😀', '中😀', '[U+4E2D][U+1F600]'],
   ];
-  let figures;
+  let figures = '';
   beforeAll(async () => {
     // Each value has a different number of records, so a name that finds another's row prints the wrong number.
     const records = VALUES.flatMap(([tag], index) => Array.from({ length: index + 1 }, () => ({ tag })));

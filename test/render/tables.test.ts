@@ -1,7 +1,4 @@
-import { toString as textOf } from 'mdast-util-to-string';
 import { describe, expect, test } from 'vitest';
-import { markOverlappingRows } from '../../src/render/template/records-in-rows.ts';
-import { rowTable } from '../../src/render/template/row-table.ts';
 import { Folder } from '../support/folder.ts';
 
 const RECORDS = [
@@ -151,10 +148,13 @@ describe('rows that share records', () => {
 
   test('are known among the built-in figures', async () => {
     const dated = ['2025-01-01', '2010-01-01', ...Array(8).fill(null)].map((date) => ({ date }));
-    const figures = await new Folder({ 'oracles.jsonl': corpus(dated), 'datasheet.yaml': '{}' }).json('figures');
-    markOverlappingRows(figures);
-    const total = rowTable(figures.windows, { title: '', total: 'All' }).children.at(-1);
-    expect(total.children.map((cell) => textOf(cell))).toEqual(['All', '2', '20%']);
+    const folder = new Folder({
+      'oracles.jsonl': corpus(dated),
+      'datasheet.yaml': 'embed: [README.md]',
+      'README.md': '<!-- datasheet {{table windows total="All"}} -->\n<!-- /datasheet -->\n',
+    });
+    await folder.ok('build');
+    expect(linesOf(folder).at(-1)).toBe('All | 2 | 20%');
   });
 });
 

@@ -1,6 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
 import { withLf } from '../../model/text.ts';
-import type { Finding } from '../../report/finding.ts';
 import type { Export, ExportFacts } from './facts.ts';
 import { CARD_FILE, parseFrontMatter, withKey } from './front-matter.ts';
 import { isEarlierBody, newCardBody } from './hub-card.ts';
@@ -16,7 +15,7 @@ const HEAD = /^(\uFEFF?)(?:---[ \t]*\r?\n((?:.*\r?\n)*?)---[ \t]*(?:\r?\n|$))?/;
  * text between markers are changed.
  */
 export async function exportCard(facts: ExportFacts): Promise<Export> {
-  const { text, findings: markerFindings } = withMarkersFilled(await cardText(facts), facts);
+  const { text, findings: markerFindings } = facts.refill(CARD_FILE, await cardText(facts));
   const [whole = '', bom = '', stored] = HEAD.exec(text) ?? [];
   const before = withLf(stored ?? '');
   const document = parseFrontMatter(before);
@@ -44,14 +43,6 @@ async function cardText(facts: ExportFacts): Promise<string> {
   if (text === undefined) return newCardBody(facts.config.omit);
   const head = HEAD.exec(text)?.[0] ?? '';
   return isEarlierBody(text.slice(head.length)) ? head + withLineEndsOf(text, newCardBody(facts.config.omit)) : text;
-}
-
-/** A card need not have markers, so one without any gets none of the warnings that are for files under `embed`. */
-function withMarkersFilled(text: string, facts: ExportFacts): { text: string; findings: Finding[] } {
-  if (!/<!--\s*\/?datasheet/.test(text)) return { text, findings: [] };
-  const refilled = facts.refill(CARD_FILE, text);
-  const hasNoMarker = refilled.findings.some(({ code, line }) => code === 'embed-marker' && line === undefined);
-  return hasNoMarker ? { text, findings: [] } : refilled;
 }
 
 function withLineEndsOf(model: string, text: string): string {

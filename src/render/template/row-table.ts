@@ -8,8 +8,6 @@ import { valueAt } from './row-paths.ts';
 import { rowGroups } from './row-totals.ts';
 import { type ColumnSpec, isLabelColumn, type Label, type Line, makeColumn } from './table-columns.ts';
 
-export { recordsInRows } from './records-in-rows.ts';
-
 export interface TableOptions {
   /** The heading of the rows' labels. */
   title: Label;

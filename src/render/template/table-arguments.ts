@@ -34,8 +34,9 @@ export function tableOptions(args: unknown[], options: NamedArguments): TableOpt
 }
 
 export function column(args: unknown[], options: NamedArguments): ColumnArgument {
-  const [heading, source] = args;
-  if (args.length !== 2 || !(source instanceof Map || (typeof source === 'string' && source !== '')))
+  const [heading, source, labels] = args;
+  const hasLabels = args.length === 3 && source === 'value' && labels instanceof Map;
+  if ((args.length !== 2 && !hasLabels) || !(source instanceof Map || (typeof source === 'string' && source !== '')))
     throw new LookupError('`column` takes a heading and a path in quotes, as in `(column "Records" "records")`.');
   const title = asLabel(heading);
   if (source instanceof Map) {
@@ -46,7 +47,8 @@ export function column(args: unknown[], options: NamedArguments): ColumnArgument
   const format = options.as === undefined ? undefined : (asText(options.as) as Format);
   const problem = format === undefined ? undefined : formatProblem(format);
   if (problem) throw new LookupError(problem);
-  return new ColumnArgument({ title, path: figurePath(source), format, digits: givenDigits(options) });
+  const spec = { title, path: figurePath(source), format, digits: givenDigits(options) };
+  return new ColumnArgument(hasLabels ? { ...spec, labels } : spec);
 }
 
 export function cells(args: unknown[]): Map<string, PhrasingContent[]> {
@@ -66,8 +68,8 @@ function asLabel(value: unknown): Label {
 }
 
 function inlineNodes({ nodes }: Markup): PhrasingContent[] {
-  if (nodes.every((node) => node.type !== 'table')) return nodes;
-  throw new LookupError('A table cannot go inside another. Give it a paragraph of its own.');
+  if (nodes.every((node) => node.type !== 'table' && node.type !== 'code')) return nodes;
+  throw new LookupError('A table or a code block cannot go inside a table. Give it a paragraph of its own.');
 }
 
 function givenDigits(options: NamedArguments): number | undefined {

@@ -18,12 +18,17 @@ export interface PathSpec {
   path: string[];
   format?: Format;
   digits?: number;
+  /** For the path `value`: the maintainer's own texts for some of the labels. */
+  labels?: Cells;
 }
 
-/** A column of the maintainer's own texts, by row label. */
+/** The maintainer's own texts, by row label. */
+type Cells = Map<string, PhrasingContent[]>;
+
+/** A column of the maintainer's own texts. */
 interface CellsSpec {
   title: Label;
-  cells: Map<string, PhrasingContent[]>;
+  cells: Cells;
 }
 
 export type ColumnSpec = PathSpec | CellsSpec;
@@ -38,27 +43,31 @@ export function isLabelColumn(spec: ColumnSpec): boolean {
 /** Makes a column for `lines`. `rows` has all the figure's rows, including those that `limit=` leaves out. */
 export function makeColumn(spec: ColumnSpec, rows: Row[], lines: Line[], tableDigits?: number): Column<Line> {
   if ('cells' in spec) return cellsColumn(spec, rows);
-  return isLabelColumn(spec) ? labelColumn(spec) : valueColumn(spec, rows, lines, tableDigits);
+  return isLabelColumn(spec) ? labelColumn(spec, rows) : valueColumn(spec, rows, lines, tableDigits);
 }
 
-function labelColumn({ title, format, digits }: PathSpec): Column<Line> {
+function labelColumn({ title, format, digits, labels = new Map() }: PathSpec, rows: Row[]): Column<Line> {
   if (format === 'share') throw new LookupError('The labels have no sum. Leave out `as="share"`, or name a number.');
+  const find = cellFinder(labels, rows);
   return {
     title,
     cell(line) {
-      if ('row' in line) return formatCell(String(line.row.value), { format, digits });
+      if ('row' in line) return find(String(line.row.value)) ?? formatCell(String(line.row.value), { format, digits });
       return typeof line.label === 'string' ? plain(line.label) : line.label;
     },
   };
 }
 
-function cellsColumn({ title, cells }: CellsSpec, rows: Row[]): Column<Line> {
-  // As in a path, letter case matters only where it tells two rows apart.
+/** Makes the function that finds a label's text. As in a path, letter case matters only where it tells two rows apart. */
+function cellFinder(cells: Cells, rows: Row[]): (label: string) => PhrasingContent[] | undefined {
   const labels = new Set(rows.map(({ value }) => String(value)));
   const unmatched = [...cells].filter(([label]) => !labels.has(label));
   const byLowerCase = new Map(unmatched.map(([label, nodes]) => [label.toLowerCase(), nodes]));
-  const find = (label: string): PhrasingContent[] | undefined =>
-    cells.get(label) ?? byLowerCase.get(label.toLowerCase());
+  return (label) => cells.get(label) ?? byLowerCase.get(label.toLowerCase());
+}
+
+function cellsColumn({ title, cells }: CellsSpec, rows: Row[]): Column<Line> {
+  const find = cellFinder(cells, rows);
   return {
     title,
     cell(line) {

@@ -24,7 +24,7 @@ import { type FieldGroups, groupFields } from './field-groups.ts';
 import { describeFields, type FieldEntry } from './field-table.ts';
 import { Prose } from './load.ts';
 import type { OnDemand } from './on-demand.ts';
-import { recordsInRows } from './row-table.ts';
+import { markOverlappingRows, recordsInRows } from './records-in-rows.ts';
 
 /**
  * The data that templates see. Every key is always present (null if it has no value), so that a misspelt name can be
@@ -120,6 +120,7 @@ export function makeView(inputs: ViewInputs): View {
   const parts = [figures.splits ?? {}, figures.sets, figures.releases].flatMap((group) => Object.values(group));
   for (const row of hasLanguageLists ? parts.flatMap((part) => part.byLanguage ?? []) : [])
     recordsInRows.set(row, null);
+  markOverlappingRows(figures);
   const view: View = {
     ...figures,
     dataset: datasetValues(config),
