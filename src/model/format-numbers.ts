@@ -23,9 +23,10 @@ export function formatPercent(share: number, digits = 0): string {
   return show(units);
 }
 
-/** Formats a number in short form, such as "1.2M". Trailing zeros after the point are left out. */
-export function formatCompact(value: number, digits = 1): string {
+/** Formats a number in short form, such as "1.2M". Trailing zeros are left out, unless `keepZeros`. */
+export function formatCompact(value: number, digits = 1, keepZeros = false): string {
   const scaled = (power: number): number => roundedUnits(value / 1000 ** power, digits) / 10 ** digits;
   const power = [0, 1, 2, 3].find((each) => Math.abs(scaled(each)) < 1000) ?? 4;
-  return withCommas(scaled(power)) + ['', 'K', 'M', 'B', 'T'][power];
+  const number = keepZeros && power > 0 ? scaled(power).toFixed(digits) : scaled(power);
+  return withCommas(number) + ['', 'K', 'M', 'B', 'T'][power];
 }

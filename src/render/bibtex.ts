@@ -55,12 +55,11 @@ function bibtexName({ name, person }: Author): string {
   if (!person?.given) return `{${escaped(name)}}`;
   const { given, particle, family, suffix } = person;
   const parts = [particle ? `${particle} ${family}` : family, suffix ?? [], given].flat();
-  return (
-    escaped(parts.join(', '))
-      .replace(/\band\b/gi, '{$&}')
-      // BibTeX abbreviates a name to its first byte, unless the name starts with a command in braces.
-      .replace(/(?<=,.*[ .-])(?![ -~])\p{L}\p{M}*/gu, '{\\relax $&}')
-  );
+  // BibTeX's styles cut a name after its first three bytes at most, but keep a command in braces whole.
+  const nonAsciiAtStart = /(?<=(?:^|[ .-])\p{L}{0,2})(?![ -~])\p{L}\p{M}*/gu;
+  return escaped(parts.join(', '))
+    .replace(/\band\b/gi, '{$&}')
+    .replace(nonAsciiAtStart, '{\\relax $&}');
 }
 
 function escaped(text: string): string {

@@ -13,6 +13,7 @@ import { unusedMeanings } from './template/field-table.ts';
 import type { Templates } from './template/load.ts';
 import type { View } from './template/view.ts';
 import { typedNumberFindings } from './typed-numbers/findings.ts';
+import { uncheckedStatements } from './typed-numbers/promise-words.ts';
 
 export interface Documents {
   files: Map<string, string>;
@@ -30,6 +31,7 @@ export async function renderDocuments(
 ): Promise<Documents> {
   const documents: Documents = { files: new Map(), unanswered: [], unexplainedFields: [] };
   renderer.findings.push(...unusedMeanings(view.fields, config));
+  if (templates.answers) renderer.findings.push(...uncheckedStatements(templates.answers, config));
 
   function render(name: keyof typeof DOCUMENTS, using: Templates, omit = config.omit): true {
     const engine = renderer.engine(using);

@@ -61,17 +61,18 @@ describe('a paper', () => {
       }),
     );
     const folder = dataset(
-      records,
+      [],
       `dataset: { name: R&D_bugs, version: '1.0' }
+corpus: { train: train.jsonl, test: test.jsonl }
 outputs: { latex: true }
 sets: { hard: { corpus: hard.jsonl, subset: true } }
 custom:
   size: { stats: record.length }
-  kinds: { distinct: role.split == 'x' }
+  kinds: { distinct: record.split == 'x' }
   ratio: { value: projects / 16 }
   debt: { value: 0 - records }
-  byTongue: { by: role.language, custom: { byPart: { by: role.split } } }`,
-      { 'hard.jsonl': records.slice(0, 7) },
+  byTongue: { by: role.language, custom: { byPart: { by: record.split } } }`,
+      { 'hard.jsonl': records.slice(0, 7), 'test.jsonl': records.slice(0, 200), 'train.jsonl': records.slice(200) },
     );
     await folder.ok('build');
     await folder.ok('release', 'v1.0');
@@ -84,6 +85,7 @@ custom:
       '\\dsnumber{records}': '1,200',
       '\\dsnumber[2]{ records }': '1,200.00',
       '\\dsnumber{byLicense.MIT}': '857',
+      '\\dsnumber{concentration.gini} \\dsnumber{custom.size.mean} \\dsnumber[0]{custom.size.mean}': '0.25 1.5 2',
       '\\dsnumber{byLicense.length}': '3',
       '\\dspercent{byLicense.Apache-2.0}': '29%',
       '\\dspercent[1]{byLicense.[Apache-2.0].share}': '28.5%',

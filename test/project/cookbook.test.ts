@@ -3,7 +3,10 @@ import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { BIN, Folder } from '../support/folder.ts';
 
-const recipes = readFileSync('docs/cookbook.md', 'utf8').split(/^## /m).slice(1);
+// `## Uses` is a heading inside a recipe's own datasheet.
+const recipes = readFileSync('docs/cookbook.md', 'utf8')
+  .split(/^## (?!Uses$)/m)
+  .slice(1);
 
 test.each(recipes.map((recipe) => [recipe.split('\n')[0], recipe]))('%s', async (_, recipe) => {
   const blocks = Array.from(recipe.matchAll(/^```\w+ (\S+)\n(.*?)^```$/gms), ([, name, text]) => [name, text]);

@@ -34,7 +34,7 @@ test('the config page is a valid config, and has every key', () => {
 });
 
 test.each(pages)('the links in %s lead somewhere', (page) => {
-  const prose = read(page).replace(/^```.*?^```$/gms, '');
+  const prose = read(page).replace(/^```.*?^```$|`[^`\n]*`/gms, '');
   const targets = [...prose.matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)];
   const broken = targets.filter(([, file, anchor]) => {
     const path = file ? join(dirname(page), file) : page;

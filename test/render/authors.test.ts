@@ -19,6 +19,7 @@ test.each([
   ['de la Family, Jr., Given', 'de la Family, Jr., Given'],
   ['Family Name, Given', 'Family Name, Given'],
   ['Lab, Given', 'Lab, Given'],
+  ['Given Żółćno', '{\\relax Ż}{\\relax ó}{\\relax ł}ćno, Given'],
   ['Émile Family', 'Family, {\\relax É}mile'],
   [{ name: 'Given Lab', orcid: ORCID }, 'Lab, Given'],
   [{ name: 'Mononym', orcid: ORCID }, '{Mononym}'],

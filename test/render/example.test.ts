@@ -5,8 +5,8 @@ import { excerptOf } from '../../src/measure/excerpt.ts';
 import { parquet } from '../support/exported.ts';
 import { dataset, Folder, jsonLines, record } from '../support/folder.ts';
 
-const ON = 'outputs: { huggingface: true }\n';
-const shown = (folder, file = 'README.md') => JSON.parse(/^```json\n(.*?)\n```$/ms.exec(folder.read(file))[1]);
+const ON = 'outputs: { huggingface: true }\npromises: { unique: false }\n';
+const shown = (folder, file = 'README.md') => JSON.parse(/^`+json\n(.*?)\n`+$/ms.exec(folder.read(file))[1]);
 const many = Array.from({ length: 40 }, (_, n) => record(n, { repo: `owner${n}/name`, text: `<secret ${n}>` }));
 
 async function built(records, config = ON, files = {}, tallyOptions?) {

@@ -39,7 +39,7 @@ describe('the file', () => {
   test('has rounded figures, years without commas, and tables', async () => {
     const text = (await built()).read(PATH);
     expect(text).toContain(
-      '\\DSrow{[byLicense][MIT]}{MIT}{2}{{1}{0.7}{0.67}{0.667}}{{67\\%}{66.7\\%}{66.67\\%}{66.667\\%}}',
+      '\\DSrow{[byLicense][MIT]}{MIT}{2}{{1}{0.7}{0.67}{0.667}{0.67}}{{67\\%}{66.7\\%}{66.67\\%}{66.667\\%}}',
     );
     expect(text).toContain('\\DSstring{[windows][thisYear][from]}{2024}');
     expect(text).toMatch(/License & Records & Share \\\\\s+\\midrule\s+MIT & 2 &/);

@@ -146,8 +146,13 @@ describe('the Hugging Face card', () => {
 });
 
 test('the citation links to a licence that its format does not list', () => {
-  const view = { dataset: { name: 'A', license: 'CDLA-Permissive-2.0' }, records: 1, projects: null };
-  const citation = parse(exportCitation({ view }).files['CITATION.cff']);
+  const view = {
+    dataset: { name: 'A', license: 'CDLA-Permissive-2.0' },
+    page: { corpus: [] },
+    records: 1,
+    projects: null,
+  };
+  const citation = parse(exportCitation({ view, config: { dataset: {} } }).files['CITATION.cff']);
   expect(citation).not.toHaveProperty('license');
   expect(citation['license-url']).toBe('https://spdx.org/licenses/CDLA-Permissive-2.0.html');
 });

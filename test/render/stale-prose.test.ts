@@ -58,3 +58,24 @@ test.each([
 ])('in an embedded file, %j is a typed figure: %s', async (text, isTyped) => {
   expect(await warnings(inReadme(text))).toEqual(isTyped ? [expect.stringContaining('typed-figure README.md:1')] : []);
 });
+
+test('prose that stands in for an omitted block gets a warning once nothing checks it', async () => {
+  const answers = { 'answers.md': '## Maintenance\n\nIt is append-only.\nThe texts are in `licenses/`.\n' };
+  const findings = async (config) => (await dataset([record(1)], config, answers).json('build')).findings;
+  expect(await findings('')).toEqual([]);
+  expect(await findings('omit: [appendOnly, terms, unique]')).toMatchObject([
+    { code: 'unused-setting', file: 'answers.md', line: 3 },
+    { code: 'unused-setting', file: 'answers.md', line: 4 },
+  ]);
+});
+
+test('a number after its label is a typed figure, and is adopted', async () => {
+  const readme = '- **Number of samples**: 2\n- **Number of tokens (Llama 3)**: 14.85B\n- Files: 7\n';
+  const config = 'custom: { tokens: { stats: record.n } }\nembed: [README.md]\n';
+  const folder = dataset([record(1, { n: 14e9 }), record(2, { n: 85e7 })], config, { 'README.md': readme });
+  const typed = (await folder.json('build')).findings.filter(({ code }) => code === 'typed-figure');
+  expect(typed.map(({ line }) => line)).toEqual([1, 2]);
+  await folder.ok('init', '--adopt', 'README.md');
+  await folder.append(record(3, { n: 5e9 })).ok('build', '--strict');
+  expect(folder.read('README.md').replace(/<!--.*?-->/g, '')).toBe(readme.replace(': 2', ': 3').replace('14.', '19.'));
+});

@@ -59,10 +59,10 @@ describe('columns', () => {
     expect(await printed(template)).toEqual([
       '\\*Domain\\* | Sources | `n` | Of tokens | Of records | Notes',
       '- | - | -: | -: | -: | -',
-      'Legal | `acts` | 3.6K | 90.0% | 33% | see [the act](https://example.org)',
+      'Legal | `acts` | 3.60K | 90.0% | 33% | see [the act](https://example.org)',
       'News | `crawl` | 310 | 7.8% | 17% | —',
       'Web | `blogs`, `crawl` | 90 | 2.3% | 50% | —',
-      '**Total** | | 4K | 100.0% | 100% | _all_',
+      '**Total** | | 4.00K | 100.0% | 100% | _all_',
     ]);
   });
 

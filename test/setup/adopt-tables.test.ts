@@ -50,9 +50,9 @@ test('the rows of any field, with totals and shares of a total, in the typed ord
   const page = `| Domain | Tokens | Share | Mean |\n|-|-|-|-|\n| \`web\` | 13.50K | 67.5% | 4,500 |\n| \`news\` | 6.00K | 30.0% | 3,000 |\n| \`law\` | 500 | 2.5% | 100 |\n`;
   expect((await adoptedCells(page)).map((line) => line.split(' | ').slice(0, 3).join(' '))).toEqual([
     'Domain Tokens Share',
-    '`web` 13.5K 64.3%',
-    '`news` 6K 28.6%',
-    '`code` 1K 4.8%',
+    '`web` 13.50K 64.3%',
+    '`news` 6.00K 28.6%',
+    '`code` 1.00K 4.8%',
     '`law` 500 2.4%',
   ]);
 });

@@ -40,7 +40,8 @@ export const addInit: AddCommand = (program, act) => {
 
 function nextStep(adopted: InitResult['adopted']): string {
   if (!adopted) return 'build DATASHEET.md, and answer the questions in answers.md';
-  return adopted.original ? 'build DATASHEET.md from answers.md' : `fill the markers in ${adopted.file}`;
+  if (adopted.original) return 'build DATASHEET.md from answers.md';
+  return `fill ${adopted.placed.length + adopted.tables.length > 0 ? 'the markers' : 'any markers that you add'} in ${adopted.file}`;
 }
 
 function adoptionLines(adopted: NonNullable<InitResult['adopted']>): string[] {
@@ -73,6 +74,10 @@ function adoptionLines(adopted: NonNullable<InitResult['adopted']>): string[] {
     ...section(
       'Your text covers these built-in blocks, so they are under `omit` in datasheet.yaml:',
       omit.length > 0 ? [`  ${omit.join(', ')}`] : [],
+    ),
+    ...section(
+      'A conclusion, such as "no project dominates", does not follow the figures.',
+      placed.length > 0 ? ['Move each to `claims` in datasheet.yaml, where a condition keeps it true.'] : [],
     ),
   ];
 }

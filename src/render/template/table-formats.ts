@@ -36,7 +36,7 @@ export function formatCell(value: unknown, { format, digits, tableDigits }: Cell
   if (format === undefined && typeof value !== 'number') return plain(listText(value));
 
   const number = cellNumber(value);
-  if (format === 'compact') return plain(formatCompact(number, digits ?? tableDigits));
+  if (format === 'compact') return plain(formatCompact(number, digits ?? tableDigits, digits !== undefined));
   if (format === 'percent' || format === 'share') return plain(formatPercent(number, digits ?? tableDigits));
   const decimals = format === 'number' ? tableDigits : tableDigits || 1;
   return plain(formatNumber(number, digits ?? (Number.isInteger(number) ? 0 : decimals)));

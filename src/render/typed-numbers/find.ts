@@ -6,7 +6,10 @@ import { NUMBER_WORDS } from '../../model/number-words.ts';
 export interface TypedNumber {
   text: string;
   kind: 'number' | 'date' | 'year';
-  /** Whether a noun for something in the corpus is the next word, as in "854 bugs", or the one after it. */
+  /**
+   * `next` if a noun for something in the corpus clearly belongs to the number, as in "854 bugs" or "Number of bugs:
+   * 854". `near` if one may, as in "854 real bugs" or "Bugs: 854".
+   */
   noun?: 'next' | 'near';
   offset: number;
   line: number;
@@ -23,9 +26,9 @@ const DATE = /(?<![\w/-])\d{4}-\d\d-\d\d(?![\w-])/g;
  * times and most versions.
  */
 const DIGITS =
-  /(?<![\p{L}\p{Sc}\d_#/.:§]|[\p{L}\d]-|\d,)(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?: ?%|[kKM]\b)?(?![\p{L}\d_/%]|[-.:,]\d|\.x|-(?!record|project|task|item|instance|example)\p{L})/gu;
+  /(?<![\p{L}\p{Sc}\d_#/.:§]|[\p{L}\d]-|\d,)(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?: ?%|[kKMB]\b)?(?![\p{L}\d_/%]|[-.:,]\d|\.x|-(?!record|project|task|item|instance|example)\p{L})/gu;
 const WORDS = new RegExp(
-  `\\b${WORD}(?:(?:[- ]| and )${WORD})*(?=\\s(?:(?!of |or |and |the )[\\w-]+\\s)?(?:${CORPUS_NOUNS})\\b)`,
+  `\\b(?:\\d[\\d.]* (?=hundred|thousand|million))?${WORD}(?:(?:[- ]| and )${WORD})*(?=\\s(?:(?!of |or |and |the )[\\w-]+\\s)?(?:${CORPUS_NOUNS})\\b)`,
   'gi',
 );
 const YEAR_RANGE =
@@ -33,6 +36,11 @@ const YEAR_RANGE =
 /** Both match the text after a number, which may be in bold, as in "**854** bugs". */
 const BEFORE_NOUN = new RegExp(`^\\+?[*_]*\\s+[*_[]*(?:${CORPUS_NOUNS})\\b`, 'i');
 const NEAR_NOUN = new RegExp(`^\\+?[*_]*(?:\\s+(?!of |or |and |the )[\\w*,-]+){1,2}\\s+(?:${CORPUS_NOUNS})\\b`, 'i');
+/** Matches the text before a number that has a label, such as "**Number of tokens (Llama 3)**: ". */
+const AFTER_NOUN = new RegExp(
+  `\\b(number of |total )?(?:${CORPUS_NOUNS}|tokens)(?: \\([^)\\n]*\\))?[*_]*:[*_]* +[*_]*$`,
+  'i',
+);
 const NOT_PROSE_IN_HTML = /<!--[\s\S]*?-->|<(script|style|pre|code|textarea)\b[\s\S]*?<\/\1>|<[^>]*>|&#?\w+;/gi;
 /** Matches the text before a number that is a label, not a count, as in "Step 4" or "Python 3". */
 const LABEL = new RegExp(
@@ -58,10 +66,11 @@ export function typedNumbers(root: Root, markdown: string, { inHtml = false } = 
     const textAfter = ({ 0: text, index }: RegExpExecArray): string => prose.slice(index + text.length) + following;
     const add = (match: RegExpExecArray, kind: TypedNumber['kind'] | undefined): void => {
       const { 0: text, index } = match;
-      const noun = nounAfter(textAfter(match));
+      const offset = (start.offset ?? 0) + index;
+      const noun = nounNear(markdown.slice(Math.max(0, offset - 80), offset), textAfter(match));
       const isOrdinal = parent?.type === 'heading' && index === 0 && /^[\d.]+[.)]? /.test(prose) && noun !== 'next';
       const line = start.line + prose.slice(0, index).split('\n').length - 1;
-      if (kind && !isOrdinal) found.push({ text, kind, noun, offset: (start.offset ?? 0) + index, line });
+      if (kind && !isOrdinal) found.push({ text, kind, noun, offset, line });
     };
     for (const match of prose.matchAll(DATE)) add(match, 'date');
     for (const match of prose.matchAll(YEAR_RANGE)) add(match, 'year');
@@ -78,9 +87,10 @@ export function blanked(text: string): string {
   return text.replace(/[^\r\n]/g, ' ');
 }
 
-function nounAfter(text: string): TypedNumber['noun'] {
-  if (BEFORE_NOUN.test(text)) return 'next';
-  return NEAR_NOUN.test(text) ? 'near' : undefined;
+function nounNear(before: string, after: string): TypedNumber['noun'] {
+  const label = AFTER_NOUN.exec(before);
+  if (BEFORE_NOUN.test(after) || label?.[1]) return 'next';
+  return NEAR_NOUN.test(after) || label ? 'near' : undefined;
 }
 
 function kindOf(text: string, before: string, after: string): TypedNumber['kind'] | undefined {

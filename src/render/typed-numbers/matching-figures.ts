@@ -59,7 +59,7 @@ function templateFor(typed: string, path: string[], value: number | string): str
   }
   if (/^\p{L}/u.test(typed))
     return fromWords(typed) === value ? `words ${name}${/^\p{Lu}/u.test(typed) ? ' capital=true' : ''}` : undefined;
-  if (/[kKM]$/.test(typed))
+  if (/[kKMB]$/.test(typed))
     return formatCompact(value, digits) === typed.toUpperCase() ? `compact ${name} digits=${digits}` : undefined;
   if (typed === String(value)) return name;
   return (digits > 0 || Number.isInteger(value)) && typed.replaceAll(',', '') === value.toFixed(digits)

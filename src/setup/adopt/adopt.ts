@@ -1,6 +1,7 @@
 import type { Dataset } from '../../dataset/open.ts';
 import type { Figures } from '../../model/figures.ts';
 import { figureName } from '../../model/figures.ts';
+import { isOn, type PromiseName } from '../../promises/table.ts';
 import { parseMarkdown } from '../../render/markdown/document.ts';
 import { CLOSING_MARKER, lineBefore, markerPairs, openingMarker, startsHtmlBlock } from '../../render/markers.ts';
 import { STAND_IN } from '../../render/typed-numbers/prose.ts';
@@ -44,6 +45,10 @@ export async function adopt(original: Original, figures: Figures, open: () => Pr
   const { tables, custom } = await adoptTables(page, figures, open);
   const { placed, unplaced } = placeNumbers(page, figures, tables);
 
+  const { promises } = (await open()).config;
+  // The block of a promise that is off prints nothing, and must print once the promise is switched on.
+  const isPrinted = (block: string): boolean => !Object.hasOwn(promises, block) || isOn(promises[block as PromiseName]);
+
   const write = (replacement: Replacement): string =>
     isEmbedded
       ? inMarkers(
@@ -77,7 +82,7 @@ export async function adopt(original: Original, figures: Figures, open: () => Pr
       typedColumns: table.typedColumns,
     })),
     custom,
-    omit: isEmbedded ? [] : coveredBlocks(page, figures, tables, placed),
+    omit: isEmbedded ? [] : coveredBlocks(page, figures, tables, placed).filter(isPrinted),
   };
 }
 

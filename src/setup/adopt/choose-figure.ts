@@ -55,6 +55,9 @@ export function chooseFigure(
     around.match(/[\p{L}\d](?:[\p{L}\d._+-]*[\p{L}\d+])?/gu)?.flatMap((word) => [word, ...word.split('-')]),
   );
 
+  // A label stands before its number, as in "Number of samples: 106".
+  const label = /(\w+)(?: \([^)]*\))?[*_]*:[*_ ]*$/.exec(before)?.[1] ?? '';
+
   const scoreOf = ({ path }: Match): number => {
     const row = path.slice(0, -1);
     const isSameRow = row.length > 0 && previous?.path.slice(0, -1).join() === row.join();
@@ -63,7 +66,7 @@ export function chooseFigure(
     const isMentioned = (part: string): boolean => {
       const cue = Object.hasOwn(CUES, part) ? CUES[part] : undefined;
       if (!cue) return words.has(part.toLowerCase());
-      if (isTopLevel && part !== 'snapshot') return cue.test(after);
+      if (isTopLevel && part !== 'snapshot') return cue.test(after) || cue.test(label);
       return cue.test(part === 'last' ? before : around);
     };
     const nameParts = isTopLevel ? path : path.filter((part) => part !== 'records' && part !== 'share');

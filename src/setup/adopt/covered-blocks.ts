@@ -1,5 +1,6 @@
 import { toString as textOf } from 'mdast-util-to-string';
 import type { Figures } from '../../model/figures.ts';
+import { PROMISE_WORDS } from '../../render/typed-numbers/promise-words.ts';
 import { listedFields, typedTables } from '../../render/typed-numbers/tables.ts';
 import type { LiveTable } from './live-table.ts';
 import type { Page, Replacement } from './numbers.ts';
@@ -9,15 +10,12 @@ import type { Page, Replacement } from './numbers.ts';
  * `errata`, `caveats` and `duplicates`, are not here: no text written earlier can cover those.
  */
 const WORDS: Record<string, RegExp> = {
+  ...PROMISE_WORDS,
   about: /datasheets for datasets/i,
   creator: /who created|created by/i,
-  noAuthorMetadata: /\bno\b[^.]{0,60}\b(author|committer)s?\b[^.]{0,30}\b(names?|metadata|e-?mail|login|stored)\b/i,
   citations: /\b(every|each) record\b[^.]{0,120}\b(names|cites|links)\b[^.]{0,40}\bcommit\b/i,
-  noDoctests: /doctests? (are|were|is|have been) (removed|stripped)|\bno doctests?\b/i,
   terms: /\b(remains?|stays?) under\b[^.]{0,60}\blicen[cs]e/i,
   allowList: /allow[- ]?list|allowed licen[cs]es/i,
-  unique: /de-?duplicated|no duplicates/i,
-  appendOnly: /append-only/i,
 };
 
 /** The blocks that are a table of one figure's rows. Only a live table covers them, since it gains any new row. */

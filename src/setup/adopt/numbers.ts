@@ -48,7 +48,11 @@ export function placeNumbers(
     const last = placed.at(-1);
     const previous = last && statementAt(number.offset).some((span) => contains(span, last.start)) ? last : undefined;
     const match = chooseFigure(matches, number, { markdown, figures, previous, needsCue: isEmbedded });
-    if (match) placed.push({ ...spanOf(number), ...match });
+    // A count that is still below a thousand does not show whether its author groups digits. A README's usually are.
+    const isSmallCount = isEmbedded && /^\d{1,3}$/.test(number.text);
+    if (match && isSmallCount)
+      placed.push({ ...spanOf(number), ...match, template: match.template.replace('{{', '{{number ') });
+    else if (match) placed.push({ ...spanOf(number), ...match });
     else if (!isEmbedded || number.noun)
       unplaced.push({ ...spanOf(number), candidates: matches.map(({ template }) => template) });
   }

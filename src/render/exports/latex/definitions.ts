@@ -73,8 +73,11 @@ function count(number: number): string {
   return texNumber(formatNumber(number));
 }
 
+/** Writes a number with each count of decimals, and then as it is printed if the author asks for none. */
 function decimals(number: number): string {
-  return groups(DIGITS.map((digits) => texNumber(formatNumber(number, digits))));
+  const fractionDigits = Math.abs(number) < 1 ? 2 : 1;
+  const usualDigits = Number.isInteger(number) ? 0 : fractionDigits;
+  return groups([...DIGITS, usualDigits].map((digits) => texNumber(formatNumber(number, digits))));
 }
 
 function percentages(share: number): string {

@@ -1,5 +1,6 @@
 import { FIGURES } from '../../../figures/table.ts';
 import { formatNumber } from '../../../model/format-numbers.ts';
+import { listed } from '../../../model/phrases.ts';
 import { latexPath, MARKER } from '../../../model/plan.ts';
 import type { Fields } from '../../../model/record.ts';
 import type { View } from '../../template/view.ts';
@@ -32,8 +33,8 @@ export function exportLatex({ config, view }: ExportFacts): Export {
 
 function figuresOf(view: View): Fields {
   const names = [...Object.keys(FIGURES), 'custom', 'splits', 'sets', 'releases'] as (keyof View)[];
-  const texts = Object.entries(view.dataset).filter(([, value]) => value === null || typeof value === 'string');
-  return { dataset: Object.fromEntries(texts), ...Object.fromEntries(names.map((name) => [name, view[name]])) };
+  const authors = view.dataset.authors && listed(view.dataset.authors.map(({ name }) => name));
+  return { dataset: { ...view.dataset, authors }, ...Object.fromEntries(names.map((name) => [name, view[name]])) };
 }
 
 function* withLimitNote(maxRows: number, lines: Iterable<string>): Generator<string> {

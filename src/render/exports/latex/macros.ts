@@ -2,14 +2,14 @@ import { FIND_MACROS } from './find-macros.ts';
 
 /** The commands that an author writes, and their errors. */
 const AUTHOR_MACROS = String.raw`
-\NewExpandableDocumentCommand \dsnumber { O{0} m } { \__ds_use:Nnn \__ds_number:nnnnn {#1} {#2} }
+\NewExpandableDocumentCommand \dsnumber { O{auto} m } { \__ds_use:Nnn \__ds_number:nnnnn {#1} {#2} }
 \NewExpandableDocumentCommand \dspercent { O{0} m } { \__ds_use:Nnn \__ds_percent:nnnnn {#1} {#2} }
 \NewDocumentCommand \dstable { O{0} m } { \__ds_use:Nnn \__ds_table:nnnnn {#1} {#2} }
 
 % Calls #1 with a figure's kind, its content, its percentages, the digits #2 and its name #3.
 \cs_new:Npn \__ds_use:Nnn #1#2#3
   {
-    \str_case:nnTF {#2} { {0} { } {1} { } {2} { } {3} { } }
+    \str_case:nnTF {#2} { {auto} { } {0} { } {1} { } {2} { } {3} { } }
       { \exp_args:Nee \__ds_use:nnNn { \exp_args:Ne \__ds_find:n { \tl_trim_spaces:n {#3} } } { \tl_to_str:n {#3} } #1 {#2} }
       { \exp_args:Ne \__ds_error:nn { \tl_to_str:n {#3} } { takes~0,~1,~2~or~3~digits } }
   }
@@ -26,7 +26,7 @@ const AUTHOR_MACROS = String.raw`
   {
     \str_case:nnF {#1}
       {
-        {count} { #2 \int_compare:nNnT {#4} > 0 { . \prg_replicate:nn {#4} {0} } }
+        {count} { #2 \str_case:nn {#4} { {1} {.0} {2} {.00} {3} {.000} } }
         {decimal} { \__ds_pick:nn {#2} {#4} }
         {string} { \DStext {#2} }
         {rows} { \__ds_error:nn {#5} { is~rows.~Name~one,~add~.length,~or~use~\iow_char:N \\dstable } }
@@ -47,7 +47,7 @@ const AUTHOR_MACROS = String.raw`
     \tl_if_empty:nT {#2} { \__ds_error:nn {#5} { has~too~many~columns~for~a~table.~Name~the~figure~in~one~row } }
     \group_begin: \cs_set:Npn \DSdigits ##1 { \__ds_pick:nn {##1} {#4} } #2 \group_end:
   }
-\cs_new:Npn \__ds_pick:nn #1#2 { \use:e { \tl_item:nn {#1} { #2 + 1 } } }
+\cs_new:Npn \__ds_pick:nn #1#2 { \use:e { \tl_item:nn {#1} { \str_if_eq:nnTF {#2} {auto} { -1 } { #2 + 1 } } } }
 
 \cs_new:Npn \__ds_refuse:nnn #1#2#3 { \str_if_eq:nnTF {#1} {null} { \__ds_null:n {#2} } { \__ds_error:nn {#2} {#3} } }
 \cs_new:Npn \__ds_null:n #1 { \__ds_error:nn {#1} { has~no~value.~Set~it,~or~the~role~that~it~needs,~in~datasheet.yaml } }
