@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import type { Figures } from './model/figures.ts';
+import type { RecordFilter } from './model/record-filter.ts';
 import type { BuildOptions, BuildReport, CheckOptions, FiguresOptions, Report } from './report/api.ts';
 import { asWriter } from './writer/as-writer.ts';
 import { refuseUnfinishedEdit } from './writer/unfinished.ts';
@@ -14,6 +15,7 @@ export type {
   Emails,
   FieldRow,
   Figures,
+  Overlap,
   PartFigures,
   Portion,
   Row,
@@ -44,8 +46,11 @@ export async function check(options: CheckOptions = {}): Promise<Report> {
   return (await import('./check/check.ts')).check(options);
 }
 
-/** Computes the figures that templates see. Does not check promises or licences, use the network or write outputs. */
-export async function figures(options: FiguresOptions = {}): Promise<Figures> {
+/**
+ * Computes the figures that templates see, or those of the records that match `where`, `since` and `until`. Does not
+ * check promises or licences, use the network or write outputs.
+ */
+export async function figures(options: FiguresOptions & RecordFilter = {}): Promise<Figures> {
   refuseUnfinishedEdit(resolve(options.cwd ?? '.'));
   return (await import('./query/figures.ts')).figures(options);
 }

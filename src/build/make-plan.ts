@@ -33,6 +33,7 @@ export function makePlan(
     // A takedown leaves a user's file in an export's place. Listing it would let the next build overwrite it.
     exports: rendered.exports.filter((path) => !(isTakedown && existing.inTheWay.includes(path))),
     counts: toStored(measured.figures),
+    compared: measured.compared,
     external: config.external ? toExternal(hashRecordSettings(config), rendered, measured) : undefined,
     heldOut: measured.heldOut?.passed,
   });

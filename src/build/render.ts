@@ -1,11 +1,14 @@
+import type { Config } from '../config/config.ts';
 import type { Dataset } from '../dataset/open.ts';
 import { creditProjects } from '../licenses/credits.ts';
 import type { Measurement } from '../measure/measure-corpus.ts';
+import { checkVersion } from '../measure/version.ts';
+import { quoted } from '../model/phrases.ts';
 import type { RenderedOutputs } from '../render/render-outputs.ts';
 import { renderOutputs } from '../render/render-outputs.ts';
 import { OnDemand } from '../render/template/on-demand.ts';
 import { makeView } from '../render/template/view.ts';
-import { finding } from '../report/finding.ts';
+import { type Finding, finding } from '../report/finding.ts';
 import type { BuildFindings } from './findings.ts';
 import type { BuildInputs } from './inputs.ts';
 import type { LicenseResult } from './review-licenses.ts';
@@ -20,6 +23,8 @@ interface RenderInputs {
 export interface Rendered extends RenderedOutputs {
   /** The example record, if some template shows it. The lock stores it if the corpus is external. */
   example?: string;
+  /** The hash of the records, if it was needed to check the version. The lock stores it if the corpus is external. */
+  recordsDigest?: string;
 }
 
 const NO_EXAMPLE =
@@ -39,6 +44,7 @@ export async function render(
   const example = new OnDemand(async () =>
     (await import('../measure/example.ts')).findExample(dataset, measured.digests),
   );
+  const versions = await checkVersion(dataset, measured);
   const view = makeView({
     config,
     figures,
@@ -52,10 +58,17 @@ export async function render(
     heldOut,
     unreviewedSets,
     example,
+    versions,
     findings: [...licenseProblems, ...findings.promises],
   });
   const rendered = await renderOutputs(dataset, inputs.templates, view);
   if (dataset.isCorpusAbsent && figures.records > 0 && example.loaded && example.loaded.value === undefined)
     rendered.findings.push(finding('corpus-not-seen', NO_EXAMPLE, config.placeOf('external')));
-  return { ...rendered, example: example.loaded?.value };
+  if (versions.changedRelease) rendered.findings.push(versionChanged(versions.changedRelease, config));
+  return { ...rendered, example: example.loaded?.value, recordsDigest: versions.recordsDigest };
+}
+
+function versionChanged(release: string, config: Config): Finding {
+  const message = `The records are no longer those of the release ${quoted(release)}, so the datasheet and the citation give no version. Raise \`dataset.version\`, and run \`datasheet release\` with the new name when it is final.`;
+  return finding('version-changed', message, config.placeOf('dataset', 'version'));
 }

@@ -28,10 +28,10 @@ export async function compareOutputs(
   // If there is a lock, an output without its marker is reported as drift instead of throwing as a user's file.
   const mayOverlap = dataset.lock !== undefined || isTakedown;
   const history = { base: options.base, merging: options.merging, ci: staged ? undefined : options.ci };
-  const { external, promises } = dataset.config;
-  // Two results are never cached: an external corpus is outside the index, and a takedown's result depends on HEAD.
+  const { external, compare, promises } = dataset.config;
+  // An external or compared corpus is outside the index, and a takedown's result depends on HEAD, so those are not cached.
   const saveReport =
-    external || isTakedown
+    external || Object.keys(compare).length > 0 || isTakedown
       ? undefined
       : await cache?.prepareToSave({ readsHistory: promises.appendOnly, privateFile: promises.heldOut || undefined });
   const planned = await planBuild(dataset, {

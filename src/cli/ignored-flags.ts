@@ -11,6 +11,7 @@ const IGNORED: Record<string, readonly string[]> = {
   'init --adopt': NETWORK_AND_WARNINGS,
   figures: NETWORK_AND_WARNINGS,
   explain: NETWORK_AND_WARNINGS,
+  score: ['--mirror', '--offline'],
   diff: NETWORK_AND_WARNINGS,
   'hook install': [...NETWORK_AND_WARNINGS, '--no-cache'],
   'hook uninstall': [...NETWORK_AND_WARNINGS, '--no-cache'],

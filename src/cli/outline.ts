@@ -28,6 +28,7 @@ function outline(name: string, value: unknown, indent: string): [string, string]
       value.length > MAX_ROWS ? [[`${inner}… ${formatNumber(value.length - MAX_ROWS)} more in --json`, '']] : [];
     return [[indent + name, value.length === 0 ? 'none' : ''], ...rows, ...more];
   }
+  if (Array.isArray(value)) return [[indent + name, value.join(', ')]];
   if (!isFields(value)) {
     const isCount = typeof value === 'number' && !/\b(from|to|value)$/.test(name);
     return [[indent + name, isCount ? formatNumber(value, Number.isInteger(value) ? 0 : 3) : String(value ?? 'none')]];

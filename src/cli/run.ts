@@ -19,6 +19,7 @@ import { addMine } from './commands/mine.ts';
 import { addRedact } from './commands/redact.ts';
 import { addRelease } from './commands/release.ts';
 import { addRemove } from './commands/remove.ts';
+import { addScore } from './commands/score.ts';
 import { addVerify } from './commands/verify.ts';
 import { addWithhold } from './commands/withhold.ts';
 import { ignoredFlagNotes, missingMirrorNotes } from './ignored-flags.ts';
@@ -34,7 +35,7 @@ import { githubTokenIn, type Terminal, writeLines } from './terminal.ts';
 /** The commands under their headings in `--help`, with the four everyday ones first. */
 const COMMAND_GROUPS = {
   'Commands:': [addInit, addBuild, addCheck, addHook],
-  'Read the figures:': [addFigures, addExplain, addDiff],
+  'Read the figures:': [addFigures, addExplain, addScore, addDiff],
   'Correct the corpus:': [addWithhold, addRemove, addRedact, addErratum],
   'Check records against their repositories:': [addAudit, addVerify],
   'Other commands:': [addMine, addRelease],

@@ -26,6 +26,7 @@ export function hashRecordSettings(config: Config): Record<string, string> {
     corpus,
     // Left out when unset, so that a lock which has no hash of this setting stays valid.
     ...(config.jsonRecords !== undefined && { jsonRecords: config.jsonRecords }),
+    ...(Object.keys(config.compare).length > 0 && { compare: config.compare }),
     roles,
     dates,
     projects,

@@ -93,6 +93,10 @@ export const configSchema = z
       .record(z.string(), z.strictObject({ corpus: oneOrMore, subset: z.boolean().default(false) }))
       .default({})
       .describe('More record sets, outside the totals.'),
+    compare: z
+      .record(z.string(), text)
+      .default({})
+      .describe("Other corpora to count the overlap with: a name → a file, a glob, or another dataset's folder."),
     roles: z.strictObject(roles).prefault({}).describe('Where each role is in a record.'),
     dates: z
       .strictObject({

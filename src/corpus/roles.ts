@@ -86,7 +86,7 @@ function readRole(binding: Binding, fields: Fields, position: Position, dates: D
 }
 
 /** Drops zero-width characters, trims spaces and normalises Unicode. Most values are plain ASCII, and skip all that. */
-function tidied(text: string): string {
+export function tidied(text: string): string {
   return /^[!-~]+$/.test(text)
     ? text
     : text

@@ -10,8 +10,10 @@ import {
   ERRATA_FILE,
   type Errata,
   type Erratum,
+  type NamedRecord,
   readErrata,
 } from '../stored/errata.ts';
+import { namedIn } from '../stored/errata-ids.ts';
 import { corpusAt, ignoreContentError, tallyCommitted } from './history.ts';
 import { keepsText, type Marks } from './kept-text.ts';
 import type { Dataset } from './open.ts';
@@ -22,7 +24,8 @@ export async function errataViolations(
   dataset: Dataset,
   errata: Errata['entries'],
 ): Promise<Violation<'not-append-only'>[]> {
-  const keyOf = ({ date, text, records, changes }: Erratum): string => JSON.stringify([date, text, records, changes]);
+  const keyOf = ({ date, text, records, changes, added }: Erratum): string =>
+    JSON.stringify([date, text, records, changes, added]);
   const byKey = groupBy(errata, keyOf);
   const changed = (await readErrata(base)).entries.filter((erratum) => !byKey.get(keyOf(erratum))?.pop());
   if (changed.length === 0) return [];
@@ -31,7 +34,10 @@ export async function errataViolations(
   const unmatched = new Set([...byKey.values()].flat());
   const weakened = changed.filter((published) => {
     const match = [...unmatched].find(
-      (now) => keepsFacts(published, now) && keepsText(published.text, now.text, marks),
+      (now) =>
+        keepsFacts(published, now) &&
+        keepsIds(published, now, dataset.config.removed) &&
+        keepsText(published.text, now.text, marks),
     );
     return !(match && unmatched.delete(match));
   });
@@ -52,6 +58,15 @@ function keepsFacts(published: Erratum, now: Erratum): boolean {
     count(now) >= count(published) &&
     changesSince([published], [now]).length === 0
   );
+}
+
+/** Whether an erratum still names all its records, apart from those that `remove` or `redact` may have cleared. */
+function keepsIds(published: Erratum, now: Erratum, removed: readonly string[]): boolean {
+  const ids = new Set(namedIn(now).map(({ id }) => id));
+  // `remove` also clears an id that only has the name in it, as a fork's `owner__name-12` may.
+  const mayBeCleared = ({ id, project }: NamedRecord): boolean =>
+    /@|%40/.test(id) || coveringEntry(removed, { project }) !== undefined || (removed.length > 0 && /__|\//.test(id));
+  return namedIn(published).every((record) => ids.has(record.id) || mayBeCleared(record));
 }
 
 /** Says what `redact` and `remove` may have cleared from an erratum's text. */

@@ -116,6 +116,11 @@ function refuseSetsInCorpus(config: Config, files: CorpusFile[], sets: CorpusFil
   );
 }
 
+/** Returns the dataset without `compare`, and the custom figures that may read it, for a command that needs neither. */
+export function withoutComparisons(dataset: Dataset): Dataset {
+  return { ...dataset, config: { ...dataset.config, compare: {}, custom: {} } };
+}
+
 /** Throws if the external corpus is absent. `purpose` names the command that needs the records. */
 export function requireRecords(dataset: Dataset, purpose: string): Dataset {
   if (!dataset.isCorpusAbsent) return dataset;

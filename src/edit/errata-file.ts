@@ -1,6 +1,6 @@
 import { type Document, isMap, isScalar, isSeq, parseDocument, type YAMLMap } from 'yaml';
 import type { Source } from '../source/source.ts';
-import { ERRATA_FILE, type Erratum, type ErratumChange, readErrata } from '../stored/errata.ts';
+import { ERRATA_FILE, type Erratum, type ErratumChange, type NamedRecord, readErrata } from '../stored/errata.ts';
 import type { Edit } from '../writer/edit.ts';
 
 const HEADER = '# Corrections and known limitations, which DATASHEET.md lists. Only `text` is required.\n';
@@ -28,8 +28,13 @@ export class ErrataFile {
     return new ErrataFile(source, text, entries);
   }
 
-  add(text: string, changes: ErratumChange[], date = new Date().toISOString().slice(0, 10)): void {
-    const entry = { date, text: text.trim().replace(/\s+/g, ' '), ...(changes.length > 0 && { changes }) };
+  add({ text, changes = [], added = [], date = new Date().toISOString().slice(0, 10) }: Erratum): void {
+    const entry = {
+      date,
+      text: text.trim().replace(/\s+/g, ' '),
+      ...(changes.length > 0 && { changes }),
+      ...(added.length > 0 && { added }),
+    };
     if (isSeq(this.#document.contents)) this.#document.contents.flow = false;
     this.#document.add(this.#document.createNode(entry, { flow: true, aliasDuplicateObjects: false }));
     this.#isChanged = true;
@@ -52,6 +57,23 @@ export class ErrataFile {
       if (changes.includes(change)) this.#document.setIn([index, 'changes', changes.indexOf(change), 'before'], digest);
     }
     this.#isChanged = true;
+  }
+
+  /** Takes the names of some records out of the entries that the file had. Their changes stay, as hashes. */
+  clearIds(shouldClear: (record: NamedRecord) => boolean): void {
+    for (const [index, { changes = [], added = [] }] of this.entries.entries()) {
+      const paths = [
+        ...changes.flatMap(({ id, project }, place) =>
+          id !== undefined && shouldClear({ id, project })
+            ? ['id', 'project'].map((key) => ['changes', place, key])
+            : [],
+        ),
+        ...added.flatMap((record, place) => (shouldClear(record) ? [['added', place]] : [])).reverse(),
+        ...(added.length > 0 && added.every(shouldClear) ? [['added']] : []),
+      ];
+      for (const path of paths) this.#document.deleteIn([index, ...path]);
+      this.#isChanged ||= paths.length > 0;
+    }
   }
 
   /** Passes the text of every entry through `clear`, which takes a name or an address out of it. */

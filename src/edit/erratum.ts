@@ -1,6 +1,6 @@
 import { day } from '../config/values.ts';
 import { uncoveredChangesSince } from '../dataset/changed-records.ts';
-import { openBases } from '../dataset/history.ts';
+import { corpusNow, openBases } from '../dataset/history.ts';
 import { openDataset, rootOf } from '../dataset/open.ts';
 import { withStoredLicenses } from '../dataset/stored-licenses.ts';
 import { NO_EXTRA } from '../measure/collectors.ts';
@@ -10,9 +10,11 @@ import { DatasheetError } from '../model/failure.ts';
 import { Engine } from '../render/template/engine.ts';
 import { loadTemplates } from '../render/template/load.ts';
 import { makeView } from '../render/template/view.ts';
+import type { CommitSource } from '../source/snapshot.ts';
 import { countChangedRecords, type ErratumChange } from '../stored/errata.ts';
 import type { Edit } from '../writer/edit.ts';
 import { ErrataFile } from './errata-file.ts';
+import { addedSince, errataNamer } from './errata-names.ts';
 import { type Rebuilt, rebuildAfterEdit } from './rebuild.ts';
 import { type EditOptions, runEdit } from './run-edit.ts';
 
@@ -52,22 +54,38 @@ async function addErratum(text: string, options: ErratumOptions, edit: Edit): Re
     allow: null,
     texts: null,
     errata: [],
+    versions: { releases: new Map(), version: config.dataset.version ?? null },
     findings: [],
   });
   new Engine(await loadTemplates(source), view).run({ file: 'the erratum', text });
 
   const errata = await ErrataFile.open(edit.source);
+  const nameOf = await errataNamer(dataset);
+  const subsets = new Set(corpusNow(dataset).subsets.map(({ path }) => path));
   const changes: ErratumChange[] = [];
+  let bases: CommitSource[] = [];
   // Compare with HEAD first, even when `--base` is given, because the pre-commit hook compares with HEAD. The
   // comparison with the base then adds only the changes that are not covered yet.
   for (const choice of options.base === undefined ? [{}] : [{}, { base: options.base }]) {
-    const bases = dataset.isCorpusAbsent ? undefined : await openBases(root, choice);
-    for (const base of bases ?? []) {
+    bases = (dataset.isCorpusAbsent ? undefined : await openBases(root, choice)) ?? [];
+    for (const base of bases) {
       const uncovered = await uncoveredChangesSince(base, dataset, [...errata.entries, { text, changes }]);
-      for (const { before, after } of uncovered) changes.push({ before: before.digest, after: after?.digest });
+      for (const { before, after } of uncovered) {
+        // A record that left a subset, or lost a copy, is still in the corpus as it was.
+        const isUnchanged = subsets.has(before.position.file) || (before.hasCopy && !after);
+        changes.push({ before: before.digest, after: after?.digest, ...(!isUnchanged && nameOf(before)) });
+      }
     }
   }
-  errata.add(text, changes, options.date);
+  const listed = new Set(errata.entries.flatMap(({ added = [] }) => added.map(({ id }) => id)));
+  const newRecords = await addedSince(bases, dataset).catch((error) => {
+    // A base that cannot be read must not block the erratum that mends it.
+    if (!(error instanceof DatasheetError)) throw error;
+    options.onNote?.('The committed corpus cannot be read, so the erratum does not list the ids that were added.');
+    return [];
+  });
+  const added = newRecords.flatMap((record) => nameOf(record) ?? []);
+  errata.add({ text, date: options.date, changes, added: added.filter(({ id }) => !listed.has(id)) });
   await errata.save(edit);
   await edit.commit();
   return { records: countChangedRecords(changes), rebuilt: await rebuildAfterEdit(options) };

@@ -1,4 +1,4 @@
-import type { Dataset } from '../dataset/open.ts';
+import { type Dataset, withoutComparisons } from '../dataset/open.ts';
 import { withStoredLicenses } from '../dataset/stored-licenses.ts';
 import { figureCollector } from '../figures/collector.ts';
 import { toStored } from '../figures/stored-form.ts';
@@ -19,9 +19,9 @@ export async function exclusiveLabels(dataset: Dataset, isTakenDown: (entry: Ent
       theirs: filterRecords(isTakenDown, counter),
       others: filterRecords((entry) => !isTakenDown(entry), counter),
     });
-    const { extra } = await computeFigures(await withStoredLicenses(dataset), { collector: sides });
+    const { extra } = await computeFigures(withoutComparisons(await withStoredLicenses(dataset)), { collector: sides });
     const labels = (side: typeof extra.theirs): string[] =>
-      labelsIn(toStored({ ...side.figures(), splits: null, sets: {} }).custom ?? null);
+      labelsIn(toStored({ ...side.figures(), splits: null, sets: {}, overlap: {} }).custom ?? null);
     const shared = new Set(labels(extra.others));
     return new Set(labels(extra.theirs).filter((label) => !shared.has(label) && asNumber(label) === undefined));
   } catch (error) {

@@ -1,17 +1,20 @@
 import { clearCaches } from '../cache/folders.ts';
 import { eachPiece, type OpenFile } from '../corpus/open.ts';
-import { corpusNow } from '../dataset/history.ts';
+import { roleReader } from '../corpus/roles.ts';
+import { corpusNow, HISTORY_ROLES } from '../dataset/history.ts';
 import { type Dataset, openDataset, requireRecords } from '../dataset/open.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { distinct } from '../model/order.ts';
 import { listed } from '../model/phrases.ts';
 import { type Position, showPlace } from '../model/position.ts';
+import type { Fields } from '../model/record.ts';
 import { valueDigest } from '../model/record-digest.ts';
 import { readLeniently } from '../source/source.ts';
 import { formatNotes, NOTES_FILE, readNotes } from '../stored/withheld.ts';
 import type { Edit } from '../writer/edit.ts';
 import { editByHandError } from './by-hand.ts';
 import { ErrataFile } from './errata-file.ts';
+import { errataNamer } from './errata-names.ts';
 import { findWithheld } from './find-withheld.ts';
 import { openWithheld } from './interleave.ts';
 import { findMentions } from './mentions.ts';
@@ -33,7 +36,7 @@ export interface Redaction {
 interface RedactedFile {
   file: string;
   isJsonObject: boolean;
-  changes: (Position & { before: string; after: string })[];
+  changes: (Position & { before: string; after: string; fields: Fields })[];
   /** Adds the redacted version to the edit. Absent if the tool cannot write the file's format. */
   place?: () => void;
 }
@@ -86,11 +89,14 @@ async function redactEverywhere(address: string, options: EditOptions, edit: Edi
   const made = published.flatMap(({ changes, place }) => (place ? changes : []));
   const ownFiles = new Set(corpusNow(dataset).files.map(({ path }) => path));
   const ownDigests = new Set(made.flatMap(({ file, before }) => (ownFiles.has(file) ? before : [])));
+  const nameOf = await errataNamer(dataset);
+  const withRoles = roleReader(dataset.config, undefined, HISTORY_ROLES);
   const errataChanges = made
     .filter(({ file, before }) => ownFiles.has(file) || !ownDigests.has(before))
-    .map(({ before, after }) => ({ before, after }));
+    .map(({ before, after, fields, ...position }) => ({ before, after, ...nameOf(withRoles(fields, position).role) }));
   const allChanges = [...errataChanges, ...(await followWithheldEdits(dataset, withheldEdits, errata))];
-  if (allChanges.length > 0) errata.add(ERRATUM, allChanges);
+  if (allChanges.length > 0) errata.add({ text: ERRATUM, changes: allChanges });
+  errata.clearIds(({ id }) => occurrencesOf(address, id).length > 0);
   errata.scrub((text) => redactStored(text, address, false));
   await errata.save(edit);
   for (const { place } of changed) place?.();
@@ -143,7 +149,7 @@ async function redactFile(edit: Edit, file: string, opened: OpenFile, address: s
     const before = valueDigest(fields);
     const after = valueDigest(redactValue(fields, address));
     if (before !== after) {
-      changes.push({ file, line, item, before, after });
+      changes.push({ file, line, item, before, after, fields });
       if (format) piece.bytes = Buffer.from(redactStored(Buffer.from(piece.bytes).toString(), address, format.isJson));
     }
     await rewrite?.write(piece);

@@ -18,8 +18,8 @@ import { forgetCached } from './forget-cached.ts';
 import { findMentions, notePrivateMentions } from './mentions.ts';
 import { applyMoves, findMoves, type Move, type Selection } from './move.ts';
 import { type Rebuilt, rebuildAfterEdit } from './rebuild.ts';
-import { scrubReleases } from './release.ts';
 import { type EditOptions, runEdit } from './run-edit.ts';
+import { scrubReleases } from './scrub-releases.ts';
 import { unlistFromFile, withoutListedProjects } from './unlist-projects.ts';
 import { addWithheldErratum } from './withheld-errata.ts';
 
@@ -67,13 +67,15 @@ async function takeDown(target: string, options: RemoveOptions, edit: Edit): Pro
   const moves = found.filter(({ canRewrite }) => canRewrite);
 
   const errata = await ErrataFile.open(source);
-  const name = namePattern([target, ...new Set(found.flatMap(({ project }) => project ?? []))]);
+  const names = [targetKey(target), ...new Set(found.flatMap(({ project }) => project ?? []))];
+  const name = namePattern(names);
+  errata.clearIds((record) => coveringEntry([target], record) !== undefined || record.id.search(name) !== -1);
   if (!options.public) errata.scrub((text) => text.replace(name, '(removed)'));
-  await addWithheldErratum(dataset, found, errata, 'Records were removed on request.');
+  await addWithheldErratum(dataset, found, errata, { text: 'Records were removed on request.', isTakedown: true });
 
   const unlistedFrom = await editConfig(target, options, dataset.config, edit);
   await errata.save(edit);
-  if (!options.public) await scrubReleases(dataset, name, isTakenDown, edit);
+  if (!options.public) await scrubReleases(dataset, names, isTakenDown, edit);
   for (const kind of ['caveats', 'verdicts'] as const) {
     const rows = [...(dataset.config.evidence?.[kind]?.values() ?? [])];
     const kept = rows.filter(({ project }) => project.search(name) !== 0);

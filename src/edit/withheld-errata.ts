@@ -1,7 +1,7 @@
 import { findDataset } from '../dataset/find-dataset.ts';
 import { corpusAt, errataAt } from '../dataset/history.ts';
 import type { Dataset } from '../dataset/open.ts';
-import { versionCollector } from '../dataset/record-versions.ts';
+import { type RecordVersion, versionCollector } from '../dataset/record-versions.ts';
 import { increment } from '../model/collector.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { headSource } from '../source/head.ts';
@@ -9,30 +9,33 @@ import type { Source } from '../source/source.ts';
 import { changesSince } from '../stored/errata.ts';
 import { tally } from '../tally/tally.ts';
 import type { ErrataFile } from './errata-file.ts';
+import { errataNamer } from './errata-names.ts';
 import type { Move } from './move.ts';
 
-/** Adds an erratum for the records being withheld, if HEAD has any of them. It gives a count, and no names. */
+/** Adds an erratum for the records being withheld, if HEAD has any of them. A takedown's gives no ids. */
 export async function addWithheldErratum(
   dataset: Dataset,
   moves: Move[],
   errata: ErrataFile,
-  text: string,
+  { text, isTakedown }: { text: string; isTakedown: boolean },
 ): Promise<void> {
   const records = moves.filter(({ isCopy }) => !isCopy);
-  const leaving = await committedDigests(dataset, records, errata).catch((error) => {
+  const leaving = await committedVersions(dataset, records, errata).catch((error) => {
     // A committed corpus that cannot be read must not hold up a takedown.
     if (!(error instanceof DatasheetError)) throw error;
     return [];
   });
-  if (leaving.length > 0)
-    errata.add(
-      text,
-      leaving.map((before) => ({ before })),
-    );
+  if (leaving.length === 0) return;
+  const nameOf = isTakedown ? undefined : await errataNamer(dataset);
+  errata.add({ text, changes: leaving.map((record) => ({ before: record.digest, ...nameOf?.(record) })) });
 }
 
-/** Lists the digest under which each of these records was published. A record that never was is left out. */
-async function committedDigests(dataset: Dataset, records: Move[], errata: ErrataFile): Promise<string[]> {
+/** Lists each of these records as it was published. A record that never was is left out. */
+async function committedVersions(
+  dataset: Dataset,
+  records: Move[],
+  errata: ErrataFile,
+): Promise<(Move | RecordVersion)[]> {
   const head = records.length > 0 ? await datasetAtHead(dataset) : undefined;
   if (!head) return [];
   const keys = new Set(records.flatMap(({ digest, id }) => (id === undefined ? [digest] : [digest, id])));
@@ -54,7 +57,7 @@ async function committedDigests(dataset: Dataset, records: Move[], errata: Errat
   for (const { id = '' } of exact) editedIds.delete(id);
   const deleted = new Set(uncommitted.flatMap(({ before, after }) => (after ? [] : before)));
   const edited = committed.filter(({ digest, id }) => id !== undefined && editedIds.has(id) && !deleted.has(digest));
-  return [...exact, ...edited].map(({ digest }) => digest);
+  return [...exact, ...edited];
 }
 
 /** Deletes restored records from the errata that are not committed yet, since their withholding was never published. */

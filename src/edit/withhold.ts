@@ -75,7 +75,7 @@ async function moveRecords(options: WithholdOptions, edit: Edit | undefined): Pr
     const errata = await ErrataFile.open(edit.source);
     const text = named.length > 0 ? 'Records were withheld.' : 'Records were withheld under the licence rules.';
     if (options.restore) await retractWithheldErratum(dataset, moves, errata);
-    else await addWithheldErratum(dataset, moves, errata, text);
+    else await addWithheldErratum(dataset, moves, errata, { text, isTakedown: false });
     await errata.save(edit);
     await applyMoves(edit, dataset, withheld, selection, moves);
     // The cache may have one of these records as the example.

@@ -1,6 +1,7 @@
-import type { Figures, PartFigures } from '../model/figures.ts';
+import type { Figures, Overlap, PartFigures } from '../model/figures.ts';
 import type { Fields, Value } from '../model/record.ts';
-import { mapValues } from '../model/record.ts';
+import { isFields, mapValues } from '../model/record.ts';
+import { portion } from './rows.ts';
 import { restoreByShape, storeByShape } from './storage.ts';
 import { FIGURE_ENTRIES } from './table.ts';
 
@@ -12,6 +13,7 @@ export function toStored(figures: Omit<Figures, 'releases'>): Fields {
     ...storePart(figures),
     splits: figures.splits && storeParts(figures.splits),
     sets: storeParts(figures.sets),
+    ...(Object.keys(figures.overlap).length > 0 && { overlap: mapValues(figures.overlap, storeOverlap) }),
   };
 }
 
@@ -23,7 +25,18 @@ export function fromStored(stored: Fields): Omit<Figures, 'releases'> {
     ...restorePart(stored),
     splits: stored.splits ? restoreParts(stored.splits) : null,
     sets: restoreParts(stored.sets),
+    overlap: mapValues(stored.overlap, (overlap) => restoreOverlap(overlap, Number(stored.records))),
   };
+}
+
+function storeOverlap(overlap: Value): Value {
+  return isFields(overlap) ? { records: Number(overlap.records), projects: overlap.projects ?? null } : null;
+}
+
+function restoreOverlap(stored: Value, total: number): Overlap | null {
+  return isFields(stored)
+    ? { ...portion(Number(stored.records), total), projects: stored.projects as Overlap['projects'] }
+    : null;
 }
 
 function storePart(figures: PartFigures): Fields {

@@ -7,11 +7,14 @@ import { type CountedRecords, figureCollector } from '../figures/collector.ts';
 import { claimCollector, type LicenseClaim } from '../licenses/claims.ts';
 import { foreignHeaders } from '../licenses/source-headers.ts';
 import { bySplit, type Collector, combine, mapResult, optional } from '../model/collector.ts';
+import type { RecordFilter } from '../model/record-filter.ts';
 import { promisesThatAreOn } from '../promises/table.ts';
 import type { Finding } from '../report/finding.ts';
 import { violationFinding } from '../report/finding.ts';
+import { withFilter } from './filter.ts';
 import type { HeldOut, HeldOutResult } from './held-out.ts';
 import { heldOutCollector } from './held-out.ts';
+import { digestSum } from './records-digest.ts';
 import { identityCollector, type SubsetRows, subsetCollector, withSubsetRows } from './subset.ts';
 
 /**
@@ -33,10 +36,21 @@ export interface CollectorSpec {
   extra: ExtraSpec;
   /** If given, the pass counts only the records that these rows of a subset name. */
   subsetRows?: SubsetRows;
+  /** If given, the pass counts only the records that match. */
+  filter?: RecordFilter;
+}
+
+/** The spec of the pass that lists the records to compare with another corpus. */
+export interface ComparisonSpec {
+  isComparison: true;
+  filter?: RecordFilter;
 }
 
 /** The spec of the pass that chooses the example record, and counts nothing. */
 export const EXAMPLE_SPEC = 'example';
+
+/** The spec of the pass that hashes the records. */
+export const DIGEST_SPEC = 'digest';
 
 export interface PassResult<Extra> {
   counted: CountedRecords;
@@ -123,24 +137,28 @@ export function setChecks(
 /** Makes the collector for one pass: the figures of the corpus and its splits (or of a set), together with `extra`. */
 export async function passCollector<Extra>(
   config: Config,
-  { subsetRows, ...options }: FigureOptions & Pick<CollectorSpec, 'subsetRows'>,
+  { subsetRows, filter, ...options }: FigureOptions & Pick<CollectorSpec, 'subsetRows' | 'filter'>,
   extra: Collector<unknown, Extra>,
 ): Promise<Collector<unknown, PassResult<Extra>>> {
   const counted = await figureCollector(config, options);
   const countsSplits = !options.isSet && hasSplits(config.corpus);
-  const collector = combine({ counted, splits: optional(countsSplits && bySplit(counted)), extra });
+  const all = combine({ counted, splits: optional(countsSplits && bySplit(counted)), extra });
+  const collector = await withFilter(all, config, { filter, isSet: options.isSet });
   return subsetRows ? withSubsetRows(subsetRows, collector) : collector;
 }
 
 /** Rebuilds a pass's collector from its spec, in a worker thread or on a Spark executor. */
 export async function collectorFromSpec(
-  spec: CollectorSpec | typeof EXAMPLE_SPEC,
+  spec: CollectorSpec | ComparisonSpec | typeof EXAMPLE_SPEC | typeof DIGEST_SPEC,
   config: Config,
 ): Promise<Collector<unknown, unknown>> {
   if (spec === EXAMPLE_SPEC) return (await import('./example-collector.ts')).exampleCollector;
-  const { isSet, extra, subsetRows } = spec;
+  if (spec === DIGEST_SPEC) return digestSum;
+  if ('isComparison' in spec)
+    return withFilter((await import('./overlap/compared-record.ts')).comparedRecords, config, spec);
+  const { extra, ...part } = spec;
   let collector: Collector<unknown, unknown> = NO_EXTRA.collector;
   if (extra.kind === 'corpus') collector = corpusChecks(config, extra).collector;
   else if (extra.kind === 'set') collector = setChecks(config, extra.name, extra.identities, extra).collector;
-  return passCollector(config, { isSet, subsetRows }, collector);
+  return passCollector(config, part, collector);
 }

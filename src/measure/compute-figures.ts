@@ -9,11 +9,13 @@ import type { Duplicates } from '../model/duplicates.ts';
 import { DatasheetError } from '../model/failure.ts';
 import type { Figures, PartFigures } from '../model/figures.ts';
 import { distinct, sortedBy } from '../model/order.ts';
+import type { RecordFilter } from '../model/record-filter.ts';
 import type { Source } from '../source/source.ts';
 import { readReleases } from '../stored/releases.ts';
 import { inferDateOrder } from '../tally/date-order.ts';
 import { type TallyResult, tally } from '../tally/tally.ts';
 import { type CollectorSpec, type ExtraCollector, NO_EXTRA, type PassResult, passCollector } from './collectors.ts';
+import { type Comparisons, NO_COMPARISONS } from './overlap/comparisons.ts';
 import { requireRoles } from './require-roles.ts';
 import { type SubsetRows, subsetRowCollector } from './subset.ts';
 
@@ -24,6 +26,7 @@ export interface ComputedFigures<Extra, SetExtra = unknown> {
   figures: Figures;
   coverage: Coverage;
   duplicates: Duplicates;
+  comparisons: Comparisons;
   /** The sha256 of each corpus file and each set file. */
   digests: Map<string, string>;
   /** The result of the caller's collector. */
@@ -39,6 +42,8 @@ type PassTally<Extra> = TallyResult<PassResult<Extra>> & {
 
 interface ComputeOptions<Extra, SetExtra> {
   mayBeEmpty?: boolean;
+  /** Counts only the records that match `filter`. `of` has the figures of all records, whose snapshot is kept. */
+  part?: { filter: RecordFilter; of: PartFigures };
   /** Makes the extra collector for a set. `extra` is the result of the extra collector on the corpus. */
   forSet?(name: string, extra: Extra): ExtraCollector<SetExtra>;
 }
@@ -49,17 +54,18 @@ export async function computeFigures<Extra, SetExtra>(
   extra: ExtraCollector<Extra>,
   options: ComputeOptions<Extra, SetExtra> = {},
 ): Promise<ComputedFigures<Extra, SetExtra>> {
-  const { result, digests, config } = await tallyWithDateOrder(opened, { isSet: false }, extra);
+  const { filter, of: whole } = options.part ?? {};
+  const { result, digests, config } = await tallyWithDateOrder(opened, { isSet: false, filter }, extra);
   const dataset = { ...opened, config };
   const splitNames = distinct(dataset.files.flatMap(({ split }) => split ?? []));
   const { coverage, duplicates } = result.counted;
   // An empty corpus is an error, unless the caller allows it (as a takedown does) or the lock shows that it was already empty.
-  if (coverage.records === 0 && !options.mayBeEmpty && dataset.lock?.figures.records !== 0) {
+  if (coverage.records === 0 && !filter && !options.mayBeEmpty && dataset.lock?.figures.records !== 0) {
     const message = 'The corpus has no records, as after a failed export. Restore it; no output has been changed.';
     throw new DatasheetError('bad-input', message, { file: dataset.files[0]?.path });
   }
 
-  const corpusFigures = result.counted.figures();
+  const corpusFigures = result.counted.figures(whole?.snapshot);
   let setConfig = config;
   const sets: ComputedFigures<Extra, SetExtra>['sets'] = new Map();
   for (const name of distinct(Object.keys(config.sets))) {
@@ -67,15 +73,20 @@ export async function computeFigures<Extra, SetExtra>(
     const setExtra: ExtraCollector<SetExtra | undefined> = options.forSet?.(name, result.extra) ?? NO_EXTRA;
     const corpus = { ...dataset, config: setConfig };
     const set = config.sets[name]?.subset
-      ? await tallySubset(corpus, files, corpusFigures, setExtra)
-      : await tallyWithDateOrder({ ...corpus, files }, { isSet: true }, setExtra);
+      ? await tallySubset(corpus, files, whole ?? corpusFigures, setExtra, filter)
+      : await tallyWithDateOrder({ ...corpus, files }, { isSet: true, filter }, setExtra);
     setConfig = set.config;
     for (const [file, digest] of set.digests) digests.set(file, digest);
     sets.set(name, { ...set.result.counted, extra: set.result.extra, subsetRows: set.subsetRows });
   }
 
-  const releases = await releaseFigures(dataset.source);
-  if (coverage.records > 0) requireRoles(dataset, coverage, corpusFigures);
+  if (coverage.records > 0 && !filter) requireRoles(dataset, coverage, corpusFigures);
+  const comparisons =
+    Object.keys(config.compare).length > 0
+      ? await (await import('./overlap/compare-corpora.ts')).compareCorpora(dataset, filter)
+      : NO_COMPARISONS;
+  // A release keeps no records, so it cannot be filtered.
+  const releases = filter ? null : await releaseFigures(dataset.source);
   const parts = (counted: [string, CountedRecords][]): Record<string, PartFigures> =>
     Object.fromEntries(counted.map(([name, part]) => [name, part.figures(corpusFigures.snapshot)]));
   const counter = await figureCollector(config);
@@ -85,16 +96,18 @@ export async function computeFigures<Extra, SetExtra>(
         ? parts(splitNames.map((name) => [name, result.splits?.get(name) ?? counter.finish(counter.start())]))
         : null,
     sets: parts([...sets]),
+    overlap: comparisons.figures,
     releases,
   };
   // Only a custom `value` figure can read the splits, sets or releases, so recompute only if there are custom figures.
   const withCustom =
-    Object.keys(config.custom).length > 0 ? result.counted.figures(undefined, partFigures) : corpusFigures;
+    Object.keys(config.custom).length > 0 ? result.counted.figures(whole?.snapshot, partFigures) : corpusFigures;
   return {
     dataset: { ...dataset, config: setConfig },
-    figures: { ...withCustom, ...partFigures },
+    figures: { ...withCustom, ...partFigures, releases: releases ?? {} },
     coverage,
     duplicates,
+    comparisons,
     digests,
     extra: result.extra,
     sets,
@@ -110,6 +123,7 @@ async function tallySubset<Extra>(
   files: CorpusFile[],
   corpusFigures: PartFigures,
   extra: ExtraCollector<Extra>,
+  filter: RecordFilter | undefined,
 ): Promise<PassTally<Extra>> {
   const { custom } = corpus.config;
   // A custom figure may need a column that the rows lack.
@@ -121,13 +135,13 @@ async function tallySubset<Extra>(
   const config = { ...own.config, custom };
   const columns = new Set(own.result.counted.figures(corpusFigures.snapshot).fields.map(({ value }) => value));
   const lacksColumns = corpusFigures.fields.some(({ value }) => !columns.has(value));
-  if (!lacksColumns && Object.keys(custom).length === 0) return { ...own, config };
+  if (!lacksColumns && !filter && Object.keys(custom).length === 0) return { ...own, config };
 
   const subset = { ...corpus, config, files };
   const subsetRows = lacksColumns ? (await tally(subset, subsetRowCollector)).result : undefined;
   const { result } = await tallyWithDateOrder(
     subsetRows ? { ...corpus, config } : subset,
-    { isSet: true, subsetRows },
+    { isSet: true, subsetRows, filter },
     NO_EXTRA,
   );
   const counted = { ...own.result.counted, figures: result.counted.figures };
@@ -137,7 +151,7 @@ async function tallySubset<Extra>(
 /** Reads the figures that each release stored, sorted by release name. */
 export async function releaseFigures(source: Source): Promise<Figures['releases']> {
   return Object.fromEntries(
-    sortedBy(await readReleases(source), ([name]) => name).map(([name, stored]) => [name, fromStored(stored)]),
+    sortedBy(await readReleases(source), ([name]) => name).map(([name, { counts }]) => [name, fromStored(counts)]),
   );
 }
 
@@ -147,7 +161,7 @@ export async function releaseFigures(source: Source): Promise<Figures['releases'
  */
 async function tallyWithDateOrder<Extra>(
   dataset: Dataset,
-  part: { isSet: boolean; subsetRows?: SubsetRows },
+  part: Omit<CollectorSpec, 'extra'>,
   extra: ExtraCollector<Extra>,
 ): Promise<PassTally<Extra>> {
   const { config, isTakedown } = dataset;

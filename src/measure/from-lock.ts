@@ -20,7 +20,11 @@ const REMEDY = 'Download the corpus, and run `datasheet build`.';
  */
 export function toExternal(
   settings: Record<string, string>,
-  { corpusFiles: stored, example }: { corpusFiles: StoredFile[]; example?: string },
+  {
+    corpusFiles: stored,
+    example,
+    recordsDigest,
+  }: { corpusFiles: StoredFile[]; example?: string; recordsDigest?: string },
   { corpus, coverage, claims, heldOut, rawDigests = {}, unreviewedSets }: Measurement,
 ): ExternalCorpusInfo {
   return {
@@ -28,6 +32,7 @@ export function toExternal(
     files: corpus,
     stored,
     example,
+    recordsDigest,
     rawDigests: Object.keys(rawDigests).length > 0 ? rawDigests : undefined,
     unchecked: heldOut?.unchecked ?? 0,
     unreviewedSets: unreviewedSets.length > 0 ? unreviewedSets : undefined,
@@ -82,6 +87,7 @@ export async function measureFromLock(dataset: Dataset): Promise<Measurement> {
     corpus: files,
     digests: new Map(Object.entries(lock?.corpus ?? {})),
     rawDigests,
+    compared: lock?.compared ?? {},
     unreviewedSets,
     coverage: {
       records: figures.records,

@@ -39,10 +39,14 @@ export interface HeldOutResult {
   findings: Finding[];
 }
 
-function keysOf({ role: { project, fingerprint } }: Entry): string[] {
+function keysOf({ role: { project, fingerprint } }: Pick<Entry, 'role'>): string[] {
   return [project && `project\0${projectKey(project)}`, fingerprint && `fingerprint\0${fingerprint}`].filter(
     (key): key is string => Boolean(key),
   );
+}
+
+export function isHeldOutProject(heldOut: HeldOut | undefined, project: string | undefined): boolean {
+  return keysOf({ role: { project } }).some((key) => heldOut?.has(key));
 }
 
 /** Reads the projects and fingerprints of the private held-out file. Returns undefined if the file is absent. */

@@ -7,6 +7,7 @@ import type { Duplicates } from '../model/duplicates.ts';
 import { DatasheetError } from '../model/failure.ts';
 import type { Figures } from '../model/figures.ts';
 import { distinct } from '../model/order.ts';
+import { isFields } from '../model/record.ts';
 import type { CorpusOutline } from '../promises/promise.ts';
 import { promisesThatAreOn } from '../promises/table.ts';
 import type { Finding } from '../report/finding.ts';
@@ -18,6 +19,7 @@ import { computeFigures } from './compute-figures.ts';
 import { type CountedFiles, changedFiles, findRawDigests } from './external-files.ts';
 import type { HeldOutResult } from './held-out.ts';
 import { readHeldOut, requireCommonRole } from './held-out.ts';
+import type { Comparisons } from './overlap/comparisons.ts';
 import { selectSetClaims } from './set-claims.ts';
 
 const STAGE_OR_DOWNLOAD =
@@ -32,6 +34,8 @@ export interface Measurement extends CountedFiles {
   claims: LicenseClaim[];
   /** The sets whose projects are not credited, and whose licences are not reviewed in full. */
   unreviewedSets: string[];
+  /** For each overlap among the figures, a hash of the records that were compared. */
+  compared: Record<string, string>;
   heldOut?: Omit<HeldOutResult, 'findings'>;
   findings: Finding[];
 }
@@ -48,7 +52,8 @@ export async function measureCorpus(dataset: Dataset, mayBeEmpty = false): Promi
     mayBeEmpty,
     forSet: (name, { identities }) => setChecks(config, name, identities, heldOutInputs),
   });
-  const { figures, coverage, duplicates, digests, extra } = computed;
+  const { figures, coverage, duplicates, comparisons, digests, extra } = computed;
+  if (!dataset.isTakedown) requireComparedOnce(dataset, comparisons);
   if (figures.records > 0) requireCheckable(dataset, coverage);
   if (figures.records > 0 && file && heldOutInputs.heldOut) requireCommonRole(heldOutInputs.heldOut, coverage, file);
 
@@ -69,12 +74,14 @@ export async function measureCorpus(dataset: Dataset, mayBeEmpty = false): Promi
     ...checked.flatMap(({ promises }) => promises),
     ...heldOut.flatMap((each) => each.findings),
     ...checked.flatMap(({ headers }) => headers),
+    ...comparisons.findings,
   ];
   return {
     figures,
     coverage,
     digests,
     rawDigests,
+    compared: comparisons.digests,
     heldOut: file
       ? {
           passed: distinct(heldOut.flatMap(({ passed }) => passed)),
@@ -86,6 +93,15 @@ export async function measureCorpus(dataset: Dataset, mayBeEmpty = false): Promi
     unreviewedSets,
     findings,
   };
+}
+
+/** Throws if a corpus under `compare` is absent and no build has ever seen it, since its path may be mistyped. */
+function requireComparedOnce({ config, lock }: Dataset, { figures }: Comparisons): void {
+  const locked = isFields(lock?.figures.overlap) ? lock.figures.overlap : {};
+  const unseen = Object.keys(figures).find((name) => figures[name] === null && !Object.hasOwn(locked, name));
+  if (unseen === undefined) return;
+  const message = `There is no corpus at ${config.compare[unseen]}. Download it, or correct \`compare.${unseen}\`.`;
+  throw new DatasheetError('bad-config', message, config.placeOf('compare', unseen));
 }
 
 /** Finds the duplicates across the corpus and the sets that have their own records, and then within each subset. */

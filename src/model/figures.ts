@@ -51,6 +51,12 @@ export interface Mined {
   fromTickets: Portion;
 }
 
+/** The records that another corpus has too. */
+export interface Overlap extends Portion {
+  /** The projects that both corpora have, whether or not they share a record. `null` if one of them names none. */
+  projects: string[] | null;
+}
+
 export type Scalar = string | number | boolean;
 
 export interface Stats {
@@ -80,6 +86,8 @@ export type CustomFigures = Record<string, CustomFigure>;
 export interface Figures extends PartFigures {
   splits: Record<string, PartFigures> | null;
   sets: Record<string, PartFigures>;
+  /** By the names under `compare`. `null` if the other corpus is absent and the lock has no result for these records. */
+  overlap: Record<string, Overlap | null>;
   releases: Record<string, Omit<Figures, 'releases'>>;
 }
 

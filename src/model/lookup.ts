@@ -33,6 +33,8 @@ export function lookUp(start: unknown, path: readonly string[], optional: boolea
 
 /** Words the error for a figure or a setting that has no value. */
 export function noValueMessage(name: string): string {
+  if (name.startsWith('overlap.'))
+    return `\`${name}\` is not known for these records. Download the corpus that \`compare\` names.`;
   const cause = name.startsWith('dataset.')
     ? 'is not set in datasheet.yaml. Set it'
     : 'has no value for this corpus. Set the role that it needs';

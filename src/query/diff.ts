@@ -5,27 +5,31 @@ import { toStored } from '../figures/stored-form.ts';
 import { coveringEntry, namePattern } from '../licenses/removed.ts';
 import { computeFigures } from '../measure/compute-figures.ts';
 import { lockedFigures } from '../measure/from-lock.ts';
-import { collectItems, combine } from '../model/collector.ts';
+import { combine } from '../model/collector.ts';
 import { DatasheetError } from '../model/failure.ts';
 import type { Change } from '../model/figures.ts';
 import { distinct } from '../model/order.ts';
 import { quoted } from '../model/phrases.ts';
 import { projectKey } from '../model/project.ts';
 import { type Fields, isFields } from '../model/record.ts';
-import { valueDigest } from '../model/record-digest.ts';
 import type { FiguresOptions } from '../report/api.ts';
-import { findCheckout, resolveCommit } from '../source/checkout.ts';
+import { type Checkout, findCheckout, resolveCommit } from '../source/checkout.ts';
 import { gitCommit } from '../source/snapshot.ts';
 import { changesBetween } from '../stored/figures.ts';
 import { readLock } from '../stored/lock.ts';
 import { readReleases } from '../stored/releases.ts';
+import { type HashedRecord, hashedRecords, recordChanges } from './record-changes.ts';
+import { commitOfRelease } from './release-commit.ts';
 import type { Comparison } from './release-notes.ts';
+
+/** What a takedown leaves in a release in place of a name. */
+const REMOVED_MARK = /\(removed( \d+)?\)/;
 
 /** A dataset at one point in its history. */
 interface State {
   counts: Fields;
   /** Undefined if only the figures are available, as for a release or an absent external corpus. */
-  records?: { id?: string; digest: string }[];
+  records?: HashedRecord[];
 }
 
 /**
@@ -58,7 +62,7 @@ export async function diff(ref: string, options: FiguresOptions = {}): Promise<C
 
   const projects = rows('byProject', projectKey);
   const removed = projects
-    .filter(({ value }) => coveringEntry(dataset.config.removed, { project: value }))
+    .filter(({ value }) => REMOVED_MARK.test(value) || coveringEntry(dataset.config.removed, { project: value }))
     .map(({ value }) => value);
   const removedNames = namePattern(removed);
   // Also hide a custom figure's vanished row or changed text, which could be a removed project's name in another form.
@@ -66,11 +70,14 @@ export async function diff(ref: string, options: FiguresOptions = {}): Promise<C
     JSON.stringify(change).search(removedNames) !== -1 ||
     (/(^|\.)custom\./.test(change.figure) && (change.to === null || typeof change.from === 'string'));
   const changes = changesBetween(then.counts, now.counts).filter(
-    (change) => removed.length === 0 || !mayNameRemoved(change),
+    (change) => !REMOVED_MARK.test(change.figure) && (removed.length === 0 || !mayNameRemoved(change)),
   );
+  const { ids, ...counts } =
+    then.records && now.records ? recordChanges(then.records, now.records, dataset.config.removed) : { ids: null };
   return {
     ref,
-    records: { from: Number(then.counts.records ?? 0), to: Number(now.counts.records), ...recordChanges(then, now) },
+    records: { from: Number(then.counts.records ?? 0), to: Number(now.counts.records), ...counts },
+    ids,
     projects: projects.filter(({ value }) => !removed.includes(value)),
     removedProjects: removed.length,
     licenses: rows('byLicense', String),
@@ -80,10 +87,9 @@ export async function diff(ref: string, options: FiguresOptions = {}): Promise<C
 
 async function stateOf(dataset: Dataset): Promise<State> {
   if (dataset.isCorpusAbsent) return { counts: toStored(await lockedFigures(dataset)) };
-  const records = collectItems(({ role, fields }) => ({ id: role.id, digest: valueDigest(fields) }));
   const { figures, extra } = await computeFigures(
     await withStoredLicenses(dataset),
-    { collector: combine({ records }) },
+    { collector: combine({ records: hashedRecords }) },
     { mayBeEmpty: true },
   );
   return { counts: toStored(figures), records: extra.records };
@@ -92,31 +98,21 @@ async function stateOf(dataset: Dataset): Promise<State> {
 async function stateAt(root: string, ref: string, current: Dataset): Promise<State> {
   const checkout = await findCheckout(root);
   const commit = checkout && (await resolveCommit(checkout, ref));
-  if (!checkout || !commit) {
-    const counts = (await readReleases(current.source)).get(ref);
-    if (counts) return { counts };
-    throw new DatasheetError(
-      'bad-usage',
-      `${quoted(ref)} is not a commit, a tag or a release here. Check the name, or fetch it.`,
-    );
+  if (checkout && commit) return stateAtCommit(checkout, commit, current);
+  const release = (await readReleases(current.source)).get(ref);
+  if (!release) {
+    const message = `${quoted(ref)} is not a commit, a tag or a release here. Check the name, or fetch it.`;
+    throw new DatasheetError('bad-usage', message);
   }
-  const source = await gitCommit(checkout, commit);
-  if ((await corpusAt(source, current.config)).files.length > 0)
-    return stateOf(await openDataset({ cwd: root }, { source }));
-  const lock = await readLock(source);
-  return lock ? { counts: lock.figures as Fields } : { counts: {}, records: [] };
+  const released = checkout && (await commitOfRelease(checkout, release));
+  const state = checkout && released ? await stateAtCommit(checkout, released, current) : undefined;
+  return { counts: release.counts, records: state?.records };
 }
 
-/** Counts the added, edited and removed records. A new record with the id of a vanished one counts as an edit. */
-function recordChanges({ records: then }: State, { records: now }: State): Partial<Comparison['records']> {
-  if (!then || !now) return {};
-  const lacking = (some: typeof now, others: typeof now): typeof now => {
-    const digests = new Set(others.map(({ digest }) => digest));
-    return some.filter(({ digest }) => !digests.has(digest));
-  };
-  const gone = lacking(then, now);
-  const appeared = lacking(now, then);
-  const ids = new Set(gone.map(({ id }) => id));
-  const edited = appeared.filter(({ id }) => id !== undefined && ids.delete(id)).length;
-  return { added: appeared.length - edited, edited, removed: gone.length - edited };
+async function stateAtCommit(checkout: Checkout, commit: string, current: Dataset): Promise<State> {
+  const source = await gitCommit(checkout, commit);
+  if ((await corpusAt(source, current.config)).files.length > 0)
+    return stateOf(await openDataset({ cwd: current.root }, { source }));
+  const lock = await readLock(source);
+  return lock ? { counts: lock.figures as Fields } : { counts: {}, records: [] };
 }

@@ -1,10 +1,8 @@
 import { type Dataset, openDataset, requireRecords } from '../dataset/open.ts';
-import { withStoredLicenses } from '../dataset/stored-licenses.ts';
 import { defineCustom } from '../figures/custom/definition.ts';
 import type { Definition, DefinitionContext } from '../figures/figure.ts';
 import { FIGURE_ENTRIES } from '../figures/table.ts';
-import { NO_EXTRA } from '../measure/collectors.ts';
-import { computeFigures } from '../measure/compute-figures.ts';
+import { withFilter } from '../measure/filter.ts';
 import { withSubsetRows } from '../measure/subset.ts';
 import { maskAddresses } from '../model/addresses.ts';
 import { collectItems } from '../model/collector.ts';
@@ -13,15 +11,22 @@ import { type Figures, figureName, figurePath, type PartFigures } from '../model
 import { LookupError, lookUp } from '../model/lookup.ts';
 import { withCommas } from '../model/phrases.ts';
 import type { Position } from '../model/position.ts';
+import { describeFilter } from '../model/record-filter.ts';
 import type { FiguresOptions } from '../report/api.ts';
 import { type Corpus, tally } from '../tally/tally.ts';
+import { explainOverlap, type OtherRecord } from './explain-overlap.ts';
+import { computeMatching } from './figures.ts';
+import type { FilterOptions } from './read-filter.ts';
 
 interface Explanation {
   figure: string;
   value: unknown;
   definition: string;
-  /** The records behind the figure. For a figure about email addresses, `fields` names the fields that contain one. */
-  records: (Position & { id: string | null; fields?: string[] })[];
+  /**
+   * The records behind the figure. For a figure about email addresses, `fields` names the fields that contain one. For
+   * an overlap, `other` is the record of the other corpus.
+   */
+  records: (Position & { id: string | null; fields?: string[]; other?: OtherRecord })[];
 }
 
 /** The records that a figure describes: the whole corpus, or one split, set or release. */
@@ -35,19 +40,34 @@ interface Subject {
 }
 
 /** The `explain` command: returns a figure's value, its definition and the records behind it. */
-export async function explain(name: string, options: FiguresOptions = {}): Promise<Explanation> {
+export async function explain(name: string, options: FiguresOptions & FilterOptions = {}): Promise<Explanation> {
   const opened = requireRecords(await openDataset(options), '`explain`');
-  const { dataset, figures, sets } = await computeFigures(await withStoredLicenses(opened), NO_EXTRA);
+  const { dataset, figures, sets, comparisons, filter } = await computeMatching(opened, options);
   const path = figurePath(name);
   const value = valueAt(figures, path);
   const subject = subjectOf(dataset, figures, path);
+  const explained = ({ text, isOfCoveredOnly }: Omit<Definition, 'covers'>): Omit<Explanation, 'records'> => {
+    const whole = isOfCoveredOnly
+      ? 'the records that it picks'
+      : `all ${withCommas(subject.figures.records)} records${subject.scopePhrase}`;
+    const denominator = value === null ? 'It has no value here.' : `The denominator of a share is ${whole}.`;
+    const restriction = filter ? ` Only the records ${describeFilter(filter)} are counted.` : '';
+    return { figure: figureName(path), value, definition: `${text}${restriction} ${denominator}` };
+  };
+  if (path[0] === 'overlap' && path[1] !== undefined) {
+    const { records, ...definition } = explainOverlap(dataset.config, comparisons, path[1]);
+    return { ...explained(definition), records };
+  }
+
   const subsetRows = path[0] === 'sets' ? sets.get(path[1] ?? '')?.subsetRows : undefined;
   // A subset that lacks some columns is counted from the corpus's records, but its duplicates are its own rows'.
-  const collect: DefinitionContext['collect'] = async (collector) =>
-    subsetRows && subject.path[0] !== 'duplicates'
+  const collect: DefinitionContext['collect'] = async (unfiltered) => {
+    const collector = await withFilter(unfiltered, dataset.config, { filter, isSet: path[0] === 'sets' });
+    return subsetRows && subject.path[0] !== 'duplicates'
       ? (await tally(dataset, withSubsetRows(subsetRows, collector))).result
       : (await tally(subject.corpus, collector)).result;
-  const { text, covers, isOfCoveredOnly } = await define(subject, collect);
+  };
+  const { covers, ...definition } = await define(subject, collect);
 
   const recordsBehind = collectItems((entry, position) => {
     const covered = covers(entry, position);
@@ -55,17 +75,7 @@ export async function explain(name: string, options: FiguresOptions = {}): Promi
     if (typeof covered === 'boolean') return covered ? { id, ...position } : undefined;
     return covered.length > 0 ? { id, ...position, fields: covered.map(maskAddresses) } : undefined;
   });
-  const records = await collect(recordsBehind);
-  const whole = isOfCoveredOnly
-    ? 'the records that it picks'
-    : `all ${withCommas(subject.figures.records)} records${subject.scopePhrase}`;
-  const denominator = value === null ? 'It has no value here.' : `The denominator of a share is ${whole}.`;
-  return {
-    figure: figureName(path),
-    value,
-    definition: `${text} ${denominator}`,
-    records,
-  };
+  return { ...explained(definition), records: await collect(recordsBehind) };
 }
 
 function subjectOf(dataset: Dataset, figures: Figures, path: string[]): Subject {
@@ -92,6 +102,7 @@ async function define(
 ): Promise<Definition> {
   const { config } = corpus;
   if (name === 'custom') return defineCustom(config, rest, figures.custom);
+  if (name === 'overlap') return { text: 'The records shared with each corpus under `compare`.', covers: () => false };
   const figure = FIGURE_ENTRIES.find(([each]) => each === name)?.[1];
   if (!figure) return { text: `Every figure again, for each of the ${name}.`, covers: () => false };
   return figure.define(rest, { config, figures, collect });

@@ -3,9 +3,10 @@ import type { Change } from '../model/figures.ts';
 import { formatNumber } from '../model/format-numbers.ts';
 import { counted, listed, withCommas } from '../model/phrases.ts';
 import { stringifyMarkdown } from '../render/markdown/document.ts';
-import { code, plain, text } from '../render/markdown/inline.ts';
+import { code, joined, plain, text } from '../render/markdown/inline.ts';
 import type { Column } from '../render/markdown/table.ts';
 import { table } from '../render/markdown/table.ts';
+import type { ChangedIds } from '../stored/errata-ids.ts';
 
 interface RowChange {
   value: string;
@@ -18,6 +19,8 @@ export interface Comparison {
   ref: string;
   /** `added`, `edited` and `removed` are set only if the records of both states are available. */
   records: { from: number; to: number; added?: number; edited?: number; removed?: number };
+  /** The ids behind those counts, apart from a takedown's. Null unless the records of both states are available. */
+  ids: ChangedIds | null;
   projects: RowChange[];
   /** How many projects were taken down on request. */
   removedProjects: number;
@@ -31,7 +34,7 @@ const FIGURE: Column<Change> = { title: 'Figure', cell: ({ figure }) => code(fig
 const paragraph = (words: string): RootContent => ({ type: 'paragraph', children: [text(words)] });
 
 /** Formats a comparison as Markdown, for release notes or a pull request. */
-export function releaseNotes({ ref, records, projects, removedProjects, licenses, changes }: Comparison): string {
+export function releaseNotes({ ref, records, ids, projects, removedProjects, licenses, changes }: Comparison): string {
   const recordCounts = (['added', 'edited', 'removed'] as const).flatMap((verb) =>
     records[verb] ? `${withCommas(records[verb])} ${verb}` : [],
   );
@@ -61,11 +64,25 @@ export function releaseNotes({ ref, records, projects, removedProjects, licenses
     ...(removedProjects > 0
       ? [paragraph(`${counted(removedProjects, 'project was', 'projects were')} removed on request.`)]
       : []),
+    ...idSection(ids),
     ...section('Projects', projects, nameColumn('Project')),
     ...section('Licences', licenses, nameColumn('Licence')),
     ...section('Figures', others, FIGURE),
   ];
   return stringifyMarkdown({ type: 'root', children }, true);
+}
+
+function idSection(ids: ChangedIds | null): RootContent[] {
+  const { added = [], edited = [], removed = [] } = ids ?? {};
+  const lists = Object.entries({ Added: added, Edited: edited, Removed: removed }).filter(
+    ([, list]) => list.length > 0,
+  );
+  const paragraphs = lists.map(([verb, list]): RootContent => {
+    const more = list.length > MAX_ROWS ? ` and ${withCommas(list.length - MAX_ROWS)} more` : '';
+    const shown = joined(list.slice(0, MAX_ROWS).map(code), () => text(', '));
+    return { type: 'paragraph', children: [text(`${verb}: `), ...shown, text(`${more}.`)] };
+  });
+  return lists.length > 0 ? [{ type: 'heading', depth: 3, children: [text('Records')] }, ...paragraphs] : [];
 }
 
 function cellOf(value: Change['from']): PhrasingContent[] {

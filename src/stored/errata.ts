@@ -6,19 +6,21 @@ import { readText, type Source } from '../source/source.ts';
 
 export const ERRATA_FILE = 'errata.yaml';
 
-/**
- * One changed record, as its digest before and after. With no `after`, the record was removed. The id is not stored,
- * because it could name a project.
- */
-const changeSchema = z.strictObject({ before: text, after: text.nullish() });
+/** Names a record. The project is kept so that a takedown can find the id and clear it. */
+const namedSchema = z.strictObject({ id: text, project: text.optional() });
+
+/** One changed record, as its digest before and after. With no `after`, it was removed. A takedown's has no name. */
+const changeSchema = z.strictObject({ before: text, after: text.nullish(), ...namedSchema.partial().shape });
 
 const erratumSchema = z.strictObject({
   date: day.optional(),
   text,
   records: z.coerce.number().int('must be a whole number').min(0, 'must not be negative').optional(),
   changes: z.array(changeSchema).optional(),
+  added: z.array(namedSchema).optional(),
 });
 
+export type NamedRecord = z.output<typeof namedSchema>;
 export type ErratumChange = z.output<typeof changeSchema>;
 export type Erratum = z.output<typeof erratumSchema>;
 

@@ -39,6 +39,8 @@ const externalSchema = z.object({
   stored: z.array(storedSchema),
   /** The text of the `example` block, if some template shows it. */
   example: optionalText,
+  /** The hash of all the records, if the build needed it to tell whether they are a release's. */
+  recordsDigest: optionalText,
   /** The sha256 of the raw bytes of each text file with CRLF line ends, to compare with a Git LFS pointer. */
   rawDigests: z.record(z.string(), z.string()).optional(),
   unchecked: z.number(),
@@ -78,6 +80,8 @@ const lockSchema = z.object({
   /** The exports that the build wrote. The tool may overwrite them even if they have lost its "generated" marker. */
   exports: z.array(z.string()).default([]),
   figures: z.looseObject({}),
+  /** For each overlap among the figures, a hash of the records that were compared. */
+  compared: z.record(z.string(), z.string()).optional(),
   external: externalSchema.optional(),
 });
 
@@ -96,12 +100,13 @@ interface LockContent {
   licenses: string | null;
   exports: string[];
   counts: Fields;
+  compared: Record<string, string>;
   external?: ExternalCorpusInfo;
   /** A short hash for each record that has passed the held-out check. */
   heldOut?: string[];
 }
 
-export function formatLock({ corpus, licenses, exports, counts, external, heldOut }: LockContent): string {
+export function formatLock({ corpus, licenses, exports, counts, compared, external, heldOut }: LockContent): string {
   const lines = [
     `"format": ${FORMAT}`,
     `"render": ${RENDER_REVISION}`,
@@ -109,6 +114,7 @@ export function formatLock({ corpus, licenses, exports, counts, external, heldOu
     `"licenses": ${JSON.stringify(licenses)}`,
     `"exports": ${JSON.stringify(exports)}`,
     `"figures": ${formatStored(counts)}`,
+    ...(Object.keys(compared).length > 0 ? [`"compared": ${formatStored(compared)}`] : []),
     ...(external ? [`"external": ${formatExternal(external)}`] : []),
     ...(heldOut ? [`"heldOut": ${arrayByLine(heldOut)}`] : []),
   ];

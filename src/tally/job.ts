@@ -44,6 +44,7 @@ export async function openJob(
  * the cache valid. A newly added setting is part of the key unless it is listed here.
  */
 export function jobKey({ settings, spec }: Job): string {
-  const { dataset, fields, labels, omit, claims, outputs, embed, removed, licenses, ...relevantSettings } = settings;
+  const { dataset, fields, labels, omit, claims, outputs, embed, removed, compare, licenses, ...relevantSettings } =
+    settings;
   return keyOf([relevantSettings, licenses.texts, spec]);
 }

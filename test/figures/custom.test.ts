@@ -129,7 +129,7 @@ test("a split has every figure, with the corpus's windows", async () => {
   const folder = dataset([record(1)], 'corpus: { test: oracles.jsonl, dev: dev.jsonl }', {
     'dev.jsonl': [record(2, { committed_at: '2019-01-01' })],
   });
-  const { exit, codes, splits, sets, releases, ...whole } = await folder.json('figures');
+  const { exit, codes, splits, sets, overlap, releases, ...whole } = await folder.json('figures');
   expect(Object.keys(splits.dev)).toEqual(Object.keys(whole));
   expect(splits.dev.windows.at(-1)).toMatchObject({ value: 'older', records: 1, share: 1 });
   expect((await folder.json('explain', 'splits.dev.records')).records).toMatchObject([{ id: 'r2' }]);

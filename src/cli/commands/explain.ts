@@ -1,10 +1,11 @@
 import { counted, listed, printable } from '../../model/phrases.ts';
 import { showPlace } from '../../model/position.ts';
 import { type AddCommand, examples } from '../command.ts';
+import { filterFlags } from '../filter-flags.ts';
 import { figureLines } from '../outline.ts';
 
 export const addExplain: AddCommand = (program, act) => {
-  program
+  const command = program
     .command('explain')
     .description("print a figure's definition and the records behind it")
     .argument('<figure>', 'the name that a template would use, such as byLicense.MIT')
@@ -16,10 +17,10 @@ export const addExplain: AddCommand = (program, act) => {
       act(async (options, [name = '']) => {
         const explanation = await (await import('../../query/explain.ts')).explain(name, options);
         const { figure, value, definition, records } = explanation;
-        const behind = records.map(
-          (record) =>
-            `  ${[showPlace(record), record.id, record.fields && `in ${listed(record.fields)}`].filter(Boolean).join('  ')}`,
-        );
+        const behind = records.map(({ id, fields, other, ...position }) => {
+          const match = other && `= ${other.id ?? showPlace(other)} (same ${other.by})`;
+          return `  ${[showPlace(position), id, fields && `in ${listed(fields)}`, match].filter(Boolean).join('  ')}`;
+        });
         const lines = [
           '',
           definition,
@@ -30,4 +31,5 @@ export const addExplain: AddCommand = (program, act) => {
         return { ok: true, json: explanation, summary: [...figureLines({ [figure]: value }), ...lines.map(printable)] };
       }),
     );
+  for (const flag of filterFlags()) command.addOption(flag);
 };

@@ -1,15 +1,24 @@
 import { type AddCommand, examples } from '../command.ts';
+import { filterFlags } from '../filter-flags.ts';
 import { figureLines } from '../outline.ts';
 
 export const addFigures: AddCommand = (program, act) => {
-  program
+  const command = program
     .command('figures')
     .description('print every figure that a template can use')
-    .addHelpText('after', examples('datasheet figures', 'datasheet figures --json | jq .byLicense'))
+    .addHelpText(
+      'after',
+      examples(
+        'datasheet figures --json | jq .byLicense',
+        'datasheet figures --since 2024-06-01',
+        `datasheet figures --where 'verdict == "PASS" && !("large-change" in flags)'`,
+      ),
+    )
     .action(
       act(async (options) => {
         const figures = await (await import('../../query/figures.ts')).figures(options);
         return { ok: true, json: figures, summary: figureLines(figures) };
       }),
     );
+  for (const flag of filterFlags()) command.addOption(flag);
 };

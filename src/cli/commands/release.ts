@@ -5,7 +5,7 @@ import { editOutcome } from '../edits.ts';
 export const addRelease: AddCommand = (program, act) => {
   program
     .command('release')
-    .description("save today's figures under a name, so that prose can quote them")
+    .description("save today's figures and file hashes under a name")
     .argument('<name>', 'such as v1.0')
     .addHelpText('after', examples('datasheet release v1.0'))
     .action(

@@ -37,7 +37,7 @@ export const caveatsFigure = defineFigure({
 });
 
 /** Returns a record's audit result, or undefined if it has none, it has lapsed, or `audit.maxFiles` has changed. */
-function caveatOf({ evidence, audit }: Config, entry: Entry): Caveat | undefined {
+export function caveatOf({ evidence, audit }: Config, entry: Entry): Caveat | undefined {
   const caveat = caveatFor(evidence, recordDigests(entry), entry.role);
   return caveat?.maxFiles === audit.maxFiles ? caveat : undefined;
 }

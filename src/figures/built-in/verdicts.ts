@@ -28,7 +28,7 @@ export const verdictsFigure = defineFigure({
 /**
  * Returns the record's verdict as a list of one. The list is empty if the record is unverified or has changed since.
  */
-function verdictsOf({ evidence }: Config, entry: Entry): string[] {
+export function verdictsOf({ evidence }: Config, entry: Entry): string[] {
   const stored = evidenceFor(evidence?.verdicts, recordDigests(entry));
   return stored ? [stored.verdict] : [];
 }

@@ -5,11 +5,13 @@ import { LookupError, lookUp } from '../../model/lookup.ts';
 import { didYouMean, recordName } from '../../model/phrases.ts';
 import type { Position } from '../../model/position.ts';
 import { type Entry, isFields, ROLES } from '../../model/record.ts';
+import { caveatOf } from '../built-in/caveats.ts';
+import { verdictsOf } from '../built-in/verdicts.ts';
 import { compileExpression, ExpressionError } from './cel.ts';
 import { asFlag } from './cel-numbers.ts';
 import { roleVariable } from './role-values.ts';
 
-/** Where an expression is in the config, so that an error can point to it. */
+/** Where an expression is, so that an error can point to it. `path` is its keys in the config, or a flag's name. */
 export interface Site {
   config: Config;
   path: string[];
@@ -18,15 +20,14 @@ export interface Site {
 /** Thrown when an expression reads a field that the record lacks. */
 export class MissingField extends DatasheetError {}
 
-const RECORD_VARIABLES = ['record', 'role', 'project', 'split', 'file'];
+const RECORD_VARIABLES = ['record', 'role', 'project', 'split', 'file', 'flags', 'verdict'];
 
 function asConfigError({ config, path }: Site, error: unknown): unknown {
   if (!(error instanceof ExpressionError || error instanceof LookupError)) return error;
-  return new DatasheetError(
-    'bad-config',
-    `\`${path.join('.')}\` cannot be used: ${error.message}`,
-    config.placeOf(...path),
-  );
+  const message = `\`${path.join('.')}\` cannot be used: ${error.message}`;
+  return path[0]?.startsWith('--')
+    ? new DatasheetError('bad-usage', message)
+    : new DatasheetError('bad-config', message, config.placeOf(...path));
 }
 
 function compileAt(site: Site, source: string): ReturnType<typeof compileExpression> {
@@ -35,6 +36,11 @@ function compileAt(site: Site, source: string): ReturnType<typeof compileExpress
   } catch (error) {
     throw asConfigError(site, error);
   }
+}
+
+/** Lists the variables that an expression reads, such as `record` and `flags`. */
+export function variablesOf(site: Site, source: string): string[] {
+  return compileAt(site, source).reads.map(([name = '']) => name);
 }
 
 /** Compiles an expression into a function of one record. `convert` checks and converts the expression's value. */
@@ -49,10 +55,12 @@ export function compileRecordExpression<Result>(
     throw asConfigError(
       site,
       new ExpressionError(
-        `There is no \`${unknownName}\`.${didYouMean(unknownName, RECORD_VARIABLES) || ` For a field, write record.${unknownName}.`}`,
+        `There is no \`${unknownName}\`.${didYouMean(unknownName, RECORD_VARIABLES)} For a field, write record.${unknownName}.`,
       ),
     );
-  const [needsRoles, needsProject] = ['role', 'project'].map((wanted) => reads.some(([name]) => name === wanted));
+  const [needsRoles, needsProject, needsFlags, needsVerdict] = ['role', 'project', 'flags', 'verdict'].map((wanted) =>
+    reads.some(([name]) => name === wanted),
+  );
   const rolesOf = roleVariable(reads);
 
   return (entry, position) => {
@@ -65,6 +73,8 @@ export function compileRecordExpression<Result>(
           project: (needsProject && entry.project) || {},
           split,
           file: position.file,
+          flags: (needsFlags && caveatOf(site.config, entry)?.flags) || [],
+          verdict: (needsVerdict && verdictsOf(site.config, entry)[0]) || null,
         }),
       );
     } catch (error) {

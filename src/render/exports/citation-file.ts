@@ -16,7 +16,7 @@ const CFF_DOI = /^10\.\d{4,9}(\.\d+)?\/[\w:/;.()[\]-]+$/;
  * choice.
  */
 export function exportCitation(facts: ExportFacts): Export {
-  const { name, url, doi, version, license } = facts.view.dataset;
+  const { name, url, doi, license } = facts.view.dataset;
   const authors = citedAuthors(facts.config);
   const fields = {
     'cff-version': '1.2.0',
@@ -26,7 +26,7 @@ export function exportCitation(facts: ExportFacts): Export {
     abstract: summaryOf(facts),
     authors: authors.length > 0 ? authors.map(cffAuthor) : [{ name: 'anonymous' }],
     ...(doi && (CFF_DOI.test(doi) ? { doi } : { identifiers: [{ type: 'url', value: doiUrl(doi) }] })),
-    version: version ?? undefined,
+    version: facts.view.page.version ?? undefined,
     'date-released': facts.view.snapshot ?? undefined,
     ...licenseKeys(license ?? ''),
     url: url && isWebUrl(url) ? url.replace(/^https?/i, (scheme) => scheme.toLowerCase()) : undefined,

@@ -38,7 +38,7 @@ const CONTEXT = {
 export async function exportCroissant(facts: ExportFacts): Promise<Export> {
   const { view } = facts;
   const files = facts.files.map((file) => withColumnsFromFigures(file, view));
-  const { url, doi, version, license } = view.dataset;
+  const { url, doi, license } = view.dataset;
   const id = soleId(license ?? '');
   const groups = groupFiles(files);
   const recordSets = groups.map(([name, group]) => recordSet(name, group, facts));
@@ -54,7 +54,7 @@ export async function exportCroissant(facts: ExportFacts): Promise<Export> {
     ...creditKeys(facts),
     url: url ?? undefined,
     identifier: doi ? doiUrl(doi) : undefined,
-    version: version ?? undefined,
+    version: view.page.version ?? undefined,
     datePublished: view.snapshot ?? undefined,
     license: id ? `https://spdx.org/licenses/${id}.html` : (license ?? undefined),
     ...fields,

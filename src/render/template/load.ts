@@ -32,7 +32,7 @@ export interface Templates {
 export const ANSWERS_FILE = 'answers.md';
 
 /** The blocks that the first release lacked. A user's partial may have had one of these names first. */
-const LATER_BLOCKS = ['citation', 'example', 'loading'];
+const LATER_BLOCKS = ['citation', 'example', 'loading', 'overlap', 'releases'];
 
 /**
  * Loads the built-in templates and answers.md. A user's `templates/NAME.hbs` replaces the built-in template of that

@@ -5,10 +5,12 @@ import type { Coverage } from '../../figures/coverage.ts';
 import { toRows } from '../../figures/rows.ts';
 import type { LicenseClaim } from '../../licenses/claims.ts';
 import type { Credit } from '../../licenses/credits.ts';
+import { coveringEntry } from '../../licenses/removed.ts';
 import { spdxSpelling } from '../../licenses/spdx.ts';
+import type { Versions } from '../../measure/version.ts';
 import { NOASSERTION } from '../../model/citation.ts';
 import { increment } from '../../model/collector.ts';
-import type { Figures, Row } from '../../model/figures.ts';
+import type { Figures, Overlap, Row } from '../../model/figures.ts';
 import { sortedBy } from '../../model/order.ts';
 import type { CHARTS } from '../../model/plan.ts';
 import { ROLES, type Role } from '../../model/record.ts';
@@ -16,6 +18,7 @@ import type { PromiseCode, PromiseName } from '../../promises/table.ts';
 import { ALL_PROMISES, isOn } from '../../promises/table.ts';
 import type { Finding } from '../../report/finding.ts';
 import { countChangedRecords, ERRATA_FILE, type Errata } from '../../stored/errata.ts';
+import { type ChangedIds, idsOfErratum } from '../../stored/errata-ids.ts';
 import { bibtexEntry } from '../bibtex.ts';
 import { codeBlock, type Markup } from '../markdown/slots.ts';
 import { datasetTitle } from '../title.ts';
@@ -25,6 +28,7 @@ import { describeFields, type FieldEntry } from './field-table.ts';
 import { Prose } from './load.ts';
 import type { OnDemand } from './on-demand.ts';
 import { markOverlappingRows, recordsInRows } from './records-in-rows.ts';
+import { type ReleaseRow, releaseRows } from './release-rows.ts';
 
 /**
  * The data that templates see. Every key is always present (null if it has no value), so that a misspelt name can be
@@ -66,7 +70,12 @@ export interface View extends Figures {
     /** Each promise's value for templates. For most promises it is a boolean: true if the promise is on and is kept. */
     promises: Record<PromiseName, unknown>;
     labels: { source: string | null; review: string | null };
-    errata: { date: string | null; text: Prose; records: number | null }[];
+    errata: ({ date: string | null; text: Prose; records: number | null } & ChangedIds)[];
+    /** `dataset.version`, unless it names a release whose records are not today's. */
+    version: string | null;
+    releases: ReleaseRow[];
+    /** The overlaps that are known, each with its name under `compare`. */
+    overlap: (Overlap & { value: string })[];
     outputs: Config['outputs'];
     /** Null until `renderOutputs` draws the charts. */
     charts: Record<keyof typeof CHARTS, { path: string; alt: string } | null>;
@@ -96,6 +105,7 @@ interface ViewInputs {
   heldOut?: { passed: string[]; unchecked: number };
   unreviewedSets?: string[];
   example?: OnDemand<string | undefined>;
+  versions?: Versions;
   /** The findings so far. The view leaves out any promise or allow-list that they show to be broken. */
   findings: Finding[];
 }
@@ -121,9 +131,11 @@ export function makeView(inputs: ViewInputs): View {
   for (const row of hasLanguageLists ? parts.flatMap((part) => part.byLanguage ?? []) : [])
     recordsInRows.set(row, null);
   markOverlappingRows(figures);
+  const { releases = new Map(), version = null, changedRelease } = inputs.versions ?? {};
   const view: View = {
     ...figures,
-    dataset: datasetValues(config),
+    // A sentence that prints `dataset.version` must still render, and must not claim the release.
+    dataset: { ...datasetValues(config), ...(changedRelease && { version: 'unreleased' }) },
     claims: Object.fromEntries(claims),
     page: {
       corpus,
@@ -153,11 +165,15 @@ export function makeView(inputs: ViewInputs): View {
       promises: keptPromises(inputs),
       labels: { source: config.labels.source ?? null, review: config.labels.review ?? null },
       // Sorted by date. Known limitations have no date, and come last.
-      errata: sortedBy(errata, ({ date = 'undated' }) => date).map(({ date, text, line, records, changes }) => ({
+      errata: sortedBy(errata, ({ date = 'undated' }) => date).map(({ date, text, line, records, changes, added }) => ({
         date: date ?? null,
         text: new Prose(text, { file: ERRATA_FILE, line }, false),
         records: countChangedRecords(changes ?? []) || (records ?? null),
+        ...idsOfErratum({ changes, added }, (record) => coveringEntry(config.removed, record) === undefined),
       })),
+      version,
+      releases: releaseRows(releases),
+      overlap: Object.entries(figures.overlap).flatMap(([value, overlap]) => (overlap ? { value, ...overlap } : [])),
       outputs: config.outputs,
       charts: { years: null, licenses: null, concentration: null },
       get example() {
@@ -179,7 +195,7 @@ export function makeView(inputs: ViewInputs): View {
 /** Returns the dataset's BibTeX entry. */
 export function citationOf({ dataset, page, snapshot }: View, config: Config): string {
   const title = datasetTitle(dataset.name, page.corpus);
-  return bibtexEntry({ ...dataset, title, snapshot, authors: citedAuthors(config) });
+  return bibtexEntry({ ...dataset, version: page.version, title, snapshot, authors: citedAuthors(config) });
 }
 
 function licenseRows({ claims, figures }: ViewInputs, origin: 'license' | 'identified'): Row[] {

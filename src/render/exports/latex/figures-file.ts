@@ -32,7 +32,7 @@ export function exportLatex({ config, view }: ExportFacts): Export {
 }
 
 function figuresOf(view: View): Fields {
-  const names = [...Object.keys(FIGURES), 'custom', 'splits', 'sets', 'releases'] as (keyof View)[];
+  const names = [...Object.keys(FIGURES), 'custom', 'splits', 'sets', 'overlap', 'releases'] as (keyof View)[];
   const authors = view.dataset.authors && listed(view.dataset.authors.map(({ name }) => name));
   return { dataset: { ...view.dataset, authors }, ...Object.fromEntries(names.map((name) => [name, view[name]])) };
 }

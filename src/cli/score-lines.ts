@@ -1,0 +1,79 @@
+import { formatPercent } from '../model/format-numbers.ts';
+import { counted, printable, withCommas } from '../model/phrases.ts';
+import { describeFilter } from '../model/record-filter.ts';
+import type { Score, ScoreRow } from '../query/score/score.ts';
+
+/** Formats a score as a table, notes on what was counted, and a sentence for a paper. */
+export function scoreLines(score: Score): string[] {
+  const { rows, by = [], filter } = score;
+  const labels: Record<ScoreRow['name'], string> = {
+    all: filter.where ? 'all that match' : 'all',
+    clean: 'unflagged',
+    since: `since ${filter.since}`,
+    cleanSince: `unflagged, since ${filter.since}`,
+  };
+  const table = aligned([
+    ['Records', 'Solved', 'Out of', 'Rate', '95% interval'],
+    ...rows.map((row) => cellsOf(labels[row.name], row)),
+    ...by.flatMap(({ value, rows: own }, index) => [
+      ...(index === 0 || rows.length > 1 ? [[]] : []),
+      ...own.map((row) => cellsOf(`${value ?? '(none)'}${row.name === 'all' ? '' : `: ${labels[row.name]}`}`, row)),
+    ]),
+  ]);
+  return [...table, '', ...notesOf(score), '', sentenceOf(score)].map(printable);
+}
+
+function cellsOf(label: string, row: ScoreRow): string[] {
+  const rate = row.rate === null ? '—' : formatPercent(row.rate, 1);
+  return [label, withCommas(row.solved), withCommas(row.records), rate, intervalOf(row) ?? '—'];
+}
+
+function intervalOf({ low, high }: ScoreRow): string | undefined {
+  return low === null || high === null ? undefined : `${formatPercent(low, 1)} to ${formatPercent(high, 1)}`;
+}
+
+function aligned(rows: string[][]): string[] {
+  const widths = (rows[0] ?? []).map((_, column) =>
+    rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0),
+  );
+  return rows.map((row) =>
+    row
+      .map((cell, column) => (column === 0 ? cell.padEnd(widths[0] ?? 0) : cell.padStart(widths[column] ?? 0)))
+      .join('  '),
+  );
+}
+
+function notesOf({ rows, by = [], withoutResult, inErrata, unaudited, dataset }: Score): string[] {
+  const hasAudit = rows.some(({ name }) => name === 'clean');
+  const lacksInterval = [...rows, ...by.flatMap((group) => group.rows)].some(
+    ({ records, low }) => records > 0 && low === null,
+  );
+  return [
+    withoutResult === 0
+      ? 'Every record has a result.'
+      : `${counted(withoutResult, 'record has no result, and counts', 'records have no result, and count')} as unsolved.`,
+    inErrata > 0 &&
+      `${counted(inErrata, 'result is for a record', 'results are for records')} that an erratum removed, and not counted.`,
+    !hasAudit && 'The corpus has not been audited, so no row leaves out flagged records.',
+    hasAudit &&
+      unaudited > 0 &&
+      `${counted(unaudited, 'record is', 'records are')} not audited, and so not among the unflagged.`,
+    lacksInterval && 'A row whose records are all from one project has no interval.',
+    dataset.changedRelease &&
+      `The records have changed since the release ${dataset.changedRelease}, so no version is named.`,
+  ].filter((note) => typeof note === 'string');
+}
+
+/** Words the narrowest row, which is the one that the options asked for. */
+function sentenceOf({ rows, filter, dataset: { title, version, snapshot }, isClustered }: Score): string {
+  const row = rows.at(-1);
+  if (!row || row.rate === null) return 'No record is left to score.';
+  const edition = [version ? `version ${version}` : 'unversioned', snapshot && `as of ${snapshot}`]
+    .filter(Boolean)
+    .join(', ');
+  const records = counted(row.records, row.name.startsWith('clean') ? 'unflagged record' : 'record');
+  const interval = intervalOf(row);
+  const method = isClustered ? '95% interval, clustered by project' : '95% interval';
+  const scope = describeFilter(filter) || 'of all dates';
+  return `On ${title} (${edition}), the system solved ${withCommas(row.solved)} of the ${records} ${scope}: ${formatPercent(row.rate, 1)}${interval ? ` (${method}: ${interval})` : ''}.`;
+}

@@ -1,0 +1,158 @@
+import { type Dataset, openDataset, requireRecords, withoutComparisons } from '../../dataset/open.ts';
+import { caveatOf } from '../../figures/built-in/caveats.ts';
+import { withFilter } from '../../measure/filter.ts';
+import { checkVersion } from '../../measure/version.ts';
+import { collectItems, combine, keySet } from '../../model/collector.ts';
+import { isFlagged } from '../../model/evidence.ts';
+import { DatasheetError } from '../../model/failure.ts';
+import { byNumberOrText, foldedKey, groupBy } from '../../model/order.ts';
+import { didYouMean, quoted } from '../../model/phrases.ts';
+import { projectKey } from '../../model/project.ts';
+import { type Entry, ROLES, type Role, roleValues } from '../../model/record.ts';
+import { isWithinDates, type RecordFilter } from '../../model/record-filter.ts';
+import { datasetTitle } from '../../render/title.ts';
+import type { FiguresOptions } from '../../report/api.ts';
+import type { Finding } from '../../report/finding.ts';
+import { tally } from '../../tally/tally.ts';
+import { computeMatching } from '../figures.ts';
+import { type FilterOptions, readFilter } from '../read-filter.ts';
+import { clusteredInterval } from './interval.ts';
+import { readResults } from './read-results.ts';
+import { checkUnknownIds } from './unknown-ids.ts';
+
+export interface ScoreOptions extends FiguresOptions, Omit<FilterOptions, 'until'> {
+  /** A role, or `split`. The rows are repeated for each of its values. */
+  by?: string;
+}
+
+export interface ScoreRow {
+  name: 'all' | 'clean' | 'since' | 'cleanSince';
+  solved: number;
+  records: number;
+  /** Null if there is no record. */
+  rate: number | null;
+  /** The ends of the 95% interval. Null if the records are from fewer than two projects. */
+  low: number | null;
+  high: number | null;
+}
+
+export interface Score {
+  rows: ScoreRow[];
+  /** With `by`, the rows for each value. The value is null for the records that have none. */
+  by?: { value: string | null; rows: ScoreRow[] }[];
+  /** How many of the records have no result. They count as unsolved. */
+  withoutResult: number;
+  /** How many results are for records that an erratum took out of the corpus. */
+  inErrata: number;
+  unaudited: number;
+  isClustered: boolean;
+  filter: RecordFilter;
+  /** What was scored on. `version` is null if none is set, or if the records have changed since its release. */
+  dataset: { title: string; version: string | null; snapshot: string | null; changedRelease?: string };
+  findings: Finding[];
+}
+
+interface ScoredRecord {
+  isSolved: boolean | undefined;
+  project: string | undefined;
+  isAudited: boolean;
+  isClean: boolean;
+  isSince: boolean;
+  groups: string[];
+}
+
+const IS_IN_ROW: Record<ScoreRow['name'], (record: ScoredRecord) => boolean> = {
+  all: () => true,
+  clean: ({ isClean }) => isClean,
+  since: ({ isSince }) => isSince,
+  cleanSince: ({ isClean, isSince }) => isClean && isSince,
+};
+
+/** The `score` command: the share of the records that a system solved. `file` holds its results. */
+export async function score(file: string, options: ScoreOptions): Promise<Score> {
+  const measured = await computeMatching(withoutComparisons(requireRecords(await openDataset(options), '`score`')), {});
+  const { dataset, figures, coverage } = measured;
+  const { config } = dataset;
+  if (!coverage.roles.has('id'))
+    throw new DatasheetError(
+      'bad-config',
+      'No record has an id to match results with. Set `roles.id` in datasheet.yaml.',
+    );
+  const filter = await readFilter(options, config, figures);
+  const groupsOf = options.by === undefined ? () => [] : grouping(options.by, dataset, coverage.roles);
+  const results = await readResults(dataset.source, file, config, coverage.roles.get('id')?.columns[0]);
+
+  const scored = collectItems((entry): ScoredRecord => {
+    const { id, project, date } = entry.role;
+    const caveat = figures.caveats ? caveatOf(config, entry) : undefined;
+    return {
+      isSolved: id === undefined ? undefined : results.get(id)?.isSolved,
+      project: project && projectKey(project),
+      isAudited: caveat !== undefined,
+      isClean: caveat !== undefined && !isFlagged(caveat),
+      isSince: isWithinDates(date, filter),
+      groups: groupsOf(entry),
+    };
+  });
+  const collector = combine({
+    ids: keySet(({ role }) => (role.id === undefined ? [] : [role.id])),
+    records: await withFilter(scored, config, { filter: { where: filter.where } }),
+  });
+  const { ids, records } = (await tally(dataset, collector)).result;
+
+  const names: ScoreRow['name'][] = figures.caveats ? ['all', 'clean'] : ['all'];
+  if (filter.since) names.push('since', ...(figures.caveats ? (['cleanSince'] as const) : []));
+  const rowsOf = (some: ScoredRecord[]): ScoreRow[] => names.map((name) => rowOf(name, some.filter(IS_IN_ROW[name])));
+  const { version, changedRelease } = await checkVersion(dataset, measured);
+  const title = datasetTitle(
+    config.dataset.name ?? null,
+    dataset.files.map(({ path }) => path),
+  );
+  return {
+    rows: rowsOf(records),
+    by: options.by === undefined ? undefined : byGroup(records).map(([value, some]) => ({ value, rows: rowsOf(some) })),
+    withoutResult: records.filter(({ isSolved }) => isSolved === undefined).length,
+    unaudited: records.filter(({ isAudited }) => !isAudited).length,
+    isClustered: coverage.roles.has('project'),
+    filter,
+    dataset: { title, version, snapshot: figures.snapshot, changedRelease },
+    ...(await checkUnknownIds(dataset, results.values(), ids)),
+  };
+}
+
+function rowOf(name: ScoreRow['name'], records: ScoredRecord[]): ScoreRow {
+  const count = (some: ScoredRecord[]): { solved: number; records: number } => ({
+    solved: some.filter(({ isSolved }) => isSolved).length,
+    records: some.length,
+  });
+  // Where the corpus names no projects, each record is a cluster of its own.
+  let unnamed = 0;
+  const clusters = [...groupBy(records, ({ project }) => project ?? `\0${unnamed++}`).values()].map(count);
+  const total = count(records);
+  const rate = total.records > 0 ? total.solved / total.records : null;
+  return { name, ...total, rate, ...(clusteredInterval(clusters) ?? { low: null, high: null }) };
+}
+
+/** Returns the function that gives a record's values for `--by`. Dates are grouped by year. */
+function grouping(by: string, { files }: Dataset, roles: Map<Role, unknown>): (entry: Entry) => string[] {
+  const known = [...ROLES.filter((role) => roles.has(role)), ...(files.some(({ split }) => split) ? ['split'] : [])];
+  if (!known.includes(by)) {
+    const hint = didYouMean(by, known) || ` It has ${known.join(', ')}. For any other field, use \`--where\`.`;
+    throw new DatasheetError('bad-usage', `\`--by\`: this corpus has no role ${quoted(by)}.${hint}`);
+  }
+  if (by === 'split') return ({ split = '' }) => [split];
+  const length = by === 'date' || by === 'validated' ? 4 : undefined;
+  return (entry) => roleValues(entry, by as Role).map((value) => value.slice(0, length));
+}
+
+/** Groups the records by value, in order. Spellings that differ only in letter case are one value, as in the figures. */
+function byGroup(records: ScoredRecord[]): [string | null, ScoredRecord[]][] {
+  const members = records.flatMap((record) =>
+    (record.groups.length > 0 ? record.groups : ['']).map((value) => ({ value, record })),
+  );
+  members.sort((a, b) => byNumberOrText(a.value, b.value));
+  return Array.from(groupBy(members, ({ value }) => foldedKey(value)).values(), (group) => [
+    group[0].value || null,
+    group.map(({ record }) => record),
+  ]);
+}

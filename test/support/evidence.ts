@@ -1,0 +1,12 @@
+import { valueDigest } from '../../src/model/record-digest.ts';
+
+const about = (record) => ({ format: 1, id: record.id, project: record.repo, digest: valueDigest(record) });
+
+/** Makes the line of caveats.jsonl that `audit` would write for a record with these flags. */
+export function caveatLine(record, flags) {
+  return { ...about(record), flags, filesChanged: 1, paths: {}, upstream: null, maxFiles: 5 };
+}
+
+export function verdictLine(record, verdict) {
+  return { ...about(record), verdict, reason: 'A reason', interpreter: null };
+}
