@@ -1,7 +1,7 @@
 import { clearCaches } from '../cache/folders.ts';
 import { eachPiece, type OpenFile } from '../corpus/open.ts';
 import { roleReader } from '../corpus/roles.ts';
-import { corpusNow, HISTORY_ROLES } from '../dataset/history.ts';
+import { corpusNow, HISTORY_ROLES, ignoreContentError } from '../dataset/history.ts';
 import { type Dataset, openDataset, requireRecords } from '../dataset/open.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { distinct } from '../model/order.ts';
@@ -10,6 +10,7 @@ import { type Position, showPlace } from '../model/position.ts';
 import type { Fields } from '../model/record.ts';
 import { valueDigest } from '../model/record-digest.ts';
 import { readLeniently } from '../source/source.ts';
+import type { NamedRecord } from '../stored/errata.ts';
 import { formatNotes, NOTES_FILE, readNotes } from '../stored/withheld.ts';
 import type { Edit } from '../writer/edit.ts';
 import { editByHandError } from './by-hand.ts';
@@ -91,9 +92,17 @@ async function redactEverywhere(address: string, options: EditOptions, edit: Edi
   const ownDigests = new Set(made.flatMap(({ file, before }) => (ownFiles.has(file) ? before : [])));
   const nameOf = await errataNamer(dataset);
   const withRoles = roleReader(dataset.config, undefined, HISTORY_ROLES);
+  const nameAt = (fields: Fields, position: Position): NamedRecord | undefined => {
+    try {
+      return nameOf(withRoles(fields, position).role);
+    } catch (error) {
+      // A record whose id cannot be read must still be redacted.
+      return ignoreContentError(error);
+    }
+  };
   const errataChanges = made
     .filter(({ file, before }) => ownFiles.has(file) || !ownDigests.has(before))
-    .map(({ before, after, fields, ...position }) => ({ before, after, ...nameOf(withRoles(fields, position).role) }));
+    .map(({ before, after, fields, ...position }) => ({ before, after, ...nameAt(fields, position) }));
   const allChanges = [...errataChanges, ...(await followWithheldEdits(dataset, withheldEdits, errata))];
   if (allChanges.length > 0) errata.add({ text: ERRATUM, changes: allChanges });
   errata.clearIds(({ id }) => occurrencesOf(address, id).length > 0);

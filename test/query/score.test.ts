@@ -31,6 +31,7 @@ describe('the results', () => {
     ['run.json', JSON.stringify(table, null, 2), 3],
     ['run.parquet', Buffer.from(parquet), 3],
     ['run.csv', 'id;status;Resolved\nr1;success;TRUE\nr4;success;1\nr2;success;no\nr3;error;\n', 3],
+    ['titled.csv', 'Run 7\n\nid,resolved\nr1,true\nr4,true\n', 4],
     ['run.txt', 'id\tmy system\nr1\tPASS\nr4\tpassed\nr2\tFAIL\n', 3],
     ['map.json', '{ "r1": true, "r4": 1, "r2": false }', 3],
     ['keyed.json', JSON.stringify(Object.fromEntries(table.map(({ instance_id, ...row }) => [instance_id, row]))), 3],

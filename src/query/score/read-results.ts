@@ -60,8 +60,12 @@ function readWithoutTable(text: string, file: string, idColumn: string | undefin
   const [first, ...rest] = lines.filter(({ id }) => id !== '');
   if (!first) return [];
   const isIdName = (name: string): boolean => name === idColumn || roleByName(name) === 'id';
-  const cells = first.id.split(/[,;\t|]/).map(unquoted);
-  if (cells.length > 1 && (storageOf(file).kind || cells.some(isIdName))) return undefined;
+  // A title or a comment may stand above a table, so every line is looked at.
+  const isRow = ({ id: line }: { id: string }): boolean => {
+    const cells = line.split(/[,;\t|]/).map(unquoted);
+    return /^[[{]/.test(line) || (cells.length > 1 && (storageOf(file).kind !== undefined || cells.some(isIdName)));
+  };
+  if (lines.some(isRow)) return undefined;
   return (isIdName(first.id) ? rest : [first, ...rest]).map((line) => ({ ...line, isSolved: true }));
 }
 
