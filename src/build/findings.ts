@@ -9,6 +9,7 @@ import type { Finding } from '../report/finding.ts';
 import { violationFinding } from '../report/finding.ts';
 import type { BaseChoice } from '../source/bases.ts';
 import type { Errata } from '../stored/errata.ts';
+import { returnedNames } from './returned-names.ts';
 import type { LicenseResult } from './review-licenses.ts';
 
 /** The findings that are known before the outputs are rendered. */
@@ -34,6 +35,7 @@ export async function collectFindings(
     licenses: licenseFindings(licenses.reviewed),
     promises: [
       ...measured.findings,
+      ...returnedNames(config, errata, measured.figures),
       ...(await checkDataset(dataset, { ...bases, errata: errata.entries, digests: measured.digests })),
       ...(proseClaims?.proseClaimFindings(measured.figures, config) ?? []),
     ],

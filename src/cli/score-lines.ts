@@ -17,7 +17,9 @@ export function scoreLines(score: Score): string[] {
     ...rows.map((row) => cellsOf(labels[row.name], row)),
     ...by.flatMap(({ value, rows: own }, index) => [
       ...(index === 0 || rows.length > 1 ? [[]] : []),
-      ...own.map((row) => cellsOf(`${value ?? '(none)'}${row.name === 'all' ? '' : `: ${labels[row.name]}`}`, row)),
+      ...own
+        .filter(({ records }) => records > 0)
+        .map((row) => cellsOf(`${value ?? '(none)'}${row.name === 'all' ? '' : `: ${labels[row.name]}`}`, row)),
     ]),
   ]);
   return [...table, '', ...notesOf(score), '', sentenceOf(score)].map(printable);
@@ -65,15 +67,20 @@ function notesOf({ rows, by = [], withoutResult, inErrata, unaudited, dataset }:
 }
 
 /** Words the narrowest row, which is the one that the options asked for. */
-function sentenceOf({ rows, filter, dataset: { title, version, snapshot }, isClustered }: Score): string {
+function sentenceOf({
+  rows,
+  filter,
+  dataset: { title, version, snapshot, changedRelease },
+  isClustered,
+}: Score): string {
   const row = rows.at(-1);
   if (!row || row.rate === null) return 'No record is left to score.';
-  const edition = [version ? `version ${version}` : 'unversioned', snapshot && `as of ${snapshot}`]
+  const edition = [version && `version ${version}`, changedRelease && 'unreleased', snapshot && `as of ${snapshot}`]
     .filter(Boolean)
     .join(', ');
   const records = counted(row.records, row.name.startsWith('clean') ? 'unflagged record' : 'record');
   const interval = intervalOf(row);
   const method = isClustered ? '95% interval, clustered by project' : '95% interval';
   const scope = describeFilter(filter) || 'of all dates';
-  return `On ${title} (${edition}), the system solved ${withCommas(row.solved)} of the ${records} ${scope}: ${formatPercent(row.rate, 1)}${interval ? ` (${method}: ${interval})` : ''}.`;
+  return `On ${title}${edition && ` (${edition})`}, the system solved ${withCommas(row.solved)} of the ${records} ${scope}: ${formatPercent(row.rate, 1)}${interval ? ` (${method}: ${interval})` : ''}.`;
 }

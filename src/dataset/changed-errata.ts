@@ -10,7 +10,6 @@ import {
   ERRATA_FILE,
   type Errata,
   type Erratum,
-  type NamedRecord,
   readErrata,
 } from '../stored/errata.ts';
 import { namedIn } from '../stored/errata-ids.ts';
@@ -63,10 +62,8 @@ function keepsFacts(published: Erratum, now: Erratum): boolean {
 /** Whether an erratum still names all its records, apart from those that `remove` or `redact` may have cleared. */
 function keepsIds(published: Erratum, now: Erratum, removed: readonly string[]): boolean {
   const ids = new Set(namedIn(now).map(({ id }) => id));
-  // `remove` also clears an id that only has the name in it, as a fork's `owner__name-12` may.
-  const mayBeCleared = ({ id, project }: NamedRecord): boolean =>
-    /@|%40/.test(id) || coveringEntry(removed, { project }) !== undefined || (removed.length > 0 && /__|\//.test(id));
-  return namedIn(published).every((record) => ids.has(record.id) || mayBeCleared(record));
+  // A takedown also clears ids that were listed under its project's earlier name, so after one any id may be gone.
+  return removed.length > 0 || namedIn(published).every(({ id }) => ids.has(id) || /@|%40/.test(id));
 }
 
 /** Says what `redact` and `remove` may have cleared from an erratum's text. */

@@ -7,7 +7,7 @@ import type { Figures } from '../model/figures.ts';
 import { quoted } from '../model/phrases.ts';
 import { computeMatching } from '../query/figures.ts';
 import { changesBetween } from '../stored/figures.ts';
-import { formatReleases, RELEASES_FILE, readReleases } from '../stored/releases.ts';
+import { formatReleases, RELEASES_FILE, readReleases, releaseNamed } from '../stored/releases.ts';
 import type { Edit } from '../writer/edit.ts';
 import { type Rebuilt, rebuildAfterEdit } from './rebuild.ts';
 import { type EditOptions, runEdit } from './run-edit.ts';
@@ -28,15 +28,16 @@ async function saveRelease(name: string, options: EditOptions, edit: Edit): Prom
   const dataset = await openDataset(options);
   const measured = await measure(dataset);
   const counts = toStored(measured.figures);
-  const existing = releases.get(name);
+  const existingName = releaseNamed(releases, name) ?? name;
+  const existing = releases.get(existingName);
   const refusal = (problem: string): DatasheetError =>
-    new DatasheetError('bad-usage', `The release ${quoted(name)} has ${problem}. Choose a new name.`, {
+    new DatasheetError('bad-usage', `The release ${quoted(existingName)} has ${problem}. Choose a new name.`, {
       file: RELEASES_FILE,
     });
   if (existing && changesBetween(existing.counts, counts).length > 0)
     throw refusal('other figures, which prose may quote');
   if (existing && !(await compareWithRelease(dataset, measured, existing)).isSame) throw refusal('other records');
-  if (!existing?.corpus) {
+  if (!releases.has(name)) {
     const hashes = { corpus: Object.fromEntries(measured.digests), recordsDigest: await digestRecords(dataset) };
     edit.write(RELEASES_FILE, formatReleases(releases.set(name, { counts, ...hashes })));
     await edit.commit();

@@ -1,15 +1,18 @@
 import { lockedProjectsMatching } from '../build/takedown.ts';
 import { CONFIG_FILE, type Config, parseConfig } from '../config/config.ts';
 import { withListItem } from '../config/edit.ts';
+import { ignoreContentError } from '../dataset/history.ts';
 import { openDataset, rootOf } from '../dataset/open.ts';
-import { coveringEntry, hiddenEntry, namePattern, targetKey } from '../licenses/removed.ts';
+import { coveringEntry, hiddenEntry, targetKey } from '../licenses/removed.ts';
 import { DatasheetError } from '../model/failure.ts';
+import { distinct } from '../model/order.ts';
 import { quoted } from '../model/phrases.ts';
 import type { Position } from '../model/position.ts';
 import { escapesFolder } from '../model/project.ts';
 import type { Entry } from '../model/record.ts';
 import { decode } from '../model/text.ts';
 import { EVIDENCE_FILES, formatEvidence } from '../stored/evidence.ts';
+import { readReleases } from '../stored/releases.ts';
 import type { Edit } from '../writer/edit.ts';
 import { dropByHandError } from './by-hand.ts';
 import { ErrataFile } from './errata-file.ts';
@@ -18,6 +21,7 @@ import { forgetCached } from './forget-cached.ts';
 import { findMentions, notePrivateMentions } from './mentions.ts';
 import { applyMoves, findMoves, type Move, type Selection } from './move.ts';
 import { type Rebuilt, rebuildAfterEdit } from './rebuild.ts';
+import { removedNames } from './removed-names.ts';
 import { type EditOptions, runEdit } from './run-edit.ts';
 import { scrubReleases } from './scrub-releases.ts';
 import { unlistFromFile, withoutListedProjects } from './unlist-projects.ts';
@@ -35,6 +39,8 @@ export interface Takedown {
   rebuilt: Rebuilt;
   /** The places where a file that could be committed still has the name, such as prose or another record. */
   mentions: Position[];
+  /** The corpus files that had its records and are named after it. */
+  namedFiles: string[];
 }
 
 /**
@@ -67,15 +73,17 @@ async function takeDown(target: string, options: RemoveOptions, edit: Edit): Pro
   const moves = found.filter(({ canRewrite }) => canRewrite);
 
   const errata = await ErrataFile.open(source);
-  const names = [targetKey(target), ...new Set(found.flatMap(({ project }) => project ?? []))];
-  const name = namePattern(names);
-  errata.clearIds((record) => coveringEntry([target], record) !== undefined || record.id.search(name) !== -1);
-  if (!options.public) errata.scrub((text) => text.replace(name, '(removed)'));
+  // A damaged file of releases must not block a takedown. The rebuild reports it, and it is listed if it has the name.
+  const releases = (await readReleases(source).catch(ignoreContentError)) ?? new Map();
+  const names = removedNames(target, dataset, { moves: found, errata: errata.entries, releases });
+  const name = names.pattern;
+  errata.clearIds(names.covers);
+  if (!options.public) errata.scrub(names.hide);
   await addWithheldErratum(dataset, found, errata, { text: 'Records were removed on request.', isTakedown: true });
 
   const unlistedFrom = await editConfig(target, options, dataset.config, edit);
   await errata.save(edit);
-  if (!options.public) await scrubReleases(dataset, names, isTakenDown, edit);
+  if (!options.public) await scrubReleases(dataset, releases, names, isTakenDown, edit);
   for (const kind of ['caveats', 'verdicts'] as const) {
     const rows = [...(dataset.config.evidence?.[kind]?.values() ?? [])];
     const kept = rows.filter(({ project }) => project.search(name) !== 0);
@@ -102,6 +110,7 @@ async function takeDown(target: string, options: RemoveOptions, edit: Edit): Pro
     records: isCountKnown ? found.filter(({ isCopy }) => !isCopy).length : undefined,
     rebuilt: byHandError ?? rebuilt,
     mentions: options.public ? [] : await findMentions(root, name),
+    namedFiles: options.public ? [] : distinct(found.map(({ file }) => file)).filter(names.isInPath),
   };
 }
 

@@ -1,9 +1,12 @@
 import type { Dataset } from '../dataset/open.ts';
-import { namePattern } from '../licenses/removed.ts';
 import { type Entry, type Fields, isFields, type Value } from '../model/record.ts';
-import { formatReleases, RELEASES_FILE, type Release, readReleases } from '../stored/releases.ts';
+import { formatReleases, RELEASES_FILE, type Release } from '../stored/releases.ts';
 import type { Edit } from '../writer/edit.ts';
 import { exclusiveLabels } from './own-labels.ts';
+import type { RemovedNames } from './removed-names.ts';
+
+/** The figures whose rows are never projects. An owner may be called "python" or "mit". */
+const WITHOUT_PROJECTS = ['byLanguage', 'byLicense', 'byGranularity', 'byFlag'];
 
 /**
  * Hides a taken-down name in every saved release, along with any custom figure's label that only its records give. The
@@ -11,17 +14,16 @@ import { exclusiveLabels } from './own-labels.ts';
  */
 export async function scrubReleases(
   dataset: Dataset,
-  names: string[],
+  releases: Map<string, Release>,
+  names: RemovedNames,
   isTakenDown: (entry: Entry) => boolean,
   edit: Edit,
 ): Promise<void> {
-  const releases = await readReleases(dataset.source);
   if (releases.size === 0) return;
-  const name = namePattern(names);
   const labels = await exclusiveLabels(dataset, isTakenDown);
   const scrub = (value: Value, isCustom = false): Value => {
     const hide = (text: string, mark = '(removed)'): string =>
-      isCustom && labels.has(text) ? mark : text.replace(name, mark);
+      isCustom && (labels.has(text) || names.ids.has(text)) ? mark : text.replace(names.pattern, mark);
     if (typeof value === 'string') return hide(value);
     if (!isFields(value)) return Array.isArray(value) ? value.map((item) => scrub(item, isCustom)) : value;
     const usedKeys = new Set(Object.keys(value));
@@ -36,7 +38,7 @@ export async function scrubReleases(
     return Object.fromEntries(
       Object.entries(value).map(([key, item]) => [
         isRow(item) ? rename(key) : key,
-        scrub(item, isCustom || key === 'custom'),
+        !isCustom && WITHOUT_PROJECTS.includes(key) ? item : scrub(item, isCustom || key === 'custom'),
       ]),
     );
   };
@@ -49,13 +51,9 @@ export async function scrubReleases(
   if (text !== formatReleases(releases)) edit.write(RELEASES_FILE, text);
 }
 
-/** Hides each path that has the last part of a taken-down name among its words, as data/acme__widget.jsonl has. */
-function withoutNamedPaths(corpus: Record<string, string>, names: string[]): Record<string, string> {
-  const words = (text: string): string => ` ${text.toLowerCase().replace(/[^\p{L}\d]+/gu, ' ')} `;
-  const isNamed = (path: string): boolean =>
-    names.some((name) => words(path).includes(words(name.replace(/.*\//, ''))));
+function withoutNamedPaths(corpus: Record<string, string>, { isInPath }: RemovedNames): Record<string, string> {
   let number = Object.keys(corpus).filter((path) => path.startsWith('(removed')).length;
   return Object.fromEntries(
-    Object.entries(corpus).map(([path, sha256]) => [isNamed(path) ? `(removed ${++number})` : path, sha256]),
+    Object.entries(corpus).map(([path, sha256]) => [isInPath(path) ? `(removed ${++number})` : path, sha256]),
   );
 }

@@ -43,12 +43,16 @@ function prefixes(name: string): string[] {
 
 /**
  * Returns a pattern that finds these owners or projects in prose, URLs and ids such as `owner__name-12`, but not inside
- * a longer name.
+ * a longer name. `others` are projects whose ids must not match, as `owner__name-ui-12` would.
  */
-export function namePattern(targets: readonly string[]): RegExp {
-  const names = targets.map((target) =>
-    targetKey(target).replace(/[^\p{L}\d/_-]/gu, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`),
-  );
+export function namePattern(targets: readonly string[], others: readonly string[] = []): RegExp {
+  const escaped = (name: string): string =>
+    targetKey(name).replace(/[^\p{L}\d/_-]/gu, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);
+  const names = targets.map(escaped);
+  const notSiblings = others
+    .map(escaped)
+    .filter((other) => names.some((name) => other.startsWith(`${name}-`)))
+    .map((sibling) => `(?!${sibling.replaceAll('/', '__')}[-_])`);
   // The longest first, so that OWNER/NAME is matched whole where OWNER would match too.
   const forms = names
     .sort((a, b) => b.length - a.length)
@@ -56,5 +60,5 @@ export function namePattern(targets: readonly string[]): RegExp {
       `${name}(?![\\w-]|\\.(?!git\\b)\\w)`,
       `${name.replaceAll('/', '__')}(?=__${name.includes('/') ? '|-' : ''})`,
     ]);
-  return new RegExp(`(?<![\\w-])(?:${forms.join('|')})`, 'giu');
+  return new RegExp(`(?<![\\w-])${notSiblings.join('')}(?:${forms.join('|')})`, 'giu');
 }

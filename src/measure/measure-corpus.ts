@@ -7,7 +7,6 @@ import type { Duplicates } from '../model/duplicates.ts';
 import { DatasheetError } from '../model/failure.ts';
 import type { Figures } from '../model/figures.ts';
 import { distinct } from '../model/order.ts';
-import { isFields } from '../model/record.ts';
 import type { CorpusOutline } from '../promises/promise.ts';
 import { promisesThatAreOn } from '../promises/table.ts';
 import type { Finding } from '../report/finding.ts';
@@ -19,7 +18,7 @@ import { computeFigures } from './compute-figures.ts';
 import { type CountedFiles, changedFiles, findRawDigests } from './external-files.ts';
 import type { HeldOutResult } from './held-out.ts';
 import { readHeldOut, requireCommonRole } from './held-out.ts';
-import type { Comparisons } from './overlap/comparisons.ts';
+import { type Comparisons, pathDigest } from './overlap/comparisons.ts';
 import { selectSetClaims } from './set-claims.ts';
 
 const STAGE_OR_DOWNLOAD =
@@ -97,8 +96,8 @@ export async function measureCorpus(dataset: Dataset, mayBeEmpty = false): Promi
 
 /** Throws if a corpus under `compare` is absent and no build has ever seen it, since its path may be mistyped. */
 function requireComparedOnce({ config, lock }: Dataset, { figures }: Comparisons): void {
-  const locked = isFields(lock?.figures.overlap) ? lock.figures.overlap : {};
-  const unseen = Object.keys(figures).find((name) => figures[name] === null && !Object.hasOwn(locked, name));
+  const wasSeen = (name: string): boolean => lock?.compared?.[name]?.startsWith(pathDigest(config, name)) ?? false;
+  const unseen = Object.keys(figures).find((name) => figures[name] === null && !wasSeen(name));
   if (unseen === undefined) return;
   const message = `There is no corpus at ${config.compare[unseen]}. Download it, or correct \`compare.${unseen}\`.`;
   throw new DatasheetError('bad-config', message, config.placeOf('compare', unseen));

@@ -5,7 +5,7 @@ import type { Figures } from '../model/figures.ts';
 import { distinct } from '../model/order.ts';
 import { valueDigest } from '../model/record-digest.ts';
 import { changesBetween } from '../stored/figures.ts';
-import { type Release, readReleases } from '../stored/releases.ts';
+import { type Release, readReleases, releaseNamed } from '../stored/releases.ts';
 import { tally } from '../tally/tally.ts';
 import { DIGEST_SPEC } from './collectors.ts';
 import { digestSum } from './records-digest.ts';
@@ -33,10 +33,7 @@ const COUNTS_OF_RECORDS = /^((sets|splits)\..+\.)?(records|byProject\..*|fields\
 export async function checkVersion(dataset: Dataset, measured: Measured): Promise<Versions> {
   const releases = await readReleases(dataset.source);
   const { version = null } = dataset.config.dataset;
-  const plain = (name: string): string => name.replace(/^v(?=\d)/i, '');
-  const name = [version ?? '', ...distinct(releases.keys())].find(
-    (each) => version !== null && releases.has(each) && plain(each) === plain(version),
-  );
+  const name = version === null ? undefined : releaseNamed(releases, version);
   const release = releases.get(name ?? '');
   if (!release) return { releases, version };
   const { isSame, recordsDigest } = await compareWithRelease(dataset, measured, release);

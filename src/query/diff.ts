@@ -1,3 +1,5 @@
+import { isDeepStrictEqual } from 'node:util';
+import { findDataset } from '../dataset/find-dataset.ts';
 import { corpusAt } from '../dataset/history.ts';
 import { type Dataset, openDataset, rootOf } from '../dataset/open.ts';
 import { withStoredLicenses } from '../dataset/stored-licenses.ts';
@@ -15,10 +17,18 @@ import { type Fields, isFields } from '../model/record.ts';
 import type { FiguresOptions } from '../report/api.ts';
 import { type Checkout, findCheckout, resolveCommit } from '../source/checkout.ts';
 import { gitCommit } from '../source/snapshot.ts';
+import { readErrata } from '../stored/errata.ts';
 import { changesBetween } from '../stored/figures.ts';
 import { readLock } from '../stored/lock.ts';
-import { readReleases } from '../stored/releases.ts';
-import { type HashedRecord, hashedRecords, recordChanges } from './record-changes.ts';
+import { readReleases, releaseNamed } from '../stored/releases.ts';
+import {
+  type HashedRecord,
+  hashedRecords,
+  type RecordChanges,
+  recordChanges,
+  type TakedownTest,
+  takedownTest,
+} from './record-changes.ts';
 import { commitOfRelease } from './release-commit.ts';
 import type { Comparison } from './release-notes.ts';
 
@@ -30,6 +40,8 @@ interface State {
   counts: Fields;
   /** Undefined if only the figures are available, as for a release or an absent external corpus. */
   records?: HashedRecord[];
+  /** The sha256 of each file, if they are known. */
+  hashes?: Record<string, string>;
 }
 
 /**
@@ -60,9 +72,16 @@ export async function diff(ref: string, options: FiguresOptions = {}): Promise<C
       .filter(({ from, to }) => from !== to);
   };
 
+  const isTakenDown = takedownTest(dataset.config.removed, (await readErrata(dataset.source)).entries);
+  const { takenDownProjects, ...records } = compareRecords(then, now, isTakenDown);
   const projects = rows('byProject', projectKey);
   const removed = projects
-    .filter(({ value }) => REMOVED_MARK.test(value) || coveringEntry(dataset.config.removed, { project: value }))
+    .filter(
+      ({ value, to }) =>
+        REMOVED_MARK.test(value) ||
+        coveringEntry(dataset.config.removed, { project: value }) ||
+        (to === 0 && takenDownProjects.has(projectKey(value))),
+    )
     .map(({ value }) => value);
   const removedNames = namePattern(removed);
   // Also hide a custom figure's vanished row or changed text, which could be a removed project's name in another form.
@@ -72,47 +91,58 @@ export async function diff(ref: string, options: FiguresOptions = {}): Promise<C
   const changes = changesBetween(then.counts, now.counts).filter(
     (change) => !REMOVED_MARK.test(change.figure) && (removed.length === 0 || !mayNameRemoved(change)),
   );
-  const { ids, ...counts } =
-    then.records && now.records ? recordChanges(then.records, now.records, dataset.config.removed) : { ids: null };
   return {
     ref,
-    records: { from: Number(then.counts.records ?? 0), to: Number(now.counts.records), ...counts },
-    ids,
+    records: { from: Number(then.counts.records ?? 0), to: Number(now.counts.records), ...records.counts },
+    ids: records.ids,
     projects: projects.filter(({ value }) => !removed.includes(value)),
-    removedProjects: removed.length,
+    removedProjects: projects.filter(({ value, from }) => from > 0 && removed.includes(value)).length,
     licenses: rows('byLicense', String),
     changes,
   };
 }
 
+function compareRecords(
+  then: State,
+  now: State,
+  isTakenDown: TakedownTest,
+): Partial<Pick<RecordChanges, 'counts'>> & Omit<RecordChanges, 'counts' | 'ids'> & Pick<Comparison, 'ids'> {
+  if (then.records && now.records) return recordChanges(then.records, now.records, isTakenDown);
+  if (then.hashes && isDeepStrictEqual({ ...then.hashes }, { ...now.hashes }))
+    return recordChanges([], [], isTakenDown);
+  return { ids: null, takenDownProjects: new Set() };
+}
+
 async function stateOf(dataset: Dataset): Promise<State> {
-  if (dataset.isCorpusAbsent) return { counts: toStored(await lockedFigures(dataset)) };
-  const { figures, extra } = await computeFigures(
+  if (dataset.isCorpusAbsent) return { counts: toStored(await lockedFigures(dataset)), hashes: dataset.lock?.corpus };
+  const { figures, digests, extra } = await computeFigures(
     await withStoredLicenses(dataset),
     { collector: combine({ records: hashedRecords }) },
     { mayBeEmpty: true },
   );
-  return { counts: toStored(figures), records: extra.records };
+  return { counts: toStored(figures), records: extra.records, hashes: Object.fromEntries(digests) };
 }
 
 async function stateAt(root: string, ref: string, current: Dataset): Promise<State> {
   const checkout = await findCheckout(root);
   const commit = checkout && (await resolveCommit(checkout, ref));
   if (checkout && commit) return stateAtCommit(checkout, commit, current);
-  const release = (await readReleases(current.source)).get(ref);
+  const releases = await readReleases(current.source);
+  const release = releases.get(releaseNamed(releases, ref) ?? ref);
   if (!release) {
     const message = `${quoted(ref)} is not a commit, a tag or a release here. Check the name, or fetch it.`;
     throw new DatasheetError('bad-usage', message);
   }
   const released = checkout && (await commitOfRelease(checkout, release));
   const state = checkout && released ? await stateAtCommit(checkout, released, current) : undefined;
-  return { counts: release.counts, records: state?.records };
+  return { counts: release.counts, records: state?.records, hashes: release.corpus };
 }
 
 async function stateAtCommit(checkout: Checkout, commit: string, current: Dataset): Promise<State> {
-  const source = await gitCommit(checkout, commit);
+  const committed = await gitCommit(checkout, commit);
+  const source = (await findDataset(committed, current)) ?? committed;
   if ((await corpusAt(source, current.config)).files.length > 0)
     return stateOf(await openDataset({ cwd: current.root }, { source }));
   const lock = await readLock(source);
-  return lock ? { counts: lock.figures as Fields } : { counts: {}, records: [] };
+  return lock ? { counts: lock.figures as Fields, hashes: lock.corpus } : { counts: {}, records: [] };
 }

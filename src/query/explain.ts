@@ -44,6 +44,8 @@ export async function explain(name: string, options: FiguresOptions & FilterOpti
   const opened = requireRecords(await openDataset(options), '`explain`');
   const { dataset, figures, sets, comparisons, filter } = await computeMatching(opened, options);
   const path = figurePath(name);
+  if (filter && path[0] === 'releases')
+    throw new DatasheetError('bad-usage', 'A release keeps no records to choose from. Leave out the filter.');
   const value = valueAt(figures, path);
   const subject = subjectOf(dataset, figures, path);
   const explained = ({ text, isOfCoveredOnly }: Omit<Definition, 'covers'>): Omit<Explanation, 'records'> => {

@@ -1,8 +1,9 @@
 import type { Config } from '../config/config.ts';
 import { utcDay } from '../corpus/dates.ts';
+import { FLAGS } from '../model/evidence.ts';
 import { DatasheetError } from '../model/failure.ts';
 import type { PartFigures } from '../model/figures.ts';
-import { counted, quoted } from '../model/phrases.ts';
+import { counted, didYouMean, listed, quoted } from '../model/phrases.ts';
 import type { RecordFilter } from '../model/record-filter.ts';
 
 /** The options of a command that reads only some of the records. */
@@ -59,6 +60,13 @@ async function evidenceNotes(where: string, config: Config, whole: PartFigures):
   const unaudited = variables.includes('flags') ? whole.records - (whole.caveats?.audited ?? 0) : 0;
   const unverified = variables.includes('verdict') ? whole.records - (whole.verdicts?.verified ?? 0) : 0;
   const subject = (records: number): string => counted(records, 'record is', 'records are');
+  const misspelt = Array.from(where.matchAll(/["']([^"']*)["']\s+in\s+flags\b/g), ([, flag = '']) => flag).find(
+    (flag) => !FLAGS.some((known) => known === flag),
+  );
+  if (misspelt !== undefined) {
+    const hint = didYouMean(misspelt, FLAGS) || ` The flags are ${listed(FLAGS)}.`;
+    throw new DatasheetError('bad-usage', `\`--where\`: there is no flag ${quoted(misspelt)}.${hint}`);
+  }
   return [
     ...(unaudited > 0 ? [`${subject(unaudited)} not audited. For such a record, \`flags\` is empty.`] : []),
     ...(unverified > 0 ? [`${subject(unverified)} not verified. For such a record, \`verdict\` is null.`] : []),

@@ -1,8 +1,10 @@
 import { coveringEntry } from '../licenses/removed.ts';
 import { maskAddresses } from '../model/addresses.ts';
 import { type Collector, collectItems } from '../model/collector.ts';
-import { distinct } from '../model/order.ts';
+import { distinct, groupBy } from '../model/order.ts';
+import { projectKey } from '../model/project.ts';
 import { valueDigest } from '../model/record-digest.ts';
+import type { Erratum } from '../stored/errata.ts';
 import type { ChangedIds } from '../stored/errata-ids.ts';
 
 export interface HashedRecord {
@@ -10,29 +12,48 @@ export interface HashedRecord {
   id?: string;
   project?: string;
   url?: string;
+  split?: string;
+}
+
+export interface RecordChanges {
+  counts: Record<keyof ChangedIds, number>;
+  ids: ChangedIds;
+  /** The keys of the projects whose records a takedown removed, under whatever name they then had. */
+  takenDownProjects: Set<string>;
+}
+
+export type TakedownTest = (record: HashedRecord) => boolean;
+
+/**
+ * Makes the test of whether a takedown removed a record. Its project may have been renamed first, so the test also
+ * follows the record through the errata, to a removal that names no id.
+ */
+export function takedownTest(removed: readonly string[], errata: Erratum[]): TakedownTest {
+  const changes = removed.length > 0 ? errata.flatMap(({ changes = [] }) => changes) : [];
+  const unnamed = new Set(changes.flatMap(({ before, after, id }) => (after || id !== undefined ? [] : before)));
+  const byResult = groupBy(changes, ({ after }) => after ?? '');
+  for (const digest of unnamed) for (const { before } of byResult.get(digest) ?? []) unnamed.add(before);
+  return (record) => unnamed.has(record.digest) || coveringEntry(removed, record) !== undefined;
 }
 
 export const hashedRecords: Collector<unknown, HashedRecord[]> = collectItems(
-  ({ role: { id, project, url }, fields }) => ({
+  ({ role: { id, project, url }, fields, split }) => ({
     digest: valueDigest(fields),
     id,
     project,
     url,
+    split,
   }),
 );
 
 /**
  * Counts and names the added, edited and removed records. A new record with the id of a vanished one is an edit. The
- * records of the projects under `removed` are counted, and not named.
+ * records of a takedown are counted, and not named.
  */
-export function recordChanges(
-  then: HashedRecord[],
-  now: HashedRecord[],
-  removed: readonly string[],
-): Record<keyof ChangedIds, number> & { ids: ChangedIds } {
+export function recordChanges(then: HashedRecord[], now: HashedRecord[], isTakenDown: TakedownTest): RecordChanges {
   const lacking = (some: HashedRecord[], others: HashedRecord[]): HashedRecord[] => {
-    const digests = new Set(others.map(({ digest }) => digest));
-    return some.filter(({ digest }) => !digests.has(digest));
+    const keys = new Set(others.map(({ digest, split }) => digest + split));
+    return some.filter(({ digest, split }) => !keys.has(digest + split));
   };
   const [gone, appeared] = [lacking(then, now), lacking(now, then)];
   const goneById = new Map(gone.map((record) => [record.id, record]));
@@ -46,14 +67,11 @@ export function recordChanges(
   const vanished = gone.filter((record) => !replaced.has(record));
   const idsOf = (records: HashedRecord[]): string[] =>
     distinct(
-      records.flatMap(({ id, ...record }) =>
-        id === undefined || coveringEntry(removed, record) ? [] : maskAddresses(id),
-      ),
+      records.flatMap((record) => (record.id === undefined || isTakenDown(record) ? [] : maskAddresses(record.id))),
     );
   return {
-    added: added.length,
-    edited: edited.length,
-    removed: vanished.length,
+    counts: { added: added.length, edited: edited.length, removed: vanished.length },
     ids: { added: idsOf(added), edited: idsOf(edited), removed: idsOf(vanished) },
+    takenDownProjects: new Set(vanished.filter(isTakenDown).map(({ project = '' }) => projectKey(project))),
   };
 }

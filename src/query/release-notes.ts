@@ -29,6 +29,8 @@ export interface Comparison {
 }
 
 const MAX_ROWS = 100;
+const NOT_COMPARED =
+  'Only the figures were compared, since the records of one side are not here. Records may have changed.';
 const FIGURE: Column<Change> = { title: 'Figure', cell: ({ figure }) => code(figure) };
 
 const paragraph = (words: string): RootContent => ({ type: 'paragraph', children: [text(words)] });
@@ -53,7 +55,7 @@ export function releaseNotes({ ref, records, ids, projects, removedProjects, lic
     cell: ({ value, from, to }) => [...plain(value), text(from === 0 ? ' (new)' : to === 0 ? ' (gone)' : '')],
   });
 
-  const isSame = recordCounts.length + changes.length === 0;
+  const isSame = ids !== null && recordCounts.length + changes.length + removedProjects === 0;
   const children: RootContent[] = [
     { type: 'heading', depth: 2, children: [text('Changes since '), ...code(ref)] },
     paragraph(
@@ -64,7 +66,7 @@ export function releaseNotes({ ref, records, ids, projects, removedProjects, lic
     ...(removedProjects > 0
       ? [paragraph(`${counted(removedProjects, 'project was', 'projects were')} removed on request.`)]
       : []),
-    ...idSection(ids),
+    ...(ids ? idSection(ids) : [paragraph(NOT_COMPARED)]),
     ...section('Projects', projects, nameColumn('Project')),
     ...section('Licences', licenses, nameColumn('Licence')),
     ...section('Figures', others, FIGURE),
@@ -72,8 +74,7 @@ export function releaseNotes({ ref, records, ids, projects, removedProjects, lic
   return stringifyMarkdown({ type: 'root', children }, true);
 }
 
-function idSection(ids: ChangedIds | null): RootContent[] {
-  const { added = [], edited = [], removed = [] } = ids ?? {};
+function idSection({ added, edited, removed }: ChangedIds): RootContent[] {
   const lists = Object.entries({ Added: added, Edited: edited, Removed: removed }).filter(
     ([, list]) => list.length > 0,
   );

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { DatasheetError } from '../model/failure.ts';
+import { distinct } from '../model/order.ts';
 import { type Fields, mapValues } from '../model/record.ts';
 import { readText, type Source } from '../source/source.ts';
 import { formatStored } from './figures.ts';
@@ -43,6 +44,12 @@ export async function readReleases(source: Source): Promise<Map<string, Release>
   const message =
     'This file is damaged. Resolve any merge conflict, keeping the releases of both sides, or restore it from git.';
   throw new DatasheetError('bad-input', message, { file: RELEASES_FILE, line: conflict || undefined });
+}
+
+/** Finds the release that a version names: the one of that name, or else of that name with or without a leading "v". */
+export function releaseNamed(releases: Map<string, Release>, version: string): string | undefined {
+  const plain = (name: string): string => name.replace(/^v(?=\d)/i, '');
+  return releases.has(version) ? version : distinct(releases.keys()).find((name) => plain(name) === plain(version));
 }
 
 export function formatReleases(releases: Map<string, Release>): string {

@@ -34,7 +34,8 @@ describe('the version', () => {
     expect(await folder.json('build')).toMatchObject({ exit: 0, codes: ['version-changed'] });
     expect(citesVersion(folder)).toEqual([false, false, false]);
     expect((await folder.json('check', '--strict')).exit).toBe(1);
-    expect((await folder.failure('release', 'v1.0')).message).toContain('Choose a new name');
+    for (const name of ['v1.0', '1.0'])
+      expect((await folder.failure('release', name)).message).toContain('Choose a new name');
 
     await folder.replace('datasheet.yaml', "'1.0'", "'1.1'").ok('build', '--strict');
     expect(folder.read('DATASHEET.md')).toContain('This is version 1.1.');
@@ -53,7 +54,7 @@ describe('the version', () => {
     await folder.delete('oracles.jsonl').ok('check', '--strict');
   });
 
-  test('of a release without hashes is checked by its counts, and `release` adds the hashes', async () => {
+  test('of a release without hashes is checked by its counts', async () => {
     const folder = await released();
     const stored = JSON.parse(folder.read('releases.json'));
     const { corpus, recordsDigest, ...counts } = stored.releases['v1.0'];
@@ -63,7 +64,7 @@ describe('the version', () => {
     folder.replace('oracles.jsonl', 'quiet/gadget', 'acme/widget');
     expect((await folder.json('build')).codes).toEqual(['version-changed']);
     await folder.write({ 'oracles.jsonl': RECORDS }).ok('release', 'v1.0');
-    expect(JSON.parse(folder.read('releases.json'))).toEqual(stored);
+    expect(folder.read('releases.json')).not.toContain(recordsDigest);
   });
 });
 
@@ -72,10 +73,66 @@ test("a takedown hides the release's file that is named after the project", asyn
     'data/widget.jsonl': RECORDS.slice(0, 2),
     'data/gadget.jsonl': RECORDS.slice(2),
   });
-  await folder.ok('remove', 'quiet');
+  expect((await folder.ok('remove', 'quiet')).stdout).toContain('in the path of data/gadget.jsonl');
   await folder.delete('data/gadget.jsonl').ok('build');
   expect(folder.read('releases.json') + folder.read('DATASHEET.md')).not.toContain('gadget');
   expect(folder.read('DATASHEET.md')).toContain('data/widget.jsonl');
+});
+
+describe('a takedown', () => {
+  const published = (folder) =>
+    ['DATASHEET.md', 'errata.yaml', 'releases.json'].map((file) => folder.read(file)).join();
+
+  test('clears the project and ids of records that left earlier', async () => {
+    const folder = await released('custom: { ids: { values: role.id } }\npromises: { appendOnly: true }');
+    await folder.write({ 'oracles.jsonl': RECORDS.slice(0, 2) }).ok('erratum', 'Dropped r3, of quiet/gadget.');
+    await folder.commit().ok('remove', 'quiet');
+    expect(published(folder)).not.toMatch(/\br3\b|gadget/);
+    expect(published(folder)).toContain('Dropped (removed), of (removed).');
+    await folder.ok('check');
+  });
+
+  test('names no id from before the project was renamed', async () => {
+    const folder = await released();
+    await folder.replace('oracles.jsonl', 'quiet/gadget', 'loud/gizmo').ok('erratum', 'Renamed.');
+    await folder.commit().ok('remove', 'loud');
+    expect(folder.read('errata.yaml') + (await folder.ok('diff', 'HEAD~1')).all).not.toMatch(/\br3\b|gadget|gizmo/);
+  });
+
+  test('leaves a project whose name starts the same, and a language with its name', async () => {
+    const [ui, gone] = ['go/kit-ui', 'go/kit'].map((repo) =>
+      record(1, { id: `${repo.replace('/', '__')}-1`, repo, language: 'go' }),
+    );
+    const folder = await released('', { 'oracles.jsonl': [ui, gone, record(2, { language: 'go' })] });
+    await folder.replace('oracles.jsonl', 'MIT', 'ISC').ok('erratum', 'Mended go__kit-ui-1.');
+    await folder.commit().ok('remove', 'go/kit');
+    expect(folder.read('DATASHEET.md')).toMatch(/Mended go\S+kit-ui-1\. \(1 record\)\n +- Edited: `go__kit-ui-1`/);
+    await folder.ok('remove', 'go');
+    expect((await folder.json('figures')).releases['v1.0'].byLanguage).toMatchObject([{ value: 'go', records: 3 }]);
+  });
+
+  test('withholds the records even if the releases are damaged', async () => {
+    const folder = (await released()).replace('releases.json', /$/, '<<<<<<< HEAD');
+    expect((await folder.run('remove', 'quiet')).all).toContain('releases.json');
+    expect(folder.read('oracles.jsonl')).not.toContain('quiet');
+  });
+});
+
+test('`diff` says that no record has changed only if it knows', async () => {
+  const folder = (await released()).delete('.git');
+  expect((await folder.ok('diff', '1.0')).stdout).toContain('No record and no figure has changed.');
+  expect((await folder.replace('oracles.jsonl', 'T10:', 'T11:').ok('diff', '1.0')).stdout).toContain(
+    'Records may have changed.',
+  );
+});
+
+test('`diff` follows a dataset to another folder, and a record to another split', async () => {
+  const files = { 'a.jsonl': RECORDS.slice(0, 2), 'b.jsonl': RECORDS.slice(2) };
+  const top = dataset([]).delete('datasheet.yaml').delete('oracles.jsonl');
+  top.sub('old', { 'datasheet.yaml': 'corpus: { a: a.jsonl, b: b.jsonl }', ...files });
+  top.commit().git('mv', 'old', 'new');
+  const moved = top.sub('new', { 'a.jsonl': RECORDS.slice(0, 1), 'b.jsonl': RECORDS.slice(1) });
+  expect((await moved.json('diff', 'HEAD')).ids).toEqual({ added: [], edited: ['r2'], removed: [] });
 });
 
 describe('the ids that changed', () => {
@@ -123,8 +180,17 @@ describe('the ids that changed', () => {
     }
 
     // A merge may bring the old line back.
-    await folder.write({ 'errata.yaml': named + folder.read('errata.yaml') }).ok('build');
-    expect(folder.read('DATASHEET.md')).not.toMatch(/\br[35]\b/);
+    folder.write({
+      'errata.yaml': named + folder.read('errata.yaml'),
+      'releases.json': folder.git('show', 'HEAD:releases.json'),
+    });
+    const { findings } = await folder.json('build');
+    expect(findings.filter(({ code }) => code === 'removed-project').map(({ file }) => file)).toEqual([
+      'errata.yaml',
+      'releases.json',
+    ]);
+    await folder.ok('remove', 'quiet/gadget');
+    expect(folder.read('errata.yaml') + folder.read('releases.json')).not.toMatch(/\br[35]\b|gadget/);
   });
 
   test('must stay in a published erratum', async () => {

@@ -100,6 +100,8 @@ describe('if the other corpus is absent', () => {
   test('a path that no build has seen is an error', async () => {
     const failure = await dataset(OURS, 'compare: { a: typo.jsonl }').failure('build');
     expect(failure).toMatchObject({ file: 'datasheet.yaml', line: 3, message: expect.stringContaining('typo.jsonl') });
+    const changed = (await compared()).replace('datasheet.yaml', 'theirs.jsonl', 'typo.jsonl');
+    expect((await changed.failure('build')).message).toContain('typo.jsonl');
   });
 });
 
@@ -135,7 +137,7 @@ test('the path may be a glob, or a folder with its own config, and our roles ser
 
 test.each([
   ['corpus: "*.jsonl"', { 'theirs.jsonl': [record(9)] }, 'also part of this dataset'],
-  ['', { 'theirs.jsonl': [{ text: 'Not found' }] }, 'has an id, a project or a patch'],
+  ['', { 'theirs.jsonl': [{ repo: 'acme/widget' }] }, 'has an id, a patch, or'],
   ['', { 'theirs.jsonl/part.csv': 'id\nr1\n' }, 'is a folder with no datasheet.yaml'],
 ])('a comparison that would mislead is refused: %s %j', async (config, files, message) => {
   const folder = dataset(OURS, `compare: { a: theirs.jsonl }\n${config}`, files);

@@ -36,6 +36,7 @@ describe('dates', () => {
     [['--since', '2023-02-30'], 'is not a date'],
     [['--until', '01/02/2024'], 'its day or its month first'],
     [['--since', '2024', '--until', '2023'], 'is after'],
+    [['--where', '"large_change" in flags'], 'Did you mean "large-change"?'],
     [['--where', 'size > 1'], 'write record.size'],
     [['--where', 'record.size >'], '`--where` cannot be used'],
   ])('%j is refused', async (flags, message) => {

@@ -28,6 +28,7 @@ describe('the results', () => {
     ['solved.txt.gz', gzipSync('r1\nr4\n'), 4],
     ['ids.jsonl', [{ id: 'r1' }, { id: 'r4' }], 4],
     ['run.jsonl', table, 3],
+    ['crashed.jsonl', [{ instance_id: 'r3' }, ...table], 3],
     ['run.json', JSON.stringify(table, null, 2), 3],
     ['run.parquet', Buffer.from(parquet), 3],
     ['run.csv', 'id;status;Resolved\nr1;success;TRUE\nr4;success;1\nr2;success;no\nr3;error;\n', 3],
@@ -50,6 +51,8 @@ describe('the results', () => {
     ['a.csv', 'id,solved,resolved\nr1,true,false\n', 2, 'could each be the outcome'],
     ['a.csv', 'task,resolved\nr1,true\n', 2, 'has no id'],
     ['a.jsonl', [{ id: 'r1', model: 'm', model_patch: '' }], 1, 'is known as an outcome'],
+    ['a.csv', 'id,failed\nr1,1\n', 2, 'is known as an outcome'],
+    ['a.txt', 'id,resolved\nr1,1,2\n', 2, 'has 3 cells'],
     ['a.txt', 'r1\nr77\n', 2, 'no record "r77"'],
     ['a.csv', 'id,resolved\nr77,false\n', 2, 'no record "r77"'],
   ])('%s with %j is refused', async (file, content, line, message) => {
@@ -91,6 +94,14 @@ test('`--where` narrows every row, and `--by` repeats them', async () => {
     ['other/gadget', 'all 1/3', null],
   ]);
   expect((await folder.failure('score', 'solved.txt', '--by', 'projct')).message).toContain('Did you mean "project"?');
+});
+
+test('an id that several projects have is refused, unless one is chosen', async () => {
+  const folder = dataset(RECORDS.map((each) => ({ ...each, id: 1 })).slice(0, 2), '', { 'solved.txt': '1' });
+  expect((await folder.failure('score', 'solved.txt')).message).toContain('Several projects');
+  expect(counts(await folder.json('score', 'solved.txt', '--where', 'role.project == "acme/widget"'))).toEqual([
+    'all 1/1',
+  ]);
 });
 
 describe('an id that the corpus lacks', () => {

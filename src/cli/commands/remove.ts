@@ -28,14 +28,16 @@ function whatMoved({ moves, records }: Takedown): string {
   if (records === undefined)
     return 'The takedown is not finished: the corpus could not be read. Run this again where it can be.';
   if (records === 0)
-    return 'No record in the corpus is from it. If that is a misspelling, delete the last entry under `removed`.';
+    return 'No record in the corpus is from it. If you did not expect that, check the spelling; to undo this, delete the last entry under `removed`.';
   return `Withheld ${moves.length < records ? `${moves.length} of ` : ''}its ${counted(records, 'record')}.`;
 }
 
-function whatRemains({ moves, mentions }: Takedown, options: RemoveOptions): string[] {
+function whatRemains({ moves, mentions, namedFiles }: Takedown, options: RemoveOptions): string[] {
   const remains = [
     mentions.length > 0 &&
       `The name is still in ${listed(mentions.map(showPlace))}. Edit what is your own, and rebuild, before you commit.`,
+    namedFiles.length > 0 &&
+      `The name is in the path of ${listed(namedFiles, { limit: 5 })}, which the outputs give. Delete or rename each, and rebuild, before you commit.`,
     moves.length > 0 && 'The local copy in .withheld/, which git ignores. Delete it if you must keep none.',
     "Earlier commits in git's history, and any copy that is already published.",
     !options.public && 'The hash in datasheet.yaml: whoever can guess the name can confirm it.',

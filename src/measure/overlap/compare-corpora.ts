@@ -14,8 +14,8 @@ import { type Corpus, tally } from '../../tally/tally.ts';
 import type { ComparisonSpec } from '../collectors.ts';
 import { withFilter } from '../filter.ts';
 import { COMPARED_ROLES, type ComparedRecord, comparedRecords } from './compared-record.ts';
-import type { Comparisons } from './comparisons.ts';
-import { type Match, matcherFor } from './match.ts';
+import { type Comparisons, pathDigest } from './comparisons.ts';
+import { canMatch, type Match, matcherFor } from './match.ts';
 import { inFolder, openOtherCorpus } from './other-corpus.ts';
 
 /** Compares the corpus, or its records that match `filter`, with each corpus under `compare`. */
@@ -29,7 +29,7 @@ export async function compareCorpora(dataset: Dataset, filter?: RecordFilter): P
   );
   const comparisons: Comparisons = { figures: {}, pairs: new Map(), digests: {}, findings: [] };
   for (const name of distinct(Object.keys(dataset.config.compare))) {
-    const digest = sha256(`${dataset.config.compare[name]}\0${ownDigest}`).slice(0, 32);
+    const digest = pathDigest(dataset.config, name) + ownDigest.slice(0, 24);
     const theirs = await readOther(dataset, name).catch((error) => {
       // Nothing may block a takedown. The next ordinary build reports the error.
       if (!(dataset.isTakedown && error instanceof DatasheetError)) throw error;
@@ -47,7 +47,7 @@ export async function compareCorpora(dataset: Dataset, filter?: RecordFilter): P
       comparisons.figures[name] = locked;
       comparisons.findings.push(absenceFinding(dataset, name, locked));
     }
-    if (comparisons.figures[name]) comparisons.digests[name] = digest;
+    comparisons.digests[name] = comparisons.figures[name] ? digest : pathDigest(dataset.config, name);
   }
   return comparisons;
 }
@@ -64,10 +64,10 @@ async function readOther(dataset: Dataset, name: string): Promise<ComparedRecord
   const unread = ROLES.filter((role) => !COMPARED_ROLES.includes(role)).map((role) => [role, false]);
   const config = { ...other.config, roles: { ...other.config.roles, ...Object.fromEntries(unread) } };
   const records = await inFolder(other.folder, readCompared({ ...other, config }));
-  if (records.some(({ id, project, patch }) => id ?? project ?? patch)) return records;
+  if (records.some(canMatch)) return records;
   throw new DatasheetError(
     'bad-input',
-    `No record of ${quoted(name)} has an id, a project or a patch to compare. Check the download; or name its columns under \`roles\` in a datasheet.yaml beside it, and compare with that folder.`,
+    `No record of ${quoted(name)} has an id, a patch, or a project and a commit to compare. Check the download; or name its columns under \`roles\` in a datasheet.yaml beside it, and compare with that folder.`,
     dataset.config.placeOf('compare', name),
   );
 }

@@ -1,3 +1,5 @@
+import type { Config } from '../../config/config.ts';
+import { sha256 } from '../../model/digest.ts';
 import type { Figures } from '../../model/figures.ts';
 import type { Finding } from '../../report/finding.ts';
 import type { ComparedRecord } from './compared-record.ts';
@@ -8,9 +10,14 @@ export interface Comparisons {
   figures: Figures['overlap'];
   /** Each record that the other corpus has too, with its match. A corpus that was not read has no entry. */
   pairs: Map<string, [ours: ComparedRecord, theirs: Match][]>;
-  /** A hash of all that each result depends on here. The lock keeps it, to tell whether the result still stands. */
+  /** For the lock: each `pathDigest`, followed by a hash of our records if there is a result for them. */
   digests: Record<string, string>;
   findings: Finding[];
+}
+
+/** Hashes the path under `compare.NAME`, which may be one that only this machine has. */
+export function pathDigest({ compare }: Config, name: string): string {
+  return sha256(compare[name] ?? '').slice(0, 8);
 }
 
 export const NO_COMPARISONS: Comparisons = { figures: {}, pairs: new Map(), digests: {}, findings: [] };

@@ -49,6 +49,11 @@ const RULES: Rule[] = [
   },
 ];
 
+/** Whether a record has anything by which it could be recognised. */
+export function canMatch(record: ComparedRecord): boolean {
+  return RULES.some(({ keys }) => keys(record).length > 0);
+}
+
 /** Indexes a corpus, and returns the function that finds a record in it. */
 export function matcherFor(others: ComparedRecord[]): (record: ComparedRecord) => Match | undefined {
   const indexed = RULES.map((rule) => {

@@ -2,6 +2,7 @@ import { buffer } from 'node:stream/consumers';
 import type { Config } from '../../config/config.ts';
 import { roleByName } from '../../config/usual-names.ts';
 import { decompressed } from '../../corpus/compression.ts';
+import { parseExactly } from '../../corpus/exact-json.ts';
 import { eachPiece, readStored, storageOf } from '../../corpus/open.ts';
 import { tidied } from '../../corpus/roles.ts';
 import { DatasheetError } from '../../model/failure.ts';
@@ -11,7 +12,7 @@ import { isFields, type Value } from '../../model/record.ts';
 import { decode, withLf } from '../../model/text.ts';
 import type { Source } from '../../source/source.ts';
 import { parseStored } from '../../stored/json.ts';
-import { type Result, readOutcome, resultReader } from './result-table.ts';
+import { type Result, readOutcome, readTable } from './result-table.ts';
 
 /** The lists in a report of SWE-bench's harness whose ids were tried and not solved. */
 const UNSOLVED_LISTS = ['unresolved_ids', 'error_ids', 'empty_patch_ids', 'unresolved'];
@@ -37,25 +38,26 @@ export async function readResults(
   const results = text === undefined ? undefined : readWithoutTable(text, file, idColumn);
   if (results) return byId(results);
 
-  const readRow = resultReader(config, idColumn);
-  const rows: Result[] = [];
-  // A table under a name such as results.txt is read as CSV, whose reader finds the separator.
-  const name = kind || /^\s*[[{]/.test(text ?? '') || compression ? file : `${file}.csv`;
   const isKeyed = text !== undefined && isKeyedById(parseStored(text));
-  const opened = await readStored(
-    source,
-    isKeyed && !kind ? `${file}.json` : name,
-    stored,
-    isKeyed ? { jsonRecords: 'byId' } : {},
-  );
-  for await (const { fields, line, item } of eachPiece(opened))
-    if (fields) rows.push(readRow(fields, { file, line, item }));
-  return byId(rows);
+  // The corpus reader goes by a file's ending. Any table that is not JSON is read as CSV, whose separator it finds.
+  const jsonEnding = isKeyed ? '.json' : '.jsonl';
+  const name = kind || compression ? file : file + (/^\s*[[{]/.test(text ?? '') ? jsonEnding : '.csv');
+  const rows: Parameters<typeof readTable>[0] = [];
+  try {
+    const opened = await readStored(source, name, stored, isKeyed ? { jsonRecords: 'byId' } : {});
+    for await (const { fields, line, item } of eachPiece(opened))
+      if (fields) rows.push({ fields, position: { file, line, item } });
+  } catch (error) {
+    throw error instanceof DatasheetError
+      ? new DatasheetError(error.code, error.message, { file, line: error.line })
+      : error;
+  }
+  return byId(readTable(rows, config, idColumn));
 }
 
 /** Reads the forms that are no table of rows. Returns undefined for a table. */
 function readWithoutTable(text: string, file: string, idColumn: string | undefined): Result[] | undefined {
-  if (/^\s*[[{]/.test(text)) return readJsonIds(parseStored(text), file);
+  if (/^\s*[[{]/.test(text)) return readJsonIds(parseStored(text) && parseExactly(text), file);
   const lines = text.split('\n').map((line, index) => ({ id: unquoted(line), position: { file, line: index + 1 } }));
   const [first, ...rest] = lines.filter(({ id }) => id !== '');
   if (!first) return [];

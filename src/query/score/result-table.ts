@@ -25,34 +25,47 @@ const UNSOLVED =
   /^(0([.,]0+)?|false|f|no|n|fail(ed|ure)?|(un|not)(re)?solved|resolved(no|partial)|(un|not)fixed|incorrect|wrong|error|timeout|timedout|emptypatch|falsch|faux|falso|✗|✘|❌)$/;
 const EMPTY = /^(|null|none|na|n\/a|nan)$/;
 
-/** Makes the function that reads a row of a table of results. `idColumn` is where the corpus has its ids. */
-export function resultReader(config: Config, idColumn: string | undefined): (row: Fields, at: Position) => Result {
+/** A name that says the opposite of "solved". */
+const NEGATIVE_NAME = /fail|error|timeout|timedout|skip|wrong|incorrect|crash|^(is)?(un|not)/;
+
+/** Reads a table of results. `idColumn` is where the corpus has its ids. */
+export function readTable(
+  rows: { fields: Fields; position: Position }[],
+  config: Config,
+  idColumn: string | undefined,
+): Result[] {
   // The table may name its ids as the corpus does, or by any usual name.
   const readers = [config.roles.id ?? idColumn, undefined].map((id) =>
     roleReader({ ...config, roles: { id, project: false }, projectRows: undefined }, undefined, ['id']),
   );
-  return (row, position) => {
+  const others = new Set<string>();
+  const identified = rows.map(({ fields, position }) => {
     for (const withId of readers) {
-      const { role, columns } = withId(row, position);
+      const { role, columns } = withId(fields, position);
       if (role.id === undefined) continue;
-      const others = Object.keys(row).filter((name) => !columns.id?.includes(name));
-      // A table of ids alone lists the solved ones.
-      if (others.length === 0) return { id: role.id, isSolved: true, position };
-      const column = outcomeColumn(others, position);
-      return { id: role.id, isSolved: readOutcome(row[column], column, position), position };
+      for (const name of Object.keys(fields)) if (!columns.id?.includes(name)) others.add(name);
+      return { id: role.id, fields, position };
     }
-    const message = `This row has no id. Put it in a column named ${quoted(idColumn ?? 'id')}, under a header. The columns here are ${columnList(Object.keys(row))}.`;
+    const message = `This row has no id. Put it in a column named ${quoted(idColumn ?? 'id')}, under a header. The columns here are ${columnList(Object.keys(fields))}.`;
     throw new DatasheetError('bad-input', message, position);
-  };
+  });
+  const column = rows[0] && others.size > 0 ? outcomeColumn([...others], rows[0].position) : undefined;
+  return identified.map(({ id, fields, position }) => ({
+    id,
+    // A table of ids alone lists the solved ones.
+    isSolved: column === undefined || readOutcome(fields[column], column, position),
+    position,
+  }));
 }
 
 function outcomeColumn(names: string[], position: Position): string {
   const byKind = OUTCOME_NAMES.map((pattern) => names.filter((name) => pattern.test(normalizedName(name))));
-  const [column, ...rivals] = byKind.find((found) => found.length > 0) ?? (names.length === 1 ? names : []);
+  const only = names.filter((name) => names.length === 1 && !NEGATIVE_NAME.test(normalizedName(name)));
+  const [column, ...rivals] = byKind.find((found) => found.length > 0) ?? only;
   if (column !== undefined && rivals.length === 0) return column;
   const problem = column
     ? `${listed([column, ...rivals].map(quoted))} could each be the outcome. Keep one`
-    : `None of ${columnList(names)} is known as an outcome. Name its column "resolved"`;
+    : `None of ${columnList(names)} is known as an outcome. Add a column "resolved", with true for a solved record`;
   throw new DatasheetError('bad-input', `${problem}.`, position);
 }
 

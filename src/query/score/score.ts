@@ -53,6 +53,7 @@ export interface Score {
 }
 
 interface ScoredRecord {
+  id: string | undefined;
   isSolved: boolean | undefined;
   project: string | undefined;
   isAudited: boolean;
@@ -73,7 +74,7 @@ export async function score(file: string, options: ScoreOptions): Promise<Score>
   const measured = await computeMatching(withoutComparisons(requireRecords(await openDataset(options), '`score`')), {});
   const { dataset, figures, coverage } = measured;
   const { config } = dataset;
-  if (!coverage.roles.has('id'))
+  if (figures.records > 0 && !coverage.roles.has('id'))
     throw new DatasheetError(
       'bad-config',
       'No record has an id to match results with. Set `roles.id` in datasheet.yaml.',
@@ -86,6 +87,7 @@ export async function score(file: string, options: ScoreOptions): Promise<Score>
     const { id, project, date } = entry.role;
     const caveat = figures.caveats ? caveatOf(config, entry) : undefined;
     return {
+      id,
       isSolved: id === undefined ? undefined : results.get(id)?.isSolved,
       project: project && projectKey(project),
       isAudited: caveat !== undefined,
@@ -99,6 +101,8 @@ export async function score(file: string, options: ScoreOptions): Promise<Score>
     records: await withFilter(scored, config, { filter: { where: filter.where } }),
   });
   const { ids, records } = (await tally(dataset, collector)).result;
+
+  requireOneProjectForEach(records);
 
   const names: ScoreRow['name'][] = figures.caveats ? ['all', 'clean'] : ['all'];
   if (filter.since) names.push('since', ...(figures.caveats ? (['cleanSince'] as const) : []));
@@ -118,6 +122,16 @@ export async function score(file: string, options: ScoreOptions): Promise<Score>
     dataset: { title, version, snapshot: figures.snapshot, changedRelease },
     ...(await checkUnknownIds(dataset, results.values(), ids)),
   };
+}
+
+/** Throws if one result would stand for records of different projects, as where each project counts from 1. */
+function requireOneProjectForEach(records: ScoredRecord[]): void {
+  const withResult = records.filter(({ isSolved }) => isSolved !== undefined);
+  for (const [id, same] of groupBy(withResult, ({ id = '' }) => id)) {
+    if (same.every(({ project }) => project === same[0].project)) continue;
+    const message = `Several projects have a record ${quoted(id)}, so its result could be for any. Choose one project with \`--where\`; or make the ids unique in datasheet.yaml, as in \`roles: { id: { from: [repo, id] } }\`.`;
+    throw new DatasheetError('bad-input', message);
+  }
 }
 
 function rowOf(name: ScoreRow['name'], records: ScoredRecord[]): ScoreRow {
