@@ -6,7 +6,7 @@ import { sha256 } from '../src/model/digest.ts';
 import { hashBuildInputs, INPUTS_HASH_FILE } from './build-inputs.ts';
 import { thirdPartyNotices } from './notices.ts';
 import { bundleProgram } from './program.ts';
-import { compileScanner } from './scanner.ts';
+import { compileWasm } from './scanner.ts';
 import { precompileTemplates } from './templates.ts';
 
 // Hash the inputs first, so that a file which is edited during the build leaves dist/ stale.
@@ -25,14 +25,14 @@ writeFileSync(
 );
 
 await Promise.all([
-  compileScanner('dist/scanner.wasm'),
+  compileWasm('dist'),
   precompileTemplates('dist/templates.cjs'),
   execa('tsc', ['--project', 'scripts/tsconfig.types.json'], { preferLocal: true, stdio: 'inherit' }),
 ]);
 
 // The build id tells which build wrote a cache entry, and a Spark executor must have the same id. package.json stands
 // in for the libraries in dist/apart, whose versions it pins.
-const parts = ['dist/program.js', 'dist/scanner.wasm', 'dist/templates.cjs', 'package.json'];
+const parts = ['dist/program.js', 'dist/scanner.wasm', 'dist/converter.wasm', 'dist/templates.cjs', 'package.json'];
 writeFileSync('dist/build-id', `${sha256(parts.map((file) => sha256(readFileSync(file))).join())}\n`);
 
 await execa(process.execPath, ['scripts/bytecode.js'], { stdio: 'ignore' });

@@ -1,4 +1,4 @@
-import type { Move } from '../edit/move.ts';
+import type { Move } from '../edit/find-moves.ts';
 import type { Rebuilt } from '../edit/rebuild.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { distinct, groupBy, sortedBy } from '../model/order.ts';

@@ -24,7 +24,11 @@ export async function readCsv(
   if (sample.subarray(0, 8).includes(0)) throw new DatasheetError('bad-input', NOT_UTF8, { file, line: 1 });
   const dialect = findDialect(sample, isWholeFile && sample.length === start.length, defaultDelimiter, file);
   const rows = readRows(chunks, file, dialect, BOM.equals(start.subarray(0, 3)) ? 3 : 0);
-  return { format: { between: betweenLines, isJson: false }, pieces: asRecords(rows, file, dialect) };
+  return {
+    format: { between: betweenLines, isJson: false },
+    pieces: asRecords(rows, new RowReader(file, dialect)),
+    unparsed: { kind: 'csv', chunks, dialect },
+  };
 }
 
 type Row = Piece & { cells: string[] };
@@ -72,34 +76,49 @@ async function* readRows(
   if (pending.end > pending.start) yield [{ ...pending.take(pending.end), cells: [] }];
 }
 
-async function* asRecords(
-  batches: AsyncIterable<Row[]>,
-  file: string,
-  { delimiter, rowsAbove }: Dialect,
-): AsyncIterable<Piece[]> {
-  let names: string[] = [];
-  let index = 0;
-  for await (const rows of batches) {
-    yield rows.map(({ cells, ...piece }): Piece => {
-      const position = { file, line: piece.line };
-      if (piece.bytes.length > MAX_RECORD_BYTES) throw tooLarge(position);
-      const text = decode(piece.bytes, position);
-      if (names.length > 1 && swallowsRows(text, delimiter, names.length)) {
-        throw new DatasheetError(
-          'bad-input',
-          'A quote in this row seems to swallow the rows after it. Put quotes round that cell, and write the quote inside it as "".',
-          position,
-        );
-      }
-      if (/^(<{7} |={7}\s*$|>{7} )/.test(text)) throw new DatasheetError('bad-input', MERGE_CONFLICT_MESSAGE, position);
-      if (index === rowsAbove) names = columnNames(cells, position);
-      if (index++ <= rowsAbove) return { ...piece, frame: 'head' };
-      // Files that were joined end to end repeat their header.
-      const isRecord =
-        filledCells(cells) > 0 && (names.length < 2 || names.some((name, column) => name !== cells[column]?.trim()));
-      return isRecord ? { ...piece, fields: toFields(cells, names, position) } : piece;
-    });
+async function* asRecords(batches: AsyncIterable<Row[]>, reader: RowReader): AsyncIterable<Piece[]> {
+  for await (const rows of batches) yield rows.map((row) => reader.read(row));
+}
+
+/** Turns the rows of one file, in order, into its header and its records. */
+export class RowReader {
+  /** The columns' names. Undefined until the header has been read. */
+  names?: string[];
+  readonly #file: string;
+  readonly #dialect: Dialect;
+  #rowsRead = 0;
+
+  constructor(file: string, dialect: Dialect) {
+    this.#file = file;
+    this.#dialect = dialect;
   }
+
+  read({ cells, ...piece }: Row): Piece {
+    const { names } = this;
+    const position = { file: this.#file, line: piece.line };
+    if (piece.bytes.length > MAX_RECORD_BYTES) throw tooLarge(position);
+    const text = decode(piece.bytes, position);
+    if (names && names.length > 1 && swallowsRows(text, this.#dialect.delimiter, names.length)) {
+      throw new DatasheetError(
+        'bad-input',
+        'A quote in this row seems to swallow the rows after it. Put quotes round that cell, and write the quote inside it as "".',
+        position,
+      );
+    }
+    if (/^(<{7} |={7}\s*$|>{7} )/.test(text)) throw new DatasheetError('bad-input', MERGE_CONFLICT_MESSAGE, position);
+    if (!names) {
+      if (this.#rowsRead++ === this.#dialect.rowsAbove) this.names = columnNames(cells, position);
+      return { ...piece, frame: 'head' };
+    }
+    // Files that were joined end to end repeat their header.
+    const isRecord =
+      filledCells(cells) > 0 && (names.length < 2 || names.some((name, column) => name !== cells[column]?.trim()));
+    return isRecord ? { ...piece, fields: toFields(cells, names, position) } : piece;
+  }
+}
+
+export function fieldName(names: string[], column: number): string {
+  return names[column] || `column ${column + 1}`;
 }
 
 /**
@@ -139,8 +158,6 @@ function toFields(cells: string[], names: string[], position: Position): Fields 
   }
   // A column without a name, such as the index that pandas writes, becomes a field only where its cell is filled.
   return Object.fromEntries(
-    names.flatMap((name, column) =>
-      name || cells[column] ? [[name || `column ${column + 1}`, cells[column] ?? '']] : [],
-    ),
+    names.flatMap((name, column) => (name || cells[column] ? [[fieldName(names, column), cells[column] ?? '']] : [])),
   );
 }

@@ -31,11 +31,12 @@ export async function readJson(
   settings: JsonSettings,
 ): Promise<FileContents> {
   const { form, start, chunks } = await peekForm(stream, file, isNamedJson);
-  if (form === 'array') return { format: jsonArray, pieces: readJsonArray(chunks, file) };
+  if (form === 'array')
+    return { format: jsonArray, pieces: readJsonArray(chunks, file), unparsed: { kind: 'array', chunks } };
   const asLines = (): FileContents => ({
     format: jsonLines,
     pieces: readJsonLines(chunks, file),
-    jsonLines: chunks,
+    unparsed: { kind: 'lines', chunks },
     jsonRecords: 'one',
   });
   if (form === 'lines') return asLines();

@@ -55,19 +55,27 @@ export function countLines(parts: readonly Uint8Array[]): number {
   return last === LF || last === CR ? count : count + 1;
 }
 
-export function splitLines(bytes: Buffer, firstLine: number): Piece[] {
-  const lines: Piece[] = [];
+export function splitLines(bytes: Uint8Array, firstLine: number): Piece[] {
+  return lineEnds(bytes).map((end, index, ends) => ({
+    line: firstLine + index,
+    bytes: bytes.subarray(index === 0 ? 0 : ends[index - 1], end),
+  }));
+}
+
+/** Lists the offset just after each line. */
+export function lineEnds({ buffer, byteOffset, length }: Uint8Array): number[] {
+  const bytes = Buffer.from(buffer, byteOffset, length);
+  const ends: number[] = [];
   let lf = bytes.indexOf(LF);
   let cr = bytes.indexOf(CR);
-  for (let start = 0; start < bytes.length; ) {
+  for (let start = 0; start < length; ) {
     const isLoneCr = cr !== -1 && (lf === -1 || cr < lf - 1);
-    const end = (isLoneCr ? cr : lf) + 1 || bytes.length;
-    lines.push({ line: firstLine + lines.length, bytes: bytes.subarray(start, end) });
-    start = end;
+    start = (isLoneCr ? cr : lf) + 1 || length;
+    ends.push(start);
     if (lf !== -1 && lf < start) lf = bytes.indexOf(LF, start);
     if (cr !== -1 && cr < start) cr = bytes.indexOf(CR, start);
   }
-  return lines;
+  return ends;
 }
 
 /**

@@ -54,7 +54,7 @@ export async function readStored(
   const chunks = compression ? decompressed(raw, compression, file) : raw;
   if (kind === 'parquet') {
     const { readParquet } = await import('./parquet.ts');
-    return { pieces: readParquet(chunks, file, compression ? undefined : source.pathOnDisk?.(file)) };
+    return readParquet(chunks, file, compression ? undefined : source.pathOnDisk?.(file));
   }
   const isTable = kind === 'csv' || kind === 'tsv' || kind === 'tab';
   const reading = isTable

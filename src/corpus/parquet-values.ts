@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { randomUUID } from 'node:crypto';
 import { type FileMetaData, parquetSchema, type SchemaElement, type SchemaTree } from 'hyparquet';
-import type { Fields, Value } from '../model/record.ts';
+import type { Value } from '../model/record.ts';
 
 type Convert = (value: unknown) => Value;
 type Struct = Record<string, unknown>;
@@ -11,16 +11,29 @@ const PROTO_STAND_IN = randomUUID();
 
 const readName = (name: string): string => (name === '__proto__' ? PROTO_STAND_IN : name);
 
+/** Reads one top-level field. */
+export interface FieldReader {
+  name: string;
+  /** The name under which hyparquet gives the field. */
+  column: string;
+  /** Turns a value from hyparquet into what the same record would hold in JSON. */
+  convert: Convert;
+}
+
 /**
- * Returns the function that turns a row from hyparquet into what the same record would hold in JSON. hyparquet rounds
- * decimals, and misreads some lists and maps, so this takes those annotations off `metadata` and applies them itself.
+ * Returns the readers of a file's fields. hyparquet rounds decimals, and misreads some lists and maps, so this takes
+ * those annotations off `metadata`, and the readers apply them.
  */
-export function takeOverValues(metadata: FileMetaData): (row: Struct) => Fields {
-  const convert = structConverter(parquetSchema(metadata));
+export function takeOverValues(metadata: FileMetaData): FieldReader[] {
+  const readers = parquetSchema(metadata).children.map((child) => ({
+    name: child.element.name,
+    column: readName(child.element.name),
+    convert: fieldConverter(child),
+  }));
   for (const element of metadata.schema) element.name = readName(element.name);
   for (const { meta_data } of metadata.row_groups.flatMap(({ columns }) => columns))
     if (meta_data) meta_data.path_in_schema = meta_data.path_in_schema.map(readName);
-  return convert as (row: Struct) => Fields;
+  return readers;
 }
 
 /** Makes the converter for a field, which may be null or repeated. */

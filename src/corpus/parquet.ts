@@ -6,40 +6,62 @@ import { unescape as percentDecoded } from 'node:querystring';
 import { type AsyncBuffer, type Compressors, parquetMetadataAsync, parquetReadObjects } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
 import { decode } from '../model/text.ts';
+import { recycled } from '../source/chunks.ts';
 import { damagedFileError } from './compression.ts';
 import { parseExactly } from './exact-json.ts';
 import { checkPages } from './parquet-pages.ts';
+import type { RowGroup } from './parquet-row-group.ts';
 import { takeOverValues } from './parquet-values.ts';
-import type { Piece } from './piece.ts';
+import type { FileContents, Piece } from './piece.ts';
 import { decodeSteps, zstdDecoder } from './zstd.ts';
 
 const NO_PARTITION = '__HIVE_DEFAULT_PARTITION__';
 const NO_BYTES = new Uint8Array();
 
-/**
- * Reads Parquet one row group at a time. A record's `line` is its row number. Parquet needs random access, so a file
- * that is not on the disk is first copied to a temporary one.
- */
-export async function* readParquet(
+/** Reads Parquet one row group at a time. A record's `line` is its row number. */
+export function readParquet(chunks: AsyncIterable<Uint8Array>, file: string, onDisk: string | undefined): FileContents {
+  const groups = openRowGroups(chunks, file, onDisk);
+  return { pieces: readRows(groups, file), unparsed: { kind: 'parquet', groups } };
+}
+
+async function* readRows(groups: AsyncIterable<RowGroup>, file: string): AsyncIterable<Piece[]> {
+  try {
+    for await (const { options, fields, partitions } of groups) {
+      const rows = await parquetReadObjects(options);
+      if (rows.length !== options.rowEnd - options.rowStart) throw new Error('a row group is short');
+      yield rows.map((row, index) => ({
+        line: options.rowStart + index + 1,
+        bytes: NO_BYTES,
+        fields: {
+          ...partitions,
+          ...Object.fromEntries(fields.map(({ name, column, convert }) => [name, convert(row[column])])),
+        },
+      }));
+    }
+  } catch (error) {
+    throw damagedFileError(error, 'Parquet', file);
+  }
+}
+
+/** Parquet needs random access, so a file that is not on the disk is first copied to a temporary one. */
+async function* openRowGroups(
   chunks: AsyncIterable<Uint8Array>,
   file: string,
   onDisk: string | undefined,
-): AsyncIterable<Piece[]> {
+): AsyncIterable<RowGroup> {
   const scratch = onDisk === undefined ? await mkdtemp(join(tmpdir(), 'corpus-datasheet-')) : undefined;
   const path = onDisk ?? join(scratch ?? '', 'corpus.parquet');
   try {
     // Even a file on the disk is streamed once, since the caller hashes the chunks as they pass.
     if (scratch) await writeFile(path, chunks);
-    else for await (const _ of chunks);
+    else for await (const _ of recycled(chunks));
     yield* readRowGroups(path, file);
-  } catch (error) {
-    throw damagedFileError(error, 'Parquet', file);
   } finally {
     if (scratch) await rm(scratch, { recursive: true, force: true });
   }
 }
 
-async function* readRowGroups(path: string, name: string): AsyncIterable<Piece[]> {
+async function* readRowGroups(path: string, name: string): AsyncIterable<RowGroup> {
   const handle = await open(path);
   try {
     const { size } = await handle.stat();
@@ -53,7 +75,7 @@ async function* readRowGroups(path: string, name: string): AsyncIterable<Piece[]
       },
     };
     const metadata = await parquetMetadataAsync(file);
-    const asFields = takeOverValues(metadata);
+    const fields = takeOverValues(metadata);
     const parsers = {
       stringFromBytes: (bytes: Uint8Array) => bytes && decode(bytes, { file: name }),
       jsonFromBytes: (bytes: Uint8Array) => bytes && parseExactly(new TextDecoder().decode(bytes)),
@@ -68,14 +90,10 @@ async function* readRowGroups(path: string, name: string): AsyncIterable<Piece[]
     );
     let row = 0;
     for (const { num_rows, columns } of metadata.row_groups) {
-      for (const { meta_data } of columns) if (meta_data) await checkPages(file, meta_data);
-      const rows = await parquetReadObjects({ ...options, rowStart: row, rowEnd: row + Number(num_rows) });
-      if (rows.length !== Number(num_rows)) throw new Error('a row group is short');
-      yield rows.map((fields) => ({
-        line: ++row,
-        bytes: NO_BYTES,
-        fields: { ...partitions, ...asFields(fields) },
-      }));
+      const chunks = columns.flatMap(({ meta_data }) => meta_data ?? []);
+      for (const chunk of chunks) await checkPages(file, chunk);
+      yield { options: { ...options, rowStart: row, rowEnd: row + Number(num_rows) }, chunks, fields, partitions };
+      row += Number(num_rows);
     }
     // Some writers leave the footer's total at 0.
     if (metadata.num_rows > 0 && row !== Number(metadata.num_rows)) throw new Error('its row counts disagree');

@@ -2,6 +2,8 @@ import type { JsonRecords } from '../config/schema.ts';
 import { DatasheetError } from '../model/failure.ts';
 import type { Position } from '../model/position.ts';
 import type { Fields } from '../model/record.ts';
+import type { Dialect } from './csv-header.ts';
+import type { RowGroup } from './parquet-row-group.ts';
 
 /**
  * A run of bytes in a corpus file: a record, a header, a blank line or the like. Each piece keeps its bytes, so that an
@@ -18,13 +20,15 @@ export interface Piece {
    * Marks a piece that any file of these records must start or end with, such as a header row or an array's bracket.
    */
   frame?: 'head' | 'tail';
+  /** Set if the piece is this many lines of JSON Lines that have not been parsed. Some may be records. */
+  unparsedLines?: number;
 }
 
 export interface FileContents {
   /** The pieces, in one batch for each chunk read. Awaiting each record separately would double the time. */
   pieces: AsyncIterable<Piece[]>;
-  /** The raw bytes of a JSON Lines file. They share a stream with `pieces`, so read only one of the two. */
-  jsonLines?: AsyncIterable<Uint8Array>;
+  /** The file as the scanner takes it. This shares a stream with `pieces`, so read only one of the two. */
+  unparsed?: Unparsed;
   /** Absent for a file that cannot be written back. */
   format?: Format;
   /**
@@ -35,6 +39,11 @@ export interface FileContents {
   /** Set only for a JSON file that is neither an array nor JSON Lines. */
   shape?: JsonShape;
 }
+
+export type Unparsed =
+  | { kind: 'lines' | 'array'; chunks: AsyncIterable<Uint8Array> }
+  | { kind: 'csv'; chunks: AsyncIterable<Uint8Array>; dialect: Dialect }
+  | { kind: 'parquet'; groups: AsyncIterable<RowGroup> };
 
 /** How a JSON object holds its records, for the exports that tell other programs how to read it. */
 export interface JsonShape {

@@ -43,29 +43,52 @@ export function roleReader(config: Config, split?: string, wanted: readonly Role
     if (layout?.keys.length !== keys.length || layout.keys.some((key, index) => key !== keys[index])) {
       layout = findLayout(keys, wanted, config, position);
     }
-    const role: Entry['role'] = {};
-    const read = (binding: Binding, from: Fields): void => {
-      const value = readRole(binding, from, position, config.dates);
-      if (value) role[binding.role] = value;
-    };
-    for (const binding of layout.bindings) if (!binding.readsTable) read(binding, fields);
-    if (config.roles.project !== false) nameProject(role);
-
-    const project = role.project === undefined ? undefined : config.projectRows?.get(projectKey(role.project));
+    const entry = readRoles(fields, position, layout, config, split);
     // An edit asks for only some roles, and is spared this check: it may have deleted the project's row already.
-    if (config.projects && role.project !== undefined && !project && wanted === ROLES) {
+    if (config.projects && entry.role.project !== undefined && !entry.project && wanted === ROLES) {
       throw new DatasheetError(
         'bad-input',
-        `The project ${quoted(role.project)} is not in ${config.projects.from}. Add a row for it.`,
+        `The project ${quoted(entry.role.project)} is not in ${config.projects.from}. Add a row for it.`,
         position,
       );
     }
-    for (const binding of layout.bindings)
-      if (binding.readsTable) read(binding, { ...fields, project: project ?? null });
-    const identified = role.license === undefined ? config.identified?.get(citationKeyOf(role)) : undefined;
-    if (identified !== undefined) role.license = identified;
-    return { fields, role, columns: layout.columns, split, project, isIdentified: identified !== undefined };
+    return entry;
   };
+}
+
+/** Reads the roles that a layout binds. `fields` need have only the columns that those come from. */
+export function readRoles(
+  fields: Fields,
+  position: Position,
+  { bindings, columns }: Omit<Layout, 'keys'>,
+  config: Config,
+  split: string | undefined,
+): Entry {
+  const role: Entry['role'] = {};
+  const read = (binding: Binding, from: Fields): void => {
+    const value = readRole(binding, from, position, config.dates);
+    if (value) role[binding.role] = value;
+  };
+  for (const binding of bindings) if (!binding.readsTable) read(binding, fields);
+  if (config.roles.project !== false) nameProject(role);
+
+  const project = role.project === undefined ? undefined : config.projectRows?.get(projectKey(role.project));
+  for (const binding of bindings) if (binding.readsTable) read(binding, { ...fields, project: project ?? null });
+  const identified = role.license === undefined ? config.identified?.get(citationKeyOf(role)) : undefined;
+  if (identified !== undefined) role.license = identified;
+  return { fields, role, columns, split, project, isIdentified: identified !== undefined };
+}
+
+/** Adds to some roles those that `readRoles` may derive them from. */
+export function withSourceRoles(roles: readonly Role[], { projectRows, identified }: Config): Role[] {
+  const mayBeIdentified = identified !== undefined && roles.includes('license');
+  const needsProject =
+    mayBeIdentified || roles.some((role) => projectRows !== undefined || role === 'project' || role === 'url');
+  return [
+    ...roles,
+    ...(needsProject ? (['project', 'url'] as const) : []),
+    ...(mayBeIdentified ? (['commit', 'ref', 'licenseFile'] as const) : []),
+  ];
 }
 
 function readRole(binding: Binding, fields: Fields, position: Position, dates: DateSettings): string | undefined {

@@ -6,12 +6,19 @@ import { onlyGrew } from '../source/prefix.ts';
 import type { CommitSource } from '../source/snapshot.ts';
 import { changesSince, type Erratum } from '../stored/errata.ts';
 import { type Corpus, tally } from '../tally/tally.ts';
+import { withoutCommonRecords } from './differing-records.ts';
 import { type Gained, notCoveredByErrata } from './errata-cover.ts';
 import { findDataset } from './find-dataset.ts';
 import { corpusAt, corpusNow, errataAt, HISTORY_ROLES, tallyCommitted } from './history.ts';
 import { matchMoves } from './moved-records.ts';
 import type { Dataset } from './open.ts';
-import { copyCounter, type RecordChange, type RecordVersion, versionCollector } from './record-versions.ts';
+import {
+  copyCounter,
+  countCopies,
+  type RecordChange,
+  type RecordVersion,
+  versionCollector,
+} from './record-versions.ts';
 
 /** A line of a subset may name its record by fingerprint. */
 const SUBSET_ROLES = [...HISTORY_ROLES, 'fingerprint'] as const;
@@ -37,16 +44,21 @@ export async function uncoveredChanges(
 ): Promise<RecordChange[]> {
   const then = await corpusAt(base, dataset.config);
   const now = corpusNow(dataset);
-  const uncovered = async (difference: Difference | undefined): Promise<RecordChange[]> =>
-    difference ? notCoveredByErrata(difference.gone, changesSince(errata, await errataAt(base)), difference) : [];
+  const uncovered = async (before: Corpus, after: Corpus): Promise<RecordChange[]> => {
+    const difference = await compare(base, before, after);
+    if (!difference) return [];
+    const changes = notCoveredByErrata(difference.gone, changesSince(errata, await errataAt(base)), difference);
+    const copies = await countCopies(
+      after,
+      changes.flatMap((change) => (change.after ? [] : change.before)),
+    );
+    return changes.map((change) => ({ ...change, hasCopy: !change.after && copies.has(change.before.digest) }));
+  };
 
-  const records = await uncovered(await compare(base, then, now));
+  const records = await uncovered(then, now);
   const members = await uncovered(
-    await compare(
-      base,
-      { ...then, files: then.subsets, roles: SUBSET_ROLES },
-      { ...now, files: now.subsets, roles: SUBSET_ROLES },
-    ),
+    { ...then, files: then.subsets, roles: SUBSET_ROLES },
+    { ...now, files: now.subsets, roles: SUBSET_ROLES },
   );
   return [...records, ...(await notFollowingCorpus(members, now))];
 }
@@ -57,8 +69,9 @@ interface Difference extends Gained {
 }
 
 /** Compares two lists of files by their records. Returns undefined if no record is missing. */
-async function compare(base: CommitSource, then: Corpus, now: Corpus): Promise<Difference | undefined> {
-  if (await isOnlyAppended(then, now)) return undefined;
+async function compare(base: CommitSource, before: Corpus, after: Corpus): Promise<Difference | undefined> {
+  if (await isOnlyAppended(before, after)) return undefined;
+  const [then, now] = await withoutCommonRecords(before, after);
   const { result: counts } = await tally(now, copyCounter);
   const oldCounts = await tallyCommitted(base, then, copyCounter);
   const lost = new Map<string, number>();
@@ -76,9 +89,7 @@ async function compare(base: CommitSource, then: Corpus, now: Corpus): Promise<D
       versionCollector((digest) => lost.has(digest)),
     ),
     lost,
-  )
-    .filter((version) => !coveringEntry(now.config.removed, version))
-    .map((version) => ({ ...version, hasCopy: oldCounts.get(version.digest) !== lost.get(version.digest) }));
+  ).filter((version) => !coveringEntry(now.config.removed, version));
   const isNew = (digest: string): boolean => (counts.get(digest) ?? 0) > 0;
 
   const corpusPaths = new Set(then.files.flatMap(({ path, set }) => (set ? [] : path)));

@@ -1,9 +1,10 @@
-import { type Collector, collectItems, valueCounter } from '../model/collector.ts';
+import { type Collector, collectItems, filterByRoles, readingOnly, valueCounter } from '../model/collector.ts';
 import { distinct } from '../model/order.ts';
 import { listed, quoted } from '../model/phrases.ts';
 import type { Position } from '../model/position.ts';
-import { valueDigest } from '../model/record-digest.ts';
+import { recordDigest, valueDigest } from '../model/record-digest.ts';
 import type { Violation } from '../promises/promise.ts';
+import { type Corpus, tally } from '../tally/tally.ts';
 
 /** A record's identity and hashes at one point in history. The field values are not kept. */
 export interface RecordVersion {
@@ -15,20 +16,40 @@ export interface RecordVersion {
   position: Position;
   /** The hash of each field's value, by field name. */
   fields: Map<string, string>;
-  /** For a record that is missing: whether an identical copy of it remains. */
-  hasCopy?: boolean;
 }
 
 /** A committed record that has been edited or deleted. `after` is the record that now has its id, if there is one. */
 export interface RecordChange {
   before: RecordVersion;
   after?: RecordVersion;
+  /** Whether the record was deleted, and an identical copy of it remains. */
+  hasCopy?: boolean;
 }
 
 /** Counts the copies of each record, by its hash. */
-export const copyCounter: Collector<Map<string, number>, Map<string, number>> = valueCounter(({ fields }) => [
-  valueDigest(fields),
-]);
+export const copyCounter: Collector<Map<string, number>, Map<string, number>> = readingOnly(
+  {},
+  valueCounter((entry) => [recordDigest(entry)]),
+);
+
+/** Counts the copies of some records in a corpus, by hash. Only the records of their projects are parsed. */
+export async function countCopies(
+  corpus: Corpus,
+  records: { digest: string; project?: string }[],
+): Promise<Map<string, number>> {
+  if (records.length === 0) return new Map();
+  const [digests, projects] = [
+    new Set(records.map(({ digest }) => digest)),
+    new Set(records.map(({ project }) => project)),
+  ];
+  const copies = valueCounter((entry) => [recordDigest(entry)].filter((digest) => digests.has(digest)));
+  return (
+    await tally(
+      corpus,
+      filterByRoles(['project'], ({ role }) => projects.has(role.project), copies),
+    )
+  ).result;
+}
 
 /** Collects a `RecordVersion` for each record that `isWanted` accepts. */
 export function versionCollector(
@@ -53,7 +74,7 @@ export function versionCollector(
  * Describes a change as an `appendOnly` violation. `flags` is appended to the suggested `datasheet erratum` command.
  */
 export function changeViolation(
-  { before, after }: RecordChange,
+  { before, after, hasCopy }: RecordChange,
   base: string,
   flags: string,
 ): Violation<'not-append-only'> {
@@ -61,7 +82,7 @@ export function changeViolation(
   const remedy = `or publish the correction with \`datasheet erratum "what was wrong"${flags}\``;
   if (!after) {
     const whatHappened = before.id === undefined ? 'has been edited or deleted' : 'has vanished';
-    const copies = before.hasCopy ? ' An identical record remains, but each copy counts.' : '';
+    const copies = hasCopy ? ' An identical record remains, but each copy counts.' : '';
     const message = `${record} of ${base} ${whatHappened}.${copies} Put it back, ${remedy}.`;
     return { code: 'not-append-only', message, place: { file: before.position.file } };
   }

@@ -70,9 +70,9 @@ async function addErratum(text: string, options: ErratumOptions, edit: Edit): Re
     bases = (dataset.isCorpusAbsent ? undefined : await openBases(root, choice)) ?? [];
     for (const base of bases) {
       const uncovered = await uncoveredChangesSince(base, dataset, [...errata.entries, { text, changes }]);
-      for (const { before, after } of uncovered) {
+      for (const { before, after, hasCopy } of uncovered) {
         // A record that left a subset, or lost a copy, is still in the corpus as it was.
-        const isUnchanged = subsets.has(before.position.file) || (before.hasCopy && !after);
+        const isUnchanged = subsets.has(before.position.file) || hasCopy;
         changes.push({ before: before.digest, after: after?.digest, ...(!isUnchanged && nameOf(before)) });
       }
     }

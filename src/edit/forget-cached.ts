@@ -3,7 +3,7 @@ import { coveringEntry, targetKey } from '../licenses/removed.ts';
 import { messageOf } from '../model/failure.ts';
 import { counted } from '../model/phrases.ts';
 import { deleteCachedClones } from '../upstream/cached-clones.ts';
-import type { Move } from './move.ts';
+import type { Move } from './find-moves.ts';
 
 /**
  * Deletes what the user's cache holds of a taken-down project, including the clones that `audit` and `verify` made.

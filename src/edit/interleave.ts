@@ -1,9 +1,14 @@
+import type { Config } from '../config/config.ts';
 import { type JsonSettings, jsonRecordsFor } from '../corpus/json-settings.ts';
 import { closeUnread, eachPiece, type OpenFile, openCorpusFile } from '../corpus/open.ts';
 import type { Piece } from '../corpus/piece.ts';
+import { roleReader } from '../corpus/roles.ts';
+import { readSparsely, splitRun } from '../corpus/sparse-lines.ts';
+import { countCopies } from '../dataset/record-versions.ts';
 import { increment } from '../model/collector.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { groupBy } from '../model/order.ts';
+import type { Role } from '../model/record.ts';
 import { valueDigest } from '../model/record-digest.ts';
 import { decodeLeniently } from '../model/text.ts';
 import type { Source } from '../source/source.ts';
@@ -21,16 +26,27 @@ export interface PlacedPiece {
   canRewrite: boolean;
 }
 
+/** A corpus file, and how to read it. */
+export interface InterleavedFile {
+  source: Source;
+  config: Config;
+  file: string;
+  /** Whether the file is a subset or the side table, which need not have the corpus's roles. */
+  isCopy: boolean;
+  /** The lines of the file that must be parsed. If this is set, a piece may be a run of the others. */
+  lines?: ReadonlySet<number>;
+}
+
 /** Yields the pieces of a corpus file, with each of its withheld records put back in its original place. */
 export async function* interleave(
-  source: Source,
-  file: string,
-  settings: JsonSettings,
+  published: InterleavedFile,
   stored: Withheld | undefined,
 ): AsyncIterable<PlacedPiece> {
-  const withheld = withheldRecords(source, file, settings, stored);
+  const { source, config, file, lines } = published;
+  const withheld = withheldRecords(published, stored);
   let nextWithheld = (await withheld.next()).value;
-  const opened = await openCorpusFile(source, file, settings);
+  const opened = await openCorpusFile(source, file, config);
+  if (lines && opened?.unparsed?.kind === 'lines') opened.pieces = readSparsely(opened.unparsed.chunks, file, lines);
   const canRewrite = opened?.format !== undefined;
   let slot = 0;
 
@@ -42,9 +58,17 @@ export async function* interleave(
     }
   }
 
-  for await (const piece of eachPiece(opened)) {
+  for await (let piece of eachPiece(opened)) {
     if (nextWithheld && piece.frame !== 'head') yield* dueRecords(piece.frame === 'tail');
-    yield { piece, slot: piece.frame ? slot : slot++, canRewrite };
+    while (nextWithheld && piece.unparsedLines && nextWithheld.note.slot < slot + piece.unparsedLines) {
+      const [start, rest] = splitRun(piece, nextWithheld.note.slot - slot);
+      yield { piece: start, slot, canRewrite };
+      slot = nextWithheld.note.slot;
+      yield* dueRecords(false);
+      piece = rest;
+    }
+    yield { piece, slot, canRewrite };
+    if (!piece.frame) slot += piece.unparsedLines ?? 1;
   }
   yield* dueRecords(true);
 }
@@ -70,41 +94,40 @@ export async function openWithheld(
  * `withhold` with `git checkout`. The withheld copy is then skipped.
  */
 async function* withheldRecords(
-  source: Source,
-  file: string,
-  settings: JsonSettings,
+  { source, config, file, isCopy }: InterleavedFile,
   stored: Withheld | undefined,
 ): AsyncGenerator<{ piece: Piece; note: Note }, undefined> {
   if (!stored) return;
-  const withheld = await summariseFile(await openWithheld(source, file, settings, stored.file));
-  if (withheld.digests.size === 0) return;
-  const published = await summariseFile(await openCorpusFile(source, file, settings), withheld.digests);
-  if (published.head !== withheld.head) {
+  const open = (): Promise<OpenFile | undefined> => openWithheld(source, file, config, stored.file);
+  const roles: Role[] = isCopy ? [] : ['project', 'url'];
+  const withRoles = roleReader(config, undefined, roles);
+  const records: { digest: string; project?: string }[] = [];
+  for await (const { fields, line } of eachPiece(await open()))
+    if (fields) records.push({ digest: valueDigest(fields), project: withRoles(fields, { file, line }).role.project });
+  if (records.length === 0) return;
+  const published = await openCorpusFile(source, file, config);
+  if ((await headOf(published)) !== (await headOf(await open()))) {
     const message = `Its header is no longer that of ${file}, so their rows cannot be mixed. Give the two files the same columns.`;
     throw new DatasheetError('bad-input', message, { file: stored.file, line: 1 });
   }
 
+  const copies = await countCopies({ source, config, roles, files: published ? [{ path: file }] : [] }, records);
   const byDigest = groupBy(stored.notes, ({ digest }) => digest);
-  for await (const piece of eachPiece(await openWithheld(source, file, settings, stored.file))) {
+  let index = 0;
+  for await (const piece of eachPiece(await open())) {
     if (!piece.fields) continue;
-    const digest = valueDigest(piece.fields);
-    if (published.digests.get(digest)) increment(published.digests, digest, -1);
+    const digest = records[index++]?.digest ?? '';
+    if (copies.get(digest)) increment(copies, digest, -1);
     else yield { piece, note: byDigest.get(digest)?.shift() ?? { digest, slot: Infinity, reason: 'withheld earlier' } };
   }
 }
 
-/** Reads a file's header, and counts its records by digest. With `only`, counts just the digests that it has. */
-async function summariseFile(
-  opened: OpenFile | undefined,
-  only?: Map<string, number>,
-): Promise<{ head: string; digests: Map<string, number> }> {
-  const digests = new Map<string, number>();
+/** Reads a file's header. For a JSON object it gives the kind of layout, since what precedes its records may change. */
+async function headOf(opened: OpenFile | undefined): Promise<string> {
   let head = '';
-  for await (const { fields, frame, bytes } of eachPiece(opened)) {
-    // For a JSON object, only its kind of layout must match. What precedes its records, such as a version, may change.
-    if (frame === 'head') head = opened?.shape?.kind ?? decodeLeniently(bytes).replace(/[\s"]/g, '');
-    const digest = fields && valueDigest(fields);
-    if (digest && (only?.has(digest) ?? true)) increment(digests, digest);
+  for await (const { frame, bytes } of eachPiece(opened)) {
+    if (frame !== 'head') break;
+    head = opened?.shape?.kind ?? decodeLeniently(bytes).replace(/[\s"]/g, '');
   }
-  return { head, digests };
+  return head;
 }

@@ -16,10 +16,11 @@ import { readReleases } from '../stored/releases.ts';
 import type { Edit } from '../writer/edit.ts';
 import { dropByHandError } from './by-hand.ts';
 import { ErrataFile } from './errata-file.ts';
+import { findMoves, type Move, type Selection } from './find-moves.ts';
 import { findWithheld } from './find-withheld.ts';
 import { forgetCached } from './forget-cached.ts';
 import { findMentions, notePrivateMentions } from './mentions.ts';
-import { applyMoves, findMoves, type Move, type Selection } from './move.ts';
+import { applyMoves } from './move.ts';
 import { type Rebuilt, rebuildAfterEdit } from './rebuild.ts';
 import { removedNames } from './removed-names.ts';
 import { type EditOptions, runEdit } from './run-edit.ts';
@@ -66,6 +67,7 @@ async function takeDown(target: string, options: RemoveOptions, edit: Edit): Pro
   const selection: Selection = {
     direction: 'withhold',
     withTable: true,
+    roles: ['project', 'url'],
     reasonFor: (entry) => (isTakenDown(entry) ? 'removed on request' : undefined),
   };
   const withheld = await findWithheld(dataset);

@@ -5,7 +5,7 @@ import { type Fields, isFields, type Value } from '../model/record.ts';
 import type { Erratum, NamedRecord } from '../stored/errata.ts';
 import { namedIn } from '../stored/errata-ids.ts';
 import type { Release } from '../stored/releases.ts';
-import type { Move } from './move.ts';
+import type { Move } from './find-moves.ts';
 
 /** The names by which the dataset's files may refer to what a takedown removes. */
 export interface RemovedNames {

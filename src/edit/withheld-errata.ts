@@ -1,7 +1,8 @@
+import { withoutCommonRecords } from '../dataset/differing-records.ts';
 import { findDataset } from '../dataset/find-dataset.ts';
-import { corpusAt, errataAt } from '../dataset/history.ts';
+import { corpusAt, corpusNow, errataAt } from '../dataset/history.ts';
 import type { Dataset } from '../dataset/open.ts';
-import { type RecordVersion, versionCollector } from '../dataset/record-versions.ts';
+import { countCopies, type RecordVersion, versionCollector } from '../dataset/record-versions.ts';
 import { increment } from '../model/collector.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { headSource } from '../source/head.ts';
@@ -10,7 +11,7 @@ import { changesSince } from '../stored/errata.ts';
 import { tally } from '../tally/tally.ts';
 import type { ErrataFile } from './errata-file.ts';
 import { errataNamer } from './errata-names.ts';
-import type { Move } from './move.ts';
+import type { Move } from './find-moves.ts';
 
 /** Adds an erratum for the records being withheld, if HEAD has any of them. A takedown's gives no ids. */
 export async function addWithheldErratum(
@@ -40,7 +41,13 @@ async function committedVersions(
   if (!head) return [];
   const keys = new Set(records.flatMap(({ digest, id }) => (id === undefined ? [digest] : [digest, id])));
   const isLeaving = versionCollector((digest, id) => keys.has(digest) || (id !== undefined && keys.has(id)));
-  const { result: committed } = await tally(await corpusAt(head, dataset.config), isLeaving);
+  const [then, now] = await withoutCommonRecords(await corpusAt(head, dataset.config), corpusNow(dataset));
+  // HEAD has its own part of the difference, and the leaving records that are not in today's part.
+  const notInHead = await countCopies(now, records);
+  const committed = [
+    ...(await tally(then, isLeaving)).result,
+    ...records.filter(({ digest }) => !takeOne(notInHead, digest)),
+  ];
 
   // Count the copies that the corpus must have: those in HEAD, as the errata since then have changed them.
   const uncommitted = changesSince(errata.entries, await errataAt(head));

@@ -9,12 +9,14 @@ import { coveringEntry } from '../licenses/removed.ts';
 import { measureCorpus } from '../measure/measure-corpus.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { quoted } from '../model/phrases.ts';
+import type { Role } from '../model/record.ts';
 import type { Code } from '../report/finding.ts';
 import type { Edit } from '../writer/edit.ts';
 import { dropByHandError } from './by-hand.ts';
 import { ErrataFile } from './errata-file.ts';
+import { findMoves, type Move, type Selection } from './find-moves.ts';
 import { findWithheld, unmatchedAdvice } from './find-withheld.ts';
-import { applyMoves, findMoves, type Move, type Selection } from './move.ts';
+import { applyMoves } from './move.ts';
 import { type Rebuilt, rebuildAfterEdit } from './rebuild.ts';
 import { type EditOptions, runEdit } from './run-edit.ts';
 import { addWithheldErratum, retractWithheldErratum } from './withheld-errata.ts';
@@ -104,12 +106,19 @@ async function selectRefused(dataset: Dataset, options: WithholdOptions): Promis
   const unjudged = reviewed
     .filter(({ outcome }) => outcome.status === 'unfetched' || outcome.status === 'unreachable')
     .reduce((sum, { claim }) => sum + claim.records, 0);
-  return { direction: 'withhold', unjudged, reasonFor: (entry) => reasons.get(claimKey(entry, config.licenses.texts)) };
+  const roles: Role[] = ['project', 'url', 'license', 'commit', 'ref', 'licenseFile'];
+  return {
+    direction: 'withhold',
+    roles,
+    unjudged,
+    reasonFor: (entry) => reasons.get(claimKey(entry, config.licenses.texts)),
+  };
 }
 
 function selectByName(names: string[]): Selection {
   return {
     direction: 'withhold',
+    roles: ['project', 'url'],
     reasonFor: ({ role }) => (coveringEntry(names, role) ? 'named with --project' : undefined),
   };
 }
@@ -119,6 +128,7 @@ function selectToRestore({ config }: Dataset, names: string[]): Selection {
   return {
     direction: 'restore',
     withTable: true,
+    roles: ['project', 'url'],
     reasonFor: ({ role }, note) =>
       !coveringEntry(config.removed, role) && (names.length === 0 || coveringEntry(names, role))
         ? note?.reason

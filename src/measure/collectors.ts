@@ -6,7 +6,7 @@ import type { FigureOptions } from '../figures/collector.ts';
 import { type CountedRecords, figureCollector } from '../figures/collector.ts';
 import { claimCollector, type LicenseClaim } from '../licenses/claims.ts';
 import { foreignHeaders } from '../licenses/source-headers.ts';
-import { bySplit, type Collector, combine, mapResult, optional } from '../model/collector.ts';
+import { bySplit, type Collector, combine, mapResult, optional, readingOnly } from '../model/collector.ts';
 import type { RecordFilter } from '../model/record-filter.ts';
 import { promisesThatAreOn } from '../promises/table.ts';
 import type { Finding } from '../report/finding.ts';
@@ -102,7 +102,10 @@ function recordChecks(
     claims: claimCollector(config.licenses.texts),
     headers: foreignHeaders,
     promises: promiseCollector(config),
-    heldOut: optional(file !== false && heldOutCollector(file, heldOut, marks, isSubset)),
+    heldOut: optional(
+      file !== false &&
+        readingOnly({ roles: ['id', 'project', 'fingerprint'] }, heldOutCollector(file, heldOut, marks, isSubset)),
+    ),
   };
 }
 

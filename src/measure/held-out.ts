@@ -12,7 +12,7 @@ import { counted } from '../model/phrases.ts';
 import { byPosition, type Position } from '../model/position.ts';
 import { projectKey } from '../model/project.ts';
 import type { Entry, Role } from '../model/record.ts';
-import { valueDigest } from '../model/record-digest.ts';
+import { recordDigest } from '../model/record-digest.ts';
 import { type Finding, finding } from '../report/finding.ts';
 import type { Source } from '../source/source.ts';
 
@@ -105,7 +105,7 @@ export function heldOutCollector(
       const keys = keysOf(entry);
       if (isSubset && keys.length === 0) return;
       const mark = sha256(
-        [file, ...keys, entry.role.fingerprint ?? entry.role.id ?? valueDigest(entry.fields)].join('\0'),
+        [file, ...keys, entry.role.fingerprint ?? entry.role.id ?? recordDigest(entry)].join('\0'),
       ).slice(0, 16);
       const shared = keys.find((key) => heldOut?.has(key));
       if (shared)

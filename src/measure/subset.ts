@@ -1,14 +1,15 @@
-import { type Collector, collectItems, keySet, mapResult } from '../model/collector.ts';
+import { type Collector, collectItems, keySet, mapResult, readingOnly } from '../model/collector.ts';
 import { groupBy } from '../model/order.ts';
 import { quoted, recordName } from '../model/phrases.ts';
 import type { Entry, Fields } from '../model/record.ts';
-import { valueDigest } from '../model/record-digest.ts';
+import { recordDigest } from '../model/record-digest.ts';
 import { type Finding, finding } from '../report/finding.ts';
 
 /** Returns the key that matches a subset's record to the corpus: its id, else its fingerprint, else its content hash. */
-function identity({ role: { id, fingerprint }, fields }: Entry): string {
+function identity(entry: Entry): string {
+  const { id, fingerprint } = entry.role;
   if (id !== undefined) return `id ${id}`;
-  return fingerprint !== undefined ? `fingerprint ${fingerprint}` : valueDigest(fields);
+  return fingerprint !== undefined ? `fingerprint ${fingerprint}` : recordDigest(entry);
 }
 
 /** Lists the keys by which a subset may name a record of the corpus. A subset's records may have no id. */
@@ -17,7 +18,10 @@ function identitiesOf(entry: Entry): string[] {
   return id !== undefined && fingerprint !== undefined ? [`id ${id}`, `fingerprint ${fingerprint}`] : [identity(entry)];
 }
 
-export const identityCollector: Collector<Set<string>, Set<string>> = keySet(identitiesOf);
+export const identityCollector: Collector<Set<string>, Set<string>> = readingOnly(
+  { roles: ['id', 'fingerprint'] },
+  keySet(identitiesOf),
+);
 
 /** A subset's own rows, by identity. */
 export type SubsetRows = Map<string, Pick<Entry, 'fields' | 'role'>[]>;

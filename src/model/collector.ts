@@ -1,6 +1,6 @@
-import type { Feed, TextPattern, Visit } from './feed.ts';
+import type { Feed, PartChooser, RecordParts, TextPattern, Visit } from './feed.ts';
 import { byPosition, type Position } from './position.ts';
-import type { Entry } from './record.ts';
+import type { Entry, Role } from './record.ts';
 
 /**
  * Computes one result from all the records, as a fold whose states can be merged. The state must be plain data that
@@ -134,6 +134,31 @@ export function filterRecords<State, Result>(
   };
 }
 
+/** Like `filterRecords`, for a test that reads only `roles`. The scanner then parses few records that fail it. */
+export function filterByRoles<State, Result>(
+  roles: readonly Role[],
+  test: (entry: Entry) => boolean,
+  collector: Collector<State, Result>,
+): Collector<State, Result> {
+  const filtered = filterRecords(test, collector);
+  return {
+    ...filtered,
+    subscribe: (state, feed) => feed.matching(roles, test, (entry, position) => filtered.add(state, entry, position)),
+  };
+}
+
+/** Declares that a collector reads only some parts of each record, so that the scanner need not parse the rest. */
+export function readingOnly<State, Result>(
+  parts: RecordParts | PartChooser,
+  collector: Collector<State, Result>,
+): Collector<State, Result> {
+  const choose = typeof parts === 'function' ? parts : () => parts;
+  return {
+    ...collector,
+    subscribe: (state, feed) => feed.withParts(choose, (entry, position) => collector.add(state, entry, position)),
+  };
+}
+
 /** Runs a collector separately for each group of records. A record may be in several groups, or in none. */
 export function partition<State, Result>(
   groupsOf: (entry: Entry, position: Position) => string[],
@@ -143,9 +168,8 @@ export function partition<State, Result>(
     start: () => new Map(),
     add(states, entry, position) {
       for (const group of groupsOf(entry, position)) {
-        const state = states.get(group) ?? collector.start();
-        states.set(group, state);
-        collector.add(state, entry, position);
+        if (!states.has(group)) states.set(group, collector.start());
+        collector.add(states.get(group) as State, entry, position);
       }
     },
     merge: (a, b) => mergeMaps(a, b, collector.merge),

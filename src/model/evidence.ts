@@ -1,6 +1,6 @@
 import { listed } from './phrases.ts';
-import type { Entry } from './record.ts';
-import { valueDigest } from './record-digest.ts';
+import type { Entry, Role } from './record.ts';
+import { recordDigest, valueDigest } from './record-digest.ts';
 
 export const FLAGS = [
   'large-change',
@@ -31,9 +31,13 @@ export interface AboutRecord {
 
 type RecordDigests = Pick<AboutRecord, 'digest' | 'patchDigest'>;
 
+/** The roles that are read to find a record's evidence. */
+export const EVIDENCE_ROLES: readonly Role[] = ['patch', 'testPatch', 'commits'];
+
 /** Computes the digests that tie evidence to a record as it is now read. */
-export function recordDigests({ fields, role, columns }: Entry): RecordDigests {
-  const digest = valueDigest(fields);
+export function recordDigests(entry: Entry): RecordDigests {
+  const { fields, role, columns } = entry;
+  const digest = recordDigest(entry);
   // An empty patch fills no role, but its record's commit is still not a fix.
   const hasPatch =
     (role.patch ?? role.testPatch) !== undefined || columns.patch?.some((name) => typeof fields[name] === 'string');

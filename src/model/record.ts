@@ -50,6 +50,8 @@ export interface Entry {
   split?: string;
   /** The side table's row for the record's project. */
   project?: Fields;
+  /** The hash of the whole record. The scanner gives it where `fields` has only some of the fields. */
+  readonly digest?: string;
 }
 
 /** Returns a record's values for a role as a list. Only `language` can have several, which are stored one to a line. */

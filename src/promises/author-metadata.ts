@@ -1,4 +1,5 @@
-import { type Collector, mergeMaps } from '../model/collector.ts';
+import { type Collector, mergeMaps, readingOnly } from '../model/collector.ts';
+import type { PartChooser, RecordParts } from '../model/feed.ts';
 import { sortedBy } from '../model/order.ts';
 import { counted, quoted } from '../model/phrases.ts';
 import { byPosition, type Position } from '../model/position.ts';
@@ -36,8 +37,16 @@ export const noAuthorMetadataPromise = definePromise({
   description: "No field holds a commit author's or committer's name, address or login.",
   codes: { 'author-metadata': 'error' },
   offer: { value: true, comment: "no field for an author's name, address or login" },
-  checkRecords: () => authorFieldCollector,
+  checkRecords: () => readingOnly(suspectFields, authorFieldCollector),
 });
+
+/** Picks the fields that may identify a person by their name or by a name inside them. Most records have none. */
+function suspectFields(shape: Parameters<PartChooser>[0]): RecordParts | undefined {
+  const suspects = shape.filter(
+    ({ name, hasFields }) => hasFields || authorFields({ [name]: 'x' }, '', false).length > 0,
+  );
+  return suspects.length > 0 ? { fields: suspects.map(({ name }) => name) } : undefined;
+}
 
 /**
  * Lists the paths of the fields in a value that identify a person. `isPerson` is true under a key such as `author`. An

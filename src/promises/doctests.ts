@@ -18,7 +18,7 @@ export const noDoctestsPromise = definePromise({
   codes: { 'doctest-in-spec': 'error' },
   offer: { value: true, comment: 'no doctest in a spec' },
   whatIsMissing: (_, corpus) => missingRole(corpus, 'spec'),
-  checkRecords: () => collectItems(findDoctest),
+  checkRecords: () => collectItems(findDoctest, 'doctest'),
 });
 
 function findDoctest(
@@ -42,7 +42,8 @@ function findDoctest(
  * source, and occurs in the spec more often than in the source outside its doctests.
  */
 function leftoverOutput(spec: string, source: string | undefined): string | undefined {
-  if (!source?.includes('>>>')) return undefined;
+  const specLines = spec.split('\n').map((line) => line.trim());
+  if (!source?.includes('>>>') || !specLines.some((line) => source.includes(line))) return undefined;
   const outputs = new Set<string>();
   const proseCounts = new Map<string, number>();
   let state: 'prose' | 'prompt' | 'output' = 'prose';
@@ -57,11 +58,8 @@ function leftoverOutput(spec: string, source: string | undefined): string | unde
     else if (state === 'prose') increment(proseCounts, line);
     if (after !== undefined) state = 'prose';
   }
-  return spec
-    .split('\n')
-    .map((line) => line.trim())
-    .find((line) => {
-      increment(proseCounts, line, -1);
-      return outputs.has(line) && (proseCounts.get(line) ?? 0) < 0;
-    });
+  return specLines.find((line) => {
+    increment(proseCounts, line, -1);
+    return outputs.has(line) && (proseCounts.get(line) ?? 0) < 0;
+  });
 }

@@ -5,9 +5,9 @@ import { type Dataset, openDataset, rootOf } from '../dataset/open.ts';
 import { withStoredLicenses } from '../dataset/stored-licenses.ts';
 import { toStored } from '../figures/stored-form.ts';
 import { coveringEntry, namePattern } from '../licenses/removed.ts';
+import { NO_EXTRA } from '../measure/collectors.ts';
 import { computeFigures } from '../measure/compute-figures.ts';
 import { lockedFigures } from '../measure/from-lock.ts';
-import { combine } from '../model/collector.ts';
 import { DatasheetError } from '../model/failure.ts';
 import type { Change } from '../model/figures.ts';
 import { distinct } from '../model/order.ts';
@@ -21,14 +21,8 @@ import { readErrata } from '../stored/errata.ts';
 import { changesBetween } from '../stored/figures.ts';
 import { readLock } from '../stored/lock.ts';
 import { readReleases, releaseNamed } from '../stored/releases.ts';
-import {
-  type HashedRecord,
-  hashedRecords,
-  type RecordChanges,
-  recordChanges,
-  type TakedownTest,
-  takedownTest,
-} from './record-changes.ts';
+import type { Corpus } from '../tally/tally.ts';
+import { NO_CHANGES, type RecordChanges, recordChanges, type TakedownTest, takedownTest } from './record-changes.ts';
 import { commitOfRelease } from './release-commit.ts';
 import type { Comparison } from './release-notes.ts';
 
@@ -39,7 +33,7 @@ const REMOVED_MARK = /\(removed( \d+)?\)/;
 interface State {
   counts: Fields;
   /** Undefined if only the figures are available, as for a release or an absent external corpus. */
-  records?: HashedRecord[];
+  corpus?: Corpus;
   /** The sha256 of each file, if they are known. */
   hashes?: Record<string, string>;
 }
@@ -73,14 +67,14 @@ export async function diff(ref: string, options: FiguresOptions = {}): Promise<C
   };
 
   const isTakenDown = takedownTest(dataset.config.removed, (await readErrata(dataset.source)).entries);
-  const { takenDownProjects, ...records } = compareRecords(then, now, isTakenDown);
+  const records = await compareRecords(then, now, isTakenDown);
   const projects = rows('byProject', projectKey);
   const removed = projects
     .filter(
       ({ value, to }) =>
         REMOVED_MARK.test(value) ||
         coveringEntry(dataset.config.removed, { project: value }) ||
-        (to === 0 && takenDownProjects.has(projectKey(value))),
+        (to === 0 && records?.takenDownProjects.has(projectKey(value))),
     )
     .map(({ value }) => value);
   const removedNames = namePattern(removed);
@@ -93,8 +87,8 @@ export async function diff(ref: string, options: FiguresOptions = {}): Promise<C
   );
   return {
     ref,
-    records: { from: Number(then.counts.records ?? 0), to: Number(now.counts.records), ...records.counts },
-    ids: records.ids,
+    records: { from: Number(then.counts.records ?? 0), to: Number(now.counts.records), ...records?.counts },
+    ids: records?.ids ?? null,
     projects: projects.filter(({ value }) => !removed.includes(value)),
     removedProjects: projects.filter(({ value, from }) => from > 0 && removed.includes(value)).length,
     licenses: rows('byLicense', String),
@@ -102,25 +96,17 @@ export async function diff(ref: string, options: FiguresOptions = {}): Promise<C
   };
 }
 
-function compareRecords(
-  then: State,
-  now: State,
-  isTakenDown: TakedownTest,
-): Partial<Pick<RecordChanges, 'counts'>> & Omit<RecordChanges, 'counts' | 'ids'> & Pick<Comparison, 'ids'> {
-  if (then.records && now.records) return recordChanges(then.records, now.records, isTakenDown);
-  if (then.hashes && isDeepStrictEqual({ ...then.hashes }, { ...now.hashes }))
-    return recordChanges([], [], isTakenDown);
-  return { ids: null, takenDownProjects: new Set() };
+/** Returns undefined if the records of one side are not here, unless the files' hashes show that they are the same. */
+async function compareRecords(then: State, now: State, isTakenDown: TakedownTest): Promise<RecordChanges | undefined> {
+  const mayHaveCopies = Boolean(then.counts.duplicates);
+  if (then.corpus && now.corpus) return recordChanges(then.corpus, now.corpus, { isTakenDown, mayHaveCopies });
+  return then.hashes && isDeepStrictEqual({ ...then.hashes }, { ...now.hashes }) ? NO_CHANGES : undefined;
 }
 
 async function stateOf(dataset: Dataset): Promise<State> {
   if (dataset.isCorpusAbsent) return { counts: toStored(await lockedFigures(dataset)), hashes: dataset.lock?.corpus };
-  const { figures, digests, extra } = await computeFigures(
-    await withStoredLicenses(dataset),
-    { collector: combine({ records: hashedRecords }) },
-    { mayBeEmpty: true },
-  );
-  return { counts: toStored(figures), records: extra.records, hashes: Object.fromEntries(digests) };
+  const { figures, digests } = await computeFigures(await withStoredLicenses(dataset), NO_EXTRA, { mayBeEmpty: true });
+  return { counts: toStored(figures), corpus: dataset, hashes: Object.fromEntries(digests) };
 }
 
 async function stateAt(root: string, ref: string, current: Dataset): Promise<State> {
@@ -135,14 +121,16 @@ async function stateAt(root: string, ref: string, current: Dataset): Promise<Sta
   }
   const released = checkout && (await commitOfRelease(checkout, release));
   const state = checkout && released ? await stateAtCommit(checkout, released, current) : undefined;
-  return { counts: release.counts, records: state?.records, hashes: release.corpus };
+  return { counts: release.counts, corpus: state?.corpus, hashes: release.corpus };
 }
 
 async function stateAtCommit(checkout: Checkout, commit: string, current: Dataset): Promise<State> {
   const committed = await gitCommit(checkout, commit);
   const source = (await findDataset(committed, current)) ?? committed;
   if ((await corpusAt(source, current.config)).files.length > 0)
-    return stateOf(await openDataset({ cwd: current.root }, { source }));
+    return stateOf(await openDataset({ cwd: current.root, tallyOptions: current.tallyOptions }, { source }));
   const lock = await readLock(source);
-  return lock ? { counts: lock.figures as Fields, hashes: lock.corpus } : { counts: {}, records: [] };
+  return lock
+    ? { counts: lock.figures as Fields, hashes: lock.corpus }
+    : { counts: {}, corpus: { ...current, files: [] } };
 }

@@ -55,8 +55,8 @@ function readDay(flag: '--since' | '--until', typed: string | undefined, { dates
 }
 
 async function evidenceNotes(where: string, config: Config, whole: PartFigures): Promise<string[]> {
-  const { variablesOf } = await import('../figures/custom/expressions.ts');
-  const variables = variablesOf({ config, path: ['--where'] }, where);
+  const { pathsReadBy } = await import('../figures/custom/expressions.ts');
+  const variables = pathsReadBy({ config, path: ['--where'] }, where).map(([name]) => name);
   const unaudited = variables.includes('flags') ? whole.records - (whole.caveats?.audited ?? 0) : 0;
   const unverified = variables.includes('verdict') ? whole.records - (whole.verdicts?.verified ?? 0) : 0;
   const subject = (records: number): string => counted(records, 'record is', 'records are');

@@ -1,13 +1,17 @@
+import { withoutCommonRecords } from '../dataset/differing-records.ts';
+import { HISTORY_ROLES } from '../dataset/history.ts';
+import { countCopies } from '../dataset/record-versions.ts';
 import { coveringEntry } from '../licenses/removed.ts';
 import { maskAddresses } from '../model/addresses.ts';
-import { type Collector, collectItems } from '../model/collector.ts';
+import { type Collector, collectItems, increment, readingOnly } from '../model/collector.ts';
 import { distinct, groupBy } from '../model/order.ts';
 import { projectKey } from '../model/project.ts';
-import { valueDigest } from '../model/record-digest.ts';
+import { recordDigest } from '../model/record-digest.ts';
 import type { Erratum } from '../stored/errata.ts';
 import type { ChangedIds } from '../stored/errata-ids.ts';
+import { type Corpus, tally } from '../tally/tally.ts';
 
-export interface HashedRecord {
+interface HashedRecord {
   digest: string;
   id?: string;
   project?: string;
@@ -36,13 +40,17 @@ export function takedownTest(removed: readonly string[], errata: Erratum[]): Tak
   return (record) => unnamed.has(record.digest) || coveringEntry(removed, record) !== undefined;
 }
 
-export const hashedRecords: Collector<unknown, HashedRecord[]> = collectItems(
-  ({ role: { id, project, url }, fields, split }) => ({
-    digest: valueDigest(fields),
-    id,
-    project,
-    url,
-    split,
+export const NO_CHANGES: RecordChanges = {
+  counts: { added: 0, edited: 0, removed: 0 },
+  ids: { added: [], edited: [], removed: [] },
+  takenDownProjects: new Set(),
+};
+
+const hashedRecords: Collector<unknown, HashedRecord[]> = readingOnly(
+  { roles: HISTORY_ROLES },
+  collectItems((entry) => {
+    const { id, project, url } = entry.role;
+    return { digest: recordDigest(entry), id, project, url, split: entry.split };
   }),
 );
 
@@ -50,11 +58,15 @@ export const hashedRecords: Collector<unknown, HashedRecord[]> = collectItems(
  * Counts and names the added, edited and removed records. A new record with the id of a vanished one is an edit. The
  * records of a takedown are counted, and not named.
  */
-export function recordChanges(then: HashedRecord[], now: HashedRecord[], isTakenDown: TakedownTest): RecordChanges {
-  const lacking = (some: HashedRecord[], others: HashedRecord[]): HashedRecord[] => {
-    const keys = new Set(others.map(({ digest, split }) => digest + split));
-    return some.filter(({ digest, split }) => !keys.has(digest + split));
-  };
+export async function recordChanges(
+  before: Corpus,
+  after: Corpus,
+  { isTakenDown, mayHaveCopies }: { isTakenDown: TakedownTest; mayHaveCopies: boolean },
+): Promise<RecordChanges> {
+  const read = async (corpus: Corpus): Promise<HashedRecord[]> =>
+    (await tally({ ...corpus, roles: HISTORY_ROLES }, hashedRecords)).result;
+  const [older, newer] = await withoutCommonRecords(before, after);
+  const [then, now] = [await read(older), await read(newer)];
   const [gone, appeared] = [lacking(then, now), lacking(now, then)];
   const goneById = new Map(gone.map((record) => [record.id, record]));
   const [added, edited, replaced] = [[] as HashedRecord[], [] as HashedRecord[], new Set<HashedRecord>()];
@@ -65,13 +77,29 @@ export function recordChanges(then: HashedRecord[], now: HashedRecord[], isTaken
     if (before) replaced.add(before);
   }
   const vanished = gone.filter((record) => !replaced.has(record));
+  // A record that only lost a copy is still there.
+  const remaining = mayHaveCopies ? await countCopies({ ...after, roles: HISTORY_ROLES }, vanished) : new Map();
   const idsOf = (records: HashedRecord[]): string[] =>
     distinct(
       records.flatMap((record) => (record.id === undefined || isTakenDown(record) ? [] : maskAddresses(record.id))),
     );
   return {
     counts: { added: added.length, edited: edited.length, removed: vanished.length },
-    ids: { added: idsOf(added), edited: idsOf(edited), removed: idsOf(vanished) },
+    ids: {
+      added: idsOf(added),
+      edited: idsOf(edited),
+      removed: idsOf(vanished.filter(({ digest }) => !remaining.has(digest))),
+    },
     takenDownProjects: new Set(vanished.filter(isTakenDown).map(({ project = '' }) => projectKey(project))),
   };
+}
+
+/** Lists the records of `some` that `others` has no copy for. Each copy stands for one record. */
+function lacking(some: HashedRecord[], others: HashedRecord[]): HashedRecord[] {
+  const copies = new Map<string, number>();
+  for (const { digest, split } of others) increment(copies, digest + split);
+  return some.filter(({ digest, split }) => {
+    increment(copies, digest + split, -1);
+    return (copies.get(digest + split) ?? 0) < 0;
+  });
 }

@@ -4,13 +4,24 @@ import { parseLine } from '../corpus/json.ts';
 import { splitLines } from '../corpus/lines.ts';
 import { type RoleReader, roleReader } from '../corpus/roles.ts';
 import type { Collector } from '../model/collector.ts';
+import type { Position } from '../model/position.ts';
+import type { Role } from '../model/record.ts';
+import { type Block, positionIn } from './block.ts';
 
-/** Tallies a JSON Lines file one block at a time. A block is a series of whole lines. */
+/** What to count in a file, and how to read its records. */
+export interface Counting<State> {
+  config: Config;
+  collector: Collector<State, unknown>;
+  /** The roles to read. By default, all. */
+  roles?: readonly Role[];
+}
+
+/** Tallies a file one block at a time. */
 export interface BlockReader<State> {
-  /** Whether this reader parses every record in full. */
+  /** Whether this reader passes every record to JavaScript. */
   readonly parsesAll: boolean;
-  /** Tallies the block made of `parts`, whose first line has the number `line`. Returns how many lines it has. */
-  read(parts: readonly Uint8Array[], line: number): number;
+  /** Tallies a block, and returns how many lines it has. */
+  read(block: Block): number;
   finish(): State;
 }
 
@@ -22,21 +33,22 @@ export class Parser<State> implements BlockReader<State> {
   readonly #file: string;
   readonly #collector: Collector<State, unknown>;
 
-  constructor({ path, split }: CorpusFile, config: Config, collector: Collector<State, unknown>) {
+  constructor({ path, split }: CorpusFile, { config, collector, roles }: Counting<State>) {
     this.state = collector.start();
-    this.withRoles = roleReader(config, split);
+    this.withRoles = roleReader(config, split, roles);
     this.#file = path;
     this.#collector = collector;
   }
 
-  read(parts: readonly Uint8Array[], firstLine: number, state: State = this.state): number {
-    const lines = splitLines(Buffer.concat(parts), firstLine);
-    for (const { bytes, line } of lines) {
-      const position = { file: this.#file, line };
-      const fields = parseLine(bytes, position);
-      if (fields) this.#collector.add(state, this.withRoles(fields, position), position);
-    }
+  read(block: Block, state: State = this.state): number {
+    const lines = splitLines(Buffer.concat(block.parts), block.line);
+    for (const { bytes, line } of lines) this.readLine(bytes, positionIn(block, this.#file, line), state);
     return lines.length;
+  }
+
+  readLine(bytes: Uint8Array, position: Position, state: State = this.state): void {
+    const fields = parseLine(bytes, position);
+    if (fields) this.#collector.add(state, this.withRoles(fields, position), position);
   }
 
   finish(): State {

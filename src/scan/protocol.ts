@@ -17,14 +17,24 @@ export const OTHER_LIST = 8;
 export const EMPTY_OBJECT = 9;
 export const OBJECT = 10;
 
-// Bit flags for the reasons to pass a single record to the host: a collector needs every record whole, the record may
-// hold an email address or a licence header, the scanner could not copy the record's id or fingerprint, or a field that
-// has held only dates may not hold one.
+// Bit flags for the reasons to pass a single record to the host.
+/** A collector needs every record whole. */
 export const FOR_WHOLE = 1;
+/** The record may hold an email address, a licence header or a doctest. */
 export const FOR_ADDRESS = 2;
 export const FOR_HEADER = 4;
-export const FOR_KEYS = 8;
-export const FOR_DATES = 16;
+export const FOR_DOCTEST = 8;
+/** The scanner could not copy the record's id or fingerprint. */
+export const FOR_KEYS = 16;
+/** A field that has held only dates may not hold one. */
+export const FOR_DATES = 32;
+/** A collector needs parts of every record of this shape. */
+export const FOR_PARTS = 64;
+/** The roles of the record's group pass a collector's test. */
+export const FOR_MATCH = 128;
+
+/** Among a field's flags: it has a \u escape or an escaped slash, which `JSON.stringify` may write otherwise. */
+export const HAS_RARE_ESCAPE = 256;
 
 // The scanner counts similar records as one group. Besides grouping them by shape (field names and types), it groups
 // them by the values of their roles and by the years of their dates.

@@ -39,6 +39,13 @@ const LONG_ROLES: readonly Role[] = [
   'testPatch',
 ];
 
+/** Lists the indexes of the top-level fields that a role reads. For a nested `a.b`, that is the index of `a`. */
+export function columnsRead({ from }: Binding, names: string[]): number[] {
+  return from
+    .map((name) => names.indexOf(names.includes(name) ? name : (name.split('.')[0] ?? '')))
+    .filter((index) => index >= 0);
+}
+
 /**
  * Chooses the fields by which to group the records of one shape. Records share a group only if they agree in the roles
  * that collectors have `requested`, and in every value that could make the role reader treat them differently.
@@ -58,11 +65,7 @@ export function planShape(
     columnsOf(binding).every((index) => types[index] !== OTHER_TEXT && types[index] !== OTHER_LIST) &&
     // A list of languages may have only blank items.
     !(binding.role === 'language' && columnsOf(binding).some((index) => types[index] === TEXT_LIST));
-  /** The indexes of the top-level fields that the role reads. For a nested `a.b`, that is the index of `a`. */
-  const columnsOf = ({ from }: Binding): number[] =>
-    from
-      .map((name) => names.indexOf(names.includes(name) ? name : (name.split('.')[0] ?? '')))
-      .filter((index) => index >= 0);
+  const columnsOf = (binding: Binding): number[] => columnsRead(binding, names);
   const fieldsWhere = (test: (binding: Binding) => boolean): number[] => [
     ...new Set(bindings.filter(test).flatMap(columnsOf)),
   ];

@@ -1,10 +1,12 @@
-import type { Feed, TextPattern, Visit } from '../model/feed.ts';
+import type { Feed, PartChooser, TextPattern, Visit } from '../model/feed.ts';
 import type { KeyBatch } from '../model/key-batch.ts';
-import type { Role } from '../model/record.ts';
-import { FOR_ADDRESS, FOR_DATES, FOR_HEADER, FOR_KEYS, FOR_WHOLE } from './protocol.ts';
+import type { Entry, Role } from '../model/record.ts';
+import { FOR_ADDRESS, FOR_DATES, FOR_DOCTEST, FOR_HEADER, FOR_KEYS, FOR_MATCH, FOR_WHOLE } from './protocol.ts';
 
 /** The roles that have only a few different values. */
 const LABEL_ROLES: readonly Role[] = ['granularity', 'language'];
+
+const PATTERN_REASONS: Record<TextPattern, number> = { address: FOR_ADDRESS, header: FOR_HEADER, doctest: FOR_DOCTEST };
 
 /** The scanner's `Feed`. It only stores what each collector subscribes to, and the scanner calls the callbacks. */
 export class Subscriptions implements Feed {
@@ -14,6 +16,9 @@ export class Subscriptions implements Feed {
   readonly groups: Record<'roles' | 'years' | 'shape', Visit[]> = { roles: [], years: [], shape: [] };
   /** The callbacks for single records, each with the `FOR_*` flag that says which records it needs. */
   readonly records: { reason: number; visit: Visit }[] = [];
+  readonly parts: { choose: PartChooser; visit: Visit }[] = [];
+  /** The tests that decide which groups by roles have their records passed on for `FOR_MATCH`. */
+  readonly tests: ((entry: Entry) => boolean)[] = [];
   readonly keyBatchHandlers: ((batch: KeyBatch) => void)[] = [];
 
   constructor(split: string | undefined) {
@@ -22,6 +27,16 @@ export class Subscriptions implements Feed {
 
   whole(visit: Visit): void {
     this.records.push({ reason: FOR_WHOLE, visit });
+  }
+
+  withParts(choose: PartChooser, visit: Visit): void {
+    this.parts.push({ choose, visit });
+  }
+
+  matching(roles: readonly Role[], test: (entry: Entry) => boolean, visit: Visit): void {
+    for (const role of roles) this.roles.roles.add(role);
+    this.tests.push(test);
+    this.records.push({ reason: FOR_MATCH, visit });
   }
 
   byRoles(roles: readonly Role[], visit: Visit): void {
@@ -50,7 +65,7 @@ export class Subscriptions implements Feed {
   }
 
   withPattern(pattern: TextPattern, visit: Visit): void {
-    this.records.push({ reason: pattern === 'address' ? FOR_ADDRESS : FOR_HEADER, visit });
+    this.records.push({ reason: PATTERN_REASONS[pattern], visit });
   }
 
   keys(take: (batch: KeyBatch) => void, visit: Visit): void {

@@ -1,8 +1,6 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { HEADER_SEARCH_LENGTH } from '../model/feed.ts';
 import { type KeyBatch, keyColumn } from '../model/key-batch.ts';
-import { packageRoot } from '../source/package-root.ts';
+import { instantiate } from './instantiate.ts';
 import * as protocol from './protocol.ts';
 
 /** The callbacks that WebAssembly imports. `wasm/host.ts` declares and documents them under the same names. */
@@ -19,6 +17,7 @@ interface Exports {
   memory: { buffer: ArrayBuffer };
   scan(end: number, firstLine: number, wantedReasons: number, headLength: number): number;
   flush(): void;
+  flushKeys(): void;
 }
 
 /** One field of the current line. `wasm/fields.ts` documents the properties. */
@@ -32,10 +31,8 @@ const LF = 10;
 
 /** Wraps one instance of the WebAssembly scanner, and reads and writes its memory. */
 export class WasmScanner {
-  static #module?: WebAssembly.Module;
   /** Released instances, kept for the next file because each one reserves gigabytes of address space. */
   static readonly #idle: WasmScanner[] = [];
-  static #isOutOfMemory = false;
 
   host?: Host;
   readonly #exports: Exports;
@@ -43,32 +40,22 @@ export class WasmScanner {
   readonly #words: Int32Array;
   #inputEnd = protocol.INPUT;
 
-  private constructor() {
-    WasmScanner.#module ??= new WebAssembly.Module(readFileSync(join(packageRoot(), 'dist/scanner.wasm')));
-    const callbacks = HOST_CALLBACKS.map((name) => [
-      name,
-      (a: number, b: number, c: number) => this.host?.[name](a, b, c),
-    ]);
-    const instance = new WebAssembly.Instance(WasmScanner.#module, { host: Object.fromEntries(callbacks) });
-    this.#exports = instance.exports as Exports;
-    this.#bytes = Buffer.from(this.#exports.memory.buffer);
-    this.#words = new Int32Array(this.#exports.memory.buffer);
+  private constructor(exports: Exports) {
+    this.#exports = exports;
+    this.#bytes = Buffer.from(exports.memory.buffer);
+    this.#words = new Int32Array(exports.memory.buffer);
   }
 
-  /**
-   * Returns an idle scanner or a new one. Returns undefined if WebAssembly cannot run, as under `--jitless` or when
-   * `ulimit -v` leaves too little address space.
-   */
+  /** Returns an idle scanner or a new one. Returns undefined if WebAssembly cannot run. */
   static take(): WasmScanner | undefined {
-    if (WasmScanner.#idle.length > 0 || WasmScanner.#isOutOfMemory || typeof WebAssembly === 'undefined')
-      return WasmScanner.#idle.pop();
-    try {
-      return new WasmScanner();
-    } catch (error) {
-      if (!(error instanceof RangeError)) throw error;
-      WasmScanner.#isOutOfMemory = true;
-      return undefined;
-    }
+    if (WasmScanner.#idle.length > 0) return WasmScanner.#idle.pop();
+    const callbacks = HOST_CALLBACKS.map((name) => [
+      name,
+      (a: number, b: number, c: number) => scanner?.host?.[name](a, b, c),
+    ]);
+    const exports = instantiate<Exports>('scanner', Object.fromEntries(callbacks));
+    const scanner: WasmScanner | undefined = exports && new WasmScanner(exports);
+    return scanner;
   }
 
   /**
@@ -99,6 +86,11 @@ export class WasmScanner {
     return this.#exports.scan(this.#inputEnd, firstLine, wantedReasons, HEADER_SEARCH_LENGTH);
   }
 
+  /** Passes the keys that have been gathered so far to the host. */
+  flushKeys(): void {
+    this.#exports.flushKeys();
+  }
+
   get line(): number {
     return this.#word(protocol.LINE, 0);
   }
@@ -116,19 +108,23 @@ export class WasmScanner {
     const fields: Field[] = [];
     for (let index = 0; index < this.#word(protocol.LINE, 3); index++) {
       const row = protocol.FIELDS + index * protocol.FIELD_WORDS * 4;
-      if (this.#word(row, 1) - this.#word(row, 0) < minBytes) continue;
-      fields.push({
-        index,
-        start: this.#word(row, 0),
-        end: this.#word(row, 1),
-        type: this.#word(row, 2),
-        patterns: this.#word(row, 3),
-        firstAtSign: this.#word(row, 4),
-        lastAtSign: this.#word(row, 5),
-        headEnd: this.#word(row, 6),
-      });
+      if (this.#word(row, 1) - this.#word(row, 0) >= minBytes) fields.push(this.field(index));
     }
     return fields;
+  }
+
+  field(index: number): Field {
+    const row = protocol.FIELDS + index * protocol.FIELD_WORDS * 4;
+    return {
+      index,
+      start: this.#word(row, 0),
+      end: this.#word(row, 1),
+      type: this.#word(row, 2),
+      patterns: this.#word(row, 3),
+      firstAtSign: this.#word(row, 4),
+      lastAtSign: this.#word(row, 5),
+      headEnd: this.#word(row, 6),
+    };
   }
 
   /** Returns the current line's field names, which it parses from the text between the values. */
@@ -149,6 +145,11 @@ export class WasmScanner {
 
   recordsIn(group: number): number {
     return this.#word(group, 0);
+  }
+
+  /** Has every record of a group, from the current one on, passed to the host for this `FOR_*` reason. */
+  passRecordsOf(group: number, reason: number): void {
+    this.#words[group / 4 + 2] = reason;
   }
 
   /** Writes 32-bit words into the scanner's memory, and returns the number of bytes written. */

@@ -25,9 +25,16 @@ export async function* fileChunks(file: string): AsyncIterable<Uint8Array> {
   }
 }
 
-function readChunk(descriptor: number): Promise<Buffer> {
+/** Returns a buffer of 1 MiB, or of `minBytes` if that is more. Pass it to `release` when it is no longer needed. */
+export function takeBuffer(minBytes = 0): Buffer {
+  if (minBytes > CHUNK_BYTES) return Buffer.allocUnsafeSlow(minBytes);
   const buffer = Buffer.from(freeBuffers.pop() ?? Buffer.allocUnsafeSlow(CHUNK_BYTES).buffer);
   referenceCounts.set(buffer.buffer, 1);
+  return buffer;
+}
+
+function readChunk(descriptor: number): Promise<Buffer> {
+  const buffer = takeBuffer();
   const chunk = promisify(read)(descriptor, buffer, 0, CHUNK_BYTES, null).then(({ bytesRead }) =>
     buffer.subarray(0, bytesRead),
   );

@@ -1,15 +1,18 @@
 import type { CorpusFile } from '../corpus/files.ts';
-import { countLines, wholeLines } from '../corpus/lines.ts';
+import { countLines } from '../corpus/lines.ts';
 import { readStored, storageOf } from '../corpus/open.ts';
+import type { Unparsed } from '../corpus/piece.ts';
 import { readRecords } from '../corpus/read.ts';
+import { DatasheetError } from '../model/failure.ts';
+import { type Block, NotConvertible } from '../scan/block.ts';
 import { Parser } from '../scan/parser.ts';
+import { readAsLines } from '../scan/read-lines.ts';
 import { blockReader } from '../scan/scanner.ts';
-import { recycled } from '../source/chunks.ts';
+import { release } from '../source/chunks.ts';
 import { sizeOnDisk } from '../source/work-tree.ts';
 import { FileHasher } from './file-hasher.ts';
 import type { FileTally } from './job.ts';
 import type { TallyPass } from './pass.ts';
-import type { Block } from './pool-worker.ts';
 
 /** The tally of a file's first `size` bytes. If lines are appended to the file later, only those need tallying. */
 export interface CachedTally<State> extends FileTally<State> {
@@ -41,13 +44,19 @@ export class FileTallier<State> {
 
   /** Tallies the whole file. `stored` is its bytes as they are stored, which may be compressed. */
   async fromStart(stored: Chunks): Promise<CachedTally<State>> {
-    const { source, config, collector, roles, skip, isPlain, pool } = this.#pass;
+    const { source, config, collector, skip, isPlain, pool } = this.#pass;
     try {
       const opened = await readStored(source, this.#file.path, stored, config, (chunk) => this.#hasher.add(chunk));
-      if (opened.jsonLines && !isPlain && !roles && !skip) {
+      const { unparsed, compression } = opened;
+      if (unparsed && !isPlain && !skip) {
         pool?.expect(this.#size);
-        const { state, nextLine } = await this.#scan(recycled(opened.jsonLines), 1);
-        return await this.#result(state, opened.compression ? undefined : nextLine);
+        const { state, nextLine } = await this.#scan(unparsed, 1).catch((cause) => {
+          // An error in converted lines may be worded otherwise than the plain reader would, or be none to that reader.
+          throw cause instanceof DatasheetError && unparsed.kind !== 'lines'
+            ? new NotConvertible('', { cause })
+            : cause;
+        });
+        return await this.#result(state, unparsed.kind === 'lines' && !compression ? nextLine : undefined);
       }
       const state = collector.start();
       await readRecords(opened, this.#file, this.#pass, (entry, position) => {
@@ -68,10 +77,13 @@ export class FileTallier<State> {
     let canResume = false;
     // Hashes every chunk, but yields only the bytes after the cached ones, and only if the cached ones are unchanged.
     async function* appendedChunks(): Chunks {
-      for await (const chunk of recycled(chunks)) {
+      for await (const chunk of chunks) {
         const rest = chunk.subarray(canResume ? 0 : cached.size - hasher.size);
         await hasher.add(chunk.subarray(0, chunk.length - rest.length));
-        if (hasher.size < cached.size) continue;
+        if (hasher.size < cached.size) {
+          release(chunk);
+          continue;
+        }
         canResume ||= (await hasher.digest()) === cached.digest;
         if (rest.length > 0 && cached.nextLine === undefined) canResume = false;
         if (!canResume) return;
@@ -80,7 +92,7 @@ export class FileTallier<State> {
       }
     }
     try {
-      const { state, nextLine } = await this.#scan(appendedChunks(), cached.nextLine ?? 1);
+      const { state, nextLine } = await this.#scan({ kind: 'lines', chunks: appendedChunks() }, cached.nextLine ?? 1);
       if (!canResume) return undefined;
       return await this.#result(this.#pass.collector.merge(cached.state, state), cached.nextLine && nextLine);
     } finally {
@@ -89,24 +101,25 @@ export class FileTallier<State> {
   }
 
   /**
-   * Tallies JSON Lines. This thread cuts the stream into blocks and numbers their lines. It offers each block to the
+   * Tallies the file as JSON Lines. This thread cuts the stream into blocks and numbers their lines. It offers each block to the
    * worker pool, and scans the block itself only if no worker takes it.
    */
-  async #scan(chunks: Chunks, firstLine: number): Promise<{ state: State; nextLine: number }> {
-    const { config, collector, pool } = this.#pass;
+  async #scan(unparsed: Unparsed, firstLine: number): Promise<{ state: State; nextLine: number }> {
+    const { collector, pool } = this.#pass;
     const file = this.#file;
-    const reader = blockReader(file, config, collector);
+    const reader = blockReader(file, this.#pass);
     const isHashBound = this.#hasHashThread && !reader.parsesAll;
     let line = firstLine;
     let workerStates: State[] = [];
     try {
-      for await (const parts of wholeLines(chunks, () => ({ file: file.path, line }))) {
-        line += pool?.offer({ file, line, parts }, isHashBound) ? countLines(parts) : reader.read(parts, line);
+      for await (const lines of readAsLines(unparsed, () => ({ file: file.path, line }))) {
+        const block = { ...lines, file, line };
+        line += pool?.offer(block, isHashBound) ? (lines.count ?? countLines(lines.parts)) : reader.read(block);
         if (pool?.hasFailed()) break;
       }
     } finally {
       // If a worker failed, its block came before any that failed on this thread, so its error replaces this thread's.
-      const replay = (block: Block): unknown => new Parser(file, config, collector).read(block.parts, block.line);
+      const replay = (block: Block): unknown => new Parser(file, this.#pass).read(block);
       workerStates = ((await pool?.collect(replay)) ?? []) as State[];
     }
     return { state: workerStates.reduce((a, b) => collector.merge(a, b), reader.finish()), nextLine: line };

@@ -5,6 +5,7 @@ import { storageOf } from '../corpus/open.ts';
 import { peek } from '../corpus/window.ts';
 import { sha256, streamDigest } from '../model/digest.ts';
 import { messageOf } from '../model/failure.ts';
+import { NotConvertible } from '../scan/block.ts';
 import { type CachedTally, FileTallier } from './file-tallier.ts';
 import type { FileResult, FileTally } from './job.ts';
 import type { TallyPass } from './pass.ts';
@@ -38,7 +39,10 @@ export async function tallyFile<State>(pass: TallyPass<State>, file: CorpusFile)
   const open = async (): Promise<AsyncIterable<Uint8Array>> =>
     (await pass.source.open(file.path)) ?? Promise.reject(noSuchCorpus(pass.source, file.path));
   const fromStart = (stored: AsyncIterable<Uint8Array>): Promise<CachedTally<State>> =>
-    new FileTallier(pass, file).fromStart(stored);
+    new FileTallier(pass, file).fromStart(stored).catch(async (error) => {
+      if (!(error instanceof NotConvertible)) throw error;
+      return new FileTallier({ ...pass, isPlain: true }, file).fromStart(await open());
+    });
   if (!pass.cached) return fromStart(await open());
 
   const { cache, key: jobKey } = pass.cached;

@@ -12,7 +12,7 @@ export interface TallyPass<State> {
   collector: Collector<State, unknown>;
   roles?: readonly Role[];
   skip?: (entry: Entry) => boolean;
-  /** Whether to bypass the scanner and parse every record, as is always done for formats other than JSON Lines. */
+  /** Whether to bypass the scanner, and parse every record with its format's plain reader. */
   isPlain?: boolean;
   pool?: WorkerPool;
   /** The cache of tallies, and the `jobKey` of this collector. Undefined if the pass is not cached. */

@@ -1,5 +1,6 @@
 import { type Serialized, unflatten } from '../cache/serialize.ts';
 import type { CorpusFile } from '../corpus/files.ts';
+import type { Block } from '../scan/block.ts';
 import { release, reserveSharedBuffers, retain } from '../source/chunks.ts';
 import type { Job } from './job.ts';
 import { Thread } from './thread.ts';
@@ -11,22 +12,19 @@ export interface WorkerData {
   signals: Int32Array;
 }
 
-/** A series of whole lines from a file. `line` is the number of the first. */
-export interface Block {
+export interface FileBlock extends Block {
   file: CorpusFile;
-  line: number;
-  parts: Uint8Array[];
 }
 
 export type WorkerRequest =
-  | { kind: 'block'; block: Block }
+  | { kind: 'block'; block: FileBlock }
   /** The worker answers with a `WorkerResult`. */
   | { kind: 'collect' }
   /** The worker answers with a `FileResult`. */
   | { kind: 'file'; file: CorpusFile; root: string; cacheKey?: string };
 
 /** A worker's result for its blocks of one file: the collector's state, or the first block that failed. */
-export type WorkerResult = { state: unknown } | { failed: Block; errorMessage: string };
+export type WorkerResult = { state: unknown } | { failed: FileBlock; errorMessage: string };
 
 // Indexes into `WorkerData.signals`.
 export const DONE = 0;
@@ -57,7 +55,7 @@ export class PoolWorker {
   }
 
   /** Sends a block to the worker. Returns false, and sends nothing, if the worker's queue is full. */
-  take(block: Block): boolean {
+  take(block: FileBlock): boolean {
     if (this.#sentCount === 0) reserveSharedBuffers(2 * MAX_WAITING);
     this.#releaseFinished();
     if (this.#waiting.length === MAX_WAITING) return false;

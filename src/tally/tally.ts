@@ -1,10 +1,12 @@
 import { ValueCache } from '../cache/value-cache.ts';
 import type { Config } from '../config/config.ts';
 import type { CorpusFile } from '../corpus/files.ts';
-import type { Collector } from '../model/collector.ts';
+import { type Collector, filterRecords } from '../model/collector.ts';
 import { DatasheetError } from '../model/failure.ts';
+import type { Position } from '../model/position.ts';
 import type { OnProgress } from '../model/progress.ts';
 import type { Entry, Role } from '../model/record.ts';
+import { Parser } from '../scan/parser.ts';
 import type { Source } from '../source/source.ts';
 import { sizeOnDisk } from '../source/work-tree.ts';
 import { tallyFile } from './file.ts';
@@ -25,8 +27,16 @@ export interface Corpus {
   roles?: readonly Role[];
   /** Returns true for a record that should be ignored, as if it were not in the corpus. */
   skip?: (entry: Entry) => boolean;
+  /** If set, only these records are tallied, by path. The files are not read, and so not hashed. */
+  keptLines?: Map<string, KeptLine[]>;
   onProgress?: OnProgress;
   tallyOptions?: TallyOptions;
+}
+
+/** A record that is held in memory, as a line of JSON. */
+export interface KeptLine {
+  bytes: Uint8Array;
+  position: Position;
 }
 
 /** Options that affect only how a tally is run. None of them changes the result. */
@@ -56,6 +66,7 @@ export async function tally<State, Result>(
   spec?: unknown,
 ): Promise<TallyResult<Result>> {
   const { records: source = corpus.source, config, files, roles, skip, onProgress, tallyOptions = {} } = corpus;
+  if (corpus.keptLines) return { result: tallyKept(corpus, corpus.keptLines, collector), digests: new Map() };
   const { isPlain, cache = true } = tallyOptions;
   const canBeJob = spec !== undefined && !roles && !skip && !isPlain;
   const job = canBeJob ? jobOf(config, spec) : undefined;
@@ -88,6 +99,20 @@ export async function tally<State, Result>(
   cached?.cache.prune();
   onProgress?.({ task: 'read', done, total: done });
   return { result: collector.finish(total), digests };
+}
+
+function tallyKept<State, Result>(
+  { config, files, roles, skip }: Corpus,
+  keptLines: Map<string, KeptLine[]>,
+  all: Collector<State, Result>,
+): Result {
+  const collector = skip ? filterRecords((entry) => !skip(entry), all) : all;
+  const state = collector.start();
+  for (const file of files) {
+    const parser = new Parser(file, { config, collector, roles });
+    for (const { bytes, position } of keptLines.get(file.path) ?? []) parser.readLine(bytes, position, state);
+  }
+  return collector.finish(state);
 }
 
 /**

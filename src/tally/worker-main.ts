@@ -7,7 +7,7 @@ import { blockReader } from '../scan/scanner.ts';
 import { workTree } from '../source/work-tree.ts';
 import { tryTallyFile } from './file.ts';
 import { type CollectorFactory, openJob } from './job.ts';
-import { type Block, DONE, FAILED, type WorkerData, type WorkerRequest, type WorkerResult } from './pool-worker.ts';
+import { DONE, FAILED, type FileBlock, type WorkerData, type WorkerRequest, type WorkerResult } from './pool-worker.ts';
 
 /** Runs inside a worker thread, and serves the requests that its `PoolWorker` sends from the main thread. */
 export async function runWorker(
@@ -24,10 +24,10 @@ export async function runWorker(
     port.postMessage(flat, [...new Set(flat.arrays.map(({ buffer }) => buffer as ArrayBuffer))]);
   };
 
-  function scan(block: Block): void {
+  function scan(block: FileBlock): void {
     try {
-      reader ??= blockReader(block.file, config, collector);
-      if (!failure) reader.read(block.parts, block.line);
+      reader ??= blockReader(block.file, { config, collector });
+      if (!failure) reader.read(block);
     } catch (error) {
       failure = {
         failed: { ...block, parts: block.parts.map((part) => Uint8Array.from(part)) },

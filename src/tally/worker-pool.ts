@@ -2,7 +2,7 @@ import { countLines } from '../corpus/lines.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { INPUT_BYTES } from '../scan/protocol.ts';
 import type { Job } from './job.ts';
-import { type Block, PoolWorker } from './pool-worker.ts';
+import { type FileBlock, PoolWorker } from './pool-worker.ts';
 
 /** Less data than this is not worth a thread: it is read before the thread would have started. */
 export const MIN_BYTES_FOR_THREADS = 32 << 20;
@@ -39,7 +39,7 @@ export class WorkerPool {
    * Gives a block to a worker, starting a new one if needed. Returns false if the caller must scan the block itself.
    * `isHashBound` says that another thread is hashing the file and that few of its records are parsed.
    */
-  offer(block: Block, isHashBound: boolean): boolean {
+  offer(block: FileBlock, isHashBound: boolean): boolean {
     const size = block.parts.reduce((sum, { length }) => sum + length, 0);
     this.#workBytes += size;
     // Oversized blocks stay on this thread, because a queue of them would take gigabytes.
@@ -47,7 +47,7 @@ export class WorkerPool {
     if (this.#workers.some((worker) => worker.take(block))) return true;
     if (this.#workers.length >= this.#maxWorkers || !this.#workers.every(({ hasStarted }) => hasStarted)) return false;
     // Long lines are scanned about as fast as they are hashed, so leave the last core to the hashing thread.
-    this.#hasLongLines ??= size >= LONG_LINE_BYTES * countLines(block.parts);
+    this.#hasLongLines ??= size >= LONG_LINE_BYTES * (block.count ?? countLines(block.parts));
     if (isHashBound && this.#hasLongLines && this.#workers.length === this.#maxWorkers - 1) return false;
     this.#workers.push(new PoolWorker(this.#job));
     return this.offer(block, isHashBound);
@@ -61,7 +61,7 @@ export class WorkerPool {
    * Returns the workers' states for the current file. If any worker failed, calls `replay` with the earliest failed
    * block, so that the full error is thrown on this thread.
    */
-  async collect(replay: (block: Block) => unknown): Promise<unknown[]> {
+  async collect(replay: (block: FileBlock) => unknown): Promise<unknown[]> {
     const results = (await Promise.all(this.#workers.map((worker) => worker.collect()))).flat();
     const [firstFailure] = results
       .flatMap((result) => ('failed' in result ? result : []))

@@ -1,20 +1,19 @@
 import { readFileSync } from 'node:fs';
-import { Readable } from 'node:stream';
 import { parquetMetadata } from 'hyparquet';
 import { ByteWriter, parquetWriteBuffer } from 'hyparquet-writer';
 import { writeMetadata } from 'hyparquet-writer/src/metadata.js';
 import { expect, test } from 'vitest';
-import { readParquet } from '../../src/corpus/parquet.ts';
+import { readConverted, readPlainly } from '../support/converted.ts';
 import { Folder, NO_TEXTS } from '../support/folder.ts';
 
 /** Written by pyarrow, with page checksums. `id` is decimal(20,0), `price` (5,2), `ratio` (38,18) and `parts` (18,0). */
 const DECIMALS = readFileSync('test/corpus/decimals.parquet');
 
 async function rowsOf(bytes) {
-  const rows = [];
-  for await (const pieces of readParquet(Readable.from([bytes]), 'a.parquet', undefined))
-    rows.push(...pieces.map(({ fields }) => fields));
-  return rows;
+  const { records, error } = await readPlainly('a.parquet', [bytes]);
+  expect(await readConverted('a.parquet', [bytes])).toEqual(records);
+  if (error) throw error;
+  return records.map(({ fields }) => fields);
 }
 
 /** Writes columns, and then replaces the footer with one that `change` has edited. */

@@ -1,8 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { countLines, splitLines } from '../../src/corpus/lines.ts';
+import { openDataset } from '../../src/dataset/open.ts';
+import { collectItems, readingOnly } from '../../src/model/collector.ts';
+import { recordDigest } from '../../src/model/record-digest.ts';
 import { INPUT_BYTES, MAX_FIELDS, MAX_GROUPS } from '../../src/scan/protocol.ts';
 import { WasmScanner } from '../../src/scan/wasm-scanner.ts';
+import { tally } from '../../src/tally/tally.ts';
 import { dataset, Folder, record } from '../support/folder.ts';
 import { badDate, damage, date, lineEnd, lines, prose } from '../support/json-lines.ts';
 import { measured, plainly } from '../support/measured.ts';
@@ -103,6 +107,12 @@ roles: { granularity: { from: repo, match: '/(.)' }, validated: meta.when }
 dataset: { snapshot: 2030-01-01 }
 custom: { sizes: { stats: 'size(record)' } }
 promises: { noAuthorMetadata: true }`,
+    'figures that read a few fields and roles': `projects: { from: projects.csv, key: name }
+custom:
+  notes: { count: has(record.notes) && record.notes != null }
+  kinds: { by: 'has(record.meta) ? record.meta.kind : role.language', custom: { ids: { distinct: role.id } } }
+  days: { values: role.date, where: role.license != null && project.language != "" }
+  tests: { count: role.tests != null && size(role.tests) > 1 }`,
   };
 
   test.each(Object.entries(CONFIGS))('figures, claims, findings and errors agree with %s', async (_, config) => {
@@ -117,6 +127,51 @@ promises: { noAuthorMetadata: true }`,
       { numRuns },
     );
     expect(passed).toBeGreaterThan(numRuns / 5);
+  });
+
+  test('a record is hashed as if it had been parsed', async () => {
+    const folder = dataset([]);
+    const digests = readingOnly({}, collectItems(recordDigest));
+    await fc.assert(
+      fc.asyncProperty(lines, async (texts) => {
+        const corpus = {
+          ...(await openDataset({ cwd: folder.write({ 'oracles.jsonl': texts.join('\n') }).root })),
+          roles: [],
+        };
+        expect(await tally(corpus, digests)).toEqual(
+          await tally({ ...corpus, tallyOptions: { isPlain: true } }, digests),
+        );
+      }),
+      { numRuns },
+    );
+  });
+
+  test('no doctest and no author is missed', async () => {
+    const folder = dataset([], 'promises: { noDoctests: true, noAuthorMetadata: true }');
+    const spec = fc.constantFrom('"Adds."', '">>> f()"', '"\\u003e\\u003E> f()"', '"Gives\\n42"');
+    const source = fc.constantFrom('"x"', '">>> f()\\n42"', '"\\u003e\\u003e\\u003e f()\\n42"');
+    const name = fc.constantFrom('note', 'author', 'author_email', 'commit.author.name', 'authors');
+    const value = fc.constantFrom(
+      '"Ada"',
+      '"7"',
+      '7',
+      'null',
+      '["Ada"]',
+      '[{"committer": "Ada"}]',
+      '{"author": {"id": 1}}',
+    );
+    const line = fc
+      .tuple(spec, source, name, value)
+      .map(([a, b, c, d]) => `{"spec": ${a}, "source_before": ${b}, "${c}": ${d}}\n`);
+    const codes = new Set();
+    await fc.assert(
+      fc.asyncProperty(fc.array(line, { minLength: 6 }), async (texts) => {
+        const { findings } = await expectAgreement(folder.write({ 'oracles.jsonl': texts.join('') }));
+        for (const { code } of findings) codes.add(code);
+      }),
+      { numRuns },
+    );
+    expect([...codes].sort()).toEqual(['author-metadata', 'doctest-in-spec']);
   });
 
   test('no address and no licence header is missed, however long the text round it', async () => {

@@ -82,9 +82,9 @@ describe('the cache of tallies', () => {
         .join('')}`;
     const zipped = (first) => gzipSync(jsonLines(bulk(100, first)), { level: 0 });
     const folder = dataset([], 'corpus: [a.csv, b.jsonl.gz]', { 'a.csv': rows(5000), 'b.jsonl.gz': zipped(9000) });
-    expect([await scanned(folder), entries().length, await scanned(folder)]).toEqual([100, 2, 0]);
+    expect([await scanned(folder), entries().length, await scanned(folder)]).toEqual([5100, 2, 0]);
     folder.write({ 'a.csv': rows(5001), 'b.jsonl.gz': Buffer.concat([zipped(9000), zipped(9100)]) });
-    expect(await scanned(folder)).toBe(200);
+    expect(await scanned(folder)).toBe(5201);
   });
 
   test('follows each setting that a collector reads, and no other', async () => {

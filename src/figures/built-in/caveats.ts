@@ -1,7 +1,7 @@
 import type { Config } from '../../config/config.ts';
-import { optional, valueCounter } from '../../model/collector.ts';
+import { optional, readingOnly, valueCounter } from '../../model/collector.ts';
 import type { Caveat } from '../../model/evidence.ts';
-import { caveatFor, isFlagged, recordDigests } from '../../model/evidence.ts';
+import { caveatFor, EVIDENCE_ROLES, isFlagged, recordDigests } from '../../model/evidence.ts';
 import type { Caveats } from '../../model/figures.ts';
 import type { Entry } from '../../model/record.ts';
 import { mapValues } from '../../model/record.ts';
@@ -26,7 +26,13 @@ export const SIZE_ORDER: readonly string[] = SIZE_BUCKETS.map(([, label]) => lab
 /** The figures about the results of `audit`. They come from caveats.jsonl, and are null until that file exists. */
 export const caveatsFigure = defineFigure({
   collector: (config) =>
-    optional(config.evidence?.caveats !== undefined && valueCounter((entry) => keysOf(config, entry))),
+    optional(
+      config.evidence?.caveats !== undefined &&
+        readingOnly(
+          { roles: [...EVIDENCE_ROLES, 'date'] },
+          valueCounter((entry) => keysOf(config, entry)),
+        ),
+    ),
   compute: (counts, { records }) => (counts ? caveatFigures(counts, records) : null),
   define: defineCaveats,
   storage: {

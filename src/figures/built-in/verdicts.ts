@@ -1,6 +1,6 @@
 import type { Config } from '../../config/config.ts';
-import { optional, valueCounter } from '../../model/collector.ts';
-import { evidenceFor, recordDigests } from '../../model/evidence.ts';
+import { optional, readingOnly, valueCounter } from '../../model/collector.ts';
+import { EVIDENCE_ROLES, evidenceFor, recordDigests } from '../../model/evidence.ts';
 import type { PartFigures } from '../../model/figures.ts';
 import type { Entry } from '../../model/record.ts';
 import { defineFigure } from '../figure.ts';
@@ -9,7 +9,13 @@ import { storedAsIs } from '../storage.ts';
 /** Counts the verdicts that `verify --record` saved in verdicts.jsonl. The figure is null until that file exists. */
 export const verdictsFigure = defineFigure({
   collector: (config) =>
-    optional(config.evidence?.verdicts !== undefined && valueCounter((entry) => verdictsOf(config, entry))),
+    optional(
+      config.evidence?.verdicts !== undefined &&
+        readingOnly(
+          { roles: EVIDENCE_ROLES },
+          valueCounter((entry) => verdictsOf(config, entry)),
+        ),
+    ),
   compute(counts) {
     if (!counts) return null;
     const [passed = 0, failed = 0, skipped = 0] = ['PASS', 'FAIL', 'SKIP'].map((verdict) => counts.get(verdict));

@@ -1,5 +1,13 @@
 import { CUSTOM_FIGURE_KINDS, type CustomEntry } from '../../config/custom-schema.ts';
-import { type Collector, combine, filterRecords, mapResult, partition, valueCounter } from '../../model/collector.ts';
+import {
+  type Collector,
+  combine,
+  filterRecords,
+  mapResult,
+  partition,
+  readingOnly,
+  valueCounter,
+} from '../../model/collector.ts';
 import { DatasheetError } from '../../model/failure.ts';
 import type { CustomFigure, CustomFigures, CustomRow, Scalar } from '../../model/figures.ts';
 import { bySize } from '../../model/order.ts';
@@ -15,6 +23,7 @@ import {
   type Site,
 } from './expressions.ts';
 import { shortened, withinMemory } from './memory.ts';
+import { partsRead } from './parts-read.ts';
 import { statsOf } from './stats.ts';
 import { distinctCount, distinctValues, itemsOf, labelsOf, numbersOf } from './values.ts';
 
@@ -38,6 +47,15 @@ interface CustomOptions extends Site {
 
 /** Returns one collector for all the figures that the user defines under `custom` in the config. */
 export function customCollector(
+  entries: Record<string, CustomEntry>,
+  options: CustomOptions,
+): DeferredCollector<CustomFigures> {
+  const collector = collectorForAll(entries, options);
+  const parts = partsRead(entries, options);
+  return parts ? readingOnly(parts, collector) : collector;
+}
+
+function collectorForAll(
   entries: Record<string, CustomEntry>,
   options: CustomOptions,
 ): DeferredCollector<CustomFigures> {
@@ -116,7 +134,7 @@ function rowCollector(
 ): DeferredCollector<CustomRow[]> {
   // A record counts as `true` in the first of its rows and as `false` in the others, which tells how far rows overlap.
   let rowsOfRecord = 0;
-  const row = combine({ size: valueCounter(() => [rowsOfRecord++ === 0]), nested: customCollector(nested, options) });
+  const row = combine({ size: valueCounter(() => [rowsOfRecord++ === 0]), nested: collectorForAll(nested, options) });
   const groups = partition((entry, position) => {
     rowsOfRecord = 0;
     // Values are grouped as strings, so that 7 and "7" share a row.

@@ -38,9 +38,9 @@ function compileAt(site: Site, source: string): ReturnType<typeof compileExpress
   }
 }
 
-/** Lists the variables that an expression reads, such as `record` and `flags`. */
-export function variablesOf(site: Site, source: string): string[] {
-  return compileAt(site, source).reads.map(([name = '']) => name);
+/** Lists the paths that an expression reads, such as `['record', 'size']` and `['flags']`. */
+export function pathsReadBy(site: Site, source: string): string[][] {
+  return compileAt(site, source).reads;
 }
 
 /** Compiles an expression into a function of one record. `convert` checks and converts the expression's value. */

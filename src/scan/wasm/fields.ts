@@ -6,7 +6,7 @@ export class Field {
   start: usize = 0;
   end: usize = 0;
   type: i32 = 0;
-  /** The patterns that the value may match, as the flags `FOR_ADDRESS` and `FOR_HEADER`. */
+  /** The patterns that the value may match, as the flags `FOR_ADDRESS` and `FOR_HEADER`; and `HAS_RARE_ESCAPE`. */
   patterns: i32 = 0;
   /** The first and the last @ that may belong to an email address. Valid only if `FOR_ADDRESS` is set. */
   firstAtSign: usize = 0;

@@ -6,9 +6,11 @@ import { ARENA, ARENA_BYTES, MAX_GROUPS, SLOT_COUNT, SLOTS } from '../protocol';
 export class Group {
   records: i32 = 0;
   size: usize = 0;
+  /** The `FOR_*` flags that hold for every record of the group, as the host has said. */
+  reasons: i32 = 0;
 }
 
-const HEADER_BYTES: usize = 8;
+const HEADER_BYTES: usize = 16;
 const MULTIPLIER: u64 = ((0x9e3779b9 as u64) << 32) | 0x7f4a7c15;
 /** The table starts small, so that it fits in the CPU cache for the few thousand groups that most corpora have. */
 const INITIAL_SLOTS = SLOT_COUNT / 4;
@@ -30,6 +32,7 @@ export function countInGroup(end: usize): Group {
   const group = changetype<Group>(nextSignature - HEADER_BYTES);
   group.records = 1;
   group.size = size;
+  group.reasons = 0;
   store<usize>(slot, nextSignature - HEADER_BYTES);
   nextSignature += size + HEADER_BYTES;
   if (++groupCount === INITIAL_SLOTS / 2) growTable();

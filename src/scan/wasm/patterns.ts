@@ -1,4 +1,4 @@
-// Quick tests for text that may be an email address or a licence header. A false positive only costs the host a parse,
+// Quick tests for text that may be an email address, a licence header or a doctest. A false positive only costs the host a parse,
 // but there must never be a false negative.
 import { BACKSLASH, byteAt, DOT, firstBits, isDigit, isLetter, LOWER, MINUS, PLUS, vectorOf } from './bytes';
 
@@ -16,6 +16,23 @@ export function mayBeAddress(at: usize): bool {
 
 function isInWord(byte: i32): bool {
   return isLetter(byte) || isDigit(byte) || byte === MINUS || byte >= 0x80;
+}
+
+/** Whether some JSON may have `>>>`: three in a row, or the start of `\u003e`, as Go writes each. */
+export function mayHaveDoctest(start: usize, end: usize): bool {
+  const prompts = vectorOf(0x3e);
+  for (let at = start; at < end; at += 16) {
+    const bytes = v128.load(at);
+    const next = v128.load(at, 1);
+    const isPrompt = v128.and(
+      v128.and(i8x16.eq(bytes, prompts), i8x16.eq(next, prompts)),
+      i8x16.eq(v128.load(at, 2), prompts),
+    );
+    const isUnicodeEscape = v128.and(i8x16.eq(bytes, vectorOf(BACKSLASH)), i8x16.eq(next, vectorOf(U)));
+    const isEscapedSign = v128.and(isUnicodeEscape, i8x16.eq(v128.load(at, 4), vectorOf(0x33)));
+    if ((i8x16.bitmask(v128.or(isPrompt, isEscapedSign)) & firstBits(end - at)) !== 0) return true;
+  }
+  return false;
 }
 
 // Parts of words as little-endian integers. In order: "licen", "hereb", "ribut", "spdx", "ache", "blic" and "dist".

@@ -1,10 +1,10 @@
 // Validates one line of JSON, and records each top-level field's position and type in the table at `FIELDS`.
-import { FOR_ADDRESS, FOR_HEADER, LINE, MAX_FIELDS, OTHER_TEXT, TEXT } from '../protocol';
+import { FOR_ADDRESS, FOR_HEADER, HAS_RARE_ESCAPE, LINE, MAX_FIELDS, OTHER_TEXT, TEXT } from '../protocol';
 import { byteAt, CLOSE_OBJECT, COMMA, firstBits, OPEN_OBJECT, skipSpaces } from './bytes';
 import { Field, fieldAt } from './fields';
 import { skipLineEnd } from './lines';
 import { mayHaveHeader, skipCharacters } from './patterns';
-import { firstAtSign, hasEscapedLetters, lastAtSign, resetPatterns } from './strings';
+import { firstAtSign, hasEscapedLetters, hasRareEscape, lastAtSign, resetPatterns } from './strings';
 import { lastType, skipColon, skipName, skipValue } from './values';
 
 class Line {
@@ -71,9 +71,9 @@ function isSameText(at: usize, start: usize, end: usize): bool {
 }
 
 function notePatterns(field: Field, headLength: i32): void {
-  let patterns = 0;
+  let patterns = hasRareEscape ? HAS_RARE_ESCAPE : 0;
   if (firstAtSign !== 0) {
-    patterns = FOR_ADDRESS;
+    patterns |= FOR_ADDRESS;
     field.firstAtSign = firstAtSign;
     field.lastAtSign = lastAtSign;
   }

@@ -1,6 +1,6 @@
 // The scanner's entry point, in AssemblyScript. It accepts a line only if `JSON.parse` would, and passes every other
 // line to the host, which is the JavaScript in `../scanner.ts`.
-import { BY_ROLES, BY_YEARS, FOR_DATES, FOR_HEADER, FOR_KEYS, FOR_WHOLE, INPUT } from '../protocol';
+import { BY_ROLES, BY_YEARS, FOR_DATES, FOR_DOCTEST, FOR_HEADER, FOR_KEYS, FOR_WHOLE, INPUT } from '../protocol';
 import { append, LF } from './bytes';
 import { hasDoubtfulDate } from './date-fields';
 import { periodOf, resetMonthRanges } from './days';
@@ -10,7 +10,10 @@ import { onGroup, onRecord, onRejectedLine, onShape, takeGroups } from './host';
 import { addKeysToBatch, flushKeys } from './keys';
 import { skipLine } from './lines';
 import { mayBeMined } from './mining';
+import { mayHaveDoctest } from './patterns';
 import { hasPreviousShape, line, linePatterns, readRecord } from './record';
+
+export { flushKeys };
 
 /** The first byte of a shape's signature. Other groups' signatures start with `BY_ROLES` or `BY_YEARS`. */
 const BY_SHAPE = 2;
@@ -77,23 +80,25 @@ function countRecord(shape: Group, wantedReasons: i32): bool {
   const dateField = nextList(yearFields);
   const validatedField = nextList(dateField);
   const miningFields = nextList(validatedField);
-  countBy(BY_ROLES, shape, layout, appendValues(nextSignature + 8, roleFields));
+  const roleGroup = countBy(BY_ROLES, shape, layout, appendValues(nextSignature + 8, roleFields));
   const yearsEnd = appendValues(nextSignature + 8, yearFields);
   const periodsEnd = appendPeriod(appendPeriod(yearsEnd, dateField, 0), validatedField, 1);
   // Another program's `validator` may differ in every record, and must not make a group of each.
   countBy(BY_YEARS, shape, layout, mayBeMined(miningFields) ? appendValues(periodsEnd, miningFields) : periodsEnd);
   const keyFields = nextList(miningFields);
-  let reasons = wantedReasons & (FOR_WHOLE | linePatterns);
+  let reasons = wantedReasons & (FOR_WHOLE | linePatterns | shape.reasons | roleGroup.reasons);
+  if ((wantedReasons & FOR_DOCTEST) !== 0 && mayHaveDoctest(line.start, line.end)) reasons |= FOR_DOCTEST;
   if ((wantedReasons & FOR_KEYS) !== 0 && !addKeysToBatch(keyFields, line.number)) reasons |= FOR_KEYS;
   if ((wantedReasons & FOR_DATES) !== 0 && hasDoubtfulDate(nextList(nextList(keyFields)))) reasons |= FOR_DATES;
   if (reasons !== 0) onRecord(shape, reasons);
   return true;
 }
 
-function countBy(by: i32, shape: Group, layout: i32, end: usize): void {
+function countBy(by: i32, shape: Group, layout: i32, end: usize): Group {
   store<i64>(nextSignature, ((layout as i64) << 8) | by);
   const group = countInGroup(end);
   if (group.records === 1) onGroup(shape, group, by);
+  return group;
 }
 
 function appendValues(to: usize, list: usize): usize {

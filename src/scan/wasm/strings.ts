@@ -13,10 +13,13 @@ export let firstAtSign: usize = 0;
 export let lastAtSign: usize = 0;
 /** Whether a string skipped since `resetPatterns` writes a letter as a \u escape, which could hide a header's word. */
 export let hasEscapedLetters = false;
+/** Whether a string skipped since `resetPatterns` has any \u escape, or an escaped slash. */
+export let hasRareEscape = false;
 
 export function resetPatterns(): void {
   firstAtSign = 0;
   hasEscapedLetters = false;
+  hasRareEscape = false;
 }
 
 function noteAtSign(at: usize): void {
@@ -60,6 +63,7 @@ export function skipString(opening: usize): usize {
 
 function skipEscape(at: usize): usize {
   const letter = byteAt(at + 1);
+  if (letter === U || letter === SLASH) hasRareEscape = true;
   if (letter !== U) {
     const isControl = letter === 0x62 || letter === 0x66 || letter === N || letter === 0x72 || letter === 0x74;
     return isControl || letter === BACKSLASH || letter === QUOTE || letter === SLASH ? at + 2 : 0;

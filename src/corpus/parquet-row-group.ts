@@ -1,0 +1,13 @@
+import type { ColumnMetaData, FileMetaData, ParquetReadOptions } from 'hyparquet';
+import type { Fields } from '../model/record.ts';
+import type { FieldReader } from './parquet-values.ts';
+
+/** Some consecutive rows of a Parquet file, whose pages have passed their checksums. */
+export interface RowGroup {
+  /** The options with which hyparquet reads exactly these rows. */
+  options: ParquetReadOptions & { metadata: FileMetaData; rowStart: number; rowEnd: number };
+  chunks: ColumnMetaData[];
+  fields: FieldReader[];
+  /** The fields that the file's folders give to every row. */
+  partitions: Fields;
+}
