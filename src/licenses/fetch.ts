@@ -8,7 +8,7 @@ import type { OnProgress } from '../model/progress.ts';
 import { projectKey } from '../model/project.ts';
 import { Remote } from '../upstream/fetch.ts';
 import { Throttled } from '../upstream/fetch-errors.ts';
-import { openMirror } from '../upstream/mirror.ts';
+import { Mirror } from '../upstream/mirror.ts';
 import { withRemote } from '../upstream/remote.ts';
 import { type ObjectStore, Revision, UpstreamError } from '../upstream/repository.ts';
 import { Retries, THROTTLED_REMEDY } from '../upstream/retries.ts';
@@ -46,14 +46,15 @@ export async function fetchTexts(wanted: WantedCitation[], options: FetchOptions
   const report = (notice?: string): void =>
     options.onProgress?.({ task: 'fetch', done, total: batches.length, ...(notice && { notice }) });
   const retries = new Retries(report, options.retryDelayMs);
+  const mirror = options.mirror ? new Mirror(options.mirror) : undefined;
 
-  await pLimit(CONCURRENCY).map(batches, async (batch) => {
+  const fetching = pLimit(CONCURRENCY).map(batches, async (batch) => {
     // After this many failures in a row the network is probably down, so skip the remaining projects.
     if (failuresInARow >= CONCURRENCY) return;
     try {
-      for (const [key, lookup] of await fetchBatch(batch, options, retries)) {
+      for (const [key, lookup] of await fetchBatch(batch, options, retries, mirror)) {
         if (lookups.get(key)?.status !== 'found') lookups.set(key, lookup);
-        if (lookup.status === 'found' && !options.mirror) options.resumeCache?.save(key, lookup.texts);
+        if (lookup.status === 'found' && !mirror) options.resumeCache?.save(key, lookup.texts);
       }
       failuresInARow = 0;
     } catch (error) {
@@ -63,6 +64,7 @@ export async function fetchTexts(wanted: WantedCitation[], options: FetchOptions
     done++;
     report();
   });
+  await fetching.finally(() => mirror?.close());
 
   const failure =
     failures.find(({ error }) => !(error instanceof UpstreamError)) ??
@@ -83,8 +85,9 @@ export async function fetchTexts(wanted: WantedCitation[], options: FetchOptions
 
 async function fetchBatch(
   batch: Batch,
-  { config, mirror, githubToken }: FetchOptions,
+  { config, githubToken }: FetchOptions,
   retries: Retries,
+  mirror: Mirror | undefined,
 ): Promise<[string, TextLookup][]> {
   const job = async (store: ObjectStore): Promise<[string, TextLookup][]> => {
     const pending = batch.map(async (citation): Promise<[string, TextLookup]> => {
@@ -98,7 +101,7 @@ async function fetchBatch(
     return Promise.all(pending);
   };
   try {
-    if (mirror) return await job(openMirror(mirror, batch[0].project));
+    if (mirror) return await mirror.withProject(batch[0].project, job);
     const remote = new Remote(fetchUrl(batch[0], config), config.licenses.timeout, retries, githubToken);
     return await withRemote(remote, distinct(batch.map(({ commit }) => commit)), job);
   } catch (error) {

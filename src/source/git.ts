@@ -22,7 +22,7 @@ interface GitResult {
  * repository. They would redirect commands meant for another repository, and in a subfolder they hide where the work
  * tree starts.
  */
-const BASE_ENV = {
+export const BASE_ENV = {
   GIT_DIR: undefined,
   GIT_WORK_TREE: undefined,
   GIT_COMMON_DIR: undefined,

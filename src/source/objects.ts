@@ -14,7 +14,11 @@ export async function readObjects(
   gitArgs: string[] = [],
 ): Promise<(GitObject | undefined)[]> {
   const input = names.map((name) => `${name}\n`).join('');
-  const output = await git([...gitArgs, 'cat-file', '--batch'], { ...options, input });
+  return parseObjects(await git([...gitArgs, 'cat-file', '--batch'], { ...options, input }), names);
+}
+
+/** Parses what `git cat-file --batch` printed for some names. */
+export function parseObjects(output: Buffer, names: readonly string[]): (GitObject | undefined)[] {
   let offset = 0;
   return names.map(() => {
     const start = output.indexOf(10, offset) + 1;

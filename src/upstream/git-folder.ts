@@ -1,6 +1,6 @@
 import { type GitOptions, gitErrorLine, tryGit } from '../source/git.ts';
 import { type GitObject, readObjects } from '../source/objects.ts';
-import { MissingObject, UPSTREAM_ENV, UpstreamError } from './repository.ts';
+import { MissingObject, NEVER_FETCH, UPSTREAM_ENV, UpstreamError } from './repository.ts';
 
 /** Matches the ways in which git says that a repository lacks an object. */
 const LACKS_OBJECT =
@@ -14,7 +14,7 @@ export class GitFolder {
 
   constructor(path: string, env: GitOptions['env'] = {}) {
     this.path = path;
-    this.#args = ['--git-dir', path, '-c', 'protocol.allow=never', '-c', 'core.quotePath=false'];
+    this.#args = ['--git-dir', path, ...NEVER_FETCH, '-c', 'core.quotePath=false'];
     this.#env = { ...UPSTREAM_ENV, ...env };
   }
 

@@ -1,10 +1,32 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { CatFileShell } from './cat-file-shell.ts';
 import { localStore } from './local-store.ts';
 import { type ObjectStore, UpstreamError } from './repository.ts';
 
-export function openMirror(mirror: string, project: string): ObjectStore {
-  return localStore(findMirror(mirror, project), 'the mirror');
+/** Reads the clones under `--mirror`. Call `close` after the last job has ended. */
+export class Mirror {
+  readonly #folder: string;
+  readonly #idleShells: CatFileShell[] = [];
+
+  constructor(folder: string) {
+    this.#folder = folder;
+  }
+
+  /** Runs a job on a project's clone. Jobs that run at the same time each have a shell, which a later job reuses. */
+  async withProject<Result>(project: string, job: (store: ObjectStore) => Promise<Result>): Promise<Result> {
+    const gitDir = findMirror(this.#folder, project);
+    const shell = this.#idleShells.pop() ?? new CatFileShell();
+    try {
+      return await job(localStore(gitDir, 'the mirror', shell));
+    } finally {
+      if (shell.isOpen) this.#idleShells.push(shell);
+    }
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.#idleShells.splice(0).map((shell) => shell.close()));
+  }
 }
 
 /** Finds the git folder of a project's clone under `--mirror`: DIR/OWNER/NAME or DIR/OWNER/NAME.git, bare or not. */

@@ -54,6 +54,9 @@ export const UPSTREAM_ENV = {
   GIT_NO_REPLACE_OBJECTS: '1',
 };
 
+/** The options that stop git from fetching an object that a partial clone lacks. */
+export const NEVER_FETCH = ['-c', 'protocol.allow=never'];
+
 /** A project's files as they stood at one commit. */
 export class Revision {
   readonly #store: ObjectStore;
