@@ -61,6 +61,8 @@ export const NEVER_FETCH = ['-c', 'protocol.allow=never'];
 export class Revision {
   readonly #store: ObjectStore;
   readonly #commit: string;
+  /** Every lookup starts at the root, so it is parsed once. */
+  #root: Promise<TreeEntry[]> | undefined;
 
   constructor(store: ObjectStore, commit: string) {
     this.#store = store;
@@ -69,7 +71,8 @@ export class Revision {
 
   /** Lists a folder's entries, or returns an empty list if the path is not a folder. The root is ''. */
   async list(folder: string): Promise<TreeEntry[]> {
-    if (folder === '') return parseTree(await this.#store.rootTree(this.#commit), '');
+    this.#root ??= this.#store.rootTree(this.#commit).then((tree) => parseTree(tree, ''));
+    if (folder === '') return this.#root;
     const entry = await this.find(folder);
     return entry?.kind === 'folder' ? parseTree(await this.#store.tree(entry.id), entry.path) : [];
   }
