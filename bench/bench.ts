@@ -1,52 +1,22 @@
 // Times the built command beside its peers, on corpora that it makes in a temporary folder. docs/speed.md has the method.
 import { deepStrictEqual } from 'node:assert';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, truncateSync } from 'node:fs';
-import { availableParallelism, cpus, tmpdir } from 'node:os';
+import { mkdirSync, readFileSync, rmSync, statSync, truncateSync } from 'node:fs';
+import { availableParallelism, cpus } from 'node:os';
 import { join, resolve } from 'node:path';
-import { parseArgs } from 'node:util';
 import { execaSync } from 'execa';
-import { appendRecords, type Shape, writeCorpus } from './corpus.ts';
+import { fatChecks, thinChecks } from './checks.ts';
+import { appendRecords, type Shape } from './corpus.ts';
+import { duckdb, requireAgreement } from './duckdb.ts';
+import { formats } from './formats.ts';
+import { corpus, datasheet, firstBuild, positionals, print, report, rounds, run, scale, scratch } from './harness.ts';
 import { writeProject } from './mining.ts';
-import { type Measure, type Runner, race } from './race.ts';
-
-const { values, positionals } = parseArgs({
-  allowPositionals: true,
-  options: { rounds: { type: 'string', default: '5' }, scale: { type: 'string', default: '1' } },
-});
-const [rounds, scale] = [Number(values.rounds), Number(values.scale)];
-const scratch = mkdtempSync(join(tmpdir(), 'corpus-datasheet-bench-'));
-const OUTPUTS = ['DATASHEET.md', 'ATTRIBUTION.md', 'datasheet.lock.json'];
-const DUCKDB = ['duckdb', '-json', '-f', resolve('bench/peer.sql')];
-
-const datasheet = (...args: string[]): string[] => [process.execPath, resolve('dist/cli.js'), '--offline', ...args];
-const run = (cwd: string, [file = '', ...args]: string[]): string => execaSync(file, args, { cwd }).stdout;
-const print = (line: string): unknown => process.stdout.write(`${line}\n`);
-const inSeconds = ({ seconds }: Measure): string => `${seconds.toFixed(2)} s`;
-
-function corpus(name: string, given: Shape): [folder: string, shape: Shape] {
-  const records = Math.ceil(given.records * scale);
-  const shape = { ...given, records, projects: Math.min(given.projects, records) };
-  writeCorpus(join(scratch, name), shape);
-  return [join(scratch, name), shape];
-}
-
-function firstBuild(cwd: string): Runner {
-  const before = (): void => {
-    for (const file of OUTPUTS) rmSync(join(cwd, file), { force: true });
-  };
-  return { cwd, command: datasheet('build', '--no-cache'), before };
-}
-
-function report(work: string, ours: Measure, [name, peer]: [string, Measure]): void {
-  const ratio = `${(ours.seconds / peer.seconds).toFixed(2)}×`;
-  const own = `${inSeconds(ours)}, ${Math.round(ours.megabytes)} MB`;
-  print(`| ${[work, own, `${name}, ${inSeconds(peer)}`, ratio].join(' | ')} |`);
-}
+import { writeMirroredCorpus } from './mirror.ts';
+import { race } from './race.ts';
 
 function large(name: string, given: Shape): void {
   const [cwd, shape] = corpus(name, given);
-  const [built, duckdb] = race(rounds, firstBuild(cwd), { cwd, command: DUCKDB });
-  report(`${name}: first \`build\``, built, ['DuckDB', duckdb]);
+  const [built, peer] = race(rounds, firstBuild(cwd), { cwd, command: duckdb() });
+  report(`${name}: first \`build\``, built, ['DuckDB', peer]);
   requireAgreement(cwd);
 
   const size = statSync(join(cwd, 'oracles.jsonl')).size;
@@ -73,17 +43,6 @@ function large(name: string, given: Shape): void {
   );
   report(`${name}: \`check --staged\` again`, staged, ['Node', node]);
   rmSync(cwd, { recursive: true });
-}
-
-/** Fails unless the tool's figures equal DuckDB's counts, because a fast result counts only if it is right. */
-function requireAgreement(cwd: string): void {
-  const { records, projects, duplicates, byLicense, byYear } = JSON.parse(run(cwd, datasheet('figures', '--json')));
-  const [[totals], licenses, years] = JSON.parse(`[${run(cwd, DUCKDB).replaceAll(']\n[', '],[')}]`);
-  const counts = (rows: Record<string, unknown>[]): unknown => rows.map(({ value, records }) => ({ value, records }));
-  deepStrictEqual(
-    [records, projects, records - duplicates, counts(byLicense), counts(byYear)],
-    [totals.records, totals.projects, Math.min(totals.ids, totals.fingerprints), licenses, years],
-  );
 }
 
 function mining(): void {
@@ -131,11 +90,20 @@ const PARTS: Record<string, () => void> = {
     const [whole, part] = race(rounds, firstBuild(wide), firstBuild(tenth));
     report('wide: first `build`', whole, ['a tenth of it', part]);
   },
+  formats,
+  checks: thinChecks,
+  promises: fatChecks,
+  mirror() {
+    const cwd = join(scratch, 'mirrored');
+    const { mirror, peer } = writeMirroredCorpus(cwd, scale);
+    const [built, loop] = race(rounds, firstBuild(cwd, '--mirror', mirror), { cwd, command: peer });
+    report('mirrored: first `build`', built, ['`git cat-file`', loop]);
+  },
   mining,
   huge() {
     const [cwd] = corpus('huge', { records: 20_000_000, projects: 3000 });
-    const [built, duckdb] = race(1, firstBuild(cwd), { cwd, command: DUCKDB });
-    report('huge: first `build`', built, [`DuckDB (${Math.round(duckdb.megabytes)} MB)`, duckdb]);
+    const [built, peer] = race(1, firstBuild(cwd), { cwd, command: duckdb() });
+    report('huge: first `build`', built, [`DuckDB (${Math.round(peer.megabytes)} MB)`, peer]);
     requireAgreement(cwd);
   },
 };
@@ -153,7 +121,8 @@ try {
     `${availableParallelism()} cores of ${cpus()[0]?.model}; Node ${process.version}; DuckDB ${versions.join('; ')}\n`,
   );
   print('| Work | Time and memory | Peer | Ratio |\n| --- | --- | --- | --- |');
-  for (const name of positionals.length > 0 ? positionals : ['fat', 'thin', 'small', 'wide', 'mining']) PARTS[name]?.();
+  for (const name of positionals.length > 0 ? positionals : Object.keys(PARTS).filter((part) => part !== 'huge'))
+    PARTS[name]?.();
 } catch (error) {
   process.stderr.write(`${error instanceof Error ? error.message : error}\n`);
   process.exitCode = 1;

@@ -1,13 +1,11 @@
 -- The headline figures in DuckDB. It takes no sha256, counts no fields, and finds addresses by one pattern.
+-- duckdb.ts defines the view `records`.
 CREATE MACRO mentions(text) AS
   if(contains(text, '@'), regexp_matches(text, '[A-Za-z0-9._%+-]+@[A-Za-z0-9.-]+\.[A-Za-z]{2,}'), false);
 
 CREATE TEMP TABLE corpus AS
-FROM read_json('oracles.jsonl', format = 'newline_delimited', columns = {
-  id: 'TEXT', fingerprint: 'TEXT', repo: 'TEXT', license: 'TEXT', granularity: 'TEXT', committed_at: 'TIMESTAMP',
-  subject: 'TEXT', source_before: 'TEXT', source_after: 'TEXT'
-})
-SELECT id, fingerprint, repo, license, granularity, year(committed_at) AS year,
+FROM records
+SELECT id, fingerprint, repo, license, granularity, year(committed_at::TIMESTAMP) AS year,
   mentions(subject) OR mentions(source_before) OR mentions(source_after) AS has_address;
 
 FROM corpus SELECT count() AS records, count(DISTINCT id) AS ids, count(DISTINCT fingerprint) AS fingerprints,
