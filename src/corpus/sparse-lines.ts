@@ -1,4 +1,5 @@
 import type { Fields } from '../model/record.ts';
+import { recycled } from '../source/chunks.ts';
 import { parseLine } from './json.ts';
 import { lineEnds, splitLines, wholeLines } from './lines.ts';
 import type { Piece } from './piece.ts';
@@ -10,7 +11,7 @@ export async function* readSparsely(
   wanted: ReadonlySet<number>,
 ): AsyncIterable<Piece[]> {
   let line = 1;
-  for await (const parts of wholeLines(chunks, () => ({ file, line }))) {
+  for await (const parts of wholeLines(recycled(chunks), () => ({ file, line }))) {
     const bytes = Buffer.concat(parts);
     const pieces: Piece[] = [];
     let run = { line, start: 0 };

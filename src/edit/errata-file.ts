@@ -1,4 +1,4 @@
-import { type Document, isMap, isScalar, isSeq, parseDocument, type YAMLMap } from 'yaml';
+import { type Document, isMap, isScalar, isSeq, parseDocument, stringify, type YAMLMap } from 'yaml';
 import type { Source } from '../source/source.ts';
 import { ERRATA_FILE, type Erratum, type ErratumChange, type NamedRecord, readErrata } from '../stored/errata.ts';
 import type { Edit } from '../writer/edit.ts';
@@ -8,19 +8,29 @@ export const ATTRIBUTES_FILE = '.gitattributes';
 /** A union merge keeps both entries when two branches each add an erratum, provided that each is on one line. */
 const MERGE_RULE = `${ERRATA_FILE} merge=union\n`;
 
+/** An entry with more records is written as JSON, which is YAML too. `readErrata` then needs no YAML parser for it. */
+const MAX_RECORDS_AS_YAML = 100;
+
 /** `errata.yaml`, open for editing. The maintainer's own entries and comments stay as they are. */
 export class ErrataFile {
   readonly entries: Erratum[];
   readonly #source: Source;
-  readonly #document: Document;
+  readonly #text: string;
+  /** Parsed only to change an entry, since that takes seconds if some list many records. */
+  #parsed?: Document;
+  /** The lines of the new entries. */
+  readonly #added: string[] = [];
   #isChanged = false;
 
   private constructor(source: Source, text: string, entries: Erratum[]) {
     this.#source = source;
+    this.#text = text;
     this.entries = entries;
-    this.#document = parseDocument(
-      entries.length > 0 ? text : `${text.replace(/^\[\s*\]/m, '').trim() || HEADER}\n\n[]`,
-    );
+  }
+
+  get #document(): Document {
+    this.#parsed ??= parseDocument(this.#text);
+    return this.#parsed;
   }
 
   static async open(source: Source): Promise<ErrataFile> {
@@ -35,8 +45,9 @@ export class ErrataFile {
       ...(changes.length > 0 && { changes }),
       ...(added.length > 0 && { added }),
     };
-    if (isSeq(this.#document.contents)) this.#document.contents.flow = false;
-    this.#document.add(this.#document.createNode(entry, { flow: true, aliasDuplicateObjects: false }));
+    const isLong = changes.length + added.length > MAX_RECORDS_AS_YAML;
+    const line = isLong ? JSON.stringify(entry) : stringify(entry, { collectionStyle: 'flow', lineWidth: 0 }).trim();
+    this.#added.push(`- ${line}\n`);
     this.#isChanged = true;
   }
 
@@ -76,8 +87,9 @@ export class ErrataFile {
     }
   }
 
-  /** Passes the text of every entry through `clear`, which takes a name or an address out of it. */
+  /** Passes the text of each entry that the file had through `clear`, which takes a name or an address out of it. */
   scrub(clear: (text: string) => string): void {
+    if (this.entries.every(({ text }) => clear(text) === text)) return;
     for (const node of this.#nodes().map((entry) => entry.get('text', true))) {
       if (!isScalar(node) || clear(String(node.value)) === String(node.value)) continue;
       node.value = clear(String(node.value));
@@ -90,14 +102,34 @@ export class ErrataFile {
    */
   async save(edit: Edit): Promise<void> {
     if (!this.#isChanged) return;
-    const isEmpty = this.#nodes().length === 0;
+    const text = this.#newText();
+    const isEmpty = text === '';
     const attributes = Buffer.from((await this.#source.read(ATTRIBUTES_FILE)) ?? []).toString('latin1');
     const newAttributes = isEmpty ? attributes.replace(MERGE_RULE, '') : withMergeRule(attributes);
     const writeOrRemove = (file: string, content: string | Buffer): void =>
       content.length > 0 ? edit.write(file, content) : edit.remove(file);
 
-    writeOrRemove(ERRATA_FILE, isEmpty ? '' : this.#document.toString({ lineWidth: 0 }));
+    writeOrRemove(ERRATA_FILE, text);
     if (newAttributes !== attributes) writeOrRemove(ATTRIBUTES_FILE, Buffer.from(newAttributes, 'latin1'));
+  }
+
+  /** Returns the file's text, or an empty one if no entry is left. */
+  #newText(): string {
+    const added = this.#added.join('');
+    // The text can be added to as it is if each entry starts a line with a dash, as the new ones do.
+    if (!this.#parsed && this.#text.match(/^- /gm)?.length === this.entries.length && !/^\.\.\./m.test(this.#text))
+      return this.#text.replace(/[^\n]$/, '$&\n') + added;
+    if (this.#nodes().length === 0) {
+      const comments =
+        this.#text
+          .match(/^#.*\n?/gm)
+          ?.join('')
+          .trim() || HEADER.trim();
+      return added && `${comments}\n\n${added}`;
+    }
+    if (isSeq(this.#document.contents)) this.#document.contents.flow = false;
+    if (this.#document.directives) this.#document.directives.docEnd = false;
+    return this.#document.toString({ lineWidth: 0 }) + added;
   }
 
   #nodes(): YAMLMap[] {

@@ -69,16 +69,16 @@ type Combined<All extends Collectors> = Collector<StatesOf<All>, ResultsOf<All>>
 
 /** Combines named collectors into one, so that they share a single pass over the records. */
 export function combine<All extends Collectors>(collectors: All): Combined<All> {
-  const named = Object.entries(collectors);
+  const members = Object.entries(collectors).map(([name, collector]) => ({ name, collector }));
   const each = <Shape>(make: (collector: Collector<unknown, unknown>, name: string) => unknown): Shape =>
-    Object.fromEntries(named.map(([name, collector]) => [name, make(collector, name)])) as Shape;
+    Object.fromEntries(members.map(({ name, collector }) => [name, make(collector, name)])) as Shape;
   return {
     start: () => each((collector) => collector.start()),
     add(tally, entry, position) {
-      for (const [name, collector] of named) collector.add(tally[name], entry, position);
+      for (const { name, collector } of members) collector.add(tally[name], entry, position);
     },
     subscribe(tally, feed) {
-      for (const [name, collector] of named) subscribe(collector, tally[name], feed);
+      for (const { name, collector } of members) subscribe(collector, tally[name], feed);
     },
     merge: (a, b) => each((collector, name) => collector.merge(a[name], b[name])),
     finish: (tally) => each((collector, name) => collector.finish(tally[name])),

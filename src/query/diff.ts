@@ -1,52 +1,38 @@
 import { isDeepStrictEqual } from 'node:util';
-import { findDataset } from '../dataset/find-dataset.ts';
-import { corpusAt } from '../dataset/history.ts';
-import { type Dataset, openDataset, rootOf } from '../dataset/open.ts';
-import { withStoredLicenses } from '../dataset/stored-licenses.ts';
-import { toStored } from '../figures/stored-form.ts';
+import { type Dataset, openDataset } from '../dataset/open.ts';
 import { coveringEntry, namePattern } from '../licenses/removed.ts';
-import { NO_EXTRA } from '../measure/collectors.ts';
-import { computeFigures } from '../measure/compute-figures.ts';
-import { lockedFigures } from '../measure/from-lock.ts';
-import { DatasheetError } from '../model/failure.ts';
 import type { Change } from '../model/figures.ts';
 import { distinct } from '../model/order.ts';
-import { quoted } from '../model/phrases.ts';
 import { projectKey } from '../model/project.ts';
 import { type Fields, isFields } from '../model/record.ts';
 import type { FiguresOptions } from '../report/api.ts';
-import { type Checkout, findCheckout, resolveCommit } from '../source/checkout.ts';
-import { gitCommit } from '../source/snapshot.ts';
 import { readErrata } from '../stored/errata.ts';
 import { changesBetween } from '../stored/figures.ts';
-import { readLock } from '../stored/lock.ts';
-import { readReleases, releaseNamed } from '../stored/releases.ts';
-import type { Corpus } from '../tally/tally.ts';
+import { type State, stateAt, stateOf } from './dataset-state.ts';
 import { NO_CHANGES, type RecordChanges, recordChanges, type TakedownTest, takedownTest } from './record-changes.ts';
-import { commitOfRelease } from './release-commit.ts';
 import type { Comparison } from './release-notes.ts';
+import { UnpackedFiles } from './unpacked-files.ts';
 
 /** What a takedown leaves in a release in place of a name. */
 const REMOVED_MARK = /\(removed( \d+)?\)/;
-
-/** A dataset at one point in its history. */
-interface State {
-  counts: Fields;
-  /** Undefined if only the figures are available, as for a release or an absent external corpus. */
-  corpus?: Corpus;
-  /** The sha256 of each file, if they are known. */
-  hashes?: Record<string, string>;
-}
 
 /**
  * Compares the work tree with a commit, a tag or a release. Projects that were taken down are counted, but never named.
  */
 export async function diff(ref: string, options: FiguresOptions = {}): Promise<Comparison> {
-  const root = rootOf(options);
   const dataset = await openDataset(options);
-  const then = await stateAt(root, ref, dataset);
-  const now = await stateOf(dataset);
+  const unpacked = new UnpackedFiles();
+  try {
+    // Today's corpus is counted while git unpacks the older one. Both must end first, so that the error is always the same.
+    const states = [stateAt(ref, dataset, unpacked), stateOf(dataset)] as const;
+    await Promise.allSettled(states);
+    return await compare(ref, dataset, await states[0], await states[1]);
+  } finally {
+    unpacked.delete();
+  }
+}
 
+async function compare(ref: string, dataset: Dataset, then: State, now: State): Promise<Comparison> {
   const sizes = ({ counts }: State, figure: string): Map<string, number> =>
     new Map(
       Object.entries(isFields(counts[figure]) ? counts[figure] : {}).map(([name, row]) => [
@@ -101,36 +87,4 @@ async function compareRecords(then: State, now: State, isTakenDown: TakedownTest
   const mayHaveCopies = Boolean(then.counts.duplicates);
   if (then.corpus && now.corpus) return recordChanges(then.corpus, now.corpus, { isTakenDown, mayHaveCopies });
   return then.hashes && isDeepStrictEqual({ ...then.hashes }, { ...now.hashes }) ? NO_CHANGES : undefined;
-}
-
-async function stateOf(dataset: Dataset): Promise<State> {
-  if (dataset.isCorpusAbsent) return { counts: toStored(await lockedFigures(dataset)), hashes: dataset.lock?.corpus };
-  const { figures, digests } = await computeFigures(await withStoredLicenses(dataset), NO_EXTRA, { mayBeEmpty: true });
-  return { counts: toStored(figures), corpus: dataset, hashes: Object.fromEntries(digests) };
-}
-
-async function stateAt(root: string, ref: string, current: Dataset): Promise<State> {
-  const checkout = await findCheckout(root);
-  const commit = checkout && (await resolveCommit(checkout, ref));
-  if (checkout && commit) return stateAtCommit(checkout, commit, current);
-  const releases = await readReleases(current.source);
-  const release = releases.get(releaseNamed(releases, ref) ?? ref);
-  if (!release) {
-    const message = `${quoted(ref)} is not a commit, a tag or a release here. Check the name, or fetch it.`;
-    throw new DatasheetError('bad-usage', message);
-  }
-  const released = checkout && (await commitOfRelease(checkout, release));
-  const state = checkout && released ? await stateAtCommit(checkout, released, current) : undefined;
-  return { counts: release.counts, corpus: state?.corpus, hashes: release.corpus };
-}
-
-async function stateAtCommit(checkout: Checkout, commit: string, current: Dataset): Promise<State> {
-  const committed = await gitCommit(checkout, commit);
-  const source = (await findDataset(committed, current)) ?? committed;
-  if ((await corpusAt(source, current.config)).files.length > 0)
-    return stateOf(await openDataset({ cwd: current.root, tallyOptions: current.tallyOptions }, { source }));
-  const lock = await readLock(source);
-  return lock
-    ? { counts: lock.figures as Fields, hashes: lock.corpus }
-    : { counts: {}, corpus: { ...current, files: [] } };
 }

@@ -6,7 +6,7 @@ import type { Visit } from '../model/feed.ts';
 import type { Position } from '../model/position.ts';
 import type { Entry, Fields, Value } from '../model/record.ts';
 import { canonicalDigest, canonicalJson } from '../model/record-digest.ts';
-import { EMPTY_TEXT, HAS_RARE_ESCAPE, OBJECT, OTHER_LIST, OTHER_TEXT, TEXT } from './protocol.ts';
+import { CANONICAL, EMPTY_TEXT, OBJECT, OTHER_LIST, OTHER_TEXT, TEXT } from './protocol.ts';
 import { columnsRead } from './shape-plan.ts';
 import type { Subscriptions } from './subscriptions.ts';
 import type { WasmScanner } from './wasm-scanner.ts';
@@ -20,7 +20,7 @@ export class PartReader {
   readonly #layout: Layout;
   readonly #columns: { index: number; name: string }[];
   /** Every field in the order of `canonicalJson`, with the text that goes before its value. */
-  #canonicalOrder?: { index: number; prefix: Buffer }[];
+  #canonicalOrder?: { index: number; prefix: string }[];
 
   /** `layout` and `types` describe the shape. */
   constructor(wasm: WasmScanner, feed: Subscriptions, config: Config, layout: Layout, types: number[]) {
@@ -65,22 +65,22 @@ export class PartReader {
     for (const visit of this.#visits) visit(entry, position, 1);
   }
 
-  /** Computes the current line's `valueDigest`. A string that is already written as `canonicalJson` would is not parsed. */
+  /** Computes the current line's `valueDigest`, without parsing its strings. */
   digest(position: Position): string {
+    const wasm = this.#wasm;
     const { keys } = this.#layout;
     this.#canonicalOrder ??= keys.toSorted().map((name, place) => ({
       index: keys.indexOf(name),
-      prefix: Buffer.from(`${place === 0 ? '{' : ','}${JSON.stringify(name)}:`),
+      prefix: `${place === 0 ? '{' : ','}${JSON.stringify(name)}:`,
     }));
-    const parts = this.#canonicalOrder.flatMap(({ index, prefix }) => {
-      const { start, end, type, patterns } = this.#wasm.field(index);
-      const isCanonical = isText(type) && !(patterns & HAS_RARE_ESCAPE);
-      return [
-        prefix,
-        isCanonical ? this.#wasm.bytes(start, end) : Buffer.from(canonicalJson(this.#valueAt(index, position))),
-      ];
-    });
-    return canonicalDigest(Buffer.concat([...parts, CLOSING_BRACE]));
+    let end = CANONICAL;
+    for (const { index, prefix } of this.#canonicalOrder) {
+      const start = wasm.append(end, prefix);
+      end =
+        (isText(wasm.field(index).type) && wasm.appendCanonicalText(start, index)) ||
+        wasm.append(start, canonicalJson(this.#valueAt(index, position)));
+    }
+    return canonicalDigest(wasm.bytes(CANONICAL, wasm.append(end, '}')));
   }
 
   #valueAt(index: number, position: Position): Value {
@@ -90,8 +90,6 @@ export class PartReader {
     return text.includes('\\') ? JSON.parse(`"${text}"`) : text;
   }
 }
-
-const CLOSING_BRACE = Buffer.from('}');
 
 function isText(type: number): boolean {
   return type === TEXT || type === OTHER_TEXT || type === EMPTY_TEXT;

@@ -77,4 +77,6 @@ export const COLUMN_BYTES = BATCH_ROWS * 256 + PADDING;
 export const INPUT = BATCH_COLUMNS + 2 * COLUMN_BYTES;
 /** The address of the area for groups and shape plans. One line can add up to three times its own length to it. */
 export const ARENA = INPUT + INPUT_BYTES + PADDING;
-export const MEMORY_BYTES = ARENA + ARENA_BYTES + 4 * INPUT_BYTES;
+/** The address at which a line is written out to be hashed. A number such as 1e20 grows most, to over five times its length. */
+export const CANONICAL = ARENA + ARENA_BYTES + 4 * INPUT_BYTES;
+export const MEMORY_BYTES = CANONICAL + 6 * INPUT_BYTES;

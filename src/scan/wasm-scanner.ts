@@ -18,6 +18,7 @@ interface Exports {
   scan(end: number, firstLine: number, wantedReasons: number, headLength: number): number;
   flush(): void;
   flushKeys(): void;
+  appendCanonicalText(to: number, index: number): number;
 }
 
 /** One field of the current line. `wasm/fields.ts` documents the properties. */
@@ -141,6 +142,16 @@ export class WasmScanner {
 
   text(start: number, end: number): string {
     return this.#bytes.toString('utf8', start, end);
+  }
+
+  /** Writes a string field at `to` as `JSON.stringify` would. Returns where that ends, or 0 if it cannot be done. */
+  appendCanonicalText(to: number, index: number): number {
+    return this.#exports.appendCanonicalText(to, index);
+  }
+
+  /** Writes text at `to`, and returns where it ends. */
+  append(to: number, text: string): number {
+    return to + this.#bytes.write(text, to);
   }
 
   recordsIn(group: number): number {

@@ -1,3 +1,4 @@
+import { closeSync, createWriteStream, openSync } from 'node:fs';
 import { execa } from 'execa';
 import { DatasheetError } from '../model/failure.ts';
 import { requireRecentGit } from './git-version.ts';
@@ -85,6 +86,18 @@ export async function* streamGit(args: string[], cwd: string): AsyncIterable<Uin
     if (failed) throw new DatasheetError('system', `git failed: ${gitErrorLine(stderr)}`);
   } finally {
     child.kill();
+  }
+}
+
+/** Has git write a command's output straight to a file. Returns whether it succeeded. */
+export async function saveGitOutput(args: string[], cwd: string, file: string): Promise<boolean> {
+  const descriptor = openSync(file, 'w');
+  try {
+    // execa passes a stream that has a descriptor straight to the child, so no byte goes through this process.
+    const stdout = createWriteStream('', { fd: descriptor, autoClose: false });
+    return !(await execa('git', args, { cwd, env: BASE_ENV, stdin: 'ignore', stdout, reject: false })).failed;
+  } finally {
+    closeSync(descriptor);
   }
 }
 

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { startsWithBlob } from './blobs.ts';
+import { MAX_POINTER_BYTES } from './lfs.ts';
 import type { Source } from './source.ts';
 
 /** Whether a file is unchanged, apart from lines added at its end. This compares hashes, and parses no record. */
@@ -11,6 +12,7 @@ export async function onlyGrew(file: string, before: Source, after: Source): Pro
   if (blob) {
     if (blob.id === (await after.blob?.(file))?.id) return true;
     if (await startsWithBlob(now, blob.id, await blob.size())) return true;
+    if ((await blob.size()) >= MAX_POINTER_BYTES) return false;
   }
 
   // The blob may be only a Git LFS pointer, so compare the contents that `open` gives, which follows pointers.

@@ -3,6 +3,7 @@ import { day, text } from '../config/values.ts';
 import { parseYaml } from '../config/yaml-file.ts';
 import { increment } from '../model/collector.ts';
 import { readText, type Source } from '../source/source.ts';
+import { parseStored } from './json.ts';
 
 export const ERRATA_FILE = 'errata.yaml';
 
@@ -35,9 +36,18 @@ export interface Errata {
 export async function readErrata(source: Source): Promise<Errata> {
   const stored = (await readText(source, ERRATA_FILE)) ?? '';
   const text = keepBothSides(stored);
-  const { value, placeOf } = parseYaml(ERRATA_FILE, text, z.array(erratumSchema).default([]));
+  // An entry of many records is written as JSON, which is read a hundred times faster than other YAML.
+  const lines = text.split('\n');
+  const asJson = lines.map((line) =>
+    /^- \{ ?"/.test(line) ? erratumSchema.safeParse(parseStored(line.slice(2))).data : undefined,
+  );
+  const rest = lines.map((line, index) => (asJson[index] ? '- { text: JSON }' : line)).join('\n');
+  const { value, placeOf } = parseYaml(ERRATA_FILE, rest, z.array(erratumSchema).default([]));
   return {
-    entries: value.map((entry, index) => ({ ...entry, line: placeOf(index, 'text').line ?? 1 })),
+    entries: value.map((entry, index) => {
+      const { line = 1 } = placeOf(index, 'text');
+      return { ...(asJson[line - 1] ?? entry), line };
+    }),
     text,
     wasConflicted: text !== stored,
   };

@@ -44,9 +44,15 @@ export class FileTallier<State> {
 
   /** Tallies the whole file. `stored` is its bytes as they are stored, which may be compressed. */
   async fromStart(stored: Chunks): Promise<CachedTally<State>> {
-    const { source, config, collector, skip, isPlain, pool } = this.#pass;
+    const { source, config, collector, roles, skip, isPlain, pool } = this.#pass;
     try {
-      const opened = await readStored(source, this.#file.path, stored, config, (chunk) => this.#hasher.add(chunk));
+      const opened = await readStored(
+        source,
+        this.#file.path,
+        stored,
+        config,
+        roles ? undefined : (chunk) => this.#hasher.add(chunk),
+      );
       const { unparsed, compression } = opened;
       if (unparsed && !isPlain && !skip) {
         pool?.expect(this.#size);

@@ -51,7 +51,7 @@ export interface TallyOptions {
 
 export interface TallyResult<Result> {
   result: Result;
-  /** Each file's sha256. */
+  /** Each file's sha256. The files are hashed only if every role is read, as it is for the figures. */
   digests: Map<string, string>;
 }
 

@@ -38,7 +38,13 @@ export function readRange(path: string, start: number, end: number): Buffer {
 
 function hashStart(path: string, size: number): string {
   const hash = createHash('sha256');
-  const step = 1 << 20;
-  for (let start = 0; start < size; start += step) hash.update(readRange(path, start, Math.min(size, start + step)));
+  const buffer = Buffer.allocUnsafe(Math.min(size, 1 << 20));
+  const descriptor = openSync(path, 'r');
+  try {
+    for (let start = 0; start < size; start += buffer.length)
+      hash.update(buffer.subarray(0, readSync(descriptor, buffer, 0, Math.min(buffer.length, size - start), start)));
+  } finally {
+    closeSync(descriptor);
+  }
   return hash.digest('hex');
 }

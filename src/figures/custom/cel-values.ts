@@ -10,5 +10,6 @@ export function asCelValue(value: unknown): unknown {
 
 function hasConstructorField(value: unknown): boolean {
   if (typeof value !== 'object' || value === null) return false;
-  return Object.hasOwn(value, 'constructor') || Object.values(value).some(hasConstructorField);
+  for (const name in value) if (name === 'constructor' || hasConstructorField((value as never)[name])) return true;
+  return false;
 }

@@ -138,7 +138,8 @@ function rowCollector(
   const groups = partition((entry, position) => {
     rowsOfRecord = 0;
     // Values are grouped as strings, so that 7 and "7" share a row.
-    return [...new Set(read(entry, position).map(String))];
+    const values = read(entry, position).map(String);
+    return values.length > 1 ? [...new Set(values)] : values;
   }, row);
   return mapResult(groups, (results) => (scope) => {
     let distinctRecords = 0;

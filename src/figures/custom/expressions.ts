@@ -9,6 +9,7 @@ import { caveatOf } from '../built-in/caveats.ts';
 import { verdictsOf } from '../built-in/verdicts.ts';
 import { compileExpression, ExpressionError } from './cel.ts';
 import { asFlag } from './cel-numbers.ts';
+import { remembered } from './remembered.ts';
 import { roleVariable } from './role-values.ts';
 
 /** Where an expression is, so that an error can point to it. `path` is its keys in the config, or a flag's name. */
@@ -62,21 +63,20 @@ export function compileRecordExpression<Result>(
     reads.some(([name]) => name === wanted),
   );
   const rolesOf = roleVariable(reads);
+  const resultFor = remembered(reads, (variables) => convert(evaluate(variables)));
 
   return (entry, position) => {
     const { fields, split = null } = entry;
     try {
-      return convert(
-        evaluate({
-          record: fields,
-          role: rolesOf(entry),
-          project: (needsProject && entry.project) || {},
-          split,
-          file: position.file,
-          flags: (needsFlags && caveatOf(site.config, entry)?.flags) || [],
-          verdict: (needsVerdict && verdictsOf(site.config, entry)[0]) || null,
-        }),
-      );
+      return resultFor({
+        record: fields,
+        role: rolesOf(entry),
+        project: (needsProject && entry.project) || {},
+        split,
+        file: position.file,
+        flags: (needsFlags && caveatOf(site.config, entry)?.flags) || [],
+        verdict: (needsVerdict && verdictsOf(site.config, entry)[0]) || null,
+      });
     } catch (error) {
       if (!(error instanceof ExpressionError)) throw error;
       const key = /^No such key: (.*)/.exec(error.message)?.[1];

@@ -4,17 +4,17 @@ import { type Entry, ROLES } from '../../model/record.ts';
 /** The roles that an expression sees as lists. */
 export const LIST_ROLES = ['tests', 'paths', 'commits'] as const;
 
-const NO_ROLES = Object.fromEntries(ROLES.map((role) => [role, null]));
 const PYTHON_TEXT = /'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)"/gs;
 const PYTHON_ESCAPES: Record<string, string> = { n: '\n', r: '\r', t: '\t' };
 
-/** Returns the function that gives the variable `role` for a record. Only lists that `reads` may need are parsed. */
+/** Returns the function that gives the variable `role` for a record. It has only the roles that `reads` may need. */
 export function roleVariable(reads: string[][]): (entry: Entry) => object {
   const rolesRead = reads.filter(([name]) => name === 'role').map(([, role]) => role);
-  if (rolesRead.length === 0) return () => NO_ROLES;
   const lists = LIST_ROLES.filter((role) => rolesRead.includes(role) || rolesRead.includes(undefined));
+  const named = ROLES.filter((role) => rolesRead.includes(role) || rolesRead.includes(undefined));
   return (entry) => {
-    const roles: Record<string, unknown> = { ...NO_ROLES, ...entry.role };
+    const roles: Record<string, unknown> = {};
+    for (const role of named) roles[role] = entry.role[role] ?? null;
     for (const role of lists) roles[role] = listOf(entry, role);
     return roles;
   };

@@ -12,15 +12,22 @@ const ESCAPES = Array.from({ length: BACKSLASH + 1 }, (_, byte) =>
   JSON.stringify(String.fromCharCode(byte)).slice(1, -1),
 );
 
-/** JSON that was encoded once, to be written on many lines. */
+/** Pieces of JSON that are encoded once, to be written on many lines. They share a buffer, which the CPU can cache. */
 export class Encoded {
   readonly bytes: Buffer;
   readonly view: DataView;
+  /** Where each piece starts, and where the last ends. */
+  readonly offsets: Int32Array;
 
-  constructor(json: string) {
-    const padded = Buffer.from(json + ' '.repeat(SPARE_BYTES));
-    this.bytes = padded.subarray(0, -SPARE_BYTES);
-    this.view = viewOf(padded);
+  constructor(pieces: string[]) {
+    this.bytes = Buffer.alloc(pieces.reduce((size, piece) => size + Buffer.byteLength(piece), SPARE_BYTES));
+    this.view = viewOf(this.bytes);
+    this.offsets = new Int32Array(pieces.length + 1);
+    let end = 0;
+    for (const [index, piece] of pieces.entries()) {
+      end += this.bytes.write(piece, end);
+      this.offsets[index + 1] = end;
+    }
   }
 }
 
@@ -48,6 +55,7 @@ export function toJson(value: Value): string {
 export class LineWriter {
   #bytes = takeBuffer();
   #view = viewOf(this.#bytes);
+  #limit = this.#bytes.length - SPARE_BYTES;
   #end = 0;
   #lineStart = 0;
   #count = 0;
@@ -61,12 +69,14 @@ export class LineWriter {
     this.#end += this.#bytes.write(json, this.#end);
   }
 
-  writeEncoded({ bytes, view }: Encoded): void {
-    const { length } = bytes;
+  writeEncoded({ bytes, view, offsets }: Encoded, piece: number): void {
+    const start = offsets[piece] as number;
+    const length = (offsets[piece + 1] as number) - start;
     this.#reserve(length);
-    const [output, end] = [this.#view, this.#end];
-    if (length > SHORT_BYTES) this.#bytes.fill(bytes, end, end + length);
-    else for (let at = 0; at < length; at += 4) output.setInt32(end + at, view.getInt32(at, true), true);
+    const output = this.#view;
+    const end = this.#end;
+    if (length > SHORT_BYTES) this.#bytes.fill(bytes.subarray(start, start + length), end, end + length);
+    else for (let at = 0; at < length; at += 4) output.setInt32(end + at, view.getInt32(start + at, true), true);
     this.#end = end + length;
   }
 
@@ -74,7 +84,8 @@ export class LineWriter {
   writeText(text: DataView, start: number, stop: number): void {
     this.#reserve(6 * (stop - start) + 2);
     const output = this.#view;
-    let [at, end] = [start, this.#end];
+    let at = start;
+    let end = this.#end;
     output.setUint8(end++, QUOTE);
     while (at < stop) {
       for (; at + 4 <= stop; at += 4, end += 4) {
@@ -112,9 +123,11 @@ export class LineWriter {
   }
 
   #reserve(size: number): void {
-    const needed = this.#end + size + SPARE_BYTES;
-    if (needed <= this.#bytes.length) return;
-    const larger = takeBuffer(2 * needed);
+    if (this.#end + size > this.#limit) this.#grow(size);
+  }
+
+  #grow(size: number): void {
+    const larger = takeBuffer(2 * (this.#end + size + SPARE_BYTES));
     this.#bytes.copy(larger, 0, 0, this.#end);
     release(this.#bytes);
     this.#use(larger);
@@ -123,6 +136,7 @@ export class LineWriter {
   #use(bytes: Buffer): void {
     this.#bytes = bytes;
     this.#view = viewOf(bytes);
+    this.#limit = bytes.length - SPARE_BYTES;
   }
 }
 

@@ -14,29 +14,31 @@ type Decoder = Parameters<typeof readPage>[2];
 /** Some consecutive values of a column. */
 interface Page {
   rows: number;
-  /** The values as hyparquet gives them. Those from a dictionary are already `Encoded`. */
+  /** The values as hyparquet gives them; or, with a `dictionary`, their indexes in it. */
   values?: ArrayLike<unknown>;
+  dictionary?: Encoded;
   /** In place of `values`, the bytes of a page of plain text: each string after its length. */
   text?: DataView;
   /** For `text`, 0 for each row that is null. Absent if the column cannot be null. */
   levels?: Uint8Array;
 }
 
-const NULL = new Encoded('null');
+/** The pieces of `ColumnWriter`'s own JSON: the field's name, and the field as null. */
+const [NAME, AS_NULL] = [0, 1];
 /** The bytes of a byte-order mark, which the plain reader drops from the start of a string. */
 const BOM = 0xbf_bb_ef;
 
 /** Writes the values of one field of a row group, one row at a time. It decodes one page at a time. */
 export class ColumnWriter {
-  readonly #prefix: Encoded;
+  readonly #own: Encoded;
   readonly #field: FieldReader;
   readonly #pages: Iterator<Page, undefined>;
-  #page: Page = { rows: 0, values: undefined, text: undefined, levels: undefined };
+  #page: Page = { rows: 0 };
   #row = 0;
   #offset = 0;
 
   private constructor(field: FieldReader, pages: Iterator<Page, undefined>) {
-    this.#prefix = new Encoded(`,${JSON.stringify(field.name)}:`);
+    this.#own = new Encoded([prefixOf(field), memberOf(field, null)]);
     this.#field = field;
     this.#pages = pages;
   }
@@ -64,19 +66,17 @@ export class ColumnWriter {
 
   writeNext(output: LineWriter): void {
     while (this.#row === this.#page.rows) this.#turnPage();
-    const { values, text, levels } = this.#page;
+    const { values, dictionary, text, levels } = this.#page;
     const row = this.#row++;
-    output.writeEncoded(this.#prefix);
-    if (!text) {
-      const value = values?.[row];
-      if (value instanceof Encoded) output.writeEncoded(value);
-      else output.writeJson(toJson(this.#field.convert(value)));
-    } else if (levels?.[row] === 0) output.writeEncoded(NULL);
+    const value = values?.[row];
+    if (value === null || levels?.[row] === 0) output.writeEncoded(this.#own, AS_NULL);
+    else if (dictionary) output.writeEncoded(dictionary, value as number);
+    else if (!text) output.writeJson(memberOf(this.#field, value));
     else {
       const start = this.#offset + 4;
       const end = start + text.getUint32(this.#offset, true);
-      if (end > text.byteLength) throw new NotConvertible();
       const hasBom = end - start >= 3 && text.getUint32(start - 1, true) >>> 8 === BOM;
+      output.writeEncoded(this.#own, NAME);
       output.writeText(text, hasBom ? start + 3 : start, end);
       this.#offset = end;
     }
@@ -85,9 +85,19 @@ export class ColumnWriter {
   #turnPage(): void {
     const { value: page } = this.#pages.next();
     if (!page) throw new NotConvertible();
-    this.#page = { rows: page.rows, values: page.values, text: page.text, levels: page.levels };
+    // Every page gets the same properties, for which V8 compiles faster code.
+    const { rows, values, dictionary, text, levels } = page;
+    this.#page = { rows, values, dictionary, text, levels };
     [this.#row, this.#offset] = [0, 0];
   }
+}
+
+function prefixOf({ name }: FieldReader): string {
+  return `,${JSON.stringify(name)}:`;
+}
+
+function memberOf(field: FieldReader, value: unknown): string {
+  return prefixOf(field) + toJson(value === null ? null : field.convert(value));
 }
 
 /** Decodes a flat column's pages. Most bytes are in pages of plain text, for whose strings no object is made. */
@@ -95,10 +105,12 @@ function* readPages(view: DataView, decoder: Decoder, field: FieldReader): Gener
   const { type, converted_type, logical_type, repetition_type } = decoder.element;
   const isText = type === 'BYTE_ARRAY' && (converted_type ?? logical_type?.type)?.match(/^(UTF8|STRING)$/);
   const reader = { view, offset: 0 };
-  let dictionary: Encoded[] | undefined;
+  let dictionary: Encoded | undefined;
+  // hyparquet looks each index up in this, and so gives it back.
+  let indexes: number[] | undefined;
   while (reader.offset < view.byteLength - 1) {
     const header = parquetHeader(reader);
-    const { encoding, num_values: rows = 0 } = header.data_page_header ?? {};
+    const { encoding, num_values: rows = 0 } = header.data_page_header ?? header.data_page_header_v2 ?? {};
     if (isText && header.type === 'DATA_PAGE' && encoding === 'PLAIN') {
       const stored = new Uint8Array(view.buffer, reader.offset, header.compressed_page_size);
       reader.offset += stored.length;
@@ -109,12 +121,12 @@ function* readPages(view: DataView, decoder: Decoder, field: FieldReader): Gener
       yield { rows, levels, text: viewOf(bytes.subarray(page.offset)) };
       continue;
     }
-    const { data = [] } = readPage(reader, header, decoder, dictionary, 0);
-    if (header.type !== 'DICTIONARY_PAGE') yield { rows: data.length, values: data };
-    else
-      dictionary = Array.from(
-        convert(data, decoder) as unknown[],
-        (value) => new Encoded(toJson(field.convert(value))),
-      );
+    const { data = [] } = readPage(reader, header, decoder, indexes, 0);
+    if (header.type === 'DICTIONARY_PAGE') {
+      dictionary = new Encoded(Array.from(convert(data, decoder) as unknown[], (value) => memberOf(field, value)));
+      indexes = Array.from(data as unknown[], (_, index) => index);
+    } else if (!encoding?.endsWith('_DICTIONARY')) yield { rows: data.length, values: data };
+    else if (!dictionary || (data as unknown[]).includes(undefined)) throw new NotConvertible();
+    else yield { rows: data.length, values: data, dictionary };
   }
 }

@@ -10,7 +10,7 @@ export async function* parquetLines(groups: AsyncIterable<RowGroup>): AsyncItera
     for await (const group of groups) {
       const columns = await Promise.all(group.fields.map((field) => ColumnWriter.open(group, field)));
       if (columns.length === 0) throw new NotConvertible();
-      const partitions = new Encoded(toJson(group.partitions).slice(1, -1).replace(/^./, ',$&'));
+      const partitions = new Encoded([toJson(group.partitions).slice(1, -1).replace(/^./, ',$&')]);
       for (let rows = group.options.rowEnd - group.options.rowStart; rows > 0; ) {
         rows -= fill(output, partitions, columns, rows);
         yield output.take();
@@ -26,7 +26,7 @@ export async function* parquetLines(groups: AsyncIterable<RowGroup>): AsyncItera
 function fill(output: LineWriter, partitions: Encoded, columns: ColumnWriter[], rows: number): number {
   let written = 0;
   for (; written < rows && !output.isFull; written++) {
-    output.writeEncoded(partitions);
+    output.writeEncoded(partitions, 0);
     for (const column of columns) column.writeNext(output);
     output.endLine();
   }

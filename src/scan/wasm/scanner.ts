@@ -13,6 +13,7 @@ import { mayBeMined } from './mining';
 import { mayHaveDoctest } from './patterns';
 import { hasPreviousShape, line, linePatterns, readRecord } from './record';
 
+export { appendCanonicalText } from './canonical';
 export { flushKeys };
 
 /** The first byte of a shape's signature. Other groups' signatures start with `BY_ROLES` or `BY_YEARS`. */

@@ -75,7 +75,7 @@ function skipEscape(at: usize): usize {
 }
 
 /** Returns the code unit that the \u escape at `at` stands for, or -1 if the escape is invalid. */
-function codeOf(at: usize): i32 {
+export function codeOf(at: usize): i32 {
   let code = 0;
   for (let offset: usize = 2; offset < 6; offset++) {
     const byte = byteAt(at + offset);
