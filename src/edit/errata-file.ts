@@ -46,7 +46,9 @@ export class ErrataFile {
       ...(added.length > 0 && { added }),
     };
     const isLong = changes.length + added.length > MAX_RECORDS_AS_YAML;
-    const line = isLong ? JSON.stringify(entry) : stringify(entry, { collectionStyle: 'flow', lineWidth: 0 }).trim();
+    const yaml = isLong ? undefined : stringify(entry, { collectionStyle: 'flow', lineWidth: 0 }).trim();
+    // An id may have a line break, which only JSON keeps on one line.
+    const line = yaml === undefined || yaml.includes('\n') ? JSON.stringify(entry) : yaml;
     this.#added.push(`- ${line}\n`);
     this.#isChanged = true;
   }

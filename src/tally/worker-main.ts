@@ -41,8 +41,11 @@ export async function runWorker(
   port.on('message', async (request: WorkerRequest) => {
     if (request.kind === 'block') scan(request.block);
     else if (request.kind === 'collect') {
+      // The plain reader may accept a file that failed here, and the next file must then start afresh.
+      Atomics.store(signals, FAILED, 0);
       answer(failure ?? { state: reader?.finish() });
       reader = undefined;
+      failure = undefined;
     } else {
       const cached =
         request.cacheKey === undefined ? undefined : { cache: new ValueCache('tallies'), key: request.cacheKey };

@@ -193,6 +193,22 @@ describe('the ids that changed', () => {
     expect(folder.read('errata.yaml') + folder.read('releases.json')).not.toMatch(/\br[35]\b|gadget/);
   });
 
+  test('may be many, beside entries that the maintainer wrote', async () => {
+    const many = Array.from({ length: 150 }, (_, id) => record(id, { repo: id % 2 ? 'quiet/gadget' : 'quiet/gizmo' }));
+    const own = '# Ours\n-   text: A known   limit.';
+    const folder = dataset([record('\nx'.repeat(30)), ...many], 'promises: { appendOnly: true }', {
+      'errata.yaml': own,
+    });
+    await folder.ok('build');
+    await folder.commit().ok('withhold', '--project', 'quiet');
+    await folder.replace('oracles.jsonl', 'MIT', 'ISC').ok('erratum', 'Mended.');
+    expect(folder.read('errata.yaml').split('\n')).toMatchObject({ length: 5, 1: '-   text: A known   limit.' });
+    expect(folder.read('DATASHEET.md')).toMatch(/\(150 records\)\n +- Removed: .* and 130 more/);
+    await folder.commit().ok('remove', 'quiet/gadget');
+    expect(folder.read('DATASHEET.md')).toMatch(/\(150 records\)\n +- Removed: .* and 55 more/);
+    await folder.ok('check', '--strict');
+  });
+
   test('must stay in a published erratum', async () => {
     const folder = (await released('promises: { appendOnly: true }')).write({ 'oracles.jsonl': CHANGED });
     await folder.ok('erratum', 'Mended.');

@@ -169,6 +169,17 @@ describe('a corpus gives the plain figures and messages', () => {
     expect(await measured(folder, { threads: 2 })).toEqual(refused);
   });
 
+  test('after a file that only the plain reader accepts', async () => {
+    const deep = Array.from({ length: 300 }).reduce((inner) => [inner], 0);
+    const columnData = [{ name: 'meta', type: 'JSON', data: [deep] }];
+    const files = {
+      'a.parquet': Buffer.from(parquetWriteBuffer({ columnData })),
+      'b.jsonl': bulk(3000).map(({ id, source_before }) => ({ id, source_before })),
+    };
+    const folder = dataset([], 'corpus: [a.parquet, b.jsonl]', files);
+    expect((await measured(folder, { threads: 2 })).figures.records).toBe(3001);
+  });
+
   test('with a record that is too long to convert', async () => {
     const long = JSON.stringify([record(1), record(2, { code: `${'x '.repeat(INPUT_BYTES)}ada@python.org` })]);
     const { figures } = await measured(dataset([], 'corpus: a.json', { 'a.json': long }));
