@@ -7,13 +7,14 @@ const MAX_UNCOUNTED_BYTES = 100;
 
 /**
  * Throws if a page of a column chunk fails its checksum, which hyparquet does not test. Also corrects the chunk's size,
- * if its last page ends after the stated end.
+ * if its last page ends after the stated end. Returns where each page starts in the file, and where the last ends.
  */
-export async function checkPages(file: AsyncBuffer, chunk: ColumnMetaData): Promise<void> {
+export async function checkPages(file: AsyncBuffer, chunk: ColumnMetaData): Promise<number[]> {
   const start = Number(chunk.dictionary_page_offset || chunk.data_page_offset);
   const size = Number(chunk.total_compressed_size);
   const buffer = await file.slice(start, Math.min(start + size + MAX_UNCOUNTED_BYTES, file.byteLength));
   const reader = { view: new DataView(buffer), offset: 0 };
+  const offsets = [start];
   let valuesLeft = Number(chunk.num_values);
   while (valuesLeft > 0 && reader.offset < size) {
     // The fields are numbered as in `PageHeader` of parquet.thrift. Either kind of data page starts with its count.
@@ -21,7 +22,9 @@ export async function checkPages(file: AsyncBuffer, chunk: ColumnMetaData): Prom
     const page = new Uint8Array(buffer, reader.offset, pageSize);
     if (checksum !== undefined && crc32(page) !== checksum >>> 0) throw new Error('a page fails its checksum');
     reader.offset += page.length;
+    offsets.push(start + reader.offset);
     valuesLeft -= (v1 ?? v2)?.field_1 ?? 0;
   }
   if (reader.offset > size) chunk.total_compressed_size = BigInt(reader.offset);
+  return offsets;
 }

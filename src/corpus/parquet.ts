@@ -3,14 +3,14 @@ import { mkdtemp, open, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { unescape as percentDecoded } from 'node:querystring';
-import { type AsyncBuffer, type Compressors, parquetMetadataAsync, parquetReadObjects } from 'hyparquet';
+import { type Compressors, parquetMetadataAsync, parquetReadObjects } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
 import { decode } from '../model/text.ts';
 import { recycled } from '../source/chunks.ts';
 import { damagedFileError } from './compression.ts';
 import { parseExactly } from './exact-json.ts';
 import { checkPages } from './parquet-pages.ts';
-import type { RowGroup } from './parquet-row-group.ts';
+import type { ColumnChunk, RowGroup } from './parquet-row-group.ts';
 import { takeOverValues } from './parquet-values.ts';
 import type { FileContents, Piece } from './piece.ts';
 import { decodeSteps, zstdDecoder } from './zstd.ts';
@@ -65,10 +65,10 @@ async function* readRowGroups(path: string, name: string): AsyncIterable<RowGrou
   const handle = await open(path);
   try {
     const { size } = await handle.stat();
-    const file: AsyncBuffer = {
+    const file = {
       byteLength: size,
       // hyparquet leaves some reads unawaited, so an error here could go unhandled. A bad range gives no bytes instead.
-      slice(start, end = size) {
+      slice(start: number, end = size): ArrayBuffer {
         const bytes = new Uint8Array(start >= 0 && start <= end && end <= size ? end - start : 0);
         if (bytes.length > 0) readSync(handle.fd, bytes, 0, bytes.length, start);
         return bytes.buffer;
@@ -90,8 +90,16 @@ async function* readRowGroups(path: string, name: string): AsyncIterable<RowGrou
     );
     let row = 0;
     for (const { num_rows, columns } of metadata.row_groups) {
-      const chunks = columns.flatMap(({ meta_data }) => meta_data ?? []);
-      for (const chunk of chunks) await checkPages(file, chunk);
+      const chunks: ColumnChunk[] = [];
+      for (const column of columns.flatMap(({ meta_data }) => meta_data ?? [])) {
+        const offsets = await checkPages(file, column);
+        chunks.push({
+          metadata: column,
+          *pages() {
+            for (const [index, end] of offsets.slice(1).entries()) yield file.slice(offsets[index] ?? 0, end);
+          },
+        });
+      }
       yield { options: { ...options, rowStart: row, rowEnd: row + Number(num_rows) }, chunks, fields, partitions };
       row += Number(num_rows);
     }

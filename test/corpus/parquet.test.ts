@@ -77,3 +77,12 @@ test("reads a column whose stated size leaves out a page's header", async () => 
   });
   expect(await rowsOf(bytes)).toEqual([{ id: 'a'.repeat(9) }, { id: 'b' }]);
 });
+
+test('reads plain text in version 1 pages, as pyarrow wrote it', async () => {
+  expect(await rowsOf(readFileSync('test/corpus/plain-text.parquet'))).toEqual([
+    { id: 'a', note: '"x"\n' },
+    { id: 'b', note: null },
+    { id: 'c', note: '' },
+    { id: 'd', note: 'é\\' },
+  ]);
+});
