@@ -36,7 +36,7 @@ export interface MinedFix {
   licenseFile: string;
   candidate: Candidate;
   fix: Fix;
-  /** The ids of the tests that fail on the parent and pass on the fix. */
+  /** The ids of the tests that the commit turns from failing to passing. */
   tests: string[];
   isFeature: boolean;
   validatedAt: string;
