@@ -1,5 +1,5 @@
 import { formatPercent } from '../model/format-numbers.ts';
-import { counted, printable, withCommas } from '../model/phrases.ts';
+import { counted, listed, printable, withCommas } from '../model/phrases.ts';
 import { describeFilter } from '../model/record-filter.ts';
 import type { Score, ScoreRow } from '../query/score/score.ts';
 
@@ -45,12 +45,15 @@ function aligned(rows: string[][]): string[] {
   );
 }
 
-function notesOf({ rows, by = [], withoutResult, inErrata, unaudited, dataset }: Score): string[] {
+function notesOf({ rows, by = [], withoutResult, inErrata, splits, unaudited, dataset }: Score): string[] {
   const hasAudit = rows.some(({ name }) => name === 'clean');
   const lacksInterval = [...rows, ...by.flatMap((group) => group.rows)].some(
     ({ records, low }) => records > 0 && low === null,
   );
   return [
+    splits &&
+      splits.leftOut.length > 0 &&
+      `No result is for ${splitNames(splits.leftOut)}, so only ${splitNames(splits.scored)} can be scored.`,
     withoutResult === 0
       ? 'Every record has a result.'
       : `${counted(withoutResult, 'record has no result, and counts', 'records have no result, and count')} as unsolved.`,
@@ -66,10 +69,15 @@ function notesOf({ rows, by = [], withoutResult, inErrata, unaudited, dataset }:
   ].filter((note) => typeof note === 'string');
 }
 
+function splitNames(names: string[]): string {
+  return `the ${listed(names)} ${names.length === 1 ? 'split' : 'splits'}`;
+}
+
 /** Words the narrowest row, which is the one that the options asked for. */
 function sentenceOf({
   rows,
   filter,
+  splits,
   dataset: { title, version, snapshot, changedRelease },
   isClustered,
 }: Score): string {
@@ -81,6 +89,6 @@ function sentenceOf({
   const records = counted(row.records, row.name.startsWith('clean') ? 'unflagged record' : 'record');
   const interval = intervalOf(row);
   const method = isClustered ? '95% interval, clustered by project' : '95% interval';
-  const scope = describeFilter(filter) || 'of all dates';
+  const scope = `${splits ? `in ${splitNames(splits.scored)}, ` : ''}${describeFilter(filter) || 'of all dates'}`;
   return `On ${title}${edition && ` (${edition})`}, the system solved ${withCommas(row.solved)} of the ${records} ${scope}: ${formatPercent(row.rate, 1)}${interval ? ` (${method}: ${interval})` : ''}.`;
 }

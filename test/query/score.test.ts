@@ -33,7 +33,7 @@ describe('the results', () => {
     ['run.parquet', Buffer.from(parquet), 3],
     ['run.csv', 'id;status;Resolved\nr1;success;TRUE\nr4;success;1\nr2;success;no\nr3;error;\n', 3],
     ['titled.csv', 'Run 7\n\nid,resolved\nr1,true\nr4,true\n', 4],
-    ['run.txt', 'id\tmy system\nr1\tPASS\nr4\tpassed\nr2\tFAIL\n', 3],
+    ['run.txt', 'id\tstatus\nr1\tPASS\nr4\tpassed\nr2\tFAIL\n', 3],
     ['map.json', '{ "r1": true, "r4": 1, "r2": false }', 3],
     ['keyed.json', JSON.stringify(Object.fromEntries(table.map(({ instance_id, ...row }) => [instance_id, row]))), 3],
     ['report.json', JSON.stringify({ resolved_ids: ['r1', 'r4'], error_ids: ['r2'], incomplete_ids: ['r3'] }), 3],
@@ -45,13 +45,13 @@ describe('the results', () => {
 
   test.each([
     ['a.csv', 'id,resolved\nr1,maybe\n', 2, '"resolved" is "maybe"'],
-    ['a.csv', 'id,score\nr1,0.5\n', 2, '"score" is "0.5"'],
-    ['a.csv', 'id,score\nr1,-1\n', 2, '"score" is "-1"'],
+    ['a.csv', 'id,passed\nr1,0.5\n', 2, '"passed" is "0.5"'],
+    ['a.csv', 'id,passed\nr1,-1\n', 2, '"passed" is "-1"'],
     ['a.csv', 'id,resolved\nr1,true\nr1,false\n', 3, 'opposite outcome at a.csv:2'],
-    ['a.csv', 'id,solved,resolved\nr1,true,false\n', 2, 'could each be the outcome'],
+    ['a.csv', 'id,solved,resolved\nr1,true,false\n', 2, '"solved" or "resolved" says whether'],
     ['a.csv', 'task,resolved\nr1,true\n', 2, 'has no id'],
-    ['a.jsonl', [{ id: 'r1', model: 'm', model_patch: '' }], 1, 'is known as an outcome'],
-    ['a.csv', 'id,failed\nr1,1\n', 2, 'is known as an outcome'],
+    ['a.jsonl', [{ id: 'r1', model: 'm', model_patch: '' }], 1, 'It is not certain'],
+    ['a.csv', 'id,failed\nr1,1\n', 2, 'It is not certain'],
     ['a.txt', 'id,resolved\nr1,1,2\n', 2, 'has 3 cells'],
     ['a.txt', 'r1\nr77\n', 2, 'no record "r77"'],
     ['a.csv', 'id,resolved\nr77,false\n', 2, 'no record "r77"'],
@@ -60,10 +60,84 @@ describe('the results', () => {
     expect(failure).toMatchObject({ file, line, message: expect.stringContaining(message) });
   });
 
-  test('may be empty, but not absent', async () => {
-    const folder = dataset(RECORDS, '', { 'none.txt': '' });
-    expect((await folder.json('score', 'none.txt')).rows[0]).toMatchObject({ solved: 0, rate: 0, low: 0 });
+  test.each([
+    ['a.txt', ''],
+    ['a.txt', ' \r\n\n'],
+    ['a.csv', 'id,resolved\n'],
+    ['a.csv', 'id,resolved\nr1,\n'],
+    ['a.json', '[]'],
+    ['a.json', '{}'],
+    ['a.json', '{ "resolved_ids": [], "unresolved_ids": [] }'],
+  ])('%s with %j has no result, and is refused', async (file, content) => {
+    const failure = await dataset(RECORDS, '', { [file]: content }).failure('score', file);
+    expect(failure).toMatchObject({ file, message: expect.stringContaining('has no result') });
+  });
+
+  test('may say that nothing was solved, but may not be absent', async () => {
+    const folder = dataset(RECORDS, '', { 'none.json': '{ "resolved_ids": [], "unresolved_ids": ["r1"] }' });
+    expect((await folder.json('score', 'none.json')).rows[0]).toMatchObject({ solved: 0, rate: 0, low: 0 });
     expect((await folder.failure('score', 'typo.txt')).code).toBe('bad-usage');
+  });
+});
+
+describe('a column of uncertain meaning', () => {
+  test.each([
+    ['a.csv', 'id,status,tests_passed\nr1,success,true\nr2,success,false\nr3,success,false\n', 'tests_passed'],
+    ['a.csv', 'id,exit_code\nr1,0\nr2,1\nr3,137\n', 'exit_code=0'],
+    ['a.csv', 'id,status\nr1,success\nr2,failed\n', 'status'],
+    ['a.csv', 'id,passed,failed\nr1,1,0\nr2,1,1\n', 'failed=0'],
+    ['a.csv', 'id,lint\nr1,PASS\nr2,FAIL\n', 'lint'],
+    ['a.csv', 'id,status,result\nr1,PASS,PASS\nr2,PASS,FAIL\n', 'result'],
+    ['a.csv', 'id,score\nr1,1.0\nr2,0.5\n', 'score=1'],
+    ['a.json', '{ "r1": 0, "r2": 1, "r3": 1 }', 'value=0'],
+    ['a.json', '{ "r1": { "success": true }, "r2": { "success": false } }', 'success'],
+  ])('%s with %j is refused until `--outcome %s` chooses', async (file, content, choice) => {
+    const folder = dataset(RECORDS, '', { [file]: content });
+    const { message } = await folder.failure('score', file);
+    expect(message).toContain(`"${choice.split('=')[0]}"`);
+    expect(message).toContain('--outcome');
+    expect(counts(await folder.json('score', file, '--outcome', choice))).toEqual(['all 1/6']);
+  });
+
+  test.each([
+    ['exit_code', 'which value of "exit_code"'],
+    ['exitcode=0', 'Did you mean "exit_code"?'],
+  ])('`--outcome %s` is refused', async (choice, message) => {
+    const folder = dataset(RECORDS, '', { 'a.csv': 'id,exit_code\nr1,0\n' });
+    expect((await folder.failure('score', 'a.csv', '--outcome', choice)).message).toContain(message);
+  });
+
+  test('does not hide one whose meaning is certain', async () => {
+    const rows = [
+      { task_id: 'r1', result: 'passed', passed: true },
+      { task_id: 'r2', result: 'failed: 1 != 2', passed: false },
+    ];
+    expect(counts(await dataset(RECORDS, '', { 'a.jsonl': rows }).json('score', 'a.jsonl'))).toEqual(['all 1/6']);
+  });
+});
+
+describe('a corpus with splits', () => {
+  const withSplits = (results) =>
+    dataset([], 'corpus: { train: train.jsonl, dev: dev.jsonl, test: test.jsonl }', {
+      'train.jsonl': RECORDS.slice(0, 3),
+      'dev.jsonl': RECORDS.slice(3, 4),
+      'test.jsonl': RECORDS.slice(4),
+      'run.csv': `id,resolved\n${results}`,
+    });
+
+  test('is scored on the split that the results are for, and the sentence names it', async () => {
+    const folder = withSplits('r5,true\n');
+    const result = await folder.json('score', 'run.csv');
+    expect([counts(result), result.withoutResult]).toEqual([['all 1/2'], 1]);
+    expect((await folder.ok('score', 'run.csv')).stdout).toMatch(
+      /On this dataset .* 1 of the 2 records in the test split/,
+    );
+  });
+
+  test('keeps a split in which nothing was solved', async () => {
+    const result = await withSplits('r5,true\nr4,false\n').json('score', 'run.csv', '--by', 'split');
+    expect([counts(result), result.by.map(({ value }) => value)]).toEqual([['all 1/3'], ['dev', 'test']]);
+    expect(result.splits.leftOut).toEqual(['train']);
   });
 });
 

@@ -11,6 +11,7 @@ export const addScore: AddCommand = (program, act) => {
     .option('--since <date>', "also score the records of this day or later, such as after the model's training")
     .addOption(whereFlag())
     .option('--by <role>', 'also score each project, language, license, date (by year) or split')
+    .option('--outcome <column>', 'the column that says whether a record was solved, as in tests_passed or exit_code=0')
     .addHelpText(
       'after',
       examples('datasheet score solved.txt --since 2024-06-01', 'datasheet score report.json --by project'),
@@ -18,8 +19,8 @@ export const addScore: AddCommand = (program, act) => {
     .action(
       act<ScoreOptions>(async (options, [file = '']) => {
         const score = await (await import('../../query/score/score.ts')).score(file, options);
-        const { rows, by, withoutResult, findings } = score;
-        const json = { rows, by, withoutResult, findings };
+        const { rows, by, splits, withoutResult, findings } = score;
+        const json = { rows, by, splits, withoutResult, findings };
         return { ok: !(options.strict && findings.length > 0), findings, json, summary: scoreLines(score) };
       }),
     );

@@ -1,5 +1,4 @@
 import { buffer } from 'node:stream/consumers';
-import type { Config } from '../../config/config.ts';
 import { roleByName } from '../../config/usual-names.ts';
 import { decompressed } from '../../corpus/compression.ts';
 import { parseExactly } from '../../corpus/exact-json.ts';
@@ -8,25 +7,30 @@ import { tidied } from '../../corpus/roles.ts';
 import { DatasheetError } from '../../model/failure.ts';
 import { quoted } from '../../model/phrases.ts';
 import { showPlace } from '../../model/position.ts';
-import { isFields, type Value } from '../../model/record.ts';
+import { type Fields, isFields, type Value } from '../../model/record.ts';
 import { decode, withLf } from '../../model/text.ts';
 import type { Source } from '../../source/source.ts';
 import { parseStored } from '../../stored/json.ts';
-import { type Result, readOutcome, readTable } from './result-table.ts';
+import { type Result, type Row, readTable, type TableSettings } from './result-table.ts';
 
 /** The lists in a report of SWE-bench's harness whose ids were tried and not solved. */
 const UNSOLVED_LISTS = ['unresolved_ids', 'error_ids', 'empty_patch_ids', 'unresolved'];
 
 /**
  * Reads a system's results, by id: a list of the solved ids, a table with an id and an outcome, or a report of
- * SWE-bench's harness. `idColumn` is where the corpus has its ids.
+ * SWE-bench's harness. Every form is first made into rows, so that one rule decides what an outcome is.
  */
-export async function readResults(
-  source: Source,
-  file: string,
-  config: Config,
-  idColumn: string | undefined,
-): Promise<Map<string, Result>> {
+export async function readResults(source: Source, file: string, settings: TableSettings): Promise<Map<string, Result>> {
+  const results = readTable(await readRows(source, file, settings.idColumn), settings);
+  if (results.some(({ isSolved }) => isSolved !== undefined)) return byId(results);
+  throw new DatasheetError(
+    'bad-input',
+    'This file has no result. Check that the run finished. If the system solved nothing, give its ids with `resolved` set to false.',
+    { file },
+  );
+}
+
+async function readRows(source: Source, file: string, idColumn: string | undefined): Promise<Row[]> {
   const stored = await source.open(file);
   if (!stored)
     throw new DatasheetError('bad-usage', "There is no such file. Give the path of the system's results.", { file });
@@ -35,14 +39,19 @@ export async function readResults(
     kind === 'parquet'
       ? undefined
       : withLf(decode(await buffer(compression ? decompressed(stored, compression, file) : stored), { file }));
-  const results = text === undefined ? undefined : readWithoutTable(text, file, idColumn);
-  if (results) return byId(results);
+  const isJson = /^\s*[[{]/.test(text ?? '');
+  if (text !== undefined) {
+    const rows = isJson
+      ? jsonRows(parseStored(text) && parseExactly(text))?.map((fields) => ({ fields, position: { file, line: 1 } }))
+      : idLines(text, file, idColumn);
+    if (rows) return rows;
+  }
 
   const isKeyed = text !== undefined && isKeyedById(parseStored(text));
   // The corpus reader goes by a file's ending. Any table that is not JSON is read as CSV, whose separator it finds.
   const jsonEnding = isKeyed ? '.json' : '.jsonl';
-  const name = kind || compression ? file : file + (/^\s*[[{]/.test(text ?? '') ? jsonEnding : '.csv');
-  const rows: Parameters<typeof readTable>[0] = [];
+  const name = kind || compression ? file : file + (isJson ? jsonEnding : '.csv');
+  const rows: Row[] = [];
   try {
     const opened = await readStored(source, name, stored, isKeyed ? { jsonRecords: 'byId' } : {});
     for await (const { fields, line, item } of eachPiece(opened))
@@ -52,44 +61,45 @@ export async function readResults(
       ? new DatasheetError(error.code, error.message, { file, line: error.line })
       : error;
   }
-  return byId(readTable(rows, config, idColumn));
+  return rows;
 }
 
-/** Reads the forms that are no table of rows. Returns undefined for a table. */
-function readWithoutTable(text: string, file: string, idColumn: string | undefined): Result[] | undefined {
-  if (/^\s*[[{]/.test(text)) return readJsonIds(parseStored(text) && parseExactly(text), file);
-  const lines = text.split('\n').map((line, index) => ({ id: unquoted(line), position: { file, line: index + 1 } }));
-  const [first, ...rest] = lines.filter(({ id }) => id !== '');
-  if (!first) return [];
-  const isIdName = (name: string): boolean => name === idColumn || roleByName(name) === 'id';
+/** Reads a text that has one id on each line. Returns undefined for a table. */
+function idLines(text: string, file: string, idColumn: string | undefined): Row[] | undefined {
+  const lines = text
+    .split('\n')
+    .map((line, index) => ({ fields: { id: unquoted(line) }, position: { file, line: index + 1 } }))
+    .filter(({ fields }) => fields.id !== '');
+  const isIdName = (name = ''): boolean => name === idColumn || roleByName(name) === 'id';
   // A title or a comment may stand above a table, so every line is looked at.
-  const isRow = ({ id: line }: { id: string }): boolean => {
+  const isRow = (line: string): boolean => {
     const cells = line.split(/[,;\t|]/).map(unquoted);
     return /^[[{]/.test(line) || (cells.length > 1 && (storageOf(file).kind !== undefined || cells.some(isIdName)));
   };
-  if (lines.some(isRow)) return undefined;
-  return (isIdName(first.id) ? rest : [first, ...rest]).map((line) => ({ ...line, isSolved: true }));
+  if (lines.some(({ fields }) => isRow(fields.id))) return undefined;
+  return lines.slice(isIdName(lines[0]?.fields.id) ? 1 : 0);
 }
 
-function readJsonIds(json: unknown, file: string): Result[] | undefined {
+/** Reads a JSON list of ids, a report, or an object from ids to outcomes. Returns undefined for a table. */
+function jsonRows(json: unknown): Fields[] | undefined {
   const isPlain = (value: unknown): boolean => typeof value !== 'object' || value === null;
-  const listOf = (ids: unknown, isSolved: boolean): Result[] =>
-    (Array.isArray(ids) ? ids : []).map((id) => ({ id: tidied(String(id)), isSolved, position: { file, line: 1 } }));
-  if (Array.isArray(json)) return json.every(isPlain) ? listOf(json, true) : undefined;
+  const listOf = (ids: unknown, fields: Fields): Fields[] =>
+    (Array.isArray(ids) ? ids : []).map((id) => ({ id: String(id), ...fields }));
+  if (Array.isArray(json)) return json.every(isPlain) ? listOf(json, {}) : undefined;
   if (!isFields(json)) return undefined;
 
   const solved = [json.resolved_ids, json.resolved].find(Array.isArray);
-  if (solved) return [...listOf(solved, true), ...UNSOLVED_LISTS.flatMap((name) => listOf(json[name], false))];
+  const unsolved = UNSOLVED_LISTS.flatMap((name) => listOf(json[name], { resolved: false }));
+  if (solved) return [...listOf(solved, { resolved: true }), ...unsolved];
   const entries = Object.entries<Value>(json);
   if (entries.some(([key, value]) => roleByName(key) === 'id' || !isPlain(value))) return undefined;
-  const position = { file, line: 1 };
-  return entries.map(([id, outcome]) => ({ id: tidied(id), isSolved: readOutcome(outcome, id, position), position }));
+  // Numbers alone may be exit codes, so only true or false shows that the values are outcomes.
+  const column = entries.some(([, value]) => typeof value === 'boolean') ? 'resolved' : 'value';
+  return entries.map(([id, value]) => ({ id, [column]: value }));
 }
 
 function isKeyedById(json: unknown): boolean {
-  const isRow = (value: unknown): boolean =>
-    isFields(value) && Object.keys(value).some((name) => /^(resolved|solved|passed)$/.test(name));
-  return isFields(json) && Object.values(json).every(isRow);
+  return isFields(json) && Object.entries(json).every(([key, value]) => isFields(value) && roleByName(key) !== 'id');
 }
 
 function unquoted(cell: string): string {

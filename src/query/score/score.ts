@@ -5,7 +5,7 @@ import { checkVersion } from '../../measure/version.ts';
 import { collectItems, combine, keySet } from '../../model/collector.ts';
 import { isFlagged } from '../../model/evidence.ts';
 import { DatasheetError } from '../../model/failure.ts';
-import { byNumberOrText, foldedKey, groupBy } from '../../model/order.ts';
+import { byNumberOrText, distinct, foldedKey, groupBy } from '../../model/order.ts';
 import { didYouMean, quoted } from '../../model/phrases.ts';
 import { projectKey } from '../../model/project.ts';
 import { type Entry, ROLES, type Role, roleValues } from '../../model/record.ts';
@@ -23,6 +23,8 @@ import { checkUnknownIds } from './unknown-ids.ts';
 export interface ScoreOptions extends FiguresOptions, Omit<FilterOptions, 'until'> {
   /** A role, or `split`. The rows are repeated for each of its values. */
   by?: string;
+  /** The column of the results that holds the outcome, as `COLUMN` or `COLUMN=VALUE`. */
+  outcome?: string;
 }
 
 export interface ScoreRow {
@@ -44,6 +46,8 @@ export interface Score {
   withoutResult: number;
   /** How many results are for records that an erratum took out of the corpus. */
   inErrata: number;
+  /** The splits that were scored, and those left out because no result is for them. Absent if the corpus has none. */
+  splits?: { scored: string[]; leftOut: string[] };
   unaudited: number;
   isClustered: boolean;
   filter: RecordFilter;
@@ -56,6 +60,7 @@ interface ScoredRecord {
   id: string | undefined;
   isSolved: boolean | undefined;
   project: string | undefined;
+  split: string | undefined;
   isAudited: boolean;
   isClean: boolean;
   isSince: boolean;
@@ -81,7 +86,8 @@ export async function score(file: string, options: ScoreOptions): Promise<Score>
     );
   const filter = await readFilter(options, config, figures);
   const groupsOf = options.by === undefined ? () => [] : grouping(options.by, dataset, coverage.roles);
-  const results = await readResults(dataset.source, file, config, coverage.roles.get('id')?.columns[0]);
+  const idColumn = coverage.roles.get('id')?.columns[0];
+  const results = await readResults(dataset.source, file, { config, idColumn, outcome: options.outcome });
 
   const scored = collectItems((entry): ScoredRecord => {
     const { id, project, date } = entry.role;
@@ -90,6 +96,7 @@ export async function score(file: string, options: ScoreOptions): Promise<Score>
       id,
       isSolved: id === undefined ? undefined : results.get(id)?.isSolved,
       project: project && projectKey(project),
+      split: entry.split,
       isAudited: caveat !== undefined,
       isClean: caveat !== undefined && !isFlagged(caveat),
       isSince: isWithinDates(date, filter),
@@ -98,29 +105,44 @@ export async function score(file: string, options: ScoreOptions): Promise<Score>
   });
   const collector = combine({
     ids: keySet(({ role }) => (role.id === undefined ? [] : [role.id])),
+    splitsWithResult: keySet(({ role: { id }, split = '' }) => (id !== undefined && results.has(id) ? [split] : [])),
     records: await withFilter(scored, config, { filter: { where: filter.where } }),
   });
-  const { ids, records } = (await tally(dataset, collector)).result;
-
+  const { ids, splitsWithResult, records: matching } = (await tally(dataset, collector)).result;
+  const unknownIds = await checkUnknownIds(dataset, results.values(), ids);
+  if (splitsWithResult.size === 0) {
+    const message = 'No result is for a record of the corpus. Check that the results are for this dataset.';
+    throw new DatasheetError('bad-input', message, { file });
+  }
+  const records = matching.filter(({ split = '' }) => splitsWithResult.has(split));
   requireOneProjectForEach(records);
 
   const names: ScoreRow['name'][] = figures.caveats ? ['all', 'clean'] : ['all'];
   if (filter.since) names.push('since', ...(figures.caveats ? (['cleanSince'] as const) : []));
   const rowsOf = (some: ScoredRecord[]): ScoreRow[] => names.map((name) => rowOf(name, some.filter(IS_IN_ROW[name])));
   const { version, changedRelease } = await checkVersion(dataset, measured);
+  const splits = distinct(dataset.files.flatMap(({ split }) => split ?? []));
+  // Without a name, the title is that of the first file, which would here pass for the split that was scored.
   const title = datasetTitle(
-    config.dataset.name ?? null,
+    config.dataset.name ?? (splits.length > 0 ? 'this dataset' : null),
     dataset.files.map(({ path }) => path),
   );
   return {
     rows: rowsOf(records),
     by: options.by === undefined ? undefined : byGroup(records).map(([value, some]) => ({ value, rows: rowsOf(some) })),
     withoutResult: records.filter(({ isSolved }) => isSolved === undefined).length,
+    splits:
+      splits.length > 0
+        ? {
+            scored: splits.filter((split) => splitsWithResult.has(split)),
+            leftOut: splits.filter((split) => !splitsWithResult.has(split)),
+          }
+        : undefined,
     unaudited: records.filter(({ isAudited }) => !isAudited).length,
     isClustered: coverage.roles.has('project'),
     filter,
     dataset: { title, version, snapshot: figures.snapshot, changedRelease },
-    ...(await checkUnknownIds(dataset, results.values(), ids)),
+    ...unknownIds,
   };
 }
 
