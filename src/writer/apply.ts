@@ -1,13 +1,11 @@
 // Carries out a journal, or reverses it.
 
-import { existsSync, rmSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { relative } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DatasheetError } from '../model/failure.ts';
 import { type Journal, saveJournal } from './journal.ts';
 import { findWriter } from './processes.ts';
 import { applyStep, copyAppended, isChanged, isDone, pathsOf, reverseStep } from './step.ts';
-import { EDIT_FOLDER, JOURNAL_FILE } from './unfinished.ts';
 
 /** How long another program may keep a file open before it is taken to be holding it, rather than adding one line. */
 const OPEN_FILE_WAIT_MS = 500;
@@ -59,13 +57,6 @@ export async function undoJournal(root: string, journal: Journal): Promise<void>
   saveJournal(root, undo);
   applyJournal(root, undo);
   await copyLateLines(root, undo);
-}
-
-/** Deletes the edit's folder. The journal goes first, because it would be misread without the files beside it. */
-export function deleteEditFolder(root: string): void {
-  if (!existsSync(join(root, EDIT_FOLDER))) return;
-  rmSync(join(root, JOURNAL_FILE), { force: true });
-  rmSync(join(root, EDIT_FOLDER), { recursive: true, force: true });
 }
 
 /** Waits a little for every program to close these files, and returns one that has not. */

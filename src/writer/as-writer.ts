@@ -1,6 +1,7 @@
-import { existsSync, realpathSync, rmSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { EDIT_FOLDER, JOURNAL_FILE } from './unfinished.ts';
+import { deleteEditFolders } from './step-folder.ts';
+import { JOURNAL_FILE } from './unfinished.ts';
 import { acquireWriteLock, type WriteLock, type WriteLockOptions } from './write-lock.ts';
 
 /**
@@ -17,9 +18,9 @@ export async function asWriter<Result>(
     if (existsSync(join(root, JOURNAL_FILE))) {
       const notes = await (await import('./recover.ts')).recoverEdit(realpathSync(root), await options.editKey?.());
       for (const note of notes) options.onNote?.(note);
-    } else if (existsSync(join(root, EDIT_FOLDER))) {
+    } else {
       // Without a journal, the folder holds only drafts that were never used, or old files that are no longer needed.
-      rmSync(join(root, EDIT_FOLDER), { recursive: true });
+      deleteEditFolders(root);
     }
     return await job(lock);
   } finally {

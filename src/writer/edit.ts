@@ -1,10 +1,20 @@
-import { chmodSync, existsSync, mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  chmodSync,
+  copyFileSync,
+  existsSync,
+  readFileSync,
+  realpathSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { basename, join, relative, resolve } from 'node:path';
 import type { Source } from '../source/source.ts';
 import { workTree } from '../source/work-tree.ts';
-import { applyJournal, canUndo, copyLateLines, deleteEditFolder, requireNoWriter, undoJournal } from './apply.ts';
+import { applyJournal, canUndo, copyLateLines, requireNoWriter, undoJournal } from './apply.ts';
 import { type Journal, saveJournal } from './journal.ts';
 import { newStepId, pathsOf } from './step.ts';
+import { deleteEditFolders, makeIgnoredFolder, makeStepFolder } from './step-folder.ts';
 import { EDIT_FOLDER } from './unfinished.ts';
 import { type Version, versionOf } from './version.ts';
 import type { WriteLock } from './write-lock.ts';
@@ -73,9 +83,9 @@ export class Edit {
 
   /** Makes a draft the new content of `file`, with that file's permissions. */
   place(draft: string, file: string): void {
+    const placed = this.#addStep(file, draft);
     const old = statSync(resolve(this.#root, file), { throwIfNoEntry: false });
-    if (old) chmodSync(draft, old.mode);
-    this.#addStep(file, draft);
+    if (old) chmodSync(placed, old.mode);
   }
 
   remove(file: string): void {
@@ -107,17 +117,18 @@ export class Edit {
   /** Ends the edit. Until then, a kill leaves the journal, so that a rerun of the command can start from the beginning. */
   async close(): Promise<void> {
     if (this.#state === 'committed') await copyLateLines(this.#realRoot, this.#journal);
-    if (this.#state !== 'failed') deleteEditFolder(this.#root);
+    if (this.#state !== 'failed') deleteEditFolders(this.#root);
   }
 
   #makeFolder(): string {
-    const folder = join(this.#root, EDIT_FOLDER);
-    if (mkdirSync(folder, { recursive: true })) writeFileSync(join(folder, '.gitignore'), '*\n');
-    return folder;
+    return makeIgnoredFolder(join(this.#realRoot, EDIT_FOLDER));
   }
 
-  /** Adds a step that replaces `file` with `draft`, or deletes it. An earlier step for the same file is dropped. */
-  #addStep(file: string, draft: string | undefined): void {
+  /**
+   * Adds a step that replaces `file` with `draft`, or deletes it, and returns where the step keeps its draft. An earlier
+   * step for the same file is dropped.
+   */
+  #addStep(file: string, draft: string | undefined): string {
     this.watch(file);
     const path = resolve(this.#root, file);
     const target = this.#targetOf(file);
@@ -128,8 +139,16 @@ export class Edit {
       id: draft === undefined ? newStepId() : basename(draft, '.new'),
       copied: 0,
     };
+    makeStepFolder(this.#realRoot, step);
+    const stepDraft = pathsOf(this.#realRoot, step).draft;
+    if (draft !== undefined && draft !== stepDraft) {
+      copyFileSync(draft, stepDraft);
+      // Appending nothing is the one call that flushes a file by its path.
+      appendFileSync(stepDraft, '', { flush: true });
+    }
     const others = this.#journal.steps.filter((other) => other.file !== target);
     this.#journal.steps = step.before?.sha256 === step.after?.sha256 ? others : [...others, step];
+    return stepDraft;
   }
 
   /** If `file` is a symbolic link, returns the file that it points to, so that the link is kept. */

@@ -2,10 +2,11 @@ import { existsSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatasheetError } from '../model/failure.ts';
 import { tryGit } from '../source/git.ts';
-import { applyJournal, canUndo, copyLateLines, deleteEditFolder, requireNoWriter, undoJournal } from './apply.ts';
+import { applyJournal, canUndo, copyLateLines, requireNoWriter, undoJournal } from './apply.ts';
 import { freeName } from './free-name.ts';
 import { type Journal, readJournal, type Step, saveJournal } from './journal.ts';
 import { isChanged, isDone, pathsOf } from './step.ts';
+import { deleteEditFolders } from './step-folder.ts';
 import { JOURNAL_FILE } from './unfinished.ts';
 
 /**
@@ -28,7 +29,7 @@ export async function recoverEdit(root: string, key?: string): Promise<string[]>
     applyJournal(root, journal);
     await copyLateLines(root, journal);
   }
-  deleteEditFolder(root);
+  deleteEditFolders(root);
 
   // A journal without a key is itself an undo.
   const isUndone = shouldUndo === (journal.key !== undefined);

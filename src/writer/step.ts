@@ -17,16 +17,16 @@ import { storageOf } from '../corpus/open.ts';
 import { hasCode } from '../model/failure.ts';
 import { deleteEmptyParents } from './empty-folders.ts';
 import type { Step } from './journal.ts';
-import { EDIT_FOLDER } from './unfinished.ts';
+import { makeStepFolder, stepFolder } from './step-folder.ts';
 import { readRange, sizeOf, startsWithVersion } from './version.ts';
 
 export function newStepId(): string {
   return randomBytes(6).toString('hex');
 }
 
-export function pathsOf(root: string, { file, id }: Step): { target: string; draft: string; backup: string } {
-  const stem = join(root, EDIT_FOLDER, id);
-  return { target: resolve(root, file), draft: `${stem}.new`, backup: `${stem}.old` };
+export function pathsOf(root: string, step: Step): { target: string; draft: string; backup: string } {
+  const stem = join(stepFolder(root, step), step.id);
+  return { target: resolve(root, step.file), draft: `${stem}.new`, backup: `${stem}.old` };
 }
 
 export function isDone(root: string, step: Step): boolean {
@@ -81,6 +81,7 @@ export function copyAppended(root: string, step: Step, mayBeCopied = false): boo
 /** Returns the step that undoes a finished step, with its draft in place. */
 export function reverseStep(root: string, step: Step): Step {
   const reverse = { file: step.file, before: step.after, after: step.before, id: newStepId(), copied: 0 };
+  makeStepFolder(root, reverse);
   if (!step.before) return reverse;
   const [{ backup }, { draft }] = [pathsOf(root, step), pathsOf(root, reverse)];
   if (sizeOf(backup) === step.before.size) linkOrCopy(backup, draft);
