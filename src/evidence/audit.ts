@@ -11,6 +11,7 @@ import { EVIDENCE_FILES, formatEvidence } from '../stored/evidence.ts';
 import { UnclearRefusal } from '../upstream/fetch-errors.ts';
 import { UpstreamError } from '../upstream/repository.ts';
 import { Retries } from '../upstream/retries.ts';
+import type { WriteLockOptions } from '../writer/write-lock.ts';
 import { auditError, type ProjectFailure } from './audit-error.ts';
 import { auditProject, type Unaudited } from './audit-project.ts';
 import { type CitedRecord, citedRecords, historyOf } from './cited.ts';
@@ -18,7 +19,7 @@ import { type CitedRecord, citedRecords, historyOf } from './cited.ts';
 const CONCURRENCY = 4;
 const SAVE_EVERY_MS = 5000;
 
-interface AuditOptions extends BuildOptions, InternalOptions {
+interface AuditOptions extends BuildOptions, InternalOptions, WriteLockOptions {
   /**
    * Chooses the records to audit, and whose caveats to return. The other records' caveats stay as they are, and their
    * repositories are not opened.

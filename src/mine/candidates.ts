@@ -2,6 +2,7 @@ import type { PathKind, SourceReader } from '../runner/source-reader.ts';
 import type { Commit, History, LoggedCommit } from '../upstream/history.ts';
 import { MissingObject } from '../upstream/repository.ts';
 import { mayBeFix } from './commit-kind.ts';
+import { subjectLine, withoutRealAddresses, withoutTrailers } from './message.ts';
 
 export interface Candidate {
   commit: Commit;
@@ -9,6 +10,12 @@ export interface Candidate {
   sourceFile: string;
   /** The changed test modules that the fix has. */
   testFiles: string[];
+  /** The commit's subject, without people's names and addresses. */
+  subject: string;
+  /** The commit's whole message, likewise. */
+  message: string;
+  /** Takes people's names and addresses out of a docstring. */
+  cleanDocumentation(text: string): string;
 }
 
 /**
@@ -63,7 +70,12 @@ async function screen(history: History, { id, sources, testFiles }: SourceAndTes
   const { from, to } = sources[0] ?? {};
   if (from === undefined || to === undefined) return { commit: id, dropped: 'new-file' };
   const parent = await readCommit(history, commit.parents[0] ?? '');
-  return { commit: id, candidate: { commit, parent, sourceFile: to, testFiles } };
+  const texts = {
+    subject: subjectLine(commit),
+    message: withoutTrailers(commit.message),
+    cleanDocumentation: withoutRealAddresses,
+  };
+  return { commit: id, candidate: { commit, parent, sourceFile: to, testFiles, ...texts } };
 }
 
 async function readCommit(history: History, id: string): Promise<Commit> {

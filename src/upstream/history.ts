@@ -5,6 +5,7 @@ import { CACHED_HEAD, cachedClonePath, updateCachedClone } from './cached-clones
 import { type CommitChanges, readChanges } from './changes.ts';
 import type { Remote } from './fetch.ts';
 import { GitFolder } from './git-folder.ts';
+import type { Origin } from './origin.ts';
 import { UpstreamError } from './repository.ts';
 import { createScratchRepository } from './scratch-repository.ts';
 import { type TreeWriter, treeWriter } from './tree-writer.ts';
@@ -133,7 +134,7 @@ export class History {
   }
 
   /** Returns a history that reads the same clone, and keeps the trees that it makes under `folder`. */
-  withScratch(folder: string): ScratchHistory {
+  withScratch(folder: string, _origin?: Origin): ScratchHistory {
     mkdirSync(folder, { recursive: true });
     const path = mkdtempSync(resolve(folder, 'git-'));
     mkdirSync(join(path, 'objects'));

@@ -26,6 +26,8 @@ export interface TreeWriter {
   overlay(base: string, from: string, paths: string[]): Promise<string>;
   /** Writes a tree's files into a new folder. Returns the paths of those that the clone lacks. */
   checkOut(tree: string, folder: string): Promise<string[]>;
+  /** Says why `checkOut` left out a path, in a clause that names it. */
+  whyMissing(path: string): string;
 }
 
 export function treeWriter(openScratch: () => Promise<GitFolder>): TreeWriter {
@@ -58,6 +60,7 @@ export function treeWriter(openScratch: () => Promise<GitFolder>): TreeWriter {
         await git.text(['update-index', '-z', '--index-info'], { ...index, input: lines.join('') });
       }),
     checkOut: (tree, folder) => withIndex((git, index) => writeFiles(git, index, tree, resolve(folder))),
+    whyMissing: (path) => `the clone lacks the contents of ${path}`,
   };
 }
 

@@ -10,6 +10,8 @@ export interface TicketMatch {
   commits: Commit[];
   /** The files that those commits changed, sorted. A renamed file is listed under its new path. */
   paths: string[];
+  /** Whether the default branch has since undone the ticket's change. */
+  isReverted?: boolean;
 }
 
 const COMMITS_AT_ONCE = 5000;
