@@ -49,7 +49,7 @@ const ERRATUM = 'An email address was replaced with `[redacted]`.';
  * redacted too, so that restoring them cannot bring the address back.
  */
 export async function redact(address: string, options: EditOptions): Promise<Redaction> {
-  if (!/^[\p{L}\d_.%+'-]+@[a-z\d-]+(\.[a-z\d-]+)+$/iu.test(address)) {
+  if (!/^[\p{L}\d_.%+'-]+@[\p{L}\d-]+(\.[\p{L}\d-]+)+$/u.test(address)) {
     throw new DatasheetError('bad-usage', 'That is not an email address. Give it bare, as name@example.org.');
   }
   return runEdit(options, ['redact', address.toLowerCase()], (edit) => redactEverywhere(address, options, edit));

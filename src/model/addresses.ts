@@ -8,10 +8,17 @@ interface Address {
 }
 
 const TOP_LEVEL = new Set(tlds);
-const FILE_ENDINGS = new Set(['py', 'md', 'sh', 'rs', 'zip']);
+/** The top-level domains that are also common endings of file names. */
+const FILE_ENDING = /\.(py|md|sh|rs|zip)$/;
+/** What follows the `@` in a file's name: a scale, a number or a date, a ticket, a commit, or a word for a version. */
+const FILE_VERSION =
+  /^(\d+x|v?\d[\d-]*|[a-z]+-\d+|[\da-f]{7,40}|latest|next|main|master|head|dev|draft|final|old|new|backup)\./;
+/** A country's second-level domain, as in `lab.ac.rs`. No file is named so. */
+const SECOND_LEVEL = /\.(ac|co|com|edu|gov|mil|net|org)\.\w+$/;
 const RESERVED = /(^|\.)example\.(com|org|net)$|\.(test|invalid|example|localhost)$/;
-const LOCAL_CHARACTER = /[\w.%+\-À-ÖØ-öø-ɏ]/;
-const DOMAIN = /[a-z\d][a-z\dà-öø-ÿ-]{0,62}(?:\.[a-z\d][a-z\dà-öø-ÿ-]{0,62}){1,8}/iy;
+const LOCAL_CHARACTER = /[\w.%+\-À-ÖØ-öø-ɏΆ-ӿ]/;
+const LABEL = '[a-z\\dÀ-ÖØ-öø-ɏΆ-ӿ][a-z\\dÀ-ÖØ-öø-ɏΆ-ӿ-]{0,62}';
+const DOMAIN = new RegExp(`${LABEL}(?:\\.${LABEL}){1,8}`, 'iy');
 const LONGEST_LOCAL_PART = 64;
 
 /**
@@ -24,15 +31,16 @@ export function findAddresses(text: string): Address[] {
     const start = localPartStart(text, at, found.at(-1)?.end ?? 0);
     if (start === at) continue;
     DOMAIN.lastIndex = at + 1;
-    const domain = DOMAIN.exec(text)?.[0].replace(/-+$/, '').toLowerCase();
-    if (domain === undefined) continue;
+    const typed = DOMAIN.exec(text)?.[0].replace(/-+$/, '');
+    if (typed === undefined) continue;
 
-    const end = at + 1 + domain.length;
+    const end = at + 1 + typed.length;
+    const domain = typed.toLowerCase();
     const placeholder = RESERVED.test(domain);
     const ending = domain.slice(domain.lastIndexOf('.') + 1);
-    if (!placeholder && (!TOP_LEVEL.has(ending) || FILE_ENDINGS.has(ending))) continue;
+    if (!placeholder && !TOP_LEVEL.has(ending) && !ending.startsWith('xn--')) continue;
     const before = text.slice(Math.max(0, start - 200), start);
-    if (isRemote(before, text.slice(start, at)) || isMessageId(before, domain)) continue;
+    if (isRemote(before, text.slice(start, at)) || isMessageId(before, domain) || isFileName(before, domain)) continue;
     if (!isCode(domain, text.slice(end, end + 40))) found.push({ start, end, placeholder });
   }
   return found;
@@ -64,6 +72,13 @@ function isMessageId(before: string, domain: string): boolean {
   return (
     domain === 'mail.gmail.com' || /(message-id|in-reply-to|references)["']?:\s*["']?(<[^<>]*>\s*)*<?$/i.test(before)
   );
+}
+
+/** Tells `icon@2x.py` from an address in Paraguay. A text that could be either is an address, so that it is masked. */
+function isFileName(before: string, domain: string): boolean {
+  if (!FILE_ENDING.test(domain) || SECOND_LEVEL.test(domain) || /(<|mailto:)$/i.test(before)) return false;
+  const isInPath = /(^|[\s"'`(=])[\w.~/-]*[\w.~]\/$/.test(before);
+  return isInPath || FILE_VERSION.test(domain);
 }
 
 /**

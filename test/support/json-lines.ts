@@ -19,6 +19,7 @@ const quoted = (texts) => tuple(texts, oneOf(...STYLES)).map(([text, style]) => 
 
 const WORDS = [
   ...['ada@python.org', 'a@example.com', 'git@github.com', 'é@uni-köln.de', 'x@self.w', 'a@b.de(A. Name)', 'a@b.de(x)'],
+  ...['one@lab.ac.rs', 'one@lab.md', 'icon@2x.py', 'hooks/start@boot.sh', '<one@next.rs>', 'тим@хост.рф', 'a@čvor.rs'],
   ...[
     '@',
     '@mock.patch',

@@ -1,3 +1,4 @@
+import type { Config } from '../../config/config.ts';
 import { findAddresses, maskAddresses } from '../../model/addresses.ts';
 import { type Collector, countingSteps, increment, mergeCounts } from '../../model/collector.ts';
 import type { Emails } from '../../model/figures.ts';
@@ -57,7 +58,14 @@ export const emailsFigure = defineFigure<Emails, EmailCounts>({
   },
 });
 
-function countAddresses(state: EmailCounts, { fields }: Entry): void {
+/** Counts the rows of the side table that have an email address. */
+export function sideTableEmails({ projectRows }: Config): number {
+  const counts = emailCollector.start();
+  for (const fields of projectRows?.values() ?? []) countAddresses(counts, { fields });
+  return counts.records;
+}
+
+function countAddresses(state: EmailCounts, { fields }: Pick<Entry, 'fields'>): void {
   const countBeforeRecord = state.occurrences;
   const scan = (text: string): void => {
     for (const { placeholder } of findAddresses(text)) state[placeholder ? 'placeholders' : 'occurrences']++;
