@@ -1,4 +1,7 @@
 import { posix } from 'node:path';
+import { fileOfTest, idOfTest } from './test-names.ts';
+
+export { fileOfTest };
 
 /** Folders that always belong to the tests. */
 const TEST_FOLDER = /^(tests|test[_-]?data|__snapshots__|cassettes)$/i;
@@ -6,17 +9,28 @@ const TEST_FOLDER = /^(tests|test[_-]?data|__snapshots__|cassettes)$/i;
 const POSSIBLE_TEST_FOLDER = /^(t|specs?|fixtures|testing|testsuite|(\w+[_-]|unit)?tests?|tests?[_-]\w+)$/i;
 const PYTEST_FILES = ['conftest.py', 'pytest.ini', '.pytest.ini', 'pytest.toml', '.pytest.toml'];
 
-/** Whether a file is named as pytest and unittest name their test modules. */
+/** Names that are only given to test modules. */
+const TEST_MODULE = /^(tests?_.*|.*_tests?|unittest_.*)\.py$/;
+/** Names of test modules that a package may also give to its own code, as `werkzeug/test.py` and `jinja2/tests.py` do. */
+const PLAIN_TEST_MODULE = /^tests?\.py$/;
+
+/** Whether pytest or unittest would look for tests in a file of this name. unittest looks in every `test*.py`. */
 export function isTestFile(path: string): boolean {
-  return /^(tests?_.*|.*_tests?|unittest_.*|tests)\.py$/.test(posix.basename(path));
+  const name = posix.basename(path);
+  return TEST_MODULE.test(name) || /^test\w*\.py$/.test(name);
+}
+
+/** Whether a module has a function that is named as a test, and checks something. */
+export function definesTests(text: string): boolean {
+  return /^\s*(async\s+)?def test/m.test(text) && /^[^#\n]*(\bassert|\braises\(|\bself\.fail)/m.test(text);
 }
 
 /** Given all of a tree's files, returns a test of whether a path is part of the tests, their fixtures or their data. */
 export function testPaths(files: string[]): (path: string) => boolean {
   const foldersOf = (isWanted: (path: string) => boolean): Set<string> =>
     new Set(files.filter(isWanted).map((path) => posix.dirname(path)));
-  const withTests = foldersOf(isTestFile);
   const packages = foldersOf((path) => posix.basename(path) === '__init__.py');
+  const withTests = foldersOf((path) => TEST_MODULE.test(posix.basename(path)) || posix.basename(path) === 'tests.py');
   const isTestFolder = (folder: string): boolean => {
     const name = posix.basename(folder);
     if (TEST_FOLDER.test(name)) return true;
@@ -27,14 +41,12 @@ export function testPaths(files: string[]): (path: string) => boolean {
   };
   return (path) => {
     const parts = path.split('/');
-    if (isTestFile(path) || PYTEST_FILES.includes(parts.at(-1) ?? '')) return true;
-    if (parts.at(-1)?.startsWith('test_') && withTests.has(posix.dirname(path))) return true;
+    const [name, folder] = [posix.basename(path), posix.dirname(path)];
+    if (TEST_MODULE.test(name) || PYTEST_FILES.includes(name)) return true;
+    if (PLAIN_TEST_MODULE.test(name) && !packages.has(folder)) return true;
+    if (name.startsWith('test_') && withTests.has(folder)) return true;
     return parts.some((_, depth) => depth > 0 && isTestFolder(parts.slice(0, depth).join('/')));
   };
 }
 
-/** Returns the file in a pytest id. Undefined for the bare name of a function, as SymPy's tests are listed. */
-export function fileOfTest(name: string): string | undefined {
-  const [file = ''] = name.split('::');
-  return /^\w+(\[.*)?$/s.test(name) ? undefined : file;
-}
+export const testConventions = { testPaths, isTestFile, definesTests, fileOfTest, idOfTest };
