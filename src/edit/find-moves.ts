@@ -1,6 +1,6 @@
 import type { CorpusFile } from '../corpus/files.ts';
 import { closeUnread, openCorpusFile } from '../corpus/open.ts';
-import { rowProject } from '../corpus/project-table.ts';
+import { rowEntry } from '../corpus/project-table.ts';
 import { type RoleReader, roleReader } from '../corpus/roles.ts';
 import type { Dataset } from '../dataset/open.ts';
 import { collectItems, filterByRoles } from '../model/collector.ts';
@@ -97,18 +97,12 @@ export async function* piecesWithMoves(
 ): AsyncIterable<PlacedPiece & { move?: Move }> {
   const { source, config } = dataset;
   const { path: file, split, set = '' } = corpusFile;
-  const table = config.projects?.from === file ? config.projects : undefined;
   const isSubset = config.sets[set]?.subset ?? false;
   // A subset's records may hold nothing but an id, so each moves when the corpus record with that id does.
   const corpusReasons = new Map(isSubset ? corpusMoves.map(({ id, reason }) => [id, reason]) : []);
   const withRoles = roleReader(config, split, MOVE_ROLES);
-  const asRow: RoleReader = (fields, position) => ({
-    fields,
-    columns: {},
-    role: { project: rowProject(fields, table?.key ?? '', position) },
-  });
-
-  const toEntry = table ? asRow : withRoles;
+  const toEntry: RoleReader =
+    config.projects?.from === file ? (fields, position) => rowEntry(fields, config, position) : withRoles;
   const isCopy = holdsCopies(dataset, corpusFile);
   // The scanner has found the lines to withhold, and a restore needs no line of the corpus.
   const leaving = selection.direction === 'withhold' ? corpusMoves.filter((move) => move.file === file) : [];

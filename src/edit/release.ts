@@ -1,6 +1,8 @@
+import { beforeIdentification } from '../build/identified-licenses.ts';
 import { type Dataset, openDataset } from '../dataset/open.ts';
 import { toStored } from '../figures/stored-form.ts';
 import { lockedFigures } from '../measure/from-lock.ts';
+import { measureCorpus } from '../measure/measure-corpus.ts';
 import { compareWithRelease, digestRecords } from '../measure/version.ts';
 import { DatasheetError } from '../model/failure.ts';
 import type { Figures } from '../model/figures.ts';
@@ -26,6 +28,8 @@ export async function release(name: string, options: EditOptions): Promise<Rebui
 async function saveRelease(name: string, options: EditOptions, edit: Edit): Promise<Rebuilt> {
   const releases = await readReleases(edit.source);
   const dataset = await openDataset(options);
+  // A release lists its projects, so none is saved while the corpus has a held-out one. The rebuild reports that.
+  if (await hasHeldOutRecord(dataset)) return rebuildAfterEdit(options);
   const measured = await measure(dataset);
   const counts = toStored(measured.figures);
   const existingName = releaseNamed(releases, name) ?? name;
@@ -43,6 +47,12 @@ async function saveRelease(name: string, options: EditOptions, edit: Edit): Prom
     await edit.commit();
   }
   return rebuildAfterEdit(options);
+}
+
+async function hasHeldOutRecord(dataset: Dataset): Promise<boolean> {
+  if (!dataset.config.promises.heldOut || dataset.isCorpusAbsent) return false;
+  const { findings } = await measureCorpus(beforeIdentification(dataset));
+  return findings.some(({ code }) => code === 'held-out-overlap');
 }
 
 async function measure(dataset: Dataset): Promise<{ figures: Figures; digests: Map<string, string> }> {
