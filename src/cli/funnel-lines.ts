@@ -6,6 +6,7 @@ const LABELS: Record<OutcomeName, string> = {
   'several-sources': 'changes several source files',
   'not-a-fix': 'a docs, style, refactor or revert commit',
   'new-file': 'adds or deletes its source file',
+  reverted: 'was later reverted',
   'tried-before': 'dropped by an earlier run, which ran its tests',
   'no-new-test': 'adds no test',
   unusable: 'the source is not UTF-8, or there is no text for a spec',

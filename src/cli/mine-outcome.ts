@@ -27,7 +27,7 @@ export function mineOutcome(mined: Mined, { dryRun, tickets, strict, limit }: Mi
   if (funnel.failedProjects < funnel.projectCount) return { ...outcome, ok: outcome.ok && !failsStrict };
   const failure = new DatasheetError(
     'network',
-    'No project could be read. Check the names; with local clones, pass `--mirror DIR`.',
+    'No project could be read, for the reasons above. If one was not found, check its name, or pass local clones with `--mirror DIR`.',
   );
   return {
     ok: false,

@@ -50,7 +50,12 @@ const STEPS_AHEAD = 64;
 /** Mines the commits whose tests flip. */
 export function mineFixes(tasks: MiningTask[], job: MiningJob, runner: Runner): AsyncIterable<MiningEvent> {
   return runSteps(tasks, job, async ({ project, tried }, { history: clone, licenseAt }) => {
-    const history = clone.withScratch(runner.scratch);
+    const history = clone.withScratch(runner.scratch, {
+      project: project.name,
+      url: project.url,
+      config: job.config,
+      ...job.options,
+    });
     const context = { ...job.config.mine, ...job, project, history, licenseAt, runner, reader: pythonSource };
     const { commits, screened } = await findCandidates(history, pythonSource, job.since);
     const settled = new Set(tried);
@@ -77,6 +82,7 @@ export function mineTickets(tasks: MiningTask[], job: MiningJob, tickets: Ticket
         commit,
         ticket: match.ticket.id,
         async run() {
+          if (match.isReverted) return { outcome: 'reverted' };
           // The record holds no source, so no file's own header matters.
           const license = await licenseAt(commit, []);
           if ('refused' in license) return { outcome: 'license', reason: license.refused };

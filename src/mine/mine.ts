@@ -123,7 +123,7 @@ async function auditNewRecords(projects: Project[], options: MineOptions): Promi
   const listed = new Set(projects.map(({ name }) => projectKey(name)));
   const only = ({ project }: CitedRecord, hasCaveat: boolean): boolean => !hasCaveat && listed.has(projectKey(project));
   try {
-    return await asWriter(rootOf(options), { ...options, maxWaitMs: MAX_WAIT_MS }, () => audit({ ...options, only }));
+    return await audit({ ...options, maxWaitMs: MAX_WAIT_MS, only });
   } catch (error) {
     if (!(error instanceof DatasheetError)) throw error;
     // The records stand, so the funnel is still reported.

@@ -6,6 +6,7 @@ export const OUTCOMES = [
   'several-sources',
   'not-a-fix',
   'new-file',
+  'reverted',
   'tried-before',
   'no-new-test',
   'unusable',
