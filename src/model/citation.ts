@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { projectKey } from './project.ts';
-import type { Entry } from './record.ts';
+import type { Entry, Role } from './record.ts';
+import { locationsOf } from './record-files.ts';
 
 /**
  * Where a licence is read: a file in a project at a commit. If `file` is absent, the tool searches for the licence
@@ -10,7 +11,21 @@ export interface Citation {
   project: string;
   commit: string;
   file?: string;
+  /** Where the record's files are, if it says: see `locationsOf`. The nearest licence file above each one applies. */
+  locations?: string[];
 }
+
+/** The roles that `citedBy` reads. */
+export const CITATION_ROLES: readonly Role[] = [
+  'commit',
+  'ref',
+  'licenseFile',
+  'module',
+  'paths',
+  'patch',
+  'testPatch',
+  'testFile',
+];
 
 /**
  * `license` is the licence file that was cited or found. `referenced` is a file that it points to. `notice` is a NOTICE
@@ -36,16 +51,18 @@ export type TextLookup =
   /** `isStoredTextMissing` is true if the index of stored texts lists the citation, but a text's file has been deleted or edited. */
   | { status: 'unfetched'; isStoredTextMissing?: boolean };
 
-/** The commit and the file at which a record's licence is read. */
-export function citedBy({ commit, ref, licenseFile }: Entry['role']): Partial<Omit<Citation, 'project'>> {
+/** The commit, the file and the locations at which a record's licence is read. */
+export function citedBy(role: Entry['role']): Partial<Omit<Citation, 'project'>> {
+  const locations = locationsOf(role);
   return {
-    commit: commit?.toLowerCase() ?? ref,
-    file: licenseFile && posix.normalize(licenseFile.replaceAll('\\', '/')),
+    commit: role.commit?.toLowerCase() ?? role.ref,
+    file: role.licenseFile && posix.normalize(role.licenseFile.replaceAll('\\', '/')),
+    locations: locations.length > 0 ? locations : undefined,
   };
 }
 
-export function citationKey({ project, commit, file = '' }: Citation): string {
-  return `${projectKey(project)}\0${commit}\0${file}`;
+export function citationKey({ project, commit, file = '', locations = [] }: Citation): string {
+  return [projectKey(project), commit, file, ...locations].join('\0');
 }
 
 /** The key of the citation that a record makes. */
@@ -54,5 +71,19 @@ export function citationKeyOf(role: Entry['role']): string {
   return citationKey({ project: role.project ?? '', commit, file });
 }
 
+/** Looks up a record's licence among those that were identified, which are listed by citation key. */
+export function identifiedLicense(identified: ReadonlyMap<string, string>, role: Entry['role']): string | undefined {
+  const citation = { ...citedBy(role), project: role.project ?? '' } as Citation;
+  // A licence index from before `locations` has one entry for all the records of a commit.
+  return identified.get(citationKey(citation)) ?? identified.get(citationKey({ ...citation, locations: [] }));
+}
+
 /** SPDX's word for a licence that could not be determined. */
 export const NOASSERTION = 'NOASSERTION';
+
+/** Whether a licence column's value is one of the usual ways to say that the licence is not known. */
+export function statesNoLicense(value: string): boolean {
+  return /^(no[ _-]?assertion|none|null|nan|n\/a|unknown|other|unspecified|not[ _-](stated|specified|found)|[?-])$/i.test(
+    value,
+  );
+}
