@@ -53,7 +53,8 @@ export async function verify(
     const open = memoized(
       async (record: CitedRecord) => {
         const group = projects.get(projectKey(record.project)) ?? [record];
-        return (await historyOf(group, dataset.config, options, retries)).withScratch(runner.scratch);
+        const origin = { project: record.project, url: record.role.url, config: dataset.config, ...options, retries };
+        return (await historyOf(group, dataset.config, options, retries)).withScratch(runner.scratch, origin);
       },
       ({ project }) => projectKey(project),
     );

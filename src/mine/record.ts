@@ -8,7 +8,6 @@ import { MissingObject } from '../upstream/repository.ts';
 import type { Candidate } from './candidates.ts';
 import { commitUrl } from './commit-url.ts';
 import { fingerprint } from './fingerprint.ts';
-import { subjectLine, withoutRealAddresses, withoutTrailers } from './message.ts';
 
 /** The part of a fix that its record holds: one function, or the whole file. */
 interface Excerpt {
@@ -71,8 +70,9 @@ export async function describeFix(
     };
   };
   const chosen =
-    (onlyFunction && excerpt(onlyFunction.name, withoutRealAddresses(onlyFunction.documentation), onlyFunction)) ??
-    excerpt('', withoutTrailers(commit.message), file);
+    (onlyFunction &&
+      excerpt(onlyFunction.name, candidate.cleanDocumentation(onlyFunction.documentation), onlyFunction)) ??
+    excerpt('', candidate.message, file);
   if (!chosen) return undefined;
   return {
     ...chosen,
@@ -100,7 +100,7 @@ export function minedRecord(input: MinedFix): Fields {
     commit_url: commitUrl(url, commit.id),
     committed_at: commit.committedAt,
     parent_at: parent.committedAt,
-    subject: subjectLine(commit),
+    subject: candidate.subject,
     module: fix.module,
     unit: fix.unit,
     units_changed: fix.unitsChanged,

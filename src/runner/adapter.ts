@@ -41,6 +41,8 @@ export interface TestReport {
   unloaded: Map<string, Outcome>;
   /** Why tests may be absent from the list, such as a run that stopped early. */
   problem?: string;
+  /** Whether the machine caused `problem`, as with a full disk or a limit, rather than the code. */
+  isTemporary?: boolean;
   timedOut: boolean;
 }
 
@@ -56,7 +58,10 @@ export interface EnvironmentDescription {
 }
 
 export interface Checkout {
+  /** A tree that has only a part of the fix counts as `before`: an error in it is a failure of the code. */
   side: Side;
+  /** The id of the git tree. */
+  id: string;
   /** The folder of the project's files. */
   tree: string;
   /** The folder that holds `tree`. It is for this checkout alone, and code in the sandbox can change it. */
@@ -73,7 +78,7 @@ export interface Environment {
 export interface Obstacle {
   obstacle: string;
   /** Whether the cause is this machine's or the network's, such as a missing tool, rather than the project's. */
-  isTemporary: boolean;
+  isTemporary?: boolean;
 }
 
 export interface Adapter {

@@ -70,7 +70,7 @@ function bothSides(pair: Pair, environment: Environment, parent: string): PairRu
   const checkouts = new Map<Side, Checkout>();
   const missingFiles: string[] = [];
   const checkOut = async (side: Side): Promise<Checkout> => {
-    const checkout = { side, folder: join(parent, side), tree: join(parent, side, 'tree') };
+    const checkout = { side, id: pair[side], folder: join(parent, side), tree: join(parent, side, 'tree') };
     if (!checkouts.has(side)) missingFiles.push(...(await pair.history.checkOut(pair[side], checkout.tree)));
     checkouts.set(side, checkout);
     return checkout;

@@ -39,6 +39,8 @@ export interface TestDefinition {
 }
 
 export interface SourceReader extends Pick<Adapter, 'testPaths' | 'isTestFile' | 'fileOfTest'> {
+  /** Whether the text of a file that `isTestFile` accepts has tests. A package's own code may have such a name. */
+  definesTests(text: string): boolean;
   /** Given all of a tree's files, returns a function that says what a path holds. */
   pathKinds(files: string[]): (path: string) => PathKind;
   /** Given all of a tree's files, says where a source file is imported from, and under what name. */

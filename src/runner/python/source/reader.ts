@@ -1,6 +1,6 @@
 import type { SourceReader } from '../../source-reader.ts';
 import { locateModule } from '../modules.ts';
-import { fileOfTest, isTestFile, testPaths } from '../test-paths.ts';
+import { definesTests, fileOfTest, isTestFile, testPaths } from '../test-paths.ts';
 import { compare } from './compare.ts';
 import { withoutDoctests } from './doctests.ts';
 import { lacksName } from './missing-names.ts';
@@ -10,6 +10,7 @@ import { namesOfTest, testDefinitions } from './test-definitions.ts';
 export const pythonSource: SourceReader = {
   testPaths,
   isTestFile,
+  definesTests,
   fileOfTest,
   pathKinds,
   locateModule,
