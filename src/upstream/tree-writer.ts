@@ -24,6 +24,8 @@ export interface TreeWriter {
   patchPaths(tree: string, patch: string): Promise<string[] | undefined>;
   /** Returns the id of a tree that is `base` with these files as they are in `from`, or deleted if it has none. */
   overlay(base: string, from: string, paths: string[]): Promise<string>;
+  /** Returns the id of a tree in which this file has this text. It keeps its mode, if the tree has it. */
+  withFile(tree: string, path: string, text: string): Promise<string>;
   /** Writes a tree's files into a new folder. Returns the paths of those that the clone lacks. */
   checkOut(tree: string, folder: string): Promise<string[]>;
   /** Says why `checkOut` left out a path, in a clause that names it. */
@@ -58,6 +60,12 @@ export function treeWriter(openScratch: () => Promise<GitFolder>): TreeWriter {
           ...after.filter(({ path }) => wanted.has(path)).map(({ mode, id, path }) => `${mode} ${id}\t${path}\0`),
         ];
         await git.text(['update-index', '-z', '--index-info'], { ...index, input: lines.join('') });
+      }),
+    withFile: (tree, path, text) =>
+      editTree(tree, async (git, index) => {
+        const id = (await git.text(['hash-object', '-w', '--stdin'], { input: text })).trim();
+        const mode = (await entriesOf(git, tree)).find((entry) => entry.path === path)?.mode ?? '100644';
+        await git.text(['update-index', '-z', '--index-info'], { ...index, input: `${mode} ${id}\t${path}\0` });
       }),
     checkOut: (tree, folder) => withIndex((git, index) => writeFiles(git, index, tree, resolve(folder))),
     whyMissing: (path) => `the clone lacks the contents of ${path}`,
