@@ -1,5 +1,5 @@
 import type { Config } from '../config/config.ts';
-import { citationKeyOf } from '../model/citation.ts';
+import { CITATION_ROLES, identifiedLicense, statesNoLicense } from '../model/citation.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { distinct, foldedKey, groupBy } from '../model/order.ts';
 import { quoted } from '../model/phrases.ts';
@@ -74,7 +74,9 @@ export function readRoles(
 
   const project = role.project === undefined ? undefined : config.projectRows?.get(projectKey(role.project));
   for (const binding of bindings) if (binding.readsTable) read(binding, { ...fields, project: project ?? null });
-  const identified = role.license === undefined ? config.identified?.get(citationKeyOf(role)) : undefined;
+  if (role.license !== undefined && statesNoLicense(role.license)) delete role.license;
+  const identified =
+    role.license === undefined && config.identified ? identifiedLicense(config.identified, role) : undefined;
   if (identified !== undefined) role.license = identified;
   return { fields, role, columns, split, project, isIdentified: identified !== undefined };
 }
@@ -84,11 +86,7 @@ export function withSourceRoles(roles: readonly Role[], { projectRows, identifie
   const mayBeIdentified = identified !== undefined && roles.includes('license');
   const needsProject =
     mayBeIdentified || roles.some((role) => projectRows !== undefined || role === 'project' || role === 'url');
-  return [
-    ...roles,
-    ...(needsProject ? (['project', 'url'] as const) : []),
-    ...(mayBeIdentified ? (['commit', 'ref', 'licenseFile'] as const) : []),
-  ];
+  return [...roles, ...(needsProject ? (['project', 'url'] as const) : []), ...(mayBeIdentified ? CITATION_ROLES : [])];
 }
 
 function readRole(binding: Binding, fields: Fields, position: Position, dates: DateSettings): string | undefined {

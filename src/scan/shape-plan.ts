@@ -62,6 +62,8 @@ export function planShape(
   /** Whether the types of the role's columns are enough to tell if the role is filled. */
   const isDecidedByType = (binding: Binding): boolean =>
     isDirect(binding) &&
+    // A text such as NOASSERTION states no licence.
+    binding.role !== 'license' &&
     columnsOf(binding).every((index) => types[index] !== OTHER_TEXT && types[index] !== OTHER_LIST) &&
     // A list of languages may have only blank items.
     !(binding.role === 'language' && columnsOf(binding).some((index) => types[index] === TEXT_LIST));
