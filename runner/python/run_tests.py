@@ -8,12 +8,21 @@ import json
 import os
 import re
 import shutil
+import subprocess
 import sys
+import tempfile
 import types
+
+# Outside a sandbox, this import would leave a __pycache__ folder in the installed tool.
+sys.dont_write_bytecode = True
+from name_matching import match_names, portable, possible_names, shift_clock, without_parameters
+
+sys.dont_write_bytecode = sys.flags.dont_write_bytecode
 
 with open(sys.argv[1]) as job_file:
     JOB = json.load(job_file)
 TREE = os.getcwd()
+SCRIPT, ENVIRONMENT = os.path.abspath(__file__), dict(os.environ)
 EVENTS = os.open(JOB["result"], os.O_WRONLY | os.O_CREAT | os.O_APPEND)
 PROCESS = os.getpid()
 # Tests may replace these functions with mocks.
@@ -39,12 +48,13 @@ def describe(failure):
     return {"why": why[:300], "errors": [line[:500] for line in named[-20:]]}
 
 
-def stands_for(name, test):
-    """Whether a name stands for a test: by its id, its class, its file, or the bare name of its function."""
-    if "::" not in name and not name.endswith(".py"):
-        test = test.split("[")[0].split("::")[-1] + test[len(test.split("[")[0]) :]
-    # Some datasets took their ids from pytest's log, and cut them at the first space.
-    return test == name or test.startswith((name + "[", name + "::", name + " "))
+def collect_again():
+    """Lists the ids that the job's tests have in another process, whose clock shows another time."""
+    with tempfile.NamedTemporaryFile("w") as job, tempfile.NamedTemporaryFile("r") as result:
+        json.dump(dict(JOB, result=result.name, onlyCollects=True), job)
+        job.flush()
+        subprocess.call([sys.executable, SCRIPT, job.name], cwd=TREE, env=ENVIRONMENT)
+        return [event["id"] for event in map(json.loads, result) if event["event"] == "collected"]
 
 
 def relative(path):
@@ -57,6 +67,7 @@ class Recorder(object):
     def __init__(self):
         self.ids = {}
         self.root = TREE
+        self.functions = set(map(without_parameters, JOB["names"]))
 
     def pytest_sessionstart(self, session):
         self.root = str(getattr(session.config, "rootpath", None) or session.config.rootdir)
@@ -73,16 +84,18 @@ class Recorder(object):
     def pytest_pycollect_makeitem(self, collector, name, obj):
         """Keeps pytest from collecting a function that no name can stand for. A file may have thousands."""
         if isinstance(obj, types.FunctionType) and name.startswith("test"):
-            test = self.id_of(collector.nodeid) + "::" + name
-            if not any(stands_for(re.sub(r"((^|::)\w+)\[.*", r"\1", wanted), test) for wanted in JOB["names"]):
+            if self.functions.isdisjoint(possible_names(self.id_of(collector.nodeid) + "::" + name)):
                 return []
 
     def pytest_collection_modifyitems(self, config, items):
         known_marks = set(re.split(r"[:(]", line)[0].strip() for line in config.getini("markers"))
+        tests = [self.id_of(item.nodeid) for item in items]
+        if JOB.get("onlyCollects"):
+            for test in tests:
+                emit("collected", id=test)
+            os._exit(0)
         chosen = []
-        for item in items:
-            test = self.id_of(item.nodeid)
-            names = [name for name in JOB["names"] if stands_for(name, test)]
+        for item, test, names in zip(items, map(portable, tests), match_names(JOB["names"], tests, collect_again)):
             if names:
                 marks = set(mark.name for mark in getattr(item, "iter_markers", list)())
                 emit("found", id=test, names=names, unknownMarks=sorted(marks - known_marks))
@@ -168,6 +181,8 @@ def main():
     getattr(gc, "freeze", gc.collect)()
     gc.enable()
     filter_project_options()
+    if JOB.get("onlyCollects"):
+        shift_clock()
     options = ["--continue-on-collection-errors", "--tb=short", "-q"]
     if not JOB["keepsWarningFilters"]:
         # In pytest 3, -o takes every argument up to the next option, so it must not come last.
