@@ -1,6 +1,6 @@
 import type { Config } from '../config/config.ts';
+import { type ListRole, listOf } from '../corpus/list-roles.ts';
 import type { Dataset } from '../dataset/open.ts';
-import { listOf } from '../figures/custom/role-values.ts';
 import { computeFigures } from '../measure/compute-figures.ts';
 import { collectItems } from '../model/collector.ts';
 import { type AboutRecord, recordDigests } from '../model/evidence.ts';
@@ -25,6 +25,8 @@ export interface CitedRecord extends AboutRecord {
   commits?: string[];
   /** The items of the role `paths`. */
   paths: string[];
+  /** The items of the role `tests`. */
+  tests: string[];
   role: Entry['role'];
   /**
    * The commit's date as the record writes it. Absent if the record's date is of something else, like a pull request.
@@ -58,16 +60,18 @@ export async function citedRecords(
     const committedAt = role.date && /commit/i.test(column) ? String(fields[column] ?? role.date) : undefined;
     const kept = Object.fromEntries(Object.entries(role).filter(([name]) => keepsRole(name)));
     const digests = recordDigests(entry);
-    const commits = kept.commits && !digests.patchDigest ? commitIds(`${kept.commits} ${commit}`, position) : undefined;
-    const paths = (commits ? listOf(entry, 'paths')?.map(String) : kept.paths?.split('\n')) ?? [];
-    return { id, project, ...digests, commit: commit.toLowerCase(), commits, paths, role: kept, committedAt };
+    const items = (name: ListRole): string[] =>
+      ((kept[name] && listOf(entry, name)) || []).map((item) => String(item ?? '')).filter((item) => item.trim());
+    const commits =
+      kept.commits && !digests.patchDigest ? commitIds([...items('commits'), commit], position) : undefined;
+    const lists = { commits, paths: items('paths'), tests: items('tests') };
+    return { id, project, ...digests, commit: commit.toLowerCase(), ...lists, role: kept, committedAt };
   });
   return (await computeFigures(dataset, { collector })).extra;
 }
 
-/** Reads a list of commit ids, which in a CSV cell may have brackets, quotes and any separator. */
-function commitIds(text: string, position: Position): string[] {
-  const ids = text.match(/[^\s,;|[\]"']+/g) ?? [];
+function commitIds(items: string[], position: Position): string[] {
+  const ids = items.map((item) => item.trim());
   const wrong = ids.find((id) => !COMMIT_ID.test(id));
   if (wrong === undefined) return distinct(ids.map((id) => id.toLowerCase()));
   const message = `This record's commits include ${quoted(wrong)}, which is not a commit id. Mend it, or set \`roles.commits\`.`;

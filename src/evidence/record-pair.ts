@@ -2,7 +2,8 @@ import { distinct } from '../model/order.ts';
 import { escapesFolder } from '../model/project.ts';
 import type { Adapter, Pair, Selection } from '../runner/adapter.ts';
 import { pairOf } from '../runner/pair.ts';
-import { parseStored } from '../stored/json.ts';
+import { testConventions } from '../runner/python/test-paths.ts';
+import { testModules } from '../runner/test-modules.ts';
 import type { Commit, ScratchHistory } from '../upstream/history.ts';
 import { PatchError } from '../upstream/tree-writer.ts';
 import { type CitedRecord, moduleFile } from './cited.ts';
@@ -22,20 +23,21 @@ export async function recordPair(
     record.patchDigest === undefined ? citedTrees(record, commit) : await patchedTrees(history, record, commit);
   if ('verdict' in trees) return trees;
 
-  // SWE-bench stores its list of tests as JSON inside a string.
-  const stored = role.tests?.startsWith('[') ? parseStored(role.tests) : role.tests?.split('\n');
-  const names = Array.isArray(stored) ? stored.map(String) : [];
-  if (names.length === 0) return skip('the record names no test');
-
+  if (record.tests.length === 0) return skip('the record names no test');
   const files = await history.files(trees.fixed);
+  const changed = await history.changedPaths(trees.base, trees.fixed);
+  const changedFiles = changed.filter((path) => files.includes(path));
+  const likeliestFirst = [role.testFile ?? [], changedFiles, files].flat();
+  const names = distinct(record.tests.map((name) => testConventions.idOfTest(name.trim(), likeliestFirst)));
+
   const named = distinct([role.testFile ?? [], names.flatMap((name) => adapter.fileOfTest(name) ?? [])].flat());
   const absent = named.find((file) => escapesFolder(file) || !files.includes(file));
   if (absent !== undefined) return skip(`the fix has no ${absent}`);
 
   // A bare name is looked for in the record's test file, or else in the test files that the fix changed.
-  const changed = await history.changedPaths(trees.base, trees.fixed);
   const hasBareName = names.some((name) => adapter.fileOfTest(name) === undefined);
-  const searched = role.testFile ?? changed.filter((path) => adapter.isTestFile(path) && files.includes(path));
+  const searched =
+    role.testFile ?? (await testModules(testConventions, history, trees.fixed, changedFiles, adapter.testPaths(files)));
   const toRun = distinct([names.flatMap((name) => adapter.fileOfTest(name) ?? []), hasBareName ? searched : []].flat());
   if (toRun.length === 0) return skip(`the fix changes no test file in which to look for ${names[0]}`);
 

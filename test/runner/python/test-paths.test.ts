@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { fileOfTest, testPaths } from '../../../src/runner/python/test-paths.ts';
+import { definesTests, isTestFile, testPaths } from '../../../src/runner/python/test-paths.ts';
 
 const OF_TESTS = [
   'conftest.py',
@@ -30,9 +30,18 @@ test('tests, fixtures and test data are told from source whose path merely has "
   expect(files.filter(testPaths(files))).toEqual(OF_TESTS);
 });
 
+test('test.py and tests.py are tests outside a package, and may be its own code inside one', () => {
+  const files = ['test.py', 'scripts/tests.py', 'pkg/__init__.py', 'pkg/test.py', 'pkg/tests.py', 'testing.py'];
+  expect(files.filter(testPaths(files))).toEqual(['test.py', 'scripts/tests.py']);
+  expect([...files, 'testparser.py', 'latest.py'].filter((path) => !isTestFile(path))).toEqual([
+    'pkg/__init__.py',
+    'latest.py',
+  ]);
+});
+
 test.each([
-  ['tests/test_a.py::Case::test_b[x::y]', 'tests/test_a.py'],
-  ['tests/test_a.py', 'tests/test_a.py'],
-  ['test_b', undefined],
-  ['test_b[a/b.py::c', undefined],
-])('the file of %s is %s', (name, file) => expect(fileOfTest(name)).toBe(file));
+  ['class A(TestCase):\n    def testA(self):\n        self.assertEqual(f(), 1)\n', true],
+  ['def test_a():\n    with pytest.raises(KeyError):\n        f()\n', true],
+  ['def test_odd(value):\n    # We assert nothing here.\n    return value % 2 == 1\n', false],
+  ['class Client:\n    def open(self):\n        assert self.app\n', false],
+])('whether %j defines tests: %s', (text, expected) => expect(definesTests(text)).toBe(expected));
