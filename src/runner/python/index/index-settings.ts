@@ -34,9 +34,10 @@ export function indexSettings(env: Env): IndexSettings {
   const uv = uvSettings(env);
   const pip = pipSettings(env);
   const tool = uv.defaultIndex || uv.extraIndexes.length > 0 ? uv : pip;
-  const indexes = [...tool.extraIndexes, uv.defaultIndex ?? pip.defaultIndex ?? PYPI].map((index) =>
-    indexOf(index, env),
-  );
+  const indexes = [
+    ...tool.extraIndexes.map((index) => indexOf(index, env, { isExtra: true })),
+    indexOf(uv.defaultIndex ?? pip.defaultIndex ?? PYPI, env, { isExtra: false }),
+  ];
   const seconds = Number((uv.timeout ?? pip.timeout)?.value);
   return {
     indexes: indexes.filter((index, at) => indexes.findIndex(({ url }) => url === index.url) === at),
@@ -53,7 +54,11 @@ export function indexSettings(env: Env): IndexSettings {
   };
 }
 
-function indexOf({ value, source, name, ignoredStatuses = [] }: IndexSetting, env: Env): Index {
+function indexOf(
+  { value, source, name, ignoredStatuses = [] }: IndexSetting,
+  env: Env,
+  { isExtra }: { isExtra: boolean },
+): Index {
   const url = /^(~|\.\.?)?\//.test(value) ? pathToFileURL(expandHome(value, env)) : URL.parse(value);
   // An @ after # or ? belongs to a password that was not escaped.
   if (!url || !/^(https?|file):$/.test(url.protocol) || `${url.search}${url.hash}`.includes('@')) {
@@ -62,9 +67,12 @@ function indexOf({ value, source, name, ignoredStatuses = [] }: IndexSetting, en
     );
   }
   url.pathname = url.pathname.replace(/\/*$/, '/');
+  const authorization = indexAuthorization(url, name, env);
+  // A public index in object storage, such as PyTorch's, answers 403 for what it lacks. To a login, 403 is a refusal.
+  const forbidden = isExtra && !authorization ? [403] : [];
   return {
     url: Object.assign(withoutCredentials(url), { search: '', hash: '' }).href,
-    authorization: indexAuthorization(url, name, env),
-    missingStatuses: [404, 410, ...ignoredStatuses],
+    authorization,
+    missingStatuses: [...new Set([404, 410, ...forbidden, ...ignoredStatuses])],
   };
 }

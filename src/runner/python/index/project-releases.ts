@@ -36,8 +36,8 @@ export async function projectReleases(
       throw error;
     },
   );
-  if (!files) return undefined;
-  const releases = releasesOf(project, files);
+  const releases = releasesOf(project, files ?? []);
+  if (!files || releases.length === 0) return undefined;
   if (releases.every(({ day }) => day) || !/\/\+?simple\/$/.test(index.url)) return releases;
 
   // Many mirrors leave upload times out of the simple API, but serve PyPI's JSON API beside it.

@@ -123,7 +123,7 @@ describe('releases', () => {
   });
 
   test('takes a project from the first index that has it, and stops at one that refuses', async () => {
-    const extra = await serve({ '/simple/demo/': page('demo-1.zip'), '/simple/locked/': status(403) });
+    const extra = await serve({ '/simple/demo/': page('demo-1.zip'), '/simple/locked/': status(401) });
     const main = await serve({ '/simple/demo/': page('demo-2.zip'), '/simple/other/': page('other-3.zip') });
     const index = openIndex(main.url, { UV_INDEX: extra.url });
     expect([await versions(index), await versions(index, 'other'), await versions(index, 'none')]).toEqual([
@@ -131,8 +131,31 @@ describe('releases', () => {
       ['3'],
       [],
     ]);
-    expect(await refusal(index.releases('locked'))).toMatch(/403 Forbidden\. Check the credentials/);
+    expect(await refusal(index.releases('locked'))).toMatch(/401 Unauthorized\. Check the credentials/);
     expect(main.paths()).toEqual(['/simple/other/', '/simple/none/']);
+  });
+
+  test.each([
+    ['403', status(403)],
+    ['an empty page', ''],
+    ['an empty list in JSON', '{"files": []}'],
+    ['a page that links to no release', page('../', 'other-1.zip')],
+  ])('asks the next index if an extra one answers with %s', async (_, answer) => {
+    const [extra, main] = [
+      await serve({ '/simple/demo/': answer }),
+      await serve({ '/simple/demo/': page('demo-2.zip') }),
+    ];
+    expect(await versions(openIndex(main.url, { UV_INDEX: extra.url }))).toEqual(['2']);
+  });
+
+  test('takes 403 for a refusal if it comes from the default index, or in answer to a login', async () => {
+    const [locked, open] = [await serve({ '/simple/demo/': status(403) }), await serve()];
+    for (const index of [
+      openIndex(locked.url),
+      openIndex(open.url, { UV_INDEX: `http://me:dummy@${locked.host}/simple` }),
+    ])
+      expect(await refusal(index.releases('demo'))).toMatch(/403 Forbidden\. Check the credentials/);
+    expect(open.paths()).toEqual([]);
   });
 
   test('retries a busy index and a broken connection', async () => {
