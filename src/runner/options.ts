@@ -18,5 +18,5 @@ export function runnerSettings(
   onNotice: RunnerSettings['onNotice'],
 ): RunnerSettings {
   const interpreters = python.map((command) => (command.includes('/') ? resolve(root, command) : command));
-  return { timeout, sandbox, install: install && !offline, interpreters, env, onNotice };
+  return { timeout, sandbox, install: install && !offline, interpreters, root, env, onNotice };
 }

@@ -18,7 +18,9 @@ export function withRunner<Result>(
   job: (runner: Runner) => Promise<Result>,
 ): Promise<Result> {
   return withFolder(realpathSync(tmpdir()), async (scratch) => {
-    const sandbox = settings.sandbox ? await Sandbox.open(scratch, settings.env.PATH) : Sandbox.withoutIsolation();
+    const sandbox = settings.sandbox
+      ? await Sandbox.open(scratch, settings.env.PATH, settings.root)
+      : Sandbox.withoutIsolation();
     const adapter = pythonAdapter({ settings, sandbox, scratch });
     try {
       return await job({ adapter, scratch });

@@ -9,6 +9,8 @@ export interface RunnerSettings {
   install: boolean;
   /** If any interpreters are named, no other is used. */
   interpreters: string[];
+  /** The dataset's folder, which the sandbox hides wherever it lies. */
+  root?: string;
   /** The user's environment variables, for finding tools and package indexes. The sandbox never sees them. */
   env: Record<string, string | undefined>;
   /** Receives a sentence for the user, such as that a tool is missing. */

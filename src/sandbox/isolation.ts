@@ -1,59 +1,63 @@
-import { homedir } from 'node:os';
+import { mkdtempSync } from 'node:fs';
+import { join } from 'node:path';
+import { followLinks } from './links.ts';
 
-/** The folders that an isolated command may use, besides the system's own. */
+/** What an isolated command may use, besides the system's programs and libraries. */
 export interface Access {
-  /** The only folder that the command can change. */
+  /** The only folder in which the command's changes last. */
   writable: string;
-  /** A folder inside `writable`, for temporary files. */
-  temporary: string;
+  /** Files and folders. */
   readable: string[];
-  cwd: string;
+  /** The user's own folders. Of these the command sees only what is `readable`, wherever they lie. */
+  hidden: string[];
+}
+
+/** How to start one command. */
+export interface Enclosure {
+  /** The arguments to put before the command. */
+  args: string[];
+  HOME: string;
+  TMPDIR: string;
 }
 
 export interface Isolation {
-  /** Returns the arguments to put before a command, so that it has no network and only the given access to files. */
-  args(access: Access): string[];
-  /**
-   * Where the command sees its temporary folder, if not at its real path. Tests expect a short path that is apart from
-   * the checkout.
-   */
-  temporaryPath?: string;
+  /** The path at which a command sees its writable folder. */
+  pathInside(writable: string): string;
+  /** Calls `run` to start a command that has no network, and only the given access to files. */
+  enclose<Result>(access: Access, run: (enclosure: Enclosure) => Promise<Result>): Promise<Result>;
 }
 
-export const NO_ISOLATION: Isolation = { args: () => [] };
+/** An isolation in which the command sees real paths, and has its home and temporary files in its writable folder. */
+function inPlace(argsFor: (access: Access) => string[]): Isolation {
+  return {
+    pathInside: (writable) => writable,
+    enclose: (access, run) =>
+      run({
+        args: argsFor(access),
+        HOME: mkdtempSync(join(access.writable, 'home-')),
+        TMPDIR: mkdtempSync(join(access.writable, 'tmp-')),
+      }),
+  };
+}
 
-/** The only system paths that bubblewrap exposes. The home folder and the sockets under /run stay hidden. */
-const SYSTEM_PATHS = [
-  ...['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/nix/store'],
-  ...[
-    ...['alternatives', 'ld.so.cache', 'localtime', 'hosts', 'passwd', 'group', 'ssl/certs'],
-    ...['mime.types', 'os-release', 'protocols', 'services'],
-  ].map((name) => `/etc/${name}`),
-];
+/** Root may ignore a file's permissions, so tests of permissions would fail. This gives up that right where it can. */
+const OBEY_PERMISSIONS = `
+drop='setpriv --bounding-set=-dac_override,-dac_read_search --inh-caps=-all'
+if $drop true 2>/dev/null; then exec $drop "$@"; else exec "$@"; fi`;
 
-const bubblewrap: Isolation['args'] = ({ writable, temporary, readable, cwd }) => [
-  ...['bwrap', '--unshare-all', '--die-with-parent', '--new-session', '--cap-drop', 'ALL'],
-  ...['--dev', '/dev', '--proc', '/proc'],
-  // Left alone, these folders would be in memory, where no limit counts their files.
-  ...['/tmp', '/var/tmp', '/dev/shm'].flatMap((path) => ['--bind', temporary, path]),
-  ...['--remount-ro', '/dev'],
-  ...[...SYSTEM_PATHS, ...readable].flatMap((path) => ['--ro-bind-try', path, path]),
-  ...['--bind', writable, writable, '--remount-ro', '/', '--chdir', cwd],
-];
+export const NO_ISOLATION = inPlace(() => (process.getuid?.() === 0 ? ['/bin/sh', '-c', OBEY_PERMISSIONS, 'sh'] : []));
 
-const sandboxExec: Isolation['args'] = ({ writable, readable }) => {
-  const under = (paths: string[]): string => paths.map((path) => `(subpath ${JSON.stringify(path)})`).join(' ');
+export const SANDBOX_EXEC = inPlace(({ writable, readable, hidden }) => {
+  const under = (paths: string[]): string =>
+    paths.map((path) => `(subpath ${JSON.stringify(followLinks(path)?.target ?? path)})`).join(' ');
   const rules = [
     '(version 1) (allow default) (deny network*) (deny file-write*)',
-    `(deny file-read-data ${under([homedir()])})`,
+    `(deny file-read-data ${under(hidden)} (regex #"/pip[.]conf$"))`,
     `(allow file-read-data ${under([writable, ...readable])})`,
     `(allow file-write* ${under([writable, '/dev'])})`,
   ];
   return ['sandbox-exec', '-p', rules.join(' ')];
-};
-
-export const PLATFORM_ISOLATION: Isolation =
-  process.platform === 'darwin' ? { args: sandboxExec } : { args: bubblewrap, temporaryPath: '/var/tmp' };
+});
 
 /** Says why the isolating program did not start, and what to do, from the exit code and the output of a trial. */
 export function isolationRemedy(exitCode: number | null, output: string): string {

@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { statfsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { treeMemory } from './tree-memory.ts';
 
@@ -11,6 +12,8 @@ export interface Limits {
   output: number;
   /** Bytes in any one file that the command writes. */
   fileSize: number;
+  /** With fewer bytes than this free, the disk counts as full. */
+  freeDisk: number;
 }
 
 export interface Exit {
@@ -18,13 +21,15 @@ export interface Exit {
   exitCode: number | null;
   /** The limit at which the command was stopped, if it was. */
   exceeded?: 'time' | 'memory' | 'output';
+  /** Whether the disk was full at some time. The command is not stopped for that, but its writes may have failed. */
+  wasDiskFull?: boolean;
   /** The end of what the command printed, on either stream. */
   output: string;
 }
 
 const KEPT_OUTPUT = 16_384;
 const LAST_OUTPUT_MS = 1000;
-const MEMORY_CHECK_MS = 1000;
+const CHECK_MS = 1000;
 /** `setTimeout` takes any longer delay for 1 ms. */
 const MAX_DELAY_MS = 2 ** 31 - 1;
 
@@ -54,10 +59,12 @@ interface Launch {
   PATH: string;
   /** A `NAME=value` that only this command's processes have. On Linux, it finds those that have left the group. */
   mark?: string;
+  /** A folder on the disk that the command writes to. */
+  disk: string;
 }
 
 /** Runs a command within limits. Ends every process in its group afterwards. */
-export async function runLimited(args: string[], { PATH, mark = '' }: Launch, limits: Limits): Promise<Exit> {
+export async function runLimited(args: string[], { PATH, mark = '', disk }: Launch, limits: Limits): Promise<Exit> {
   // `ulimit` counts memory in KiB, and a file's size in blocks of 512 bytes.
   const sizes = [limits.memory / 1024, limits.fileSize / 512].map((size) => String(Math.ceil(size)));
   // It starts in `/`. In a checkout, a relative folder in PATH could find that project's own `bwrap`.
@@ -84,18 +91,26 @@ export async function runLimited(args: string[], { PATH, mark = '' }: Launch, li
   }
 
   const timer = setTimeout(stop, Math.min(limits.seconds * 1000, MAX_DELAY_MS), 'time');
-  // `ulimit` holds for each process alone, so it does not stop a program that keeps starting itself.
-  const memoryCheck = setInterval(() => {
+  let wasDiskFull = false;
+  const check = setInterval(() => {
+    wasDiskFull ||= isFull(disk, limits);
+    // `ulimit` holds for each process alone, so it does not stop a program that keeps starting itself.
     if (process.platform === 'linux' && child.pid && treeMemory(child.pid) > limits.memory) stop('memory');
-  }, MEMORY_CHECK_MS);
+  }, CHECK_MS);
   const [exitCode] = await once(child, 'exit').finally(() => {
     clearTimeout(timer);
-    clearInterval(memoryCheck);
+    clearInterval(check);
   });
   child.stdin.destroy();
   // Without isolation, a process can leave the group and hold the pipes open.
   await Promise.race([closed, sleep(LAST_OUTPUT_MS, undefined, { ref: false })]);
   child.stdout.destroy();
   child.stderr.destroy();
-  return { exitCode, exceeded, output: output.toString() };
+  return { exitCode, exceeded, wasDiskFull: wasDiskFull || isFull(disk, limits), output: output.toString() };
+}
+
+function isFull(disk: string, { freeDisk }: Limits): boolean {
+  const { blocks, bavail, bsize, files, ffree } = statfsSync(disk);
+  // Some file systems report no size, or no number of files.
+  return (blocks > 0 && bavail * bsize < freeDisk) || (files > 0 && ffree === 0);
 }

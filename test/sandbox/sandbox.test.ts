@@ -25,7 +25,8 @@ describe.runIf(hasSandbox).each([
     const { output, exitCode } = await shell(open(), 'env; exit 3', { folder, env: { GIVEN: 'a b' } });
     expect(exitCode).toBe(3);
     expect(output).toContain('GIVEN=a b\n');
-    expect(output).toContain(`HOME=${folder.root}/`);
+    expect(output).toMatch(/^HOME=\//m);
+    expect(output).not.toContain(`HOME=${process.env.HOME}\n`);
     expect(output).not.toContain('SOME_TOKEN');
   });
 
@@ -84,6 +85,33 @@ describe.runIf(hasSandbox)('the sandbox', () => {
       (await shell(sandbox, script, { folder, readable: [readable.root] })).output.trim().split('\n');
     expect(await allowed(isolated())).toEqual(['reads', 'writes']);
     expect(await allowed(Sandbox.withoutIsolation())).toEqual(Object.keys(probes));
+  });
+
+  test("hides the user's folder even inside one that it shows, but for what is readable in it", async () => {
+    const shown = new Folder({ tool: '', 'dataset/.env': '', 'dataset/venv/package': '' });
+    const sandbox = Sandbox.open(new Folder().root, process.env.PATH, shown.path('dataset'));
+    const readable = [shown.root, shown.path('dataset/venv')];
+    const { output } = await shell(sandbox, `cd ${shown.root}; find . -type f | sort`, { readable });
+    expect(output).toBe('./dataset/venv/package\n./tool\n');
+  });
+
+  test("shows none of the machine's settings or users, and no folder of an application", async () => {
+    const { output } = await shell(
+      isolated(),
+      'cut -d: -f1 /etc/passwd; ls -d /etc/pip.conf /usr/src /usr/local/etc 2>&-',
+    );
+    expect(output).toBe('root\nuser\nnobody\n');
+  });
+
+  test('does not follow a link that a command leaves in place of its folder', async () => {
+    const [outside, folder] = [new Folder({ kept: '' }), new Folder()];
+    await shell(isolated(), `chmod u+w /; rmdir "$PWD" && ln -s ${outside.root} "$PWD"`, { folder });
+    expect([folder.list(), outside.list()]).toEqual([[], ['kept']]);
+  });
+
+  test('reports that the disk was full', async () => {
+    const wasFull = async (freeDisk) => (await shell(isolated(), 'true', { limits: { freeDisk } })).wasDiskFull;
+    expect([await wasFull(0), await wasFull(2 ** 60)]).toEqual([false, true]);
   });
 
   test('stops processes that pass the limit on memory only together', async () => {

@@ -1,17 +1,17 @@
 import { memoized } from '../../cache/memoized.ts';
 import type { Adapter, Obstacle, Pair } from '../adapter.ts';
 import type { AdapterContext } from '../settings.ts';
-import { datedEnvironments, dayOf } from './dated-environments.ts';
+import { type ChosenPython, datedEnvironments, dayOf } from './dated-environments.ts';
+import { NEEDS_NETWORK, NETWORK_ERROR } from './failure-outcome.ts';
 import { IndexError } from './index/package-index.ts';
 import { pythonOfVersion } from './install-python.ts';
 import { Installer } from './installer.ts';
-import { type Interpreter, Interpreters } from './interpreters.ts';
-import { pythonsFor } from './manifests/python-versions.ts';
-import { readManifests } from './manifests/read.ts';
+import { Interpreters } from './interpreters.ts';
+import { pythonsFor, releaseDay, substitutePythons } from './manifests/python-versions.ts';
+import { type Manifests, readManifests } from './manifests/read.ts';
 import { PytestEnvironment } from './pytest.ts';
-import { NEEDS_NETWORK, NETWORK_ERROR } from './pytest-report.ts';
-import { fileOfTest, isTestFile, testPaths } from './test-paths.ts';
-import { EnvironmentError, MissingTool, NotCached, runTool } from './tools.ts';
+import { testConventions } from './test-paths.ts';
+import { EnvironmentError, MachineError, MissingTool, NotCached, runTool } from './tools.ts';
 
 /** How many Pythons a pair's tests are run on, with packages of their day. */
 const MAX_PYTHONS = 2;
@@ -43,45 +43,83 @@ export function pythonAdapter(context: AdapterContext): Adapter {
     }
   }
 
-  /** Offers environments of the commit's day, on one Python after another, until the tests pass after the fix. */
-  async function* builtEnvironments(pair: Pair): AsyncIterable<PytestEnvironment | Obstacle> {
+  /** Yields the Pythons to build environments on, best first. If none of the commit's day can be had, the nearest is. */
+  async function* pythonsOf(pair: Pair, manifests: Manifests): AsyncIterable<ChosenPython> {
+    if (settings.interpreters.length > 0) {
+      for await (const python of interpreters.all()) yield { python };
+      return;
+    }
+    const wanted = pythonsFor(manifests, dayOf(pair));
+    if (wanted.length === 0) throw new EnvironmentError('the project needs a Python older than 3.6');
+    let lack: EnvironmentError | undefined;
+    let hasOne = false;
+    for (const minor of [...wanted, ...substitutePythons(manifests, wanted)]) {
+      if (hasOne && !wanted.includes(minor)) return;
+      const found = await python(minor).catch((error) => {
+        if (error instanceof EnvironmentError) return error;
+        throw error;
+      });
+      if (found instanceof MachineError) noticeOnce(`${found.message}.`);
+      if (!(found instanceof EnvironmentError)) {
+        hasOne = true;
+        yield { python: found, insteadOf: lack && wanted[0] };
+      } else if (!hasOne) lack ??= found;
+    }
+    if (!hasOne) throw lack;
+  }
+
+  /**
+   * Offers environments of the commit's day, on one Python after another, until the tests pass after the fix. If the
+   * run installs nothing, the lack of one is an obstacle only where it `isWanted`.
+   */
+  async function* builtEnvironments(pair: Pair, isWanted: boolean): AsyncIterable<PytestEnvironment | Obstacle> {
     const read = async (path: string): Promise<string | undefined> =>
       (await pair.history.file(pair.after, path))?.toString();
     const manifests = await readManifests(pair.files, read);
-    const choices: (Interpreter | string)[] =
-      settings.interpreters.length > 0 ? [] : pythonsFor(manifests, dayOf(pair));
-    if (settings.interpreters.length > 0) for await (const named of interpreters.all()) choices.push(named);
-    else if (choices.length === 0) yield { obstacle: 'the project needs a Python older than 3.6', isTemporary: false };
-
+    let isUncached = false;
     const used = new Set<string>();
-    for (const choice of choices) {
-      if (used.size === MAX_PYTHONS) return;
-      try {
-        if (settings.install) await requireUv();
-        const interpreter = typeof choice === 'string' ? await python(choice) : choice;
-        for await (const environment of datedEnvironments(installer, pair, manifests, interpreter)) {
-          yield environment;
-          if ('obstacle' in environment) continue;
-          if (isFinal(environment)) return;
-          used.add(interpreter.executable);
+    try {
+      if (settings.install) await requireUv();
+      for await (const chosen of pythonsOf(pair, manifests)) {
+        try {
+          for await (const environment of datedEnvironments(installer, pair, manifests, chosen)) {
+            yield environment;
+            if ('obstacle' in environment) continue;
+            if (isFinal(environment)) return;
+            used.add(chosen.python.executable);
+          }
+        } catch (error) {
+          if (error instanceof NotCached) isUncached = true;
+          else yield obstacleOf(error);
         }
-      } catch (error) {
-        if (!(error instanceof EnvironmentError || error instanceof IndexError)) throw error;
-        const isMachineFault = error instanceof MissingTool || error instanceof IndexError;
-        if (isMachineFault)
-          noticeOnce(`An environment of a commit's day cannot be built: ${error.message.replace(/\.$/, '')}.`);
-        if (!(error instanceof NotCached)) yield { obstacle: error.message, isTemporary: isMachineFault };
+        if (used.size === MAX_PYTHONS) return;
       }
+    } catch (error) {
+      if (error instanceof NotCached) isUncached = true;
+      else yield obstacleOf(error);
     }
+    if (isUncached && isWanted && used.size === 0) yield obstacleOf(new NotCached());
+  }
+
+  function obstacleOf(error: unknown): Obstacle {
+    if (!(error instanceof EnvironmentError || error instanceof IndexError)) throw error;
+    if (error instanceof MissingTool || error instanceof IndexError)
+      noticeOnce(`An environment of a commit's day cannot be built: ${error.message.replace(/\.$/, '')}.`);
+    return { obstacle: error.message };
   }
 
   return {
-    testPaths,
-    isTestFile,
-    fileOfTest,
+    ...testConventions,
     async *environments(pair) {
-      yield* machineEnvironments(pair);
-      yield* builtEnvironments(pair);
+      for (const command of settings.interpreters)
+        if (!(await interpreters.probe(command))) noticeOnce(`\`--python ${command}\` is not a Python that starts.`);
+      let isTooNew = false;
+      for await (const environment of machineEnvironments(pair)) {
+        isTooNew = releaseDay(environment.minorVersion) > dayOf(pair);
+        yield environment;
+      }
+      // A Python that came after the commit cannot show that a record is wrong, unless the user chose it.
+      yield* builtEnvironments(pair, isTooNew && settings.interpreters.length === 0);
     },
     close: () => installer.close(),
   };

@@ -3,8 +3,10 @@ import { join } from 'node:path';
 import { eq, valid } from '@renovatebot/pep440';
 import * as z from 'zod';
 import { isPlainFile, readResult, withFolder } from '../../sandbox/files.ts';
+import type { Exit } from '../../sandbox/limited-process.ts';
 import { parseStored } from '../../stored/json.ts';
 import type { AdapterContext } from '../settings.ts';
+import { FULL_DISK } from './failure-outcome.ts';
 import { normalizedPackageName } from './index/package-name.ts';
 import type { Interpreter } from './interpreters.ts';
 import { type Manifests, readManifests } from './manifests/read.ts';
@@ -12,7 +14,7 @@ import { cleanRequirements } from './manifests/requirement.ts';
 import type { Requirements } from './requirements.ts';
 import type { SourceRelease, Target } from './resolver.ts';
 import { lastError, runScript, withoutPaths } from './script.ts';
-import { EnvironmentError } from './tools.ts';
+import { EnvironmentError, MachineError } from './tools.ts';
 
 /** What a build needs of the installer. */
 export interface BuildTools {
@@ -83,15 +85,20 @@ export async function buildWheel(tools: BuildTools, build: Build, target: Target
     });
     const built = builtSchema.safeParse(parseStored(result)).data;
     if (built?.wheel) return built;
+    requireSpace(exit);
     const needs = built?.needs ?? guessNeeds(exit.output, build);
     if (round === MAX_ROUNDS || needs.every((each) => given.includes(each)))
       throw new EnvironmentError(
         exit.exceeded
           ? `it passed its limit on ${exit.exceeded}`
-          : withoutPaths(lastError(exit), join(build.folder, 'tree')),
+          : withoutPaths(lastError(exit), tools.context.sandbox.pathInside(build.folder, join(build.folder, 'tree'))),
       );
     given.push(...needs);
   }
+}
+
+function requireSpace({ wasDiskFull, output }: Exit): void {
+  if (wasDiskFull || FULL_DISK.test(output)) throw new MachineError('the disk is full');
 }
 
 /** Guesses what a failed build lacked: a usual import, or the released package of a submodule that its output names. */
@@ -113,7 +120,10 @@ export async function buildSourceRelease(tools: BuildTools, source: SourceReleas
         readable: [archive],
         limits: { seconds: BUILD_SECONDS },
       });
-      if (exit.exitCode !== 0) throw new EnvironmentError(withoutPaths(lastError(exit), folder));
+      if (exit.exitCode !== 0) {
+        requireSpace(exit);
+        throw new EnvironmentError(withoutPaths(lastError(exit), folder));
+      }
       const manifests = await readManifests(['pyproject.toml', 'setup.cfg'], async (path) =>
         readResult(join(folder, path)),
       );

@@ -1,6 +1,6 @@
 import { memoized } from '../../cache/memoized.ts';
 import { distinct } from '../../model/order.ts';
-import type { Obstacle, Pair, Side } from '../adapter.ts';
+import type { Obstacle, Pair } from '../adapter.ts';
 import { IndexError } from './index/package-index.ts';
 import type { Installer } from './installer.ts';
 import { type Interpreter, minorVersion } from './interpreters.ts';
@@ -12,7 +12,7 @@ import { buildProject, isPackaged, type ProjectBuild, servesBothSides } from './
 import { PytestEnvironment, type PytestSetup } from './pytest.ts';
 import { withoutBounds } from './requirements.ts';
 import { Unresolvable } from './resolver.ts';
-import { EnvironmentError, MissingTool, NotCached } from './tools.ts';
+import { EnvironmentError, MachineError, NotCached } from './tools.ts';
 
 const DAY_MS = 86_400_000;
 /** Packages take about this many days to support a new Python. No earlier packages are used with it. */
@@ -21,6 +21,12 @@ const SUPPORT_DAYS = 183;
 const DELAYS = [0, 30, 180];
 /** Every environment has these. Virtual environments used to come with setuptools, so projects left it undeclared. */
 const ALWAYS = ['pytest', 'setuptools'];
+
+export interface ChosenPython {
+  python: Interpreter;
+  /** The version of the commit's day, if that could not be had. */
+  insteadOf?: string;
+}
 
 /** Returns the UTC day on which a pair's commit was committed. */
 export function dayOf({ commit }: Pair): string {
@@ -35,26 +41,27 @@ export async function* datedEnvironments(
   installer: Installer,
   pair: Pair,
   manifests: Manifests,
-  python: Interpreter,
+  { python, insteadOf }: ChosenPython,
 ): AsyncIterable<PytestEnvironment | Obstacle> {
   const supportedFrom = later(releaseDay(minorVersion(python)), SUPPORT_DAYS);
   const firstDay = distinct([dayOf(pair), supportedFrom]).at(-1) ?? supportedFrom;
   const buildOf = memoized(
-    (side: Side) =>
-      onFirstDayThatResolves(firstDay, (day) => buildProject(installer, pair, side, manifests, { python, day })),
+    (tree: string) =>
+      onFirstDayThatResolves(firstDay, (day) => buildProject(installer, pair, tree, manifests, { python, day })),
     String,
   );
   // Many projects' tests run without a build, so one that fails is reported and the tests are still tried.
   let after: ProjectBuild | undefined;
   try {
-    if (isPackaged(pair, manifests)) after = await buildOf('after');
+    if (isPackaged(pair, manifests)) after = await buildOf(pair.after);
   } catch (error) {
-    if (!(error instanceof EnvironmentError) || error instanceof MissingTool || error instanceof NotCached) throw error;
-    yield { obstacle: `the project does not build: ${error.message}`, isTemporary: false };
+    if (!(error instanceof EnvironmentError) || error instanceof MachineError || error instanceof NotCached)
+      throw error;
+    yield { obstacle: `the project does not build: ${error.message}` };
   }
-  const build = async (side: Side): Promise<ProjectBuild | string | undefined> => {
-    if (!after || side === 'after' || servesBothSides(after, pair)) return after;
-    return buildOf(side).catch((error) => {
+  const build = async (tree: string): Promise<ProjectBuild | string | undefined> => {
+    if (!after || tree === pair.after || servesBothSides(after, pair)) return after;
+    return buildOf(tree).catch((error) => {
       if (!(error instanceof EnvironmentError || error instanceof IndexError)) throw error;
       return `the project does not build: ${error.message}`;
     });
@@ -75,7 +82,7 @@ export async function* datedEnvironments(
     });
     if (tried.has(installed.interpreter.executable)) return;
     tried.add(installed.interpreter.executable);
-    const setup = { ...installed, loadsPlugins: true, build };
+    const setup = { ...installed, loadsPlugins: true, insteadOf, build };
     const make = (changes: Partial<PytestSetup> = {}): PytestEnvironment =>
       new PytestEnvironment(installer.context, pair, { ...setup, keepsWarningFilters, ...changes });
 

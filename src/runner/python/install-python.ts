@@ -1,9 +1,11 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { builtFolder } from '../../cache/built-folder.ts';
+import { deleteFolder } from '../../sandbox/files.ts';
 import type { RunnerSettings } from '../settings.ts';
 import { type Interpreter, type Interpreters, minorVersion } from './interpreters.ts';
-import { EnvironmentError, MissingTool, NotCached, pythonCache, runTool } from './tools.ts';
+import { withoutPaths } from './script.ts';
+import { MachineError, NotCached, pythonCache, runTool } from './tools.ts';
 
 /** Returns a Python of a minor version such as `3.8`: one that was installed earlier, the machine's, or a new one. */
 export async function pythonOfVersion(
@@ -21,26 +23,30 @@ export async function pythonOfVersion(
     const found = await interpreters.probe(join(folder, name, 'bin', `python${minor}`));
     if (found) return found;
   }
-  throw new EnvironmentError(`the cached Python ${minor} does not start. Delete it from the cache`);
+  throw new MachineError(`the cached Python ${minor} does not start. Delete it from the cache`);
 }
 
 /** Installs a Python in a subfolder of `folder`. micromamba comes first, because it has more old versions than uv. */
 async function install(minor: string, folder: string, { env, onNotice }: RunnerSettings): Promise<void> {
   onNotice(`Installing Python ${minor}.`);
-  const places = ['--root-prefix', pythonCache('micromamba'), '--prefix', join(folder, 'python')];
-  const channel = ['--override-channels', '--channel', 'conda-forge'];
-  const viaMamba = await runTool(
-    'micromamba',
-    ['create', '--yes', '--quiet', ...places, ...channel, `python=${minor}`],
-    env,
-  ).catch((error) => {
-    if (error instanceof MissingTool) return error;
-    throw error;
-  });
-  if (!(viaMamba instanceof MissingTool)) {
-    if (viaMamba.ok) return;
-    throw new EnvironmentError(`micromamba cannot install Python ${minor} (${viaMamba.error})`);
+  const prefix = join(folder, 'python');
+  // With --quiet, micromamba does not say why it failed.
+  const create = ['create', '--yes', '--root-prefix', pythonCache('micromamba'), '--prefix', prefix];
+  const commands = [
+    ['micromamba', [...create, '--override-channels', '--channel', 'conda-forge', `python=${minor}`]],
+    ['uv', ['python', 'install', '--quiet', '--no-bin', '--install-dir', folder, minor]],
+  ] as const;
+  const reasons: string[] = [];
+  for (const [tool, args] of commands) {
+    try {
+      const { ok, error } = await runTool(tool, [...args], env);
+      if (ok) return;
+      reasons.unshift(`${tool}: ${withoutPaths(error, folder)}`);
+    } catch (error) {
+      if (!(error instanceof MachineError)) throw error;
+      reasons.unshift(error.message);
+    }
+    await deleteFolder(prefix);
   }
-  const viaUv = await runTool('uv', ['python', 'install', '--quiet', '--no-bin', '--install-dir', folder, minor], env);
-  if (!viaUv.ok) throw new MissingTool(`uv cannot install Python ${minor} (${viaUv.error}), and ${viaMamba.message}`);
+  throw new MachineError(`Python ${minor} cannot be installed (${reasons.join('; ')})`);
 }

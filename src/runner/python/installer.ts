@@ -66,8 +66,9 @@ export class Installer {
     return {
       ...python,
       executable: join(folder, 'bin', 'python'),
+      paths: [folder, ...python.paths],
       // The base Python's own packages stay off the import path.
-      folders: [folder, ...python.folders.filter((path) => !path.endsWith('-packages'))],
+      libraries: [],
       packages: Object.fromEntries(wheels.map(({ name, version }) => [name, version])),
       undated,
     };
@@ -94,7 +95,7 @@ export class Installer {
     await sandbox.run({
       args: [python.executable, '-I', '-S', '-m', 'compileall', '-qq', '-x', '/tests/', packages],
       folder,
-      readable: python.folders,
+      readable: [python.executable, ...python.paths],
       limits: { seconds: COMPILE_SECONDS },
     });
   }

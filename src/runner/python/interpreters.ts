@@ -5,13 +5,16 @@ import { execa } from 'execa';
 import * as z from 'zod';
 import { memoized } from '../../cache/memoized.ts';
 import { parseStored } from '../../stored/json.ts';
+import { pythonScript } from './tools.ts';
 
 const interpreterSchema = z.object({
   executable: z.string(),
   /** Such as `3.8.18`. */
   version: z.string(),
-  /** The folders that it needs to read. */
-  folders: z.array(z.string()),
+  /** The files and folders that it needs to start, and its packages' commands. */
+  paths: z.array(z.string()),
+  /** The folders of its installed packages. */
+  libraries: z.array(z.string()),
   /** The version of each installed package. */
   packages: z.record(z.string(), z.string()),
   hasPytest: z.boolean(),
@@ -19,16 +22,6 @@ const interpreterSchema = z.object({
 
 export type Interpreter = z.output<typeof interpreterSchema>;
 
-const PROBE = `
-import json, os, platform, re, sys
-del sys.path[0]
-folders = [sys.prefix, getattr(sys, "base_prefix", sys.prefix), os.path.dirname(os.path.realpath(sys.executable))] + sys.path
-names = [name for folder in reversed(sys.path) if os.path.isdir(folder) for name in sorted(os.listdir(folder))]
-found = [re.match(r"([^-]+)-([^-]+).*[.](dist|egg)-info$", name) for name in names]
-print(json.dumps({
-    "executable": sys.executable, "version": platform.python_version(), "folders": folders,
-    "packages": dict((re.sub("[_.]+", "-", each.group(1).lower()), each.group(2)) for each in found if each),
-    "hasPytest": "_pytest" in names or any(each and each.group(1) == "pytest" for each in found)}))`;
 const VERSIONED_COMMANDS = Array.from({ length: 12 }, (_, index) => `python3.${15 - index}`);
 
 /** Finds the machine's Pythons. Each command is tried once, when it is first needed. */
@@ -43,12 +36,13 @@ export class Interpreters {
 
   /** Yields the named Pythons, or else the default one and then the newest. */
   async *all(): AsyncIterable<Interpreter> {
-    const defaults = (): string[] => ['python3', 'python', ...pyenvCommands(), ...VERSIONED_COMMANDS, 'python2'];
+    const defaults = (): string[] => ['python3', 'python', ...managedCommands(), ...VERSIONED_COMMANDS, 'python2'];
     const yielded = new Set<string>();
     for (const command of this.#named.length > 0 ? this.#named : defaults()) {
       const found = await this.probe(command);
-      if (!found || yielded.has(found.folders.join())) continue;
-      yielded.add(found.folders.join());
+      const key = String([found?.version, found?.libraries]);
+      if (!found || yielded.has(key)) continue;
+      yielded.add(key);
       yield found;
     }
   }
@@ -61,19 +55,22 @@ export function minorVersion({ version }: Interpreter): string {
 
 async function probe(command: string): Promise<Interpreter | undefined> {
   // Run in `/` and ignore PYTHONPATH (`-E`), so that Python imports nothing from the dataset.
-  const { stdout } = await execa(command, ['-E', '-c', PROBE], {
+  const { stdout } = await execa(command, ['-E', '-B', pythonScript('describe_interpreter.py')], {
     cwd: '/',
     reject: false,
     timeout: 30_000,
     stdin: 'ignore',
   });
-  return interpreterSchema.safeParse(parseStored(stdout ?? '')).data;
+  return interpreterSchema.safeParse(parseStored(stdout?.split('\n').at(-1) ?? '')).data;
 }
 
-function pyenvCommands(): string[] {
-  const folder = join(homedir(), '.pyenv', 'versions');
-  const versions = existsSync(folder) ? readdirSync(folder) : [];
-  return versions
-    .sort((a, b) => b.localeCompare(a, 'en', { numeric: true }))
-    .map((version) => join(folder, version, 'bin', 'python'));
+/** The Pythons that pyenv and uv have installed. */
+function managedCommands(): string[] {
+  const { UV_PYTHON_INSTALL_DIR, XDG_DATA_HOME } = process.env;
+  const ofUv = UV_PYTHON_INSTALL_DIR || join(XDG_DATA_HOME || join(homedir(), '.local', 'share'), 'uv', 'python');
+  return [join(homedir(), '.pyenv', 'versions'), ofUv].filter(existsSync).flatMap((folder) =>
+    readdirSync(folder)
+      .sort((a, b) => b.localeCompare(a, 'en', { numeric: true }))
+      .map((version) => join(folder, version, 'bin', 'python')),
+  );
 }

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { valid } from '@renovatebot/pep440';
 import { deleteFolder } from '../../sandbox/files.ts';
-import type { Pair, Side } from '../adapter.ts';
+import type { Pair } from '../adapter.ts';
 import { type BuildTools, type Built, buildWheel, builtSchema } from './build-wheel.ts';
 import type { Manifests } from './manifests/read.ts';
 import type { Target } from './resolver.ts';
@@ -23,20 +23,20 @@ export function isPackaged({ files }: Pair, { name, build }: Manifests): boolean
   return files.includes('setup.py') || name !== undefined || build.backend !== undefined;
 }
 
-/** Builds one side of a pair, or takes its build from the cache. Throws an `EnvironmentError` if it does not build. */
+/** Builds a git tree of a pair, or takes its build from the cache. Throws an `EnvironmentError` if it does not build. */
 export async function buildProject(
   tools: BuildTools,
   pair: Pair,
-  side: Side,
+  tree: string,
   manifests: Manifests,
   target: Target,
 ): Promise<ProjectBuild> {
   const { python, day } = target;
-  const key = [pair[side], pair.commit.id, python.executable, python.version, day];
+  const key = [tree, pair.commit.id, python.executable, python.version, day];
   const folder = await tools.cached('projects', key, async (folder) => {
-    await pair.history.checkOut(pair[side], join(folder, 'tree'));
+    await pair.history.checkOut(tree, join(folder, 'tree'));
     const extra = pair.files.some((path) => /\/LC_MESSAGES\/.*\.po$/.test(path)) ? ['polib'] : [];
-    const gitmodules = (await pair.history.file(pair[side], '.gitmodules'))?.toString() ?? '';
+    const gitmodules = (await pair.history.file(tree, '.gitmodules'))?.toString() ?? '';
     const submodules = Array.from(gitmodules.matchAll(/^\s*path\s*=\s*(\w+)\s*$/gm), ([, name = '']) => name);
     const build = { step: 'project', folder, manifests, version: await versionOf(pair), extra, submodules } as const;
     const built = await buildWheel(tools, build, target);

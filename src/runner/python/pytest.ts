@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import { distinct } from '../../model/order.ts';
-import type { Checkout, Environment, EnvironmentDescription, Pair, Selection, Side, TestReport } from '../adapter.ts';
+import type { Checkout, Environment, EnvironmentDescription, Pair, Selection, TestReport } from '../adapter.ts';
 import type { AdapterContext } from '../settings.ts';
-import type { Interpreter } from './interpreters.ts';
+import { causeInMessages, causeOfRun, harmlessLacks } from './failure-outcome.ts';
+import { type Interpreter, minorVersion } from './interpreters.ts';
 import { importRoots, locateModule } from './modules.ts';
 import type { ProjectBuild } from './project-build.ts';
 import { readReport } from './pytest-report.ts';
@@ -17,8 +18,10 @@ export interface PytestSetup {
   ignoresConftest?: boolean;
   /** Whether the project's `filterwarnings` apply. They may turn a warning from any package into a failure. */
   keepsWarningFilters: boolean;
-  /** Returns what building a side's tree made, or why it failed. Absent for the machine's own packages. */
-  build?(side: Side): Promise<ProjectBuild | string | undefined>;
+  /** The version of the commit's day, if the interpreter is only the nearest that could be had. */
+  insteadOf?: string;
+  /** Returns what building a git tree made, or why it failed. Absent for the machine's own packages. */
+  build?(tree: string): Promise<ProjectBuild | string | undefined>;
 }
 
 /** Runs a pair's tests with pytest, in the sandbox. */
@@ -27,6 +30,7 @@ export class PytestEnvironment implements Environment {
   readonly #context: AdapterContext;
   readonly #pair: Pair;
   readonly #setup: PytestSetup;
+  readonly #harmlessLacks = new Set<string>();
   /** How the first run after the fix went, from which the adapter decides what environment to offer next. */
   firstReport: TestReport | undefined;
 
@@ -41,6 +45,10 @@ export class PytestEnvironment implements Environment {
       packages,
       undated: setup.undated ?? [],
     };
+  }
+
+  get minorVersion(): string {
+    return minorVersion(this.#setup.interpreter);
   }
 
   /** Whether the tests were found, and all of them passed after the fix. */
@@ -79,13 +87,14 @@ export class PytestEnvironment implements Environment {
     return report;
   }
 
-  async #runOnce({ side, folder, tree }: Checkout, selection: Selection, seed: number): Promise<TestReport> {
-    const { interpreter, loadsPlugins, keepsWarningFilters, ignoresConftest = false } = this.#setup;
-    const build = await this.#setup.build?.(side);
-    if (typeof build === 'string') return { tests: [], unloaded: new Map(), problem: build, timedOut: false };
+  async #runOnce({ side, id, folder, tree }: Checkout, selection: Selection, seed: number): Promise<TestReport> {
+    const { interpreter, loadsPlugins, keepsWarningFilters, ignoresConftest = false, insteadOf } = this.#setup;
+    const build = await this.#setup.build?.(id);
+    if (typeof build === 'string')
+      return { tests: [], unloaded: new Map(), problem: build, isTemporary: true, timedOut: false };
     const files = new Set([...this.#pair.files, ...this.#pair.changed]);
     const modules = this.#pair.changed.filter((path) => path.endsWith('.py')).map((path) => locateModule(path, files));
-    const { result, exit } = await runScript(this.#context.sandbox, {
+    const command = {
       script: 'run_tests.py',
       interpreter,
       job: {
@@ -93,7 +102,7 @@ export class PytestEnvironment implements Environment {
         roots: build ? [...distinct([...build.roots, '.']), join(build.folder, 'parts', 'site')] : importRoots(modules),
         generated: build && join(build.folder, 'parts', 'generated'),
         changedModules: modules.map(({ name }) => name),
-        libraries: interpreter.folders,
+        libraries: interpreter.libraries,
         isBuilt: this.#setup.build !== undefined,
         keepsWarningFilters,
         ignoresConftest,
@@ -109,16 +118,38 @@ export class PytestEnvironment implements Environment {
         ...(!loadsPlugins && { PYTEST_DISABLE_PLUGIN_AUTOLOAD: '1' }),
       },
       limits: { seconds: this.#context.settings.timeout },
-    });
+    };
+    const { result, exit } = await runScript(this.#context.sandbox, command);
+    // The last words of a Python that crashed were captured by pytest, and are lost. A run without capture has them.
+    if (exit.output.includes('Fatal Python error')) {
+      const uncaptured = { ...command, env: { ...command.env, PYTEST_ADDOPTS: '-s' } };
+      exit.output += (await runScript(this.#context.sandbox, uncaptured)).exit.output;
+    }
     const sources = [...files].filter((path) => /\.(py|pyx|c|cpp)$/.test(path));
     const ownNames = new Set(sources.map((path) => locateModule(path, files).name.split('.')[0]));
-    const report = readReport(result, exit, { side, isOwnModule: (name) => ownNames.has(name) });
-    for (const outcome of [...report.tests, ...report.unloaded.values()]) outcome.why = withoutPaths(outcome.why, tree);
+    if (side === 'after') for (const name of harmlessLacks(result)) this.#harmlessLacks.add(name);
+    const context = { side, isOwnModule: (name: string) => ownNames.has(name), harmlessLacks: this.#harmlessLacks };
+    const report = readReport(result, exit, context);
+    report.isTemporary = exit.exceeded !== undefined || causeInMessages([report.problem ?? '']) !== undefined;
+    const machine = causeOfRun(exit);
+    if (machine) blame(report, machine);
+    else if (insteadOf && side === 'after') blame(report, `Python ${insteadOf} cannot be had here`);
+    const seenTree = this.#context.sandbox.pathInside(folder, tree);
+    for (const outcome of [...report.tests, ...report.unloaded.values()])
+      outcome.why = withoutPaths(outcome.why, seenTree);
     // A test that fails without its conftest.py may only be missing what that file sets up.
     if (ignoresConftest && side === 'after')
       for (const test of report.tests) if (test.status === 'failed') test.status = 'not-run';
-    return { ...report, problem: report.problem && withoutPaths(report.problem, tree) };
+    return { ...report, problem: report.problem && withoutPaths(report.problem, seenTree) };
   }
+}
+
+/** Puts every failure in a report down to a lack of the machine. */
+function blame(report: TestReport, cause: string): void {
+  for (const outcome of [...report.tests, ...report.unloaded.values()])
+    if (outcome.status === 'failed' || outcome.status === 'not-run')
+      Object.assign(outcome, { status: 'not-run', why: `${outcome.why}, and ${cause}` });
+  if (report.problem) Object.assign(report, { problem: `${report.problem}, and ${cause}`, isTemporary: true });
 }
 
 function merged(a: TestReport, b: TestReport): TestReport {
@@ -126,6 +157,7 @@ function merged(a: TestReport, b: TestReport): TestReport {
     tests: [...a.tests, ...b.tests],
     unloaded: new Map([...a.unloaded, ...b.unloaded]),
     problem: a.problem ?? b.problem,
+    isTemporary: a.isTemporary || b.isTemporary,
     timedOut: a.timedOut || b.timedOut,
   };
 }

@@ -13,7 +13,7 @@ import type { PackageIndex, Release, ReleaseFile } from './index/package-index.t
 import { type Interpreter, minorVersion } from './interpreters.ts';
 import { releasesAsOf } from './release-days.ts';
 import { buildableSource } from './source-releases.ts';
-import { EnvironmentError, pythonCache, runLocalUv } from './tools.ts';
+import { EnvironmentError, MachineError, pythonCache, runLocalUv } from './tools.ts';
 import { type OfferedWheel, withWheelServer } from './wheel-server.ts';
 
 /** The Python and the day that packages are chosen for. */
@@ -97,7 +97,8 @@ export class Resolver {
           const neededBy = [...(target.neededBy ?? []), file.filename];
           const source = { name, version: release.version, archive: path };
           path = await this.#buildWheel(source, { python: target.python, day: target.day, neededBy }).catch((error) => {
-            if (!(error instanceof EnvironmentError)) throw error;
+            // Passing over a release for this machine's fault would leave a wrong resolution in the cache.
+            if (!(error instanceof EnvironmentError) || error instanceof MachineError) throw error;
             failedBuilds.set(file.filename, `${name} ${release.version} does not build: ${error.message}`);
             throw new Unresolvable(error.message);
           });

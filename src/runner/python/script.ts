@@ -4,8 +4,8 @@ import { dirname, join } from 'node:path';
 import { readResult } from '../../sandbox/files.ts';
 import type { Exit } from '../../sandbox/limited-process.ts';
 import type { Sandbox, SandboxCommand } from '../../sandbox/sandbox.ts';
-import { packageRoot } from '../../source/package-root.ts';
 import type { Interpreter } from './interpreters.ts';
+import { pythonScript } from './tools.ts';
 
 interface ScriptRun extends Omit<SandboxCommand, 'args'> {
   /** The name of a file in `runner/python/`. */
@@ -20,22 +20,26 @@ export async function runScript(
   sandbox: Sandbox,
   { script, interpreter, job, readable = [], path = [], ...command }: ScriptRun,
 ): Promise<{ result: string; exit: Exit }> {
-  const scripts = join(packageRoot(), 'runner', 'python');
   // The names are random, because an earlier run in this folder could have put a link at a known one.
   const [jobFile, result] = [join(command.folder, randomUUID()), join(command.folder, randomUUID())];
-  writeFileSync(jobFile, JSON.stringify({ ...job, result }));
+  writeFileSync(jobFile, JSON.stringify({ ...job, result: sandbox.pathInside(command.folder, result) }));
   const exit = await sandbox.run({
     ...command,
-    args: [interpreter.executable, join(scripts, script), jobFile],
-    readable: [scripts, ...interpreter.folders, ...readable],
+    args: [interpreter.executable, pythonScript(script), jobFile],
+    readable: [dirname(pythonScript(script)), ...readableFor(interpreter), ...readable],
     path: [dirname(interpreter.executable), ...path],
   });
   return { result: readResult(result), exit };
 }
 
+/** All that the sandbox shows of a Python. */
+export function readableFor({ executable, paths, libraries }: Interpreter): string[] {
+  return [executable, ...paths, ...libraries];
+}
+
 /** Strips absolute folders from a message, since it may be committed in verdicts.jsonl. */
 export function withoutPaths(message: string, tree: string): string {
-  return message.replaceAll(`${tree}/`, '').replace(/(?<=^|[\s('"])\/[\w./-]+\//g, '');
+  return message.replaceAll(`${tree}/`, '').replace(/(?<=^|[\s('"`])\/[\w./-]+\//g, '');
 }
 
 /** Picks the line of a Python program's output that says why it stopped. */

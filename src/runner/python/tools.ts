@@ -3,17 +3,22 @@
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { cacheFolder } from '../../cache/folders.ts';
+import { packageRoot } from '../../source/package-root.ts';
 import type { RunnerSettings } from '../settings.ts';
+import { FULL_DISK } from './failure-outcome.ts';
 
 /** Thrown when an environment cannot be built. The message says why, in words that can follow "because". */
 export class EnvironmentError extends Error {}
 
+/** Thrown when the cause is this machine's, such as a full disk, and not the project's. */
+export class MachineError extends EnvironmentError {}
+
 /** Thrown when a program that building an environment needs is not installed. The message says how to get it. */
-export class MissingTool extends EnvironmentError {}
+export class MissingTool extends MachineError {}
 
 /** Thrown when something is not in the cache, and the run may install nothing. */
 export class NotCached extends EnvironmentError {
-  override readonly message = 'it is not in the cache, and this run installs nothing';
+  override readonly message = 'nothing suitable is in the cache, and this run installs nothing';
 }
 
 export interface ToolResult {
@@ -33,6 +38,11 @@ export function pythonCache(...parts: string[]): string {
   return join(cacheFolder('python'), ...parts);
 }
 
+/** Returns the path of one of this package's Python scripts. */
+export function pythonScript(name: string): string {
+  return join(packageRoot(), 'runner', 'python', name);
+}
+
 export async function runTool(
   tool: keyof typeof HOW_TO_GET,
   args: string[],
@@ -40,7 +50,7 @@ export async function runTool(
   input = '',
 ): Promise<ToolResult> {
   // In `/`, no project's settings file is found.
-  const { failed, code, stdout, stderr } = await execa(tool, args, {
+  const { failed, code, exitCode, signal, stdout, stderr } = await execa(tool, args, {
     cwd: '/',
     env: { ...env, NO_COLOR: '1' },
     extendEnv: false,
@@ -48,8 +58,14 @@ export async function runTool(
     reject: false,
   });
   if (code === 'ENOENT') throw new MissingTool(`${tool} is not installed. ${HOW_TO_GET[tool]}`);
-  const error = (stderr ?? '').replace(/[\s×╰─▶│├]+/g, ' ').trim();
-  return { ok: !failed, stdout: stdout ?? '', error: error.slice(0, 400) };
+  // The error may be committed in verdicts.jsonl, and a mirror's address may hold a login.
+  const said = (stderr || stdout || '')
+    .replace(/(?<=:\/\/)[^\s/]*@/g, '')
+    .replace(/[\s×╰─▶│├]+/g, ' ')
+    .trim();
+  const error = said.slice(0, 400) || `it ended with ${signal ?? code ?? `exit code ${exitCode}`}`;
+  if (failed && (signal || FULL_DISK.test(said))) throw new MachineError(`${tool} was stopped (${error})`);
+  return { ok: !failed, stdout: stdout ?? '', error };
 }
 
 /** Runs uv without any of the user's settings, since it is given every package that it needs from this machine. */
