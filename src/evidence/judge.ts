@@ -1,19 +1,43 @@
 import type { TestResult } from '../model/evidence.ts';
 import { listed } from '../model/phrases.ts';
-import type { PairedTest, PairResult } from '../runner/run-pair.ts';
+import type { Outcome, Side } from '../runner/adapter.ts';
+
+export interface PairedTest extends Record<Side, Outcome> {
+  id: string;
+  file: string;
+  /** The names in the selection that stand for this test. */
+  names: string[];
+}
+
+/** What came of running tests on a fix and on its parent. */
+export interface PairResult {
+  /** The tests that were found after the fix. */
+  tests: PairedTest[];
+  /** Why tests may be absent from that list, such as a test file that could not be loaded. */
+  problem?: string;
+  /** The side on which time ran out. */
+  timedOut?: Side;
+  /** The project's files that could not be had, and that the tests therefore ran without. */
+  missingFiles?: string[];
+}
 
 export type Judgement = Pick<TestResult, 'verdict' | 'reason'>;
 
 export const skip = (reason: string): Judgement => ({ verdict: 'SKIP', reason });
 export const fail = (reason: string): Judgement => ({ verdict: 'FAIL', reason });
+export const FLIPPED: Judgement = { verdict: 'PASS', reason: 'the tests flip between the parent and the fix' };
 
 /**
  * Judges one run of a record's tests. The verdict is PASS only if each name stands for a test that fails on the parent
  * and passes on the fix, and for none that fails on the fix.
  */
-export function judge({ tests, problem, timedOut }: PairResult, names: string[], seconds: number): Judgement {
-  const ranPast = (side: string): Judgement => skip(`the tests ran past ${seconds} s on the ${side}`);
-  if (timedOut === 'after') return ranPast('fix');
+export function judge(
+  { tests, problem, timedOut }: PairResult,
+  names: string[],
+  { seconds, fixName = 'the fix' }: { seconds?: number; fixName?: string },
+): Judgement {
+  const ranPast = (side: string): Judgement => skip(`the tests ran past ${seconds} s on ${side}`);
+  if (timedOut === 'after') return ranPast(fixName);
   const groups = names.map((name) => ({ name, group: tests.filter((test) => test.names.includes(name)) }));
 
   // This holds whatever became of the other tests.
@@ -25,23 +49,23 @@ export function judge({ tests, problem, timedOut }: PairResult, names: string[],
   const blocked = tests.find(({ after }) => after.status === 'not-run');
   if (blocked) return skip(`${blocked.id} cannot run here: ${blocked.after.why}`);
   const failing = tests.find(({ after }) => after.status === 'failed');
-  if (failing) return fail(`${failing.id} fails on the fix: ${failing.after.why}`);
+  if (failing) return fail(`${failing.id} fails on ${fixName}: ${failing.after.why}`);
   // A test that is skipped here, as for an optional package, may be the one of its group that shows the defect.
   const unproven = groups.filter(({ group }) => !group.some(flips)).flatMap(({ group }) => group);
   const skipped = unproven.find(({ after }) => after.status === 'skipped');
   if (skipped) return skip(`${skipped.id} is skipped: ${skipped.after.why}`);
 
-  if (timedOut === 'before') return ranPast('parent');
+  if (timedOut === 'before') return ranPast('the parent');
   const unknown = unproven.find(({ before }) => before.status === 'not-run');
   if (unknown) return skip(`${unknown.id} has no result on the parent: ${unknown.before.why}`);
-  return { verdict: 'PASS', reason: 'the tests flip between the parent and the fix' };
+  return FLIPPED;
 }
 
 function passesOnFix({ after }: PairedTest): boolean {
   return after.status === 'passed';
 }
 
-function flips(test: PairedTest): boolean {
+export function flips(test: PairedTest): boolean {
   return passesOnFix(test) && test.before.status === 'failed';
 }
 

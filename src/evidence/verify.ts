@@ -31,7 +31,10 @@ export interface VerifyOptions extends BuildOptions, RunnerOptions, WriteLockOpt
 
 export type Verified = AboutRecord & Replayed;
 
-const NEEDED_ROLES = ['url', 'parent', 'module', 'testFile', 'tests', 'patch', 'testPatch'];
+const NEEDED_ROLES = [
+  ...['url', 'parent', 'module', 'testFile', 'tests', 'patch', 'testPatch'],
+  ...['granularity', 'source', 'sourceAfter'],
+];
 
 /** The `verify` command: reruns the records' tests, on code from their repositories. */
 export async function verify(

@@ -1,14 +1,19 @@
-// Judges the runs of a candidate's tests: steps 3 and 4 of mining.
+// Chooses the tests and the code that a record keeps, so that they flip by the rule in `evidence/flip-rule.ts`.
 
+import { type Attempt, type Confirmation, confirmFlip, findFlip } from '../evidence/flip-rule.ts';
+import { FLIPPED, fail, flips, type Judgement, type PairedTest, type PairResult, skip } from '../evidence/judge.ts';
+import { treeWithCode } from '../evidence/own-code.ts';
 import { distinct } from '../model/order.ts';
 import type { EnvironmentDescription, Pair, Selection } from '../runner/adapter.ts';
-import { type PairedTest, type PairResult, type PairRun, runPair } from '../runner/run-pair.ts';
 import type { Runner } from '../runner/runner.ts';
 import type { Outcome } from './outcome.ts';
+import type { Excerpt } from './record.ts';
 
 export interface Flips {
-  /** The ids of the tests that failed before the fix and passed after it, in every run. */
+  /** The ids of the tests that flip. */
   tests: string[];
+  /** The code that flips them. */
+  excerpt: Excerpt;
   isFeature: boolean;
   environment: EnvironmentDescription;
 }
@@ -16,6 +21,9 @@ export interface Flips {
 export interface FlipSearch {
   selection: Selection;
   isWanted(id: string): boolean;
+  sourceFile: string;
+  /** What the record may hold, the smallest first. */
+  excerpts: [Excerpt, ...Excerpt[]];
   /** Whether a failure before the fix is only for a name or a keyword that the fix adds. */
   lacksName(why: string): boolean;
   keepsFeatures: boolean;
@@ -23,60 +31,60 @@ export interface FlipSearch {
 
 export type Dropped = Pick<Outcome, 'outcome' | 'reason' | 'isSettled'>;
 
-/** The hash seeds of the runs after the first, whose seed is 0. */
-const FURTHER_SEEDS = [1, 2];
-export const RUNS = 1 + FURTHER_SEEDS.length;
-
 /** Finds the tests that flip, in the first environment in which any does. Otherwise says why the commit is dropped. */
 export async function findFlips(runner: Runner, pair: Pair, search: FlipSearch): Promise<Flips | Dropped> {
-  let noFlip: string | undefined;
-  let cannotRun: string | undefined;
-  let isSettled = true;
-  for await (const run of runPair(runner, pair, search.selection)) {
-    if ('obstacle' in run) {
-      cannotRun = run.obstacle;
-      isSettled &&= !run.isTemporary;
-      continue;
-    }
-    const missing = run.missingFiles.find((path) => pair.changed.includes(path));
-    if (missing !== undefined) return { outcome: 'error', reason: `the clone lacks the contents of ${missing}` };
-    const tests = run.tests.filter(({ id }) => search.isWanted(id));
-    // Leaving the loop deletes the checkouts, so the repeats are awaited here.
-    if (tests.some(flips)) return await confirm(run, tests.filter(flips), search);
+  const wanted = ({ tests }: PairResult): PairedTest[] => tests.filter(({ id }) => search.isWanted(id));
+  const found = await findFlip(runner, pair, search.selection, (result) => judgeAny(wanted(result), result.problem));
+  if (found.verdict !== 'PASS' || !('prepared' in found)) return dropped(found, 'no-flip', true);
 
-    const unrun = tests.map(whyUnrun).find(Boolean);
-    if (tests.length === 0 || unrun) cannotRun = unrun ?? whyNoTests(run);
-    else
-      noFlip = tests.some(({ after }) => after.status === 'failed')
-        ? 'they fail on the fix'
-        : 'they pass on the parent';
+  // A test that had no result may flip another day, so the commit is then not settled.
+  let isSettled = !wanted(found.result).some(whyUnrun);
+  let tests = wanted(found.result).filter(flips);
+  for (;;) {
+    const isFeature = tests.every(({ before }) => search.lacksName(before.why));
+    if (isFeature && !search.keepsFeatures) return { outcome: 'feature', reason: tests[0]?.before.why, isSettled };
+    const { excerpt, ...confirmed } = await confirmSmallest(found, tests, search);
+    if (confirmed.verdict === 'PASS')
+      return { tests: idsOf(tests), excerpt, isFeature, environment: found.prepared.environment };
+
+    // Those that are left start again, since they may depend on one that is not.
+    const left = confirmed.tests.filter(flips);
+    isSettled &&= !confirmed.tests.some(whyUnrun);
+    if (left.length === 0 || left.length === tests.length)
+      return dropped(confirmed, confirmed.needsMoreCode ? 'no-flip' : 'flaky', isSettled);
+    tests = left;
   }
-  if (noFlip) return { outcome: 'no-flip', reason: noFlip, isSettled };
-  return {
-    outcome: 'cannot-run',
-    reason: cannotRun ?? 'no Python here has pytest',
-    isSettled: isSettled && cannotRun !== undefined,
-  };
 }
 
-/** Runs the tests that flipped again, and keeps those that flip every time. */
-async function confirm(run: PairRun, flipped: PairedTest[], search: FlipSearch): Promise<Flips | Dropped> {
-  let tests = flipped;
-  const isFeature = (): boolean => tests.every(({ before }) => search.lacksName(before.why));
-  const isUnwanted = (): boolean => tests.length === 0 || (isFeature() && !search.keepsFeatures);
-  for (const seed of FURTHER_SEEDS) {
-    if (isUnwanted()) break;
-    const selection = { files: distinct(tests.map(({ file }) => file)), names: tests.map(({ id }) => id) };
-    const again = new Set((await run.repeat(selection, seed)).tests.filter(flips).map(({ id }) => id));
-    tests = tests.filter(({ id }) => again.has(id));
-  }
-  if (tests.length === 0) return { outcome: 'flaky', isSettled: true };
-  if (isUnwanted()) return { outcome: 'feature', reason: tests[0]?.before.why, isSettled: true };
-  return { tests: [...new Set(tests.map(({ id }) => id))], isFeature: isFeature(), environment: run.environment };
+/** Confirms tests as a record would list them, with the smallest excerpt that makes all of them pass. */
+async function confirmSmallest(
+  found: Attempt,
+  flipped: PairedTest[],
+  { sourceFile: path, excerpts: [excerpt, next, ...larger] }: Pick<FlipSearch, 'sourceFile' | 'excerpts'>,
+): Promise<Confirmation & { excerpt: Excerpt }> {
+  const tests = flipped.map((test) => ({ ...test, names: [test.id] }));
+  const before = excerpt.granularity === 'file' ? undefined : excerpt.sourceBefore;
+  const tree = await treeWithCode(found.pair, { path, before, after: excerpt.sourceAfter });
+  if (typeof tree !== 'string') return { ...tree, tests, excerpt };
+  const selection = { files: distinct(tests.map(({ file }) => file)), names: idsOf(tests) };
+  const confirmed = await confirmFlip({ ...found, result: { tests } }, selection, tree);
+  if (!confirmed.needsMoreCode || !next) return { ...confirmed, excerpt };
+  return confirmSmallest(found, flipped, { sourceFile: path, excerpts: [next, ...larger] });
 }
 
-function flips({ before, after }: PairedTest): boolean {
-  return before.status === 'failed' && after.status === 'passed';
+/** Unlike a record's tests, a commit's new tests need not all flip: one is enough. */
+function judgeAny(tests: PairedTest[], problem = 'none of the new tests is collected'): Judgement {
+  if (tests.some(flips)) return FLIPPED;
+  const unrun = tests.length === 0 ? problem : tests.map(whyUnrun).find(Boolean);
+  if (unrun) return skip(unrun);
+  return fail(
+    tests.some(({ after }) => after.status === 'failed') ? 'they fail on the fix' : 'they pass on the parent',
+  );
+}
+
+/** A SKIP is about this machine, and so never settles a commit. */
+function dropped({ verdict, reason }: Judgement, outcome: 'no-flip' | 'flaky', isSettled: boolean): Dropped {
+  return verdict === 'FAIL' ? { outcome, reason, isSettled } : { outcome: 'cannot-run', reason };
 }
 
 function whyUnrun({ id, before, after }: PairedTest): string | undefined {
@@ -84,6 +92,6 @@ function whyUnrun({ id, before, after }: PairedTest): string | undefined {
   return after.status === 'passed' && before.status === 'not-run' ? `${id}, on the parent: ${before.why}` : undefined;
 }
 
-function whyNoTests({ problem }: PairResult): string {
-  return problem ?? 'none of the new tests is collected';
+function idsOf(tests: PairedTest[]): string[] {
+  return [...new Set(tests.map(({ id }) => id))];
 }

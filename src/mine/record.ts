@@ -10,7 +10,7 @@ import { commitUrl } from './commit-url.ts';
 import { fingerprint } from './fingerprint.ts';
 
 /** The part of a fix that its record holds: one function, or the whole file. */
-interface Excerpt {
+export interface Excerpt {
   granularity: 'function' | 'file';
   /** Empty for a whole file. */
   unit: string;
@@ -20,7 +20,9 @@ interface Excerpt {
 }
 
 /** What can be said of a candidate without running it. */
-export interface Fix extends Excerpt {
+export interface Fix {
+  /** What the record may hold: the one function that changed, if there is one, and then the whole file. */
+  excerpts: [Excerpt, ...Excerpt[]];
   fingerprint: string;
   module: string;
   unitsChanged: string[];
@@ -35,6 +37,7 @@ export interface MinedFix {
   licenseFile: string;
   candidate: Candidate;
   fix: Fix;
+  excerpt: Excerpt;
   /** The ids of the tests that the commit turns from failing to passing. */
   tests: string[];
   isFeature: boolean;
@@ -69,13 +72,13 @@ export async function describeFix(
       sourceAfter: source.after,
     };
   };
-  const chosen =
-    (onlyFunction &&
-      excerpt(onlyFunction.name, candidate.cleanDocumentation(onlyFunction.documentation), onlyFunction)) ??
-    excerpt('', candidate.message, file);
-  if (!chosen) return undefined;
+  const [smallest, ...others] = [
+    onlyFunction && excerpt(onlyFunction.name, candidate.cleanDocumentation(onlyFunction.documentation), onlyFunction),
+    excerpt('', candidate.message, file),
+  ].filter((each) => each !== undefined);
+  if (!smallest) return undefined;
   return {
-    ...chosen,
+    excerpts: [smallest, ...others],
     fingerprint: fingerprint(units, file),
     module: await moduleName(history, reader, candidate),
     unitsChanged: units.map(({ name }) => name).filter(Boolean),
@@ -85,7 +88,7 @@ export async function describeFix(
 }
 
 export function minedRecord(input: MinedFix): Fields {
-  const { project, candidate, fix, tests } = input;
+  const { project, candidate, fix, excerpt, tests } = input;
   const { commit, parent } = candidate;
   const url = withoutCredentials(input.url);
   return {
@@ -102,13 +105,13 @@ export function minedRecord(input: MinedFix): Fields {
     parent_at: parent.committedAt,
     subject: candidate.subject,
     module: fix.module,
-    unit: fix.unit,
+    unit: excerpt.unit,
     units_changed: fix.unitsChanged,
-    granularity: fix.granularity,
-    spec_source: fix.granularity === 'function' ? 'docstring' : 'commit_message',
-    spec: fix.spec,
-    source_before: fix.sourceBefore,
-    source_after: fix.sourceAfter,
+    granularity: excerpt.granularity,
+    spec_source: excerpt.granularity === 'function' ? 'docstring' : 'commit_message',
+    spec: excerpt.spec,
+    source_before: excerpt.sourceBefore,
+    source_after: excerpt.sourceAfter,
     test_file: tests[0]?.replace(/::.*/s, '') ?? '',
     fail_to_pass: tests,
     validated_at: input.validatedAt,
@@ -117,7 +120,7 @@ export function minedRecord(input: MinedFix): Fields {
   };
 }
 
-/** Returns the source file's import path, or its path in the tree if the import path would lead `audit` elsewhere. */
+/** Returns the source file's import path, or its path in the tree if the import path could lead to another file. */
 async function moduleName(
   history: History,
   reader: SourceReader,
@@ -125,5 +128,7 @@ async function moduleName(
 ): Promise<string> {
   const [files, changed] = await Promise.all([history.files(commit.id), history.changedPaths(parent.id, commit.id)]);
   const { name } = reader.locateModule(sourceFile, new Set(files));
-  return (await moduleFile(name, changed, async () => files)) === sourceFile ? name : sourceFile;
+  // `audit` prefers a file that the commit changed, and a build knows only the record.
+  const found = await Promise.all([changed, []].map((preferred) => moduleFile(name, preferred, async () => files)));
+  return found.every((path) => path === sourceFile) ? name : sourceFile;
 }

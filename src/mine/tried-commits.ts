@@ -1,4 +1,4 @@
-// Remembers which commits have had their tests run, so that a later run tries only new ones.
+// Remembers the commits that their tests have ruled out, so that a later run tries only the others.
 
 import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -40,13 +40,13 @@ export function triedCommits(root: string, project: Project, now: TrySettings): 
   const lines = existsSync(file) ? readFileSync(file, 'utf8').split('\n') : [];
   return lines.flatMap((line) => {
     const then = lineSchema.safeParse(parseStored(line)).data;
-    if (!then || (now.tests === 'changed' && then.tests === 'added') || (now.features && then.outcome === 'feature'))
-      return [];
+    if (!then || (now.tests === 'changed' && then.tests === 'added')) return [];
     const hadLess =
       (now.install && !then.install) ||
       now.timeout > then.timeout ||
       String(now.interpreters) !== String(then.interpreters);
-    return hadLess && (then.outcome === 'cannot-run' || then.outcome === 'no-flip') ? [] : then.commit;
+    const isSettled = { flaky: true, feature: !now.features, 'no-flip': !hadLess }[then.outcome];
+    return isSettled ? then.commit : [];
   });
 }
 

@@ -1,11 +1,12 @@
 import type { Config } from '../config/config.ts';
+import { SEEDS } from '../evidence/flip-rule.ts';
 import { describePackages } from '../model/evidence.ts';
 import { pairOf } from '../runner/pair.ts';
 import type { Runner } from '../runner/runner.ts';
 import type { SourceReader } from '../runner/source-reader.ts';
 import type { ScratchHistory } from '../upstream/history.ts';
 import type { Candidate } from './candidates.ts';
-import { findFlips, RUNS } from './flips.ts';
+import { findFlips } from './flips.ts';
 import { changeKey, commitKey } from './known-records.ts';
 import type { OpenProject } from './open-project.ts';
 import type { Outcome } from './outcome.ts';
@@ -41,18 +42,20 @@ export async function tryCandidate(context: CandidateContext, candidate: Candida
   const pair = await pairOf(runner.adapter, { history, commit, ...trees, testFiles, sourceFiles: [sourceFile] });
   const found = await findFlips(runner, pair, {
     ...wanted,
+    sourceFile,
+    excerpts: fix.excerpts,
     lacksName: (why) => reader.lacksName(why, { before: fix.fileBefore, after: fix.fileAfter }),
     keepsFeatures: context.features,
   });
   if ('outcome' in found) return found;
 
-  const { tests, isFeature, environment } = found;
+  const { tests, excerpt, isFeature, environment } = found;
   const added = context.tests === 'added' ? wanted : await testsToRun(history, reader, candidate, 'added');
   const which = tests.every((id) => added?.isWanted(id)) ? 'added' : 'changed';
   const record = minedRecord({
-    ...{ project: project.name, url: project.url, ...license, candidate, fix, tests, isFeature },
+    ...{ project: project.name, url: project.url, ...license, candidate, fix, excerpt, tests, isFeature },
     validatedAt: new Date().toISOString().replace(/\.\d+Z$/, '+00:00'),
-    validator: `corpus-datasheet mine: ${which} tests, ${RUNS} runs, ${environment.interpreter}, ${describePackages(environment)}`,
+    validator: `corpus-datasheet mine: ${which} tests, ${SEEDS.length} runs, ${environment.interpreter}, ${describePackages(environment)}`,
   });
   // It is not remembered as tried: the record says so, and if that is discarded, the fix must be found again.
   return { outcome: 'kept', record };

@@ -23,7 +23,7 @@ export interface ChangedFunction extends Record<Side, string> {
 export interface SourceChange {
   /** In the order of the new version, followed by those that it no longer has. */
   units: ChangedUnit[];
-  /** Set if the change lies in one function that both versions have, but for lines that it adds outside all definitions. */
+  /** Set if the change lies in one function that both versions have, but for added lines that the function does not need. */
   onlyFunction?: ChangedFunction;
 }
 

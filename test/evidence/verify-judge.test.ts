@@ -12,7 +12,7 @@ function judged(text, more = {}, names = undefined) {
     return { id: `${name}${index}`, file: 't.py', names: [name], before: outcome(before), after: outcome(after) };
   });
   const listed = names ?? [...new Set(tests.flatMap((each) => each.names))];
-  const { verdict, reason } = judge({ tests, missingFiles: [], ...more }, listed, 5);
+  const { verdict, reason } = judge({ tests, missingFiles: [], ...more }, listed, { seconds: 5 });
   return `${verdict} ${reason}`;
 }
 

@@ -101,14 +101,13 @@ describe.runIf(canRunTests)('verify', () => {
     });
   });
 
-  test("without uv, it says how to get it, and the machine's verdict stands", async () => {
+  test("without uv, it says how to get it, and a failure on the machine's own Python is a SKIP", async () => {
     const { folder, upstream } = fixture({ always: 'pass' });
     const programs = new Folder();
     symlinkSync(execaSync('sh', ['-c', 'command -v bwrap']).stdout, programs.path('bwrap'));
     folder.env.PATH = programs.root;
-    const { exit, stderr } = await folder.run('verify', ...flags(upstream));
-    expect(exit).toBe(1);
-    expect(stderr).toMatch(/^FAIL {2}always \(Python 3[\d.]+, the machine's own packages\): .*not fail on the parent/m);
+    const { stdout, stderr } = await folder.ok('verify', ...flags(upstream));
+    expect(stdout).toMatch(/^SKIP {2}always \(Python 3[\d.]+, the machine's own packages\): .*not fail on the parent/m);
     expect(stderr).toMatch(/cannot be built: uv is not installed.*pipx install uv/);
   });
 

@@ -4,7 +4,7 @@ import { groupBy } from '../../../model/order.ts';
 import type { Side } from '../../adapter.ts';
 import type { ChangedFunction, ChangedUnit, SourceChange } from '../../source-reader.ts';
 import { type Definition, docstring, flattened, outline } from './outline.ts';
-import { hasSyntaxError, PythonFile } from './syntax.ts';
+import { descendants, hasSyntaxError, PythonFile } from './syntax.ts';
 
 interface Version {
   file: PythonFile;
@@ -40,7 +40,7 @@ function readVersion(text: string): Version {
   return { file, definitions };
 }
 
-/** Outside the function, the fix may only add to the top of the module, as with an import or a constant that it uses. */
+/** Outside the function, the fix may only add lines to the module, and none with a name that the function uses. */
 function onlyFunction(before: Version, after: Version): ChangedFunction | undefined {
   const [index = -1, ...others] = after.definitions.flatMap(({ qualifiedName, lines }, at) =>
     qualifiedName === '' || isDeepStrictEqual(lines, before.definitions[at]?.lines) ? [] : at,
@@ -51,7 +51,12 @@ function onlyFunction(before: Version, after: Version): ChangedFunction | undefi
   if (hasSyntaxError(broken.statement) || hasSyntaxError(fixed.statement)) return undefined;
   const restBefore = before.file.codeLines(before.file.root, [broken.statement]);
   const restAfter = after.file.codeLines(after.file.root, [fixed.statement]);
-  if (diffArrays(restBefore, restAfter).some(({ removed }) => removed)) return undefined;
+  const edits = diffArrays(restBefore, restAfter);
+  if (edits.some(({ removed }) => removed)) return undefined;
+  // The tests may never reach the line that needs a new import or constant, so running them would not show the need.
+  const addedWords = edits.flatMap(({ added, value }) => (added ? value.join(' ').split(/[^\p{ID_Continue}]+/u) : []));
+  if (descendants(fixed.statement, 'VariableName').some((name) => addedWords.includes(after.file.text(name))))
+    return undefined;
   return {
     name: fixed.qualifiedName,
     before: before.file.text(before.file.lineRange(broken.statement)),

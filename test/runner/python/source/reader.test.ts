@@ -23,7 +23,7 @@ test('a change in one method gives its exact lines, whatever comments change els
   });
 });
 
-test('a fix that also adds an import is still confined to one function', () => {
+test('a fix that also adds an import that the function does not use is still confined to one function', () => {
   expect(pythonSource.compare({ before, after: `import math\n${fixed}` }).onlyFunction?.name).toBe('Box.size');
 });
 
@@ -31,6 +31,8 @@ test.each([
   ['a line added to a second definition', fixed.replace('pass', 'pass\n        del n'), ['Box.size']],
   ['a constant', fixed.replace('LIMIT = 1', 'LIMIT = 2'), ['', 'Box.size']],
   ['a second definition of the name', fixed.replace('pass', 'del n'), ['Box.size']],
+  ['an import that it uses', `import math\n${before.replace('return 1', 'return math.e')}`, ['', 'Box.size']],
+  ['a new constant that it uses', `É = 2\n${before.replace('return 1', 'return f"{É}"')}`, ['', 'Box.size']],
   ['a new helper', `${fixed}def helper(): pass\n`, ['Box.size', 'helper']],
   ['syntax that cannot be read', before.replace('return 1', 'return 1 $ 2'), ['Box.size']],
 ])('a change with %s is not confined to one function', (_, after, names) => {
