@@ -5,8 +5,8 @@ import type { WriteLockOptions } from '../writer/write-lock.ts';
 import { invokedAs } from './ignored-flags.ts';
 
 /** The commands that take the write lock themselves, when they are ready to write. */
-const EDIT_COMMANDS = ['withhold', 'remove', 'redact', 'erratum', 'release', 'verify --record', 'mine'];
-const WRITING_COMMANDS = ['build', 'init', 'init --adopt', 'audit'];
+const EDIT_COMMANDS = ['withhold', 'remove', 'redact', 'erratum', 'release', 'audit', 'verify --record', 'mine'];
+const WRITING_COMMANDS = ['build', 'init', 'init --adopt'];
 
 /** Runs a command's job with the access that it needs. A writer takes the lock, and a reader refuses a half-done edit. */
 export function withAccess<Result>(

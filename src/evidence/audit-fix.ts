@@ -1,10 +1,12 @@
 import { distinct } from '../model/order.ts';
 import type { CommitChanges } from '../upstream/changes.ts';
 import type { Commit, ScratchHistory } from '../upstream/history.ts';
+import { subjectOf } from '../upstream/message.ts';
+import { type Change, codePaths, findReverted, revertedWork } from '../upstream/reverts.ts';
 import { PatchError } from '../upstream/tree-writer.ts';
-import type { CitedRecord } from './cited.ts';
+import { type CitedRecord, moduleFile } from './cited.ts';
 import type { Fix } from './fix.ts';
-import { isSubjectOf, subjectOf } from './mismatches.ts';
+import { isSubjectOf } from './mismatches.ts';
 
 export function fixInCommit({ role }: CitedRecord, cited: Commit, { files = [], missing }: CommitChanges = {}): Fix {
   if (missing) throw missing;
@@ -54,11 +56,25 @@ export async function fixInPatch({ role }: CitedRecord, cited: Commit, history: 
     before: cited.id,
     after: role.patch === undefined || rejected.includes('patch') ? undefined : tree,
     changed,
-    subjects: role.subject === undefined || isSubjectOf(role.subject, cited) ? [] : [role.subject],
+    subjects: role.subject === undefined || (await isSubjectOf(role.subject, cited, history)) ? [] : [role.subject],
     patched: {
       rejected,
       created: new Set([...after, ...(changed ?? [])].filter((path) => !before.has(path))),
       deleted: new Set([...before].filter((path) => !after.has(path))),
     },
   };
+}
+
+/** Returns the fixes that the default branch has undone. A record's `module` says which file holds its fix. */
+export async function revertedFixes(history: ScratchHistory, fixes: Map<CitedRecord, Fix>): Promise<Set<Fix>> {
+  const single: (Change & { fix: Fix })[] = [];
+  const several = new Map<Fix, NonNullable<Fix['steps']>>();
+  for (const [{ role }, fix] of fixes) {
+    const { before, after, changed = [], steps } = fix;
+    const file = role.module && (await moduleFile(role.module, changed, async () => []));
+    if (steps) several.set(fix, steps);
+    else if (before && after) single.push({ fix, before, after, paths: file ? [file] : codePaths(changed) });
+  }
+  const [changes, work] = await Promise.all([findReverted(history, single), revertedWork(history, several)]);
+  return new Set([...Array.from(changes, ({ fix }) => fix), ...work]);
 }

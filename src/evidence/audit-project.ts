@@ -3,10 +3,17 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import type { Config } from '../config/config.ts';
-import { type AboutRecord, aboutRecord, type Caveat, caveatFor, commitsDigest } from '../model/evidence.ts';
+import {
+  type AboutRecord,
+  aboutRecord,
+  CAVEAT_FORMAT,
+  type Caveat,
+  caveatFor,
+  commitsDigest,
+} from '../model/evidence.ts';
 import type { Commit, History } from '../upstream/history.ts';
 import { MissingObject } from '../upstream/repository.ts';
-import { fixInCommit, fixInCommits, fixInPatch } from './audit-fix.ts';
+import { fixInCommit, fixInCommits, fixInPatch, revertedFixes } from './audit-fix.ts';
 import { auditRecord, type Findings } from './audit-record.ts';
 import type { CitedRecord } from './cited.ts';
 import type { Fix } from './fix.ts';
@@ -30,7 +37,7 @@ interface Reachable {
 type Found = Map<CitedRecord, Findings | MissingObject>;
 
 /**
- * Audits one project's records. Skips those already audited at the same upstream commit with the same `maxFiles`.
+ * Audits one project's records. Skips those already audited at the same upstream commit with the same `maxFiles` and format.
  * Without a history, every record is flagged as unreachable.
  */
 export async function auditProject(
@@ -41,7 +48,8 @@ export async function auditProject(
   const head = await history?.head();
   const todo = records.filter((record) => {
     const known = caveatFor(evidence, record, record.role);
-    return !head || known?.upstream !== head.id || known.maxFiles !== maxFiles || known.flags.includes('unreachable');
+    if (!head || known?.upstream !== head.id || known.flags.includes('unreachable')) return true;
+    return known.maxFiles !== maxFiles || known.format !== CAVEAT_FORMAT;
   });
   const found = history && head ? await auditReachable(todo, history, head, maxFiles) : undefined;
 
@@ -52,7 +60,16 @@ export async function auditProject(
     const result = found?.get(record) ?? UNREACHABLE;
     const commits = record.role.commits && { commitsDigest: commitsDigest(record.role) };
     if (result instanceof MissingObject) unaudited.push({ id, ...about, reason: result.message });
-    else caveats.push({ id, ...result, ...about, ...commits, upstream: head?.id ?? null, maxFiles });
+    else
+      caveats.push({
+        id,
+        ...result,
+        ...about,
+        ...commits,
+        upstream: head?.id ?? null,
+        maxFiles,
+        format: CAVEAT_FORMAT,
+      });
   }
   return { caveats, unaudited };
 }
@@ -74,19 +91,24 @@ async function auditReachable(records: CitedRecord[], clone: History, head: Comm
   const scratch = await mkdtemp(join(tmpdir(), 'corpus-datasheet-'));
   try {
     const history = clone.withScratch(scratch);
-    const fixOf = ({ record, cited, commits }: Reachable): Fix | Promise<Fix> => {
+    const fixOf = async ({ record, cited, commits }: Reachable): Promise<Fix> => {
       if (record.patchDigest !== undefined) return fixInPatch(record, cited, history);
       if (record.commits) return fixInCommits(record, cited, statuses.parentsFirst(commits), changes);
       return fixInCommit(record, cited, changes.get(cited.id));
     };
-    const auditOne = async (each: Reachable): Promise<Findings> =>
-      auditRecord(each.record, await fixOf(each), { history, statuses, maxFiles });
-    return new Map(
-      await pLimit(RECORDS_AT_ONCE).map(
-        reachable,
-        async (each) => [each.record, await auditOne(each).catch(keepMissing)] as const,
-      ),
-    );
+    const limit = pLimit(RECORDS_AT_ONCE);
+    const found: Found = new Map();
+    const fixes = new Map<CitedRecord, Fix>();
+    await limit.map(reachable, async (each) => {
+      const fix = await fixOf(each).catch(keepMissing);
+      if (fix instanceof MissingObject) found.set(each.record, fix);
+      else fixes.set(each.record, fix);
+    });
+    const project = { history, statuses, maxFiles, reverted: await revertedFixes(history, fixes) };
+    await limit.map(fixes, async ([record, fix]) => {
+      found.set(record, await auditRecord(record, fix, project).catch(keepMissing));
+    });
+    return found;
   } finally {
     await rm(scratch, { recursive: true, force: true, maxRetries: 3 });
   }

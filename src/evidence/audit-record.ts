@@ -19,13 +19,14 @@ interface Project {
   history: History;
   statuses: PathStatuses;
   maxFiles: number;
+  reverted: Set<Fix>;
 }
 
 /** Compares one record with its repository. Throws a `MissingObject` if the clone lacks something that it needs. */
 export async function auditRecord(
   record: CitedRecord,
   fix: Fix,
-  { history, statuses, maxFiles }: Project,
+  { history, statuses, maxFiles, reverted }: Project,
 ): Promise<Findings> {
   const { module, testFile } = record.role;
   const { cited, changed, patched, steps } = fix;
@@ -53,6 +54,7 @@ export async function auditRecord(
     'path-renamed': Object.values(paths).some((status) => status.startsWith('renamed:')),
     'path-gone': Object.values(paths).includes('gone'),
     'citation-mismatch': mismatched.length > 0,
+    reverted: reverted.has(fix),
     // That a patch's base is on the default branch does not show that the patch is.
     shipped: !patched && (steps ?? [{ commit: cited }]).every(({ commit }) => statuses.isShipped(commit.id)),
   };

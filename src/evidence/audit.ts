@@ -4,16 +4,17 @@ import { type Rebuilt, rebuildAfterEdit } from '../edit/rebuild.ts';
 import { type Caveat, caveatFor } from '../model/evidence.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { groupBy, sortedBy } from '../model/order.ts';
-import { projectKey } from '../model/project.ts';
-import { Transaction } from '../plan/transaction.ts';
+import { projectAt, projectKey } from '../model/project.ts';
 import type { BuildOptions } from '../report/api.ts';
-import { EVIDENCE_FILES, formatEvidence } from '../stored/evidence.ts';
+import { deleteCachedClones } from '../upstream/cached-clones.ts';
 import { UnclearRefusal } from '../upstream/fetch-errors.ts';
 import { UpstreamError } from '../upstream/repository.ts';
 import { Retries } from '../upstream/retries.ts';
+import { asWriter } from '../writer/as-writer.ts';
 import type { WriteLockOptions } from '../writer/write-lock.ts';
 import { auditError, type ProjectFailure } from './audit-error.ts';
 import { auditProject, type Unaudited } from './audit-project.ts';
+import { type AuditResults, saveCaveats } from './audit-save.ts';
 import { type CitedRecord, citedRecords, historyOf } from './cited.ts';
 
 const CONCURRENCY = 4;
@@ -29,7 +30,7 @@ interface AuditOptions extends BuildOptions, InternalOptions, WriteLockOptions {
 
 /**
  * The `audit` command: checks each record against its repository, writes caveats.jsonl, and rebuilds. It only flags
- * records, and never drops one.
+ * records, and never drops one. It does not hold the lock while it reads repositories.
  */
 export async function audit({
   only,
@@ -37,20 +38,22 @@ export async function audit({
 }: AuditOptions): Promise<{ caveats: Caveat[]; unaudited: Unaudited[]; rebuilt: Rebuilt }> {
   const root = rootOf(rawOptions);
   const options = { ...rawOptions, mirror: resolveMirror(rawOptions) };
-  const dataset = requireRecords(await openDataset(options), '`audit`');
+  // Taking the lock finishes any edit that a killed command left.
+  const dataset = requireRecords(await asWriter(root, options, () => openDataset(options)), '`audit`');
   const { config } = dataset;
   const caveatOf = (record: CitedRecord): Caveat | undefined => caveatFor(config.evidence, record, record.role);
   const cited = await citedRecords(dataset, (role) => role !== 'spec', { skipsUncited: only !== undefined });
   const records = only ? cited.filter((record) => only(record, caveatOf(record) !== undefined)) : cited;
   const projects = [...groupBy(records, ({ project }) => projectKey(project)).values()];
 
-  const caveats = new Map(records.flatMap((record) => caveatOf(record) ?? []).map((caveat) => [caveat.digest, caveat]));
-  const otherCaveats = new Map(only && config.evidence?.caveats);
-  for (const { digest } of records) otherCaveats.delete(digest);
-  const save = (): Promise<void> =>
-    Transaction.run(root, (transaction) =>
-      transaction.write(EVIDENCE_FILES.caveats, formatEvidence([...otherCaveats.values(), ...caveats.values()])),
+  const results: AuditResults = new Map();
+  const save = (): Promise<Set<string>> => saveCaveats(results, options, { prunes: only === undefined });
+  const caveatsOf = (some: CitedRecord[]): Caveat[] => {
+    const byDigest = new Map(some.map((record) => [record.digest, record]));
+    return [...byDigest].flatMap(
+      ([digest, record]) => (results.has(digest) ? results.get(digest) : caveatOf(record)) ?? [],
     );
+  };
   const failures: ProjectFailure[] = [];
   /** The caveats of projects that may be gone or throttled. They are stored only if nothing else failed. */
   const unclear: Caveat[] = [];
@@ -58,8 +61,7 @@ export async function audit({
   let done = 0;
   let skipped = 0;
   let failuresInARow = 0;
-  let hasNewCaveats = false;
-  let savedAt = Date.now();
+  let nextSaveAt = Date.now() + SAVE_EVERY_MS;
   /** A mirror may be the wrong folder, so nothing is saved until one repository has been found in it. */
   let canSave = !options.mirror;
   const report = (notice?: string): void =>
@@ -74,11 +76,10 @@ export async function audit({
       const found = await auditProject(group, history, config);
       for (const record of found.unaudited) {
         unaudited.set(record.digest, record);
-        caveats.delete(record.digest);
+        results.set(record.digest, undefined);
       }
       for (const caveat of found.caveats) {
-        caveats.set(caveat.digest, caveat);
-        hasNewCaveats = true;
+        results.set(caveat.digest, caveat);
         canSave ||= caveat.upstream !== null;
       }
       failuresInARow = 0;
@@ -99,29 +100,41 @@ export async function audit({
     else await auditOrFail(group);
     done++;
     report();
-    if (!canSave || !hasNewCaveats || Date.now() - savedAt < SAVE_EVERY_MS) return;
-    savedAt = Date.now();
-    await save();
+    if (!canSave || results.size === 0 || Date.now() < nextSaveAt) return;
+    const startedAt = Date.now();
+    nextSaveAt = Infinity;
+    await asWriter(root, options, save);
+    // Saving reads the corpus again, so a large one is saved less often.
+    nextSaveAt = Date.now() + Math.max(SAVE_EVERY_MS, 10 * (Date.now() - startedAt));
   });
 
-  const foundNone = unaudited.size === 0 && [...caveats.values()].every(({ upstream }) => upstream === null);
-  if (options.mirror && caveats.size > 0 && foundNone) {
+  const audited = caveatsOf(records);
+  if (
+    options.mirror &&
+    audited.length > 0 &&
+    unaudited.size === 0 &&
+    audited.every(({ upstream }) => upstream === null)
+  ) {
     throw new DatasheetError(
       'bad-usage',
       'The mirror has none of the repositories. Give the folder that holds them, as OWNER/NAME.',
     );
   }
-  if (failures.length > 0) {
-    if (hasNewCaveats) await save();
-    throw auditError(failures, skipped);
-  }
-  for (const caveat of unclear) caveats.set(caveat.digest, caveat);
-  if (caveats.size + unaudited.size > 0) await save();
-  return {
-    caveats: [...caveats.values()],
-    unaudited: sortedBy(unaudited.values(), ({ id, digest }) => `${id}\0${digest}`),
-    rebuilt: await rebuildAfterEdit(rawOptions),
-  };
+  if (failures.length === 0) for (const caveat of unclear) results.set(caveat.digest, caveat);
+  return asWriter(root, options, async () => {
+    const present = await save();
+    const isPresent = ({ digest }: { digest: string }): boolean => present.has(digest);
+    // A takedown deletes its project's clone, which this audit may have made again since.
+    const gone = new Set(projects.flatMap((group) => (group.some(isPresent) ? [] : projectKey(group[0].project))));
+    if (gone.size > 0) deleteCachedClones((url) => gone.has(projectKey(projectAt(url) ?? '')));
+    const lasting = failures.filter(({ project }) => !gone.has(projectKey(project)));
+    if (lasting.length > 0 || skipped > 0) throw auditError(lasting.length > 0 ? lasting : failures, skipped);
+    return {
+      caveats: caveatsOf(records).filter(isPresent),
+      unaudited: sortedBy(unaudited.values(), ({ id, digest }) => `${id}\0${digest}`).filter(isPresent),
+      rebuilt: await rebuildAfterEdit(rawOptions),
+    };
+  });
 }
 
 /** Rethrows an error unless it shows that the repository cannot be had, now or on a retry. */

@@ -1,10 +1,10 @@
 import { utcDay } from '../corpus/dates.ts';
 import type { Commit, History } from '../upstream/history.ts';
+import { cleanSubject, subjectOf } from '../upstream/message.ts';
 import { MissingObject } from '../upstream/repository.ts';
 import type { CitedRecord } from './cited.ts';
+import { findExcerpts } from './excerpts.ts';
 import type { Fix } from './fix.ts';
-
-const ANY_ADDRESS = /\[redacted\]|[^\s@]{1,64}?(?:@|%40|&#\w+;)[\w.-]+/;
 
 /** Lists the roles, such as `parent` or `subject`, in which a record disagrees with its repository. */
 export async function mismatches(
@@ -37,18 +37,26 @@ export async function mismatches(
         parent: isParentRight,
         date: isTimeOf(committedAt, cited, role.date),
         parentDate: isTimeOf(role.parentDate, parent),
-        subject: role.subject === undefined || isSubjectOf(role.subject, cited),
+        subject: role.subject === undefined || (await isSubjectOf(role.subject, cited, history)),
         source: await isSource(role.source, before),
         sourceAfter: await isSource(role.sourceAfter, after),
       };
   return Object.entries(checks).flatMap(([name, isRight]) => (isRight ? [] : name));
 }
 
-/** Whether a text is the commit's subject, the first line of its message, or its whole message. */
-export function isSubjectOf(subject: string, commit: Commit): boolean {
-  return [commit.message, commit.message.split('\n')[0] ?? '', subjectOf(commit)].some((text) =>
-    matches(subject.trim(), text.trim(), false),
-  );
+/**
+ * Whether a text is the commit's subject, the first line of its message, or its whole message. It may lack the credits
+ * and names that `mine` takes out.
+ */
+export async function isSubjectOf(subject: string, commit: Commit, history: History): Promise<boolean> {
+  const forms = [commit.message, commit.message.split('\n')[0] ?? '', subjectOf(commit)];
+  const isAmong = (text: string, among: string[]): boolean =>
+    among.some((form) => matches(text.trim(), form.trim(), false));
+  if (isAmong(subject, forms)) return true;
+  // The record's text is redacted again, since the project may have gained authors since it was mined.
+  const withoutNames = await history.nameRedactor();
+  const cleaned = [withoutNames, String].map((redactor) => withoutNames(cleanSubject(commit.message, redactor)));
+  return isAmong(withoutNames(subject), [...forms.map(withoutNames), ...cleaned]);
 }
 
 /** Whether a commit id, full or shortened, is that of the commit's first parent. */
@@ -58,11 +66,6 @@ export function isParent(cited: string, { parents }: Commit): boolean {
 
 function isId(cited: string, id: string): boolean {
   return cited.length >= 7 && id.startsWith(cited.toLowerCase());
-}
-
-/** Returns a commit's subject as git defines it: the message's first paragraph, on one line. */
-export function subjectOf({ message }: Commit): string {
-  return (message.split(/\r?\n\s*\n/)[0] ?? '').replace(/\s*\n\s*/g, ' ');
 }
 
 /**
@@ -86,27 +89,5 @@ function isTimeOf(text: string | undefined, commit: Commit | undefined, day: unk
  * matches any email address.
  */
 function matches(text: string, stored: string, isExcerpt: boolean): boolean {
-  const [first = '', ...rest] = text.split('[redacted]');
-  const address = new RegExp(ANY_ADDRESS, 'y');
-  const fitsAt = (start: number): boolean => {
-    let at = start + first.length;
-    for (const part of rest) {
-      address.lastIndex = at;
-      const length = address.exec(stored)?.[0].length ?? 0;
-      // The pattern also swallows a full stop after the address, so try one character fewer too.
-      const end = [length, length - 1]
-        .map((size) => at + size)
-        .find((offset) => offset > at && stored.startsWith(part, offset));
-      if (end === undefined) return false;
-      at = end + part.length;
-    }
-    return isExcerpt || at === stored.length;
-  };
-  if (!isExcerpt) return stored.startsWith(first) && fitsAt(0);
-  let start = stored.indexOf(first);
-  while (start !== -1 && start < stored.length) {
-    if (fitsAt(start)) return true;
-    start = stored.indexOf(first, start + 1);
-  }
-  return false;
+  return findExcerpts(text, stored).some(({ from, to }) => isExcerpt || (from === 0 && to === stored.length));
 }

@@ -1,8 +1,11 @@
 import type { PathKind, SourceReader } from '../runner/source-reader.ts';
+import { testModules } from '../runner/test-modules.ts';
 import type { Commit, History, LoggedCommit } from '../upstream/history.ts';
+import { cleanDocumentation, cleanMessage, cleanSubject } from '../upstream/message.ts';
 import { MissingObject } from '../upstream/repository.ts';
+import { findReverted } from '../upstream/reverts.ts';
 import { mayBeFix } from './commit-kind.ts';
-import { subjectLine, withoutRealAddresses, withoutTrailers } from './message.ts';
+import { requireReadLanguage } from './languages.ts';
 
 export interface Candidate {
   commit: Commit;
@@ -23,7 +26,8 @@ export interface Candidate {
  * that adds or deletes its source file.
  */
 export type Screened =
-  { commit: string; candidate: Candidate } | { commit: string; dropped: 'several-sources' | 'not-a-fix' | 'new-file' };
+  | { commit: string; candidate: Candidate }
+  | { commit: string; dropped: 'several-sources' | 'not-a-fix' | 'new-file' | 'reverted' };
 
 interface SourceAndTests {
   id: string;
@@ -33,7 +37,8 @@ interface SourceAndTests {
 
 /**
  * Screens every non-merge commit of the default branch that changes source and tests, newest first. `since` is the
- * first UTC day, by committer date. `commits` counts all that were looked at.
+ * first UTC day, by committer date. `commits` counts all that were looked at. Throws if there is no such commit because
+ * the project is in another language.
  */
 export async function findCandidates(
   history: History,
@@ -43,12 +48,13 @@ export async function findCandidates(
   const head = await history.head();
   if (!head) return { commits: 0, screened: [] };
   const log = await history.log(since === undefined ? 0 : Date.parse(`${since}T00:00Z`) / 1000);
-  const kindInAnyTree = reader.pathKinds([...(await history.files(head.id)), ...log.flatMap(pathsOf)]);
+  const files = await history.files(head.id);
+  const kindInAnyTree = reader.pathKinds([...files, ...log.flatMap(pathsOf)]);
   const found: SourceAndTests[] = [];
   for (const logged of log) {
     const { id, changes } = logged;
-    const testFiles = changes.flatMap(({ to }) => (to !== undefined && reader.isTestFile(to) ? to : []));
-    if (testFiles.length === 0) continue;
+    const named = changes.flatMap(({ to }) => (to !== undefined && reader.isTestFile(to) ? to : []));
+    if (named.length === 0) continue;
     // A path's kind can depend on the tree's other files. Listing them takes a process, so it is done only where the
     // commit's own paths and those of all the trees lead to different answers.
     const paths = pathsOf(logged);
@@ -57,10 +63,22 @@ export async function findCandidates(
     const kindOf = isCertain ? kindAlone : reader.pathKinds([...(await history.files(id)), ...paths]);
     const ofKind = (kind: PathKind): LoggedCommit['changes'] =>
       changes.filter(({ from, to }) => kindOf(to ?? from ?? '') === kind);
-    const sources = ofKind('source');
-    if (sources.length > 0) found.push({ id, sources: [...sources, ...ofKind('unread-source')], testFiles });
+    const testFiles = await testModules(reader, history, id, named, (path) => kindOf(path) === 'test');
+    const sources = ofKind('source').filter(({ to = '' }) => !testFiles.includes(to));
+    if (sources.length > 0 && testFiles.length > 0)
+      found.push({ id, sources: [...sources, ...ofKind('unread-source')], testFiles });
   }
-  return { commits: log.length, screened: await Promise.all(found.map((each) => screen(history, each))) };
+  if (found.length === 0) requireReadLanguage(files);
+  const screened = await Promise.all(found.map((each) => screen(history, each)));
+  return { commits: log.length, screened: await withoutReverted(history, screened) };
+}
+
+async function withoutReverted(history: History, screened: Screened[]): Promise<Screened[]> {
+  const changes = screened
+    .flatMap((each) => ('candidate' in each ? each.candidate : []))
+    .map(({ parent, commit, sourceFile }) => ({ before: parent.id, after: commit.id, paths: [sourceFile] }));
+  const reverted = new Set(Array.from(await findReverted(history, changes), ({ after }) => after));
+  return screened.map((each) => (reverted.has(each.commit) ? { commit: each.commit, dropped: 'reverted' } : each));
 }
 
 async function screen(history: History, { id, sources, testFiles }: SourceAndTests): Promise<Screened> {
@@ -70,10 +88,11 @@ async function screen(history: History, { id, sources, testFiles }: SourceAndTes
   const { from, to } = sources[0] ?? {};
   if (from === undefined || to === undefined) return { commit: id, dropped: 'new-file' };
   const parent = await readCommit(history, commit.parents[0] ?? '');
+  const withoutNames = await history.nameRedactor();
   const texts = {
-    subject: subjectLine(commit),
-    message: withoutTrailers(commit.message),
-    cleanDocumentation: withoutRealAddresses,
+    subject: cleanSubject(commit.message, withoutNames),
+    message: cleanMessage(commit.message, withoutNames),
+    cleanDocumentation: (text: string): string => cleanDocumentation(text, withoutNames),
   };
   return { commit: id, candidate: { commit, parent, sourceFile: to, testFiles, ...texts } };
 }

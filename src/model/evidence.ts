@@ -9,6 +9,7 @@ export const FLAGS = [
   'path-gone',
   'citation-mismatch',
   'unreachable',
+  'reverted',
   'shipped',
 ] as const;
 
@@ -86,7 +87,11 @@ export interface Caveat extends AboutRecord {
   /** The tip of the default branch that was looked at. */
   upstream: string | null;
   maxFiles: number;
+  format?: number;
 }
+
+/** The format of a caveat whose audit looked for reverts. One of format 1 still counts, until `audit` replaces it. */
+export const CAVEAT_FORMAT = 2;
 
 export interface TestResult {
   verdict: 'PASS' | 'FAIL' | 'SKIP';

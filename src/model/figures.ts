@@ -32,6 +32,7 @@ export interface Emails extends Portion {
   byField: Row[];
 }
 
+/** A row's share is of the audited records. */
 export interface Caveats {
   audited: number;
   unaudited: number;
@@ -41,6 +42,8 @@ export interface Caveats {
   bySize: Row[];
   byYear: (Row & { flagged: Portion })[];
   byUpstream: Row[];
+  /** The records whose audit was made by a release that did not look for reverts. */
+  uncheckedForReverts: number;
 }
 
 /** The records that say that `mine` wrote them. `changedTests` and `features` are among `byTests`. */

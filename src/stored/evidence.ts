@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { type AboutRecord, type Evidence, FLAGS } from '../model/evidence.ts';
+import { type AboutRecord, CAVEAT_FORMAT, type Evidence, FLAGS } from '../model/evidence.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { sortedBy } from '../model/order.ts';
 import { readText, type Source } from '../source/source.ts';
@@ -7,7 +7,7 @@ import { parseStored } from './json.ts';
 import { refuseNewer } from './version.ts';
 
 export const EVIDENCE_FILES = { caveats: 'caveats.jsonl', verdicts: 'verdicts.jsonl' } as const;
-const FORMAT = 1;
+const FIRST_FORMAT = 1;
 
 const about = { project: z.string(), digest: z.string(), patchDigest: z.string().optional() };
 const caveatSchema = z.object({
@@ -20,6 +20,7 @@ const caveatSchema = z.object({
   commitsDigest: z.string().optional(),
   upstream: z.string().nullable(),
   maxFiles: z.number(),
+  format: z.number().optional(),
 });
 const verdictSchema = z.object({
   id: z.string().nullable(),
@@ -32,8 +33,8 @@ const verdictSchema = z.object({
 
 export async function readEvidence(source: Source): Promise<Evidence> {
   return {
-    caveats: await readLines(source, EVIDENCE_FILES.caveats, caveatSchema),
-    verdicts: await readLines(source, EVIDENCE_FILES.verdicts, verdictSchema),
+    caveats: await readLines(source, EVIDENCE_FILES.caveats, caveatSchema, CAVEAT_FORMAT),
+    verdicts: await readLines(source, EVIDENCE_FILES.verdicts, verdictSchema, FIRST_FORMAT),
   };
 }
 
@@ -45,6 +46,7 @@ async function readLines<Row extends AboutRecord>(
   source: Source,
   file: string,
   schema: z.ZodType<Row>,
+  format: number,
 ): Promise<Map<string, Row> | undefined> {
   const text = await readText(source, file);
   if (text === undefined) return undefined;
@@ -52,7 +54,7 @@ async function readLines<Row extends AboutRecord>(
   for (const [index, line] of text.split('\n').entries()) {
     if (/^(\s*$|[<=>|]{7})/.test(line)) continue;
     const stored = parseStored(line);
-    refuseNewer(file, stored, { format: FORMAT });
+    refuseNewer(file, stored, { format });
     const row = schema.safeParse(stored).data;
     if (!row)
       throw new DatasheetError(
@@ -65,8 +67,8 @@ async function readLines<Row extends AboutRecord>(
   return rows;
 }
 
-export function formatEvidence(rows: Iterable<AboutRecord>): string {
+export function formatEvidence(rows: Iterable<AboutRecord & { format?: number }>): string {
   return sortedBy(rows, ({ id, digest }) => `${id}\0${digest}`)
-    .map((row) => `${JSON.stringify({ ...row, format: FORMAT })}\n`)
+    .map((row) => `${JSON.stringify({ ...row, format: row.format ?? FIRST_FORMAT })}\n`)
     .join('');
 }

@@ -17,7 +17,7 @@ export interface FetchRequest {
   hasHistory?: boolean;
 }
 
-const NEVER_ASK = { GIT_ASKPASS: '', GCM_INTERACTIVE: 'never' };
+export const NEVER_ASK = { GIT_ASKPASS: '', GCM_INTERACTIVE: 'never' };
 const MAX_REDIRECTS = 5;
 
 /** A repository on a server, with what one command has learnt about it. */

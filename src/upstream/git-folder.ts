@@ -35,6 +35,14 @@ export class GitFolder {
     return (await this.text(args, options)).split('\0').filter(Boolean);
   }
 
+  /** Lists every file, link and submodule of a tree. */
+  async entries(tree: string): Promise<{ mode: string; id: string; path: string }[]> {
+    return (await this.fields(['ls-tree', '-r', '-z', tree])).map((entry) => {
+      const [, mode = '', id = '', path = ''] = /^(\d+) \w+ (\w+)\t(.*)/s.exec(entry) ?? [];
+      return { mode, id, path };
+    });
+  }
+
   /** Reads objects by name. One that the repository lacks is `undefined`. */
   async objects(names: readonly string[]): Promise<(GitObject | undefined)[]> {
     try {

@@ -1,14 +1,17 @@
 import { existsSync, mkdirSync, mkdtempSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { batched } from '../source/objects.ts';
+import { nameRedactor } from './author-names.ts';
 import { CACHED_HEAD, cachedClonePath, updateCachedClone } from './cached-clones.ts';
 import { type CommitChanges, readChanges } from './changes.ts';
-import type { Remote } from './fetch.ts';
+import { Remote } from './fetch.ts';
 import { GitFolder } from './git-folder.ts';
+import type { Redactor } from './message.ts';
 import type { Origin } from './origin.ts';
 import { UpstreamError } from './repository.ts';
 import { createScratchRepository } from './scratch-repository.ts';
 import { type TreeWriter, treeWriter } from './tree-writer.ts';
+import { fetchUrl } from './url.ts';
 
 export interface Commit {
   id: string;
@@ -34,6 +37,8 @@ export class History {
   readonly #git: GitFolder;
   readonly #head: string;
   readonly #object: (name: string) => Promise<{ id: string; content: Buffer } | undefined>;
+  readonly #decodedMessage: (id: string) => Promise<string>;
+  #nameRedactor: Promise<Redactor> | undefined;
 
   /** `extraObjects` is a folder of git objects to read besides the clone's own. */
   constructor(gitDir: string, head = 'HEAD', extraObjects?: string) {
@@ -43,6 +48,10 @@ export class History {
     });
     this.#head = head;
     this.#object = batched((names) => this.#git.objects(names));
+    this.#decodedMessage = batched(async (ids) => {
+      const messages = await this.#format('%B', ['--no-walk', '--stdin'], `${ids.join('\n')}\n`);
+      return ids.map((id) => messages.get(id) ?? '');
+    });
   }
 
   /** Opens the cached clone of a URL. With a `remote`, first creates the clone or fetches what is new. */
@@ -53,6 +62,17 @@ export class History {
     else if (!existsSync(gitDir) || !(await history.head()))
       throw new UpstreamError('transient', 'it is not in the cache, and this run is offline');
     return history;
+  }
+
+  /** Opens the cached clone of a project, and brings it up to date unless the command is offline. */
+  static cachedAt(origin: Origin, commits: string[]): Promise<History> {
+    const { config, offline, retries, githubToken } = origin;
+    const url = fetchUrl(origin, config);
+    return History.cached(
+      url,
+      commits,
+      offline ? undefined : new Remote(url, config.licenses.timeout, retries, githubToken),
+    );
   }
 
   /** The tip of the default branch. */
@@ -70,8 +90,29 @@ export class History {
       parents: all(/^parent (\w+)$/gm),
       times: all(/^(?:author|committer) .* (\d+) \S+$/gm).map(Number),
       committedAt: isoTime(all(/^committer .* (\d+ \S+)$/gm)[0]),
-      message: message.trim(),
+      message: (/^encoding /m.test(header) ? await this.#decodedMessage(object.id) : message).trim(),
     };
+  }
+
+  /** Returns a function that redacts the names of the default branch's authors, committers and co-authors. */
+  nameRedactor(): Promise<Redactor> {
+    this.#nameRedactor ??= this.#format('%an%n%cn%n%(trailers:key=Co-authored-by,valueonly)', [this.#head]).then(
+      (people) => nameRedactor(new Set([...people.values()].flatMap((lines) => lines.split('\n')))),
+    );
+    return this.#nameRedactor;
+  }
+
+  /** Maps the default branch's commits whose message has this word, in any letter case, to their messages. */
+  messagesWith(word: string): Promise<Map<string, string>> {
+    return this.#format('%B', ['--regexp-ignore-case', '--fixed-strings', `--grep=${word}`, this.#head]);
+  }
+
+  /** Maps commits to their text in one of git's formats. git decodes a commit that has an `encoding` header. */
+  async #format(format: string, args: string[], input?: string): Promise<Map<string, string>> {
+    const text = await this.#git.text(['rev-list', '--encoding=UTF-8', `--format=%x00${format}%x00`, ...args, '--'], {
+      input,
+    });
+    return new Map(Array.from(text.matchAll(/commit (\w+)\n\0([^\0]*)\0/g), ([, id = '', value = '']) => [id, value]));
   }
 
   /**
@@ -92,6 +133,12 @@ export class History {
 
   async file(tree: string, path: string): Promise<Buffer | undefined> {
     return path.includes('\n') ? undefined : (await this.#object(`${tree}:${path}`))?.content;
+  }
+
+  /** Reads many files at once. Unlike `file`, this does not keep them in memory. */
+  async readFiles(files: { commit: string; path: string }[]): Promise<(Buffer | undefined)[]> {
+    const names = files.map(({ commit, path }) => (path.includes('\n') ? '' : `${commit}:${path}`));
+    return (await this.#git.objects(names)).map((object) => object?.content);
   }
 
   files(tree: string): Promise<string[]> {
@@ -128,20 +175,29 @@ export class History {
   }
 
   /** Lists the files that each commit changed against its first parent. A commit that changed none is left out. */
-  changes(commits: Commit[]): Promise<Map<string, CommitChanges>> {
+  changes(commits: Pick<Commit, 'id' | 'parents'>[]): Promise<Map<string, CommitChanges>> {
     const lines = new Set(commits.map(({ id, parents }) => [id, ...parents.slice(0, 1)].join(' ')));
     return readChanges(this.#git, [...lines], ['--root']);
   }
 
-  /** Returns a history that reads the same clone, and keeps the trees that it makes under `folder`. */
-  withScratch(folder: string, _origin?: Origin): ScratchHistory {
+  /**
+   * Returns a history that reads the same clone, and keeps the trees that it makes under `folder`. `origin` lets it fetch
+   * submodules and Git LFS files.
+   */
+  withScratch(folder: string, origin?: Origin): ScratchHistory {
     mkdirSync(folder, { recursive: true });
     const path = mkdtempSync(resolve(folder, 'git-'));
     mkdirSync(join(path, 'objects'));
     let scratch: Promise<GitFolder> | undefined;
-    const writer = treeWriter(() => {
+    const openScratch = (): Promise<GitFolder> => {
       scratch ??= createScratchRepository(this.#git, path);
       return scratch;
+    };
+    const writer = treeWriter(openScratch, {
+      gitDir: this.#git.path,
+      origin,
+      open: async (commit, submodule, gitDir) =>
+        (gitDir ? new History(gitDir) : await History.cachedAt(submodule, [commit])).withScratch(folder, submodule),
     });
     return Object.assign(new History(this.#git.path, this.#head, join(path, 'objects')), writer);
   }

@@ -1,6 +1,6 @@
-/** Matches the whole entry for a binary file whose data the patch leaves out. */
+/** Matches the whole entry for a binary file whose data the patch leaves out. `diff -u` writes only its last line. */
 const BINARY_STUB =
-  /(?<=^|\n)diff --git [^\n]*\n(?:(?:old|new|deleted|index|(?:dis)?similarity|rename|copy) [^\n]*\n)*Binary files [^\n]* differ\r?\n/g;
+  /(?<=^|\n)(diff --git [^\n]*\n(?:(?:old|new|deleted|index|(?:dis)?similarity|rename|copy) [^\n]*\n)*)?Binary files ([^\n]*) and ([^\n]*) differ\r?\n/g;
 
 /** Restores the last line's newline, which a table cell often loses and git requires. */
 export function withFinalNewline(patch: string): string {
@@ -10,6 +10,13 @@ export function withFinalNewline(patch: string): string {
 /** Drops the entries that only say "Binary files differ", for which git would refuse the whole patch. */
 export function withoutBinaryStubs(patch: string): string {
   return withFinalNewline(patch).replace(BINARY_STUB, '');
+}
+
+/** Lists the entries that only say "Binary files differ", each as git writes it. */
+export function binaryStubs(patch: string): string[] {
+  return Array.from(withFinalNewline(patch).matchAll(BINARY_STUB), ([entry, header, from, to]) =>
+    header ? entry : `diff --git ${from} ${to}\nindex 1..2\n${entry}`,
+  );
 }
 
 /** Lists the `-p` options to try. Without git's `a/` and `b/`, a path may or may not start with an extra folder. */

@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { lstatSync } from 'node:fs';
-import { mkdir, rm } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
+import { sha256 } from '../model/digest.ts';
 import { type GitOptions, gitErrorLine } from '../source/git.ts';
-import { type GitFolder, unreadable } from './git-folder.ts';
-import { stripOptions, withFinalNewline, withoutBinaryStubs } from './patch-text.ts';
+import { checkOutFrom, type Missing, type Sources } from './check-out.ts';
+import type { GitFolder } from './git-folder.ts';
+import { binaryStubs, stripOptions, withFinalNewline, withoutBinaryStubs } from './patch-text.ts';
 import { MissingObject } from './repository.ts';
 
 /** Thrown when a patch does not apply. The message is git's reason. */
@@ -14,7 +15,8 @@ export class PatchError extends Error {}
 export interface TreeWriter {
   /**
    * Returns the id of the tree that a patch makes. Throws a `PatchError` if it does not apply, and a `MissingObject` if
-   * the clone lacks a file that it changes.
+   * the clone lacks a file that it changes. A file for which it says only "Binary files differ" has no contents in that
+   * tree, so `checkOut` reports it.
    */
   applyPatch(tree: string, patch: string): Promise<string>;
   /**
@@ -26,13 +28,17 @@ export interface TreeWriter {
   overlay(base: string, from: string, paths: string[]): Promise<string>;
   /** Returns the id of a tree in which this file has this text. It keeps its mode, if the tree has it. */
   withFile(tree: string, path: string, text: string): Promise<string>;
-  /** Writes a tree's files into a new folder. Returns the paths of those that the clone lacks. */
+  /** Writes a tree into a new folder, with its submodules and Git LFS files. Returns the paths that could not be had. */
   checkOut(tree: string, folder: string): Promise<string[]>;
   /** Says why `checkOut` left out a path, in a clause that names it. */
   whyMissing(path: string): string;
 }
 
-export function treeWriter(openScratch: () => Promise<GitFolder>): TreeWriter {
+export function treeWriter(openScratch: () => Promise<GitFolder>, sources: Sources): TreeWriter {
+  const checkOut = checkOutFrom(sources);
+  const reasons: Missing = new Map();
+  const stubs = new Set<string>();
+
   /** Runs a job with a git index of its own. */
   async function withIndex<Result>(job: (git: GitFolder, index: GitOptions) => Promise<Result>): Promise<Result> {
     const git = await openScratch();
@@ -48,12 +54,16 @@ export function treeWriter(openScratch: () => Promise<GitFolder>): TreeWriter {
     });
 
   return {
-    applyPatch: (tree, patch) => editTree(tree, (git, index) => applyToIndex(git, index, patch)),
+    applyPatch: (tree, patch) =>
+      editTree(tree, async (git, index) => {
+        await applyToIndex(git, index, patch);
+        for (const path of await applyBinaryStubs(git, index, tree, patch)) stubs.add(path);
+      }),
     patchPaths: async (tree, patch) => pathsInPatch(await openScratch(), tree, patch),
     overlay: (base, from, paths) =>
       editTree(base, async (git, index) => {
         const wanted = new Set(paths);
-        const [before, after] = await Promise.all([entriesOf(git, base), entriesOf(git, from)]);
+        const [before, after] = await Promise.all([git.entries(base), git.entries(from)]);
         // Mode 0 removes an entry.
         const lines = [
           ...before.filter(({ path }) => wanted.has(path)).map(({ id, path }) => `0 ${id}\t${path}\0`),
@@ -64,11 +74,17 @@ export function treeWriter(openScratch: () => Promise<GitFolder>): TreeWriter {
     withFile: (tree, path, text) =>
       editTree(tree, async (git, index) => {
         const id = (await git.text(['hash-object', '-w', '--stdin'], { input: text })).trim();
-        const mode = (await entriesOf(git, tree)).find((entry) => entry.path === path)?.mode ?? '100644';
+        const mode = (await git.entries(tree)).find((entry) => entry.path === path)?.mode ?? '100644';
         await git.text(['update-index', '-z', '--index-info'], { ...index, input: `${mode} ${id}\t${path}\0` });
       }),
-    checkOut: (tree, folder) => withIndex((git, index) => writeFiles(git, index, tree, resolve(folder))),
-    whyMissing: (path) => `the clone lacks the contents of ${path}`,
+    checkOut: (tree, folder) =>
+      withIndex(async (git, index) => {
+        const missing = await checkOut(git, index, tree, resolve(folder));
+        for (const [path, reason] of missing) reasons.set(path, reason);
+        return [...missing.keys()];
+      }),
+    whyMissing: (path) =>
+      stubs.has(path) ? `the patch says only "Binary files differ" for ${path}` : (reasons.get(path) ?? ''),
   };
 }
 
@@ -86,6 +102,20 @@ async function applyToIndex(git: GitFolder, index: GitOptions, patch: string): P
   throw new PatchError(reasons.find((reason) => !reason.endsWith('does not exist in index')) ?? reasons[0]);
 }
 
+/** Gives each such file the id of an object that does not exist, or deletes it. Returns the paths of the former. */
+async function applyBinaryStubs(git: GitFolder, index: GitOptions, tree: string, patch: string): Promise<string[]> {
+  const lacking: string[] = [];
+  for (const stub of binaryStubs(patch)) {
+    const [path] = (await pathsInPatch(git, tree, stub)) ?? [];
+    if (path === undefined) continue;
+    const isDeleted = / and \/dev\/null differ/.test(stub);
+    const input = `${isDeleted ? 0 : 100644} ${sha256(stub).slice(0, tree.length)}\t${path}\0`;
+    await git.text(['update-index', '-z', '--index-info'], { ...index, input });
+    if (!isDeleted) lacking.push(path);
+  }
+  return lacking;
+}
+
 async function pathsInPatch(git: GitFolder, tree: string, patch: string): Promise<string[] | undefined> {
   const readings: string[][] = [];
   for (const strip of stripOptions(patch)) {
@@ -94,25 +124,6 @@ async function pathsInPatch(git: GitFolder, tree: string, patch: string): Promis
     if (ok) readings.push([...new Set(paths)]);
   }
   if (readings.length < 2) return readings[0];
-  const files = new Set((await entriesOf(git, tree)).map(({ path }) => path));
+  const files = new Set((await git.entries(tree)).map(({ path }) => path));
   return readings.find((paths) => paths.some((path) => files.has(path))) ?? readings[0];
-}
-
-async function writeFiles(git: GitFolder, index: GitOptions, tree: string, cwd: string): Promise<string[]> {
-  await mkdir(cwd, { recursive: true });
-  const { ok, stderr } = await git.try(['--work-tree', cwd, 'read-tree', '--reset', '-u', tree], { ...index, cwd });
-  if (ok) return [];
-  // git carries on past a file that it cannot read. Any other cause of an unwritten file is an error.
-  const entries = await entriesOf(git, tree);
-  const unwritten = entries.filter(({ path }) => !lstatSync(join(cwd, path), { throwIfNoEntry: false }));
-  if (unwritten.length === 0 || (await git.objects(unwritten.map(({ id }) => id))).some(Boolean))
-    throw unreadable(stderr);
-  return unwritten.map(({ path }) => path);
-}
-
-async function entriesOf(git: GitFolder, tree: string): Promise<{ mode: string; id: string; path: string }[]> {
-  return (await git.fields(['ls-tree', '-r', '-z', tree])).map((entry) => {
-    const [, mode = '', id = '', path = ''] = /^(\d+) \w+ (\w+)\t(.*)/s.exec(entry) ?? [];
-    return { mode, id, path };
-  });
 }

@@ -44,7 +44,7 @@ test('renames are followed commit by commit, and a deleted file stays gone', asy
       filesChanged: 3,
       paths: { 'lib/pkg/m.py': 'renamed:src/m.py', 't.py': 'gone' },
       upstream: later.at(-1).commit,
-      format: 1,
+      format: 2,
     },
   ]);
 });

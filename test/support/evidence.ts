@@ -4,7 +4,7 @@ const about = (record) => ({ format: 1, id: record.id, project: record.repo, dig
 
 /** Makes the line of caveats.jsonl that `audit` would write for a record with these flags. */
 export function caveatLine(record, flags) {
-  return { ...about(record), flags, filesChanged: 1, paths: {}, upstream: null, maxFiles: 5 };
+  return { ...about(record), flags, filesChanged: 1, paths: {}, upstream: null, maxFiles: 5, format: 2 };
 }
 
 export function verdictLine(record, verdict) {

@@ -32,7 +32,6 @@ test('patches as datasets hold them apply, and nothing is added to the clone', a
     [edit('src/f.orig', 'src/f'), 'src/f', 'b\n'],
     [edit('old/src/f', 'new/src/f'), 'src/f', 'b\n'],
     [edit('a/dos', 'b/dos', 'a\r', 'b\r'), 'dos', 'b\r\n'],
-    [withStub, 'src/f', 'b\n'],
     [`${git('diff', '--binary', ...commits, '--', 'bin')}\n\n`, 'bin', '\0b'],
   ];
   await Promise.all(
@@ -45,6 +44,7 @@ test('patches as datasets hold them apply, and nothing is added to the clone', a
     }),
   );
   expect(await history.applyPatch(base, '')).toBe(await history.treeId(base));
+  expect(String(await history.file(await history.applyPatch(base, withStub), 'src/f'))).toBe('b\n');
   expect(await history.patchPaths(base, withStub)).toEqual(['p.png', 'src/f']);
   expect(await history.patchPaths(base, edit('old/src/f', 'new/src/f'))).toEqual(['src/f']);
   for (const patch of [

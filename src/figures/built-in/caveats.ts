@@ -1,10 +1,10 @@
 import type { Config } from '../../config/config.ts';
 import { optional, readingOnly, valueCounter } from '../../model/collector.ts';
 import type { Caveat } from '../../model/evidence.ts';
-import { caveatFor, EVIDENCE_ROLES, isFlagged, recordDigests } from '../../model/evidence.ts';
+import { CAVEAT_FORMAT, caveatFor, EVIDENCE_ROLES, isFlagged, recordDigests } from '../../model/evidence.ts';
 import type { Caveats } from '../../model/figures.ts';
 import type { Entry } from '../../model/record.ts';
-import { mapValues } from '../../model/record.ts';
+import { isFields, mapValues } from '../../model/record.ts';
 import type { Definition, DefinitionContext } from '../figure.ts';
 import { defineFigure } from '../figure.ts';
 import type { Counts } from '../rows.ts';
@@ -21,7 +21,9 @@ const SIZE_BUCKETS = [
   [Infinity, '31 or more'],
 ] as const;
 
-export const SIZE_ORDER: readonly string[] = SIZE_BUCKETS.map(([, label]) => label);
+const UNKNOWN_SIZE = 'Not known';
+
+export const SIZE_ORDER: readonly string[] = [...SIZE_BUCKETS.map(([, label]) => label), UNKNOWN_SIZE];
 
 /** The figures about the results of `audit`. They come from caveats.jsonl, and are null until that file exists. */
 export const caveatsFigure = defineFigure({
@@ -37,8 +39,12 @@ export const caveatsFigure = defineFigure({
   define: defineCaveats,
   storage: {
     store: (caveats) => caveats && mapValues(caveats, storeByShape),
-    restore: (stored, all) =>
-      stored ? (mapValues(stored, (part) => restoreByShape(part, Number(all.records))) as unknown as Caveats) : null,
+    restore: (stored) =>
+      isFields(stored)
+        ? (mapValues({ ...stored, uncheckedForReverts: stored.uncheckedForReverts ?? stored.audited ?? 0 }, (part) =>
+            restoreByShape(part, Number(stored.audited)),
+          ) as unknown as Caveats)
+        : null,
   },
 });
 
@@ -48,8 +54,12 @@ export function caveatOf({ evidence, audit }: Config, entry: Entry): Caveat | un
   return caveat?.maxFiles === audit.maxFiles ? caveat : undefined;
 }
 
-function sizeLabel(files: number): string {
-  return SIZE_BUCKETS.find(([maxFiles]) => files <= maxFiles)?.[1] ?? '';
+function isUncheckedForReverts({ format }: Caveat): boolean {
+  return format !== CAVEAT_FORMAT;
+}
+
+function sizeLabel(files: number | null): string {
+  return SIZE_BUCKETS.find(([maxFiles]) => files !== null && files <= maxFiles)?.[1] ?? UNKNOWN_SIZE;
 }
 
 function yearOf({ role }: Entry): string {
@@ -64,7 +74,8 @@ function keysOf(config: Config, entry: Entry): string[] {
     `year\0${yearOf(entry)}`,
     ...caveat.flags.map((flag) => `flag\0${flag}`),
     ...(isFlagged(caveat) ? [`flagged\0${yearOf(entry)}`] : []),
-    ...(caveat.filesChanged === null ? [] : [`size\0${sizeLabel(caveat.filesChanged)}`]),
+    ...(isUncheckedForReverts(caveat) ? ['unchecked\0'] : []),
+    `size\0${sizeLabel(caveat.filesChanged)}`,
     ...(caveat.upstream === null ? [] : [`upstream\0${caveat.project} at ${caveat.upstream}`]),
   ];
 }
@@ -84,13 +95,14 @@ function caveatFigures(counts: Counts, total: number): Caveats {
     unaudited: total - audited,
     flagged,
     clean: audited - flagged,
-    byFlag: toRows(group('flag'), total),
-    bySize: toRows(group('size'), total),
-    byYear: toRows(byYear, total).map((row) => ({
+    byFlag: toRows(group('flag'), audited),
+    bySize: toRows(group('size'), audited),
+    byYear: toRows(byYear, audited).map((row) => ({
       ...row,
       flagged: portion(flaggedByYear.get(row.value) ?? 0, row.records),
     })),
-    byUpstream: toRows(group('upstream'), total),
+    byUpstream: toRows(group('upstream'), audited),
+    uncheckedForReverts: sum(group('unchecked')),
   };
 }
 
@@ -104,10 +116,11 @@ function defineCaveats([part = 'audited', row, column]: string[], { config }: De
   const parts: Record<string, [wording: string, covers: (caveat: Caveat, entry: Entry) => boolean]> = {
     flagged: [' with any flag but `shipped`', isFlagged],
     clean: [' with no flag but `shipped`', (caveat) => !isFlagged(caveat)],
+    uncheckedForReverts: [', in a release that did not look for reverts', isUncheckedForReverts],
     byFlag: [', by flag', ({ flags }) => flags.some(isInRow)],
     bySize: [
       ', by how many files their commits or patch changed',
-      ({ filesChanged }) => filesChanged !== null && isInRow(sizeLabel(filesChanged)),
+      ({ filesChanged }) => isInRow(sizeLabel(filesChanged)),
     ],
     byYear: [', by year', (caveat, entry) => isInRow(yearOf(entry)) && (column !== 'flagged' || isFlagged(caveat))],
     byUpstream: [

@@ -1,17 +1,21 @@
 import { byNumberOrText, distinct } from '../../model/order.ts';
 import type { Commit, History } from '../../upstream/history.ts';
+import { cleanMessage, REDACTED } from '../../upstream/message.ts';
+import { revertedWork, type Step } from '../../upstream/reverts.ts';
 import { mentionFinder } from './mentions.ts';
 import { mergeMessage, withoutCoveringMerges } from './merges.ts';
 import type { Ticket } from './read.ts';
 
 export interface TicketMatch {
   ticket: Ticket;
+  /** The ticket's title, without people's names and addresses. */
+  title: string;
   /** The commits that mention the ticket, oldest first. */
   commits: Commit[];
   /** The files that those commits changed, sorted. A renamed file is listed under its new path. */
   paths: string[];
   /** Whether the default branch has since undone the ticket's change. */
-  isReverted?: boolean;
+  isReverted: boolean;
 }
 
 const COMMITS_AT_ONCE = 5000;
@@ -61,8 +65,19 @@ export async function matchTickets(
     if (missing) throw missing;
     return files.map(({ from = '', to = from }) => to);
   };
+  const stepsOf = (commits: Commit[]): Step[] => commits.map((commit) => ({ commit, ...changes.get(commit.id) }));
+  const reverted = new Set(
+    await revertedWork(history, new Map(found.map(({ ticket, commits }) => [ticket, stepsOf(commits)]))),
+  );
+  const withoutNames = await history.nameRedactor();
   return found
-    .map(({ ticket, commits }) => ({ ticket, commits, paths: distinct(commits.flatMap(pathsOf)) }))
+    .map(({ ticket, commits }) => ({
+      ticket,
+      title: cleanMessage(ticket.title, withoutNames) || REDACTED,
+      commits,
+      paths: distinct(commits.flatMap(pathsOf)),
+      isReverted: reverted.has(ticket),
+    }))
     .filter(({ paths }) => paths.length > 0);
 }
 

@@ -28,7 +28,7 @@ export function ticketRecord({ project, url, license, licenseFile, match }: Tick
     committed_at: new Date(committedAt(last) * 1000).toISOString().replace('.000Z', '+00:00'),
     ticket: ticket.id,
     spec_source: 'ticket',
-    spec: ticket.title,
+    spec: match.title,
     commits: commits.map(({ id }) => id),
     paths,
     matched_by: TICKET_MARK,

@@ -1,0 +1,156 @@
+// Finds the fixes that the default branch has undone. The code decides where it can, so a revert needs no particular
+// message, and a revert that was itself reverted does not count.
+
+import { groupBy } from '../model/order.ts';
+import type { CommitChanges } from './changes.ts';
+import { type FixPassages, type FixState, fixPassages, logicOf, stateOf } from './fix-state.ts';
+import type { Commit, History } from './history.ts';
+import { type FileVersion, Mainline } from './mainline.ts';
+import { subjectOf } from './message.ts';
+
+export interface Change {
+  /** The commit that the change was made on. */
+  before: string;
+  /** The commit that made it or, for a patch, the tree that it gives. */
+  after: string;
+  /** The files that hold the fix. Undoing only its tests or its entry in a changelog does not revert it. */
+  paths: string[];
+}
+
+/** One commit of a longer piece of work. */
+export interface Step extends Pick<CommitChanges, 'files'> {
+  commit: Commit;
+}
+
+/** The search for the last version of one file that shows either the fix or the code before it. */
+interface Search {
+  edits: FixPassages;
+  /** The versions that are still to be read, oldest first. */
+  versions: FileVersion[];
+  state?: FixState;
+  /** The last position at which the file had the fix, if that was read. */
+  fixedUntil?: number;
+  /** Set if the history does not show that the branch ever had the fix, so that the code must show it. */
+  needsFixed: boolean;
+}
+
+const NAMES_REVERTED = /\brevert(?:s|ed|ing)?:?\s+(?:commit\s+|of\s+)?([\da-f]{7,64})\b/gi;
+const IS_REVERT = /\b(revert(s|ed|ing)?|undo|(back|roll)(ed)?[ -]?(out|back))\b/i;
+const TESTS_OR_DOCS =
+  /(^|[/_.-])(tests?|testing|testdata|conftest|specs?|docs?|news|changes|changelog|authors)([/_.-]|$)|\.(md|rst|txt)$/i;
+const FILES_AT_ONCE = 200;
+
+/** Picks the paths that may hold a fix, for a record that does not say which do. */
+export function codePaths(paths: string[]): string[] {
+  return paths.filter((path) => !TESTS_OR_DOCS.test(path) && !/Tests?\.\w+$/.test(path));
+}
+
+/** Returns those of the changes that the default branch has undone, and not made again. */
+export async function findReverted<Item extends Change>(history: History, changes: Item[]): Promise<Set<Item>> {
+  const head = await history.head();
+  if (!head || changes.length === 0) return new Set();
+  const mainline = new Mainline(
+    history,
+    head.id,
+    await history.graph([head.id, ...changes.map(({ before }) => before)]),
+  );
+  const earliest = changes.reduce((least, { before }) => Math.min(least, mainline.forkOf(before)), Infinity);
+  const [versionsOf, revertOf] = await Promise.all([
+    mainline.versionsSince(earliest),
+    statedReverts(history, mainline),
+  ]);
+
+  const searches = new Map(changes.map((change): [Item, Search[]] => [change, []]));
+  const files = changes.flatMap((change) => change.paths.map((path) => ({ change, path })));
+  for (let start = 0; start < files.length; start += FILES_AT_ONCE) {
+    const batch = files.slice(start, start + FILES_AT_ONCE);
+    const contents = await history.readFiles(
+      batch.flatMap(({ change, path }) => [change.before, change.after].map((commit) => ({ commit, path }))),
+    );
+    for (const [index, { change, path }] of batch.entries()) {
+      const [before, after] = contents.slice(2 * index);
+      const edits = before && after ? fixPassages(logicOf(before), logicOf(after)) : [];
+      const arrival = mainline.arrivalOf(change.after);
+      const versions = versionsOf(path, mainline.forkOf(change.before)).filter(({ to }) => to >= (arrival ?? 0));
+      if (edits.length > 0) searches.get(change)?.push({ edits, versions, needsFixed: arrival === undefined });
+    }
+  }
+  await searchBackwards(history, [...searches.values()].flat());
+
+  const isReverted = (change: Item): boolean => {
+    const found = searches.get(change) ?? [];
+    const isUnfixed = ({ state, needsFixed, fixedUntil }: Search): boolean =>
+      state === 'unfixed' && (!needsFixed || fixedUntil !== undefined);
+    if (found.length > 0 && found.every(isUnfixed)) return true;
+    const stated = revertOf(change.after);
+    return stated !== undefined && (found.length === 0 || found.some(({ fixedUntil = -1 }) => fixedUntil < stated));
+  };
+  return new Set(changes.filter(isReverted));
+}
+
+/**
+ * Given pieces of work that have several commits, such as tickets, returns those whose every commit has been undone. A
+ * revert among them, which mentions the same ticket, need not be.
+ */
+export async function revertedWork<Work>(history: History, pieces: Map<Work, Step[]>): Promise<Work[]> {
+  const changes = [...pieces.values()].flat().flatMap(({ commit: { id, parents }, files = [] }) => {
+    const paths = codePaths(files.flatMap(({ to }) => to ?? []));
+    return parents.slice(0, 1).map((before) => ({ before, after: id, paths }));
+  });
+  const reverted = new Set(Array.from(await findReverted(history, changes), ({ after }) => after));
+  return [...pieces].flatMap(([work, steps]) => {
+    const standing = steps.filter(({ commit }) => !reverted.has(commit.id));
+    const isUndone = standing.every(({ commit }) => IS_REVERT.test(subjectOf(commit)));
+    return isUndone && steps.some(({ commit }) => reverted.has(commit.id) && !IS_REVERT.test(subjectOf(commit)))
+      ? [work]
+      : [];
+  });
+}
+
+/** Reads the files' versions from the newest back, each once for all the searches that need it. */
+async function searchBackwards(history: History, searches: Search[]): Promise<void> {
+  const isOpen = ({ state, fixedUntil, needsFixed }: Search): boolean =>
+    state === undefined || (needsFixed && fixedUntil === undefined);
+  // Most fixes are found in the newest version, so the first round reads only that.
+  for (let depth = 1, open = searches; open.length > 0; depth = Math.min(2 * depth, FILES_AT_ONCE)) {
+    const steps = open.flatMap((search) => search.versions.splice(-depth).map((version) => ({ search, ...version })));
+    steps.sort((a, b) => b.from - a.from);
+    const groups = [...groupBy(steps, ({ commit, path }) => `${commit}:${path}`).values()];
+    for (let start = 0; start < groups.length; start += FILES_AT_ONCE) {
+      const batch = groups.slice(start, start + FILES_AT_ONCE);
+      for (const [index, file] of (await history.readFiles(batch.map(([first]) => first))).entries()) {
+        const logic = file ? logicOf(file) : '';
+        for (const { search, to } of batch[index] ?? []) {
+          const state = isOpen(search) ? stateOf(logic, search.edits) : undefined;
+          search.state ??= state;
+          if (state === 'fixed') search.fixedUntil = to;
+        }
+      }
+    }
+    open = open.filter((search) => isOpen(search) && search.versions.length > 0);
+  }
+}
+
+/**
+ * Returns a function that gives the position of the commit that says that it reverts a commit, or the merge that brought
+ * that commit in. This finds a revert whose code is not simply the old code, as after a conflict.
+ */
+async function statedReverts(history: History, mainline: Mainline): Promise<(commit: string) => number | undefined> {
+  const notes = [...(await history.messagesWith('revert'))].flatMap(([by, message]) =>
+    Array.from(message.matchAll(NAMES_REVERTED), async ([, name = '']) => ({
+      by,
+      of: (await history.commit(name))?.id,
+    })),
+  );
+  const reverts = await Promise.all(notes);
+  const covers = (named: string, commit: string): boolean =>
+    named === commit || (mainline.has(named) && mainline.arrivalOf(named) === mainline.arrivalOf(commit));
+  const revertOf = (commit: string, seen: string[] = []): number | undefined => {
+    const path = [...seen, commit];
+    const standing = reverts.find(
+      ({ by, of }) => of && covers(of, commit) && !path.includes(by) && revertOf(by, path) === undefined,
+    );
+    return standing && mainline.arrivalOf(standing.by);
+  };
+  return revertOf;
+}
