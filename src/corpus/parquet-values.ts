@@ -1,7 +1,12 @@
 import { isUtf8 } from 'node:buffer';
 import { randomUUID } from 'node:crypto';
-import { type FileMetaData, parquetSchema, type SchemaElement, type SchemaTree } from 'hyparquet';
+import { type FileMetaData, type ParquetParsers, parquetSchema, type SchemaElement, type SchemaTree } from 'hyparquet';
+import { DEFAULT_PARSERS } from 'hyparquet/src/convert.js';
+import { quoted } from '../model/phrases.ts';
 import type { Value } from '../model/record.ts';
+import { decode } from '../model/text.ts';
+import { parseExactly } from './exact-json.ts';
+import { UnsupportedDataError } from './unsupported-data.ts';
 
 type Convert = (value: unknown) => Value;
 type Struct = Record<string, unknown>;
@@ -20,20 +25,60 @@ export interface FieldReader {
   convert: Convert;
 }
 
+/** Thrown for a value that is valid Parquet, but that a record cannot hold. The message says what it is. */
+class UnreadableValue extends Error {}
+
+/** Returns hyparquet's parsers of single values. They do not know their column, so they return an error as a value. */
+export function valueParsers(file: string): ParquetParsers {
+  // DuckDB writes an infinite date or time as the largest integer of its type, or the negative of that.
+  const orInfinity =
+    <Stored extends number | bigint>(largest: Stored, parse: (stored: Stored) => unknown) =>
+    (stored: Stored): unknown =>
+      stored === largest ? 'infinity' : -stored === largest ? '-infinity' : parse(stored);
+  const largest = 2n ** 63n - 1n;
+  return {
+    ...DEFAULT_PARSERS,
+    dateFromDays: orInfinity(2 ** 31 - 1, DEFAULT_PARSERS.dateFromDays),
+    timestampFromMilliseconds: orInfinity(largest, DEFAULT_PARSERS.timestampFromMilliseconds),
+    timestampFromMicroseconds: orInfinity(largest, DEFAULT_PARSERS.timestampFromMicroseconds),
+    timestampFromNanoseconds: orInfinity(largest, DEFAULT_PARSERS.timestampFromNanoseconds),
+    stringFromBytes: (bytes) => bytes && decode(bytes, { file }),
+    jsonFromBytes(bytes) {
+      try {
+        return bytes && parseExactly(new TextDecoder().decode(bytes));
+      } catch {
+        return new UnreadableValue('JSON that is not valid');
+      }
+    },
+  };
+}
+
 /**
- * Returns the readers of a file's fields. hyparquet rounds decimals, and misreads some lists and maps, so this takes
- * those annotations off `metadata`, and the readers apply them.
+ * Returns the readers of a file's fields. hyparquet rounds decimals, refuses intervals and BSON, and misreads some lists
+ * and maps, so this takes those annotations off `metadata`, and the readers apply them.
  */
 export function takeOverValues(metadata: FileMetaData): FieldReader[] {
   const readers = parquetSchema(metadata).children.map((child) => ({
     name: child.element.name,
     column: readName(child.element.name),
-    convert: fieldConverter(child),
+    convert: namingColumn(child.element.name, fieldConverter(child)),
   }));
   for (const element of metadata.schema) element.name = readName(element.name);
   for (const { meta_data } of metadata.row_groups.flatMap(({ columns }) => columns))
     if (meta_data) meta_data.path_in_schema = meta_data.path_in_schema.map(readName);
   return readers;
+}
+
+function namingColumn(name: string, convert: Convert): Convert {
+  return (value) => {
+    try {
+      return convert(value);
+    } catch (error) {
+      if (!(error instanceof UnreadableValue)) throw error;
+      const remedy = 'Export the file again, with that column cast to text.';
+      throw new UnsupportedDataError(`The column ${quoted(name)} holds ${error.message}. ${remedy}`);
+    }
+  };
 }
 
 /** Makes the converter for a field, which may be null or repeated. */
@@ -52,6 +97,8 @@ function itemConverter(node: SchemaTree): Convert {
     dropAnnotation(element);
     return (unscaled) => exactDecimal(asInteger(unscaled), scale);
   }
+  if (annotation === 'INTERVAL' || annotation === 'BSON') dropAnnotation(element);
+  if (annotation === 'INTERVAL') return (bytes) => isoDuration(Buffer.from(bytes as Uint8Array));
   const [repeated] = children;
   if (!repeated || annotation === 'VARIANT') return asValue;
   if (children.length > 1 || repeated.element.repetition_type !== 'REPEATED') return structConverter(node);
@@ -122,11 +169,20 @@ function exactDecimal(unscaled: bigint, scale: number): Value {
   return significant(String(Number(text))) === significant(text) ? Number(text) : text;
 }
 
+/** An interval is stored as three counts, of months, days and milliseconds. */
+function isoDuration(bytes: Buffer): string {
+  return `P${bytes.readUInt32LE(0)}M${bytes.readUInt32LE(4)}DT${bytes.readUInt32LE(8) / 1000}S`;
+}
+
 /** Converts a value that needs no schema to be understood. */
 function asValue(value: unknown): Value {
   if (typeof value === 'bigint') return Number.isSafeInteger(Number(value)) ? Number(value) : value;
   if (typeof value !== 'object' || value === null) return Number.isNaN(value) ? null : ((value ?? null) as Value);
-  if (value instanceof Date) return value.toISOString();
+  if (value instanceof UnreadableValue) throw value;
+  if (value instanceof Date) {
+    if (Number.isNaN(value.getTime())) throw new UnreadableValue('a date that is over 270,000 years away');
+    return value.toISOString();
+  }
   if (value instanceof Uint8Array) return Buffer.from(value).toString(isUtf8(value) ? 'utf8' : 'base64');
   if (Array.isArray(value) || ArrayBuffer.isView(value)) return Array.from(value as unknown[], asValue);
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, asValue(item)]));

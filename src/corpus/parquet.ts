@@ -5,13 +5,11 @@ import { join } from 'node:path';
 import { unescape as percentDecoded } from 'node:querystring';
 import { type Compressors, parquetMetadataAsync, parquetReadObjects } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
-import { decode } from '../model/text.ts';
 import { recycled } from '../source/chunks.ts';
 import { damagedFileError } from './compression.ts';
-import { parseExactly } from './exact-json.ts';
 import { checkPages } from './parquet-pages.ts';
 import type { ColumnChunk, RowGroup } from './parquet-row-group.ts';
-import { takeOverValues } from './parquet-values.ts';
+import { takeOverValues, valueParsers } from './parquet-values.ts';
 import type { FileContents, Piece } from './piece.ts';
 import { decodeSteps, zstdDecoder } from './zstd.ts';
 
@@ -76,10 +74,7 @@ async function* readRowGroups(path: string, name: string): AsyncIterable<RowGrou
     };
     const metadata = await parquetMetadataAsync(file);
     const fields = takeOverValues(metadata);
-    const parsers = {
-      stringFromBytes: (bytes: Uint8Array) => bytes && decode(bytes, { file: name }),
-      jsonFromBytes: (bytes: Uint8Array) => bytes && parseExactly(new TextDecoder().decode(bytes)),
-    };
+    const parsers = valueParsers(name);
     const options = { file, metadata, parsers, utf8: false, compressors: await safeCompressors() };
     // A partitioned table keeps a column in its folders' names: license=MIT/part-0.parquet.
     const partitions = Object.fromEntries(

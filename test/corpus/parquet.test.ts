@@ -86,3 +86,27 @@ test('reads plain text in version 1 pages, as pyarrow wrote it', async () => {
     { id: 'd', note: 'é\\' },
   ]);
 });
+
+test('reads intervals and infinite times at any depth, as DuckDB wrote them', async () => {
+  expect(await rowsOf(readFileSync('test/corpus/intervals.parquet'))).toEqual([
+    {
+      id: 'a',
+      took: 'P14M3DT6.5S',
+      closed: 'infinity',
+      closed_ns: 'infinity',
+      days: ['-infinity'],
+      plan: { wait: 'P0M1DT0S' },
+    },
+    { id: 'b', took: null, closed: '2024-03-14T00:00:00.000Z', closed_ns: '-infinity', days: [], plan: null },
+  ]);
+});
+
+test.each([
+  ['INT32', 2 ** 30, 'DATE', 'The column "odd" holds a date that is over 270,000 years away'],
+  ['STRING', 'NaN', 'JSON', 'The column "odd" holds JSON that is not valid'],
+])('refuses a value that no record can hold by its column: %s %s as %s', async (type, value, annotation, message) => {
+  const bytes = withFooter([{ name: 'odd', type, data: [value] }], ({ schema }) =>
+    Object.assign(schema[1], { converted_type: annotation, logical_type: undefined }),
+  );
+  await expect(rowsOf(bytes)).rejects.toThrow(message);
+});
