@@ -11,6 +11,8 @@ export interface Dialect {
   delimiter: string;
   /** False for a TSV file in which a quote is just a character. */
   hasQuotes: boolean;
+  /** True for a file typed with a space after each separator. In any other, spaces are part of the cell. */
+  isPadded: boolean;
   /** How many rows, blank ones included, stand above the header. */
   rowsAbove: number;
 }
@@ -19,14 +21,14 @@ const DELIMITERS = [',', ';', '\t', '|'];
 const SAMPLE_ROWS = 60;
 const KNOWN_NAMES = new Set(Object.values(USUAL_NAMES).flat().map(normalizedName));
 
-export function parserOptions({ delimiter, hasQuotes }: Omit<Dialect, 'rowsAbove'>): Options {
+export function parserOptions({ delimiter, hasQuotes, isPadded }: Omit<Dialect, 'rowsAbove'>): Options {
   return {
     delimiter,
     quote: hasQuotes && '"',
     record_delimiter: ['\r\n', '\n', '\r'],
     relax_column_count: true,
     relax_quotes: true,
-    ltrim: delimiter !== '\t',
+    ltrim: isPadded,
   };
 }
 
@@ -37,21 +39,24 @@ export const filledCells = (row: string[]): number => row.filter((cell) => cell.
  */
 export function findDialect(start: Uint8Array, isWholeFile: boolean, defaultDelimiter: string, file: string): Dialect {
   const text = decodeLeniently(start);
-  const dialectFor = (delimiter: string): Omit<Dialect, 'rowsAbove'> => ({
-    delimiter,
-    hasQuotes: delimiter !== '\t' || !isUnquoted(text),
-  });
-  const sample = (delimiter: string): string[][] => {
+  const hasQuotes = (delimiter: string): boolean => delimiter !== '\t' || !isUnquoted(text);
+  const sample = (delimiter: string, isPadded = delimiter !== '\t'): string[][] => {
     const rows: string[][] = parse(text, {
-      ...parserOptions(dialectFor(delimiter)),
+      ...parserOptions({ delimiter, hasQuotes: hasQuotes(delimiter), isPadded }),
       skip_records_with_error: true,
       to: SAMPLE_ROWS,
     });
     // The sample's last row may have been cut short.
     return isWholeFile || rows.length < 3 ? rows : rows.slice(0, -1);
   };
+  const dialect = (delimiter: string, rowsAbove: number): Dialect => ({
+    delimiter,
+    hasQuotes: hasQuotes(delimiter),
+    isPadded: delimiter !== '\t' && isPaddedTable(sample(delimiter, false).slice(rowsAbove)),
+    rowsAbove,
+  });
   const declared = /^"?sep=(.)"?[,;\t]*\n/i.exec(text)?.[1];
-  if (declared) return { ...dialectFor(declared), rowsAbove: 1 + headerIndex(sample(declared).slice(1), file) };
+  if (declared) return dialect(declared, 1 + headerIndex(sample(declared).slice(1), file));
 
   const scored = DELIMITERS.map((delimiter) => {
     const rows = sample(delimiter);
@@ -67,7 +72,15 @@ export function findDialect(start: Uint8Array, isWholeFile: boolean, defaultDeli
       { file, line: 1 },
     );
   }
-  return { ...dialectFor(chosen.delimiter), rowsAbove: headerIndex(chosen.rows, file) };
+  return dialect(chosen.delimiter, headerIndex(chosen.rows, file));
+}
+
+/** Whether the header, and at least half of the rows below it, have a space after every separator. */
+function isPaddedTable([header = [], ...below]: string[][]): boolean {
+  const isPadded = (row: string[]): boolean =>
+    filledCells(row.slice(1)) > 0 && row.slice(1).every((cell) => cell === '' || cell.startsWith(' '));
+  const rows = below.filter((row) => filledCells(row.slice(1)) > 0);
+  return isPadded(header) && 2 * rows.filter(isPadded).length >= rows.length;
 }
 
 /**

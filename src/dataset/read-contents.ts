@@ -54,7 +54,12 @@ export async function readContents(source: Source, path: string, opened: OpenFil
     isLarge: (isTable ? found.records > BATCH_ROWS : size > BATCH_BYTES) || undefined,
     hasLongRecord,
     hasBom: start.toString('utf8', 0, 3) === '\uFEFF' || undefined,
-    table: dialect && { ...dialect, hasExtraRows },
+    table: dialect && {
+      delimiter: dialect.delimiter,
+      hasQuotes: dialect.hasQuotes,
+      rowsAbove: dialect.rowsAbove,
+      hasExtraRows,
+    },
   };
 }
 

@@ -128,6 +128,18 @@ describe('a table as it is saved', () => {
     ],
     ['a title as wide as the header', 'Bugs, all\n\nid,n\na,1\n', [{ id: 'a', n: '1' }]],
     ['the same with no blank row', '# Made, today\nid,repo\na,o/p\n', [{ id: 'a', repo: 'o/p' }]],
+    [
+      'indented code',
+      'id,code\na,    return 1\nb,\treturn 2\nc, \n',
+      [
+        { id: 'a', code: '    return 1' },
+        { id: 'b', code: '\treturn 2' },
+        { id: 'c', code: ' ' },
+      ],
+    ],
+    ['indented code in the first column', 'code;id\n  pass;a\n', [{ code: '  pass', id: 'a' }]],
+    ['indented code under a spaced header', 'id, code, n\na,  pass,1\n', [{ id: 'a', code: '  pass', n: '1' }]],
+    ['a space after every separator', 'id, code\na, pass\n', [{ id: 'a', code: 'pass' }]],
     ['pipes', 'id|n\na|1\n', [{ id: 'a', n: '1' }]],
     [
       'tabs and stray quotes',

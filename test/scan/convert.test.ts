@@ -90,6 +90,7 @@ describe('against the plain reader', { timeout }, () => {
   test.each([
     ['a.csv', ','],
     ['a.csv', ';'],
+    ['a.csv', ', '],
     ['a.tsv', '\t'],
   ])('%s, divided by %j', (file, delimiter) => {
     const tables = headers.chain((header) => {

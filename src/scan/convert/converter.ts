@@ -7,7 +7,7 @@ interface Exports {
   memory: { buffer: ArrayBuffer };
   convertArray(): number;
   hashLines(end: number, key0: bigint, key1: bigint): number;
-  convertCsv(columns: number, delimiter: number, hasQuotes: boolean): number;
+  convertCsv(columns: number, delimiter: number, hasQuotes: boolean, isPadded: boolean): number;
 }
 
 /** The indexes of the words of `Progress`, which `wasm/convert/progress.ts` documents. */

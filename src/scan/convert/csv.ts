@@ -33,7 +33,8 @@ export function csvLines(chunks: AsyncIterable<Uint8Array>, file: string, dialec
     const { length } = reader.names;
     columns ??= describeColumns(reader.names);
     converter.memory.set(columns, COLUMNS);
-    const convert = (): number => converter.wasm.convertCsv(length, dialect.delimiter.charCodeAt(0), dialect.hasQuotes);
+    const { delimiter, hasQuotes, isPadded } = dialect;
+    const convert = (): number => converter.wasm.convertCsv(length, delimiter.charCodeAt(0), hasQuotes, isPadded);
     while (converter.run(convert) === IS_UNUSUAL) if (!readRow(isLast)) return;
   });
 }

@@ -21,15 +21,17 @@ const CONVERTED = -1;
 
 let delimiter = 0;
 let hasQuotes: bool = false;
+let isPadded: bool = false;
 /** What `copyCell` found: where the cell's text starts in the input, where its copy ends, and its line ends. */
 let textStart: usize = 0;
 let outputEnd: usize = 0;
 let lineEnds = 0;
 
 /** Converts rows until it must stop, and returns why. */
-export function convertCsv(columns: i32, separator: i32, usesQuotes: bool): i32 {
+export function convertCsv(columns: i32, separator: i32, usesQuotes: bool, usesPadding: bool): i32 {
   delimiter = separator;
   hasQuotes = usesQuotes;
+  isPadded = usesPadding;
   while (!isOutputFull()) {
     const afterBlankLine = skipLineEnd(progress.at);
     if (afterBlankLine > progress.inputEnd) return NEEDS_INPUT;
@@ -61,9 +63,10 @@ function convertRow(columns: i32): i32 {
     const isEmpty = outputEnd === copyStart;
     // A column without a name is no field where its cell is empty.
     if (at === 0 || (isEmpty && column.initial === 0)) return IS_UNUSUAL;
-    if (isEmpty || mayBeSpace(textStart)) hasBlank = true;
-    else if (byteAt(textStart) !== column.initial) mayBeHeader = false;
-    if (firstText === 0 && !isEmpty) firstText = textStart;
+    const text = afterIndent(textStart);
+    if (isEmpty || mayBeSpace(text)) hasBlank = true;
+    else if (byteAt(text) !== column.initial) mayBeHeader = false;
+    if (firstText === 0 && !isEmpty) firstText = text;
   }
   while (byteAt(at) === delimiter) at++;
   const end = skipLineEnd(at);
@@ -78,7 +81,7 @@ function convertRow(columns: i32): i32 {
 /** Copies a cell as the content of a JSON string. Returns the address after it, or 0 if it starts with a rare space. */
 function copyCell(start: usize, to: usize): usize {
   let at = start;
-  if (delimiter !== TAB) {
+  if (isPadded) {
     while (byteAt(at) === SPACE) at++;
     if (mayBeSpace(at) && skipLineEnd(at) === 0) return 0;
   }
@@ -98,6 +101,13 @@ function copyCell(start: usize, to: usize): usize {
   }
   outputEnd = end;
   return at;
+}
+
+/** Skips the spaces at the start of a cell, unless they may be all that it has. */
+function afterIndent(start: usize): usize {
+  let at = start;
+  while (byteAt(at) === SPACE) at++;
+  return byteAt(at) === delimiter || byteAt(at) === QUOTE ? start : at;
 }
 
 function mayBeConflictMarker(at: usize): bool {
