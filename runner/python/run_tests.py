@@ -13,8 +13,9 @@ import sys
 import tempfile
 import types
 
-# Outside a sandbox, this import would leave a __pycache__ folder in the installed tool.
+# Outside a sandbox, these imports would leave a __pycache__ folder in the installed tool.
 sys.dont_write_bytecode = True
+import machine_lacks
 from name_matching import match_names, portable, possible_names, shift_clock, without_parameters
 
 sys.dont_write_bytecode = sys.flags.dont_write_bytecode
@@ -48,6 +49,10 @@ def describe(failure):
     return {"why": why[:300], "errors": [line[:500] for line in named[-20:]]}
 
 
+def details(report):
+    return dict(describe(report.longrepr), **machine_lacks.clues(report))
+
+
 def collect_again():
     """Lists the ids that the job's tests have in another process, whose clock shows another time."""
     with tempfile.NamedTemporaryFile("w") as job, tempfile.NamedTemporaryFile("r") as result:
@@ -79,7 +84,7 @@ class Recorder(object):
 
     def pytest_collectreport(self, report):
         if not report.passed:
-            emit("unloaded", id=self.id_of(report.nodeid), isSkipped=report.skipped, **describe(report.longrepr))
+            emit("unloaded", id=self.id_of(report.nodeid), isSkipped=report.skipped, **details(report))
 
     def pytest_pycollect_makeitem(self, collector, name, obj):
         """Keeps pytest from collecting a function that no name can stand for. A file may have thousands."""
@@ -113,7 +118,7 @@ class Recorder(object):
             is_subtest = hasattr(report, "context")
             phase = "subtest" if is_subtest else report.when
             outcome = "xfailed" if report.skipped and phase == "call" and hasattr(report, "wasxfail") else report.outcome
-            emit("report", id=self.ids[report.nodeid], phase=phase, outcome=outcome, **describe(report.longrepr))
+            emit("report", id=self.ids[report.nodeid], phase=phase, outcome=outcome, **details(report))
 
 
 def copy_generated_files(source):
@@ -190,7 +195,7 @@ def main():
     if JOB["ignoresConftest"]:
         options.append("--noconftest")
     sys.argv[:] = ["pytest"] + options + [os.path.join(".", str(path)) for path in JOB["files"]]
-    pytest.main(sys.argv[1:], plugins=[Recorder()])
+    pytest.main(sys.argv[1:], plugins=[Recorder(), machine_lacks])
     report_installed_copies()
     emit("finished")
     sys.stdout.flush()

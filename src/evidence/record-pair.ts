@@ -2,7 +2,6 @@ import { distinct } from '../model/order.ts';
 import { escapesFolder } from '../model/project.ts';
 import type { Adapter, Pair, Selection } from '../runner/adapter.ts';
 import { pairOf } from '../runner/pair.ts';
-import { testConventions } from '../runner/python/test-paths.ts';
 import { testModules } from '../runner/test-modules.ts';
 import type { Commit, ScratchHistory } from '../upstream/history.ts';
 import { PatchError } from '../upstream/tree-writer.ts';
@@ -28,7 +27,7 @@ export async function recordPair(
   const changed = await history.changedPaths(trees.base, trees.fixed);
   const changedFiles = changed.filter((path) => files.includes(path));
   const likeliestFirst = [role.testFile ?? [], changedFiles, files].flat();
-  const names = distinct(record.tests.map((name) => testConventions.idOfTest(name.trim(), likeliestFirst)));
+  const names = distinct(record.tests.map((name) => adapter.idOfTest(name.trim(), likeliestFirst)));
 
   const named = distinct([role.testFile ?? [], names.flatMap((name) => adapter.fileOfTest(name) ?? [])].flat());
   const absent = named.find((file) => escapesFolder(file) || !files.includes(file));
@@ -37,7 +36,7 @@ export async function recordPair(
   // A bare name is looked for in the record's test file, or else in the test files that the fix changed.
   const hasBareName = names.some((name) => adapter.fileOfTest(name) === undefined);
   const searched =
-    role.testFile ?? (await testModules(testConventions, history, trees.fixed, changedFiles, adapter.testPaths(files)));
+    role.testFile ?? (await testModules(adapter, history, trees.fixed, changedFiles, adapter.testPaths(files)));
   const toRun = distinct([names.flatMap((name) => adapter.fileOfTest(name) ?? []), hasBareName ? searched : []].flat());
   if (toRun.length === 0) return skip(`the fix changes no test file in which to look for ${names[0]}`);
 

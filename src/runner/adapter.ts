@@ -86,6 +86,10 @@ export interface Adapter {
   testPaths(files: string[]): (path: string) => boolean;
   /** Whether a path is a file that defines tests. */
   isTestFile(path: string): boolean;
+  /** Whether the text of a file that `isTestFile` accepts has tests. A package's own code may have such a name. */
+  definesTests(text: string): boolean;
+  /** Rewrites a test's name, in any usual notation, as the runner takes it. `files` are the tree's, likeliest first. */
+  idOfTest(name: string, files: string[]): string;
   /** The file that a test's name points to, or undefined if the name does not say. */
   fileOfTest(name: string): string | undefined;
   /**

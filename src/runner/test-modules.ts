@@ -1,12 +1,12 @@
 import type { History } from '../upstream/history.ts';
-import type { SourceReader } from './source-reader.ts';
+import type { Adapter } from './adapter.ts';
 
 /**
  * Picks the files that hold tests from some paths of a tree. A file that is named as a test module, but lies among the
  * project's own code, is judged by its text.
  */
 export async function testModules(
-  { isTestFile, definesTests }: Pick<SourceReader, 'isTestFile' | 'definesTests'>,
+  { isTestFile, definesTests }: Pick<Adapter, 'isTestFile' | 'definesTests'>,
   history: History,
   tree: string,
   paths: string[],

@@ -20,11 +20,10 @@ test.each([
   ['call', "ModuleNotFoundError: No module named 'numpy'", 'not-run not-run'],
   ['call', 'async def functions are not natively supported.', 'not-run not-run'],
   ['call', 'OSError: [Errno 101] Network is unreachable', 'not-run not-run'],
-  ['call', "OSError: [Errno 30] Read-only file system: '/var'", 'failed not-run'],
-  ['call', "FileNotFoundError: [Errno 2] No such file or directory: 'ffmpeg'", 'failed not-run'],
+  ['call', "OSError: [Errno 30] Read-only file system: '/var'", 'not-run not-run'],
   ['call', "FileNotFoundError: [Errno 2] No such file or directory: 'out.txt'", 'failed failed'],
   ['call', 'OSError: AF_UNIX path too long', 'not-run not-run'],
-  ['call', 'MemoryError', 'failed not-run'],
+  ['call', 'MemoryError', 'not-run not-run'],
 ])('a %s that fails with "%s" is: %s', (phase, why, expected) => {
   expect(statuses([report(phase, 'failed', why)])).toBe(expected);
 });
