@@ -1,9 +1,9 @@
 import type { ASTNode, Environment } from '@marcbachmann/cel-js';
 import type { DateSettings } from '../../corpus/dates.ts';
+import { LIST_ROLES } from '../../corpus/list-roles.ts';
 import { asNumber, isFields } from '../../model/record.ts';
 import { rewriteDates } from './cel-dates.ts';
 import { pathOf } from './cel-paths.ts';
-import { LIST_ROLES } from './role-values.ts';
 
 const TEXT_METHODS = ['contains', 'startsWith', 'endsWith', 'matches', 'split'];
 
