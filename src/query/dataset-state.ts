@@ -13,7 +13,6 @@ import { type Checkout, findCheckout, resolveCommit } from '../source/checkout.t
 import { gitCommit } from '../source/snapshot.ts';
 import { readLock } from '../stored/lock.ts';
 import { readReleases, releaseNamed } from '../stored/releases.ts';
-import type { Corpus } from '../tally/tally.ts';
 import { commitOfRelease } from './release-commit.ts';
 import type { UnpackedFiles } from './unpacked-files.ts';
 
@@ -21,7 +20,7 @@ import type { UnpackedFiles } from './unpacked-files.ts';
 export interface State {
   counts: Fields;
   /** Undefined if only the figures are available, as for a release or an absent external corpus. */
-  corpus?: Corpus;
+  corpus?: Dataset;
   /** The sha256 of each file, if they are known. */
   hashes?: Record<string, string>;
 }
@@ -61,5 +60,5 @@ async function stateAtCommit(
   const lock = await readLock(source);
   return lock
     ? { counts: lock.figures as Fields, hashes: lock.corpus }
-    : { counts: {}, corpus: { ...current, files: [] } };
+    : { counts: {}, corpus: { ...current, files: [], sets: [] } };
 }

@@ -33,16 +33,16 @@ export async function diff(ref: string, options: FiguresOptions = {}): Promise<C
 }
 
 async function compare(ref: string, dataset: Dataset, then: State, now: State): Promise<Comparison> {
-  const sizes = ({ counts }: State, figure: string): Map<string, number> =>
+  const sizes = (counts: Fields, figure: string): Map<string, number> =>
     new Map(
       Object.entries(isFields(counts[figure]) ? counts[figure] : {}).map(([name, row]) => [
         name,
         Number((row as Fields).records),
       ]),
     );
-  const rows = (figure: string, keyOf: (name: string) => string): Comparison['projects'] => {
-    const oldSizes = sizes(then, figure);
-    const newSizes = sizes(now, figure);
+  const rows = (figure: string, keyOf: (name: string) => string, set?: string): Comparison['projects'] => {
+    const oldSizes = sizes(countsOf(then, set), figure);
+    const newSizes = sizes(countsOf(now, set), figure);
     const merged = new Map<string, Comparison['projects'][number]>();
     for (const [value, from] of oldSizes) merged.set(keyOf(value), { value, from, to: 0 });
     for (const [value, to] of newSizes)
@@ -54,13 +54,19 @@ async function compare(ref: string, dataset: Dataset, then: State, now: State): 
 
   const isTakenDown = takedownTest(dataset.config.removed, (await readErrata(dataset.source)).entries);
   const records = await compareRecords(then, now, isTakenDown);
+  const setNames = distinct([then, now].flatMap(({ counts }) => Object.keys(counts.sets ?? {})));
+  const isGoneFromSet: TakedownTest = (record) => isTakenDown(record) || Boolean(records?.takenDownIds.has(record.id));
+  const sets = new Map<string, RecordChanges | undefined>();
+  for (const name of setNames) sets.set(name, await compareRecords(then, now, isGoneFromSet, name));
+
   const projects = rows('byProject', projectKey);
-  const removed = projects
+  const takenDown = new Set([records, ...sets.values()].flatMap((each) => [...(each?.takenDownProjects ?? [])]));
+  const removed = [...projects, ...setNames.flatMap((name) => rows('byProject', projectKey, name))]
     .filter(
       ({ value, to }) =>
         REMOVED_MARK.test(value) ||
         coveringEntry(dataset.config.removed, { project: value }) ||
-        (to === 0 && records?.takenDownProjects.has(projectKey(value))),
+        (to === 0 && takenDown.has(projectKey(value))),
     )
     .map(({ value }) => value);
   const removedNames = namePattern(removed);
@@ -73,8 +79,13 @@ async function compare(ref: string, dataset: Dataset, then: State, now: State): 
   );
   return {
     ref,
-    records: { from: Number(then.counts.records ?? 0), to: Number(now.counts.records), ...records?.counts },
+    records: recordCounts(then, now, records),
     ids: records?.ids ?? null,
+    sets: [...sets].flatMap(([name, changed]) => {
+      if (!changed || Object.values(changed.counts).every((count) => count === 0)) return [];
+      const isNamed = removed.length === 0 || name.search(removedNames) === -1;
+      return { name: isNamed ? name : '(removed)', records: recordCounts(then, now, changed, name), ids: changed.ids };
+    }),
     projects: projects.filter(({ value }) => !removed.includes(value)),
     removedProjects: projects.filter(({ value, from }) => from > 0 && removed.includes(value)).length,
     licenses: rows('byLicense', String),
@@ -82,9 +93,31 @@ async function compare(ref: string, dataset: Dataset, then: State, now: State): 
   };
 }
 
-/** Returns undefined if the records of one side are not here, unless the files' hashes show that they are the same. */
-async function compareRecords(then: State, now: State, isTakenDown: TakedownTest): Promise<RecordChanges | undefined> {
-  const mayHaveCopies = Boolean(then.counts.duplicates);
-  if (then.corpus && now.corpus) return recordChanges(then.corpus, now.corpus, { isTakenDown, mayHaveCopies });
+/** Returns the stored figures of the corpus, or of one set. A set that the state lacks has none. */
+function countsOf({ counts }: State, set?: string): Fields {
+  const part = set === undefined ? counts : isFields(counts.sets) && counts.sets[set];
+  return isFields(part) ? part : {};
+}
+
+function recordCounts(then: State, now: State, changes?: RecordChanges, set?: string): Comparison['records'] {
+  const [from = 0, to = 0] = [then, now].map((state) => Number(countsOf(state, set).records ?? 0));
+  return { from, to, ...changes?.counts };
+}
+
+/**
+ * Compares the records of the corpus, or of one set. Returns undefined if those of one side are not here, unless the
+ * files' hashes show that they are the same.
+ */
+async function compareRecords(
+  then: State,
+  now: State,
+  isTakenDown: TakedownTest,
+  set?: string,
+): Promise<RecordChanges | undefined> {
+  const mayHaveCopies = Boolean(countsOf(then, set).duplicates);
+  const partOf = (dataset: Dataset): Dataset =>
+    set === undefined ? dataset : { ...dataset, files: dataset.sets.filter((file) => file.set === set) };
+  if (then.corpus && now.corpus)
+    return recordChanges(partOf(then.corpus), partOf(now.corpus), { isTakenDown, mayHaveCopies });
   return then.hashes && isDeepStrictEqual({ ...then.hashes }, { ...now.hashes }) ? NO_CHANGES : undefined;
 }

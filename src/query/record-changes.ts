@@ -24,6 +24,8 @@ export interface RecordChanges {
   ids: ChangedIds;
   /** The keys of the projects whose records a takedown removed, under whatever name they then had. */
   takenDownProjects: Set<string>;
+  /** The ids of those records. A subset may have nothing else by which to know them. */
+  takenDownIds: Set<string | undefined>;
 }
 
 export type TakedownTest = (record: HashedRecord) => boolean;
@@ -44,6 +46,7 @@ export const NO_CHANGES: RecordChanges = {
   counts: { added: 0, edited: 0, removed: 0 },
   ids: { added: [], edited: [], removed: [] },
   takenDownProjects: new Set(),
+  takenDownIds: new Set(),
 };
 
 const hashedRecords: Collector<unknown, HashedRecord[]> = readingOnly(
@@ -91,6 +94,7 @@ export async function recordChanges(
       removed: idsOf(vanished.filter(({ digest }) => !remaining.has(digest))),
     },
     takenDownProjects: new Set(vanished.filter(isTakenDown).map(({ project = '' }) => projectKey(project))),
+    takenDownIds: new Set(vanished.filter(isTakenDown).flatMap(({ id }) => id ?? [])),
   };
 }
 

@@ -21,6 +21,8 @@ export interface Comparison {
   records: { from: number; to: number; added?: number; edited?: number; removed?: number };
   /** The ids behind those counts, apart from a takedown's. Null unless the records of both states are available. */
   ids: ChangedIds | null;
+  /** The sets whose records have changed. A set is listed only if the records of both states are available. */
+  sets: { name: string; records: Comparison['records']; ids: ChangedIds }[];
   projects: RowChange[];
   /** How many projects were taken down on request. */
   removedProjects: number;
@@ -34,16 +36,11 @@ const NOT_COMPARED =
 const FIGURE: Column<Change> = { title: 'Figure', cell: ({ figure }) => code(figure) };
 
 const paragraph = (words: string): RootContent => ({ type: 'paragraph', children: [text(words)] });
+const subheading = (children: PhrasingContent[]): RootContent => ({ type: 'heading', depth: 3, children });
 
 /** Formats a comparison as Markdown, for release notes or a pull request. */
-export function releaseNotes({ ref, records, ids, projects, removedProjects, licenses, changes }: Comparison): string {
-  const recordCounts = (['added', 'edited', 'removed'] as const).flatMap((verb) =>
-    records[verb] ? `${withCommas(records[verb])} ${verb}` : [],
-  );
-  const total =
-    records.from === records.to
-      ? `Still ${counted(records.to, 'record')}`
-      : `From ${withCommas(records.from)} to ${counted(records.to, 'record')}`;
+export function releaseNotes(comparison: Comparison): string {
+  const { ref, records, ids, sets, projects, removedProjects, licenses, changes } = comparison;
   // Leave out the figures that the summary and the first two tables cover, and details of fields, splits and sets.
   const others = changes.filter(
     ({ figure }) =>
@@ -55,18 +52,21 @@ export function releaseNotes({ ref, records, ids, projects, removedProjects, lic
     cell: ({ value, from, to }) => [...plain(value), text(from === 0 ? ' (new)' : to === 0 ? ' (gone)' : '')],
   });
 
-  const isSame = ids !== null && recordCounts.length + changes.length + removedProjects === 0;
+  const isSame = ids !== null && changedCounts(records).length + sets.length + changes.length + removedProjects === 0;
+  const idLists = ids ? idParagraphs(ids) : [];
   const children: RootContent[] = [
     { type: 'heading', depth: 2, children: [text('Changes since '), ...code(ref)] },
-    paragraph(
-      isSame
-        ? 'No record and no figure has changed.'
-        : `${total}${recordCounts.length > 0 ? `: ${listed(recordCounts)}` : ''}.`,
-    ),
+    paragraph(isSame ? 'No record and no figure has changed.' : summaryOf(records)),
     ...(removedProjects > 0
       ? [paragraph(`${counted(removedProjects, 'project was', 'projects were')} removed on request.`)]
       : []),
-    ...(ids ? idSection(ids) : [paragraph(NOT_COMPARED)]),
+    ...(ids ? [] : [paragraph(NOT_COMPARED)]),
+    ...(idLists.length > 0 ? [subheading([text('Records')]), ...idLists] : []),
+    ...sets.flatMap((set) => [
+      subheading([text('The set '), ...code(set.name)]),
+      paragraph(summaryOf(set.records)),
+      ...idParagraphs(set.ids),
+    ]),
     ...section('Projects', projects, nameColumn('Project')),
     ...section('Licences', licenses, nameColumn('Licence')),
     ...section('Figures', others, FIGURE),
@@ -74,16 +74,28 @@ export function releaseNotes({ ref, records, ids, projects, removedProjects, lic
   return stringifyMarkdown({ type: 'root', children }, true);
 }
 
-function idSection({ added, edited, removed }: ChangedIds): RootContent[] {
+function changedCounts(records: Comparison['records']): string[] {
+  return (['added', 'edited', 'removed'] as const).flatMap((verb) =>
+    records[verb] ? `${withCommas(records[verb])} ${verb}` : [],
+  );
+}
+
+function summaryOf(records: Comparison['records']): string {
+  const { from, to } = records;
+  const total = from === to ? `Still ${counted(to, 'record')}` : `From ${withCommas(from)} to ${counted(to, 'record')}`;
+  const counts = changedCounts(records);
+  return counts.length > 0 ? `${total}: ${listed(counts)}.` : `${total}.`;
+}
+
+function idParagraphs({ added, edited, removed }: ChangedIds): RootContent[] {
   const lists = Object.entries({ Added: added, Edited: edited, Removed: removed }).filter(
     ([, list]) => list.length > 0,
   );
-  const paragraphs = lists.map(([verb, list]): RootContent => {
+  return lists.map(([verb, list]): RootContent => {
     const more = list.length > MAX_ROWS ? ` and ${withCommas(list.length - MAX_ROWS)} more` : '';
     const shown = joined(list.slice(0, MAX_ROWS).map(code), () => text(', '));
     return { type: 'paragraph', children: [text(`${verb}: `), ...shown, text(`${more}.`)] };
   });
-  return lists.length > 0 ? [{ type: 'heading', depth: 3, children: [text('Records')] }, ...paragraphs] : [];
 }
 
 function cellOf(value: Change['from']): PhrasingContent[] {
@@ -109,7 +121,7 @@ function section<Row extends Pick<Change, 'from' | 'to'>>(
   });
   if (rows.length === 0) return [];
   return [
-    { type: 'heading', depth: 3, children: [text(title)] },
+    subheading([text(title)]),
     table(rows.slice(0, MAX_ROWS), [first, valueColumn('Before', 'from'), valueColumn('Now', 'to')]),
     ...(rows.length > MAX_ROWS ? [paragraph(`And ${withCommas(rows.length - MAX_ROWS)} more.`)] : []),
   ];
