@@ -58,7 +58,10 @@ export function croissantFields(
       source: sourceOf(files, column, steps),
     }));
     if (!hasKind(column, 'object') || leaves.length === 0) return leaves;
-    return [{ path, isRepeated: isOnly(column, ['list']), subFields: leaves }];
+    // mlcroissant runs only the JSONPaths of top-level fields, so the parent must have the one that its sub-fields use.
+    const whole = sourceOf(files, column, [path]);
+    const source = 'jsonPath' in whole.extract ? whole : undefined;
+    return [{ path, isRepeated: isOnly(column, ['list']), source, subFields: leaves }];
   });
   return { fields, omitted };
 }
