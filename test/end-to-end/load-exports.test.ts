@@ -26,6 +26,7 @@ const flat = [{ id: 'a' }, { id: 'b' }, { id: 'c' }];
 const [a, b, c] = nested.map((record) => [record]);
 const table = (sign) => `id,n,x,on\na,1,0.5,true\nb,2,,false\nc,3,2,true\n`.replaceAll(',', sign);
 const withIds = (more) => flat.map((record, index) => ({ ...record, ...more[index] }));
+const alike = flat.map((record, size) => ({ ...record, meta: { size }, turns: [{ say: 'hi' }] }));
 const one = (name, content, more = '') => ({
   files: { [name]: content },
   config: `corpus: ${JSON.stringify(name)}\n${more}`,
@@ -49,6 +50,24 @@ const CASES = {
   'JSON Lines': one('a.jsonl', nested),
   'gzipped JSON Lines': one('a.jsonl.gz', gzipSync(jsonLines(nested))),
   'a JSON array': one('a.json', JSON.stringify(nested, null, 2)),
+  'a JSON array whose records all have an object': one('a.json', JSON.stringify(alike)),
+  'a list in a JSON object whose records all have one': one(
+    'a.json',
+    JSON.stringify({ data: alike }),
+    'jsonRecords: data',
+  ),
+  'a table by column with objects': {
+    ...one(
+      'a.json',
+      '{"id":{"0":"a","1":"b","2":"c"},"m":{"0":{"x":1},"1":{"x":2},"2":{"x":3}}}',
+      'jsonRecords: byColumn',
+    ),
+    huggingface: null,
+  },
+  'files that are named for splits': {
+    files: { 'd/test.jsonl': a, 'd/my_dev.jsonl': b, 'd/more.jsonl': c },
+    config: 'corpus: d/*.jsonl',
+  },
   'a list in a JSON object': one('a.json', JSON.stringify({ version: 1, data: nested }, null, 2), 'jsonRecords: data'),
   'records keyed by id': {
     ...one('a.json', JSON.stringify({ x: a[0], y: b[0], z: c[0] }), 'jsonRecords: byId'),
@@ -267,6 +286,18 @@ describe('the values', () => {
       ]);
     },
   );
+
+  test('mlcroissant gives the objects that every record of a JSON array has', () => {
+    expect(croissant('a JSON array whose records all have an object')[2]).toEqual({
+      'records/id': 'c',
+      'records/meta': { 'records/meta/size': 2 },
+      'records/turns': [{ 'records/turns/say': 'hi' }],
+    });
+  });
+
+  test("load_dataset gives the splits that the files' names say", () => {
+    expect(card('files that are named for splits')).toMatchObject({ test: a, validation: b, train: [{ id: 'c' }] });
+  });
 
   test('mlcroissant gives 2^53+1 exactly', () => {
     expect(croissant('a large integer')[0]['records/n']).toBe(`${BIG}n`);

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { exportCitation } from '../../src/render/exports/citation-file.ts';
-import { licenseKeys } from '../../src/render/exports/hub-license.ts';
+import { withLicense } from '../../src/render/exports/hub-license.ts';
 import { exported, parquet } from '../support/exported.ts';
 
 // test/end-to-end/load-exports.test.ts shows that the real loaders read what these tests expect.
@@ -141,7 +141,7 @@ describe('the Hugging Face card', () => {
     ['GFDL-1.3-or-later', 'gfdl'],
     ['MIT OR ISC', 'other'],
   ])("gives %s as the Hub's %s", (license, id) => {
-    expect(licenseKeys(license).license).toBe(id);
+    expect(withLicense('', license).split('\n')[0]).toBe(`license: ${id}`);
   });
 });
 

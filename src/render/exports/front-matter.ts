@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { isMap, isNode, isScalar, parseDocument, stringify } from 'yaml';
 import { DatasheetError } from '../../model/failure.ts';
 
@@ -13,10 +14,12 @@ export function parseFrontMatter(frontMatter: string): ReturnType<typeof parseDo
 
 /**
  * Sets one key, or deletes it if `value` is undefined, by editing the text so that the other keys keep their
- * formatting.
+ * formatting. A key that already has a plain `value` keeps its own.
  */
 export function withKey(frontMatter: string, key: string, value: unknown): string {
-  const { contents } = parseFrontMatter(frontMatter);
+  const document = parseFrontMatter(frontMatter);
+  if (isDeepStrictEqual(document.toJS()?.[key], value)) return frontMatter;
+  const { contents } = document;
   const pair = isMap(contents)
     ? contents.items.find((item) => isScalar(item.key) && item.key.value === key)
     : undefined;

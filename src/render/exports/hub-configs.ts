@@ -45,7 +45,7 @@ export function hubConfigs(facts: ExportFacts, existing: unknown): { configs: YA
     const nameNode = node.get('config_name', true);
     if (set !== undefined && isScalar(nameNode)) nameNode.comment = setComment(name);
     const filled = files.filter(hasRecords);
-    const data_files = dataFiles(corpus, files, set === undefined ? view.splits : null);
+    const data_files = dataFiles(corpus, files, set === undefined ? view.splits : null, node.toJSON().data_files);
     for (const [key, value] of Object.entries({ ...readerOptions(filled, leader), data_files }))
       setKey(node, key, value);
     setFeatures(node, filled);

@@ -1,9 +1,12 @@
 import { posix } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { type Config, hasSplits } from '../../config/config.ts';
 import type { DescribedFile } from '../../dataset/describe-files.ts';
+import { groupBy } from '../../model/order.ts';
 import type { Fields, Value } from '../../model/record.ts';
 import type { View } from '../template/view.ts';
 import { hasRecords, literalGlob } from './file-formats.ts';
+import { splitInPath } from './hub-splits.ts';
 import { uniqueNamer } from './unique-names.ts';
 
 /**
@@ -17,19 +20,47 @@ export function hubName(name: string): string {
   return name.replace(/\W/g, '_');
 }
 
-/** Returns a config's `data_files`. Empty splits are left out, because `load_dataset` rejects them. */
-export function dataFiles(corpus: Config['corpus'], files: DescribedFile[], splits: View['splits']): Fields[] {
+/**
+ * Returns a config's `data_files`. Empty splits are left out, because `load_dataset` rejects them. `existing` is the
+ * key's value in the card.
+ */
+export function dataFiles(
+  corpus: Config['corpus'],
+  files: DescribedFile[],
+  splits: View['splits'],
+  existing: unknown,
+): Fields[] {
   const unique = uniqueNamer();
-  return Object.entries(hasSplits(corpus) ? corpus : { train: corpus })
-    .filter(([split]) => splits?.[split]?.records !== 0)
-    .map(([split, patterns]) => ({
-      // `load_dataset` keeps the name `all` for the union of the splits.
-      split: unique(hubName(split).replace(/^all$/i, '$&_records')),
-      path: pathsOf(
-        patterns,
-        files.filter((file) => file.split === undefined || file.split === split),
-      ),
-    }));
+  const entries = hasSplits(corpus)
+    ? Object.entries(corpus)
+        .filter(([split]) => splits?.[split]?.records !== 0)
+        .map(([split, patterns]) => ({
+          split,
+          path: pathsOf(
+            patterns,
+            files.filter((file) => file.split === undefined || file.split === split),
+          ),
+        }))
+    : splitsByPath(corpus, files, existing);
+  // `load_dataset` keeps the name `all` for the union of the splits.
+  return entries.map(({ split, path }) => ({ split: unique(hubName(split).replace(/^all$/i, '$&_records')), path }));
+}
+
+/** Divides a corpus that has no splits in the config by its files' paths. A file whose path names none is in `train`. */
+function splitsByPath(
+  patterns: string | readonly string[],
+  files: DescribedFile[],
+  existing: unknown,
+): { split: string; path: Value }[] {
+  const path = pathsOf(patterns, files);
+  // A name that the user gave these same files in the card stays. `train` may be the tool's own.
+  const [own, ...others] = Array.isArray(existing) ? existing : [];
+  if (others.length === 0 && typeof own?.split === 'string' && own.split !== 'train')
+    if (isDeepStrictEqual([own.path].flat(), [path].flat())) return [{ split: own.split, path }];
+
+  const groups = [...groupBy(files.filter(hasRecords), (file) => splitInPath(file.path) ?? 'train')];
+  if (groups.length <= 1) return [{ split: groups[0]?.[0] ?? 'train', path }];
+  return groups.map(([split, group]) => ({ split, path: pathsOf([], group) }));
 }
 
 /** Returns the glob if the loader would find exactly these files with it, and otherwise the files' own paths. */

@@ -4,7 +4,7 @@ import type { Export, ExportFacts } from './facts.ts';
 import { CARD_FILE, parseFrontMatter, withKey } from './front-matter.ts';
 import { isEarlierBody, newCardBody } from './hub-card.ts';
 import { hubConfigs } from './hub-configs.ts';
-import { licenseKeys } from './hub-license.ts';
+import { withLicense } from './hub-license.ts';
 
 const SIZES = ['1K', '10K', '100K', '1M', '10M', '100M', '1B', '10B', '100B', '1T'];
 /** Matches a byte-order mark and the front matter, either of which may be absent. */
@@ -22,10 +22,11 @@ export async function exportCard(facts: ExportFacts): Promise<Export> {
   const existing = document.toJS() ?? {};
   const { configs, findings } = hubConfigs(facts, document.get('configs'));
 
-  let frontMatter = before;
-  for (const [key, value] of Object.entries(plainKeys(facts))) {
-    if (!isDeepStrictEqual(existing[key], value)) frontMatter = withKey(frontMatter, key, value);
-  }
+  // `dataset_info` is never written, because a stale one breaks `load_dataset`.
+  const { dataset, records } = facts.view;
+  let frontMatter = dataset.name ? withKey(before, 'pretty_name', dataset.name) : before;
+  if (dataset.license) frontMatter = withLicense(frontMatter, dataset.license);
+  frontMatter = withKey(frontMatter, 'size_categories', [sizeCategory(records)]);
   // Configs that already have the right values keep their formatting.
   const withConfigs = withKey(frontMatter, 'configs', configs);
   if (!isDeepStrictEqual(parseFrontMatter(withConfigs).toJS().configs, existing.configs)) frontMatter = withConfigs;
@@ -49,15 +50,7 @@ function withLineEndsOf(model: string, text: string): string {
   return model.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text;
 }
 
-/**
- * Returns the keys to set, apart from `configs`; `undefined` means delete the key. `dataset_info` is never written,
- * because a stale one breaks `load_dataset`.
- */
-function plainKeys({ view }: ExportFacts): Record<string, unknown> {
-  const size = SIZES.findIndex((_, index) => view.records < 10 ** (index + 3));
-  return {
-    ...(view.dataset.name && { pretty_name: view.dataset.name }),
-    ...(view.dataset.license && licenseKeys(view.dataset.license)),
-    size_categories: [size === 0 ? 'n<1K' : `${SIZES[size - 1]}<n<${SIZES[size]}`],
-  };
+function sizeCategory(records: number): string {
+  const size = SIZES.findIndex((_, index) => records < 10 ** (index + 3));
+  return size === 0 ? 'n<1K' : `${SIZES[size - 1]}<n<${SIZES[size]}`;
 }
