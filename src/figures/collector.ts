@@ -63,7 +63,7 @@ function collectorFor(customEntries: Config['custom'], setup: CollectorSetup): C
       coverage,
       duplicates: countedFor(FIGURES.duplicates) as Duplicates,
       figures(corpusSnapshot, parts = { splits: null, sets: null, overlap: null, releases: null }) {
-        const context = { config, records: coverage.records, corpusSnapshot, isTakedown };
+        const context = { config, records: coverage.records, coverage, corpusSnapshot, isTakedown };
         const figures = Object.fromEntries(
           FIGURE_ENTRIES.map(([name, figure]) => [name, figure.compute(countedFor(figure), context)]),
         ) as BuiltInFigures;

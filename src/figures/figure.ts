@@ -3,6 +3,7 @@ import type { Collector } from '../model/collector.ts';
 import type { PartFigures } from '../model/figures.ts';
 import type { Position } from '../model/position.ts';
 import type { Entry, Role } from '../model/record.ts';
+import type { Coverage } from './coverage.ts';
 import type { FigureStorage } from './storage.ts';
 
 /** Describes one built-in figure: how it is counted, explained and stored. */
@@ -19,6 +20,7 @@ export interface FigureContext {
   config: Config;
   /** How many records were counted. This is the denominator of a share. */
   records: number;
+  coverage: Coverage;
   /** The corpus's snapshot. A split or a set is given it, so that its date windows cover the same years. */
   corpusSnapshot?: string | null;
   /**

@@ -1,16 +1,24 @@
 import type { Row } from '../model/figures.ts';
 
-/** Kept beside the rows, so that it is no part of the figures that users see. */
-const distinctRecords = new WeakMap<Row<unknown>, number>();
+/** A figure's rows. */
+export type Rows<Item extends Row<unknown> = Row> = Item[] & {
+  /** Set if a record may be in several rows: how many different records they hold, or null if that is not known. */
+  readonly distinctRecords?: number | null;
+};
 
-/** Notes that `rows` hold `records` different records, if some of those are in several rows. Returns `rows`. */
-export function withOverlap<Item extends Row<unknown>>(rows: Item[], records: number): Item[] {
-  if (rows.reduce((sum, row) => sum + row.records, 0) > records)
-    for (const row of rows) distinctRecords.set(row, records);
-  return rows;
+/** Returns a copy of `rows` with `distinctRecords` set. It is not enumerable, so the list still prints as a plain one. */
+export function withDistinctRecords<Item extends Row<unknown>>(
+  rows: Item[],
+  value: Rows['distinctRecords'],
+): Rows<Item> {
+  return Object.defineProperty([...rows], 'distinctRecords', { value });
 }
 
-/** Returns the number that `withOverlap` noted, or undefined if it noted none. */
-export function overlapOf([first]: Row<unknown>[]): number | undefined {
-  return first && distinctRecords.get(first);
+/** Notes that `rows` hold `records` different records, if some of those are in several rows. */
+export function withOverlap<Item extends Row<unknown>>(rows: Item[], records: number): Rows<Item> {
+  return recordsOf(rows) > records ? withDistinctRecords(rows, records) : rows;
+}
+
+export function recordsOf(rows: Row<unknown>[]): number {
+  return rows.reduce((sum, { records }) => sum + records, 0);
 }

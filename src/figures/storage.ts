@@ -3,7 +3,7 @@ import { bySize } from '../model/order.ts';
 import type { Fields, Value } from '../model/record.ts';
 import { isFields, mapValues } from '../model/record.ts';
 import { OVERLAP_KEY, storedNumber } from '../stored/figures.ts';
-import { overlapOf, withOverlap } from './row-overlap.ts';
+import { type Rows, withOverlap } from './row-overlap.ts';
 import { portion } from './rows.ts';
 
 /** How a figure is kept in the lock and in releases.json, which hold whole numbers and strings but no shares. */
@@ -39,9 +39,9 @@ export function storedAsRows<Item extends Row<unknown> = Row>(
 }
 
 /** Converts rows to an object keyed by each row's value, and drops their shares. */
-export function storeRows(rows: Row<unknown>[]): Fields {
+export function storeRows(rows: Rows<Row<unknown>>): Fields {
   const stored = rows.map(({ value, share: _, ...rest }) => [String(value), mapValues(rest, storeByShape)]);
-  const overlap = overlapOf(rows);
+  const overlap = rows.distinctRecords;
   return Object.fromEntries(overlap === undefined ? stored : [...stored, [OVERLAP_KEY, overlap]]);
 }
 

@@ -3,11 +3,12 @@ import { DatasheetError } from '../model/failure.ts';
 import { isAllMined } from '../model/mined.ts';
 import { didYouMean, listed, quoted } from '../model/phrases.ts';
 import { DOCUMENTS } from '../model/plan.ts';
-import type { Question } from '../model/questions.ts';
+import { QUESTIONS, type Question } from '../model/questions.ts';
 import { attributionPages } from './attribution-pages.ts';
 import { finishDocument, parseMarkdown } from './markdown/document.ts';
-import { mergeAnswers } from './markdown/merge-answers.ts';
+import { mergeAnswers, sectionsWithContent } from './markdown/merge-answers.ts';
 import type { Renderer } from './renderer.ts';
+import type { Template } from './template/compile.ts';
 import type { Engine } from './template/engine.ts';
 import { unusedMeanings } from './template/field-table.ts';
 import type { Templates } from './template/load.ts';
@@ -38,10 +39,9 @@ export async function renderDocuments(
     if (name === 'attribution') {
       for (const [path, text] of renderAttribution(engine, using)) documents.files.set(path, text);
     } else {
-      const { text, unanswered } = renderDatasheet(engine, using, view, { ...config, omit });
+      const { text, unanswered } = renderDatasheet(engine, using, renderer, { ...config, omit });
       documents.files.set(DOCUMENTS[name], text);
-      const saysHowCollected = engine.placed.has('mined') && isAllMined(view);
-      documents.unanswered = unanswered.filter(({ section }) => section !== 'Collection' || !saysHowCollected);
+      documents.unanswered = unanswered;
       if (engine.placed.has('fields'))
         documents.unexplainedFields = view.page.fields.flatMap(({ names, meaning }) => (meaning ? [] : names));
     }
@@ -64,7 +64,7 @@ export async function renderDocuments(
 function renderDatasheet(
   engine: Engine,
   templates: Templates,
-  view: View,
+  renderer: Renderer,
   config: Config,
 ): { text: string; unanswered: Question[] } {
   for (const [index, name] of config.omit.entries()) {
@@ -89,8 +89,18 @@ function renderDatasheet(
       { file: templates.answers?.file, line: (line ?? 0) + 1 },
     );
   }
+  const answersHaveBlocks = engine.placed.size > 0;
   for (const name of engine.placed) if (templates.blocks.includes(name)) engine.skipped.add(name);
-  const { root, unanswered } = mergeAnswers(parseMarkdown(runDatasheet(engine, templates, view, config)), answers);
+  const builtIn = parseMarkdown(runDatasheet(engine, templates, renderer.view, config));
+  // A built-in block is no answer, wherever it is placed. The exception is `mined`, if it covers every record.
+  const answeredIn = (template: Template): Question[] =>
+    sectionsWithContent(parseMarkdown(renderer.proseEngine(templates).run(template)));
+  const answered =
+    templates.answers && answersHaveBlocks ? answeredIn(templates.answers) : sectionsWithContent(answers);
+  if (templates.datasheet.isLive) answered.push(...answeredIn(templates.datasheet));
+  if (engine.placed.has('mined') && isAllMined(renderer.view))
+    answered.push(...QUESTIONS.filter(({ section }) => section === 'Collection'));
+  const { root, unanswered } = mergeAnswers(builtIn, answers, answered);
   return {
     text: finishDocument(root, { slots: engine.slots, editInstead: 'answers.md or the corpus', padTables: true }),
     unanswered,

@@ -73,8 +73,7 @@ export async function renderOutputs(dataset: Dataset, templates: Templates, view
 /** Renders answers.md without the built-in blocks that it includes, and splits the result into passages. */
 function answerPassages(renderer: Renderer, templates: Templates): Passage[] {
   if (!templates.answers) return [];
-  const engine = renderer.engine(templates);
-  for (const name of templates.blocks) engine.skipped.add(name);
+  const engine = renderer.proseEngine(templates);
   const root = parseMarkdown(engine.run(templates.answers));
   fillSlots(root, engine.slots);
   return passagesOf(root);

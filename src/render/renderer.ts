@@ -25,6 +25,13 @@ export class Renderer {
     return new Engine(templates, this.view, { printsDashes: this.#isTakedown });
   }
 
+  /** Makes an engine that prints the maintainer's own text alone, without the built-in blocks that it includes. */
+  proseEngine(templates: Templates): Engine {
+    const engine = this.engine(templates);
+    for (const name of templates.blocks) engine.skipped.add(name);
+    return engine;
+  }
+
   /**
    * Adds a finding if the engine printed a dash in place of a value. `file` is how the message refers to the output.
    */

@@ -78,10 +78,10 @@ test('withhold, redact and restore between two commits leave one true erratum', 
   expect(folder.read('DATASHEET.md')).not.toContain('withheld');
 });
 
-test('the side table is redacted, and the datasheet does not claim to have scanned it', async () => {
+test('the side table is redacted, and the datasheet then finds no address', async () => {
   const files = { 'p.csv': `name,contact\nacme/widget,${ADDRESS}\n` };
   const folder = dataset([record(1)], 'projects: { from: p.csv, key: name }\n', files);
   await folder.ok('redact', ADDRESS);
   expect(folder.read('p.csv')).toBe('name,contact\nacme/widget,[redacted]\n');
-  expect(folder.read('DATASHEET.md')).toContain('every text value of the corpus found none');
+  expect(folder.read('DATASHEET.md')).toContain('every text value found none');
 });

@@ -26,10 +26,13 @@ test('the table counts records, not mentions, in its last rows', async () => {
   expect(page).toMatch(/Total +\| +4 \| +50/);
 });
 
-test("a split's table refuses a last row that it cannot count", async () => {
-  const answers = { 'answers.md': '{{table splits.test.byLanguage rest="None"}}' };
-  const folder = dataset(records, 'corpus: { test: oracles.jsonl }', answers);
-  expect(await folder.failure('build')).toMatchObject({ code: 'bad-template', file: 'answers.md', line: 1 });
+test("a split's table and a release's count records too", async () => {
+  const folder = dataset(records, 'corpus: { test: oracles.jsonl }');
+  await folder.ok('build');
+  await folder.ok('release', 'v1');
+  const tables = ['splits.test', 'releases.v1'].map((part) => `{{table ${part}.byLanguage rest="None"}}`);
+  await folder.write({ 'answers.md': tables.join('\n\n') }).ok('build');
+  expect(folder.read('DATASHEET.md').match(/None +\| +4 \| +50/g)).toHaveLength(2);
 });
 
 test('splits that share one language of a list are not disjoint', async () => {

@@ -56,7 +56,7 @@ test('the datasheet reports the email addresses of a set', async () => {
   const folder = withSet([record(3, { spec: 'Ask jane@corp.io.' })]);
   await folder.ok('build');
   expect(folder.read('DATASHEET.md')).toMatch(
-    /of the corpus found none\.\sIn the set more, 1 record contains an email/,
+    /No record of the corpus contains one\.\sIn the set more, 1 record contains an email/,
   );
 });
 

@@ -121,6 +121,16 @@ describe('the rest and the total', () => {
   });
 });
 
+test.each([
+  ['{{table custom.tags total=true}}', 'The rows overlap: a record may be in several, and the total counts it once.'],
+  ['{{table custom.domains limit=1 total=true}}', 'The total includes 2 rows that are not shown.'],
+  ['{{table custom.domains limit=1 rest="Rest" total=true}}', '<!-- /datasheet -->'],
+])('%s is followed by %j', async (template, note) => {
+  const folder = folderWith(template);
+  await folder.ok('build');
+  expect(folder.read('README.md')).toContain(`|\n\n${note}\n`);
+});
+
 describe('rows that share records', () => {
   const TEMPLATE = '{{table custom.tags (column "N" "records") (column "T" "tokens") rest="None" total=true}}';
   const EXPECTED = ['a | 2 | 30', 'b | 1 | 10', 'None | 4 |', 'Total | 6 |'];

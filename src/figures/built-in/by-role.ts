@@ -5,10 +5,11 @@ import { maskAddresses } from '../../model/addresses.ts';
 import type { Collector } from '../../model/collector.ts';
 import type { Row } from '../../model/figures.ts';
 import { foldedKey } from '../../model/order.ts';
-import type { Entry } from '../../model/record.ts';
+import type { Entry, Role } from '../../model/record.ts';
 import { roleValues } from '../../model/record.ts';
 import type { Definition, Figure } from '../figure.ts';
 import { defineFigure } from '../figure.ts';
+import { withOverlap } from '../row-overlap.ts';
 import type { Counts } from '../rows.ts';
 import { countBy, toRows } from '../rows.ts';
 import { storedAsRows } from '../storage.ts';
@@ -18,15 +19,21 @@ interface RowsOptions {
   noun: string;
   /** A sentence that `explain` adds to the definition. */
   note?: string;
+  /** Set to the role if one record may have several of its values. */
+  listRole?: Role;
   collector(): Collector<Counts, Counts>;
   valuesOf(entry: Entry): string[];
 }
 
 /** Defines a figure that has one row for each value counted. The figure is null if no record has a value. */
-export function rowsFigure({ noun, note, collector, valuesOf }: RowsOptions): Figure<Row[] | null> {
+export function rowsFigure({ noun, note, listRole, collector, valuesOf }: RowsOptions): Figure<Row[] | null> {
   return defineFigure({
     collector,
-    compute: (counts, { records }) => (counts.size > 0 ? toRows(counts, records) : null),
+    compute(counts, { records, coverage }) {
+      if (counts.size === 0) return null;
+      const rows = toRows(counts, records);
+      return listRole ? withOverlap(rows, coverage.roles.get(listRole)?.records ?? 0) : rows;
+    },
     define: ([row]) => defineRows(noun, row, valuesOf, note),
     storage: storedAsRows(),
   });
@@ -63,6 +70,7 @@ export const byGranularityFigure = rowsFigure({
 export const byLanguageFigure = rowsFigure({
   noun: 'language',
   note: 'A record with a list of languages counts under each.',
+  listRole: 'language',
   collector: () => countBy('language', { keyOf: foldedKey }),
   valuesOf: (entry) => roleValues(entry, 'language'),
 });

@@ -1,4 +1,5 @@
 import { scaleLinear } from 'd3-scale';
+import { recordsOf } from '../../figures/row-overlap.ts';
 import type { Figures, Row } from '../../model/figures.ts';
 import { formatCompact, formatNumber, formatPercent } from '../../model/format-numbers.ts';
 import { counted, listed } from '../../model/phrases.ts';
@@ -17,6 +18,8 @@ interface Chart {
 const [LEFT, RIGHT] = [48, WIDTH - 16];
 const MAX_BARS = 8;
 const MAX_POINTS = 200;
+/** The room at the right of the years for the bar of undated records. */
+const UNDATED_WIDTH = 80;
 
 export function exportCharts({ view }: ExportFacts): Export {
   const drawn = Object.entries(drawCharts(view)).flatMap(([name, chart]) =>
@@ -44,17 +47,26 @@ export function drawCharts(figures: Figures): Record<ChartName, Chart | undefine
 }
 
 /** Draws a bar for each year up to the snapshot's, and below the bars a bracket for each date window. */
-function yearChart({ byYear, windows }: Figures): Chart | undefined {
+function yearChart({ byYear, windows, dates, records: total }: Figures): Chart | undefined {
   if (!byYear || !windows) return undefined;
   const last = windows[0]?.from ?? 0;
   const first = Math.min(byYear[0]?.value ?? last, last - 3);
   const peak = byYear.reduce((a, b) => (b.records > a.records ? b : a));
-  const x = scaleLinear([first, last + 1], [LEFT, RIGHT]);
-  const y = scaleLinear([0, peak.records], [200, 36]).nice(4);
+  const undated = dates?.undated ?? 0;
+  const x = scaleLinear([first, last + 1], [LEFT, undated > 0 ? RIGHT - UNDATED_WIDTH : RIGHT]);
+  const y = scaleLinear([0, Math.max(peak.records, undated)], [200, 36]).nice(4);
   const width = x(first + 1) - x(first);
   const labelStep = Math.ceil(40 / width);
 
-  const alt = `Records by year, from ${byYear[0]?.value} to ${byYear.at(-1)?.value}. The most are in ${peak.value}: ${formatNumber(peak.records)}.`;
+  const column = (left: number, size: number, records: number, fill: string): string => {
+    const height = Math.max(1, y(0) - y(records));
+    return element('rect', { x: left, y: y(0) - height, width: size, height, fill });
+  };
+  const undatedMiddle = RIGHT - UNDATED_WIDTH / 2 + 8;
+  const undatedShapes = [column(undatedMiddle - 16, 32, undated, INK), label(undatedMiddle, 218, 'Undated', 'middle')];
+
+  const undatedText = undated > 0 ? ` Undated: ${formatNumber(undated)} (${formatPercent(undated / total)}).` : '';
+  const alt = `Records by year, from ${byYear[0]?.value} to ${byYear.at(-1)?.value}. The most are in ${peak.value}: ${formatNumber(peak.records)}.${undatedText}`;
   const brackets = windows.flatMap(({ from, to, records, share }, index) => {
     const start = x(from ?? first) + 1;
     const end = x((to ?? last) + 1) - 1;
@@ -73,16 +85,10 @@ function yearChart({ byYear, windows }: Figures): Chart | undefined {
         .ticks(4)
         .filter(Number.isInteger)
         .flatMap((tick) => gridLine(y(tick), LEFT, formatCompact(tick))),
-      ...byYear.map(({ value, records }) => {
-        const height = Math.max(1, y(0) - y(records));
-        return element('rect', {
-          x: x(value + 0.1),
-          y: y(0) - height,
-          width: width * 0.8,
-          height,
-          fill: value > last - 3 ? BLUE : INK,
-        });
-      }),
+      ...byYear.map(({ value, records }) =>
+        column(x(value + 0.1), width * 0.8, records, value > last - 3 ? BLUE : INK),
+      ),
+      ...(undated > 0 ? undatedShapes : []),
       ...Array.from({ length: Math.floor((last - first) / labelStep) + 1 }, (_, step) => last - step * labelStep).map(
         (year) => label(x(year + 0.5), 218, String(year), 'middle'),
       ),
@@ -93,8 +99,10 @@ function yearChart({ byYear, windows }: Figures): Chart | undefined {
 
 function licenseChart(rows: Row[], total: number): Chart {
   const bars = rows.slice(0, rows.length > MAX_BARS ? MAX_BARS - 1 : MAX_BARS);
-  const rest = rows.slice(bars.length).reduce((sum, { records }) => sum + records, 0);
+  const rest = recordsOf(rows.slice(bars.length));
   if (rest > 0) bars.push({ value: counted(rows.length - bars.length, 'other'), records: rest, share: rest / total });
+  const unstated = total - recordsOf(rows);
+  if (unstated > 0) bars.push({ value: 'Not stated', records: unstated, share: unstated / total });
   const x = scaleLinear([0, Math.max(...bars.map(({ share }) => share))], [0, 290]);
   const alt = `Licence shares: ${listed(bars.map(({ value, share }) => `${value} ${formatPercent(share, 1)}`))}.`;
   const shapes = bars.flatMap(({ value, records, share }, index) => {

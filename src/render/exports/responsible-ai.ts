@@ -24,6 +24,19 @@ const FIELDS: [field: string, title: RegExp, section: string, question: string][
   ['rai:hasSyntheticData', /synthetic/i, 'Synthetic data', 'Is any of it generated? Start with Yes or No.'],
 ];
 
+/** Says where the corpus, the sets and the side table have email addresses. */
+function describeAddresses({ emails, page }: View): string {
+  const contain = (count: number, noun: string): string =>
+    `${counted(count, `${noun} contains`, `${noun}s contain`)} an email address`;
+  const found = [
+    emails.records > 0 &&
+      `${contain(emails.records, 'record')}, in ${listed(emails.byField.map(({ value }) => value))}.`,
+    ...page.sets.map((set) => set.emails > 0 && `In the set ${set.value}, ${contain(set.emails, 'record')}.`),
+    page.sideTableEmails > 0 && `In the side table, ${contain(page.sideTableEmails, 'row')}.`,
+  ];
+  return found.filter(Boolean).join(' ') || 'A scan of every text value found no email address.';
+}
+
 /** Fills in Croissant's responsible-AI fields from the figures and the maintainer's answers. */
 export function responsibleAi(
   view: View,
@@ -32,7 +45,7 @@ export function responsibleAi(
   fields: Record<string, unknown>;
   unanswered: Question[];
 } {
-  const { concentration, projects, emails, page } = view;
+  const { concentration, projects, page } = view;
   const computed: Record<string, string | undefined> = {
     'prov:wasGeneratedBy': isAllMined(view)
       ? 'Every record says that `corpus-datasheet mine` wrote it, from the git history of its project.'
@@ -40,10 +53,7 @@ export function responsibleAi(
     'rai:dataBiases': concentration
       ? `The largest of ${counted(projects ?? 0, 'project')} supplies ${formatPercent(concentration.top1.share)} of the records.`
       : undefined,
-    'rai:personalSensitiveInformation':
-      emails.records > 0
-        ? `${counted(emails.records, 'record contains', 'records contain')} an email address, in ${listed(emails.byField.map(({ value }) => value))}.`
-        : 'A scan of every text value found no email address.',
+    'rai:personalSensitiveInformation': describeAddresses(view),
   };
 
   const unanswered: Question[] = [];

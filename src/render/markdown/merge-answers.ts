@@ -21,8 +21,13 @@ const UNANSWERED_TEXT = 'The maintainers have not answered this yet.';
 /**
  * Merges the maintainer's answers into the built-in datasheet. The standard sections keep their built-in order, and in
  * each the answer comes before the built-in text. Any other section of the answers stays after the one that it followed.
+ * A standard section that is not among `answered` says so.
  */
-export function mergeAnswers(builtIn: Root, answers: Root): { root: Root; unanswered: Question[] } {
+export function mergeAnswers(
+  builtIn: Root,
+  answers: Root,
+  answered: Question[],
+): { root: Root; unanswered: Question[] } {
   const base = outline(builtIn);
   const user = outline(answers);
   const isShared = ({ question }: Section): boolean =>
@@ -43,9 +48,11 @@ export function mergeAnswers(builtIn: Root, answers: Root): { root: Root; unansw
     }
     const index = user.sections.findIndex(({ question }) => question === section.question);
     const { heading, body: answer } = user.sections[index] ?? { ...section, body: [] };
-    if (!hasContent(answer)) unanswered.push(section.question);
     const body = [...answer, ...section.body];
-    if (!hasContent(body)) body.push({ type: 'paragraph', children: [{ type: 'text', value: UNANSWERED_TEXT }] });
+    if (!answered.includes(section.question)) {
+      unanswered.push(section.question);
+      body.unshift({ type: 'paragraph', children: [{ type: 'text', value: UNANSWERED_TEXT }] });
+    }
     return [{ heading, body }, ...(index === -1 ? [] : extrasAfter(index))];
   });
 
@@ -57,6 +64,11 @@ export function mergeAnswers(builtIn: Root, answers: Root): { root: Root; unansw
     ...[...extrasAfter(-1), ...sections].map(({ heading, body }) => [heading, ...body]),
   ].flat();
   return { root: { type: 'root', children }, unanswered };
+}
+
+/** Lists the standard sections of a document that have something besides headings and HTML comments. */
+export function sectionsWithContent(root: Root): Question[] {
+  return outline(root).sections.flatMap(({ question, body }) => (question && body.some(isContent) ? question : []));
 }
 
 function outline({ children }: Root): Outline {
@@ -83,7 +95,6 @@ function questionOf(heading: Heading): Question | undefined {
   return QUESTIONS.find(({ section }) => section.toLowerCase() === word);
 }
 
-/** Whether there is anything besides HTML comments. */
-function hasContent(nodes: RootContent[]): boolean {
-  return nodes.some((node) => !(node.type === 'html' && /^<!--(?:(?!-->).)*-->\s*$/s.test(node.value)));
+function isContent(node: RootContent): boolean {
+  return node.type !== 'heading' && !(node.type === 'html' && /^<!--(?:(?!-->).)*-->\s*$/s.test(node.value));
 }

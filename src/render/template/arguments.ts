@@ -1,5 +1,6 @@
 // Checks and conversions of the values that a template passes to a helper.
 import { LookupError } from '../../model/lookup.ts';
+import { didYouMean } from '../../model/phrases.ts';
 import { asNumber, isFields } from '../../model/record.ts';
 
 export type NamedArguments = Record<string, unknown>;
@@ -39,6 +40,23 @@ export function digits(options: NamedArguments): number {
   const count = options.digits ?? 0;
   if (typeof count === 'number' && Number.isInteger(count) && count >= 0 && count <= 10) return count;
   throw new LookupError('`digits=` must be a whole number from 0 to 10, without quotes.');
+}
+
+/** Reads an option that is on or off. A text is refused, since "false" would count as on. */
+export function flag(options: NamedArguments, name: string): boolean {
+  if (typeof options[name] !== 'string' || options[name] === 'true') return Boolean(options[name]);
+  throw new LookupError(`\`${name}=\` must be true or false, without quotes.`);
+}
+
+export function limitOf({ limit }: NamedArguments): number | undefined {
+  if (limit === undefined || limit === null) return undefined;
+  if (typeof limit === 'number' && Number.isInteger(limit) && limit > 0) return limit;
+  throw new LookupError('`limit=` must be a whole number above 0, without quotes.');
+}
+
+/** Words the error for an option that a helper, a block or a partial does not have. */
+export function unknownOption(owner: string, option: string, known: string[]): string {
+  return `\`${owner}\` has no option \`${option}=\`.${didYouMean(option, known) || ' Take it out.'}`;
 }
 
 export function wholeNumber(item: unknown): number {

@@ -9,7 +9,9 @@ import { Markup, Slots } from '../markdown/slots.ts';
 import type { Template } from './compile.ts';
 import { compileTemplate } from './compile.ts';
 import { HELPERS, sortedItems } from './helpers.ts';
+import type { Mentions } from './instrument.ts';
 import { Prose, type Templates } from './load.ts';
+import { checkPartialArguments } from './partial-arguments.ts';
 
 interface CallOptions {
   hash: Record<string, unknown>;
@@ -90,7 +92,20 @@ export class Engine {
         line: unknown.line,
       });
     }
+    for (const use of partials)
+      withPlace({ file, line: use.line }, () =>
+        checkPartialArguments(use, this.#isBlock(use.name), (name) => this.#mentionsOf(name)),
+      );
     return print;
+  }
+
+  #mentionsOf(partial: string): Mentions | undefined {
+    const template = this.#templates.partials.get(partial);
+    return template && compileTemplate(this.#handlebars, template, false);
+  }
+
+  #isBlock(name: string): boolean {
+    return this.#templates.blocks.includes(name) && !this.#templates.partials.get(name)?.isPlainPartial;
   }
 
   #get(start: unknown, path: string[], optional: boolean): unknown {
@@ -118,7 +133,7 @@ export class Engine {
   }
 
   #addPartial(name: string, template: Template): void {
-    const isBlock = this.#templates.blocks.includes(name) && !template.isPlainPartial;
+    const isBlock = this.#isBlock(name);
     let compiled: Handlebars.TemplateDelegate | undefined;
     this.#handlebars.registerPartial(name, (context: Record<string, unknown>, options?: Handlebars.RuntimeOptions) => {
       if (this.skipped.has(name)) return '';

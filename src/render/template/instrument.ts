@@ -1,5 +1,6 @@
 import { DatasheetError } from '../../model/failure.ts';
-import { didYouMean, listed } from '../../model/phrases.ts';
+import { counted, didYouMean, listed } from '../../model/phrases.ts';
+import { type NamedArguments, unknownOption } from './arguments.ts';
 import { HELPERS } from './helpers.ts';
 import { formatProblem } from './table-formats.ts';
 
@@ -9,7 +10,18 @@ type Call = hbs.AST.MustacheStatement | hbs.AST.SubExpression;
 /** The figures and partials that a template refers to, including those in branches that are not taken. */
 export interface Mentions {
   figures: { path: string[]; line: number }[];
-  partials: { name: string; line: number }[];
+  partials: PartialUse[];
+  /** The first part of every path, in any scope. */
+  names: string[];
+}
+
+export interface PartialUse {
+  name: string;
+  line: number;
+  /** Its `name=value` arguments. A value that is not a literal is null. */
+  options: NamedArguments;
+  /** Whether it has an argument without a name. */
+  hasContext: boolean;
 }
 
 interface Scope {
@@ -18,7 +30,13 @@ interface Scope {
   blockParams: string[];
 }
 
-const BLOCKS = ['if', 'unless', 'each', 'with'];
+const BLOCK_OPTIONS: Record<string, string[]> = {
+  if: ['includeZero'],
+  unless: ['includeZero'],
+  each: ['sort'],
+  with: [],
+};
+const BLOCKS = Object.keys(BLOCK_OPTIONS);
 /** The helpers that mean something only as an argument of another, with the name of that other. */
 const PARENTS: Record<string, string> = { column: 'table', cells: 'column' };
 
@@ -27,7 +45,7 @@ const PARENTS: Record<string, string> = { column: 'table', cells: 'column' };
  * This catches misspelt names: Handlebars prints nothing for them, and its strict mode ignores the arguments of `#if`.
  */
 export function instrument(program: hbs.AST.Program, file: string, isRoot: boolean): Mentions {
-  const mentions: Mentions = { figures: [], partials: [] };
+  const mentions: Mentions = { figures: [], partials: [], names: [] };
   const fail = ({ loc }: hbs.AST.Node, message: string): never => {
     throw new DatasheetError('bad-template', message, { file, line: loc.start.line });
   };
@@ -57,16 +75,28 @@ export function instrument(program: hbs.AST.Program, file: string, isRoot: boole
     if (!BLOCKS.includes(name))
       fail(node, `There is no block \`#${name}\`. The blocks are ${listed(BLOCKS.map((each) => `#${each}`))}.`);
     if (node.params.length !== 1) fail(node, `\`#${name}\` takes one argument, such as \`{{#${name} byLicense}}\`.`);
+    requireKnownOptions(node, `#${name}`, BLOCK_OPTIONS[name] ?? []);
     visitArguments(node, scope, name !== 'each');
-    const sort = name === 'each' ? node.hash?.pairs.find(({ key }) => key === 'sort') : undefined;
+    const sort = node.hash?.pairs.find(({ key }) => key === 'sort');
     if (sort) node.params = [call('$sort', [...node.params, sort.value], node)];
     visitProgram(node.program, { ...scope, isRoot: scope.isRoot && (name === 'if' || name === 'unless') });
     visitProgram(node.inverse, scope);
   }
 
   function visitPartial(node: hbs.AST.PartialStatement, scope: Scope): void {
-    mentions.partials.push({ name: nameOf(node.name), line: node.loc.start.line });
+    const options = (node.hash?.pairs ?? []).map(({ key, value }) => [key, 'value' in value ? value.value : null]);
+    mentions.partials.push({
+      name: nameOf(node.name),
+      line: node.loc.start.line,
+      options: Object.fromEntries(options),
+      hasContext: node.params.length > 0,
+    });
     visitArguments(node, scope, false);
+  }
+
+  function requireKnownOptions({ hash }: Pick<Call, 'hash'>, name: string, options: string[]): void {
+    const unknown = hash?.pairs.find(({ key }) => !options.includes(key));
+    if (unknown) fail(unknown, unknownOption(name, unknown.key, options));
   }
 
   function visitArguments(node: Pick<Call, 'params' | 'hash'>, scope: Scope, optional: boolean, helper?: string): void {
@@ -77,14 +107,17 @@ export function instrument(program: hbs.AST.Program, file: string, isRoot: boole
   function expression(node: hbs.AST.Expression, scope: Scope, optional: boolean, parent?: string): hbs.AST.Expression {
     if (node.type === 'PathExpression') return checkedPath(node as Path, scope, optional);
     if (node.type !== 'SubExpression') return node;
-    const { path, hash } = node as Call;
+    const { path, hash, params } = node as Call;
     const name = nameOf(path);
     if (!Object.hasOwn(HELPERS, name))
       fail(node, `There is no helper \`${name}\`.${didYouMean(name, Object.keys(HELPERS))}`);
-    const options = HELPERS[name]?.options ?? [];
-    const unknownOption = hash?.pairs.find(({ key }) => !options.includes(key));
-    if (unknownOption)
-      fail(node, `\`${name}\` has no option \`${unknownOption.key}=\`.${didYouMean(unknownOption.key, options)}`);
+    const { options = [], takes: [fewest, most] = [1, 1] } = HELPERS[name] ?? {};
+    requireKnownOptions(node as Call, name, options);
+    if (params.length < fewest) fail(node, `\`${name}\` needs ${counted(fewest, 'argument')}. Add what is missing.`);
+    if (params.length > most) {
+      const remedy = options.length > 0 ? `Give an option its name, as in \`${options[0]}=\`.` : 'Take out the others.';
+      fail(node, `\`${name}\` takes at most ${counted(most, 'argument')}. ${remedy}`);
+    }
     if (PARENTS[name] && PARENTS[name] !== parent)
       fail(
         node,
@@ -103,6 +136,7 @@ export function instrument(program: hbs.AST.Program, file: string, isRoot: boole
     const path = node.parts.slice(isNamed ? 1 : 0);
     if (isNamed ? node.data && head === 'root' : scope.isRoot && node.depth === 0)
       mentions.figures.push({ path, line: node.loc.start.line });
+    mentions.names.push(...path.slice(0, 1));
     const start: Path = { ...node, parts: isNamed ? [head] : [], original: isNamed ? head : 'this' };
     return call('$get', [start, literal(optional, node), ...path.map((part) => literal(part, node))], node);
   }

@@ -1,6 +1,7 @@
 import type { Table } from 'mdast';
 import type { Row } from '../../model/figures.ts';
 import { byNumberOrText, distinct } from '../../model/order.ts';
+import { counted } from '../../model/phrases.ts';
 import { isFields } from '../../model/record.ts';
 import { table } from '../markdown/table.ts';
 import { sorted } from './row-order.ts';
@@ -23,8 +24,8 @@ export interface TableOptions {
   columns?: ColumnSpec[];
 }
 
-/** Builds the table for `{{table}}`. */
-export function rowTable(rows: Row[], options: TableOptions): Table {
+/** Builds the table for `{{table}}`. If its rows do not add up to its total, `notes` say why. */
+export function rowTable(rows: Row[], options: TableOptions): { table: Table; notes: string[] } {
   const { title, digits, sort, total, rest, limit, columns = defaultColumns(rows) } = options;
   const shown = sorted(rows, sort ?? (limit === undefined ? undefined : 'records')).slice(0, limit);
   const lines: Line[] = shown.map((row) => ({ row }));
@@ -33,10 +34,13 @@ export function rowTable(rows: Row[], options: TableOptions): Table {
   if (total && groups) lines.push({ label: total, group: groups.total });
 
   const specs = columns.some(isLabelColumn) ? columns : [{ title, path: ['value'] }, ...columns];
-  return table(
-    lines,
-    specs.map((spec) => makeColumn(spec, rows, lines, digits)),
-  );
+  const notes: string[] = [];
+  if (total && !groups?.isDisjoint)
+    notes.push('The rows overlap: a record may be in several, and the total counts it once.');
+  if (total && !rest && shown.length < rows.length)
+    notes.push(`The total includes ${counted(rows.length - shown.length, 'row that is', 'rows that are')} not shown.`);
+  const made = specs.map((spec) => makeColumn(spec, rows, lines, digits));
+  return { table: table(lines, made), notes };
 }
 
 /** Returns the columns for records and share, then one for each nested figure, or one for each row of a nested `by`. */

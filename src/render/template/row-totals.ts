@@ -1,7 +1,8 @@
 import { withoutNoise } from '../../figures/custom/stats.ts';
+import { recordsOf } from '../../figures/row-overlap.ts';
 import type { Row, Stats } from '../../model/figures.ts';
 import { isFields } from '../../model/record.ts';
-import { distinctRecords, recordsOf } from './records-in-rows.ts';
+import { distinctRecords } from './records-in-rows.ts';
 import { type Measure, valueAt } from './row-paths.ts';
 
 /** The records that a total row or a rest row stands for. */
@@ -14,10 +15,18 @@ export interface RowGroup {
   isExact: boolean;
 }
 
+export interface RowGroups {
+  total: RowGroup;
+  /** Absent if it would have no records. */
+  rest?: RowGroup;
+  /** False if a record is, or may be, in several rows. */
+  isDisjoint: boolean;
+}
+
 export const sum = (numbers: number[]): number => numbers.reduce((all, number) => all + number, 0);
 
-/** Returns what a table's total row and rest row stand for. `rest` is absent if it would have no records. */
-export function rowGroups(rows: Row[], shown: Row[], hasRest: boolean): { total: RowGroup; rest?: RowGroup } {
+/** Returns what a table's total row and rest row stand for. */
+export function rowGroups(rows: Row[], shown: Row[], hasRest: boolean): RowGroups {
   const all = Math.round(recordsOf(rows) / sum(rows.map(({ share }) => share))) || 0;
   const inRows = distinctRecords(rows, all);
   const isDisjoint = inRows === recordsOf(rows);
@@ -27,15 +36,16 @@ export function rowGroups(rows: Row[], shown: Row[], hasRest: boolean): { total:
     share: records === undefined ? undefined : all && records / all,
     isExact: isDisjoint && records === recordsOf(members),
   });
-  if (!hasRest) return { total: group(rows, inRows) };
+  if (!hasRest) return { isDisjoint, total: group(rows, inRows) };
 
   // Without a row, nothing tells how many records there are.
   const total = group(rows, all === 0 ? undefined : Math.max(all, inRows ?? 0));
   const kept = new Set(shown);
   const folded = rows.filter((row) => !kept.has(row));
   const inShown = folded.length === 0 ? inRows : isDisjoint || shown.length < 2 ? recordsOf(shown) : undefined;
-  if (inShown === undefined) return { total, rest: folded.length > 0 ? group(folded, undefined) : undefined };
-  return { total, rest: all > inShown ? group(folded, all - inShown) : undefined };
+  if (inShown === undefined)
+    return { isDisjoint, total, rest: folded.length > 0 ? group(folded, undefined) : undefined };
+  return { isDisjoint, total, rest: all > inShown ? group(folded, all - inShown) : undefined };
 }
 
 /** Returns a path's value for a group of rows, or undefined if it cannot be computed exactly from theirs. */

@@ -4,7 +4,7 @@ import { figurePath } from '../../model/figures.ts';
 import { LookupError } from '../../model/lookup.ts';
 import { plain } from '../markdown/inline.ts';
 import { Markup } from '../markdown/slots.ts';
-import { asText, digits, type NamedArguments } from './arguments.ts';
+import { asText, digits, limitOf, type NamedArguments } from './arguments.ts';
 import type { TableOptions } from './row-table.ts';
 import type { ColumnSpec, Label } from './table-columns.ts';
 import { type Format, formatProblem, markdownOf } from './table-formats.ts';
@@ -19,8 +19,10 @@ class ColumnArgument {
 
 export function tableOptions(args: unknown[], options: NamedArguments): TableOptions {
   const columns = args.filter((arg) => arg instanceof ColumnArgument).map(({ spec }) => spec);
-  if (columns.length > 0 && columns.length < args.length)
-    throw new LookupError('After its rows, `table` takes only columns, such as `(column "Records" "records")`.');
+  if (columns.length < args.length)
+    throw new LookupError(
+      'After its rows, `table` takes only columns, such as `(column "Records" "records")`, and options with a name, such as `title=`.',
+    );
   const label = (name: string): Label | undefined => (options[name] ? asLabel(options[name]) : undefined);
   return {
     title: label('title') ?? 'Value',
@@ -74,10 +76,4 @@ function inlineNodes({ nodes }: Markup): PhrasingContent[] {
 
 function givenDigits(options: NamedArguments): number | undefined {
   return options.digits === undefined || options.digits === null ? undefined : digits(options);
-}
-
-function limitOf({ limit }: NamedArguments): number | undefined {
-  if (limit === undefined || limit === null) return undefined;
-  if (typeof limit === 'number' && Number.isInteger(limit) && limit > 0) return limit;
-  throw new LookupError('`limit=` must be a whole number above 0, without quotes.');
 }

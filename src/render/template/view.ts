@@ -1,8 +1,10 @@
 import { CONFIG_FILE, type Config } from '../../config/config.ts';
 import { knownSchema } from '../../config/known-schemas.ts';
 import { SIZE_ORDER } from '../../figures/built-in/caveats.ts';
+import { sideTableEmails } from '../../figures/built-in/emails.ts';
 import type { Coverage } from '../../figures/coverage.ts';
-import { toRows } from '../../figures/rows.ts';
+import { recordsOf, withOverlap } from '../../figures/row-overlap.ts';
+import { portion, toRows } from '../../figures/rows.ts';
 import type { LicenseClaim } from '../../licenses/claims.ts';
 import type { Credit } from '../../licenses/credits.ts';
 import { coveringEntry } from '../../licenses/removed.ts';
@@ -10,9 +12,10 @@ import { spdxSpelling } from '../../licenses/spdx.ts';
 import type { Versions } from '../../measure/version.ts';
 import { NOASSERTION } from '../../model/citation.ts';
 import { increment } from '../../model/collector.ts';
-import type { Figures, Overlap, Row } from '../../model/figures.ts';
+import type { Figures, Overlap, Portion, Row } from '../../model/figures.ts';
 import { sortedBy } from '../../model/order.ts';
 import type { CHARTS } from '../../model/plan.ts';
+import { projectKey } from '../../model/project.ts';
 import { ROLES, type Role } from '../../model/record.ts';
 import type { PromiseCode, PromiseName } from '../../promises/table.ts';
 import { ALL_PROMISES, isOn } from '../../promises/table.ts';
@@ -27,7 +30,7 @@ import { type FieldGroups, groupFields } from './field-groups.ts';
 import { describeFields, type FieldEntry } from './field-table.ts';
 import { Prose } from './load.ts';
 import type { OnDemand } from './on-demand.ts';
-import { markOverlappingRows, recordsInRows } from './records-in-rows.ts';
+import { withOverlappingRows, withUnknownLanguageOverlap } from './records-in-rows.ts';
 import { type ReleaseRow, releaseRows } from './release-rows.ts';
 
 /**
@@ -52,6 +55,12 @@ export interface View extends Figures {
     hasLanguageLists: boolean;
     /** Whether the config has a side table under `projects`. */
     hasSideTable: boolean;
+    /** How many of its rows have an email address. */
+    sideTableEmails: number;
+    /** Whether a set or the side table has an email address. */
+    hasOtherEmails: boolean;
+    /** The records that have no date, if some have one and some do not. */
+    undated: Portion | null;
     maxFiles: number;
     /** The rows of `caveats.bySize` in order of size, and of `caveats.byYear` in order of year. */
     sizes: Row[];
@@ -123,23 +132,22 @@ export function makeView(inputs: ViewInputs): View {
     name,
     new Prose(text, { ...config.placeOf('claims', name, 'text'), file: CONFIG_FILE }, true),
   ]);
-  const languages = figures.byLanguage ?? [];
   const withLanguage = coverage.roles.get('language')?.records ?? 0;
-  const hasLanguageLists = languages.reduce((sum, { records }) => sum + records, 0) > withLanguage;
-  for (const row of languages) recordsInRows.set(row, withLanguage);
-  const parts = [figures.splits ?? {}, figures.sets, figures.releases].flatMap((group) => Object.values(group));
-  for (const row of hasLanguageLists ? parts.flatMap((part) => part.byLanguage ?? []) : [])
-    recordsInRows.set(row, null);
-  markOverlappingRows(figures);
+  const hasLanguageLists = recordsOf(figures.byLanguage ?? []) > withLanguage;
+  const rowsWithEmails = sideTableEmails(config);
   const { releases = new Map(), version = null, changedRelease } = inputs.versions ?? {};
   const view: View = {
-    ...figures,
+    ...withOverlappingRows(
+      hasLanguageLists ? { ...figures, releases: withUnknownLanguageOverlap(figures.releases) } : figures,
+    ),
+    // An external corpus's lock may be from before this overlap was stored.
+    byLanguage: figures.byLanguage && withOverlap(figures.byLanguage, withLanguage),
     // A sentence that prints `dataset.version` must still render, and must not claim the release.
     dataset: { ...datasetValues(config), ...(changedRelease && { version: 'unreleased' }) },
     claims: Object.fromEntries(claims),
     page: {
       corpus,
-      credits,
+      credits: withUnstated(credits, inputs.claims),
       allow,
       texts,
       licenses: { claimed: licenseRows(inputs, 'license'), identified: licenseRows(inputs, 'identified') },
@@ -150,6 +158,8 @@ export function makeView(inputs: ViewInputs): View {
       schema: knownSchema(figures.fields.map(({ value }) => value))?.name ?? null,
       hasLanguageLists,
       hasSideTable: config.projects !== undefined,
+      sideTableEmails: rowsWithEmails,
+      hasOtherEmails: rowsWithEmails > 0 || Object.values(figures.sets).some(({ emails }) => emails.records > 0),
       sets: Object.entries(figures.sets).map(([value, { records, emails }]) => ({
         value,
         records,
@@ -157,6 +167,7 @@ export function makeView(inputs: ViewInputs): View {
         emails: emails.records,
       })),
       unreviewedSets: inputs.unreviewedSets ?? [],
+      undated: figures.dates?.undated ? portion(figures.dates.undated, figures.records) : null,
       maxFiles: config.audit.maxFiles,
       sizes:
         figures.caveats?.bySize.toSorted((a, b) => SIZE_ORDER.indexOf(a.value) - SIZE_ORDER.indexOf(b.value)) ?? [],
@@ -196,6 +207,17 @@ export function makeView(inputs: ViewInputs): View {
 export function citationOf({ dataset, page, snapshot }: View, config: Config): string {
   const title = datasetTitle(dataset.name, page.corpus);
   return bibtexEntry({ ...dataset, version: page.version, title, snapshot, authors: citedAuthors(config) });
+}
+
+/** Adds "Not stated" to a project's licences if they do not cover all its records. */
+function withUnstated(credits: Credit[], claims: LicenseClaim[]): Credit[] {
+  const unstated = claims.filter(({ license, identified }) => (license ?? identified) === undefined);
+  const keys = new Set(unstated.map(({ project = '' }) => projectKey(project)));
+  return credits.map((credit) =>
+    credit.licenses.length > 0 && keys.has(projectKey(credit.value))
+      ? { ...credit, licenses: [...credit.licenses, 'Not stated'] }
+      : credit,
+  );
 }
 
 function licenseRows({ claims, figures }: ViewInputs, origin: 'license' | 'identified'): Row[] {

@@ -1,4 +1,5 @@
 import { toString as textOf } from 'mdast-util-to-string';
+import { type Rows, withDistinctRecords } from '../../../figures/row-overlap.ts';
 import type { Row, WindowRow } from '../../../model/figures.ts';
 import { formatNumber } from '../../../model/format-numbers.ts';
 import { isFields } from '../../../model/record.ts';
@@ -11,13 +12,19 @@ const ROWS_ON_A_PAGE = 50;
 const ROWS_OF_A_LONG_LIST = 20;
 const MAX_NESTED_COLUMNS = 30;
 const MAX_CELL_LENGTH = 80;
+/** The label of the last row, for the records that have no value of the role. */
+const REST_LABELS = new Map([
+  ...['byLicense', 'byLanguage', 'byGranularity', 'byProject'].map((name) => [name, 'Not stated'] as const),
+  ...['byYear', 'windows'].map((name) => [name, 'Undated'] as const),
+]);
 
 /** Writes the rows of the figure `name` as a booktabs tabular. Returns undefined if no page could hold its columns. */
 export function tabular(name: string, rows: Row[]): string | undefined {
   const shown = rows.length > ROWS_ON_A_PAGE ? rows.slice(0, ROWS_OF_A_LONG_LIST) : rows;
   if (countNestedColumns(shown) > MAX_NESTED_COLUMNS) return undefined;
 
-  const tables = DIGITS.map((digits) => rowTable(shown, { title: heading(name), digits }));
+  const rest = shown === rows ? REST_LABELS.get(name) : undefined;
+  const tables = DIGITS.map((digits) => rowTable(shown, { title: heading(name), digits, rest }).table);
   const align = tables[0]?.align ?? [];
   const cell = (row: number, column: number): string => {
     const texts = tables.map(({ children }) => texCell(textOf(children[row]?.children[column])));
@@ -30,7 +37,7 @@ export function tabular(name: string, rows: Row[]): string | undefined {
     '\\toprule',
     line(0),
     '\\midrule',
-    ...shown.map((_, index) => line(index + 1)),
+    ...(tables[0]?.children ?? []).slice(1).map((_, index) => line(index + 1)),
     ...(shown === rows ? [] : [`\\multicolumn{${align.length}}{l}{\\emph{and ${hidden} more}} \\\\`]),
     '\\bottomrule',
     '\\end{tabular}',
@@ -38,12 +45,13 @@ export function tabular(name: string, rows: Row[]): string | undefined {
 }
 
 /** Replaces each window's name with its years, as the datasheet words them. */
-export function labelWindows(windows: WindowRow[]): Row[] {
+export function labelWindows(windows: Rows<WindowRow>): Row[] {
   const label = ({ value, from, to }: WindowRow): string => {
     if (value === 'older') return `Before ${Number(to) + 1}`;
     return value === 'thisYear' ? `In ${from}` : `In ${from} or later`;
   };
-  return windows.map((row) => ({ value: label(row), records: row.records, share: row.share }));
+  const rows = windows.map((row) => ({ value: label(row), records: row.records, share: row.share }));
+  return withDistinctRecords(rows, windows.distinctRecords);
 }
 
 /** Makes the first column's heading from a figure's name: `byTestKind` gives "Test kind". */
