@@ -9,7 +9,7 @@ import { fail, type Judgement, skip } from './judge.ts';
 
 export interface OwnCode {
   path: string;
-  /** The part of the parent's file that `after` replaces. Absent if `after` is the whole file. */
+  /** The part of the parent's file that `after` replaces. If it is absent, `after` is the whole file. */
   before?: string;
   after: string;
 }
@@ -43,11 +43,9 @@ export async function treeOfRecord(pair: Pair, { role }: CitedRecord): Promise<s
     : await changedFileWith(pair, after);
   if (path === undefined) return skip("no file of the fix is known to be the record's source: see `roles.module`");
 
-  const granularity = role.granularity?.toLowerCase();
-  if (granularity === 'file') return treeWithCode(pair, { path, after });
   if (source) return treeWithCode(pair, { path, before: source, after });
   const fixed = String((await pair.history.file(pair.after, path)) ?? '');
-  if (granularity === 'function' || (fixed.includes(after) && fixed.trim() !== after.trim()))
+  if (role.granularity?.toLowerCase() === 'function' || (fixed.includes(after) && fixed.trim() !== after.trim()))
     return skip(`the record does not say what its code replaces in ${path}: see \`roles.source\``);
   return treeWithCode(pair, { path, after });
 }

@@ -63,8 +63,7 @@ async function confirmSmallest(
   { sourceFile: path, excerpts: [excerpt, next, ...larger] }: Pick<FlipSearch, 'sourceFile' | 'excerpts'>,
 ): Promise<Confirmation & { excerpt: Excerpt }> {
   const tests = flipped.map((test) => ({ ...test, names: [test.id] }));
-  const before = excerpt.granularity === 'file' ? undefined : excerpt.sourceBefore;
-  const tree = await treeWithCode(found.pair, { path, before, after: excerpt.sourceAfter });
+  const tree = await treeWithCode(found.pair, { path, before: excerpt.sourceBefore, after: excerpt.sourceAfter });
   if (typeof tree !== 'string') return { ...tree, tests, excerpt };
   const selection = { files: distinct(tests.map(({ file }) => file)), names: idsOf(tests) };
   const confirmed = await confirmFlip({ ...found, result: { tests } }, selection, tree);

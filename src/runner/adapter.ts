@@ -74,11 +74,9 @@ export interface Environment {
   run(checkout: Checkout, selection: Selection, seed: number): Promise<TestReport>;
 }
 
-/** Why an environment could not be built. */
+/** Why an environment of the commit's day could not be built. After one, a failure says nothing of the record. */
 export interface Obstacle {
   obstacle: string;
-  /** Whether the cause is this machine's or the network's, such as a missing tool, rather than the project's. */
-  isTemporary?: boolean;
 }
 
 export interface Adapter {

@@ -23,7 +23,11 @@ beforeAll(async () => {
 
 test.each([
   ['a method that two classes have', FUNCTION, classes(method(0), method(1))],
-  ['a method, with no module or granularity', { source: method(0), sourceAfter: method(1) }, classes(method(0), method(1))],
+  [
+    'a method, with no module or granularity',
+    { source: method(0), sourceAfter: method(1) },
+    classes(method(0), method(1)),
+  ],
   [
     'a redacted method',
     { ...FUNCTION, source: method(0, '[redacted]'), sourceAfter: method(1, '[redacted]') },
@@ -43,6 +47,7 @@ test('a record that holds no code stands for the whole fix', async () => {
 
 test.each([
   [{ source: method(7) }, 'FAIL', "the record's source is not in the parent's pkg/m.py"],
+  [{ granularity: 'file', source: FIXED, sourceAfter: FIXED }, 'FAIL', 'is not in the parent'],
   [{ source: undefined, granularity: undefined }, 'SKIP', 'does not say what its code replaces'],
   [{ module: 'pkg.absent' }, 'SKIP', 'roles.module'],
 ])('code that has no place in the parent is no PASS: %j', async (role, verdict, reason) => {

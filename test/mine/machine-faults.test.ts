@@ -30,7 +30,14 @@ test.runIf(canRunTests)('a fix whose test meets a passing fault of the machine i
   const [folder, python] = [folderToMine(), plainPython()];
   const mine = async (isFaulty) => {
     python.site.write({ 'machine.py': `is_faulty = ${isFaulty}\n` });
-    const { projects } = await folder.json('mine', 'a/lib', '--no-install', '--python', python.command, ...upstream.flags);
+    const { projects } = await folder.json(
+      'mine',
+      'a/lib',
+      '--no-install',
+      '--python',
+      python.command,
+      ...upstream.flags,
+    );
     return projects[0].outcomes.map(({ outcome }) => outcome);
   };
   expect(await mine('True')).toEqual(FAULTS.map(() => 'cannot-run'));
