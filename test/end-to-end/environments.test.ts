@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
@@ -9,7 +9,7 @@ import { datasetOf, plainPython, verdictsOf } from '../support/python.ts';
 import { WheelIndex } from '../support/wheel-index.ts';
 
 // These need uv, and a few wheels from PyPI, so `npm run test:environments` runs them and `npm test` does not.
-// Every run names its Python, so that none is installed.
+// No Python is downloaded: a run names its own, or has a mirror of Pythons that refuses every request.
 
 const MINOR = execaSync('python3', ['-c', 'import sys; print("%d.%d" % sys.version_info[:2])']).stdout;
 const dayAfterRelease = (days) =>
@@ -62,8 +62,12 @@ def test_surroundings():
 
 /** Makes a project with a commit of DAY for each set of files, and tags the first. Returns a record of each later one. */
 function project(repo, names, ...changes) {
+  return projectOn(DAY, repo, names, ...changes);
+}
+
+function projectOn(day, repo, names, ...changes) {
   const folder = mirror.sub(`work/${repo}`);
-  folder.env = { GIT_COMMITTER_DATE: `${DAY}T18:00:00Z` };
+  folder.env = { GIT_COMMITTER_DATE: `${day}T18:00:00Z` };
   const commits = changes.map((files) => folder.write(files).commit().git('rev-parse', 'HEAD'));
   folder.git('tag', 'v1.4.0', commits[0]);
   folder.git('clone', '-q', '--bare', '.', mirror.path(`${repo}.git`));
@@ -175,4 +179,32 @@ test("if the index fails, the machine's own verdict stands", async () => {
   const { exit, results } = await folder.json('verify', '--mirror', mirror.root, '--python', plainPython().command);
   expect([exit, results]).toMatchObject([1, [{ verdict: 'FAIL', packagesDate: null }]]);
   expect(results[0].reason).toMatch(/does not fail on the parent.*package index/);
+});
+
+test('with only uv, a commit of 2019 is run on the nearest Python that can be had, and else says why not', async () => {
+  const programs = new Folder();
+  for (const name of ['uv', 'bwrap', 'git', 'sh'])
+    symlinkSync(execaSync('sh', ['-c', `command -v ${name}`]).stdout, programs.path(name));
+  programs.write({ python3: `#!/bin/sh\nexec ${withoutPytest} "$@"\n` });
+  chmodSync(programs.path('python3'), 0o755);
+  const fix = (id, value, files = {}) => {
+    const test = 'import m\ndef test_m():\n    assert m.VALUE == 1\n';
+    const commits = [
+      { 'm.py': 'VALUE = 0\n', ...files },
+      { 'm.py': `VALUE = ${value}\n`, 'test_m.py': test },
+    ];
+    return { ...projectOn('2019-06-01', `a/${id}`, ['test_m.py::test_m'], ...commits)[0], id };
+  };
+  const folder = datasetUsing('dated', [
+    fix('flips', 1),
+    fix('fails', 2),
+    fix('bounded', 1, { 'setup.cfg': '[options]\npython_requires = >=3.8,<3.9\n' }),
+  ]);
+  vi.stubEnv('PATH', programs.root);
+  Object.assign(folder.env, { PATH: programs.root, UV_PYTHON_INSTALL_MIRROR: index.url('refusing'), NO_PROXY: '*' });
+  expect(verdictsOf(await folder.json('verify', '--mirror', mirror.root))).toEqual({
+    flips: expect.stringMatching(/^PASS/),
+    fails: expect.stringMatching(/^SKIP .*Python 3.7 cannot be had here/),
+    bounded: expect.stringMatching(/^SKIP .*Python 3.8 cannot be installed .*400 Bad Request/),
+  });
 });

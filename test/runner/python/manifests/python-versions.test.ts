@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { pythonsFor, releaseDay } from '../../../../src/runner/python/manifests/python-versions.ts';
+import { pythonsFor, releaseDay, substitutePythons } from '../../../../src/runner/python/manifests/python-versions.ts';
 import { readManifests } from '../../../../src/runner/python/manifests/read.ts';
 
 const empty = await readManifests([], async () => undefined);
@@ -15,6 +15,13 @@ test.each([
   ['2020-01-01', '<3', [], []],
 ])('on %s, with %s and %j listed, tries %j', (day, requiresPython, listedPythons, expected) => {
   expect(pythonsFor({ ...empty, requiresPython, listedPythons }, day)).toEqual(expected);
+});
+
+test('offers the nearest other versions that the project allows', () => {
+  const substitutes = (requiresPython, wanted) => substitutePythons({ ...empty, requiresPython }, wanted);
+  expect(substitutes('<3.11', ['3.7', '3.6'])).toEqual(['3.8', '3.9', '3.10']);
+  expect(substitutes('<3.13', ['3.10', '3.9', '3.8'])).toEqual(['3.11', '3.12', '3.7', '3.6']);
+  expect(substitutes('<3.8', ['3.7', '3.6'])).toEqual([]);
 });
 
 test('assumes a release each October after the known ones', () => {
