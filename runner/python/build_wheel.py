@@ -13,6 +13,8 @@ import runpy
 import shutil
 import sys
 
+# Outside a sandbox, this import would leave a __pycache__ folder in the installed tool.
+sys.dont_write_bytecode = True
 from split_wheel import list_files, split_wheel
 
 with open(sys.argv[1]) as job_file:

@@ -173,11 +173,11 @@ test("without upload times, the manifests' bounds decide, and the packages are c
   ]);
 });
 
-test("if the index fails, the machine's own verdict stands", async () => {
+test("if the index fails, a FAIL on the machine's own packages is a SKIP", async () => {
   const unbroken = project('a/unbroken', ['t.py::test_a'], { 'm.py': '' }, { 't.py': 'def test_a(): pass\n' });
   const folder = datasetUsing('failing', unbroken);
   const { exit, results } = await folder.json('verify', '--mirror', mirror.root, '--python', plainPython().command);
-  expect([exit, results]).toMatchObject([1, [{ verdict: 'FAIL', packagesDate: null }]]);
+  expect([exit, results]).toMatchObject([0, [{ verdict: 'SKIP', packagesDate: null }]]);
   expect(results[0].reason).toMatch(/does not fail on the parent.*package index/);
 });
 
@@ -201,10 +201,15 @@ test('with only uv, a commit of 2019 is run on the nearest Python that can be ha
     fix('bounded', 1, { 'setup.cfg': '[options]\npython_requires = >=3.8,<3.9\n' }),
   ]);
   vi.stubEnv('PATH', programs.root);
-  Object.assign(folder.env, { PATH: programs.root, UV_PYTHON_INSTALL_MIRROR: index.url('refusing'), NO_PROXY: '*' });
+  Object.assign(folder.env, {
+    PATH: programs.root,
+    UV_PYTHON_DOWNLOADS: 'manual',
+    UV_PYTHON_INSTALL_MIRROR: index.url('refusing'),
+    NO_PROXY: '*',
+  });
   expect(verdictsOf(await folder.json('verify', '--mirror', mirror.root))).toEqual({
     flips: expect.stringMatching(/^PASS/),
-    fails: expect.stringMatching(/^SKIP .*Python 3.7 cannot be had here/),
+    fails: expect.stringMatching(/^SKIP .*Python 3.7 cannot be installed/),
     bounded: expect.stringMatching(/^SKIP .*Python 3.8 cannot be installed .*400 Bad Request/),
   });
 });

@@ -62,7 +62,7 @@ export function pythonAdapter(context: AdapterContext): Adapter {
       if (found instanceof MachineError) noticeOnce(`${found.message}.`);
       if (!(found instanceof EnvironmentError)) {
         hasOne = true;
-        yield { python: found, insteadOf: lack && wanted[0] };
+        yield { python: found, lack: lack?.message };
       } else if (!hasOne) lack ??= found;
     }
     if (!hasOne) throw lack;

@@ -24,8 +24,8 @@ const ALWAYS = ['pytest', 'setuptools'];
 
 export interface ChosenPython {
   python: Interpreter;
-  /** The version of the commit's day, if that could not be had. */
-  insteadOf?: string;
+  /** Why the Python of the commit's day could not be had, if this one only stands in for it. */
+  lack?: string;
 }
 
 /** Returns the UTC day on which a pair's commit was committed. */
@@ -41,7 +41,7 @@ export async function* datedEnvironments(
   installer: Installer,
   pair: Pair,
   manifests: Manifests,
-  { python, insteadOf }: ChosenPython,
+  { python, lack }: ChosenPython,
 ): AsyncIterable<PytestEnvironment | Obstacle> {
   const supportedFrom = later(releaseDay(minorVersion(python)), SUPPORT_DAYS);
   const firstDay = distinct([dayOf(pair), supportedFrom]).at(-1) ?? supportedFrom;
@@ -73,7 +73,7 @@ export async function* datedEnvironments(
   let keepsWarningFilters = true;
   let last: PytestEnvironment | undefined;
 
-  async function* offer(optional: string[]): AsyncIterable<PytestEnvironment> {
+  async function* offer(optional: string[]): AsyncIterable<PytestEnvironment | Obstacle> {
     const installed = await onFirstDayThatResolves(firstDay, async (day) => {
       const requirements = { required: [...ALWAYS, ...required], optional };
       const interpreter = await installer.environment(requirements, { python, day, without });
@@ -82,7 +82,10 @@ export async function* datedEnvironments(
     });
     if (tried.has(installed.interpreter.executable)) return;
     tried.add(installed.interpreter.executable);
-    const setup = { ...installed, loadsPlugins: true, insteadOf, build };
+    // Tests can still pass in an environment that is not quite of the commit's day, but a failure there proves nothing.
+    if (lack) yield { obstacle: lack };
+    if (installed.packagesDate === 'undated') yield { obstacle: 'the package index does not date its packages' };
+    const setup = { ...installed, loadsPlugins: true, build };
     const make = (changes: Partial<PytestSetup> = {}): PytestEnvironment =>
       new PytestEnvironment(installer.context, pair, { ...setup, keepsWarningFilters, ...changes });
 

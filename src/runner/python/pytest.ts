@@ -18,8 +18,6 @@ export interface PytestSetup {
   ignoresConftest?: boolean;
   /** Whether the project's `filterwarnings` apply. They may turn a warning from any package into a failure. */
   keepsWarningFilters: boolean;
-  /** The version of the commit's day, if the interpreter is only the nearest that could be had. */
-  insteadOf?: string;
   /** Returns what building a git tree made, or why it failed. Absent for the machine's own packages. */
   build?(tree: string): Promise<ProjectBuild | string | undefined>;
 }
@@ -88,7 +86,7 @@ export class PytestEnvironment implements Environment {
   }
 
   async #runOnce({ side, id, folder, tree }: Checkout, selection: Selection, seed: number): Promise<TestReport> {
-    const { interpreter, loadsPlugins, keepsWarningFilters, ignoresConftest = false, insteadOf } = this.#setup;
+    const { interpreter, loadsPlugins, keepsWarningFilters, ignoresConftest = false } = this.#setup;
     const build = await this.#setup.build?.(id);
     if (typeof build === 'string')
       return { tests: [], unloaded: new Map(), problem: build, isTemporary: true, timedOut: false };
@@ -133,7 +131,6 @@ export class PytestEnvironment implements Environment {
     report.isTemporary = exit.exceeded !== undefined || causeInMessages([report.problem ?? '']) !== undefined;
     const machine = causeOfRun(exit);
     if (machine) blame(report, machine);
-    else if (insteadOf && side === 'after') blame(report, `Python ${insteadOf} cannot be had here`);
     const seenTree = this.#context.sandbox.pathInside(folder, tree);
     for (const outcome of [...report.tests, ...report.unloaded.values()])
       outcome.why = withoutPaths(outcome.why, seenTree);
