@@ -11,7 +11,7 @@ export interface BaseChoice {
   base?: string;
   /**
    * Set in CI, where HEAD itself is being tested. `target` is the branch or commit that a pull request would merge
-   * into.
+   * into, or the commit before a push.
    */
   ci?: { target?: string };
   /** The commits that git is merging, where it has not yet written them to MERGE_HEAD. */
