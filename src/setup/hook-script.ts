@@ -31,35 +31,46 @@ export function fences(prefix: string): [string, string] {
   return [`# >>> ${name}\n`, `# <<< ${name}\n`];
 }
 
+/** Matches the files that show a folder to be a dataset, in any folder of the repository. */
+export const DATASET_PATHSPECS = [CONFIG_FILE, LOCK_FILE].map((file) => `:(glob)**/${file}`);
+
 /**
- * Returns the shell lines that run `check --staged` in the dataset's folder, unless the branch has no dataset there. A
- * linked worktree seldom has a node_modules of its own, so the main worktree's is tried too.
+ * Returns the shell lines that run `check --staged` in the dataset's folder. If git's index has no dataset there, it may
+ * have moved, so they check every dataset that the index has. A linked worktree seldom has a node_modules of its own, so
+ * the main worktree's is tried too.
  */
 export function hookBlock(prefix: string): string {
   const [open, close] = fences(prefix);
   const inputs = [DEFAULT_CORPUS, CONFIG_FILE, LOCK_FILE].map((file) => shellWord(`./${prefix}${file}`)).join(' ');
   return `${open}(
-  if [ -z "$(git --literal-pathspecs ls-files -- ${inputs})" ]; then
-    git --literal-pathspecs diff --cached --quiet -- ${inputs} ||
-      echo 'datasheet: the dataset has left its folder. If it has moved, run "datasheet hook install" there.' >&2
-    exit 0
-  fi
-  main=$(cd "$(git rev-parse --git-common-dir)/.." && pwd)
-  folder=${shellWord(`./${prefix}`)}
-  for top in "$PWD" "$main"; do
-    up=\${folder%/}
-    while :; do
-      command="$top/$up/node_modules/.bin/datasheet"
-      if [ -x "$command" ]; then break 2; fi
-      if [ "$up" = . ]; then break; fi
-      up=\${up%/*}
+  check_dataset() (
+    main=$(cd "$(git rev-parse --git-common-dir)/.." && pwd)
+    for top in "$PWD" "$main"; do
+      up=\${1%/}
+      while :; do
+        command="$top/$up/node_modules/.bin/datasheet"
+        if [ -x "$command" ]; then break 2; fi
+        if [ "$up" = . ]; then break; fi
+        up=\${up%/*}
+      done
     done
+    [ -x "$command" ] || command=$(command -v datasheet) || {
+      ${NO_COMMAND.join('\n      ')}
+      exit 2
+    }
+    cd "$1" && "$command" check --staged </dev/null
+  )
+  if [ -n "$(git --literal-pathspecs ls-files -- ${inputs})" ]; then
+    check_dataset ${shellWord(`./${prefix}`)}
+    exit $?
+  fi
+  git --no-literal-pathspecs -c core.quotePath=false ls-files -- ${DATASET_PATHSPECS.map(shellWord).join(' ')} |
+    sed 's|^|./|; s|[^/]*$||' | sort -u | while IFS= read -r folder; do
+    check_dataset "$folder" && continue
+    printf 'datasheet: %s has no dataset, so %s was checked. If yours has moved, run "datasheet hook install" there.\\n' \\
+      ${shellWord(`./${prefix}`)} "$folder" >&2
+    exit 1
   done
-  [ -x "$command" ] || command=$(command -v datasheet) || {
-    ${NO_COMMAND.join('\n    ')}
-    exit 2
-  }
-  cd "$folder" && "$command" check --staged
 ) || exit $?
 ${close}`;
 }

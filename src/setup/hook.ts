@@ -2,11 +2,12 @@ import { existsSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { CONFIG_FILE } from '../config/config.ts';
 import { DEFAULT_CORPUS } from '../config/usual-names.ts';
+import { distinct } from '../model/order.ts';
 import { type Checkout, requireCheckout } from '../source/checkout.ts';
-import { git } from '../source/git.ts';
+import { git, tryGit } from '../source/git.ts';
 import { hasBlock, planBlock, readHook, removeBlock, writeHooks } from './hook-files.ts';
 import { editConfig, findConfigs, type HookManager, type ManagerConfig } from './hook-manager.ts';
-import { HOOK_NAMES } from './hook-script.ts';
+import { checkName, DATASET_PATHSPECS, HOOK_NAMES } from './hook-script.ts';
 import { lefthook } from './lefthook.ts';
 import { preCommit } from './pre-commit.ts';
 
@@ -38,13 +39,14 @@ const MANAGERS = [lefthook, preCommit];
 export async function installHook(cwd: string): Promise<HookChange> {
   const hooks = await locateHooks(cwd);
   const { folder, prefix, isHusky, config } = hooks;
-  if (config) return installInConfig(hooks, config);
+  const wasPruned = await removeChecksOfMoved(hooks);
+  if (config) return installInConfig(hooks, config, wasPruned);
   const edits = HOOK_NAMES.flatMap((name) => planBlock(join(folder, name), prefix, isHusky) ?? []);
   await writeHooks(folder, edits);
   const change: HookChange = {
     hook: join(folder, 'pre-commit'),
     manager: isHusky ? 'husky' : undefined,
-    changed: false,
+    changed: wasPruned,
   };
   if (edits.length === 0) return change;
   return {
@@ -56,10 +58,10 @@ export async function installHook(cwd: string): Promise<HookChange> {
 }
 
 /** Adds the check to a manager's config, and deals with the blocks that an earlier install left in the hooks. */
-async function installInConfig(hooks: Hooks, config: ManagerConfig): Promise<HookChange> {
+async function installInConfig(hooks: Hooks, config: ManagerConfig, wasPruned: boolean): Promise<HookChange> {
   const { folder, prefix } = hooks;
   const { manager, file } = config;
-  const changes = [await editConfig(config, hooks, 'add')];
+  const changes = [wasPruned, await editConfig(config, hooks, 'add')];
   for (const name of HOOK_NAMES) {
     const hook = join(folder, name);
     if (manager.signature.test(readHook(hook))) {
@@ -78,7 +80,18 @@ async function installInConfig(hooks: Hooks, config: ManagerConfig): Promise<Hoo
 /** Removes this dataset's check from the hooks and from the managers' configs, whichever of them have it. */
 export async function uninstallHook(cwd: string): Promise<HookChange> {
   const hooks = await locateHooks(cwd);
-  const { folder, commonDir, prefix, config, configs } = hooks;
+  const { folder, config } = hooks;
+  const changes = [await removeChecksOfMoved(hooks), await removeCheck(hooks)];
+  return {
+    hook: config?.file ?? join(folder, 'pre-commit'),
+    manager: config?.manager.name,
+    changed: changes.includes(true),
+  };
+}
+
+/** Returns whether the dataset at `hooks.prefix` had a check. */
+async function removeCheck(hooks: Hooks): Promise<boolean> {
+  const { folder, commonDir, prefix, configs } = hooks;
   const changes: boolean[] = [];
   for (const each of configs) changes.push(await editConfig(each, hooks, 'remove'));
   // A block may date from before a manager was set up, so it may be in git's default folder, and may have been renamed.
@@ -87,11 +100,32 @@ export async function uninstallHook(cwd: string): Promise<HookChange> {
     for (const name of HOOK_NAMES)
       for (const suffix of suffixes) changes.push(await removeBlock(join(each, name + suffix), name, prefix));
   }
-  return {
-    hook: config?.file ?? join(folder, 'pre-commit'),
-    manager: config?.manager.name,
-    changed: changes.includes(true),
+  return changes.includes(true);
+}
+
+/**
+ * Removes the checks of the folders that once held a dataset on this branch, and hold none now. `hook uninstall` cannot
+ * be run in a folder that is gone. Returns whether there was any.
+ */
+async function removeChecksOfMoved(hooks: Hooks): Promise<boolean> {
+  const folders = async (...command: string[]): Promise<string[]> => {
+    const args = ['--no-literal-pathspecs', ...command, '-z', '--', ...DATASET_PATHSPECS];
+    const { stdout } = await tryGit(args, { cwd: hooks.top });
+    return distinct(
+      String(stdout)
+        .split('\0')
+        .flatMap((path) => (path ? path.replace(/[^/]*$/, '') : [])),
+    );
   };
+  const present = [hooks.prefix, ...(await folders('ls-files', '--cached', '--others', '--exclude-standard'))];
+  const changes: boolean[] = [];
+  for (const prefix of await folders('log', '--format=', '--name-only', '--no-renames')) {
+    if (present.includes(prefix)) continue;
+    // A check that the user wrote, such as one with a pinned `rev`, lacks this name and is theirs to correct.
+    const configs = hooks.configs.filter(({ file }) => readFileSync(file, 'utf8').includes(checkName(prefix)));
+    changes.push(await removeCheck({ ...hooks, prefix, configs }));
+  }
+  return changes.includes(true);
 }
 
 async function locateHooks(cwd: string): Promise<Hooks> {

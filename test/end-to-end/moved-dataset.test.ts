@@ -1,0 +1,63 @@
+import { expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { hookBlock } from '../../src/setup/hook-script.ts';
+import { dataset, Folder, record } from '../support/folder.ts';
+import { hooked } from '../support/hooked.ts';
+
+const GPL = record(2, { license: 'GPL-3.0-only' });
+const REFUSED = { exit: 1, all: expect.stringContaining('license-not-allowed') };
+const HOOK = '.git/hooks/pre-commit';
+
+async function committed(name, files = {}) {
+  const top = new Folder(files);
+  const folder = top.sub(name, dataset([record(1)]).contents());
+  const commit = await hooked(folder, top);
+  await folder.ok('build');
+  return { top: top.commit(), folder, commit };
+}
+
+test('the hook follows a dataset, in the commit that moves it and in later ones', async () => {
+  const { top, commit } = await committed('data');
+  top.git('mv', 'data', "the córpus's");
+  const moved = top.sub("the córpus's").append(GPL);
+  expect(commit('-a')).toMatchObject(REFUSED);
+  top.commit();
+  expect(commit('--allow-empty')).toMatchObject(REFUSED);
+  moved.write({ 'oracles.jsonl': [record(1)] });
+  expect(commit('-a').exit).toBe(0);
+
+  await moved.ok('hook', 'install');
+  expect(top.read(HOOK)).toBe(`#!/bin/sh\n${hookBlock("the córpus's/")}`);
+  top.git('rm', '-qr', '.');
+  expect(commit().exit).toBe(0);
+});
+
+test('the hook follows a dataset from the top of the repository into a folder', async () => {
+  const { top, commit } = await committed('.');
+  const files = top.contents();
+  for (const name of Object.keys(files)) top.delete(name);
+  top.sub('a/b', files).append(GPL).git('add', '-A', ':/');
+  expect(commit()).toMatchObject(REFUSED);
+});
+
+test("an earlier release's block is replaced at the next commit, and the user's lines stay", async () => {
+  const { top, commit } = await committed('data');
+  const old = '(cd data && datasheet check --staged) || exit $? # the dataset has left its folder\n';
+  top.write({
+    [HOOK]: `#!/bin/sh\n# >>> corpus-datasheet "./data/"\n${old}# <<< corpus-datasheet "./data/"\necho own\n`,
+  });
+  expect(commit('--allow-empty')).toMatchObject({ exit: 0, all: expect.stringMatching(/Updated the check.*own/s) });
+  expect(top.read(HOOK)).toBe(`#!/bin/sh\n${hookBlock('data/')}echo own\n`);
+});
+
+test.each([
+  ['lefthook.yml', '', (config) => Object.keys(config['pre-commit'].commands)],
+  ['.pre-commit-config.yaml', 'repos: []\n', (config) => config.repos.map(({ hooks }) => hooks[0].name)],
+])('the check in %s fails until `hook install` moves it too', async (file, text, checks) => {
+  const { top, folder } = await committed('data', { [file]: text });
+  await top.sub('other', dataset([record(1)]).contents()).ok('hook', 'install');
+  top.git('mv', 'data', 'corpus');
+  expect((await folder.failure('check', '--staged')).message).toContain('`datasheet hook install` in its new folder');
+  await top.sub('corpus').ok('hook', 'install');
+  expect(checks(parse(top.read(file)))).toEqual(['datasheet other/', 'datasheet corpus/']);
+});
