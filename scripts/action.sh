@@ -30,6 +30,8 @@ tree() { GIT_INDEX_FILE="$scratch/index" sh -c 'git read-tree HEAD && git add --
 before=$(tree)
 if GITHUB_ACTIONS='' datasheet build "${flags[@]}"; then
   git -C "$(git rev-parse --show-toplevel)" diff --binary "$before" "$(tree)" >"$scratch/datasheet.patch"
+  # No rebuild mends a private file that git tracks.
+  if [ ! -s "$scratch/datasheet.patch" ]; then exit 1; fi
   echo "patch=$scratch/datasheet.patch" >>"$GITHUB_OUTPUT"
   # shellcheck disable=SC2016
   echo 'To mend this without Node, download the artifact, run `git apply datasheet.patch` at the top of the repository, and commit.' >>"$GITHUB_STEP_SUMMARY"

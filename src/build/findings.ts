@@ -1,6 +1,7 @@
 import type { HistoryOptions } from '../dataset/compare-history.ts';
 import type { Dataset } from '../dataset/open.ts';
 import { licenseFindings, unusedApprovals } from '../licenses/findings.ts';
+import { type HeldOut, isHeldOutEntry } from '../measure/held-out.ts';
 import type { Measurement } from '../measure/measure-corpus.ts';
 import type { Place } from '../model/position.ts';
 import type { DatasetAccess } from '../promises/promise.ts';
@@ -25,7 +26,7 @@ export async function collectFindings(
   dataset: Dataset,
   measured: Measurement,
   licenses: LicenseResult,
-  errata: Errata,
+  { errata, heldOut }: { errata: Errata; heldOut?: HeldOut },
   bases: BaseChoice,
 ): Promise<BuildFindings> {
   const { config } = dataset;
@@ -36,7 +37,7 @@ export async function collectFindings(
     promises: [
       ...measured.findings,
       ...returnedNames(config, errata, measured.figures),
-      ...(await checkDataset(dataset, { ...bases, errata: errata.entries, digests: measured.digests })),
+      ...(await checkDataset(dataset, heldOut, { ...bases, errata: errata.entries, digests: measured.digests })),
       ...(proseClaims?.proseClaimFindings(measured.figures, config) ?? []),
     ],
     settings: unusedApprovals(licenses, config),
@@ -44,16 +45,23 @@ export async function collectFindings(
 }
 
 /** Runs each promise's `checkDataset`: the checks that are not part of the main pass over the records. */
-async function checkDataset(dataset: Dataset, history: HistoryOptions): Promise<Finding[]> {
+async function checkDataset(
+  dataset: Dataset,
+  heldOut: HeldOut | undefined,
+  history: HistoryOptions,
+): Promise<Finding[]> {
   const { source, config } = dataset;
   // Imported lazily, because most builds never need to run git.
   const compareWithHistory: DatasetAccess['compareWithHistory'] = async () =>
     (await import('../dataset/compare-history.ts')).compareWithHistory(dataset, history);
 
+  const isHeldOut = (entry: string): boolean => isHeldOutEntry(heldOut, entry, config);
+  const access = { source, mine: config.mine, isHeldOut, compareWithHistory };
+
   const findings: Finding[] = [];
   for (const { name, checkDataset: check } of promisesThatAreOn(config.promises)) {
     const placeOf = (...keys: string[]): Place => config.placeOf('promises', name, ...keys);
-    const violations = await check?.(config.promises[name], { source, mine: config.mine, placeOf, compareWithHistory });
+    const violations = await check?.(config.promises[name], { ...access, placeOf });
     findings.push(...(violations ?? []).map(violationFinding));
   }
   return findings;

@@ -1,8 +1,10 @@
 import type { Dataset } from '../dataset/open.ts';
 import { toStored } from '../figures/stored-form.ts';
 import { measureFromLock } from '../measure/from-lock.ts';
+import { loadHeldOut } from '../measure/held-out.ts';
 import type { Measurement } from '../measure/measure-corpus.ts';
 import { measureCorpus } from '../measure/measure-corpus.ts';
+import { checkProjectRows } from '../measure/project-rows.ts';
 import { DatasheetError } from '../model/failure.ts';
 import type { Plan } from '../model/plan.ts';
 import { findExistingOutputs, whyInTheWay } from '../plan/existing-outputs.ts';
@@ -17,6 +19,7 @@ import { makePlan } from './make-plan.ts';
 import { render } from './render.ts';
 import type { LicenseResult, LicenseSources } from './review-licenses.ts';
 import { reviewLicenses, shipsTexts } from './review-licenses.ts';
+import { isAboutPrivacy, withoutHeldOutRecords } from './takedown.ts';
 
 /** The planning options that differ between `build`, `check` and the rebuild after an edit. */
 interface BuildMode extends LicenseSources, BaseChoice {
@@ -41,24 +44,31 @@ export interface PlannedBuild
 }
 
 /** Works out every output and every finding. `build` then writes the plan, and `check` compares it. */
-export async function planBuild(dataset: Dataset, mode: BuildMode): Promise<PlannedBuild> {
-  const inputs = await readInputs(dataset);
-  const firstPass = await measure(dataset, mode);
-  const heldOutOverlaps = firstPass.findings.filter(({ code }) => code === 'held-out-overlap');
-  if (heldOutOverlaps.length > 0 && !dataset.isTakedown) return onlyFindings(heldOutOverlaps, firstPass);
+export async function planBuild(opened: Dataset, mode: BuildMode): Promise<PlannedBuild> {
+  const inputs = await readInputs(opened);
+  const whole = await measure(opened, mode);
+  const heldOut = await loadHeldOut(opened);
+  const rowFindings = await checkProjectRows(opened, heldOut);
+  const overlaps = [...whole.findings, ...rowFindings].filter(isOverlap);
+  const hasOverlap = overlaps.length > 0;
+  if (hasOverlap && !opened.isTakedown) return onlyFindings(overlaps, whole);
+  const dataset = hasOverlap ? withoutHeldOutRecords(opened, heldOut) : opened;
+  const firstPass = hasOverlap ? await measure(dataset, { ...mode, mayBeEmpty: true }) : whole;
 
   const existing = await findExistingOutputs(dataset, shipsTexts(dataset.config, firstPass.coverage));
   requireNothingInTheWay(existing.inTheWay, mode);
   const licenses = await reviewLicenses(dataset, firstPass, inputs.policy, mode);
   const measured = await afterIdentification(dataset, firstPass, licenses.reviewed, mode);
-  const findings = await collectFindings(dataset, measured, licenses, inputs.errata, mode);
+  const findings = await collectFindings(dataset, measured, licenses, { ...inputs, heldOut }, mode);
+  findings.promises.push(...overlaps, ...rowFindings.filter((each) => !isOverlap(each)));
   const rendered = await render(dataset, { inputs, measured, licenses, findings });
   const { plan, inTheWay } = makePlan(dataset, { inputs, measured, licenses, rendered, existing });
   requireNothingInTheWay(inTheWay, mode);
 
+  const all = [...findings.licenses, ...findings.promises, ...findings.settings, ...rendered.findings];
   const { figures, digests } = measured;
   const { unanswered, unexplainedFields } = rendered;
-  const planned = {
+  return {
     plan,
     inTheWay,
     figures,
@@ -68,13 +78,14 @@ export async function planBuild(dataset: Dataset, mode: BuildMode): Promise<Plan
     missingTexts: licenses.missingTexts,
     fetched: licenses.fetched,
     awaitsIdentification: awaitsIdentification(licenses.reviewed),
+    // Another finding, or a figure that has gone with the held-out records, could name their project.
+    findings: hasOverlap ? all.filter(isAboutPrivacy) : all,
+    changes: dataset.lock && !hasOverlap ? changesBetween(dataset.lock.figures, toStored(figures)) : [],
   };
-  if (heldOutOverlaps.length > 0) return { ...planned, findings: heldOutOverlaps, changes: [] };
-  return {
-    ...planned,
-    findings: [...findings.licenses, ...findings.promises, ...findings.settings, ...rendered.findings],
-    changes: dataset.lock ? changesBetween(dataset.lock.figures, toStored(figures)) : [],
-  };
+}
+
+export function isOverlap({ code }: Finding): boolean {
+  return code === 'held-out-overlap';
 }
 
 function measure(dataset: Dataset, { mayBeEmpty }: BuildMode): Promise<Measurement> {

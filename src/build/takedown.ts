@@ -1,16 +1,29 @@
-import { type Config, loadConfig } from '../config/config.ts';
 import type { Dataset } from '../dataset/open.ts';
-import { coveringEntry, namePattern } from '../licenses/removed.ts';
+import { coveringEntry } from '../licenses/removed.ts';
+import { type HeldOut, heldOutLine } from '../measure/held-out.ts';
 import { isFields } from '../model/record.ts';
-import type { Finding } from '../report/finding.ts';
-import type { Source } from '../source/source.ts';
-import { readLeniently } from '../source/source.ts';
-import { type Lock, readLock } from '../stored/lock.ts';
+import type { Code, Finding } from '../report/finding.ts';
+import type { Lock } from '../stored/lock.ts';
+
+/** A subset's row that is not in the corpus is among these, because it may be the id of a held-out or removed record. */
+const PRIVACY_CODES: Code[] = [
+  'removed-project',
+  'held-out-overlap',
+  'held-out-published',
+  'author-metadata',
+  'not-in-corpus',
+];
+
+/** Whether a finding means that something private would be published. Such a finding's message quotes no record. */
+export function isAboutPrivacy({ code }: Finding): boolean {
+  return PRIVACY_CODES.includes(code);
+}
 
 /**
  * Marks a dataset as being in a takedown, which nothing may block. The effects are:
  * - a record dated after the snapshot moves the snapshot instead of failing (`figures/built-in/dates.ts`);
  * - a failing template or export gives a dash or a finding instead of an exception (`render/renderer.ts`);
+ * - a held-out file that cannot be read counts as absent, and a held-out record is left out (`plan-build.ts`);
  * - the outputs are written despite errors, and state no promise that is broken (`render/template/view.ts`).
  */
 export function asTakedown(dataset: Dataset): Dataset {
@@ -25,6 +38,11 @@ export function withoutRemovedRecords(dataset: Dataset): Dataset {
   return { ...dataset, skip: ({ role }) => coveringEntry(dataset.config.removed, role) !== undefined };
 }
 
+/** Makes every pass skip the held-out records too, so that the outputs that a takedown writes name none. */
+export function withoutHeldOutRecords(dataset: Dataset, heldOut: HeldOut | undefined): Dataset {
+  return { ...dataset, skip: (entry) => heldOutLine(heldOut, entry.role) !== undefined || !!dataset.skip?.(entry) };
+}
+
 /** Downgrades findings to warnings for a takedown, except `removed-project` and those that `stillBlocks` accepts. */
 export function asWarnings(findings: Finding[], stillBlocks: (finding: Finding) => boolean = () => false): Finding[] {
   return findings.map((each) =>
@@ -32,45 +50,8 @@ export function asWarnings(findings: Finding[], stillBlocks: (finding: Finding) 
   );
 }
 
-/**
- * Returns the projects that the staged commit takes down by adding to `removed`, or undefined if it is not a takedown.
- */
-export async function stagedTakedown(
-  config: Config,
-  head: () => Promise<Source | undefined>,
-): Promise<string[] | undefined> {
-  const committed = config.removed.length > 0 ? await head() : undefined;
-  if (!committed) return undefined;
-  const before = await loadConfig(committed).catch(() => undefined);
-  const added = config.removed.filter((entry) => before && !before.removed.includes(entry));
-  if (added.length === 0) return undefined;
-  const lock = await readLock(committed);
-  const projects = lockedProjectsMatching(added, lock);
-  // An entry that matches no published project removes nothing, so it must not relax the check.
-  return lock && projects.length === 0 ? undefined : projects;
-}
-
 /** Returns the projects in the lock that match any of these `removed` entries. */
 export function lockedProjectsMatching(entries: string[], lock: Lock | undefined): string[] {
   const projects = lock?.figures.byProject;
   return Object.keys(isFields(projects) ? projects : {}).filter((project) => coveringEntry(entries, { project }));
-}
-
-/**
- * Returns the drift findings whose file still names one of `projects`, in its path or its text. Committing such a file
- * would leave the takedown incomplete.
- */
-export async function findingsStillNaming(
-  findings: Finding[],
-  projects: string[],
-  source: Source,
-): Promise<Set<Finding>> {
-  const naming = new Set<Finding>();
-  const pattern = namePattern(projects);
-  for (const each of projects.length > 0 ? findings : []) {
-    if (each.code !== 'drift' || each.file === undefined) continue;
-    const text = `${each.file.replace('/', ' ')}\n${await readLeniently(source, each.file)}`;
-    if (text.search(pattern) !== -1) naming.add(each);
-  }
-  return naming;
 }

@@ -1,5 +1,11 @@
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { DatasheetError } from '../model/failure.ts';
 import type { CheckOptions, Report } from '../report/api.ts';
+
+/** A hook manager's config names the dataset's folder, so this is what blocks a commit that moves the dataset. */
+const NO_FOLDER =
+  "The dataset's folder does not exist. If the dataset has moved, run `datasheet hook install` in its new folder; if it is gone, run `datasheet hook uninstall`.";
 
 /** The `check` command. Imports are lazy, so that a staged check with a cached report loads little of the tool. */
 export async function check(rawOptions: CheckOptions): Promise<Report> {
@@ -11,6 +17,7 @@ export async function check(rawOptions: CheckOptions): Promise<Report> {
     import('../source/snapshot.ts'),
     import('./staged-check-cache.ts'),
   ]);
+  if (!existsSync(options.cwd)) throw new DatasheetError('bad-usage', NO_FOLDER);
   const checkout = await requireCheckout(options.cwd, '`--staged`');
   const index = await gitIndex(checkout);
   const cache = options.cache === false ? undefined : new StagedCheckCache(checkout, index, options);
@@ -20,5 +27,5 @@ export async function check(rawOptions: CheckOptions): Promise<Report> {
     import('./compare-outputs.ts'),
     import('./staged.ts'),
   ]);
-  return compareOutputs(options, createStaged(checkout, cache?.source ?? index, options.cwd), cache);
+  return compareOutputs(options, createStaged(checkout, index, cache?.source ?? index, options.cwd), cache);
 }

@@ -1,14 +1,14 @@
-import { planBuild } from '../build/plan-build.ts';
-import { asTakedown, asWarnings, findingsStillNaming, stagedTakedown } from '../build/takedown.ts';
-import { type Dataset, openDataset, resolveMirror } from '../dataset/open.ts';
+import { isOverlap, planBuild } from '../build/plan-build.ts';
+import { asTakedown, asWarnings } from '../build/takedown.ts';
+import { openDataset, resolveMirror } from '../dataset/open.ts';
+import { loadHeldOut } from '../measure/held-out.ts';
 import { ATTRIBUTION_PAGES, DOCUMENTS } from '../model/plan.ts';
 import { comparePlan } from '../plan/compare.ts';
 import type { CheckOptions, Report } from '../report/api.ts';
 import { isPassing } from '../report/finding.ts';
 import type { BaseChoice } from '../source/bases.ts';
-import { headSource } from '../source/head.ts';
-import type { Source } from '../source/source.ts';
 import { driftFindings } from './drift.ts';
+import { leakFindings, privatePaths } from './private-paths.ts';
 import type { Staged } from './staged.ts';
 import type { StagedCheckCache } from './staged-check-cache.ts';
 
@@ -22,8 +22,9 @@ export async function compareOutputs(
 ): Promise<Report> {
   const mirror = resolveMirror(options);
   const opened = await openDataset(options, staged && { source: staged.source, isIndex: true });
-  const removedProjects = staged && (await stagedTakedown(opened.config, () => datasetAtHead(opened)));
-  const isTakedown = removedProjects !== undefined;
+  const takedowns = staged && opened.config.removed.length > 0 ? await import('./staged-takedown.ts') : undefined;
+  const takedown = await takedowns?.findStagedTakedown(opened);
+  const isTakedown = takedown !== undefined;
   const dataset = isTakedown ? asTakedown(opened) : opened;
   // If there is a lock, an output without its marker is reported as drift instead of throwing as a user's file.
   const mayOverlap = dataset.lock !== undefined || isTakedown;
@@ -34,6 +35,8 @@ export async function compareOutputs(
     external || Object.keys(compare).length > 0 || isTakedown
       ? undefined
       : await cache?.prepareToSave({ readsHistory: promises.appendOnly, privateFile: promises.heldOut || undefined });
+  const heldOut = await loadHeldOut(dataset);
+  const paths = await privatePaths(dataset, heldOut);
   const planned = await planBuild(dataset, {
     mirror,
     network: false,
@@ -53,19 +56,15 @@ export async function compareOutputs(
   const others = planned.findings.filter(({ code }) => !(advice?.isRebuilt && code === 'license-unfetched'));
   const drift = driftFindings(differences, planned, dataset.lock, advice?.remedy ?? 'Run `datasheet build`.');
   // A record whose licence is still to be identified is counted under no licence, so a diff would show wrong shares.
-  const shown = planned.awaitsIdentification ? drift.map(({ diff: _, ...withoutDiff }) => withoutDiff) : drift;
-  let findings = [...shown, ...others];
-  if (removedProjects) {
-    const naming = await findingsStillNaming(findings, removedProjects, dataset.source);
-    findings = asWarnings(findings, (each) => naming.has(each));
+  // Beside an overlap, a diff could name the held-out project.
+  const hidesDiffs = planned.awaitsIdentification || others.some(isOverlap);
+  const shown = hidesDiffs ? drift.map(({ diff: _, ...withoutDiff }) => withoutDiff) : drift;
+  let findings = [...(await leakFindings(dataset, paths, staged)), ...shown, ...others];
+  if (takedowns && takedown) {
+    const blocking = await takedowns.blockingFindings(findings, dataset, takedown, heldOut);
+    findings = asWarnings(findings, (each) => blocking.has(each));
   }
   const report = { ok: isPassing(findings, options.strict && !isTakedown), findings, changes, figures };
-  if (report.ok && findings.every(({ code }) => code !== 'append-only-unchecked')) await saveReport?.(report);
+  if (report.ok && findings.every(({ code }) => code !== 'append-only-unchecked')) await saveReport?.(report, paths);
   return report;
-}
-
-/** Opens HEAD's version of the dataset, even in another folder. Otherwise a move would make old `removed` entries look new. */
-async function datasetAtHead(dataset: Dataset): Promise<Source | undefined> {
-  const head = await headSource(dataset.root);
-  return head && (await import('../dataset/find-dataset.ts')).findDataset(head, dataset);
 }

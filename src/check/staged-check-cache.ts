@@ -10,6 +10,7 @@ import type { Checkout } from '../source/checkout.ts';
 import { gitCommit } from '../source/snapshot.ts';
 import type { Source } from '../source/source.ts';
 import { workTree } from '../source/work-tree.ts';
+import { findLeaks, type PrivatePaths } from './private-files.ts';
 
 /** The paths that a check read from git's index, including those that did not exist. */
 interface PathsRead {
@@ -31,6 +32,7 @@ interface PassedCheck extends OtherInputs {
   /** The base commits against which `appendOnly` passed. */
   bases: string[];
   privateDigest?: string;
+  privatePaths: PrivatePaths;
   report: Report;
 }
 
@@ -69,6 +71,8 @@ export class StagedCheckCache {
     const cached = await this.#cache.get<PassedCheck>(await this.#key());
     if (!cached || (await digestOfPaths(this.#index, cached.pathsRead)) !== cached.indexDigest) return undefined;
     if ((await this.#privateDigest(cached)) !== cached.privateDigest) return undefined;
+    // A private file may have been added anywhere in the repository.
+    if ((await findLeaks(this.#checkout, this.#index, cached.privatePaths)).length > 0) return undefined;
     const bases = await this.#bases(cached);
     // With no base, the check has a warning to give.
     if (cached.readsHistory && bases.length === 0) return undefined;
@@ -86,10 +90,12 @@ export class StagedCheckCache {
    * Notes the current state of `otherInputs`, so call this before the check reads them. Returns a function that caches
    * the report; call that only if the check passes.
    */
-  async prepareToSave(otherInputs: OtherInputs): Promise<(report: Report) => Promise<void>> {
+  async prepareToSave(
+    otherInputs: OtherInputs,
+  ): Promise<(report: Report, privatePaths: PrivatePaths) => Promise<void>> {
     const bases = await this.#bases(otherInputs);
     const privateDigest = await this.#privateDigest(otherInputs);
-    return async (report) => {
+    return async (report, privatePaths) => {
       const indexDigest = await digestOfPaths(this.#index, this.#pathsRead);
       const cached: PassedCheck = {
         ...otherInputs,
@@ -97,6 +103,7 @@ export class StagedCheckCache {
         indexDigest,
         bases,
         privateDigest,
+        privatePaths,
         report,
       };
       await this.#cache.set(await this.#key(), cached);
@@ -127,7 +134,8 @@ export class StagedCheckCache {
   }
 
   async #privateDigest({ privateFile }: OtherInputs): Promise<string | undefined> {
-    const chunks = privateFile === undefined ? undefined : await workTree(this.#options.cwd).open(privateFile);
+    const chunks =
+      privateFile === undefined ? undefined : await workTree(this.#options.cwd).open(privateFile.replaceAll('\\', '/'));
     return chunks && streamDigest(chunks);
   }
 }

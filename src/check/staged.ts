@@ -15,6 +15,9 @@ import { RELEASES_FILE } from '../stored/releases.ts';
 
 /** What `check --staged` needs: git's index as a source, and advice that takes staging into account. */
 export interface Staged {
+  checkout: Checkout;
+  index: Source;
+  /** The index, for the reads on which a cached report depends. */
   source: Source;
   /**
    * Says how to fix the stale outputs at `paths`. `isRebuilt` is true if the work tree is up to date and only needs
@@ -23,7 +26,8 @@ export interface Staged {
   advise(dataset: Dataset, plan: Plan, paths: string[]): Promise<{ remedy: string; isRebuilt: boolean }>;
 }
 
-export function createStaged({ top, prefix }: Checkout, source: Source, root: string): Staged {
+export function createStaged(checkout: Checkout, index: Source, source: Source, root: string): Staged {
+  const { top, prefix } = checkout;
   // The user who reads a hook's message may be in any folder, so `:/` makes each path
   // relative to the repository's root.
   const gitAddCommand = (paths: string[]): string =>
@@ -54,6 +58,8 @@ export function createStaged({ top, prefix }: Checkout, source: Source, root: st
   }
 
   return {
+    checkout,
+    index,
     source,
     async advise(dataset, plan, paths) {
       const onDisk = await readLeniently(workTree(root), LOCK_FILE);

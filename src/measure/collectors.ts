@@ -104,13 +104,16 @@ function recordChecks(
     promises: promiseCollector(config),
     heldOut: optional(
       file !== false &&
-        readingOnly({ roles: ['id', 'project', 'fingerprint'] }, heldOutCollector(file, heldOut, marks, isSubset)),
+        readingOnly(
+          { roles: ['id', 'project', 'url', 'fingerprint'] },
+          heldOutCollector(file, heldOut, marks, isSubset),
+        ),
     ),
   };
 }
 
 /** Combines the per-record checks of all the enabled promises into one collector. */
-function promiseCollector({ promises }: Config): Collector<unknown, Finding[]> {
+export function promiseCollector({ promises }: Config): Collector<unknown, Finding[]> {
   const collectors = promisesThatAreOn(promises).flatMap(({ name, checkRecords }) =>
     checkRecords ? [[name, checkRecords(promises[name])] as const] : [],
   );

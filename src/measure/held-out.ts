@@ -1,8 +1,11 @@
 // Checks the `heldOut` promise: no public record may share a project or a fingerprint with the private held-out file.
 
 import type { Config } from '../config/config.ts';
+import { parseProject, withoutComment } from '../config/project-address.ts';
+import { normalizedPattern } from '../corpus/glob.ts';
 import { eachPiece, openCorpusFile } from '../corpus/open.ts';
 import { roleReader } from '../corpus/roles.ts';
+import type { Dataset } from '../dataset/open.ts';
 import type { Coverage } from '../figures/coverage.ts';
 import type { Collector } from '../model/collector.ts';
 import { sha256 } from '../model/digest.ts';
@@ -10,11 +13,12 @@ import { DatasheetError } from '../model/failure.ts';
 import { distinct } from '../model/order.ts';
 import { counted } from '../model/phrases.ts';
 import { byPosition, type Position } from '../model/position.ts';
-import { projectKey } from '../model/project.ts';
+import { projectAt, projectKey } from '../model/project.ts';
 import type { Entry, Role } from '../model/record.ts';
 import { recordDigest } from '../model/record-digest.ts';
 import { type Finding, finding } from '../report/finding.ts';
 import type { Source } from '../source/source.ts';
+import { workTree } from '../source/work-tree.ts';
 
 /**
  * Maps each project and fingerprint in the private held-out file (keyed as by `keysOf`) to the first line that has it.
@@ -45,8 +49,46 @@ function keysOf({ role: { project, fingerprint } }: Pick<Entry, 'role'>): string
   );
 }
 
+/** Finds the key that a record shares with the held-out file. A short project name may hide a held-out project's URL. */
+function sharedKey(heldOut: HeldOut | undefined, role: Entry['role']): string | undefined {
+  if (!heldOut) return undefined;
+  const project = role.url && projectAt(role.url);
+  return [...keysOf({ role }), ...keysOf({ role: { project } })].find((key) => heldOut.has(key));
+}
+
+/** Returns the first line of the held-out file that has a record's project or fingerprint, if any has. */
+export function heldOutLine(heldOut: HeldOut | undefined, role: Entry['role']): number | undefined {
+  return heldOut?.get(sharedKey(heldOut, role) ?? '');
+}
+
 export function isHeldOutProject(heldOut: HeldOut | undefined, project: string | undefined): boolean {
-  return keysOf({ role: { project } }).some((key) => heldOut?.has(key));
+  return heldOutLine(heldOut, { project }) !== undefined;
+}
+
+/** Like `isHeldOutProject`, for an entry of the list of projects to mine, which may be a URL. */
+export function isHeldOutEntry(heldOut: HeldOut | undefined, entry: string, { licenses }: Config): boolean {
+  return isHeldOutProject(heldOut, parseProject(withoutComment(entry), licenses.protocols)?.name);
+}
+
+export function heldOutProjects(heldOut: HeldOut | undefined): string[] {
+  return Array.from(heldOut?.keys() ?? []).flatMap((key) => /^project\0(.*)/s.exec(key)?.[1] ?? []);
+}
+
+/** Several stages need the held-out file, which is read once for each opened dataset. */
+const loaded = new WeakMap<Source, Promise<HeldOut | undefined>>();
+
+/**
+ * Reads a dataset's held-out file, from the work tree even for a staged check, since it is never in git. Returns
+ * undefined if there is none, or if it is damaged and would block a takedown.
+ */
+export async function loadHeldOut({ root, source, config, isTakedown }: Dataset): Promise<HeldOut | undefined> {
+  const file = config.promises.heldOut;
+  if (!file) return undefined;
+  if (!loaded.has(source)) loaded.set(source, readHeldOut(workTree(root), normalizedPattern(file), config));
+  return loaded.get(source)?.catch((error) => {
+    if (!(isTakedown && error instanceof DatasheetError)) throw error;
+    return undefined;
+  });
 }
 
 /** Reads the projects and fingerprints of the private held-out file. Returns undefined if the file is absent. */
@@ -107,7 +149,7 @@ export function heldOutCollector(
       const mark = sha256(
         [file, ...keys, entry.role.fingerprint ?? entry.role.id ?? recordDigest(entry)].join('\0'),
       ).slice(0, 16);
-      const shared = keys.find((key) => heldOut?.has(key));
+      const shared = sharedKey(heldOut, entry.role);
       if (shared)
         state.overlaps.push({
           role: roleOfKey(shared),

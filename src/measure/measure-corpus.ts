@@ -11,13 +11,12 @@ import type { CorpusOutline } from '../promises/promise.ts';
 import { promisesThatAreOn } from '../promises/table.ts';
 import type { Finding } from '../report/finding.ts';
 import { violationFinding } from '../report/finding.ts';
-import { workTree } from '../source/work-tree.ts';
 import { readHeldOutMarks } from '../stored/lock.ts';
 import { corpusChecks, setChecks } from './collectors.ts';
 import { computeFigures } from './compute-figures.ts';
 import { type CountedFiles, changedFiles, findRawDigests } from './external-files.ts';
 import type { HeldOutResult } from './held-out.ts';
-import { readHeldOut, requireCommonRole } from './held-out.ts';
+import { loadHeldOut, requireCommonRole } from './held-out.ts';
 import { type Comparisons, pathDigest } from './overlap/comparisons.ts';
 import { selectSetClaims } from './set-claims.ts';
 
@@ -41,12 +40,9 @@ export interface Measurement extends CountedFiles {
 
 /** Reads the corpus and its sets, computing the figures and running the checks on each record. */
 export async function measureCorpus(dataset: Dataset, mayBeEmpty = false): Promise<Measurement> {
-  const { root, source, records = source, config } = dataset;
+  const { source, records = source, config } = dataset;
   const { heldOut: file } = config.promises;
-  // The private held-out file is never in git, so it is read from the work tree even for a staged check.
-  const heldOutInputs = file
-    ? { heldOut: await readHeldOut(workTree(root), file, config), marks: await readHeldOutMarks(source) }
-    : {};
+  const heldOutInputs = file ? { heldOut: await loadHeldOut(dataset), marks: await readHeldOutMarks(source) } : {};
   const computed = await computeFigures(dataset, corpusChecks(config, heldOutInputs), {
     mayBeEmpty,
     forSet: (name, { identities }) => setChecks(config, name, identities, heldOutInputs),
@@ -54,7 +50,8 @@ export async function measureCorpus(dataset: Dataset, mayBeEmpty = false): Promi
   const { figures, coverage, duplicates, comparisons, digests, extra } = computed;
   if (!dataset.isTakedown) requireComparedOnce(dataset, comparisons);
   if (figures.records > 0) requireCheckable(dataset, coverage);
-  if (figures.records > 0 && file && heldOutInputs.heldOut) requireCommonRole(heldOutInputs.heldOut, coverage, file);
+  if (figures.records > 0 && file && heldOutInputs.heldOut && !dataset.isTakedown)
+    requireCommonRole(heldOutInputs.heldOut, coverage, file);
 
   const sets = [...computed.sets].flatMap(([name, set]) => (set.extra ? { name, ...set, ...set.extra } : []));
   const { claims: setClaims, unreviewedSets } = selectSetClaims(config, coverage, sets);

@@ -1,6 +1,6 @@
 import { type Collector, collectItems, keySet, mapResult, readingOnly } from '../model/collector.ts';
 import { groupBy } from '../model/order.ts';
-import { quoted, recordName } from '../model/phrases.ts';
+import { quoted } from '../model/phrases.ts';
 import type { Entry, Fields } from '../model/record.ts';
 import { recordDigest } from '../model/record-digest.ts';
 import { type Finding, finding } from '../report/finding.ts';
@@ -62,13 +62,13 @@ function joinFields(record: Fields, row: Fields): Fields {
   return own.length === 0 ? record : { ...record, ...Object.fromEntries(own) };
 }
 
-/** Reports each record of a subset whose identity is not among the corpus's. */
+/** Reports each record of a subset that is not in the corpus. The id is not given, since it may be a private record's. */
 export function subsetCollector(set: string, corpus: Set<string>): Collector<unknown, Finding[]> {
   return collectItems((entry, position) => {
     if (corpus.has(identity(entry))) return undefined;
     return finding(
       'not-in-corpus',
-      `${recordName(entry.role.id)} is in the subset ${quoted(set)}, but not in the corpus. Add it there, or take it out here.`,
+      `This record is in the subset ${quoted(set)}, but not in the corpus. Add it there, or take it out here.`,
       position,
     );
   });

@@ -34,6 +34,8 @@ export interface DatasetAccess {
   source: Source;
   /** The miner's settings. */
   mine: { projects?: string | readonly string[]; heldOut: number };
+  /** Whether the held-out file has a project, given as `mine.projects` gives it. */
+  isHeldOut(project: string): boolean;
   /** Finds the line in datasheet.yaml of this promise, or of a key under it. */
   placeOf(...keys: string[]): Place;
   /** Compares the records and the errata with those of earlier commits. */
