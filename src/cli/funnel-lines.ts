@@ -3,6 +3,7 @@ import { OUTCOMES, type OutcomeName } from '../mine/outcome.ts';
 import { counted, withCommas } from '../model/phrases.ts';
 
 const LABELS: Record<OutcomeName, string> = {
+  excluded: 'stays out, after an erratum, a withholding or a takedown',
   'several-sources': 'changes several source files',
   'not-a-fix': 'a docs, style, refactor or revert commit',
   'new-file': 'adds or deletes its source file',
@@ -13,7 +14,7 @@ const LABELS: Record<OutcomeName, string> = {
   duplicate: 'already a record, here or from another copy of the code',
   license: 'the licence is not allowed, or unclear',
   'cannot-run': 'the tests cannot run here',
-  'no-flip': 'no test fails before the commit and passes after it',
+  'no-flip': "the source file's change turns no test from failing to passing",
   feature: 'a feature, not a fix: the tests fail only for a name or keyword that it adds',
   flaky: 'flaky: the tests give other results when they are run again',
   error: 'the commit cannot be read',

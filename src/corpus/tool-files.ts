@@ -3,12 +3,13 @@ import { CONFIG_FILE, type Config } from '../config/config.ts';
 import { ATTRIBUTION_PAGES, DOCUMENTS, EXPORTS, isWithin, LOCK_FILE, latexPath, MARKER } from '../model/plan.ts';
 import { readLeniently, type Source } from '../source/source.ts';
 
-/** The files at the top of a dataset's folder that mean something to the tool. Later layers define the last five. */
+/** The files at the top of a dataset's folder that mean something to the tool. Later layers define the last six. */
 const TOP_FILES = new Set<string>([
   CONFIG_FILE,
   ...Object.values(DOCUMENTS),
   ...Object.values(EXPORTS).flat(),
   'answers.md',
+  'datasheet.decisions',
   'errata.yaml',
   'releases.json',
   'caveats.jsonl',

@@ -2,11 +2,9 @@ import { type Document, isMap, isScalar, isSeq, parseDocument, stringify, type Y
 import type { Source } from '../source/source.ts';
 import { ERRATA_FILE, type Erratum, type ErratumChange, type NamedRecord, readErrata } from '../stored/errata.ts';
 import type { Edit } from '../writer/edit.ts';
+import { writeMergeable } from './merge-rule.ts';
 
 const HEADER = '# Corrections and known limitations, which DATASHEET.md lists. Only `text` is required.\n';
-export const ATTRIBUTES_FILE = '.gitattributes';
-/** A union merge keeps both entries when two branches each add an erratum, provided that each is on one line. */
-const MERGE_RULE = `${ERRATA_FILE} merge=union\n`;
 
 /** An entry with more records is written as JSON, which is YAML too. `readErrata` then needs no YAML parser for it. */
 const MAX_RECORDS_AS_YAML = 100;
@@ -14,7 +12,6 @@ const MAX_RECORDS_AS_YAML = 100;
 /** `errata.yaml`, open for editing. The maintainer's own entries and comments stay as they are. */
 export class ErrataFile {
   readonly entries: Erratum[];
-  readonly #source: Source;
   readonly #text: string;
   /** Parsed only to change an entry, since that takes seconds if some list many records. */
   #parsed?: Document;
@@ -22,8 +19,7 @@ export class ErrataFile {
   readonly #added: string[] = [];
   #isChanged = false;
 
-  private constructor(source: Source, text: string, entries: Erratum[]) {
-    this.#source = source;
+  private constructor(text: string, entries: Erratum[]) {
     this.#text = text;
     this.entries = entries;
   }
@@ -35,7 +31,7 @@ export class ErrataFile {
 
   static async open(source: Source): Promise<ErrataFile> {
     const { text, entries } = await readErrata(source);
-    return new ErrataFile(source, text, entries);
+    return new ErrataFile(text, entries);
   }
 
   add({ text, changes = [], added = [], date = new Date().toISOString().slice(0, 10) }: Erratum): void {
@@ -99,20 +95,9 @@ export class ErrataFile {
     }
   }
 
-  /**
-   * Writes the file and adds its merge rule to `.gitattributes`. If no entry is left, deletes the file and the rule.
-   */
+  /** Writes the file, or deletes it if no entry is left. */
   async save(edit: Edit): Promise<void> {
-    if (!this.#isChanged) return;
-    const text = this.#newText();
-    const isEmpty = text === '';
-    const attributes = Buffer.from((await this.#source.read(ATTRIBUTES_FILE)) ?? []).toString('latin1');
-    const newAttributes = isEmpty ? attributes.replace(MERGE_RULE, '') : withMergeRule(attributes);
-    const writeOrRemove = (file: string, content: string | Buffer): void =>
-      content.length > 0 ? edit.write(file, content) : edit.remove(file);
-
-    writeOrRemove(ERRATA_FILE, text);
-    if (newAttributes !== attributes) writeOrRemove(ATTRIBUTES_FILE, Buffer.from(newAttributes, 'latin1'));
+    if (this.#isChanged) await writeMergeable(edit, ERRATA_FILE, this.#newText());
   }
 
   /** Returns the file's text, or an empty one if no entry is left. */
@@ -137,9 +122,4 @@ export class ErrataFile {
   #nodes(): YAMLMap[] {
     return isSeq(this.#document.contents) ? this.#document.contents.items.filter(isMap) : [];
   }
-}
-
-function withMergeRule(attributes: string): string {
-  if (attributes.includes(MERGE_RULE.trim())) return attributes;
-  return attributes.replace(/[^\n]$/, '$&\n') + MERGE_RULE;
 }

@@ -2,6 +2,7 @@ import { day } from '../config/values.ts';
 import { uncoveredChangesSince } from '../dataset/changed-records.ts';
 import { corpusNow, openBases } from '../dataset/history.ts';
 import { openDataset, rootOf } from '../dataset/open.ts';
+import { committedRecords, type LeavingRecord } from '../dataset/record-keys.ts';
 import { withStoredLicenses } from '../dataset/stored-licenses.ts';
 import { NO_EXTRA } from '../measure/collectors.ts';
 import { computeFigures } from '../measure/compute-figures.ts';
@@ -15,6 +16,7 @@ import { countChangedRecords, type ErratumChange } from '../stored/errata.ts';
 import type { Edit } from '../writer/edit.ts';
 import { ErrataFile } from './errata-file.ts';
 import { addedSince, errataNamer } from './errata-names.ts';
+import { editDecisions, noteRecords } from './keep-out.ts';
 import { type Rebuilt, rebuildAfterEdit } from './rebuild.ts';
 import { type EditOptions, runEdit } from './run-edit.ts';
 
@@ -63,6 +65,7 @@ async function addErratum(text: string, options: ErratumOptions, edit: Edit): Re
   const nameOf = await errataNamer(dataset);
   const subsets = new Set(corpusNow(dataset).subsets.map(({ path }) => path));
   const changes: ErratumChange[] = [];
+  const deleted: LeavingRecord[] = [];
   let bases: CommitSource[] = [];
   // Compare with HEAD first, even when `--base` is given, because the pre-commit hook compares with HEAD. The
   // comparison with the base then adds only the changes that are not covered yet.
@@ -70,11 +73,14 @@ async function addErratum(text: string, options: ErratumOptions, edit: Edit): Re
     bases = (dataset.isCorpusAbsent ? undefined : await openBases(root, choice)) ?? [];
     for (const base of bases) {
       const uncovered = await uncoveredChangesSince(base, dataset, [...errata.entries, { text, changes }]);
+      const gone = new Set<string>();
       for (const { before, after, hasCopy } of uncovered) {
         // A record that left a subset, or lost a copy, is still in the corpus as it was.
         const isUnchanged = subsets.has(before.position.file) || hasCopy;
         changes.push({ before: before.digest, after: after?.digest, ...(!isUnchanged && nameOf(before)) });
+        if (!after && !isUnchanged) gone.add(before.digest);
       }
+      for (const record of await committedRecords(base, dataset, gone)) deleted.push(record);
     }
   }
   const listed = new Set(errata.entries.flatMap(({ added = [] }) => added.map(({ id }) => id)));
@@ -87,6 +93,7 @@ async function addErratum(text: string, options: ErratumOptions, edit: Edit): Re
   const added = newRecords.flatMap((record) => nameOf(record) ?? []);
   errata.add({ text, date: options.date, changes, added: added.filter(({ id }) => !listed.has(id)) });
   await errata.save(edit);
+  await editDecisions(edit, (decisions) => noteRecords(decisions, 'deleted', deleted));
   await edit.commit();
   return { records: countChangedRecords(changes), rebuilt: await rebuildAfterEdit(options) };
 }

@@ -3,6 +3,8 @@ import { closeUnread, openCorpusFile } from '../corpus/open.ts';
 import { rowEntry } from '../corpus/project-table.ts';
 import { type RoleReader, roleReader } from '../corpus/roles.ts';
 import type { Dataset } from '../dataset/open.ts';
+import { keyReader, type LeavingRecord } from '../dataset/record-keys.ts';
+import { CITATION_ROLES } from '../model/citation.ts';
 import { collectItems, filterByRoles } from '../model/collector.ts';
 import { groupBy } from '../model/order.ts';
 import type { Position } from '../model/position.ts';
@@ -14,11 +16,8 @@ import type { AllWithheld, Withheld } from './find-withheld.ts';
 import { interleave, type PlacedPiece } from './interleave.ts';
 
 /** A record on its way to or from `.withheld/`. */
-export interface Move extends Position {
+export interface Move extends Position, LeavingRecord {
   id?: string;
-  project?: string;
-  url?: string;
-  digest: string;
   /** True for a row of the side table, or a subset's copy of a record. Neither counts as a record in messages. */
   isCopy: boolean;
   reason: string;
@@ -38,7 +37,7 @@ export interface Selection {
 }
 
 /** Only these roles are read, so that a bad date in some record cannot block a takedown. */
-const MOVE_ROLES: readonly Role[] = ['id', 'project', 'url', 'license', 'licenseFile', 'commit', 'ref'];
+const MOVE_ROLES: readonly Role[] = ['id', 'project', 'url', 'license', ...CITATION_ROLES];
 
 /** Lists the records that a selection would move, without changing any file. */
 export async function findMoves(dataset: Dataset, withheld: AllWithheld, selection: Selection): Promise<Move[]> {
@@ -61,6 +60,7 @@ async function scanForMoves(dataset: Dataset, file: CorpusFile, { roles, reasonF
   await closeUnread(opened);
   if (!opened) return [];
   const place = { canRewrite: opened.format !== undefined, isCopy: false };
+  const moveOf = moveMaker(dataset);
   const moves = collectItems((entry, position) =>
     moveOf(entry, reasonFor(entry, undefined) ?? '', { ...position, ...place }),
   );
@@ -68,12 +68,19 @@ async function scanForMoves(dataset: Dataset, file: CorpusFile, { roles, reasonF
   return (await tally({ source, config, tallyOptions, files: [file], roles: MOVE_ROLES }, selected)).result;
 }
 
-function moveOf(
-  { role: { id, project, url }, fields }: Entry,
-  reason: string,
-  place: Position & Pick<Move, 'canRewrite' | 'isCopy'>,
-): Move {
-  return { ...place, id, project, url, reason, digest: valueDigest(fields) };
+function moveMaker({
+  config,
+}: Dataset): (entry: Entry, reason: string, place: Position & Pick<Move, 'canRewrite' | 'isCopy'>) => Move {
+  const readKeys = keyReader(config);
+  return ({ role: { id, project, url }, fields }, reason, place) => ({
+    ...readKeys(fields, place),
+    ...place,
+    id,
+    project,
+    url,
+    reason,
+    digest: valueDigest(fields),
+  });
 }
 
 /** Whether a file is the side table or a subset. */
@@ -103,6 +110,7 @@ export async function* piecesWithMoves(
   const withRoles = roleReader(config, split, MOVE_ROLES);
   const toEntry: RoleReader =
     config.projects?.from === file ? (fields, position) => rowEntry(fields, config, position) : withRoles;
+  const moveOf = moveMaker(dataset);
   const isCopy = holdsCopies(dataset, corpusFile);
   // The scanner has found the lines to withhold, and a restore needs no line of the corpus.
   const leaving = selection.direction === 'withhold' ? corpusMoves.filter((move) => move.file === file) : [];

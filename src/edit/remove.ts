@@ -19,6 +19,7 @@ import { ErrataFile } from './errata-file.ts';
 import { findMoves, type Move, type Selection } from './find-moves.ts';
 import { findWithheld } from './find-withheld.ts';
 import { forgetCached } from './forget-cached.ts';
+import { editDecisions, noteProject } from './keep-out.ts';
 import { findMentions, notePrivateMentions } from './mentions.ts';
 import { applyMoves } from './move.ts';
 import { type Rebuilt, rebuildAfterEdit } from './rebuild.ts';
@@ -81,9 +82,15 @@ async function takeDown(target: string, options: RemoveOptions, edit: Edit): Pro
   const name = names.pattern;
   errata.clearIds(names.covers);
   if (!options.public) errata.scrub(names.hide);
-  await addWithheldErratum(dataset, found, errata, { text: 'Records were removed on request.', isTakedown: true });
+  await addWithheldErratum(dataset, found, errata, 'takedown');
 
-  const unlistedFrom = await editConfig(target, options, dataset.config, edit);
+  const { removed } = dataset.config;
+  const isListed = coveringEntry(removed, { project: targetKey(target) }) !== undefined;
+  const newEntry = isListed ? undefined : options.public ? target.trim() : hiddenEntry(target);
+  const unlistedFrom = await editConfig(target, newEntry, options, dataset.config, edit);
+  const config = { ...dataset.config, removed: newEntry ? [...removed, newEntry] : removed };
+  const records = found.filter(({ isCopy }) => !isCopy);
+  await editDecisions(edit, (decisions) => noteProject(decisions, target, records, config, options));
   await errata.save(edit);
   if (!options.public) await scrubReleases(dataset, releases, names, isTakenDown, edit);
   for (const kind of ['caveats', 'verdicts'] as const) {
@@ -109,7 +116,7 @@ async function takeDown(target: string, options: RemoveOptions, edit: Edit): Pro
   const byHandError = dropByHandError(found);
   return {
     moves: moves.filter(({ isCopy }) => !isCopy),
-    records: isCountKnown ? found.filter(({ isCopy }) => !isCopy).length : undefined,
+    records: isCountKnown ? records.length : undefined,
     rebuilt: byHandError ?? rebuilt,
     mentions: options.public ? [] : await findMentions(root, name),
     namedFiles: options.public ? [] : distinct(found.map(({ file }) => file)).filter(names.isInPath),
@@ -117,20 +124,19 @@ async function takeDown(target: string, options: RemoveOptions, edit: Edit): Pro
 }
 
 /**
- * Adds the target to `removed` and, unless its name may be public, deletes it from `mine.projects`. Returns the file
+ * Adds an entry to `removed` and, unless the target's name may be public, deletes it from `mine.projects`. Returns the file
  * from which it was deleted, if any.
  */
 async function editConfig(
   target: string,
+  newEntry: string | undefined,
   options: RemoveOptions,
   config: Config,
   edit: Edit,
 ): Promise<string | undefined> {
   const text = decode((await edit.source.read(CONFIG_FILE)) ?? new Uint8Array(), { file: CONFIG_FILE });
   const unlisted = options.public ? text : withoutListedProjects(text, target);
-  const edited = coveringEntry(config.removed, { project: targetKey(target) })
-    ? unlisted
-    : withListItem(unlisted, 'removed', options.public ? target.trim() : hiddenEntry(target));
+  const edited = newEntry ? withListItem(unlisted, 'removed', newEntry) : unlisted;
   if (edited !== text) {
     parseConfig(edited);
     edit.write(CONFIG_FILE, edited);

@@ -7,7 +7,7 @@ import { ERRATA_FILE } from '../stored/errata.ts';
 import { asWriter } from '../writer/as-writer.ts';
 import { Edit } from '../writer/edit.ts';
 import type { WriteLockOptions } from '../writer/write-lock.ts';
-import { ATTRIBUTES_FILE } from './errata-file.ts';
+import { ATTRIBUTES_FILE } from './merge-rule.ts';
 
 export type EditOptions = BuildOptions & InternalOptions & WriteLockOptions;
 

@@ -13,12 +13,20 @@ import type { ErrataFile } from './errata-file.ts';
 import { errataNamer } from './errata-names.ts';
 import type { Move } from './find-moves.ts';
 
+export const ERRATUM_TEXTS = {
+  byLicense: 'Records were withheld under the licence rules.',
+  byName: 'Records were withheld.',
+  takedown: 'Records were removed on request.',
+};
+/** The reason that the notes give for a record which `withhold --project` moved. */
+export const BY_NAME = 'named with --project';
+
 /** Adds an erratum for the records being withheld, if HEAD has any of them. A takedown's gives no ids. */
 export async function addWithheldErratum(
   dataset: Dataset,
   moves: Move[],
   errata: ErrataFile,
-  { text, isTakedown }: { text: string; isTakedown: boolean },
+  cause: keyof typeof ERRATUM_TEXTS,
 ): Promise<void> {
   const records = moves.filter(({ isCopy }) => !isCopy);
   const leaving = await committedVersions(dataset, records, errata).catch((error) => {
@@ -27,8 +35,11 @@ export async function addWithheldErratum(
     return [];
   });
   if (leaving.length === 0) return;
-  const nameOf = isTakedown ? undefined : await errataNamer(dataset);
-  errata.add({ text, changes: leaving.map((record) => ({ before: record.digest, ...nameOf?.(record) })) });
+  const nameOf = cause === 'takedown' ? undefined : await errataNamer(dataset);
+  errata.add({
+    text: ERRATUM_TEXTS[cause],
+    changes: leaving.map((record) => ({ before: record.digest, ...nameOf?.(record) })),
+  });
 }
 
 /** Lists each of these records as it was published. A record that never was is left out. */

@@ -5,21 +5,25 @@ import { type Dataset, openDataset, requireRecords } from '../dataset/open.ts';
 import { claimKey } from '../licenses/claims.ts';
 import { problemOf } from '../licenses/findings.ts';
 import { readPolicy } from '../licenses/policy.ts';
-import { coveringEntry } from '../licenses/removed.ts';
+import { coveringEntry, targetKey } from '../licenses/removed.ts';
 import { measureCorpus } from '../measure/measure-corpus.ts';
+import { CITATION_ROLES } from '../model/citation.ts';
 import { DatasheetError } from '../model/failure.ts';
+import { distinct } from '../model/order.ts';
 import { quoted } from '../model/phrases.ts';
 import type { Role } from '../model/record.ts';
 import type { Code } from '../report/finding.ts';
+import { Decisions } from '../stored/decisions.ts';
 import type { Edit } from '../writer/edit.ts';
 import { dropByHandError } from './by-hand.ts';
 import { ErrataFile } from './errata-file.ts';
 import { findMoves, type Move, type Selection } from './find-moves.ts';
 import { findWithheld, unmatchedAdvice } from './find-withheld.ts';
+import { editDecisions, liftDecisions, noteProject, noteRecords } from './keep-out.ts';
 import { applyMoves } from './move.ts';
 import { type Rebuilt, rebuildAfterEdit } from './rebuild.ts';
 import { type EditOptions, runEdit } from './run-edit.ts';
-import { addWithheldErratum, retractWithheldErratum } from './withheld-errata.ts';
+import { addWithheldErratum, BY_NAME, retractWithheldErratum } from './withheld-errata.ts';
 
 export interface WithholdOptions extends EditOptions {
   /** Move the records of these owners or projects, whatever the licence rules say of them. */
@@ -39,7 +43,13 @@ export interface WithholdResult {
 type WithholdSelection = Selection & Pick<WithholdResult, 'unjudged'>;
 
 /** The findings that justify withholding a record. Each is permanent, whereas an unreachable repository may return. */
-const WITHHOLDING_CODES: Code[] = ['removed-project', 'license-not-allowed', 'license-missing', 'license-mismatch'];
+const WITHHOLDING_CODES: Code[] = [
+  'removed-project',
+  'license-not-allowed',
+  'license-missing',
+  'license-mismatch',
+  'license-modified',
+];
 
 /** Moves the records that the licence rules refuse to `.withheld/`, or back, and then rebuilds. */
 export function withhold(options: WithholdOptions): Promise<WithholdResult> {
@@ -63,7 +73,13 @@ async function moveRecords(options: WithholdOptions, edit: Edit | undefined): Pr
     if (found.length === 0) throw new DatasheetError('bad-input', unmatchedAdvice(file), { file });
     options.onNote?.(unmatchedAdvice(file));
   }
-  const unknown = named.find((name) => !found.some((move) => coveringEntry([name], move)));
+  // In a clone that has no `.withheld/`, a restore can still let `mine` find a project's records again.
+  const withoutRecords = named.filter((name) => !found.some((move) => coveringEntry([name], move)));
+  const trial = await Decisions.read(dataset.source);
+  const canLift = (name: string): boolean =>
+    !coveringEntry(dataset.config.removed, { project: targetKey(name) }) &&
+    liftDecisions(trial, name, dataset.config, false);
+  const unknown = withoutRecords.find((name) => !options.restore || !canLift(name));
   if (unknown !== undefined) {
     const which = options.restore ? 'withheld record that is not also under `removed`' : 'record in the corpus';
     throw new DatasheetError(
@@ -75,15 +91,26 @@ async function moveRecords(options: WithholdOptions, edit: Edit | undefined): Pr
   const moves = found.filter(({ canRewrite }) => canRewrite);
   if (moves.length > 0) {
     const errata = await ErrataFile.open(edit.source);
-    const text = named.length > 0 ? 'Records were withheld.' : 'Records were withheld under the licence rules.';
     if (options.restore) await retractWithheldErratum(dataset, moves, errata);
-    else await addWithheldErratum(dataset, moves, errata, { text, isTakedown: false });
+    else await addWithheldErratum(dataset, moves, errata, named.length > 0 ? 'byName' : 'byLicense');
     await errata.save(edit);
     await applyMoves(edit, dataset, withheld, selection, moves);
     // The cache may have one of these records as the example.
     if (!options.restore) clearCaches('tallies');
-    await edit.commit();
   }
+  await editDecisions(edit, async (decisions) => {
+    const { config } = dataset;
+    const records = found.filter(({ isCopy }) => !isCopy);
+    if (options.restore) {
+      for (const project of distinct(records.flatMap(({ project }) => project ?? [])))
+        liftDecisions(decisions, project, config, true);
+      for (const name of withoutRecords) liftDecisions(decisions, name, config, false);
+    } else if (named.length === 0) noteRecords(decisions, 'refused', records, config.removed);
+    else for (const name of named) await noteProject(decisions, name, records, config, options);
+  });
+  await edit.commit();
+  for (const name of withoutRecords)
+    options.onNote?.(`This clone has no withheld record of ${name}, but \`mine\` may now add its records again.`);
   const byHandError = dropByHandError(found);
   if (byHandError && moves.length === 0) throw byHandError;
   return { moves, rebuilt: byHandError ?? (await rebuildAfterEdit(options, { mayBeEmpty: moves.length > 0 })) };
@@ -106,7 +133,7 @@ async function selectRefused(dataset: Dataset, options: WithholdOptions): Promis
   const unjudged = reviewed
     .filter(({ outcome }) => outcome.status === 'unfetched' || outcome.status === 'unreachable')
     .reduce((sum, { claim }) => sum + claim.records, 0);
-  const roles: Role[] = ['project', 'url', 'license', 'commit', 'ref', 'licenseFile'];
+  const roles: Role[] = ['project', 'url', 'license', ...CITATION_ROLES];
   return {
     direction: 'withhold',
     roles,
@@ -119,7 +146,7 @@ function selectByName(names: string[]): Selection {
   return {
     direction: 'withhold',
     roles: ['project', 'url'],
-    reasonFor: ({ role }) => (coveringEntry(names, role) ? 'named with --project' : undefined),
+    reasonFor: ({ role }) => (coveringEntry(names, role) ? BY_NAME : undefined),
   };
 }
 

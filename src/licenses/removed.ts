@@ -26,14 +26,19 @@ export function isHidden(entry: string): boolean {
 /** Returns the `removed` entry that names a record's project or that project's owner, if there is one. */
 export function coveringEntry(
   entries: readonly string[],
-  { project, url }: { project?: string; url?: string },
+  record: { project?: string; url?: string },
 ): string | undefined {
   if (entries.length === 0) return undefined;
-  const names = [project, url && projectAt(url)].flatMap((name) => (name ? prefixes(projectKey(name)) : []));
+  const names = namesOf(record);
   return entries.find((entry) => {
     const [, salt, digest] = HIDDEN.exec(entry) ?? [];
     return digest ? names.some((name) => sha256(`${salt}:${name}`) === digest) : names.includes(targetKey(entry));
   });
+}
+
+/** Lists the names under which a record can be taken down: its project's, and those of the owners above it. */
+export function namesOf({ project, url }: { project?: string; url?: string }): string[] {
+  return [...new Set([project, url && projectAt(url)].flatMap((name) => (name ? prefixes(projectKey(name)) : [])))];
 }
 
 /** a/b/c → a, a/b, a/b/c. Whole parts only: `some-owner` does not cover `some-owner-2`. */

@@ -1,22 +1,30 @@
 import { appendFileSync, constants, copyFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import { memoized } from '../cache/memoized.ts';
 import { storageOf } from '../corpus/open.ts';
 import { roleReader } from '../corpus/roles.ts';
 import { type Dataset, openDataset } from '../dataset/open.ts';
+import { KEY_ROLES, keysOf } from '../dataset/record-keys.ts';
+import { editDecisions } from '../edit/keep-out.ts';
 import { type EditOptions, runEdit } from '../edit/run-edit.ts';
 import { coveringEntry } from '../licenses/removed.ts';
 import { DatasheetError } from '../model/failure.ts';
 import type { Fields } from '../model/record.ts';
+import type { Decisions } from '../stored/decisions.ts';
 import type { Edit } from '../writer/edit.ts';
 import { readRange, sizeOf } from '../writer/version.ts';
-import { KEY_ROLES, type KnownRecords, keysOf, readKnownRecords, recordsVersion } from './known-records.ts';
+import { exclusionsOf, recordExcluder, whyExcluded } from './exclusions.ts';
+import { heldOutFile } from './held-out.ts';
+import { addKnownRecord, type KnownRecords, readKnownRecords, recordsVersion } from './known-records.ts';
+import type { Project } from './project-list.ts';
+import type { Sides } from './sides.ts';
 
 export interface NewRecord {
   record: Fields;
-  isHeldOut: boolean;
+  project: Project;
 }
 
-export type Appended = 'kept' | 'duplicate' | 'removed';
+export type Appended = 'kept' | 'duplicate' | 'excluded';
 
 /** A miner may run for days, so it waits this long for another command rather than give up. */
 export const MAX_WAIT_MS = 3_600_000;
@@ -53,44 +61,54 @@ export class CorpusAppender {
   }
 
   /** Says what becomes of each record, and counts the kept ones as known from now on. */
-  async admit(dataset: Dataset, records: NewRecord[]): Promise<Appended[]> {
-    const { keys } = await this.known(dataset);
-    const withRoles = roleReader(dataset.config, undefined, KEY_ROLES);
-    return records.map(({ record }) => {
+  async admit(dataset: Dataset, decisions: Decisions, sides: Sides, records: NewRecord[]): Promise<Appended[]> {
+    const { config } = dataset;
+    const known = await this.known(dataset);
+    const withRoles = roleReader(config, undefined, KEY_ROLES);
+    const exclusions = exclusionsOf(decisions, config, known.inCorpus, sides.secret);
+    const isExcluded = recordExcluder(exclusions);
+    // A takedown or a withholding may have come while the project was being mined.
+    const isRefused = memoized(
+      (project: Project) => whyExcluded(exclusions, project, [sides.rootOf(project) ?? '']),
+      ({ name }) => name,
+    );
+    return records.map(({ record, project }) => {
       const entry = withRoles(record, { file: fileToAppendTo(dataset), line: 1 });
       const misread = (['id', 'project', 'commit'] as const).find((role) => entry.role[role] === undefined);
       if (misread) {
         const message = `With this setting, a mined record would have no ${misread}. Remove it, or mine into a dataset of its own.`;
-        throw new DatasheetError('bad-config', message, dataset.config.placeOf('roles', misread));
+        throw new DatasheetError('bad-config', message, config.placeOf('roles', misread));
       }
-      // A takedown may have come while the project was being mined.
-      if (coveringEntry(dataset.config.removed, entry.role)) return 'removed';
-      if (keysOf(entry).some((key) => keys.has(key))) return 'duplicate';
-      for (const key of keysOf(entry)) keys.add(key);
+      const identity = keysOf(entry);
+      if (coveringEntry(config.removed, identity) || isRefused(project) || isExcluded(identity.keys)) return 'excluded';
+      if (identity.keys.some((key) => known.keys.has(key))) return 'duplicate';
+      addKnownRecord(known, identity, sides.isHeldOut(project) ? 'held-out' : 'corpus');
       return 'kept';
     });
   }
 
   /** Appends the records that are new, all or none, and says what became of each. */
-  append(records: NewRecord[]): Promise<Appended[]> {
+  append(sides: Sides, records: NewRecord[]): Promise<Appended[]> {
+    return this.edit(async (decisions, dataset, edit) => {
+      const results = await this.admit(dataset, decisions, sides, records);
+      const kept = records.filter((_, index) => results[index] === 'kept');
+      const heldOut = kept.filter(({ project }) => sides.isHeldOut(project));
+      const published = kept.filter(({ project }) => !sides.isHeldOut(project));
+      if (heldOut.length > 0) appendLines(edit, dataset.root, heldOutFile(dataset.config).file, heldOut);
+      appendLines(edit, dataset.root, fileToAppendTo(dataset), published);
+      sides.note(decisions, await this.known(dataset));
+      return results;
+    });
+  }
+
+  /** Runs a job that may change the decisions and the records, as one edit. */
+  edit<Result>(job: (decisions: Decisions, dataset: Dataset, edit: Edit) => Promise<Result>): Promise<Result> {
     return runEdit(this.#options, ['mine', String(process.pid)], async (edit) => {
       const dataset = await openDataset(this.#options);
-      const results = await this.admit(dataset, records);
-      const kept = records.filter((_, index) => results[index] === 'kept');
-      const heldOut = kept.filter(({ isHeldOut }) => isHeldOut);
-      const { heldOut: privateFile } = dataset.config.promises;
-      if (heldOut.length > 0 && !privateFile)
-        throw new DatasheetError('bad-config', '`promises.heldOut` was unset during mining. Set it again, and rerun.');
-      if (privateFile) appendLines(edit, dataset.root, privateFile, heldOut);
-      appendLines(
-        edit,
-        dataset.root,
-        fileToAppendTo(dataset),
-        kept.filter(({ isHeldOut }) => !isHeldOut),
-      );
+      const result = await editDecisions(edit, (decisions) => job(decisions.requireReadable(), dataset, edit));
       await edit.commit();
       this.#version = await recordsVersion(dataset);
-      return results;
+      return result;
     });
   }
 }

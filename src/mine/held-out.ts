@@ -1,23 +1,22 @@
-import { createHmac } from 'node:crypto';
-import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
 import picomatch from 'picomatch';
 import { type Config, hasSplits } from '../config/config.ts';
 import { normalizedPattern } from '../corpus/glob.ts';
 import { DatasheetError } from '../model/failure.ts';
-import { projectKey } from '../model/project.ts';
+import { counted } from '../model/phrases.ts';
+import { workTree } from '../source/work-tree.ts';
+import { DECISIONS_FILE, type Decisions, saltedDigest } from '../stored/decisions.ts';
+import { readHeldOutMarks } from '../stored/lock.ts';
 import { ignoreInGit, type PrivateFile, requireUntracked } from './keep-out-of-git.ts';
+import type { KnownRecords } from './known-records.ts';
 import { openPrivateFolder } from './private-folder.ts';
-import type { Project } from './project-list.ts';
-import { createSalt, randomSalt, readSalt, SALT_FILE } from './salt.ts';
+import { createSalt, randomSalt, readSalt, SALT_FILE, withSecretSalt } from './salt.ts';
+import { Sides } from './sides.ts';
 
 export interface SplitInput {
   root: string;
   config: Config;
-  /** The keys of the projects that have public records. */
-  publicKeys: Set<string>;
-  /** The keys of the projects that have records in the held-out file. */
-  heldOutKeys: Set<string>;
+  known: KnownRecords;
+  decisions: Decisions;
   /** The projects come from `mine.projects`, and not from the command line. */
   usesConfigProjects: boolean;
   /** Write nothing. */
@@ -25,35 +24,56 @@ export interface SplitInput {
   onNote?(note: string): void;
 }
 
-const SALT_IS_LOST = `The held-out file has records, but ${SALT_FILE} is missing. Projects that have records stay on their side.`;
-
-/**
- * Returns a test of whether a project's records go to the held-out file. A project that has records stays on its side.
- * Any other is held out if its position, which only the salt reveals, is below the share.
- */
-export async function heldOutSplit(input: SplitInput): Promise<(project: Project) => boolean> {
-  const { root, config, publicKeys, heldOutKeys, onNote } = input;
-  const share = config.mine.heldOut;
-  let salt: Buffer | undefined;
-  if (share > 0) {
-    await protectPrivateFiles(input);
-    salt = (await readSalt(root)) ?? (await newSalt(input));
-  } else if (heldOutKeys.size > 0 && !existsSync(resolve(root, SALT_FILE))) onNote?.(SALT_IS_LOST);
-
-  return ({ name }) => {
-    const key = projectKey(name);
-    if (publicKeys.has(key)) return false;
-    return heldOutKeys.has(key) || (salt !== undefined && positionOf(key, salt) < share);
-  };
+/** Checks that the private files are here, whole and kept out of git, and returns what decides each project's side. */
+export async function heldOutSplit(input: SplitInput): Promise<Sides> {
+  const share = input.config.mine.heldOut;
+  const stored = await readSalt(input.root);
+  await requirePrivateFiles(input, stored);
+  if (share > 0) await protectPrivateFiles(input);
+  const secret = stored ?? (share > 0 ? await newSalt(input) : undefined);
+  return new Sides(input.known, input.decisions, share, secret);
 }
 
-/** Gives a project a number from 0 up to but not including 1. A change here would move projects between the sides. */
-function positionOf(key: string, salt: Buffer): number {
-  return createHmac('sha256', salt).update(key).digest().readUIntBE(0, 6) / 2 ** 48;
+/** Throws unless this machine has the salt and every held-out record. A held-out project could otherwise go public. */
+async function requirePrivateFiles({ root, config, known, decisions }: SplitInput, secret?: Buffer): Promise<void> {
+  const file = config.promises.heldOut;
+  const cannotTell = 'so `mine` cannot tell which projects are held out';
+  const lines = decisions.ofKind('held-out');
+  // The lock has marks only once the corpus has been compared with a held-out file that had records.
+  const hasHadRecords =
+    lines.some(({ records }) => records.length > 0) || (await readHeldOutMarks(workTree(root))).size > 0;
+  if (file && hasHadRecords && known.heldOut.records.length === 0) {
+    const message = `${file} is not here or is empty, ${cannotTell}. Mine where that file is, or copy it here.`;
+    throw new DatasheetError('bad-input', message, config.placeOf('promises', 'heldOut'));
+  }
+  for (const line of lines) {
+    const refusal = (message: string): DatasheetError =>
+      new DatasheetError('bad-input', message, { file: DECISIONS_FILE, line: decisions.lineOf(line) });
+    const { salt, count } = withSecretSalt(line, secret);
+    if (count === undefined && salt === line.salt) {
+      throw refusal(
+        `${SALT_FILE} is ${secret ? 'not the salt that this dataset was mined with' : 'not here'}, ${cannotTell}. Mine where that salt is, or copy it here. If it is lost and the held-out file is whole, delete this line.`,
+      );
+    }
+    const present = new Set(Array.from(known.keys, (key) => saltedDigest(salt, key)));
+    const missing =
+      count === undefined
+        ? line.records.filter((digest) => !present.has(digest)).length
+        : count - known.heldOut.records.length;
+    if (missing <= 0) continue;
+    const onPurpose =
+      count === undefined ? 'change "held-out" to "deleted" in this line, and they stay out' : 'delete this line';
+    throw refusal(
+      `${file || 'The held-out file'} lacks ${counted(missing, 'record')} that it once had, ${cannotTell}. Copy the latest one here. If you deleted records on purpose, ${onPurpose}.`,
+    );
+  }
 }
 
-async function newSalt({ root, heldOutKeys, dryRun, onNote }: SplitInput): Promise<Buffer> {
-  if (heldOutKeys.size > 0) onNote?.(`${SALT_IS_LOST} A new salt decides for the others.`);
+async function newSalt({ root, known, dryRun, onNote }: SplitInput): Promise<Buffer> {
+  if (known.heldOut.projects.size > 0)
+    onNote?.(
+      `${SALT_FILE} is missing. Projects that have records stay on their side, and a new salt decides for the others.`,
+    );
   if (dryRun) {
     onNote?.('There is no salt yet, so a real run will hold out other projects than this dry run does.');
     return randomSalt();
@@ -74,10 +94,11 @@ async function protectPrivateFiles({ root, config, usesConfigProjects, dryRun, o
   if (!dryRun) openPrivateFolder(root);
 }
 
-function heldOutFile({ promises: { heldOut }, corpus, sets, placeOf }: Config): PrivateFile {
+/** Returns the file that gets held-out records. Throws if the config gives none that `mine` can use. */
+export function heldOutFile({ promises: { heldOut }, corpus, sets, placeOf }: Config): PrivateFile {
   if (heldOut === false) {
     const message =
-      '`mine.heldOut` needs a private file for the records that it holds out. Add `promises: { heldOut: held-out.jsonl }`.';
+      '`mine` needs a private file for the records that it holds out. Add `promises: { heldOut: held-out.jsonl }`.';
     throw new DatasheetError('bad-config', message, placeOf('mine', 'heldOut'));
   }
   if (!/\.jsonl$/i.test(heldOut)) {

@@ -3,12 +3,15 @@
 import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
 import type { Config } from '../config/config.ts';
+import { commitKey } from '../dataset/record-keys.ts';
 import { DatasheetError, hasCode, messageOf } from '../model/failure.ts';
 import type { BuildOptions } from '../report/api.ts';
 import { pythonSource } from '../runner/python/source/reader.ts';
 import type { Runner } from '../runner/runner.ts';
+import { type Ancestry, ancestryOf } from '../upstream/ancestry.ts';
 import type { Retries } from '../upstream/retries.ts';
 import { findCandidates } from './candidates.ts';
+import { type Exclusions, recordExcluder, sharedCommits, whyExcluded } from './exclusions.ts';
 import { type OpenProject, openProject } from './open-project.ts';
 import type { MiningEvent, Opened, Outcome } from './outcome.ts';
 import type { Project } from './project-list.ts';
@@ -32,6 +35,7 @@ export interface MiningJob {
   since?: string;
   /** The keys of the records that the dataset had when mining began. */
   known: ReadonlySet<string>;
+  exclusions: Exclusions;
   dryRun: boolean;
 }
 
@@ -83,8 +87,7 @@ export function mineTickets(tasks: MiningTask[], job: MiningJob, tickets: Ticket
         ticket: match.ticket.id,
         async run() {
           if (match.isReverted) return { outcome: 'reverted' };
-          // The record holds no source, so no file's own header matters.
-          const license = await licenseAt(commit, []);
+          const license = await licenseAt(commit, match.paths);
           if ('refused' in license) return { outcome: 'license', reason: license.refused };
           return {
             outcome: 'kept',
@@ -99,21 +102,44 @@ export function mineTickets(tasks: MiningTask[], job: MiningJob, tickets: Ticket
 
 /** Runs the steps of all projects on every core, and yields their events in an order that timing does not change. */
 function runSteps(tasks: MiningTask[], job: MiningJob, plan: Planner): AsyncIterable<MiningEvent> {
-  async function open(task: MiningTask): Promise<{ opened: Opened; steps: Step[] }> {
+  const { exclusions } = job;
+  const isExcluded = recordExcluder(exclusions);
+
+  async function open(task: MiningTask): Promise<{ opened: Opened; ancestry?: Ancestry; steps: Step[] }> {
+    let ancestry: Ancestry | undefined;
+    const unmined = (status: 'refused' | 'failed', reason: string): Awaited<ReturnType<typeof open>> => ({
+      opened: { status, reason },
+      ancestry,
+      steps: [],
+    });
     try {
+      const byName = whyExcluded(exclusions, task.project);
+      if (byName) return unmined('refused', byName);
       const project = await openProject(task.project, job.config, job.options);
-      if ('refused' in project) return { opened: { status: 'refused', reason: project.refused }, steps: [] };
+      if ('refused' in project) return unmined('refused', project.refused);
+      ancestry = await ancestryOf(project.history);
+      const byHistory = whyExcluded(exclusions, task.project, ancestry?.parents.keys());
+      if (byHistory) return unmined('refused', byHistory);
+
+      const shared = ancestry && sharedCommits(exclusions, task.project, ancestry);
+      const staysOut = ({ commit, ticket }: Step): boolean =>
+        shared?.has(commit) || (ticket === undefined && isExcluded([commitKey(commit)]));
+      const run: Step['run'] = async () => ({ outcome: 'excluded' });
       const { commits, steps } = await plan(task, project);
-      return { opened: { status: 'mined', commits }, steps };
+      return {
+        opened: { status: 'mined', commits },
+        ancestry,
+        steps: steps.map((step) => (staysOut(step) ? { ...step, run } : step)),
+      };
     } catch (error) {
-      return { opened: { status: 'failed', reason: reasonOf(error) }, steps: [] };
+      return unmined('failed', reasonOf(error));
     }
   }
 
   async function* work(): AsyncIterable<() => Promise<MiningEvent>> {
     const opening = readAhead(tasks, PROJECTS_AHEAD, async (task) => ({ ...task, ...(await open(task)) }));
-    for await (const { project, opened, steps } of opening) {
-      yield async () => ({ project, opened });
+    for await (const { project, opened, ancestry, steps } of opening) {
+      yield async () => ({ project, opened, ancestry });
       for (const { run, ...about } of steps) {
         const failed = (error: unknown): Omit<Outcome, 'commit'> => ({
           outcome: 'error',

@@ -10,9 +10,12 @@ import { DatasheetError } from '../model/failure.ts';
 import { projectKey } from '../model/project.ts';
 import { type RunnerOptions, runnerSettings } from '../runner/options.ts';
 import { withRunner } from '../runner/runner.ts';
+import { Decisions } from '../stored/decisions.ts';
 import { Retries } from '../upstream/retries.ts';
 import { asWriter } from '../writer/as-writer.ts';
 import { type Appended, CorpusAppender, fileToAppendTo, MAX_WAIT_MS, type NewRecord } from './corpus-appender.ts';
+import { noteEarlierDecisions } from './earlier-decisions.ts';
+import { type Exclusions, exclusionsOf } from './exclusions.ts';
 import { Funnel } from './funnel.ts';
 import { heldOutSplit } from './held-out.ts';
 import { type MiningJob, mineFixes, mineTickets } from './mine-projects.ts';
@@ -61,17 +64,26 @@ export async function mine(args: string[], rawOptions: MineOptions): Promise<Min
   const mined: Mined = { funnel: new Funnel(), labelSizes: [], file: fileToAppendTo(dataset) };
   const known = await appender.known(dataset);
   await requireMinable(dataset, known);
-  const isHeldOut = await heldOutSplit({
+  const decisions = (await Decisions.read(dataset.source)).requireReadable();
+  const { onNote } = options;
+  const sides = await heldOutSplit({
     root,
     config,
-    ...known,
+    known,
+    decisions,
     usesConfigProjects: args.length === 0,
     dryRun,
-    onNote: options.onNote,
+    onNote,
   });
+  const withEarlier = async (into: Decisions, now: Dataset): Promise<Exclusions> => {
+    const records = await appender.known(now);
+    await noteEarlierDecisions(into, now, records);
+    return exclusionsOf(into, now.config, new Set(records.inCorpus), sides.secret);
+  };
+  const exclusions = dryRun ? await withEarlier(decisions, dataset) : await appender.edit(withEarlier);
 
   const { funnel } = mined;
-  const shown = noticeFilter(projects.filter(isHeldOut));
+  const shown = (notice: string): string => noticeFilter(projects.filter((each) => sides.mayBeHeldOut(each)))(notice);
   const report = (notice?: string): void =>
     options.onProgress?.({
       task: 'mine',
@@ -82,15 +94,15 @@ export async function mine(args: string[], rawOptions: MineOptions): Promise<Min
   const settings = runnerSettings({ ...options, sandbox: options.sandbox && !dryRun }, root, report);
   const trySettings = { ...config.mine, ...settings };
   const append = (records: NewRecord[]): Promise<Appended[]> =>
-    dryRun ? appender.admit(dataset, records) : appender.append(records);
+    dryRun ? appender.admit(dataset, decisions, sides, records) : appender.append(sides, records);
 
   const room = (): number => limit - funnel.total('kept').all - funnel.total('candidate').all;
 
   async function consume(events: AsyncIterable<MiningEvent>): Promise<void> {
-    for await (const event of storeEvents(events, { append, isHeldOut, limit: room() })) {
+    for await (const event of storeEvents(sides.assign(events, onNote), { append, limit: room() })) {
       if ('outcome' in event && event.isSettled) rememberTried(root, event.project, event, trySettings);
       if ('outcome' in event && Array.isArray(event.record?.paths)) mined.labelSizes.push(event.record.paths.length);
-      funnel.add(event, isHeldOut(event.project));
+      funnel.add(event, sides.isHeldOut(event.project));
       report();
     }
   }
@@ -100,20 +112,23 @@ export async function mine(args: string[], rawOptions: MineOptions): Promise<Min
     options: { ...options, retries: new Retries(report, options.retryDelayMs) },
     since: options.since ?? config.mine.since,
     known: new Set(known.keys),
+    exclusions,
     dryRun,
   };
   const tasks = projects.map((project) => ({ project, tried: triedCommits(root, project, trySettings) }));
   if (options.miningCluster) {
     const noticeOnce = memoized(report, String);
     for await (const { project, events, notices } of options.miningCluster(clusterJob(job, settings, tickets), tasks)) {
-      if (!isHeldOut(project)) for (const notice of notices) noticeOnce(notice);
       await consume(Readable.from(events));
+      if (!sides.isHeldOut(project)) for (const notice of notices) noticeOnce(notice);
       if (room() === 0) break;
     }
   } else if (tickets) await consume(mineTickets(tasks, job, tickets));
   else await withRunner(settings, (runner) => consume(mineFixes(tasks, job, runner)));
   options.onProgress?.({ task: 'mine', done: projects.length, total: projects.length });
 
+  // Even with no new record, this notes the history of the projects that already had some.
+  await append([]);
   if (dryRun || !existsSync(resolve(root, mined.file))) return mined;
   return { ...mined, audited: await auditNewRecords(projects, rawOptions) };
 }

@@ -1,8 +1,10 @@
 import type { Fields } from '../model/record.ts';
+import type { Ancestry } from '../upstream/ancestry.ts';
 import type { Project } from './project-list.ts';
 
 /** What can become of a commit or a ticket, in the order of the miner's steps. */
 export const OUTCOMES = [
+  'excluded',
   'several-sources',
   'not-a-fix',
   'new-file',
@@ -39,8 +41,8 @@ export interface Outcome {
 /** What came of opening a project. */
 export type Opened =
   | { status: 'mined'; commits: number }
-  /** `refused` is for its licence or for `removed`, and `failed` is for a repository that could not be read. */
+  /** `refused` is for its licence or a decision of the maintainer's, and `failed` is for a repository that could not be read. */
   | { status: 'refused' | 'failed'; reason: string };
 
 /** Mining yields one event for opening each project, and then one for each of that project's outcomes. */
-export type MiningEvent = { project: Project } & ({ opened: Opened } | Outcome);
+export type MiningEvent = { project: Project } & ({ opened: Opened; ancestry?: Ancestry } | Outcome);

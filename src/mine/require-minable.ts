@@ -1,10 +1,7 @@
-import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { readInputs } from '../build/inputs.ts';
 import type { Dataset } from '../dataset/open.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { findExistingOutputs } from '../plan/existing-outputs.ts';
-import { readHeldOutMarks } from '../stored/lock.ts';
 import type { KnownRecords } from './known-records.ts';
 
 /** Where a mined record's id, project and commit can be read from. */
@@ -13,7 +10,6 @@ const NAMING_FIELDS = ['id', 'fingerprint', 'repo', 'repo_url', 'commit', 'paren
 /** Throws for a fault that would otherwise show only at the first record, or in the build after hours of mining. */
 export async function requireMinable(dataset: Dataset, { firstWithoutProject }: KnownRecords): Promise<void> {
   const { config } = dataset;
-  await requireHeldOutFile(dataset);
   for (const role of ['id', 'project', 'commit'] as const) {
     const setting = config.roles[role];
     if (setting === undefined) continue;
@@ -33,12 +29,4 @@ export async function requireMinable(dataset: Dataset, { firstWithoutProject }: 
   const message =
     'Mining ends with a build that writes here, and corpus-datasheet did not write this. Move it away, or mine in another folder.';
   throw new DatasheetError('in-the-way', message, { file });
-}
-
-/** Throws if the dataset has a held-out file that is not here. Its projects could otherwise be mined into public. */
-async function requireHeldOutFile({ root, config, source }: Dataset): Promise<void> {
-  const file = config.promises.heldOut;
-  if (!file || existsSync(resolve(root, file)) || (await readHeldOutMarks(source)).size === 0) return;
-  const message = `${file} is not here, so \`mine\` cannot tell which projects are held out. Mine where that file is, or copy it here.`;
-  throw new DatasheetError('bad-input', message, config.placeOf('promises', 'heldOut'));
 }

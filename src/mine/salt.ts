@@ -1,9 +1,10 @@
-import { randomBytes, randomUUID } from 'node:crypto';
+import { createHmac, randomBytes, randomUUID } from 'node:crypto';
 import { linkSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import * as z from 'zod';
 import { DatasheetError, hasCode } from '../model/failure.ts';
 import { workTree } from '../source/work-tree.ts';
+import type { Decision } from '../stored/decisions.ts';
 import { parseStored } from '../stored/json.ts';
 import { refuseNewer } from '../stored/version.ts';
 import { MINING_FOLDER, openPrivateFolder } from './private-folder.ts';
@@ -17,6 +18,22 @@ export function randomSalt(): Buffer {
   return randomBytes(32);
 }
 
+/**
+ * Derives from the secret the salt for digests of what is held out, and the label that stands for that salt in
+ * `datasheet.decisions`. Neither gives the secret away.
+ */
+export function secretSalt(secret: Buffer): { salt: string; label: string } {
+  // No project's name has a NUL, so these never equal a project's position.
+  const derive = (purpose: string): string => createHmac('sha256', secret).update(`\0${purpose}`).digest('hex');
+  return { salt: derive('digests'), label: derive('label').slice(0, 16) };
+}
+
+/** Returns a decision with the salt that its digests were made with, if the file has only that salt's label. */
+export function withSecretSalt(decision: Decision, secret: Buffer | undefined): Decision {
+  const { salt, label } = secret ? secretSalt(secret) : { salt: '', label: undefined };
+  return decision.salt === label ? { ...decision, salt } : decision;
+}
+
 /** Reads the secret that decides which projects are held out. Returns undefined if there is none yet. */
 export async function readSalt(root: string): Promise<Buffer | undefined> {
   const bytes = await workTree(root).read(SALT_FILE);
@@ -26,7 +43,7 @@ export async function readSalt(root: string): Promise<Buffer | undefined> {
   const { data } = saltSchema.safeParse(stored);
   if (data) return Buffer.from(data.salt, 'hex');
   const message =
-    'The salt that decides which projects are held out is damaged. Restore it from your backup, or delete it to choose anew for the projects that have no records yet.';
+    'The salt that decides which projects are held out is damaged. Restore it from your backup, or delete it if it is lost.';
   throw new DatasheetError('bad-input', message, { file: SALT_FILE });
 }
 

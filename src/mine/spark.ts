@@ -10,8 +10,8 @@ import type { MiningEvent } from './outcome.ts';
 import type { Project } from './project-list.ts';
 import type { Ticket } from './tickets/read.ts';
 
-/** A `MiningJob` as plain data. It has neither the salt nor the driver's variables. */
-export interface ClusterJob extends Pick<MiningJob, 'since' | 'known' | 'dryRun'> {
+/** A `MiningJob` as plain data. It has neither the secret salt nor the driver's variables. */
+export interface ClusterJob extends Pick<MiningJob, 'since' | 'known' | 'exclusions' | 'dryRun'> {
   settings: Omit<Config, 'placeOf'>;
   options: Pick<CommonOptions, 'mirror' | 'offline'>;
   runner: Omit<RunnerSettings, 'env' | 'onNotice'>;
@@ -38,12 +38,12 @@ export type MiningCluster = (
 
 /** Picks what the executors need. Options are named one by one, since the others hold the driver's token and variables. */
 export function clusterJob(
-  { config: { placeOf: _, ...settings }, options: { mirror, offline }, since, known, dryRun }: MiningJob,
+  { config: { placeOf: _, ...settings }, options: { mirror, offline }, since, known, exclusions, dryRun }: MiningJob,
   { timeout, sandbox, install, interpreters }: RunnerSettings,
   tickets?: Ticket[],
 ): ClusterJob {
   const runner = { timeout, sandbox, install, interpreters };
-  return { settings, options: { mirror, offline }, runner, since, known, dryRun, tickets };
+  return { settings, options: { mirror, offline }, runner, since, known, exclusions, dryRun, tickets };
 }
 
 /** A reply's first line is `done`, before the result, or this word alone if the task crashed or Spark lost it. */

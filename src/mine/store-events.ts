@@ -1,11 +1,9 @@
 import type { Appended, NewRecord } from './corpus-appender.ts';
 import { inBatches } from './in-batches.ts';
 import type { MiningEvent } from './outcome.ts';
-import type { Project } from './project-list.ts';
 
 interface Store {
   append(records: NewRecord[]): Promise<Appended[]>;
-  isHeldOut(project: Project): boolean;
   /** Mining stops once this many records have been kept or, in a dry run, this many candidates have been found. */
   limit: number;
 }
@@ -24,16 +22,15 @@ export async function* storeEvents(events: AsyncIterable<MiningEvent>, store: St
   }
 }
 
-async function storeBatch(events: MiningEvent[], { append, isHeldOut }: Store): Promise<MiningEvent[]> {
+async function storeBatch(events: MiningEvent[], { append }: Store): Promise<MiningEvent[]> {
   const records = events.flatMap((event) =>
-    'outcome' in event && event.record ? { record: event.record, isHeldOut: isHeldOut(event.project) } : [],
+    'outcome' in event && event.record ? { record: event.record, project: event.project } : [],
   );
   const results = records.length > 0 ? await append(records) : [];
-  return events.flatMap((event): MiningEvent[] => {
-    if (!('outcome' in event && event.record)) return [event];
-    const result = results.shift();
-    if (result === 'kept') return [event];
-    return result === 'duplicate' ? [{ ...event, outcome: result, record: undefined }] : [];
+  return events.map((event) => {
+    if (!('outcome' in event && event.record)) return event;
+    const outcome = results.shift() ?? 'kept';
+    return outcome === 'kept' ? event : { ...event, outcome, record: undefined };
   });
 }
 

@@ -3,6 +3,8 @@ import { expect, test } from 'vitest';
 import { parseConfig } from '../../src/config/config.ts';
 import { corpusFiles } from '../../src/corpus/files.ts';
 import { heldOutSplit, type SplitInput } from '../../src/mine/held-out.ts';
+import { addKnownRecord, noKnownRecords } from '../../src/mine/known-records.ts';
+import { Decisions } from '../../src/stored/decisions.ts';
 import { createSalt } from '../../src/mine/salt.ts';
 import { findCorpus } from '../../src/setup/find-corpus.ts';
 import { workTree } from '../../src/source/work-tree.ts';
@@ -20,17 +22,17 @@ async function split(
   more: Partial<SplitInput> = {},
 ): Promise<{ held: string[]; notes: string }> {
   const notes: string[] = [];
-  const isHeldOut = await heldOutSplit({
+  const sides = await heldOutSplit({
     root,
     config: parseConfig(config),
-    publicKeys: new Set(),
-    heldOutKeys: new Set(),
+    known: noKnownRecords(),
+    decisions: new Decisions(),
     usesConfigProjects: true,
     dryRun: false,
     onNote: (note) => notes.push(note),
     ...more,
   });
-  return { held: NAMES.filter((name) => isHeldOut({ name: name.toUpperCase(), url: '' })), notes: notes.join('\n') };
+  return { held: NAMES.filter((name) => sides.isHeldOut({ name: name.toUpperCase(), url: '' })), notes: notes.join('\n') };
 }
 
 test('a stored salt holds out the projects whose HMAC is in the lowest share', async () => {
@@ -50,11 +52,13 @@ test('each dataset has its own salt, which is made once even by two commands tog
 });
 
 test('a project with records stays on its side, without the salt or a share', async () => {
-  const sides = { publicKeys: new Set(['owner/p0']), heldOutKeys: new Set(['owner/p1']) };
+  const sides = { known: noKnownRecords() };
+  addKnownRecord(sides.known, { project: 'owner/p0', keys: [], commits: [] }, 'corpus');
+  addKnownRecord(sides.known, { project: 'owner/p1', keys: [], commits: [] }, 'held-out');
   const folder = new Folder();
   expect(await split(folder, settings(0), sides)).toEqual({
     held: ['owner/p1'],
-    notes: expect.stringContaining('salt.json is missing'),
+    notes: '',
   });
   expect(folder.list()).toEqual([]);
   expect(await split(folder, settings(1), sides)).toEqual({

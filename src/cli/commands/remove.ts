@@ -40,7 +40,8 @@ function whatRemains({ moves, mentions, namedFiles }: Takedown, options: RemoveO
       `The name is in the path of ${listed(namedFiles, { limit: 5 })}, which the outputs give. Delete or rename each, and rebuild, before you commit.`,
     moves.length > 0 && 'The local copy in .withheld/, which git ignores. Delete it if you must keep none.',
     "Earlier commits in git's history, and any copy that is already published.",
-    !options.public && 'The hash in datasheet.yaml: whoever can guess the name can confirm it.',
+    !options.public &&
+      'The hashes in datasheet.yaml and datasheet.decisions: whoever can guess the name can confirm it.',
   ];
   return ['', 'What remains:', ...remains.flatMap((line) => (line ? `  - ${line}` : []))];
 }
