@@ -78,11 +78,16 @@ async function allowedMarks(base: CommitSource, { config }: Dataset): Promise<Ma
       coveringEntry(config.removed, role) ? [role.id, role.project].flatMap((name) => name?.toLowerCase() ?? []) : [],
     ),
   ).catch(ignoreContentError);
+  const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\d]+/gu) ?? [];
+  const spellings = new Set(
+    [...(names ?? [])].flatMap((name) => [name, ...name.split('/')].map((each) => String(wordsOf(each)))),
+  );
   const isName = (text: string): boolean => {
-    if (names?.has(text.toLowerCase())) return true;
+    // `remove` leaves some spellings to the maintainer, such as "owner, name" or the name alone.
+    if (spellings.has(String(wordsOf(text)))) return true;
     if (/\s/.test(text)) return !text.includes('/') && coveringEntry(config.removed, { project: text }) !== undefined;
     // The id of a record that left before the base cannot be looked up, so any one word that could be an id passes.
-    return /\d|\S[_/:#-]+\S/.test(text) || coveringEntry(config.removed, { project: text }) !== undefined;
+    return /\d|\S[_/:#,-]+\S/.test(text) || coveringEntry(config.removed, { project: text }) !== undefined;
   };
   return { ...redacted, '(removed)': isName };
 }

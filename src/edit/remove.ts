@@ -20,7 +20,7 @@ import { findMoves, type Move, type Selection } from './find-moves.ts';
 import { findWithheld } from './find-withheld.ts';
 import { forgetCached } from './forget-cached.ts';
 import { editDecisions, noteProject } from './keep-out.ts';
-import { findMentions, notePrivateMentions } from './mentions.ts';
+import { findMentions, findNamedPaths, notePrivateMentions } from './mentions.ts';
 import { applyMoves } from './move.ts';
 import { type Rebuilt, rebuildAfterEdit } from './rebuild.ts';
 import { removedNames } from './removed-names.ts';
@@ -39,9 +39,9 @@ export interface Takedown {
   /** How many records matched, including any that could not be moved. Undefined if the corpus could not be read. */
   records: number | undefined;
   rebuilt: Rebuilt;
-  /** The places where a file that could be committed still has the name, such as prose or another record. */
+  /** The places where a file that could be committed may still have the name, such as prose or another record. */
   mentions: Position[];
-  /** The corpus files that had its records and are named after it. */
+  /** The files whose path has the name. For a corpus file that had its records, the name's last part is enough. */
   namedFiles: string[];
 }
 
@@ -79,7 +79,6 @@ async function takeDown(target: string, options: RemoveOptions, edit: Edit): Pro
   // A damaged file of releases must not block a takedown. The rebuild reports it, and it is listed if it has the name.
   const releases = (await readReleases(source).catch(ignoreContentError)) ?? new Map();
   const names = removedNames(target, dataset, { moves: found, errata: errata.entries, releases });
-  const name = names.pattern;
   errata.clearIds(names.covers);
   if (!options.public) errata.scrub(names.hide);
   await addWithheldErratum(dataset, found, errata, 'takedown');
@@ -95,16 +94,16 @@ async function takeDown(target: string, options: RemoveOptions, edit: Edit): Pro
   if (!options.public) await scrubReleases(dataset, releases, names, isTakenDown, edit);
   for (const kind of ['caveats', 'verdicts'] as const) {
     const rows = [...(dataset.config.evidence?.[kind]?.values() ?? [])];
-    const kept = rows.filter(({ project }) => project.search(name) !== 0);
+    const kept = rows.filter(({ project }) => !names.isProject(project));
     if (kept.length < rows.length) edit.write(EVIDENCE_FILES[kind], formatEvidence(kept));
   }
   if (moves.length > 0) await applyMoves(edit, dataset, withheld, selection, moves);
   // Clear the caches first, so that they are clear even if this command is killed and another finishes its edit.
-  const cacheNote = forgetCached(target, name, found);
+  const cacheNote = forgetCached(names, found);
   if (cacheNote) options.onNote?.(cacheNote);
   await edit.commit();
   if (unlistedFrom) options.onNote?.(`Deleted it from the projects to mine, in ${unlistedFrom}.`);
-  const privateNote = await notePrivateMentions(root, dataset.config, name);
+  const privateNote = await notePrivateMentions(root, dataset.config, names.findMention);
   if (privateNote) options.onNote?.(privateNote);
 
   const isTakedown = found.length + lockedProjectsMatching([target], dataset.lock).length > 0;
@@ -118,8 +117,13 @@ async function takeDown(target: string, options: RemoveOptions, edit: Edit): Pro
     moves: moves.filter(({ isCopy }) => !isCopy),
     records: isCountKnown ? records.length : undefined,
     rebuilt: byHandError ?? rebuilt,
-    mentions: options.public ? [] : await findMentions(root, name),
-    namedFiles: options.public ? [] : distinct(found.map(({ file }) => file)).filter(names.isInPath),
+    mentions: options.public ? [] : await findMentions(root, names.findMention),
+    namedFiles: options.public
+      ? []
+      : distinct([
+          ...found.map(({ file }) => file).filter(names.isInPath),
+          ...(await findNamedPaths(root, names.findMention)),
+        ]),
   };
 }
 

@@ -5,9 +5,6 @@ import type { Edit } from '../writer/edit.ts';
 import { exclusiveLabels } from './own-labels.ts';
 import type { RemovedNames } from './removed-names.ts';
 
-/** The figures whose rows are never projects. An owner may be called "python" or "mit". */
-const WITHOUT_PROJECTS = ['byLanguage', 'byLicense', 'byGranularity', 'byFlag'];
-
 /**
  * Hides a taken-down name in every saved release, along with any custom figure's label that only its records give. The
  * rows stay, as "(removed)", so that no release's numbers change. Call this while the records are still in the corpus.
@@ -21,11 +18,17 @@ export async function scrubReleases(
 ): Promise<void> {
   if (releases.size === 0) return;
   const labels = await exclusiveLabels(dataset, isTakenDown);
-  const scrub = (value: Value, isCustom = false): Value => {
-    const hide = (text: string, mark = '(removed)'): string =>
-      isCustom && (labels.has(text) || names.ids.has(text)) ? mark : text.replace(names.pattern, mark);
+  // `figure` is the key that holds `value`. A lone word is certainly a project only in a figure that lists projects.
+  const scrub = (value: Value, figure = '', isCustom = false): Value => {
+    const hide = (text: string, mark = '(removed)'): string => {
+      if (isCustom) return labels.has(text) || names.ids.has(text) ? mark : names.hide(text, mark);
+      if (figure === 'byProject' || figure === 'projects') return names.isProject(text) ? mark : text;
+      if (figure === 'byUpstream')
+        return text.replace(/^.+(?= at \w+$)/, (name) => (names.isProject(name) ? mark : name));
+      return names.hide(text, mark);
+    };
     if (typeof value === 'string') return hide(value);
-    if (!isFields(value)) return Array.isArray(value) ? value.map((item) => scrub(item, isCustom)) : value;
+    if (!isFields(value)) return Array.isArray(value) ? value.map((item) => scrub(item, figure, isCustom)) : value;
     const usedKeys = new Set(Object.keys(value));
     const rename = (key: string): string => {
       let number = 1;
@@ -38,7 +41,7 @@ export async function scrubReleases(
     return Object.fromEntries(
       Object.entries(value).map(([key, item]) => [
         isRow(item) ? rename(key) : key,
-        !isCustom && WITHOUT_PROJECTS.includes(key) ? item : scrub(item, isCustom || key === 'custom'),
+        scrub(item, key, isCustom || key === 'custom'),
       ]),
     );
   };

@@ -56,14 +56,14 @@ export function namePattern(targets: readonly string[], others: readonly string[
   const names = targets.map(escaped);
   const notSiblings = others
     .map(escaped)
-    .filter((other) => names.some((name) => other.startsWith(`${name}-`)))
-    .map((sibling) => `(?!${sibling.replaceAll('/', '__')}[-_])`);
+    .filter((other) => names.some((name) => other.startsWith(`${name}-`) || other.startsWith(`${name}_`)))
+    .map((sibling) => `(?!${sibling.replaceAll('/', '__')}(?![\\p{L}\\d]))`);
   // The longest first, so that OWNER/NAME is matched whole where OWNER would match too.
   const forms = names
     .sort((a, b) => b.length - a.length)
     .flatMap((name) => [
       `${name}(?![\\w-]|\\.(?!git\\b)\\w)`,
-      `${name.replaceAll('/', '__')}(?=__${name.includes('/') ? '|-' : ''})`,
+      `${name.replaceAll('/', '__')}(?=${name.includes('/') ? '[-_]|(?![\\w]|\\.\\w)' : '__'})`,
     ]);
-  return new RegExp(`(?<![\\w-])${notSiblings.join('')}(?:${forms.join('|')})`, 'giu');
+  return new RegExp(`(?<![\\w-])${notSiblings.join('')}(?:${forms.join('|') || '(?!)'})`, 'giu');
 }

@@ -81,7 +81,8 @@ describe.each([
     const clone = cloneOf(folder, '--depth=1');
     const { projects } = await mine(clone, ...ALL);
     expect(projects.map(({ status }) => status)).toEqual(['refused', 'refused', 'refused']);
-    expect(JSON.stringify(projects.slice(1)) + published(clone)).not.toMatch(/shy|quince/);
+    const shown = command[0] === 'remove' ? published(clone) : clone.read(FILE);
+    expect(JSON.stringify(projects.slice(1)) + shown).not.toMatch(/shy|quince/);
 
     await undo(folder).ok('withhold', '--restore', '--offline');
     const after = cloneOf(folder);
@@ -144,7 +145,13 @@ describe('a held-out project', () => {
   let origin: Folder;
   beforeAll(async () => {
     origin = await mined(settings(0), 'a/three');
-    await mine(origin.replace('datasheet.yaml', 'heldOut: 0', 'heldOut: 1'), 'a/two', 'shy/quince', '--since', '2024-01-03');
+    await mine(
+      origin.replace('datasheet.yaml', 'heldOut: 0', 'heldOut: 1'),
+      'a/two',
+      'shy/quince',
+      '--since',
+      '2024-01-03',
+    );
     origin.replace('datasheet.yaml', 'heldOut: 1', 'heldOut: 0.000001');
     await origin.ok('--offline');
   });
@@ -153,9 +160,17 @@ describe('a held-out project', () => {
   test.each([
     ['an empty held-out file', () => ({ 'private.jsonl': '' }), 'is empty'],
     ['an empty held-out file and the salt', () => ({ ...whole(), 'private.jsonl': '\n' }), 'is empty'],
-    ['an old held-out file', () => ({ ...whole(), 'private.jsonl': recordsIn(origin, 'private.jsonl').slice(0, 2) }), 'lacks 2 records'],
+    [
+      'an old held-out file',
+      () => ({ ...whole(), 'private.jsonl': recordsIn(origin, 'private.jsonl').slice(0, 2) }),
+      'lacks 2 records',
+    ],
     ['no salt', () => ({ 'private.jsonl': whole()['private.jsonl'] }), 'salt.json is not here'],
-    ['another salt', () => ({ ...whole(), [SALT]: JSON.stringify({ format: 1, salt: '1'.repeat(64) }) }), 'not the salt'],
+    [
+      'another salt',
+      () => ({ ...whole(), [SALT]: JSON.stringify({ format: 1, salt: '1'.repeat(64) }) }),
+      'not the salt',
+    ],
   ])('stops `mine` in a clone that has %s', async (_, files, cause) => {
     const clone = cloneOf(origin).write(files());
     const before = clone.contents();
@@ -178,7 +193,10 @@ describe('a held-out project', () => {
 
   test('takes its fork with it in the run that first holds it out', async () => {
     // Under this salt, a/two is below one half and fork/two is above.
-    const folder = withTickets({ 'datasheet.yaml': NO_TEXTS + settings(0.5), [SALT]: JSON.stringify({ format: 1, salt: '0'.repeat(64) }) });
+    const folder = withTickets({
+      'datasheet.yaml': NO_TEXTS + settings(0.5),
+      [SALT]: JSON.stringify({ format: 1, salt: '0'.repeat(64) }),
+    });
     expect((await mine(folder, 'fork/two', '--dry-run')).heldOut.projects).toBe(0);
     await mine(folder, 'a/two', 'fork/two');
     expect([projectsIn(folder, 'private.jsonl'), folder.has('oracles.jsonl')]).toEqual([['a/two', 'fork/two'], false]);
@@ -193,7 +211,11 @@ describe('a held-out project', () => {
       'private.jsonl': [...records.slice(2, 4), { ...records[4], repo: 'a/two' }],
     });
     const { heldOut } = await mine(folder, 'fork/later', 'fork/two');
-    expect([heldOut.refused, idsIn(folder).length, projectsIn(folder, 'private.jsonl')]).toEqual([1, 3, ['shy/quince', 'a/two', 'fork/later']]);
+    expect([heldOut.refused, idsIn(folder).length, projectsIn(folder, 'private.jsonl')]).toEqual([
+      1,
+      3,
+      ['shy/quince', 'a/two', 'fork/later'],
+    ]);
     folder.replace('private.jsonl', /.*\n/, '');
     expect((await folder.failure(...MINE_TICKETS, 'a/two', ...upstream.flags)).message).toContain('lacks 1 record');
   });

@@ -4,10 +4,10 @@ import { parseConfig } from '../../src/config/config.ts';
 import { corpusFiles } from '../../src/corpus/files.ts';
 import { heldOutSplit, type SplitInput } from '../../src/mine/held-out.ts';
 import { addKnownRecord, noKnownRecords } from '../../src/mine/known-records.ts';
-import { Decisions } from '../../src/stored/decisions.ts';
 import { createSalt } from '../../src/mine/salt.ts';
 import { findCorpus } from '../../src/setup/find-corpus.ts';
 import { workTree } from '../../src/source/work-tree.ts';
+import { Decisions } from '../../src/stored/decisions.ts';
 import { Folder, record } from '../support/folder.ts';
 
 const NAMES = Array.from({ length: 200 }, (_, index) => `owner/p${index}`);
@@ -32,7 +32,10 @@ async function split(
     onNote: (note) => notes.push(note),
     ...more,
   });
-  return { held: NAMES.filter((name) => sides.isHeldOut({ name: name.toUpperCase(), url: '' })), notes: notes.join('\n') };
+  return {
+    held: NAMES.filter((name) => sides.isHeldOut({ name: name.toUpperCase(), url: '' })),
+    notes: notes.join('\n'),
+  };
 }
 
 test('a stored salt holds out the projects whose HMAC is in the lowest share', async () => {

@@ -14,7 +14,9 @@ export const addRemove: AddCommand = (program, act) => {
     .action(
       act<RemoveOptions>(async (options, [target = '']) => {
         const takedown = await (await import('../../edit/remove.ts')).remove(target, options);
-        const { moves, rebuilt, mentions } = takedown;
+        const { moves, rebuilt, namedFiles } = takedown;
+        const inPathOnly = namedFiles.filter((path) => !takedown.mentions.some(({ file }) => file === path));
+        const mentions = [...takedown.mentions, ...inPathOnly.map((file) => ({ file }))];
         const done = [
           `${target} is under \`removed\` in datasheet.yaml${options.public ? '' : ', as a salted hash'}.`,
           whatMoved(takedown),
@@ -35,9 +37,9 @@ function whatMoved({ moves, records }: Takedown): string {
 function whatRemains({ moves, mentions, namedFiles }: Takedown, options: RemoveOptions): string[] {
   const remains = [
     mentions.length > 0 &&
-      `The name is still in ${listed(mentions.map(showPlace))}. Edit what is your own, and rebuild, before you commit.`,
+      `The name is still in ${listed(mentions.map(showPlace))}. Where it means what you took down, edit your own files, and rebuild, before you commit. In an erratum, write (removed) in its place.`,
     namedFiles.length > 0 &&
-      `The name is in the path of ${listed(namedFiles, { limit: 5 })}, which the outputs give. Delete or rename each, and rebuild, before you commit.`,
+      `The name is in the path of ${listed(namedFiles)}. Delete or rename each, and rebuild, before you commit.`,
     moves.length > 0 && 'The local copy in .withheld/, which git ignores. Delete it if you must keep none.',
     "Earlier commits in git's history, and any copy that is already published.",
     !options.public &&
