@@ -121,6 +121,7 @@ function outcomeIn(
 ): Outcome {
   const named = report?.tests.filter(({ names }) => names.includes(id)) ?? [];
   const { status, why } = named.find((test) => test.id === id) ??
+    named.find(({ status }) => status === 'failed') ??
     named[0] ??
     report?.unloaded.get(file) ?? { status: ifAbsent, why: report?.problem ?? 'it was not found' };
   return { status, why };

@@ -25,6 +25,13 @@ const SPACED = `@pytest.mark.parametrize("text", ["a b", "a c"])\ndef test_space
 const NEW_NAME = { 'lib/pkg/new.py': '', 'tests/test_new.py': testFile({ new: 'pass' }, 'import pkg.new') };
 const FIXTURE = 'import pytest\n@pytest.fixture\ndef text():\n    return open("tests/data/text.txt").read()\n';
 
+/** A case whose test runs this code on the parent only, and has nothing else to fail for. */
+const onParent = (code, verdict) => ({
+  tests: ['t.py::test_a'],
+  after: { 't.py': testFile({}, `def test_a(capfd):\n    if f() == 0:\n        ${code}\n`) },
+  verdict,
+});
+
 /** Each case is a project. `tests` are the record's, and `after` and `before` are files besides the package. */
 const CASES = {
   'tests flip by every kind of name, and in a file that the parent cannot import': {
@@ -101,6 +108,19 @@ const CASES = {
     },
     verdict: /^SKIP .*no result on the parent: fixture 'one' not found/,
   },
+  'the parent only meets the limit on memory': onParent('bytearray(2 ** 33)', /^SKIP .*on the parent.*memory/),
+  'the parent only meets the limit on output': onParent(
+    'with capfd.disabled(): [print("x" * 2 ** 20) for _ in range(2 ** 20)]',
+    /^SKIP .*on the parent.*output/,
+  ),
+  "the parent only meets the limit on a file's size": onParent(
+    'open("big", "w").truncate(2 ** 31)',
+    /^SKIP .*on the parent.*size of a file/,
+  ),
+  'the parent only meets a full disk': onParent(
+    'open("/dev/full", "wb", 0).write(b"x")',
+    /^SKIP .*on the parent.*disk is full/,
+  ),
   'a test that flips is still marked as an expected failure': {
     tests: ['t.py::test_a'],
     after: { 't.py': testFile({}, `@pytest.mark.xfail\ndef test_a():\n    ${FLIPS}\n`) },
