@@ -42,6 +42,16 @@ export const SIDE_TABLE_NAMES: Partial<Record<Role, string[]>> = {
   language: USUAL_NAMES.language,
 };
 
+/** The names of a column that holds the OWNER of OWNER/NAME, where the project's column holds only the NAME. */
+const OWNER_COLUMN = /^(repo|repository|project|github|gh)?(owner|org|organi[sz]ation)(name|login)?$/;
+/** The names of a column of links to pull requests, commits or issues, from which a project's name can be read. */
+const PAGE_COLUMN = /^(pr|pull|pullrequest|mergerequest|commit|fixcommit|issue)(url|link)$/;
+
+export const isOwnerColumn = (column: string): boolean => OWNER_COLUMN.test(normalizedName(column));
+/** Projects number their bugs separately, so a number in this column is an id only together with its project. */
+export const isBugColumn = (column: string): boolean => normalizedName(column).replace('.', '') === 'bugid';
+export const isPageColumn = (column: string): boolean => PAGE_COLUMN.test(normalizedName(column));
+
 const ROLE_BY_NAME = new Map(ROLES.flatMap((role) => USUAL_NAMES[role].map((name) => [normalizedName(name), role])));
 
 /** Returns the role for which `column` is one of the usual names, or undefined if there is none. */

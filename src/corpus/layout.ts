@@ -1,7 +1,7 @@
 import type { Config, DeepReadonly } from '../config/config.ts';
 import { knownSchema } from '../config/known-schemas.ts';
 import type { RoleSetting } from '../config/schema.ts';
-import { roleByName, SIDE_TABLE_NAMES } from '../config/usual-names.ts';
+import { isBugColumn, isOwnerColumn, isPageColumn, roleByName, SIDE_TABLE_NAMES } from '../config/usual-names.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { listed, quoted } from '../model/phrases.ts';
 import type { Position } from '../model/position.ts';
@@ -12,6 +12,10 @@ export interface Binding {
   role: Role;
   from: string[];
   match?: RegExp;
+  /** If set, the columns are joined only where the result fits this. Elsewhere the last column alone is the value. */
+  joinsIf?: RegExp;
+  /** True if each column holds links, and the role is the repository of the first that leads into one. */
+  readsPages?: boolean;
   /** True if the column was chosen by its name, and not set in the config. */
   isGuess: boolean;
   /** True if the role is read from the side table, which can be done only once the record's project is known. */
@@ -38,6 +42,9 @@ export class AmbiguousRoleError extends DatasheetError {
   }
 }
 
+const OWNER_AND_NAME = /^[\w.-]+\/[^/:]+$/;
+const PROJECT_AND_NUMBER = /\/\d+$/;
+
 /**
  * Finds the columns that fill each wanted role in a record with these keys. Other records play no part, so that no
  * figure depends on which record came first.
@@ -61,6 +68,26 @@ export function findLayout(
     roles.commit === undefined ||
     configuredBindings('commit', roles.commit, keys)[0]?.from.join() === schema?.roles.commit;
 
+  // A side table whose projects have no owner decides how they are named.
+  const [listedProject = '/'] = projectRows?.keys() ?? [];
+  const owner = listedProject.includes('/') ? keys.filter(isOwnerColumn).slice(0, 1) : [];
+
+  /** Adds the columns that a value may need to be unique: a project's owner, or the project that numbers a bug. */
+  const qualified = (role: Role, column: string): Pick<Binding, 'from' | 'joinsIf'> => {
+    if (role === 'project' && owner.length > 0) return { from: [...owner, column], joinsIf: OWNER_AND_NAME };
+    if (role !== 'id' || !isBugColumn(column)) return { from: [column] };
+    const named = keys[usualRoles.indexOf('project')];
+    const usual = named === undefined ? [] : [...owner, named];
+    const project = configuredBindings('project', roles.project ?? false, keys)[0]?.from ?? usual;
+    return project.length > 0 ? { from: [...project, column], joinsIf: PROJECT_AND_NUMBER } : { from: [column] };
+  };
+
+  const pageBindings = (): Binding[] => {
+    const from = keys.filter(isPageColumn).sort();
+    const hasUrl = roles.url === undefined ? usualRoles.includes('url') : roles.url !== false;
+    return from.length === 0 || hasUrl ? [] : [{ role: 'project', from, isGuess: true, readsPages: true }];
+  };
+
   const bindings = wanted.flatMap((role): Binding[] => {
     const setting = roles[role];
     if (setting !== undefined) return configuredBindings(role, setting, keys);
@@ -72,7 +99,8 @@ export function findLayout(
     if (from.length === 0) from.push(...inTable(role));
     if (from.length === 0 && role === 'id' && keys.includes(KEY_FIELD)) from.push(KEY_FIELD);
     if (from.length > 1) throw new AmbiguousRoleError(role, from, position);
-    return from.length === 1 ? [{ role, from, isGuess: true }] : [];
+    if (role === 'project' && from.length === 0) return pageBindings();
+    return from.map((column) => ({ role, isGuess: true, ...qualified(role, column) }));
   });
   for (const binding of bindings) {
     binding.readsTable =

@@ -4,7 +4,7 @@ import { DatasheetError } from '../model/failure.ts';
 import { distinct, foldedKey, groupBy } from '../model/order.ts';
 import { quoted } from '../model/phrases.ts';
 import type { Position } from '../model/position.ts';
-import { projectAt, projectKey } from '../model/project.ts';
+import { projectAt, projectKey, repositoryOfPage } from '../model/project.ts';
 import { type Entry, type Fields, ROLES, type Role, type Value } from '../model/record.ts';
 import { type DateSettings, utcDay } from './dates.ts';
 import { type Binding, findLayout, type Layout } from './layout.ts';
@@ -66,7 +66,12 @@ export function readRoles(
 ): Entry {
   const role: Entry['role'] = {};
   const read = (binding: Binding, from: Fields): void => {
-    const value = readRole(binding, from, position, config.dates);
+    const readColumns = (names: string[]): string | undefined =>
+      readRole({ ...binding, from: names }, from, position, config.dates);
+    const value =
+      binding.joinsIf || binding.readsPages
+        ? readClues(binding, from, readColumns)
+        : readRole(binding, from, position, config.dates);
     if (value) role[binding.role] = value;
   };
   for (const binding of bindings) if (!binding.readsTable) read(binding, fields);
@@ -87,6 +92,18 @@ export function withSourceRoles(roles: readonly Role[], { projectRows, identifie
   const needsProject =
     mayBeIdentified || roles.some((role) => projectRows !== undefined || role === 'project' || role === 'url');
   return [...roles, ...(needsProject ? (['project', 'url'] as const) : []), ...(mayBeIdentified ? CITATION_ROLES : [])];
+}
+
+/** Reads a role from columns that were found by name, but that count only if their values have the right form. */
+function readClues(
+  { from, joinsIf }: Binding,
+  fields: Fields,
+  readColumns: (names: string[]) => string | undefined,
+): string | undefined {
+  const plain = from.filter((name) => typeof fields[name] !== 'object');
+  if (!joinsIf) return plain.map((name) => repositoryOfPage(readColumns([name]) ?? '')).find(Boolean);
+  const joined = plain.length === from.length ? readColumns(from) : undefined;
+  return joined !== undefined && joinsIf.test(joined) ? joined : readColumns(from.slice(-1));
 }
 
 function readRole(binding: Binding, fields: Fields, position: Position, dates: DateSettings): string | undefined {
@@ -169,12 +186,12 @@ function extract(text: string, pattern: RegExp, role: Role, position: Position):
 
 /** Sets `role.project` to the project's name, where the record gives a URL as its project, or has only a `url`. */
 function nameProject(role: Entry['role']): void {
-  const nameOrUrl = role.project ?? role.url;
+  if (role.url !== undefined) role.url = repositoryOfPage(role.url) ?? role.url;
+  const nameOrUrl = role.project === undefined ? role.url : (repositoryOfPage(role.project) ?? role.project);
   const name = nameOrUrl === undefined ? undefined : projectAt(nameOrUrl);
   if (role.project && name === undefined) role.project = role.project.replace(/^([^/]+\/[^/]+?)(\.git\/?|\/)$/, '$1');
   if (nameOrUrl === undefined || name === undefined) return;
-  // Keep the URL, unless it is on github.com: there the name is enough, and the URL may be of a page inside the
-  // project.
+  // Keep the URL, unless it is on github.com, where the name is enough.
   if (/^\w+:\/\//.test(nameOrUrl) && !/^[^/]*\/\/(www\.)?github\.com\//i.test(nameOrUrl)) role.url ??= nameOrUrl;
   role.project = name;
 }

@@ -54,7 +54,7 @@ export function requireRoles(
   }
   if (columns && firstWithoutProject) {
     const where = columns.length > 0 ? ` in ${listed(columns.map(quoted), { joiner: 'or' })}` : '';
-    const message = `This record names no project${where}, so it cannot be credited. Fill that in, or delete it if it is no record.`;
+    const message = `This record names no project${where}, so it cannot be credited. Fill that in, or delete it if it is no record. If the records are not from projects, set \`roles.project\` to false.`;
     throw new UnusableRoleError('project', message, firstWithoutProject);
   }
 }

@@ -20,6 +20,19 @@ export function projectAt(url: string): string | undefined {
   return name.join('/').replace(/\.git$/, '') || undefined;
 }
 
+/** A repository's URL, and then the part that makes it a pull request, an issue, a commit or a file. */
+const PAGE = new RegExp(
+  '^(https?://[^/]+/[^/]+/[^/]+(?:(?:/[^/]+)*?(?=/-/))?)(?:/-)?/' +
+    String.raw`(?:(?:pulls?|pull-requests|merge_requests|issues)/\d+|commits?/[\da-f]{7,}|(?:blob|tree)/.)`,
+  'i',
+);
+
+/** Returns the URL of the repository that a web page is in, or undefined if the URL is not of such a page. */
+export function repositoryOfPage(url: string): string | undefined {
+  const webUrl = url.replace(/^(?:https?:\/\/)?(?:api\.github\.com\/repos|github\.com)\//i, 'https://github.com/');
+  return PAGE.exec(webUrl)?.[1];
+}
+
 /** Derives a project's URL from its name, for when no record gives one. This is the reverse of `projectAt`. */
 export function defaultUrl(project: string): string | undefined {
   if (/^[\w-]+\/[\w.-]+$/.test(project)) return `https://github.com/${project}`;

@@ -1,6 +1,7 @@
 import { knownSchema } from '../config/known-schemas.ts';
-import { roleByName, USUAL_NAMES } from '../config/usual-names.ts';
-import { defaultUrl, projectAt, projectKey } from '../model/project.ts';
+import type { RoleSetting } from '../config/schema.ts';
+import { isOwnerColumn, isPageColumn, roleByName, USUAL_NAMES } from '../config/usual-names.ts';
+import { defaultUrl, projectAt, projectKey, repositoryOfPage } from '../model/project.ts';
 import type { Role } from '../model/record.ts';
 import { normalizedName } from '../model/record.ts';
 import { type SampledRecord, valuesByColumn } from './sample.ts';
@@ -11,6 +12,8 @@ const BEFORE_FIX_WORD = /\b(buggy|broken|vulnerable|introducing|inducing|parent|
 const SECONDARY_WORD = /\b(updated?|modified|collect\w*|crawl\w*|scrap\w*|reproduc\w*|environment|fork|mirror)\b/;
 /** When a role's column holds an object, as in `repository: { name, url }`, these inner fields can supply the role. */
 const INNER_NAMES = ['fullname', 'spdxid', 'url', 'htmlurl', 'name', 'sha', 'id'];
+
+const isNamePart = (text: string): boolean => /^[\w.-]+$/.test(text);
 
 /** Finds and ranks the columns that could have each role, from a sample of the records. */
 export class Candidates {
@@ -49,6 +52,49 @@ export class Candidates {
    */
   areTogether(a: string, b: string): boolean {
     return this.#sample.some(({ values }) => values.has(a) && values.has(b));
+  }
+
+  /** Lists the columns in which every record links to a page of a repository, such as a pull request. */
+  pageColumns(): string[] {
+    return [...this.#columns.keys()].filter((column) => this.#isAlways([column], (link) => !!repositoryOfPage(link)));
+  }
+
+  /** Whether a build would read some record's project from a column of links, by that column's name. */
+  hasUsualPages(): boolean {
+    return [...this.#columns].some(([column, values]) => isPageColumn(column) && values.some(repositoryOfPage));
+  }
+
+  /**
+   * Says where OWNER/NAME is, if the project's column has only the NAME: in that column and an owner's, or in a URL.
+   * With no project's column, one called `name` beside an owner's is taken for it.
+   */
+  fullName(project: string | undefined, url: string | undefined): RoleSetting | undefined {
+    const columns = [...this.#columns.keys()];
+    const name = project ?? columns.find((column) => normalizedName(column) === 'name');
+    if (name === undefined) return undefined;
+    const parent = name.replace(/[^.]*$/, '');
+    const owners = columns.filter(
+      (column) => column.startsWith(parent) && isOwnerColumn(column.slice(parent.length).replace('.', '')),
+    );
+    const lastPart = (link: string): string | undefined =>
+      projectAt(repositoryOfPage(link) ?? link)
+        ?.split('/')
+        .at(-1);
+    const endsInName = (link: string, value: string): boolean =>
+      value !== '' && projectKey(lastPart(link) ?? '') === projectKey(value);
+    const link = [url ?? [], this.pageColumns()].flat().find((column) => this.#isAlways([column, name], endsInName));
+    if (link !== undefined) return link;
+    const owner = owners.find((column) => this.#isAlways([column, name], (...parts) => parts.every(isNamePart)));
+    if (owner !== undefined && (project !== undefined || url === undefined)) return { from: [owner, name] };
+    // A build would join the two in any record where they look right. That is wrong if the owners are people.
+    const isNeedless = (column: string): boolean =>
+      this.#isAlways([name], (value) => value.includes('/')) || !this.#isAlways([column], (value) => !/\s/.test(value));
+    return owners.some(isNeedless) ? project : undefined;
+  }
+
+  /** Whether a test holds for the values of some columns in every sampled record. An empty value is ''. */
+  #isAlways(columns: string[], test: (...values: string[]) => boolean): boolean {
+    return this.#sample.every(({ values }) => test(...columns.map((column) => values.get(column) ?? '')));
   }
 
   #fits(role: Role, column: string, values: string[]): boolean {

@@ -3,23 +3,25 @@ import { groupBy } from '../model/order.ts';
 import type { SampledRecord } from './sample.ts';
 
 /**
- * Whether each file numbers its records afresh from 0 or 1, so that an id shared by two files is no duplicate. Returns
- * false if the files start at different ids, or if the records that share an id are copies of each other.
+ * Whether each file, or each project, numbers its records afresh from 0 or 1, so that an id that two of them share is no
+ * duplicate. `scope` is `$file`, or the project's columns. Returns false if they start at different ids, or if the
+ * records that share an id are copies of each other.
  */
-export function idsRestart(sample: SampledRecord[], column: string): boolean {
+export function idsRestart(sample: SampledRecord[], column: string, scope: string[]): boolean {
   const records = sample.flatMap(({ file, digest, values }) => {
     const id = values.get(column);
-    return id === undefined ? [] : { file, digest, id, number: Number(/^\D*(\d+)$/.exec(id)?.[1]) };
+    const part = scope.map((name) => (name === '$file' ? file : values.get(name))).join('/');
+    return id === undefined ? [] : { part, digest, id, number: Number(/^\D*(\d+)$/.exec(id)?.[1]) };
   });
   if (records.some(({ number }) => Number.isNaN(number))) return false;
-  const files = [...groupBy(records, ({ file }) => file).values()];
-  // A file may have lost its first few records, so only half of the files need to start at 0 or 1.
-  const fromStart = files.filter((group) => group.some(({ number }) => number <= 1));
+  const parts = [...groupBy(records, ({ part }) => part).values()];
+  // A part may have lost its first few records, so only half of the parts need to start at 0 or 1.
+  const fromStart = parts.filter((group) => group.some(({ number }) => number <= 1));
   const shared = [...groupBy(records, ({ id }) => id).values()].filter(
-    (group) => new Set(group.map(({ file }) => file)).size > 1,
+    (group) => new Set(group.map(({ part }) => part)).size > 1,
   );
   const copies = shared.filter((group) => new Set(group.map(({ digest }) => digest)).size === 1);
-  return fromStart.length > 1 && 2 * fromStart.length >= files.length && 2 * copies.length < shared.length;
+  return fromStart.length > 1 && 2 * fromStart.length >= parts.length && 2 * copies.length < shared.length;
 }
 
 /**

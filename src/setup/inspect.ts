@@ -16,7 +16,6 @@ import type { OnProgress } from '../model/progress.ts';
 import { defaultUrl } from '../model/project.ts';
 import type { Role } from '../model/record.ts';
 import { workTree } from '../source/work-tree.ts';
-import { idsRestart } from './file-roles.ts';
 import type { KeptPromises } from './offered-promises.ts';
 import { keptPromises, offeredChecks } from './offered-promises.ts';
 import { RoleChoices } from './role-choices.ts';
@@ -77,10 +76,14 @@ export async function inspect(root: string, corpus: Settings['corpus'], onProgre
       const computed = await computeFigures(dataset, { collector });
       const { figures, coverage, extra } = computed;
       const roles = new Map(Array.from(coverage.roles, ([role, { columns }]) => [role, columns]));
-      const [id, otherId] = roles.get('id') ?? [];
-      if (figures.duplicates && id !== undefined && otherId === undefined && idsRestart(sample, id)) {
-        choices.settings.id = { from: ['$file', id] };
-        continue;
+      const scopedId = figures.duplicates ? choices.scopedId(roles, figures) : undefined;
+      if (scopedId) {
+        const scopedConfig = { ...config, roles: { ...config.roles, id: scopedId } };
+        const scoped = await computeFigures({ ...dataset, config: scopedConfig }, { collector });
+        if ((scoped.figures.duplicates ?? 0) < (figures.duplicates ?? 0)) {
+          choices.settings.id = scopedId;
+          continue;
+        }
       }
       const promises = await keptPromises(computed, extra.promises);
       const policy = readPolicy(config);

@@ -1,8 +1,10 @@
 import type { RoleSetting, Settings } from '../config/schema.ts';
+import { isBugColumn } from '../config/usual-names.ts';
 import type { AmbiguousRoleError } from '../corpus/layout.ts';
+import type { Figures } from '../model/figures.ts';
 import type { Role } from '../model/record.ts';
 import { Candidates } from './candidates.ts';
-import { projectFromPath } from './file-roles.ts';
+import { idsRestart, projectFromPath } from './file-roles.ts';
 import type { SampledRecord } from './sample.ts';
 
 /** The roles that decide the headline figures. `init` looks for these, and a build finds the rest by name. */
@@ -18,6 +20,9 @@ export const MAIN_ROLES: readonly Role[] = [
   'spec',
 ];
 
+/** A share of repeated ids that is too large to be an accident. */
+const MANY_DUPLICATES = 0.1;
+
 /** What `init` has chosen for each role, while it tries its choices on the whole corpus. */
 export class RoleChoices {
   /** The roles that the config must set, because a build would not find them, or would pick another column. */
@@ -27,10 +32,12 @@ export class RoleChoices {
   /** The columns that seemed to fit, and why they do not. */
   readonly rejected: { role: Role; column: string; reason: string }[] = [];
   readonly #candidates: Candidates;
+  readonly #sample: SampledRecord[];
 
   constructor(sample: SampledRecord[], corpus: Settings['corpus']) {
     const candidates = new Candidates(sample);
     this.#candidates = candidates;
+    this.#sample = sample;
     for (const role of MAIN_ROLES) {
       const columns = candidates.forRole(role);
       const [best] = columns;
@@ -46,9 +53,36 @@ export class RoleChoices {
       else if (!isFound && candidates.holdsObjects(role))
         this.settings[role] = role === 'project' ? (candidates.forRole('url')[0] ?? false) : false;
     }
-    const fromPath = projectFromPath(corpus);
-    if (fromPath && !this.columns.get('project')?.length && !this.columns.get('url')?.length)
-      this.settings.project = fromPath;
+    const [id, otherId] = candidates.forRole('id');
+    if (id !== undefined && otherId === undefined && isBugColumn(id)) this.settings.id = id;
+    const project = this.#projectSetting(corpus);
+    if (project !== undefined) this.settings.project = project;
+  }
+
+  /** Looks for each project's OWNER/NAME, where no one column is named for the project and holds that. */
+  #projectSetting(corpus: Settings['corpus']): RoleSetting | undefined {
+    const candidates = this.#candidates;
+    const [named] = this.columns.get('project') ?? [];
+    const [url] = this.columns.get('url') ?? [];
+    const fullName = candidates.fullName(named, url);
+    if (fullName !== undefined || named !== undefined || url !== undefined) return fullName;
+    const pages = candidates.pageColumns();
+    this.columns.set('project', pages);
+    return pages[0] ?? projectFromPath(corpus) ?? (candidates.hasUsualPages() ? false : undefined);
+  }
+
+  /** For a corpus with duplicates: the id joined to its file or its project, if each of those numbers its own records. */
+  scopedId(roles: Map<Role, string[]>, { records, duplicates }: Figures): RoleSetting | undefined {
+    const [id, otherId] = roles.get('id') ?? [];
+    if (id === undefined || otherId !== undefined) return undefined;
+    if (idsRestart(this.#sample, id, ['$file'])) return { from: ['$file', id] };
+    const { project: setting } = this.settings;
+    const columns = [roles.get('project'), roles.get('url')].find((each) => each?.length === 1);
+    const project = setting && typeof setting === 'object' ? [setting.from].flat() : columns;
+    // The numbers of bugs need not start at 1, and the sample may have only the first project.
+    const isNumber = this.#sample.every(({ values }) => /^\d*$/.test(values.get(id) ?? ''));
+    const isPerProject = isNumber && (isBugColumn(id) || (duplicates ?? 0) >= MANY_DUPLICATES * records);
+    return project && (isPerProject || idsRestart(this.#sample, id, project)) ? { from: [...project, id] } : undefined;
   }
 
   /** Chooses between columns that each have a usual name for a role. */
@@ -84,6 +118,7 @@ export class RoleChoices {
   /** Whether a build would find a column for a role by its name, unless the config turns the role off. */
   #wouldBuildFind(role: Role): boolean {
     const candidates = this.#candidates;
+    if (role === 'project' && candidates.hasUsualPages()) return true;
     return candidates.holdsObjects(role) || candidates.forRole(role).some((column) => candidates.isUsual(role, column));
   }
 }

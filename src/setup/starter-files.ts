@@ -42,7 +42,9 @@ function roleLines(found: Inspection): string[] {
     const setting = settings[role] ?? (second === undefined ? column : undefined);
     const others = (alternatives.get(role) ?? []).map(scalar);
     const notes = [
-      ...(role === 'id' && typeof setting === 'object' ? ['the ids restart in each file'] : []),
+      ...(role === 'id' && typeof setting === 'object'
+        ? [`the ids restart in each ${setting.from[0] === '$file' ? 'file' : 'project'}`]
+        : []),
       ...(others.length > 0 ? [`or ${listed(others, { joiner: 'or', limit: 4 })}`] : []),
     ];
     return [

@@ -33,8 +33,8 @@ test.each([
   ['file_sha1', hex],
   ['colour', (n) => hex(n).slice(0, 8)],
   ['revision', (n) => 1234560 + n],
-  ['link', (n) => `https://github.com/a/x/issues/${n}`],
-  ['link', (n) => `https://github.com/a/x/commit/${hex(n)}`],
+  ['link', (n) => `https://tracker.example.org/issues/${n}`],
+  ['link', (n) => (n > 1 ? `https://github.com/a/x/issues/${n}` : 'https://example.org')],
   ['link', (n) => `https://github.com/advisories/GHSA-${n}`],
   ['link', (n) => `https://example.org/papers/${n}`],
   ['size', (n) => 1700000000 + n],
@@ -110,4 +110,38 @@ test('a folder with a file for each project is found whole, whatever the number 
 test('a file keyed by id is found, and its key is the id', async () => {
   const { roles, corpus } = await started({ 'bugs.json': '{"b1": {"repo": "a/x"}, "b2": {"repo": "a/y"}}' });
   expect([corpus, roles]).toEqual(['bugs.json', { id: '$key', project: 'repo' }]);
+});
+
+const OWNERS = ['acme', 'zenith', 'zenith'];
+
+test.each([
+  [{ from: ['owner', 'project'] }, (owner) => ({ owner, project: 'core' })],
+  [{ from: ['org', 'name'] }, (org) => ({ org, name: 'core' })],
+  [{ from: ['repo.owner.login', 'repo.name'] }, (login) => ({ repo: { owner: { login }, name: 'core' } })],
+  ['repo', (owner) => ({ owner: 'Ada Example', repo: `${owner}/core` })],
+  ['repo_url', (owner) => ({ project: 'Core', repo_url: `https://github.com/${owner}/core.git` })],
+  ['link', (owner, n) => ({ project: 'core', link: `https://github.com/${owner}/core/pull/${n}` })],
+  ['link', (owner, n) => ({ link: `https://github.com/${owner}/core/issues/${n}#issuecomment-1` })],
+  ['fix', (owner, n) => ({ fix: `https://api.github.com/repos/${owner}/core/commits/${hex(n)}` })],
+])('the project is OWNER/NAME, from %j (%#)', async (setting, make) => {
+  const { folder, roles } = await started({ 'a.jsonl': OWNERS.map(make) });
+  expect(roles.project).toEqual(setting);
+  expect((await folder.json('figures')).byProject.map(({ value }) => value)).toEqual(['zenith/core', 'acme/core']);
+});
+
+test('links that only some records have name no project, so that a build still runs', async () => {
+  const links = ['https://github.com/a/x/issues/1', 'https://tracker.example.org/browse/X-2'];
+  const { folder, roles } = await started({ 'a.jsonl': links.map((issue_url) => ({ issue_url })) });
+  expect([roles.project, (await folder.json('figures')).projects]).toEqual([false, null]);
+});
+
+test.each([
+  ['project,bugid\nCli,1\nCli,2\nCsv,1\nCsv,2\n', { from: ['project', 'bugid'] }, 0],
+  ['project,id\nCli,bug-1\nCli,bug-2\nCsv,bug-1\nCsv,bug-2\nCsv,bug-2\n', { from: ['project', 'id'] }, 1],
+  ['owner,repo,id\na,x,70\na,x,71\nb,x,71\n', { from: ['owner', 'repo', 'id'] }, 0],
+  ['project,bugid\nCli,1\nCli,1\nCsv,2\n', 'bugid', 1],
+  ['project,id\nCli,af\nCsv,af\n', 'id', 1],
+])('the ids of %j are %j, with %i duplicates', async (table, setting, duplicates) => {
+  const { folder, roles } = await started({ 'bugs.csv': table });
+  expect([roles.id, (await folder.json('figures')).duplicates]).toEqual([setting, duplicates]);
 });
