@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
+import { hasUserText, toolText, withKey } from '../../src/render/exports/front-matter.ts';
 import { withLicense } from '../../src/render/exports/hub-license.ts';
 import { splitInPath } from '../../src/render/exports/hub-splits.ts';
 import { exported } from '../support/exported.ts';
@@ -34,6 +35,25 @@ describe('the licence keys', () => {
     const edited = withLicense('', 'MIT-0').replace('mit-0', 'ours').replace(spdx('MIT-0'), LINK);
     expect(withLicense(edited, 'MIT-0')).toBe(edited);
   });
+});
+
+test.each([
+  ['', 'Second'],
+  ['pretty_name: First\n', 'Second'],
+  ['pretty_name: My own # mine\n', 'My own'],
+])('a card with %j has the title %j after the dataset is renamed', async (key, title) => {
+  const files = { 'oracles.jsonl': [{ id: 1 }], 'README.md': `---\n${key}---\n` };
+  const folder = exported(files, 'dataset: { name: First }', 'huggingface: true');
+  await folder.ok('build');
+  await folder.replace('datasheet.yaml', 'First', 'Second').ok('build');
+  expect(parse(folder.read('README.md').split('---')[1]).pretty_name).toBe(title);
+});
+
+test.each(['No', 'a: b # c', 'two\nlines', `${'long '.repeat(40)}name`])('the tool knows its own text %j', (text) => {
+  const written = withKey('', 'key', toolText(text));
+  expect(parse(written, { version: '1.1' })).toEqual({ key: text });
+  expect(hasUserText(written, 'key')).toBe(false);
+  expect(withKey(written, 'key', toolText(text))).toBe(written);
 });
 
 describe('the splits', () => {

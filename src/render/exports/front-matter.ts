@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isMap, isNode, isScalar, parseDocument, stringify } from 'yaml';
+import { isMap, isNode, isScalar, parseDocument, Scalar, stringify } from 'yaml';
 import { DatasheetError } from '../../model/failure.ts';
 
 export const CARD_FILE = 'README.md';
@@ -27,4 +27,18 @@ export function withKey(frontMatter: string, key: string, value: unknown): strin
   if (!isNode(pair?.key) || !isNode(pair.value)) return frontMatter + written;
   const end = frontMatter.indexOf('\n', (pair.value.range?.[1] ?? 1) - 1) + 1;
   return frontMatter.slice(0, pair.key.range?.[0]) + written + frontMatter.slice(end);
+}
+
+/** The comment after a text that the tool wrote. It has the text, so that an edited one is the user's. */
+const toolComment = (text: unknown): string => ` datasheet wrote ${JSON.stringify(text)}`;
+
+/** Returns a value for `withKey` that is marked as the tool's. */
+export function toolText(text: string): Scalar {
+  return Object.assign(new Scalar(text), { comment: toolComment(text) });
+}
+
+/** Whether a key has a text that the user wrote, or edited after the tool did. */
+export function hasUserText(frontMatter: string, key: string): boolean {
+  const node = parseFrontMatter(frontMatter).get(key, true);
+  return isScalar(node) && Boolean(node.value) && node.comment !== toolComment(node.value);
 }

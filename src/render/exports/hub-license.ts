@@ -1,7 +1,6 @@
-import { isScalar, Scalar } from 'yaml';
 import { parseExpression, soleId, textId } from '../../licenses/spdx.ts';
 import { DOCUMENTS } from '../../model/plan.ts';
-import { parseFrontMatter, withKey } from './front-matter.ts';
+import { hasUserText, parseFrontMatter, toolText, withKey } from './front-matter.ts';
 
 /** The licences that the Hugging Face Hub accepts, in the Hub's spelling. Some of them are not in SPDX. */
 const HUB_LICENSES = new Set(
@@ -24,9 +23,6 @@ const nameOf = (license: string): string =>
     .replace(/[^a-z\d.]+/g, '-')
     .replace(/^-|-$/g, '') || 'other';
 
-/** The comment after a `license_name` that the tool wrote. It has the name, so that an edited one is the user's. */
-const nameComment = (name: unknown): string => ` datasheet wrote ${name} from dataset.license`;
-
 /**
  * Sets the card's licence keys. `license` always follows the config. A `license_name` or a `license_link` that the user
  * wrote stays, unless the name is of a licence that the dataset no longer has.
@@ -40,22 +36,20 @@ export function withLicense(frontMatter: string, license: string): string {
     .replace(/^lgpllr$/, 'lgpl-lr');
   const isListed = HUB_LICENSES.has(hubId);
 
-  const document = parseFrontMatter(frontMatter);
-  const { license: oldLicense, license_name: oldName, license_link: oldLink } = document.toJS() ?? {};
+  const {
+    license: oldLicense,
+    license_name: oldName,
+    license_link: oldLink,
+  } = parseFrontMatter(frontMatter).toJS() ?? {};
   // The tool's link is SPDX's page of the licence that is named beside it. Earlier releases also linked the datasheet.
   const linkedId = SPDX_PAGE.exec(oldLink)?.[1];
   const isToolLink = oldLink === DOCUMENTS.datasheet || (linkedId !== undefined && nameOf(linkedId) === oldName);
-  const nameNode = document.get('license_name', true);
-  const isToolName = isScalar(nameNode) && nameNode.comment === nameComment(oldName);
   const namedId = soleId(String(oldName));
   const isStaleName = (isListed && oldLicense === 'other') || (namedId !== undefined && namedId !== soleId(license));
 
   let result = withKey(frontMatter, 'license', isListed ? hubId : 'other');
-  if (oldName === undefined || isToolName || oldLink === DOCUMENTS.datasheet || isStaleName) {
-    const name = nameOf(id ?? license);
-    const node = Object.assign(new Scalar(name), { comment: nameComment(name) });
-    result = withKey(result, 'license_name', isListed ? undefined : node);
-  }
+  if (!hasUserText(frontMatter, 'license_name') || oldLink === DOCUMENTS.datasheet || isStaleName)
+    result = withKey(result, 'license_name', isListed ? undefined : toolText(nameOf(id ?? license)));
   // The Hub takes a URL, or a file named LICENSE. Only the user knows whether such a file has the dataset's terms.
   const link = id ? `https://spdx.org/licenses/${id}.html` : undefined;
   if (oldLink === undefined || isToolLink) result = withKey(result, 'license_link', isListed ? undefined : link);

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { withLf } from '../../model/text.ts';
 import type { Export, ExportFacts } from './facts.ts';
-import { CARD_FILE, parseFrontMatter, withKey } from './front-matter.ts';
+import { CARD_FILE, hasUserText, parseFrontMatter, toolText, withKey } from './front-matter.ts';
 import { isEarlierBody, newCardBody } from './hub-card.ts';
 import { hubConfigs } from './hub-configs.ts';
 import { withLicense } from './hub-license.ts';
@@ -24,7 +24,10 @@ export async function exportCard(facts: ExportFacts): Promise<Export> {
 
   // `dataset_info` is never written, because a stale one breaks `load_dataset`.
   const { dataset, records } = facts.view;
-  let frontMatter = dataset.name ? withKey(before, 'pretty_name', dataset.name) : before;
+  let frontMatter = before;
+  // A title that is the config's already is marked as the tool's, so that it follows a later change.
+  if (dataset.name && (!hasUserText(before, 'pretty_name') || existing.pretty_name === dataset.name))
+    frontMatter = withKey(frontMatter, 'pretty_name', toolText(dataset.name));
   if (dataset.license) frontMatter = withLicense(frontMatter, dataset.license);
   frontMatter = withKey(frontMatter, 'size_categories', [sizeCategory(records)]);
   // Configs that already have the right values keep their formatting.
