@@ -19,7 +19,7 @@ const MAX_PYTHONS = 2;
 /** Runs Python tests with pytest: first with the machine's own packages, and then with those of the commit's day. */
 export function pythonAdapter(context: AdapterContext): Adapter {
   const { settings } = context;
-  const interpreters = new Interpreters(settings.interpreters);
+  const interpreters = new Interpreters(settings.interpreters, settings.env);
   const installer = new Installer(context);
   const noticeOnce = memoized(settings.onNotice, String);
   const requireUv = memoized(() => runTool('uv', ['--version'], settings.env), String);

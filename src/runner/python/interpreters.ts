@@ -5,6 +5,7 @@ import { execa } from 'execa';
 import * as z from 'zod';
 import { memoized } from '../../cache/memoized.ts';
 import { parseStored } from '../../stored/json.ts';
+import type { RunnerSettings } from '../settings.ts';
 import { pythonScript } from './tools.ts';
 
 const interpreterSchema = z.object({
@@ -27,16 +28,24 @@ const VERSIONED_COMMANDS = Array.from({ length: 12 }, (_, index) => `python3.${1
 /** Finds the machine's Pythons. Each command is tried once, when it is first needed. */
 export class Interpreters {
   readonly #named: string[];
+  readonly #env: RunnerSettings['env'];
   readonly probe = memoized(probe, (command) => command);
 
   /** If any commands are named, only those are used. */
-  constructor(named: string[]) {
+  constructor(named: string[], env: RunnerSettings['env'] = {}) {
+    this.#env = env;
     this.#named = named;
   }
 
   /** Yields the named Pythons, or else the default one and then the newest. */
   async *all(): AsyncIterable<Interpreter> {
-    const defaults = (): string[] => ['python3', 'python', ...managedCommands(), ...VERSIONED_COMMANDS, 'python2'];
+    const defaults = (): string[] => [
+      'python3',
+      'python',
+      ...managedCommands(this.#env),
+      ...VERSIONED_COMMANDS,
+      'python2',
+    ];
     const yielded = new Set<string>();
     for (const command of this.#named.length > 0 ? this.#named : defaults()) {
       const found = await this.probe(command);
@@ -65,8 +74,7 @@ async function probe(command: string): Promise<Interpreter | undefined> {
 }
 
 /** The Pythons that pyenv and uv have installed. */
-function managedCommands(): string[] {
-  const { UV_PYTHON_INSTALL_DIR, XDG_DATA_HOME } = process.env;
+function managedCommands({ UV_PYTHON_INSTALL_DIR, XDG_DATA_HOME }: RunnerSettings['env']): string[] {
   const ofUv = UV_PYTHON_INSTALL_DIR || join(XDG_DATA_HOME || join(homedir(), '.local', 'share'), 'uv', 'python');
   return [join(homedir(), '.pyenv', 'versions'), ofUv].filter(existsSync).flatMap((folder) =>
     readdirSync(folder)
