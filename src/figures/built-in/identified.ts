@@ -1,5 +1,5 @@
 import type { Config } from '../../config/config.ts';
-import { NOASSERTION } from '../../model/citation.ts';
+import { CITATION_ROLES, NOASSERTION } from '../../model/citation.ts';
 import { type Collector, countingSteps } from '../../model/collector.ts';
 import type { Portion } from '../../model/figures.ts';
 import type { Entry, Role } from '../../model/record.ts';
@@ -8,7 +8,7 @@ import { portion } from '../rows.ts';
 import { storedAsPortion } from '../storage.ts';
 
 /** An identified licence depends on these roles, so the scanner must not group records that differ in them. */
-const CITATION_ROLES: Role[] = ['license', 'project', 'commit', 'ref', 'licenseFile'];
+const IDENTIFYING_ROLES: Role[] = ['license', 'project', ...CITATION_ROLES];
 
 export const identifiedFigure = defineFigure<Portion, number>({
   collector: identifiedCollector,
@@ -33,7 +33,7 @@ function identifiedCollector({ identified }: Config): Collector<{ records: numbe
   return {
     start: () => ({ records: 0 }),
     ...countingSteps(
-      (feed, visit) => identified && feed.byRoles(CITATION_ROLES, visit),
+      (feed, visit) => identified && feed.byRoles(IDENTIFYING_ROLES, visit),
       (count, entry, _, times) => {
         if (hasIdentifiedLicense(entry)) count.records += times;
       },
