@@ -2,7 +2,7 @@
 
 import { diffArrays } from 'diff';
 
-export type FixState = 'fixed' | 'unfixed';
+type FixState = 'fixed' | 'unfixed';
 
 /** For each edit of a fix, the passages of which any one shows that a file is in that state. */
 export type FixPassages = Record<FixState, string[]>[];
@@ -16,7 +16,11 @@ const CONTEXT_SIZES = [1, 2, 4, 8, 16];
 /** Reduces a file to its lines of logic, with a line end before and after each. */
 export function logicOf(file: Buffer): string {
   const lines = file.toString('latin1').replace(DOCSTRING, '').split('\n');
-  return passage(['<start>', ...lines.filter((line) => !NOT_LOGIC.test(line)).map((line) => line.trimEnd()), '<end>']);
+  return passage([
+    '<start>',
+    ...lines.filter((line) => !NOT_LOGIC.test(line)).map((line) => line.replace(/ {2}# .*/s, '').trimEnd()),
+    '<end>',
+  ]);
 }
 
 /** Compares the logic of a file before and after a fix. The list is empty if they are the same, or too far apart. */
@@ -62,6 +66,12 @@ export function stateOf(logic: string, edits: FixPassages): FixState | undefined
   const has = (passages: string[]): boolean => passages.some((text) => logic.includes(text));
   if (edits.every(({ fixed }) => has(fixed))) return 'fixed';
   return edits.every(({ unfixed, fixed }) => has(unfixed) && !has(fixed)) ? 'unfixed' : undefined;
+}
+
+/** Collects the words of those lines of some logic that none of the `older` texts has. */
+export function wordsOfNewLines(logic: string, older: string[]): Set<string> {
+  const known = new Set(older.flatMap((text) => text.split('\n')));
+  return new Set(logic.split('\n').flatMap((line) => (known.has(line) ? [] : (line.match(/\w+/g) ?? []))));
 }
 
 function passage(lines: string[]): string {

@@ -33,6 +33,10 @@ export class Mainline {
     }
   }
 
+  at(position: number): string {
+    return this.#commits[position] ?? '';
+  }
+
   /** The position at which the branch first contained a commit, if it does. */
   arrivalOf(commit: string): number | undefined {
     return this.#arrivals.get(commit);
@@ -69,7 +73,7 @@ export class Mainline {
           .get(path)
           ?.find(({ position }) => position > from);
         versions.push({
-          commit: this.#commits[from] ?? '',
+          commit: this.at(from),
           path,
           from,
           to: (next?.position ?? this.#commits.length) - 1,

@@ -3,7 +3,7 @@
 
 import { groupBy } from '../model/order.ts';
 import type { CommitChanges } from './changes.ts';
-import { type FixPassages, type FixState, fixPassages, logicOf, stateOf } from './fix-state.ts';
+import { type FixPassages, fixPassages, logicOf, stateOf, wordsOfNewLines } from './fix-state.ts';
 import type { Commit, History } from './history.ts';
 import { type FileVersion, Mainline } from './mainline.ts';
 import { subjectOf } from './message.ts';
@@ -22,16 +22,17 @@ export interface Step extends Pick<CommitChanges, 'files'> {
   commit: Commit;
 }
 
-/** The search for the last version of one file that shows either the fix or the code before it. */
+/** The search for the last version of one file that has the fix. */
 interface Search {
   edits: FixPassages;
   /** The versions that are still to be read, oldest first. */
   versions: FileVersion[];
-  state?: FixState;
-  /** The last position at which the file had the fix, if that was read. */
+  /** The last position at which the file had the fix. */
   fixedUntil?: number;
-  /** Set if the history does not show that the branch ever had the fix, so that the code must show it. */
-  needsFixed: boolean;
+  /** The first position after that at which it had the old code. */
+  undoneAt?: number;
+  /** The words that the fix's new lines have, and the lines that they replace do not. */
+  addedWords: string[];
 }
 
 const NAMES_REVERTED = /\brevert(?:s|ed|ing)?:?\s+(?:commit\s+|of\s+)?([\da-f]{7,64})\b/gi;
@@ -68,24 +69,51 @@ export async function findReverted<Item extends Change>(history: History, change
       batch.flatMap(({ change, path }) => [change.before, change.after].map((commit) => ({ commit, path }))),
     );
     for (const [index, { change, path }] of batch.entries()) {
-      const [before, after] = contents.slice(2 * index);
-      const edits = before && after ? fixPassages(logicOf(before), logicOf(after)) : [];
+      const [before, after] = contents.slice(2 * index, 2 * index + 2).map((file) => file && logicOf(file));
+      if (!before || !after) continue;
+      const edits = fixPassages(before, after);
+      const removedWords = wordsOfNewLines(before, [after]);
+      const addedWords = [...wordsOfNewLines(after, [before])].filter((word) => !removedWords.has(word));
       const arrival = mainline.arrivalOf(change.after);
       const versions = versionsOf(path, mainline.forkOf(change.before)).filter(({ to }) => to >= (arrival ?? 0));
-      if (edits.length > 0) searches.get(change)?.push({ edits, versions, needsFixed: arrival === undefined });
+      if (edits.length > 0) searches.get(change)?.push({ edits, versions, addedWords });
     }
   }
   await searchBackwards(history, [...searches.values()].flat());
 
-  const isReverted = (change: Item): boolean => {
-    const found = searches.get(change) ?? [];
-    const isUnfixed = ({ state, needsFixed, fixedUntil }: Search): boolean =>
-      state === 'unfixed' && (!needsFixed || fixedUntil !== undefined);
-    if (found.length > 0 && found.every(isUnfixed)) return true;
+  const reverted = new Set<Item>();
+  for (const [change, found] of searches) {
     const stated = revertOf(change.after);
-    return stated !== undefined && (found.length === 0 || found.some(({ fixedUntil = -1 }) => fixedUntil < stated));
-  };
-  return new Set(changes.filter(isReverted));
+    const stands = found.length > 0 && found.every(({ fixedUntil = -1 }) => fixedUntil >= (stated ?? 0));
+    if ((stated !== undefined && !stands) || (await isUndone(history, mainline, change, found))) reverted.add(change);
+  }
+  return reverted;
+}
+
+/**
+ * Whether every file of a change is back to its old code. That is no revert if the commit that did it wrote much the
+ * same elsewhere, since it then only moved or rewrote the fix.
+ */
+async function isUndone(history: History, mainline: Mainline, change: Change, found: Search[]): Promise<boolean> {
+  const arrival = mainline.arrivalOf(change.after);
+  // Only the code can show that the branch ever had a patch, or a commit that was merged by squashing it.
+  const isBack = ({ undoneAt, fixedUntil }: Search): boolean =>
+    undoneAt !== undefined && (arrival ?? fixedUntil) !== undefined;
+  if (found.length === 0 || !found.every(isBack)) return false;
+  const commit = await history.commit(
+    mainline.at(Math.max(arrival ?? 0, ...found.map(({ undoneAt = 0 }) => undoneAt))),
+  );
+  if (!commit || IS_REVERT.test(subjectOf(commit))) return true;
+
+  const paths = codePaths(
+    ((await history.changes([commit])).get(commit.id)?.files ?? []).flatMap(({ to }) => to ?? []),
+  );
+  const logicAt = async (id: string, some: string[]): Promise<string[]> =>
+    (await history.readFiles(some.map((path) => ({ commit: id, path })))).map((file) => (file ? logicOf(file) : ''));
+  const old = [...(await logicAt(`${commit.id}^`, paths)), ...(await logicAt(change.before, change.paths))];
+  const written = wordsOfNewLines((await logicAt(commit.id, paths)).join(''), old);
+  const words = found.flatMap(({ addedWords }) => addedWords);
+  return words.length === 0 || 2 * words.filter((word) => written.has(word)).length < words.length;
 }
 
 /**
@@ -109,8 +137,6 @@ export async function revertedWork<Work>(history: History, pieces: Map<Work, Ste
 
 /** Reads the files' versions from the newest back, each once for all the searches that need it. */
 async function searchBackwards(history: History, searches: Search[]): Promise<void> {
-  const isOpen = ({ state, fixedUntil, needsFixed }: Search): boolean =>
-    state === undefined || (needsFixed && fixedUntil === undefined);
   // Most fixes are found in the newest version, so the first round reads only that.
   for (let depth = 1, open = searches; open.length > 0; depth = Math.min(2 * depth, FILES_AT_ONCE)) {
     const steps = open.flatMap((search) => search.versions.splice(-depth).map((version) => ({ search, ...version })));
@@ -120,14 +146,14 @@ async function searchBackwards(history: History, searches: Search[]): Promise<vo
       const batch = groups.slice(start, start + FILES_AT_ONCE);
       for (const [index, file] of (await history.readFiles(batch.map(([first]) => first))).entries()) {
         const logic = file ? logicOf(file) : '';
-        for (const { search, to } of batch[index] ?? []) {
-          const state = isOpen(search) ? stateOf(logic, search.edits) : undefined;
-          search.state ??= state;
+        for (const { search, from, to } of batch[index] ?? []) {
+          const state = search.fixedUntil === undefined ? stateOf(logic, search.edits) : undefined;
+          if (state === 'unfixed') search.undoneAt = from;
           if (state === 'fixed') search.fixedUntil = to;
         }
       }
     }
-    open = open.filter((search) => isOpen(search) && search.versions.length > 0);
+    open = open.filter((search) => search.fixedUntil === undefined && search.versions.length > 0);
   }
 }
 

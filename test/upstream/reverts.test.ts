@@ -30,7 +30,7 @@ test.each([
   [
     'by hand, with a comment and other changes',
     true,
-    { a: m(FIXED, 'A = 1\n'), undo: m(`    # Too soon\n${BROKEN}`, 'A = 2\n') },
+    { a: m(FIXED, 'A = 1\n'), undo: m(`    # Too soon\n${BROKEN}`, 'A = len(rows)\n') },
   ],
   ['and then fixed in another way', true, { undo: m(BROKEN), again: m(OTHER) }],
   [
@@ -60,6 +60,11 @@ test.each([
     'no, only deleted with its function',
     false,
     { fix: m(GUARDED), a: { files: { 'm.py': 'def other():\n    pass\n' } } },
+  ],
+  [
+    'no, only moved to another file',
+    false,
+    { fix: m(GUARDED), a: { files: { ...m(BROKEN).files, 'n.py': 'if not rows:\n  return 0\n' } } },
   ],
   ['no, only merged late', false, { side: { parents: ['root'], ...m(BROKEN, 'A = 1\n') }, merge }],
 ])('a fix that is reverted %s: %s', async (_, expected, commits) => {
