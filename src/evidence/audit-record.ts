@@ -56,7 +56,10 @@ export async function auditRecord(
     'citation-mismatch': mismatched.length > 0,
     reverted: reverted.has(fix),
     // That a patch's base is on the default branch does not show that the patch is.
-    shipped: !patched && (steps ?? [{ commit: cited }]).every(({ commit }) => statuses.isShipped(commit.id)),
+    shipped:
+      !patched &&
+      !reverted.has(fix) &&
+      (steps ?? [{ commit: cited }]).every(({ commit }) => statuses.isShipped(commit.id)),
   };
   return {
     flags: FLAGS.filter((flag) => applies[flag]),

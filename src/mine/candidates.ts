@@ -68,7 +68,7 @@ export async function findCandidates(
     if (sources.length > 0 && testFiles.length > 0)
       found.push({ id, sources: [...sources, ...ofKind('unread-source')], testFiles });
   }
-  if (found.length === 0) requireReadLanguage(files);
+  if (found.length === 0) requireReadLanguage(files, files.some(reader.isTestFile));
   const screened = await Promise.all(found.map((each) => screen(history, each)));
   return { commits: log.length, screened: await withoutReverted(history, screened) };
 }

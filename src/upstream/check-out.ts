@@ -1,16 +1,22 @@
 // Writes a tree as `git clone --recurse-submodules` would, with its Git LFS files, and says what it had to leave out.
 
-import { lstatSync } from 'node:fs';
+import { existsSync, lstatSync, realpathSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { memoized } from '../cache/memoized.ts';
 import type { GitOptions } from '../source/git.ts';
 import { type GitFolder, unreadable } from './git-folder.ts';
-import type { ScratchHistory } from './history.ts';
 import { copyStored, download, type Pointer, readPointers } from './lfs.ts';
 import type { Origin } from './origin.ts';
 import { UpstreamError } from './repository.ts';
 import { localClones, originOf, readSubmodules, type Submodule } from './submodules.ts';
+
+/** What is needed of a submodule's history. */
+interface Subproject {
+  commit(id: string): Promise<unknown>;
+  checkOut(tree: string, folder: string): Promise<string[]>;
+  whyMissing(path: string): string;
+}
 
 /** Where the parts of a tree that its own git objects do not hold are looked for. */
 export interface Sources {
@@ -18,7 +24,7 @@ export interface Sources {
   /** Without it, only the clone itself is looked in. */
   origin?: Origin;
   /** Opens a submodule's history: a local clone or, without one, the cached clone of its origin. */
-  open(commit: string, origin: Origin, gitDir?: string): Promise<ScratchHistory>;
+  open(commit: string, origin: Origin, gitDir?: string): Promise<Subproject>;
 }
 
 /** Each path that a checkout lacks, with a clause that names it and says why. */
@@ -31,7 +37,7 @@ export function checkOutFrom({ gitDir, origin, open }: Sources): CheckOut {
   // Each record checks out two trees or more, so a failure is remembered too.
   const downloadOnce = memoized(download, (_, { oid }) => oid);
   const openSubmodule = memoized(
-    async (commit: string, submodule: Submodule, parent: Origin): Promise<ScratchHistory> => {
+    async (commit: string, submodule: Submodule, parent: Origin): Promise<Subproject> => {
       const own = originOf(submodule, parent);
       for (const clone of [...localClones(submodule, gitDir, own), ...(own.mirror ? [] : [undefined])]) {
         const history = await open(commit, own, clone);
@@ -67,12 +73,12 @@ export function checkOutFrom({ gitDir, origin, open }: Sources): CheckOut {
       const paths = await git.fields(['--work-tree', folder, 'ls-files', '-z', ':(attr:filter=lfs)'], options);
       for (const pointer of await readPointers(
         folder,
-        paths.filter((path) => !missing.has(path)),
+        paths.filter((path) => isPlainPath(folder, path)),
       ))
         await fillPointer(pointer, join(folder, pointer.path)).catch(noteFailure(pointer.path, 'Git LFS file'));
     }
 
-    const links = entries.filter(({ mode }) => mode === '160000');
+    const links = entries.filter(({ mode, path }) => mode === '160000' && isPlainPath(folder, path));
     const submodules = links.length > 0 ? await readSubmodules(git, tree) : undefined;
     async function fillSubmodule(path: string, commit: string): Promise<void> {
       const submodule = submodules?.get(path);
@@ -84,6 +90,12 @@ export function checkOutFrom({ gitDir, origin, open }: Sources): CheckOut {
     for (const { path, id } of links) await fillSubmodule(path, id).catch(noteFailure(path, 'submodule'));
     return missing;
   };
+}
+
+/** Whether a path exists and passes through no link. Where letter case is ignored, a link may stand in a folder's place. */
+function isPlainPath(folder: string, path: string): boolean {
+  const file = join(realpathSync(folder), path);
+  return existsSync(file) && realpathSync(file) === file;
 }
 
 /** Writes the files that git holds itself. Returns the paths of those whose contents the clone lacks. */

@@ -4,12 +4,17 @@ import { diffArrays } from 'diff';
 
 type FixState = 'fixed' | 'unfixed';
 
+/** The lines that one edit of a fix spans, in each state. */
+type Edit = Record<FixState, [start: number, end: number]>;
+
 /** For each edit of a fix, the passages of which any one shows that a file is in that state. */
 export type FixPassages = Record<FixState, string[]>[];
 
 /** Whoever undoes a fix by hand may well leave or add any of these: a blank line, a comment, an import. */
 const NOT_LOGIC = /^\s*(?:$|#|\/\/|\/\*|\*(?:\s|\/|$)|import\s|from \S+ import\s)/;
 const DOCSTRING = /(?<=^|:\s*\n)[ \t]*[ru]?("""|''')[\s\S]*?\1/g;
+/** Any word but those that most code has. */
+const TELLING_WORD = /\b(?!(?:if|else|for|in|is|not|and|or|return|def|self|this)\b)\w+/g;
 const MAX_EDITED_LINES = 2000;
 const CONTEXT_SIZES = [1, 2, 4, 8, 16];
 
@@ -27,7 +32,7 @@ export function logicOf(file: Buffer): string {
 export function fixPassages(before: string, after: string): FixPassages {
   const texts = { unfixed: before, fixed: after };
   const lines = { unfixed: before.slice(1, -1).split('\n'), fixed: after.slice(1, -1).split('\n') };
-  const edits: Record<FixState, [start: number, end: number]>[] = [];
+  const edits: Edit[] = [];
   const at = { unfixed: 0, fixed: 0 };
   for (const { added, removed, count } of diffArrays(lines.unfixed, lines.fixed, { maxEditLength: MAX_EDITED_LINES }) ??
     []) {
@@ -39,25 +44,19 @@ export function fixPassages(before: string, after: string): FixPassages {
     if (added || removed) edits.push({ unfixed: [unfixed, at.unfixed], fixed: [fixed, at.fixed] });
   }
 
-  /** An edit's lines with those above, and with those below, so that a later change on one side does not hide it. */
-  const passagesOf = (state: FixState, [start, end]: [number, number], other: string): string[] =>
-    (start === end
-      ? [[1, 1]]
-      : [
-          [1, 0],
-          [0, 1],
-        ]
-    ).flatMap(([above = 0, below = 0]) => {
-      const widening = CONTEXT_SIZES.map((size) =>
-        lines[state].slice(Math.max(start - above * size, 0), end + below * size),
-      );
-      return widening.map(passage).find((text) => !other.includes(text)) ?? [];
-    });
+  /** Gives an edit's lines in one state as much context as tells them from the other state. */
+  const passagesOf = (edit: Edit, state: FixState, other: FixState): string[] => {
+    const [start, end] = edit[state];
+    const widened = (above: number, below: number): string[] =>
+      CONTEXT_SIZES.map((size) => passage(lines[state].slice(Math.max(start - above * size, 0), end + below * size)))
+        .filter((text) => !texts[other].includes(text))
+        .slice(0, 1);
+    // Context on either side will do, as a later commit may change the other. Only both can show that lines are absent.
+    const isShorter = end - start < edit[other][1] - edit[other][0];
+    return isShorter ? widened(1, 1) : [...widened(1, 0), ...widened(0, 1)];
+  };
   return edits
-    .map((edit) => ({
-      unfixed: passagesOf('unfixed', edit.unfixed, texts.fixed),
-      fixed: passagesOf('fixed', edit.fixed, texts.unfixed),
-    }))
+    .map((edit) => ({ unfixed: passagesOf(edit, 'unfixed', 'fixed'), fixed: passagesOf(edit, 'fixed', 'unfixed') }))
     .filter(({ unfixed, fixed }) => unfixed.length > 0 && fixed.length > 0);
 }
 
@@ -71,7 +70,7 @@ export function stateOf(logic: string, edits: FixPassages): FixState | undefined
 /** Collects the words of those lines of some logic that none of the `older` texts has. */
 export function wordsOfNewLines(logic: string, older: string[]): Set<string> {
   const known = new Set(older.flatMap((text) => text.split('\n')));
-  return new Set(logic.split('\n').flatMap((line) => (known.has(line) ? [] : (line.match(/\w+/g) ?? []))));
+  return new Set(logic.split('\n').flatMap((line) => (known.has(line) ? [] : (line.match(TELLING_WORD) ?? []))));
 }
 
 function passage(lines: string[]): string {

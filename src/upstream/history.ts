@@ -94,11 +94,12 @@ export class History {
     };
   }
 
-  /** Returns a function that redacts the names of the default branch's authors, committers and co-authors. */
+  /** Returns a function that redacts the names of the default branch's authors and committers, and of those whom it credits. */
   nameRedactor(): Promise<Redactor> {
-    this.#nameRedactor ??= this.#format('%an%n%cn%n%(trailers:key=Co-authored-by,valueonly)', [this.#head]).then(
-      (people) => nameRedactor(new Set([...people.values()].flatMap((lines) => lines.split('\n')))),
-    );
+    this.#nameRedactor ??= this.#format(
+      '%an%n%cn%n%(trailers:key=Co-authored-by,key=Signed-off-by,key=Reported-by,valueonly)',
+      [this.#head],
+    ).then((people) => nameRedactor(new Set([...people.values()].flatMap((lines) => lines.split('\n')))));
     return this.#nameRedactor;
   }
 

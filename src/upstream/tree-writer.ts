@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import { sha256 } from '../model/digest.ts';
 import { type GitOptions, gitErrorLine } from '../source/git.ts';
 import { checkOutFrom, type Missing, type Sources } from './check-out.ts';
-import type { GitFolder } from './git-folder.ts';
+import { type GitFolder, unreadable } from './git-folder.ts';
 import { binaryStubs, stripOptions, withFinalNewline, withoutBinaryStubs } from './patch-text.ts';
 import { MissingObject } from './repository.ts';
 
@@ -30,7 +30,7 @@ export interface TreeWriter {
   withFile(tree: string, path: string, text: string): Promise<string>;
   /** Writes a tree into a new folder, with its submodules and Git LFS files. Returns the paths that could not be had. */
   checkOut(tree: string, folder: string): Promise<string[]>;
-  /** Says why `checkOut` left out a path, in a clause that names it. */
+  /** Says why a path could not be had, in a clause that names it. */
   whyMissing(path: string): string;
 }
 
@@ -84,7 +84,9 @@ export function treeWriter(openScratch: () => Promise<GitFolder>, sources: Sourc
         return [...missing.keys()];
       }),
     whyMissing: (path) =>
-      stubs.has(path) ? `the patch says only "Binary files differ" for ${path}` : (reasons.get(path) ?? ''),
+      stubs.has(path)
+        ? `the patch says only "Binary files differ" for ${path}`
+        : (reasons.get(path) ?? `the clone lacks the contents of ${path}`),
   };
 }
 
@@ -97,6 +99,9 @@ async function applyToIndex(git: GitFolder, index: GitOptions, patch: string): P
     if (ok) return;
     const [, lacking] = /^error: failed to read (.*)/m.exec(stderr) ?? [];
     if (lacking !== undefined) throw new MissingObject(`the contents of ${lacking}`);
+    // A fault of this machine, such as a full disk, says nothing about the patch.
+    if (/^(error|fatal): .*(unable to (write|create)|out of (memory|diskspace)|No space left)/im.test(stderr))
+      throw unreadable(stderr);
     reasons.push(gitErrorLine(stderr));
   }
   throw new PatchError(reasons.find((reason) => !reason.endsWith('does not exist in index')) ?? reasons[0]);

@@ -51,3 +51,8 @@ test.each([
   const history = historyOf({ files: Object.fromEntries(paths.map((path) => [path, ''])) });
   await expect(findCandidates(history, pythonSource)).rejects.toThrow(reason);
 });
+
+test('a Python project with more files in another language is mined, even where it has no candidate', async () => {
+  const files = Object.fromEntries(['m.py', 'test_m.py', 'a.js', 'b.js', 'c.js'].map((path) => [path, '']));
+  expect(await findCandidates(historyOf({ files }), pythonSource)).toEqual({ commits: 1, screened: [] });
+});

@@ -6,10 +6,11 @@ import { History } from '../../src/upstream/history.ts';
 import { Retries } from '../../src/upstream/retries.ts';
 import { Folder } from '../support/folder.ts';
 import { serveGit } from '../support/git-server.ts';
+import { canRunTests, datasetOf, FLIPS, returning, testFile, verdictsOf } from '../support/python.ts';
 import { Upstream } from '../support/upstream.ts';
 
-/** Makes a project of one commit. `{ commit }` is a submodule. */
-function project(upstream, name, files) {
+/** Adds a commit to a project, which is made if need be. `{ commit }` is a submodule. */
+function project(upstream, name, files, parent) {
   const gitDir = upstream.path(`${name}.git`);
   upstream.git('init', '-q', '--bare', '--template=', gitDir);
   const entries = Object.entries(files).map(([path, content]) =>
@@ -17,7 +18,7 @@ function project(upstream, name, files) {
       ? `M 160000 ${content.commit} ${path}\n`
       : `M 100644 inline ${path}\ndata ${content.length}\n${content}\n`,
   );
-  const input = `commit refs/heads/main\nmark :1\ncommitter T <t@example.com> 0 +0000\ndata 0\n${entries.join('')}\nget-mark :1\n`;
+  const input = `commit refs/heads/main\nmark :1\ncommitter T <t@example.com> 0 +0000\ndata 0\n${parent ? `from ${parent}\n` : ''}${entries.join('')}\nget-mark :1\n`;
   return { gitDir, commit: execaSync('git', ['fast-import', '--quiet'], { cwd: gitDir, input }).stdout };
 }
 
@@ -142,3 +143,30 @@ test('a file for which a patch says only "Binary files differ" is missing, never
   expect(missing.changed).toBe('the patch says only "Binary files differ" for changed');
   expect(out.list()).toEqual(['.gitattributes', 'data/a.bin']);
 });
+
+test.runIf(canRunTests)(
+  '`verify` passes with what could be had, and skips a test that needs what could not',
+  async () => {
+    const upstream = new Upstream();
+    const data = project(upstream, 'a/data', { f: 'data' });
+    const files = {
+      ...LFS,
+      'b.bin': pointer('b'),
+      sub: data,
+      lost: data,
+      '.gitmodules': gitmodules({ sub: '../data', lost: '../lost' }),
+    };
+    const parent = project(upstream, 'a/x', { ...files, ...returning(0) }).commit;
+    upstream.write({ [stored(CONTENT)]: CONTENT });
+    const tests = testFile({
+      had: `assert open("sub/f").read() + open("data/a.bin").read() == "data${CONTENT}"; ${FLIPS}`,
+      lost: 'open("lost/f")',
+    });
+    const { commit } = project(upstream, 'a/x', { ...returning(1), 'test_m.py': tests }, parent);
+    const folder = datasetOf(
+      ['had', 'lost'].map((id) => ({ id, repo: 'a/x', commit, fail_to_pass: [`test_m.py::test_${id}`] })),
+    );
+    const { had, lost } = verdictsOf(await folder.json('verify', '--no-install', ...upstream.flags));
+    expect([had, lost]).toEqual([expect.stringMatching(/^PASS/), expect.stringMatching(/^SKIP .* could not be had/)]);
+  },
+);

@@ -101,7 +101,7 @@ test('`audit` flags a commit or a patch that was reverted, and replaces the cave
   );
   await folder.ok('audit', ...upstream.flags);
   const caveats = caveatsOf(folder);
-  expect(caveats.map(({ flags }) => flags)).toEqual([['reverted', 'shipped'], [], ['reverted']]);
+  expect(caveats.map(({ flags }) => flags)).toEqual([['reverted'], [], ['reverted']]);
 
   folder.write({ 'caveats.jsonl': caveats.map((caveat) => ({ ...caveat, flags: [], format: 1 })) });
   await folder.ok('build');
