@@ -37,8 +37,11 @@ export async function render(
 ): Promise<Rendered> {
   const { config, isTakedown } = dataset;
   const { figures, coverage, claims, corpus, heldOut, unreviewedSets } = measured;
-  // The default allow-list only warns about identified licences, so the datasheet must not say that it is enforced.
-  const isListEnforced = !inputs.policy.isDefault || claims.every(({ license }) => license !== undefined);
+  // The datasheet must not say that the allow-list is enforced where the tool only warns: of an identified licence under
+  // the default list, and of a record whose own header names another licence.
+  const isListEnforced =
+    (!inputs.policy.isDefault || claims.every(({ license }) => license !== undefined)) &&
+    !measured.findings.some(({ code }) => code === 'license-header');
   // Only a takedown writes outputs despite licence errors, so only then does the view need to know of them.
   const licenseProblems = isTakedown ? findings.licenses.filter(({ code }) => code !== 'license-unfetched') : [];
   const example = new OnDemand(async () =>
