@@ -31,6 +31,11 @@ export function fences(prefix: string): [string, string] {
   return [`# >>> ${name}\n`, `# <<< ${name}\n`];
 }
 
+/** Lists the dataset folders that have a block in a hook's text. This is the reverse of `fences`. */
+export function prefixesIn(script: string): string[] {
+  return Array.from(script.matchAll(/^# >>> corpus-datasheet (".*")$/gm), ([, name = '']) => JSON.parse(name).slice(2));
+}
+
 /** Matches the files that show a folder to be a dataset, in any folder of the repository. */
 export const DATASET_PATHSPECS = [CONFIG_FILE, LOCK_FILE].map((file) => `:(glob)**/${file}`);
 

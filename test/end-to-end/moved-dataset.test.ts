@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { hookBlock } from '../../src/setup/hook-script.ts';
 import { dataset, Folder, record } from '../support/folder.ts';
@@ -40,14 +40,27 @@ test('the hook follows a dataset from the top of the repository into a folder', 
   expect(commit()).toMatchObject(REFUSED);
 });
 
-test("an earlier release's block is replaced at the next commit, and the user's lines stay", async () => {
-  const { top, commit } = await committed('data');
-  const old = '(cd data && datasheet check --staged) || exit $? # the dataset has left its folder\n';
-  top.write({
-    [HOOK]: `#!/bin/sh\n# >>> corpus-datasheet "./data/"\n${old}# <<< corpus-datasheet "./data/"\necho own\n`,
+describe("an earlier release's block", () => {
+  const OLD = `#!/bin/sh
+# >>> corpus-datasheet "./data/"
+if [ -d data ]; then datasheet -C data check --staged || exit $?; else echo 'the dataset has left its folder'; fi
+# <<< corpus-datasheet "./data/"
+echo own
+`;
+
+  test("is replaced at the next commit, and the user's lines stay", async () => {
+    const { top, commit } = await committed('data');
+    top.write({ [HOOK]: OLD });
+    expect(commit('--allow-empty')).toMatchObject({ exit: 0, all: expect.stringMatching(/Updated the check.*own/s) });
+    expect(top.read(HOOK)).toBe(`#!/bin/sh\n${hookBlock('data/')}echo own\n`);
   });
-  expect(commit('--allow-empty')).toMatchObject({ exit: 0, all: expect.stringMatching(/Updated the check.*own/s) });
-  expect(top.read(HOOK)).toBe(`#!/bin/sh\n${hookBlock('data/')}echo own\n`);
+
+  test('is replaced by a build, if the dataset has moved already', async () => {
+    const { top, commit } = await committed('data');
+    top.write({ [HOOK]: OLD }).git('mv', 'data', 'corpus');
+    expect((await top.sub('corpus').append(GPL).run('build')).stderr).toContain('Updated the check');
+    expect(commit('-a')).toMatchObject(REFUSED);
+  });
 });
 
 test.each([

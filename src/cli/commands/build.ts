@@ -3,6 +3,7 @@ import { didYouMean, quoted } from '../../model/phrases.ts';
 import type { BuildOptions, CheckOptions } from '../../report/api.ts';
 import { type AddCommand, examples } from '../command.ts';
 import { buildSummary } from '../summaries.ts';
+import { upgradeHooksWithNote } from '../upgrade-hooks.ts';
 import { runCheck } from './check.ts';
 
 export const addBuild: AddCommand = (program, act) => {
@@ -26,6 +27,7 @@ export const addBuild: AddCommand = (program, act) => {
         if (options.check) return runCheck(options);
         if (options.staged)
           throw new DatasheetError('bad-usage', 'A build reads the work tree. Use --staged with `datasheet check`.');
+        await upgradeHooksWithNote(options);
         const report = await (await import('../../build/build.ts')).runBuild(options);
         return { ...report, summary: buildSummary(report) };
       }),

@@ -4,6 +4,7 @@ import { type AddCommand, examples } from '../command.ts';
 import type { Outcome } from '../outcome.ts';
 import { problemCount } from '../summaries.ts';
 import type { Terminal } from '../terminal.ts';
+import { type NoteOptions, upgradeHooksWithNote } from '../upgrade-hooks.ts';
 
 export const addCheck: AddCommand = (program, act) => {
   program
@@ -15,15 +16,12 @@ export const addCheck: AddCommand = (program, act) => {
     .action(act(runCheck));
 };
 
-type Options = CheckOptions & { cwd: string; env?: Terminal['env']; onNote?(note: string): void };
+type Options = CheckOptions & NoteOptions & { env?: Terminal['env'] };
 
 export async function runCheck(options: Options): Promise<Outcome> {
   const report = await (await import('../../check/check.ts')).check(options);
   // git sets this variable for a hook.
-  if (options.staged && options.env?.GIT_INDEX_FILE) {
-    for (const hook of await (await import('../../setup/hook-upgrade.ts')).upgradeHooks(options.cwd))
-      options.onNote?.(`Updated the check in ${hook}, so that it follows a dataset that moves.`);
-  }
+  if (options.staged && options.env?.GIT_INDEX_FILE) await upgradeHooksWithNote(options, true);
   if (!report.ok) return { ...report, summary: [`The check failed: ${problemCount(report)}.`] };
   const warnings = report.findings.length;
   const status = warnings > 0 ? `Passed with ${counted(warnings, 'warning')}` : 'Up to date';
