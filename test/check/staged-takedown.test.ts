@@ -4,12 +4,13 @@ import { dataset, record } from '../support/folder.ts';
 const SECRET = record(9, { id: 'secret__place-9', repo: 'secret/place' });
 const CONFIG = `promises: { heldOut: held.jsonl, noAuthorMetadata: true }
 sets: { easy: { corpus: easy.jsonl, subset: true } }
-dataset: { name: Bugs, license: MIT, url: https://example.org, creator: Ada Example }
+`;
+const EXPORTS = `dataset: { name: Bugs, license: MIT, url: https://example.org, creator: Ada Example }
 outputs: { huggingface: true, croissant: true, charts: true }
 `;
 
-async function published() {
-  const folder = dataset([record(1), record(2, { repo: 'shy-owner/a' }), record(3, { repo: 'other/b' })], CONFIG, {
+async function published(config = CONFIG) {
+  const folder = dataset([record(1), record(2, { repo: 'shy-owner/a' }), record(3, { repo: 'other/b' })], config, {
     '.gitignore': 'held.jsonl\n',
     'held.jsonl': [SECRET],
     'easy.jsonl': [{ id: 'r1' }],
@@ -56,7 +57,7 @@ describe.each([
 });
 
 test("a takedown's outputs leave out a held-out record, and the promise that it breaks", async () => {
-  const folder = (await published()).append(SECRET);
+  const folder = (await published(CONFIG + EXPORTS)).append(SECRET);
   expect(folder.read('DATASHEET.md')).toContain('A held-out set');
   await blockers(folder);
   expect(naming(folder, 'secret')).toEqual(['held.jsonl', 'oracles.jsonl']);

@@ -40,3 +40,12 @@ test('the side table is checked while an external corpus is away', async () => {
   folder.delete('oracles.jsonl').write({ 'held.jsonl': [{ repo: 'later/one' }] });
   expect((await folder.json('check')).codes).toEqual(['held-out-overlap']);
 });
+
+test('an address in the side table is counted on the page until it is redacted', async () => {
+  const folder = withFiles({ 'projects.csv': 'name,notes\nacme/widget,Ask some.one@lab.ac.rs\n' });
+  await folder.ok('build');
+  expect(folder.read('DATASHEET.md')).toContain('In the side table, 1 row contains an email address.');
+  expect(folder.read('DATASHEET.md')).not.toMatch(/found none|some\.one/);
+  await folder.ok('redact', 'some.one@lab.ac.rs');
+  expect(folder.read('DATASHEET.md')).toContain('found none');
+});
