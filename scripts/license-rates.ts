@@ -21,7 +21,6 @@ export interface PackageResult {
   declared: string;
   identified: string;
   outcome: Outcome;
-  isModified: boolean;
 }
 
 /**
@@ -35,8 +34,7 @@ export async function identifyPackages(nodeModules: string): Promise<PackageResu
     if (!declared || texts.length === 0) return [];
     const judgement = judge(undefined, texts, policy, reader);
     const identified = judgement.status === 'identified' ? judgement.license : NOASSERTION;
-    const isModified = judgement.status === 'identified' && judgement.modified.length > 0;
-    return { folder, declared: declared.text, identified, outcome: compare(identified, idsIn(declared)), isModified };
+    return { folder, declared: declared.text, identified, outcome: compare(identified, idsIn(declared)) };
   });
 }
 
@@ -65,20 +63,37 @@ function licenseFiles(folder: string): LicenseText[] {
     });
 }
 
+/** Counts the licence files below a folder, and lists those that would need an approval. */
+export async function filesToApprove(folder: string): Promise<{ files: number; toApprove: string[] }> {
+  const [policy, reader] = [readPolicy(parseConfig('')), await LicenseReader.load()];
+  const subfolders = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((each) => each.isDirectory());
+  const counts = subfolders.map(({ parentPath, name }) => {
+    const texts = licenseFiles(join(parentPath, name));
+    const judgement = texts.length > 0 ? judge(undefined, texts, policy, reader) : undefined;
+    const modified = judgement?.status === 'identified' ? judgement.modified.map(({ text }) => text) : [];
+    const isUnclear = judgement?.status !== 'identified' || judgement.license === NOASSERTION;
+    const refused = modified.length === 0 && isUnclear ? texts : modified;
+    return { files: texts.length, toApprove: refused.map(({ path }) => join(parentPath, name, path)) };
+  });
+  return {
+    files: counts.reduce((sum, { files }) => sum + files, 0),
+    toApprove: counts.flatMap((each) => each.toApprove),
+  };
+}
+
 if (process.argv[1] === import.meta.filename) {
   for (const folder of process.argv.length > 2 ? process.argv.slice(2) : ['node_modules']) {
     const results = await identifyPackages(folder);
     const count = (outcome: Outcome): string =>
       `${results.filter((each) => each.outcome === outcome).length} ${outcome}`;
-    const modified = results.filter(({ isModified }) => isModified);
+    const { files, toApprove } = await filesToApprove(folder);
     const lines = [
-      `${folder}: ${results.length} packages: ${(['same', 'fewer', 'other', 'unclear'] as const).map(count).join(', ')}; ${modified.length} modified`,
+      `${folder}: ${results.length} packages: ${(['same', 'fewer', 'other', 'unclear'] as const).map(count).join(', ')}`,
       ...results
-        .filter(({ outcome, isModified }) => outcome !== 'same' || isModified)
-        .map(
-          (each) =>
-            `  ${each.outcome}${each.isModified ? ', modified' : ''}: ${each.folder}: ${each.declared} → ${each.identified}`,
-        ),
+        .filter(({ outcome }) => outcome !== 'same')
+        .map((each) => `  ${each.outcome}: ${each.folder}: ${each.declared} → ${each.identified}`),
+      `${folder}: ${toApprove.length} of ${files} licence files need approval (${((100 * toApprove.length) / files).toFixed(1)}%)`,
+      ...toApprove.map((path) => `  ${path}`),
     ];
     process.stdout.write(`${lines.join('\n')}\n`);
   }

@@ -76,7 +76,7 @@ export async function reviewLicenses(
     );
     const rest = wanted.filter((citation) => !lookups.has(citationKey(citation)));
     if (rest.length === 0 || !(sources.network || sources.mirror)) return lookups;
-    const commits = new Set(rest.map((citation) => citationKey({ ...citation, file: '' }))).size;
+    const commits = new Set(rest.map(({ project, commit }) => citationKey({ project, commit }))).size;
     const { fetchTexts } = await import('../licenses/fetch.ts');
     const found = await fetchTexts(rest, {
       config,

@@ -1,4 +1,4 @@
-import { citedBy } from '../model/citation.ts';
+import { CITATION_ROLES, citedBy } from '../model/citation.ts';
 import { type Collector, countingSteps, mergeMaps } from '../model/collector.ts';
 import { type DateRange, joinRanges } from '../model/date-range.ts';
 import { firstByCodePoint, sortedBy } from '../model/order.ts';
@@ -15,6 +15,7 @@ export interface LicenseClaim {
   /** `commit` is a tag or a branch, from the `ref` role. */
   isRef?: boolean;
   file?: string;
+  locations?: string[];
   license?: string;
   /** The licence that was identified from the texts at the commit. Set only if the records name no licence. */
   identified?: string;
@@ -34,16 +35,13 @@ export interface LicenseClaim {
  */
 export function claimKey({ role }: Entry, shipsTexts: boolean): string {
   const key = `${projectKey(role.project ?? '')}\0${role.license ?? ''}\0${role.url ?? ''}`;
-  return shipsTexts ? `${key}\0${role.commit?.toLowerCase() ?? role.ref ?? ''}\0${role.licenseFile ?? ''}` : key;
+  if (!shipsTexts) return key;
+  const { commit, file, locations = [] } = citedBy(role);
+  return [key, commit, file, ...locations].join('\0');
 }
 
 export function claimCollector(shipsTexts: boolean): Collector<Map<string, LicenseClaim>, LicenseClaim[]> {
-  const roles: Role[] = [
-    'project',
-    'url',
-    'license',
-    ...(shipsTexts ? (['commit', 'ref', 'licenseFile', 'date'] as const) : []),
-  ];
+  const roles: Role[] = ['project', 'url', 'license', ...(shipsTexts ? [...CITATION_ROLES, 'date' as const] : [])];
   return {
     start: () => new Map(),
     ...countingSteps(

@@ -1,5 +1,6 @@
 import { maskAddresses } from '../model/addresses.ts';
 import { decodeLeniently } from '../model/text.ts';
+import { isHolderList } from './text/holders.ts';
 
 const DECORATION = /^(?:[\s#*>/;+=|_~-]|\.\. )+|[\s*_|\\]+$/g;
 const COPYRIGHT_SYMBOL = '(?:\\(c\\)|©|&copy;|\\? \\d{4})';
@@ -16,6 +17,9 @@ const DATED = new RegExp(
 const NAMED = /^:?(?:[Pp]ortions )?(?:Copyright|COPYRIGHT):? (?:by |[Tt]he )?(?:- )?(?=[\p{L}\d@$[<{])/u;
 /** Matches "Copyright Name" after a few other words, as in "Rust port Copyright Name". */
 const NAMED_LATER = /^(?:\S+ ){1,5}Copyright (?:by |[Tt]he )?(?=\p{Lu})/u;
+/** A line that has another sign for copyright, or no space after the word. The group is what follows the sign. */
+const SIGN =
+  /^(?:(?:\S+ ){0,3}?(?:\(c\)|[Ⓒⓒ]|&copy;|copr\.)|SPDX-FileCopyrightText:|copyright\b|版权所有|版權所有)[\s:：,–—-]*(.*\p{L}.*)/iu;
 /** "Copyright holders:" or "… is copyrighted by:", with the names on the following lines. */
 const ABOVE_LIST = /(?:^copyright(?: holders?| owners?)?|\bcopyright(?:ed)? by):$/i;
 const STARTS_WITH_LEGAL_WORD = new RegExp(`^${LEGAL_WORDS}\\b(?!-)`, 'i');
@@ -66,6 +70,10 @@ export function copyrightLines(bytes: Uint8Array): string[] {
 
 function isNotice(line: string): boolean {
   if (DATED.test(line) || ABOVE_LIST.test(line)) return true;
+  // "(c)" may number a clause, so such a sign makes a notice only before the name of a holder.
+  const [, holders = ''] = SIGN.exec(line) ?? [];
+  const isLikeName = /^\P{Ll}|\d{4}|@/u.test(holders) && !STARTS_WITH_LEGAL_WORD.test(holders);
+  if (isLikeName && isHolderList(holders.replace(/\. .*/, ''))) return true;
   const opening = NAMED.exec(line) ?? NAMED_LATER.exec(line);
   return opening !== null && !STARTS_WITH_LEGAL_WORD.test(line.slice(opening[0].length));
 }

@@ -13,6 +13,7 @@ import { withRemote } from '../upstream/remote.ts';
 import { type ObjectStore, Revision, UpstreamError } from '../upstream/repository.ts';
 import { Retries, THROTTLED_REMEDY } from '../upstream/retries.ts';
 import { fetchUrl } from '../upstream/url.ts';
+import type { Listings } from './record-folders.ts';
 import { resolveTexts } from './resolve.ts';
 import type { FetchResumeCache } from './resume-cache.ts';
 
@@ -90,10 +91,11 @@ async function fetchBatch(
   mirror: Mirror | undefined,
 ): Promise<[string, TextLookup][]> {
   const job = async (store: ObjectStore): Promise<[string, TextLookup][]> => {
+    const listings: Listings = new Map();
     const pending = batch.map(async (citation): Promise<[string, TextLookup]> => {
       return [
         citationKey(citation),
-        await resolveTexts(new Revision(store, citation.commit), citation).catch(asLookup),
+        await resolveTexts(new Revision(store, citation.commit), citation, listings).catch(asLookup),
       ];
     });
     // Wait for every read, even if one fails, because the temporary repository is deleted afterwards.

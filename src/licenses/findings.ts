@@ -7,7 +7,7 @@ import { byPosition } from '../model/position.ts';
 import { projectKey } from '../model/project.ts';
 import { type Code, type Finding, finding } from '../report/finding.ts';
 import type { LicenseClaim } from './claims.ts';
-import type { Identified, Remark } from './judge.ts';
+import type { Identified, Judgement, Remark } from './judge.ts';
 import type { Refusal } from './policy.ts';
 import { isHidden } from './removed.ts';
 import type { LicenseReview, ReviewedClaim } from './review.ts';
@@ -29,10 +29,11 @@ export function problemOf({ claim, outcome }: ReviewedClaim): LicenseProblem | u
   switch (outcome.status) {
     case 'accepted':
     case 'local':
-    case 'confirmed':
       return undefined;
+    case 'confirmed':
+      return modifiedProblem(claim, outcome);
     case 'identified':
-      return outcome.list === 'allows' ? undefined : allowListProblem(outcome);
+      return modifiedProblem(claim, outcome) ?? (outcome.list === 'allows' ? undefined : allowListProblem(outcome));
     case 'removed': {
       const cause = `${isHidden(outcome.entry) ? 'its project' : quoted(outcome.entry)} is under \`removed\` in datasheet.yaml`;
       return { code: 'removed-project', cause, remedy: `To take it out again, ${WITHHOLD}.` };
@@ -82,7 +83,7 @@ export function problemOf({ claim, outcome }: ReviewedClaim): LicenseProblem | u
 function allowListProblem({ license, text, list }: Identified): LicenseProblem {
   const code = list === 'refuses' ? 'license-not-allowed' : 'license-outside-list';
   if (license === NOASSERTION) {
-    const remedy = `Read it, and add "${text.sha256}: SPDX-ID" under \`licenses.approved\`${list === 'refuses' ? `, or ${WITHHOLD}` : ''}.`;
+    const remedy = `Read it, and add "${text.sha256}: SPDX-ID" under \`licenses.approved\`, or ${WITHHOLD}.`;
     return {
       code,
       cause: `its licence is NOASSERTION, since ${text.path} ${whyUnreadable(text) ?? 'is unclear'}`,
@@ -129,7 +130,7 @@ function refusalWording(refusal: Refusal, license: string): Omit<LicenseProblem,
 /** Returns one finding for each project and cause, placed at the first record that it concerns. */
 export function licenseFindings(reviewedClaims: ReviewedClaim[]): Finding[] {
   const all = reviewedClaims.flatMap((reviewedClaim) =>
-    [problemOf(reviewedClaim) ?? [], textWarnings(reviewedClaim)]
+    [problemOf(reviewedClaim) ?? [], mixedWarnings(reviewedClaim)]
       .flat()
       .map((problem) => ({ ...problem, ...reviewedClaim })),
   );
@@ -151,31 +152,36 @@ function subject({ project, id }: Partial<LicenseClaim>, records: number): strin
 
 const MAX_QUOTES = 3;
 
-/** Returns warnings for licence files that add terms to their licence or mention stricter ones. */
-function textWarnings({ claim, outcome }: ReviewedClaim): LicenseProblem[] {
-  if (outcome.status !== 'confirmed' && outcome.status !== 'identified') return [];
+type Passed = Extract<Judgement, { status: 'confirmed' | 'identified' }>;
+
+/** Returns the error for the licence files that have words beyond their standard texts. */
+function modifiedProblem(claim: LicenseClaim, outcome: Passed): LicenseProblem | undefined {
+  if (outcome.modified.length === 0) return undefined;
+  const differences = outcome.modified.map(
+    ({ text, terms }) =>
+      `${text.path} differs from the standard text: ${listed(terms.map(quoted), { limit: MAX_QUOTES })}`,
+  );
+  const remedy = `${howToApprove(claim, outcome, outcome.modified)} Otherwise ${WITHHOLD}.`;
+  return { code: 'license-modified', cause: differences.join('; '), remedy };
+}
+
+/** Returns a warning for each licence file that mentions stricter terms for bundled code. */
+function mixedWarnings({ claim, outcome }: ReviewedClaim): LicenseProblem[] {
+  if ((outcome.status !== 'confirmed' && outcome.status !== 'identified') || outcome.modified.length > 0) return [];
+  return outcome.mixed.map((remark) => ({
+    code: 'license-mixed',
+    cause: `${remark.text.path} also mentions ${listed(remark.terms)}`,
+    remedy: howToApprove(claim, outcome, [remark]),
+  }));
+}
+
+function howToApprove(claim: LicenseClaim, outcome: Passed, remarks: Remark[]): string {
   const license = outcome.status === 'identified' ? outcome.license : spdxSpelling(claim.license ?? '');
-  const remedy = ({ text, otherLicense }: Remark): string => {
-    const condition =
-      license === NOASSERTION ? 'it still grants a known licence' : `${claim.license ? 'the claim' : license} stands`;
-    const approval = license === NOASSERTION ? 'SPDX-ID' : (otherLicense ?? license);
-    return `Read it; if ${condition}, add "${text.sha256}: ${approval}" under \`licenses.approved\`.`;
-  };
-  const modified = outcome.modified.map(
-    (remark): LicenseProblem => ({
-      code: 'license-modified',
-      cause: `${remark.text.path} differs from the standard text: ${listed(remark.terms.map(quoted), { limit: MAX_QUOTES })}`,
-      remedy: remedy(remark),
-    }),
-  );
-  const mixed = outcome.mixed.map(
-    (remark): LicenseProblem => ({
-      code: 'license-mixed',
-      cause: `${remark.text.path} also mentions ${listed(remark.terms)}`,
-      remedy: remedy(remark),
-    }),
-  );
-  return [...modified, ...mixed];
+  const fallback = license === NOASSERTION ? 'SPDX-ID' : license;
+  const lines = remarks.map(({ text, otherLicense }) => `"${text.sha256}: ${otherLicense ?? fallback}"`);
+  const condition =
+    license === NOASSERTION ? 'it still grants a known licence' : `${claim.license ? 'the claim' : license} stands`;
+  return `Read it; if ${condition}, add ${listed(lines)} under \`licenses.approved\`.`;
 }
 
 /**

@@ -1,7 +1,7 @@
 import { type LicenseText, NOASSERTION } from '../model/citation.ts';
 import { distinct } from '../model/order.ts';
 import { type Approvals, bindingApprovals } from './approvals.ts';
-import { ownFiles } from './own-files.ts';
+import { byScope, ownFiles } from './own-files.ts';
 import { idsIn, parseExpression } from './spdx.ts';
 import { roleOf } from './text/file-names.ts';
 import { tagsIn, VAGUE } from './text/notices.ts';
@@ -28,7 +28,15 @@ export interface Identification {
  * Identifies a project's own licence from the texts at one of its commits. If the maintainer has approved a text, the
  * approved licence replaces the one that the tool finds in it.
  */
-export function identifyLicense(texts: LicenseText[], allApprovals: Approvals, reader: LicenseReader): Identification {
+export function identifyLicense(texts: LicenseText[], approvals: Approvals, reader: LicenseReader): Identification {
+  const all = byScope(texts).map((files) => identifyInFolder(files, approvals, reader));
+  const [first = { license: NOASSERTION, text: texts[0] as LicenseText }] = all;
+  const expression = distinct(all.map(({ license }) => `(${license})`)).join(' AND ');
+  const license = all.length > 1 ? parseExpression(expression)?.text : first.license;
+  return all.find((each) => each.license === NOASSERTION) ?? { ...first, license: license ?? NOASSERTION };
+}
+
+function identifyInFolder(texts: LicenseText[], allApprovals: Approvals, reader: LicenseReader): Identification {
   const approved = bindingApprovals(texts, allApprovals, reader);
   const own = ownFiles(texts, reader);
   const files = own.length > 0 ? own : texts.slice(0, 1).filter(({ sha256 }) => approved.has(sha256));
@@ -62,17 +70,15 @@ export function identifyLicense(texts: LicenseText[], allApprovals: Approvals, r
   return { license: parseExpression(expression)?.text ?? NOASSERTION, text };
 }
 
-/** A file is unclear if it restricts its licence, has terms and no known licence, or names one only vaguely. */
+/** A file is unclear if it has words that the tool does not know, or names a licence only vaguely. */
 function isUnclear({ own, addedTerms, sentences }: LicenseFileSummary, all: LicenseFileSummary[]): boolean {
-  if (addedTerms.some(({ isRestrictive }) => isRestrictive)) return true;
-  if (own.length === 0)
-    return addedTerms.length > 0 && sentences.some(({ words }) => /\b(permission|granted|warrant)/.test(words));
+  if (addedTerms.length > 0) return true;
   // A choice such as "under the MIT licence or the GPL" is unclear unless a file says which version of the GPL.
   const known = distinct(all.flatMap((reading) => reading.own)).filter((id) => id !== VAGUE);
   return own.includes(VAGUE) && sentences.some(offersChoice) && known.length < own.length;
 }
 
-function isLesserOf(id: string, gpl: string): boolean {
+export function isLesserOf(id: string, gpl: string): boolean {
   return id.startsWith(`L${gpl.slice(0, -1)}`);
 }
 

@@ -1,11 +1,13 @@
+import { DEFAULT_ALLOW } from '../config/schema.ts';
 import { type LicenseText, NOASSERTION } from '../model/citation.ts';
 import { distinct } from '../model/order.ts';
 import { decodeLeniently } from '../model/text.ts';
 import { bindingApprovals } from './approvals.ts';
-import { identifyLicense } from './identify.ts';
-import { ownFiles } from './own-files.ts';
+import { identifyLicense, isLesserOf } from './identify.ts';
+import { byScope, ownFiles } from './own-files.ts';
 import { type Policy, refuseClaim } from './policy.ts';
 import { canBeMet, idsIn, parseExpression, type SpdxExpression, termsOf, textId } from './spdx.ts';
+import { roleOf } from './text/file-names.ts';
 import { VAGUE } from './text/notices.ts';
 import { readLicenseFile } from './text/read-file.ts';
 import type { LicenseReader } from './text/reader.ts';
@@ -56,30 +58,69 @@ const KNOWN_AS: Record<string, string> = {
   'X11-distribute-modifications-variant': 'MIT',
 };
 
-/** Confirms a claim against a citation's texts or, where there is no claim, identifies the licence. */
+export type Judge = (claim: string | undefined, texts: LicenseText[]) => Judgement;
+
+/** Returns `judge` with a memory, since most commits of a project have the same texts. */
+export function rememberingJudge(policy: Policy, reader: LicenseReader): Judge {
+  const judgements = new Map<string, Judgement>();
+  return (claim, texts) => {
+    const key = JSON.stringify([claim, texts.map(({ kind, path, scope, sha256 }) => [kind, path, scope, sha256])]);
+    const judgement = judgements.get(key) ?? judge(claim, texts, policy, reader);
+    judgements.set(key, judgement);
+    return judgement;
+  };
+}
+
+/**
+ * Confirms a claim against a citation's texts or, where there is no claim, identifies the licence. If a record's files
+ * are under the licence files of several folders, those of each folder must pass.
+ */
 export function judge(
   claim: string | undefined,
   texts: LicenseText[],
   policy: Policy,
   reader: LicenseReader,
 ): Judgement {
-  const files = texts.filter(({ kind }) => kind !== 'notice');
+  const scopes = byScope(texts);
   const isEmpty = ({ bytes, sha256 }: LicenseText): boolean =>
     !policy.approved.has(sha256) && decodeLeniently(bytes).trim() === '';
-  if (files.every(isEmpty)) return { status: 'empty', text: texts[0] as LicenseText };
+  const [empty] = scopes.find((files) => files.every(isEmpty)) ?? [];
+  if (empty) return { status: 'empty', text: empty };
   const expression = claim === undefined ? undefined : parseExpression(claim);
-  if (expression) return confirm(expression, files, policy, reader);
+  if (expression) {
+    const judgements = scopes.map((files) => confirm(expression, files, scopes.flat(), policy, reader));
+    const confirmed = judgements.filter((each) => each.status === 'confirmed');
+    return judgements.find(({ status }) => status !== 'confirmed') ?? { status: 'confirmed', ...joined(confirmed) };
+  }
 
-  const { license, text } = identifyLicense(files, policy.approved, reader);
+  const { license, text } = identifyLicense(texts, policy.approved, reader);
   const isAllowed = license === NOASSERTION ? policy.allow === null : !refuseClaim(license, policy);
-  const ifNotAllowed = policy.isDefault ? 'warns' : 'refuses';
-  const list = isAllowed ? 'allows' : ifNotAllowed;
-  const identified = parseExpression(license);
-  const remarks = remarksOn(identified ? idsIn(identified) : [], files, policy, reader);
-  return { status: 'identified', license, text, list, ...remarks, ...(!identified && { mixed: [] }) };
+  const ifNotAllowed = policy.isDefault && license !== NOASSERTION ? 'warns' : 'refuses';
+  const remarks = scopes.map((files) => {
+    const identified = parseExpression(identifyLicense(files, policy.approved, reader).license);
+    return identified
+      ? remarksOn(idsIn(identified), files, policy, reader)
+      : { ...remarksOn([], files, policy, reader), mixed: [] };
+  });
+  return { status: 'identified', license, text, list: isAllowed ? 'allows' : ifNotAllowed, ...joined(remarks) };
 }
 
-function confirm(claim: SpdxExpression, files: LicenseText[], policy: Policy, reader: LicenseReader): Judgement {
+function joined(all: Remarks[]): Remarks {
+  return {
+    standard: distinct(all.flatMap(({ standard }) => standard)),
+    mixed: all.flatMap(({ mixed }) => mixed),
+    modified: all.flatMap(({ modified }) => modified),
+  };
+}
+
+/** Confirms a claim against one folder's `files`. A further licence that the claim names may be in any of `all`. */
+function confirm(
+  claim: SpdxExpression,
+  files: LicenseText[],
+  all: LicenseText[],
+  policy: Policy,
+  reader: LicenseReader,
+): Judgement {
   const { allows } = policy;
   const approved = bindingApprovals(files, policy.approved, reader);
   const claimed = idsIn(claim);
@@ -91,7 +132,7 @@ function confirm(claim: SpdxExpression, files: LicenseText[], policy: Policy, re
   const read = (some: LicenseText[]) =>
     some.filter(({ sha256 }) => !approved.has(sha256)).map((text) => reader.read(text));
   const own = ownFiles(files, reader);
-  const [ownReadings, allReadings] = [read(own), read(files)];
+  const [ownReadings, allReadings] = [read(own), read(all)];
 
   const ownIds = distinct(ownReadings.flatMap((reading) => reading.own)).filter((id) => id !== VAGUE);
   const inFull = ownIds.filter((id) => ownReadings.some(({ fullTexts }) => fullTexts.includes(id)));
@@ -104,7 +145,9 @@ function confirm(claim: SpdxExpression, files: LicenseText[], policy: Policy, re
     (acceptsNotices ? ownIds : inFull).some((other) => other === id || KNOWN_AS[other] === id) ||
     ownReadings.some((reading) => reading.alsoFits(id));
   const isPresent = (id: string): boolean =>
-    isOwn(id) || allReadings.some((reading) => reading.own.includes(id) || reading.bundled.includes(id));
+    isOwn(id) ||
+    all.some((text) => !files.includes(text) && policy.approved.get(text.sha256)?.text === id) ||
+    allReadings.some((reading) => reading.own.includes(id) || reading.bundled.includes(id));
 
   // A claim may list a bundled licence beside the project's own, but not in its place.
   const isConfirmed =
@@ -139,32 +182,38 @@ function remarksOn(
   // A stricter term is expected if an expected licence's own text mentions it, as the MPL mentions the GPL.
   const isExpected = (name: string): boolean =>
     expected.some((id) => stricterTermsIn(`${id} ${reader.templates.standardText(id) ?? ''}`).includes(name));
+  // A second licence of the project's own adds terms to the claim, unless it is permissive or a part of the claimed one.
+  const isFurtherLicense = (id: string): boolean =>
+    !id.startsWith('CNRI-Python') &&
+    ![VAGUE, ...expected, ...DEFAULT_ALLOW].includes(KNOWN_AS[id] ?? id) &&
+    !expected.some((other) => isLesserOf(other, id));
   const addedTo = (text: LicenseText): string[] => {
     const reading = reader.read(text);
     const base = reading.own.map((id) => KNOWN_AS[id] ?? '').find((id) => ids.includes(id));
     const { addedTerms } = base ? readLicenseFile(decodeLeniently(text.bytes), reader.templates, base) : reading;
-    // A file that only points to others has no standard text to add to, but may still restrict them.
-    const added = addedTerms.filter(
-      ({ isRestrictive }) => reading.own.length > 0 || (isRestrictive && files.length > 1),
-    );
-    return added.toSorted((a, b) => Number(b.isRestrictive) - Number(a.isRestrictive)).map((terms) => terms.text);
+    const isBesideClaim = reading.own.some((id) => expected.includes(id)) && !reading.sentences.some(offersChoice);
+    const further = isBesideClaim ? reading.own.filter(isFurtherLicense) : [];
+    return [...addedTerms, ...further.map((id) => `[${id} applies too]`)];
   };
   const otherLicense = (text: LicenseText): string | undefined => {
     const own = reader.read(text).own.filter((id) => id !== VAGUE);
     const isOther = own.length > 0 && !own.some((id) => ids.includes(id) || ids.includes(KNOWN_AS[id] ?? ''));
-    return isOther && ids.length > 0 ? own.join(' AND ') : undefined;
+    return isOther ? own.join(' AND ') : undefined;
   };
   const each = (some: LicenseText[], termsIn: (text: LicenseText) => string[]): Remark[] =>
     some
       .map((text) => ({ text, terms: termsIn(text), otherLicense: otherLicense(text) }))
       .filter(({ terms }) => terms.length > 0);
 
+  // A file beside the project's own is taken for a bundled library's only if it has a licence, or lists third parties.
+  const own = ownFiles(files, reader);
+  const isBundled = (text: LicenseText): boolean => roleOf(text) === 'third-party' || reader.read(text).own.length > 0;
+  const hasLicense = ids.length > 0 || own.some((text) => reader.read(text).own.some((id) => id !== VAGUE));
+  const withTerms = hasLicense ? unapproved.filter((text) => own.includes(text) || !isBundled(text)) : [];
+
   return {
     standard: ids.filter((id) => !hasFullText(id)),
     mixed: each(unapproved, (text) => reader.read(text).stricterTerms.filter((name) => !isExpected(name))),
-    modified: each(
-      ownFiles(files, reader).filter((text) => unapproved.includes(text)),
-      addedTo,
-    ),
+    modified: each(withTerms, addedTo),
   };
 }

@@ -1,7 +1,14 @@
 import type { LicenseText } from '../model/citation.ts';
+import { groupBy } from '../model/order.ts';
 import { type FileRole, roleOf } from './text/file-names.ts';
 import { VAGUE } from './text/notices.ts';
 import type { LicenseReader } from './text/reader.ts';
+
+/** Groups the texts to judge by the folder whose licence they state. */
+export function byScope(texts: LicenseText[]): LicenseText[][] {
+  const files = texts.filter(({ kind }) => kind !== 'notice');
+  return [...groupBy(files, ({ scope }) => String(scope)).values()];
+}
 
 /** The files among a citation's texts that give the project's own licence, and not a bundled library's. */
 export function ownFiles(texts: LicenseText[], reader: LicenseReader): LicenseText[] {

@@ -6,15 +6,17 @@ import { distinct } from '../model/order.ts';
 import { listed, quoted, shellWord } from '../model/phrases.ts';
 import { decodeLeniently } from '../model/text.ts';
 import type { Revision, TreeEntry } from '../upstream/repository.ts';
+import { folderOf, foldersOf, type Listings } from './record-folders.ts';
+import { roleOf } from './text/file-names.ts';
 
 /**
  * The version of this file's rules for choosing licence files. Raise it when a change would choose other files, so that
  * every entry of the licence index is fetched again.
  */
-export const RULES_REVISION = 2;
+export const RULES_REVISION = 3;
 /**
  * Index entries chosen by this revision or a later one stay in use until they can be fetched again. Revision 1 lacks
- * only `PATENTS` files.
+ * `PATENTS` files, and revision 2 the licence files of subfolders.
  */
 export const OLDEST_USABLE_RULES = 1;
 
@@ -23,16 +25,48 @@ const MAX_POINTER_BYTES = 4096;
 const LICENSE_NAME = /^([\w.]+[-_])?((un)?licen[cs]es?|copying\d?|copyright)([-_.].*)?$/i;
 const CODE_NAME =
   /\.(py[ci]?|[cm]?[jt]s|json|ya?ml|toml|xml|go|rs|rb|sh|java|php|[ch]|cpp|cfg|ini|tm?pl|template|in|png|svg)$/i;
+/** Among source files, `license.tsx` or `License.cs` is code, whatever the language. */
+const DOCUMENT_NAME = /LICEN[CS]E|COPYING|COPYRIGHT|^[^.]*$|\.(txt|md|markdown|rst|adoc|pdf|rtf)$/;
 const NOTICE_NAME = /^(notices?|patents?)(\.(txt|md|rst))?$/i;
 const GRANT = /permission\s+(is\s+hereby\s+granted|to\s+use)|redistribution\s+and\s+use|terms\s+and\s+conditions/i;
 
-/** Chooses and reads the licence and notice files to ship for a citation. The choice does not depend on the claim. */
-export async function resolveTexts(revision: Revision, citation: Citation): Promise<TextLookup> {
-  const read = (kind: TextKind, entries: TreeEntry[]): Promise<LicenseText[]> =>
-    Promise.all(entries.map((entry) => readText(revision, citation, entry, kind)));
+/** The licence files that apply together to some of a record's files. */
+interface LicenseFiles {
+  scope?: string;
+  files: TreeEntry[];
+}
 
-  const files = await (citation.file === undefined ? discover(revision) : filesAt(revision, citation.file));
-  if (files.length === 0) return { status: 'missing', reason: await whyNoFiles(revision, citation) };
+/** Chooses and reads the licence and notice files to ship for a citation. The choice does not depend on the claim. */
+export async function resolveTexts(
+  revision: Revision,
+  citation: Citation,
+  listings: Listings = new Map(),
+): Promise<TextLookup> {
+  const [cited, folders] = await Promise.all([
+    citedFiles(revision, citation.file),
+    foldersOf(revision, citation, listings),
+  ]);
+  const nearest = await Promise.all(folders.map((folder) => nearestAbove(revision, folder, citation.file)));
+  const nearer = new Map(nearest.flatMap((found) => (found ? [[found.scope, found]] : [])));
+  const isOverridden = nearer.size > 0 && !nearest.includes(undefined);
+  const shipsCited = !isOverridden || citation.file !== undefined;
+  if (shipsCited && cited.length === 0) return { status: 'missing', reason: await whyNoFiles(revision, citation) };
+
+  const [own = [], ...others] = await Promise.all(
+    [{ files: shipsCited ? cited : [] }, ...nearer.values()].map((each) => readTexts(revision, citation, each)),
+  );
+  const shipped = own.map((text): LicenseText => (isOverridden ? { ...text, kind: 'notice' } : text));
+  return { status: 'found', texts: [...others.flat(), ...shipped] };
+}
+
+/** Reads licence files, with the files that they point to and the notices that travel with them. */
+async function readTexts(
+  revision: Revision,
+  citation: Citation,
+  { scope, files }: LicenseFiles,
+): Promise<LicenseText[]> {
+  const read = (kind: TextKind, entries: TreeEntry[]): Promise<LicenseText[]> =>
+    Promise.all(entries.map(async (entry) => ({ ...(await readText(revision, citation, entry, kind)), scope })));
 
   const folders = distinct(['', ...files.map(({ path }) => folderOf(path))]);
   const noticeFiles = await matching(revision, folders, (name) => NOTICE_NAME.test(name));
@@ -47,18 +81,37 @@ export async function resolveTexts(revision: Revision, citation: Citation): Prom
     ...notices,
   ].filter(({ bytes }) => decodeLeniently(bytes).trim() !== '');
   const texts = [...licenses, ...companions];
-  return {
-    status: 'found',
-    texts: texts.filter(({ path }, index) => texts.findIndex((other) => other.path === path) === index),
-  };
+  return texts.filter(({ path }, index) => texts.findIndex((other) => other.path === path) === index);
 }
 
 export function isLicenseName(name: string): boolean {
   return LICENSE_NAME.test(name) && !CODE_NAME.test(name);
 }
 
-function folderOf(path: string): string {
-  return posix.dirname(path).replace(/^\.$/, '');
+/**
+ * Finds the nearest licence files above a folder. Returns undefined if those are the ones that the record cites, or the
+ * project's own where it cites none.
+ */
+async function nearestAbove(revision: Revision, start: string, cited?: string): Promise<LicenseFiles | undefined> {
+  // A folder of licences, such as `LICENSES/`, speaks for the folder that it is in.
+  const citedFolder = folderOf(cited ?? '').replace(/(^|\/)licen[cs]es?$/i, '');
+  const files: TreeEntry[] = [];
+  for (let scope = start; scope !== citedFolder; scope = folderOf(scope)) {
+    files.push(...(await matching(revision, [scope], statesFolderLicense)));
+    // A COPYRIGHT file names holders, and leaves the licence to a folder above.
+    if (files.some(({ path }) => roleOf({ kind: 'license', path }) !== 'credits')) return { scope, files };
+    if (scope === '') break;
+  }
+  return files.length > 0 ? { scope: start, files: [...(await citedFiles(revision, cited)), ...files] } : undefined;
+}
+
+function statesFolderLicense(name: string): boolean {
+  const isDocument = isLicenseName(name.replace(/^EULA\b/i, 'LICENSE')) && DOCUMENT_NAME.test(name);
+  return isDocument && roleOf({ kind: 'license', path: name }) !== 'third-party';
+}
+
+function citedFiles(revision: Revision, file?: string): Promise<TreeEntry[]> {
+  return file === undefined ? discover(revision) : filesAt(revision, file);
 }
 
 /** Looks for licence files at the top of the repository, then in a folder of licences, then in `doc` and `docs`. */

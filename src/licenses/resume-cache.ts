@@ -11,7 +11,14 @@ import { RULES_REVISION } from './resolve.ts';
 
 const rowSchema = z.object({
   key: z.string(),
-  texts: z.array(z.object({ kind: z.enum(['license', 'referenced', 'notice']), path: z.string(), sha256: z.string() })),
+  texts: z.array(
+    z.object({
+      kind: z.enum(['license', 'referenced', 'notice']),
+      path: z.string(),
+      scope: z.string().optional(),
+      sha256: z.string(),
+    }),
+  ),
   contents: z.record(z.string(), z.string()),
 });
 
@@ -51,7 +58,7 @@ export class FetchResumeCache {
     for (const text of unsaved) this.#saved.add(text.sha256);
     const row: z.input<typeof rowSchema> = {
       key,
-      texts: texts.map(({ kind, path, sha256 }) => ({ kind, path, sha256 })),
+      texts: texts.map(({ bytes, ...text }) => text),
       contents: Object.fromEntries(unsaved.map((text) => [text.sha256, Buffer.from(text.bytes).toString('base64')])),
     };
     ignoringErrors(() => {

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Config } from '../config/config.ts';
-import { type Citation, citationKey, type LicenseText, type TextLookup } from '../model/citation.ts';
+import { type Citation, citationKey, type TextLookup } from '../model/citation.ts';
 import { DatasheetError } from '../model/failure.ts';
 import { quoted } from '../model/phrases.ts';
 import { escapesFolder } from '../model/project.ts';
@@ -8,7 +8,7 @@ import type { Source } from '../source/source.ts';
 import type { IndexEntry } from '../stored/license-index.ts';
 import type { LicenseClaim } from './claims.ts';
 import type { WantedCitation } from './fetch.ts';
-import { type Judgement, judge } from './judge.ts';
+import { type Judgement, rememberingJudge } from './judge.ts';
 import { isOwnLicense, localText } from './local-texts.ts';
 import { projectFolder } from './names.ts';
 import { type Policy, type Refusal, refuseClaim } from './policy.ts';
@@ -66,41 +66,37 @@ export async function reviewClaims(claims: LicenseClaim[], input: ReviewInput): 
   if (!input.shipsTexts) return review;
 
   const citedTexts = await resolveLocalClaims(reviewed, input);
+  const isOutdated = (key: string): boolean => (stored.entries.get(key)?.rules ?? RULES_REVISION) < RULES_REVISION;
   const cited = selectCitedClaims(reviewed).map(({ reviewedClaim, citation }) => {
-    const key = citationKey(citation);
-    return { reviewedClaim, citation, key, storedTexts: stored.textsOf(key) };
+    // Older rules did not look at a record's files, so their one entry stands for all the records of a commit.
+    const wholeCommit = { ...citation, locations: undefined };
+    const isOld = !stored.entries.has(citationKey(citation)) && isOutdated(citationKey(wholeCommit));
+    const storedAs = isOld ? wholeCommit : citation;
+    return { reviewedClaim, citation, storedAs, storedTexts: stored.textsOf(citationKey(storedAs)) };
   });
   const needed = cited.filter(({ reviewedClaim }) => reviewedClaim.outcome.status === 'accepted');
-  const isOutdated = (key: string): boolean => (stored.entries.get(key)?.rules ?? 0) < RULES_REVISION;
   const toWanted = ({ reviewedClaim, citation }: (typeof cited)[number]): WantedCitation => ({
     ...citation,
     url: reviewedClaim.claim.url,
   });
   const fetched = await input.lookUp(
     needed.filter(({ storedTexts }) => !storedTexts).map(toWanted),
-    needed.filter(({ storedTexts, key }) => storedTexts && isOutdated(key)).map(toWanted),
+    needed.filter(({ storedTexts, storedAs }) => storedTexts && isOutdated(citationKey(storedAs))).map(toWanted),
   );
 
   const reader = await LicenseReader.load();
-  const judgements = new Map<string, Judgement>();
-  /** Most commits of a project have the same texts, which are judged once. */
-  const judgeOnce = ({ license }: LicenseClaim, texts: LicenseText[]): Judgement => {
-    const key = JSON.stringify([license, texts.map(({ kind, path, sha256 }) => [kind, path, sha256])]);
-    const judgement = judgements.get(key) ?? judge(license, texts, policy, reader);
-    judgements.set(key, judgement);
-    return judgement;
-  };
-
+  const judgeOnce = rememberingJudge(policy, reader);
   const missingTexts = new Map<string, IndexEntry>();
-  for (const { reviewedClaim, citation, key, storedTexts } of cited) {
+  for (const { reviewedClaim, citation, storedAs, storedTexts } of cited) {
+    const [key, answer] = [citationKey(storedAs), fetched.get(citationKey(citation))];
     const entry = stored.entries.get(key);
     const isStoredTextMissing = entry?.texts.some(({ sha256 }) => !stored.has(sha256));
-    const usesStored = storedTexts !== undefined && fetched.get(key)?.status !== 'found';
+    const usesStored = storedTexts !== undefined && answer?.status !== 'found';
     const lookup: TextLookup = usesStored
       ? { status: 'found', texts: storedTexts }
-      : (fetched.get(key) ?? { status: 'unfetched', isStoredTextMissing });
+      : (answer ?? { status: 'unfetched', isStoredTextMissing });
     if (reviewedClaim.outcome.status === 'accepted')
-      reviewedClaim.outcome = lookup.status === 'found' ? judgeOnce(reviewedClaim.claim, lookup.texts) : lookup;
+      reviewedClaim.outcome = lookup.status === 'found' ? judgeOnce(reviewedClaim.claim.license, lookup.texts) : lookup;
     for (const { sha256 } of lookup.status === 'found' ? lookup.texts : (entry?.texts ?? [])) {
       if (policy.approved.has(sha256)) review.usedApprovals.add(sha256);
     }
@@ -110,7 +106,8 @@ export async function reviewClaims(claims: LicenseClaim[], input: ReviewInput): 
         ids.map((id) => [id, reader.templates.standardText(id) ?? ''] as const).filter(([, text]) => text),
       );
       const rules = usesStored && isOutdated(key) ? entry?.rules : undefined;
-      citedTexts.push({ ...citation, texts: lookup.texts, standard, rules, dates: reviewedClaim.claim.dates });
+      const listedAs = usesStored ? storedAs : citation;
+      citedTexts.push({ ...listedAs, texts: lookup.texts, standard, rules, dates: reviewedClaim.claim.dates });
     } else if (entry) missingTexts.set(key, entry);
   }
 
@@ -178,9 +175,10 @@ function checkPolicy(claim: LicenseClaim, { config, policy, hasClaims, shipsText
 }
 
 /** Returns what a claim cites, or undefined if it lacks a project or commit. Throws if the commit is malformed. */
-export function citationOf({ project, commit, isRef, file, position }: LicenseClaim): Citation | undefined {
+export function citationOf({ project, commit, isRef, file, locations, position }: LicenseClaim): Citation | undefined {
   if (project === undefined || commit === undefined) return undefined;
-  if ((isRef ? /^(?!.*\.\.)\w[\w./+@-]*$/ : /^[\da-f]{7,64}$/).test(commit)) return { project, commit, file };
+  if ((isRef ? /^(?!.*\.\.)\w[\w./+@-]*$/ : /^[\da-f]{7,64}$/).test(commit))
+    return { project, commit, file, locations };
   if (isRef)
     throw new DatasheetError(
       'bad-input',

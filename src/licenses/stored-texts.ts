@@ -69,12 +69,7 @@ export async function readStoredTexts(
       const entry = entries.get(key);
       if (!entry || entry.rules < OLDEST_USABLE_RULES || !entry.texts.every((text) => contents.has(text.sha256)))
         return undefined;
-      return entry.texts.map(({ kind, path, sha256 }) => ({
-        kind,
-        path,
-        sha256,
-        bytes: contents.get(sha256) as Uint8Array,
-      }));
+      return entry.texts.map(({ copy, ...text }) => ({ ...text, bytes: contents.get(text.sha256) as Uint8Array }));
     },
   };
 }

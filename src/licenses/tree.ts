@@ -62,11 +62,18 @@ export function planTree(
     const named = nameTexts(group, earlier.get(project) ?? []);
     const copyOf = (digest: string): string => posix.join(folder, named.get(digest)?.name ?? '');
     for (const cited of group.filter(({ isLocal }) => !isLocal)) {
-      const texts = cited.texts.map(({ kind, path, sha256 }) => ({ kind, path, sha256, copy: copyOf(sha256) }));
+      const texts = cited.texts.map(({ kind, path, scope, sha256 }) => ({
+        kind,
+        path,
+        scope,
+        sha256,
+        copy: copyOf(sha256),
+      }));
       entries.set(citationKey(cited), {
         project,
         commit: cited.commit,
         file: cited.file,
+        locations: cited.locations,
         rules: cited.rules ?? RULES_REVISION,
         texts,
       });

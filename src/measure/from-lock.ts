@@ -38,18 +38,21 @@ export function toExternal(
     unreviewedSets: unreviewedSets.length > 0 ? unreviewedSets : undefined,
     roles: Object.fromEntries(coverage.roles),
     dateFields: coverage.dateFields?.length ? coverage.dateFields : undefined,
-    claims: claims.map(({ project, url, commit, isRef, file, license, identified, dates, records, isOutside }) => ({
-      project,
-      url,
-      commit,
-      isRef,
-      file,
-      license,
-      identified,
-      dates,
-      records,
-      isOutside,
-    })),
+    claims: claims.map(
+      ({ project, url, commit, isRef, file, locations, license, identified, dates, records, isOutside }) => ({
+        project,
+        url,
+        commit,
+        isRef,
+        file,
+        locations,
+        license,
+        identified,
+        dates,
+        records,
+        isOutside,
+      }),
+    ),
   };
 }
 

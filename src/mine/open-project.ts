@@ -1,6 +1,6 @@
 import type { Config } from '../config/config.ts';
 import { resolveMirror } from '../dataset/open.ts';
-import { type LicenseVerdict, licenseChecker } from '../licenses/clear-license.ts';
+import { type CheckLicense, type LicenseVerdict, licenseChecker } from '../licenses/clear-license.ts';
 import { readPolicy } from '../licenses/policy.ts';
 import { coveringEntry } from '../licenses/removed.ts';
 import { foreignLicense, headOf } from '../licenses/source-headers.ts';
@@ -23,12 +23,11 @@ export type { LicenseVerdict };
 
 export interface OpenProject {
   history: History;
-  /** Judges the licence at a commit, and the headers of the files at `paths` before and after that commit. */
+  /** Judges the nearest licence above the files at `paths`, and those files' headers before and after the commit. */
   licenseAt(commit: string, paths: string[]): Promise<LicenseVerdict>;
 }
 
 type Refusal = { refused: string };
-type CheckLicense = ReturnType<typeof licenseChecker>;
 
 const NO_COMMIT = 'its default branch has no commit';
 
@@ -78,7 +77,7 @@ async function openClone(history: History, gitDir: string, check: CheckLicense):
 
   async function licenseAt(commit: string, paths: string[]): Promise<LicenseVerdict> {
     const [verdict, files] = await Promise.all([
-      check(new Revision(store, commit)),
+      check(new Revision(store, commit), paths),
       Promise.all(paths.flatMap((path) => [history.file(commit, path), history.file(`${commit}^`, path)])),
     ]);
     if ('refused' in verdict) return verdict;

@@ -29,7 +29,7 @@ export const CITATION_ROLES: readonly Role[] = [
 
 /**
  * `license` is the licence file that was cited or found. `referenced` is a file that it points to. `notice` is a NOTICE
- * or PATENTS file beside it.
+ * or PATENTS file beside it, or a cited licence file that a nearer one overrides. A notice is shipped, and not judged.
  */
 export type TextKind = 'license' | 'referenced' | 'notice';
 
@@ -38,6 +38,8 @@ export interface LicenseText {
   kind: TextKind;
   /** The file's path in the project's repository. */
   path: string;
+  /** The subfolder whose licence the file states, if that is nearer to a record's file than the project's own. */
+  scope?: string;
   sha256: string;
   bytes: Uint8Array;
 }
@@ -63,12 +65,6 @@ export function citedBy(role: Entry['role']): Partial<Omit<Citation, 'project'>>
 
 export function citationKey({ project, commit, file = '', locations = [] }: Citation): string {
   return [projectKey(project), commit, file, ...locations].join('\0');
-}
-
-/** The key of the citation that a record makes. */
-export function citationKeyOf(role: Entry['role']): string {
-  const { commit = '', file } = citedBy(role);
-  return citationKey({ project: role.project ?? '', commit, file });
 }
 
 /** Looks up a record's licence among those that were identified, which are listed by citation key. */

@@ -4,7 +4,7 @@ import { escapesFolder } from './project.ts';
 export interface Plan {
   /** The content of each file, in the order of writing. Strings are compared ignoring line ends, and bytes exactly. */
   files: Map<string, string | Uint8Array>;
-  /** The folders that the tool owns. Any file in them that is not in `files` is a stray, which a build deletes. */
+  /** The licence folders. A file that the tool wrote there, and that is not in `files`, is a stray, which a build deletes. */
   folders: string[];
   /** Existing outputs that have been switched off, which a build deletes. */
   switchedOff: string[];

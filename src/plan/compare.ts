@@ -1,6 +1,7 @@
 import { isWithin, type Plan } from '../model/plan.ts';
 import { decodeLeniently } from '../model/text.ts';
 import type { Source } from '../source/source.ts';
+import { writtenLicenseFiles } from './ownership.ts';
 
 /** A file that a build would create (`missing`), rewrite (`changed`) or delete (`stray`). */
 export type Difference =
@@ -13,10 +14,16 @@ export type Difference =
  * order.
  */
 export async function comparePlan(plan: Plan, source: Source): Promise<Difference[]> {
-  const listed = (await Promise.all(plan.folders.map((folder) => source.list(folder)))).flat();
-  // A symbolic link in the tool's folders is deleted, never followed, because it could lead out of the folder.
-  const links = listed.filter(({ isLink }) => isLink).map(({ path }) => path);
-  const strays = listed.filter(({ path, isLink }) => isLink || !plan.files.has(path)).map(({ path }) => path);
+  const links: string[] = [];
+  const strays: string[] = [];
+  for (const folder of plan.folders) {
+    const listed = await source.list(folder);
+    // A symbolic link where the plan needs a file or a folder is deleted, because it could lead out of the folder.
+    const isInTheWay = (link: string): boolean => [...plan.files.keys()].some((path) => isWithin(path, link));
+    links.push(...listed.filter(({ path, isLink }) => isLink && isInTheWay(path)).map(({ path }) => path));
+    const unplanned = listed.filter(({ path, isLink }) => !isLink && !plan.files.has(path)).map(({ path }) => path);
+    strays.push(...(await writtenLicenseFiles(source, folder, unplanned)));
+  }
 
   const files = await Promise.all(
     Array.from(plan.files, async ([path, content]): Promise<Difference[]> => {
@@ -28,7 +35,7 @@ export async function comparePlan(plan: Plan, source: Source): Promise<Differenc
     }),
   );
   return [
-    ...[...new Set([...strays, ...plan.switchedOff])].map((path): Difference => ({ kind: 'stray', path })),
+    ...[...new Set([...strays, ...links, ...plan.switchedOff])].map((path): Difference => ({ kind: 'stray', path })),
     ...files.flat(),
   ].filter(({ path }) => !plan.notCompared.some((other) => isWithin(path, other)));
 }

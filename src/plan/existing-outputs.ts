@@ -29,7 +29,8 @@ export async function findExistingOutputs(dataset: Dataset, shipsTexts: boolean)
       const found = await fileOwner(source, path);
       const owner = found === 'user' && lock?.exports.includes(path) ? 'tool' : found;
       if (config.outputs[name] && owner === 'user') existing.inTheWay.push(path);
-      if (owner === 'tool') existing.switchedOff.push(path);
+      // A file without the marker may be the user's own by now, so it is never deleted.
+      if (found === 'tool') existing.switchedOff.push(path);
     }
   }
 
@@ -53,7 +54,7 @@ export async function findExistingOutputs(dataset: Dataset, shipsTexts: boolean)
       'templates',
     ].find((path) => isWithin(path, folder));
     if (input) {
-      const message = `The licence folder ${folder} would hold ${input}, and a build clears that folder. Choose another \`licenses.directory\`, or move the file.`;
+      const message = `The licence folder ${folder} would hold ${input} as well as licence texts. Choose another \`licenses.directory\`, or move the file.`;
       throw new DatasheetError('bad-config', message, config.placeOf('licenses', 'directory'));
     }
     existing.folders.push(folder);

@@ -37,7 +37,7 @@ function problemWith(path: string, { root, config, files, sets }: Dataset): stri
     config.promises.heldOut || [],
   ].flat();
   if (inputs.some((input) => posix.normalize(input) === path)) return 'is also an input, which a build would overwrite';
-  if (isWithin(path, config.licenses.directory)) return 'is in the licence folder, which a build clears';
+  if (isWithin(path, config.licenses.directory)) return 'is in the licence folder';
 
   for (let folder = posix.dirname(path); folder !== '.'; folder = posix.dirname(folder)) {
     if (!existsSync(resolve(root, folder))) continue;

@@ -1,5 +1,7 @@
 import { posix } from 'node:path';
+import { digestInName, standardName } from '../licenses/names.ts';
 import { ATTRIBUTES_NAME } from '../licenses/tree.ts';
+import { sha256 } from '../model/digest.ts';
 import { MARKER } from '../model/plan.ts';
 import type { Source } from '../source/source.ts';
 import { readLeniently } from '../source/source.ts';
@@ -8,6 +10,7 @@ import { LICENSE_INDEX_FILE, parseIndex } from '../stored/license-index.ts';
 /** Who a file or folder belongs to. `free` means that it is absent or empty, so writing there loses nothing. */
 type Owner = 'tool' | 'user' | 'free';
 
+const GIT_FILES = [ATTRIBUTES_NAME, '.gitignore'];
 const MARKED = new RegExp(`^(<!-- |# |% | *"comment": ")${MARKER}`, 'm');
 
 /**
@@ -18,6 +21,26 @@ export async function fileOwner(source: Source, path: string): Promise<Owner> {
   const text = await readLeniently(source, path);
   if (MARKED.test(text)) return 'tool';
   return text.trim() === '' ? 'free' : 'user';
+}
+
+/**
+ * Lists the files in a licence folder that the tool wrote. A copy of a text is known by its name, which has the start
+ * of its sha256, so it is recognised even if a merge has dropped it from the index.
+ */
+export async function writtenLicenseFiles(source: Source, folder: string, paths: string[]): Promise<string[]> {
+  const indexFile = posix.join(folder, LICENSE_INDEX_FILE);
+  const index = paths.length > 0 ? await source.read(indexFile) : undefined;
+  const entries = index && parseIndex(index, indexFile);
+  const copies = new Set(entries?.flatMap(({ texts }) => texts.map(({ copy }) => posix.join(folder, copy))));
+  const isWritten = async (path: string): Promise<boolean> => {
+    if (path === indexFile) return entries !== undefined;
+    if (copies.has(path) || path.endsWith(standardName(''))) return true;
+    if (GIT_FILES.some((name) => path === posix.join(folder, name))) return (await fileOwner(source, path)) === 'tool';
+    const digits = digestInName(path);
+    return digits !== undefined && sha256((await source.read(path)) ?? '').startsWith(digits);
+  };
+  const written = await Promise.all(paths.map(isWritten));
+  return paths.filter((_, place) => written[place]);
 }
 
 /** A licence folder is the tool's if it has the tool's `.gitattributes` or a valid licence index. */

@@ -8,12 +8,14 @@ import { arrayByLine, block, parseStored } from './json.ts';
 import { refuseNewer } from './version.ts';
 
 export const LICENSE_INDEX_FILE = 'index.json';
-const FORMAT = 1;
+/** Format 2 adds `locations` and `scope`. An index that has neither is still written as format 1. */
+const FORMAT = 2;
 
 const entrySchema = z.object({
   project: z.string(),
   commit: z.string(),
   file: z.string().optional(),
+  locations: z.array(z.string()).optional(),
   /** The revision of the rules that chose the texts. When the rules are revised, the texts are fetched again. */
   rules: z.number(),
   texts: z
@@ -21,6 +23,7 @@ const entrySchema = z.object({
       z.object({
         kind: z.enum(['license', 'referenced', 'notice']),
         path: z.string(),
+        scope: z.string().optional(),
         sha256: z.string(),
         /** The path of the stored copy, relative to the licence folder. */
         copy: z.string().refine((path) => !escapesFolder(path)),
@@ -46,12 +49,14 @@ export function parseIndex(bytes: Uint8Array, file: string): IndexEntry[] | unde
 }
 
 export function formatIndex(entries: Iterable<IndexEntry>): string {
-  const rows = sortedBy(entries, citationKey).map(({ project, commit, file, rules, texts }) => ({
+  const rows = sortedBy(entries, citationKey).map(({ project, commit, file, locations, rules, texts }) => ({
     project,
     commit,
     file,
+    locations,
     rules,
     texts,
   }));
-  return `${block('{', [`"format": ${FORMAT}`, `"citations": ${arrayByLine(rows)}`], '}')}\n`;
+  const format = rows.some(({ locations }) => locations) ? FORMAT : 1;
+  return `${block('{', [`"format": ${format}`, `"citations": ${arrayByLine(rows)}`], '}')}\n`;
 }

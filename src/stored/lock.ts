@@ -56,6 +56,7 @@ const externalSchema = z.object({
       commit: optionalText,
       isRef: flag,
       file: optionalText,
+      locations: z.array(z.string()).optional(),
       license: optionalText,
       identified: optionalText,
       dates: z.object({ first: z.string(), last: z.string() }).optional(),

@@ -84,15 +84,11 @@ describe('a text against its claim', () => {
     ['two of one family in a file', 'BSD-2-Clause', licenseText('BSD-2-Clause') + licenseText('BSD-3-Clause'), []],
     ["another licence's header", 'MIT', GPL_HEADER, ['license-mismatch']],
     ["a header beside another licence's text", 'Apache-2.0', MIT + APACHE_HEADER, ['license-mismatch']],
-    [
-      'an added restriction',
-      'MIT',
-      `${MIT}\nThe Software may not be used for training.`,
-      ['license-modified', 'license-mixed'],
-    ],
+    ['an added restriction', 'MIT', `${MIT}\nThe Software may not be used for training.`, ['license-modified']],
     ['a restricted variant', 'BSD-3-Clause', licenseText('BSD-3-Clause-No-Military-License'), ['license-mismatch']],
     ["Python's whole licence", 'PSF-2.0', licenseText('PSF-2.0') + licenseText('CNRI-Python-GPL-Compatible'), []],
-    ['a second, stricter licence', 'MIT', `${MIT}\nThe icons are under the GNU GPL.`, ['license-mixed']],
+    ['a second, stricter licence', 'MIT', `${MIT}\nThe icons are under the GNU GPL.`, ['license-modified']],
+    ['stricter bundled code', 'MIT', `${MIT}\nIt bundles icons under the GNU GPL.`, ['license-mixed']],
   ])('%s', async (_, license, text, codes) => {
     expect((await citing({ LICENSE: text }, { license }).build()).codes).toEqual(codes);
   });
@@ -106,6 +102,30 @@ describe('a text against its claim', () => {
     );
     await folder.ok('check');
   });
+});
+
+test.each([
+  ['a claim', {}, ''],
+  ['no claim', { license: undefined }, ''],
+  ['`allow: any`', { license: undefined }, 'licenses:\n  allow: any\n'],
+])('added words stop a build with %s, until they are approved or withheld', async (_, fields, config) => {
+  const text = `${MIT}\nNo AI training.\n`;
+  const { folder, build, upstream } = citing({ LICENSE: text }, fields, config);
+  const message = expect.stringMatching(`"No AI training\\.".*"${sha256(text)}: MIT"`);
+  expect(await build()).toMatchObject({ exit: 1, findings: [{ code: 'license-modified', message }] });
+  expect(folder.has('DATASHEET.md')).toBe(false);
+  expect((await folder.json('withhold', '--dry-run', ...upstream.flags)).withheld).toMatchObject([{ id: 'r1' }]);
+  folder.write({ 'datasheet.yaml': `${config || 'licenses:\n'}  approved: { ${sha256(text)}: MIT }` });
+  expect(await build()).toMatchObject({ exit: 0, codes: [] });
+});
+
+test('NOASSERTION and its like are counted as not stated', async () => {
+  const claims = ['MIT', 'NOASSERTION', 'NONE', 'unknown', 'Other'];
+  const records = claims.map((license, index) => record(index, { license }));
+  const folder = dataset(records, '  allow: any');
+  expect(await folder.json('build')).toMatchObject({ exit: 0, codes: [] });
+  expect(folder.read('DATASHEET.md')).toMatch(/Not stated +\| +4 /);
+  expect((await dataset(records).json('build')).findings[0].message).toContain('no licence is named');
 });
 
 describe('an approval', () => {

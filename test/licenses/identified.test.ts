@@ -39,7 +39,7 @@ describe('records that name no licence', () => {
     expect((await folder.json('explain', 'byLicense.ISC')).records).toMatchObject([{ id: 'r3' }]);
     expect(folder.read('ATTRIBUTION.md')).toContain('| ISC<br>MIT | 3 |');
     expect(folder.read('charts/licenses.svg')).toContain('MIT 50.0%');
-    expect(folder.read('DATASHEET.md')).toContain('No record names its licence');
+    expect(folder.read('DATASHEET.md')).toContain('The licence of each record is identified');
     expect(folder.read('DATASHEET.md')).not.toContain('Allowed licences');
     await folder.ok('check');
     await folder.commit().ok('check', '--staged');
@@ -140,11 +140,13 @@ test('approving a bundled file never relabels another project that has the same 
 describe('an unclear text', () => {
   const text = 'Do as you please.\n';
 
-  test('is NOASSERTION until it is approved', async () => {
+  test('is an error until it is approved, and NOASSERTION under `allow: any`', async () => {
     const { folder, build } = citing({ LICENSE: text }, NO_CLAIM);
     expect((await build()).findings).toMatchObject([
-      { code: 'license-outside-list', message: expect.stringContaining(sha256(text)) },
+      { code: 'license-not-allowed', message: expect.stringContaining(sha256(text)) },
     ]);
+    folder.write({ 'datasheet.yaml': 'licenses: { allow: any }' });
+    expect(await build()).toMatchObject({ exit: 0, codes: [] });
     expect(await folder.json('figures')).toMatchObject({
       byLicense: [{ value: 'NOASSERTION' }],
       identified: { records: 0 },
@@ -157,7 +159,7 @@ describe('an unclear text', () => {
 
   test.each([
     [{}, 'license-missing'],
-    [NO_CLAIM, 'license-outside-list'],
+    [NO_CLAIM, 'license-not-allowed'],
   ])('says so if it is not UTF-8, case %#', async (fields, code) => {
     const { findings } = await citing({ LICENSE: Buffer.from(MIT, 'utf16le') }, fields).build();
     expect(findings.map((finding) => finding.code)).toEqual([code]);
@@ -170,7 +172,7 @@ test('an index from before PATENTS travelled is used offline, and renewed where 
   await build();
   const good = folder.contents();
   folder
-    .replace('licenses/index.json', /"rules":2/, '"rules":1')
+    .replace('licenses/index.json', /"rules":\d+/, '"rules":1')
     .replace('licenses/index.json', /,\{"kind":"notice".*?\}/, '');
   for (const flags of [['--offline'], ['--mirror', new Folder().root]]) {
     expect(await folder.json(...flags)).toMatchObject({ exit: 0, codes: [] });

@@ -1,27 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { identifyPackages } from '../../scripts/license-rates.ts';
-import { parseConfig } from '../../src/config/config.ts';
-import { judge } from '../../src/licenses/judge.ts';
-import { readPolicy } from '../../src/licenses/policy.ts';
-import { LicenseReader } from '../../src/licenses/text/reader.ts';
-import { sha256 } from '../../src/model/digest.ts';
+import { filesToApprove, identifyPackages } from '../../scripts/license-rates.ts';
+import { judged } from '../support/judged.ts';
 import { licenseText, MIT } from '../support/upstream.ts';
 
-const reader = await LicenseReader.load();
-const policy = readPolicy(parseConfig('licenses: { allow: any }'));
 const [APACHE, BSD, GPL] = ['Apache-2.0', 'BSD-3-Clause', 'GPL-3.0-only'].map((id) => licenseText(id));
 const OTHERS_MIT = licenseText('MIT', '2011 The Gadget project');
-
-function judged(claim, files) {
-  const texts = Object.entries(typeof files === 'string' ? { LICENSE: files } : files).map(([path, text]) => ({
-    kind: 'license',
-    path,
-    bytes: Buffer.from(text),
-    sha256: sha256(text),
-  }));
-  const judgement = judge(claim, texts, policy, reader);
-  return { ...judgement, quotes: judgement.modified?.flatMap(({ terms }) => terms) };
-}
 
 describe('identifying a licence', () => {
   test.each([
@@ -34,7 +17,6 @@ describe('identifying a licence', () => {
       BSD.replace(/Neither the name.*? may be used/, 'The names of the contributors may not be used'),
       'BSD-3-Clause',
     ],
-    ['a polite request', `${MIT}\n\nWe kindly ask you to use the logo only for this project.`, 'MIT'],
     ['no appendix', APACHE.split('APPENDIX')[0], 'Apache-2.0'],
     ['no preamble', GPL.replace(/Preamble[\s\S]*?TERMS AND CONDITIONS/, 'TERMS AND CONDITIONS'), 'GPL-3.0'],
     ['a GPL text, which does not say "or later"', GPL, 'GPL-3.0'],
@@ -107,7 +89,12 @@ describe('identifying a licence', () => {
     const isOneChoice = ({ declared, identified }) => identified.split(' OR ').includes(declared);
     expect(results.filter((each) => each.outcome === 'other' && !isOneChoice(each))).toEqual([]);
     expect(share(({ outcome }) => outcome === 'same')).toBeGreaterThanOrEqual(0.98);
-    expect(share(({ isModified }) => isModified)).toBeLessThan(0.02);
+  });
+
+  test('at most 3% of the licence files in node_modules need approval', async () => {
+    const { files, toApprove } = await filesToApprove('node_modules');
+    expect(files).toBeGreaterThan(150);
+    expect(toApprove.length / files).toBeLessThanOrEqual(0.03);
   });
 });
 

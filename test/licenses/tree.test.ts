@@ -1,6 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { projectFolder } from '../../src/licenses/names.ts';
+import { sha256 } from '../../src/model/digest.ts';
 import { Folder } from '../support/folder.ts';
 import { citing, licenseText, MIT, Upstream } from '../support/upstream.ts';
 
@@ -128,6 +129,8 @@ describe('what cannot be shipped', () => {
 });
 
 describe('the tree stays true', () => {
+  const STRAY = `licenses/x/y/LICENSE-${sha256('x').slice(0, 8)}.txt`;
+
   async function shipped() {
     const made = citing({ LICENSE: MIT });
     await made.build();
@@ -137,7 +140,7 @@ describe('the tree stays true', () => {
   test.each([
     ['a changed text', (folder, text) => folder.replace(text, /\n/g, '\r\n') && text],
     ['a missing text', (folder, text) => folder.delete(text) && text],
-    ['a stray file', (folder) => folder.write({ 'licenses/x/y/z.txt': 'x' }) && 'licenses/x/y/z.txt'],
+    ['a copy that a merge dropped from the index', (folder) => folder.write({ [STRAY]: 'x' }) && STRAY],
     ['a missing .gitattributes', (folder) => folder.delete('licenses/.gitattributes') && 'licenses/.gitattributes'],
   ])('check catches %s, and build mends it', async (_, damage) => {
     const { folder, build, text, good } = await shipped();
@@ -173,6 +176,22 @@ describe('the tree stays true', () => {
     );
     await folder.ok('--offline');
     expect(folder.has('licenses/acme')).toBe(false);
+  });
+
+  test("the user's files in the tree stay, whatever else goes", async () => {
+    const { folder, upstream, text } = await shipped();
+    const mine = ['acme/widget/permission.pdf', 'acme/widget/mail-20240101.txt', 'README.md', 'x/.gitignore'];
+    folder.write(Object.fromEntries(mine.map((path) => [`licenses/${path}`, 'Mine.'])));
+    symlinkSync('README.md', folder.path('licenses/link'));
+    await folder.ok('check');
+    folder.write({ 'oracles.jsonl': upstream.project('b/y', { LICENSE: MIT }) });
+    await folder
+      .replace('licenses/index.json', /^.*"project".*$/m, '<<<<<<< ours\n=======\n>>>>>>> theirs')
+      .ok(...upstream.flags);
+    expect(folder.has(text)).toBe(false);
+    await folder.write({ 'datasheet.yaml': 'licenses: { texts: false }' }).ok('--offline');
+    expect([...mine, 'link'].map((path) => folder.read(`licenses/${path}`))).toEqual(Array(5).fill('Mine.'));
+    expect(['index.json', '.gitignore', 'b'].filter((path) => folder.has(`licenses/${path}`))).toEqual([]);
   });
 
   test('it follows `directory` without a fetch, and goes with `texts: false`', async () => {

@@ -39,6 +39,14 @@ describe('ownership', () => {
     ]);
   });
 
+  test("a file of the user's in an export's place or folder stays when the export is switched off", async () => {
+    const folder = dataset([record(1)], 'outputs: { charts: true }');
+    await folder.ok('build');
+    const mine = { 'charts/licenses.svg': '<svg/>', 'charts/mine.svg': '<svg/>', 'attribution/page-1.md': 'Mine.' };
+    await folder.write(mine).replace('datasheet.yaml', 'charts: true', 'charts: false').ok('build');
+    expect(folder.list().filter((path) => path.includes('/'))).toEqual(Object.keys(mine).sort());
+  });
+
   test('the licence folder may not hold the corpus', async () => {
     const { folder, upstream } = citing({ LICENSE: MIT }, {}, 'corpus: data/a.jsonl\nlicenses: { directory: data }');
     folder.write({ 'data/a.jsonl': folder.read('oracles.jsonl') });

@@ -1,5 +1,5 @@
 import type { StandardText } from './standard-texts.ts';
-import type { Words } from './words.ts';
+import { isSameWord, type Words } from './words.ts';
 
 /** One copy of a template (SPDX's text of a licence) in a file. Positions are indexes into the file's words. */
 export interface Alignment {
@@ -21,6 +21,7 @@ export interface Difference {
   /** The template's words just before the place. */
   before: string[];
   isInTerms: boolean;
+  isInDisclaimer: boolean;
 }
 
 /** Words that follow one another in both the file and the template. */
@@ -58,7 +59,7 @@ export function align(
     }
     const length = chain.reduce((sum, match) => sum + match.length, 0);
     if (length === 0 || length < minCoverage * (template.termsEnd - template.termsStart)) continue;
-    const alignment = toAlignment(chain.reverse(), template);
+    const alignment = toAlignment(chain.reverse(), template, words);
     if (alignment.coverage >= minCoverage) alignments.push(alignment);
   }
   return alignments;
@@ -128,9 +129,17 @@ function termsBetween({ termsStart, termsEnd }: StandardText, from: number, to: 
   return Math.max(0, Math.min(to, termsEnd) - Math.max(from, termsStart));
 }
 
-function toAlignment(chain: Match[], template: StandardText): Alignment {
+function toAlignment(chain: Match[], template: StandardText, { list }: Words): Alignment {
   const [first, last] = [chain[0], chain.at(-1)] as [Match, Match];
   const differences: Difference[] = [];
+  const differ = (start: number, end: number, from: number, to: number, isInTerms: boolean): void => {
+    const [replaced, before] = [
+      template.words.slice(from, to),
+      template.words.slice(Math.max(0, from - CONTEXT_WORDS), from),
+    ];
+    const isInDisclaimer = template.inCapitals.slice(from, to).filter(Boolean).length >= 0.9 * replaced.length;
+    differences.push({ start, end, replaced, before, isInTerms, isInDisclaimer });
+  };
   let missing =
     termsBetween(template, 0, first.inTemplate) + termsBetween(template, last.inTemplate + last.length, Infinity);
   let score = first.length - missing;
@@ -140,14 +149,25 @@ function toAlignment(chain: Match[], template: StandardText): Alignment {
     const gapStart = before.inTemplate + before.length;
     score += gainOf(before, match, template);
     missing += termsBetween(template, gapStart, next.inTemplate);
-    differences.push({
-      start: before.inFile + before.length,
-      end: next.inFile,
-      replaced: template.words.slice(gapStart, next.inTemplate),
-      before: template.words.slice(Math.max(0, gapStart - CONTEXT_WORDS), gapStart),
-      isInTerms: isInTerms(template, gapStart, next),
-    });
+    differ(before.inFile + before.length, next.inFile, gapStart, next.inTemplate, isInTerms(template, gapStart, next));
   }
-  const coverage = 1 - missing / (template.termsEnd - template.termsStart);
-  return { template, start: first.inFile, end: last.inFile + last.length, coverage, score, differences };
+
+  // A match has three words or more, so a difference near either end of the terms cuts off the words beyond it.
+  const { termsStart, termsEnd } = template;
+  const [matchEnd, templateEnd] = [last.inFile + last.length, last.inTemplate + last.length];
+  const [head, tail] = [
+    template.words.slice(termsStart, first.inTemplate),
+    template.words.slice(templateEnd, termsEnd),
+  ];
+  const start = first.inFile - reach(list.slice(0, first.inFile).reverse(), head);
+  const end = matchEnd + reach(list.slice(matchEnd), tail);
+  if (head.length > 0) differ(start, first.inFile, termsStart, first.inTemplate, true);
+  if (tail.length > 0) differ(matchEnd, end, templateEnd, termsEnd, true);
+  return { template, start, end, coverage: 1 - missing / (termsEnd - termsStart), score, differences };
+}
+
+/** How many of the words next to a copy still belong to it, because the last of them is one that the copy lacks. */
+function reach(neighbours: string[], lacking: string[]): number {
+  const near = neighbours.slice(0, Math.min(lacking.length + 1, CONTEXT_WORDS));
+  return near.findLastIndex((word) => word.length > 3 && lacking.some((other) => isSameWord(word, other))) + 1;
 }

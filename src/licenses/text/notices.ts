@@ -5,7 +5,8 @@ import { plainWords } from './words.ts';
 /** Stands for a licence that is named without enough to tell which it is, as in "the GPL" or "a BSD licence". */
 export const VAGUE = 'vague';
 
-const VERSION = '(?:license )?(?:\\w+ ){0,12}?v?(?:ersion )?';
+const VERSION =
+  '(?:(?:license|as|published|by|the|free|software|foundation|either|in|gnu|[al]?gpl) ){0,12}v?(?:ersion)? ?';
 
 /**
  * Patterns for the usual names of licences, to match against `plainWords` output. Each match is removed from the text
@@ -68,6 +69,11 @@ export function licensesGranted(sentence: string): string[] {
 export function licenseInTitle(line: string): string | undefined {
   const { ids, rest } = splitNames(plainWords(line));
   return ids.length === 1 && rest.replace(TITLE_WORDS, '').trim() === '' ? ids[0] : undefined;
+}
+
+/** Deletes the names of licences from lower-case words. */
+export function withoutLicenseNames(words: string): string {
+  return splitNames(words).rest;
 }
 
 function splitNames(words: string): { ids: string[]; rest: string } {

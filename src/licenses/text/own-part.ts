@@ -1,6 +1,6 @@
 // Finds where a licence file turns from the project's own licence to those of the code that it bundles.
-import { termsAddedBeside } from './added-terms.ts';
 import type { Alignment } from './align.ts';
+import { hasLimitingWord } from './limiting-words.ts';
 import { licensesGranted, licensesNamed, VAGUE } from './notices.ts';
 import { isAboutBundledCode, isCopyrightLine, offersChoice, type Sentence } from './sentences.ts';
 
@@ -79,11 +79,12 @@ function bundledStartAfterText(
     return undefined;
   const isForeign = (sentence: Sentence): boolean =>
     isCopyrightLine(sentence) ? !context.holders.has(holderOf(sentence)) : namesComponent(sentence);
-  return sentences.some(isForeign) ? sentences.findLastIndex(isRestriction) + 1 : undefined;
+  const foreignStart = sentences.findIndex(isForeign);
+  return foreignStart === -1 ? undefined : foreignStart;
 }
 
-function isRestriction(sentence: Sentence): boolean {
-  return termsAddedBeside(sentence, []).some(({ isRestrictive }) => isRestrictive);
+function isRestriction({ words }: Sentence): boolean {
+  return hasLimitingWord(words.replace(/\b(uses|separate|additional|modified)\b/g, ''));
 }
 
 function holderOf({ words }: Sentence): string {
@@ -94,5 +95,5 @@ function holderOf({ words }: Sentence): string {
 function namesComponent({ text, words }: Sentence): boolean {
   if (/\w\/|\w\.[a-z]{1,4}\b/.test(text) && /\b(for|files?|in)\b/.test(words)) return true;
   const isAboutProject = /\b(licenses?|version|reserved|code|software|docs|documentation|data|and|or)\b/.test(words);
-  return /^\w+( \w+){0,2}$/.test(words) && !isAboutProject && licensesNamed(text).length === 0;
+  return /^\w+( \w+){0,2}$/.test(words) && !/[.!]$/.test(text) && !isAboutProject && licensesNamed(text).length === 0;
 }

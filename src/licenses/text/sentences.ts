@@ -1,3 +1,4 @@
+import { ADDRESS } from './holders.ts';
 import { plainWords } from './words.ts';
 
 /** A sentence, a title or a copyright line that stands outside a licence's full text. */
@@ -6,24 +7,37 @@ export interface Sentence {
   text: string;
   /** The sentence after `plainWords`, without URLs and email addresses. */
   words: string;
+  /** The sentence with the file's own line breaks. */
+  lines: string[];
+  /** Whether the sentence starts its file. */
+  isFirst: boolean;
 }
 
-const DECORATION = /^[\s#*>/;+=|_~.-]+|[\s#*_|=~-]+$/g;
+const DECORATION = /^[\s#*>/;+=|_~.-]+|(?<![\s#*_|=~-])[\s#*_|=~-]+$/g;
 const COPYRIGHT_LINE = /^(?:portions )?(?:copyright\b(?! (?:notice|holder|owner|and|law))|©|\(c\) )/i;
 /** A full stop after a single letter is an initial's, as in "J. Doe" and "v. 2.0". */
-const SENTENCE_END = /(?<=\S\S[.!?])\s+(?=\P{Ll})|;\s+/u;
+const SENTENCE_END =
+  /(?<=\S\S[.!?])(?<!\b(?:Dr|Mr|Ms|Prof|St|Co|Copr|[A-Z]\.[A-Z])\.)\s+(?=\P{Ll})|;(?<!^Copyright.{0,300})\s+/u;
 
-export function sentencesOf(prose: string): Sentence[] {
+export function sentencesOf(prose: string, startsFile = false): Sentence[] {
   const paragraphs = [''];
   for (const raw of prose.split('\n')) {
-    const line = raw.slice(0, 5000).replace(DECORATION, '');
+    const line = raw.replace(DECORATION, '').replace(/\s+/g, ' ');
     if (line === '' || COPYRIGHT_LINE.test(line) || line.startsWith('SPDX-')) paragraphs.push('');
-    paragraphs[paragraphs.length - 1] += ` ${line}`;
+    paragraphs[paragraphs.length - 1] += `\n${line}`;
   }
   return paragraphs
-    .flatMap((paragraph) => paragraph.replace(/\s+/g, ' ').trim().split(SENTENCE_END))
-    .map((text) => ({ text, words: plainWords(text.replace(/\S*(?:@|:\/\/|www\.)\S*/g, ' ')).trim() }))
-    .filter(({ text }) => /\p{L}/u.test(text));
+    .flatMap((paragraph) => paragraph.trim().split(SENTENCE_END))
+    .filter((wrapped) => /[\p{L}\p{Emoji_Presentation}]|\uFFFD{2}/u.test(wrapped))
+    .map((wrapped, index) => {
+      const text = wrapped.replaceAll('\n', ' ');
+      return {
+        text,
+        words: plainWords(text.replace(ADDRESS, ' ')).trim(),
+        lines: wrapped.split('\n'),
+        isFirst: startsFile && index === 0,
+      };
+    });
 }
 
 export function isCopyrightLine({ text }: Sentence): boolean {
@@ -32,10 +46,10 @@ export function isCopyrightLine({ text }: Sentence): boolean {
 
 const THIRD_PARTY = new RegExp(
   `\\b(?:${[
-    '(?:third|3rd) ?part(?:y|ies)',
+    '(?:third|3rd) ?party|(?:by|from|of) (?:third|3rd) ?parties',
     'bundle[sd]?|vendor(?:ed|s)?|incorporate[sd]|dependencies|subcomponents?|externally',
-    '(?:derived|taken|adapted|copied|borrowed|ported|forked|sourced|originating|originates?|code|comes?) from',
-    'based (?:up)?on|inspired by|fork of|as a contributor|relies on',
+    '(?:derived|taken|adapted|copied|borrowed|ported|forked|sourced|originating|originates?|code|comes?) from(?! this| it\\b| the software)',
+    'based (?:up)?on(?! this| it\\b| the software)|inspired by|fork of|as a contributor|relies on',
     '(?:includes?|contains?|uses|ships|embeds) (?:\\w+ ){0,6}(?:code|software|cop(?:y|ies)|parts?|portions?|librar(?:y|ies)|components?|files|works?|versions?)',
     'included (?:in|with)',
     '(?:portions?|parts?|some|certain) (?:of|files|code|are|is|components?)',

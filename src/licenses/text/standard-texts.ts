@@ -14,6 +14,10 @@ export interface StandardText {
   /** The terms are the words from `termsStart` up to `termsEnd`. A copy may lack the title, preamble and appendix. */
   termsStart: number;
   termsEnd: number;
+  /** For each word, whether the text has it in capitals, as it has its disclaimer of warranty. */
+  inCapitals: boolean[];
+  /** The text outside the terms. It has the notice that the licence recommends, if any. */
+  outsideTerms: string;
   /** The hash of three words → the places where they start. */
   places: Map<number, number[]>;
 }
@@ -40,6 +44,7 @@ export class StandardTexts {
   readonly #templates = new Map<string, StandardText>();
   /** The hash of three sampled words → the ids of the templates that they were sampled from. */
   readonly #samples = new Map<number, string[]>();
+  readonly #words = new Map<string, boolean>();
   readonly #sampleCounts = new Map<string, number>();
 
   private constructor(texts: SpdxTexts) {
@@ -60,6 +65,15 @@ export class StandardTexts {
     const template = this.#templates.get(id) ?? makeTemplate(id, this.#ownText(id));
     this.#templates.set(id, template);
     return template;
+  }
+
+  /** Whether some licence has this word in lower case. The texts serve as a dictionary, which tells prose from names. */
+  hasWord(word: string): boolean {
+    const spaced = ` ${word.toLowerCase()} `;
+    const isFound =
+      this.#words.get(spaced) ?? Object.values(this.#texts).some((each) => each?.licenseText.includes(spaced));
+    this.#words.set(spaced, isFound);
+    return isFound;
   }
 
   /** The templates that a file may hold, in order of id. */
@@ -106,11 +120,14 @@ function termsRange(text: string): [number, number] {
 }
 
 function makeTemplate(id: string, text: string): StandardText {
-  const { list, starts, triples } = wordsOf(text);
+  const { list, starts, ends, triples } = wordsOf(text);
   const wordAt = (offset: number): number => starts.findLastIndex((start) => start < offset) + 1;
-  const [termsStart = 0, termsEnd = 0] = termsRange(text).map(wordAt);
+  const [from, to] = termsRange(text);
+  const [termsStart, termsEnd] = [wordAt(from), wordAt(to)];
   const headingEnd = Math.min(termsStart, wordAt(HEADING.exec(text)?.[0].length ?? 0));
   const places = new Map<number, number[]>();
   for (const [place, triple] of triples.entries()) if (!places.get(triple)?.push(place)) places.set(triple, [place]);
-  return { id, words: list, headingEnd, termsStart, termsEnd, places };
+  const inCapitals = starts.map((start, place) => !/[a-z]/.test(text.slice(start, ends[place])));
+  const outsideTerms = `${text.slice(0, from)}\n\n${text.slice(to)}`;
+  return { id, words: list, headingEnd, termsStart, termsEnd, inCapitals, outsideTerms, places };
 }

@@ -1,3 +1,5 @@
+import { distance } from 'fastest-levenshtein';
+
 /** A text as a list of words, so that wrapping, comment signs, punctuation and list numbers do not matter. */
 export interface Words {
   list: string[];
@@ -8,11 +10,11 @@ export interface Words {
   triples: number[];
 }
 
-/** A URL or an HTML tag, which is skipped, or else a word. */
+/** A URL or an HTML tag, which is skipped, or else a word. An emoji or a run of undecodable bytes is a word too. */
 const TOKEN =
-  /https?:\/\/[^\s<>)]+|<\/?(?:[abip]|br|h\d|[ou]l|li|div|span|pre|em|strong)\b[^<>@]{0,200}>|([\p{L}\d]+)/giu;
+  /https?:\/\/[\w.~:/?#@!$&*+=%-]+|<\/?(?:[abip]|br|h\d|[ou]l|li|div|span|pre|em|strong)(?: [\w-]+="[^"]{0,200}")* ?\/?>|([\p{L}\p{M}\d]+|\p{Emoji_Presentation}|\uFFFD{2,})/giu;
 /** Copies of one licence number their clauses in different ways. */
-const LIST_NUMBER = /^(?:.|\d+|[ivx]+)$/;
+const LIST_NUMBER = /^(?:[a-z]|\d+|[ivx]+)$/;
 
 export function wordsOf(text: string): Words {
   const words: Words = { list: [], starts: [], ends: [], triples: [] };
@@ -28,6 +30,12 @@ export function wordsOf(text: string): Words {
     words.ends.push(index + word.length);
   }
   return words;
+}
+
+/** Whether two words differ only by a typo or a plural. A prefix, as in "irrevocable", makes another word. */
+export function isSameWord(a: string, b: string): boolean {
+  const typos = Math.min(2, Math.floor(Math.min(a.length, b.length) / 5));
+  return a === b || `${a}s` === b || a === `${b}s` || (a[0] === b[0] && distance(a, b) <= typos);
 }
 
 /** Hashes a word with FNV-1a. */

@@ -1,0 +1,32 @@
+// A name cannot be told from a short restriction by its shape alone: compare "Ada Example" with "Evaluation Copy". So
+// wherever a name or free prose is accepted, these words are refused. Everywhere else, any unknown word is.
+
+/** Whole words: negations, "only" and "except", in the languages that use the Latin script most. */
+const WORDS = `no not none never nor neither non(?:-\\p{L}+|profit|free|public) only solely except\\p{L}* exclud\\p{L}+ opt.out purposes? copyleft share.?alike (?:share|free|beer|postcard|nag)ware sspl busl hippocratic unless until valid through ends without must shall cannot
+  dont don't don’t if use uses usage sales? sell(?:s|ing)? resale resell\\p{L}* pay paid fees? royalt\\p{L}+ charge trial demo
+  train(?:s|ed|ing)? employees? customers? students? additional ban banned barred den(?:y|ied) void ask.(?:first|me|us) evil anti \\p{L}+-free free-\\p{L}+ (?<=-)n[cd] eula nda noai
+  nicht kein\\p{L}* nur ohne außer niet geen alleen ikke inte ej endast bara vain nie tylko bez pouze nem csak tilos
+  pas sans sauf aucun\\p{L}* seul\\p{L}* uniquement solo sólo solamente somente apenas não nao sin sem uso usos venta venda vente
+  doar numai sadece yalnızca değil tidak hanya bukan jangan không chỉ cấm bawal`;
+
+/** Stems, which count at any place in a word, since some languages join words. */
+const STEMS = `commerci comerci kommer[sczç] komer[cčs] ticari proh[ií]b proib keelat draudž aizlieg neprodej vender vendre verkop forbid forbud förbjud verbot verbod untersag interdi
+  vietat vedad zakaz zabron zakáz yasak satılamaz larang kiellet interzis disallow restri[cgnç] propriet propriét confiden vertraulich
+  intern(?!et|ation|az) personal personnel pessoal privat(?!e.l) privé privad academic educational evaluat militar weapon ethical
+  modified amended custom special separate addendum revo[ck] expir exclusiv requir permit authori[sz] unlicensed
+  redistribut transferab subscri enterprise.(?:edition|licen) premium secret gebrauch gebruik nutzung weitergabe verkauf
+  utilis utiliz kullan commons.clause limited.(?:to|licen|right) research.licen conditional temporary`;
+
+const alternatives = (list: string): string => list.trim().replace(/\s+/g, '|');
+const LIMITING = new RegExp(`(?<![\\p{L}\\d])(?:${alternatives(WORDS)})(?![\\p{L}\\d])|${alternatives(STEMS)}`, 'iu');
+/** The same for the scripts in which a holder's name is accepted only as the whole of a copyright line. */
+const LIMITING_IN_OTHER_SCRIPTS =
+  /[禁仅僅限不勿非售卖賣販]|商[用业業]|금지|불가|전용|상업|запре|заборон|коммер|комерц|только|лише|(?<!\p{L})(?:не|без|нельзя)(?!\p{L})|απαγορ|μόνο|ممنوع|فقط|يحظر|אסור|בלבד|निषे|वर्जित|केवल|ห้าม|\p{Emoji_Presentation}/iu;
+
+/** "You" is also a surname. */
+const ADDRESSES_READER = /\b(?:your?|YOUR?|Your|You(?= [a-z]))\b/;
+
+/** Whether a text has a word that forbids, demands or limits something. */
+export function hasLimitingWord(text: string): boolean {
+  return [LIMITING, LIMITING_IN_OTHER_SCRIPTS, ADDRESSES_READER].some((pattern) => pattern.test(text));
+}
