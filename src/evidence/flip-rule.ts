@@ -134,7 +134,10 @@ function outcomeIn(
 function unlessIncomplete(judged: Judgement, { tests, missingFiles = [] }: PairResult, pair: Pair): Judgement {
   const mayCauseFlip = (path: string): boolean =>
     pair.changed.includes(path) || tests.some((test) => flips(test) && test.before.why.includes(path));
-  const missing = missingFiles.find((path) => judged.verdict !== 'PASS' || mayCauseFlip(path));
+  const missing =
+    judged.verdict === 'PASS'
+      ? missingFiles.find(mayCauseFlip)
+      : (missingFiles.find((path) => judged.reason.includes(path)) ?? missingFiles[0]);
   if (missing === undefined) return judged;
   return skip(pair.history.whyMissing(missing) + (judged.verdict === 'PASS' ? '' : `, and ${judged.reason}`));
 }

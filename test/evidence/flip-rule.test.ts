@@ -10,23 +10,37 @@ const STATUSES = { p: 'passed', f: 'failed', n: 'not-run' };
 const NO_UV = { obstacle: 'uv is not installed' };
 
 /** An environment in which the one test has these outcomes before and after the fix: `fp` fails, and then passes. */
-const environment = (packagesDate, [before, after]) => ({
+const environment = (packagesDate, [before, after], why = 'why') => ({
   description: { packagesDate },
   async run({ side }) {
     const status = STATUSES[side === 'before' ? before : after];
-    return { tests: [{ id: 't', names: ['t'], status, why: 'why' }], unloaded: new Map(), timedOut: false };
+    return { tests: [{ id: 't', names: ['t'], status, why }], unloaded: new Map(), timedOut: false };
   },
 });
-const machine = (outcomes) => environment(null, outcomes);
+const machine = (outcomes, why) => environment(null, outcomes, why);
 const dated = (outcomes) => environment('2024-01-02', outcomes);
 
-let pair: Awaited<ReturnType<typeof pairOf>>;
-let scratch: string;
-beforeAll(async () => {
-  scratch = new Folder().root;
-  const history = historyOf({ files: { 'm.py': '0' } }, { files: { 'm.py': '1' } }).withScratch(scratch);
+const lfsPointer = (digit) => `version https://git-lfs.github.com/spec/v1\noid sha256:${digit.repeat(64)}\nsize 1\n`;
+
+/** Returns a function that judges the test in some environments, on a fix from one set of files to another. */
+async function judgeOn(before, after) {
+  const scratch = new Folder().root;
+  const history = historyOf({ files: before }, { files: after }).withScratch(scratch);
   const commit = await history.head();
-  pair = await pairOf(pythonSource, { history, commit, broken: commit.parents[0], fixed: commit.id, testFiles: [] });
+  const trees = { broken: commit.parents[0], fixed: commit.id };
+  const pair = await pairOf(pythonSource, { history, commit, ...trees, testFiles: [] });
+  return async (environments) => {
+    const runner = { scratch, adapter: { environments: () => environments } };
+    const { verdict, reason } = await findFlip(runner, pair, { files: [], names: ['t'] }, (run) =>
+      judge(run, ['t'], {}),
+    );
+    return `${verdict} ${reason}`;
+  };
+}
+
+let judged: Awaited<ReturnType<typeof judgeOn>>;
+beforeAll(async () => {
+  judged = await judgeOn({ 'm.py': '0' }, { 'm.py': '1' });
 });
 
 test.each([
@@ -38,8 +52,15 @@ test.each([
   ['fails in an environment of its day', [machine('nn'), dated('ff'), NO_UV], /^FAIL t fails on the fix: why$/],
   ['fails on the only Python that the user wants', [machine('pp')], /^FAIL t does not fail on the parent$/],
 ])('a test that %s', async (_, environments, expected) => {
-  const runner = { scratch, adapter: { environments: () => environments } };
-  const selection = { files: [], names: ['t'] };
-  const { verdict, reason } = await findFlip(runner, pair, selection, (result) => judge(result, ['t'], {}));
-  expect(`${verdict} ${reason}`).toMatch(expected);
+  expect(await judged(environments)).toMatch(expected);
+});
+
+test('a file that cannot be had makes a SKIP of any verdict that it may have caused', async () => {
+  const files = { '.gitattributes': '*.bin filter=lfs\n', 'a.bin': lfsPointer('a'), 'b.bin': lfsPointer('b') };
+  const unchanged = await judgeOn(files, { 'm.py': '1' });
+  expect(await unchanged([machine('fp')])).toMatch(/^PASS/);
+  expect(await unchanged([machine('fp', 'no b.bin')])).toMatch(/^SKIP .*b\.bin/);
+  expect(await unchanged([machine('ff', 'no b.bin')])).toMatch(/^SKIP .*b\.bin.*, and t fails on the fix/);
+  const changed = await judgeOn(files, { 'a.bin': lfsPointer('c') });
+  expect(await changed([machine('fp')])).toMatch(/^SKIP .*a\.bin/);
 });
