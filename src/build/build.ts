@@ -25,7 +25,9 @@ export async function runBuild(
   const planned = await planBuild(dataset, { ...sources, base, mayBeEmpty, mayOverlap: force || isTakedown });
 
   const { plan, inTheWay, changes, figures, fetched, unanswered, unexplainedFields } = planned;
-  const findings = isTakedown ? asWarnings(planned.findings) : planned.findings;
+  const findings = isTakedown
+    ? asWarnings(planned.findings, ({ code }) => code === 'removed-project')
+    : planned.findings;
   const ok = isPassing(findings, strict && !isTakedown);
   const report = { ok, findings, changes, figures, fetched, unanswered, unexplainedFields };
   if (!ok && !isTakedown) return { ...report, written: [], deleted: [], keptAs: [] };

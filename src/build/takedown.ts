@@ -43,11 +43,9 @@ export function withoutHeldOutRecords(dataset: Dataset, heldOut: HeldOut | undef
   return { ...dataset, skip: (entry) => heldOutLine(heldOut, entry.role) !== undefined || !!dataset.skip?.(entry) };
 }
 
-/** Downgrades findings to warnings for a takedown, except `removed-project` and those that `stillBlocks` accepts. */
-export function asWarnings(findings: Finding[], stillBlocks: (finding: Finding) => boolean = () => false): Finding[] {
-  return findings.map((each) =>
-    each.code === 'removed-project' || stillBlocks(each) ? each : { ...each, severity: 'warning' },
-  );
+/** Downgrades findings to warnings for a takedown, except those that `stillBlocks` accepts. */
+export function asWarnings(findings: Finding[], stillBlocks: (finding: Finding) => boolean): Finding[] {
+  return findings.map((each) => (stillBlocks(each) ? each : { ...each, severity: 'warning' }));
 }
 
 /** Returns the projects in the lock that match any of these `removed` entries. */

@@ -3,6 +3,7 @@
 
 import { isAboutPrivacy, lockedProjectsMatching } from '../build/takedown.ts';
 import { CONFIG_FILE, type Config, loadConfig } from '../config/config.ts';
+import { eachProjectRow, rowEntry } from '../corpus/project-table.ts';
 import { findDataset } from '../dataset/find-dataset.ts';
 import { type ComparedCorpus, corpusAt, corpusNow } from '../dataset/history.ts';
 import type { Dataset } from '../dataset/open.ts';
@@ -21,6 +22,8 @@ import { readLock } from '../stored/lock.ts';
 import { tally } from '../tally/tally.ts';
 
 export interface StagedTakedown {
+  /** The entries that the commit adds to `removed`. */
+  added: string[];
   /** The published projects that the commit takes down. */
   projects: string[];
   /** The dataset at HEAD, and its config there. */
@@ -46,10 +49,10 @@ export async function findStagedTakedown(dataset: Dataset): Promise<StagedTakedo
     // An entry that matches no published project removes nothing, so it must not relax the check.
     if (projects.length === 0) return undefined;
   }
-  return { projects, head, before };
+  return { added, projects, head, before };
 }
 
-/** Picks the findings, besides `removed-project`, that block a takedown's commit. */
+/** Picks the findings that block a takedown's commit. */
 export async function blockingFindings(
   findings: Finding[],
   dataset: Dataset,
@@ -60,6 +63,7 @@ export async function blockingFindings(
   const forbiddenNames: Partial<Record<Code, RegExp>> = {
     drift: patternOf([...takedown.projects, ...heldOutProjects(heldOut)]),
     'not-in-corpus': patternOf(takedown.projects),
+    'removed-project': patternOf(takedown.projects),
   };
   const hasName = async (file: string, pattern: RegExp | undefined): Promise<boolean> =>
     !!pattern && `${file.replace('/', ' ')}\n${await readLeniently(dataset.source, file)}`.search(pattern) !== -1;
@@ -74,13 +78,24 @@ export async function blockingFindings(
     return hasNewRecord;
   };
 
-  const blocking = new Set<Finding>();
+  const isUnfinished =
+    findings.some(({ code }) => code === 'removed-project') && (await keepsRecord(dataset, takedown));
+  const blocking = new Set(findings.filter(({ code }) => isUnfinished && code === 'removed-project'));
   for (const each of findings) {
     const { code, file = CONFIG_FILE } = each;
     const leavesName = await hasName(file, forbiddenNames[code]);
     if (leavesName || (isAboutPrivacy(each) && (await addsTo(file)))) blocking.add(each);
   }
   return blocking;
+}
+
+/** Whether the corpus, a set or the side table still has a record of what the commit takes down. */
+async function keepsRecord(dataset: Dataset, { added }: StagedTakedown): Promise<boolean> {
+  const { source, config } = dataset;
+  for await (const { fields, position } of eachProjectRow(source, config))
+    if (coveringEntry(added, rowEntry(fields, config, position).role)) return true;
+  const entries = await keysIn(corpusNow(dataset), ({ role }) => [coveringEntry(added, role) ?? []].flat());
+  return entries?.size !== 0;
 }
 
 function listsNewProject({ mine }: Config, before: Config): boolean {

@@ -88,3 +88,23 @@ test('a takedown from a set alone is a takedown too', async () => {
   await folder.ok('build');
   expect(await blockers(folder.append(record(4, { license: 'GPL-3.0-only' })).commit())).toEqual([]);
 });
+
+test("an earlier takedown's record blocks another takedown only if this commit brings it back", async () => {
+  const folder = await published();
+  await folder.ok('remove', 'other');
+  expect(await blockers(folder.commit().append(record(3, { repo: 'other/b' })))).toEqual(['removed-project']);
+  folder.git('reset', '-q', '--hard');
+  expect(await blockers(folder.append(record(3, { repo: 'other/b' })).commit())).toEqual([]);
+});
+
+test('a takedown that leaves its own record behind is blocked, however the record spells the project', async () => {
+  const folder = await published();
+  folder.replace('oracles.jsonl', 'shy-owner/a', 'shy\\u002downer/a').commit();
+  const corpus = folder.read('oracles.jsonl');
+  await blockers(folder);
+  folder.write({ 'oracles.jsonl': corpus }).git('add', '-A');
+  expect(await folder.json('check', '--staged')).toMatchObject({
+    exit: 1,
+    codes: expect.arrayContaining(['removed-project']),
+  });
+});
