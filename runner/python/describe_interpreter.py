@@ -3,6 +3,7 @@
 src/runner/python/interpreters.ts runs this on each of the machine's Pythons. It must work on Python 2.7.
 A prefix is never shown whole, and neither is sys.path: either may be a folder of the user's own files.
 """
+import fnmatch
 import json
 import os
 import platform
@@ -31,6 +32,23 @@ def interpreter_paths():
     return paths + [getattr(sys, "_base_executable", None) or sys.executable]
 
 
+def shared_libraries():
+    """The libraries that Python and its usual extensions load, under each of their names. They may lie anywhere."""
+    for module in ["_ssl", "_sqlite3", "_ctypes", "_bz2", "_lzma", "zlib"]:
+        try:
+            __import__(module)
+        except ImportError:
+            pass
+    if not os.path.exists("/proc/self/maps"):
+        return
+    with open("/proc/self/maps") as maps:
+        loaded = set(re.findall(r"(?m) (/.*)/(lib[^/\n]*?)[-.\d]*\.so[.\d]*$", maps.read()))
+    for folder, stem in loaded:
+        if not folder.startswith(("/usr/lib", "/lib")):
+            for name in fnmatch.filter(names_in(folder), stem + "*.so*"):
+                yield os.path.join(folder, name)
+
+
 def installed_commands(library):
     """The commands and shared libraries that the packages in a folder installed outside it."""
     records = [os.path.join(library, name, "RECORD") for name in names_in(library) if name.endswith(".dist-info")]
@@ -45,7 +63,8 @@ def main():
     names = [name for library in reversed(libraries) for name in names_in(library)]
     found = filter(None, [re.match(r"([^-]+)-([^-]+).*[.](dist|egg)-info$", name) for name in names])
     packages = dict((re.sub("[_.]+", "-", each.group(1).lower()), each.group(2)) for each in found)
-    paths = interpreter_paths() + [path for library in libraries for path in installed_commands(library)]
+    paths = interpreter_paths() + list(shared_libraries())
+    paths += [path for library in libraries for path in installed_commands(library)]
     description = {
         "executable": sys.executable,
         "version": platform.python_version(),

@@ -24,7 +24,7 @@ export interface BuildTools {
 }
 
 const texts = z.array(z.string()).default([]);
-export const builtSchema = z.object({
+const builtSchema = z.object({
   /** Requirements that the build asked for and lacked. If there are any, nothing was built. */
   needs: texts,
   /** The wheel's proper file name. The wheel itself is at `built.whl`. */
@@ -48,7 +48,7 @@ interface Build {
   version: string;
   /** Packages that the build gets besides those that it declares. */
   extra?: string[];
-  /** The names of the tree's submodules, which are not checked out. */
+  /** The names of the tree's submodules, which may be missing. */
   submodules?: string[];
 }
 

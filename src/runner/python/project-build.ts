@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { valid } from '@renovatebot/pep440';
-import { deleteFolder } from '../../sandbox/files.ts';
+import { deleteFolder, withFolder } from '../../sandbox/files.ts';
 import type { Pair } from '../adapter.ts';
-import { type BuildTools, type Built, buildWheel, builtSchema } from './build-wheel.ts';
+import { type BuildTools, type Built, buildWheel } from './build-wheel.ts';
 import type { Manifests } from './manifests/read.ts';
 import type { Target } from './resolver.ts';
 
@@ -32,18 +32,28 @@ export async function buildProject(
   target: Target,
 ): Promise<ProjectBuild> {
   const { python, day } = target;
-  const key = [tree, pair.commit.id, python.executable, python.version, day];
-  const folder = await tools.cached('projects', key, async (folder) => {
-    await pair.history.checkOut(tree, join(folder, 'tree'));
-    const extra = pair.files.some((path) => /\/LC_MESSAGES\/.*\.po$/.test(path)) ? ['polib'] : [];
-    const gitmodules = (await pair.history.file(tree, '.gitmodules'))?.toString() ?? '';
-    const submodules = Array.from(gitmodules.matchAll(/^\s*path\s*=\s*(\w+)\s*$/gm), ([, name = '']) => name);
-    const build = { step: 'project', folder, manifests, version: await versionOf(pair), extra, submodules } as const;
-    const built = await buildWheel(tools, build, target);
-    for (const name of readdirSync(folder)) if (name !== 'parts') await deleteFolder(join(folder, name));
-    writeFileSync(join(folder, 'built.json'), JSON.stringify(built));
-  });
-  return { ...builtSchema.parse(JSON.parse(readFileSync(join(folder, 'built.json'), 'utf8'))), folder };
+  const gitmodules = (await pair.history.file(tree, '.gitmodules'))?.toString() ?? '';
+  const submodules = Array.from(gitmodules.matchAll(/^\s*path\s*=\s*(\w+)\s*$/gm), ([, name = '']) => name);
+  const key = [tree, pair.commit.id, python.executable, python.version, day, ...submodules];
+  const checkOut = (folder: string): Promise<string[]> => pair.history.checkOut(tree, join(folder, 'tree'));
+
+  const cachedBuild = async (key: unknown[]): Promise<ProjectBuild & { missing?: string[] }> => {
+    const folder = await tools.cached('projects', key, async (folder) => {
+      const missing = await checkOut(folder);
+      const extra = pair.files.some((path) => /\/LC_MESSAGES\/.*\.po$/.test(path)) ? ['polib'] : [];
+      const build = { step: 'project', folder, manifests, version: await versionOf(pair), extra, submodules } as const;
+      const built = await buildWheel(tools, build, target);
+      for (const name of readdirSync(folder)) if (name !== 'parts') await deleteFolder(join(folder, name));
+      writeFileSync(join(folder, 'built.json'), JSON.stringify({ ...built, missing }));
+    });
+    return { ...JSON.parse(readFileSync(join(folder, 'built.json'), 'utf8')), folder };
+  };
+
+  const build = await cachedBuild(key);
+  if (!build.missing?.length) return build;
+  // The clone may since have gained a submodule or a Git LFS file that this build lacked.
+  const missing = await withFolder(tools.context.scratch, checkOut);
+  return String(missing) === String(build.missing) ? build : cachedBuild([...key, missing]);
 }
 
 /** Whether the fix's build also serves the tree before it, because the fix changes only modules and documents. */
