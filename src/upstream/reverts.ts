@@ -33,12 +33,16 @@ interface Search {
   undoneAt?: number;
   /** The words that the fix's new lines have, and the lines that they replace do not. */
   addedWords: string[];
+  /** False if the fix only added lines, or only deleted some. */
+  replacesLines: boolean;
 }
 
 const NAMES_REVERTED = /\brevert(?:s|ed|ing)?:?\s+(?:commit\s+|of\s+)?([\da-f]{7,64})\b/gi;
 const IS_REVERT = /\b(revert(s|ed|ing)?|undo|(back|roll)(ed)?[ -]?(out|back))\b/i;
 const TESTS_OR_DOCS =
   /(^|[/_.-])(tests?|testing|testdata|conftest|specs?|docs?|news|changes|changelog|authors)([/_.-]|$)|\.(md|rst|txt)$/i;
+/** Added code that is deleted later than this has served its purpose, as a deprecation warning does. */
+const SOON_SECONDS = 30 * 86_400;
 const FILES_AT_ONCE = 200;
 
 /** Picks the paths that may hold a fix, for a record that does not say which do. */
@@ -73,10 +77,12 @@ export async function findReverted<Item extends Change>(history: History, change
       if (!before || !after) continue;
       const edits = fixPassages(before, after);
       const removedWords = wordsOfNewLines(before, [after]);
-      const addedWords = [...wordsOfNewLines(after, [before])].filter((word) => !removedWords.has(word));
+      const newWords = wordsOfNewLines(after, [before]);
+      const replacesLines = removedWords.size > 0 && newWords.size > 0;
+      const addedWords = [...newWords].filter((word) => !removedWords.has(word));
       const arrival = mainline.arrivalOf(change.after);
       const versions = versionsOf(path, mainline.forkOf(change.before)).filter(({ to }) => to >= (arrival ?? 0));
-      if (edits.length > 0) searches.get(change)?.push({ edits, versions, addedWords });
+      if (edits.length > 0) searches.get(change)?.push({ edits, versions, addedWords, replacesLines });
     }
   }
   await searchBackwards(history, [...searches.values()].flat());
@@ -104,6 +110,9 @@ async function isUndone(history: History, mainline: Mainline, change: Change, fo
     mainline.at(Math.max(arrival ?? 0, ...found.map(({ undoneAt = 0 }) => undoneAt))),
   );
   if (!commit || IS_REVERT.test(subjectOf(commit))) return true;
+  const arrived = await history.commit(mainline.at(arrival ?? mainline.forkOf(change.before)));
+  const seconds = (commit.times.at(-1) ?? 0) - (arrived?.times.at(-1) ?? 0);
+  if (seconds > SOON_SECONDS && !found.some(({ replacesLines }) => replacesLines)) return false;
 
   const paths = codePaths(
     ((await history.changes([commit])).get(commit.id)?.files ?? []).flatMap(({ to }) => to ?? []),

@@ -66,6 +66,8 @@ test.each([
     false,
     { fix: m(GUARDED), a: { files: { ...m(BROKEN).files, 'n.py': 'if not rows:\n  return 0\n' } } },
   ],
+  ['a year later', true, { undo: { day: 365, ...m(BROKEN) } }],
+  ['no, only retired a year after it added lines', false, { fix: m(GUARDED), a: { day: 365, ...m(BROKEN) } }],
   ['no, only merged late', false, { side: { parents: ['root'], ...m(BROKEN, 'A = 1\n') }, merge }],
 ])('a fix that is reverted %s: %s', async (_, expected, commits) => {
   const { gitDir, ids } = graphOf(commits);
