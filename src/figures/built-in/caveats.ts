@@ -38,7 +38,12 @@ export const caveatsFigure = defineFigure({
   compute: (counts, { records }) => (counts ? caveatFigures(counts, records) : null),
   define: defineCaveats,
   storage: {
-    store: (caveats) => caveats && mapValues(caveats, storeByShape),
+    // `uncheckedForReverts` is left out where it is all of them, as in the files of releases that did not have it.
+    store(caveats) {
+      if (!caveats) return null;
+      const { uncheckedForReverts, ...rest } = caveats;
+      return mapValues(uncheckedForReverts === caveats.audited ? rest : caveats, storeByShape);
+    },
     restore: (stored) =>
       isFields(stored)
         ? (mapValues({ ...stored, uncheckedForReverts: stored.uncheckedForReverts ?? stored.audited ?? 0 }, (part) =>
