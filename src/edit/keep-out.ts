@@ -6,7 +6,15 @@ import { commitKey, type LeavingRecord } from '../dataset/record-keys.ts';
 import { coveringEntry, namesOf, targetKey } from '../licenses/removed.ts';
 import { groupBy } from '../model/order.ts';
 import type { CommonOptions } from '../report/api.ts';
-import { DECISIONS_FILE, type DecisionKind, Decisions, isAbout, isInForce, saltedDigest } from '../stored/decisions.ts';
+import {
+  DECISIONS_FILE,
+  type DecisionKind,
+  Decisions,
+  isAbout,
+  isInForce,
+  saltedDigest,
+  withSalt,
+} from '../stored/decisions.ts';
 import { ancestryOf } from '../upstream/ancestry.ts';
 import { History } from '../upstream/history.ts';
 import { findMirror } from '../upstream/mirror.ts';
@@ -41,7 +49,7 @@ export function noteRecords(
 ): void {
   const citing = records.filter(({ commits }) => commits.length > 0);
   for (const group of groupBy(citing, (record) => String(namesOf(record))).values()) {
-    const { salt } = decisions;
+    const salt = kind === 'mined' ? '' : decisions.salt;
     const salted = (text: string): string => saltedDigest(salt, text);
     const entry = coveringEntry(removed, group[0]);
     decisions.add({
@@ -69,7 +77,9 @@ export async function noteProject(
   const name = targetKey(target);
   const records = leaving.filter((record) => coveringEntry([target], record));
   const entry = coveringEntry(config.removed, { project: name });
-  for (const earlier of decisions.all.filter((each) => isAbout(each, name))) {
+  const lines = decisions.all.filter((each) => isAbout(each, name));
+  decisions.all = decisions.all.filter((each) => each.kind !== 'mined' || !lines.includes(each));
+  for (const earlier of lines.map((each) => withSalt(each, decisions.salt))) {
     const kind = entry === undefined ? 'withheld' : 'removed';
     decisions.add({ ...earlier, kind, entry: entry && saltedDigest(earlier.salt, entry) });
   }

@@ -77,7 +77,7 @@ export class Sides {
       [...this.#opened].flatMap(([project, { root }]) =>
         root && projects.has(project) ? { project, keys: [], commits: [commitKey(root)] } : [],
       );
-    // Whoever guesses a name can confirm it in a line with a public salt, so a project that is now held out loses its.
+    // Whoever guesses a name can confirm it in a public project's line, so that line goes if the project is now held out.
     const minedLine = decisionFinder(decisions.ofKind('mined'), 'names');
     const outdated = new Set(Array.from(heldOut.projects, (project) => minedLine(project)));
     decisions.all = decisions.all.filter((each) => !outdated.has(each) && !(this.secret && each.count !== undefined));

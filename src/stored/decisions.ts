@@ -1,4 +1,4 @@
-// `datasheet.decisions` tells `mine`, in any clone, what must stay out and what is held out. It holds only salted
+// `datasheet.decisions` tells `mine`, in any clone, what must stay out and what is held out. It holds only
 // digests, so it names nothing.
 
 import { randomBytes } from 'node:crypto';
@@ -14,7 +14,7 @@ export const DECISIONS_FILE = 'datasheet.decisions';
 const FORMAT = 1;
 
 const KINDS = [
-  // The project has public records.
+  // The project has public records. This line has no salt, so the same mining gives the same bytes.
   'mined',
   // The held-out file has these records. This line's digests are made with the secret salt.
   'held-out',
@@ -50,7 +50,18 @@ export type DecisionKind = Decision['kind'];
 type DigestList = 'names' | 'history' | 'records';
 
 export function saltedDigest(salt: string, text: string): string {
-  return sha256(`${salt}:${text}`).slice(0, 16);
+  return addSalt(salt, sha256(text).slice(0, 16));
+}
+
+function addSalt(salt: string, digest: string): string {
+  return salt === '' ? digest : sha256(`${salt}:${digest}`).slice(0, 16);
+}
+
+/** Gives a decision that has no salt this one. */
+export function withSalt(decision: Decision, salt: string): Decision {
+  if (decision.salt !== '') return decision;
+  const salted = (list: DigestList): string[] => decision[list].map((digest) => addSalt(salt, digest));
+  return { ...decision, salt, names: salted('names'), history: salted('history'), records: salted('records') };
 }
 
 /** Returns a function that finds a decision which has some text in one of its lists. */
@@ -94,7 +105,8 @@ export class Decisions {
 
   /** The salt for new lines. They share the file's, since every further salt means hashing each commit once more. */
   get salt(): string {
-    this.#salt ??= this.all.find(({ names }) => names.length > 0)?.salt ?? randomBytes(8).toString('hex');
+    this.#salt ??=
+      this.all.find(({ salt, names }) => salt !== '' && names.length > 0)?.salt ?? randomBytes(8).toString('hex');
     return this.#salt;
   }
 
@@ -129,7 +141,7 @@ export class Decisions {
   }
 
   format(): string {
-    const lines = [...this.all.map((each) => JSON.stringify(each)), ...this.#unread.map(({ text }) => text)];
+    const lines = [...distinct(this.all.map((each) => JSON.stringify(each))), ...this.#unread.map(({ text }) => text)];
     return lines.map((line) => `${line}\n`).join('');
   }
 }

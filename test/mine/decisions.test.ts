@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { Folder, NO_TEXTS } from '../support/folder.ts';
-import { Upstream } from '../support/upstream.ts';
+import { MIT, Upstream } from '../support/upstream.ts';
 import { addCommits, idsIn, MINE_TICKETS, recordsIn, ticketHistory, withTickets } from './projects.ts';
 
 const FILE = 'datasheet.decisions';
@@ -66,6 +66,29 @@ describe('a record that an erratum retracted', () => {
       ['T-1', 'T-3'],
     ]);
   });
+});
+
+test("an erratum that gives only a fix's id keeps that commit out of a fork", async () => {
+  addCommits(upstream, 'fork/python', [
+    { message: 'Start', files: { LICENSE: MIT, 'm.py': 'def f():\n    return 0\n' } },
+    { message: 'Fix f', files: { 'm.py': 'def f():\n    return 1\n', 'test_m.py': 'def test_f():\n    pass\n' } },
+  ]);
+  const commit = upstream.git('--git-dir', 'fork/python.git', 'rev-parse', 'main');
+  const folder = new Folder();
+  const counts = async () =>
+    (await folder.json('mine', 'fork/python', '--dry-run', ...upstream.flags)).projects[0].counts;
+  expect(await counts()).toEqual({ candidate: 1 });
+  folder.write({
+    'errata.yaml': `- { text: Wrong., changes: [{ before: ab, id: a__x-${commit.slice(0, 8)}, project: a/x }] }`,
+  });
+  expect(await counts()).toEqual({ excluded: 1 });
+});
+
+test('records that the licence rules refused stay out once the licence is allowed, but not the rest of their project', async () => {
+  const folder = await mined('', 'a/two', '--limit', '2');
+  await folder.replace('datasheet.yaml', /$/, '  allow: [ISC]\n').ok('withhold', '--offline');
+  const clone = cloneOf(folder).write({ 'datasheet.yaml': NO_TEXTS });
+  expect((await mine(clone, 'a/two')).projects[0].counts).toEqual({ excluded: 2, kept: 1 });
 });
 
 describe.each([
@@ -134,9 +157,9 @@ test("two branches' decisions merge, and a damaged line stops `mine` but no take
   expect(folder.read(FILE).match(/^<<<|"withheld"/gm)).toEqual(['"withheld"', '"withheld"']);
 
   other.replace(FILE, /$/, '{"format":1,\n');
-  expect(await other.failure(...MINE_TICKETS, 'a/two', '--offline')).toMatchObject({ file: FILE, line: 5 });
+  expect(await other.failure(...MINE_TICKETS, 'a/two', '--offline')).toMatchObject({ file: FILE, line: 4 });
   await other.ok('remove', 'shy', '--offline');
-  expect(other.read(FILE)).toMatch(/"removed".*\n\{"format":1,\n$/);
+  expect(other.read(FILE)).toMatch(/"removed".*\n\{"format":1,\n$/s);
 });
 
 describe('a held-out project', () => {
