@@ -78,7 +78,8 @@ export async function noteProject(
   const records = leaving.filter((record) => coveringEntry([target], record));
   const entry = coveringEntry(config.removed, { project: name });
   const lines = decisions.all.filter((each) => isAbout(each, name));
-  decisions.all = decisions.all.filter((each) => each.kind !== 'mined' || !lines.includes(each));
+  // A public project's line has no salt, so it must not outlast a takedown.
+  if (entry) decisions.all = decisions.all.filter((each) => each.kind !== 'mined' || !lines.includes(each));
   for (const earlier of lines.map((each) => withSalt(each, decisions.salt))) {
     const kind = entry === undefined ? 'withheld' : 'removed';
     decisions.add({ ...earlier, kind, entry: entry && saltedDigest(earlier.salt, entry) });

@@ -157,7 +157,7 @@ test("two branches' decisions merge, and a damaged line stops `mine` but no take
   expect(folder.read(FILE).match(/^<<<|"withheld"/gm)).toEqual(['"withheld"', '"withheld"']);
 
   other.replace(FILE, /$/, '{"format":1,\n');
-  expect(await other.failure(...MINE_TICKETS, 'a/two', '--offline')).toMatchObject({ file: FILE, line: 4 });
+  expect(await other.failure(...MINE_TICKETS, 'a/two', '--offline')).toMatchObject({ file: FILE, line: 5 });
   await other.ok('remove', 'shy', '--offline');
   expect(other.read(FILE)).toMatch(/"removed".*\n\{"format":1,\n$/s);
 });
@@ -228,7 +228,7 @@ describe('a held-out project', () => {
   test('that was chosen by hand is known by its records, and must all be there', async () => {
     const folder = await mined('', 'a/three', 'shy/quince', 'fork/two', '--since', '2024-01-03');
     const records = recordsIn(folder);
-    folder.write({
+    folder.delete('caveats.jsonl').write({
       'datasheet.yaml': NO_TEXTS + settings(0),
       'oracles.jsonl': [...records.slice(0, 2), records.at(-1)],
       'private.jsonl': [...records.slice(2, 4), { ...records[4], repo: 'a/two' }],
