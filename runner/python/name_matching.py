@@ -11,7 +11,7 @@ FOLDERS = {tempfile.gettempdir(): "/tmp", os.path.expanduser("~"): "~", os.getcw
 FOLDERS.pop("/tmp", None)
 if sys.prefix != getattr(sys, "base_prefix", sys.prefix):
     FOLDERS[sys.prefix] = ".venv"
-FOLDER = re.compile("(?<![\\w.~/])(?:%s)(?![\\w.])" % "|".join(map(re.escape, sorted(FOLDERS, key=len, reverse=True))))
+FOLDER = re.compile("(?<![\\w.~])(?:%s)(?![\\w.])" % "|".join(map(re.escape, sorted(FOLDERS, key=len, reverse=True))))
 # pytest escapes control characters in an id, so these are free to mark its parts that vary.
 ANY_FOLDER, ANY_WORD, ANY_TEXT = "\x01", "\x02", "\x03"
 WILDCARDS = {ANY_FOLDER: r"(?:[/~.]|\w:).*", ANY_WORD: r" ?\w+", ANY_TEXT: ".*"}

@@ -43,7 +43,8 @@ export class AmbiguousRoleError extends DatasheetError {
 }
 
 const OWNER_AND_NAME = /^[\w.-]+\/[^/:]+$/;
-const PROJECT_AND_NUMBER = /\/\d+$/;
+/** pandas and spreadsheets may write a whole number as 1.0 or 1E+00. */
+const PROJECT_AND_NUMBER = /\/\d+(\.\d+)?(e\+?\d+)?$/i;
 
 /**
  * Finds the columns that fill each wanted role in a record with these keys. Other records play no part, so that no

@@ -2,7 +2,7 @@ import type { RoleSetting, Settings } from '../config/schema.ts';
 import { isBugColumn } from '../config/usual-names.ts';
 import type { AmbiguousRoleError } from '../corpus/layout.ts';
 import type { Figures } from '../model/figures.ts';
-import type { Role } from '../model/record.ts';
+import { asNumber, type Role } from '../model/record.ts';
 import { Candidates } from './candidates.ts';
 import { idsRestart, projectFromPath } from './file-roles.ts';
 import type { SampledRecord } from './sample.ts';
@@ -80,7 +80,7 @@ export class RoleChoices {
     const columns = [roles.get('project'), roles.get('url')].find((each) => each?.length === 1);
     const project = setting && typeof setting === 'object' ? [setting.from].flat() : columns;
     // The numbers of bugs need not start at 1, and the sample may have only the first project.
-    const isNumber = this.#sample.every(({ values }) => /^\d*$/.test(values.get(id) ?? ''));
+    const isNumber = this.#sample.every(({ values }) => Number.isInteger(asNumber(values.get(id) ?? 0)));
     const isPerProject = isNumber && (isBugColumn(id) || (duplicates ?? 0) >= MANY_DUPLICATES * records);
     return project && (isPerProject || idsRestart(this.#sample, id, project)) ? { from: [...project, id] } : undefined;
   }

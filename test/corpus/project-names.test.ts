@@ -32,6 +32,7 @@ test("a page on another host gives the repository's URL too", () => {
 test.each([
   [{ project: 'Cli', bugid: '1' }, '', 'Cli/1'],
   [{ owner: 'acme', repo: 'core', bug_id: 1 }, '', 'acme/core/1'],
+  [{ project: 'Cli', bugid: '1.0' }, '', 'Cli/1.0'],
   [{ pid: 'Cli', bug_id: 1 }, 'roles: { project: pid }', 'Cli/1'],
   [{ project: 'Cli', bug_id: 'Cli-1' }, '', 'Cli-1'],
   [{ project: 'Cli', bug_id: 1 }, 'roles: { id: bug_id }', '1'],

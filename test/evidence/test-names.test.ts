@@ -13,6 +13,7 @@ const CASES = `import datetime, uuid
 NOW = datetime.datetime.now()
 @pytest.mark.parametrize("value", [
     "10:11:12 2020-01-02", __file__, NOW.strftime("%H:%M:%S %Y-%m-%d"), NOW.isoformat(), "id " + str(uuid.uuid4()),
+    "file://" + __file__,
 ])
 def test_case(value):
     assert f() == 1 or value.endswith("2020-01-02")
@@ -53,7 +54,7 @@ describe.runIf(canRunTests)('a test is found', () => {
     const flags = ['--no-install', '--python', plainPython().command, ...upstream.flags];
     await folder.ok('mine', 'a/lib', ...flags);
     const [{ module, fail_to_pass: tests }] = recordsIn(folder);
-    expect([module, tests.length, tests[0]]).toEqual(['pkg.test', 4, 'test.py::test_case[./test.py]']);
+    expect([module, tests.length, tests[0]]).toEqual(['pkg.test', 5, 'test.py::test_case[./test.py]']);
     expect((await folder.json('verify', ...flags)).results).toMatchObject([{ verdict: 'PASS' }]);
   });
 });
