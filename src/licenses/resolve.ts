@@ -47,7 +47,9 @@ export async function resolveTexts(
     foldersOf(revision, citation, listings),
   ]);
   const nearest = await Promise.all(folders.map((folder) => nearestAbove(revision, folder, citation.file)));
-  const nearer = new Map(nearest.flatMap((found) => (found ? [[found.scope, found]] : [])));
+  const nearer = new Map(
+    nearest.flatMap((found) => (found ? [[found.files.map(({ path }) => path).join(), found]] : [])),
+  );
   const isOverridden = nearer.size > 0 && !nearest.includes(undefined);
   const shipsCited = !isOverridden || citation.file !== undefined;
   if (shipsCited && cited.length === 0) return { status: 'missing', reason: await whyNoFiles(revision, citation) };

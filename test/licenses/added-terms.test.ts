@@ -95,6 +95,7 @@ test.each([
   ['MIT', MIT.replace('any person', 'any student'), 'student'],
   ['Apache-2.0', APACHE.replace('irrevocable', 'revocable'), 'revocable'],
   ['MIT', `Ethical MIT License\n\n${MIT}`, 'Ethical'],
+  ['MIT', `${MIT}\nThe terms above and the terms at:\n\nhttps://example.com/more`, 'terms at'],
   ['MIT', `MIT-NC\n\n${MIT}`, 'MIT-NC'],
   ['MIT', `${MIT}\n<p no resale>`, 'no resale'],
   ['MIT', `${MIT}\n${'-'.repeat(6000)} No resale.`, 'No resale'],
@@ -120,6 +121,8 @@ test.each([
   'Copyright (c) 2015 张三',
   'Copyright (c) 2015 Иван Иванов',
   'SPDX-FileCopyrightText: 2015 Ada Example\nSPDX-License-Identifier: MIT',
+  'This copy of Widget is under the MIT license.\n\nThe terms are at:\n\nhttps://opensource.org/licenses/MIT',
+  'Copyright widgetco, Inc.\nRust port Copyright Bo Sample',
   'Written by Ada Example. Based on gadget by Bo Sample.',
 ])('%j above a text is harmless', (heading) => {
   expect(judged('MIT', `${heading}\n\n${MIT}`)).toMatchObject({ status: 'confirmed', quotes: [] });

@@ -28,6 +28,9 @@ const GRANTING_WORDS = wordSet(`under licensed licensing release released distri
   you your use used uses redistribute modify freely later any exception exceptions llvm classpath
   documentation docs parts remaining rest remainder other everything else contents may those additions alterations modifications`);
 const SAYS_WHICH_TERMS = /\b(?:below|above|following|follows|th(?:is|ese) licen[cs]es?)\b/i;
+/** The pages at which the authors of standard licences publish them. */
+const LICENSE_URL =
+  /https?:\/\/(?:www\.)?(?:(?:apache|opensource|gnu|spdx)\.org\/licenses?|mozilla\.org\/MPL|eclipse\.org\/legal)\//gi;
 /** Known words can still point to terms elsewhere, or narrow whom or what the licence is for. */
 const NARROWING =
   /\b(?:terms|conditions|agreement)(?: \w+)? (?:at|on|in):? \W?(?:http|www)|\blicen[cs]ed to\b|\bappl(?:y|ies) to (?!all\b|this\b|the (?:code|software|project)\b)/i;
@@ -45,7 +48,7 @@ const FILE_LIST = /^files?:(?: [\w*./-]*[*./][\w*./-]*)+$/gim;
 /** The place of a project's name in a title or a notice. */
 const PROJECT_NAME = new RegExp(
   [
-    '^(?:the )?(\\S+(?: \\S+){0,2}?)(?: (?:software|project|library))? (?:(?:is|are) (?:an? |(?:dual.)?licen|released|distributed|available|provided|published|under|free software|open.source|copyright)|uses)',
+    '^(?:the |this copy of )?(\\S+(?: \\S+){0,2}?)(?: (?:software|project|library))? (?:(?:is|are) (?:an? |(?:dual.)?licen|released|distributed|available|provided|published|under|free software|open.source|copyright)|uses)',
     '^(?:the )?(\\S+(?: \\S+)?) licen[cs](?:e|ing)(?: agreement)?\\W*$',
     '(?:^licen[cs]e for|\\bis part of|\\balong with) (\\S+(?: \\S+)?)$',
     '\\bcontributions (?:to|towards) (\\S+) are\\b',
@@ -138,8 +141,9 @@ function skeletonOf(text: string, names = new Set<string>()): string[] {
 
 function isPlain(text: string, { names }: Pick<Context, 'names'>): boolean {
   const saysWhichTerms =
-    SAYS_WHICH_TERMS.test(text) || text.search(LICENSE_FILE) >= 0 || licensesNamed(text).length > 0;
-  if (NARROWING.test(text)) return false;
+    [SAYS_WHICH_TERMS, LICENSE_FILE, LICENSE_URL].some((pattern) => text.search(pattern) >= 0) ||
+    licensesNamed(text).length > 0;
+  if (NARROWING.test(text.replace(LICENSE_URL, ''))) return false;
   return skeletonOf(text, names).every((word) => saysWhichTerms && GRANTING_WORDS.has(word));
 }
 
@@ -155,7 +159,7 @@ function isCopyrightNotice(text: string, isOrdinary: IsOrdinary): boolean {
   const start = Math.min(...marks);
   const [before, holders] = [bare.slice(0, start), bare.slice(start).replace(new RegExp(CREDIT, 'gi'), ',')];
   const isOpening =
-    /^modified work $/i.test(before) ||
+    /^(?:modified work|\S+ port|port to \S+) $/i.test(before) ||
     isPlain(before, { names: new Set() }) ||
     isHolderList(before.replace(/ is $/, ''));
   return isOpening && isHolderList(holders, isOrdinary);

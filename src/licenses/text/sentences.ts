@@ -21,7 +21,8 @@ const SENTENCE_END =
 
 export function sentencesOf(prose: string, startsFile = false): Sentence[] {
   const paragraphs = [''];
-  for (const raw of prose.split('\n')) {
+  // A URL belongs to the sentence that announces it.
+  for (const raw of prose.replace(/:\s+(?=<?https?:)/g, ': ').split('\n')) {
     const line = raw.replace(DECORATION, '').replace(/\s+/g, ' ');
     if (line === '' || COPYRIGHT_LINE.test(line) || line.startsWith('SPDX-')) paragraphs.push('');
     paragraphs[paragraphs.length - 1] += `\n${line}`;
