@@ -112,8 +112,17 @@ function statesFolderLicense(name: string): boolean {
   return isDocument && roleOf({ kind: 'license', path: name }) !== 'third-party';
 }
 
-function citedFiles(revision: Revision, file?: string): Promise<TreeEntry[]> {
-  return file === undefined ? discover(revision) : filesAt(revision, file);
+/** Finds the files that a record cites, or the project's own if it cites none. */
+async function citedFiles(revision: Revision, file?: string): Promise<TreeEntry[]> {
+  if (file === undefined) return discover(revision);
+  const cited = await filesAt(revision, file);
+  const isOther = (path: string): boolean => roleOf({ kind: 'license', path }) === 'other';
+  if (cited.length === 0 || isOther(file)) return cited;
+  // A file such as LICENSE-ADDENDUM may add terms to the cited one.
+  return [
+    ...cited,
+    ...(await matching(revision, [folderOf(file)], (name) => statesFolderLicense(name) && isOther(name))),
+  ];
 }
 
 /** Looks for licence files at the top of the repository, then in a folder of licences, then in `doc` and `docs`. */

@@ -119,6 +119,11 @@ test.each([
   expect(await build()).toMatchObject({ exit: 0, codes: [] });
 });
 
+test('terms in a file beside the cited one count too', async () => {
+  const { findings } = await citing({ LICENSE: MIT, 'LICENSE-ADDENDUM.md': 'No AI training.' }).build();
+  expect(findings).toMatchObject([{ code: 'license-modified', message: expect.stringContaining('ADDENDUM') }]);
+});
+
 test('NOASSERTION and its like are counted as not stated', async () => {
   const claims = ['MIT', 'NOASSERTION', 'NONE', 'unknown', 'Other'];
   const records = claims.map((license, index) => record(index, { license }));

@@ -64,8 +64,9 @@ export function isHolderList(text: string, isOrdinary: IsOrdinary = () => false)
     // Several words that are set apart from a holder, by brackets, a dash or capitals, are a remark and not a name.
     const isSetApart = (isAside && first?.words.length !== 1) || (isInCapitals(words) && !isInCapitals(first?.words));
     if (index > 0 && isSetApart && name.length > 1 && !isOrganisation) return false;
-    // A name at the start or after "and" may be any two words. Beyond that, ordinary words make a remark, such as "Teaching Purposes".
-    const further = isOrganisation || TRADE.test(words.join(' ')) ? [] : name.slice(index === 0 || isJoined ? 2 : 0);
+    // A name at the start or beside "and" may be any two words. Beyond that, ordinary words make a remark, such as "Teaching Purposes".
+    const isFree = index === 0 || isJoined || items[index + 1]?.isJoined;
+    const further = isOrganisation || TRADE.test(words.join(' ')) ? [] : name.slice(isFree ? 2 : 0);
     const ordinary = further.filter((word) => word.length > 1 && isOrdinary(word.replace(/\.$/, '')));
     const isRemark = ordinary.length > 1 || (ordinary.length === 1 && name.length === 1);
     return !isRemark && isName(name, index === 0, isOrganisation);
