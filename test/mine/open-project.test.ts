@@ -54,7 +54,7 @@ test('a commit is accepted only if a strict check of its record would pass', asy
   const cases: [tree: object, verdict: string][] = [
     [{}, 'unclear licence: the commit has no licence file'],
     [{ LICENSE: '\n' }, 'unclear licence: the licence file is empty'],
-    [{ LICENSE: RIDER }, 'unclear licence: the text is not a known licence'],
+    [{ LICENSE: RIDER }, 'unclear licence: the text differs from the standard one'],
     [{ LICENSE: MIT, 'LICENSE-lib': 'The lib folder is under the GNU GPL.' }, 'stricter terms than MIT'],
     [{ LICENSE: MIT, 'code.py': marked }, 'marked as GPL-3.0-only'],
     // The record would have the parent's file too.
