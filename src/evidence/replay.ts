@@ -13,7 +13,12 @@ export type Replayed = TestResult & Omit<EnvironmentDescription, 'interpreter'>;
 export const NO_ENVIRONMENT = { interpreter: null, packagesDate: null, packages: {}, undated: [] };
 
 /** Runs a record's tests, and judges whether they flip. */
-export async function replay(runner: Runner, history: ScratchHistory, record: CitedRecord, seconds: number): Promise<Replayed> {
+export async function replay(
+  runner: Runner,
+  history: ScratchHistory,
+  record: CitedRecord,
+  seconds: number,
+): Promise<Replayed> {
   const cited = await recordPair(runner.adapter, history, record);
   if ('verdict' in cited) return { ...cited, ...NO_ENVIRONMENT };
   const { pair, selection } = cited;
@@ -22,7 +27,6 @@ export async function replay(runner: Runner, history: ScratchHistory, record: Ci
 
   const found = await findFlip(runner, pair, selection, (result) => judge(result, selection.names, { seconds }));
   if (!('prepared' in found)) return { ...found, ...NO_ENVIRONMENT };
-  const { verdict, reason } =
-    found.verdict === 'PASS' ? await confirmFlip(found, selection, ownTree) : found;
+  const { verdict, reason } = found.verdict === 'PASS' ? await confirmFlip(found, selection, ownTree) : found;
   return { verdict, reason, ...found.prepared.environment };
 }

@@ -11,8 +11,6 @@ import { projectKey } from '../model/project.ts';
 import { valueDigest } from '../model/record-digest.ts';
 import { listWithheldFiles } from '../stored/withheld.ts';
 
-export { changeKey, commitKey } from '../dataset/record-keys.ts';
-
 /** The projects that have records on one side, public or held out. */
 export interface Side {
   projects: Set<string>;

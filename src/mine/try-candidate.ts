@@ -1,4 +1,5 @@
 import type { Config } from '../config/config.ts';
+import { changeKey, commitKey } from '../dataset/record-keys.ts';
 import { SEEDS } from '../evidence/flip-rule.ts';
 import { describePackages } from '../model/evidence.ts';
 import { pairOf } from '../runner/pair.ts';
@@ -7,7 +8,6 @@ import type { SourceReader } from '../runner/source-reader.ts';
 import type { ScratchHistory } from '../upstream/history.ts';
 import type { Candidate } from './candidates.ts';
 import { findFlips } from './flips.ts';
-import { changeKey, commitKey } from './known-records.ts';
 import type { OpenProject } from './open-project.ts';
 import type { Outcome } from './outcome.ts';
 import type { Project } from './project-list.ts';

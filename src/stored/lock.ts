@@ -11,7 +11,7 @@ import { refuseNewer } from './version.ts';
 
 const FORMAT = 1;
 /** The version of the outputs' rendering. Raise it only when a release of the tool changes the bytes of an output. */
-export const RENDER_REVISION = 3;
+export const RENDER_REVISION = 4;
 
 const optionalText = z.string().optional();
 const flag = z.boolean().optional();

@@ -22,12 +22,21 @@ test('a record has one documented function, or else the file, byte for byte', as
   const candidates = await candidatesOf(history);
   const [fix, wholeFile, latin] = await Promise.all(candidates.map((each) => describeFix(history, pythonSource, each)));
   expect(fix.excerpts.map(({ granularity }) => granularity)).toEqual(['function', 'file']);
-  expect(wholeFile.excerpts).toMatchObject([{ granularity: 'file', unit: '', spec: 'Fix half', sourceAfter: versions[2] }]);
+  expect(wholeFile.excerpts).toMatchObject([
+    { granularity: 'file', unit: '', spec: 'Fix half', sourceAfter: versions[2] },
+  ]);
   expect(latin).toBeUndefined();
 
   const [candidate] = candidates;
   const url = 'https://token@git.example.com/acme/widget.git';
-  const input = { project: 'acme/widget', url, candidate, fix, excerpt: fix.excerpts[0], tests: ['test_a.py::test_half[a::b]'] };
+  const input = {
+    project: 'acme/widget',
+    url,
+    candidate,
+    fix,
+    excerpt: fix.excerpts[0],
+    tests: ['test_a.py::test_half[a::b]'],
+  };
   const record = minedRecord(input);
   expect(Object.keys(record)).toEqual(Object.keys(knownSchema(Object.keys(record)).meanings));
   expect(record).toMatchObject({
