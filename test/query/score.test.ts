@@ -178,6 +178,13 @@ test('an id that several projects have is refused, unless one is chosen', async 
   ]);
 });
 
+test('a result is matched by project and number where each project counts its bugs from 1', async () => {
+  const bugs = ['acme/widget', 'other/gadget'].flatMap((project) => [1, 2].map((bugid) => ({ project, bugid })));
+  const folder = dataset(bugs, '', { 'run.csv': 'project,bugid,resolved\nacme/widget,1,true\nother/gadget,1,false\n' });
+  const result = await folder.json('score', 'run.csv');
+  expect([counts(result), result.withoutResult]).toEqual([['all 1/4'], 2]);
+});
+
 describe('an id that the corpus lacks', () => {
   const published = async () => {
     const folder = dataset(RECORDS, "dataset: { version: '1.0' }", { 'solved.txt': 'r1\nr2\n' });

@@ -66,7 +66,10 @@ export function isHolderList(text: string, isOrdinary: IsOrdinary = () => false)
     if (index > 0 && isSetApart && name.length > 1 && !isOrganisation) return false;
     // A name at the start or beside "and" may be any two words. Beyond that, ordinary words make a remark, such as "Teaching Purposes".
     const isFree = index === 0 || isJoined || items[index + 1]?.isJoined;
-    const further = isOrganisation || TRADE.test(words.join(' ')) ? [] : name.filter((word) => !PARTICLE.test(word)).slice(isFree ? 2 : 0);
+    const further =
+      isOrganisation || TRADE.test(words.join(' '))
+        ? []
+        : name.filter((word) => !PARTICLE.test(word)).slice(isFree ? 2 : 0);
     const ordinary = further.filter((word) => word.length > 1 && isOrdinary(word.replace(/\.$/, '')));
     const isRemark = ordinary.length > 1 || (ordinary.length === 1 && name.length === 1);
     return !isRemark && isName(name, index === 0, isOrganisation);

@@ -86,7 +86,9 @@ export async function score(file: string, options: ScoreOptions): Promise<Score>
     );
   const filter = await readFilter(options, config, figures);
   const groupsOf = options.by === undefined ? () => [] : grouping(options.by, dataset, coverage.roles);
-  const idColumn = coverage.roles.get('id')?.columns[0];
+  // An id that is joined from several columns is found in the results by those columns' usual names.
+  const idColumns = coverage.roles.get('id')?.columns ?? [];
+  const idColumn = idColumns.length === 1 ? idColumns[0] : undefined;
   const results = await readResults(dataset.source, file, { config, idColumn, outcome: options.outcome });
 
   const scored = collectItems((entry): ScoredRecord => {
