@@ -2,9 +2,9 @@
 import { deepStrictEqual } from 'node:assert';
 import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { lineEnds } from '../src/corpus/lines.ts';
-import { sha256 } from '../src/model/digest.ts';
-import { valueDigest } from '../src/model/record-digest.ts';
+import { lineEnds } from '../src/dataset/corpus/lines.ts';
+import { valueDigest } from '../src/dataset/records/record-digest.ts';
+import { sha256 } from '../src/dataset/text/digest.ts';
 import { corpus, datasheet, firstBuild, report, rounds, run } from './harness.ts';
 import { type Runner, race } from './race.ts';
 

@@ -1,8 +1,8 @@
 import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { execa } from 'execa';
 import * as z from 'zod';
-import { configSchema } from '../src/config/schema.ts';
-import { sha256 } from '../src/model/digest.ts';
+import { configSchema } from '../src/dataset/config/schema.ts';
+import { sha256 } from '../src/dataset/text/digest.ts';
 import { hashBuildInputs, INPUTS_HASH_FILE } from './build-inputs.ts';
 import { thirdPartyNotices } from './notices.ts';
 import { bundleProgram } from './program.ts';

@@ -1,14 +1,14 @@
 // Measures licence identification on npm packages, with each package.json as the truth: `npm run license-rates [DIR…]`.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseConfig } from '../src/config/config.ts';
-import { judge } from '../src/licenses/judge.ts';
-import { readPolicy } from '../src/licenses/policy.ts';
-import { isLicenseName } from '../src/licenses/resolve.ts';
-import { idsIn, parseExpression } from '../src/licenses/spdx.ts';
-import { LicenseReader } from '../src/licenses/text/reader.ts';
-import { type LicenseText, NOASSERTION } from '../src/model/citation.ts';
-import { sha256 } from '../src/model/digest.ts';
+import { parseConfig } from '../src/dataset/config/config.ts';
+import { type LicenseText, NOASSERTION } from '../src/dataset/records/citation.ts';
+import { sha256 } from '../src/dataset/text/digest.ts';
+import { judge } from '../src/datasheet/licenses/judge.ts';
+import { readPolicy } from '../src/datasheet/licenses/policy.ts';
+import { isLicenseName } from '../src/datasheet/licenses/resolve.ts';
+import { idsIn, parseExpression } from '../src/datasheet/licenses/spdx.ts';
+import { LicenseReader } from '../src/datasheet/licenses/text/reader.ts';
 
 /**
  * How an identified licence compares with package.json. `fewer` means that package.json names a further licence, such

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { distinct } from '../src/model/order.ts';
+import { distinct } from '../src/dataset/text/order.ts';
 
 /** The licences of the packages in the bundle, which must travel with it. */
 export function thirdPartyNotices(inputs: string[]): string {

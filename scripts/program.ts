@@ -23,10 +23,10 @@ const nameOf = (library: string): string => library.replace(/\W+/g, '-').replace
 export async function bundleProgram(): Promise<string[]> {
   const program = await build({
     ...COMMON,
-    entryPoints: ['src/launch/program.ts'],
+    entryPoints: ['src/cli/launch/program.ts'],
     outfile: 'dist/program.js',
     minify: true,
-    // The bundle is wrapped in a function of `require` and `__filename`, which `launch/load.ts` calls.
+    // The bundle is wrapped in a function of `require` and `__filename`, which `cli/launch/load.ts` calls.
     format: 'cjs',
     banner: { js: '(function (require, __filename) { "use strict"; const module = {};' },
     footer: { js: 'return module.exports; })' },
@@ -60,7 +60,7 @@ export async function bundleProgram(): Promise<string[]> {
   writeFileSync('dist/apart/spdx.json', inAscii(JSON.stringify(licenses)));
   await build({
     ...COMMON,
-    entryPoints: ['cli', 'hasher', 'index', 'spark', 'worker'].map((name) => `src/launch/${name}.ts`),
+    entryPoints: ['cli', 'hasher', 'index', 'spark', 'worker'].map((name) => `src/cli/launch/${name}.ts`),
     outdir: 'dist',
     format: 'esm',
   });

@@ -1,14 +1,14 @@
 import { execa } from 'execa';
-import { MEMORY_BYTES as CONVERTER_BYTES } from '../src/scan/convert/protocol.ts';
-import { MEMORY_BYTES as SCANNER_BYTES } from '../src/scan/protocol.ts';
+import { MEMORY_BYTES as CONVERTER_BYTES } from '../src/dataset/count/scanner/convert/protocol.ts';
+import { MEMORY_BYTES as SCANNER_BYTES } from '../src/dataset/count/scanner/protocol.ts';
 
 const PAGE_BYTES = 1 << 16;
 
 /** Compiles the scanner and the converter into `folder`. */
 export async function compileWasm(folder: string): Promise<void> {
   await Promise.all([
-    compile('src/scan/wasm/scanner.ts', `${folder}/scanner.wasm`, SCANNER_BYTES),
-    compile('src/scan/wasm/convert/converter.ts', `${folder}/converter.wasm`, CONVERTER_BYTES),
+    compile('src/dataset/count/scanner/wasm/scanner.ts', `${folder}/scanner.wasm`, SCANNER_BYTES),
+    compile('src/dataset/count/scanner/wasm/convert/converter.ts', `${folder}/converter.wasm`, CONVERTER_BYTES),
   ]);
 }
 

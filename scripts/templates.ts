@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { transformSync } from 'esbuild';
-import { ALL_PROMISES } from '../src/promises/table.ts';
-import { precompile } from '../src/render/template/compile.ts';
-import { readBuiltIns } from '../src/render/template/load.ts';
+import { ALL_PROMISES } from '../src/dataset/promises/table.ts';
+import { precompile } from '../src/datasheet/render/template/compile.ts';
+import { readBuiltIns } from '../src/datasheet/render/template/load.ts';
 
 /** Compiles the built-in templates into one module, by their names. */
 export async function precompileTemplates(outFile: string): Promise<void> {

@@ -25,7 +25,7 @@ MAX_PROJECTS_AHEAD = 2048
 
 
 def tally(context, request):
-    """Runs one Spark task per file, and yields their output. Only src/tally/spark.ts interprets the lines."""
+    """Runs one Spark task per file, and yields their output. Only src/dataset/count/spark.ts interprets the lines."""
     job = context.broadcast(request["job"])
     tasks = context.parallelize(request["tasks"], len(request["tasks"]))
     # Without checkCode, Spark would take a crashed process for a finished one.
@@ -37,7 +37,7 @@ def tally(context, request):
 
 
 def mine_on_executor(lines):
-    """Pipes a task through Node, and returns the reply that src/mine/spark.ts reads."""
+    """Pipes a task through Node, and returns the reply that src/benchmark/mine/spark.ts reads."""
     command = [*TOOL, "mine", str(TaskContext.get().cpus())]
     # The text of a crash could name a held-out project, so it stays out of Spark's log.
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}

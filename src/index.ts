@@ -1,11 +1,10 @@
 import { resolve } from 'node:path';
-import type { Figures } from './model/figures.ts';
-import type { RecordFilter } from './model/record-filter.ts';
-import type { BuildOptions, BuildReport, CheckOptions, FiguresOptions, Report } from './report/api.ts';
-import { asWriter } from './writer/as-writer.ts';
-import { refuseUnfinishedEdit } from './writer/unfinished.ts';
+import type { Figures } from './dataset/records/figures.ts';
+import type { RecordFilter } from './dataset/records/record-filter.ts';
+import type { BuildOptions, BuildReport, CheckOptions, FiguresOptions, Report } from './dataset/report/api.ts';
+import { asWriter } from './dataset/storage/write/as-writer.ts';
+import { refuseUnfinishedEdit } from './dataset/storage/write/unfinished.ts';
 
-export { DatasheetError, type FailureCode } from './model/failure.ts';
 export type {
   Caveats,
   Change,
@@ -21,11 +20,12 @@ export type {
   Row,
   Stats,
   WindowRow,
-} from './model/figures.ts';
-export type { Progress } from './model/progress.ts';
-export type { Question } from './model/questions.ts';
-export type { BuildOptions, BuildReport, CheckOptions, FiguresOptions, Report } from './report/api.ts';
-export type { Code, DiffLine, Finding } from './report/finding.ts';
+} from './dataset/records/figures.ts';
+export type { BuildOptions, BuildReport, CheckOptions, FiguresOptions, Report } from './dataset/report/api.ts';
+export type { Code, DiffLine, Finding } from './dataset/report/finding.ts';
+export type { Progress } from './dataset/report/progress.ts';
+export type { Question } from './dataset/report/questions.ts';
+export { DatasheetError, type FailureCode } from './dataset/text/failure.ts';
 
 /**
  * Writes the datasheet, the attribution, the licence texts and the lock. Writes nothing if any finding is an error.
@@ -33,7 +33,7 @@ export type { Code, DiffLine, Finding } from './report/finding.ts';
  * an invalid config or an unreadable corpus.
  */
 export async function build(options: BuildOptions = {}): Promise<BuildReport> {
-  const { runBuild } = await import('./build/build.ts');
+  const { runBuild } = await import('./datasheet/build/build.ts');
   return asWriter(resolve(options.cwd ?? '.'), {}, () => runBuild(options));
 }
 
@@ -43,7 +43,7 @@ export async function build(options: BuildOptions = {}): Promise<BuildReport> {
  */
 export async function check(options: CheckOptions = {}): Promise<Report> {
   refuseUnfinishedEdit(resolve(options.cwd ?? '.'));
-  return (await import('./check/check.ts')).check(options);
+  return (await import('./datasheet/check/check.ts')).check(options);
 }
 
 /**
@@ -52,5 +52,5 @@ export async function check(options: CheckOptions = {}): Promise<Report> {
  */
 export async function figures(options: FiguresOptions & RecordFilter = {}): Promise<Figures> {
   refuseUnfinishedEdit(resolve(options.cwd ?? '.'));
-  return (await import('./query/figures.ts')).figures(options);
+  return (await import('./datasheet/query/figures.ts')).figures(options);
 }

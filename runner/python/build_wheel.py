@@ -1,6 +1,6 @@
 """Builds a wheel of a project or of a source distribution, and writes a result as JSON.
 
-Usage: python build_wheel.py JOB.json. src/runner/python/build-wheel.ts writes the job, and reads the result.
+Usage: python build_wheel.py JOB.json. src/benchmark/languages/python/build-wheel.ts writes the job, and reads the result.
 This script runs in the sandbox, without the network. If the build needs a package that it was not given, the result
 names that package, and the script is run again. It must work on Python 3.6.
 """

@@ -1,6 +1,6 @@
 """Prints, as JSON, what this Python is and which of its files the sandbox must show.
 
-src/runner/python/interpreters.ts runs this on each of the machine's Pythons. It must work on Python 2.7.
+src/benchmark/languages/python/interpreters.ts runs this on each of the machine's Pythons. It must work on Python 2.7.
 A prefix is never shown whole, and neither is sys.path: either may be a folder of the user's own files.
 """
 import fnmatch

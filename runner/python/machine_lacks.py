@@ -1,7 +1,7 @@
 """Notes what a test asks of the machine and does not get, such as a program or a locale.
 
 Code often catches such an error, and the test then fails on an ordinary assertion that does not name the cause.
-This module is a pytest plugin. run_tests.py reports its notes, and src/runner/python/failure-outcome.ts judges them.
+This module is a pytest plugin. run_tests.py reports its notes, and src/benchmark/languages/python/failure-outcome.ts judges them.
 It must work on Python 2.7.
 """
 import errno

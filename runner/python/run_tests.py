@@ -1,6 +1,6 @@
 """Runs some of the tests in the current folder with pytest, and writes what happens as lines of JSON.
 
-Usage: python run_tests.py JOB.json. src/runner/python/pytest.ts writes the job, and reads the lines.
+Usage: python run_tests.py JOB.json. src/benchmark/languages/python/pytest.ts writes the job, and reads the lines.
 This script runs in the sandbox. It must work on Python 2.7 and with pytest 3, which old projects need.
 """
 import gc

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { asWriter } from '../writer/as-writer.ts';
-import { refuseUnfinishedEdit } from '../writer/unfinished.ts';
-import type { WriteLockOptions } from '../writer/write-lock.ts';
+import { asWriter } from '../dataset/storage/write/as-writer.ts';
+import { refuseUnfinishedEdit } from '../dataset/storage/write/unfinished.ts';
+import type { WriteLockOptions } from '../dataset/storage/write/write-lock.ts';
 import { invokedAs } from './ignored-flags.ts';
 
 /** The commands that take the write lock themselves, when they are ready to write. */

@@ -1,6 +1,6 @@
 import { relative } from 'node:path';
 import { CommanderError } from 'commander';
-import { DatasheetError, messageOf } from '../model/failure.ts';
+import { DatasheetError, messageOf } from '../dataset/text/failure.ts';
 
 /** Converts anything that was thrown into a `DatasheetError` whose message says what to do. */
 export function asFailure(error: unknown, cwd: string): DatasheetError {

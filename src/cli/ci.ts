@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import type { CheckOptions } from '../report/api.ts';
+import type { CheckOptions } from '../dataset/report/api.ts';
 import type { Terminal } from './terminal.ts';
 
 /**

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { CommonOptions } from '../report/api.ts';
+import type { CommonOptions } from '../dataset/report/api.ts';
 import type { Outcome } from './outcome.ts';
 
 /** The options that every command takes, with the folder and the progress line filled in. */

@@ -1,9 +1,9 @@
-import type { Move } from '../edit/find-moves.ts';
-import type { Rebuilt } from '../edit/rebuild.ts';
-import { DatasheetError } from '../model/failure.ts';
-import { distinct, groupBy, sortedBy } from '../model/order.ts';
-import { counted, printable } from '../model/phrases.ts';
-import { projectKey } from '../model/project.ts';
+import { projectKey } from '../dataset/records/project.ts';
+import { DatasheetError } from '../dataset/text/failure.ts';
+import { distinct, groupBy, sortedBy } from '../dataset/text/order.ts';
+import { counted, printable } from '../dataset/text/phrases.ts';
+import type { Move } from '../datasheet/edit/find-moves.ts';
+import type { Rebuilt } from '../datasheet/edit/rebuild.ts';
 import type { Outcome } from './outcome.ts';
 import { buildSummary } from './summaries.ts';
 

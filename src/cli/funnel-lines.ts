@@ -1,6 +1,6 @@
-import type { Counts, Funnel, ProjectFunnel } from '../mine/funnel.ts';
-import { OUTCOMES, type OutcomeName } from '../mine/outcome.ts';
-import { counted, withCommas } from '../model/phrases.ts';
+import type { Counts, Funnel, ProjectFunnel } from '../benchmark/mine/funnel.ts';
+import { OUTCOMES, type OutcomeName } from '../benchmark/mine/outcome.ts';
+import { counted, withCommas } from '../dataset/text/phrases.ts';
 
 const LABELS: Record<OutcomeName, string> = {
   excluded: 'stays out, after an erratum, a withholding or a takedown',

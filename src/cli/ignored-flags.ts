@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { printable, quoted } from '../model/phrases.ts';
+import { printable, quoted } from '../dataset/text/phrases.ts';
 
 const NETWORK_AND_WARNINGS = ['--mirror', '--offline', '--strict'];
 

@@ -1,4 +1,4 @@
-import { hasCode } from '../model/failure.ts';
+import { hasCode } from '../dataset/text/failure.ts';
 import { run } from './run.ts';
 import type { Terminal } from './terminal.ts';
 

@@ -1,8 +1,8 @@
-import type { Mined, MineOptions } from '../mine/mine.ts';
-import { labelSizes } from '../mine/tickets/label-sizes.ts';
-import { isFlagged } from '../model/evidence.ts';
-import { DatasheetError } from '../model/failure.ts';
-import { counted, withCommas } from '../model/phrases.ts';
+import type { Mined, MineOptions } from '../benchmark/mine/mine.ts';
+import { labelSizes } from '../benchmark/mine/tickets/label-sizes.ts';
+import { isFlagged } from '../dataset/records/evidence.ts';
+import { DatasheetError } from '../dataset/text/failure.ts';
+import { counted, withCommas } from '../dataset/text/phrases.ts';
 import { editOutcome } from './edits.ts';
 import { funnelLines } from './funnel-lines.ts';
 import type { Outcome } from './outcome.ts';

@@ -1,6 +1,6 @@
-import type { DatasheetError } from '../model/failure.ts';
-import type { Change } from '../model/figures.ts';
-import type { Finding } from '../report/finding.ts';
+import type { Change } from '../dataset/records/figures.ts';
+import type { Finding } from '../dataset/report/finding.ts';
+import type { DatasheetError } from '../dataset/text/failure.ts';
 
 /** A finding, or the failure that stopped the command. */
 export interface Problem extends Omit<Finding, 'code'> {

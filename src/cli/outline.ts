@@ -1,6 +1,6 @@
-import { formatNumber, formatPercent } from '../model/format-numbers.ts';
-import { printable } from '../model/phrases.ts';
-import { isFields } from '../model/record.ts';
+import { isFields } from '../dataset/records/record.ts';
+import { printable } from '../dataset/text/phrases.ts';
+import { formatNumber, formatPercent } from '../datasheet/figures/format-numbers.ts';
 
 const MAX_ROWS = 30;
 

@@ -1,5 +1,5 @@
-import { counted, printable, withCommas } from '../model/phrases.ts';
-import type { OnProgress } from '../model/progress.ts';
+import type { OnProgress } from '../dataset/report/progress.ts';
+import { counted, printable, withCommas } from '../dataset/text/phrases.ts';
 import type { Stream } from './terminal.ts';
 
 const REDRAW_MS = 100;

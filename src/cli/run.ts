@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { Command, CommanderError, Help } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import { printable } from '../model/phrases.ts';
+import { printable } from '../dataset/text/phrases.ts';
 import { withAccess } from './access.ts';
 import { asFailure } from './as-failure.ts';
 import { detectCi } from './ci.ts';

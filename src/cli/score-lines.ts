@@ -1,7 +1,7 @@
-import { formatPercent } from '../model/format-numbers.ts';
-import { counted, listed, printable, withCommas } from '../model/phrases.ts';
-import { describeFilter } from '../model/record-filter.ts';
-import type { Score, ScoreRow } from '../query/score/score.ts';
+import type { Score, ScoreRow } from '../benchmark/score/score.ts';
+import { describeFilter } from '../dataset/records/record-filter.ts';
+import { counted, listed, printable, withCommas } from '../dataset/text/phrases.ts';
+import { formatPercent } from '../datasheet/figures/format-numbers.ts';
 
 /** Formats a score as a table, notes on what was counted, and a sentence for a paper. */
 export function scoreLines(score: Score): string[] {

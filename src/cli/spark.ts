@@ -3,9 +3,9 @@
 import { createReadStream, createWriteStream } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { pipeline } from 'node:stream/promises';
-import { collectorFromSpec } from '../measure/collectors.ts';
-import { sparkMiningCluster } from '../mine/spark.ts';
-import { type Lines, sparkCluster, tallyTask } from '../tally/spark.ts';
+import { sparkMiningCluster } from '../benchmark/mine/spark.ts';
+import { type Lines, sparkCluster, tallyTask } from '../dataset/count/spark.ts';
+import { collectorFromSpec } from '../datasheet/figures/compute/collectors.ts';
 import { main } from './main.ts';
 import { githubTokenIn } from './terminal.ts';
 
@@ -29,7 +29,7 @@ export async function sparkMain(): Promise<void> {
 }
 
 async function mineOneProject(cores: number): Promise<void> {
-  const { miningTask } = await import('../mine/spark-task.ts');
+  const { miningTask } = await import('../benchmark/mine/spark-task.ts');
   const { env, stdin, stdout } = process;
   // Spark cancels a task by killing its Python worker. That closes the input, and the project's tests must then stop.
   stdin.on('end', () => process.exit(1));

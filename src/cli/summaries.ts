@@ -1,6 +1,6 @@
-import { groupBy } from '../model/order.ts';
-import { counted, headline, listed, printable } from '../model/phrases.ts';
-import type { BuildReport, Report } from '../report/api.ts';
+import type { BuildReport, Report } from '../dataset/report/api.ts';
+import { groupBy } from '../dataset/text/order.ts';
+import { counted, headline, listed, printable } from '../dataset/text/phrases.ts';
 
 /** Says why a command failed, as in "2 errors and 1 warning". If there are only warnings, adds ", with --strict". */
 export function problemCount({ findings }: Pick<Report, 'findings'>): string {

@@ -1,6 +1,6 @@
 import picocolors from 'picocolors';
+import type { MiningCluster } from '../benchmark/mine/spark.ts';
 import type { InternalOptions } from '../dataset/open.ts';
-import type { MiningCluster } from '../mine/spark.ts';
 
 export type Colors = ReturnType<typeof picocolors.createColors>;
 

@@ -1,15 +1,15 @@
 // Works out how much of an external dataset has been downloaded.
 
 import picomatch from 'picomatch';
-import { hashRecordSettings } from '../config/record-settings.ts';
-import type { CorpusFile } from '../corpus/files.ts';
-import { normalizedPattern } from '../corpus/glob.ts';
-import { DatasheetError } from '../model/failure.ts';
-import { listed } from '../model/phrases.ts';
-import { lfsPointerAt } from '../source/lfs.ts';
-import type { Source } from '../source/source.ts';
-import type { Lock } from '../stored/lock.ts';
-import type { Corpus } from '../tally/tally.ts';
+import { hashRecordSettings } from './config/record-settings.ts';
+import type { CorpusFile } from './corpus/files.ts';
+import { normalizedPattern } from './corpus/glob.ts';
+import type { Corpus } from './count/count-records.ts';
+import { lfsPointerAt } from './git/lfs.ts';
+import type { Source } from './git/source.ts';
+import type { Lock } from './storage/formats/lock.ts';
+import { DatasheetError } from './text/failure.ts';
+import { listed } from './text/phrases.ts';
 
 type ExternalDataset = Corpus & { sets: CorpusFile[]; lock?: Lock };
 

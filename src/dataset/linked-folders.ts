@@ -4,11 +4,11 @@
 import { lstatSync } from 'node:fs';
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
-import { type Config, hasSplits } from '../config/config.ts';
-import { folderMatcher, normalizedPattern } from '../corpus/glob.ts';
-import { DatasheetError } from '../model/failure.ts';
-import { quoted } from '../model/phrases.ts';
-import type { Source } from '../source/source.ts';
+import { type Config, hasSplits } from './config/config.ts';
+import { folderMatcher, normalizedPattern } from './corpus/glob.ts';
+import type { Source } from './git/source.ts';
+import { DatasheetError } from './text/failure.ts';
+import { quoted } from './text/phrases.ts';
 
 /** Throws if a symbolic link to a folder would hide files of the corpus or of a set from `source` or from git. */
 export async function refuseLinkedFolders(source: Source, config: Config): Promise<void> {

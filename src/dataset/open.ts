@@ -1,19 +1,19 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { type Config, loadConfig } from '../config/config.ts';
-import { type CorpusFile, corpusFiles, setFiles } from '../corpus/files.ts';
-import { readProjectTable } from '../corpus/project-table.ts';
-import { readRecordFields } from '../corpus/record-fields.ts';
-import { DatasheetError } from '../model/failure.ts';
-import { quoted } from '../model/phrases.ts';
-import type { CommonOptions, FiguresOptions } from '../report/api.ts';
-import type { Source } from '../source/source.ts';
-import { workTree } from '../source/work-tree.ts';
-import { readEvidence } from '../stored/evidence.ts';
-import { type Lock, readLock } from '../stored/lock.ts';
-import type { Corpus, TallyOptions } from '../tally/tally.ts';
+import { type Config, loadConfig } from './config/config.ts';
+import { type CorpusFile, corpusFiles, setFiles } from './corpus/files.ts';
+import { readProjectTable } from './corpus/project-table.ts';
+import { readRecordFields } from './corpus/record-fields.ts';
+import type { Corpus, TallyOptions } from './count/count-records.ts';
 import { absentSets, hasPointer, isAbsent } from './downloaded.ts';
+import type { Source } from './git/source.ts';
+import { workTree } from './git/work-tree.ts';
 import { refuseLinkedFolders } from './linked-folders.ts';
+import type { CommonOptions, FiguresOptions } from './report/api.ts';
+import { readEvidence } from './storage/formats/evidence.ts';
+import { type Lock, readLock } from './storage/formats/lock.ts';
+import { DatasheetError } from './text/failure.ts';
+import { quoted } from './text/phrases.ts';
 
 /** A dataset's config and the list of its files, before any record is read. */
 export interface Dataset extends Corpus {
@@ -24,7 +24,7 @@ export interface Dataset extends Corpus {
   sets: CorpusFile[];
   /** True if the corpus is external and has not been downloaded. */
   isCorpusAbsent: boolean;
-  /** True while a takedown is being built or checked. See `asTakedown` in `build/takedown.ts` for the effects. */
+  /** True while a takedown is being built or checked. See `asTakedown` in `datasheet/build/takedown.ts` for the effects. */
   isTakedown?: boolean;
 }
 

@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
 import { parse } from 'yaml';
 // No output of the command lists the helpers or their options.
-import { HELPERS } from '../../src/render/template/helpers.ts';
+import { HELPERS } from '../../src/datasheet/render/template/helpers.ts';
 import { BIN, Folder } from '../support/folder.ts';
 import { releasedDataset } from './fixture.ts';
 

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { parquetWriteBuffer } from 'hyparquet-writer';
 import { expect, test } from 'vitest';
-import { zstd } from '../../src/corpus/zstd.ts';
+import { zstd } from '../../src/dataset/corpus/zstd.ts';
 import { BIN, dataset, jsonLines, record } from '../support/folder.ts';
 import { bulk } from '../support/measured.ts';
 

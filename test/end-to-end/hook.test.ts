@@ -1,6 +1,6 @@
 import { chmodSync, mkdirSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { sha256 } from '../../src/model/digest.ts';
+import { sha256 } from '../../src/dataset/text/digest.ts';
 import { BIN, dataset, Folder, record } from '../support/folder.ts';
 import { hooked, withCommand } from '../support/hooked.ts';
 import { MIT, Upstream } from '../support/upstream.ts';

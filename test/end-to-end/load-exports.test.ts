@@ -3,7 +3,7 @@ import { Zstd } from '@hpcc-js/wasm-zstd';
 import deprecated from 'spdx-license-ids/deprecated.json' with { type: 'json' };
 import current from 'spdx-license-ids/index.json' with { type: 'json' };
 import { beforeAll, describe, expect, test } from 'vitest';
-import { exportCitation } from '../../src/render/exports/citation-file.ts';
+import { exportCitation } from '../../src/datasheet/exports/citation-file.ts';
 import { exported, parquet } from '../support/exported.ts';
 import { Folder, jsonLines } from '../support/folder.ts';
 import { loadExports } from '../support/loaders.ts';

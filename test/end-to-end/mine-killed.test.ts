@@ -1,6 +1,6 @@
 import { execa } from 'execa';
 import { beforeAll, expect, test } from 'vitest';
-import { addCommits, MINE_TICKETS, ticketHistory, withTickets } from '../mine/projects.ts';
+import { addCommits, MINE_TICKETS, ticketHistory, withTickets } from '../benchmark/mine/projects.ts';
 import { BIN, NO_TEXTS } from '../support/folder.ts';
 import { killAt } from '../support/kill.ts';
 import { Upstream } from '../support/upstream.ts';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { hookBlock } from '../../src/setup/hook-script.ts';
+import { hookBlock } from '../../src/datasheet/hook/script.ts';
 import { dataset, Folder, record } from '../support/folder.ts';
 import { hooked } from '../support/hooked.ts';
 

@@ -19,7 +19,11 @@ test('`--help` and `check` load neither the miner nor the runner, and `--help` d
     return [...loaded];
   };
   expect(loadedBy('src/cli/main.ts')).not.toContain('zod');
-  const forCheck = loadedBy('src/cli/main.ts', 'src/check/check.ts', 'src/check/compare-outputs.ts');
+  const forCheck = loadedBy(
+    'src/cli/main.ts',
+    'src/datasheet/check/check.ts',
+    'src/datasheet/check/compare-outputs.ts',
+  );
   expect(forCheck).toContain('zod');
   expect(forCheck.filter((file) => /^src\/(mine|runner|sandbox)\//.test(file))).toEqual([]);
 });

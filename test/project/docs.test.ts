@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { parseConfig } from '../../src/config/config.ts';
-import { USUAL_NAMES } from '../../src/config/usual-names.ts';
-import { HELPERS } from '../../src/render/template/helpers.ts';
+import { parseConfig } from '../../src/dataset/config/config.ts';
+import { USUAL_NAMES } from '../../src/dataset/config/usual-names.ts';
+import { HELPERS } from '../../src/datasheet/render/template/helpers.ts';
 
 const read = (path) => readFileSync(path, 'utf8');
 const pages = ['README.md', ...readdirSync('docs').map((name) => `docs/${name}`)];

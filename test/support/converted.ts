@@ -1,10 +1,10 @@
 import { Readable } from 'node:stream';
-import { parseLine } from '../../src/corpus/json.ts';
-import { splitLines } from '../../src/corpus/lines.ts';
-import { eachPiece, readStored } from '../../src/corpus/open.ts';
-import { DatasheetError } from '../../src/model/failure.ts';
-import { NotConvertible, positionIn } from '../../src/scan/block.ts';
-import { readAsLines } from '../../src/scan/read-lines.ts';
+import { parseLine } from '../../src/dataset/corpus/json/json.ts';
+import { splitLines } from '../../src/dataset/corpus/lines.ts';
+import { eachPiece, readStored } from '../../src/dataset/corpus/open.ts';
+import { NotConvertible, positionIn } from '../../src/dataset/count/scanner/block.ts';
+import { readAsLines } from '../../src/dataset/count/scanner/read-lines.ts';
+import { DatasheetError } from '../../src/dataset/text/failure.ts';
 
 const open = (file, chunks) => readStored({}, file, Readable.from(chunks), {});
 

@@ -1,4 +1,4 @@
-import { valueDigest } from '../../src/model/record-digest.ts';
+import { valueDigest } from '../../src/dataset/records/record-digest.ts';
 
 const about = (record) => ({ format: 1, id: record.id, project: record.repo, digest: valueDigest(record) });
 

@@ -1,8 +1,8 @@
-import { parseConfig } from '../../src/config/config.ts';
-import { judge } from '../../src/licenses/judge.ts';
-import { readPolicy } from '../../src/licenses/policy.ts';
-import { LicenseReader } from '../../src/licenses/text/reader.ts';
-import { sha256 } from '../../src/model/digest.ts';
+import { parseConfig } from '../../src/dataset/config/config.ts';
+import { sha256 } from '../../src/dataset/text/digest.ts';
+import { judge } from '../../src/datasheet/licenses/judge.ts';
+import { readPolicy } from '../../src/datasheet/licenses/policy.ts';
+import { LicenseReader } from '../../src/datasheet/licenses/text/reader.ts';
 
 const reader = await LicenseReader.load();
 const policy = readPolicy(parseConfig('licenses: { allow: any }'));

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir, userInfo } from 'node:os';
 import { join, resolve } from 'node:path';
 import { execa } from 'execa';
-import { sha256 } from '../../src/model/digest.ts';
+import { sha256 } from '../../src/dataset/text/digest.ts';
 
 const REQUIREMENTS = resolve('test/end-to-end/loaders/requirements.txt');
 const SCRIPT = resolve('test/end-to-end/loaders/load.py');

@@ -1,5 +1,5 @@
 import { openDataset } from '../../src/dataset/open.ts';
-import { measureCorpus } from '../../src/measure/measure-corpus.ts';
+import { measureCorpus } from '../../src/datasheet/figures/compute/count-corpus.ts';
 import { record } from './folder.ts';
 
 /** Returns everything that a build computes from a folder's records, or the error that stops it. */

@@ -1,6 +1,6 @@
-import type { Unaudited } from '../../evidence/audit-project.ts';
-import { FLAGS, isFlagged } from '../../model/evidence.ts';
-import { counted, withCommas } from '../../model/phrases.ts';
+import type { Unaudited } from '../../benchmark/audit/audit-project.ts';
+import { FLAGS, isFlagged } from '../../dataset/records/evidence.ts';
+import { counted, withCommas } from '../../dataset/text/phrases.ts';
 import { type AddCommand, examples } from '../command.ts';
 import { editOutcome } from '../edits.ts';
 
@@ -13,7 +13,7 @@ export const addAudit: AddCommand = (program, act) => {
     .addHelpText('after', examples('datasheet audit', 'datasheet audit --mirror ../clones'))
     .action(
       act(async (options) => {
-        const { caveats, unaudited, rebuilt } = await (await import('../../evidence/audit.ts')).audit(options);
+        const { caveats, unaudited, rebuilt } = await (await import('../../benchmark/audit/audit.ts')).audit(options);
         const audited = caveats.length;
         const flagged = caveats.filter(isFlagged).length;
         const counts = FLAGS.map((flag) => [flag, caveats.filter(({ flags }) => flags.includes(flag)).length] as const);

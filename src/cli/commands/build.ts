@@ -1,6 +1,6 @@
-import { DatasheetError } from '../../model/failure.ts';
-import { didYouMean, quoted } from '../../model/phrases.ts';
-import type { BuildOptions, CheckOptions } from '../../report/api.ts';
+import type { BuildOptions, CheckOptions } from '../../dataset/report/api.ts';
+import { DatasheetError } from '../../dataset/text/failure.ts';
+import { didYouMean, quoted } from '../../dataset/text/phrases.ts';
 import { type AddCommand, examples } from '../command.ts';
 import { buildSummary } from '../summaries.ts';
 import { upgradeHooksWithNote } from '../upgrade-hooks.ts';
@@ -28,7 +28,7 @@ export const addBuild: AddCommand = (program, act) => {
         if (options.staged)
           throw new DatasheetError('bad-usage', 'A build reads the work tree. Use --staged with `datasheet check`.');
         await upgradeHooksWithNote(options);
-        const report = await (await import('../../build/build.ts')).runBuild(options);
+        const report = await (await import('../../datasheet/build/build.ts')).runBuild(options);
         return { ...report, summary: buildSummary(report) };
       }),
     );

@@ -1,5 +1,5 @@
-import { counted, headline } from '../../model/phrases.ts';
-import type { CheckOptions } from '../../report/api.ts';
+import type { CheckOptions } from '../../dataset/report/api.ts';
+import { counted, headline } from '../../dataset/text/phrases.ts';
 import { type AddCommand, examples } from '../command.ts';
 import type { Outcome } from '../outcome.ts';
 import { problemCount } from '../summaries.ts';
@@ -19,7 +19,7 @@ export const addCheck: AddCommand = (program, act) => {
 type Options = CheckOptions & NoteOptions & { env?: Terminal['env'] };
 
 export async function runCheck(options: Options): Promise<Outcome> {
-  const report = await (await import('../../check/check.ts')).check(options);
+  const report = await (await import('../../datasheet/check/check.ts')).check(options);
   // git sets this variable for a hook.
   if (options.staged && options.env?.GIT_INDEX_FILE) await upgradeHooksWithNote(options, true);
   if (!report.ok) return { ...report, summary: [`The check failed: ${problemCount(report)}.`] };

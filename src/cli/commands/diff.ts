@@ -8,8 +8,8 @@ export const addDiff: AddCommand = (program, act) => {
     .addHelpText('after', examples('datasheet diff v1.0 > NOTES.md'))
     .action(
       act(async (options, [ref = '']) => {
-        const comparison = await (await import('../../query/diff.ts')).diff(ref, options);
-        const { releaseNotes } = await import('../../query/release-notes.ts');
+        const comparison = await (await import('../../datasheet/query/diff.ts')).diff(ref, options);
+        const { releaseNotes } = await import('../../datasheet/query/release-notes.ts');
         return { ok: true, json: comparison, summary: [releaseNotes(comparison).trimEnd()] };
       }),
     );

@@ -1,5 +1,5 @@
-import type { ErratumOptions } from '../../edit/erratum.ts';
-import { counted } from '../../model/phrases.ts';
+import { counted } from '../../dataset/text/phrases.ts';
+import type { ErratumOptions } from '../../datasheet/edit/erratum.ts';
 import { type AddCommand, examples } from '../command.ts';
 import { editOutcome } from '../edits.ts';
 
@@ -13,7 +13,7 @@ export const addErratum: AddCommand = (program, act) => {
     .addHelpText('after', examples('datasheet erratum "Some specs held doctest output."'))
     .action(
       act<ErratumOptions>(async (options, [text = '']) => {
-        const { records, rebuilt } = await (await import('../../edit/erratum.ts')).erratum(text, options);
+        const { records, rebuilt } = await (await import('../../datasheet/edit/erratum.ts')).erratum(text, options);
         const scope =
           records > 0
             ? `for ${counted(records, 'record')}`

@@ -1,5 +1,5 @@
-import { counted, listed, printable } from '../../model/phrases.ts';
-import { showPlace } from '../../model/position.ts';
+import { counted, listed, printable } from '../../dataset/text/phrases.ts';
+import { showPlace } from '../../dataset/text/position.ts';
 import { type AddCommand, examples } from '../command.ts';
 import { filterFlags } from '../filter-flags.ts';
 import { figureLines } from '../outline.ts';
@@ -15,7 +15,7 @@ export const addExplain: AddCommand = (program, act) => {
     )
     .action(
       act(async (options, [name = '']) => {
-        const explanation = await (await import('../../query/explain.ts')).explain(name, options);
+        const explanation = await (await import('../../datasheet/query/explain.ts')).explain(name, options);
         const { figure, value, definition, records } = explanation;
         const behind = records.map(({ id, fields, other, ...position }) => {
           const match = other && `= ${other.id ?? showPlace(other)} (same ${other.by})`;

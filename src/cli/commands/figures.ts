@@ -16,7 +16,7 @@ export const addFigures: AddCommand = (program, act) => {
     )
     .action(
       act(async (options) => {
-        const figures = await (await import('../../query/figures.ts')).figures(options);
+        const figures = await (await import('../../datasheet/query/figures.ts')).figures(options);
         return { ok: true, json: figures, summary: figureLines(figures) };
       }),
     );

@@ -20,7 +20,7 @@ export const addHook: AddCommand = (program, act) => {
     .addHelpText('after', examples('datasheet hook install'))
     .action(
       act(async ({ cwd }) => {
-        const change = await (await import('../../setup/hook.ts')).installHook(cwd);
+        const change = await (await import('../../datasheet/hook/hook.ts')).installHook(cwd);
         const summary = [
           `${relative(cwd, change.hook)} ${change.changed ? 'now' : 'already'} runs \`datasheet check --staged\`.`,
           change.manager ? NEXT_STEP[change.manager] : 'So does pre-merge-commit, for a merge without conflicts.',
@@ -41,7 +41,7 @@ export const addHook: AddCommand = (program, act) => {
     .addHelpText('after', examples('datasheet hook uninstall'))
     .action(
       act(async ({ cwd }) => {
-        const change = await (await import('../../setup/hook.ts')).uninstallHook(cwd);
+        const change = await (await import('../../datasheet/hook/hook.ts')).uninstallHook(cwd);
         return {
           ok: true,
           summary: [change.changed ? 'The hook no longer checks this dataset.' : 'No hook checks this dataset.'],

@@ -1,7 +1,7 @@
-import { counted, headline, listed, printable, quoted } from '../../model/phrases.ts';
-import { showPlace } from '../../model/position.ts';
-import type { InitOptions, InitResult } from '../../setup/init.ts';
-import type { Inspection } from '../../setup/inspect.ts';
+import { counted, headline, listed, printable, quoted } from '../../dataset/text/phrases.ts';
+import { showPlace } from '../../dataset/text/position.ts';
+import type { InitOptions, InitResult } from '../../datasheet/init/init.ts';
+import type { Inspection } from '../../datasheet/init/inspect.ts';
 import { type AddCommand, examples } from '../command.ts';
 
 export const addInit: AddCommand = (program, act) => {
@@ -13,7 +13,10 @@ export const addInit: AddCommand = (program, act) => {
     .addHelpText('after', examples('datasheet init', 'datasheet init --adopt README.md', "datasheet init 'data/*.csv'"))
     .action(
       act<InitOptions>(async (options, files) => {
-        const { written, kept, found, adopted } = await (await import('../../setup/init.ts')).init(files, options);
+        const { written, kept, found, adopted } = await (await import('../../datasheet/init/init.ts')).init(
+          files,
+          options,
+        );
         const summary = [
           ...(found ? describe(found) : []),
           ...(written.length > 0 ? [`Wrote ${listed(written)}.`] : []),

@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from 'commander';
-import type { MineOptions } from '../../mine/mine.ts';
+import type { MineOptions } from '../../benchmark/mine/mine.ts';
 import { type AddCommand, examples } from '../command.ts';
 import { positive, withRunnerFlags } from '../runner-flags.ts';
 
@@ -28,7 +28,7 @@ export const addMine: AddCommand = (program, act) => {
     )
     .action(
       act<MineOptions>(async (options, projects) => {
-        const mined = await (await import('../../mine/mine.ts')).mine(projects, options);
+        const mined = await (await import('../../benchmark/mine/mine.ts')).mine(projects, options);
         return (await import('../mine-outcome.ts')).mineOutcome(mined, options);
       }),
     );

@@ -1,5 +1,5 @@
-import { counted, listed } from '../../model/phrases.ts';
-import { showPlace } from '../../model/position.ts';
+import { counted, listed } from '../../dataset/text/phrases.ts';
+import { showPlace } from '../../dataset/text/position.ts';
 import { type AddCommand, examples } from '../command.ts';
 import { editOutcome } from '../edits.ts';
 
@@ -11,7 +11,7 @@ export const addRedact: AddCommand = (program, act) => {
     .addHelpText('after', examples('datasheet redact name@example.org'))
     .action(
       act(async (options, [address = '']) => {
-        const { records, texts, mentions, rebuilt } = await (await import('../../edit/redact.ts')).redact(
+        const { records, texts, mentions, rebuilt } = await (await import('../../datasheet/edit/redact.ts')).redact(
           address.trim(),
           options,
         );

@@ -1,4 +1,4 @@
-import { figureName } from '../../model/figures.ts';
+import { figureName } from '../../dataset/records/figures.ts';
 import { type AddCommand, examples } from '../command.ts';
 import { editOutcome } from '../edits.ts';
 
@@ -10,7 +10,7 @@ export const addRelease: AddCommand = (program, act) => {
     .addHelpText('after', examples('datasheet release v1.0'))
     .action(
       act(async (options, [name = '']) => {
-        const rebuilt = await (await import('../../edit/release.ts')).release(name, options);
+        const rebuilt = await (await import('../../datasheet/edit/release.ts')).release(name, options);
         return editOutcome(
           [`Kept today's figures in releases.json. Quote one as {{${figureName(['releases', name, 'records'])}}}.`],
           rebuilt,

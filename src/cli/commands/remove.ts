@@ -1,6 +1,6 @@
-import type { RemoveOptions, Takedown } from '../../edit/remove.ts';
-import { counted, listed } from '../../model/phrases.ts';
-import { showPlace } from '../../model/position.ts';
+import { counted, listed } from '../../dataset/text/phrases.ts';
+import { showPlace } from '../../dataset/text/position.ts';
+import type { RemoveOptions, Takedown } from '../../datasheet/edit/remove.ts';
 import { type AddCommand, examples } from '../command.ts';
 import { editOutcome, movesAsJson } from '../edits.ts';
 
@@ -13,7 +13,7 @@ export const addRemove: AddCommand = (program, act) => {
     .addHelpText('after', examples('datasheet remove some-owner', 'datasheet remove other/project --public'))
     .action(
       act<RemoveOptions>(async (options, [target = '']) => {
-        const takedown = await (await import('../../edit/remove.ts')).remove(target, options);
+        const takedown = await (await import('../../datasheet/edit/remove.ts')).remove(target, options);
         const { moves, rebuilt, namedFiles } = takedown;
         const inPathOnly = namedFiles.filter((path) => !takedown.mentions.some(({ file }) => file === path));
         const mentions = [...takedown.mentions, ...inPathOnly.map((file) => ({ file }))];

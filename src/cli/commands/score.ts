@@ -1,4 +1,4 @@
-import type { ScoreOptions } from '../../query/score/score.ts';
+import type { ScoreOptions } from '../../benchmark/score/score.ts';
 import { type AddCommand, examples } from '../command.ts';
 import { whereFlag } from '../filter-flags.ts';
 import { scoreLines } from '../score-lines.ts';
@@ -18,7 +18,7 @@ export const addScore: AddCommand = (program, act) => {
     )
     .action(
       act<ScoreOptions>(async (options, [file = '']) => {
-        const score = await (await import('../../query/score/score.ts')).score(file, options);
+        const score = await (await import('../../benchmark/score/score.ts')).score(file, options);
         const { rows, by, splits, withoutResult, findings } = score;
         const json = { rows, by, splits, withoutResult, findings };
         return { ok: !(options.strict && findings.length > 0), findings, json, summary: scoreLines(score) };

@@ -1,6 +1,6 @@
-import type { Verified, VerifyOptions } from '../../evidence/verify.ts';
-import { describePackages } from '../../model/evidence.ts';
-import { counted } from '../../model/phrases.ts';
+import type { Verified, VerifyOptions } from '../../benchmark/verify/verify.ts';
+import { describePackages } from '../../dataset/records/evidence.ts';
+import { counted } from '../../dataset/text/phrases.ts';
 import { type AddCommand, examples, repeated } from '../command.ts';
 import { editOutcome } from '../edits.ts';
 import { positive, withRunnerFlags } from '../runner-flags.ts';
@@ -17,7 +17,7 @@ export const addVerify: AddCommand = (program, act) => {
     .addHelpText('after', examples('datasheet verify --sample 20', 'datasheet verify --id some-record --json'))
     .action(
       act<VerifyOptions>(async (options) => {
-        const { results, rebuilt } = await (await import('../../evidence/verify.ts')).verify(options);
+        const { results, rebuilt } = await (await import('../../benchmark/verify/verify.ts')).verify(options);
         const count = (verdict: string): number => results.filter((result) => result.verdict === verdict).length;
         const isEmpty = count('SKIP') === results.length;
         const lines = [

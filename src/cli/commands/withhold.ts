@@ -1,5 +1,5 @@
-import type { WithholdOptions } from '../../edit/withhold.ts';
-import { counted } from '../../model/phrases.ts';
+import { counted } from '../../dataset/text/phrases.ts';
+import type { WithholdOptions } from '../../datasheet/edit/withhold.ts';
 import { type AddCommand, examples, repeated } from '../command.ts';
 import { editOutcome, movesAsJson, movesByProject } from '../edits.ts';
 
@@ -20,7 +20,11 @@ export const addWithhold: AddCommand = (program, act) => {
     )
     .action(
       act<WithholdOptions>(async (options) => {
-        const { moves: all, unjudged, rebuilt } = await (await import('../../edit/withhold.ts')).withhold(options);
+        const {
+          moves: all,
+          unjudged,
+          rebuilt,
+        } = await (await import('../../datasheet/edit/withhold.ts')).withhold(options);
         const moves = all.filter(({ isCopy }) => !isCopy);
         const [verb, past, where] = options.restore ? ['restore', 'Restored', 'from'] : ['withhold', 'Withheld', 'in'];
         const lead = `${options.dryRun ? `Would ${verb}` : past} ${counted(moves.length, 'record')} ${where} .withheld/:`;

@@ -1,8 +1,8 @@
-import type { Change } from '../../model/figures.ts';
-import { groupBy } from '../../model/order.ts';
-import { counted, printable } from '../../model/phrases.ts';
-import { showPlace } from '../../model/position.ts';
-import type { DiffLine } from '../../report/finding.ts';
+import type { Change } from '../../dataset/records/figures.ts';
+import type { DiffLine } from '../../dataset/report/finding.ts';
+import { groupBy } from '../../dataset/text/order.ts';
+import { counted, printable } from '../../dataset/text/phrases.ts';
+import { showPlace } from '../../dataset/text/position.ts';
 import type { Outcome, Problem } from '../outcome.ts';
 import { type Colors, colorsFor, type Terminal, writeLines } from '../terminal.ts';
 

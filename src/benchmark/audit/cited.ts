@@ -1,0 +1,116 @@
+import type { Config } from '../../dataset/config/config.ts';
+import { type ListRole, listOf } from '../../dataset/corpus/list-roles.ts';
+import type { Dataset } from '../../dataset/open.ts';
+import { collectItems } from '../../dataset/records/collector.ts';
+import { type AboutRecord, recordDigests } from '../../dataset/records/evidence.ts';
+import { escapesFolder, withoutCredentials } from '../../dataset/records/project.ts';
+import type { Entry } from '../../dataset/records/record.ts';
+import type { BuildOptions } from '../../dataset/report/api.ts';
+import { DatasheetError } from '../../dataset/text/failure.ts';
+import { distinct } from '../../dataset/text/order.ts';
+import { quoted } from '../../dataset/text/phrases.ts';
+import type { Position } from '../../dataset/text/position.ts';
+import { Remote } from '../../dataset/upstream/fetch.ts';
+import { History } from '../../dataset/upstream/history.ts';
+import { findMirror } from '../../dataset/upstream/mirror.ts';
+import type { Retries } from '../../dataset/upstream/retries.ts';
+import { fetchUrl } from '../../dataset/upstream/url.ts';
+import { computeFigures } from '../../datasheet/figures/compute/compute-figures.ts';
+
+/** The parts of a record that can be checked against its repository. */
+export interface CitedRecord extends AboutRecord {
+  /** The fix or, if `patchDigest` is set, the state before it. */
+  commit: string;
+  /** For a record with the role `commits` and no patch: all of those commits, and `commit`. */
+  commits?: string[];
+  /** The items of the role `paths`. */
+  paths: string[];
+  /** The items of the role `tests`. */
+  tests: string[];
+  role: Entry['role'];
+  /**
+   * The commit's date as the record writes it. Absent if the record's date is of something else, like a pull request.
+   */
+  committedAt?: string;
+}
+
+const COMMIT_ID = /^[\da-f]{7,64}$/i;
+
+/**
+ * Reads every record, with only the roles that `keepsRole` accepts. A record that names no project or commit id is an
+ * error, or with `skipsUncited` is left out.
+ */
+export async function citedRecords(
+  dataset: Dataset,
+  keepsRole: (role: string) => boolean,
+  { skipsUncited = false } = {},
+): Promise<CitedRecord[]> {
+  const collector = collectItems((entry, position): CitedRecord | undefined => {
+    const { fields, role, columns } = entry;
+    const { id = null, project, commit = '' } = role;
+    if (project === undefined || escapesFolder(project) || !COMMIT_ID.test(commit)) {
+      if (skipsUncited) return undefined;
+      throw new DatasheetError(
+        'bad-input',
+        `This record must name a project and a commit id, and has ${quoted(project ?? '')} and ${quoted(commit)}. Mend it, or set \`roles\`.`,
+        position,
+      );
+    }
+    const [column = ''] = columns.date ?? [];
+    const committedAt = role.date && /commit/i.test(column) ? String(fields[column] ?? role.date) : undefined;
+    const kept = Object.fromEntries(Object.entries(role).filter(([name]) => keepsRole(name)));
+    const digests = recordDigests(entry);
+    const items = (name: ListRole): string[] =>
+      ((kept[name] && listOf(entry, name)) || []).map((item) => String(item ?? '')).filter((item) => item.trim());
+    const commits =
+      kept.commits && !digests.patchDigest ? commitIds([...items('commits'), commit], position) : undefined;
+    const lists = { commits, paths: items('paths'), tests: items('tests') };
+    return { id, project, ...digests, commit: commit.toLowerCase(), ...lists, role: kept, committedAt };
+  });
+  return (await computeFigures(dataset, { collector })).extra;
+}
+
+function commitIds(items: string[], position: Position): string[] {
+  const ids = items.map((item) => item.trim());
+  const wrong = ids.find((id) => !COMMIT_ID.test(id));
+  if (wrong === undefined) return distinct(ids.map((id) => id.toLowerCase()));
+  const message = `This record's commits include ${quoted(wrong)}, which is not a commit id. Mend it, or set \`roles.commits\`.`;
+  throw new DatasheetError('bad-input', message, position);
+}
+
+/**
+ * Opens the history of the project that these records cite, from the mirror or a cached clone. Throws an
+ * `UpstreamError` if it is unavailable.
+ */
+export async function historyOf(
+  records: [CitedRecord, ...CitedRecord[]],
+  config: Config,
+  { mirror, offline, githubToken }: BuildOptions,
+  retries: Retries,
+): Promise<History> {
+  const [{ project, role }] = records;
+  if (mirror) return new History(findMirror(mirror, project));
+  const url = fetchUrl({ project, url: role.url && withoutCredentials(role.url) }, config);
+  return History.cached(
+    url,
+    distinct(records.flatMap(({ commit, commits }) => commits ?? commit)),
+    offline ? undefined : new Remote(url, config.licenses.timeout, retries, githubToken),
+  );
+}
+
+/**
+ * Finds the file for a Python import path, in any folder. Prefers one that the commit changed, then the shortest path.
+ */
+export async function moduleFile(
+  module: string,
+  changed: string[],
+  listAllFiles: () => Promise<string[]>,
+): Promise<string | undefined> {
+  const stem = module.replaceAll('.', '/');
+  const endings = /\/|\.py$/.test(module) ? [module] : [`${stem}.py`, `${stem}/__init__.py`];
+  const among = (paths: string[]): string | undefined =>
+    paths
+      .filter((path) => endings.some((ending) => `/${path}`.endsWith(`/${ending}`)))
+      .sort((a, b) => a.length - b.length)[0];
+  return among(changed) ?? among(await listAllFiles());
+}

@@ -1,0 +1,129 @@
+import { memoized } from '../../../dataset/storage/cache/memoized.ts';
+import { distinct } from '../../../dataset/text/order.ts';
+import type { Obstacle, Pair } from '../../run/adapter.ts';
+import { IndexError } from './index/package-index.ts';
+import type { Installer } from './installer.ts';
+import { type Interpreter, minorVersion } from './interpreters.ts';
+import { releaseDay } from './manifests/python-versions.ts';
+import type { Manifests } from './manifests/read.ts';
+import { cleanRequirements, requirementName } from './manifests/requirement.ts';
+import { requirementSets } from './manifests/requirement-sets.ts';
+import { buildProject, isPackaged, type ProjectBuild, servesBothSides } from './project-build.ts';
+import { PytestEnvironment, type PytestSetup } from './pytest.ts';
+import { withoutBounds } from './requirements.ts';
+import { Unresolvable } from './resolver.ts';
+import { EnvironmentError, MachineError, NotCached } from './tools.ts';
+
+const DAY_MS = 86_400_000;
+/** Packages take about this many days to support a new Python. No earlier packages are used with it. */
+const SUPPORT_DAYS = 183;
+/** A commit may require a release that came out a little later. These are the delays to try, in days. */
+const DELAYS = [0, 30, 180];
+/** Every environment has these. Virtual environments used to come with setuptools, so projects left it undeclared. */
+const ALWAYS = ['pytest', 'setuptools'];
+
+export interface ChosenPython {
+  python: Interpreter;
+  /** Why the Python of the commit's day could not be had, if this one only stands in for it. */
+  lack?: string;
+}
+
+/** Returns the UTC day on which a pair's commit was committed. */
+export function dayOf({ commit }: Pair): string {
+  return new Date((commit.times.at(-1) ?? 0) * 1000).toISOString().slice(0, 10);
+}
+
+/**
+ * Offers environments on one Python, with packages of the commit's day. The first has the project's test requirements.
+ * If a test lacks a package, the next adds its optional requirements. If pytest does not start, the last drops their pins.
+ */
+export async function* datedEnvironments(
+  installer: Installer,
+  pair: Pair,
+  manifests: Manifests,
+  { python, lack }: ChosenPython,
+): AsyncIterable<PytestEnvironment | Obstacle> {
+  const supportedFrom = later(releaseDay(minorVersion(python)), SUPPORT_DAYS);
+  const firstDay = distinct([dayOf(pair), supportedFrom]).at(-1) ?? supportedFrom;
+  const buildOf = memoized(
+    (tree: string) =>
+      onFirstDayThatResolves(firstDay, (day) => buildProject(installer, pair, tree, manifests, { python, day })),
+    String,
+  );
+  // Many projects' tests run without a build, so one that fails is reported and the tests are still tried.
+  let after: ProjectBuild | undefined;
+  try {
+    if (isPackaged(pair, manifests)) after = await buildOf(pair.after);
+  } catch (error) {
+    if (!(error instanceof EnvironmentError) || error instanceof MachineError || error instanceof NotCached)
+      throw error;
+    yield { obstacle: `the project does not build: ${error.message}` };
+  }
+  const build = async (tree: string): Promise<ProjectBuild | string | undefined> => {
+    if (!after || tree === pair.after || servesBothSides(after, pair)) return after;
+    return buildOf(tree).catch((error) => {
+      if (!(error instanceof EnvironmentError || error instanceof IndexError)) throw error;
+      return `the project does not build: ${error.message}`;
+    });
+  };
+
+  const { required, forTests, others } = requirementSets(manifests, after);
+  const without = cleanRequirements([after?.name ?? manifests.name ?? '']).map(requirementName);
+  const tried = new Set<string>();
+  let keepsWarningFilters = true;
+  let last: PytestEnvironment | undefined;
+
+  async function* offer(optional: string[]): AsyncIterable<PytestEnvironment | Obstacle> {
+    const installed = await onFirstDayThatResolves(firstDay, async (day) => {
+      const requirements = { required: [...ALWAYS, ...required], optional };
+      const interpreter = await installer.environment(requirements, { python, day, without });
+      const { undated, packages } = interpreter;
+      return { interpreter, undated, packagesDate: undated.length < Object.keys(packages).length ? day : 'undated' };
+    });
+    if (tried.has(installed.interpreter.executable)) return;
+    tried.add(installed.interpreter.executable);
+    // Tests can still pass in an environment that is not quite of the commit's day, but a failure there proves nothing.
+    if (lack) yield { obstacle: lack };
+    if (installed.packagesDate === 'undated') yield { obstacle: 'the package index does not date its packages' };
+    const setup = { ...installed, loadsPlugins: true, build };
+    const make = (changes: Partial<PytestSetup> = {}): PytestEnvironment =>
+      new PytestEnvironment(installer.context, pair, { ...setup, keepsWarningFilters, ...changes });
+
+    const environment = make();
+    last = environment;
+    yield environment;
+    // A project that makes warnings errors can fail on one that is new since its day, such as a table that has expired.
+    if (keepsWarningFilters && environment.hasFailure) {
+      const lenient = make({ keepsWarningFilters: false });
+      yield lenient;
+      keepsWarningFilters = lenient.complaints === environment.complaints;
+      last = lenient;
+    }
+    if (last.firstReport?.unloaded.size && /cannot import name/.test(last.complaints))
+      yield make({ ignoresConftest: true });
+  }
+
+  yield* offer(forTests);
+  const optional = last?.lacksPackage ? [...forTests, ...others] : forTests;
+  yield* offer(optional);
+  if (last?.firstReport?.tests.length === 0) yield* offer(optional.map(withoutBounds));
+}
+
+async function onFirstDayThatResolves<Result>(day: string, job: (day: string) => Promise<Result>): Promise<Result> {
+  let firstError: unknown;
+  for (const delay of DELAYS) {
+    try {
+      return await job(later(day, delay));
+    } catch (error) {
+      const isWorthRetrying = error instanceof Unresolvable || error instanceof NotCached;
+      if (!isWorthRetrying) throw error;
+      firstError ??= error;
+    }
+  }
+  throw firstError;
+}
+
+/** Returns the day that is some days later, or today if that day has not come. */
+function later(day: string, days: number): string {
+  return new Date(Math.min(Date.parse(day) + days * DAY_MS, Date.now())).toISOString().slice(0, 10);
+}

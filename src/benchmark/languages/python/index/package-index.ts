@@ -1,0 +1,101 @@
+import { sha256 } from '../../../../dataset/text/digest.ts';
+import { IndexClient } from './index-client.ts';
+import { IndexError } from './index-error.ts';
+import { type Index, type IndexSettings, indexSettings } from './index-settings.ts';
+import { normalizedPackageName } from './package-name.ts';
+import { projectReleases } from './project-releases.ts';
+import type { Release, ReleaseFile } from './releases.ts';
+import { RequestFailure } from './request-failure.ts';
+import { saveFile } from './save-file.ts';
+import type { Env } from './setting.ts';
+
+export { IndexError, type Release, type ReleaseFile };
+
+/** The Python package indexes that the user has configured for uv or pip, read as one. */
+export class PackageIndex {
+  readonly #env: Env;
+  readonly #retryDelayMs: number | undefined;
+  readonly #releases = new Map<string, Promise<Release[]>>();
+  /** The index that listed each file, by the file's URL. Its credentials are the ones to download the file with. */
+  readonly #listedBy = new Map<string, Index>();
+  #loadedSettings: IndexSettings | undefined;
+  #openClient: IndexClient | undefined;
+
+  constructor(env: Env, { retryDelayMs }: { retryDelayMs?: number } = {}) {
+    this.#env = env;
+    this.#retryDelayMs = retryDelayMs;
+  }
+
+  /** A short digest of the index URLs without their credentials, for the names of cache folders. */
+  id(): string {
+    return sha256(
+      this.#settings()
+        .indexes.map(({ url }) => url)
+        .join('\n'),
+    ).slice(0, 12);
+  }
+
+  /** The releases in the first index that has the project, the lowest version first. Empty if none has it. */
+  releases(name: string): Promise<Release[]> {
+    const project = normalizedPackageName(name);
+    const releases = this.#releases.get(project) ?? this.#find(project);
+    this.#releases.set(project, releases);
+    return releases;
+  }
+
+  /** Saves a file at `path`, which never holds a partial file or one with the wrong digest. */
+  async download(file: ReleaseFile, path: string): Promise<void> {
+    const url = new URL(file.url);
+    const index = this.#listedBy.get(file.url) ?? this.#indexAt(url);
+    // Some servers label a .tar.gz as gzip-encoded, so the body is saved as it is sent.
+    await this.#client()
+      .get(index, url, { 'accept-encoding': 'identity' }, ({ body }) => saveFile(body, path, file.sha256))
+      .catch(failWith(`Cannot download ${file.filename} from the package index ${index.url}`));
+  }
+
+  async close(): Promise<void> {
+    await this.#openClient?.close();
+  }
+
+  async #find(project: string): Promise<Release[]> {
+    if (!/^[a-z\d][a-z\d-]*$/.test(project)) return [];
+    for (const index of this.#settings().indexes) {
+      const releases = await projectReleases(this.#client(), index, project).catch(
+        failWith(`Cannot list ${project} in the package index ${index.url}`),
+      );
+      if (!releases) continue;
+      for (const { url } of releases.flatMap(({ files }) => files)) this.#listedBy.set(url, index);
+      return releases;
+    }
+    return [];
+  }
+
+  /** Finds the index for a file that this instance did not list. */
+  #indexAt({ origin }: URL): Index {
+    return (
+      this.#settings().indexes.find(({ url }) => url.startsWith(`${origin}/`)) ?? { url: origin, missingStatuses: [] }
+    );
+  }
+
+  #settings(): IndexSettings {
+    this.#loadedSettings ??= indexSettings(this.#env);
+    return this.#loadedSettings;
+  }
+
+  #client(): IndexClient {
+    const { noIndexSource } = this.#settings();
+    if (noIndexSource) {
+      throw new IndexError(
+        `No package index may be used, because no-index is set (${noIndexSource}). Remove that setting to install packages.`,
+      );
+    }
+    this.#openClient ??= new IndexClient(this.#settings(), this.#env, this.#retryDelayMs);
+    return this.#openClient;
+  }
+}
+
+function failWith(what: string): (error: unknown) => never {
+  return (error) => {
+    throw error instanceof RequestFailure ? new IndexError(`${what}: ${error.message}. ${error.remedy}`) : error;
+  };
+}

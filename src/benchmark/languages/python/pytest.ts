@@ -1,0 +1,160 @@
+import { join } from 'node:path';
+import { distinct } from '../../../dataset/text/order.ts';
+import type { Checkout, Environment, EnvironmentDescription, Pair, Selection, TestReport } from '../../run/adapter.ts';
+import type { AdapterContext } from '../../run/settings.ts';
+import { causeInMessages, causeOfRun, harmlessLacks } from './failure-outcome.ts';
+import { type Interpreter, minorVersion } from './interpreters.ts';
+import { importRoots, locateModule } from './modules.ts';
+import type { ProjectBuild } from './project-build.ts';
+import { readReport } from './pytest-report.ts';
+import { runScript, withoutPaths } from './script.ts';
+
+export interface PytestSetup {
+  interpreter: Interpreter;
+  packagesDate: EnvironmentDescription['packagesDate'];
+  undated?: string[];
+  loadsPlugins: boolean;
+  /** Set for a project that has a test runner of its own, and a conftest.py that breaks its tests under pytest. */
+  ignoresConftest?: boolean;
+  /** Whether the project's `filterwarnings` apply. They may turn a warning from any package into a failure. */
+  keepsWarningFilters: boolean;
+  /** Returns what building a git tree made, or why it failed. Absent for the machine's own packages. */
+  build?(tree: string): Promise<ProjectBuild | string | undefined>;
+}
+
+/** Runs a pair's tests with pytest, in the sandbox. */
+export class PytestEnvironment implements Environment {
+  readonly description: EnvironmentDescription;
+  readonly #context: AdapterContext;
+  readonly #pair: Pair;
+  readonly #setup: PytestSetup;
+  readonly #harmlessLacks = new Set<string>();
+  /** How the first run after the fix went, from which the adapter decides what environment to offer next. */
+  firstReport: TestReport | undefined;
+
+  constructor(context: AdapterContext, pair: Pair, setup: PytestSetup) {
+    this.#context = context;
+    this.#pair = pair;
+    this.#setup = setup;
+    const { version, packages } = setup.interpreter;
+    this.description = {
+      interpreter: `Python ${version}`,
+      packagesDate: setup.packagesDate,
+      packages,
+      undated: setup.undated ?? [],
+    };
+  }
+
+  get minorVersion(): string {
+    return minorVersion(this.#setup.interpreter);
+  }
+
+  /** Whether the tests were found, and all of them passed after the fix. */
+  get hasPassed(): boolean {
+    const { tests = [], unloaded } = this.firstReport ?? {};
+    return tests.length > 0 && unloaded?.size === 0 && tests.every(({ status }) => status === 'passed');
+  }
+
+  /** Whether something went wrong in the first run, other than a test being skipped. */
+  get hasFailure(): boolean {
+    const { tests = [], problem } = this.firstReport ?? {};
+    return problem !== undefined || tests.some(({ status }) => status === 'failed' || status === 'not-run');
+  }
+
+  /** Whether the first run suggests that a package or a plugin is missing. */
+  get lacksPackage(): boolean {
+    const { tests = [], unloaded } = this.firstReport ?? {};
+    const isSkipped = [...tests, ...(unloaded?.values() ?? [])].some(({ status }) => status === 'skipped');
+    return isSkipped || /import|module|plugin|install|not ?found|unrecognized|unknown/i.test(this.complaints);
+  }
+
+  /** Every reason that the first run gave for a test not passing. */
+  get complaints(): string {
+    const { tests = [], problem = '' } = this.firstReport ?? {};
+    return [problem, ...tests.map(({ why }) => why)].join('\n');
+  }
+
+  async run(checkout: Checkout, selection: Selection, seed: number): Promise<TestReport> {
+    let report = await this.#runOnce(checkout, selection, seed);
+    // One folder's broken conftest.py stops pytest before it runs anything, so each file gets a run of its own.
+    if (report.tests.length === 0 && report.unloaded.size === 0 && selection.files.length > 1 && !report.timedOut) {
+      for (const file of selection.files)
+        report = merged(report, await this.#runOnce(checkout, { ...selection, files: [file] }, seed));
+    }
+    if (checkout.side === 'after') this.firstReport ??= report;
+    return report;
+  }
+
+  async #runOnce({ side, id, folder, tree }: Checkout, selection: Selection, seed: number): Promise<TestReport> {
+    const { interpreter, loadsPlugins, keepsWarningFilters, ignoresConftest = false } = this.#setup;
+    const build = await this.#setup.build?.(id);
+    if (typeof build === 'string')
+      return { tests: [], unloaded: new Map(), problem: build, isTemporary: true, timedOut: false };
+    const files = new Set([...this.#pair.files, ...this.#pair.changed]);
+    const modules = this.#pair.changed.filter((path) => path.endsWith('.py')).map((path) => locateModule(path, files));
+    const command = {
+      script: 'run_tests.py',
+      interpreter,
+      job: {
+        ...selection,
+        roots: build ? [...distinct([...build.roots, '.']), join(build.folder, 'parts', 'site')] : importRoots(modules),
+        generated: build && join(build.folder, 'parts', 'generated'),
+        changedModules: modules.map(({ name }) => name),
+        libraries: interpreter.libraries,
+        isBuilt: this.#setup.build !== undefined,
+        keepsWarningFilters,
+        ignoresConftest,
+      },
+      folder,
+      cwd: tree,
+      readable: build && [build.folder],
+      path: build && [join(build.folder, 'parts', 'bin')],
+      env: {
+        PYTHONHASHSEED: String(seed),
+        // Each run has one core.
+        OMP_NUM_THREADS: '1',
+        ...(!loadsPlugins && { PYTEST_DISABLE_PLUGIN_AUTOLOAD: '1' }),
+      },
+      limits: { seconds: this.#context.settings.timeout },
+    };
+    const { result, exit } = await runScript(this.#context.sandbox, command);
+    // The last words of a Python that crashed were captured by pytest, and are lost. A run without capture has them.
+    if (exit.output.includes('Fatal Python error')) {
+      const uncaptured = { ...command, env: { ...command.env, PYTEST_ADDOPTS: '-s' } };
+      exit.output += (await runScript(this.#context.sandbox, uncaptured)).exit.output;
+    }
+    const sources = [...files].filter((path) => /\.(py|pyx|c|cpp)$/.test(path));
+    const ownNames = new Set(sources.map((path) => locateModule(path, files).name.split('.')[0]));
+    if (side === 'after') for (const name of harmlessLacks(result)) this.#harmlessLacks.add(name);
+    const context = { side, isOwnModule: (name: string) => ownNames.has(name), harmlessLacks: this.#harmlessLacks };
+    const report = readReport(result, exit, context);
+    report.isTemporary = exit.exceeded !== undefined || causeInMessages([report.problem ?? '']) !== undefined;
+    const machine = causeOfRun(exit);
+    if (machine) blame(report, machine);
+    const seenTree = this.#context.sandbox.pathInside(folder, tree);
+    for (const outcome of [...report.tests, ...report.unloaded.values()])
+      outcome.why = withoutPaths(outcome.why, seenTree);
+    // A test that fails without its conftest.py may only be missing what that file sets up.
+    if (ignoresConftest && side === 'after')
+      for (const test of report.tests) if (test.status === 'failed') test.status = 'not-run';
+    return { ...report, problem: report.problem && withoutPaths(report.problem, seenTree) };
+  }
+}
+
+/** Puts every failure in a report down to a lack of the machine. */
+function blame(report: TestReport, cause: string): void {
+  for (const outcome of [...report.tests, ...report.unloaded.values()])
+    if (outcome.status === 'failed' || outcome.status === 'not-run')
+      Object.assign(outcome, { status: 'not-run', why: `${outcome.why}, and ${cause}` });
+  if (report.problem) Object.assign(report, { problem: `${report.problem}, and ${cause}`, isTemporary: true });
+}
+
+function merged(a: TestReport, b: TestReport): TestReport {
+  return {
+    tests: [...a.tests, ...b.tests],
+    unloaded: new Map([...a.unloaded, ...b.unloaded]),
+    problem: a.problem ?? b.problem,
+    isTemporary: a.isTemporary || b.isTemporary,
+    timedOut: a.timedOut || b.timedOut,
+  };
+}

@@ -1,0 +1,108 @@
+import type { Commit, History, LoggedCommit } from '../../dataset/upstream/history.ts';
+import { cleanDocumentation, cleanMessage, cleanSubject } from '../../dataset/upstream/message.ts';
+import { MissingObject } from '../../dataset/upstream/repository.ts';
+import { findReverted } from '../../dataset/upstream/reverts.ts';
+import type { PathKind, SourceReader } from '../run/source-reader.ts';
+import { testModules } from '../run/test-modules.ts';
+import { mayBeFix } from './commit-kind.ts';
+import { requireReadLanguage } from './languages.ts';
+
+export interface Candidate {
+  commit: Commit;
+  parent: Commit;
+  sourceFile: string;
+  /** The changed test modules that the fix has. */
+  testFiles: string[];
+  /** The commit's subject, without people's names and addresses. */
+  subject: string;
+  /** The commit's whole message, likewise. */
+  message: string;
+  /** Takes people's names and addresses out of a docstring. */
+  cleanDocumentation(text: string): string;
+}
+
+/**
+ * A commit that changes source and tests. `not-a-fix` is a docs, style, refactor or revert commit, and `new-file` one
+ * that adds or deletes its source file.
+ */
+export type Screened =
+  | { commit: string; candidate: Candidate }
+  | { commit: string; dropped: 'several-sources' | 'not-a-fix' | 'new-file' | 'reverted' };
+
+interface SourceAndTests {
+  id: string;
+  sources: LoggedCommit['changes'];
+  testFiles: string[];
+}
+
+/**
+ * Screens every non-merge commit of the default branch that changes source and tests, newest first. `since` is the
+ * first UTC day, by committer date. `commits` counts all that were looked at. Throws if there is no such commit because
+ * the project is in another language.
+ */
+export async function findCandidates(
+  history: History,
+  reader: SourceReader,
+  since?: string,
+): Promise<{ commits: number; screened: Screened[] }> {
+  const head = await history.head();
+  if (!head) return { commits: 0, screened: [] };
+  const log = await history.log(since === undefined ? 0 : Date.parse(`${since}T00:00Z`) / 1000);
+  const files = await history.files(head.id);
+  const kindInAnyTree = reader.pathKinds([...files, ...log.flatMap(pathsOf)]);
+  const found: SourceAndTests[] = [];
+  for (const logged of log) {
+    const { id, changes } = logged;
+    const named = changes.flatMap(({ to }) => (to !== undefined && reader.isTestFile(to) ? to : []));
+    if (named.length === 0) continue;
+    // A path's kind can depend on the tree's other files. Listing them takes a process, so it is done only where the
+    // commit's own paths and those of all the trees lead to different answers.
+    const paths = pathsOf(logged);
+    const kindAlone = reader.pathKinds(paths);
+    const isCertain = paths.every((path) => kindAlone(path) === kindInAnyTree(path));
+    const kindOf = isCertain ? kindAlone : reader.pathKinds([...(await history.files(id)), ...paths]);
+    const ofKind = (kind: PathKind): LoggedCommit['changes'] =>
+      changes.filter(({ from, to }) => kindOf(to ?? from ?? '') === kind);
+    const testFiles = await testModules(reader, history, id, named, (path) => kindOf(path) === 'test');
+    const sources = ofKind('source').filter(({ to = '' }) => !testFiles.includes(to));
+    if (sources.length > 0 && testFiles.length > 0)
+      found.push({ id, sources: [...sources, ...ofKind('unread-source')], testFiles });
+  }
+  if (found.length === 0) requireReadLanguage(files, files.some(reader.isTestFile));
+  const screened = await Promise.all(found.map((each) => screen(history, each)));
+  return { commits: log.length, screened: await withoutReverted(history, screened) };
+}
+
+async function withoutReverted(history: History, screened: Screened[]): Promise<Screened[]> {
+  const changes = screened
+    .flatMap((each) => ('candidate' in each ? each.candidate : []))
+    .map(({ parent, commit, sourceFile }) => ({ before: parent.id, after: commit.id, paths: [sourceFile] }));
+  const reverted = new Set(Array.from(await findReverted(history, changes), ({ after }) => after));
+  return screened.map((each) => (reverted.has(each.commit) ? { commit: each.commit, dropped: 'reverted' } : each));
+}
+
+async function screen(history: History, { id, sources, testFiles }: SourceAndTests): Promise<Screened> {
+  const commit = await readCommit(history, id);
+  if (!mayBeFix(commit.message)) return { commit: id, dropped: 'not-a-fix' };
+  if (sources.length > 1) return { commit: id, dropped: 'several-sources' };
+  const { from, to } = sources[0] ?? {};
+  if (from === undefined || to === undefined) return { commit: id, dropped: 'new-file' };
+  const parent = await readCommit(history, commit.parents[0] ?? '');
+  const withoutNames = await history.nameRedactor();
+  const texts = {
+    subject: cleanSubject(commit.message, withoutNames),
+    message: cleanMessage(commit.message, withoutNames),
+    cleanDocumentation: (text: string): string => cleanDocumentation(text, withoutNames),
+  };
+  return { commit: id, candidate: { commit, parent, sourceFile: to, testFiles, ...texts } };
+}
+
+async function readCommit(history: History, id: string): Promise<Commit> {
+  const commit = await history.commit(id);
+  if (!commit) throw new MissingObject(`the commit ${id}`);
+  return commit;
+}
+
+function pathsOf({ changes }: LoggedCommit): string[] {
+  return changes.map(({ from, to }) => to ?? from ?? '');
+}

@@ -1,0 +1,147 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { Readable } from 'node:stream';
+import { type Dataset, openDataset, requireRecords, resolveMirror, rootOf } from '../../dataset/open.ts';
+import { projectKey } from '../../dataset/records/project.ts';
+import { memoized } from '../../dataset/storage/cache/memoized.ts';
+import { Decisions } from '../../dataset/storage/formats/decisions.ts';
+import { asWriter } from '../../dataset/storage/write/as-writer.ts';
+import { DatasheetError } from '../../dataset/text/failure.ts';
+import { Retries } from '../../dataset/upstream/retries.ts';
+import type { EditOptions } from '../../datasheet/edit/run-edit.ts';
+import { audit } from '../audit/audit.ts';
+import type { CitedRecord } from '../audit/cited.ts';
+import { type RunnerOptions, runnerSettings } from '../run/options.ts';
+import { withRunner } from '../run/runner.ts';
+import { type Appended, CorpusAppender, fileToAppendTo, MAX_WAIT_MS, type NewRecord } from './corpus-appender.ts';
+import { noteEarlierDecisions } from './earlier-decisions.ts';
+import { type Exclusions, exclusionsOf } from './exclusions.ts';
+import { Funnel } from './funnel.ts';
+import { heldOutSplit } from './held-out.ts';
+import { type MiningJob, mineFixes, mineTickets } from './mine-projects.ts';
+import { noticeFilter } from './notice-filter.ts';
+import type { MiningEvent } from './outcome.ts';
+import { type Project, projectsToMine } from './project-list.ts';
+import { requireMinable } from './require-minable.ts';
+import { clusterJob, type MiningCluster } from './spark.ts';
+import { storeEvents } from './store-events.ts';
+import { readTickets } from './tickets/read.ts';
+import { rememberTried, triedCommits } from './tried-commits.ts';
+
+export interface MineOptions extends EditOptions, RunnerOptions {
+  since?: string;
+  /** Stop once this many records have been added. */
+  limit?: number;
+  dryRun?: boolean;
+  /** The path of a tracker's export. */
+  tickets?: string;
+  /** Set under the Spark driver. */
+  miningCluster?: MiningCluster;
+}
+
+export interface Mined {
+  funnel: Funnel;
+  /** The number of files in each new ticket record. */
+  labelSizes: number[];
+  /** The corpus file that got the public records. */
+  file: string;
+  /** The result of the closing audit and build. Absent after a dry run, and while there is no corpus. */
+  audited?: Awaited<ReturnType<typeof audit>>;
+}
+
+/** The `mine` command: appends the projects' fixes to the corpus as it finds them, audits them, and builds. */
+export async function mine(args: string[], rawOptions: MineOptions): Promise<Mined> {
+  const root = rootOf(rawOptions);
+  const options = { ...rawOptions, mirror: resolveMirror(rawOptions) };
+  const { dryRun = false, limit = Infinity } = options;
+  const appender = new CorpusAppender(options);
+  const open = async (): Promise<Dataset> => requireRecords(await openDataset(options), '`mine`');
+  // Taking the lock finishes any append that a killed run left.
+  const dataset = dryRun ? await open() : await asWriter(root, options, open);
+  const { config } = dataset;
+  const projects = await projectsToMine(args, config, root);
+  const tickets = options.tickets === undefined ? undefined : await readTickets(root, options.tickets, config);
+  const mined: Mined = { funnel: new Funnel(), labelSizes: [], file: fileToAppendTo(dataset) };
+  const known = await appender.known(dataset);
+  await requireMinable(dataset, known);
+  const decisions = (await Decisions.read(dataset.source)).requireReadable();
+  const { onNote } = options;
+  const sides = await heldOutSplit({
+    root,
+    config,
+    known,
+    decisions,
+    usesConfigProjects: args.length === 0,
+    dryRun,
+    onNote,
+  });
+  const withEarlier = async (into: Decisions, now: Dataset): Promise<Exclusions> => {
+    const records = await appender.known(now);
+    await noteEarlierDecisions(into, now, records);
+    return exclusionsOf(into, now.config, new Set(records.inCorpus), sides.secret);
+  };
+  const exclusions = dryRun ? await withEarlier(decisions, dataset) : await appender.edit(withEarlier);
+
+  const { funnel } = mined;
+  const shown = (notice: string): string => noticeFilter(projects.filter((each) => sides.mayBeHeldOut(each)))(notice);
+  const report = (notice?: string): void =>
+    options.onProgress?.({
+      task: 'mine',
+      ...funnel.progress(),
+      total: projects.length,
+      ...(notice && { notice: shown(notice) }),
+    });
+  const settings = runnerSettings({ ...options, sandbox: options.sandbox && !dryRun }, root, report);
+  const trySettings = { ...config.mine, ...settings };
+  const append = (records: NewRecord[]): Promise<Appended[]> =>
+    dryRun ? appender.admit(dataset, decisions, sides, records) : appender.append(sides, records);
+
+  const room = (): number => limit - funnel.total('kept').all - funnel.total('candidate').all;
+
+  async function consume(events: AsyncIterable<MiningEvent>): Promise<void> {
+    for await (const event of storeEvents(sides.assign(events, onNote), { append, limit: room() })) {
+      if ('outcome' in event && event.isSettled) rememberTried(root, event.project, event, trySettings);
+      if ('outcome' in event && Array.isArray(event.record?.paths)) mined.labelSizes.push(event.record.paths.length);
+      funnel.add(event, sides.isHeldOut(event.project));
+      report();
+    }
+  }
+
+  const job: MiningJob = {
+    config,
+    options: { ...options, retries: new Retries(report, options.retryDelayMs) },
+    since: options.since ?? config.mine.since,
+    known: new Set(known.keys),
+    exclusions,
+    dryRun,
+  };
+  const tasks = projects.map((project) => ({ project, tried: triedCommits(root, project, trySettings) }));
+  if (options.miningCluster) {
+    const noticeOnce = memoized(report, String);
+    for await (const { project, events, notices } of options.miningCluster(clusterJob(job, settings, tickets), tasks)) {
+      await consume(Readable.from(events));
+      if (!sides.isHeldOut(project)) for (const notice of notices) noticeOnce(notice);
+      if (room() === 0) break;
+    }
+  } else if (tickets) await consume(mineTickets(tasks, job, tickets));
+  else await withRunner(settings, (runner) => consume(mineFixes(tasks, job, runner)));
+  options.onProgress?.({ task: 'mine', done: projects.length, total: projects.length });
+
+  // Even with no new record, this notes the history of the projects that already had some.
+  await append([]);
+  if (dryRun || !existsSync(resolve(root, mined.file))) return mined;
+  return { ...mined, audited: await auditNewRecords(projects, rawOptions) };
+}
+
+/** Audits the projects' records that have no caveat, which include those of a killed run, and builds. */
+async function auditNewRecords(projects: Project[], options: MineOptions): Promise<Mined['audited']> {
+  const listed = new Set(projects.map(({ name }) => projectKey(name)));
+  const only = ({ project }: CitedRecord, hasCaveat: boolean): boolean => !hasCaveat && listed.has(projectKey(project));
+  try {
+    return await audit({ ...options, maxWaitMs: MAX_WAIT_MS, only });
+  } catch (error) {
+    if (!(error instanceof DatasheetError)) throw error;
+    // The records stand, so the funnel is still reported.
+    return { caveats: [], unaudited: [], rebuilt: error };
+  }
+}

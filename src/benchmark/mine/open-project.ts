@@ -1,0 +1,88 @@
+import type { Config } from '../../dataset/config/config.ts';
+import { coveringEntry } from '../../dataset/config/removed.ts';
+import { resolveMirror } from '../../dataset/open.ts';
+import type { BuildOptions } from '../../dataset/report/api.ts';
+import { cachedClonePath } from '../../dataset/upstream/cached-clones.ts';
+import { Remote } from '../../dataset/upstream/fetch.ts';
+import { UnknownObject } from '../../dataset/upstream/fetch-errors.ts';
+import { History } from '../../dataset/upstream/history.ts';
+import { localStore } from '../../dataset/upstream/local-store.ts';
+import { findMirror } from '../../dataset/upstream/mirror.ts';
+import { rememberingStore } from '../../dataset/upstream/remembering-store.ts';
+import { withRemoteHead } from '../../dataset/upstream/remote.ts';
+import { Revision, UpstreamError } from '../../dataset/upstream/repository.ts';
+import type { Retries } from '../../dataset/upstream/retries.ts';
+import { fetchUrl } from '../../dataset/upstream/url.ts';
+import { type CheckLicense, type LicenseVerdict, licenseChecker } from '../../datasheet/licenses/clear-license.ts';
+import { readPolicy } from '../../datasheet/licenses/policy.ts';
+import { foreignLicense, headOf } from '../../datasheet/licenses/source-headers.ts';
+import { LicenseReader } from '../../datasheet/licenses/text/reader.ts';
+import type { Project } from './project-list.ts';
+
+export type { LicenseVerdict };
+
+export interface OpenProject {
+  history: History;
+  /** Judges the nearest licence above the files at `paths`, and those files' headers before and after the commit. */
+  licenseAt(commit: string, paths: string[]): Promise<LicenseVerdict>;
+}
+
+type Refusal = { refused: string };
+
+const NO_COMMIT = 'its default branch has no commit';
+
+/**
+ * Opens a project's history, unless it is under `removed` or the licence at the tip of its default branch is refused.
+ * A refused project is not cloned. Throws an `UpstreamError` if the repository is unavailable.
+ */
+export async function openProject(
+  project: Project,
+  config: Config,
+  options: BuildOptions & { retries: Retries },
+): Promise<OpenProject | Refusal> {
+  const cited = { project: project.name, url: project.url };
+  if (coveringEntry(config.removed, cited) !== undefined) return { refused: 'under `removed` in datasheet.yaml' };
+  const check = licenseChecker(readPolicy(config), await LicenseReader.load());
+
+  const mirror = resolveMirror(options);
+  if (mirror) {
+    const gitDir = findMirror(mirror, project.name);
+    return openClone(new History(gitDir), gitDir, check);
+  }
+  const url = fetchUrl(cited, config);
+  const remote = options.offline
+    ? undefined
+    : new Remote(url, config.licenses.timeout, options.retries, options.githubToken);
+  if (remote) {
+    const verdict = await checkRemoteHead(remote, check);
+    if ('refused' in verdict) return verdict;
+  }
+  return openClone(await History.cached(url, [], remote), cachedClonePath(url), check);
+}
+
+async function checkRemoteHead(remote: Remote, check: CheckLicense): Promise<LicenseVerdict> {
+  try {
+    return await withRemoteHead(remote, (store) => check(new Revision(rememberingStore(store), 'HEAD')));
+  } catch (error) {
+    throw error instanceof UnknownObject ? new UpstreamError('unreachable', NO_COMMIT) : error;
+  }
+}
+
+async function openClone(history: History, gitDir: string, check: CheckLicense): Promise<OpenProject | Refusal> {
+  const head = await history.head();
+  if (!head) throw new UpstreamError('unreachable', NO_COMMIT);
+  const store = rememberingStore(localStore(gitDir, 'the clone'));
+  const atHead = await check(new Revision(store, head.id));
+  if ('refused' in atHead) return atHead;
+
+  async function licenseAt(commit: string, paths: string[]): Promise<LicenseVerdict> {
+    const [verdict, files] = await Promise.all([
+      check(new Revision(store, commit), paths),
+      Promise.all(paths.flatMap((path) => [history.file(commit, path), history.file(`${commit}^`, path)])),
+    ]);
+    if ('refused' in verdict) return verdict;
+    const foreign = files.map((file) => file && foreignLicense(headOf(file.toString()), verdict.license)).find(Boolean);
+    return foreign ? { refused: `unclear licence: a file is marked as ${foreign}, not ${verdict.license}` } : verdict;
+  }
+  return { history, licenseAt };
+}

@@ -1,0 +1,79 @@
+import { distinct } from '../../dataset/text/order.ts';
+import type { History } from '../../dataset/upstream/history.ts';
+import type { Selection } from '../run/adapter.ts';
+import type { SourceReader, TestDefinition } from '../run/source-reader.ts';
+import type { Candidate } from './candidates.ts';
+
+interface Test extends TestDefinition {
+  file: string;
+}
+
+/** The ways to recognise a test that has moved or been renamed, surest first. */
+const MATCHES: ((old: Test, test: Test) => boolean)[] = [
+  (old, test) => old.name === test.name && old.code === test.code,
+  (old, test) => old.qualifiedName === test.qualifiedName,
+  (old, test) => old.name === test.name,
+  (old, test) => old.code === test.code,
+];
+
+/**
+ * Chooses the tests that a commit added or, with `changed`, added or changed. Undefined if there is none. The
+ * selection has bare names, which may also stand for older tests, so `isWanted` judges each id that is collected.
+ */
+export async function testsToRun(
+  history: History,
+  reader: SourceReader,
+  { commit, parent, testFiles }: Candidate,
+  mode: 'added' | 'changed',
+): Promise<{ selection: Selection; isWanted(id: string): boolean } | undefined> {
+  const read = async (tree: string, files: string[]): Promise<Test[]> => {
+    const contents = await Promise.all(files.map((file) => history.file(tree, file)));
+    return files.flatMap((file, at) => reader.tests(String(contents[at] ?? '')).map((test) => ({ ...test, file })));
+  };
+  // The parent's files include those that the commit deleted, since their tests may have moved.
+  const oldFiles = (await history.changedPaths(parent.id, commit.id)).filter(reader.isTestFile);
+  const [before, after] = await Promise.all([read(parent.id, oldFiles), read(commit.id, testFiles)]);
+  const earlier = earlierVersions(before, after);
+  const wanted = after.filter((test) => {
+    const old = earlier.get(test);
+    return !old || (mode === 'changed' && (old.code !== test.code || old.referencedCode !== test.referencedCode));
+  });
+  if (wanted.length === 0) return undefined;
+
+  const [known, wantedKeys] = [new Set(after.map(keyOf)), new Set(wanted.map(keyOf))];
+  const wantedMethods = new Set(wanted.flatMap(({ name, qualifiedName }) => (name === qualifiedName ? [] : name)));
+  return {
+    selection: {
+      // A class in any of the files may inherit a method from another of them.
+      files: wantedMethods.size > 0 ? testFiles : distinct(wanted.map(({ file }) => file)),
+      names: distinct(wanted.map(({ name }) => name)),
+    },
+    isWanted(id) {
+      const { name, qualifiedName } = reader.namesOfTest(id);
+      const key = keyOf({ file: reader.fileOfTest(id) ?? '', qualifiedName });
+      // A test that its file does not define is inherited from another file, or belongs to a class made at run time.
+      return known.has(key) ? wantedKeys.has(key) : wantedMethods.has(name);
+    },
+  };
+}
+
+/** Maps each test that the parent already had, in the same place or in one that is now gone, to its old version. */
+function earlierVersions(before: Test[], after: Test[]): Map<Test, Test> {
+  const unmatched = new Map(before.map((old) => [keyOf(old), old]));
+  const earlier = new Map<Test, Test>();
+  const pair = (find: (test: Test) => Test | undefined): void => {
+    for (const test of after) {
+      const old = earlier.has(test) ? undefined : find(test);
+      if (!old) continue;
+      earlier.set(test, old);
+      unmatched.delete(keyOf(old));
+    }
+  };
+  pair((test) => unmatched.get(keyOf(test)));
+  for (const isMatch of MATCHES) pair((test) => [...unmatched.values()].find((old) => isMatch(old, test)));
+  return earlier;
+}
+
+function keyOf({ file, qualifiedName }: Pick<Test, 'file' | 'qualifiedName'>): string {
+  return `${file}\0${qualifiedName}`;
+}

@@ -1,0 +1,62 @@
+import type { Config } from '../../dataset/config/config.ts';
+import { describePackages } from '../../dataset/records/evidence.ts';
+import type { ScratchHistory } from '../../dataset/upstream/history.ts';
+import { changeKey, commitKey } from '../../datasheet/history/record-keys.ts';
+import { SEEDS } from '../run/flip-rule.ts';
+import { pairOf } from '../run/pair.ts';
+import type { Runner } from '../run/runner.ts';
+import type { SourceReader } from '../run/source-reader.ts';
+import type { Candidate } from './candidates.ts';
+import { findFlips } from './flips.ts';
+import type { OpenProject } from './open-project.ts';
+import type { Outcome } from './outcome.ts';
+import type { Project } from './project-list.ts';
+import { describeFix, minedRecord } from './record.ts';
+import { testsToRun } from './tests-to-run.ts';
+
+export interface CandidateContext extends Pick<Config['mine'], 'tests' | 'features'>, Pick<OpenProject, 'licenseAt'> {
+  project: Project;
+  history: ScratchHistory;
+  reader: SourceReader;
+  runner: Runner;
+  /** The keys of the records that the dataset had when mining began. */
+  known: ReadonlySet<string>;
+  dryRun: boolean;
+}
+
+/** Takes a candidate through the miner's steps, the cheap ones first. No code is run before its licence is checked. */
+export async function tryCandidate(context: CandidateContext, candidate: Candidate): Promise<Omit<Outcome, 'commit'>> {
+  const { project, history, reader, runner, known } = context;
+  const { commit, parent, sourceFile, testFiles } = candidate;
+  if (known.has(commitKey(commit.id))) return { outcome: 'duplicate' };
+  const wanted = await testsToRun(history, reader, candidate, context.tests);
+  if (!wanted) return { outcome: 'no-new-test' };
+  const fix = await describeFix(history, reader, candidate);
+  if (!fix) return { outcome: 'unusable' };
+  if (known.has(changeKey(fix.fingerprint))) return { outcome: 'duplicate' };
+  const license = await context.licenseAt(commit.id, [sourceFile]);
+  if ('refused' in license) return { outcome: 'license', reason: license.refused };
+  if (context.dryRun) return { outcome: 'candidate' };
+
+  const trees = { broken: parent.id, fixed: commit.id };
+  const pair = await pairOf(runner.adapter, { history, commit, ...trees, testFiles, sourceFiles: [sourceFile] });
+  const found = await findFlips(runner, pair, {
+    ...wanted,
+    sourceFile,
+    excerpts: fix.excerpts,
+    lacksName: (why) => reader.lacksName(why, { before: fix.fileBefore, after: fix.fileAfter }),
+    keepsFeatures: context.features,
+  });
+  if ('outcome' in found) return found;
+
+  const { tests, excerpt, isFeature, environment } = found;
+  const added = context.tests === 'added' ? wanted : await testsToRun(history, reader, candidate, 'added');
+  const which = tests.every((id) => added?.isWanted(id)) ? 'added' : 'changed';
+  const record = minedRecord({
+    ...{ project: project.name, url: project.url, ...license, candidate, fix, excerpt, tests, isFeature },
+    validatedAt: new Date().toISOString().replace(/\.\d+Z$/, '+00:00'),
+    validator: `corpus-datasheet mine: ${which} tests, ${SEEDS.length} runs, ${environment.interpreter}, ${describePackages(environment)}`,
+  });
+  // It is not remembered as tried: the record says so, and if that is discarded, the fix must be found again.
+  return { outcome: 'kept', record };
+}

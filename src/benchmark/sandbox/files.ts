@@ -1,0 +1,53 @@
+// Handles the files that sandboxed code leaves behind. That code may have left a link to one of the user's files.
+
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { lstatSync, readFileSync } from 'node:fs';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { execa } from 'execa';
+import { deleteAtExit } from '../../dataset/storage/cache/delete-at-exit.ts';
+
+const MAX_RESULT_BYTES = 256 * 2 ** 20;
+
+/** Whether a path is an ordinary file, and not a link or a pipe. */
+export function isPlainFile(path: string): boolean {
+  return lstatSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
+}
+
+/** Reads a file at the top of a sandbox's folder. Returns an empty text unless it is an ordinary file of a sane size. */
+export function readResult(path: string): string {
+  return isPlainFile(path) && lstatSync(path).size <= MAX_RESULT_BYTES ? readFileSync(path, 'utf8') : '';
+}
+
+/** Deletes a folder, even if code in it has taken away its owner's permissions, as tests of permissions do. */
+export async function deleteFolder(folder: string): Promise<void> {
+  const remove = (): Promise<void> => rm(folder, { recursive: true, force: true, maxRetries: 3 });
+  await remove().catch(async () => {
+    await execa('chmod', ['-R', 'u+rwX', folder], { reject: false });
+    await remove();
+  });
+}
+
+/** Waits for its standard input to close, and deletes a folder. It tries again in case a process was still writing. */
+const DELETER = `
+read -r _
+for round in 1 2 3; do chmod -R u+rwX "$1"; rm -rf "$1"; sleep 1; [ -e "$1" ] || break; done`;
+
+/** Runs a job with a new folder inside `parent`. Deletes that folder afterwards, even if this process is killed. */
+export async function withFolder<Result>(parent: string, job: (folder: string) => Promise<Result>): Promise<Result> {
+  const folder = await mkdtemp(join(resolve(parent), 'datasheet-'));
+  const keepAtExit = deleteAtExit(folder);
+  const deleter = spawn('/bin/sh', ['-c', DELETER, 'sh', folder], {
+    cwd: '/',
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
+  try {
+    await once(deleter, 'spawn');
+    return await job(folder);
+  } finally {
+    await deleteFolder(folder).finally(() => deleter.kill('SIGKILL'));
+    keepAtExit();
+  }
+}

@@ -1,0 +1,196 @@
+import { tally } from '../../dataset/count/count-records.ts';
+import { type Dataset, openDataset, requireRecords, withoutComparisons } from '../../dataset/open.ts';
+import { collectItems, combine, keySet } from '../../dataset/records/collector.ts';
+import { isFlagged } from '../../dataset/records/evidence.ts';
+import { projectKey } from '../../dataset/records/project.ts';
+import { type Entry, ROLES, type Role, roleValues } from '../../dataset/records/record.ts';
+import { isWithinDates, type RecordFilter } from '../../dataset/records/record-filter.ts';
+import type { FiguresOptions } from '../../dataset/report/api.ts';
+import type { Finding } from '../../dataset/report/finding.ts';
+import { DatasheetError } from '../../dataset/text/failure.ts';
+import { byNumberOrText, distinct, foldedKey, groupBy } from '../../dataset/text/order.ts';
+import { didYouMean, quoted } from '../../dataset/text/phrases.ts';
+import { caveatOf } from '../../datasheet/figures/built-in/caveats.ts';
+import { withFilter } from '../../datasheet/figures/compute/filter.ts';
+import { checkVersion } from '../../datasheet/figures/compute/version.ts';
+import { computeMatching } from '../../datasheet/query/figures.ts';
+import { type FilterOptions, readFilter } from '../../datasheet/query/read-filter.ts';
+import { datasetTitle } from '../../datasheet/render/title.ts';
+import { clusteredInterval } from './interval.ts';
+import { readResults } from './read-results.ts';
+import { checkUnknownIds } from './unknown-ids.ts';
+
+export interface ScoreOptions extends FiguresOptions, Omit<FilterOptions, 'until'> {
+  /** A role, or `split`. The rows are repeated for each of its values. */
+  by?: string;
+  /** The column of the results that holds the outcome, as `COLUMN` or `COLUMN=VALUE`. */
+  outcome?: string;
+}
+
+export interface ScoreRow {
+  name: 'all' | 'clean' | 'since' | 'cleanSince';
+  solved: number;
+  records: number;
+  /** Null if there is no record. */
+  rate: number | null;
+  /** The ends of the 95% interval. Null if the records are from fewer than two projects. */
+  low: number | null;
+  high: number | null;
+}
+
+export interface Score {
+  rows: ScoreRow[];
+  /** With `by`, the rows for each value. The value is null for the records that have none. */
+  by?: { value: string | null; rows: ScoreRow[] }[];
+  /** How many of the records have no result. They count as unsolved. */
+  withoutResult: number;
+  /** How many results are for records that an erratum took out of the corpus. */
+  inErrata: number;
+  /** The splits that were scored, and those left out because no result is for them. Absent if the corpus has none. */
+  splits?: { scored: string[]; leftOut: string[] };
+  unaudited: number;
+  isClustered: boolean;
+  filter: RecordFilter;
+  /** What was scored on. `version` is null if none is set, or if the records have changed since its release. */
+  dataset: { title: string; version: string | null; snapshot: string | null; changedRelease?: string };
+  findings: Finding[];
+}
+
+interface ScoredRecord {
+  id: string | undefined;
+  isSolved: boolean | undefined;
+  project: string | undefined;
+  split: string | undefined;
+  isAudited: boolean;
+  isClean: boolean;
+  isSince: boolean;
+  groups: string[];
+}
+
+const IS_IN_ROW: Record<ScoreRow['name'], (record: ScoredRecord) => boolean> = {
+  all: () => true,
+  clean: ({ isClean }) => isClean,
+  since: ({ isSince }) => isSince,
+  cleanSince: ({ isClean, isSince }) => isClean && isSince,
+};
+
+/** The `score` command: the share of the records that a system solved. `file` holds its results. */
+export async function score(file: string, options: ScoreOptions): Promise<Score> {
+  const measured = await computeMatching(withoutComparisons(requireRecords(await openDataset(options), '`score`')), {});
+  const { dataset, figures, coverage } = measured;
+  const { config } = dataset;
+  if (figures.records > 0 && !coverage.roles.has('id'))
+    throw new DatasheetError(
+      'bad-config',
+      'No record has an id to match results with. Set `roles.id` in datasheet.yaml.',
+    );
+  const filter = await readFilter(options, config, figures);
+  const groupsOf = options.by === undefined ? () => [] : grouping(options.by, dataset, coverage.roles);
+  // An id that is joined from several columns is found in the results by those columns' usual names.
+  const idColumns = coverage.roles.get('id')?.columns ?? [];
+  const idColumn = idColumns.length === 1 ? idColumns[0] : undefined;
+  const results = await readResults(dataset.source, file, { config, idColumn, outcome: options.outcome });
+
+  const scored = collectItems((entry): ScoredRecord => {
+    const { id, project, date } = entry.role;
+    const caveat = figures.caveats ? caveatOf(config, entry) : undefined;
+    return {
+      id,
+      isSolved: id === undefined ? undefined : results.get(id)?.isSolved,
+      project: project && projectKey(project),
+      split: entry.split,
+      isAudited: caveat !== undefined,
+      isClean: caveat !== undefined && !isFlagged(caveat),
+      isSince: isWithinDates(date, filter),
+      groups: groupsOf(entry),
+    };
+  });
+  const collector = combine({
+    ids: keySet(({ role }) => (role.id === undefined ? [] : [role.id])),
+    splitsWithResult: keySet(({ role: { id }, split = '' }) => (id !== undefined && results.has(id) ? [split] : [])),
+    records: await withFilter(scored, config, { filter: { where: filter.where } }),
+  });
+  const { ids, splitsWithResult, records: matching } = (await tally(dataset, collector)).result;
+  const unknownIds = await checkUnknownIds(dataset, results.values(), ids);
+  if (splitsWithResult.size === 0) {
+    const message = 'No result is for a record of the corpus. Check that the results are for this dataset.';
+    throw new DatasheetError('bad-input', message, { file });
+  }
+  const records = matching.filter(({ split = '' }) => splitsWithResult.has(split));
+  requireOneProjectForEach(records);
+
+  const names: ScoreRow['name'][] = figures.caveats ? ['all', 'clean'] : ['all'];
+  if (filter.since) names.push('since', ...(figures.caveats ? (['cleanSince'] as const) : []));
+  const rowsOf = (some: ScoredRecord[]): ScoreRow[] => names.map((name) => rowOf(name, some.filter(IS_IN_ROW[name])));
+  const { version, changedRelease } = await checkVersion(dataset, measured);
+  const splits = distinct(dataset.files.flatMap(({ split }) => split ?? []));
+  // Without a name, the title is that of the first file, which would here pass for the split that was scored.
+  const title = datasetTitle(
+    config.dataset.name ?? (splits.length > 0 ? 'this dataset' : null),
+    dataset.files.map(({ path }) => path),
+  );
+  return {
+    rows: rowsOf(records),
+    by: options.by === undefined ? undefined : byGroup(records).map(([value, some]) => ({ value, rows: rowsOf(some) })),
+    withoutResult: records.filter(({ isSolved }) => isSolved === undefined).length,
+    splits:
+      splits.length > 0
+        ? {
+            scored: splits.filter((split) => splitsWithResult.has(split)),
+            leftOut: splits.filter((split) => !splitsWithResult.has(split)),
+          }
+        : undefined,
+    unaudited: records.filter(({ isAudited }) => !isAudited).length,
+    isClustered: coverage.roles.has('project'),
+    filter,
+    dataset: { title, version, snapshot: figures.snapshot, changedRelease },
+    ...unknownIds,
+  };
+}
+
+/** Throws if one result would stand for records of different projects, as where each project counts from 1. */
+function requireOneProjectForEach(records: ScoredRecord[]): void {
+  const withResult = records.filter(({ isSolved }) => isSolved !== undefined);
+  for (const [id, same] of groupBy(withResult, ({ id = '' }) => id)) {
+    if (same.every(({ project }) => project === same[0].project)) continue;
+    const message = `Several projects have a record ${quoted(id)}, so its result could be for any. Choose one project with \`--where\`; or make the ids unique in datasheet.yaml, as in \`roles: { id: { from: [repo, id] } }\`.`;
+    throw new DatasheetError('bad-input', message);
+  }
+}
+
+function rowOf(name: ScoreRow['name'], records: ScoredRecord[]): ScoreRow {
+  const count = (some: ScoredRecord[]): { solved: number; records: number } => ({
+    solved: some.filter(({ isSolved }) => isSolved).length,
+    records: some.length,
+  });
+  // Where the corpus names no projects, each record is a cluster of its own.
+  let unnamed = 0;
+  const clusters = [...groupBy(records, ({ project }) => project ?? `\0${unnamed++}`).values()].map(count);
+  const total = count(records);
+  const rate = total.records > 0 ? total.solved / total.records : null;
+  return { name, ...total, rate, ...(clusteredInterval(clusters) ?? { low: null, high: null }) };
+}
+
+/** Returns the function that gives a record's values for `--by`. Dates are grouped by year. */
+function grouping(by: string, { files }: Dataset, roles: Map<Role, unknown>): (entry: Entry) => string[] {
+  const known = [...ROLES.filter((role) => roles.has(role)), ...(files.some(({ split }) => split) ? ['split'] : [])];
+  if (!known.includes(by)) {
+    const hint = didYouMean(by, known) || ` It has ${known.join(', ')}. For any other field, use \`--where\`.`;
+    throw new DatasheetError('bad-usage', `\`--by\`: this corpus has no role ${quoted(by)}.${hint}`);
+  }
+  if (by === 'split') return ({ split = '' }) => [split];
+  const length = by === 'date' || by === 'validated' ? 4 : undefined;
+  return (entry) => roleValues(entry, by as Role).map((value) => value.slice(0, length));
+}
+
+/** Groups the records by value, in order. Spellings that differ only in letter case are one value, as in the figures. */
+function byGroup(records: ScoredRecord[]): [string | null, ScoredRecord[]][] {
+  const members = records.flatMap((record) =>
+    (record.groups.length > 0 ? record.groups : ['']).map((value) => ({ value, record })),
+  );
+  members.sort((a, b) => byNumberOrText(a.value, b.value));
+  return Array.from(groupBy(members, ({ value }) => foldedKey(value)).values(), (group) => [
+    group[0].value || null,
+    group.map(({ record }) => record),
+  ]);
+}

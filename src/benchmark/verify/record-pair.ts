@@ -1,0 +1,67 @@
+import { escapesFolder } from '../../dataset/records/project.ts';
+import { distinct } from '../../dataset/text/order.ts';
+import type { Commit, ScratchHistory } from '../../dataset/upstream/history.ts';
+import { PatchError } from '../../dataset/upstream/tree-writer.ts';
+import { type CitedRecord, moduleFile } from '../audit/cited.ts';
+import { isParent } from '../audit/mismatches.ts';
+import type { Adapter, Pair, Selection } from '../run/adapter.ts';
+import { fail, type Judgement, skip } from '../run/judge.ts';
+import { pairOf } from '../run/pair.ts';
+import { testModules } from '../run/test-modules.ts';
+
+/** Works out the trees and the tests that a record cites. Returns a verdict instead, if there is nothing to run. */
+export async function recordPair(
+  adapter: Adapter,
+  history: ScratchHistory,
+  record: CitedRecord,
+): Promise<{ pair: Pair; selection: Selection } | Judgement> {
+  const { role } = record;
+  const commit = await history.commit(record.commit);
+  if (!commit) return skip('the repository lacks the commit');
+  const trees =
+    record.patchDigest === undefined ? citedTrees(record, commit) : await patchedTrees(history, record, commit);
+  if ('verdict' in trees) return trees;
+
+  if (record.tests.length === 0) return skip('the record names no test');
+  const files = await history.files(trees.fixed);
+  const changed = await history.changedPaths(trees.base, trees.fixed);
+  const changedFiles = changed.filter((path) => files.includes(path));
+  const likeliestFirst = [role.testFile ?? [], changedFiles, files].flat();
+  const names = distinct(record.tests.map((name) => adapter.idOfTest(name.trim(), likeliestFirst)));
+
+  const named = distinct([role.testFile ?? [], names.flatMap((name) => adapter.fileOfTest(name) ?? [])].flat());
+  const absent = named.find((file) => escapesFolder(file) || !files.includes(file));
+  if (absent !== undefined) return skip(`the fix has no ${absent}`);
+
+  // A bare name is looked for in the record's test file, or else in the test files that the fix changed.
+  const hasBareName = names.some((name) => adapter.fileOfTest(name) === undefined);
+  const searched =
+    role.testFile ?? (await testModules(adapter, history, trees.fixed, changedFiles, adapter.testPaths(files)));
+  const toRun = distinct([names.flatMap((name) => adapter.fileOfTest(name) ?? []), hasBareName ? searched : []].flat());
+  if (toRun.length === 0) return skip(`the fix changes no test file in which to look for ${names[0]}`);
+
+  const source = role.module && (await moduleFile(role.module, changed, async () => files));
+  const fix = { history, commit, ...trees, testFiles: [...named, ...toRun], sourceFiles: source ? [source] : [] };
+  return { pair: await pairOf(adapter, fix), selection: { files: toRun, names } };
+}
+
+/** `base` has neither the fix nor its tests. `broken` may already have the tests. */
+type Trees = Record<'base' | 'broken' | 'fixed', string>;
+
+function citedTrees({ role }: CitedRecord, commit: Commit): Trees | Judgement {
+  const [parent] = commit.parents;
+  if (!parent || (role.parent !== undefined && !isParent(role.parent, commit)))
+    return fail("the cited parent is not the commit's");
+  return { base: parent, broken: parent, fixed: commit.id };
+}
+
+async function patchedTrees(history: ScratchHistory, { role }: CitedRecord, base: Commit): Promise<Trees | Judgement> {
+  let broken: string | undefined;
+  try {
+    broken = await history.applyPatch(base.id, role.testPatch ?? '');
+    return { base: base.id, broken, fixed: await history.applyPatch(broken, role.patch ?? '') };
+  } catch (error) {
+    if (!(error instanceof PatchError)) throw error;
+    return fail(`the ${broken === undefined ? 'test patch' : 'patch'} does not apply: ${error.message}`);
+  }
+}

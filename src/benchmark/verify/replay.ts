@@ -1,0 +1,32 @@
+import type { TestResult } from '../../dataset/records/evidence.ts';
+import type { ScratchHistory } from '../../dataset/upstream/history.ts';
+import type { CitedRecord } from '../audit/cited.ts';
+import type { EnvironmentDescription } from '../run/adapter.ts';
+import { confirmFlip, findFlip } from '../run/flip-rule.ts';
+import { judge } from '../run/judge.ts';
+import type { Runner } from '../run/runner.ts';
+import { treeOfRecord } from './own-code.ts';
+import { recordPair } from './record-pair.ts';
+
+export type Replayed = TestResult & Omit<EnvironmentDescription, 'interpreter'>;
+
+export const NO_ENVIRONMENT = { interpreter: null, packagesDate: null, packages: {}, undated: [] };
+
+/** Runs a record's tests, and judges whether they flip. */
+export async function replay(
+  runner: Runner,
+  history: ScratchHistory,
+  record: CitedRecord,
+  seconds: number,
+): Promise<Replayed> {
+  const cited = await recordPair(runner.adapter, history, record);
+  if ('verdict' in cited) return { ...cited, ...NO_ENVIRONMENT };
+  const { pair, selection } = cited;
+  const ownTree = await treeOfRecord(pair, record);
+  if (typeof ownTree !== 'string') return { ...ownTree, ...NO_ENVIRONMENT };
+
+  const found = await findFlip(runner, pair, selection, (result) => judge(result, selection.names, { seconds }));
+  if (!('prepared' in found)) return { ...found, ...NO_ENVIRONMENT };
+  const { verdict, reason } = found.verdict === 'PASS' ? await confirmFlip(found, selection, ownTree) : found;
+  return { verdict, reason, ...found.prepared.environment };
+}

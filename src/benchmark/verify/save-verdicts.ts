@@ -1,0 +1,41 @@
+import { type InternalOptions, openDataset, rootOf } from '../../dataset/open.ts';
+import { type AboutRecord, aboutRecord, evidenceFor, type TestResult } from '../../dataset/records/evidence.ts';
+import type { BuildOptions } from '../../dataset/report/api.ts';
+import { EVIDENCE_FILES, formatEvidence } from '../../dataset/storage/formats/evidence.ts';
+import { asWriter } from '../../dataset/storage/write/as-writer.ts';
+import { Transaction } from '../../dataset/storage/write/transaction.ts';
+import type { WriteLockOptions } from '../../dataset/storage/write/write-lock.ts';
+import { type Rebuilt, rebuildAfterEdit } from '../../datasheet/edit/rebuild.ts';
+import { citedRecords } from '../audit/cited.ts';
+
+/**
+ * Merges results into verdicts.jsonl, and rebuilds. A SKIP never overwrites a stored PASS or FAIL. The lock is taken
+ * only now, so that hours of tests block no other command. A record that was removed meanwhile gets no verdict.
+ */
+export function saveVerdicts(
+  results: (AboutRecord & TestResult)[],
+  options: BuildOptions & InternalOptions & WriteLockOptions,
+): Promise<Rebuilt> {
+  const root = rootOf(options);
+  return asWriter(root, options, async () => {
+    const dataset = await openDataset(options);
+    const present = new Set((await citedRecords(dataset, () => false)).map(({ digest }) => digest));
+    const verdicts = new Map(dataset.config.evidence?.verdicts);
+    for (const result of results.filter(({ digest }) => present.has(digest))) {
+      const { verdict, reason, interpreter, packagesDate } = result;
+      if (verdict === 'SKIP' && (evidenceFor(verdicts, result)?.verdict ?? 'SKIP') !== 'SKIP') continue;
+      const { id, ...about } = aboutRecord(result);
+      verdicts.set(result.digest, {
+        id,
+        verdict,
+        reason,
+        interpreter,
+        ...(packagesDate && { packagesDate }),
+        ...about,
+      });
+    }
+    if (verdicts.size > 0)
+      await Transaction.run(root, (files) => files.write(EVIDENCE_FILES.verdicts, formatEvidence(verdicts.values())));
+    return rebuildAfterEdit(options);
+  });
+}

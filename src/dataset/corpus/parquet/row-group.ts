@@ -1,0 +1,19 @@
+import type { ColumnMetaData, FileMetaData, ParquetReadOptions } from 'hyparquet';
+import type { Fields } from '../../records/record.ts';
+import type { FieldReader } from './values.ts';
+
+export interface ColumnChunk {
+  metadata: ColumnMetaData;
+  /** Reads the chunk's pages one at a time, each with its header. */
+  pages(): Iterable<ArrayBuffer>;
+}
+
+/** Some consecutive rows of a Parquet file, whose pages have passed their checksums. */
+export interface RowGroup {
+  /** The options with which hyparquet reads exactly these rows. */
+  options: ParquetReadOptions & { metadata: FileMetaData; rowStart: number; rowEnd: number };
+  chunks: ColumnChunk[];
+  fields: FieldReader[];
+  /** The fields that the file's folders give to every row. */
+  partitions: Fields;
+}

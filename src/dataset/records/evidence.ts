@@ -1,0 +1,129 @@
+import { listed } from '../text/phrases.ts';
+import type { Entry, Role } from './record.ts';
+import { recordDigest, valueDigest } from './record-digest.ts';
+
+export const FLAGS = [
+  'large-change',
+  'merge-subject',
+  'path-renamed',
+  'path-gone',
+  'citation-mismatch',
+  'unreachable',
+  'reverted',
+  'shipped',
+] as const;
+
+export type Flag = (typeof FLAGS)[number];
+
+/**
+ * Identifies the record that some evidence is about. Once the record changes, its digest differs and the evidence
+ * lapses.
+ */
+export interface AboutRecord {
+  id: string | null;
+  project: string;
+  digest: string;
+  /**
+   * Set only if the record was read as carrying a patch, so that its commit is the state before the fix. The evidence
+   * also lapses when this differs, as it does once the roles `patch` and `testPatch` are set otherwise.
+   */
+  patchDigest?: string;
+}
+
+type RecordDigests = Pick<AboutRecord, 'digest' | 'patchDigest'>;
+
+/** The roles that are read to find a record's evidence. */
+export const EVIDENCE_ROLES: readonly Role[] = ['patch', 'testPatch', 'commits'];
+
+/** Computes the digests that tie evidence to a record as it is now read. */
+export function recordDigests(entry: Entry): RecordDigests {
+  const { fields, role, columns } = entry;
+  const digest = recordDigest(entry);
+  // An empty patch fills no role, but its record's commit is still not a fix.
+  const hasPatch =
+    (role.patch ?? role.testPatch) !== undefined || columns.patch?.some((name) => typeof fields[name] === 'string');
+  return hasPatch ? { digest, patchDigest: valueDigest([role.patch ?? null, role.testPatch ?? null]) } : { digest };
+}
+
+/** Picks the fields that a caveat or a verdict must store to be found again. */
+export function aboutRecord({ id, project, digest, patchDigest }: AboutRecord): AboutRecord {
+  return { id, project, digest, ...(patchDigest !== undefined && { patchDigest }) };
+}
+
+/** Finds a record's stored caveat or verdict, unless it has lapsed. */
+export function evidenceFor<Row extends AboutRecord>(
+  rows: ReadonlyMap<string, Row> | undefined,
+  { digest, patchDigest }: RecordDigests,
+): Row | undefined {
+  const row = rows?.get(digest);
+  return row?.patchDigest === patchDigest ? row : undefined;
+}
+
+/** Hashes the record's `commits`, if it has that role. */
+export function commitsDigest({ commits }: Entry['role']): string | undefined {
+  return commits === undefined ? undefined : valueDigest(commits);
+}
+
+/** Finds a record's stored caveat, unless it has lapsed. */
+export function caveatFor(
+  evidence: Evidence | undefined,
+  digests: RecordDigests,
+  role: Entry['role'],
+): Caveat | undefined {
+  const caveat = evidenceFor(evidence?.caveats, digests);
+  return caveat?.commitsDigest === commitsDigest(role) ? caveat : undefined;
+}
+
+/** What `audit` found out about one record. */
+export interface Caveat extends AboutRecord {
+  /** Set only if the record was read as having `commits`. The caveat lapses once that role is set otherwise. */
+  commitsDigest?: string;
+  flags: Flag[];
+  filesChanged: number | null;
+  /** What became of each of the record's paths upstream: `present`, `gone` or `renamed:NEW`. */
+  paths: Record<string, string>;
+  /** What differs between the record and upstream. Set only with the flag `citation-mismatch`. */
+  mismatches?: string[];
+  /** The tip of the default branch that was looked at. */
+  upstream: string | null;
+  maxFiles: number;
+  format?: number;
+}
+
+/** The format of a caveat whose audit looked for reverts. One of format 1 still counts, until `audit` replaces it. */
+export const CAVEAT_FORMAT = 2;
+
+export interface TestResult {
+  verdict: 'PASS' | 'FAIL' | 'SKIP';
+  reason: string;
+  interpreter: string | null;
+  /** The day as of which packages were installed, as YYYY-MM-DD, or `undated`. Null or absent if none were. */
+  packagesDate?: string | null;
+}
+
+/** The stored results of `audit` and `verify`, by record digest. Each map is absent until its command has been run. */
+export interface Evidence {
+  caveats?: Map<string, Caveat>;
+  verdicts?: Map<string, AboutRecord & TestResult>;
+}
+
+/**
+ * Whether a record counts as flagged. `shipped` alone does not count, since a fix that is on the default branch spoils
+ * only some uses of a record.
+ */
+export function isFlagged({ flags }: Caveat): boolean {
+  return flags.some((flag) => flag !== 'shipped');
+}
+
+/** Says in a few words which packages tests were run with. `undated` names those that the date does not hold for. */
+export function describePackages({
+  packagesDate,
+  undated,
+}: {
+  packagesDate?: string | null;
+  undated: string[];
+}): string {
+  if (packagesDate === 'undated') return 'undated packages';
+  const exceptions = undated.length > 0 ? ` but for ${listed(undated, { limit: 3 })}` : '';
+  return packagesDate ? `packages of ${packagesDate}${exceptions}` : "the machine's own packages";
+}

@@ -1,0 +1,62 @@
+import * as z from 'zod';
+import { citationKey } from '../../records/citation.ts';
+import { escapesFolder } from '../../records/project.ts';
+import { isFields } from '../../records/record.ts';
+import { decodeLeniently } from '../../text/decode.ts';
+import { sortedBy } from '../../text/order.ts';
+import { arrayByLine, block, parseStored } from './json.ts';
+import { refuseNewer } from './version.ts';
+
+export const LICENSE_INDEX_FILE = 'index.json';
+/** Format 2 adds `locations` and `scope`. An index that has neither is still written as format 1. */
+const FORMAT = 2;
+
+const entrySchema = z.object({
+  project: z.string(),
+  commit: z.string(),
+  file: z.string().optional(),
+  locations: z.array(z.string()).optional(),
+  /** The revision of the rules that chose the texts. When the rules are revised, the texts are fetched again. */
+  rules: z.number(),
+  texts: z
+    .array(
+      z.object({
+        kind: z.enum(['license', 'referenced', 'notice']),
+        path: z.string(),
+        scope: z.string().optional(),
+        sha256: z.string(),
+        /** The path of the stored copy, relative to the licence folder. */
+        copy: z.string().refine((path) => !escapesFolder(path)),
+      }),
+    )
+    .min(1),
+});
+
+export type IndexEntry = z.output<typeof entrySchema>;
+
+/**
+ * Parses the index of licence texts, or returns undefined if the file is not one. If the JSON is broken, as by a merge
+ * conflict, it is read line by line, which keeps the entries of both sides.
+ */
+export function parseIndex(bytes: Uint8Array, file: string): IndexEntry[] | undefined {
+  const text = decodeLeniently(bytes);
+  const stored = parseStored(text);
+  const whole = isFields(stored) && Array.isArray(stored.citations) ? stored.citations : undefined;
+  if (whole) refuseNewer(file, stored, { format: FORMAT });
+  else if (!/^ *"citations": \[/m.test(text)) return undefined;
+  const rows = whole ?? text.split('\n').map((line) => parseStored(line.replace(/,$/, '')));
+  return rows.flatMap((row) => entrySchema.safeParse(row).data ?? []);
+}
+
+export function formatIndex(entries: Iterable<IndexEntry>): string {
+  const rows = sortedBy(entries, citationKey).map(({ project, commit, file, locations, rules, texts }) => ({
+    project,
+    commit,
+    file,
+    locations,
+    rules,
+    texts,
+  }));
+  const format = rows.some(({ locations }) => locations) ? FORMAT : 1;
+  return `${block('{', [`"format": ${format}`, `"citations": ${arrayByLine(rows)}`], '}')}\n`;
+}

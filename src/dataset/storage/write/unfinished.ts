@@ -1,0 +1,17 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { DatasheetError } from '../../text/failure.ts';
+
+/** Holds an edit's journal, and the old and new version of each file that the edit changes. */
+export const EDIT_FOLDER = '.datasheet-edit';
+export const JOURNAL_FILE = `${EDIT_FOLDER}/journal.json`;
+
+/** Throws if an edit is half done. A command that only reads calls this, and takes no lock. */
+export function refuseUnfinishedEdit(root: string): void {
+  if (!existsSync(join(root, JOURNAL_FILE))) return;
+  throw new DatasheetError(
+    'in-the-way',
+    'An edit of this dataset is still running, or was interrupted. Run `datasheet build`, which waits for it or finishes it.',
+    { file: JOURNAL_FILE },
+  );
+}

@@ -1,0 +1,214 @@
+import { existsSync, mkdirSync, mkdtempSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { batched } from '../git/objects.ts';
+import { nameRedactor } from './author-names.ts';
+import { CACHED_HEAD, cachedClonePath, updateCachedClone } from './cached-clones.ts';
+import { type CommitChanges, readChanges } from './changes.ts';
+import { Remote } from './fetch.ts';
+import { GitFolder } from './git-folder.ts';
+import type { Redactor } from './message.ts';
+import type { Origin } from './origin.ts';
+import { UpstreamError } from './repository.ts';
+import { createScratchRepository } from './scratch-repository.ts';
+import { type TreeWriter, treeWriter } from './tree-writer.ts';
+import { fetchUrl } from './url.ts';
+
+export interface Commit {
+  id: string;
+  parents: string[];
+  /** The author time and the committer time, in seconds since the epoch. */
+  times: number[];
+  /** The committer time in ISO 8601, in the committer's own zone. */
+  committedAt: string;
+  message: string;
+}
+
+export interface LoggedCommit {
+  id: string;
+  /** The paths that the commit added, changed or deleted. A renamed file is deleted and added. */
+  changes: NonNullable<CommitChanges['files']>;
+}
+
+/** A history that can also make new trees and check them out. `History.withScratch` returns one. */
+export type ScratchHistory = History & TreeWriter;
+
+/** Reads a project's full git history from a local clone. Each `tree` is the id of a commit or of a tree. */
+export class History {
+  readonly #git: GitFolder;
+  readonly #head: string;
+  readonly #object: (name: string) => Promise<{ id: string; content: Buffer } | undefined>;
+  readonly #decodedMessage: (id: string) => Promise<string>;
+  #nameRedactor: Promise<Redactor> | undefined;
+
+  /** `extraObjects` is a folder of git objects to read besides the clone's own. */
+  constructor(gitDir: string, head = 'HEAD', extraObjects?: string) {
+    // The variable is a list, in which a path that has a colon must be quoted.
+    this.#git = new GitFolder(resolve(gitDir), {
+      GIT_ALTERNATE_OBJECT_DIRECTORIES: extraObjects && JSON.stringify(extraObjects),
+    });
+    this.#head = head;
+    this.#object = batched((names) => this.#git.objects(names));
+    this.#decodedMessage = batched(async (ids) => {
+      const messages = await this.#format('%B', ['--no-walk', '--stdin'], `${ids.join('\n')}\n`);
+      return ids.map((id) => messages.get(id) ?? '');
+    });
+  }
+
+  /** Opens the cached clone of a URL. With a `remote`, first creates the clone or fetches what is new. */
+  static async cached(url: string, commits: string[], remote?: Remote): Promise<History> {
+    const gitDir = cachedClonePath(url);
+    const history = new History(gitDir, CACHED_HEAD);
+    if (remote) await updateCachedClone(url, remote, commits);
+    else if (!existsSync(gitDir) || !(await history.head()))
+      throw new UpstreamError('transient', 'it is not in the cache, and this run is offline');
+    return history;
+  }
+
+  /** Opens the cached clone of a project, and brings it up to date unless the command is offline. */
+  static cachedAt(origin: Origin, commits: string[]): Promise<History> {
+    const { config, offline, retries, githubToken } = origin;
+    const url = fetchUrl(origin, config);
+    return History.cached(
+      url,
+      commits,
+      offline ? undefined : new Remote(url, config.licenses.timeout, retries, githubToken),
+    );
+  }
+
+  /** The tip of the default branch. */
+  head(): Promise<Commit | undefined> {
+    return this.commit(this.#head);
+  }
+
+  async commit(name: string): Promise<Commit | undefined> {
+    const object = await this.#object(`${name}^{commit}`);
+    if (!object) return undefined;
+    const [, header = '', message = ''] = /^(.*?)\n\n(.*)/s.exec(`${object.content}\n`) ?? [];
+    const all = (pattern: RegExp): string[] => Array.from(header.matchAll(pattern), ([, value = '']) => value);
+    return {
+      id: object.id,
+      parents: all(/^parent (\w+)$/gm),
+      times: all(/^(?:author|committer) .* (\d+) \S+$/gm).map(Number),
+      committedAt: isoTime(all(/^committer .* (\d+ \S+)$/gm)[0]),
+      message: (/^encoding /m.test(header) ? await this.#decodedMessage(object.id) : message).trim(),
+    };
+  }
+
+  /** Returns a function that redacts the names of the default branch's authors and committers, and of those whom it credits. */
+  nameRedactor(): Promise<Redactor> {
+    this.#nameRedactor ??= this.#format(
+      '%an%n%cn%n%(trailers:key=Co-authored-by,key=Signed-off-by,key=Reported-by,valueonly)',
+      [this.#head],
+    ).then((people) => nameRedactor(new Set([...people.values()].flatMap((lines) => lines.split('\n')))));
+    return this.#nameRedactor;
+  }
+
+  /** Maps the default branch's commits whose message has this word, in any letter case, to their messages. */
+  messagesWith(word: string): Promise<Map<string, string>> {
+    return this.#format('%B', ['--regexp-ignore-case', '--fixed-strings', `--grep=${word}`, this.#head]);
+  }
+
+  /** Maps commits to their text in one of git's formats. git decodes a commit that has an `encoding` header. */
+  async #format(format: string, args: string[], input?: string): Promise<Map<string, string>> {
+    const text = await this.#git.text(['rev-list', '--encoding=UTF-8', `--format=%x00${format}%x00`, ...args, '--'], {
+      input,
+    });
+    return new Map(Array.from(text.matchAll(/commit (\w+)\n\0([^\0]*)\0/g), ([, id = '', value = '']) => [id, value]));
+  }
+
+  /**
+   * Lists the default branch's commits but for merges, newest first, and none after its parent. `since` is the earliest
+   * committer time, in seconds since the epoch. A commit with no parent has no changes.
+   */
+  async log(since = 0): Promise<LoggedCommit[]> {
+    // git's own `--since` stops at the first older commit, and so misses the ancestors of one with a wrong date.
+    const text = await this.#git.text(['rev-list', '--no-merges', '--date-order', '--timestamp', this.#head, '--']);
+    const ids = [...text.matchAll(/^(\d+) (\w+)$/gm)].flatMap(([, time, id = '']) => (Number(time) >= since ? id : []));
+    const changes = await readChanges(this.#git, ids, ['--no-renames']);
+    return ids.map((id) => {
+      const { files = [], missing } = changes.get(id) ?? {};
+      if (missing) throw missing;
+      return { id, changes: files };
+    });
+  }
+
+  async file(tree: string, path: string): Promise<Buffer | undefined> {
+    return path.includes('\n') ? undefined : (await this.#object(`${tree}:${path}`))?.content;
+  }
+
+  /** Reads many files at once. Unlike `file`, this does not keep them in memory. */
+  async readFiles(files: { commit: string; path: string }[]): Promise<(Buffer | undefined)[]> {
+    const names = files.map(({ commit, path }) => (path.includes('\n') ? '' : `${commit}:${path}`));
+    return (await this.#git.objects(names)).map((object) => object?.content);
+  }
+
+  files(tree: string): Promise<string[]> {
+    return this.#git.fields(['ls-tree', '-r', '-z', '--name-only', tree]);
+  }
+
+  async treeId(tree: string): Promise<string> {
+    return (await this.#git.text(['rev-parse', '--verify', `${tree}^{tree}`])).trim();
+  }
+
+  /** Lists the added, changed and deleted paths between two trees. A renamed file is listed under both names. */
+  changedPaths(from: string, to: string): Promise<string[]> {
+    return this.#git.fields(['diff-tree', '-r', '-z', '--no-renames', '--name-only', from, to, '--']);
+  }
+
+  /** Finds the nearest tag before a commit that has a digit in its name, and counts the commits since. */
+  async nearestTag(commit: string): Promise<{ name: string; distance: number } | undefined> {
+    const { stdout } = await this.#git.try(['describe', '--tags', '--long', '--match', '*[0-9]*', commit]);
+    const [, name, distance] = /^(.+)-(\d+)-g[\da-f]+$/.exec(stdout.toString().trim()) ?? [];
+    return name === undefined ? undefined : { name, distance: Number(distance) };
+  }
+
+  /** Maps these commits and all their ancestors to their parents. A commit comes after its parents. */
+  async graph(commits: string[]): Promise<Map<string, string[]>> {
+    const input = `${commits.join('\n')}\n`;
+    const text = await this.#git.text(['rev-list', '--parents', '--topo-order', '--reverse', '--stdin'], { input });
+    const lines = text.trim().split('\n');
+    return new Map(lines.map((line) => line.split(' ')).map(([id = '', ...parents]) => [id, parents]));
+  }
+
+  /** Lists the files that each commit renamed or deleted, in the order of the commits. Merges are left out. */
+  renamesAndDeletions(commits: string[]): Promise<Map<string, CommitChanges>> {
+    return readChanges(this.#git, commits, ['-l0', '--diff-filter=RD']);
+  }
+
+  /** Lists the files that each commit changed against its first parent. A commit that changed none is left out. */
+  changes(commits: Pick<Commit, 'id' | 'parents'>[]): Promise<Map<string, CommitChanges>> {
+    const lines = new Set(commits.map(({ id, parents }) => [id, ...parents.slice(0, 1)].join(' ')));
+    return readChanges(this.#git, [...lines], ['--root']);
+  }
+
+  /**
+   * Returns a history that reads the same clone, and keeps the trees that it makes under `folder`. `origin` lets it fetch
+   * submodules and Git LFS files.
+   */
+  withScratch(folder: string, origin?: Origin): ScratchHistory {
+    mkdirSync(folder, { recursive: true });
+    const path = mkdtempSync(resolve(folder, 'git-'));
+    mkdirSync(join(path, 'objects'));
+    let scratch: Promise<GitFolder> | undefined;
+    const openScratch = (): Promise<GitFolder> => {
+      scratch ??= createScratchRepository(this.#git, path);
+      return scratch;
+    };
+    const writer = treeWriter(openScratch, {
+      gitDir: this.#git.path,
+      origin,
+      open: async (commit, submodule, gitDir) =>
+        (gitDir ? new History(gitDir) : await History.cachedAt(submodule, [commit])).withScratch(folder, submodule),
+    });
+    return Object.assign(new History(this.#git.path, this.#head, join(path, 'objects')), writer);
+  }
+}
+
+/** Turns git's `1700000000 +0100` into ISO 8601. git stores any digits as a zone, so an impossible one becomes UTC. */
+function isoTime(gitTime = '0'): string {
+  const [seconds, zone = ''] = gitTime.split(' ');
+  const [, sign = '+', hours = '00', minutes = '00'] = /^([+-])([01]\d)([0-5]\d)$/.exec(zone) ?? [];
+  const offset = Number(`${sign}1`) * (Number(hours) * 3600 + Number(minutes) * 60);
+  const local = new Date((Number(seconds) + offset) * 1000);
+  return `${(local.toJSON() ?? new Date(0).toJSON()).slice(0, -5)}${sign}${hours}:${minutes}`;
+}

@@ -1,0 +1,191 @@
+// Finds the fixes that the default branch has undone. The code decides where it can, so a revert needs no particular
+// message, and a revert that was itself reverted does not count.
+
+import { groupBy } from '../text/order.ts';
+import type { CommitChanges } from './changes.ts';
+import { type FixPassages, fixPassages, logicOf, stateOf, wordsOfNewLines } from './fix-state.ts';
+import type { Commit, History } from './history.ts';
+import { type FileVersion, Mainline } from './mainline.ts';
+import { subjectOf } from './message.ts';
+
+export interface Change {
+  /** The commit that the change was made on. */
+  before: string;
+  /** The commit that made it or, for a patch, the tree that it gives. */
+  after: string;
+  /** The files that hold the fix. Undoing only its tests or its entry in a changelog does not revert it. */
+  paths: string[];
+}
+
+/** One commit of a longer piece of work. */
+export interface Step extends Pick<CommitChanges, 'files'> {
+  commit: Commit;
+}
+
+/** The search for the last version of one file that has the fix. */
+interface Search {
+  edits: FixPassages;
+  /** The versions that are still to be read, oldest first. */
+  versions: FileVersion[];
+  /** The last position at which the file had the fix. */
+  fixedUntil?: number;
+  /** The first position after that at which it had the old code. */
+  undoneAt?: number;
+  /** The words that the fix's new lines have, and the lines that they replace do not. */
+  addedWords: string[];
+  /** False if the fix only added lines, or only deleted some. */
+  replacesLines: boolean;
+}
+
+const NAMES_REVERTED = /\brevert(?:s|ed|ing)?:?\s+(?:commit\s+|of\s+)?([\da-f]{7,64})\b/gi;
+const IS_REVERT = /\b(revert(s|ed|ing)?|undo|(back|roll)(ed)?[ -]?(out|back))\b/i;
+const TESTS_OR_DOCS =
+  /(^|[/_.-])(tests?|testing|testdata|conftest|specs?|docs?|news|changes|changelog|authors)([/_.-]|$)|\.(md|rst|txt)$/i;
+/** Added code that is deleted later than this has served its purpose, as a deprecation warning does. */
+const SOON_SECONDS = 30 * 86_400;
+const FILES_AT_ONCE = 200;
+
+/** Picks the paths that may hold a fix, for a record that does not say which do. */
+export function codePaths(paths: string[]): string[] {
+  return paths.filter((path) => !TESTS_OR_DOCS.test(path) && !/Tests?\.\w+$/.test(path));
+}
+
+/** Returns those of the changes that the default branch has undone, and not made again. */
+export async function findReverted<Item extends Change>(history: History, changes: Item[]): Promise<Set<Item>> {
+  const head = await history.head();
+  if (!head || changes.length === 0) return new Set();
+  const mainline = new Mainline(
+    history,
+    head.id,
+    await history.graph([head.id, ...changes.map(({ before }) => before)]),
+  );
+  const earliest = changes.reduce((least, { before }) => Math.min(least, mainline.forkOf(before)), Infinity);
+  const [versionsOf, revertOf] = await Promise.all([
+    mainline.versionsSince(earliest),
+    statedReverts(history, mainline),
+  ]);
+
+  const searches = new Map(changes.map((change): [Item, Search[]] => [change, []]));
+  const files = changes.flatMap((change) => change.paths.map((path) => ({ change, path })));
+  for (let start = 0; start < files.length; start += FILES_AT_ONCE) {
+    const batch = files.slice(start, start + FILES_AT_ONCE);
+    const contents = await history.readFiles(
+      batch.flatMap(({ change, path }) => [change.before, change.after].map((commit) => ({ commit, path }))),
+    );
+    for (const [index, { change, path }] of batch.entries()) {
+      const [before, after] = contents.slice(2 * index, 2 * index + 2).map((file) => file && logicOf(file));
+      if (!before || !after) continue;
+      const edits = fixPassages(before, after);
+      const removedWords = wordsOfNewLines(before, [after]);
+      const newWords = wordsOfNewLines(after, [before]);
+      const replacesLines = removedWords.size > 0 && newWords.size > 0;
+      const addedWords = [...newWords].filter((word) => !removedWords.has(word));
+      const arrival = mainline.arrivalOf(change.after);
+      const versions = versionsOf(path, mainline.forkOf(change.before)).filter(({ to }) => to >= (arrival ?? 0));
+      if (edits.length > 0) searches.get(change)?.push({ edits, versions, addedWords, replacesLines });
+    }
+  }
+  await searchBackwards(history, [...searches.values()].flat());
+
+  const reverted = new Set<Item>();
+  for (const [change, found] of searches) {
+    const stated = revertOf(change.after);
+    const stands = found.length > 0 && found.every(({ fixedUntil = -1 }) => fixedUntil >= (stated ?? 0));
+    if ((stated !== undefined && !stands) || (await isUndone(history, mainline, change, found))) reverted.add(change);
+  }
+  return reverted;
+}
+
+/**
+ * Whether every file of a change is back to its old code. That is no revert if the commit that did it wrote much the
+ * same elsewhere, since it then only moved or rewrote the fix.
+ */
+async function isUndone(history: History, mainline: Mainline, change: Change, found: Search[]): Promise<boolean> {
+  const arrival = mainline.arrivalOf(change.after);
+  // Only the code can show that the branch ever had a patch, or a commit that was merged by squashing it.
+  const isBack = ({ undoneAt, fixedUntil }: Search): boolean =>
+    undoneAt !== undefined && (arrival ?? fixedUntil) !== undefined;
+  if (found.length === 0 || !found.every(isBack)) return false;
+  const commit = await history.commit(
+    mainline.at(Math.max(arrival ?? 0, ...found.map(({ undoneAt = 0 }) => undoneAt))),
+  );
+  if (!commit || IS_REVERT.test(subjectOf(commit))) return true;
+  const arrived = await history.commit(mainline.at(arrival ?? mainline.forkOf(change.before)));
+  const seconds = (commit.times.at(-1) ?? 0) - (arrived?.times.at(-1) ?? 0);
+  if (seconds > SOON_SECONDS && !found.some(({ replacesLines }) => replacesLines)) return false;
+
+  const paths = codePaths(
+    ((await history.changes([commit])).get(commit.id)?.files ?? []).flatMap(({ to }) => to ?? []),
+  );
+  const logicAt = async (id: string, some: string[]): Promise<string[]> =>
+    (await history.readFiles(some.map((path) => ({ commit: id, path })))).map((file) => (file ? logicOf(file) : ''));
+  const old = [...(await logicAt(`${commit.id}^`, paths)), ...(await logicAt(change.before, change.paths))];
+  const written = wordsOfNewLines((await logicAt(commit.id, paths)).join(''), old);
+  const words = found.flatMap(({ addedWords }) => addedWords);
+  return words.length === 0 || 2 * words.filter((word) => written.has(word)).length < words.length;
+}
+
+/**
+ * Given pieces of work that have several commits, such as tickets, returns those whose every commit has been undone. A
+ * revert among them, which mentions the same ticket, need not be.
+ */
+export async function revertedWork<Work>(history: History, pieces: Map<Work, Step[]>): Promise<Work[]> {
+  const changes = [...pieces.values()].flat().flatMap(({ commit: { id, parents }, files = [] }) => {
+    const paths = codePaths(files.flatMap(({ to }) => to ?? []));
+    return parents.slice(0, 1).map((before) => ({ before, after: id, paths }));
+  });
+  const reverted = new Set(Array.from(await findReverted(history, changes), ({ after }) => after));
+  return [...pieces].flatMap(([work, steps]) => {
+    const standing = steps.filter(({ commit }) => !reverted.has(commit.id));
+    const isUndone = standing.every(({ commit }) => IS_REVERT.test(subjectOf(commit)));
+    return isUndone && steps.some(({ commit }) => reverted.has(commit.id) && !IS_REVERT.test(subjectOf(commit)))
+      ? [work]
+      : [];
+  });
+}
+
+/** Reads the files' versions from the newest back, each once for all the searches that need it. */
+async function searchBackwards(history: History, searches: Search[]): Promise<void> {
+  // Most fixes are found in the newest version, so the first round reads only that.
+  for (let depth = 1, open = searches; open.length > 0; depth = Math.min(2 * depth, FILES_AT_ONCE)) {
+    const steps = open.flatMap((search) => search.versions.splice(-depth).map((version) => ({ search, ...version })));
+    steps.sort((a, b) => b.from - a.from);
+    const groups = [...groupBy(steps, ({ commit, path }) => `${commit}:${path}`).values()];
+    for (let start = 0; start < groups.length; start += FILES_AT_ONCE) {
+      const batch = groups.slice(start, start + FILES_AT_ONCE);
+      for (const [index, file] of (await history.readFiles(batch.map(([first]) => first))).entries()) {
+        const logic = file ? logicOf(file) : '';
+        for (const { search, from, to } of batch[index] ?? []) {
+          const state = search.fixedUntil === undefined ? stateOf(logic, search.edits) : undefined;
+          if (state === 'unfixed') search.undoneAt = from;
+          if (state === 'fixed') search.fixedUntil = to;
+        }
+      }
+    }
+    open = open.filter((search) => search.fixedUntil === undefined && search.versions.length > 0);
+  }
+}
+
+/**
+ * Returns a function that gives the position of the commit that says that it reverts a commit, or the merge that brought
+ * that commit in. This finds a revert whose code is not simply the old code, as after a conflict.
+ */
+async function statedReverts(history: History, mainline: Mainline): Promise<(commit: string) => number | undefined> {
+  const notes = [...(await history.messagesWith('revert'))].flatMap(([by, message]) =>
+    Array.from(message.matchAll(NAMES_REVERTED), async ([, name = '']) => ({
+      by,
+      of: (await history.commit(name))?.id,
+    })),
+  );
+  const reverts = await Promise.all(notes);
+  const covers = (named: string, commit: string): boolean =>
+    named === commit || (mainline.has(named) && mainline.arrivalOf(named) === mainline.arrivalOf(commit));
+  const revertOf = (commit: string, seen: string[] = []): number | undefined => {
+    const path = [...seen, commit];
+    const standing = reverts.find(
+      ({ by, of }) => of && covers(of, commit) && !path.includes(by) && revertOf(by, path) === undefined,
+    );
+    return standing && mainline.arrivalOf(standing.by);
+  };
+  return revertOf;
+}

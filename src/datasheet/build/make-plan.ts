@@ -1,0 +1,52 @@
+import type { Plan } from '../../dataset/config/output-files.ts';
+import { LOCK_FILE } from '../../dataset/config/output-files.ts';
+import { hashRecordSettings } from '../../dataset/config/record-settings.ts';
+import type { Dataset } from '../../dataset/open.ts';
+import { ERRATA_FILE } from '../../dataset/storage/formats/errata.ts';
+import { formatLock } from '../../dataset/storage/formats/lock.ts';
+import type { Measurement } from '../figures/compute/count-corpus.ts';
+import { toExternal } from '../figures/compute/from-lock.ts';
+import { toStored } from '../figures/stored-form.ts';
+import type { BuildInputs } from './inputs.ts';
+import type { ExistingOutputs } from './plan/existing-outputs.ts';
+import type { Rendered } from './render.ts';
+import type { LicenseResult } from './review-licenses.ts';
+
+interface PlanInputs {
+  inputs: BuildInputs;
+  measured: Measurement;
+  licenses: LicenseResult;
+  rendered: Rendered;
+  existing: ExistingOutputs;
+}
+
+/** Puts the licence texts, the rendered outputs and the lock into one plan. */
+export function makePlan(
+  { config, isTakedown }: Dataset,
+  { inputs: { errata }, measured, licenses: { tree, missingTexts }, rendered, existing }: PlanInputs,
+): { plan: Plan; inTheWay: string[] } {
+  const files = new Map([...(tree?.files ?? []), ...rendered.files]);
+  if (errata.wasConflicted) files.set(ERRATA_FILE, errata.text);
+  const lock = formatLock({
+    corpus: measured.digests,
+    licenses: tree ? config.licenses.directory : null,
+    // A takedown leaves a user's file in an export's place. Listing it would let the next build overwrite it.
+    exports: rendered.exports.filter((path) => !(isTakedown && existing.inTheWay.includes(path))),
+    counts: toStored(measured.figures),
+    compared: measured.compared,
+    external: config.external ? toExternal(hashRecordSettings(config), rendered, measured) : undefined,
+    heldOut: measured.heldOut?.passed,
+  });
+  // The lock is written last, so that after an interrupted build it still describes the last complete one.
+  files.set(LOCK_FILE, lock);
+
+  return {
+    plan: {
+      files,
+      folders: existing.folders,
+      switchedOff: existing.switchedOff.filter((path) => !files.has(path)),
+      notCompared: missingTexts.map(({ folder }) => folder),
+    },
+    inTheWay: [...existing.inTheWay, ...existing.usersPages.filter((path) => files.has(path))],
+  };
+}

@@ -1,0 +1,118 @@
+import type { Plan } from '../../dataset/config/output-files.ts';
+import type { BaseChoice } from '../../dataset/git/bases.ts';
+import type { Dataset } from '../../dataset/open.ts';
+import type { BuildReport } from '../../dataset/report/api.ts';
+import type { Finding } from '../../dataset/report/finding.ts';
+import { changesBetween } from '../../dataset/storage/formats/figures.ts';
+import { DatasheetError } from '../../dataset/text/failure.ts';
+import type { Measurement } from '../figures/compute/count-corpus.ts';
+import { measureCorpus } from '../figures/compute/count-corpus.ts';
+import { measureFromLock } from '../figures/compute/from-lock.ts';
+import { loadHeldOut } from '../figures/compute/held-out.ts';
+import { checkProjectRows } from '../figures/compute/project-rows.ts';
+import { toStored } from '../figures/stored-form.ts';
+import { collectFindings } from './findings.ts';
+import { afterIdentification, awaitsIdentification, beforeIdentification } from './identified-licenses.ts';
+import { readInputs } from './inputs.ts';
+import { makePlan } from './make-plan.ts';
+import { findExistingOutputs, whyInTheWay } from './plan/existing-outputs.ts';
+import { render } from './render.ts';
+import type { LicenseResult, LicenseSources } from './review-licenses.ts';
+import { reviewLicenses, shipsTexts } from './review-licenses.ts';
+import { isAboutPrivacy, withoutHeldOutRecords } from './takedown.ts';
+
+/** The planning options that differ between `build`, `check` and the rebuild after an edit. */
+interface BuildMode extends LicenseSources, BaseChoice {
+  /** Whether to continue, instead of throwing, when a user's file is where an output must go. */
+  mayOverlap: boolean;
+  /** Whether the corpus may have no records, as after an edit that removed them all. */
+  mayBeEmpty?: boolean;
+}
+
+/** Everything that a build knows before it writes. */
+export interface PlannedBuild
+  extends Pick<BuildReport, 'findings' | 'changes' | 'figures' | 'fetched' | 'unanswered' | 'unexplainedFields'> {
+  plan: Plan;
+  /** The user's files and folders that are where an output must go. */
+  inTheWay: string[];
+  /** Each corpus file's sha256. */
+  digests: Map<string, string>;
+  /** The licence texts that the index lists but that are missing or altered, and were not fetched again. */
+  missingTexts: LicenseResult['missingTexts'];
+  /** Whether some record names no licence and its text is not yet fetched, so that the licence figures will change. */
+  awaitsIdentification: boolean;
+}
+
+/** Works out every output and every finding. `build` then writes the plan, and `check` compares it. */
+export async function planBuild(opened: Dataset, mode: BuildMode): Promise<PlannedBuild> {
+  const inputs = await readInputs(opened);
+  const whole = await measure(opened, mode);
+  const heldOut = await loadHeldOut(opened);
+  const rowFindings = await checkProjectRows(opened, heldOut);
+  const overlaps = [...whole.findings, ...rowFindings].filter(isOverlap);
+  const hasOverlap = overlaps.length > 0;
+  if (hasOverlap && !opened.isTakedown) return onlyFindings(overlaps, whole);
+  const dataset = hasOverlap ? withoutHeldOutRecords(opened, heldOut) : opened;
+  const firstPass = hasOverlap ? await measure(dataset, { ...mode, mayBeEmpty: true }) : whole;
+
+  const existing = await findExistingOutputs(dataset, shipsTexts(dataset.config, firstPass.coverage));
+  requireNothingInTheWay(existing.inTheWay, mode);
+  const licenses = await reviewLicenses(dataset, firstPass, inputs.policy, mode);
+  const measured = await afterIdentification(dataset, firstPass, licenses.reviewed, mode);
+  const findings = await collectFindings(dataset, measured, licenses, { ...inputs, heldOut }, mode);
+  findings.promises.push(...overlaps, ...rowFindings.filter((each) => !isOverlap(each)));
+  const rendered = await render(dataset, { inputs, measured, licenses, findings });
+  const { plan, inTheWay } = makePlan(dataset, { inputs, measured, licenses, rendered, existing });
+  requireNothingInTheWay(inTheWay, mode);
+
+  const all = [...findings.licenses, ...findings.promises, ...findings.settings, ...rendered.findings];
+  const { figures, digests } = measured;
+  const { unanswered, unexplainedFields } = rendered;
+  return {
+    plan,
+    inTheWay,
+    figures,
+    digests,
+    unanswered,
+    unexplainedFields,
+    missingTexts: licenses.missingTexts,
+    fetched: licenses.fetched,
+    awaitsIdentification: awaitsIdentification(licenses.reviewed),
+    // Another finding, or a figure that has gone with the held-out records, could name their project.
+    findings: hasOverlap ? all.filter(isAboutPrivacy) : all,
+    changes: dataset.lock && !hasOverlap ? changesBetween(dataset.lock.figures, toStored(figures)) : [],
+  };
+}
+
+export function isOverlap({ code }: Finding): boolean {
+  return code === 'held-out-overlap';
+}
+
+function measure(dataset: Dataset, { mayBeEmpty }: BuildMode): Promise<Measurement> {
+  return dataset.isCorpusAbsent ? measureFromLock(dataset) : measureCorpus(beforeIdentification(dataset), mayBeEmpty);
+}
+
+/**
+ * Returns an empty plan with just these findings. A held-out overlap is reported alone, because any other message or
+ * diff could name the held-out project.
+ */
+function onlyFindings(findings: Finding[], { figures, digests }: Measurement): PlannedBuild {
+  const plan = { files: new Map(), folders: [], switchedOff: [], notCompared: [] };
+  return {
+    plan,
+    findings,
+    figures,
+    digests,
+    changes: [],
+    fetched: 0,
+    unanswered: [],
+    unexplainedFields: [],
+    inTheWay: [],
+    missingTexts: [],
+    awaitsIdentification: false,
+  };
+}
+
+function requireNothingInTheWay([obstacle]: string[], { mayOverlap }: BuildMode): void {
+  if (obstacle && !mayOverlap) throw new DatasheetError('in-the-way', whyInTheWay(obstacle), { file: obstacle });
+}

@@ -1,0 +1,137 @@
+import type { CorpusFile } from '../../dataset/corpus/files.ts';
+import { closeUnread, openCorpusFile } from '../../dataset/corpus/open.ts';
+import { rowEntry } from '../../dataset/corpus/project-table.ts';
+import { type RoleReader, roleReader } from '../../dataset/corpus/roles.ts';
+import { tally } from '../../dataset/count/count-records.ts';
+import type { Dataset } from '../../dataset/open.ts';
+import { CITATION_ROLES } from '../../dataset/records/citation.ts';
+import { collectItems, filterByRoles } from '../../dataset/records/collector.ts';
+import type { Entry, Role } from '../../dataset/records/record.ts';
+import { valueDigest } from '../../dataset/records/record-digest.ts';
+import type { Note } from '../../dataset/storage/formats/withheld.ts';
+import { groupBy } from '../../dataset/text/order.ts';
+import type { Position } from '../../dataset/text/position.ts';
+import { keyReader, type LeavingRecord } from '../history/record-keys.ts';
+import type { AllWithheld, Withheld } from './find-withheld.ts';
+import { interleave, type PlacedPiece } from './interleave.ts';
+
+/** A record on its way to or from `.withheld/`. */
+export interface Move extends Position, LeavingRecord {
+  id?: string;
+  /** True for a row of the side table, or a subset's copy of a record. Neither counts as a record in messages. */
+  isCopy: boolean;
+  reason: string;
+  /** False where the file's format cannot be written, so that the user must drop the record. */
+  canRewrite: boolean;
+}
+
+/** Says which records to move, and in which direction. */
+export interface Selection {
+  direction: 'withhold' | 'restore';
+  /** Whether the rows of the side table move too. */
+  withTable?: boolean;
+  /** The roles that `reasonFor` reads. */
+  roles: readonly Role[];
+  /** Returns the reason to move a record, or undefined if the record should stay where it is. */
+  reasonFor(entry: Entry, note: Note | undefined): string | undefined;
+}
+
+/** Only these roles are read, so that a bad date in some record cannot block a takedown. */
+const MOVE_ROLES: readonly Role[] = ['id', 'project', 'url', 'license', ...CITATION_ROLES];
+
+/** Lists the records that a selection would move, without changing any file. */
+export async function findMoves(dataset: Dataset, withheld: AllWithheld, selection: Selection): Promise<Move[]> {
+  const moves: Move[] = [];
+  for (const file of editableFiles(dataset, selection)) {
+    if (selection.direction === 'withhold' && !holdsCopies(dataset, file)) {
+      for (const move of await scanForMoves(dataset, file, selection)) moves.push(move);
+      continue;
+    }
+    for await (const { move } of piecesWithMoves(dataset, file, withheld.byFile.get(file.path), selection, moves))
+      if (move) moves.push(move);
+  }
+  return moves;
+}
+
+/** Finds the records to withhold from a file, with the scanner. */
+async function scanForMoves(dataset: Dataset, file: CorpusFile, { roles, reasonFor }: Selection): Promise<Move[]> {
+  const { source, config, tallyOptions } = dataset;
+  const opened = await openCorpusFile(source, file.path, config);
+  await closeUnread(opened);
+  if (!opened) return [];
+  const place = { canRewrite: opened.format !== undefined, isCopy: false };
+  const moveOf = moveMaker(dataset);
+  const moves = collectItems((entry, position) =>
+    moveOf(entry, reasonFor(entry, undefined) ?? '', { ...position, ...place }),
+  );
+  const selected = filterByRoles(roles, (entry) => Boolean(reasonFor(entry, undefined)), moves);
+  return (await tally({ source, config, tallyOptions, files: [file], roles: MOVE_ROLES }, selected)).result;
+}
+
+function moveMaker({
+  config,
+}: Dataset): (entry: Entry, reason: string, place: Position & Pick<Move, 'canRewrite' | 'isCopy'>) => Move {
+  const readKeys = keyReader(config);
+  return ({ role: { id, project, url }, fields }, reason, place) => ({
+    ...readKeys(fields, place),
+    ...place,
+    id,
+    project,
+    url,
+    reason,
+    digest: valueDigest(fields),
+  });
+}
+
+/** Whether a file is the side table or a subset. */
+function holdsCopies({ config }: Dataset, { path, set = '' }: CorpusFile): boolean {
+  return config.projects?.from === path || (config.sets[set]?.subset ?? false);
+}
+
+/** Lists each file to edit once. The corpus files come first, because their moves decide a subset's moves. */
+export function editableFiles({ config, files, sets }: Dataset, { withTable }: Selection): CorpusFile[] {
+  const all = [...files, ...sets, ...(withTable && config.projects ? [{ path: config.projects.from }] : [])];
+  return Array.from(groupBy(all, ({ path }) => path).values(), ([first]) => first);
+}
+
+/** Yields every piece of a file, withheld records included, and attaches a `move` to each record that is selected. */
+export async function* piecesWithMoves(
+  dataset: Dataset,
+  corpusFile: CorpusFile,
+  withheld: Withheld | undefined,
+  selection: Selection,
+  corpusMoves: Move[],
+): AsyncIterable<PlacedPiece & { move?: Move }> {
+  const { source, config } = dataset;
+  const { path: file, split, set = '' } = corpusFile;
+  const isSubset = config.sets[set]?.subset ?? false;
+  // A subset's records may hold nothing but an id, so each moves when the corpus record with that id does.
+  const corpusReasons = new Map(isSubset ? corpusMoves.map(({ id, reason }) => [id, reason]) : []);
+  const withRoles = roleReader(config, split, MOVE_ROLES);
+  const toEntry: RoleReader =
+    config.projects?.from === file ? (fields, position) => rowEntry(fields, config, position) : withRoles;
+  const moveOf = moveMaker(dataset);
+  const isCopy = holdsCopies(dataset, corpusFile);
+  // The scanner has found the lines to withhold, and a restore needs no line of the corpus.
+  const leaving = selection.direction === 'withhold' ? corpusMoves.filter((move) => move.file === file) : [];
+  const lines = isCopy ? undefined : new Set(leaving.map(({ line }) => line));
+  const reasonToMove = (entry: Entry, note: Note | undefined): string | undefined => {
+    const { id, project } = entry.role;
+    const corpusReason = id && corpusReasons.get(id);
+    if (corpusReason) return corpusReason;
+    return isSubset && !project ? undefined : selection.reasonFor(entry, note);
+  };
+
+  for await (const placed of interleave({ source, config, file, isCopy, lines }, withheld)) {
+    const { fields, line, item } = placed.piece;
+    const { canRewrite } = placed;
+    const isCandidate = (placed.note !== undefined) === (selection.direction === 'restore');
+    const entry = fields && isCandidate ? toEntry(fields, { file, line }) : undefined;
+    const reason = entry && reasonToMove(entry, placed.note);
+    if (!entry || !reason) {
+      yield placed;
+      continue;
+    }
+    yield { ...placed, move: moveOf(entry, reason, { file, line, item, canRewrite, isCopy }) };
+  }
+}

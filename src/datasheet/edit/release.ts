@@ -1,0 +1,61 @@
+import { type Dataset, openDataset } from '../../dataset/open.ts';
+import type { Figures } from '../../dataset/records/figures.ts';
+import { changesBetween } from '../../dataset/storage/formats/figures.ts';
+import { formatReleases, RELEASES_FILE, readReleases, releaseNamed } from '../../dataset/storage/formats/releases.ts';
+import type { Edit } from '../../dataset/storage/write/edit.ts';
+import { DatasheetError } from '../../dataset/text/failure.ts';
+import { quoted } from '../../dataset/text/phrases.ts';
+import { beforeIdentification } from '../build/identified-licenses.ts';
+import { measureCorpus } from '../figures/compute/count-corpus.ts';
+import { lockedFigures } from '../figures/compute/from-lock.ts';
+import { compareWithRelease, digestRecords } from '../figures/compute/version.ts';
+import { toStored } from '../figures/stored-form.ts';
+import { computeMatching } from '../query/figures.ts';
+import { type Rebuilt, rebuildAfterEdit } from './rebuild.ts';
+import { type EditOptions, runEdit } from './run-edit.ts';
+
+/** The `release` command: saves the current figures and the files' hashes under a name. */
+export async function release(name: string, options: EditOptions): Promise<Rebuilt> {
+  if (!/^[\p{L}\d][\p{L}\d._+-]*$/u.test(name)) {
+    throw new DatasheetError(
+      'bad-usage',
+      `${quoted(name)} cannot name a release. Use letters, digits and . _ + -, as in v1.0.`,
+    );
+  }
+  return runEdit(options, ['release', name], (edit) => saveRelease(name, options, edit));
+}
+
+async function saveRelease(name: string, options: EditOptions, edit: Edit): Promise<Rebuilt> {
+  const releases = await readReleases(edit.source);
+  const dataset = await openDataset(options);
+  // A release lists its projects, so none is saved while the corpus has a held-out one. The rebuild reports that.
+  if (await hasHeldOutRecord(dataset)) return rebuildAfterEdit(options);
+  const measured = await measure(dataset);
+  const counts = toStored(measured.figures);
+  const existingName = releaseNamed(releases, name) ?? name;
+  const existing = releases.get(existingName);
+  const refusal = (problem: string): DatasheetError =>
+    new DatasheetError('bad-usage', `The release ${quoted(existingName)} has ${problem}. Choose a new name.`, {
+      file: RELEASES_FILE,
+    });
+  if (existing && changesBetween(existing.counts, counts).length > 0)
+    throw refusal('other figures, which prose may quote');
+  if (existing && !(await compareWithRelease(dataset, measured, existing)).isSame) throw refusal('other records');
+  if (!releases.has(name)) {
+    const hashes = { corpus: Object.fromEntries(measured.digests), recordsDigest: await digestRecords(dataset) };
+    edit.write(RELEASES_FILE, formatReleases(releases.set(name, { counts, ...hashes })));
+    await edit.commit();
+  }
+  return rebuildAfterEdit(options);
+}
+
+async function hasHeldOutRecord(dataset: Dataset): Promise<boolean> {
+  if (!dataset.config.promises.heldOut || dataset.isCorpusAbsent) return false;
+  const { findings } = await measureCorpus(beforeIdentification(dataset));
+  return findings.some(({ code }) => code === 'held-out-overlap');
+}
+
+async function measure(dataset: Dataset): Promise<{ figures: Figures; digests: Map<string, string> }> {
+  if (!dataset.isCorpusAbsent) return computeMatching(dataset, {});
+  return { figures: await lockedFigures(dataset), digests: new Map(Object.entries(dataset.lock?.corpus ?? {})) };
+}

@@ -1,0 +1,150 @@
+import type { Config } from '../../../dataset/config/config.ts';
+import { optional, readingOnly, valueCounter } from '../../../dataset/records/collector.ts';
+import type { Caveat } from '../../../dataset/records/evidence.ts';
+import {
+  CAVEAT_FORMAT,
+  caveatFor,
+  EVIDENCE_ROLES,
+  isFlagged,
+  recordDigests,
+} from '../../../dataset/records/evidence.ts';
+import type { Caveats } from '../../../dataset/records/figures.ts';
+import type { Entry } from '../../../dataset/records/record.ts';
+import { isFields, mapValues } from '../../../dataset/records/record.ts';
+import type { Definition, DefinitionContext } from '../figure.ts';
+import { defineFigure } from '../figure.ts';
+import type { Counts } from '../rows.ts';
+import { portion, toRows } from '../rows.ts';
+import { restoreByShape, storeByShape } from '../storage.ts';
+
+/** The buckets for the number of files that a fix changed. Each is its upper limit and its label. */
+const SIZE_BUCKETS = [
+  [1, '1 or none'],
+  [2, '2'],
+  [5, '3 to 5'],
+  [10, '6 to 10'],
+  [30, '11 to 30'],
+  [Infinity, '31 or more'],
+] as const;
+
+const UNKNOWN_SIZE = 'Not known';
+
+export const SIZE_ORDER: readonly string[] = [...SIZE_BUCKETS.map(([, label]) => label), UNKNOWN_SIZE];
+
+/** The figures about the results of `audit`. They come from caveats.jsonl, and are null until that file exists. */
+export const caveatsFigure = defineFigure({
+  collector: (config) =>
+    optional(
+      config.evidence?.caveats !== undefined &&
+        readingOnly(
+          { roles: [...EVIDENCE_ROLES, 'date'] },
+          valueCounter((entry) => keysOf(config, entry)),
+        ),
+    ),
+  compute: (counts, { records }) => (counts ? caveatFigures(counts, records) : null),
+  define: defineCaveats,
+  storage: {
+    // `uncheckedForReverts` is left out where it is all of them, as in the files of releases that did not have it.
+    store(caveats) {
+      if (!caveats) return null;
+      const { uncheckedForReverts, ...rest } = caveats;
+      return mapValues(uncheckedForReverts === caveats.audited ? rest : caveats, storeByShape);
+    },
+    restore: (stored) =>
+      isFields(stored)
+        ? (mapValues({ ...stored, uncheckedForReverts: stored.uncheckedForReverts ?? stored.audited ?? 0 }, (part) =>
+            restoreByShape(part, Number(stored.audited)),
+          ) as unknown as Caveats)
+        : null,
+  },
+});
+
+/** Returns a record's audit result, or undefined if it has none, it has lapsed, or `audit.maxFiles` has changed. */
+export function caveatOf({ evidence, audit }: Config, entry: Entry): Caveat | undefined {
+  const caveat = caveatFor(evidence, recordDigests(entry), entry.role);
+  return caveat?.maxFiles === audit.maxFiles ? caveat : undefined;
+}
+
+function isUncheckedForReverts({ format }: Caveat): boolean {
+  return format !== CAVEAT_FORMAT;
+}
+
+function sizeLabel(files: number | null): string {
+  return SIZE_BUCKETS.find(([maxFiles]) => files !== null && files <= maxFiles)?.[1] ?? UNKNOWN_SIZE;
+}
+
+function yearOf({ role }: Entry): string {
+  return role.date?.slice(0, 4) ?? 'Undated';
+}
+
+/** Returns the keys to count a record under. Each key is a group's name and a row's value, joined by a NUL. */
+function keysOf(config: Config, entry: Entry): string[] {
+  const caveat = caveatOf(config, entry);
+  if (!caveat) return [];
+  return [
+    `year\0${yearOf(entry)}`,
+    ...caveat.flags.map((flag) => `flag\0${flag}`),
+    ...(isFlagged(caveat) ? [`flagged\0${yearOf(entry)}`] : []),
+    ...(isUncheckedForReverts(caveat) ? ['unchecked\0'] : []),
+    `size\0${sizeLabel(caveat.filesChanged)}`,
+    ...(caveat.upstream === null ? [] : [`upstream\0${caveat.project} at ${caveat.upstream}`]),
+  ];
+}
+
+function caveatFigures(counts: Counts, total: number): Caveats {
+  const group = (name: string): Counts =>
+    new Map(
+      [...counts].flatMap(([key, count]) => (key.startsWith(`${name}\0`) ? [[key.slice(name.length + 1), count]] : [])),
+    );
+  const sum = (rows: Counts): number => [...rows.values()].reduce((a, b) => a + b, 0);
+  const byYear = group('year');
+  const flaggedByYear = group('flagged');
+  const audited = sum(byYear);
+  const flagged = sum(flaggedByYear);
+  return {
+    audited,
+    unaudited: total - audited,
+    flagged,
+    clean: audited - flagged,
+    byFlag: toRows(group('flag'), audited),
+    bySize: toRows(group('size'), audited),
+    byYear: toRows(byYear, audited).map((row) => ({
+      ...row,
+      flagged: portion(flaggedByYear.get(row.value) ?? 0, row.records),
+    })),
+    byUpstream: toRows(group('upstream'), audited),
+    uncheckedForReverts: sum(group('unchecked')),
+  };
+}
+
+function defineCaveats([part = 'audited', row, column]: string[], { config }: DefinitionContext): Definition {
+  if (part === 'unaudited')
+    return {
+      text: 'The records that `audit` has not looked at as they are now.',
+      covers: (entry) => !caveatOf(config, entry),
+    };
+  const isInRow = (value: string): boolean => row === undefined || value === row;
+  const parts: Record<string, [wording: string, covers: (caveat: Caveat, entry: Entry) => boolean]> = {
+    flagged: [' with any flag but `shipped`', isFlagged],
+    clean: [' with no flag but `shipped`', (caveat) => !isFlagged(caveat)],
+    uncheckedForReverts: [', in a release that did not look for reverts', isUncheckedForReverts],
+    byFlag: [', by flag', ({ flags }) => flags.some(isInRow)],
+    bySize: [
+      ', by how many files their commits or patch changed',
+      ({ filesChanged }) => isInRow(sizeLabel(filesChanged)),
+    ],
+    byYear: [', by year', (caveat, entry) => isInRow(yearOf(entry)) && (column !== 'flagged' || isFlagged(caveat))],
+    byUpstream: [
+      ', by the upstream commit that was looked at',
+      ({ project, upstream }) => isInRow(`${project} at ${upstream}`),
+    ],
+  };
+  const [wording, covers] = parts[part] ?? ['', () => true];
+  return {
+    text: `The records that \`audit\` has looked at as they are now${wording}.`,
+    covers(entry) {
+      const caveat = caveatOf(config, entry);
+      return caveat !== undefined && covers(caveat, entry);
+    },
+  };
+}

@@ -1,0 +1,125 @@
+import type { Collector } from '../../../dataset/records/collector.ts';
+import type { PartFigures, Row, WindowRow } from '../../../dataset/records/figures.ts';
+import { DatasheetError } from '../../../dataset/text/failure.ts';
+import { foldedKey } from '../../../dataset/text/order.ts';
+import type { Dates } from '../date-collector.ts';
+import { dateCollector } from '../date-collector.ts';
+import type { Definition, DefinitionContext, FigureContext } from '../figure.ts';
+import { aboutRecordsWith, defineFigure } from '../figure.ts';
+import { portion } from '../rows.ts';
+import { storedAsIs, storedAsRows } from '../storage.ts';
+import { defineRows } from './by-role.ts';
+
+const collector = (): Collector<Dates, Dates> => dateCollector;
+const WINDOWS = ['thisYear', 'twoYears', 'threeYears', 'older'];
+
+export const snapshotFigure = defineFigure({
+  collector,
+  compute: snapshotOf,
+  define: (_, { figures }) => ({
+    text: 'The day that the figures are as of: `dataset.snapshot`, else the newest validation date, else the newest date.',
+    covers: ({ role }) => (role.validated ?? role.date) === figures.snapshot,
+  }),
+  storage: storedAsIs<string | null>(),
+});
+
+export const datesFigure = defineFigure({
+  collector,
+  compute: ({ first, last, years }, { records }) =>
+    first && last ? { first, last: last.day, undated: records - recordsWithin(years, null, null) } : null,
+  define: defineDates,
+  storage: storedAsIs<PartFigures['dates']>(),
+});
+
+export const windowsFigure = defineFigure({
+  collector,
+  compute: windowsOf,
+  define: defineWindows,
+  storage: storedAsRows(
+    (rows) => rows.sort((a, b) => WINDOWS.indexOf(a.value) - WINDOWS.indexOf(b.value)) as WindowRow[],
+  ),
+});
+
+export const byYearFigure = defineFigure({
+  collector,
+  compute: ({ years }, { records }) =>
+    years.size > 0 ? oldestFirst(Array.from(years, ([value, count]) => ({ value, ...portion(count, records) }))) : null,
+  define: ([row]) =>
+    defineRows('year', row, ({ role }) => (role.date ? [role.date.slice(0, 4)] : []), 'Years are in UTC.'),
+  storage: storedAsRows((rows) => oldestFirst(rows.map((row) => ({ ...row, value: Number(row.value) })))),
+});
+
+function oldestFirst(rows: Row<number>[]): Row<number>[] {
+  return rows.sort((a, b) => a.value - b.value);
+}
+
+/**
+ * Returns the snapshot, which is the day that the figures are as of. Throws if a record is dated after it, except in a
+ * takedown or in a set that inherits its snapshot. There, the newest record's date becomes the snapshot.
+ */
+function snapshotOf({ last, validated }: Dates, { config, corpusSnapshot, isTakedown }: FigureContext): string | null {
+  const configured = config.dataset.snapshot;
+  const stated = configured ?? corpusSnapshot ?? validated;
+  if (!last || stated === undefined) return stated ?? last?.day ?? null;
+  if (last.day <= stated) return stated;
+  // A set only inherits the corpus's snapshot, so it may have newer records.
+  if (isTakedown || (corpusSnapshot && !configured)) return last.day;
+  const origin = configured ? '`dataset.snapshot`' : 'the newest validation date';
+  const message = `This record is dated ${last.day}, after the snapshot of ${stated} (${origin}). Correct its date, or set a later \`dataset.snapshot\` in datasheet.yaml.`;
+  throw new DatasheetError('bad-input', message, last.position);
+}
+
+function windowsOf(dates: Dates, context: FigureContext): WindowRow[] | null {
+  if (!dates.last) return null;
+  const year = Number(snapshotOf(dates, context)?.slice(0, 4));
+  const window = (value: WindowRow['value'], from: number | null, to: number | null): WindowRow => ({
+    value,
+    ...portion(recordsWithin(dates.years, from, to), context.records),
+    from,
+    to,
+  });
+  return [
+    window('thisYear', year, year),
+    window('twoYears', year - 1, null),
+    window('threeYears', year - 2, null),
+    window('older', null, year - 3),
+  ];
+}
+
+/** Counts the records dated in the years `from` to `to`, inclusive. Null leaves that end of the range open. */
+function recordsWithin(years: Dates['years'], from: number | null, to: number | null): number {
+  return [...years].reduce((sum, [year, count]) => (isYearWithin(year, from, to) ? sum + count : sum), 0);
+}
+
+function isYearWithin(year: number, from: number | null, to: number | null): boolean {
+  return year >= (from ?? year) && year <= (to ?? year);
+}
+
+function defineDates([part]: string[], { figures }: DefinitionContext): Definition {
+  if (part === 'undated')
+    return { text: 'The records whose date is empty.', covers: ({ role }) => role.date === undefined };
+  if (part !== 'first' && part !== 'last')
+    return aboutRecordsWith('date', 'The oldest and the newest date, as UTC days, and how many records have none.');
+  return {
+    text: `The ${part === 'first' ? 'oldest' : 'newest'} record's date, as a UTC day.`,
+    covers: ({ role }) => role.date === figures.dates?.[part],
+  };
+}
+
+function defineWindows([name = '']: string[], { figures }: DefinitionContext): Definition {
+  const row = figures.windows?.find(({ value }) => foldedKey(value) === foldedKey(name));
+  if (!row)
+    return aboutRecordsWith(
+      'date',
+      "The records dated in the snapshot's year, since the year before, since two years before, and earlier.",
+    );
+  return {
+    text: `The records dated ${describeYears(row)}, in UTC.`,
+    covers: ({ role }) => isYearWithin(Number(role.date?.slice(0, 4)), row.from, row.to),
+  };
+}
+
+function describeYears({ from, to }: WindowRow): string {
+  if (from === to) return `in ${from}`;
+  return to === null ? `in ${from} or later` : `in ${to} or earlier`;
+}

@@ -1,0 +1,105 @@
+import type { Config } from '../../../dataset/config/config.ts';
+import { dateFieldTest } from '../../../dataset/corpus/date-fields.ts';
+import { type Collector, mergeMaps } from '../../../dataset/records/collector.ts';
+import type { FieldRow } from '../../../dataset/records/figures.ts';
+import type { Entry, Value } from '../../../dataset/records/record.ts';
+import { maskAddresses } from '../../../dataset/text/addresses.ts';
+import { distinct } from '../../../dataset/text/order.ts';
+import { aboutEveryRecord, defineFigure } from '../figure.ts';
+import { toRows } from '../rows.ts';
+import { restoreRows } from '../storage.ts';
+
+interface FieldTally {
+  records: number;
+  fields: Map<string, FieldCount>;
+}
+
+interface FieldCount {
+  filled: number;
+  types: string[];
+  hasOnlyDates: boolean;
+}
+
+export interface CountedFields {
+  rows: FieldRow[];
+  /** The fields in which every value that is not empty is a date. */
+  dateFields: string[];
+}
+
+function fieldCollector(config: Config): Collector<FieldTally, CountedFields> {
+  const isDate = dateFieldTest(config);
+  function count(tally: FieldTally, entry: Entry, times: number): void {
+    tally.records += times;
+    for (const name of Object.keys(entry.fields)) {
+      const value = entry.fields[name] ?? null;
+      let field = tally.fields.get(name);
+      if (!field) {
+        field = { filled: 0, types: [], hasOnlyDates: true };
+        tally.fields.set(name, field);
+      }
+      if (value === null) continue;
+      if (isFilled(value)) {
+        field.filled += times;
+        field.hasOnlyDates &&= isDate(entry, name);
+      }
+      const type = typeName(value);
+      if (!field.types.includes(type)) field.types.push(type);
+    }
+  }
+  return {
+    start: () => ({ records: 0, fields: new Map() }),
+    add: (tally, entry) => count(tally, entry, 1),
+    subscribe(tally, feed) {
+      feed.byShape((entry, _, times) => count(tally, entry, times));
+      // These records are already counted with their shape.
+      feed.withDoubtfulDate((entry) => count(tally, entry, 0));
+    },
+    merge: (a, b) => ({ records: a.records + b.records, fields: mergeMaps(a.fields, b.fields, mergeFieldCounts) }),
+    finish,
+  };
+}
+
+function finish({ records, fields }: FieldTally): CountedFields {
+  const masked = new Map<string, FieldCount>();
+  for (const [name, field] of fields)
+    mergeMaps(masked, new Map([[maskAddresses(name.trim().normalize()), field]]), mergeFieldCounts);
+  const counts = new Map(Array.from(masked, ([name, { filled }]) => [name, filled]));
+  return {
+    rows: toRows(counts, records).map((row) => ({ ...row, types: distinct(masked.get(row.value)?.types ?? []) })),
+    dateFields: distinct([...masked].flatMap(([name, field]) => (field.filled > 0 && field.hasOnlyDates ? name : []))),
+  };
+}
+
+export const fieldsFigure = defineFigure<FieldRow[], CountedFields>({
+  collector: fieldCollector,
+  compute: ({ rows }) => rows,
+  define([name]) {
+    if (name === undefined)
+      return aboutEveryRecord('For each field, its types and the records in which it is present and not empty.');
+    return {
+      text: `The records in which ${name} is present and not empty.`,
+      covers: ({ fields }) => Object.hasOwn(fields, name) && isFilled(fields[name] ?? null),
+    };
+  },
+  storage: {
+    store: (rows) => Object.fromEntries(rows.map(({ value, records, types }) => [value, { records, types }])),
+    restore: (stored, all) => restoreRows(stored, Number(all.records)) as FieldRow[],
+  },
+});
+
+function typeName(value: Value): string {
+  if (Array.isArray(value)) return 'array';
+  return typeof value === 'bigint' ? 'number' : typeof value;
+}
+
+function isFilled(value: Value): boolean {
+  return value !== null && value !== '' && (typeof value !== 'object' || Object.keys(value).length > 0);
+}
+
+function mergeFieldCounts(a: FieldCount, b: FieldCount): FieldCount {
+  return {
+    filled: a.filled + b.filled,
+    types: distinct([...a.types, ...b.types]),
+    hasOnlyDates: a.hasOnlyDates && b.hasOnlyDates,
+  };
+}

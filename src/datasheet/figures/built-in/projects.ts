@@ -1,0 +1,93 @@
+import type { Collector } from '../../../dataset/records/collector.ts';
+import type { Concentration } from '../../../dataset/records/figures.ts';
+import { projectKey } from '../../../dataset/records/project.ts';
+import { mapValues, roleValues } from '../../../dataset/records/record.ts';
+import type { Definition, DefinitionContext } from '../figure.ts';
+import { aboutEveryRecord, aboutRecordsWith, defineFigure } from '../figure.ts';
+import type { Counts } from '../rows.ts';
+import { countBy, portion } from '../rows.ts';
+import { restoreByShape, restoreRows, storedAsIs } from '../storage.ts';
+import { rowsFigure } from './by-role.ts';
+
+const projectCollector = (): Collector<Counts, Counts> => countBy('project', { keyOf: projectKey });
+
+export const projectsFigure = defineFigure({
+  collector: projectCollector,
+  compute: (counts) => counts.size || null,
+  define: () => aboutRecordsWith('project', 'The number of projects. Names that differ only in letter case are one.'),
+  storage: storedAsIs<number | null>(),
+});
+
+export const byProjectFigure = rowsFigure({
+  noun: 'project',
+  note: 'Letter case does not matter.',
+  collector: projectCollector,
+  valuesOf: (entry) => roleValues(entry, 'project'),
+});
+
+export const concentrationFigure = defineFigure<Concentration | null, Counts>({
+  collector: projectCollector,
+  compute: (counts, { records }) => (counts.size > 0 ? concentrationOf([...counts.values()], records) : null),
+  define: defineConcentration,
+  storage: {
+    store: (figure) =>
+      figure && {
+        top1: { records: figure.top1.records },
+        top10: { records: figure.top10.records },
+        projectsForHalf: figure.projectsForHalf,
+      },
+    // The Gini coefficient is not stored, because it is a fraction. It is recomputed from the projects' sizes.
+    restore(stored, all) {
+      if (!stored) return null;
+      const total = Number(all.records);
+      const sizes = restoreRows(all.byProject, total).map(({ records }) => records);
+      return { ...mapValues(stored, (part) => restoreByShape(part, total)), gini: gini(sizes) } as Concentration;
+    },
+  },
+});
+
+function concentrationOf(projectSizes: number[], total: number): Concentration {
+  const sizes = projectSizes.sort((a, b) => b - a);
+  const largest = (count: number): number => sizes.slice(0, count).reduce((a, b) => a + b, 0);
+  let sum = 0;
+  const halfway = sizes.findIndex((size) => {
+    sum += size;
+    return 2 * sum >= total;
+  });
+  return {
+    top1: portion(largest(1), total),
+    top10: portion(largest(10), total),
+    projectsForHalf: halfway + 1,
+    gini: gini(sizes),
+  };
+}
+
+/** Returns the Gini coefficient of `sizes`, which must be sorted largest first. It is 0 when all are equal. */
+function gini(sizes: readonly number[]): number {
+  const total = sizes.reduce((sum, size) => sum + size, 0);
+  return sizes.reduce((sum, size, rank) => sum + (sizes.length - 1 - 2 * rank) * size, 0) / (sizes.length * total);
+}
+
+function defineConcentration([part]: string[], { figures }: DefinitionContext): Definition {
+  const largest = (count: number, text: string): Definition => {
+    const keys = new Set(figures.byProject?.slice(0, count).map(({ value }) => projectKey(value)));
+    return { text: `${text} Ties go by code point.`, covers: ({ role }) => keys.has(projectKey(role.project ?? '')) };
+  };
+  switch (part) {
+    case 'top1':
+      return largest(1, 'The records of the largest project.');
+    case 'top10':
+      return largest(10, 'The records of the ten largest projects.');
+    case 'projectsForHalf':
+      return largest(
+        figures.concentration?.projectsForHalf ?? 0,
+        'The fewest projects that together hold at least half of the records.',
+      );
+    case 'gini':
+      return aboutEveryRecord(
+        "The mean difference between two projects' sizes, over twice the mean size: 0 when all are equal.",
+      );
+    default:
+      return aboutEveryRecord('How unevenly the records fall among the projects.');
+  }
+}

@@ -1,0 +1,74 @@
+import type { Config } from '../../dataset/config/config.ts';
+import type { Collector } from '../../dataset/records/collector.ts';
+import { combine, mapResult, optional } from '../../dataset/records/collector.ts';
+import type { Duplicates } from '../../dataset/records/duplicates.ts';
+import type { PartFigures } from '../../dataset/records/figures.ts';
+import type { CountedFields } from './built-in/fields.ts';
+import type { Coverage } from './coverage.ts';
+import type { customCollector } from './custom/collector.ts';
+import type { Figure } from './figure.ts';
+import type { BuiltInFigures } from './table.ts';
+import { FIGURE_ENTRIES, FIGURES } from './table.ts';
+
+/** The result of counting the records of the corpus, of a split or of a set. */
+export interface CountedRecords {
+  coverage: Coverage;
+  duplicates: Duplicates;
+  /** Computes the figures. `parts` are the splits, sets and releases, which a custom `value` may read. */
+  figures(corpusSnapshot?: string | null, parts?: object): PartFigures;
+}
+
+export interface FigureOptions {
+  /**
+   * Whether the records are a set's. A set may lack the corpus's columns, so a custom figure that needs a missing
+   * column is null instead of an error.
+   */
+  isSet?: boolean;
+  isTakedown?: boolean;
+}
+
+interface CollectorSetup extends FigureOptions {
+  config: Config;
+  makeCustom?: typeof customCollector;
+}
+
+/** The figures' collector factories, without repeats, so that figures with the same factory share one collector. */
+const COLLECTOR_FACTORIES = [...new Set(FIGURE_ENTRIES.map(([, figure]) => figure.collector))];
+
+/** Returns a single collector that counts for all the figures, both built-in and custom. */
+export async function figureCollector(
+  config: Config,
+  options: FigureOptions = {},
+): Promise<Collector<unknown, CountedRecords>> {
+  // CEL is slow to load, and only custom figures need it.
+  const hasCustom = Object.keys(config.custom).length > 0;
+  const makeCustom = hasCustom ? (await import('./custom/collector.ts')).customCollector : undefined;
+  return collectorFor(config.custom, { ...options, config, makeCustom });
+}
+
+function collectorFor(customEntries: Config['custom'], setup: CollectorSetup): Collector<unknown, CountedRecords> {
+  const { config, isSet = false, isTakedown, makeCustom } = setup;
+  const everyFigure = (siblings: Config['custom']): Collector<unknown, object> =>
+    mapResult(collectorFor(siblings, setup), (counted) => counted.figures());
+  const collector = combine({
+    builtIn: combine(Object.fromEntries(COLLECTOR_FACTORIES.map((make, index) => [index, make(config)]))),
+    custom: optional(makeCustom?.(customEntries, { config, path: ['custom'], isLenient: isSet, everyFigure }) ?? false),
+  });
+
+  return mapResult(collector, ({ builtIn, custom }) => {
+    const countedFor = ({ collector: make }: Figure<unknown>): unknown => builtIn[COLLECTOR_FACTORIES.indexOf(make)];
+    const { dateFields } = countedFor(FIGURES.fields) as CountedFields;
+    const coverage = { ...(countedFor(FIGURES.records) as Coverage), dateFields };
+    return {
+      coverage,
+      duplicates: countedFor(FIGURES.duplicates) as Duplicates,
+      figures(corpusSnapshot, parts = { splits: null, sets: null, overlap: null, releases: null }) {
+        const context = { config, records: coverage.records, coverage, corpusSnapshot, isTakedown };
+        const figures = Object.fromEntries(
+          FIGURE_ENTRIES.map(([name, figure]) => [name, figure.compute(countedFor(figure), context)]),
+        ) as BuiltInFigures;
+        return { ...figures, custom: custom?.({ ...figures, ...parts }) ?? {} };
+      },
+    };
+  });
+}

@@ -1,0 +1,27 @@
+import { tally } from '../../../dataset/count/count-records.ts';
+import { jobKey, jobOf } from '../../../dataset/count/job.ts';
+import type { Dataset } from '../../../dataset/open.ts';
+import { keyOf, ValueCache } from '../../../dataset/storage/cache/value-cache.ts';
+import { EXAMPLE_SPEC } from './collectors.ts';
+import { exampleCollector } from './example-collector.ts';
+
+/**
+ * Finds the text of the `example` block, in a pass of its own. `digests` are the files' hashes from the main pass, with
+ * which an unchanged corpus is not read again. Returns undefined if there is no record to show.
+ */
+export async function findExample(dataset: Dataset, digests: Map<string, string>): Promise<string | undefined> {
+  const { files, lock, skip, tallyOptions } = dataset;
+  if (dataset.isCorpusAbsent) return lock?.external?.example;
+
+  // Dates play no part in the choice, and reading them may need a day and month order that only the main pass finds.
+  const config = { ...dataset.config, roles: { ...dataset.config.roles, date: false, validated: false } as const };
+  const cache = skip || tallyOptions?.cache === false ? undefined : new ValueCache('tallies');
+  const keyFor = (hashes: Map<string, string>): string =>
+    keyOf([jobKey(jobOf(config, EXAMPLE_SPEC)), files.map(({ path }) => [path, hashes.get(path)])]);
+  const cached = await cache?.get<string>(keyFor(digests));
+  if (cached !== undefined) return cached;
+
+  const found = await tally({ ...dataset, config }, exampleCollector, EXAMPLE_SPEC);
+  await cache?.set(keyFor(found.digests), found.result);
+  return found.result;
+}

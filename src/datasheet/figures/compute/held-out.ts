@@ -1,0 +1,188 @@
+// Checks the `heldOut` promise: no public record may share a project or a fingerprint with the private held-out file.
+
+import type { Config } from '../../../dataset/config/config.ts';
+import { parseProject, withoutComment } from '../../../dataset/config/project-address.ts';
+import { normalizedPattern } from '../../../dataset/corpus/glob.ts';
+import { eachPiece, openCorpusFile } from '../../../dataset/corpus/open.ts';
+import { roleReader } from '../../../dataset/corpus/roles.ts';
+import type { Source } from '../../../dataset/git/source.ts';
+import { workTree } from '../../../dataset/git/work-tree.ts';
+import type { Dataset } from '../../../dataset/open.ts';
+import type { Collector } from '../../../dataset/records/collector.ts';
+import { projectAt, projectKey } from '../../../dataset/records/project.ts';
+import type { Entry, Role } from '../../../dataset/records/record.ts';
+import { recordDigest } from '../../../dataset/records/record-digest.ts';
+import { type Finding, finding } from '../../../dataset/report/finding.ts';
+import { sha256 } from '../../../dataset/text/digest.ts';
+import { DatasheetError } from '../../../dataset/text/failure.ts';
+import { distinct } from '../../../dataset/text/order.ts';
+import { counted } from '../../../dataset/text/phrases.ts';
+import { byPosition, type Position } from '../../../dataset/text/position.ts';
+import type { Coverage } from '../coverage.ts';
+
+/**
+ * Maps each project and fingerprint in the private held-out file (keyed as by `keysOf`) to the first line that has it.
+ */
+export type HeldOut = Map<string, number>;
+
+interface HeldOutState {
+  /**
+   * The marks of the records that were compared and do not overlap. A mark is a short hash that identifies a record.
+   */
+  passed: string[];
+  /** The records that could not be compared, because the private file is absent. */
+  unseen: { mark: string; position: Position }[];
+  overlaps: { role: string; position: Position; privateLine: number }[];
+}
+
+export interface HeldOutResult {
+  /** A mark (a short hash) for each public record that has passed the check. The lock stores these. */
+  passed: string[];
+  /** How many records have never been compared with the private file. */
+  unchecked: number;
+  findings: Finding[];
+}
+
+function keysOf({ role: { project, fingerprint } }: Pick<Entry, 'role'>): string[] {
+  return [project && `project\0${projectKey(project)}`, fingerprint && `fingerprint\0${fingerprint}`].filter(
+    (key): key is string => Boolean(key),
+  );
+}
+
+/** Finds the key that a record shares with the held-out file. A short project name may hide a held-out project's URL. */
+function sharedKey(heldOut: HeldOut | undefined, role: Entry['role']): string | undefined {
+  if (!heldOut) return undefined;
+  const project = role.url && projectAt(role.url);
+  return [...keysOf({ role }), ...keysOf({ role: { project } })].find((key) => heldOut.has(key));
+}
+
+/** Returns the first line of the held-out file that has a record's project or fingerprint, if any has. */
+export function heldOutLine(heldOut: HeldOut | undefined, role: Entry['role']): number | undefined {
+  return heldOut?.get(sharedKey(heldOut, role) ?? '');
+}
+
+export function isHeldOutProject(heldOut: HeldOut | undefined, project: string | undefined): boolean {
+  return heldOutLine(heldOut, { project }) !== undefined;
+}
+
+/** Like `isHeldOutProject`, for an entry of the list of projects to mine, which may be a URL. */
+export function isHeldOutEntry(heldOut: HeldOut | undefined, entry: string, { licenses }: Config): boolean {
+  return isHeldOutProject(heldOut, parseProject(withoutComment(entry), licenses.protocols)?.name);
+}
+
+export function heldOutProjects(heldOut: HeldOut | undefined): string[] {
+  return Array.from(heldOut?.keys() ?? []).flatMap((key) => /^project\0(.*)/s.exec(key)?.[1] ?? []);
+}
+
+/** Several stages need the held-out file, which is read once for each opened dataset. */
+const loaded = new WeakMap<Source, Promise<HeldOut | undefined>>();
+
+/**
+ * Reads a dataset's held-out file, from the work tree even for a staged check, since it is never in git. Returns
+ * undefined if there is none, or if it is damaged and would block a takedown.
+ */
+export async function loadHeldOut({ root, source, config, isTakedown }: Dataset): Promise<HeldOut | undefined> {
+  const file = config.promises.heldOut;
+  if (!file) return undefined;
+  if (!loaded.has(source)) loaded.set(source, readHeldOut(workTree(root), normalizedPattern(file), config));
+  return loaded.get(source)?.catch((error) => {
+    if (!(isTakedown && error instanceof DatasheetError)) throw error;
+    return undefined;
+  });
+}
+
+/** Reads the projects and fingerprints of the private held-out file. Returns undefined if the file is absent. */
+export async function readHeldOut(disk: Source, file: string, config: Config): Promise<HeldOut | undefined> {
+  const heldOut: HeldOut = new Map();
+  const withRoles = roleReader(config, undefined, ['project', 'url', 'fingerprint']);
+  try {
+    const opened = await openCorpusFile(disk, file, config);
+    if (!opened) return undefined;
+    for await (const { fields, line } of eachPiece(opened)) {
+      for (const key of fields ? keysOf(withRoles(fields, { file, line })) : [])
+        if (!heldOut.has(key)) heldOut.set(key, line);
+    }
+  } catch (error) {
+    if (!(error instanceof DatasheetError)) throw error;
+    throw new DatasheetError(
+      'bad-input',
+      'The held-out file cannot be read here. The cause is not shown, as it could quote a record: mend this place.',
+      error,
+    );
+  }
+  if (heldOut.size > 0) return heldOut;
+  throw new DatasheetError(
+    'bad-input',
+    "The held-out file has no project and no fingerprint to compare. Give it the corpus's columns.",
+    { file },
+  );
+}
+
+/** Throws if the held-out file has only projects and the corpus only fingerprints, or the reverse. */
+export function requireCommonRole(heldOut: HeldOut, { roles }: Coverage, file: string): void {
+  for (const key of heldOut.keys()) if (roles.has(roleOfKey(key))) return;
+  const missing = roles.has('project') ? 'project' : 'fingerprint';
+  const message = `The held-out file has no ${missing}, so nothing in it can be compared with the corpus. Give it the corpus's columns.`;
+  throw new DatasheetError('bad-input', message, { file });
+}
+
+function roleOfKey(key: string): Role {
+  return key.slice(0, key.indexOf('\0')) as Role;
+}
+
+/**
+ * Compares each record with the held-out set. If the private file is absent (`heldOut` is undefined), a record passes
+ * only if an earlier build stored its mark. A subset's row with no project or fingerprint is passed over, since the
+ * corpus's record is compared in its place.
+ */
+export function heldOutCollector(
+  file: string,
+  heldOut: HeldOut | undefined,
+  earlierMarks: Set<string>,
+  isSubset: boolean,
+): Collector<HeldOutState, HeldOutResult> {
+  return {
+    start: () => ({ passed: [], unseen: [], overlaps: [] }),
+    add(state, entry, position) {
+      const keys = keysOf(entry);
+      if (isSubset && keys.length === 0) return;
+      const mark = sha256(
+        [file, ...keys, entry.role.fingerprint ?? entry.role.id ?? recordDigest(entry)].join('\0'),
+      ).slice(0, 16);
+      const shared = sharedKey(heldOut, entry.role);
+      if (shared)
+        state.overlaps.push({
+          role: roleOfKey(shared),
+          position,
+          privateLine: heldOut?.get(shared) ?? 0,
+        });
+      else if (heldOut) state.passed.push(mark);
+      else state.unseen.push({ mark, position });
+    },
+    merge: (a, b) => ({
+      passed: a.passed.concat(b.passed),
+      unseen: a.unseen.concat(b.unseen),
+      overlaps: a.overlaps.concat(b.overlaps),
+    }),
+    finish({ passed, unseen, overlaps }) {
+      const kept = unseen.flatMap(({ mark }) => (earlierMarks.has(mark) ? mark : []));
+      const unchecked = unseen.flatMap(({ mark, position }) => (earlierMarks.has(mark) ? [] : position));
+      // The messages give only line numbers, because a record's id or project would reveal what is held out.
+      const findings = overlaps
+        .sort((a, b) => byPosition(a.position, b.position))
+        .map(({ role, position, privateLine }) =>
+          finding(
+            'held-out-overlap',
+            `This record's ${role} is also on line ${privateLine} of the held-out file. Take it out of one side.`,
+            position,
+          ),
+        );
+      const [first] = unchecked.sort(byPosition);
+      if (first) {
+        const message = `${counted(unchecked.length, 'record has', 'records have')} not been compared with the held-out set, since ${file} is not here. Whoever has that file should run \`datasheet build\`.`;
+        findings.push(finding('held-out-unchecked', message, first));
+      }
+      return { passed: distinct([...passed, ...kept]), unchecked: unchecked.length, findings };
+    },
+  };
+}

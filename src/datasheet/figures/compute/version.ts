@@ -1,0 +1,73 @@
+import { isDeepStrictEqual } from 'node:util';
+import { tally } from '../../../dataset/count/count-records.ts';
+import type { Dataset } from '../../../dataset/open.ts';
+import type { Figures } from '../../../dataset/records/figures.ts';
+import { valueDigest } from '../../../dataset/records/record-digest.ts';
+import { changesBetween } from '../../../dataset/storage/formats/figures.ts';
+import { type Release, readReleases, releaseNamed } from '../../../dataset/storage/formats/releases.ts';
+import { distinct } from '../../../dataset/text/order.ts';
+import { toStored } from '../stored-form.ts';
+import { DIGEST_SPEC } from './collectors.ts';
+import { digestSum } from './records-digest.ts';
+
+/** Today's corpus: its figures, and each file's sha256. */
+interface Measured {
+  figures: Figures;
+  digests: Map<string, string>;
+}
+
+export interface Versions {
+  releases: Map<string, Release>;
+  /** `dataset.version`, unless it names a release whose records are not today's. */
+  version: string | null;
+  /** The release that `dataset.version` names, if its records are not today's. */
+  changedRelease?: string;
+  /** The hash of today's records, if it was needed. */
+  recordsDigest?: string;
+}
+
+/** The figures that stand in for the records of a release that has no hashes. No setting but a role changes them. */
+const COUNTS_OF_RECORDS = /^((sets|splits)\..+\.)?(records|byProject\..*|fields\..*\.records|byYear\..*)$/;
+
+/** Reads the releases, and tells whether today's corpus may be called by `dataset.version`. */
+export async function checkVersion(dataset: Dataset, measured: Measured): Promise<Versions> {
+  const releases = await readReleases(dataset.source);
+  const { version = null } = dataset.config.dataset;
+  const name = version === null ? undefined : releaseNamed(releases, version);
+  const release = releases.get(name ?? '');
+  if (!release) return { releases, version };
+  const { isSame, recordsDigest } = await compareWithRelease(dataset, measured, release);
+  return isSame
+    ? { releases, version, recordsDigest }
+    : { releases, version: null, changedRelease: name, recordsDigest };
+}
+
+/** Tells whether today's records are a release's. It reads them again only if the files differ and their number does not. */
+export async function compareWithRelease(
+  dataset: Dataset,
+  { figures, digests }: Measured,
+  release: Release,
+): Promise<{ isSame: boolean; recordsDigest?: string }> {
+  // A takedown may leave records in a file that cannot be rewritten, and only skip them.
+  if (release.counts.records !== figures.records) return { isSame: false };
+  if (!release.corpus) {
+    const changes = changesBetween(release.counts, toStored(figures));
+    return { isSame: !changes.some(({ figure }) => COUNTS_OF_RECORDS.test(figure)) };
+  }
+  if (isDeepStrictEqual({ ...release.corpus }, Object.fromEntries(digests))) return { isSame: true };
+  const recordsDigest = await digestRecords(dataset);
+  return { isSame: recordsDigest !== undefined && recordsDigest === release.recordsDigest, recordsDigest };
+}
+
+/** Hashes the records of the corpus and of each set. If the external corpus is absent, only the lock may know. */
+export async function digestRecords(dataset: Dataset): Promise<string | undefined> {
+  if (dataset.isCorpusAbsent) return dataset.lock?.external?.recordsDigest;
+  // Reading the dates may need a day and month order that only the main pass finds.
+  const config = { ...dataset.config, roles: { ...dataset.config.roles, date: false, validated: false } as const };
+  const sums: string[] = [];
+  for (const name of [undefined, ...distinct(Object.keys(config.sets))]) {
+    const files = name === undefined ? dataset.files : dataset.sets.filter(({ set }) => set === name);
+    sums.push(`${name ?? ''} ${(await tally({ ...dataset, config, files }, digestSum, DIGEST_SPEC)).result}`);
+  }
+  return valueDigest(sums);
+}

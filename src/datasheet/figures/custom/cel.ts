@@ -1,0 +1,51 @@
+import { Environment } from '@marcbachmann/cel-js';
+import type { DateSettings } from '../../../dataset/corpus/dates.ts';
+import { messageOf } from '../../../dataset/text/failure.ts';
+import { DATE_SETTINGS, withDates } from './cel-dates.ts';
+import { rewriter, withNumbers } from './cel-numbers.ts';
+import { pathsIn } from './cel-paths.ts';
+import { asCelValue } from './cel-values.ts';
+
+/** Thrown when a CEL expression cannot be parsed, fails while it is evaluated, or gives the wrong type. */
+export class ExpressionError extends Error {}
+
+interface CelExpression {
+  evaluate(variables: Record<string, unknown>): unknown;
+  /** The variable paths that the expression reads. `byLicense["MIT"].share` gives `['byLicense', 'MIT', 'share']`. */
+  reads: string[][];
+}
+
+const environment = withDates(
+  withNumbers(new Environment({ unlistedVariablesAreDyn: true, homogeneousAggregateLiterals: false })),
+);
+
+export function compileExpression(source: string, dates: DateSettings = {}): CelExpression {
+  const { ast } = withExpressionError(
+    () => environment.parse(source),
+    /\b(and|or|not)\b/.test(source) ? '. CEL writes and, or and not as &&, || and !' : '',
+  );
+  const run = withExpressionError(() => environment.parse(rewriter(dates)(ast)));
+  const reads = pathsIn(ast);
+  const names = [...new Set(reads.map(([name = '']) => name))];
+  return {
+    reads,
+    evaluate(variables) {
+      const context = new Map<string, unknown>().set(DATE_SETTINGS, dates);
+      for (const name of names) if (Object.hasOwn(variables, name)) context.set(name, asCelValue(variables[name]));
+      return withExpressionError(() => run(context));
+    },
+  };
+}
+
+/** Runs a call into the CEL library, and rethrows any error as a one-line `ExpressionError` that ends with `hint`. */
+function withExpressionError<Result>(job: () => Result, hint = ''): Result {
+  try {
+    return job();
+  } catch (error) {
+    throw new ExpressionError(
+      messageOf(error)
+        .replace(/\n.*/s, '')
+        .replace(/dyn<(\w+)>/g, '$1') + hint,
+    );
+  }
+}

@@ -1,0 +1,165 @@
+import type { Config } from '../../../dataset/config/config.ts';
+import { figureName } from '../../../dataset/records/figures.ts';
+import { type Entry, isFields, ROLES } from '../../../dataset/records/record.ts';
+import { DatasheetError } from '../../../dataset/text/failure.ts';
+import { didYouMean, recordName } from '../../../dataset/text/phrases.ts';
+import type { Position } from '../../../dataset/text/position.ts';
+import { caveatOf } from '../built-in/caveats.ts';
+import { verdictsOf } from '../built-in/verdicts.ts';
+import { LookupError, lookUp } from '../lookup.ts';
+import { compileExpression, ExpressionError } from './cel.ts';
+import { asFlag } from './cel-numbers.ts';
+import { remembered } from './remembered.ts';
+import { roleVariable } from './role-values.ts';
+
+/** Where an expression is, so that an error can point to it. `path` is its keys in the config, or a flag's name. */
+export interface Site {
+  config: Config;
+  path: string[];
+}
+
+/** Thrown when an expression reads a field that the record lacks. */
+export class MissingField extends DatasheetError {}
+
+const RECORD_VARIABLES = ['record', 'role', 'project', 'split', 'file', 'flags', 'verdict'];
+
+function asConfigError({ config, path }: Site, error: unknown): unknown {
+  if (!(error instanceof ExpressionError || error instanceof LookupError)) return error;
+  const message = `\`${path.join('.')}\` cannot be used: ${error.message}`;
+  return path[0]?.startsWith('--')
+    ? new DatasheetError('bad-usage', message)
+    : new DatasheetError('bad-config', message, config.placeOf(...path));
+}
+
+function compileAt(site: Site, source: string): ReturnType<typeof compileExpression> {
+  try {
+    return compileExpression(source, site.config.dates);
+  } catch (error) {
+    throw asConfigError(site, error);
+  }
+}
+
+/** Lists the paths that an expression reads, such as `['record', 'size']` and `['flags']`. */
+export function pathsReadBy(site: Site, source: string): string[][] {
+  return compileAt(site, source).reads;
+}
+
+/** Compiles an expression into a function of one record. `convert` checks and converts the expression's value. */
+export function compileRecordExpression<Result>(
+  site: Site,
+  source: string,
+  convert: (value: unknown) => Result,
+): (entry: Entry, position: Position) => Result {
+  const { evaluate, reads } = compileAt(site, source);
+  const unknownName = reads.find(([name = '']) => !RECORD_VARIABLES.includes(name))?.[0];
+  if (unknownName)
+    throw asConfigError(
+      site,
+      new ExpressionError(
+        `There is no \`${unknownName}\`.${didYouMean(unknownName, RECORD_VARIABLES)} For a field, write record.${unknownName}.`,
+      ),
+    );
+  const [needsRoles, needsProject, needsFlags, needsVerdict] = ['role', 'project', 'flags', 'verdict'].map((wanted) =>
+    reads.some(([name]) => name === wanted),
+  );
+  const rolesOf = roleVariable(reads);
+  const resultFor = remembered(reads, (variables) => convert(evaluate(variables)));
+
+  return (entry, position) => {
+    const { fields, split = null } = entry;
+    try {
+      return resultFor({
+        record: fields,
+        role: rolesOf(entry),
+        project: (needsProject && entry.project) || {},
+        split,
+        file: position.file,
+        flags: (needsFlags && caveatOf(site.config, entry)?.flags) || [],
+        verdict: (needsVerdict && verdictsOf(site.config, entry)[0]) || null,
+      });
+    } catch (error) {
+      if (!(error instanceof ExpressionError)) throw error;
+      const key = /^No such key: (.*)/.exec(error.message)?.[1];
+      const hint = key
+        ? missingKeyHint(key, Object.keys(fields), needsRoles ? ROLES : [])
+        : overloadHint(error.message);
+      const message = `${recordName(entry.role.id)} fails \`${site.path.join('.')}\`: ${error.message}.${hint}`;
+      throw new (key ? MissingField : DatasheetError)('bad-input', message, position);
+    }
+  };
+}
+
+function missingKeyHint(key: string, fieldNames: string[], roleNames: readonly string[]): string {
+  const dotted = fieldNames.find((name) => name.startsWith(`${key}.`));
+  if (dotted) return ` Write record["${dotted}"].`;
+  const otherNames = [...fieldNames, ...roleNames].filter((name) => name !== key);
+  return didYouMean(key, otherNames) || ' Guard it with has(…), in `where`.';
+}
+
+function overloadHint(message: string): string {
+  if (/string \+ double|double \+ string/.test(message)) return ' To join texts, write string(a) + b.';
+  const cause = /string \S+ double|double \S+ string/.test(message) ? ' A field is empty, or is not a number.' : '';
+  return `${cause} Correct the expression, or leave such records out with \`where\`.`;
+}
+
+interface FigureExpression {
+  /** The path of each figure that the expression names. */
+  reads: string[][];
+  /** Returns the expression's value, or undefined if it needs a figure or a row that is absent. */
+  evaluate(figures: object): unknown;
+  /** Returns the name and the value of each figure that the expression reads. */
+  values(figures: object): [string, unknown][];
+}
+
+/** Compiles an expression that reads the figures. It selects a row by the row's value, never by its position. */
+export function compileFigureExpression(
+  site: Site,
+  source: string,
+  convert: (value: unknown) => unknown = (value) => value,
+): FigureExpression {
+  const { evaluate, reads } = compileAt(site, source);
+  const values = (figures: object): [string, unknown][] =>
+    reads.map((path) => [figureName(path), lookUp(figures, path, true)]);
+  return {
+    reads,
+    values,
+    evaluate(figures) {
+      let readsAbsent = false;
+      try {
+        readsAbsent = values(figures).some(([, value]) => value === undefined || value === null);
+        for (const path of reads) requireSpelling(figures, path);
+        const needed = Object.entries(figures).filter(([name]) => reads.some(([head]) => head === name));
+        return convert(evaluate(Object.fromEntries(needed.map(([name, value]) => [name, indexRowsByValue(value)]))));
+      } catch (error) {
+        if (readsAbsent && error instanceof ExpressionError) return undefined;
+        throw asConfigError(site, error);
+      }
+    },
+  };
+}
+
+/**
+ * Throws if `path` spells a row differently from the figure. Templates ignore letter case but CEL does not, so
+ * `!has(byLicense.mit)` would otherwise be true even when there is an MIT row.
+ */
+function requireSpelling(figures: object, path: string[]): void {
+  for (const [depth, key] of path.entries()) {
+    const row =
+      Array.isArray(lookUp(figures, path.slice(0, depth), true)) && lookUp(figures, path.slice(0, depth + 1), true);
+    if (isFields(row) && String(row.value) !== key) throw new LookupError(`The row "${key}" is spelt "${row.value}".`);
+  }
+}
+
+/** Turns every list of rows, at any depth, into a map keyed by the rows' values, which CEL can index. */
+function indexRowsByValue(value: unknown): unknown {
+  if (Array.isArray(value) && value.every(isFields))
+    return new Map(value.map((row) => [String(row.value), indexRowsByValue(row)]));
+  return isFields(value) ? new Map(Object.entries(value).map(([key, item]) => [key, indexRowsByValue(item)])) : value;
+}
+
+/** Converts an expression's value to a boolean. Throws if the value does not stand for true or false. */
+export function asCondition(value: unknown): boolean {
+  const flag = asFlag(value);
+  if (flag !== undefined) return flag;
+  throw new ExpressionError('It must give true or false, as `records > 100` does');
+}

@@ -1,0 +1,83 @@
+import { PERCENTILES, type Portion, type Row } from '../../dataset/records/figures.ts';
+import type { Fields, Value } from '../../dataset/records/record.ts';
+import { isFields, mapValues } from '../../dataset/records/record.ts';
+import { OVERLAP_KEY, storedNumber } from '../../dataset/storage/formats/figures.ts';
+import { bySize } from '../../dataset/text/order.ts';
+import { type Rows, withOverlap } from './row-overlap.ts';
+import { portion } from './rows.ts';
+
+/** How a figure is kept in the lock and in releases.json, which hold whole numbers and strings but no shares. */
+export interface FigureStorage<Result> {
+  /** Returns the figure's stored form, or undefined to leave the figure out of the file. */
+  store(figure: Result): Value | undefined;
+  /**
+   * Rebuilds the figure from its stored form. `stored` is undefined if the file was written before the figure existed.
+   * `all` holds every stored figure of the same corpus, split or set.
+   */
+  restore(stored: Value | undefined, all: Fields): Result;
+}
+
+/** Stores a figure unchanged. This suits a figure that has no share and no rows. */
+export function storedAsIs<Result>(): FigureStorage<Result> {
+  return { store: (figure) => figure as Value, restore: (stored) => (stored ?? null) as Result };
+}
+
+/** Stores a `{ records, share }` figure without its share, which is recomputed on restoring. */
+export const storedAsPortion: FigureStorage<Portion> = {
+  store: ({ records }) => ({ records }),
+  restore: (stored, all) => portion(Number(isFields(stored) ? stored.records : 0), Number(all.records)),
+};
+
+/** Stores a figure that is a list of rows or null. Restored rows are largest first, unless `arrange` reorders them. */
+export function storedAsRows<Item extends Row<unknown> = Row>(
+  arrange: (rows: Row[]) => Item[] = (rows) => rows as Item[],
+): FigureStorage<Item[] | null> {
+  return {
+    store: (rows) => rows && storeRows(rows),
+    restore: (stored, all) => (stored ? arrange(restoreRows(stored, Number(all.records))) : null),
+  };
+}
+
+/** Converts rows to an object keyed by each row's value, and drops their shares. */
+export function storeRows(rows: Rows<Row<unknown>>): Fields {
+  const stored = rows.map(({ value, share: _, ...rest }) => [String(value), mapValues(rest, storeByShape)]);
+  const overlap = rows.distinctRecords;
+  return Object.fromEntries(overlap === undefined ? stored : [...stored, [OVERLAP_KEY, overlap]]);
+}
+
+export function restoreRows(stored: Value | undefined, total: number): Row[] {
+  const entries = Object.entries(isFields(stored) ? stored : {});
+  const rows = entries
+    .filter((entry): entry is [string, Fields] => isFields(entry[1]))
+    .map(([value, { records = 0, ...rest }]) => ({
+      value,
+      ...portion(Number(records), total),
+      ...mapValues(rest, (figure) => restoreByShape(figure, Number(records))),
+    }))
+    .sort(bySize);
+  const overlap = isFields(stored) && stored[OVERLAP_KEY];
+  return typeof overlap === 'number' ? withOverlap(rows, overlap) : rows;
+}
+
+/** Stores a figure of any kind, such as a custom one. A fraction becomes text, so that its digits never change. */
+export function storeByShape(figure: unknown): Value {
+  if (typeof figure === 'number') return Number.isInteger(figure) ? figure : String(figure);
+  if (Array.isArray(figure)) return figure.every(isFields) ? storeRows(figure as unknown as Row[]) : figure;
+  if (!isFields(figure)) return figure as Value;
+  if (typeof figure.records === 'number') return { records: figure.records };
+  // A percentile without a value is left out, so that statistics that were stored without any keep their bytes.
+  const kept = Object.entries(figure).filter(([name, value]) => value !== null || !PERCENTILES.includes(name));
+  return mapValues(Object.fromEntries(kept), storeByShape);
+}
+
+/**
+ * Reverses `storeByShape`. A release may be older than the current config, so the figure's kind is inferred from the
+ * stored value: a count has `records`, statistics have `total`, and any other object is rows.
+ */
+export function restoreByShape(stored: Value, total: number): unknown {
+  if (!isFields(stored)) return storedNumber(stored);
+  if (typeof stored.records === 'number') return portion(stored.records, total);
+  if (!('total' in stored) || isFields(stored.total)) return restoreRows(stored, total);
+  const percentiles = PERCENTILES.map((name) => [name, stored[name] ?? null]);
+  return mapValues({ ...stored, ...Object.fromEntries(percentiles) }, storedNumber);
+}

@@ -1,0 +1,103 @@
+import { type Config, parseConfig } from '../../dataset/config/config.ts';
+import type { RoleSetting, Settings } from '../../dataset/config/schema.ts';
+import { corpusFiles } from '../../dataset/corpus/files.ts';
+import { AmbiguousRoleError } from '../../dataset/corpus/layout.ts';
+import { readRecordFields } from '../../dataset/corpus/record-fields.ts';
+import { UnreadableDateError } from '../../dataset/corpus/unread-date.ts';
+import { UnusableRoleError } from '../../dataset/corpus/unusable-role.ts';
+import { workTree } from '../../dataset/git/work-tree.ts';
+import type { Dataset } from '../../dataset/open.ts';
+import { type Collector, combine, countingSteps, keySet } from '../../dataset/records/collector.ts';
+import type { Figures } from '../../dataset/records/figures.ts';
+import { defaultUrl } from '../../dataset/records/project.ts';
+import type { Role } from '../../dataset/records/record.ts';
+import type { OnProgress } from '../../dataset/report/progress.ts';
+import { distinct } from '../../dataset/text/order.ts';
+import { showPlace } from '../../dataset/text/position.ts';
+import { computeFigures } from '../figures/compute/compute-figures.ts';
+import { readPolicy, refuseClaim } from '../licenses/policy.ts';
+import type { KeptPromises } from './offered-promises.ts';
+import { keptPromises, offeredChecks } from './offered-promises.ts';
+import { RoleChoices } from './role-choices.ts';
+import { sampleRecords } from './sample.ts';
+
+/** What `init` learns about a corpus, from which it writes the config. */
+export interface Inspection {
+  corpus: Settings['corpus'];
+  figures: Figures;
+  /** For each role that some record fills, the columns that supply it. */
+  roles: Map<Role, string[]>;
+  /** The roles that the config must set, because a build would not find them by name. */
+  settings: Partial<Record<Role, RoleSetting>>;
+  /** For each role, the columns that fit but were not chosen. */
+  alternatives: Map<Role, string[]>;
+  rejected: RoleChoices['rejected'];
+  /** Dates that cannot be read until the maintainer says how. Until then, a build stops with the same message. */
+  unreadDates: UnreadableDateError[];
+  /** The projects that have no URL to fetch their licence texts from. */
+  withoutUrl: string[];
+  /** The licences that the default allow-list refuses. */
+  refused: string[];
+  /** Whether the corpus keeps each promise that fits it. */
+  promises: KeptPromises;
+}
+
+const projectsWithoutUrl: Collector<Set<string>, Set<string>> = {
+  ...keySet(() => []),
+  ...countingSteps(
+    (feed, visit) => feed.byRoles(['project', 'url'], visit),
+    (projects, { role: { project, url } }) => {
+      if (project !== undefined && (url ?? defaultUrl(project)) === undefined) projects.add(project);
+    },
+  ),
+};
+
+/**
+ * Guesses the roles from a sample, then reads the whole corpus with them. Whenever a guess fails, it is corrected and
+ * the corpus is read again.
+ */
+export async function inspect(root: string, corpus: Settings['corpus'], onProgress?: OnProgress): Promise<Inspection> {
+  const source = workTree(root);
+  const files = await corpusFiles(source, { ...parseConfig(''), corpus });
+  const base: Config = { ...parseConfig(''), corpus, recordFields: await readRecordFields(source, files) };
+  const sample = await sampleRecords(source, files, base);
+  const choices = new RoleChoices(sample, corpus);
+  const collector = combine({
+    promises: offeredChecks(),
+    withoutUrl: projectsWithoutUrl,
+  });
+  const unreadDates: Inspection['unreadDates'] = [];
+
+  for (;;) {
+    const unread = Object.fromEntries(unreadDates.map(({ role }) => [role, false]));
+    const config: Config = { ...base, roles: { ...choices.settings, ...unread } };
+    const dataset: Dataset = { root, source, config, onProgress, sets: [], isCorpusAbsent: false, files };
+    try {
+      const computed = await computeFigures(dataset, { collector });
+      const { figures, coverage, extra } = computed;
+      const roles = new Map(Array.from(coverage.roles, ([role, { columns }]) => [role, columns]));
+      const scopedId = figures.duplicates ? choices.scopedId(roles, figures) : undefined;
+      if (scopedId) {
+        const scopedConfig = { ...config, roles: { ...config.roles, id: scopedId } };
+        const scoped = await computeFigures({ ...dataset, config: scopedConfig }, { collector });
+        if ((scoped.figures.duplicates ?? 0) < (figures.duplicates ?? 0)) {
+          choices.settings.id = scopedId;
+          continue;
+        }
+      }
+      const promises = await keptPromises(computed, extra.promises);
+      const policy = readPolicy(config);
+      const refused = (figures.byLicense ?? []).map(({ value }) => value).filter((claim) => refuseClaim(claim, policy));
+      const alternatives = new Map(Array.from(choices.columns, ([role, columns]) => [role, columns.slice(1)]));
+      const { settings, rejected } = choices;
+      const withoutUrl = distinct(extra.withoutUrl);
+      return { corpus, figures, roles, settings, alternatives, rejected, unreadDates, withoutUrl, refused, promises };
+    } catch (error) {
+      if (error instanceof AmbiguousRoleError) choices.resolveAmbiguity(error);
+      else if (!(error instanceof UnreadableDateError || error instanceof UnusableRoleError)) throw error;
+      else if (choices.reject(error.role, `${showPlace(error)}: ${error.message}`)) continue;
+      else if (error instanceof UnreadableDateError) unreadDates.push(error);
+      else throw error;
+    }
+  }
+}

@@ -1,0 +1,30 @@
+import type { LicenseText } from '../../dataset/records/citation.ts';
+import { groupBy } from '../../dataset/text/order.ts';
+import { type FileRole, roleOf } from './text/file-names.ts';
+import { VAGUE } from './text/notices.ts';
+import type { LicenseReader } from './text/reader.ts';
+
+/** Groups the texts to judge by the folder whose licence they state. */
+export function byScope(texts: LicenseText[]): LicenseText[][] {
+  const files = texts.filter(({ kind }) => kind !== 'notice');
+  return [...groupBy(files, ({ scope }) => String(scope)).values()];
+}
+
+/** The files among a citation's texts that give the project's own licence, and not a bundled library's. */
+export function ownFiles(texts: LicenseText[], reader: LicenseReader): LicenseText[] {
+  const files = texts.filter(({ kind }) => kind !== 'notice');
+  const hasLicense = (text: LicenseText): boolean => reader.read(text).own.some((id) => id !== VAGUE);
+  const withRole = (...roles: FileRole[]): LicenseText[] => files.filter((text) => roles.includes(roleOf(text)));
+
+  const own = withRole('main', 'named');
+  if (own.some(hasLicense)) return own;
+  const credits = withRole('credits');
+  if (credits.some(hasLicense)) return [...own, ...credits];
+  // No main file has a known licence, so each either points to other files or has a licence that SPDX does not list.
+  const isPointedTo = ({ path }: LicenseText): boolean =>
+    own.some((text) =>
+      reader.read(text).sentences.some((sentence) => sentence.text.includes(path.replace(/.*\//, ''))),
+    );
+  const hasOwnTerms = own.some((text) => reader.read(text).addedTerms.length > 0);
+  return [...own, ...credits, ...withRole('other').filter((text) => !hasOwnTerms || isPointedTo(text))];
+}

@@ -1,0 +1,30 @@
+import { type Dataset, openDataset, requireRecords } from '../../dataset/open.ts';
+import type { Figures } from '../../dataset/records/figures.ts';
+import type { RecordFilter } from '../../dataset/records/record-filter.ts';
+import type { FiguresOptions } from '../../dataset/report/api.ts';
+import { NO_EXTRA } from '../figures/compute/collectors.ts';
+import { type ComputedFigures, computeFigures } from '../figures/compute/compute-figures.ts';
+import { lockedFigures } from '../figures/compute/from-lock.ts';
+import { withStoredLicenses } from '../licenses/stored-licenses.ts';
+import { type FilterOptions, hasFilter, readFilter } from './read-filter.ts';
+
+/** The `figures` command. Uses the lock's figures if the external corpus is absent. */
+export async function figures(options: FiguresOptions & FilterOptions): Promise<Figures> {
+  const dataset = await openDataset(options);
+  if (dataset.isCorpusAbsent && !hasFilter(options)) return lockedFigures(dataset);
+  return (await computeMatching(requireRecords(dataset, 'Choosing records'), options)).figures;
+}
+
+/** Computes the figures of the records that match the options' filter, or of all records if they have none. */
+export async function computeMatching(
+  dataset: Dataset,
+  options: FilterOptions,
+): Promise<ComputedFigures<undefined> & { filter?: RecordFilter }> {
+  const whole = await computeFigures(await withStoredLicenses(dataset), NO_EXTRA);
+  const filter = hasFilter(options) ? await readFilter(options, whole.dataset.config, whole.figures) : undefined;
+  const computed = filter
+    ? await computeFigures(whole.dataset, NO_EXTRA, { part: { filter, of: whole.figures } })
+    : whole;
+  for (const { message } of computed.comparisons.findings) options.onNote?.(message);
+  return { ...computed, filter };
+}

@@ -1,0 +1,55 @@
+import type { PhrasingContent, Table } from 'mdast';
+import { withCommas } from '../../../dataset/text/phrases.ts';
+import type { Credit } from '../../licenses/credits.ts';
+import { code, fileLink, joined, link, plain, text, withCodeSpans } from '../markdown/inline.ts';
+import { table } from '../markdown/table.ts';
+import type { FieldEntry } from './field-table.ts';
+
+const comma = (): PhrasingContent => text(', ');
+const lineBreak = (): PhrasingContent => ({ type: 'html', value: '<br>' });
+const orDash = (nodes: PhrasingContent[]): PhrasingContent[] => (nodes.length > 0 ? nodes : [text('—')]);
+
+export function fieldTable(fields: FieldEntry[]): Table {
+  return table(fields, [
+    { title: 'Field', cell: ({ names }) => joined(names.map(code), comma) },
+    fields.some(({ meaning }) => meaning) && {
+      title: 'Meaning',
+      cell: ({ meaning }) => orDash(meaning ? withCodeSpans(meaning) : []),
+    },
+    { title: 'Type', cell: ({ typeLabel }) => [text(typeLabel)] },
+    fields.some(({ filled }) => filled !== null && filled !== 'all') && {
+      title: 'Filled in',
+      isNumber: true,
+      cell: ({ filled }) => [text(filled ?? '')],
+    },
+  ]);
+}
+
+export function creditTable(credits: Credit[]): Table {
+  const hasTexts = credits.some(({ texts }) => texts.length > 0);
+  return table(credits, [
+    { title: 'Project', cell: ({ url, value }) => link(url, value) },
+    credits.some(({ licenses }) => licenses.length > 0) && {
+      title: 'Licence',
+      cell: ({ licenses }) => orDash(joined(licenses.map(plain), lineBreak)),
+    },
+    { title: 'Records', isNumber: true, cell: ({ records }) => [text(withCommas(records))] },
+    hasTexts && { title: 'Copyright', cell: ({ copyright }) => orDash(joined(copyright.map(plain), lineBreak)) },
+    hasTexts && { title: 'Texts', cell: ({ texts }) => orDash(joined(textLinks(texts), lineBreak)) },
+  ]);
+}
+
+/**
+ * Makes a link to each licence text. If a project has several, each link is followed by the dates of the records that
+ * it covers.
+ */
+function textLinks(texts: Credit['texts']): PhrasingContent[][] {
+  const hasSeveral = texts.filter(({ isStandard }) => !isStandard).length > 1;
+  return texts.map(({ path, label, dates }) => {
+    if (!hasSeveral || !dates) return [fileLink(path, label)];
+    return [
+      fileLink(path, label),
+      text(dates.first === dates.last ? ` (${dates.first})` : ` (${dates.first} to ${dates.last})`),
+    ];
+  });
+}

@@ -1,0 +1,33 @@
+import { expect, test } from 'vitest';
+import {
+  pythonsFor,
+  releaseDay,
+  substitutePythons,
+} from '../../../../../src/benchmark/languages/python/manifests/python-versions.ts';
+import { readManifests } from '../../../../../src/benchmark/languages/python/manifests/read.ts';
+
+const empty = await readManifests([], async () => undefined);
+
+test.each([
+  ['2022-01-01', undefined, [], ['3.9', '3.8', '3.7']],
+  ['2022-06-01', undefined, ['2.7'], ['3.10', '3.9', '3.8']],
+  ['2024-06-01', '>=3.9.2', ['3.10', '3.9'], ['3.10', '3.9']],
+  ['2024-06-01', '<3.10,!=3.8.*', [], ['3.9', '3.7', '3.6']],
+  ['2024-06-01', '>=3.9', ['3.7'], ['3.9']],
+  ['2012-01-01', undefined, [], ['3.6']],
+  ['2020-01-01', '>=3.8', [], ['3.8']],
+  ['2020-01-01', '<3', [], []],
+])('on %s, with %s and %j listed, tries %j', (day, requiresPython, listedPythons, expected) => {
+  expect(pythonsFor({ ...empty, requiresPython, listedPythons }, day)).toEqual(expected);
+});
+
+test('offers the nearest other versions that the project allows', () => {
+  const substitutes = (requiresPython, wanted) => substitutePythons({ ...empty, requiresPython }, wanted);
+  expect(substitutes('<3.11', ['3.7', '3.6'])).toEqual(['3.8', '3.9', '3.10']);
+  expect(substitutes('<3.13', ['3.10', '3.9', '3.8'])).toEqual(['3.11', '3.12', '3.7', '3.6']);
+  expect(substitutes('<3.8', ['3.7', '3.6'])).toEqual([]);
+});
+
+test('assumes a release each October after the known ones', () => {
+  expect(['3.7', '3.16'].map(releaseDay)).toEqual(['2018-06-27', '2027-10-07']);
+});

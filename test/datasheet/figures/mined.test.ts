@@ -1,0 +1,71 @@
+import { expect, test } from 'vitest';
+import { dataset, jsonLines, record } from '../../support/folder.ts';
+import { measured, plainly } from '../../support/measured.ts';
+
+const ADDED = { validator: 'corpus-datasheet mine: added tests, 3 runs, Python 3.9.18' };
+const CHANGED = { validator: 'corpus-datasheet mine: changed tests, 3 runs, Python 3.9.18' };
+const TICKET = { ticket: 'T-1', commits: ['abcdef1'], paths: ['a'], matched_by: 'corpus-datasheet mine --tickets' };
+const records = (...list) => list.map((more, id) => record(id, { fingerprint: `f${id}`, commit: 'abcdef1', ...more }));
+
+async function built(list, config) {
+  const folder = dataset(records(...list), config);
+  const asks = (await folder.ok('build')).stdout.includes('## Collection');
+  return { folder, page: folder.read('DATASHEET.md'), asks };
+}
+
+test('the scanner counts the marks as the plain reader does', async () => {
+  const list = records(
+    { validator: 'pytest', kind: 'feature' },
+    { ...ADDED, kind: 'fix' },
+    { ...ADDED, kind: 'feature' },
+    { validator: 'corpus-datasheet verify', kind: 'feature' },
+    { validator: 'pytest' },
+    { validator: `${ADDED.validator}${' '.repeat(300)}changed tests` },
+    { validator: ADDED.validator.replace('r', 'ESCAPED') },
+    { validator: TICKET.matched_by.replace('mine', 'find') },
+    { validator: TICKET.matched_by },
+    { matched_by: TICKET.matched_by },
+    { validator: [ADDED.validator] },
+    CHANGED,
+    CHANGED,
+  );
+  const folder = dataset(jsonLines(list).replace('ESCAPED', '\\u0072'));
+  const { figures } = await measured(folder);
+  expect(figures).toEqual((await plainly(folder)).figures);
+  expect(Object.values(figures.mined).map((part) => part.records)).toEqual([7, 3, 1, 1]);
+});
+
+test('a corpus without marks says nothing of mining, whatever its fields are called', async () => {
+  const { folder, page, asks } = await built([{ validator: 'pytest', kind: 'feature', paths: ['a'], ticket: 'T-1' }]);
+  expect(page + folder.read('datasheet.lock.json')).not.toMatch(/mined|ticket's/i);
+  expect(asks).toBe(true);
+});
+
+test('the page counts each kind of mined record among the others', async () => {
+  const { folder, page, asks } = await built([{}, ADDED, CHANGED, { ...CHANGED, kind: 'feature' }, TICKET]);
+  for (const text of [
+    '3 records were written',
+    'In 2 records, at least',
+    '1 record has `kind: feature`',
+    '1 record was written',
+  ])
+    expect(page).toContain(text);
+  expect(page).toMatch(/`commit`, `committed_at` +\| The commit that made the fix, or the last of a ticket's commits/);
+  expect(page).toMatch(/`kind` +\| `feature` where/);
+  expect(asks).toBe(true);
+  expect((await folder.json('explain', 'mined.features')).records).toMatchObject([{ id: 'r3' }]);
+});
+
+test('Collection needs no answer if the page says how every record was mined', async () => {
+  const { page, asks } = await built([ADDED]);
+  expect(page).toContain('**Mined by test.**');
+  expect(page).not.toMatch(/changed tests|or changed|feature|ticket/);
+  expect(asks).toBe(false);
+  expect((await built([ADDED], 'omit: [mined]')).asks).toBe(true);
+});
+
+test('the page of a corpus of tickets speaks of no fix and no test', async () => {
+  const { page, asks } = await built([TICKET]);
+  expect(page).not.toMatch(/\b(fix|defect|tests?)\b/i);
+  expect(asks).toBe(false);
+});
