@@ -11,7 +11,7 @@ import { deleteCachedClones } from '../../dataset/upstream/cached-clones.ts';
 import { UnclearRefusal } from '../../dataset/upstream/fetch-errors.ts';
 import { UpstreamError } from '../../dataset/upstream/repository.ts';
 import { Retries } from '../../dataset/upstream/retries.ts';
-import { type Rebuilt, rebuildAfterEdit } from '../../datasheet/edit/rebuild.ts';
+import { type Rebuilt, rebuildAfterEdit } from '../../datasheet/for-benchmark.ts';
 import { auditError, type ProjectFailure } from './audit-error.ts';
 import { auditProject, type Unaudited } from './audit-project.ts';
 import { type AuditResults, saveCaveats } from './audit-save.ts';

@@ -3,11 +3,12 @@ import { type ListRole, listOf } from '../../dataset/corpus/list-roles.ts';
 import type { Dataset } from '../../dataset/open.ts';
 import { collectItems } from '../../dataset/records/collector.ts';
 import { type AboutRecord, recordDigests } from '../../dataset/records/evidence.ts';
-import { escapesFolder, withoutCredentials } from '../../dataset/records/project.ts';
+import { withoutCredentials } from '../../dataset/records/project.ts';
 import type { Entry } from '../../dataset/records/record.ts';
 import type { BuildOptions } from '../../dataset/report/api.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
 import { distinct } from '../../dataset/text/order.ts';
+import { escapesFolder } from '../../dataset/text/paths.ts';
 import { quoted } from '../../dataset/text/phrases.ts';
 import type { Position } from '../../dataset/text/position.ts';
 import { Remote } from '../../dataset/upstream/fetch.ts';
@@ -15,7 +16,7 @@ import { History } from '../../dataset/upstream/history.ts';
 import { findMirror } from '../../dataset/upstream/mirror.ts';
 import type { Retries } from '../../dataset/upstream/retries.ts';
 import { fetchUrl } from '../../dataset/upstream/url.ts';
-import { computeFigures } from '../../datasheet/figures/compute/compute-figures.ts';
+import { computeFigures } from '../../datasheet/for-benchmark.ts';
 
 /** The parts of a record that can be checked against its repository. */
 export interface CitedRecord extends AboutRecord {

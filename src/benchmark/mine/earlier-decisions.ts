@@ -10,9 +10,15 @@ import { type Decisions, decisionFinder } from '../../dataset/storage/formats/de
 import { ERRATA_FILE, type ErratumChange, readErrata } from '../../dataset/storage/formats/errata.ts';
 import { readNotes } from '../../dataset/storage/formats/withheld.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
-import { noteRecords } from '../../datasheet/edit/keep-out.ts';
-import { BY_NAME, ERRATUM_TEXTS } from '../../datasheet/edit/withheld-errata.ts';
-import { commitKey, committedRecords, idKey, type LeavingRecord } from '../../datasheet/history/record-keys.ts';
+import {
+  BY_NAME,
+  commitKey,
+  committedRecords,
+  ERRATUM_TEXTS,
+  idKey,
+  type LeavingRecord,
+  noteRecords,
+} from '../../datasheet/for-benchmark.ts';
 import type { KnownRecords } from './known-records.ts';
 
 /** Adds to the decisions what `.withheld/` holds, and the records that the errata say were removed. */

@@ -9,7 +9,7 @@ import {
 } from '../../dataset/storage/formats/decisions.ts';
 import { shellWord } from '../../dataset/text/phrases.ts';
 import { type Ancestry, withAncestors } from '../../dataset/upstream/ancestry.ts';
-import { commitKey } from '../../datasheet/history/record-keys.ts';
+import { commitKey } from '../../datasheet/for-benchmark.ts';
 import type { Project } from './project-list.ts';
 import { withSecretSalt } from './salt.ts';
 

@@ -9,7 +9,7 @@ import { valueDigest } from '../../dataset/records/record-digest.ts';
 import { listWithheldFiles } from '../../dataset/storage/formats/withheld.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
 import type { Position } from '../../dataset/text/position.ts';
-import { KEY_ROLES, keysOf, type LeavingRecord, type RecordKeys } from '../../datasheet/history/record-keys.ts';
+import { KEY_ROLES, keysOf, type LeavingRecord, type RecordKeys } from '../../datasheet/for-benchmark.ts';
 
 /** The projects that have records on one side, public or held out. */
 export interface Side {

@@ -7,7 +7,7 @@ import type { BuildOptions } from '../../dataset/report/api.ts';
 import { DatasheetError, hasCode, messageOf } from '../../dataset/text/failure.ts';
 import { type Ancestry, ancestryOf } from '../../dataset/upstream/ancestry.ts';
 import type { Retries } from '../../dataset/upstream/retries.ts';
-import { commitKey } from '../../datasheet/history/record-keys.ts';
+import { commitKey } from '../../datasheet/for-benchmark.ts';
 import { pythonSource } from '../languages/python/source/reader.ts';
 import type { Runner } from '../run/runner.ts';
 import { findCandidates } from './candidates.ts';

@@ -8,7 +8,7 @@ import { Decisions } from '../../dataset/storage/formats/decisions.ts';
 import { asWriter } from '../../dataset/storage/write/as-writer.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
 import { Retries } from '../../dataset/upstream/retries.ts';
-import type { EditOptions } from '../../datasheet/edit/run-edit.ts';
+import type { EditOptions } from '../../datasheet/for-benchmark.ts';
 import { audit } from '../audit/audit.ts';
 import type { CitedRecord } from '../audit/cited.ts';
 import { type RunnerOptions, runnerSettings } from '../run/options.ts';

@@ -13,10 +13,15 @@ import { withRemoteHead } from '../../dataset/upstream/remote.ts';
 import { Revision, UpstreamError } from '../../dataset/upstream/repository.ts';
 import type { Retries } from '../../dataset/upstream/retries.ts';
 import { fetchUrl } from '../../dataset/upstream/url.ts';
-import { type CheckLicense, type LicenseVerdict, licenseChecker } from '../../datasheet/licenses/clear-license.ts';
-import { readPolicy } from '../../datasheet/licenses/policy.ts';
-import { foreignLicense, headOf } from '../../datasheet/licenses/source-headers.ts';
-import { LicenseReader } from '../../datasheet/licenses/text/reader.ts';
+import {
+  type CheckLicense,
+  foreignLicense,
+  headOf,
+  LicenseReader,
+  type LicenseVerdict,
+  licenseChecker,
+  readPolicy,
+} from '../../datasheet/for-benchmark.ts';
 import type { Project } from './project-list.ts';
 
 export type { LicenseVerdict };

@@ -1,7 +1,7 @@
 import type { Config } from '../../dataset/config/config.ts';
 import { describePackages } from '../../dataset/records/evidence.ts';
 import type { ScratchHistory } from '../../dataset/upstream/history.ts';
-import { changeKey, commitKey } from '../../datasheet/history/record-keys.ts';
+import { changeKey, commitKey } from '../../datasheet/for-benchmark.ts';
 import { SEEDS } from '../run/flip-rule.ts';
 import { pairOf } from '../run/pair.ts';
 import type { Runner } from '../run/runner.ts';

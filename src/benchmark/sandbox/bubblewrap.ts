@@ -3,7 +3,7 @@
 
 import { chmodSync, lstatSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { isWithin } from '../../dataset/config/output-files.ts';
+import { isWithin } from '../../dataset/text/paths.ts';
 import { withFolder } from './files.ts';
 import type { Access, Isolation } from './isolation.ts';
 import { type FollowedPath, followLinks } from './links.ts';

@@ -1,8 +1,8 @@
 import { availableParallelism, homedir } from 'node:os';
 import { dirname } from 'node:path';
 import pLimit from 'p-limit';
-import { isWithin } from '../../dataset/config/output-files.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
+import { isWithin } from '../../dataset/text/paths.ts';
 import { bubblewrap } from './bubblewrap.ts';
 import { withFolder } from './files.ts';
 import { type Isolation, isolationRemedy, NO_ISOLATION, SANDBOX_EXEC } from './isolation.ts';

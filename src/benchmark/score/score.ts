@@ -10,12 +10,15 @@ import type { Finding } from '../../dataset/report/finding.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
 import { byNumberOrText, distinct, foldedKey, groupBy } from '../../dataset/text/order.ts';
 import { didYouMean, quoted } from '../../dataset/text/phrases.ts';
-import { caveatOf } from '../../datasheet/figures/built-in/caveats.ts';
-import { withFilter } from '../../datasheet/figures/compute/filter.ts';
-import { checkVersion } from '../../datasheet/figures/compute/version.ts';
-import { computeMatching } from '../../datasheet/query/figures.ts';
-import { type FilterOptions, readFilter } from '../../datasheet/query/read-filter.ts';
-import { datasetTitle } from '../../datasheet/render/title.ts';
+import {
+  caveatOf,
+  checkVersion,
+  computeMatching,
+  datasetTitle,
+  type FilterOptions,
+  readFilter,
+  withFilter,
+} from '../../datasheet/for-benchmark.ts';
 import { clusteredInterval } from './interval.ts';
 import { readResults } from './read-results.ts';
 import { checkUnknownIds } from './unknown-ids.ts';

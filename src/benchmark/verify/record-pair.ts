@@ -1,5 +1,5 @@
-import { escapesFolder } from '../../dataset/records/project.ts';
 import { distinct } from '../../dataset/text/order.ts';
+import { escapesFolder } from '../../dataset/text/paths.ts';
 import type { Commit, ScratchHistory } from '../../dataset/upstream/history.ts';
 import { PatchError } from '../../dataset/upstream/tree-writer.ts';
 import { type CitedRecord, moduleFile } from '../audit/cited.ts';

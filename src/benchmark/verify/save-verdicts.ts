@@ -5,7 +5,7 @@ import { EVIDENCE_FILES, formatEvidence } from '../../dataset/storage/formats/ev
 import { asWriter } from '../../dataset/storage/write/as-writer.ts';
 import { Transaction } from '../../dataset/storage/write/transaction.ts';
 import type { WriteLockOptions } from '../../dataset/storage/write/write-lock.ts';
-import { type Rebuilt, rebuildAfterEdit } from '../../datasheet/edit/rebuild.ts';
+import { type Rebuilt, rebuildAfterEdit } from '../../datasheet/for-benchmark.ts';
 import { citedRecords } from '../audit/cited.ts';
 
 /**

@@ -13,7 +13,7 @@ import { printable, quoted } from '../../dataset/text/phrases.ts';
 import { Throttled, UnclearRefusal } from '../../dataset/upstream/fetch-errors.ts';
 import { UpstreamError } from '../../dataset/upstream/repository.ts';
 import { Retries, THROTTLED_REMEDY } from '../../dataset/upstream/retries.ts';
-import type { Rebuilt } from '../../datasheet/edit/rebuild.ts';
+import type { Rebuilt } from '../../datasheet/for-benchmark.ts';
 import { type CitedRecord, citedRecords, historyOf } from '../audit/cited.ts';
 import { skip } from '../run/judge.ts';
 import { type RunnerOptions, runnerSettings } from '../run/options.ts';

@@ -1,4 +1,5 @@
-import { defaultUrl, escapesFolder, projectAt } from '../records/project.ts';
+import { defaultUrl, projectAt } from '../records/project.ts';
+import { escapesFolder } from '../text/paths.ts';
 
 export interface Project {
   /** OWNER/NAME on github.com, and HOST/PATH elsewhere. */

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import * as z from 'zod';
-import { escapesFolder } from '../records/project.ts';
 import { ROLES, type Role } from '../records/record.ts';
+import { escapesFolder } from '../text/paths.ts';
 
 import { customSchema } from './custom-schema.ts';
 import { datasetSchema } from './dataset-schema.ts';

@@ -1,15 +1,8 @@
 import { posix } from 'node:path';
 import { CONFIG_FILE, type Config } from '../config/config.ts';
-import {
-  ATTRIBUTION_PAGES,
-  DOCUMENTS,
-  EXPORTS,
-  isWithin,
-  LOCK_FILE,
-  latexPath,
-  MARKER,
-} from '../config/output-files.ts';
+import { ATTRIBUTION_PAGES, DOCUMENTS, EXPORTS, LOCK_FILE, latexPath, MARKER } from '../config/output-files.ts';
 import { readLeniently, type Source } from '../git/source.ts';
+import { isWithin } from '../text/paths.ts';
 
 /** The files at the top of a dataset's folder that mean something to the tool. Later layers define the last six. */
 const TOP_FILES = new Set<string>([

@@ -1,6 +1,6 @@
 import { join, posix } from 'node:path';
-import { isWithin } from '../config/output-files.ts';
 import { DatasheetError } from '../text/failure.ts';
+import { isWithin } from '../text/paths.ts';
 import { type BlobId, sameFileOnDisk } from './blobs.ts';
 import type { Checkout } from './checkout.ts';
 import { fetchFilesCommand } from './fetch-advice.ts';

@@ -1,6 +1,7 @@
 import { type Collector, mergeMaps, readingOnly } from '../records/collector.ts';
 import type { PartChooser, RecordParts } from '../records/feed.ts';
-import { asNumber, isFields, normalizedName, type Value } from '../records/record.ts';
+import { isFields, normalizedName, type Value } from '../records/record.ts';
+import { asNumber } from '../text/numbers.ts';
 import { sortedBy } from '../text/order.ts';
 import { counted, quoted } from '../text/phrases.ts';
 import { byPosition, type Position } from '../text/position.ts';

@@ -43,8 +43,3 @@ export function defaultUrl(project: string): string | undefined {
 export function withoutCredentials(url: string): string {
   return url.replace(/^(https?:\/\/)[^/]*@/i, '$1');
 }
-
-/** Whether a name would leave the folder that it is joined to. */
-export function escapesFolder(name: string): boolean {
-  return /^[a-z]:[\\/]|\0/i.test(name) || name.split(/[\\/]/).some((part) => /^\.{0,2}$/.test(part));
-}

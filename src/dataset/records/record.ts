@@ -73,15 +73,6 @@ export function eachString(value: Value | undefined, visit: (text: string) => vo
   }
 }
 
-/** Reads a number, or a text that is only a number, as in a CSV cell. Returns undefined for anything else. */
-export function asNumber(value: unknown): number | undefined {
-  const isNumber =
-    typeof value === 'number' ||
-    typeof value === 'bigint' ||
-    (typeof value === 'string' && /^\s*[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?\s*$/i.test(value));
-  return isNumber ? Number(value) : undefined;
-}
-
 /** Maps each value of an object, and keeps the keys. Anything that is not an object gives an empty object. */
 export function mapValues<Result>(object: unknown, map: (value: Value) => Result): Record<string, Result> {
   return Object.fromEntries(Object.entries(isFields(object) ? object : {}).map(([key, value]) => [key, map(value)]));

@@ -1,4 +1,4 @@
-import { asNumber } from '../records/record.ts';
+import { asNumber } from './numbers.ts';
 
 const SURROGATE = /[\uD800-\uDFFF]/;
 

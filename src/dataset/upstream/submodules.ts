@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { defaultUrl, escapesFolder, projectAt, withoutCredentials } from '../records/project.ts';
+import { defaultUrl, projectAt, withoutCredentials } from '../records/project.ts';
+import { escapesFolder } from '../text/paths.ts';
 import type { GitFolder } from './git-folder.ts';
 import { findMirror } from './mirror.ts';
 import type { Origin } from './origin.ts';

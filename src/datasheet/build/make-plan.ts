@@ -1,4 +1,3 @@
-import type { Plan } from '../../dataset/config/output-files.ts';
 import { LOCK_FILE } from '../../dataset/config/output-files.ts';
 import { hashRecordSettings } from '../../dataset/config/record-settings.ts';
 import type { Dataset } from '../../dataset/open.ts';
@@ -9,6 +8,7 @@ import { toExternal } from '../figures/compute/from-lock.ts';
 import { toStored } from '../figures/stored-form.ts';
 import type { BuildInputs } from './inputs.ts';
 import type { ExistingOutputs } from './plan/existing-outputs.ts';
+import type { Plan } from './plan/plan.ts';
 import type { Rendered } from './render.ts';
 import type { LicenseResult } from './review-licenses.ts';
 

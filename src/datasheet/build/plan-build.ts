@@ -1,4 +1,3 @@
-import type { Plan } from '../../dataset/config/output-files.ts';
 import type { BaseChoice } from '../../dataset/git/bases.ts';
 import type { Dataset } from '../../dataset/open.ts';
 import type { BuildReport } from '../../dataset/report/api.ts';
@@ -16,6 +15,7 @@ import { afterIdentification, awaitsIdentification, beforeIdentification } from 
 import { readInputs } from './inputs.ts';
 import { makePlan } from './make-plan.ts';
 import { findExistingOutputs, whyInTheWay } from './plan/existing-outputs.ts';
+import type { Plan } from './plan/plan.ts';
 import { render } from './render.ts';
 import type { LicenseResult, LicenseSources } from './review-licenses.ts';
 import { reviewLicenses, shipsTexts } from './review-licenses.ts';

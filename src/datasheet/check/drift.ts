@@ -1,9 +1,10 @@
-import { DOCUMENTS, isWithin, LOCK_FILE } from '../../dataset/config/output-files.ts';
+import { DOCUMENTS, LOCK_FILE } from '../../dataset/config/output-files.ts';
 import type { Change } from '../../dataset/records/figures.ts';
 import { type Finding, finding } from '../../dataset/report/finding.ts';
 import { type Lock, RENDER_REVISION } from '../../dataset/storage/formats/lock.ts';
 import { decodeLeniently } from '../../dataset/text/decode.ts';
 import { distinct } from '../../dataset/text/order.ts';
+import { isWithin } from '../../dataset/text/paths.ts';
 import { counted, listed } from '../../dataset/text/phrases.ts';
 import type { Difference } from '../build/plan/compare.ts';
 import { whyInTheWay } from '../build/plan/existing-outputs.ts';

@@ -2,13 +2,13 @@
 
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { posix, relative, resolve } from 'node:path';
-import { isWithin } from '../../dataset/config/output-files.ts';
 import { readLines } from '../../dataset/corpus/lines.ts';
 import type { Checkout } from '../../dataset/git/checkout.ts';
 import { git, streamGit } from '../../dataset/git/git.ts';
 import type { Source } from '../../dataset/git/source.ts';
 import { workTree } from '../../dataset/git/work-tree.ts';
 import { decodeLeniently } from '../../dataset/text/decode.ts';
+import { isWithin } from '../../dataset/text/paths.ts';
 import { shellWord } from '../../dataset/text/phrases.ts';
 
 /** What must stay out of git, by paths from the dataset's folder. Each path maps to what messages call it. */

@@ -1,5 +1,5 @@
 import { CONFIG_FILE } from '../../dataset/config/config.ts';
-import { isWithin, LOCK_FILE, type Plan } from '../../dataset/config/output-files.ts';
+import { LOCK_FILE } from '../../dataset/config/output-files.ts';
 import type { Checkout } from '../../dataset/git/checkout.ts';
 import { tryGit } from '../../dataset/git/git.ts';
 import type { Source } from '../../dataset/git/source.ts';
@@ -10,7 +10,9 @@ import { ERRATA_FILE } from '../../dataset/storage/formats/errata.ts';
 import { EVIDENCE_FILES } from '../../dataset/storage/formats/evidence.ts';
 import { RELEASES_FILE } from '../../dataset/storage/formats/releases.ts';
 import { distinct } from '../../dataset/text/order.ts';
+import { isWithin } from '../../dataset/text/paths.ts';
 import { listed, shellWord } from '../../dataset/text/phrases.ts';
+import type { Plan } from '../build/plan/plan.ts';
 import { ANSWERS_FILE } from '../render/template/load.ts';
 
 /** What `check --staged` needs: git's index as a source, and advice that takes staging into account. */

@@ -1,7 +1,8 @@
 import { type Dataset, withoutComparisons } from '../../dataset/open.ts';
 import { combine, filterRecords } from '../../dataset/records/collector.ts';
-import { asNumber, type Entry, isFields, type Value } from '../../dataset/records/record.ts';
+import { type Entry, isFields, type Value } from '../../dataset/records/record.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
+import { asNumber } from '../../dataset/text/numbers.ts';
 import { figureCollector } from '../figures/collector.ts';
 import { computeFigures } from '../figures/compute/compute-figures.ts';
 import { toStored } from '../figures/stored-form.ts';

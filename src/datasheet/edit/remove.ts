@@ -2,7 +2,6 @@ import { CONFIG_FILE, type Config, parseConfig } from '../../dataset/config/conf
 import { withListItem } from '../../dataset/config/edit.ts';
 import { coveringEntry, hiddenEntry, targetKey } from '../../dataset/config/removed.ts';
 import { openDataset, rootOf } from '../../dataset/open.ts';
-import { escapesFolder } from '../../dataset/records/project.ts';
 import type { Entry } from '../../dataset/records/record.ts';
 import { EVIDENCE_FILES, formatEvidence } from '../../dataset/storage/formats/evidence.ts';
 import { readReleases } from '../../dataset/storage/formats/releases.ts';
@@ -10,6 +9,7 @@ import type { Edit } from '../../dataset/storage/write/edit.ts';
 import { decode } from '../../dataset/text/decode.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
 import { distinct } from '../../dataset/text/order.ts';
+import { escapesFolder } from '../../dataset/text/paths.ts';
 import { quoted } from '../../dataset/text/phrases.ts';
 import type { Position } from '../../dataset/text/position.ts';
 import { lockedProjectsMatching } from '../build/takedown.ts';

@@ -5,8 +5,8 @@ import type { Config } from '../../dataset/config/config.ts';
 import { parseProject, withoutComment } from '../../dataset/config/project-address.ts';
 import { coveringEntry } from '../../dataset/config/removed.ts';
 import { normalizedPattern } from '../../dataset/corpus/glob.ts';
-import { escapesFolder } from '../../dataset/records/project.ts';
 import type { Edit } from '../../dataset/storage/write/edit.ts';
+import { escapesFolder } from '../../dataset/text/paths.ts';
 
 /** Returns the config's text without the items of `mine.projects` that `target` covers. Other lines are kept. */
 export function withoutListedProjects(text: string, target: string): string {

@@ -1,9 +1,9 @@
 // Finds the folders of a record's files, so that the nearest licence file above each one can be looked for.
 
 import { posix } from 'node:path';
-import { isWithin } from '../../dataset/config/output-files.ts';
 import type { Citation } from '../../dataset/records/citation.ts';
 import { distinct } from '../../dataset/text/order.ts';
+import { isWithin } from '../../dataset/text/paths.ts';
 import type { Revision, TreeEntry } from '../../dataset/upstream/repository.ts';
 
 /** A folder's path and tree id → the files below it. The commits of one repository have most folders in common. */

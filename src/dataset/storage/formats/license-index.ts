@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { citationKey } from '../../records/citation.ts';
-import { escapesFolder } from '../../records/project.ts';
 import { isFields } from '../../records/record.ts';
 import { decodeLeniently } from '../../text/decode.ts';
 import { sortedBy } from '../../text/order.ts';
+import { escapesFolder } from '../../text/paths.ts';
 import { arrayByLine, block, parseStored } from './json.ts';
 import { refuseNewer } from './version.ts';
 

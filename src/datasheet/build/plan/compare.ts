@@ -1,7 +1,8 @@
-import { isWithin, type Plan } from '../../../dataset/config/output-files.ts';
 import type { Source } from '../../../dataset/git/source.ts';
 import { decodeLeniently } from '../../../dataset/text/decode.ts';
+import { isWithin } from '../../../dataset/text/paths.ts';
 import { writtenLicenseFiles } from './ownership.ts';
+import type { Plan } from './plan.ts';
 
 /** A file that a build would create (`missing`), rewrite (`changed`) or delete (`stray`). */
 export type Difference =

@@ -1,17 +1,12 @@
 import type { Config } from '../../../dataset/config/config.ts';
-import {
-  ATTRIBUTION_PAGES,
-  attributionPage,
-  DOCUMENTS,
-  EXPORTS,
-  isWithin,
-  type Plan,
-} from '../../../dataset/config/output-files.ts';
+import { ATTRIBUTION_PAGES, attributionPage, DOCUMENTS, EXPORTS } from '../../../dataset/config/output-files.ts';
 import type { Dataset } from '../../../dataset/open.ts';
 import { DatasheetError } from '../../../dataset/text/failure.ts';
 import { distinct } from '../../../dataset/text/order.ts';
+import { isWithin } from '../../../dataset/text/paths.ts';
 import { latexPaths, requireUsableLatexPath } from './latex-file.ts';
 import { fileOwner, folderOwner } from './ownership.ts';
+import type { Plan } from './plan.ts';
 
 /**
  * What is already at the outputs' paths. `gone` lists the tool's existing files, which a build deletes unless it writes

@@ -1,9 +1,10 @@
 import { existsSync, lstatSync } from 'node:fs';
 import { posix, resolve } from 'node:path';
-import { isLatexPath, isWithin, latexPath } from '../../../dataset/config/output-files.ts';
+import { isLatexPath, latexPath } from '../../../dataset/config/output-files.ts';
 import type { Dataset } from '../../../dataset/open.ts';
 import { DatasheetError } from '../../../dataset/text/failure.ts';
 import { distinct } from '../../../dataset/text/order.ts';
+import { isWithin } from '../../../dataset/text/paths.ts';
 import { fileOwner } from './ownership.ts';
 
 /**

@@ -1,10 +1,11 @@
 import { existsSync, lstatSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { isWithin, type Plan } from '../../../dataset/config/output-files.ts';
 import { workTree } from '../../../dataset/git/work-tree.ts';
 import { freeName } from '../../../dataset/storage/write/free-name.ts';
 import { deleteStaleScratch, Transaction } from '../../../dataset/storage/write/transaction.ts';
+import { isWithin } from '../../../dataset/text/paths.ts';
 import { comparePlan, type Difference } from './compare.ts';
+import type { Plan } from './plan.ts';
 
 interface WriteResult {
   written: string[];

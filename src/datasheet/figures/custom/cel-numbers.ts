@@ -1,7 +1,8 @@
 import type { ASTNode, Environment } from '@marcbachmann/cel-js';
 import type { DateSettings } from '../../../dataset/corpus/dates.ts';
 import { LIST_ROLES } from '../../../dataset/corpus/list-roles.ts';
-import { asNumber, isFields } from '../../../dataset/records/record.ts';
+import { isFields } from '../../../dataset/records/record.ts';
+import { asNumber } from '../../../dataset/text/numbers.ts';
 import { rewriteDates } from './cel-dates.ts';
 import { pathOf } from './cel-paths.ts';
 

@@ -1,6 +1,6 @@
 import type { Scalar } from '../../../dataset/records/figures.ts';
-import { asNumber } from '../../../dataset/records/record.ts';
 import { maskAddresses } from '../../../dataset/text/addresses.ts';
+import { asNumber } from '../../../dataset/text/numbers.ts';
 import { byNumberOrText } from '../../../dataset/text/order.ts';
 import { quoted } from '../../../dataset/text/phrases.ts';
 import { ExpressionError } from './cel.ts';

@@ -1,5 +1,6 @@
 import type { Row } from '../../../dataset/records/figures.ts';
-import { asNumber, isFields } from '../../../dataset/records/record.ts';
+import { isFields } from '../../../dataset/records/record.ts';
+import { asNumber } from '../../../dataset/text/numbers.ts';
 import { ranges } from '../../../dataset/text/phrases.ts';
 import { formatCompact, formatNumber, formatPercent } from '../../figures/format-numbers.ts';
 import { lookUp } from '../../figures/lookup.ts';

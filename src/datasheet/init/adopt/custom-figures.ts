@@ -1,6 +1,6 @@
 import type { CustomEntry } from '../../../dataset/config/custom-schema.ts';
 import type { Figures } from '../../../dataset/records/figures.ts';
-import { asNumber } from '../../../dataset/records/record.ts';
+import { asNumber } from '../../../dataset/text/numbers.ts';
 import { cellText, rowFinder, type TypedTable } from '../../render/typed-numbers/tables.ts';
 
 type Entries = Record<string, CustomEntry>;

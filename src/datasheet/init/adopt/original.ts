@@ -1,7 +1,7 @@
 import { DOCUMENTS } from '../../../dataset/config/output-files.ts';
 import { readText, type Source } from '../../../dataset/git/source.ts';
-import { escapesFolder } from '../../../dataset/records/project.ts';
 import { DatasheetError } from '../../../dataset/text/failure.ts';
+import { escapesFolder } from '../../../dataset/text/paths.ts';
 import { listed } from '../../../dataset/text/phrases.ts';
 import { fileOwner } from '../../build/plan/ownership.ts';
 import { ANSWERS_FILE } from '../../render/template/load.ts';

@@ -1,6 +1,7 @@
 // Checks and conversions of the values that a template passes to a helper.
 
-import { asNumber, isFields } from '../../../dataset/records/record.ts';
+import { isFields } from '../../../dataset/records/record.ts';
+import { asNumber } from '../../../dataset/text/numbers.ts';
 import { didYouMean } from '../../../dataset/text/phrases.ts';
 import { LookupError } from '../../figures/lookup.ts';
 

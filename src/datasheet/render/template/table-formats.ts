@@ -1,5 +1,5 @@
 import type { PhrasingContent } from 'mdast';
-import { asNumber } from '../../../dataset/records/record.ts';
+import { asNumber } from '../../../dataset/text/numbers.ts';
 import { didYouMean, listed, quoted, ranges } from '../../../dataset/text/phrases.ts';
 import { formatCompact, formatNumber, formatPercent } from '../../figures/format-numbers.ts';
 import { LookupError } from '../../figures/lookup.ts';

@@ -1,0 +1,29 @@
+// All that `benchmark/` uses of `datasheet/`. It imports no other file of this half.
+
+export { readInputs } from './build/inputs.ts';
+export { findExistingOutputs } from './build/plan/existing-outputs.ts';
+export { editDecisions, noteRecords } from './edit/keep-out.ts';
+export { type Rebuilt, rebuildAfterEdit } from './edit/rebuild.ts';
+export { type EditOptions, runEdit } from './edit/run-edit.ts';
+export { BY_NAME, ERRATUM_TEXTS } from './edit/withheld-errata.ts';
+export { caveatOf } from './figures/built-in/caveats.ts';
+export { computeFigures } from './figures/compute/compute-figures.ts';
+export { withFilter } from './figures/compute/filter.ts';
+export { checkVersion } from './figures/compute/version.ts';
+export {
+  changeKey,
+  commitKey,
+  committedRecords,
+  idKey,
+  KEY_ROLES,
+  keysOf,
+  type LeavingRecord,
+  type RecordKeys,
+} from './history/record-keys.ts';
+export { type CheckLicense, type LicenseVerdict, licenseChecker } from './licenses/clear-license.ts';
+export { readPolicy } from './licenses/policy.ts';
+export { foreignLicense, headOf } from './licenses/source-headers.ts';
+export { LicenseReader } from './licenses/text/reader.ts';
+export { computeMatching } from './query/figures.ts';
+export { type FilterOptions, readFilter } from './query/read-filter.ts';
+export { datasetTitle } from './render/title.ts';
