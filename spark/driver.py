@@ -1,4 +1,4 @@
-"""Runs a `datasheet` command with the corpus's files tallied, and its projects mined, by Spark's executors.
+"""Runs a `datasheet` command with the corpus's files counted, and its projects mined, by Spark's executors.
 
     spark-submit node_modules/corpus-datasheet/spark/driver.py build --offline
 
@@ -24,16 +24,16 @@ PROJECTS_PER_CORE = 4
 MAX_PROJECTS_AHEAD = 2048
 
 
-def tally(context, request):
+def count(context, request):
     """Runs one Spark task per file, and yields their output. Only src/dataset/count/spark.ts interprets the lines."""
     job = context.broadcast(request["job"])
     tasks = context.parallelize(request["tasks"], len(request["tasks"]))
     # Without checkCode, Spark would take a crashed process for a finished one.
-    tallies = tasks.flatMap(lambda task: [task, *job.value]).pipe(shlex.join([*TOOL, "tally"]), checkCode=True)
+    counts = tasks.flatMap(lambda task: [task, *job.value]).pipe(shlex.join([*TOOL, "count"]), checkCode=True)
     # count() runs all the tasks in parallel. The driver then fetches the results one file at a time.
-    tallies.persist(StorageLevel.DISK_ONLY).count()
-    yield from tallies.toLocalIterator()
-    tallies.unpersist()
+    counts.persist(StorageLevel.DISK_ONLY).count()
+    yield from counts.toLocalIterator()
+    counts.unpersist()
 
 
 def mine_on_executor(lines):
@@ -86,8 +86,8 @@ def serve(context, requests, replies):
     with ExitStack() as mining:
         for request in map(json.loads, requests):
             lines = []
-            if request["action"] == "tally":
-                lines = tally(context, request)
+            if request["action"] == "count":
+                lines = count(context, request)
             elif request["action"] == "mine":
                 projects = mining.enter_context(closing(mine(context, request)))
             elif request["action"] == "next":

@@ -1,13 +1,13 @@
 import type { Command } from 'commander';
 import type { CommonOptions } from '../dataset/report/api.ts';
-import type { Outcome } from './outcome.ts';
+import type { CommandResult } from './outcome.ts';
 
 /** The options that every command takes, with the folder and the progress line filled in. */
 type SharedOptions = CommonOptions & { cwd: string };
 
 /** Wraps a command's handler as a commander action. Handlers import their code lazily, to keep start-up quick. */
 export type MakeAction = <Options>(
-  job: (options: Options & SharedOptions, args: string[]) => Promise<Outcome>,
+  job: (options: Options & SharedOptions, args: string[]) => Promise<CommandResult>,
 ) => (...args: unknown[]) => Promise<void>;
 
 export type AddCommand = (program: Command, act: MakeAction) => void;

@@ -4,7 +4,7 @@ import { distinct, groupBy, sortedBy } from '../dataset/text/order.ts';
 import { counted, printable } from '../dataset/text/phrases.ts';
 import type { Move } from '../datasheet/edit/find-moves.ts';
 import type { Rebuilt } from '../datasheet/edit/rebuild.ts';
-import type { Outcome } from './outcome.ts';
+import type { CommandResult } from './outcome.ts';
 import { buildSummary } from './summaries.ts';
 
 const MAX_REASONS = 5;
@@ -18,7 +18,7 @@ export function editOutcome(
   rebuilt: Rebuilt | undefined,
   details: object,
   after: string[] = [],
-): Outcome {
+): CommandResult {
   const notes = done.map(printable);
   const closing = after.map(printable);
   if (rebuilt === undefined) return { ok: true, summary: [...notes, ...closing], details };

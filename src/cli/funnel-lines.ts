@@ -1,4 +1,4 @@
-import type { Counts, Funnel, ProjectFunnel } from '../benchmark/mine/funnel.ts';
+import type { Funnel, OutcomeCounts, ProjectFunnel } from '../benchmark/mine/funnel.ts';
 import { OUTCOMES, type OutcomeName } from '../benchmark/mine/outcome.ts';
 import { counted, withCommas } from '../dataset/text/phrases.ts';
 
@@ -28,7 +28,7 @@ const MAX_EXAMPLE = 160;
 /** Formats the funnel: a heading for each project, and under it how many commits or tickets had each outcome. */
 export function funnelLines({ projects, heldOut }: Funnel, unit: 'commit' | 'ticket', dryRun = false): string[] {
   const labels = dryRun ? { ...LABELS, kept: 'would be kept' } : LABELS;
-  const heading = (counts: Counts, commits: number): string => {
+  const heading = (counts: OutcomeCounts, commits: number): string => {
     const all = Object.values(counts).reduce((a, b) => a + b, 0);
     return unit === 'ticket'
       ? `${counted(all, 'ticket')}, mentioned in ${counted(commits, 'commit')}`
@@ -49,7 +49,7 @@ export function funnelLines({ projects, heldOut }: Funnel, unit: 'commit' | 'tic
   ];
 }
 
-function rows(counts: Counts, outcomes: ProjectFunnel['outcomes'], labels: typeof LABELS): string[] {
+function rows(counts: OutcomeCounts, outcomes: ProjectFunnel['outcomes'], labels: typeof LABELS): string[] {
   return OUTCOMES.flatMap((name) => {
     const count = counts[name];
     if (!count) return [];

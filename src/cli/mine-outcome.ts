@@ -1,14 +1,14 @@
-import type { Mined, MineOptions } from '../benchmark/mine/mine.ts';
+import type { MineOptions, MiningResult } from '../benchmark/mine/mine.ts';
 import { labelSizes } from '../benchmark/mine/tickets/label-sizes.ts';
 import { isFlagged } from '../dataset/records/evidence.ts';
 import { DatasheetError } from '../dataset/text/failure.ts';
 import { counted, withCommas } from '../dataset/text/phrases.ts';
 import { editOutcome } from './edits.ts';
 import { funnelLines } from './funnel-lines.ts';
-import type { Outcome } from './outcome.ts';
+import type { CommandResult } from './outcome.ts';
 
 /** Reports a run of the miner. A project that could not be read fails it only under `--strict`, or if all did. */
-export function mineOutcome(mined: Mined, { dryRun, tickets, strict, limit }: MineOptions): Outcome {
+export function mineOutcome(mined: MiningResult, { dryRun, tickets, strict, limit }: MineOptions): CommandResult {
   const { funnel, audited } = mined;
   const sizes = tickets !== undefined && mined.labelSizes.length > 0 ? labelSizes(mined.labelSizes) : undefined;
   const flagged = audited?.caveats.filter(isFlagged).length;
@@ -38,7 +38,7 @@ export function mineOutcome(mined: Mined, { dryRun, tickets, strict, limit }: Mi
   };
 }
 
-function totalLine({ funnel, file }: Mined, dryRunOf: 'commits' | 'tickets' | false | undefined): string {
+function totalLine({ funnel, file }: MiningResult, dryRunOf: 'commits' | 'tickets' | false | undefined): string {
   const candidates = funnel.total('candidate').all;
   if (dryRunOf === 'commits')
     return `A real run would try ${counted(candidates, 'commit')}.${candidates > 0 ? ' `--json` lists them.' : ''}`;

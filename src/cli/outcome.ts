@@ -8,7 +8,7 @@ export interface Problem extends Omit<Finding, 'code'> {
 }
 
 /** The result of a command, which a reporter then formats as text, JSON or GitHub annotations. */
-export interface Outcome {
+export interface CommandResult {
   ok: boolean;
   findings?: Problem[];
   changes?: Change[];

@@ -24,7 +24,7 @@ import { addVerify } from './commands/verify.ts';
 import { addWithhold } from './commands/withhold.ts';
 import { ignoredFlagNotes, missingMirrorNotes } from './ignored-flags.ts';
 import { commitsBeingMerged } from './merging.ts';
-import type { Outcome } from './outcome.ts';
+import type { CommandResult } from './outcome.ts';
 import { progressLine } from './progress.ts';
 import { reportGithub } from './reporters/github.ts';
 import { reportJobSummary } from './reporters/job-summary.ts';
@@ -45,7 +45,7 @@ const COMMAND_GROUPS = {
 export async function run(args: string[], terminal: Terminal): Promise<0 | 1 | 2> {
   const progress = progressLine(terminal.stderr);
   const wantsJson = args.includes('--json');
-  let outcome: Outcome = { ok: true, summary: [] };
+  let outcome: CommandResult = { ok: true, summary: [] };
   let mirrorNotes: string[] = [];
   const act: MakeAction =
     (job) =>
@@ -62,7 +62,7 @@ export async function run(args: string[], terminal: Terminal): Promise<0 | 1 | 2
         onProgress: progress.update,
         githubToken: githubTokenIn(terminal.env),
         env: terminal.env,
-        tallyOptions: terminal.tallyOptions,
+        countOptions: terminal.countOptions,
         miningCluster: terminal.miningCluster,
         retryDelayMs: terminal.retryDelayMs,
         onNote: (note: string) => writeLines(terminal.stderr, [`note: ${printable(note)}`]),
@@ -124,7 +124,7 @@ function commandsBeforeOptions(command: Command, helper: Help): string {
   return `${[...sections.filter((section) => !isOptions(section)), ...sections.filter(isOptions)].join('\n\n')}\n`;
 }
 
-function report({ failure, ...outcome }: Outcome, terminal: Terminal, wantsJson: boolean): void {
+function report({ failure, ...outcome }: CommandResult, terminal: Terminal, wantsJson: boolean): void {
   if (failure) {
     const { code, message, file, line } = failure;
     outcome.findings = [{ code, severity: 'error', message, file, line }];

@@ -1,18 +1,18 @@
-// The entry point that `spark/driver.py` starts. On an executor it tallies one file or mines one project. On the driver
+// The entry point that `spark/driver.py` starts. On an executor it counts one file or mines one project. On the driver
 // it runs an ordinary command, and sends that work to Spark.
 import { createReadStream, createWriteStream } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { pipeline } from 'node:stream/promises';
 import { sparkMiningCluster } from '../benchmark/mine/spark.ts';
-import { type Lines, sparkCluster, tallyTask } from '../dataset/count/spark.ts';
+import { countTask, type SparkLines, sparkCluster } from '../dataset/count/spark.ts';
 import { collectorFromSpec } from '../datasheet/figures/compute/collectors.ts';
 import { main } from './main.ts';
 import { githubTokenIn } from './terminal.ts';
 
 export async function sparkMain(): Promise<void> {
   const [role, ...args] = process.argv.splice(2, 3);
-  if (role === 'tally')
-    return pipeline(tallyTask(linesOf(process.stdin), collectorFromSpec), withLineEnds, process.stdout);
+  if (role === 'count')
+    return pipeline(countTask(linesOf(process.stdin), collectorFromSpec), withLineEnds, process.stdout);
   if (role === 'mine') return mineOneProject(Number(args[0]));
 
   const driver = createWriteStream('', { fd: Number(args[0]) });
@@ -21,7 +21,7 @@ export async function sparkMain(): Promise<void> {
   const send = (line: string): void => void driver.write(`${line}\n`);
   const replies = linesOf(createReadStream('', { fd: Number(args[1]) }));
   await main({
-    tallyOptions: { cluster: sparkCluster(send, replies) },
+    countOptions: { cluster: sparkCluster(send, replies) },
     miningCluster: sparkMiningCluster(send, replies),
   });
   // The driver then closes its end, which lets this process exit.
@@ -37,7 +37,7 @@ async function mineOneProject(cores: number): Promise<void> {
   stdin.destroy();
 }
 
-function linesOf(input: NodeJS.ReadableStream): Lines {
+function linesOf(input: NodeJS.ReadableStream): SparkLines {
   return createInterface({ input })[Symbol.asyncIterator]();
 }
 

@@ -4,7 +4,7 @@ import { type Config, loadConfig } from './config/config.ts';
 import { type CorpusFile, corpusFiles, setFiles } from './corpus/files.ts';
 import { readProjectTable } from './corpus/project-table.ts';
 import { readRecordFields } from './corpus/record-fields.ts';
-import type { Corpus, TallyOptions } from './count/count-records.ts';
+import type { Corpus, CountOptions } from './count/count-records.ts';
 import { absentSets, hasPointer, isAbsent } from './downloaded.ts';
 import type { Source } from './git/source.ts';
 import { workTree } from './git/work-tree.ts';
@@ -30,7 +30,7 @@ export interface Dataset extends Corpus {
 
 /** Options that only the Spark entry point and the tests set. They never change a result. */
 export interface InternalOptions {
-  tallyOptions?: TallyOptions;
+  countOptions?: CountOptions;
   /** How long to wait before the first retry of a failed fetch. */
   retryDelayMs?: number;
 }
@@ -59,7 +59,7 @@ export async function openDataset(
   options: FiguresOptions & InternalOptions & { mayBeIncomplete?: boolean },
   from?: { source: Source; isIndex?: boolean },
 ): Promise<Dataset> {
-  const { onProgress, cache, tallyOptions, mayBeIncomplete } = options;
+  const { onProgress, cache, countOptions, mayBeIncomplete } = options;
   const root = rootOf(options);
   const source = from?.source ?? workTree(root);
   const [settings, lock] = await Promise.all([loadConfig(source), readLock(source)]);
@@ -81,7 +81,7 @@ export async function openDataset(
       config: { ...config, recordFields: await readRecordFields(records, [...files, ...sets]) },
       lock,
       onProgress,
-      tallyOptions: { cache, ...tallyOptions },
+      countOptions: { cache, ...countOptions },
       files,
       sets,
       isCorpusAbsent: false,

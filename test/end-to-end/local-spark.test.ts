@@ -35,7 +35,7 @@ describe('on local Spark', { timeout: 300_000 }, () => {
 
   test('a process that crashes on an executor fails the job', async () => {
     const folder = shards();
-    const tools = new Folder({ node: `#!/bin/sh\n[ "$2" = tally ] && exit 9\nexec '${process.execPath}' "$@"\n` });
+    const tools = new Folder({ node: `#!/bin/sh\n[ "$2" = count ] && exit 9\nexec '${process.execPath}' "$@"\n` });
     chmodSync(tools.path('node'), 0o755);
     vi.stubEnv('PATH', `${tools.root}:${process.env.PATH}`);
     const { exitCode, stdout, stderr } = await submit(folder, 'build', '--offline');

@@ -1,30 +1,49 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import { expect, test } from 'vitest';
 
-const ORDER =
-  `model source cache promises report config corpus stored writer upstream sandbox runner licenses figures scan tally dataset measure render plan
-  build check query edit setup evidence mine index.ts cli launch`.split(/\s+/);
+/** A folder imports only from those before it. `NAME/.` stands for the files at the top of `NAME`. */
+const ORDER = [
+  ...'text records git promises report config corpus storage upstream count .'
+    .split(' ')
+    .map((name) => `dataset/${name}`),
+  ...'licenses history figures render exports build check hook query edit init .'
+    .split(' ')
+    .map((name) => `datasheet/${name}`),
+  ...'sandbox run languages audit verify mine score'.split(' ').map((name) => `benchmark/${name}`),
+  'index.ts',
+  'cli',
+];
 
-const files = readdirSync('src', { recursive: true })
-  .map((path) => path.replaceAll('\\', '/'))
-  .filter((path) => path.endsWith('.ts'))
-  .map((path) => ({ path, text: readFileSync(`src/${path}`, 'utf8') }));
-const rank = (path) => ORDER.indexOf(path.split('/')[0]);
+const filesIn = (folder) =>
+  readdirSync(folder, { recursive: true })
+    .map((path) => path.replaceAll('\\', '/'))
+    .filter((path) => path.endsWith('.ts'));
+const files = filesIn('src').map((path) => ({ path, text: readFileSync(`src/${path}`, 'utf8') }));
 const importsOf = (text) => [...text.matchAll(/(?:from |import\()'([^']+)'/g)].map(([, name]) => name);
+const imports = files.flatMap(({ path, text }) =>
+  importsOf(text)
+    .filter((name) => name.startsWith('.'))
+    .map((name) => ({ from: path, to: posix.join(posix.dirname(path), name) })),
+);
 
-test('every source file is in a known layer', () => {
-  expect(files.filter(({ path }) => rank(path) === -1)).toEqual([]);
+function rank(path) {
+  const [top, folder, file] = path.split('/');
+  return ORDER.indexOf(ORDER.includes(top) ? top : `${top}/${file ? folder : '.'}`);
+}
+
+test('every source file is in a known folder', () => {
+  expect(files.map(({ path }) => path).filter((path) => rank(path) === -1)).toEqual([]);
 });
 
-test('a layer imports only from the layers before it', () => {
-  const imports = files.flatMap(({ path, text }) =>
-    importsOf(text)
-      .filter((name) => name.startsWith('.'))
-      .map((name) => ({ from: path, to: posix.join(posix.dirname(path), name) })),
-  );
+test('a folder imports only from the folders before it', () => {
   expect(imports.length).toBeGreaterThan(files.length);
   expect(imports.filter(({ from, to }) => rank(to) > rank(from))).toEqual([]);
+});
+
+test('the benchmark half enters the datasheet half through one file', () => {
+  const entered = imports.filter(({ from, to }) => from.startsWith('benchmark/') && to.startsWith('datasheet/'));
+  expect([...new Set(entered.map(({ to }) => to))]).toEqual(['datasheet/for-benchmark.ts']);
 });
 
 test('no file imports itself, however indirectly', () => {
@@ -39,14 +58,21 @@ test('no file imports itself, however indirectly', () => {
   expect([...imported.keys()].filter(inCycle)).toEqual([]);
 });
 
-test('the model does no I/O', () => {
-  const model = files.filter(({ path }) => path.startsWith('model/'));
+test('`text` and `records` read and write no file', () => {
+  const pure = files.filter(({ path }) => /^dataset\/(text|records)\//.test(path));
+  expect(pure.length).toBeGreaterThan(0);
   expect(
-    model.flatMap(({ text }) => importsOf(text)).filter((name) => /^(node:(?!crypto|path)|execa)/.test(name)),
+    pure.flatMap(({ text }) => importsOf(text)).filter((name) => /^(node:(?!crypto|path)|execa)/.test(name)),
   ).toEqual([]);
 });
 
 test('only the command line reads the environment, prints or exits', () => {
   const users = files.filter(({ text }) => /process\.(env|argv|std|exit|cwd)/.test(text));
   expect(users.map(({ path }) => path)).toEqual(['cli/main.ts', 'cli/spark.ts']);
+});
+
+test('the folders of the tests mirror those of the source', () => {
+  const folders = new Set(filesIn('test').map((path) => posix.dirname(path)));
+  const unmatched = [...folders].filter((folder) => !existsSync(`src/${folder}`));
+  expect(unmatched.sort()).toEqual(['compatibility', 'end-to-end', 'project', 'support']);
 });

@@ -13,7 +13,7 @@ export class Folder {
   root: string;
   env = installsNothing();
   /** Options for tallying the corpus, if a test sets them. */
-  tallyOptions;
+  countOptions;
 
   constructor(files = {}, root = mkdtempSync(join(process.env.TEST_HOME, 'folder-'))) {
     this.root = root;
@@ -91,7 +91,7 @@ export class Folder {
     const exit = await run(args, {
       cwd: this.root,
       env: this.env,
-      tallyOptions: this.tallyOptions,
+      countOptions: this.countOptions,
       retryDelayMs: 1,
       stdout: stream('stdout'),
       stderr: stream('stderr'),

@@ -1,11 +1,11 @@
 import { openDataset } from '../../src/dataset/open.ts';
-import { measureCorpus } from '../../src/datasheet/figures/compute/count-corpus.ts';
+import { countCorpus } from '../../src/datasheet/figures/compute/count-corpus.ts';
 import { record } from './folder.ts';
 
 /** Returns everything that a build computes from a folder's records, or the error that stops it. */
-export async function measured({ root }, tallyOptions) {
+export async function measured({ root }, countOptions) {
   try {
-    return await measureCorpus(await openDataset({ cwd: root, tallyOptions: { cache: false, ...tallyOptions } }));
+    return await countCorpus(await openDataset({ cwd: root, countOptions: { cache: false, ...countOptions } }));
   } catch ({ name, code, message, file, line }) {
     return { error: { name, code, message, file, line } };
   }

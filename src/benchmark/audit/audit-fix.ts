@@ -2,13 +2,17 @@ import { distinct } from '../../dataset/text/order.ts';
 import type { CommitChanges } from '../../dataset/upstream/changes.ts';
 import type { Commit, ScratchHistory } from '../../dataset/upstream/history.ts';
 import { subjectOf } from '../../dataset/upstream/message.ts';
-import { type Change, codePaths, findReverted, revertedWork } from '../../dataset/upstream/reverts.ts';
+import { type CodeChange, codePaths, findReverted, revertedWork } from '../../dataset/upstream/reverts.ts';
 import { PatchError } from '../../dataset/upstream/tree-writer.ts';
 import { type CitedRecord, moduleFile } from './cited.ts';
-import type { Fix } from './fix.ts';
+import type { AuditedFix } from './fix.ts';
 import { isSubjectOf } from './mismatches.ts';
 
-export function fixInCommit({ role }: CitedRecord, cited: Commit, { files = [], missing }: CommitChanges = {}): Fix {
+export function fixInCommit(
+  { role }: CitedRecord,
+  cited: Commit,
+  { files = [], missing }: CommitChanges = {},
+): AuditedFix {
   if (missing) throw missing;
   return {
     cited,
@@ -25,7 +29,7 @@ export function fixInCommits(
   cited: Commit,
   commits: Commit[],
   changes: Map<string, CommitChanges>,
-): Fix {
+): AuditedFix {
   const fixes = commits.map((commit) => fixInCommit(record, commit, changes.get(commit.id)));
   return {
     ...fixInCommit(record, cited, changes.get(cited.id)),
@@ -36,7 +40,7 @@ export function fixInCommits(
 }
 
 /** Applies a record's test patch and then its patch, in the order in which `verify` does. */
-export async function fixInPatch({ role }: CitedRecord, cited: Commit, history: ScratchHistory): Promise<Fix> {
+export async function fixInPatch({ role }: CitedRecord, cited: Commit, history: ScratchHistory): Promise<AuditedFix> {
   const rejected: string[] = [];
   let tree = cited.id;
   for (const name of ['testPatch', 'patch'] as const) {
@@ -66,9 +70,12 @@ export async function fixInPatch({ role }: CitedRecord, cited: Commit, history: 
 }
 
 /** Returns the fixes that the default branch has undone. A record's `module` says which file holds its fix. */
-export async function revertedFixes(history: ScratchHistory, fixes: Map<CitedRecord, Fix>): Promise<Set<Fix>> {
-  const single: (Change & { fix: Fix })[] = [];
-  const several = new Map<Fix, NonNullable<Fix['steps']>>();
+export async function revertedFixes(
+  history: ScratchHistory,
+  fixes: Map<CitedRecord, AuditedFix>,
+): Promise<Set<AuditedFix>> {
+  const single: (CodeChange & { fix: AuditedFix })[] = [];
+  const several = new Map<AuditedFix, NonNullable<AuditedFix['steps']>>();
   for (const [{ role }, fix] of fixes) {
     const { before, after, changed = [], steps } = fix;
     const file = role.module && (await moduleFile(role.module, changed, async () => []));

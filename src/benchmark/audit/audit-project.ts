@@ -16,7 +16,7 @@ import { MissingObject } from '../../dataset/upstream/repository.ts';
 import { fixInCommit, fixInCommits, fixInPatch, revertedFixes } from './audit-fix.ts';
 import { auditRecord, type Findings } from './audit-record.ts';
 import type { CitedRecord } from './cited.ts';
-import type { Fix } from './fix.ts';
+import type { AuditedFix } from './fix.ts';
 import { tracePaths } from './path-statuses.ts';
 
 const RECORDS_AT_ONCE = 8;
@@ -91,14 +91,14 @@ async function auditReachable(records: CitedRecord[], clone: History, head: Comm
   const scratch = await mkdtemp(join(tmpdir(), 'corpus-datasheet-'));
   try {
     const history = clone.withScratch(scratch);
-    const fixOf = async ({ record, cited, commits }: Reachable): Promise<Fix> => {
+    const fixOf = async ({ record, cited, commits }: Reachable): Promise<AuditedFix> => {
       if (record.patchDigest !== undefined) return fixInPatch(record, cited, history);
       if (record.commits) return fixInCommits(record, cited, statuses.parentsFirst(commits), changes);
       return fixInCommit(record, cited, changes.get(cited.id));
     };
     const limit = pLimit(RECORDS_AT_ONCE);
     const found: Found = new Map();
-    const fixes = new Map<CitedRecord, Fix>();
+    const fixes = new Map<CitedRecord, AuditedFix>();
     await limit.map(reachable, async (each) => {
       const fix = await fixOf(each).catch(keepMissing);
       if (fix instanceof MissingObject) found.set(each.record, fix);

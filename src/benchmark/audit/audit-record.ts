@@ -3,7 +3,7 @@ import { FLAGS } from '../../dataset/records/evidence.ts';
 import { distinct } from '../../dataset/text/order.ts';
 import type { History } from '../../dataset/upstream/history.ts';
 import { type CitedRecord, moduleFile } from './cited.ts';
-import type { Fix } from './fix.ts';
+import type { AuditedFix } from './fix.ts';
 import { mismatches } from './mismatches.ts';
 import type { PathStatuses } from './path-statuses.ts';
 
@@ -19,13 +19,13 @@ interface Project {
   history: History;
   statuses: PathStatuses;
   maxFiles: number;
-  reverted: Set<Fix>;
+  reverted: Set<AuditedFix>;
 }
 
 /** Compares one record with its repository. Throws a `MissingObject` if the clone lacks something that it needs. */
 export async function auditRecord(
   record: CitedRecord,
-  fix: Fix,
+  fix: AuditedFix,
   { history, statuses, maxFiles, reverted }: Project,
 ): Promise<Findings> {
   const { module, testFile } = record.role;
@@ -73,7 +73,7 @@ export async function auditRecord(
  * Chooses the commit from which to trace one of a record's paths: of several commits, the last that touched it. Returns
  * undefined if the record's own commits deleted the file, or moved it to another of the record's paths.
  */
-function traceStart(path: string, ownPaths: string[], { cited, steps = [] }: Fix): string | undefined {
+function traceStart(path: string, ownPaths: string[], { cited, steps = [] }: AuditedFix): string | undefined {
   for (const { commit, files } of steps.toReversed()) {
     if (files.some(({ to }) => to === path)) return commit.id;
     const move = files.find(({ from }) => from === path);

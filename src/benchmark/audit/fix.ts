@@ -2,7 +2,7 @@ import type { CommitChanges } from '../../dataset/upstream/changes.ts';
 import type { Commit } from '../../dataset/upstream/history.ts';
 
 /** The change that a record stands for: its commit, its several commits, or its patch on top of its commit. */
-export interface Fix {
+export interface AuditedFix {
   cited: Commit;
   /** The commit before the fix. A root commit has none. */
   before?: string;

@@ -4,13 +4,13 @@ import { cleanSubject, subjectOf } from '../../dataset/upstream/message.ts';
 import { MissingObject } from '../../dataset/upstream/repository.ts';
 import type { CitedRecord } from './cited.ts';
 import { findExcerpts } from './excerpts.ts';
-import type { Fix } from './fix.ts';
+import type { AuditedFix } from './fix.ts';
 
 /** Lists the roles, such as `parent` or `subject`, in which a record disagrees with its repository. */
 export async function mismatches(
   history: History,
   { role, committedAt }: CitedRecord,
-  { cited, before, after, patched }: Fix,
+  { cited, before, after, patched }: AuditedFix,
   file: string | undefined,
 ): Promise<string[]> {
   const parent = cited.parents[0] === undefined ? undefined : await history.commit(cited.parents[0]);

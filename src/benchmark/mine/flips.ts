@@ -1,12 +1,12 @@
 // Chooses the tests and the code that a record keeps, so that they flip by the rule in `benchmark/run/flip-rule.ts`.
 
 import { distinct } from '../../dataset/text/order.ts';
-import type { EnvironmentDescription, Pair, Selection } from '../run/adapter.ts';
+import type { EnvironmentDescription, Pair, TestSelection } from '../run/adapter.ts';
 import { type Attempt, type Confirmation, confirmFlip, findFlip } from '../run/flip-rule.ts';
 import { FLIPPED, fail, flips, type Judgement, type PairedTest, type PairResult, skip } from '../run/judge.ts';
 import type { Runner } from '../run/runner.ts';
 import { treeWithCode } from '../verify/own-code.ts';
-import type { Outcome } from './outcome.ts';
+import type { CommitOutcome } from './outcome.ts';
 import type { Excerpt } from './record.ts';
 
 export interface Flips {
@@ -19,7 +19,7 @@ export interface Flips {
 }
 
 export interface FlipSearch {
-  selection: Selection;
+  selection: TestSelection;
   isWanted(id: string): boolean;
   sourceFile: string;
   /** What the record may hold, the smallest first. */
@@ -29,7 +29,7 @@ export interface FlipSearch {
   keepsFeatures: boolean;
 }
 
-export type Dropped = Pick<Outcome, 'outcome' | 'reason' | 'isSettled'>;
+export type Dropped = Pick<CommitOutcome, 'outcome' | 'reason' | 'isSettled'>;
 
 /** Finds the tests that flip, in the first environment in which any does. Otherwise says why the commit is dropped. */
 export async function findFlips(runner: Runner, pair: Pair, search: FlipSearch): Promise<Flips | Dropped> {

@@ -1,11 +1,11 @@
 import type { MiningEvent, Opened, OutcomeName } from './outcome.ts';
 
-export type Counts = Partial<Record<OutcomeName, number>>;
+export type OutcomeCounts = Partial<Record<OutcomeName, number>>;
 
 export interface ProjectFunnel {
   project: string;
   opened: Opened;
-  counts: Counts;
+  counts: OutcomeCounts;
   /** `id` is that of the record, where one was kept. */
   outcomes: { commit: string; ticket?: string; outcome: OutcomeName; reason?: string; id?: unknown }[];
 }
@@ -13,8 +13,8 @@ export interface ProjectFunnel {
 /** Counts what became of each project's commits. Of held-out projects it keeps only totals, which name none. */
 export class Funnel {
   readonly projects: ProjectFunnel[] = [];
-  readonly heldOut = { projects: 0, refused: 0, failed: 0, commits: 0, counts: {} as Counts };
-  readonly #totals: Counts = {};
+  readonly heldOut = { projects: 0, refused: 0, failed: 0, commits: 0, counts: {} as OutcomeCounts };
+  readonly #totals: OutcomeCounts = {};
 
   add(event: MiningEvent, isHeldOut: boolean): void {
     if ('opened' in event) {

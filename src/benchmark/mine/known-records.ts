@@ -12,7 +12,7 @@ import type { Position } from '../../dataset/text/position.ts';
 import { KEY_ROLES, keysOf, type LeavingRecord, type RecordKeys } from '../../datasheet/for-benchmark.ts';
 
 /** The projects that have records on one side, public or held out. */
-export interface Side {
+export interface Visibility {
   projects: Set<string>;
   /** The keys of the commits that those records cite. */
   commits: Set<string>;
@@ -23,9 +23,9 @@ export interface KnownRecords {
   /** A new record that shares any key with these is a duplicate. */
   keys: Set<string>;
   /** The withheld records count too, since they may have been published. */
-  public: Side;
+  public: Visibility;
   /** `records` has one key of each record. */
-  heldOut: Side & { records: string[] };
+  heldOut: Visibility & { records: string[] };
   /** The keys of the projects that have records in the corpus or in a set. */
   inCorpus: Set<string>;
   /** The records in `.withheld/`, and the held-out records of a project that has been taken down. */
@@ -37,7 +37,7 @@ export interface KnownRecords {
 type Place = 'corpus' | 'withheld' | 'held-out';
 
 export function noKnownRecords(): KnownRecords {
-  const side = (): Side => ({ projects: new Set(), commits: new Set() });
+  const side = (): Visibility => ({ projects: new Set(), commits: new Set() });
   return { keys: new Set(), public: side(), heldOut: { ...side(), records: [] }, inCorpus: new Set(), setAside: [] };
 }
 

@@ -13,7 +13,7 @@ import type { Runner } from '../run/runner.ts';
 import { findCandidates } from './candidates.ts';
 import { type Exclusions, recordExcluder, sharedCommits, whyExcluded } from './exclusions.ts';
 import { type OpenProject, openProject } from './open-project.ts';
-import type { MiningEvent, Opened, Outcome } from './outcome.ts';
+import type { CommitOutcome, MiningEvent, Opened } from './outcome.ts';
 import type { Project } from './project-list.ts';
 import { readAhead } from './read-ahead.ts';
 import { matchTickets } from './tickets/match.ts';
@@ -40,8 +40,8 @@ export interface MiningJob {
 }
 
 /** The work that leads to one outcome. */
-interface Step extends Pick<Outcome, 'commit' | 'ticket'> {
-  run(): Promise<Omit<Outcome, 'commit'>>;
+interface Step extends Pick<CommitOutcome, 'commit' | 'ticket'> {
+  run(): Promise<Omit<CommitOutcome, 'commit'>>;
 }
 
 type Planner = (task: MiningTask, opened: OpenProject) => Promise<{ commits: number; steps: Step[] }>;
@@ -141,7 +141,7 @@ function runSteps(tasks: MiningTask[], job: MiningJob, plan: Planner): AsyncIter
     for await (const { project, opened, ancestry, steps } of opening) {
       yield async () => ({ project, opened, ancestry });
       for (const { run, ...about } of steps) {
-        const failed = (error: unknown): Omit<Outcome, 'commit'> => ({
+        const failed = (error: unknown): Omit<CommitOutcome, 'commit'> => ({
           outcome: 'error',
           reason: reasonOf(error),
         });

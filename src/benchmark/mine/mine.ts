@@ -11,8 +11,8 @@ import { Retries } from '../../dataset/upstream/retries.ts';
 import type { EditOptions } from '../../datasheet/for-benchmark.ts';
 import { audit } from '../audit/audit.ts';
 import type { CitedRecord } from '../audit/cited.ts';
+import { withRunner } from '../languages/with-runner.ts';
 import { type RunnerOptions, runnerSettings } from '../run/options.ts';
-import { withRunner } from '../run/runner.ts';
 import { type Appended, CorpusAppender, fileToAppendTo, MAX_WAIT_MS, type NewRecord } from './corpus-appender.ts';
 import { noteEarlierDecisions } from './earlier-decisions.ts';
 import { type Exclusions, exclusionsOf } from './exclusions.ts';
@@ -39,7 +39,7 @@ export interface MineOptions extends EditOptions, RunnerOptions {
   miningCluster?: MiningCluster;
 }
 
-export interface Mined {
+export interface MiningResult {
   funnel: Funnel;
   /** The number of files in each new ticket record. */
   labelSizes: number[];
@@ -50,7 +50,7 @@ export interface Mined {
 }
 
 /** The `mine` command: appends the projects' fixes to the corpus as it finds them, audits them, and builds. */
-export async function mine(args: string[], rawOptions: MineOptions): Promise<Mined> {
+export async function mine(args: string[], rawOptions: MineOptions): Promise<MiningResult> {
   const root = rootOf(rawOptions);
   const options = { ...rawOptions, mirror: resolveMirror(rawOptions) };
   const { dryRun = false, limit = Infinity } = options;
@@ -61,7 +61,7 @@ export async function mine(args: string[], rawOptions: MineOptions): Promise<Min
   const { config } = dataset;
   const projects = await projectsToMine(args, config, root);
   const tickets = options.tickets === undefined ? undefined : await readTickets(root, options.tickets, config);
-  const mined: Mined = { funnel: new Funnel(), labelSizes: [], file: fileToAppendTo(dataset) };
+  const mined: MiningResult = { funnel: new Funnel(), labelSizes: [], file: fileToAppendTo(dataset) };
   const known = await appender.known(dataset);
   await requireMinable(dataset, known);
   const decisions = (await Decisions.read(dataset.source)).requireReadable();
@@ -134,7 +134,7 @@ export async function mine(args: string[], rawOptions: MineOptions): Promise<Min
 }
 
 /** Audits the projects' records that have no caveat, which include those of a killed run, and builds. */
-async function auditNewRecords(projects: Project[], options: MineOptions): Promise<Mined['audited']> {
+async function auditNewRecords(projects: Project[], options: MineOptions): Promise<MiningResult['audited']> {
   const listed = new Set(projects.map(({ name }) => projectKey(name)));
   const only = ({ project }: CitedRecord, hasCaveat: boolean): boolean => !hasCaveat && listed.has(projectKey(project));
   try {

@@ -26,7 +26,7 @@ export const OUTCOMES = [
 export type OutcomeName = (typeof OUTCOMES)[number];
 
 /** What became of one commit, or of one ticket. */
-export interface Outcome {
+export interface CommitOutcome {
   /** The commit, or the ticket's last commit. */
   commit: string;
   ticket?: string;
@@ -45,4 +45,4 @@ export type Opened =
   | { status: 'refused' | 'failed'; reason: string };
 
 /** Mining yields one event for opening each project, and then one for each of that project's outcomes. */
-export type MiningEvent = { project: Project } & ({ opened: Opened; ancestry?: Ancestry } | Outcome);
+export type MiningEvent = { project: Project } & ({ opened: Opened; ancestry?: Ancestry } | CommitOutcome);

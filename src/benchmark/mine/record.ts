@@ -20,7 +20,7 @@ export interface Excerpt {
 }
 
 /** What can be said of a candidate without running it. */
-export interface Fix {
+export interface FixedCode {
   /** What the record may hold: the one function that changed, if there is one, and then the whole file. */
   excerpts: [Excerpt, ...Excerpt[]];
   fingerprint: string;
@@ -36,7 +36,7 @@ export interface MinedFix {
   license: string;
   licenseFile: string;
   candidate: Candidate;
-  fix: Fix;
+  fix: FixedCode;
   excerpt: Excerpt;
   /** The ids of the tests that the commit turns from failing to passing. */
   tests: string[];
@@ -53,7 +53,7 @@ export async function describeFix(
   history: History,
   reader: SourceReader,
   candidate: Candidate,
-): Promise<Fix | undefined> {
+): Promise<FixedCode | undefined> {
   const { commit, parent, sourceFile } = candidate;
   const [before, after] = await Promise.all([parent, commit].map(({ id }) => history.file(id, sourceFile)));
   if (!before || !after) throw new MissingObject(`the contents of ${sourceFile}`);

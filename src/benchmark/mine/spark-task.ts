@@ -1,11 +1,11 @@
 // What a Spark executor does for `mine`: it mines one project and returns the events. It never touches the dataset.
 
 import pLimit from 'p-limit';
-import { fromLines, type Lines, requireSameBuild, toLines } from '../../dataset/count/spark.ts';
+import { fromLines, requireSameBuild, type SparkLines, toLines } from '../../dataset/count/spark.ts';
 import { messageOf } from '../../dataset/text/failure.ts';
 import { Retries } from '../../dataset/upstream/retries.ts';
+import { withRunner } from '../languages/with-runner.ts';
 import type { Adapter, Environment, Obstacle } from '../run/adapter.ts';
-import { withRunner } from '../run/runner.ts';
 import type { RunnerSettings } from '../run/settings.ts';
 import { type MiningJob, mineFixes, mineTickets } from './mine-projects.ts';
 import type { MiningEvent } from './outcome.ts';
@@ -20,7 +20,7 @@ export interface Executor {
 }
 
 /** Reads a task and its job from `input`, and yields the result as lines. An error is returned too, and never logged. */
-export async function* miningTask(input: Lines, executor: Executor): AsyncIterable<string> {
+export async function* miningTask(input: SparkLines, executor: Executor): AsyncIterable<string> {
   let result: TaskResult;
   try {
     const { build, ...task }: SparkTask = JSON.parse((await input.next()).value);

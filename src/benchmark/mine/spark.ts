@@ -1,7 +1,7 @@
 // The command's side of mining on Spark. `spark/driver.py` passes the lines on, and `spark-task.ts` answers them.
 
 import type { Config } from '../../dataset/config/config.ts';
-import { fromLines, type Lines, toLines } from '../../dataset/count/spark.ts';
+import { fromLines, type SparkLines, toLines } from '../../dataset/count/spark.ts';
 import { buildId } from '../../dataset/git/package-root.ts';
 import type { CommonOptions } from '../../dataset/report/api.ts';
 import type { RunnerSettings } from '../run/settings.ts';
@@ -53,9 +53,9 @@ const LOST_REASON =
 
 /**
  * Returns a cluster that sends all the tasks to the Spark driver, and then asks for one result at a time. The driver
- * therefore writes nothing unasked, and the same pipes can serve the closing build's tallies.
+ * therefore writes nothing unasked, and the same pipes can serve the closing build's counts.
  */
-export function sparkMiningCluster(send: (line: string) => void, replies: Lines): MiningCluster {
+export function sparkMiningCluster(send: (line: string) => void, replies: SparkLines): MiningCluster {
   return async function* (job, tasks) {
     const lines = tasks.map((task) => JSON.stringify({ build: buildId(), ...task } satisfies SparkTask));
     send(JSON.stringify({ action: 'mine', job: [...toLines(job)], tasks: lines }));
@@ -73,7 +73,7 @@ export function sparkMiningCluster(send: (line: string) => void, replies: Lines)
   };
 }
 
-async function readResult(replies: Lines): Promise<TaskResult> {
+async function readResult(replies: SparkLines): Promise<TaskResult> {
   const status = await replies.next();
   if (status.value === LOST) return { failure: LOST_REASON };
   const stopped =

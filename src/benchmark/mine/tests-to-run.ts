@@ -1,6 +1,6 @@
 import { distinct } from '../../dataset/text/order.ts';
 import type { History } from '../../dataset/upstream/history.ts';
-import type { Selection } from '../run/adapter.ts';
+import type { TestSelection } from '../run/adapter.ts';
 import type { SourceReader, TestDefinition } from '../run/source-reader.ts';
 import type { Candidate } from './candidates.ts';
 
@@ -25,7 +25,7 @@ export async function testsToRun(
   reader: SourceReader,
   { commit, parent, testFiles }: Candidate,
   mode: 'added' | 'changed',
-): Promise<{ selection: Selection; isWanted(id: string): boolean } | undefined> {
+): Promise<{ selection: TestSelection; isWanted(id: string): boolean } | undefined> {
   const read = async (tree: string, files: string[]): Promise<Test[]> => {
     const contents = await Promise.all(files.map((file) => history.file(tree, file)));
     return files.flatMap((file, at) => reader.tests(String(contents[at] ?? '')).map((test) => ({ ...test, file })));

@@ -7,7 +7,7 @@ import type { Config } from '../../dataset/config/config.ts';
 import { projectKey } from '../../dataset/records/project.ts';
 import { parseStored } from '../../dataset/storage/formats/json.ts';
 import { sha256 } from '../../dataset/text/digest.ts';
-import type { Outcome } from './outcome.ts';
+import type { CommitOutcome } from './outcome.ts';
 import { MINING_FOLDER, openPrivateFolder } from './private-folder.ts';
 import type { Project } from './project-list.ts';
 
@@ -53,7 +53,7 @@ export function triedCommits(root: string, project: Project, now: TrySettings): 
 export function rememberTried(
   root: string,
   project: Project,
-  { commit, outcome }: Outcome,
+  { commit, outcome }: CommitOutcome,
   settings: TrySettings,
 ): void {
   const { tests, install, timeout, interpreters } = settings;

@@ -9,7 +9,7 @@ import type { SourceReader } from '../run/source-reader.ts';
 import type { Candidate } from './candidates.ts';
 import { findFlips } from './flips.ts';
 import type { OpenProject } from './open-project.ts';
-import type { Outcome } from './outcome.ts';
+import type { CommitOutcome } from './outcome.ts';
 import type { Project } from './project-list.ts';
 import { describeFix, minedRecord } from './record.ts';
 import { testsToRun } from './tests-to-run.ts';
@@ -25,7 +25,10 @@ export interface CandidateContext extends Pick<Config['mine'], 'tests' | 'featur
 }
 
 /** Takes a candidate through the miner's steps, the cheap ones first. No code is run before its licence is checked. */
-export async function tryCandidate(context: CandidateContext, candidate: Candidate): Promise<Omit<Outcome, 'commit'>> {
+export async function tryCandidate(
+  context: CandidateContext,
+  candidate: Candidate,
+): Promise<Omit<CommitOutcome, 'commit'>> {
   const { project, history, reader, runner, known } = context;
   const { commit, parent, sourceFile, testFiles } = candidate;
   if (known.has(commitKey(commit.id))) return { outcome: 'duplicate' };

@@ -16,18 +16,18 @@ export interface Pair extends Record<Side, string> {
 }
 
 /** The tests to run: those in `files` that one of `names` stands for. A name may stand for several tests. */
-export interface Selection {
+export interface TestSelection {
   files: string[];
   names: string[];
 }
 
-export interface Outcome {
+export interface TestOutcome {
   /** `not-run` says nothing about the code: the test has no result, or lacked something such as a package. */
   status: 'passed' | 'failed' | 'skipped' | 'not-run';
   why: string;
 }
 
-export interface ReportedTest extends Outcome {
+export interface ReportedTest extends TestOutcome {
   id: string;
   file: string;
   /** The names in the selection that stand for this test. */
@@ -38,7 +38,7 @@ export interface ReportedTest extends Outcome {
 export interface TestReport {
   tests: ReportedTest[];
   /** For each test file that could not be loaded, the outcome that holds for every test in it. */
-  unloaded: Map<string, Outcome>;
+  unloaded: Map<string, TestOutcome>;
   /** Why tests may be absent from the list, such as a run that stopped early. */
   problem?: string;
   /** Whether the machine caused `problem`, as with a full disk or a limit, rather than the code. */
@@ -57,7 +57,7 @@ export interface EnvironmentDescription {
   undated: string[];
 }
 
-export interface Checkout {
+export interface TreeCheckout {
   /** A tree that has only a part of the fix counts as `before`: an error in it is a failure of the code. */
   side: Side;
   /** The id of the git tree. */
@@ -71,7 +71,7 @@ export interface Checkout {
 export interface Environment {
   description: EnvironmentDescription;
   /** `seed` decides what the language otherwise leaves to chance, such as the order of a set. */
-  run(checkout: Checkout, selection: Selection, seed: number): Promise<TestReport>;
+  run(checkout: TreeCheckout, selection: TestSelection, seed: number): Promise<TestReport>;
 }
 
 /** Why an environment of the commit's day could not be built. After one, a failure says nothing of the record. */

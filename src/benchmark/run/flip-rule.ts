@@ -1,7 +1,7 @@
 // The rule by which tests flip, for both `mine` and `verify`. `findFlip` looks for an environment in which they fail on
 // the parent and pass on the fix. `confirmFlip` then holds them to the record's own code, and to other hash seeds.
 
-import type { EnvironmentDescription, Outcome, Pair, Selection, Side, TestReport } from './adapter.ts';
+import type { EnvironmentDescription, Pair, Side, TestOutcome, TestReport, TestSelection } from './adapter.ts';
 import { FLIPPED, fail, flips, type Judgement, judge, type PairedTest, type PairResult, skip } from './judge.ts';
 import { type Prepared, prepare } from './prepare.ts';
 import type { Runner } from './runner.ts';
@@ -31,7 +31,7 @@ export interface Confirmation extends Judgement {
 export async function findFlip(
   runner: Runner,
   pair: Pair,
-  selection: Selection,
+  selection: TestSelection,
   judgeRun: (result: PairResult) => Judgement,
 ): Promise<Attempt | Judgement> {
   const attempts: Attempt[] = [];
@@ -62,7 +62,7 @@ export async function findFlip(
  */
 export async function confirmFlip(
   { pair, prepared, result }: Attempt,
-  { files, names }: Selection,
+  { files, names }: TestSelection,
   ownTree: string,
 ): Promise<Confirmation> {
   let { tests } = result;
@@ -97,7 +97,7 @@ export async function confirmFlip(
 }
 
 /** Runs tests on the fix and then, if any passes, on the parent. */
-async function runBothSides(prepared: Prepared, pair: Pair, selection: Selection): Promise<PairResult> {
+async function runBothSides(prepared: Prepared, pair: Pair, selection: TestSelection): Promise<PairResult> {
   const after = await prepared.run({ id: pair.after, side: 'after' }, selection, FIRST_SEED);
   const hasPass = after.tests.some(({ status }) => status === 'passed') && !after.timedOut;
   const found = { files: selection.files, names: after.tests.map(({ id }) => id) };
@@ -117,8 +117,8 @@ async function runBothSides(prepared: Prepared, pair: Pair, selection: Selection
 function outcomeIn(
   report: TestReport | undefined,
   { id, file }: Pick<PairedTest, 'id' | 'file'>,
-  ifAbsent: Outcome['status'],
-): Outcome {
+  ifAbsent: TestOutcome['status'],
+): TestOutcome {
   const named = report?.tests.filter(({ names }) => names.includes(id)) ?? [];
   const { status, why } = named.find((test) => test.id === id) ??
     named.find(({ status }) => status === 'failed') ??

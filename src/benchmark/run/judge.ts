@@ -1,8 +1,8 @@
 import type { TestResult } from '../../dataset/records/evidence.ts';
 import { listed } from '../../dataset/text/phrases.ts';
-import type { Outcome, Side } from './adapter.ts';
+import type { Side, TestOutcome } from './adapter.ts';
 
-export interface PairedTest extends Record<Side, Outcome> {
+export interface PairedTest extends Record<Side, TestOutcome> {
   id: string;
   file: string;
   /** The names in the selection that stand for this test. */

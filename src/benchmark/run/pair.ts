@@ -2,7 +2,7 @@ import { distinct } from '../../dataset/text/order.ts';
 import type { Commit, ScratchHistory } from '../../dataset/upstream/history.ts';
 import type { Adapter, Pair } from './adapter.ts';
 
-export interface Fix {
+export interface FixTrees {
   history: ScratchHistory;
   commit: Commit;
   /** The commit or tree that has the defect. */
@@ -16,7 +16,7 @@ export interface Fix {
 }
 
 /** Lays the fix's tests, fixtures and test data over the broken tree, so that the two trees differ only in the fix. */
-export async function pairOf(adapter: Adapter, { history, commit, broken, fixed, ...known }: Fix): Promise<Pair> {
+export async function pairOf(adapter: Adapter, { history, commit, broken, fixed, ...known }: FixTrees): Promise<Pair> {
   const [files, changed, after] = await Promise.all([
     history.files(fixed),
     history.changedPaths(broken, fixed),

@@ -1,7 +1,7 @@
 import { mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
 import { deleteFolder } from '../sandbox/files.ts';
-import type { Checkout, EnvironmentDescription, Obstacle, Pair, Selection, TestReport } from './adapter.ts';
+import type { EnvironmentDescription, Obstacle, Pair, TestReport, TestSelection, TreeCheckout } from './adapter.ts';
 import type { Runner } from './runner.ts';
 
 export interface TreeReport extends TestReport {
@@ -12,7 +12,7 @@ export interface TreeReport extends TestReport {
 /** An environment in which a project's tests can be run on any number of trees. */
 export interface Prepared {
   environment: EnvironmentDescription;
-  run(tree: Pick<Checkout, 'id' | 'side'>, tests: Selection, seed: number): Promise<TreeReport>;
+  run(tree: Pick<TreeCheckout, 'id' | 'side'>, tests: TestSelection, seed: number): Promise<TreeReport>;
 }
 
 /**

@@ -1,7 +1,7 @@
 import jStat from 'jstat';
 
 /** The records of one project, and how many of them were solved. */
-export interface Cluster {
+export interface ProjectScore {
   solved: number;
   records: number;
 }
@@ -13,10 +13,10 @@ const TAIL = 0.025;
  * the number of independent records that would give the variance seen between the clusters. Returns undefined for fewer
  * than two clusters, between which no variance can be seen.
  */
-export function clusteredInterval(clusters: Cluster[]): { low: number; high: number } | undefined {
+export function clusteredInterval(clusters: ProjectScore[]): { low: number; high: number } | undefined {
   if (clusters.length < 2) return undefined;
   // Sorted, so that rounding does not depend on the order of the records.
-  const sum = (term: (cluster: Cluster) => number): number =>
+  const sum = (term: (cluster: ProjectScore) => number): number =>
     clusters
       .map(term)
       .sort((a, b) => a - b)

@@ -11,7 +11,7 @@ import { decode, withLf } from '../../dataset/text/decode.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
 import { quoted } from '../../dataset/text/phrases.ts';
 import { showPlace } from '../../dataset/text/position.ts';
-import { type Result, type Row, readTable, type TableSettings } from './result-table.ts';
+import { type Result, type ResultRow, readTable, type TableSettings } from './result-table.ts';
 
 /** The lists in a report of SWE-bench's harness whose ids were tried and not solved. */
 const UNSOLVED_LISTS = ['unresolved_ids', 'error_ids', 'empty_patch_ids', 'unresolved'];
@@ -30,7 +30,7 @@ export async function readResults(source: Source, file: string, settings: TableS
   );
 }
 
-async function readRows(source: Source, file: string, idColumn: string | undefined): Promise<Row[]> {
+async function readRows(source: Source, file: string, idColumn: string | undefined): Promise<ResultRow[]> {
   const stored = await source.open(file);
   if (!stored)
     throw new DatasheetError('bad-usage', "There is no such file. Give the path of the system's results.", { file });
@@ -51,7 +51,7 @@ async function readRows(source: Source, file: string, idColumn: string | undefin
   // The corpus reader goes by a file's ending. Any table that is not JSON is read as CSV, whose separator it finds.
   const jsonEnding = isKeyed ? '.json' : '.jsonl';
   const name = kind || compression ? file : file + (isJson ? jsonEnding : '.csv');
-  const rows: Row[] = [];
+  const rows: ResultRow[] = [];
   try {
     const opened = await readStored(source, name, stored, isKeyed ? { jsonRecords: 'byId' } : {});
     for await (const { fields, line, item } of eachPiece(opened))
@@ -65,7 +65,7 @@ async function readRows(source: Source, file: string, idColumn: string | undefin
 }
 
 /** Reads a text that has one id on each line. Returns undefined for a table. */
-function idLines(text: string, file: string, idColumn: string | undefined): Row[] | undefined {
+function idLines(text: string, file: string, idColumn: string | undefined): ResultRow[] | undefined {
   const lines = text
     .split('\n')
     .map((line, index) => ({ fields: { id: unquoted(line) }, position: { file, line: index + 1 } }))

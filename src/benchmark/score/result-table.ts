@@ -13,7 +13,7 @@ export interface Result {
   position: Position;
 }
 
-export interface Row {
+export interface ResultRow {
   fields: Fields;
   position: Position;
 }
@@ -27,7 +27,7 @@ export interface TableSettings {
 }
 
 /** Reads a table of results. A table of ids alone lists the solved ones. */
-export function readTable(rows: Row[], { config, idColumn, outcome }: TableSettings): Result[] {
+export function readTable(rows: ResultRow[], { config, idColumn, outcome }: TableSettings): Result[] {
   // The table may name its ids as the corpus does, or by any usual name.
   const readers = [config.roles.id ?? idColumn, undefined].map((id) =>
     roleReader({ ...config, roles: { id, project: false }, projectRows: undefined }, undefined, ['id']),

@@ -1,4 +1,4 @@
-import { tally } from '../../dataset/count/count-records.ts';
+import { countRecords } from '../../dataset/count/count-records.ts';
 import { type Dataset, openDataset, requireRecords, withoutComparisons } from '../../dataset/open.ts';
 import { collectItems, combine, keySet } from '../../dataset/records/collector.ts';
 import { isFlagged } from '../../dataset/records/evidence.ts';
@@ -79,8 +79,8 @@ const IS_IN_ROW: Record<ScoreRow['name'], (record: ScoredRecord) => boolean> = {
 
 /** The `score` command: the share of the records that a system solved. `file` holds its results. */
 export async function score(file: string, options: ScoreOptions): Promise<Score> {
-  const measured = await computeMatching(withoutComparisons(requireRecords(await openDataset(options), '`score`')), {});
-  const { dataset, figures, coverage } = measured;
+  const counts = await computeMatching(withoutComparisons(requireRecords(await openDataset(options), '`score`')), {});
+  const { dataset, figures, coverage } = counts;
   const { config } = dataset;
   if (figures.records > 0 && !coverage.roles.has('id'))
     throw new DatasheetError(
@@ -113,7 +113,7 @@ export async function score(file: string, options: ScoreOptions): Promise<Score>
     splitsWithResult: keySet(({ role: { id }, split = '' }) => (id !== undefined && results.has(id) ? [split] : [])),
     records: await withFilter(scored, config, { filter: { where: filter.where } }),
   });
-  const { ids, splitsWithResult, records: matching } = (await tally(dataset, collector)).result;
+  const { ids, splitsWithResult, records: matching } = (await countRecords(dataset, collector)).result;
   const unknownIds = await checkUnknownIds(dataset, results.values(), ids);
   if (splitsWithResult.size === 0) {
     const message = 'No result is for a record of the corpus. Check that the results are for this dataset.';
@@ -125,7 +125,7 @@ export async function score(file: string, options: ScoreOptions): Promise<Score>
   const names: ScoreRow['name'][] = figures.caveats ? ['all', 'clean'] : ['all'];
   if (filter.since) names.push('since', ...(figures.caveats ? (['cleanSince'] as const) : []));
   const rowsOf = (some: ScoredRecord[]): ScoreRow[] => names.map((name) => rowOf(name, some.filter(IS_IN_ROW[name])));
-  const { version, changedRelease } = await checkVersion(dataset, measured);
+  const { version, changedRelease } = await checkVersion(dataset, counts);
   const splits = distinct(dataset.files.flatMap(({ split }) => split ?? []));
   // Without a name, the title is that of the first file, which would here pass for the split that was scored.
   const title = datasetTitle(

@@ -4,7 +4,7 @@ import type { Commit, ScratchHistory } from '../../dataset/upstream/history.ts';
 import { PatchError } from '../../dataset/upstream/tree-writer.ts';
 import { type CitedRecord, moduleFile } from '../audit/cited.ts';
 import { isParent } from '../audit/mismatches.ts';
-import type { Adapter, Pair, Selection } from '../run/adapter.ts';
+import type { Adapter, Pair, TestSelection } from '../run/adapter.ts';
 import { fail, type Judgement, skip } from '../run/judge.ts';
 import { pairOf } from '../run/pair.ts';
 import { testModules } from '../run/test-modules.ts';
@@ -14,7 +14,7 @@ export async function recordPair(
   adapter: Adapter,
   history: ScratchHistory,
   record: CitedRecord,
-): Promise<{ pair: Pair; selection: Selection } | Judgement> {
+): Promise<{ pair: Pair; selection: TestSelection } | Judgement> {
   const { role } = record;
   const commit = await history.commit(record.commit);
   if (!commit) return skip('the repository lacks the commit');

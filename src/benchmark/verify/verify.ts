@@ -15,9 +15,9 @@ import { UpstreamError } from '../../dataset/upstream/repository.ts';
 import { Retries, THROTTLED_REMEDY } from '../../dataset/upstream/retries.ts';
 import type { Rebuilt } from '../../datasheet/for-benchmark.ts';
 import { type CitedRecord, citedRecords, historyOf } from '../audit/cited.ts';
+import { withRunner } from '../languages/with-runner.ts';
 import { skip } from '../run/judge.ts';
 import { type RunnerOptions, runnerSettings } from '../run/options.ts';
-import { withRunner } from '../run/runner.ts';
 import { NO_ENVIRONMENT, type Replayed, replay } from './replay.ts';
 import { saveVerdicts } from './save-verdicts.ts';
 

@@ -1,7 +1,7 @@
 import type { CheckOptions } from '../../dataset/report/api.ts';
 import { counted, headline } from '../../dataset/text/phrases.ts';
 import { type AddCommand, examples } from '../command.ts';
-import type { Outcome } from '../outcome.ts';
+import type { CommandResult } from '../outcome.ts';
 import { problemCount } from '../summaries.ts';
 import type { Terminal } from '../terminal.ts';
 import { type NoteOptions, upgradeHooksWithNote } from '../upgrade-hooks.ts';
@@ -18,7 +18,7 @@ export const addCheck: AddCommand = (program, act) => {
 
 type Options = CheckOptions & NoteOptions & { env?: Terminal['env'] };
 
-export async function runCheck(options: Options): Promise<Outcome> {
+export async function runCheck(options: Options): Promise<CommandResult> {
   const report = await (await import('../../datasheet/check/check.ts')).check(options);
   // git sets this variable for a hook.
   if (options.staged && options.env?.GIT_INDEX_FILE) await upgradeHooksWithNote(options, true);

@@ -1,9 +1,9 @@
 import { relative, resolve, sep } from 'node:path';
-import type { Outcome } from '../outcome.ts';
+import type { CommandResult } from '../outcome.ts';
 import { type Stream, type Terminal, writeLines } from '../terminal.ts';
 
 /** Prints findings as workflow commands, which GitHub Actions shows beside the lines of a pull request. */
-export function reportGithub({ findings = [] }: Outcome, { cwd, env }: Terminal, stream: Stream): void {
+export function reportGithub({ findings = [] }: CommandResult, { cwd, env }: Terminal, stream: Stream): void {
   const fromWorkspace = (file: string): string =>
     relative(env.GITHUB_WORKSPACE ?? cwd, resolve(cwd, file)).replaceAll(sep, '/');
   const lines = findings.map(({ severity, code, message, file, line, diff = [] }) => {

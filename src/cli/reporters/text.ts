@@ -3,7 +3,7 @@ import type { DiffLine } from '../../dataset/report/finding.ts';
 import { groupBy } from '../../dataset/text/order.ts';
 import { counted, printable } from '../../dataset/text/phrases.ts';
 import { showPlace } from '../../dataset/text/position.ts';
-import type { Outcome, Problem } from '../outcome.ts';
+import type { CommandResult, Problem } from '../outcome.ts';
 import { type Colors, colorsFor, type Terminal, writeLines } from '../terminal.ts';
 
 const MAX_PER_CODE = 25;
@@ -11,7 +11,7 @@ const MAX_CHANGES = 60;
 
 /** Prints an outcome as text. Findings, and the summary of a failed command, go to standard error. */
 export function reportText(
-  { ok, findings = [], changes = [], notes = [], summary }: Outcome,
+  { ok, findings = [], changes = [], notes = [], summary }: CommandResult,
   { stdout, stderr, env }: Terminal,
 ): void {
   const colors = colorsFor(stderr, env);

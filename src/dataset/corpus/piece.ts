@@ -30,7 +30,7 @@ export interface FileContents {
   /** The file as the scanner takes it. This shares a stream with `pieces`, so read only one of the two. */
   unparsed?: Unparsed;
   /** Absent for a file that cannot be written back. */
-  format?: Format;
+  format?: FileFormat;
   /**
    * The value of the `jsonRecords` setting that reads the file this way. Absent for an array, and for formats other
    * than JSON.
@@ -53,7 +53,7 @@ export interface JsonShape {
 }
 
 /** What a writer must know of a file's format to write its pieces back. */
-export interface Format {
+export interface FileFormat {
   /** Returns the separator to write between two pieces, which may not have been neighbours before. */
   between(previous: Piece, next: Piece): string;
   /** Whether text in a piece's bytes may be written with JSON's escapes. */

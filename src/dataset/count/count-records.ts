@@ -8,15 +8,15 @@ import type { OnProgress } from '../report/progress.ts';
 import { ValueCache } from '../storage/cache/value-cache.ts';
 import { DatasheetError } from '../text/failure.ts';
 import type { Position } from '../text/position.ts';
-import { tallyFile } from './file.ts';
+import { countFile } from './file.ts';
 import { type Cluster, type FileResult, type Job, jobKey, jobOf } from './job.ts';
-import type { TallyPass } from './pass.ts';
+import type { CountPass } from './pass.ts';
 import { Parser } from './scanner/parser.ts';
-import { tallyFilesInParallel } from './shards.ts';
+import { countFilesInParallel } from './shards.ts';
 import { spareThreads } from './spare-threads.ts';
 import { MIN_BYTES_FOR_THREADS, WorkerPool } from './worker-pool.ts';
 
-/** The files to tally, and how to read them. */
+/** The files to count, and how to read them. */
 export interface Corpus {
   source: Source;
   /** The source of the corpus files, if they are not in `source`. */
@@ -27,10 +27,10 @@ export interface Corpus {
   roles?: readonly Role[];
   /** Returns true for a record that should be ignored, as if it were not in the corpus. */
   skip?: (entry: Entry) => boolean;
-  /** If set, only these records are tallied, by path. The files are not read, and so not hashed. */
+  /** If set, only these records are counted, by path. The files are not read, and so not hashed. */
   keptLines?: Map<string, KeptLine[]>;
   onProgress?: OnProgress;
-  tallyOptions?: TallyOptions;
+  countOptions?: CountOptions;
 }
 
 /** A record that is held in memory, as a line of JSON. */
@@ -39,8 +39,8 @@ export interface KeptLine {
   position: Position;
 }
 
-/** Options that affect only how a tally is run. None of them changes the result. */
-export interface TallyOptions {
+/** Options that affect only how a count is run. None of them changes the result. */
+export interface CountOptions {
   cache?: boolean;
   cluster?: Cluster;
   /** Uses one thread and calls `JSON.parse` on every line. The tests compare the faster paths with this one. */
@@ -49,7 +49,7 @@ export interface TallyOptions {
   threads?: number;
 }
 
-export interface TallyResult<Result> {
+export interface CountResult<Result> {
   result: Result;
   /** Each file's sha256. The files are hashed only if every role is read, as it is for the figures. */
   digests: Map<string, string>;
@@ -60,14 +60,14 @@ export interface TallyResult<Result> {
  * `spec` is the plain data from which `collectorFromSpec` in `datasheet/figures/compute/collectors.ts` can rebuild the collector. Without
  * it, the pass is not cached and runs on this thread alone.
  */
-export async function tally<State, Result>(
+export async function countRecords<State, Result>(
   corpus: Corpus,
   collector: Collector<State, Result>,
   spec?: unknown,
-): Promise<TallyResult<Result>> {
-  const { records: source = corpus.source, config, files, roles, skip, onProgress, tallyOptions = {} } = corpus;
-  if (corpus.keptLines) return { result: tallyKept(corpus, corpus.keptLines, collector), digests: new Map() };
-  const { isPlain, cache = true } = tallyOptions;
+): Promise<CountResult<Result>> {
+  const { records: source = corpus.source, config, files, roles, skip, onProgress, countOptions = {} } = corpus;
+  if (corpus.keptLines) return { result: countKept(corpus, corpus.keptLines, collector), digests: new Map() };
+  const { isPlain, cache = true } = countOptions;
   const canBeJob = spec !== undefined && !roles && !skip && !isPlain;
   const job = canBeJob ? jobOf(config, spec) : undefined;
   let done = 0;
@@ -75,25 +75,25 @@ export async function tally<State, Result>(
     done += count;
     onProgress?.({ task: 'read', done });
   };
-  const cached = job && cache ? { cache: new ValueCache('tallies'), key: jobKey(job) } : undefined;
-  const pass: TallyPass<State> = { source, config, collector, roles, skip, isPlain, cached, onBytes };
+  const cached = job && cache ? { cache: new ValueCache('counts'), key: jobKey(job) } : undefined;
+  const pass: CountPass<State> = { source, config, collector, roles, skip, isPlain, cached, onBytes };
 
   const digests = new Map(files.map(({ path }) => [path, '']));
   const errorMessages = new Map<string, string>();
   let total = collector.start();
-  const fileResults = job ? dispatch(pass, job, files, tallyOptions) : tallySequentially(pass, files);
+  const fileResults = job ? dispatch(pass, job, files, countOptions) : countSequentially(pass, files);
   for await (const fileResult of fileResults) {
     if ('errorMessage' in fileResult) errorMessages.set(fileResult.file.path, fileResult.errorMessage);
     else {
-      digests.set(fileResult.file.path, fileResult.tally.digest);
-      total = collector.merge(total, fileResult.tally.state as State);
+      digests.set(fileResult.file.path, fileResult.count.digest);
+      total = collector.merge(total, fileResult.count.state as State);
     }
   }
   const failed = files.find(({ path }) => errorMessages.has(path));
   if (failed) {
     // Only the error's message came back. Reading the file again on this thread should throw the full error.
-    await tallyFile({ ...pass, cached: undefined }, failed);
-    const message = `This file can be read here, but could not be where it was tallied: ${errorMessages.get(failed.path)}`;
+    await countFile({ ...pass, cached: undefined }, failed);
+    const message = `This file can be read here, but could not be where it was counted: ${errorMessages.get(failed.path)}`;
     throw new DatasheetError('system', message, { file: failed.path });
   }
   cached?.cache.prune();
@@ -101,7 +101,7 @@ export async function tally<State, Result>(
   return { result: collector.finish(total), digests };
 }
 
-function tallyKept<State, Result>(
+function countKept<State, Result>(
   { config, files, roles, skip }: Corpus,
   keptLines: Map<string, KeptLine[]>,
   all: Collector<State, Result>,
@@ -120,25 +120,25 @@ function tallyKept<State, Result>(
  * files when no file exceeds 60% of the corpus, and share each file's lines when one does.
  */
 function dispatch(
-  pass: TallyPass<unknown>,
+  pass: CountPass<unknown>,
   job: Job,
   files: CorpusFile[],
-  tallyOptions: TallyOptions,
+  countOptions: CountOptions,
 ): AsyncIterable<FileResult> {
-  if (tallyOptions.cluster && pass.source.pathOnDisk)
-    return tallyOptions.cluster(job, pass.source.pathOnDisk('.'), files);
+  if (countOptions.cluster && pass.source.pathOnDisk)
+    return countOptions.cluster(job, pass.source.pathOnDisk('.'), files);
   const sizes = files.map(({ path }) => sizeOnDisk(pass.source, path));
   const totalSize = sizes.reduce((a, b) => a + b, 0);
-  const threads = tallyOptions.threads ?? spareThreads();
-  const minBytes = tallyOptions.threads === undefined ? MIN_BYTES_FOR_THREADS : 1;
+  const threads = countOptions.threads ?? spareThreads();
+  const minBytes = countOptions.threads === undefined ? MIN_BYTES_FOR_THREADS : 1;
   const hasNoDominantFile = sizes.every((size) => size <= 0.6 * totalSize);
-  if (threads > 0 && totalSize >= minBytes && hasNoDominantFile) return tallyFilesInParallel(pass, job, files, threads);
-  return tallySequentially({ ...pass, pool: new WorkerPool(job, threads, minBytes) }, files);
+  if (threads > 0 && totalSize >= minBytes && hasNoDominantFile) return countFilesInParallel(pass, job, files, threads);
+  return countSequentially({ ...pass, pool: new WorkerPool(job, threads, minBytes) }, files);
 }
 
-async function* tallySequentially(pass: TallyPass<unknown>, files: CorpusFile[]): AsyncIterable<FileResult> {
+async function* countSequentially(pass: CountPass<unknown>, files: CorpusFile[]): AsyncIterable<FileResult> {
   try {
-    for (const file of files) yield { file, tally: await tallyFile(pass, file) };
+    for (const file of files) yield { file, count: await countFile(pass, file) };
   } finally {
     pass.pool?.terminate();
   }

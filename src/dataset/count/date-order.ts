@@ -3,7 +3,7 @@ import { combine } from '../records/collector.ts';
 import { DatasheetError } from '../text/failure.ts';
 import { quoted } from '../text/phrases.ts';
 import { showPlace } from '../text/position.ts';
-import { type Corpus, tally } from './count-records.ts';
+import { type Corpus, countRecords } from './count-records.ts';
 
 /**
  * Finds out whether the corpus writes the day or the month first, by reading all its dates each way. The wrong order
@@ -14,7 +14,7 @@ export async function inferDateOrder(corpus: Corpus, ambiguous: UnreadableDateEr
   if (!/\d{4}/.test(ambiguous.text)) throw ambiguous;
   const firstErrorWith = (order: 'dmy' | 'mdy'): Promise<UnreadableDateError | undefined> => {
     const config = { ...corpus.config, dates: { ...corpus.config.dates, order } };
-    return tally({ ...corpus, config, roles: ['date', 'validated'] }, combine({})).then(
+    return countRecords({ ...corpus, config, roles: ['date', 'validated'] }, combine({})).then(
       () => undefined,
       (error) => (error instanceof UnreadableDateError ? error : Promise.reject(error)),
     );

@@ -7,31 +7,31 @@ import { release } from '../git/chunks.ts';
 import { sizeOnDisk } from '../git/work-tree.ts';
 import { DatasheetError } from '../text/failure.ts';
 import { FileHasher } from './file-hasher.ts';
-import type { FileTally } from './job.ts';
-import type { TallyPass } from './pass.ts';
+import type { FileCount } from './job.ts';
+import type { CountPass } from './pass.ts';
 import { type Block, NotConvertible } from './scanner/block.ts';
 import { Parser } from './scanner/parser.ts';
 import { readAsLines } from './scanner/read-lines.ts';
 import { blockReader } from './scanner/scanner.ts';
 
-/** The tally of a file's first `size` bytes. If lines are appended to the file later, only those need tallying. */
-export interface CachedTally<State> extends FileTally<State> {
+/** The count of a file's first `size` bytes. If lines are appended to the file later, only those need counting. */
+export interface CachedCount<State> extends FileCount<State> {
   size: number;
-  /** The number that an appended line would have. Undefined if the tally cannot be extended with more lines. */
+  /** The number that an appended line would have. Undefined if the count cannot be extended with more lines. */
   nextLine?: number;
 }
 
 type Chunks = AsyncIterable<Uint8Array>;
 
-/** Tallies and hashes one file in a single read. An instance serves one call, to `fromStart` or to `resume`. */
-export class FileTallier<State> {
-  readonly #pass: TallyPass<State>;
+/** Counts and hashes one file in a single read. An instance serves one call, to `fromStart` or to `resume`. */
+export class FileCounter<State> {
+  readonly #pass: CountPass<State>;
   readonly #file: CorpusFile;
   readonly #size: number;
   readonly #hasHashThread: boolean;
   readonly #hasher: FileHasher;
 
-  constructor(pass: TallyPass<State>, file: CorpusFile) {
+  constructor(pass: CountPass<State>, file: CorpusFile) {
     this.#pass = pass;
     this.#file = file;
     this.#size = sizeOnDisk(pass.source, file.path);
@@ -42,8 +42,8 @@ export class FileTallier<State> {
     this.#hasher = new FileHasher(file.path, this.#hasHashThread, pass.onBytes);
   }
 
-  /** Tallies the whole file. `stored` is its bytes as they are stored, which may be compressed. */
-  async fromStart(stored: Chunks): Promise<CachedTally<State>> {
+  /** Counts the whole file. `stored` is its bytes as they are stored, which may be compressed. */
+  async fromStart(stored: Chunks): Promise<CachedCount<State>> {
     const { source, config, collector, roles, skip, isPlain, pool } = this.#pass;
     try {
       const opened = await readStored(
@@ -75,10 +75,10 @@ export class FileTallier<State> {
   }
 
   /**
-   * Extends a cached tally with the lines appended since. Returns undefined if the file no longer starts with the
-   * cached bytes, or if it has grown and the cached tally cannot be extended.
+   * Extends a cached count with the lines appended since. Returns undefined if the file no longer starts with the
+   * cached bytes, or if it has grown and the cached count cannot be extended.
    */
-  async resume(chunks: Chunks, cached: CachedTally<State>): Promise<CachedTally<State> | undefined> {
+  async resume(chunks: Chunks, cached: CachedCount<State>): Promise<CachedCount<State> | undefined> {
     const hasher = this.#hasher;
     let canResume = false;
     // Hashes every chunk, but yields only the bytes after the cached ones, and only if the cached ones are unchanged.
@@ -107,7 +107,7 @@ export class FileTallier<State> {
   }
 
   /**
-   * Tallies the file as JSON Lines. This thread cuts the stream into blocks and numbers their lines. It offers each block to the
+   * Counts the file as JSON Lines. This thread cuts the stream into blocks and numbers their lines. It offers each block to the
    * worker pool, and scans the block itself only if no worker takes it.
    */
   async #scan(unparsed: Unparsed, firstLine: number): Promise<{ state: State; nextLine: number }> {
@@ -131,7 +131,7 @@ export class FileTallier<State> {
     return { state: workerStates.reduce((a, b) => collector.merge(a, b), reader.finish()), nextLine: line };
   }
 
-  async #result(state: State, nextLine?: number): Promise<CachedTally<State>> {
+  async #result(state: State, nextLine?: number): Promise<CachedCount<State>> {
     const { size, endsWithNewline } = this.#hasher;
     return { state, digest: await this.#hasher.digest(), size, nextLine: endsWithNewline ? nextLine : undefined };
   }

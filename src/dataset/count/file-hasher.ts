@@ -15,7 +15,7 @@ export class FileHasher {
   readonly #waiting: Uint8Array[] = [];
   readonly #onBytes?: (count: number) => void;
 
-  /** With `usesThread`, another thread does the hashing. That thread gets the same chunks that are tallied. */
+  /** With `usesThread`, another thread does the hashing. That thread gets the same chunks that are counted. */
   constructor(file: string, usesThread: boolean, onBytes?: (count: number) => void) {
     const { kind, compression } = storageOf(file);
     const isText = !compression && kind !== 'parquet';

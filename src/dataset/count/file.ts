@@ -5,9 +5,9 @@ import { peek } from '../corpus/window.ts';
 import type { ValueCache } from '../storage/cache/value-cache.ts';
 import { sha256, streamDigest } from '../text/digest.ts';
 import { messageOf } from '../text/failure.ts';
-import { type CachedTally, FileTallier } from './file-counter.ts';
-import type { FileResult, FileTally } from './job.ts';
-import type { TallyPass } from './pass.ts';
+import { type CachedCount, FileCounter } from './file-counter.ts';
+import type { FileCount, FileResult } from './job.ts';
+import type { CountPass } from './pass.ts';
 import { NotConvertible } from './scanner/block.ts';
 
 /**
@@ -17,12 +17,12 @@ import { NotConvertible } from './scanner/block.ts';
 const HEAD_BYTES = 1 << 16;
 /**
  * A cache entry is rewritten once the file has grown by more than this fraction. For a git blob any growth is enough,
- * because a blob's id only finds a tally of the whole blob.
+ * because a blob's id only finds a count of the whole blob.
  */
 const GROWTH_BEFORE_REWRITE = 0.01;
 
 /**
- * Points from a git blob's id to the cache entry that holds its tally. Another version of the file may since have
+ * Points from a git blob's id to the cache entry that holds its count. Another version of the file may since have
  * overwritten that entry, so the digest and the size must still match.
  */
 interface BlobCacheRef {
@@ -32,52 +32,52 @@ interface BlobCacheRef {
 }
 
 /**
- * Tallies one file, using the cache if the pass has one. The same bytes are both tallied and hashed, so the cache
- * cannot pair a tally with the digest of other content.
+ * Counts one file, using the cache if the pass has one. The same bytes are both counted and hashed, so the cache
+ * cannot pair a count with the digest of other content.
  */
-export async function tallyFile<State>(pass: TallyPass<State>, file: CorpusFile): Promise<FileTally<State>> {
+export async function countFile<State>(pass: CountPass<State>, file: CorpusFile): Promise<FileCount<State>> {
   const open = async (): Promise<AsyncIterable<Uint8Array>> =>
     (await pass.source.open(file.path)) ?? Promise.reject(noSuchCorpus(pass.source, file.path));
-  const fromStart = (stored: AsyncIterable<Uint8Array>): Promise<CachedTally<State>> =>
-    new FileTallier(pass, file).fromStart(stored).catch(async (error) => {
+  const fromStart = (stored: AsyncIterable<Uint8Array>): Promise<CachedCount<State>> =>
+    new FileCounter(pass, file).fromStart(stored).catch(async (error) => {
       if (!(error instanceof NotConvertible)) throw error;
-      return new FileTallier({ ...pass, isPlain: true }, file).fromStart(await open());
+      return new FileCounter({ ...pass, isPlain: true }, file).fromStart(await open());
     });
   if (!pass.cached) return fromStart(await open());
 
   const { cache, key: jobKey } = pass.cached;
   const blob = await pass.source.blob?.(file.path);
   const blobKey = blob && JSON.stringify([jobKey, file, 'blob', blob.id]);
-  const blobTally = blobKey && (await cachedTallyOfBlob<State>(cache, blobKey));
-  if (blobTally) return blobTally;
+  const blobCount = blobKey && (await cachedCountOfBlob<State>(cache, blobKey));
+  if (blobCount) return blobCount;
 
   const { start, chunks } = await peek(await open(), ({ length }) => length >= HEAD_BYTES);
   if (start.length < HEAD_BYTES) return fromStart(chunks);
   const key = JSON.stringify([jobKey, file, sha256(start.subarray(0, HEAD_BYTES))]);
-  const previous = await cache.get<CachedTally<State>>(key);
-  const resumed = previous && (await new FileTallier(pass, file).resume(chunks, previous));
-  const tally = resumed ?? (await fromStart(previous ? await open() : chunks));
-  const { digest, size } = tally;
+  const previous = await cache.get<CachedCount<State>>(key);
+  const resumed = previous && (await new FileCounter(pass, file).resume(chunks, previous));
+  const count = resumed ?? (await fromStart(previous ? await open() : chunks));
+  const { digest, size } = count;
   if (blobKey) await cache.set(blobKey, { key, digest, size } satisfies BlobCacheRef);
   const allowedGrowth = blob ? 0 : GROWTH_BEFORE_REWRITE;
-  if (resumed && size <= (1 + allowedGrowth) * previous.size) return tally;
+  if (resumed && size <= (1 + allowedGrowth) * previous.size) return count;
   // Parquet is the only format that is hashed and parsed in separate reads. Hash it again before caching, in case the
   // file was replaced in between.
   if (storageOf(file.path).kind !== 'parquet' || (await streamDigest(await open())) === digest)
-    await cache.set(key, tally);
-  return tally;
+    await cache.set(key, count);
+  return count;
 }
 
-async function cachedTallyOfBlob<State>(cache: ValueCache, blobKey: string): Promise<CachedTally<State> | undefined> {
+async function cachedCountOfBlob<State>(cache: ValueCache, blobKey: string): Promise<CachedCount<State> | undefined> {
   const ref = await cache.get<BlobCacheRef>(blobKey);
-  const previous = ref && (await cache.get<CachedTally<State>>(ref.key));
+  const previous = ref && (await cache.get<CachedCount<State>>(ref.key));
   return previous?.digest === ref?.digest && previous?.size === ref?.size ? previous : undefined;
 }
 
-/** Like `tallyFile`, but returns an error's message instead of throwing, so that it can be sent to the main thread. */
-export function tryTallyFile(pass: TallyPass<unknown>, file: CorpusFile): Promise<FileResult> {
-  return tallyFile(pass, file).then(
-    (tally) => ({ file, tally }),
+/** Like `countFile`, but returns an error's message instead of throwing, so that it can be sent to the main thread. */
+export function tryCountFile(pass: CountPass<unknown>, file: CorpusFile): Promise<FileResult> {
+  return countFile(pass, file).then(
+    (count) => ({ file, count }),
     (error) => ({ file, errorMessage: messageOf(error) }),
   );
 }

@@ -12,18 +12,18 @@ export interface Job {
 export type CollectorFactory = (spec: never, config: Config) => Promise<Collector<unknown, unknown>>;
 
 /** The collector's state after one file's records, and that file's sha256. */
-export interface FileTally<State = unknown> {
+export interface FileCount<State = unknown> {
   state: State;
   digest: string;
 }
 
 /**
- * A file's tally, or the message of the error that stopped it. Only the message can come back from another thread or
- * machine, so `tally` reads a failed file again to get the full error.
+ * A file's count, or the message of the error that stopped it. Only the message can come back from another thread or
+ * machine, so `countRecords` reads a failed file again to get the full error.
  */
-export type FileResult = { file: CorpusFile } & ({ tally: FileTally } | { errorMessage: string });
+export type FileResult = { file: CorpusFile } & ({ count: FileCount } | { errorMessage: string });
 
-/** Tallies whole files of the folder `root` on other machines. The results may come in any order. */
+/** Counts whole files of the folder `root` on other machines. The results may come in any order. */
 export type Cluster = (job: Job, root: string, files: CorpusFile[]) => AsyncIterable<FileResult>;
 
 export function jobOf({ placeOf: _, ...settings }: Config, spec: unknown): Job {

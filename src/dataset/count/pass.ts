@@ -6,7 +6,7 @@ import type { ValueCache } from '../storage/cache/value-cache.ts';
 import type { WorkerPool } from './worker-pool.ts';
 
 /** A collector, together with everything needed to run it over a file. */
-export interface TallyPass<State> {
+export interface CountPass<State> {
   source: Source;
   config: Config;
   collector: Collector<State, unknown>;
@@ -15,7 +15,7 @@ export interface TallyPass<State> {
   /** Whether to bypass the scanner, and parse every record with its format's plain reader. */
   isPlain?: boolean;
   pool?: WorkerPool;
-  /** The cache of tallies, and the `jobKey` of this collector. Undefined if the pass is not cached. */
+  /** The cache of counts, and the `jobKey` of this collector. Undefined if the pass is not cached. */
   cached?: { cache: ValueCache; key: string };
   onBytes?(count: number): void;
 }

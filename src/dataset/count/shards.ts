@@ -1,16 +1,16 @@
 import type { CorpusFile } from '../corpus/files.ts';
 import { sizeOnDisk } from '../git/work-tree.ts';
-import { tryTallyFile } from './file.ts';
+import { tryCountFile } from './file.ts';
 import type { FileResult, Job } from './job.ts';
-import type { TallyPass } from './pass.ts';
+import type { CountPass } from './pass.ts';
 import { PoolWorker } from './pool-worker.ts';
 
 /**
- * Tallies files in parallel, giving each thread, including this one, a whole file at a time. Unlike sharing out one
+ * Counts files in parallel, giving each thread, including this one, a whole file at a time. Unlike sharing out one
  * file's lines, this works for every format and also spreads the hashing.
  */
-export async function* tallyFilesInParallel(
-  pass: TallyPass<unknown>,
+export async function* countFilesInParallel(
+  pass: CountPass<unknown>,
   job: Job,
   files: CorpusFile[],
   threads: number,
@@ -28,7 +28,7 @@ export async function* tallyFilesInParallel(
       running.delete(worker);
       return;
     }
-    const work = worker ? worker.ask<FileResult>({ kind: 'file', file, root, cacheKey }) : tryTallyFile(pass, file);
+    const work = worker ? worker.ask<FileResult>({ kind: 'file', file, root, cacheKey }) : tryCountFile(pass, file);
     running.set(
       worker,
       work.then((fileResult) => [worker, fileResult]),

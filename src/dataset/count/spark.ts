@@ -6,10 +6,10 @@ import { buildId } from '../git/package-root.ts';
 import { sizeOnDisk, workTree } from '../git/work-tree.ts';
 import { decodeValue, encodeValue } from '../storage/cache/serialize.ts';
 import { DatasheetError } from '../text/failure.ts';
-import { tryTallyFile } from './file.ts';
+import { tryCountFile } from './file.ts';
 import { type Cluster, type CollectorFactory, type FileResult, type Job, openJob } from './job.ts';
 
-export type Lines = AsyncIterator<string>;
+export type SparkLines = AsyncIterator<string>;
 
 interface Task {
   build: string;
@@ -22,28 +22,28 @@ interface Task {
 /** A value is sent as lines of base64, followed by this line. */
 const END = '.';
 const LINE_BYTES = 3 << 18;
-const STOPPED = 'Spark stopped before every file was tallied. Its log has the cause; no output has been changed.';
+const STOPPED = 'Spark stopped before every file was counted. Its log has the cause; no output has been changed.';
 
 /** Returns a cluster that sends each pass to the Spark driver as one line of JSON, and reads one result per file. */
-export function sparkCluster(send: (line: string) => void, replies: Lines): Cluster {
+export function sparkCluster(send: (line: string) => void, replies: SparkLines): Cluster {
   return async function* (job, root, files) {
     if (files.length === 0) return;
     const tasks = files.map(
       (file): Task => ({ build: buildId(), root, file, size: sizeOnDisk(workTree(root), file.path) }),
     );
-    send(JSON.stringify({ action: 'tally', job: [...toLines(job)], tasks: tasks.map((task) => JSON.stringify(task)) }));
+    send(JSON.stringify({ action: 'count', job: [...toLines(job)], tasks: tasks.map((task) => JSON.stringify(task)) }));
     for (const _ of files) yield (await fromLines(replies, STOPPED)) as FileResult;
   };
 }
 
 /** Runs on a Spark executor. Reads a task and its job from `input`, and yields the file's result as lines. */
-export async function* tallyTask(input: Lines, makeCollector: CollectorFactory): AsyncIterable<string> {
+export async function* countTask(input: SparkLines, makeCollector: CollectorFactory): AsyncIterable<string> {
   const { build, root, file, size }: Task = JSON.parse((await input.next()).value);
   requireSameBuild(build);
   const { config, collector } = await openJob((await fromLines(input)) as Job, makeCollector);
   const fileResult: FileResult =
     sizeOnDisk(workTree(root), file.path) === size
-      ? await tryTallyFile({ source: workTree(root), config, collector }, file)
+      ? await tryCountFile({ source: workTree(root), config, collector }, file)
       : {
           file,
           errorMessage: `the executor has no such file in ${root}, or one of another size. Mount the same folder there.`,
@@ -64,7 +64,7 @@ export function* toLines(value: unknown): Iterable<string> {
 
 /** Reads one value. Throws `ifCutShort` if the lines end first. */
 export async function fromLines(
-  lines: Lines,
+  lines: SparkLines,
   ifCutShort = 'The task from Spark is incomplete. Run the job again.',
 ): Promise<unknown> {
   const parts: Buffer[] = [];

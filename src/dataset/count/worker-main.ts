@@ -3,7 +3,7 @@ import { workTree } from '../git/work-tree.ts';
 import { flatten } from '../storage/cache/serialize.ts';
 import { ValueCache } from '../storage/cache/value-cache.ts';
 import { messageOf } from '../text/failure.ts';
-import { tryTallyFile } from './file.ts';
+import { tryCountFile } from './file.ts';
 import { type CollectorFactory, openJob } from './job.ts';
 import { DONE, FAILED, type FileBlock, type WorkerData, type WorkerRequest, type WorkerResult } from './pool-worker.ts';
 import type { BlockReader } from './scanner/parser.ts';
@@ -48,8 +48,8 @@ export async function runWorker(
       failure = undefined;
     } else {
       const cached =
-        request.cacheKey === undefined ? undefined : { cache: new ValueCache('tallies'), key: request.cacheKey };
-      answer(await tryTallyFile({ source: workTree(request.root), config, collector, cached }, request.file));
+        request.cacheKey === undefined ? undefined : { cache: new ValueCache('counts'), key: request.cacheKey };
+      answer(await tryCountFile({ source: workTree(request.root), config, collector, cached }, request.file));
     }
   });
 }

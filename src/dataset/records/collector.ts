@@ -74,14 +74,14 @@ export function combine<All extends Collectors>(collectors: All): Combined<All> 
     Object.fromEntries(members.map(({ name, collector }) => [name, make(collector, name)])) as Shape;
   return {
     start: () => each((collector) => collector.start()),
-    add(tally, entry, position) {
-      for (const { name, collector } of members) collector.add(tally[name], entry, position);
+    add(state, entry, position) {
+      for (const { name, collector } of members) collector.add(state[name], entry, position);
     },
-    subscribe(tally, feed) {
-      for (const { name, collector } of members) subscribe(collector, tally[name], feed);
+    subscribe(state, feed) {
+      for (const { name, collector } of members) subscribe(collector, state[name], feed);
     },
     merge: (a, b) => each((collector, name) => collector.merge(a[name], b[name])),
-    finish: (tally) => each((collector, name) => collector.finish(tally[name])),
+    finish: (state) => each((collector, name) => collector.finish(state[name])),
   };
 }
 

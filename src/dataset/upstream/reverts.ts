@@ -8,7 +8,7 @@ import type { Commit, History } from './history.ts';
 import { type FileVersion, Mainline } from './mainline.ts';
 import { subjectOf } from './message.ts';
 
-export interface Change {
+export interface CodeChange {
   /** The commit that the change was made on. */
   before: string;
   /** The commit that made it or, for a patch, the tree that it gives. */
@@ -18,7 +18,7 @@ export interface Change {
 }
 
 /** One commit of a longer piece of work. */
-export interface Step extends Pick<CommitChanges, 'files'> {
+export interface HistoryStep extends Pick<CommitChanges, 'files'> {
   commit: Commit;
 }
 
@@ -51,7 +51,7 @@ export function codePaths(paths: string[]): string[] {
 }
 
 /** Returns those of the changes that the default branch has undone, and not made again. */
-export async function findReverted<Item extends Change>(history: History, changes: Item[]): Promise<Set<Item>> {
+export async function findReverted<Item extends CodeChange>(history: History, changes: Item[]): Promise<Set<Item>> {
   const head = await history.head();
   if (!head || changes.length === 0) return new Set();
   const mainline = new Mainline(
@@ -100,7 +100,7 @@ export async function findReverted<Item extends Change>(history: History, change
  * Whether every file of a change is back to its old code. That is no revert if the commit that did it wrote much the
  * same elsewhere, since it then only moved or rewrote the fix.
  */
-async function isUndone(history: History, mainline: Mainline, change: Change, found: Search[]): Promise<boolean> {
+async function isUndone(history: History, mainline: Mainline, change: CodeChange, found: Search[]): Promise<boolean> {
   const arrival = mainline.arrivalOf(change.after);
   // Only the code can show that the branch ever had a patch, or a commit that was merged by squashing it.
   const isBack = ({ undoneAt, fixedUntil }: Search): boolean =>
@@ -129,7 +129,7 @@ async function isUndone(history: History, mainline: Mainline, change: Change, fo
  * Given pieces of work that have several commits, such as tickets, returns those whose every commit has been undone. A
  * revert among them, which mentions the same ticket, need not be.
  */
-export async function revertedWork<Work>(history: History, pieces: Map<Work, Step[]>): Promise<Work[]> {
+export async function revertedWork<Work>(history: History, pieces: Map<Work, HistoryStep[]>): Promise<Work[]> {
   const changes = [...pieces.values()].flat().flatMap(({ commit: { id, parents }, files = [] }) => {
     const paths = codePaths(files.flatMap(({ to }) => to ?? []));
     return parents.slice(0, 1).map((before) => ({ before, after: id, paths }));

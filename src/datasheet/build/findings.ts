@@ -6,7 +6,7 @@ import type { Finding } from '../../dataset/report/finding.ts';
 import { violationFinding } from '../../dataset/report/finding.ts';
 import type { Errata } from '../../dataset/storage/formats/errata.ts';
 import type { Place } from '../../dataset/text/position.ts';
-import type { Measurement } from '../figures/compute/count-corpus.ts';
+import type { CorpusCounts } from '../figures/compute/count-corpus.ts';
 import { type HeldOut, isHeldOutEntry } from '../figures/compute/held-out.ts';
 import type { HistoryOptions } from '../history/compare-history.ts';
 import { licenseFindings, unusedApprovals } from '../licenses/findings.ts';
@@ -24,7 +24,7 @@ export interface BuildFindings {
 
 export async function collectFindings(
   dataset: Dataset,
-  measured: Measurement,
+  counts: CorpusCounts,
   licenses: LicenseResult,
   { errata, heldOut }: { errata: Errata; heldOut?: HeldOut },
   bases: BaseChoice,
@@ -35,10 +35,10 @@ export async function collectFindings(
   return {
     licenses: licenseFindings(licenses.reviewed),
     promises: [
-      ...measured.findings,
-      ...returnedNames(config, errata, measured.figures),
-      ...(await checkDataset(dataset, heldOut, { ...bases, errata: errata.entries, digests: measured.digests })),
-      ...(proseClaims?.proseClaimFindings(measured.figures, config) ?? []),
+      ...counts.findings,
+      ...returnedNames(config, errata, counts.figures),
+      ...(await checkDataset(dataset, heldOut, { ...bases, errata: errata.entries, digests: counts.digests })),
+      ...(proseClaims?.proseClaimFindings(counts.figures, config) ?? []),
     ],
     settings: unusedApprovals(licenses, config),
   };

@@ -3,7 +3,7 @@
 import type { Dataset } from '../../dataset/open.ts';
 import { citationKey } from '../../dataset/records/citation.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
-import { type Measurement, measureCorpus } from '../figures/compute/count-corpus.ts';
+import { type CorpusCounts, countCorpus } from '../figures/compute/count-corpus.ts';
 import type { LicenseClaim } from '../licenses/claims.ts';
 import { citationOf, type ReviewedClaim } from '../licenses/review.ts';
 
@@ -21,13 +21,13 @@ export function awaitsIdentification(reviewed: ReviewedClaim[]): boolean {
   return reviewed.some(({ claim, outcome }) => claim.license === undefined && outcome.status === 'unfetched');
 }
 
-/** Measures the corpus again with the identified licences. Returns `first` if a second pass would change nothing. */
+/** Counts the corpus again with the identified licences. Returns `first` if a second pass would change nothing. */
 export async function afterIdentification(
   dataset: Dataset,
-  first: Measurement,
+  first: CorpusCounts,
   reviewed: ReviewedClaim[],
   { mayBeEmpty }: { mayBeEmpty?: boolean },
-): Promise<Measurement> {
+): Promise<CorpusCounts> {
   const licenses = new Map(
     reviewed.flatMap(({ claim, outcome }) => (outcome.status === 'identified' ? [[claim, outcome.license]] : [])),
   );
@@ -39,7 +39,7 @@ export async function afterIdentification(
     const citation = citationOf(claim);
     if (citation) identified.set(citationKey(citation), license);
   }
-  const second = await measureCorpus({ ...dataset, config: { ...dataset.config, identified } }, mayBeEmpty);
+  const second = await countCorpus({ ...dataset, config: { ...dataset.config, identified } }, mayBeEmpty);
   return { ...second, claims: first.claims.map((claim) => ({ ...claim, identified: licenses.get(claim) })) };
 }
 
@@ -49,9 +49,9 @@ export async function afterIdentification(
  */
 function requireSameLicenses(
   { config }: Dataset,
-  locked: Measurement,
+  locked: CorpusCounts,
   licenses: Map<LicenseClaim, string>,
-): Measurement {
+): CorpusCounts {
   const changed = [...licenses].find(([{ identified }, license]) => identified !== undefined && identified !== license);
   if (!changed) return locked;
   const [{ project, identified }, license] = changed;

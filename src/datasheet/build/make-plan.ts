@@ -3,7 +3,7 @@ import { hashRecordSettings } from '../../dataset/config/record-settings.ts';
 import type { Dataset } from '../../dataset/open.ts';
 import { ERRATA_FILE } from '../../dataset/storage/formats/errata.ts';
 import { formatLock } from '../../dataset/storage/formats/lock.ts';
-import type { Measurement } from '../figures/compute/count-corpus.ts';
+import type { CorpusCounts } from '../figures/compute/count-corpus.ts';
 import { toExternal } from '../figures/compute/from-lock.ts';
 import { toStored } from '../figures/stored-form.ts';
 import type { BuildInputs } from './inputs.ts';
@@ -14,7 +14,7 @@ import type { LicenseResult } from './review-licenses.ts';
 
 interface PlanInputs {
   inputs: BuildInputs;
-  measured: Measurement;
+  counts: CorpusCounts;
   licenses: LicenseResult;
   rendered: Rendered;
   existing: ExistingOutputs;
@@ -23,19 +23,19 @@ interface PlanInputs {
 /** Puts the licence texts, the rendered outputs and the lock into one plan. */
 export function makePlan(
   { config, isTakedown }: Dataset,
-  { inputs: { errata }, measured, licenses: { tree, missingTexts }, rendered, existing }: PlanInputs,
+  { inputs: { errata }, counts, licenses: { tree, missingTexts }, rendered, existing }: PlanInputs,
 ): { plan: Plan; inTheWay: string[] } {
   const files = new Map([...(tree?.files ?? []), ...rendered.files]);
   if (errata.wasConflicted) files.set(ERRATA_FILE, errata.text);
   const lock = formatLock({
-    corpus: measured.digests,
+    corpus: counts.digests,
     licenses: tree ? config.licenses.directory : null,
     // A takedown leaves a user's file in an export's place. Listing it would let the next build overwrite it.
     exports: rendered.exports.filter((path) => !(isTakedown && existing.inTheWay.includes(path))),
-    counts: toStored(measured.figures),
-    compared: measured.compared,
-    external: config.external ? toExternal(hashRecordSettings(config), rendered, measured) : undefined,
-    heldOut: measured.heldOut?.passed,
+    counts: toStored(counts.figures),
+    compared: counts.compared,
+    external: config.external ? toExternal(hashRecordSettings(config), rendered, counts) : undefined,
+    heldOut: counts.heldOut?.passed,
   });
   // The lock is written last, so that after an interrupted build it still describes the last complete one.
   files.set(LOCK_FILE, lock);

@@ -4,9 +4,9 @@ import type { BuildReport } from '../../dataset/report/api.ts';
 import type { Finding } from '../../dataset/report/finding.ts';
 import { changesBetween } from '../../dataset/storage/formats/figures.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
-import type { Measurement } from '../figures/compute/count-corpus.ts';
-import { measureCorpus } from '../figures/compute/count-corpus.ts';
-import { measureFromLock } from '../figures/compute/from-lock.ts';
+import type { CorpusCounts } from '../figures/compute/count-corpus.ts';
+import { countCorpus } from '../figures/compute/count-corpus.ts';
+import { countsFromLock } from '../figures/compute/from-lock.ts';
 import { loadHeldOut } from '../figures/compute/held-out.ts';
 import { checkProjectRows } from '../figures/compute/project-rows.ts';
 import { toStored } from '../figures/stored-form.ts';
@@ -46,27 +46,27 @@ export interface PlannedBuild
 /** Works out every output and every finding. `build` then writes the plan, and `check` compares it. */
 export async function planBuild(opened: Dataset, mode: BuildMode): Promise<PlannedBuild> {
   const inputs = await readInputs(opened);
-  const whole = await measure(opened, mode);
+  const whole = await count(opened, mode);
   const heldOut = await loadHeldOut(opened);
   const rowFindings = await checkProjectRows(opened, heldOut);
   const overlaps = [...whole.findings, ...rowFindings].filter(isOverlap);
   const hasOverlap = overlaps.length > 0;
   if (hasOverlap && !opened.isTakedown) return onlyFindings(overlaps, whole);
   const dataset = hasOverlap ? withoutHeldOutRecords(opened, heldOut) : opened;
-  const firstPass = hasOverlap ? await measure(dataset, { ...mode, mayBeEmpty: true }) : whole;
+  const firstPass = hasOverlap ? await count(dataset, { ...mode, mayBeEmpty: true }) : whole;
 
   const existing = await findExistingOutputs(dataset, shipsTexts(dataset.config, firstPass.coverage));
   requireNothingInTheWay(existing.inTheWay, mode);
   const licenses = await reviewLicenses(dataset, firstPass, inputs.policy, mode);
-  const measured = await afterIdentification(dataset, firstPass, licenses.reviewed, mode);
-  const findings = await collectFindings(dataset, measured, licenses, { ...inputs, heldOut }, mode);
+  const counts = await afterIdentification(dataset, firstPass, licenses.reviewed, mode);
+  const findings = await collectFindings(dataset, counts, licenses, { ...inputs, heldOut }, mode);
   findings.promises.push(...overlaps, ...rowFindings.filter((each) => !isOverlap(each)));
-  const rendered = await render(dataset, { inputs, measured, licenses, findings });
-  const { plan, inTheWay } = makePlan(dataset, { inputs, measured, licenses, rendered, existing });
+  const rendered = await render(dataset, { inputs, counts, licenses, findings });
+  const { plan, inTheWay } = makePlan(dataset, { inputs, counts, licenses, rendered, existing });
   requireNothingInTheWay(inTheWay, mode);
 
   const all = [...findings.licenses, ...findings.promises, ...findings.settings, ...rendered.findings];
-  const { figures, digests } = measured;
+  const { figures, digests } = counts;
   const { unanswered, unexplainedFields } = rendered;
   return {
     plan,
@@ -88,15 +88,15 @@ export function isOverlap({ code }: Finding): boolean {
   return code === 'held-out-overlap';
 }
 
-function measure(dataset: Dataset, { mayBeEmpty }: BuildMode): Promise<Measurement> {
-  return dataset.isCorpusAbsent ? measureFromLock(dataset) : measureCorpus(beforeIdentification(dataset), mayBeEmpty);
+function count(dataset: Dataset, { mayBeEmpty }: BuildMode): Promise<CorpusCounts> {
+  return dataset.isCorpusAbsent ? countsFromLock(dataset) : countCorpus(beforeIdentification(dataset), mayBeEmpty);
 }
 
 /**
  * Returns an empty plan with just these findings. A held-out overlap is reported alone, because any other message or
  * diff could name the held-out project.
  */
-function onlyFindings(findings: Finding[], { figures, digests }: Measurement): PlannedBuild {
+function onlyFindings(findings: Finding[], { figures, digests }: CorpusCounts): PlannedBuild {
   const plan = { files: new Map(), folders: [], switchedOff: [], notCompared: [] };
   return {
     plan,

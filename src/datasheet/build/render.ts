@@ -2,7 +2,7 @@ import type { Config } from '../../dataset/config/config.ts';
 import type { Dataset } from '../../dataset/open.ts';
 import { type Finding, finding } from '../../dataset/report/finding.ts';
 import { quoted } from '../../dataset/text/phrases.ts';
-import type { Measurement } from '../figures/compute/count-corpus.ts';
+import type { CorpusCounts } from '../figures/compute/count-corpus.ts';
 import { checkVersion } from '../figures/compute/version.ts';
 import { creditProjects } from '../licenses/credits.ts';
 import { OnDemand } from '../render/template/on-demand.ts';
@@ -15,7 +15,7 @@ import type { LicenseResult } from './review-licenses.ts';
 
 interface RenderInputs {
   inputs: BuildInputs;
-  measured: Measurement;
+  counts: CorpusCounts;
   licenses: LicenseResult;
   findings: BuildFindings;
 }
@@ -33,21 +33,21 @@ const NO_EXAMPLE =
 /** Makes the view that templates see, and renders every output from it. */
 export async function render(
   dataset: Dataset,
-  { inputs, measured, licenses, findings }: RenderInputs,
+  { inputs, counts, licenses, findings }: RenderInputs,
 ): Promise<Rendered> {
   const { config, isTakedown } = dataset;
-  const { figures, coverage, claims, corpus, heldOut, unreviewedSets } = measured;
+  const { figures, coverage, claims, corpus, heldOut, unreviewedSets } = counts;
   // The datasheet must not say that the allow-list is enforced where the tool only warns: of an identified licence under
   // the default list, and of a record whose own header names another licence.
   const isListEnforced =
     (!inputs.policy.isDefault || claims.every(({ license }) => license !== undefined)) &&
-    !measured.findings.some(({ code }) => code === 'license-header');
+    !counts.findings.some(({ code }) => code === 'license-header');
   // Only a takedown writes outputs despite licence errors, so only then does the view need to know of them.
   const licenseProblems = isTakedown ? findings.licenses.filter(({ code }) => code !== 'license-unfetched') : [];
   const example = new OnDemand(async () =>
-    (await import('../figures/compute/example.ts')).findExample(dataset, measured.digests),
+    (await import('../figures/compute/example.ts')).findExample(dataset, counts.digests),
   );
-  const versions = await checkVersion(dataset, measured);
+  const versions = await checkVersion(dataset, counts);
   const view = makeView({
     config,
     figures,

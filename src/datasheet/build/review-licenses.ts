@@ -5,7 +5,7 @@ import { resolveMirror } from '../../dataset/open.ts';
 import { citationKey, type TextLookup } from '../../dataset/records/citation.ts';
 import type { BuildOptions } from '../../dataset/report/api.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
-import type { Measurement } from '../figures/compute/count-corpus.ts';
+import type { CorpusCounts } from '../figures/compute/count-corpus.ts';
 import type { Coverage } from '../figures/coverage.ts';
 import type { WantedCitation } from '../licenses/fetch.ts';
 import { isOwnLicense } from '../licenses/local-texts.ts';
@@ -48,7 +48,7 @@ export function shipsTexts({ licenses }: Config, { roles }: Coverage): boolean {
 /** Reviews the corpus's licence claims. Texts come from the licence folder, else the resume cache, else upstream. */
 export async function reviewLicenses(
   dataset: Dataset,
-  { claims, coverage }: Measurement,
+  { claims, coverage }: CorpusCounts,
   policy: Policy,
   sources: LicenseSources,
 ): Promise<LicenseResult> {

@@ -6,14 +6,14 @@ import { decodeLeniently } from '../../dataset/text/decode.ts';
 import { distinct } from '../../dataset/text/order.ts';
 import { isWithin } from '../../dataset/text/paths.ts';
 import { counted, listed } from '../../dataset/text/phrases.ts';
-import type { Difference } from '../build/plan/compare.ts';
+import type { FileDifference } from '../build/plan/compare.ts';
 import { whyInTheWay } from '../build/plan/existing-outputs.ts';
 import { shortDiff } from '../build/plan/short-diff.ts';
 import type { PlannedBuild } from '../build/plan-build.ts';
 
 /** Makes a finding for each output that a build would change, with the cause and the remedy. */
 export function driftFindings(
-  differences: Difference[],
+  differences: FileDifference[],
   planned: PlannedBuild,
   lock: Lock | undefined,
   remedy: string,
@@ -22,7 +22,7 @@ export function driftFindings(
   const cause = lock && whatChanged(lock, planned);
   const ours = differences.filter(({ path }) => !inTheWay.some((other) => isWithin(path, other)));
 
-  const describe = (difference: Difference): Finding => {
+  const describe = (difference: FileDifference): Finding => {
     const { path: file } = difference;
     if (difference.kind === 'missing') return finding('drift', `This file is missing. ${remedy}`, { file });
     if (difference.kind === 'stray') {

@@ -4,7 +4,7 @@
 import { CONFIG_FILE, type Config, loadConfig } from '../../dataset/config/config.ts';
 import { coveringEntry, namePattern } from '../../dataset/config/removed.ts';
 import { eachProjectRow, rowEntry } from '../../dataset/corpus/project-table.ts';
-import { tally } from '../../dataset/count/count-records.ts';
+import { countRecords } from '../../dataset/count/count-records.ts';
 import { git } from '../../dataset/git/git.ts';
 import { headSource } from '../../dataset/git/head.ts';
 import type { CommitSource } from '../../dataset/git/snapshot.ts';
@@ -129,7 +129,7 @@ async function keysIn(
 ): Promise<Set<string> | undefined> {
   try {
     const corpus = await opening;
-    return (await tally({ ...corpus, files: [...corpus.files, ...corpus.subsets] }, keySet(keysOf))).result;
+    return (await countRecords({ ...corpus, files: [...corpus.files, ...corpus.subsets] }, keySet(keysOf))).result;
   } catch (error) {
     if (error instanceof DatasheetError) return undefined;
     throw error;

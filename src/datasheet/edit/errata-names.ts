@@ -1,5 +1,5 @@
 import { coveringEntry } from '../../dataset/config/removed.ts';
-import { type Corpus, tally } from '../../dataset/count/count-records.ts';
+import { type Corpus, countRecords } from '../../dataset/count/count-records.ts';
 import type { CommitSource } from '../../dataset/git/snapshot.ts';
 import { workTree } from '../../dataset/git/work-tree.ts';
 import type { Dataset } from '../../dataset/open.ts';
@@ -9,7 +9,7 @@ import { maskAddresses } from '../../dataset/text/addresses.ts';
 import { sortedBy } from '../../dataset/text/order.ts';
 import { isHeldOutProject, readHeldOut } from '../figures/compute/held-out.ts';
 import { findDataset } from '../history/find-dataset.ts';
-import { corpusAt, corpusNow, ignoreContentError, tallyCommitted } from '../history/history.ts';
+import { corpusAt, corpusNow, countCommitted, ignoreContentError } from '../history/history.ts';
 
 interface Identity {
   id?: string;
@@ -39,7 +39,7 @@ export async function addedSince(commits: CommitSource[], dataset: Dataset): Pro
     const corpus = base && withoutSets(await corpusAt(base, dataset.config));
     if (!base || !corpus?.files.length) continue;
     idsAtCommits.push(
-      await tallyCommitted(
+      await countCommitted(
         base,
         corpus,
         keySet(({ role }) => (role.id === undefined ? [] : [role.id])),
@@ -50,5 +50,5 @@ export async function addedSince(commits: CommitSource[], dataset: Dataset): Pro
   const added = collectItems(({ role: { id, project, url } }) =>
     id === undefined || idsAtCommits.some((ids) => ids.has(id)) ? undefined : { id, project, url },
   );
-  return sortedBy((await tally(withoutSets(corpusNow(dataset)), added)).result, ({ id }) => id);
+  return sortedBy((await countRecords(withoutSets(corpusNow(dataset)), added)).result, ({ id }) => id);
 }

@@ -6,7 +6,7 @@ import type { Edit } from '../../dataset/storage/write/edit.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
 import { NO_EXTRA } from '../figures/compute/collectors.ts';
 import { computeFigures } from '../figures/compute/compute-figures.ts';
-import { measureFromLock } from '../figures/compute/from-lock.ts';
+import { countsFromLock } from '../figures/compute/from-lock.ts';
 import { uncoveredChangesSince } from '../history/changed-records.ts';
 import { corpusNow, openBases } from '../history/history.ts';
 import { committedRecords, type LeavingRecord } from '../history/record-keys.ts';
@@ -44,7 +44,7 @@ async function addErratum(text: string, options: ErratumOptions, edit: Edit): Re
 
   // The erratum's text is a template. Render it once before saving it, since a broken one would fail every later build.
   const { figures, coverage } = dataset.isCorpusAbsent
-    ? await measureFromLock(dataset)
+    ? await countsFromLock(dataset)
     : await computeFigures(await withStoredLicenses(dataset), NO_EXTRA);
   const view = makeView({
     config,

@@ -2,7 +2,7 @@ import type { CorpusFile } from '../../dataset/corpus/files.ts';
 import { closeUnread, openCorpusFile } from '../../dataset/corpus/open.ts';
 import { rowEntry } from '../../dataset/corpus/project-table.ts';
 import { type RoleReader, roleReader } from '../../dataset/corpus/roles.ts';
-import { tally } from '../../dataset/count/count-records.ts';
+import { countRecords } from '../../dataset/count/count-records.ts';
 import type { Dataset } from '../../dataset/open.ts';
 import { CITATION_ROLES } from '../../dataset/records/citation.ts';
 import { collectItems, filterByRoles } from '../../dataset/records/collector.ts';
@@ -26,7 +26,7 @@ export interface Move extends Position, LeavingRecord {
 }
 
 /** Says which records to move, and in which direction. */
-export interface Selection {
+export interface RecordSelection {
   direction: 'withhold' | 'restore';
   /** Whether the rows of the side table move too. */
   withTable?: boolean;
@@ -40,7 +40,7 @@ export interface Selection {
 const MOVE_ROLES: readonly Role[] = ['id', 'project', 'url', 'license', ...CITATION_ROLES];
 
 /** Lists the records that a selection would move, without changing any file. */
-export async function findMoves(dataset: Dataset, withheld: AllWithheld, selection: Selection): Promise<Move[]> {
+export async function findMoves(dataset: Dataset, withheld: AllWithheld, selection: RecordSelection): Promise<Move[]> {
   const moves: Move[] = [];
   for (const file of editableFiles(dataset, selection)) {
     if (selection.direction === 'withhold' && !holdsCopies(dataset, file)) {
@@ -54,8 +54,12 @@ export async function findMoves(dataset: Dataset, withheld: AllWithheld, selecti
 }
 
 /** Finds the records to withhold from a file, with the scanner. */
-async function scanForMoves(dataset: Dataset, file: CorpusFile, { roles, reasonFor }: Selection): Promise<Move[]> {
-  const { source, config, tallyOptions } = dataset;
+async function scanForMoves(
+  dataset: Dataset,
+  file: CorpusFile,
+  { roles, reasonFor }: RecordSelection,
+): Promise<Move[]> {
+  const { source, config, countOptions } = dataset;
   const opened = await openCorpusFile(source, file.path, config);
   await closeUnread(opened);
   if (!opened) return [];
@@ -65,7 +69,7 @@ async function scanForMoves(dataset: Dataset, file: CorpusFile, { roles, reasonF
     moveOf(entry, reasonFor(entry, undefined) ?? '', { ...position, ...place }),
   );
   const selected = filterByRoles(roles, (entry) => Boolean(reasonFor(entry, undefined)), moves);
-  return (await tally({ source, config, tallyOptions, files: [file], roles: MOVE_ROLES }, selected)).result;
+  return (await countRecords({ source, config, countOptions, files: [file], roles: MOVE_ROLES }, selected)).result;
 }
 
 function moveMaker({
@@ -89,7 +93,7 @@ function holdsCopies({ config }: Dataset, { path, set = '' }: CorpusFile): boole
 }
 
 /** Lists each file to edit once. The corpus files come first, because their moves decide a subset's moves. */
-export function editableFiles({ config, files, sets }: Dataset, { withTable }: Selection): CorpusFile[] {
+export function editableFiles({ config, files, sets }: Dataset, { withTable }: RecordSelection): CorpusFile[] {
   const all = [...files, ...sets, ...(withTable && config.projects ? [{ path: config.projects.from }] : [])];
   return Array.from(groupBy(all, ({ path }) => path).values(), ([first]) => first);
 }
@@ -99,7 +103,7 @@ export async function* piecesWithMoves(
   dataset: Dataset,
   corpusFile: CorpusFile,
   withheld: Withheld | undefined,
-  selection: Selection,
+  selection: RecordSelection,
   corpusMoves: Move[],
 ): AsyncIterable<PlacedPiece & { move?: Move }> {
   const { source, config } = dataset;

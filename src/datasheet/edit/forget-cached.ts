@@ -11,7 +11,7 @@ import type { RemovedNames } from './removed-names.ts';
  * Returns a note for the user, if there is anything to tell. A failure must not block the takedown, so it is a note too.
  */
 export function forgetCached({ isProject, findMention }: RemovedNames, moves: Move[]): string | undefined {
-  clearCaches('tallies', 'stagedChecks', 'fetchedTexts', 'pythonProjects');
+  clearCaches('counts', 'stagedChecks', 'fetchedTexts', 'pythonProjects');
   const cited = new Set(moves.flatMap(({ url }) => (url ? targetKey(url) : [])));
   try {
     const deleted = deleteCachedClones((url) => isProject(url) || cited.has(targetKey(url)) || findMention(url) !== -1);

@@ -12,7 +12,7 @@ import {
 } from '../../dataset/storage/formats/withheld.ts';
 import type { Edit } from '../../dataset/storage/write/edit.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
-import { editableFiles, type Move, piecesWithMoves, type Selection } from './find-moves.ts';
+import { editableFiles, type Move, piecesWithMoves, type RecordSelection } from './find-moves.ts';
 import type { AllWithheld } from './find-withheld.ts';
 import type { PlacedPiece } from './interleave.ts';
 import { keepJsonRecords } from './keep-json-records.ts';
@@ -29,7 +29,7 @@ export async function applyMoves(
   edit: Edit,
   opened: Dataset,
   { byFile }: AllWithheld,
-  selection: Selection,
+  selection: RecordSelection,
   moves: Move[],
 ): Promise<void> {
   const dataset = { ...opened, source: edit.source };

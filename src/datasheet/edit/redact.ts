@@ -110,7 +110,7 @@ async function redactEverywhere(address: string, options: EditOptions, edit: Edi
   await errata.save(edit);
   for (const { place } of changed) place?.();
   await updateNotes(edit, changed);
-  clearCaches('tallies', 'stagedChecks');
+  clearCaches('counts', 'stagedChecks');
   await edit.commit();
 
   const rebuilt = byHandError ?? (await rebuildAfterEdit(options));

@@ -6,7 +6,7 @@ import type { Edit } from '../../dataset/storage/write/edit.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
 import { quoted } from '../../dataset/text/phrases.ts';
 import { beforeIdentification } from '../build/identified-licenses.ts';
-import { measureCorpus } from '../figures/compute/count-corpus.ts';
+import { countCorpus } from '../figures/compute/count-corpus.ts';
 import { lockedFigures } from '../figures/compute/from-lock.ts';
 import { compareWithRelease, digestRecords } from '../figures/compute/version.ts';
 import { toStored } from '../figures/stored-form.ts';
@@ -30,8 +30,8 @@ async function saveRelease(name: string, options: EditOptions, edit: Edit): Prom
   const dataset = await openDataset(options);
   // A release lists its projects, so none is saved while the corpus has a held-out one. The rebuild reports that.
   if (await hasHeldOutRecord(dataset)) return rebuildAfterEdit(options);
-  const measured = await measure(dataset);
-  const counts = toStored(measured.figures);
+  const counted = await count(dataset);
+  const counts = toStored(counted.figures);
   const existingName = releaseNamed(releases, name) ?? name;
   const existing = releases.get(existingName);
   const refusal = (problem: string): DatasheetError =>
@@ -40,9 +40,9 @@ async function saveRelease(name: string, options: EditOptions, edit: Edit): Prom
     });
   if (existing && changesBetween(existing.counts, counts).length > 0)
     throw refusal('other figures, which prose may quote');
-  if (existing && !(await compareWithRelease(dataset, measured, existing)).isSame) throw refusal('other records');
+  if (existing && !(await compareWithRelease(dataset, counted, existing)).isSame) throw refusal('other records');
   if (!releases.has(name)) {
-    const hashes = { corpus: Object.fromEntries(measured.digests), recordsDigest: await digestRecords(dataset) };
+    const hashes = { corpus: Object.fromEntries(counted.digests), recordsDigest: await digestRecords(dataset) };
     edit.write(RELEASES_FILE, formatReleases(releases.set(name, { counts, ...hashes })));
     await edit.commit();
   }
@@ -51,11 +51,11 @@ async function saveRelease(name: string, options: EditOptions, edit: Edit): Prom
 
 async function hasHeldOutRecord(dataset: Dataset): Promise<boolean> {
   if (!dataset.config.promises.heldOut || dataset.isCorpusAbsent) return false;
-  const { findings } = await measureCorpus(beforeIdentification(dataset));
+  const { findings } = await countCorpus(beforeIdentification(dataset));
   return findings.some(({ code }) => code === 'held-out-overlap');
 }
 
-async function measure(dataset: Dataset): Promise<{ figures: Figures; digests: Map<string, string> }> {
+async function count(dataset: Dataset): Promise<{ figures: Figures; digests: Map<string, string> }> {
   if (!dataset.isCorpusAbsent) return computeMatching(dataset, {});
   return { figures: await lockedFigures(dataset), digests: new Map(Object.entries(dataset.lock?.corpus ?? {})) };
 }

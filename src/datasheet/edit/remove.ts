@@ -16,7 +16,7 @@ import { lockedProjectsMatching } from '../build/takedown.ts';
 import { ignoreContentError } from '../history/history.ts';
 import { dropByHandError } from './by-hand.ts';
 import { ErrataFile } from './errata-file.ts';
-import { findMoves, type Move, type Selection } from './find-moves.ts';
+import { findMoves, type Move, type RecordSelection } from './find-moves.ts';
 import { findWithheld } from './find-withheld.ts';
 import { forgetCached } from './forget-cached.ts';
 import { editDecisions, noteProject } from './keep-out.ts';
@@ -65,7 +65,7 @@ async function takeDown(target: string, options: RemoveOptions, edit: Edit): Pro
   const { source } = edit;
   const dataset = await openDataset({ ...options, mayBeIncomplete: true });
   const isTakenDown = ({ role }: Entry): boolean => coveringEntry([target], role) !== undefined;
-  const selection: Selection = {
+  const selection: RecordSelection = {
     direction: 'withhold',
     withTable: true,
     roles: ['project', 'url'],

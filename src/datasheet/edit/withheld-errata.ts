@@ -1,4 +1,4 @@
-import { tally } from '../../dataset/count/count-records.ts';
+import { countRecords } from '../../dataset/count/count-records.ts';
 import { headSource } from '../../dataset/git/head.ts';
 import type { Source } from '../../dataset/git/source.ts';
 import type { Dataset } from '../../dataset/open.ts';
@@ -56,7 +56,7 @@ async function committedVersions(
   // HEAD has its own part of the difference, and the leaving records that are not in today's part.
   const notInHead = await countCopies(now, records);
   const committed = [
-    ...(await tally(then, isLeaving)).result,
+    ...(await countRecords(then, isLeaving)).result,
     ...records.filter(({ digest }) => !takeOne(notInHead, digest)),
   ];
 

@@ -11,13 +11,13 @@ import { distinct } from '../../dataset/text/order.ts';
 import { quoted } from '../../dataset/text/phrases.ts';
 import { beforeIdentification } from '../build/identified-licenses.ts';
 import { licenseSources, reviewLicenses } from '../build/review-licenses.ts';
-import { measureCorpus } from '../figures/compute/count-corpus.ts';
+import { countCorpus } from '../figures/compute/count-corpus.ts';
 import { claimKey } from '../licenses/claims.ts';
 import { problemOf } from '../licenses/findings.ts';
 import { readPolicy } from '../licenses/policy.ts';
 import { dropByHandError } from './by-hand.ts';
 import { ErrataFile } from './errata-file.ts';
-import { findMoves, type Move, type Selection } from './find-moves.ts';
+import { findMoves, type Move, type RecordSelection } from './find-moves.ts';
 import { findWithheld, unmatchedAdvice } from './find-withheld.ts';
 import { editDecisions, liftDecisions, noteProject, noteRecords } from './keep-out.ts';
 import { applyMoves } from './move.ts';
@@ -40,7 +40,7 @@ export interface WithholdResult {
   rebuilt?: Rebuilt;
 }
 
-type WithholdSelection = Selection & Pick<WithholdResult, 'unjudged'>;
+type WithholdSelection = RecordSelection & Pick<WithholdResult, 'unjudged'>;
 
 /** The findings that justify withholding a record. Each is permanent, whereas an unreachable repository may return. */
 const WITHHOLDING_CODES: Code[] = [
@@ -96,7 +96,7 @@ async function moveRecords(options: WithholdOptions, edit: Edit | undefined): Pr
     await errata.save(edit);
     await applyMoves(edit, dataset, withheld, selection, moves);
     // The cache may have one of these records as the example.
-    if (!options.restore) clearCaches('tallies');
+    if (!options.restore) clearCaches('counts');
   }
   await editDecisions(edit, async (decisions) => {
     const { config } = dataset;
@@ -120,8 +120,8 @@ async function selectRefused(dataset: Dataset, options: WithholdOptions): Promis
   const { config } = dataset;
   const sources = licenseSources(options);
   const policy = readPolicy(config);
-  const measured = await measureCorpus(beforeIdentification(dataset));
-  const { reviewed } = await reviewLicenses(dataset, measured, policy, sources);
+  const counts = await countCorpus(beforeIdentification(dataset));
+  const { reviewed } = await reviewLicenses(dataset, counts, policy, sources);
   const reasons = new Map(
     reviewed.flatMap((review) => {
       const problem = problemOf(review);
@@ -142,7 +142,7 @@ async function selectRefused(dataset: Dataset, options: WithholdOptions): Promis
   };
 }
 
-function selectByName(names: string[]): Selection {
+function selectByName(names: string[]): RecordSelection {
   return {
     direction: 'withhold',
     roles: ['project', 'url'],
@@ -151,7 +151,7 @@ function selectByName(names: string[]): Selection {
 }
 
 /** Selects the withheld records to restore. Taken-down records stay withheld until their `removed` entry is deleted. */
-function selectToRestore({ config }: Dataset, names: string[]): Selection {
+function selectToRestore({ config }: Dataset, names: string[]): RecordSelection {
   return {
     direction: 'restore',
     withTable: true,

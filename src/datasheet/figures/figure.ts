@@ -12,7 +12,7 @@ export interface Figure<Result, Counted = unknown> {
   collector(config: Config): Collector<unknown, Counted>;
   compute(counted: Counted, context: FigureContext): Result;
   /** Returns the definition that `datasheet explain` shows. `path` follows the figure's name, as a row's value does. */
-  define(path: string[], context: DefinitionContext): Definition | Promise<Definition>;
+  define(path: string[], context: DefinitionContext): FigureDefinition | Promise<FigureDefinition>;
   storage: FigureStorage<Result>;
 }
 
@@ -30,7 +30,7 @@ export interface FigureContext {
 }
 
 /** Says what a figure means, and which records it counts. */
-export interface Definition {
+export interface FigureDefinition {
   text: string;
   /** Whether the figure is computed from the records that it covers alone, so that its shares are shares of those. */
   isOfCoveredOnly?: boolean;
@@ -53,10 +53,10 @@ export function defineFigure<Result, Counted>(figure: Figure<Result, Counted>): 
   return figure;
 }
 
-export function aboutEveryRecord(text: string): Definition {
+export function aboutEveryRecord(text: string): FigureDefinition {
   return { text, covers: () => true };
 }
 
-export function aboutRecordsWith(role: Role, text: string): Definition {
+export function aboutRecordsWith(role: Role, text: string): FigureDefinition {
   return { text, covers: (entry) => entry.role[role] !== undefined };
 }

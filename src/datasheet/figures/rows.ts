@@ -4,19 +4,23 @@ import { type Role, roleValues } from '../../dataset/records/record.ts';
 import { maskAddresses } from '../../dataset/text/addresses.ts';
 import { bySize, firstByCodePoint } from '../../dataset/text/order.ts';
 
-export type Counts = Map<string, number>;
+export type RowCounts = Map<string, number>;
 
 export function portion(records: number, total: number): Portion {
   return { records, share: total === 0 ? 0 : records / total };
 }
 
 /** Turns counts into rows with shares of `total`. The largest row comes first, and ties are ordered by code point. */
-export function toRows(counts: Counts, total: number): Row[] {
+export function toRows(counts: RowCounts, total: number): Row[] {
   return Array.from(counts, ([value, records]) => ({ value, ...portion(records, total) })).sort(bySize);
 }
 
 /** Adds up the counts of values that have the same key. The sum goes under the spelling that is first by code point. */
-function mergeSpellings(counts: Counts, spell: (value: string) => string, keyOf: (value: string) => string): Counts {
+function mergeSpellings(
+  counts: RowCounts,
+  spell: (value: string) => string,
+  keyOf: (value: string) => string,
+): RowCounts {
   const rows = new Map<string, [value: string, records: number]>();
   counts.forEach((records, rawValue) => {
     const value = spell(rawValue);
@@ -34,7 +38,7 @@ function mergeSpellings(counts: Counts, spell: (value: string) => string, keyOf:
 export function countBy(
   name: Role | 'split',
   { spell = maskAddresses, keyOf = (value: string): string => value } = {},
-): Collector<Counts, Counts> {
+): Collector<RowCounts, RowCounts> {
   return {
     start: () => new Map(),
     ...countingSteps(

@@ -14,7 +14,7 @@ import {
 import { namedIn } from '../../dataset/storage/formats/errata-ids.ts';
 import { groupBy } from '../../dataset/text/order.ts';
 import { shellWord } from '../../dataset/text/phrases.ts';
-import { corpusAt, ignoreContentError, tallyCommitted } from './history.ts';
+import { corpusAt, countCommitted, ignoreContentError } from './history.ts';
 import { keepsText, type Marks } from './kept-text.ts';
 
 /** Reports each erratum of `base` that has been deleted or weakened. */
@@ -71,7 +71,7 @@ async function allowedMarks(base: CommitSource, { config }: Dataset): Promise<Ma
   const redacted: Marks = { '[redacted]': (text) => /^\S+(@|%40|&#\w+;|&commat;)\S+$/.test(text) };
   if (config.removed.length === 0) return redacted;
 
-  const names = await tallyCommitted(
+  const names = await countCommitted(
     base,
     await corpusAt(base, config),
     keySet(({ role }) =>

@@ -1,6 +1,6 @@
 import { coveringEntry } from '../../dataset/config/removed.ts';
 import type { CorpusFile } from '../../dataset/corpus/files.ts';
-import { type Corpus, tally } from '../../dataset/count/count-records.ts';
+import { type Corpus, countRecords } from '../../dataset/count/count-records.ts';
 import { onlyGrew } from '../../dataset/git/prefix.ts';
 import type { CommitSource } from '../../dataset/git/snapshot.ts';
 import type { Dataset } from '../../dataset/open.ts';
@@ -10,7 +10,7 @@ import { changesSince, type Erratum } from '../../dataset/storage/formats/errata
 import { withoutCommonRecords } from './differing-records.ts';
 import { type Gained, notCoveredByErrata } from './errata-cover.ts';
 import { findDataset } from './find-dataset.ts';
-import { corpusAt, corpusNow, errataAt, HISTORY_ROLES, tallyCommitted } from './history.ts';
+import { corpusAt, corpusNow, countCommitted, errataAt, HISTORY_ROLES } from './history.ts';
 import { matchMoves } from './moved-records.ts';
 import {
   copyCounter,
@@ -72,8 +72,8 @@ interface Difference extends Gained {
 async function compare(base: CommitSource, before: Corpus, after: Corpus): Promise<Difference | undefined> {
   if (await isOnlyAppended(before, after)) return undefined;
   const [then, now] = await withoutCommonRecords(before, after);
-  const { result: counts } = await tally(now, copyCounter);
-  const oldCounts = await tallyCommitted(base, then, copyCounter);
+  const { result: counts } = await countRecords(now, copyCounter);
+  const oldCounts = await countCommitted(base, then, copyCounter);
   const lost = new Map<string, number>();
   for (const [digest, copies] of oldCounts) {
     increment(counts, digest, -copies);
@@ -83,7 +83,7 @@ async function compare(base: CommitSource, before: Corpus, after: Corpus): Promi
   if (lost.size === 0) return undefined;
 
   const missing = lastCopies(
-    await tallyCommitted(
+    await countCommitted(
       base,
       then,
       versionCollector((digest) => lost.has(digest)),
@@ -95,13 +95,13 @@ async function compare(base: CommitSource, before: Corpus, after: Corpus): Promi
   const corpusPaths = new Set(then.files.flatMap(({ path, set }) => (set ? [] : path)));
   const fromCorpus = missing.filter(({ position }) => corpusPaths.has(position.file));
   const sets: CorpusFile[] = fromCorpus.length > 0 ? now.files.filter(({ set }) => set) : [];
-  const { result: arrivals } = await tally({ ...now, files: sets }, versionCollector(isNew));
+  const { result: arrivals } = await countRecords({ ...now, files: sets }, versionCollector(isNew));
   const moves = matchMoves(fromCorpus, lastCopies(arrivals, counts));
   for (const { digest } of moves.values()) increment(counts, digest, -1);
 
   const gone = missing.filter((version) => !moves.has(version));
   const ids = new Set(gone.flatMap(({ id }) => id ?? []));
-  const { result: successors } = await tally(
+  const { result: successors } = await countRecords(
     { ...now, files: ids.size > 0 ? now.files : [] },
     versionCollector((digest, id) => id !== undefined && ids.has(id) && isNew(digest)),
   );
@@ -133,7 +133,7 @@ function lastCopies(versions: RecordVersion[], counts: Map<string, number>): Rec
  */
 async function notFollowingCorpus(changes: RecordChange[], now: Corpus): Promise<RecordChange[]> {
   if (changes.length === 0) return [];
-  const { result: inCorpus } = await tally(
+  const { result: inCorpus } = await countRecords(
     { ...now, files: now.files.filter(({ set }) => !set), roles: SUBSET_ROLES },
     keySet(({ fields, role }) => identities({ ...role, digest: valueDigest(fields) })),
   );

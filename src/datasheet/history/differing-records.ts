@@ -18,7 +18,7 @@ const BYTES_PER_LINE = 200;
  * value is quick. Both lose the same records, but perhaps not all that they share.
  */
 export async function withoutCommonRecords(then: Corpus, now: Corpus): Promise<[then: Corpus, now: Corpus]> {
-  if (now.tallyOptions?.isPlain) return [then, now];
+  if (now.countOptions?.isPlain) return [then, now];
   const same = await identicalFiles(then, now);
   const [before, after] = [then, now].map((corpus) => ({
     ...corpus,

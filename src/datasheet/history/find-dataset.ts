@@ -1,14 +1,14 @@
 import { posix } from 'node:path';
 import { CONFIG_FILE } from '../../dataset/config/config.ts';
 import { LOCK_FILE } from '../../dataset/config/output-files.ts';
-import { tally } from '../../dataset/count/count-records.ts';
+import { countRecords } from '../../dataset/count/count-records.ts';
 import { git } from '../../dataset/git/git.ts';
 import type { CommitSource } from '../../dataset/git/snapshot.ts';
 import type { Dataset } from '../../dataset/open.ts';
 import { keySet } from '../../dataset/records/collector.ts';
 import { valueDigest } from '../../dataset/records/record-digest.ts';
 import { distinct } from '../../dataset/text/order.ts';
-import { corpusAt, corpusNow, ignoreContentError, tallyCommitted } from './history.ts';
+import { corpusAt, corpusNow, countCommitted, ignoreContentError } from './history.ts';
 
 /** A folder with one of these files is a dataset. */
 const MARKERS = [CONFIG_FILE, LOCK_FILE];
@@ -59,11 +59,11 @@ async function mostAlike(candidates: CommitSource[], dataset: Dataset): Promise<
     valueDigest(fields),
     ...(id === undefined ? [] : [JSON.stringify([project, id])]),
   ]);
-  const { result: current } = await tally(corpusNow(dataset), keys);
+  const { result: current } = await countRecords(corpusNow(dataset), keys);
   let best: { source?: CommitSource; overlap: number } = { overlap: 0 };
   for (const source of candidates) {
     const corpus = await corpusAt(source, dataset.config);
-    const old = [...((await tallyCommitted(source, corpus, keys).catch(ignoreContentError)) ?? [])];
+    const old = [...((await countCommitted(source, corpus, keys).catch(ignoreContentError)) ?? [])];
     const shared = old.filter((key) => current.has(key)).length;
     const overlap = shared / (old.length + current.size - shared);
     if (overlap > best.overlap) best = { source, overlap };

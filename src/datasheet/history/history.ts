@@ -2,7 +2,7 @@ import { type Config, loadConfig } from '../../dataset/config/config.ts';
 import { type CorpusFile, corpusFiles, setFiles } from '../../dataset/corpus/files.ts';
 import { readProjectTable } from '../../dataset/corpus/project-table.ts';
 import { readRecordFields } from '../../dataset/corpus/record-fields.ts';
-import { type Corpus, tally } from '../../dataset/count/count-records.ts';
+import { type Corpus, countRecords } from '../../dataset/count/count-records.ts';
 import { type BaseChoice, baseCommits } from '../../dataset/git/bases.ts';
 import { findCheckout, requireCheckout } from '../../dataset/git/checkout.ts';
 import { fetchLfsCommand } from '../../dataset/git/fetch-advice.ts';
@@ -76,13 +76,13 @@ export async function errataAt(source: Source): Promise<Erratum[]> {
 }
 
 /** Runs a collector over a commit's corpus. If its Git LFS content was never downloaded, the error says how to get it. */
-export async function tallyCommitted<State, Result>(
+export async function countCommitted<State, Result>(
   { name, checkout, commit }: CommitSource,
   corpus: Corpus,
   collector: Collector<State, Result>,
 ): Promise<Result> {
   try {
-    return (await tally(corpus, collector)).result;
+    return (await countRecords(corpus, collector)).result;
   } catch (error) {
     if (!(error instanceof DatasheetError && error.code === 'lfs-pointer')) throw error;
     const fetch = await fetchLfsCommand(checkout, commit);

@@ -9,7 +9,7 @@ import type { Entry, Fields } from '../../dataset/records/record.ts';
 import { valueDigest } from '../../dataset/records/record-digest.ts';
 import type { Position } from '../../dataset/text/position.ts';
 import { findDataset } from './find-dataset.ts';
-import { corpusAt, ignoreContentError, tallyCommitted } from './history.ts';
+import { corpusAt, countCommitted, ignoreContentError } from './history.ts';
 
 export interface RecordKeys {
   project?: string;
@@ -67,5 +67,5 @@ export async function committedRecords(
     const digest = valueDigest(fields);
     return digests.has(digest) ? { ...readKeys(fields, position), digest } : undefined;
   });
-  return tallyCommitted(base, corpus, wanted);
+  return countCommitted(base, corpus, wanted);
 }

@@ -1,4 +1,4 @@
-import { type Corpus, tally } from '../../dataset/count/count-records.ts';
+import { type Corpus, countRecords } from '../../dataset/count/count-records.ts';
 import type { Violation } from '../../dataset/promises/promise.ts';
 import {
   type Collector,
@@ -50,7 +50,7 @@ export async function countCopies(
   ];
   const copies = valueCounter((entry) => [recordDigest(entry)].filter((digest) => digests.has(digest)));
   return (
-    await tally(
+    await countRecords(
       corpus,
       filterByRoles(['project'], ({ role }) => projects.has(role.project), copies),
     )

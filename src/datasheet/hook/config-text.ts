@@ -6,7 +6,7 @@ export type Path = (string | number)[];
 export class UneditableConfig extends Error {}
 
 /** A file format whose text can be edited in place. Each edit gives the texts to try, best first. */
-export interface Format {
+export interface ConfigSyntax {
   /** Returns the file's data. Throws `UneditableConfig` if the text is not valid. */
   parse(text: string): unknown;
   insert(text: string, path: Path, value: unknown): Iterable<string>;
@@ -17,10 +17,10 @@ type Container = Record<string | number, unknown>;
 
 /** The text of another tool's config. An edit is accepted only if it changes the data in the one intended place. */
 export class ConfigText {
-  readonly #format: Format;
+  readonly #format: ConfigSyntax;
   text: string;
 
-  constructor(format: Format, text: string) {
+  constructor(format: ConfigSyntax, text: string) {
     this.#format = format;
     this.text = text;
   }

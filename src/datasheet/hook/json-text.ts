@@ -1,5 +1,5 @@
 import { isCollection, parseDocument } from 'yaml';
-import { type Format, type Path, spliced, UneditableConfig } from './config-text.ts';
+import { type ConfigSyntax, type Path, spliced, UneditableConfig } from './config-text.ts';
 import { indexIn, lineStart, rangeOf } from './yaml-text.ts';
 
 const STRING = String.raw`"(?:[^"\\]|\\.)*"`;
@@ -7,7 +7,7 @@ const STRING_OR_COMMENT = new RegExp(String.raw`${STRING}|//[^\n]*|/\*.*?\*/|\t`
 const STRING_OR_LAST_COMMA = new RegExp(String.raw`(${STRING})|,(?=\s*[}\]])`, 'g');
 
 /** Edits the objects of JSON, which may have comments and trailing commas. The rest of the text stays as it is. */
-export const jsonText: Format = {
+export const jsonText: ConfigSyntax = {
   parse(text) {
     try {
       return JSON.parse(withoutComments(text).replace(STRING_OR_LAST_COMMA, '$1'));

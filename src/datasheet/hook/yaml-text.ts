@@ -1,10 +1,10 @@
 import { type Document, isCollection, isMap, isNode, isPair, isScalar, parseDocument, stringify } from 'yaml';
-import { type Format, type Path, spliced, UneditableConfig } from './config-text.ts';
+import { type ConfigSyntax, type Path, spliced, UneditableConfig } from './config-text.ts';
 
 const STYLE = { lineWidth: 0, flowCollectionPadding: false };
 
 /** Edits YAML by adding or deleting whole lines. Where the layout forbids that, it writes the document afresh. */
-export const yamlText: Format = {
+export const yamlText: ConfigSyntax = {
   parse: (text) => parse(text).toJS(),
 
   *insert(text, path, value) {

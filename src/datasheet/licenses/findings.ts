@@ -8,7 +8,7 @@ import { groupBy } from '../../dataset/text/order.ts';
 import { counted, listed, quoted, shellWord } from '../../dataset/text/phrases.ts';
 import { byPosition } from '../../dataset/text/position.ts';
 import type { LicenseClaim } from './claims.ts';
-import type { Identified, Judgement, Remark } from './judge.ts';
+import type { Identified, LicenseJudgement, Remark } from './judge.ts';
 import type { Refusal } from './policy.ts';
 import type { LicenseReview, ReviewedClaim } from './review.ts';
 import { spdxSpelling } from './spdx.ts';
@@ -152,7 +152,7 @@ function subject({ project, id }: Partial<LicenseClaim>, records: number): strin
 
 const MAX_QUOTES = 3;
 
-type Passed = Extract<Judgement, { status: 'confirmed' | 'identified' }>;
+type Passed = Extract<LicenseJudgement, { status: 'confirmed' | 'identified' }>;
 
 /** Returns the error for the licence files that have words beyond their standard texts. */
 function modifiedProblem(claim: LicenseClaim, outcome: Passed): LicenseProblem | undefined {

@@ -42,7 +42,7 @@ export interface Identified extends Remarks {
   list: 'allows' | 'warns' | 'refuses';
 }
 
-export type Judgement =
+export type LicenseJudgement =
   | ({ status: 'confirmed' } & Remarks)
   | Identified
   | { status: 'mismatch'; text: LicenseText; found: string[] }
@@ -58,11 +58,11 @@ const KNOWN_AS: Record<string, string> = {
   'X11-distribute-modifications-variant': 'MIT',
 };
 
-export type Judge = (claim: string | undefined, texts: LicenseText[]) => Judgement;
+export type Judge = (claim: string | undefined, texts: LicenseText[]) => LicenseJudgement;
 
 /** Returns `judge` with a memory, since most commits of a project have the same texts. */
 export function rememberingJudge(policy: Policy, reader: LicenseReader): Judge {
-  const judgements = new Map<string, Judgement>();
+  const judgements = new Map<string, LicenseJudgement>();
   return (claim, texts) => {
     const key = JSON.stringify([claim, texts.map(({ kind, path, scope, sha256 }) => [kind, path, scope, sha256])]);
     const judgement = judgements.get(key) ?? judge(claim, texts, policy, reader);
@@ -80,7 +80,7 @@ export function judge(
   texts: LicenseText[],
   policy: Policy,
   reader: LicenseReader,
-): Judgement {
+): LicenseJudgement {
   const scopes = byScope(texts);
   const isEmpty = ({ bytes, sha256 }: LicenseText): boolean =>
     !policy.approved.has(sha256) && decodeLeniently(bytes).trim() === '';
@@ -120,7 +120,7 @@ function confirm(
   all: LicenseText[],
   policy: Policy,
   reader: LicenseReader,
-): Judgement {
+): LicenseJudgement {
   const { allows } = policy;
   const approved = bindingApprovals(files, policy.approved, reader);
   const claimed = idsIn(claim);

@@ -9,7 +9,7 @@ import { escapesFolder } from '../../dataset/text/paths.ts';
 import { quoted } from '../../dataset/text/phrases.ts';
 import type { LicenseClaim } from './claims.ts';
 import type { WantedCitation } from './fetch.ts';
-import { type Judgement, rememberingJudge } from './judge.ts';
+import { type LicenseJudgement, rememberingJudge } from './judge.ts';
 import { isOwnLicense, localText } from './local-texts.ts';
 import { projectFolder } from './names.ts';
 import { type Policy, type Refusal, refuseClaim } from './policy.ts';
@@ -24,7 +24,7 @@ export type ClaimOutcome =
   | { status: 'removed'; entry: string }
   | { status: 'not-allowed'; refusal: Refusal }
   | Exclude<TextLookup, { status: 'found' }>
-  | Judgement;
+  | LicenseJudgement;
 
 export interface ReviewedClaim {
   claim: LicenseClaim;

@@ -56,7 +56,7 @@ async function stateAtCommit(
   const committed = await gitCommit(checkout, commit);
   const source = unpacked.of((await findDataset(committed, current)) ?? committed);
   if ((await corpusAt(source, current.config)).files.length > 0)
-    return stateOf(await openDataset({ cwd: current.root, tallyOptions: current.tallyOptions }, { source }));
+    return stateOf(await openDataset({ cwd: current.root, countOptions: current.countOptions }, { source }));
   const lock = await readLock(source);
   return lock
     ? { counts: lock.figures as Fields, hashes: lock.corpus }

@@ -5,12 +5,12 @@ import { quoted } from '../../dataset/text/phrases.ts';
 import type { Position } from '../../dataset/text/position.ts';
 import type { ComparedRecord } from '../figures/overlap/compared-record.ts';
 import type { Comparisons } from '../figures/overlap/comparisons.ts';
-import type { Match } from '../figures/overlap/match.ts';
+import type { RecordMatch } from '../figures/overlap/match.ts';
 
 type ListedRecord = Position & { id: string | null };
 
 /** A record of the other corpus, and what shows that it is one of ours. */
-export type OtherRecord = ListedRecord & Pick<Match, 'by'>;
+export type OtherRecord = ListedRecord & Pick<RecordMatch, 'by'>;
 
 /** Defines `overlap.NAME`, and pairs each record behind it with the other corpus's. */
 export function explainOverlap(

@@ -1,4 +1,4 @@
-import { type Corpus, tally } from '../../dataset/count/count-records.ts';
+import { type Corpus, countRecords } from '../../dataset/count/count-records.ts';
 import { type Dataset, openDataset, requireRecords } from '../../dataset/open.ts';
 import { collectItems } from '../../dataset/records/collector.ts';
 import { type Figures, figureName, figurePath, type PartFigures } from '../../dataset/records/figures.ts';
@@ -11,7 +11,7 @@ import type { Position } from '../../dataset/text/position.ts';
 import { withFilter } from '../figures/compute/filter.ts';
 import { withSubsetRows } from '../figures/compute/subset.ts';
 import { defineCustom } from '../figures/custom/definition.ts';
-import type { Definition, DefinitionContext } from '../figures/figure.ts';
+import type { DefinitionContext, FigureDefinition } from '../figures/figure.ts';
 import { LookupError, lookUp } from '../figures/lookup.ts';
 import { FIGURE_ENTRIES } from '../figures/table.ts';
 import { explainOverlap, type OtherRecord } from './explain-overlap.ts';
@@ -48,7 +48,7 @@ export async function explain(name: string, options: FiguresOptions & FilterOpti
     throw new DatasheetError('bad-usage', 'A release keeps no records to choose from. Leave out the filter.');
   const value = valueAt(figures, path);
   const subject = subjectOf(dataset, figures, path);
-  const explained = ({ text, isOfCoveredOnly }: Omit<Definition, 'covers'>): Omit<Explanation, 'records'> => {
+  const explained = ({ text, isOfCoveredOnly }: Omit<FigureDefinition, 'covers'>): Omit<Explanation, 'records'> => {
     const whole = isOfCoveredOnly
       ? 'the records that it picks'
       : `all ${withCommas(subject.figures.records)} records${subject.scopePhrase}`;
@@ -66,8 +66,8 @@ export async function explain(name: string, options: FiguresOptions & FilterOpti
   const collect: DefinitionContext['collect'] = async (unfiltered) => {
     const collector = await withFilter(unfiltered, dataset.config, { filter, isSet: path[0] === 'sets' });
     return subsetRows && subject.path[0] !== 'duplicates'
-      ? (await tally(dataset, withSubsetRows(subsetRows, collector))).result
-      : (await tally(subject.corpus, collector)).result;
+      ? (await countRecords(dataset, withSubsetRows(subsetRows, collector))).result
+      : (await countRecords(subject.corpus, collector)).result;
   };
   const { covers, ...definition } = await define(subject, collect);
 
@@ -101,7 +101,7 @@ function subjectOf(dataset: Dataset, figures: Figures, path: string[]): Subject 
 async function define(
   { corpus, figures, path: [name = 'records', ...rest] }: Subject,
   collect: DefinitionContext['collect'],
-): Promise<Definition> {
+): Promise<FigureDefinition> {
   const { config } = corpus;
   if (name === 'custom') return defineCustom(config, rest, figures.custom);
   if (name === 'overlap') return { text: 'The records shared with each corpus under `compare`.', covers: () => false };

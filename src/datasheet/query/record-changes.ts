@@ -1,5 +1,5 @@
 import { coveringEntry } from '../../dataset/config/removed.ts';
-import { type Corpus, tally } from '../../dataset/count/count-records.ts';
+import { type Corpus, countRecords } from '../../dataset/count/count-records.ts';
 import { type Collector, collectItems, increment, readingOnly } from '../../dataset/records/collector.ts';
 import { projectKey } from '../../dataset/records/project.ts';
 import { recordDigest } from '../../dataset/records/record-digest.ts';
@@ -67,7 +67,7 @@ export async function recordChanges(
   { isTakenDown, mayHaveCopies }: { isTakenDown: TakedownTest; mayHaveCopies: boolean },
 ): Promise<RecordChanges> {
   const read = async (corpus: Corpus): Promise<HashedRecord[]> =>
-    (await tally({ ...corpus, roles: HISTORY_ROLES }, hashedRecords)).result;
+    (await countRecords({ ...corpus, roles: HISTORY_ROLES }, hashedRecords)).result;
   const [older, newer] = await withoutCommonRecords(before, after);
   const [then, now] = [await read(older), await read(newer)];
   const [gone, appeared] = [lacking(then, now), lacking(now, then)];

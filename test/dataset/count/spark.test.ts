@@ -15,7 +15,7 @@ describe("an executor's command", () => {
         const { job, tasks } = JSON.parse(request);
         for (const task of tasks) {
           const input = [beforeTask(task), ...job].join('\n');
-          const { stdout, failed } = await execa('node', [resolve(tool, 'spark.js'), 'tally'], {
+          const { stdout, failed } = await execa('node', [resolve(tool, 'spark.js'), 'count'], {
             input,
             reject: false,
           });
@@ -27,10 +27,10 @@ describe("an executor's command", () => {
     const ask = (line) => {
       request = line;
     };
-    return Object.assign(shards(), { tallyOptions: { cluster: sparkCluster(ask, replies()) } });
+    return Object.assign(shards(), { countOptions: { cluster: sparkCluster(ask, replies()) } });
   }
 
-  test('gives tallies that merge into the same files as one machine writes', async () => {
+  test('gives counts that merge into the same files as one machine writes', async () => {
     const folder = piped();
     await folder.ok('build');
     expect(folder.contents()).toEqual(await builtAlone());

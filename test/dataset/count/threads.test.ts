@@ -111,6 +111,6 @@ promises: { disjointSplits: id }`;
 test('the built command gives the plain documents for a corpus that is large enough for threads', async () => {
   const folder = dataset(bulk(36_000));
   await execa('node', [BIN, 'build', '--no-cache'], { cwd: folder.root });
-  folder.tallyOptions = { isPlain: true };
+  folder.countOptions = { isPlain: true };
   expect((await folder.ok('check')).stdout).toContain('36,000 records');
 });

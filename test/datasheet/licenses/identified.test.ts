@@ -109,8 +109,8 @@ custom: { mit: { count: 'role.license.startsWith("MIT")' } }`);
     const { folder, records, flags } = unclaimed();
     const many = Array.from({ length: 2000 }, (_, id) => ({ ...records[id % 4], id: `r${id}` }));
     await folder.write({ 'oracles.jsonl': many }).ok(...flags);
-    for (const tallyOptions of [{ isPlain: true }, { threads: 1 }, {}]) {
-      folder.tallyOptions = tallyOptions;
+    for (const countOptions of [{ isPlain: true }, { threads: 1 }, {}]) {
+      folder.countOptions = countOptions;
       expect(rows((await folder.json('figures')).byLicense)).toEqual({ MIT: 1000, ISC: 500, 'GPL-2.0': 500 });
     }
   });

@@ -9,8 +9,8 @@ const ON = 'outputs: { huggingface: true }\npromises: { unique: false }\n';
 const shown = (folder, file = 'README.md') => JSON.parse(/^`+json\n(.*?)\n`+$/ms.exec(folder.read(file))[1]);
 const many = Array.from({ length: 40 }, (_, n) => record(n, { repo: `owner${n}/name`, text: `<secret ${n}>` }));
 
-async function built(records, config = ON, files = {}, tallyOptions?) {
-  const folder = Object.assign(dataset(records, config, files), { tallyOptions });
+async function built(records, config = ON, files = {}, countOptions?) {
+  const folder = Object.assign(dataset(records, config, files), { countOptions });
   await folder.ok('build');
   return folder;
 }
@@ -136,7 +136,7 @@ test.each([['remove'], ['withhold', '--project']])('%s leaves nothing of the exa
   const folder = await built(many, `${ON}external: true`);
   const { repo, text } = shown(folder);
   const holders = () =>
-    [folder, new Folder({}, cacheFolder('tallies'))].flatMap((each) =>
+    [folder, new Folder({}, cacheFolder('counts'))].flatMap((each) =>
       each.list().filter((path) => {
         const bytes = each.bytes(path);
         return !path.startsWith('.withheld') && (bytes.includes(text) || bytes.includes(text, 'utf16le'));

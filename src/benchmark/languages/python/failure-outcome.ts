@@ -3,7 +3,7 @@
 import * as z from 'zod';
 import { parseStored } from '../../../dataset/storage/formats/json.ts';
 import { listed } from '../../../dataset/text/phrases.ts';
-import type { Outcome, Side } from '../../run/adapter.ts';
+import type { Side, TestOutcome } from '../../run/adapter.ts';
 import type { Exit } from '../../sandbox/limited-process.ts';
 
 const lackSchema = z.object({
@@ -85,7 +85,7 @@ const FAILED_IMPORT = /^(\w+\.)*(ModuleNotFoundError|ImportError)\b/;
 const MISSING_MODULE = /^(?:ModuleNotFoundError|ImportError): No module named '?(\w+)/;
 
 /** A failure counts only if the project's code caused it. One that the environment caused means the test has not run. */
-export function failureOutcome(failure: Failure, unknownMarks: string[], context: FailureContext): Outcome {
+export function failureOutcome(failure: Failure, unknownMarks: string[], context: FailureContext): TestOutcome {
   const { phase, why } = failure;
   const machine = machineCause(failure, context);
   if (machine) return { status: 'not-run', why: `${machine} (${why})` };

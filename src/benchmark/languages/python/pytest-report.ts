@@ -3,7 +3,7 @@
 import * as z from 'zod';
 import { parseStored } from '../../../dataset/storage/formats/json.ts';
 import { groupBy } from '../../../dataset/text/order.ts';
-import type { Outcome, TestReport } from '../../run/adapter.ts';
+import type { TestOutcome, TestReport } from '../../run/adapter.ts';
 import type { Exit } from '../../sandbox/limited-process.ts';
 import { type FailureContext, failureOutcome, failureSchema } from './failure-outcome.ts';
 import { lastError } from './script.ts';
@@ -29,7 +29,7 @@ export function readReport(lines: string, exit: Exit, context: FailureContext): 
   else if (exit.exceeded) problem = `the tests passed their limit on ${exit.exceeded}`;
   else if (!hasFinished || (!hasResults && /error/i.test(exit.output))) problem = `pytest stopped: ${lastError(exit)}`;
 
-  const outcomeOf = (found: Event): Outcome => {
+  const outcomeOf = (found: Event): TestOutcome => {
     const own = foreign ? [] : (byId.get(found.id) ?? []);
     const reports = own.filter(({ event }) => event === 'report');
     // A test that is marked as an expected failure has still failed, if the fix makes it pass.
@@ -53,7 +53,7 @@ export function readReport(lines: string, exit: Exit, context: FailureContext): 
       ...outcomeOf(found),
     })),
     unloaded: new Map(
-      ofKind('unloaded').map((event): [string, Outcome] => {
+      ofKind('unloaded').map((event): [string, TestOutcome] => {
         if (foreign) return [fileOf(event), { status: 'not-run', why: problem ?? '' }];
         return [
           fileOf(event),

@@ -1,6 +1,13 @@
 import { join } from 'node:path';
 import { distinct } from '../../../dataset/text/order.ts';
-import type { Checkout, Environment, EnvironmentDescription, Pair, Selection, TestReport } from '../../run/adapter.ts';
+import type {
+  Environment,
+  EnvironmentDescription,
+  Pair,
+  TestReport,
+  TestSelection,
+  TreeCheckout,
+} from '../../run/adapter.ts';
 import type { AdapterContext } from '../../run/settings.ts';
 import { causeInMessages, causeOfRun, harmlessLacks } from './failure-outcome.ts';
 import { type Interpreter, minorVersion } from './interpreters.ts';
@@ -74,7 +81,7 @@ export class PytestEnvironment implements Environment {
     return [problem, ...tests.map(({ why }) => why)].join('\n');
   }
 
-  async run(checkout: Checkout, selection: Selection, seed: number): Promise<TestReport> {
+  async run(checkout: TreeCheckout, selection: TestSelection, seed: number): Promise<TestReport> {
     let report = await this.#runOnce(checkout, selection, seed);
     // One folder's broken conftest.py stops pytest before it runs anything, so each file gets a run of its own.
     if (report.tests.length === 0 && report.unloaded.size === 0 && selection.files.length > 1 && !report.timedOut) {
@@ -85,7 +92,11 @@ export class PytestEnvironment implements Environment {
     return report;
   }
 
-  async #runOnce({ side, id, folder, tree }: Checkout, selection: Selection, seed: number): Promise<TestReport> {
+  async #runOnce(
+    { side, id, folder, tree }: TreeCheckout,
+    selection: TestSelection,
+    seed: number,
+  ): Promise<TestReport> {
     const { interpreter, loadsPlugins, keepsWarningFilters, ignoresConftest = false } = this.#setup;
     const build = await this.#setup.build?.(id);
     if (typeof build === 'string')

@@ -1,4 +1,4 @@
-import type { Release } from './index/package-index.ts';
+import type { PackageRelease } from './index/package-index.ts';
 
 /** This many releases within two days of a package's first upload show that its past was uploaded again. */
 const REUPLOADED_RELEASES = 5;
@@ -8,10 +8,10 @@ const TWO_DAYS_MS = 2 * 86_400_000;
  * Returns the releases that may have been out on a day. Those of unknown age are included, without their `day`: the
  * index gives none, or the package was deleted and uploaded again, as `atomicwrites` was in 2022.
  */
-export function releasesAsOf(releases: Release[], day: string): Release[] {
+export function releasesAsOf(releases: PackageRelease[], day: string): PackageRelease[] {
   const out = releases.filter((release) => (release.day ?? '') <= day);
   if (out.length > 0) return out;
-  const uploadedAt = (release: Release): number => Date.parse(release.day ?? '');
+  const uploadedAt = (release: PackageRelease): number => Date.parse(release.day ?? '');
   const first = Math.min(...releases.map(uploadedAt));
   const earliest = releases.filter((release) => uploadedAt(release) - first <= TWO_DAYS_MS);
   return earliest.length >= REUPLOADED_RELEASES ? earliest.map((release) => ({ ...release, day: undefined })) : [];

@@ -9,7 +9,7 @@ import { eq } from '@renovatebot/pep440';
 import { memoized } from '../../../dataset/storage/cache/memoized.ts';
 import type { RunnerSettings } from '../../run/settings.ts';
 import { withFolder } from '../../sandbox/files.ts';
-import type { PackageIndex, Release, ReleaseFile } from './index/package-index.ts';
+import type { PackageIndex, PackageRelease, ReleaseFile } from './index/package-index.ts';
 import { type Interpreter, minorVersion } from './interpreters.ts';
 import { releasesAsOf } from './release-days.ts';
 import { buildableSource } from './source-releases.ts';
@@ -85,8 +85,8 @@ export class Resolver {
   }
 
   async #resolveOnce(requirements: string[], target: Target, failedBuilds: Map<string, string>): Promise<Resolution> {
-    const fetched: { name: string; release: Release; path: string }[] = [];
-    const offer = (name: string, release: Release, file: ReleaseFile): OfferedWheel => ({
+    const fetched: { name: string; release: PackageRelease; path: string }[] = [];
+    const offer = (name: string, release: PackageRelease, file: ReleaseFile): OfferedWheel => ({
       ...file,
       // `py30` suits every Python 3, and ranks below every real wheel.
       filename:

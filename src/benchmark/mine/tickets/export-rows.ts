@@ -9,7 +9,7 @@ import { DatasheetError } from '../../../dataset/text/failure.ts';
 import type { Position } from '../../../dataset/text/position.ts';
 import { readTicketTable } from './export-table.ts';
 
-export interface Row {
+export interface TicketRow {
   fields: Fields;
   position: Position;
 }
@@ -31,7 +31,7 @@ export async function exportRows(
   file: string,
   config: Config,
   isTicket: (fields: Fields) => boolean,
-): Promise<Row[]> {
+): Promise<TicketRow[]> {
   const source = workTree(root);
   const stored = await source.open(file);
   if (!stored)
@@ -39,7 +39,7 @@ export async function exportRows(
   const { kind } = storageOf(file);
   if (kind === 'csv' || kind === 'tsv' || kind === 'tab') return rowsOf(await readTicketTable(stored, file), file);
 
-  const read = async (jsonRecords?: JsonRecords): Promise<Row[]> =>
+  const read = async (jsonRecords?: JsonRecords): Promise<TicketRow[]> =>
     rowsOf(await readStored(source, file, stored, { jsonRecords }), file);
   // A `jsonRecords` that names no file describes the corpus, and not the export.
   const isByFile = typeof config.jsonRecords === 'object' && !Array.isArray(config.jsonRecords);
@@ -66,8 +66,8 @@ function asUnclearList(error: unknown): never {
   throw new DatasheetError('bad-input', message, error);
 }
 
-async function rowsOf(opened: OpenFile, file: string): Promise<Row[]> {
-  const rows: Row[] = [];
+async function rowsOf(opened: OpenFile, file: string): Promise<TicketRow[]> {
+  const rows: TicketRow[] = [];
   for await (const { fields, line, item } of eachPiece(opened))
     if (fields) rows.push({ fields, position: { file, line, item } });
   return rows;

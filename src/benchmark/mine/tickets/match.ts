@@ -1,7 +1,7 @@
 import { byNumberOrText, distinct } from '../../../dataset/text/order.ts';
 import type { Commit, History } from '../../../dataset/upstream/history.ts';
 import { cleanMessage, REDACTED } from '../../../dataset/upstream/message.ts';
-import { revertedWork, type Step } from '../../../dataset/upstream/reverts.ts';
+import { type HistoryStep, revertedWork } from '../../../dataset/upstream/reverts.ts';
 import { mentionFinder } from './mentions.ts';
 import { mergeMessage, withoutCoveringMerges } from './merges.ts';
 import type { Ticket } from './read.ts';
@@ -65,7 +65,8 @@ export async function matchTickets(
     if (missing) throw missing;
     return files.map(({ from = '', to = from }) => to);
   };
-  const stepsOf = (commits: Commit[]): Step[] => commits.map((commit) => ({ commit, ...changes.get(commit.id) }));
+  const stepsOf = (commits: Commit[]): HistoryStep[] =>
+    commits.map((commit) => ({ commit, ...changes.get(commit.id) }));
   const reverted = new Set(
     await revertedWork(history, new Map(found.map(({ ticket, commits }) => [ticket, stepsOf(commits)]))),
   );

@@ -4,7 +4,7 @@ import { type Fields, normalizedName } from '../../../dataset/records/record.ts'
 import { DatasheetError } from '../../../dataset/text/failure.ts';
 import { listed, quoted } from '../../../dataset/text/phrases.ts';
 import { type Position, showPlace } from '../../../dataset/text/position.ts';
-import { exportRows, type Row } from './export-rows.ts';
+import { exportRows, type TicketRow } from './export-rows.ts';
 
 export interface Ticket {
   id: string;
@@ -50,7 +50,7 @@ function findColumn(fields: Fields, part: keyof Ticket): string | undefined {
   return undefined;
 }
 
-function readCell({ fields, position }: Row, part: keyof Ticket): string {
+function readCell({ fields, position }: TicketRow, part: keyof Ticket): string {
   const column = findColumn(fields, part);
   if (column === undefined) {
     const columns = listed(Object.keys(fields).map(quoted), { limit: 8 }) || 'none';

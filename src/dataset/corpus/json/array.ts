@@ -1,7 +1,7 @@
 import { decode } from '../../text/decode.ts';
 import { DatasheetError } from '../../text/failure.ts';
 import type { Position } from '../../text/position.ts';
-import { type Format, MAX_RECORD_BYTES, MERGE_CONFLICT_MESSAGE, type Piece, tooLarge } from '../piece.ts';
+import { type FileFormat, MAX_RECORD_BYTES, MERGE_CONFLICT_MESSAGE, type Piece, tooLarge } from '../piece.ts';
 import { PendingBytes } from '../window.ts';
 import { notARecord, parseRecord } from './record.ts';
 import { JsonScanner } from './scanner.ts';
@@ -10,7 +10,7 @@ import { JsonScanner } from './scanner.ts';
  * The format of a JSON array. A record's piece includes the white space round it. Commas belong to no piece: the writer
  * adds them.
  */
-export const jsonArray: Format = {
+export const jsonArray: FileFormat = {
   between: (previous, next) => (previous.fields && next.fields ? ',' : ''),
   isJson: true,
   isArray: true,

@@ -3,7 +3,7 @@ import { decode, decodeLeniently } from '../../text/decode.ts';
 import { DatasheetError } from '../../text/failure.ts';
 import type { Position } from '../../text/position.ts';
 import { betweenLines, readLines } from '../lines.ts';
-import { type FileContents, type Format, MAX_RECORD_BYTES, type Piece } from '../piece.ts';
+import { type FileContents, type FileFormat, MAX_RECORD_BYTES, type Piece } from '../piece.ts';
 import { peek } from '../window.ts';
 import { jsonArray, readJsonArray } from './array.ts';
 import { detectJsonRecords } from './detect.ts';
@@ -16,7 +16,7 @@ import { type JsonSettings, jsonRecordsFor } from './settings.ts';
 
 type Chunks = AsyncIterable<Uint8Array>;
 
-const jsonLines: Format = { between: betweenLines, isJson: true };
+const jsonLines: FileFormat = { between: betweenLines, isJson: true };
 
 /** A line of more than this many bytes has its nesting checked first, since parsing it could exhaust the memory. */
 const LONG_LINE = 1 << 20;

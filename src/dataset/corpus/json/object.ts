@@ -2,7 +2,7 @@ import type { JsonRecords } from '../../config/schema.ts';
 import { KEY_FIELD } from '../../records/record.ts';
 import { DatasheetError } from '../../text/failure.ts';
 import { quoted } from '../../text/phrases.ts';
-import type { Format, JsonShape, Piece } from '../piece.ts';
+import type { FileFormat, JsonShape, Piece } from '../piece.ts';
 import { jsonArray } from './array.ts';
 import type { JsonDocument } from './document.ts';
 import { lineFinder, type Member, membersAt, skipSpaces } from './members.ts';
@@ -13,13 +13,13 @@ import { isSplitTable } from './table-detect.ts';
 const [OPEN_OBJECT, OPEN_ARRAY] = [123, 91];
 
 /** Records inside an object are separated by commas, as those of an array are. */
-const commaSeparated: Format = { between: jsonArray.between, isJson: true };
+const commaSeparated: FileFormat = { between: jsonArray.between, isJson: true };
 
 interface ObjectRecords {
   pieces: Piece[];
   shape: JsonShape;
   /** Absent where the records cannot be written back. */
-  format?: Format;
+  format?: FileFormat;
 }
 
 /** Reads the records of a file that is one JSON object. `where` is any value of `jsonRecords` except `one`. */

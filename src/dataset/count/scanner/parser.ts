@@ -16,11 +16,11 @@ export interface Counting<State> {
   roles?: readonly Role[];
 }
 
-/** Tallies a file one block at a time. */
+/** Counts a file one block at a time. */
 export interface BlockReader<State> {
   /** Whether this reader passes every record to JavaScript. */
   readonly parsesAll: boolean;
-  /** Tallies a block, and returns how many lines it has. */
+  /** Counts a block, and returns how many lines it has. */
   read(block: Block): number;
   finish(): State;
 }

@@ -5,7 +5,7 @@ import envPaths from 'env-paths';
 /** The folder name of each disk cache. The caches lie outside the dataset, and any can be deleted at any time. */
 const CACHE_FOLDERS = {
   /** What was counted in each corpus file. */
-  tallies: 'tallies',
+  counts: 'tallies',
   /** The reports of staged checks that passed. */
   stagedChecks: 'staged',
   /** Licence texts that were fetched for a build that has not succeeded yet. */

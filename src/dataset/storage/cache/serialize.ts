@@ -61,7 +61,7 @@ export function encodeValue(value: unknown): Uint8Array[] {
  */
 export function decodeValue(bytes: Uint8Array): unknown {
   const [checksum, count = 0] = new Uint32Array(bytes.buffer, bytes.byteOffset, 2);
-  if (checksum !== crc32(bytes.subarray(4))) throw new Error('a tally is damaged');
+  if (checksum !== crc32(bytes.subarray(4))) throw new Error('a count is damaged');
   let at = 8 + 4 * count;
   const [head = bytes, ...arrays] = Array.from(new Uint32Array(bytes.buffer, bytes.byteOffset + 8, count), (size) => {
     const start = at;

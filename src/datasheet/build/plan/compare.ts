@@ -5,7 +5,7 @@ import { writtenLicenseFiles } from './ownership.ts';
 import type { Plan } from './plan.ts';
 
 /** A file that a build would create (`missing`), rewrite (`changed`) or delete (`stray`). */
-export type Difference =
+export type FileDifference =
   | { kind: 'missing'; path: string; content: string | Uint8Array }
   | { kind: 'changed'; path: string; content: string | Uint8Array; found: Uint8Array }
   | { kind: 'stray'; path: string };
@@ -14,7 +14,7 @@ export type Difference =
  * Lists how the files in `source` differ from the plan: first the files to delete, then those to write, in the plan's
  * order.
  */
-export async function comparePlan(plan: Plan, source: Source): Promise<Difference[]> {
+export async function comparePlan(plan: Plan, source: Source): Promise<FileDifference[]> {
   const links: string[] = [];
   const strays: string[] = [];
   for (const folder of plan.folders) {
@@ -27,7 +27,7 @@ export async function comparePlan(plan: Plan, source: Source): Promise<Differenc
   }
 
   const files = await Promise.all(
-    Array.from(plan.files, async ([path, content]): Promise<Difference[]> => {
+    Array.from(plan.files, async ([path, content]): Promise<FileDifference[]> => {
       const found = links.some((link) => isWithin(path, link)) ? undefined : await source.read(path);
       if (!found) return [{ kind: 'missing', path, content }];
       const isSame =
@@ -36,7 +36,9 @@ export async function comparePlan(plan: Plan, source: Source): Promise<Differenc
     }),
   );
   return [
-    ...[...new Set([...strays, ...links, ...plan.switchedOff])].map((path): Difference => ({ kind: 'stray', path })),
+    ...[...new Set([...strays, ...links, ...plan.switchedOff])].map(
+      (path): FileDifference => ({ kind: 'stray', path }),
+    ),
     ...files.flat(),
   ].filter(({ path }) => !plan.notCompared.some((other) => isWithin(path, other)));
 }

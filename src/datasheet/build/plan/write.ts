@@ -4,7 +4,7 @@ import { workTree } from '../../../dataset/git/work-tree.ts';
 import { freeName } from '../../../dataset/storage/write/free-name.ts';
 import { deleteStaleScratch, Transaction } from '../../../dataset/storage/write/transaction.ts';
 import { isWithin } from '../../../dataset/text/paths.ts';
-import { comparePlan, type Difference } from './compare.ts';
+import { comparePlan, type FileDifference } from './compare.ts';
 import type { Plan } from './plan.ts';
 
 interface WriteResult {
@@ -20,7 +20,7 @@ interface WriteResult {
  */
 export async function writePlan(root: string, plan: Plan, inTheWay: string[]): Promise<WriteResult> {
   deleteStaleScratch(root);
-  const compare = (): Promise<Difference[]> => comparePlan(plan, workTree(root));
+  const compare = (): Promise<FileDifference[]> => comparePlan(plan, workTree(root));
   const earlyDifferences = inTheWay.length === 0 ? await compare() : undefined;
   if (earlyDifferences?.length === 0) return { written: [], deleted: [], keptAs: [] };
 

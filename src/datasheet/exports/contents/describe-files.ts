@@ -16,11 +16,11 @@ type Description = Pick<DescribedFile, 'isArray' | 'shape' | 'contents'>;
  * Each hash is of the raw bytes: line ends are not normalised.
  */
 export async function describeFiles(dataset: Dataset): Promise<DescribedFile[]> {
-  const { source, records = source, config, files, sets, lock, isCorpusAbsent, tallyOptions } = dataset;
+  const { source, records = source, config, files, sets, lock, isCorpusAbsent, countOptions } = dataset;
   if (!config.outputs.croissant && !config.outputs.huggingface) return [];
   if (isCorpusAbsent) return lock?.external?.stored ?? [];
 
-  const cache = tallyOptions?.cache === false ? undefined : new ValueCache('tallies');
+  const cache = countOptions?.cache === false ? undefined : new ValueCache('counts');
   const described: DescribedFile[] = [];
   for (const file of [...files, ...sets]) {
     const sha256 = await streamDigest((await records.open(file.path)) ?? []);

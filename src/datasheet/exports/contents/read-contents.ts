@@ -7,7 +7,7 @@ import type { Source } from '../../../dataset/git/source.ts';
 import { mapValues } from '../../../dataset/records/record.ts';
 import type { Contents, FieldType } from '../../../dataset/storage/formats/file-contents.ts';
 import { decodeLeniently } from '../../../dataset/text/decode.ts';
-import { TypeTally } from './type-counts.ts';
+import { TypeCounts } from './type-counts.ts';
 import { cellValue } from './value-kinds.ts';
 
 /** The size of the sample from which the CSV reader detects the dialect. */
@@ -33,7 +33,7 @@ export async function readContents(source: Source, path: string, opened: OpenFil
     ? findDialect(sample, isWholeFile && sample.length === start.length, kind === 'csv' ? ',' : '\t', path)
     : undefined;
 
-  const tally = new TypeTally();
+  const types = new TypeCounts();
   let size = 0;
   let hasLongRecord: true | undefined;
   let header: Uint8Array = new Uint8Array();
@@ -42,12 +42,12 @@ export async function readContents(source: Source, path: string, opened: OpenFil
     for (const { fields, frame, bytes } of pieces) {
       size += bytes.length;
       if (fields && bytes.length > MAX_ARROW_RECORD_BYTES) hasLongRecord = true;
-      if (fields) tally.add(isTable ? mapValues(fields, (cell) => cellValue(String(cell))) : fields);
+      if (fields) types.add(isTable ? mapValues(fields, (cell) => cellValue(String(cell))) : fields);
       else if (frame === 'head') header = bytes;
       else if (isTable && decodeLeniently(bytes).trim() !== '') hasExtraRows = true;
     }
   }
-  const found = tally.finish();
+  const found = types.finish();
   return {
     ...found,
     columns: dialect ? withHeaderNames(found.columns, header, dialect) : found.columns,

@@ -23,7 +23,7 @@ class Place {
 }
 
 /** Finds the type of each column, at every depth. The result does not depend on the order of the records. */
-export class TypeTally {
+export class TypeCounts {
   readonly #root = new Place();
   #loneSurrogateIn: Contents['loneSurrogateIn'];
 

@@ -7,10 +7,10 @@ import { roleValues } from '../../../dataset/records/record.ts';
 import { maskAddresses } from '../../../dataset/text/addresses.ts';
 import { foldedKey } from '../../../dataset/text/order.ts';
 import { spdxSpelling } from '../../licenses/spdx.ts';
-import type { Definition, Figure } from '../figure.ts';
+import type { Figure, FigureDefinition } from '../figure.ts';
 import { defineFigure } from '../figure.ts';
 import { withOverlap } from '../row-overlap.ts';
-import type { Counts } from '../rows.ts';
+import type { RowCounts } from '../rows.ts';
 import { countBy, toRows } from '../rows.ts';
 import { storedAsRows } from '../storage.ts';
 
@@ -21,7 +21,7 @@ interface RowsOptions {
   note?: string;
   /** Set to the role if one record may have several of its values. */
   listRole?: Role;
-  collector(): Collector<Counts, Counts>;
+  collector(): Collector<RowCounts, RowCounts>;
   valuesOf(entry: Entry): string[];
 }
 
@@ -45,7 +45,7 @@ export function defineRows(
   row: string | undefined,
   valuesOf: RowsOptions['valuesOf'],
   note?: string,
-): Definition {
+): FigureDefinition {
   const text = row === undefined ? `The records under each ${noun}.` : `The records whose ${noun} is ${row}.`;
   const keyOf = (value: string): string => foldedKey(maskAddresses(value));
   return {

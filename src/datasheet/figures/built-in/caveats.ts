@@ -11,9 +11,9 @@ import {
 import type { Caveats } from '../../../dataset/records/figures.ts';
 import type { Entry } from '../../../dataset/records/record.ts';
 import { isFields, mapValues } from '../../../dataset/records/record.ts';
-import type { Definition, DefinitionContext } from '../figure.ts';
+import type { DefinitionContext, FigureDefinition } from '../figure.ts';
 import { defineFigure } from '../figure.ts';
-import type { Counts } from '../rows.ts';
+import type { RowCounts } from '../rows.ts';
 import { portion, toRows } from '../rows.ts';
 import { restoreByShape, storeByShape } from '../storage.ts';
 
@@ -91,12 +91,12 @@ function keysOf(config: Config, entry: Entry): string[] {
   ];
 }
 
-function caveatFigures(counts: Counts, total: number): Caveats {
-  const group = (name: string): Counts =>
+function caveatFigures(counts: RowCounts, total: number): Caveats {
+  const group = (name: string): RowCounts =>
     new Map(
       [...counts].flatMap(([key, count]) => (key.startsWith(`${name}\0`) ? [[key.slice(name.length + 1), count]] : [])),
     );
-  const sum = (rows: Counts): number => [...rows.values()].reduce((a, b) => a + b, 0);
+  const sum = (rows: RowCounts): number => [...rows.values()].reduce((a, b) => a + b, 0);
   const byYear = group('year');
   const flaggedByYear = group('flagged');
   const audited = sum(byYear);
@@ -117,7 +117,7 @@ function caveatFigures(counts: Counts, total: number): Caveats {
   };
 }
 
-function defineCaveats([part = 'audited', row, column]: string[], { config }: DefinitionContext): Definition {
+function defineCaveats([part = 'audited', row, column]: string[], { config }: DefinitionContext): FigureDefinition {
   if (part === 'unaudited')
     return {
       text: 'The records that `audit` has not looked at as they are now.',

@@ -4,7 +4,7 @@ import { DatasheetError } from '../../../dataset/text/failure.ts';
 import { foldedKey } from '../../../dataset/text/order.ts';
 import type { Dates } from '../date-collector.ts';
 import { dateCollector } from '../date-collector.ts';
-import type { Definition, DefinitionContext, FigureContext } from '../figure.ts';
+import type { DefinitionContext, FigureContext, FigureDefinition } from '../figure.ts';
 import { aboutRecordsWith, defineFigure } from '../figure.ts';
 import { portion } from '../rows.ts';
 import { storedAsIs, storedAsRows } from '../storage.ts';
@@ -95,7 +95,7 @@ function isYearWithin(year: number, from: number | null, to: number | null): boo
   return year >= (from ?? year) && year <= (to ?? year);
 }
 
-function defineDates([part]: string[], { figures }: DefinitionContext): Definition {
+function defineDates([part]: string[], { figures }: DefinitionContext): FigureDefinition {
   if (part === 'undated')
     return { text: 'The records whose date is empty.', covers: ({ role }) => role.date === undefined };
   if (part !== 'first' && part !== 'last')
@@ -106,7 +106,7 @@ function defineDates([part]: string[], { figures }: DefinitionContext): Definiti
   };
 }
 
-function defineWindows([name = '']: string[], { figures }: DefinitionContext): Definition {
+function defineWindows([name = '']: string[], { figures }: DefinitionContext): FigureDefinition {
   const row = figures.windows?.find(({ value }) => foldedKey(value) === foldedKey(name));
   if (!row)
     return aboutRecordsWith(

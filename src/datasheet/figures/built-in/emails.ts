@@ -4,16 +4,16 @@ import type { Emails } from '../../../dataset/records/figures.ts';
 import type { Fields, Value } from '../../../dataset/records/record.ts';
 import { type Entry, eachString } from '../../../dataset/records/record.ts';
 import { findAddresses, maskAddresses } from '../../../dataset/text/addresses.ts';
-import type { Definition } from '../figure.ts';
+import type { FigureDefinition } from '../figure.ts';
 import { defineFigure } from '../figure.ts';
-import { type Counts, portion, toRows } from '../rows.ts';
+import { portion, type RowCounts, toRows } from '../rows.ts';
 import { restoreRows, storeRows } from '../storage.ts';
 
 interface EmailCounts {
   records: number;
   occurrences: number;
   placeholders: number;
-  byField: Counts;
+  byField: RowCounts;
 }
 
 /** Counts email addresses. The addresses themselves are never stored. */
@@ -78,7 +78,7 @@ function countAddresses(state: EmailCounts, { fields }: Pick<Entry, 'fields'>): 
   if (state.occurrences > countBeforeRecord) state.records++;
 }
 
-function defineEmails([part, field]: string[]): Definition {
+function defineEmails([part, field]: string[]): FigureDefinition {
   const wantsPlaceholders = part === 'placeholders';
   const subject =
     {

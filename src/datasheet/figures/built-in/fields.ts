@@ -9,7 +9,7 @@ import { aboutEveryRecord, defineFigure } from '../figure.ts';
 import { toRows } from '../rows.ts';
 import { restoreRows } from '../storage.ts';
 
-interface FieldTally {
+interface FieldCounts {
   records: number;
   fields: Map<string, FieldCount>;
 }
@@ -26,16 +26,16 @@ export interface CountedFields {
   dateFields: string[];
 }
 
-function fieldCollector(config: Config): Collector<FieldTally, CountedFields> {
+function fieldCollector(config: Config): Collector<FieldCounts, CountedFields> {
   const isDate = dateFieldTest(config);
-  function count(tally: FieldTally, entry: Entry, times: number): void {
-    tally.records += times;
+  function count(state: FieldCounts, entry: Entry, times: number): void {
+    state.records += times;
     for (const name of Object.keys(entry.fields)) {
       const value = entry.fields[name] ?? null;
-      let field = tally.fields.get(name);
+      let field = state.fields.get(name);
       if (!field) {
         field = { filled: 0, types: [], hasOnlyDates: true };
-        tally.fields.set(name, field);
+        state.fields.set(name, field);
       }
       if (value === null) continue;
       if (isFilled(value)) {
@@ -48,18 +48,18 @@ function fieldCollector(config: Config): Collector<FieldTally, CountedFields> {
   }
   return {
     start: () => ({ records: 0, fields: new Map() }),
-    add: (tally, entry) => count(tally, entry, 1),
-    subscribe(tally, feed) {
-      feed.byShape((entry, _, times) => count(tally, entry, times));
+    add: (state, entry) => count(state, entry, 1),
+    subscribe(state, feed) {
+      feed.byShape((entry, _, times) => count(state, entry, times));
       // These records are already counted with their shape.
-      feed.withDoubtfulDate((entry) => count(tally, entry, 0));
+      feed.withDoubtfulDate((entry) => count(state, entry, 0));
     },
     merge: (a, b) => ({ records: a.records + b.records, fields: mergeMaps(a.fields, b.fields, mergeFieldCounts) }),
     finish,
   };
 }
 
-function finish({ records, fields }: FieldTally): CountedFields {
+function finish({ records, fields }: FieldCounts): CountedFields {
   const masked = new Map<string, FieldCount>();
   for (const [name, field] of fields)
     mergeMaps(masked, new Map([[maskAddresses(name.trim().normalize()), field]]), mergeFieldCounts);

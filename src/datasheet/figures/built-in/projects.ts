@@ -2,14 +2,14 @@ import type { Collector } from '../../../dataset/records/collector.ts';
 import type { Concentration } from '../../../dataset/records/figures.ts';
 import { projectKey } from '../../../dataset/records/project.ts';
 import { mapValues, roleValues } from '../../../dataset/records/record.ts';
-import type { Definition, DefinitionContext } from '../figure.ts';
+import type { DefinitionContext, FigureDefinition } from '../figure.ts';
 import { aboutEveryRecord, aboutRecordsWith, defineFigure } from '../figure.ts';
-import type { Counts } from '../rows.ts';
+import type { RowCounts } from '../rows.ts';
 import { countBy, portion } from '../rows.ts';
 import { restoreByShape, restoreRows, storedAsIs } from '../storage.ts';
 import { rowsFigure } from './by-role.ts';
 
-const projectCollector = (): Collector<Counts, Counts> => countBy('project', { keyOf: projectKey });
+const projectCollector = (): Collector<RowCounts, RowCounts> => countBy('project', { keyOf: projectKey });
 
 export const projectsFigure = defineFigure({
   collector: projectCollector,
@@ -25,7 +25,7 @@ export const byProjectFigure = rowsFigure({
   valuesOf: (entry) => roleValues(entry, 'project'),
 });
 
-export const concentrationFigure = defineFigure<Concentration | null, Counts>({
+export const concentrationFigure = defineFigure<Concentration | null, RowCounts>({
   collector: projectCollector,
   compute: (counts, { records }) => (counts.size > 0 ? concentrationOf([...counts.values()], records) : null),
   define: defineConcentration,
@@ -68,8 +68,8 @@ function gini(sizes: readonly number[]): number {
   return sizes.reduce((sum, size, rank) => sum + (sizes.length - 1 - 2 * rank) * size, 0) / (sizes.length * total);
 }
 
-function defineConcentration([part]: string[], { figures }: DefinitionContext): Definition {
-  const largest = (count: number, text: string): Definition => {
+function defineConcentration([part]: string[], { figures }: DefinitionContext): FigureDefinition {
+  const largest = (count: number, text: string): FigureDefinition => {
     const keys = new Set(figures.byProject?.slice(0, count).map(({ value }) => projectKey(value)));
     return { text: `${text} Ties go by code point.`, covers: ({ role }) => keys.has(projectKey(role.project ?? '')) };
   };

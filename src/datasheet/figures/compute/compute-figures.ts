@@ -1,7 +1,7 @@
 import type { Config } from '../../../dataset/config/config.ts';
 import type { CorpusFile } from '../../../dataset/corpus/files.ts';
 import { UnreadableDateError } from '../../../dataset/corpus/unread-date.ts';
-import { type TallyResult, tally } from '../../../dataset/count/count-records.ts';
+import { type CountResult, countRecords } from '../../../dataset/count/count-records.ts';
 import { inferDateOrder } from '../../../dataset/count/date-order.ts';
 import type { Source } from '../../../dataset/git/source.ts';
 import type { Dataset } from '../../../dataset/open.ts';
@@ -34,7 +34,7 @@ export interface ComputedFigures<Extra, SetExtra = unknown> {
   sets: Map<string, CountedRecords & { extra: SetExtra | undefined; subsetRows?: SubsetRows }>;
 }
 
-type PassTally<Extra> = TallyResult<PassResult<Extra>> & {
+type PassCounts<Extra> = CountResult<PassResult<Extra>> & {
   config: Config;
   /** Set if the figures are those of the corpus's records that these rows name. */
   subsetRows?: SubsetRows;
@@ -55,7 +55,7 @@ export async function computeFigures<Extra, SetExtra>(
   options: ComputeOptions<Extra, SetExtra> = {},
 ): Promise<ComputedFigures<Extra, SetExtra>> {
   const { filter, of: whole } = options.part ?? {};
-  const { result, digests, config } = await tallyWithDateOrder(opened, { isSet: false, filter }, extra);
+  const { result, digests, config } = await countWithDateOrder(opened, { isSet: false, filter }, extra);
   const dataset = { ...opened, config };
   const splitNames = distinct(dataset.files.flatMap(({ split }) => split ?? []));
   const { coverage, duplicates } = result.counted;
@@ -73,8 +73,8 @@ export async function computeFigures<Extra, SetExtra>(
     const setExtra: ExtraCollector<SetExtra | undefined> = options.forSet?.(name, result.extra) ?? NO_EXTRA;
     const corpus = { ...dataset, config: setConfig };
     const set = config.sets[name]?.subset
-      ? await tallySubset(corpus, files, whole ?? corpusFigures, setExtra, filter)
-      : await tallyWithDateOrder({ ...corpus, files }, { isSet: true, filter }, setExtra);
+      ? await countSubset(corpus, files, whole ?? corpusFigures, setExtra, filter)
+      : await countWithDateOrder({ ...corpus, files }, { isSet: true, filter }, setExtra);
     setConfig = set.config;
     for (const [file, digest] of set.digests) digests.set(file, digest);
     sets.set(name, { ...set.result.counted, extra: set.result.extra, subsetRows: set.subsetRows });
@@ -115,19 +115,19 @@ export async function computeFigures<Extra, SetExtra>(
 }
 
 /**
- * Tallies a subset. If it lacks some of the corpus's columns, as a list of ids does, its figures are counted from the
+ * Counts a subset. If it lacks some of the corpus's columns, as a list of ids does, its figures are counted from the
  * corpus's records that it names. `extra`, the coverage and the duplicates are always those of the subset's own rows.
  */
-async function tallySubset<Extra>(
+async function countSubset<Extra>(
   corpus: Dataset,
   files: CorpusFile[],
   corpusFigures: PartFigures,
   extra: ExtraCollector<Extra>,
   filter: RecordFilter | undefined,
-): Promise<PassTally<Extra>> {
+): Promise<PassCounts<Extra>> {
   const { custom } = corpus.config;
   // A custom figure may need a column that the rows lack.
-  const own = await tallyWithDateOrder(
+  const own = await countWithDateOrder(
     { ...corpus, files, config: { ...corpus.config, custom: {} } },
     { isSet: true },
     extra,
@@ -138,8 +138,8 @@ async function tallySubset<Extra>(
   if (!lacksColumns && !filter && Object.keys(custom).length === 0) return { ...own, config };
 
   const subset = { ...corpus, config, files };
-  const subsetRows = lacksColumns ? (await tally(subset, subsetRowCollector)).result : undefined;
-  const { result } = await tallyWithDateOrder(
+  const subsetRows = lacksColumns ? (await countRecords(subset, subsetRowCollector)).result : undefined;
+  const { result } = await countWithDateOrder(
     subsetRows ? { ...corpus, config } : subset,
     { isSet: true, subsetRows, filter },
     NO_EXTRA,
@@ -156,22 +156,22 @@ export async function releaseFigures(source: Source): Promise<Figures['releases'
 }
 
 /**
- * Tallies the dataset's files. On an ambiguous date such as 01/02/2024, finds the day and month order that fits all the
+ * Counts the dataset's files. On an ambiguous date such as 01/02/2024, finds the day and month order that fits all the
  * dates and starts again. The returned config then has that order.
  */
-async function tallyWithDateOrder<Extra>(
+async function countWithDateOrder<Extra>(
   dataset: Dataset,
   part: Omit<CollectorSpec, 'extra'>,
   extra: ExtraCollector<Extra>,
-): Promise<PassTally<Extra>> {
+): Promise<PassCounts<Extra>> {
   const { config, isTakedown } = dataset;
   const collector = await passCollector(config, { ...part, isTakedown }, extra.collector);
   const spec: CollectorSpec | undefined = extra.spec && { ...part, extra: extra.spec };
   try {
-    return { ...(await tally(dataset, collector, spec)), config };
+    return { ...(await countRecords(dataset, collector, spec)), config };
   } catch (error) {
     if (!(error instanceof UnreadableDateError && error.needs === 'order' && !config.dates.order)) throw error;
     const dates = { ...config.dates, order: await inferDateOrder(dataset, error) };
-    return tallyWithDateOrder({ ...dataset, config: { ...config, dates } }, part, extra);
+    return countWithDateOrder({ ...dataset, config: { ...config, dates } }, part, extra);
   }
 }

@@ -24,7 +24,7 @@ const STAGE_OR_DOWNLOAD =
   'Stage the version that is on the disk, or download the staged one and run `datasheet build`.';
 
 /** Everything that a build needs from the records. If an external corpus is absent, this is restored from the lock. */
-export interface Measurement extends CountedFiles {
+export interface CorpusCounts extends CountedFiles {
   figures: Figures;
   coverage: Coverage;
   /** The paths of the corpus files, not including the sets' files. */
@@ -39,7 +39,7 @@ export interface Measurement extends CountedFiles {
 }
 
 /** Reads the corpus and its sets, computing the figures and running the checks on each record. */
-export async function measureCorpus(dataset: Dataset, mayBeEmpty = false): Promise<Measurement> {
+export async function countCorpus(dataset: Dataset, mayBeEmpty = false): Promise<CorpusCounts> {
   const { source, records = source, config } = dataset;
   const { heldOut: file } = config.promises;
   const heldOutInputs = file ? { heldOut: await loadHeldOut(dataset), marks: await readHeldOutMarks(source) } : {};

@@ -10,7 +10,7 @@ import { distinct } from '../../../dataset/text/order.ts';
 import { listed } from '../../../dataset/text/phrases.ts';
 import { fromStored } from '../stored-form.ts';
 import { releaseFigures } from './compute-figures.ts';
-import type { Measurement } from './count-corpus.ts';
+import type { CorpusCounts } from './count-corpus.ts';
 import { changedFiles } from './external-files.ts';
 
 const REMEDY = 'Download the corpus, and run `datasheet build`.';
@@ -25,7 +25,7 @@ export function toExternal(
     example,
     recordsDigest,
   }: { corpusFiles: StoredFile[]; example?: string; recordsDigest?: string },
-  { corpus, coverage, claims, heldOut, rawDigests = {}, unreviewedSets }: Measurement,
+  { corpus, coverage, claims, heldOut, rawDigests = {}, unreviewedSets }: CorpusCounts,
 ): ExternalCorpusInfo {
   return {
     settings,
@@ -78,8 +78,8 @@ async function readFigures(dataset: Dataset): Promise<Figures> {
   return { ...fromStored(dataset.lock?.figures as Fields), releases: await releaseFigures(dataset.source) };
 }
 
-/** Restores the last build's measurement from the lock, for use when the external corpus is absent. */
-export async function measureFromLock(dataset: Dataset): Promise<Measurement> {
+/** Restores the last build's counts from the lock, for use when the external corpus is absent. */
+export async function countsFromLock(dataset: Dataset): Promise<CorpusCounts> {
   const { source, config, lock } = dataset;
   const { files, roles, dateFields, claims, unchecked, rawDigests, unreviewedSets = [] } = requireExternal(dataset);
   const figures = await readFigures(dataset);

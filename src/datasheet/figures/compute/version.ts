@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { tally } from '../../../dataset/count/count-records.ts';
+import { countRecords } from '../../../dataset/count/count-records.ts';
 import type { Dataset } from '../../../dataset/open.ts';
 import type { Figures } from '../../../dataset/records/figures.ts';
 import { valueDigest } from '../../../dataset/records/record-digest.ts';
@@ -11,7 +11,7 @@ import { DIGEST_SPEC } from './collectors.ts';
 import { digestSum } from './records-digest.ts';
 
 /** Today's corpus: its figures, and each file's sha256. */
-interface Measured {
+interface Counted {
   figures: Figures;
   digests: Map<string, string>;
 }
@@ -30,13 +30,13 @@ export interface Versions {
 const COUNTS_OF_RECORDS = /^((sets|splits)\..+\.)?(records|byProject\..*|fields\..*\.records|byYear\..*)$/;
 
 /** Reads the releases, and tells whether today's corpus may be called by `dataset.version`. */
-export async function checkVersion(dataset: Dataset, measured: Measured): Promise<Versions> {
+export async function checkVersion(dataset: Dataset, counts: Counted): Promise<Versions> {
   const releases = await readReleases(dataset.source);
   const { version = null } = dataset.config.dataset;
   const name = version === null ? undefined : releaseNamed(releases, version);
   const release = releases.get(name ?? '');
   if (!release) return { releases, version };
-  const { isSame, recordsDigest } = await compareWithRelease(dataset, measured, release);
+  const { isSame, recordsDigest } = await compareWithRelease(dataset, counts, release);
   return isSame
     ? { releases, version, recordsDigest }
     : { releases, version: null, changedRelease: name, recordsDigest };
@@ -45,7 +45,7 @@ export async function checkVersion(dataset: Dataset, measured: Measured): Promis
 /** Tells whether today's records are a release's. It reads them again only if the files differ and their number does not. */
 export async function compareWithRelease(
   dataset: Dataset,
-  { figures, digests }: Measured,
+  { figures, digests }: Counted,
   release: Release,
 ): Promise<{ isSame: boolean; recordsDigest?: string }> {
   // A takedown may leave records in a file that cannot be rewritten, and only skip them.
@@ -67,7 +67,7 @@ export async function digestRecords(dataset: Dataset): Promise<string | undefine
   const sums: string[] = [];
   for (const name of [undefined, ...distinct(Object.keys(config.sets))]) {
     const files = name === undefined ? dataset.files : dataset.sets.filter(({ set }) => set === name);
-    sums.push(`${name ?? ''} ${(await tally({ ...dataset, config, files }, digestSum, DIGEST_SPEC)).result}`);
+    sums.push(`${name ?? ''} ${(await countRecords({ ...dataset, config, files }, digestSum, DIGEST_SPEC)).result}`);
   }
   return valueDigest(sums);
 }

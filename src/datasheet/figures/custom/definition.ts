@@ -2,7 +2,7 @@ import type { Config } from '../../../dataset/config/config.ts';
 import { CUSTOM_FIGURE_KINDS, type CustomEntry } from '../../../dataset/config/custom-schema.ts';
 import { type Entry, isFields } from '../../../dataset/records/record.ts';
 import type { Position } from '../../../dataset/text/position.ts';
-import type { Definition } from '../figure.ts';
+import type { FigureDefinition } from '../figure.ts';
 import { lookUp } from '../lookup.ts';
 import { asCondition, compileFigureExpression, compileRecordExpression, type Site } from './expressions.ts';
 import { itemsOf, labelsOf } from './values.ts';
@@ -25,7 +25,7 @@ export function defineCustom(
   [name = '', ...rest]: string[],
   figures: unknown,
   entries: Record<string, CustomEntry> = config.custom,
-): Definition {
+): FigureDefinition {
   const entry = entries[name];
   const kind = CUSTOM_FIGURE_KINDS.find((each) => entry?.[each] !== undefined);
   if (!entry || !kind) return { text: 'The figures under `custom` in datasheet.yaml.', covers: () => true };

@@ -1,4 +1,4 @@
-import { type Corpus, tally } from '../../../dataset/count/count-records.ts';
+import { type Corpus, countRecords } from '../../../dataset/count/count-records.ts';
 import type { Dataset } from '../../../dataset/open.ts';
 import type { Overlap } from '../../../dataset/records/figures.ts';
 import { projectKey } from '../../../dataset/records/project.ts';
@@ -15,7 +15,7 @@ import { portion } from '../rows.ts';
 import { fromStored } from '../stored-form.ts';
 import { COMPARED_ROLES, type ComparedRecord, comparedRecords } from './compared-record.ts';
 import { type Comparisons, pathDigest } from './comparisons.ts';
-import { canMatch, type Match, matcherFor } from './match.ts';
+import { canMatch, matcherFor, type RecordMatch } from './match.ts';
 import { inFolder, openOtherCorpus } from './other-corpus.ts';
 
 /** Compares the corpus, or its records that match `filter`, with each corpus under `compare`. */
@@ -36,7 +36,7 @@ export async function compareCorpora(dataset: Dataset, filter?: RecordFilter): P
     });
     if (theirs) {
       const matchOf = matcherFor(theirs);
-      const pairs = ours.flatMap((record): [ComparedRecord, Match][] => {
+      const pairs = ours.flatMap((record): [ComparedRecord, RecordMatch][] => {
         const match = matchOf(record);
         return match ? [[record, match]] : [];
       });
@@ -54,7 +54,7 @@ export async function compareCorpora(dataset: Dataset, filter?: RecordFilter): P
 
 async function readCompared(corpus: Corpus, filter?: RecordFilter): Promise<ComparedRecord[]> {
   const spec: ComparisonSpec = { isComparison: true, filter };
-  return (await tally(corpus, await withFilter(comparedRecords, corpus.config, spec), spec)).result;
+  return (await countRecords(corpus, await withFilter(comparedRecords, corpus.config, spec), spec)).result;
 }
 
 async function readOther(dataset: Dataset, name: string): Promise<ComparedRecord[] | undefined> {

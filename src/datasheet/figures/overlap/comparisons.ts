@@ -3,13 +3,13 @@ import type { Figures } from '../../../dataset/records/figures.ts';
 import type { Finding } from '../../../dataset/report/finding.ts';
 import { sha256 } from '../../../dataset/text/digest.ts';
 import type { ComparedRecord } from './compared-record.ts';
-import type { Match } from './match.ts';
+import type { RecordMatch } from './match.ts';
 
 /** The results of comparing the corpus with each one under `compare`, by that name. */
 export interface Comparisons {
   figures: Figures['overlap'];
   /** Each record that the other corpus has too, with its match. A corpus that was not read has no entry. */
-  pairs: Map<string, [ours: ComparedRecord, theirs: Match][]>;
+  pairs: Map<string, [ours: ComparedRecord, theirs: RecordMatch][]>;
   /** For the lock: each `pathDigest`, followed by a hash of our records if there is a result for them. */
   digests: Record<string, string>;
   findings: Finding[];

@@ -4,14 +4,14 @@ import { sha256 } from '../../../dataset/text/digest.ts';
 import type { ComparedRecord } from './compared-record.ts';
 
 /** A record of the other corpus, and what shows that it is one of ours. */
-export interface Match {
+export interface RecordMatch {
   record: ComparedRecord;
   by: 'id' | 'change' | 'patch';
 }
 
 /** Two records match if they share one of a rule's keys, and its `confirm` accepts them. */
 interface Rule {
-  by: Match['by'];
+  by: RecordMatch['by'];
   keys(record: ComparedRecord): string[];
   confirm?(a: ComparedRecord, b: ComparedRecord): boolean;
 }
@@ -55,7 +55,7 @@ export function canMatch(record: ComparedRecord): boolean {
 }
 
 /** Indexes a corpus, and returns the function that finds a record in it. */
-export function matcherFor(others: ComparedRecord[]): (record: ComparedRecord) => Match | undefined {
+export function matcherFor(others: ComparedRecord[]): (record: ComparedRecord) => RecordMatch | undefined {
   const indexed = RULES.map((rule) => {
     const byKey = new Map<string, ComparedRecord[]>();
     for (const other of others)

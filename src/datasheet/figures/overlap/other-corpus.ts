@@ -24,7 +24,7 @@ export interface OtherCorpus extends Corpus {
  * the disk, since it need not be in git. Returns undefined if it has not been downloaded.
  */
 export async function openOtherCorpus(dataset: Dataset, name: string): Promise<OtherCorpus | undefined> {
-  const { root, config, tallyOptions } = dataset;
+  const { root, config, countOptions } = dataset;
   const typed = (config.compare[name] ?? '').replace(/^~(?=\/)/, homedir());
   const path = (isAbsolute(typed) ? relative(root, typed) : typed).replaceAll('\\', '/');
   const hasConfig = (await workTree(root).read(posix.join(path, CONFIG_FILE))) !== undefined;
@@ -52,8 +52,8 @@ export async function openOtherCorpus(dataset: Dataset, name: string): Promise<O
     recordFields: await readRecordFields(source, files),
   });
   // The files may be on this machine alone, so a cluster cannot read them.
-  const local = { ...tallyOptions, cluster: undefined };
-  return { source, folder, files, config: await inFolder(folder, load()), tallyOptions: local };
+  const local = { ...countOptions, cluster: undefined };
+  return { source, folder, files, config: await inFolder(folder, load()), countOptions: local };
 }
 
 /** Makes an error in the other corpus name its file by the path from the dataset's folder. */

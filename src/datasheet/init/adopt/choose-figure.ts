@@ -1,7 +1,7 @@
 import type { Figures } from '../../../dataset/records/figures.ts';
 import { lookUp } from '../../figures/lookup.ts';
 import type { TypedNumber } from '../../render/typed-numbers/find.ts';
-import type { Match } from '../../render/typed-numbers/matching-figures.ts';
+import type { FigureMatch } from '../../render/typed-numbers/matching-figures.ts';
 
 /** For a part of a figure's name, the words near a typed number which suggest that the number is that figure. */
 const CUES: Record<string, RegExp> = {
@@ -32,7 +32,7 @@ interface Context {
   markdown: string;
   figures: Figures;
   /** The figure that was chosen for the number before this one, if that is in the same sentence or table row. */
-  previous: Match | undefined;
+  previous: FigureMatch | undefined;
   /** Whether even a large number needs words that point to its figure. */
   needsCue: boolean;
 }
@@ -42,10 +42,10 @@ interface Context {
  * wrong figure would make the sentence false as the corpus changes.
  */
 export function chooseFigure(
-  matches: Match[],
+  matches: FigureMatch[],
   { text, offset }: TypedNumber,
   { markdown, figures, previous, needsCue }: Context,
-): Match | undefined {
+): FigureMatch | undefined {
   const tidy = (part: string): string => part.replace(/\s+/g, ' ').toLowerCase();
   const end = offset + text.length;
   const before = tidy(markdown.slice(Math.max(0, offset - 80), offset).replace(/^.*(\n\r?\n|\|\r?\n|\.\s)/s, ''));
@@ -58,7 +58,7 @@ export function chooseFigure(
   // A label stands before its number, as in "Number of samples: 106".
   const label = /(\w+)(?: \([^)]*\))?[*_]*:[*_ ]*$/.exec(before)?.[1] ?? '';
 
-  const scoreOf = ({ path }: Match): number => {
+  const scoreOf = ({ path }: FigureMatch): number => {
     const row = path.slice(0, -1);
     const isSameRow = row.length > 0 && previous?.path.slice(0, -1).join() === row.join();
     const year = path[0] === 'windows' && row[1] !== 'older' ? lookUp(figures, [...row, 'from'], true) : undefined;
@@ -73,7 +73,7 @@ export function chooseFigure(
     const isYearMentioned = year !== undefined && around.includes(String(year));
     return 3 * Number(isSameRow) + Number(isYearMentioned) + nameParts.filter(isMentioned).length;
   };
-  const fitsWindow = ({ path: [name, window = ''] }: Match): boolean =>
+  const fitsWindow = ({ path: [name, window = ''] }: FigureMatch): boolean =>
     name !== 'windows' || (WINDOW_WORDS[window]?.test(around) ?? true);
   const [best, second] = matches
     .filter(fitsWindow)

@@ -1,6 +1,6 @@
 // Finds the words of a licence file that are neither a licence's standard text nor of a form known to be harmless.
 
-import type { Alignment, Difference } from './align.ts';
+import type { Alignment, WordDifference } from './align.ts';
 import { type Context, contextOf, isHarmless, isStandardNotice } from './harmless.ts';
 import { ADDRESS, isHolderList, OTHER_SCRIPT } from './holders.ts';
 import { hasLimitingWord } from './limiting-words.ts';
@@ -40,7 +40,7 @@ export function termsAddedInside(text: string, words: Words, { differences }: Al
   });
 }
 
-function isHarmlessInsertion(added: string, difference: Difference, context: Context): boolean {
+function isHarmlessInsertion(added: string, difference: WordDifference, context: Context): boolean {
   const { replaced, before, isInTerms } = difference;
   const around = [...before, ...replaced];
   const isKnown = (word: string): boolean =>

@@ -10,11 +10,11 @@ export interface Alignment {
   coverage: number;
   /** The number of matching words, less the missing or added ones. A higher score means a better fit. */
   score: number;
-  differences: Difference[];
+  differences: WordDifference[];
 }
 
 /** A place where the file has the words from `start` up to `end`, and the template has `replaced`. */
-export interface Difference {
+export interface WordDifference {
   start: number;
   end: number;
   replaced: string[];
@@ -131,7 +131,7 @@ function termsBetween({ termsStart, termsEnd }: StandardText, from: number, to: 
 
 function toAlignment(chain: Match[], template: StandardText, { list }: Words): Alignment {
   const [first, last] = [chain[0], chain.at(-1)] as [Match, Match];
-  const differences: Difference[] = [];
+  const differences: WordDifference[] = [];
   const differ = (start: number, end: number, from: number, to: number, isInTerms: boolean): void => {
     const [replaced, before] = [
       template.words.slice(from, to),

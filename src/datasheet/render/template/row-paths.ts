@@ -41,15 +41,15 @@ export function valueAt(row: Row, path: string[]): unknown {
   return value;
 }
 
-export type Measure = 'sum' | 'share' | 'min' | 'max' | 'mean' | 'quantile' | 'other';
+export type Statistic = 'sum' | 'share' | 'min' | 'max' | 'mean' | 'quantile' | 'other';
 
 /** Says what kind of number a path leads to, which decides whether and how the rows' values can be combined. */
-export function measureOf(rows: Row[], path: string[]): Measure {
+export function statisticOf(rows: Row[], path: string[]): Statistic {
   const key = path.at(-1) ?? '';
   if (path.length === 1) return key === 'records' ? 'sum' : key === 'share' ? 'share' : 'other';
   const parent = rows.map((row) => valueAt(row, path.slice(0, -1))).find(isFields);
   if (parent === undefined) return 'other';
-  if ('records' in parent) return measureOf(rows, [key]);
+  if ('records' in parent) return statisticOf(rows, [key]);
   if (key === 'total') return 'sum';
   return key === 'min' || key === 'max' || key === 'mean' ? key : 'quantile';
 }

@@ -3,10 +3,10 @@ import { isFields } from '../../../dataset/records/record.ts';
 import { withoutNoise } from '../../figures/custom/stats.ts';
 import { recordsOf } from '../../figures/row-overlap.ts';
 import { distinctRecords } from './records-in-rows.ts';
-import { type Measure, valueAt } from './row-paths.ts';
+import { type Statistic, valueAt } from './row-paths.ts';
 
 /** The records that a total row or a rest row stands for. */
-export interface RowGroup {
+export interface CombinedRows {
   rows: Row[];
   /** These two are undefined if the figures do not tell them. */
   records?: number;
@@ -16,9 +16,9 @@ export interface RowGroup {
 }
 
 export interface RowGroups {
-  total: RowGroup;
+  total: CombinedRows;
   /** Absent if it would have no records. */
-  rest?: RowGroup;
+  rest?: CombinedRows;
   /** False if a record is, or may be, in several rows. */
   isDisjoint: boolean;
 }
@@ -30,7 +30,7 @@ export function rowGroups(rows: Row[], shown: Row[], hasRest: boolean): RowGroup
   const all = Math.round(recordsOf(rows) / sum(rows.map(({ share }) => share))) || 0;
   const inRows = distinctRecords(rows, all);
   const isDisjoint = inRows === recordsOf(rows);
-  const group = (members: Row[], records: number | undefined): RowGroup => ({
+  const group = (members: Row[], records: number | undefined): CombinedRows => ({
     rows: members,
     records,
     share: records === undefined ? undefined : all && records / all,
@@ -49,21 +49,22 @@ export function rowGroups(rows: Row[], shown: Row[], hasRest: boolean): RowGroup
 }
 
 /** Returns a path's value for a group of rows, or undefined if it cannot be computed exactly from theirs. */
-export function combined(group: RowGroup, path: string[], measure: Measure): number | undefined {
-  if (path.length === 1) return measure === 'other' ? undefined : measure === 'sum' ? group.records : group.share;
+export function combined(group: CombinedRows, path: string[], statistic: Statistic): number | undefined {
+  if (path.length === 1) return statistic === 'other' ? undefined : statistic === 'sum' ? group.records : group.share;
   const { rows } = group;
   const parent = path.slice(0, -1);
   if (!group.isExact || rows.some((row) => valueAt(row, parent) === null)) return undefined;
   const numbersAt = (at: string[]): number[] =>
     rows.map((row) => valueAt(row, at)).filter((value) => typeof value === 'number');
 
-  if (measure === 'sum') return withoutNoise(sum(numbersAt(path)));
-  if (measure === 'min' || measure === 'max')
+  if (statistic === 'sum') return withoutNoise(sum(numbersAt(path)));
+  if (statistic === 'min' || statistic === 'max')
     return numbersAt(path)
       .sort((a, b) => a - b)
-      .at(measure === 'min' ? 0 : -1);
-  if (measure === 'mean') return meanOf(rows.map((row) => valueAt(row, parent)).filter(isFields) as unknown as Stats[]);
-  if (measure !== 'share') return undefined;
+      .at(statistic === 'min' ? 0 : -1);
+  if (statistic === 'mean')
+    return meanOf(rows.map((row) => valueAt(row, parent)).filter(isFields) as unknown as Stats[]);
+  if (statistic !== 'share') return undefined;
   // A nested share is a fraction of the row around it: one step up from a count, and two from a row of a `by`.
   const isOfRow = rows.some((row) => Array.isArray(valueAt(row, path.slice(0, -2))));
   const whole = sum(numbersAt([...path.slice(0, isOfRow ? -3 : -2), 'records']));

@@ -7,7 +7,7 @@ import { Markup } from '../markdown/slots.ts';
 import { asText, digits, limitOf, type NamedArguments } from './arguments.ts';
 import type { TableOptions } from './row-table.ts';
 import type { ColumnSpec, Label } from './table-columns.ts';
-import { type Format, formatProblem, markdownOf } from './table-formats.ts';
+import { type CellFormat, formatProblem, markdownOf } from './table-formats.ts';
 
 class ColumnArgument {
   readonly spec: ColumnSpec;
@@ -46,7 +46,7 @@ export function column(args: unknown[], options: NamedArguments): ColumnArgument
       throw new LookupError('A column of `cells` is printed as it is written. Leave out `as=` and `digits=`.');
     return new ColumnArgument({ title, cells: source });
   }
-  const format = options.as === undefined ? undefined : (asText(options.as) as Format);
+  const format = options.as === undefined ? undefined : (asText(options.as) as CellFormat);
   const problem = format === undefined ? undefined : formatProblem(format);
   if (problem) throw new LookupError(problem);
   const spec = { title, path: figurePath(source), format, digits: givenDigits(options) };

@@ -5,9 +5,9 @@ import { isFields } from '../../../dataset/records/record.ts';
 import { LookupError } from '../../figures/lookup.ts';
 import { plain, text } from '../markdown/inline.ts';
 import type { Column } from '../markdown/table.ts';
-import { exactPath, measureOf, valueAt } from './row-paths.ts';
-import { combined, type RowGroup, sum } from './row-totals.ts';
-import { cellNumber, type Format, formatCell, NUMBER_FORMATS } from './table-formats.ts';
+import { exactPath, statisticOf, valueAt } from './row-paths.ts';
+import { type CombinedRows, combined, sum } from './row-totals.ts';
+import { type CellFormat, cellNumber, formatCell, NUMBER_FORMATS } from './table-formats.ts';
 
 /** A heading, or the label of a total row or a rest row: plain text, or nodes. */
 export type Label = string | PhrasingContent[];
@@ -16,7 +16,7 @@ export type Label = string | PhrasingContent[];
 export interface PathSpec {
   title: Label;
   path: string[];
-  format?: Format;
+  format?: CellFormat;
   digits?: number;
   /** For the path `value`: the maintainer's own texts for some of the labels. */
   labels?: Cells;
@@ -34,7 +34,7 @@ interface CellsSpec {
 export type ColumnSpec = PathSpec | CellsSpec;
 
 /** A line of a table: one row, or a total or the rest. */
-export type Line = { row: Row } | { label: Label; group: RowGroup };
+export type Line = { row: Row } | { label: Label; group: CombinedRows };
 
 export function isLabelColumn(spec: ColumnSpec): boolean {
   return 'path' in spec && spec.path.length === 1 && spec.path[0] === 'value';
@@ -79,12 +79,12 @@ function cellsColumn({ title, cells }: CellsSpec, rows: Row[]): Column<Line> {
 
 function valueColumn(spec: PathSpec, rows: Row[], lines: Line[], tableDigits?: number): Column<Line> {
   const path = pathToValue(spec, rows);
-  const measure = measureOf(rows, path);
+  const statistic = statisticOf(rows, path);
   const format = spec.format ?? (path.at(-1) === 'share' ? 'percent' : undefined);
   const name = `\`${figureName(path)}\``;
-  if (format === 'share' && measure !== 'sum' && measure !== 'other')
+  if (format === 'share' && statistic !== 'sum' && statistic !== 'other')
     throw new LookupError(`${name} cannot be summed, so \`as="share"\` would mean nothing. Name a total or a count.`);
-  if (format === 'percent' && measure === 'sum' && path.at(-1) === 'records')
+  if (format === 'percent' && statistic === 'sum' && path.at(-1) === 'records')
     throw new LookupError(
       `${name} is a count, not a fraction. For its part of the column's sum, write \`as="share"\`.`,
     );
@@ -92,9 +92,9 @@ function valueColumn(spec: PathSpec, rows: Row[], lines: Line[], tableDigits?: n
   const ofRow = (row: Row): unknown => {
     const value = valueAt(row, path);
     if (value !== undefined) return value;
-    return measure === 'sum' || measure === 'share' ? 0 : null;
+    return statistic === 'sum' || statistic === 'share' ? 0 : null;
   };
-  const ofLine = (line: Line): unknown => ('row' in line ? ofRow(line.row) : combined(line.group, path, measure));
+  const ofLine = (line: Line): unknown => ('row' in line ? ofRow(line.row) : combined(line.group, path, statistic));
   const shareOf = format === 'share' ? shareOfSum(rows.map(ofRow)) : undefined;
   const read = (line: Line): unknown => {
     if (!shareOf) return ofLine(line);

@@ -9,10 +9,10 @@ import { asTexts, describe, wholeNumber } from './arguments.ts';
 
 export const NUMBER_FORMATS = ['number', 'compact', 'percent', 'share'] as const;
 const FORMATS = [...NUMBER_FORMATS, 'ranges', 'code', 'markdown'] as const;
-export type Format = (typeof FORMATS)[number];
+export type CellFormat = (typeof FORMATS)[number];
 
 export interface CellStyle {
-  format?: Format;
+  format?: CellFormat;
   /** The column's own `digits=`. */
   digits?: number;
   /** The table's `digits=`. It gives no decimals to a whole number. */
@@ -21,7 +21,7 @@ export interface CellStyle {
 
 /** Returns the error for an unknown `as=`, or undefined for a known one. */
 export function formatProblem(name: string): string | undefined {
-  if (FORMATS.includes(name as Format)) return undefined;
+  if (FORMATS.includes(name as CellFormat)) return undefined;
   const hint = didYouMean(name, [...FORMATS]) || ` The formats are ${listed([...FORMATS])}.`;
   return `There is no format ${quoted(name)} for \`as=\`.${hint}`;
 }

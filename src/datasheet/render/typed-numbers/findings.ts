@@ -4,7 +4,7 @@ import { listed, printable } from '../../../dataset/text/phrases.ts';
 import { parseMarkdown } from '../markdown/document.ts';
 import type { Template } from '../template/compile.ts';
 import { type TypedNumber, typedNumbers } from './find.ts';
-import { figureMatcher, type Match } from './matching-figures.ts';
+import { type FigureMatch, figureMatcher } from './matching-figures.ts';
 import { type PartialTable, partialTables } from './partial-tables.ts';
 import { proseOf, type TypedProse } from './prose.ts';
 import { isNumberText } from './tables.ts';
@@ -41,12 +41,12 @@ export function typedFindings(prose: TypedProse, figures: Figures, { isEmbedded,
 }
 
 /** "854 bugs" counts the corpus. "10 deprecated bugs" may count something else, unless it is the corpus's size. */
-function countsCorpus({ text, noun }: TypedNumber, matchesOf: (typed: string) => Match[]): boolean {
-  const isSize = ({ path }: Match): boolean => ['records', 'projects'].includes(path.join());
+function countsCorpus({ text, noun }: TypedNumber, matchesOf: (typed: string) => FigureMatch[]): boolean {
+  const isSize = ({ path }: FigureMatch): boolean => ['records', 'projects'].includes(path.join());
   return noun === 'next' || (noun === 'near' && matchesOf(text).some(isSize));
 }
 
-function numberMessage(text: string, matches: Match[], spell: Rules['spell']): string {
+function numberMessage(text: string, matches: FigureMatch[], spell: Rules['spell']): string {
   const names = matches.slice(0, 3).map(({ template }, index) => (index === 0 ? spell(template) : template));
   const advice =
     names.length > 0

@@ -4,7 +4,7 @@ import { formatCompact, formatPercent } from '../../figures/format-numbers.ts';
 import { fromWords } from './number-words.ts';
 
 /** A figure whose printed value equals a number or date that was typed into prose. */
-export interface Match {
+export interface FigureMatch {
   path: string[];
   /** The template expression to write instead of the typed text, such as `{{records}}`. */
   template: string;
@@ -29,7 +29,7 @@ const IGNORED_KEYS = [
 ];
 
 /** Returns a function that lists the figures equal to a typed number or date. Figures of splits and sets come last. */
-export function figureMatcher({ windows, ...others }: { windows: unknown }): (typed: string) => Match[] {
+export function figureMatcher({ windows, ...others }: { windows: unknown }): (typed: string) => FigureMatch[] {
   let leaves: ReturnType<typeof leavesOf> | undefined;
   return (typed) => {
     // `windows` goes after the other figures, because windows overlap and three of them often have the same value.

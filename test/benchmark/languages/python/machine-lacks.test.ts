@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { withRunner } from '../../../../src/benchmark/run/runner.ts';
+import { withRunner } from '../../../../src/benchmark/languages/with-runner.ts';
 import { Folder } from '../../../support/folder.ts';
 import { canRunTests, plainPython } from '../../../support/python.ts';
 

@@ -36,7 +36,7 @@ test.each([
     await folder.ok('build');
     folder.commit();
     const outcome = async (isPlain) => {
-      folder.tallyOptions = { isPlain };
+      folder.countOptions = { isPlain };
       return { check: (await folder.json('check')).findings, diff: await folder.json('diff', 'HEAD') };
     };
     let violations = 0;

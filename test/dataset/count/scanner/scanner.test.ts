@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { countLines, splitLines } from '../../../../src/dataset/corpus/lines.ts';
-import { tally } from '../../../../src/dataset/count/count-records.ts';
+import { countRecords } from '../../../../src/dataset/count/count-records.ts';
 import { INPUT_BYTES, MAX_FIELDS, MAX_GROUPS } from '../../../../src/dataset/count/scanner/protocol.ts';
 import { WasmScanner } from '../../../../src/dataset/count/scanner/wasm-scanner.ts';
 import { openDataset } from '../../../../src/dataset/open.ts';
@@ -138,8 +138,8 @@ custom:
           ...(await openDataset({ cwd: folder.write({ 'oracles.jsonl': texts.join('\n') }).root })),
           roles: [],
         };
-        expect(await tally(corpus, digests)).toEqual(
-          await tally({ ...corpus, tallyOptions: { isPlain: true } }, digests),
+        expect(await countRecords(corpus, digests)).toEqual(
+          await countRecords({ ...corpus, countOptions: { isPlain: true } }, digests),
         );
       }),
       { numRuns },

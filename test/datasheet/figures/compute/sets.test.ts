@@ -65,7 +65,7 @@ test.each([{ isPlain: true }, { threads: 1 }])(
   async (options) => {
     const custom = `custom: { recent: { count: role.date > "2025" }, hard: { count: has(record.hard) }, specs: { values: record.spec } }`;
     const folder = withSet([{ id: 'r2', hard: true }], custom, true);
-    folder.tallyOptions = options;
+    folder.countOptions = options;
     expect((await folder.json('figures')).sets.more).toMatchObject({
       records: 1,
       projects: 1,

@@ -4,18 +4,18 @@ import { IndexError } from './index-error.ts';
 import { type Index, type IndexSettings, indexSettings } from './index-settings.ts';
 import { normalizedPackageName } from './package-name.ts';
 import { projectReleases } from './project-releases.ts';
-import type { Release, ReleaseFile } from './releases.ts';
+import type { PackageRelease, ReleaseFile } from './releases.ts';
 import { RequestFailure } from './request-failure.ts';
 import { saveFile } from './save-file.ts';
 import type { Env } from './setting.ts';
 
-export { IndexError, type Release, type ReleaseFile };
+export { IndexError, type PackageRelease, type ReleaseFile };
 
 /** The Python package indexes that the user has configured for uv or pip, read as one. */
 export class PackageIndex {
   readonly #env: Env;
   readonly #retryDelayMs: number | undefined;
-  readonly #releases = new Map<string, Promise<Release[]>>();
+  readonly #releases = new Map<string, Promise<PackageRelease[]>>();
   /** The index that listed each file, by the file's URL. Its credentials are the ones to download the file with. */
   readonly #listedBy = new Map<string, Index>();
   #loadedSettings: IndexSettings | undefined;
@@ -36,7 +36,7 @@ export class PackageIndex {
   }
 
   /** The releases in the first index that has the project, the lowest version first. Empty if none has it. */
-  releases(name: string): Promise<Release[]> {
+  releases(name: string): Promise<PackageRelease[]> {
     const project = normalizedPackageName(name);
     const releases = this.#releases.get(project) ?? this.#find(project);
     this.#releases.set(project, releases);
@@ -57,7 +57,7 @@ export class PackageIndex {
     await this.#openClient?.close();
   }
 
-  async #find(project: string): Promise<Release[]> {
+  async #find(project: string): Promise<PackageRelease[]> {
     if (!/^[a-z\d][a-z\d-]*$/.test(project)) return [];
     for (const index of this.#settings().indexes) {
       const releases = await projectReleases(this.#client(), index, project).catch(

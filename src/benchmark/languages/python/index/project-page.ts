@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { withoutCredentials } from './credentials.ts';
 
 /** A file as a project's page lists it. It need not be a wheel or a source distribution. */
-export interface ListedFile {
+export interface IndexFile {
   filename: string;
   url: string;
   sha256?: string;
@@ -37,7 +37,7 @@ const ATTRIBUTE = /([^\s=/]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*)))?/g;
 const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
 
 /** Reads a project's page in the JSON (PEP 691) or the HTML (PEP 503) form of the simple API. */
-export function listedFiles(text: string, pageUrl: URL): ListedFile[] {
+export function listedFiles(text: string, pageUrl: URL): IndexFile[] {
   const files = text.trimStart().startsWith('{') ? jsonFiles(text) : htmlFiles(text, pageUrl);
   return files.flatMap((file) => {
     const url = URL.parse(file.url, pageUrl.href);
@@ -64,7 +64,7 @@ export function uploadTimes(text: string): Map<string | undefined, string | unde
   return new Map(files.map((file) => [file.filename, file.upload_time_iso_8601 ?? file.upload_time]));
 }
 
-function jsonFiles(text: string): ListedFile[] {
+function jsonFiles(text: string): IndexFile[] {
   return jsonPage.parse(JSON.parse(text)).files.map((file) => ({
     filename: file.filename,
     url: file.url,
@@ -75,7 +75,7 @@ function jsonFiles(text: string): ListedFile[] {
   }));
 }
 
-function htmlFiles(text: string, pageUrl: URL): ListedFile[] {
+function htmlFiles(text: string, pageUrl: URL): IndexFile[] {
   const tags = [...text.replace(/<!--.*?(-->|$)/gs, '').matchAll(TAG)].map(([, name = '', attributes = '']) => ({
     isLink: name.toLowerCase() === 'a',
     attributes: attributesOf(attributes),

@@ -3,7 +3,7 @@ import { gunzipSync } from 'node:zlib';
 import type { IndexClient } from './index-client.ts';
 import type { Index } from './index-settings.ts';
 import { listedFiles, uploadTimes } from './project-page.ts';
-import { type Release, releasesOf } from './releases.ts';
+import { type PackageRelease, releasesOf } from './releases.ts';
 import { CHECK_URL, RequestFailure } from './request-failure.ts';
 
 const SIMPLE_TYPES = 'application/vnd.pypi.simple.v1+json, application/vnd.pypi.simple.v1+html;q=0.2, text/html;q=0.1';
@@ -13,7 +13,7 @@ export async function projectReleases(
   client: IndexClient,
   index: Index,
   project: string,
-): Promise<Release[] | undefined> {
+): Promise<PackageRelease[] | undefined> {
   const isLocal = index.url.startsWith('file:');
   const readPage = <Page>(path: string, accept: string, parse: (text: string, url: URL) => Page): Promise<Page> =>
     client.get(

@@ -1,6 +1,6 @@
 import { clean, compare } from '@renovatebot/pep440';
 import { normalizedPackageName } from './package-name.ts';
-import type { ListedFile } from './project-page.ts';
+import type { IndexFile } from './project-page.ts';
 
 export interface ReleaseFile {
   filename: string;
@@ -11,7 +11,7 @@ export interface ReleaseFile {
   isYanked: boolean;
 }
 
-export interface Release {
+export interface PackageRelease {
   version: string;
   /** The UTC day (YYYY-MM-DD) of the release's first upload, or undefined if the index does not say. */
   day?: string;
@@ -23,8 +23,8 @@ const WHEEL = /^([^-]+-[^-]+)(?:-\d[^-]*)?(?:-[^-]+){3}\.whl$/;
 const SDIST = /^(.+)\.(?:tar\.gz|zip|tar\.bz2|tgz)$/;
 
 /** Groups a project's wheels and source distributions into releases, the lowest version first. */
-export function releasesOf(project: string, files: ListedFile[]): Release[] {
-  const releases = new Map<string, Release>();
+export function releasesOf(project: string, files: IndexFile[]): PackageRelease[] {
+  const releases = new Map<string, PackageRelease>();
   for (const { uploadTime, ...file } of files) {
     const version = versionOf(project, file.filename);
     if (!version) continue;

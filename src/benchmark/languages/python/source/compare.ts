@@ -3,13 +3,13 @@ import { diffArrays } from 'diff';
 import { groupBy } from '../../../../dataset/text/order.ts';
 import type { Side } from '../../../run/adapter.ts';
 import type { ChangedFunction, ChangedUnit, SourceChange } from '../../../run/source-reader.ts';
-import { type Definition, docstring, flattened, outline } from './outline.ts';
+import { docstring, flattened, outline, type PythonDefinition } from './outline.ts';
 import { descendants, hasSyntaxError, PythonFile } from './syntax.ts';
 
 interface Version {
   file: PythonFile;
   /** Each has the lines that are not those of its members. */
-  definitions: (Definition & { lines: string[] })[];
+  definitions: (PythonDefinition & { lines: string[] })[];
 }
 
 /** Finds the functions and classes in which two versions of a file differ. Comments and blank lines do not count. */

@@ -2,7 +2,7 @@
 
 import type { SyntaxNode } from '@lezer/common';
 import type { Side } from '../../../run/adapter.ts';
-import { type Definition, flattened, outline, ownNodes } from './outline.ts';
+import { flattened, outline, ownNodes, type PythonDefinition } from './outline.ts';
 import { descendants, PythonFile } from './syntax.ts';
 
 const MISSING_IMPORT = /\bImportError: cannot import name '?(\w+)/;
@@ -45,7 +45,7 @@ export function lacksName(why: string, fix: Record<Side, string>): boolean {
   // A module may make its functions from a class's members, so a name that is new anywhere counts.
   if (imported) return gained.includes('') || (old.length === 0 && gained.length > 0);
   if (global) return gained.includes('') && !texts(before, descendants(before.root, 'VariableName')).includes(name);
-  const usesAttribute = (scope: Definition): boolean =>
+  const usesAttribute = (scope: PythonDefinition): boolean =>
     gained.includes(scope.qualifiedName) &&
     scope.kind === 'class' &&
     texts(before, descendants(scope.node, 'MemberExpression')).includes(`self.${name}`);
@@ -53,7 +53,7 @@ export function lacksName(why: string, fix: Record<Side, string>): boolean {
 }
 
 /** Lists a function's parameters, and its strings if it takes `**kwargs`, from which it may read a keyword by name. */
-function keywordsOf(file: PythonFile, scope: Definition): string[] {
+function keywordsOf(file: PythonFile, scope: PythonDefinition): string[] {
   // The fields of a data class are the keywords of its constructor.
   if (scope.kind === 'class') return texts(file, assigned(ownNodes(scope, 'AssignStatement')));
   const parameters = scope.node.getChild('ParamList');
@@ -63,7 +63,7 @@ function keywordsOf(file: PythonFile, scope: Definition): string[] {
 }
 
 /** Lists the names that a module or a class defines, with the attributes that a class's methods set. */
-function namesOf(file: PythonFile, scope: Definition): string[] {
+function namesOf(file: PythonFile, scope: PythonDefinition): string[] {
   if (scope.kind === 'function') return [];
   const imported = ownNodes(scope, 'ImportStatement').flatMap((node) => node.getChildren('VariableName', 'import'));
   const attributes = scope.kind === 'class' ? assigned(descendants(scope.node, 'AssignStatement')) : [];

@@ -2,7 +2,7 @@ import type { SyntaxNode } from '@lezer/common';
 import { type PythonFile, walk } from './syntax.ts';
 
 /** The module, a class or a function. What a function defines inside itself is part of that function. */
-export interface Definition {
+export interface PythonDefinition {
   kind: 'module' | 'class' | 'function';
   name: string;
   /** Such as `Class.method`. Empty for the module. */
@@ -12,21 +12,21 @@ export interface Definition {
   /** The definition without its decorators. */
   node: SyntaxNode;
   /** The classes and functions that it defines, even under an `if` or a `try`. */
-  members: Definition[];
+  members: PythonDefinition[];
 }
 
-export function outline(file: PythonFile): Definition {
+export function outline(file: PythonFile): PythonDefinition {
   const { root } = file;
   return { kind: 'module', name: '', qualifiedName: '', statement: root, node: root, members: members(file, root, '') };
 }
 
 /** Lists a definition and all those inside it, in the order of the file. */
-export function flattened(definition: Definition): Definition[] {
+export function flattened(definition: PythonDefinition): PythonDefinition[] {
   return [definition, ...definition.members.flatMap(flattened)];
 }
 
 /** Lists the nodes of these types that belong to a definition itself, and not to one of its members. */
-export function ownNodes({ node, members }: Definition, ...types: string[]): SyntaxNode[] {
+export function ownNodes({ node, members }: PythonDefinition, ...types: string[]): SyntaxNode[] {
   const memberStarts = new Set(members.map(({ statement }) => statement.from));
   const found: SyntaxNode[] = [];
   walk(node, (inner) => {
@@ -38,7 +38,7 @@ export function ownNodes({ node, members }: Definition, ...types: string[]): Syn
 }
 
 /** Returns a function's docstring as it is written, without its quotes and indentation. Empty if there is none. */
-export function docstring(file: PythonFile, { node }: Definition): string {
+export function docstring(file: PythonFile, { node }: PythonDefinition): string {
   const first = node.getChild('Body')?.getChild('Statement');
   const value = first?.name === 'ExpressionStatement' ? first.firstChild : undefined;
   if (!value) return '';
@@ -50,8 +50,8 @@ export function docstring(file: PythonFile, { node }: Definition): string {
   return [summary.trim(), ...rest.map((line) => line.slice(margin))].join('\n').trim();
 }
 
-function members(file: PythonFile, scope: SyntaxNode | null, prefix: string): Definition[] {
-  const found: Definition[] = [];
+function members(file: PythonFile, scope: SyntaxNode | null, prefix: string): PythonDefinition[] {
+  const found: PythonDefinition[] = [];
   if (!scope) return found;
   walk(scope, (node) => {
     if (node.name !== 'FunctionDefinition' && node.name !== 'ClassDefinition') return !node.type.is('Expression');

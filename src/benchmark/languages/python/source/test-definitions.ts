@@ -1,7 +1,7 @@
 import type { SyntaxNode } from '@lezer/common';
 import { distinct, groupBy } from '../../../../dataset/text/order.ts';
 import type { TestDefinition } from '../../../run/source-reader.ts';
-import { type Definition, flattened, outline, ownNodes } from './outline.ts';
+import { flattened, outline, ownNodes, type PythonDefinition } from './outline.ts';
 import { descendants, PythonFile } from './syntax.ts';
 
 /** A statement that gives a name its value or adds to it, such as a table of cases, a helper or a fixture. */
@@ -48,13 +48,13 @@ export function namesOfTest(id: string): Pick<TestDefinition, 'qualifiedName' | 
   return { qualifiedName: parts.join('.'), name: parts.at(-1) ?? '' };
 }
 
-function isTest(file: PythonFile, { kind, name, statement }: Definition): boolean {
+function isTest(file: PythonFile, { kind, name, statement }: PythonDefinition): boolean {
   const isFixture = statement.getChildren('Decorator').some((node) => /^@[\w.]*fixture\b/.test(file.text(node)));
   return kind === 'function' && name.startsWith('test') && !isFixture;
 }
 
 /** Lists a class and, nearest first, the classes of the same file that it inherits from. */
-function withBases(file: PythonFile, scope: Definition, scopes: Definition[]): Definition[] {
+function withBases(file: PythonFile, scope: PythonDefinition, scopes: PythonDefinition[]): PythonDefinition[] {
   const found = new Set([scope]);
   for (const { node } of found) {
     for (const argument of node.getChild('ArgList')?.getChildren('Expression') ?? []) {
@@ -66,7 +66,7 @@ function withBases(file: PythonFile, scope: Definition, scopes: Definition[]): D
   return [...found];
 }
 
-function bindingsOf(file: PythonFile, scope: Definition): Binding[] {
+function bindingsOf(file: PythonFile, scope: PythonDefinition): Binding[] {
   const statements = ownNodes(scope, 'AssignStatement', 'UpdateStatement', 'ExpressionStatement');
   const helpers = scope.members.filter((member) => member.kind === 'function' && !isTest(file, member));
   return [

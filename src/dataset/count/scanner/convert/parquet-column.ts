@@ -5,7 +5,7 @@ import type { RowGroup } from '../../../corpus/parquet/row-group.ts';
 import type { FieldReader } from '../../../corpus/parquet/values.ts';
 import { NotConvertible } from '../block.ts';
 import { Encoded, type LineWriter, toJson } from './line-writer.ts';
-import { decodePages, type Page } from './parquet-pages.ts';
+import { decodePages, type ParquetPage } from './parquet-pages.ts';
 
 /** The pieces of `ColumnWriter`'s own JSON: the field's name, and the field as null. */
 const [NAME, AS_NULL] = [0, 1];
@@ -16,14 +16,14 @@ const BOM = 0xbf_bb_ef;
 export class ColumnWriter {
   readonly #own: Encoded;
   readonly #encode: (value: unknown) => string;
-  readonly #pages: Iterator<Page, undefined>;
-  #page: Page = { rows: 0 };
+  readonly #pages: Iterator<ParquetPage, undefined>;
+  #page: ParquetPage = { rows: 0 };
   #row = 0;
   #offset = 0;
 
   private constructor(
     { name, convert }: FieldReader,
-    readPages: (encode: (value: unknown) => string) => Iterator<Page, undefined>,
+    readPages: (encode: (value: unknown) => string) => Iterator<ParquetPage, undefined>,
   ) {
     const prefix = `,${JSON.stringify(name)}:`;
     this.#own = new Encoded([prefix, `${prefix}null`]);

@@ -9,7 +9,7 @@ type Header = ReturnType<typeof parquetHeader>;
 type Decoder = Parameters<typeof readPage>[2];
 
 /** Some consecutive values of a column. */
-export interface Page {
+export interface ParquetPage {
   rows: number;
   /** The values as hyparquet gives them; or, with a `dictionary`, their indexes in it. */
   values?: ArrayLike<unknown>;
@@ -28,7 +28,7 @@ export function* decodePages(
   stored: Iterable<ArrayBuffer>,
   decoder: Decoder,
   encode: (value: unknown) => string,
-): Generator<Page, undefined> {
+): Generator<ParquetPage, undefined> {
   const { type, converted_type, logical_type } = decoder.element;
   const isText = type === 'BYTE_ARRAY' && /^(UTF8|STRING)$/.test(converted_type ?? logical_type?.type ?? '');
   let dictionary: Encoded | undefined;
@@ -53,7 +53,7 @@ export function* decodePages(
 }
 
 /** Version 1 of a data page compresses its levels with its values, after their length. Version 2 keeps them apart. */
-function textPage(body: Uint8Array, header: Header, { element, codec, compressors }: Decoder): Page {
+function textPage(body: Uint8Array, header: Header, { element, codec, compressors }: Decoder): ParquetPage {
   const { data_page_header: v1, data_page_header_v2: v2, uncompressed_page_size: size } = header;
   const rows = (v1 ?? v2)?.num_values ?? 0;
   const levels = element.repetition_type === 'REQUIRED' ? undefined : new Uint8Array(rows);
