@@ -35,6 +35,8 @@ export async function bundleProgram(): Promise<string[]> {
     alias: {
       // Handlebars' main module would register a loader for .hbs files in any program that imports this package.
       handlebars: 'handlebars/dist/cjs/handlebars.js',
+      // The main module of jsonc-parser is UMD, whose calls of `require` esbuild cannot follow.
+      'jsonc-parser': 'jsonc-parser/lib/esm/main.js',
     },
     plugins: [
       {
