@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { CommonOptions } from '../dataset/report/api.ts';
-import type { CommandResult } from './outcome.ts';
+import type { CommandResult } from './result.ts';
 
 /** The options that every command takes, with the folder and the progress line filled in. */
 type SharedOptions = CommonOptions & { cwd: string };

@@ -3,9 +3,9 @@ import { labelSizes } from '../benchmark/mine/tickets/label-sizes.ts';
 import { isFlagged } from '../dataset/records/evidence.ts';
 import { DatasheetError } from '../dataset/text/failure.ts';
 import { counted, withCommas } from '../dataset/text/phrases.ts';
-import { editOutcome } from './edits.ts';
+import { editOutcome } from './edit-result.ts';
 import { funnelLines } from './funnel-lines.ts';
-import type { CommandResult } from './outcome.ts';
+import type { CommandResult } from './result.ts';
 
 /** Reports a run of the miner. A project that could not be read fails it only under `--strict`, or if all did. */
 export function mineOutcome(mined: MiningResult, { dryRun, tickets, strict, limit }: MineOptions): CommandResult {

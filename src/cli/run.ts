@@ -24,12 +24,12 @@ import { addVerify } from './commands/verify.ts';
 import { addWithhold } from './commands/withhold.ts';
 import { ignoredFlagNotes, missingMirrorNotes } from './ignored-flags.ts';
 import { commitsBeingMerged } from './merging.ts';
-import type { CommandResult } from './outcome.ts';
 import { progressLine } from './progress.ts';
 import { reportGithub } from './reporters/github.ts';
 import { reportJobSummary } from './reporters/job-summary.ts';
 import { reportJson } from './reporters/json.ts';
 import { reportText } from './reporters/text.ts';
+import type { CommandResult } from './result.ts';
 import { githubTokenIn, type Terminal, writeLines } from './terminal.ts';
 
 /** The commands under their headings in `--help`, with the four everyday ones first. */

@@ -2,7 +2,7 @@ import type { Unaudited } from '../../benchmark/audit/audit-project.ts';
 import { FLAGS, isFlagged } from '../../dataset/records/evidence.ts';
 import { counted, withCommas } from '../../dataset/text/phrases.ts';
 import { type AddCommand, examples } from '../command.ts';
-import { editOutcome } from '../edits.ts';
+import { editOutcome } from '../edit-result.ts';
 
 const MAX_LISTED = 10;
 

@@ -1,8 +1,8 @@
 import type { BuildOptions, CheckOptions } from '../../dataset/report/api.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
 import { didYouMean, quoted } from '../../dataset/text/phrases.ts';
+import { buildSummary } from '../build-summary.ts';
 import { type AddCommand, examples } from '../command.ts';
-import { buildSummary } from '../summaries.ts';
 import { upgradeHooksWithNote } from '../upgrade-hooks.ts';
 import { runCheck } from './check.ts';
 

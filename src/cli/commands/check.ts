@@ -1,8 +1,8 @@
 import type { CheckOptions } from '../../dataset/report/api.ts';
 import { counted, headline } from '../../dataset/text/phrases.ts';
+import { problemCount } from '../build-summary.ts';
 import { type AddCommand, examples } from '../command.ts';
-import type { CommandResult } from '../outcome.ts';
-import { problemCount } from '../summaries.ts';
+import type { CommandResult } from '../result.ts';
 import type { Terminal } from '../terminal.ts';
 import { type NoteOptions, upgradeHooksWithNote } from '../upgrade-hooks.ts';
 

@@ -1,7 +1,7 @@
 import { counted } from '../../dataset/text/phrases.ts';
 import type { ErratumOptions } from '../../datasheet/edit/erratum.ts';
 import { type AddCommand, examples } from '../command.ts';
-import { editOutcome } from '../edits.ts';
+import { editOutcome } from '../edit-result.ts';
 
 export const addErratum: AddCommand = (program, act) => {
   program

@@ -1,8 +1,8 @@
 import { counted, listed, printable } from '../../dataset/text/phrases.ts';
 import { showPlace } from '../../dataset/text/position.ts';
 import { type AddCommand, examples } from '../command.ts';
+import { figureLines } from '../figure-lines.ts';
 import { filterFlags } from '../filter-flags.ts';
-import { figureLines } from '../outline.ts';
 
 export const addExplain: AddCommand = (program, act) => {
   const command = program

@@ -1,6 +1,6 @@
 import { type AddCommand, examples } from '../command.ts';
+import { figureLines } from '../figure-lines.ts';
 import { filterFlags } from '../filter-flags.ts';
-import { figureLines } from '../outline.ts';
 
 export const addFigures: AddCommand = (program, act) => {
   const command = program

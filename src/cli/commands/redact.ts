@@ -1,7 +1,7 @@
 import { counted, listed } from '../../dataset/text/phrases.ts';
 import { showPlace } from '../../dataset/text/position.ts';
 import { type AddCommand, examples } from '../command.ts';
-import { editOutcome } from '../edits.ts';
+import { editOutcome } from '../edit-result.ts';
 
 export const addRedact: AddCommand = (program, act) => {
   program

@@ -1,6 +1,6 @@
 import { figureName } from '../../dataset/records/figures.ts';
 import { type AddCommand, examples } from '../command.ts';
-import { editOutcome } from '../edits.ts';
+import { editOutcome } from '../edit-result.ts';
 
 export const addRelease: AddCommand = (program, act) => {
   program

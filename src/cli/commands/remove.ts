@@ -2,7 +2,7 @@ import { counted, listed } from '../../dataset/text/phrases.ts';
 import { showPlace } from '../../dataset/text/position.ts';
 import type { RemoveOptions, Takedown } from '../../datasheet/edit/remove.ts';
 import { type AddCommand, examples } from '../command.ts';
-import { editOutcome, movesAsJson } from '../edits.ts';
+import { editOutcome, movesAsJson } from '../edit-result.ts';
 
 export const addRemove: AddCommand = (program, act) => {
   program

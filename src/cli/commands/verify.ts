@@ -2,7 +2,7 @@ import type { Verified, VerifyOptions } from '../../benchmark/verify/verify.ts';
 import { describePackages } from '../../dataset/records/evidence.ts';
 import { counted } from '../../dataset/text/phrases.ts';
 import { type AddCommand, examples, repeated } from '../command.ts';
-import { editOutcome } from '../edits.ts';
+import { editOutcome } from '../edit-result.ts';
 import { positive, withRunnerFlags } from '../runner-flags.ts';
 
 export const addVerify: AddCommand = (program, act) => {

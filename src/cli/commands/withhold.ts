@@ -1,7 +1,7 @@
 import { counted } from '../../dataset/text/phrases.ts';
 import type { WithholdOptions } from '../../datasheet/edit/withhold.ts';
 import { type AddCommand, examples, repeated } from '../command.ts';
-import { editOutcome, movesAsJson, movesByProject } from '../edits.ts';
+import { editOutcome, movesAsJson, movesByProject } from '../edit-result.ts';
 
 export const addWithhold: AddCommand = (program, act) => {
   program

@@ -1,5 +1,5 @@
 import { relative, resolve, sep } from 'node:path';
-import type { CommandResult } from '../outcome.ts';
+import type { CommandResult } from '../result.ts';
 import { type Stream, type Terminal, writeLines } from '../terminal.ts';
 
 /** Prints findings as workflow commands, which GitHub Actions shows beside the lines of a pull request. */

@@ -1,4 +1,4 @@
-import type { CommandResult } from '../outcome.ts';
+import type { CommandResult } from '../result.ts';
 import type { Terminal } from '../terminal.ts';
 
 export function reportJson({ findings = [], changes = [], json, details }: CommandResult, { stdout }: Terminal): void {

@@ -3,7 +3,7 @@ import type { DiffLine } from '../../dataset/report/finding.ts';
 import { groupBy } from '../../dataset/text/order.ts';
 import { counted, printable } from '../../dataset/text/phrases.ts';
 import { showPlace } from '../../dataset/text/position.ts';
-import type { CommandResult, Problem } from '../outcome.ts';
+import type { CommandResult, Problem } from '../result.ts';
 import { type Colors, colorsFor, type Terminal, writeLines } from '../terminal.ts';
 
 const MAX_PER_CODE = 25;

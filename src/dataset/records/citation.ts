@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
+import { locationsOf } from './locations.ts';
 import { projectKey } from './project.ts';
 import type { Entry, Role } from './record.ts';
-import { locationsOf } from './record-files.ts';
 
 /**
  * Where a licence is read: a file in a project at a commit. If `file` is absent, the tool searches for the licence

@@ -2,7 +2,7 @@
 
 import { posix } from 'node:path';
 import { type Citation, type LicenseText, NOASSERTION, type TextLookup } from '../../dataset/records/citation.ts';
-import { folderLocation } from '../../dataset/records/record-files.ts';
+import { folderLocation } from '../../dataset/records/locations.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
 import { distinct } from '../../dataset/text/order.ts';
 import type { Revision } from '../../dataset/upstream/repository.ts';

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { openProject } from '../../../src/benchmark/mine/open-project.ts';
 import { parseConfig } from '../../../src/dataset/config/config.ts';
-import { locationsOf } from '../../../src/dataset/records/record-files.ts';
+import { locationsOf } from '../../../src/dataset/records/locations.ts';
 import { Folder } from '../../support/folder.ts';
 import { licenseText, MIT, Upstream } from '../../support/upstream.ts';
 

@@ -4,8 +4,8 @@ import { distinct, groupBy, sortedBy } from '../dataset/text/order.ts';
 import { counted, printable } from '../dataset/text/phrases.ts';
 import type { Move } from '../datasheet/edit/find-moves.ts';
 import type { Rebuilt } from '../datasheet/edit/rebuild.ts';
-import type { CommandResult } from './outcome.ts';
-import { buildSummary } from './summaries.ts';
+import { buildSummary } from './build-summary.ts';
+import type { CommandResult } from './result.ts';
 
 const MAX_REASONS = 5;
 
