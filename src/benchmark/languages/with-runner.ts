@@ -4,7 +4,7 @@ import type { Runner } from '../run/runner.ts';
 import type { RunnerSettings } from '../run/settings.ts';
 import { withFolder } from '../sandbox/files.ts';
 import { Sandbox } from '../sandbox/sandbox.ts';
-import { pythonAdapter } from './python/adapter.ts';
+import { pythonAdapter } from './python/runner.ts';
 
 /** Runs a job with a runner, and cleans up after it. Throws at once if the sandbox is wanted and cannot start. */
 export function withRunner<Result>(

@@ -10,8 +10,9 @@ import type { Retries } from '../../dataset/upstream/retries.ts';
 import { commitKey } from '../../datasheet/for-benchmark.ts';
 import { pythonSource } from '../languages/python/source/reader.ts';
 import type { Runner } from '../run/runner.ts';
-import { findCandidates } from './candidates.ts';
-import { type Exclusions, recordExcluder, sharedCommits, whyExcluded } from './exclusions.ts';
+import { type Exclusions, recordExcluder, sharedCommits, whyExcluded } from './corpus/exclusions.ts';
+import { findCandidates } from './fixes/candidates.ts';
+import { tryCandidate } from './fixes/try-candidate.ts';
 import { type OpenProject, openProject } from './open-project.ts';
 import type { CommitOutcome, MiningEvent, Opened } from './outcome.ts';
 import type { Project } from './project-list.ts';
@@ -19,7 +20,6 @@ import { readAhead } from './read-ahead.ts';
 import { matchTickets } from './tickets/match.ts';
 import type { Ticket } from './tickets/read.ts';
 import { ticketRecord } from './tickets/record.ts';
-import { tryCandidate } from './try-candidate.ts';
 
 /** One project to mine. It is plain data. */
 export interface MiningTask {

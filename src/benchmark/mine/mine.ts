@@ -13,20 +13,26 @@ import { audit } from '../audit/audit.ts';
 import type { CitedRecord } from '../audit/cited.ts';
 import { withRunner } from '../languages/with-runner.ts';
 import { type RunnerOptions, runnerSettings } from '../run/options.ts';
-import { type Appended, CorpusAppender, fileToAppendTo, MAX_WAIT_MS, type NewRecord } from './corpus-appender.ts';
-import { noteEarlierDecisions } from './earlier-decisions.ts';
-import { type Exclusions, exclusionsOf } from './exclusions.ts';
+import {
+  type Appended,
+  CorpusAppender,
+  fileToAppendTo,
+  MAX_WAIT_MS,
+  type NewRecord,
+} from './corpus/corpus-appender.ts';
+import { noteEarlierDecisions } from './corpus/earlier-decisions.ts';
+import { type Exclusions, exclusionsOf } from './corpus/exclusions.ts';
+import { requireMinable } from './corpus/require-minable.ts';
+import { storeEvents } from './corpus/store-events.ts';
+import { rememberTried, triedCommits } from './fixes/tried-commits.ts';
 import { Funnel } from './funnel.ts';
-import { heldOutSplit } from './held-out.ts';
+import { noticeFilter } from './held-out/notice-filter.ts';
+import { heldOutSplit } from './held-out/split.ts';
 import { type MiningJob, mineFixes, mineTickets } from './mine-projects.ts';
-import { noticeFilter } from './notice-filter.ts';
 import type { MiningEvent } from './outcome.ts';
 import { type Project, projectsToMine } from './project-list.ts';
-import { requireMinable } from './require-minable.ts';
 import { clusterJob, type MiningCluster } from './spark.ts';
-import { storeEvents } from './store-events.ts';
 import { readTickets } from './tickets/read.ts';
-import { rememberTried, triedCommits } from './tried-commits.ts';
 
 export interface MineOptions extends EditOptions, RunnerOptions {
   since?: string;

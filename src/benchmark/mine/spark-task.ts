@@ -5,7 +5,7 @@ import { fromLines, requireSameBuild, type SparkLines, toLines } from '../../dat
 import { messageOf } from '../../dataset/text/failure.ts';
 import { Retries } from '../../dataset/upstream/retries.ts';
 import { withRunner } from '../languages/with-runner.ts';
-import type { Adapter, Environment, Obstacle } from '../run/adapter.ts';
+import type { Adapter, Environment, Obstacle } from '../run/environment.ts';
 import type { RunnerSettings } from '../run/settings.ts';
 import { type MiningJob, mineFixes, mineTickets } from './mine-projects.ts';
 import type { MiningEvent } from './outcome.ts';

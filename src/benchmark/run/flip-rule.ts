@@ -1,10 +1,10 @@
 // The rule by which tests flip, for both `mine` and `verify`. `findFlip` looks for an environment in which they fail on
 // the parent and pass on the fix. `confirmFlip` then holds them to the record's own code, and to other hash seeds.
 
-import type { EnvironmentDescription, Pair, Side, TestOutcome, TestReport, TestSelection } from './adapter.ts';
-import { FLIPPED, fail, flips, type Judgement, judge, type PairedTest, type PairResult, skip } from './judge.ts';
+import type { EnvironmentDescription, Pair, Side, TestOutcome, TestReport, TestSelection } from './environment.ts';
 import { type Prepared, prepare } from './prepare.ts';
 import type { Runner } from './runner.ts';
+import { FLIPPED, fail, flips, type Judgement, judge, type PairedTest, type PairResult, skip } from './verdict.ts';
 
 /** The hash seeds under which tests must flip. */
 export const SEEDS = [0, 1, 2] as const;

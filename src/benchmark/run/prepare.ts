@@ -1,7 +1,7 @@
 import { mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
 import { deleteFolder } from '../sandbox/files.ts';
-import type { EnvironmentDescription, Obstacle, Pair, TestReport, TestSelection, TreeCheckout } from './adapter.ts';
+import type { EnvironmentDescription, Obstacle, Pair, TestReport, TestSelection, TreeCheckout } from './environment.ts';
 import type { Runner } from './runner.ts';
 
 export interface TreeReport extends TestReport {

@@ -1,4 +1,4 @@
-import type { Adapter } from './adapter.ts';
+import type { Adapter } from './environment.ts';
 
 export interface Runner {
   adapter: Adapter;

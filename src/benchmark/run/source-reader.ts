@@ -1,7 +1,7 @@
 // What the miner needs to know about a language without running any of it. `python/source/reader.ts` is one
 // implementation.
 
-import type { Adapter, Side } from './adapter.ts';
+import type { Adapter, Side } from './environment.ts';
 
 /** `unread-source` is the project's code in another language, such as C. `other` includes docs and build scripts. */
 export type PathKind = 'source' | 'unread-source' | 'test' | 'other';

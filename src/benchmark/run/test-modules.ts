@@ -1,5 +1,5 @@
 import type { History } from '../../dataset/upstream/history.ts';
-import type { Adapter } from './adapter.ts';
+import type { Adapter } from './environment.ts';
 
 /**
  * Picks the files that hold tests from some paths of a tree. A file that is named as a test module, but lies among the

@@ -4,8 +4,8 @@ import { isUtf8 } from 'node:buffer';
 import { diffLines } from 'diff';
 import { type CitedRecord, moduleFile } from '../audit/cited.ts';
 import { findExcerpts } from '../audit/excerpts.ts';
-import type { Pair } from '../run/adapter.ts';
-import { fail, type Judgement, skip } from '../run/judge.ts';
+import type { Pair } from '../run/environment.ts';
+import { fail, type Judgement, skip } from '../run/verdict.ts';
 
 export interface OwnCode {
   path: string;

@@ -1,12 +1,12 @@
 import type { TestResult } from '../../dataset/records/evidence.ts';
 import type { ScratchHistory } from '../../dataset/upstream/history.ts';
 import type { CitedRecord } from '../audit/cited.ts';
-import type { EnvironmentDescription } from '../run/adapter.ts';
+import type { EnvironmentDescription } from '../run/environment.ts';
 import { confirmFlip, findFlip } from '../run/flip-rule.ts';
-import { judge } from '../run/judge.ts';
 import type { Runner } from '../run/runner.ts';
+import { judge } from '../run/verdict.ts';
 import { treeOfRecord } from './own-code.ts';
-import { recordPair } from './record-pair.ts';
+import { recordPair } from './record-trees.ts';
 
 export type Replayed = TestResult & Omit<EnvironmentDescription, 'interpreter'>;
 

@@ -16,8 +16,8 @@ import { Retries, THROTTLED_REMEDY } from '../../dataset/upstream/retries.ts';
 import type { Rebuilt } from '../../datasheet/for-benchmark.ts';
 import { type CitedRecord, citedRecords, historyOf } from '../audit/cited.ts';
 import { withRunner } from '../languages/with-runner.ts';
-import { skip } from '../run/judge.ts';
 import { type RunnerOptions, runnerSettings } from '../run/options.ts';
+import { skip } from '../run/verdict.ts';
 import { NO_ENVIRONMENT, type Replayed, replay } from './replay.ts';
 import { saveVerdicts } from './save-verdicts.ts';
 

@@ -1,7 +1,7 @@
 import { execaSync } from 'execa';
 import { expect, test } from 'vitest';
 import { pythonSource } from '../../../src/benchmark/languages/python/source/reader.ts';
-import { findCandidates } from '../../../src/benchmark/mine/candidates.ts';
+import { findCandidates } from '../../../src/benchmark/mine/fixes/candidates.ts';
 import { matchTickets } from '../../../src/benchmark/mine/tickets/match.ts';
 import { ticketRecord } from '../../../src/benchmark/mine/tickets/record.ts';
 import { History } from '../../../src/dataset/upstream/history.ts';

@@ -1,6 +1,6 @@
 import { execaSync } from 'execa';
 import { pythonSource } from '../../../src/benchmark/languages/python/source/reader.ts';
-import { findCandidates } from '../../../src/benchmark/mine/candidates.ts';
+import { findCandidates } from '../../../src/benchmark/mine/fixes/candidates.ts';
 import { History } from '../../../src/dataset/upstream/history.ts';
 import { Folder } from '../../support/folder.ts';
 

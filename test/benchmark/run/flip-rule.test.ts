@@ -1,8 +1,8 @@
 import { beforeAll, expect, test } from 'vitest';
 import { pythonSource } from '../../../src/benchmark/languages/python/source/reader.ts';
+import { pairOf } from '../../../src/benchmark/run/fix-trees.ts';
 import { findFlip } from '../../../src/benchmark/run/flip-rule.ts';
-import { judge } from '../../../src/benchmark/run/judge.ts';
-import { pairOf } from '../../../src/benchmark/run/pair.ts';
+import { judge } from '../../../src/benchmark/run/verdict.ts';
 import { Folder } from '../../support/folder.ts';
 import { historyOf } from '../mine/commits.ts';
 

@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from 'vitest';
 import { pythonSource } from '../../../src/benchmark/languages/python/source/reader.ts';
-import { pairOf } from '../../../src/benchmark/run/pair.ts';
+import { pairOf } from '../../../src/benchmark/run/fix-trees.ts';
 import { treeOfRecord } from '../../../src/benchmark/verify/own-code.ts';
 import { Folder } from '../../support/folder.ts';
 import { historyOf } from '../mine/commits.ts';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { pythonSource } from '../../../src/benchmark/languages/python/source/reader.ts';
-import { findCandidates } from '../../../src/benchmark/mine/candidates.ts';
+import { findCandidates } from '../../../src/benchmark/mine/fixes/candidates.ts';
 import { matchTickets } from '../../../src/benchmark/mine/tickets/match.ts';
 import { History } from '../../../src/dataset/upstream/history.ts';
 import { findReverted } from '../../../src/dataset/upstream/reverts.ts';

@@ -1,6 +1,6 @@
 import { memoized } from '../../../dataset/storage/cache/memoized.ts';
 import { distinct } from '../../../dataset/text/order.ts';
-import type { Obstacle, Pair } from '../../run/adapter.ts';
+import type { Obstacle, Pair } from '../../run/environment.ts';
 import { IndexError } from './index/package-index.ts';
 import type { Installer } from './installer.ts';
 import { type Interpreter, minorVersion } from './interpreters.ts';

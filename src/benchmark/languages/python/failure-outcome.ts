@@ -3,7 +3,7 @@
 import * as z from 'zod';
 import { parseStored } from '../../../dataset/storage/formats/json.ts';
 import { listed } from '../../../dataset/text/phrases.ts';
-import type { Side, TestOutcome } from '../../run/adapter.ts';
+import type { Side, TestOutcome } from '../../run/environment.ts';
 import type { Exit } from '../../sandbox/limited-process.ts';
 
 const lackSchema = z.object({

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { valid } from '@renovatebot/pep440';
-import type { Pair } from '../../run/adapter.ts';
+import type { Pair } from '../../run/environment.ts';
 import { deleteFolder, withFolder } from '../../sandbox/files.ts';
 import { type BuildTools, type Built, buildWheel } from './build-wheel.ts';
 import type { Manifests } from './manifests/read.ts';

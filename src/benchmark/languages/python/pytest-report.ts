@@ -3,7 +3,7 @@
 import * as z from 'zod';
 import { parseStored } from '../../../dataset/storage/formats/json.ts';
 import { groupBy } from '../../../dataset/text/order.ts';
-import type { TestOutcome, TestReport } from '../../run/adapter.ts';
+import type { TestOutcome, TestReport } from '../../run/environment.ts';
 import type { Exit } from '../../sandbox/limited-process.ts';
 import { type FailureContext, failureOutcome, failureSchema } from './failure-outcome.ts';
 import { lastError } from './script.ts';

@@ -7,7 +7,7 @@ import type {
   TestReport,
   TestSelection,
   TreeCheckout,
-} from '../../run/adapter.ts';
+} from '../../run/environment.ts';
 import type { AdapterContext } from '../../run/settings.ts';
 import { causeInMessages, causeOfRun, harmlessLacks } from './failure-outcome.ts';
 import { type Interpreter, minorVersion } from './interpreters.ts';

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { diffArrays } from 'diff';
 import { groupBy } from '../../../../dataset/text/order.ts';
-import type { Side } from '../../../run/adapter.ts';
+import type { Side } from '../../../run/environment.ts';
 import type { ChangedFunction, ChangedUnit, SourceChange } from '../../../run/source-reader.ts';
 import { docstring, flattened, outline, type PythonDefinition } from './outline.ts';
 import { descendants, hasSyntaxError, PythonFile } from './syntax.ts';

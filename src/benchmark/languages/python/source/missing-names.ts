@@ -1,7 +1,7 @@
 // Tells a feature from a fix: a feature's tests fail on the parent because they use a name that it does not have yet.
 
 import type { SyntaxNode } from '@lezer/common';
-import type { Side } from '../../../run/adapter.ts';
+import type { Side } from '../../../run/environment.ts';
 import { flattened, outline, ownNodes, type PythonDefinition } from './outline.ts';
 import { descendants, PythonFile } from './syntax.ts';
 

@@ -1,4 +1,4 @@
-import type { Project } from './project-list.ts';
+import type { Project } from '../project-list.ts';
 
 const HIDDEN = 'A notice is hidden, since it may name a held-out project.';
 

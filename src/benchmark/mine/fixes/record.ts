@@ -1,12 +1,12 @@
 import { isUtf8 } from 'node:buffer';
-import { withoutCredentials } from '../../dataset/records/project.ts';
-import type { Fields } from '../../dataset/records/record.ts';
-import type { History } from '../../dataset/upstream/history.ts';
-import { MissingObject } from '../../dataset/upstream/repository.ts';
-import { moduleFile } from '../audit/cited.ts';
-import type { SourceReader } from '../run/source-reader.ts';
+import { withoutCredentials } from '../../../dataset/records/project.ts';
+import type { Fields } from '../../../dataset/records/record.ts';
+import type { History } from '../../../dataset/upstream/history.ts';
+import { MissingObject } from '../../../dataset/upstream/repository.ts';
+import { moduleFile } from '../../audit/cited.ts';
+import type { SourceReader } from '../../run/source-reader.ts';
+import { commitUrl } from '../commit-url.ts';
 import type { Candidate } from './candidates.ts';
-import { commitUrl } from './commit-url.ts';
 import { fingerprint } from './fingerprint.ts';
 
 /** The part of a fix that its record holds: one function, or the whole file. */

@@ -1,11 +1,11 @@
-import type { Commit, History, LoggedCommit } from '../../dataset/upstream/history.ts';
-import { cleanDocumentation, cleanMessage, cleanSubject } from '../../dataset/upstream/message.ts';
-import { MissingObject } from '../../dataset/upstream/repository.ts';
-import { findReverted } from '../../dataset/upstream/reverts.ts';
-import type { PathKind, SourceReader } from '../run/source-reader.ts';
-import { testModules } from '../run/test-modules.ts';
+import type { Commit, History, LoggedCommit } from '../../../dataset/upstream/history.ts';
+import { cleanDocumentation, cleanMessage, cleanSubject } from '../../../dataset/upstream/message.ts';
+import { MissingObject } from '../../../dataset/upstream/repository.ts';
+import { findReverted } from '../../../dataset/upstream/reverts.ts';
+import { requireReadLanguage } from '../../languages/choose.ts';
+import type { PathKind, SourceReader } from '../../run/source-reader.ts';
+import { testModules } from '../../run/test-modules.ts';
 import { mayBeFix } from './commit-kind.ts';
-import { requireReadLanguage } from './languages.ts';
 
 export interface Candidate {
   commit: Commit;

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { pythonSource } from '../../../src/benchmark/languages/python/source/reader.ts';
-import { commitUrl } from '../../../src/benchmark/mine/commit-url.ts';
-import { fingerprint } from '../../../src/benchmark/mine/fingerprint.ts';
-import { describeFix, minedRecord } from '../../../src/benchmark/mine/record.ts';
-import { knownSchema } from '../../../src/dataset/config/known-schemas.ts';
-import { candidatesOf, historyOf } from './commits.ts';
+import { pythonSource } from '../../../../src/benchmark/languages/python/source/reader.ts';
+import { commitUrl } from '../../../../src/benchmark/mine/commit-url.ts';
+import { fingerprint } from '../../../../src/benchmark/mine/fixes/fingerprint.ts';
+import { describeFix, minedRecord } from '../../../../src/benchmark/mine/fixes/record.ts';
+import { knownSchema } from '../../../../src/dataset/config/known-schemas.ts';
+import { candidatesOf, historyOf } from '../commits.ts';
 
 test('a record has one documented function, or else the file, byte for byte', async () => {
   const half = (doc, value) => `def half(n):\r\n    """${doc}"""\r\n    return ${value}\r\n`;

@@ -1,15 +1,15 @@
 // Finds the records that left the corpus without a line in `datasheet.decisions`, as they did before that file existed.
 
-import { coveringEntry } from '../../dataset/config/removed.ts';
-import { findCheckout, resolveCommit } from '../../dataset/git/checkout.ts';
-import { tryGit } from '../../dataset/git/git.ts';
-import { gitCommit } from '../../dataset/git/snapshot.ts';
-import type { Dataset } from '../../dataset/open.ts';
-import { projectKey } from '../../dataset/records/project.ts';
-import { type Decisions, decisionFinder } from '../../dataset/storage/formats/decisions.ts';
-import { ERRATA_FILE, type ErratumChange, readErrata } from '../../dataset/storage/formats/errata.ts';
-import { readNotes } from '../../dataset/storage/formats/withheld.ts';
-import { DatasheetError } from '../../dataset/text/failure.ts';
+import { coveringEntry } from '../../../dataset/config/removed.ts';
+import { findCheckout, resolveCommit } from '../../../dataset/git/checkout.ts';
+import { tryGit } from '../../../dataset/git/git.ts';
+import { gitCommit } from '../../../dataset/git/snapshot.ts';
+import type { Dataset } from '../../../dataset/open.ts';
+import { projectKey } from '../../../dataset/records/project.ts';
+import { type Decisions, decisionFinder } from '../../../dataset/storage/formats/decisions.ts';
+import { ERRATA_FILE, type ErratumChange, readErrata } from '../../../dataset/storage/formats/errata.ts';
+import { readNotes } from '../../../dataset/storage/formats/withheld.ts';
+import { DatasheetError } from '../../../dataset/text/failure.ts';
 import {
   BY_NAME,
   commitKey,
@@ -18,7 +18,7 @@ import {
   idKey,
   type LeavingRecord,
   noteRecords,
-} from '../../datasheet/for-benchmark.ts';
+} from '../../../datasheet/for-benchmark.ts';
 import type { KnownRecords } from './known-records.ts';
 
 /** Adds to the decisions what `.withheld/` holds, and the records that the errata say were removed. */

@@ -1,6 +1,6 @@
+import type { MiningEvent } from '../outcome.ts';
 import type { Appended, NewRecord } from './corpus-appender.ts';
 import { inBatches } from './in-batches.ts';
-import type { MiningEvent } from './outcome.ts';
 
 interface Store {
   append(records: NewRecord[]): Promise<Appended[]>;

@@ -1,6 +1,6 @@
 import { distinct } from '../../dataset/text/order.ts';
 import type { Commit, ScratchHistory } from '../../dataset/upstream/history.ts';
-import type { Adapter, Pair } from './adapter.ts';
+import type { Adapter, Pair } from './environment.ts';
 
 export interface FixTrees {
   history: ScratchHistory;

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { pythonSource } from '../../../src/benchmark/languages/python/source/reader.ts';
-import { testsToRun } from '../../../src/benchmark/mine/tests-to-run.ts';
-import { candidatesOf, historyOf } from './commits.ts';
+import { pythonSource } from '../../../../src/benchmark/languages/python/source/reader.ts';
+import { testsToRun } from '../../../../src/benchmark/mine/fixes/tests-to-run.ts';
+import { candidatesOf, historyOf } from '../commits.ts';
 
 async function choices(before, after) {
   const history = historyOf({ files: { 'a.py': '1', ...before } }, { files: { 'a.py': '2', ...after } });

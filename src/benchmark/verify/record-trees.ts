@@ -4,10 +4,10 @@ import type { Commit, ScratchHistory } from '../../dataset/upstream/history.ts';
 import { PatchError } from '../../dataset/upstream/tree-writer.ts';
 import { type CitedRecord, moduleFile } from '../audit/cited.ts';
 import { isParent } from '../audit/mismatches.ts';
-import type { Adapter, Pair, TestSelection } from '../run/adapter.ts';
-import { fail, type Judgement, skip } from '../run/judge.ts';
-import { pairOf } from '../run/pair.ts';
+import type { Adapter, Pair, TestSelection } from '../run/environment.ts';
+import { pairOf } from '../run/fix-trees.ts';
 import { testModules } from '../run/test-modules.ts';
+import { fail, type Judgement, skip } from '../run/verdict.ts';
 
 /** Works out the trees and the tests that a record cites. Returns a verdict instead, if there is nothing to run. */
 export async function recordPair(

@@ -1,6 +1,6 @@
-import type { Dataset } from '../../dataset/open.ts';
-import { DatasheetError } from '../../dataset/text/failure.ts';
-import { findExistingOutputs, readInputs } from '../../datasheet/for-benchmark.ts';
+import type { Dataset } from '../../../dataset/open.ts';
+import { DatasheetError } from '../../../dataset/text/failure.ts';
+import { findExistingOutputs, readInputs } from '../../../datasheet/for-benchmark.ts';
 import type { KnownRecords } from './known-records.ts';
 
 /** Where a mined record's id, project and commit can be read from. */

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { pythonSource } from '../../../src/benchmark/languages/python/source/reader.ts';
-import { findCandidates } from '../../../src/benchmark/mine/candidates.ts';
-import { mayBeFix } from '../../../src/benchmark/mine/commit-kind.ts';
-import { historyOf } from './commits.ts';
+import { pythonSource } from '../../../../src/benchmark/languages/python/source/reader.ts';
+import { findCandidates } from '../../../../src/benchmark/mine/fixes/candidates.ts';
+import { mayBeFix } from '../../../../src/benchmark/mine/fixes/commit-kind.ts';
+import { historyOf } from '../commits.ts';
 
 test('commits that change source and tests are screened, newest first', async () => {
   let version = 0;

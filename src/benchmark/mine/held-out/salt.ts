@@ -2,12 +2,12 @@ import { createHmac, randomBytes, randomUUID } from 'node:crypto';
 import { linkSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import * as z from 'zod';
-import { workTree } from '../../dataset/git/work-tree.ts';
-import type { Decision } from '../../dataset/storage/formats/decisions.ts';
-import { parseStored } from '../../dataset/storage/formats/json.ts';
-import { refuseNewer } from '../../dataset/storage/formats/version.ts';
-import { DatasheetError, hasCode } from '../../dataset/text/failure.ts';
-import { MINING_FOLDER, openPrivateFolder } from './private-folder.ts';
+import { workTree } from '../../../dataset/git/work-tree.ts';
+import type { Decision } from '../../../dataset/storage/formats/decisions.ts';
+import { parseStored } from '../../../dataset/storage/formats/json.ts';
+import { refuseNewer } from '../../../dataset/storage/formats/version.ts';
+import { DatasheetError, hasCode } from '../../../dataset/text/failure.ts';
+import { MINING_FOLDER, openPrivateFolder } from '../private-folder.ts';
 
 export const SALT_FILE = `${MINING_FOLDER}/salt.json`;
 const FORMAT = 1;

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { judge } from '../../../src/benchmark/run/judge.ts';
+import { judge } from '../../../src/benchmark/run/verdict.ts';
 
 const STATUSES = { p: 'passed', f: 'failed', s: 'skipped', n: 'not-run' };
 

@@ -1,11 +1,11 @@
 import { createHmac } from 'node:crypto';
-import { projectKey } from '../../dataset/records/project.ts';
-import { type Decisions, decisionFinder, saltedDigest } from '../../dataset/storage/formats/decisions.ts';
-import type { Ancestry } from '../../dataset/upstream/ancestry.ts';
-import { commitKey, noteRecords } from '../../datasheet/for-benchmark.ts';
-import type { KnownRecords } from './known-records.ts';
-import type { MiningEvent } from './outcome.ts';
-import type { Project } from './project-list.ts';
+import { projectKey } from '../../../dataset/records/project.ts';
+import { type Decisions, decisionFinder, saltedDigest } from '../../../dataset/storage/formats/decisions.ts';
+import type { Ancestry } from '../../../dataset/upstream/ancestry.ts';
+import { commitKey, noteRecords } from '../../../datasheet/for-benchmark.ts';
+import type { KnownRecords } from '../corpus/known-records.ts';
+import type { MiningEvent } from '../outcome.ts';
+import type { Project } from '../project-list.ts';
 import { secretSalt, withSecretSalt } from './salt.ts';
 
 const ON_BOTH_SIDES =

@@ -1,21 +1,21 @@
 import { appendFileSync, constants, copyFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { coveringEntry } from '../../dataset/config/removed.ts';
-import { storageOf } from '../../dataset/corpus/open.ts';
-import { roleReader } from '../../dataset/corpus/roles.ts';
-import { type Dataset, openDataset } from '../../dataset/open.ts';
-import type { Fields } from '../../dataset/records/record.ts';
-import { memoized } from '../../dataset/storage/cache/memoized.ts';
-import type { Decisions } from '../../dataset/storage/formats/decisions.ts';
-import type { Edit } from '../../dataset/storage/write/edit.ts';
-import { readRange, sizeOf } from '../../dataset/storage/write/version.ts';
-import { DatasheetError } from '../../dataset/text/failure.ts';
-import { type EditOptions, editDecisions, KEY_ROLES, keysOf, runEdit } from '../../datasheet/for-benchmark.ts';
+import { coveringEntry } from '../../../dataset/config/removed.ts';
+import { storageOf } from '../../../dataset/corpus/open.ts';
+import { roleReader } from '../../../dataset/corpus/roles.ts';
+import { type Dataset, openDataset } from '../../../dataset/open.ts';
+import type { Fields } from '../../../dataset/records/record.ts';
+import { memoized } from '../../../dataset/storage/cache/memoized.ts';
+import type { Decisions } from '../../../dataset/storage/formats/decisions.ts';
+import type { Edit } from '../../../dataset/storage/write/edit.ts';
+import { readRange, sizeOf } from '../../../dataset/storage/write/version.ts';
+import { DatasheetError } from '../../../dataset/text/failure.ts';
+import { type EditOptions, editDecisions, KEY_ROLES, keysOf, runEdit } from '../../../datasheet/for-benchmark.ts';
+import type { Sides } from '../held-out/sides.ts';
+import { heldOutFile } from '../held-out/split.ts';
+import type { Project } from '../project-list.ts';
 import { exclusionsOf, recordExcluder, whyExcluded } from './exclusions.ts';
-import { heldOutFile } from './held-out.ts';
 import { addKnownRecord, type KnownRecords, readKnownRecords, recordsVersion } from './known-records.ts';
-import type { Project } from './project-list.ts';
-import type { Sides } from './sides.ts';
 
 export interface NewRecord {
   record: Fields;

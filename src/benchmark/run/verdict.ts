@@ -1,6 +1,6 @@
 import type { TestResult } from '../../dataset/records/evidence.ts';
 import { listed } from '../../dataset/text/phrases.ts';
-import type { Side, TestOutcome } from './adapter.ts';
+import type { Side, TestOutcome } from './environment.ts';
 
 export interface PairedTest extends Record<Side, TestOutcome> {
   id: string;

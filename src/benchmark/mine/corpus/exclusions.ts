@@ -1,17 +1,17 @@
-import type { Config } from '../../dataset/config/config.ts';
-import { projectKey } from '../../dataset/records/project.ts';
+import type { Config } from '../../../dataset/config/config.ts';
+import { projectKey } from '../../../dataset/records/project.ts';
 import {
   type Decision,
   type Decisions,
   decisionFinder,
   isAbout,
   isInForce,
-} from '../../dataset/storage/formats/decisions.ts';
-import { shellWord } from '../../dataset/text/phrases.ts';
-import { type Ancestry, withAncestors } from '../../dataset/upstream/ancestry.ts';
-import { commitKey } from '../../datasheet/for-benchmark.ts';
-import type { Project } from './project-list.ts';
-import { withSecretSalt } from './salt.ts';
+} from '../../../dataset/storage/formats/decisions.ts';
+import { shellWord } from '../../../dataset/text/phrases.ts';
+import { type Ancestry, withAncestors } from '../../../dataset/upstream/ancestry.ts';
+import { commitKey } from '../../../datasheet/for-benchmark.ts';
+import { withSecretSalt } from '../held-out/salt.ts';
+import type { Project } from '../project-list.ts';
 
 /** What the maintainer has decided must stay out. It is plain data. */
 export interface Exclusions {

@@ -1,5 +1,5 @@
 import { memoized } from '../../../dataset/storage/cache/memoized.ts';
-import type { Adapter, Obstacle, Pair } from '../../run/adapter.ts';
+import type { Adapter, Obstacle, Pair } from '../../run/environment.ts';
 import type { AdapterContext } from '../../run/settings.ts';
 import { type ChosenPython, datedEnvironments, dayOf } from './dated-environments.ts';
 import { NEEDS_NETWORK, NETWORK_ERROR } from './failure-outcome.ts';

@@ -1,14 +1,14 @@
 import { createHmac } from 'node:crypto';
 import { expect, test } from 'vitest';
-import { heldOutSplit, type SplitInput } from '../../../src/benchmark/mine/held-out.ts';
-import { addKnownRecord, noKnownRecords } from '../../../src/benchmark/mine/known-records.ts';
-import { createSalt } from '../../../src/benchmark/mine/salt.ts';
-import { parseConfig } from '../../../src/dataset/config/config.ts';
-import { corpusFiles } from '../../../src/dataset/corpus/files.ts';
-import { workTree } from '../../../src/dataset/git/work-tree.ts';
-import { Decisions } from '../../../src/dataset/storage/formats/decisions.ts';
-import { findCorpus } from '../../../src/datasheet/init/find-corpus.ts';
-import { Folder, record } from '../../support/folder.ts';
+import { addKnownRecord, noKnownRecords } from '../../../../src/benchmark/mine/corpus/known-records.ts';
+import { createSalt } from '../../../../src/benchmark/mine/held-out/salt.ts';
+import { heldOutSplit, type SplitInput } from '../../../../src/benchmark/mine/held-out/split.ts';
+import { parseConfig } from '../../../../src/dataset/config/config.ts';
+import { corpusFiles } from '../../../../src/dataset/corpus/files.ts';
+import { workTree } from '../../../../src/dataset/git/work-tree.ts';
+import { Decisions } from '../../../../src/dataset/storage/formats/decisions.ts';
+import { findCorpus } from '../../../../src/datasheet/init/find-corpus.ts';
+import { Folder, record } from '../../../support/folder.ts';
 
 const NAMES = Array.from({ length: 200 }, (_, index) => `owner/p${index}`);
 const SALT = { '.mining/salt.json': JSON.stringify({ format: 1, salt: 'ab'.repeat(32) }) };

@@ -1,16 +1,16 @@
-import type { Config } from '../../dataset/config/config.ts';
-import { describePackages } from '../../dataset/records/evidence.ts';
-import type { ScratchHistory } from '../../dataset/upstream/history.ts';
-import { changeKey, commitKey } from '../../datasheet/for-benchmark.ts';
-import { SEEDS } from '../run/flip-rule.ts';
-import { pairOf } from '../run/pair.ts';
-import type { Runner } from '../run/runner.ts';
-import type { SourceReader } from '../run/source-reader.ts';
+import type { Config } from '../../../dataset/config/config.ts';
+import { describePackages } from '../../../dataset/records/evidence.ts';
+import type { ScratchHistory } from '../../../dataset/upstream/history.ts';
+import { changeKey, commitKey } from '../../../datasheet/for-benchmark.ts';
+import { pairOf } from '../../run/fix-trees.ts';
+import { SEEDS } from '../../run/flip-rule.ts';
+import type { Runner } from '../../run/runner.ts';
+import type { SourceReader } from '../../run/source-reader.ts';
+import type { OpenProject } from '../open-project.ts';
+import type { CommitOutcome } from '../outcome.ts';
+import type { Project } from '../project-list.ts';
 import type { Candidate } from './candidates.ts';
 import { findFlips } from './flips.ts';
-import type { OpenProject } from './open-project.ts';
-import type { CommitOutcome } from './outcome.ts';
-import type { Project } from './project-list.ts';
 import { describeFix, minedRecord } from './record.ts';
 import { testsToRun } from './tests-to-run.ts';
 

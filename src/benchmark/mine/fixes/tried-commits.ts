@@ -3,13 +3,13 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import type { Config } from '../../dataset/config/config.ts';
-import { projectKey } from '../../dataset/records/project.ts';
-import { parseStored } from '../../dataset/storage/formats/json.ts';
-import { sha256 } from '../../dataset/text/digest.ts';
-import type { CommitOutcome } from './outcome.ts';
-import { MINING_FOLDER, openPrivateFolder } from './private-folder.ts';
-import type { Project } from './project-list.ts';
+import type { Config } from '../../../dataset/config/config.ts';
+import { projectKey } from '../../../dataset/records/project.ts';
+import { parseStored } from '../../../dataset/storage/formats/json.ts';
+import { sha256 } from '../../../dataset/text/digest.ts';
+import type { CommitOutcome } from '../outcome.ts';
+import { MINING_FOLDER, openPrivateFolder } from '../private-folder.ts';
+import type { Project } from '../project-list.ts';
 
 /** The settings under which a commit was tried. With more generous ones, it may end otherwise. */
 export interface TrySettings extends Pick<Config['mine'], 'tests' | 'features'> {

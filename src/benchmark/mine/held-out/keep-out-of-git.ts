@@ -1,10 +1,10 @@
 import { appendFileSync, existsSync, realpathSync } from 'node:fs';
 import { join, posix, relative, resolve } from 'node:path';
-import { tryGit } from '../../dataset/git/git.ts';
-import { workTree } from '../../dataset/git/work-tree.ts';
-import { DatasheetError } from '../../dataset/text/failure.ts';
-import { escapesFolder } from '../../dataset/text/paths.ts';
-import { shellWord } from '../../dataset/text/phrases.ts';
+import { tryGit } from '../../../dataset/git/git.ts';
+import { workTree } from '../../../dataset/git/work-tree.ts';
+import { DatasheetError } from '../../../dataset/text/failure.ts';
+import { escapesFolder } from '../../../dataset/text/paths.ts';
+import { shellWord } from '../../../dataset/text/phrases.ts';
 
 /** A file that must not be committed. */
 export interface PrivateFile {

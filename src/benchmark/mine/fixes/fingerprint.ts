@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { diffArrays } from 'diff';
-import { sortedBy } from '../../dataset/text/order.ts';
-import type { Side } from '../run/adapter.ts';
-import type { ChangedUnit } from '../run/source-reader.ts';
+import { sortedBy } from '../../../dataset/text/order.ts';
+import type { Side } from '../../run/environment.ts';
+import type { ChangedUnit } from '../../run/source-reader.ts';
 
 /**
  * Digests a change so that a copy of it has the same digest: each changed unit's name, with the lines that it loses and

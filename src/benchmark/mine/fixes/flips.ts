@@ -1,12 +1,12 @@
 // Chooses the tests and the code that a record keeps, so that they flip by the rule in `benchmark/run/flip-rule.ts`.
 
-import { distinct } from '../../dataset/text/order.ts';
-import type { EnvironmentDescription, Pair, TestSelection } from '../run/adapter.ts';
-import { type Attempt, type Confirmation, confirmFlip, findFlip } from '../run/flip-rule.ts';
-import { FLIPPED, fail, flips, type Judgement, type PairedTest, type PairResult, skip } from '../run/judge.ts';
-import type { Runner } from '../run/runner.ts';
-import { treeWithCode } from '../verify/own-code.ts';
-import type { CommitOutcome } from './outcome.ts';
+import { distinct } from '../../../dataset/text/order.ts';
+import type { EnvironmentDescription, Pair, TestSelection } from '../../run/environment.ts';
+import { type Attempt, type Confirmation, confirmFlip, findFlip } from '../../run/flip-rule.ts';
+import type { Runner } from '../../run/runner.ts';
+import { FLIPPED, fail, flips, type Judgement, type PairedTest, type PairResult, skip } from '../../run/verdict.ts';
+import { treeWithCode } from '../../verify/own-code.ts';
+import type { CommitOutcome } from '../outcome.ts';
 import type { Excerpt } from './record.ts';
 
 export interface Flips {

@@ -1,7 +1,7 @@
-import { distinct } from '../../dataset/text/order.ts';
-import type { History } from '../../dataset/upstream/history.ts';
-import type { TestSelection } from '../run/adapter.ts';
-import type { SourceReader, TestDefinition } from '../run/source-reader.ts';
+import { distinct } from '../../../dataset/text/order.ts';
+import type { History } from '../../../dataset/upstream/history.ts';
+import type { TestSelection } from '../../run/environment.ts';
+import type { SourceReader, TestDefinition } from '../../run/source-reader.ts';
 import type { Candidate } from './candidates.ts';
 
 interface Test extends TestDefinition {

@@ -1,15 +1,15 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { coveringEntry } from '../../dataset/config/removed.ts';
-import { eachPiece, openCorpusFile } from '../../dataset/corpus/open.ts';
-import { roleReader } from '../../dataset/corpus/roles.ts';
-import type { Dataset } from '../../dataset/open.ts';
-import { projectKey } from '../../dataset/records/project.ts';
-import { valueDigest } from '../../dataset/records/record-digest.ts';
-import { listWithheldFiles } from '../../dataset/storage/formats/withheld.ts';
-import { DatasheetError } from '../../dataset/text/failure.ts';
-import type { Position } from '../../dataset/text/position.ts';
-import { KEY_ROLES, keysOf, type LeavingRecord, type RecordKeys } from '../../datasheet/for-benchmark.ts';
+import { coveringEntry } from '../../../dataset/config/removed.ts';
+import { eachPiece, openCorpusFile } from '../../../dataset/corpus/open.ts';
+import { roleReader } from '../../../dataset/corpus/roles.ts';
+import type { Dataset } from '../../../dataset/open.ts';
+import { projectKey } from '../../../dataset/records/project.ts';
+import { valueDigest } from '../../../dataset/records/record-digest.ts';
+import { listWithheldFiles } from '../../../dataset/storage/formats/withheld.ts';
+import { DatasheetError } from '../../../dataset/text/failure.ts';
+import type { Position } from '../../../dataset/text/position.ts';
+import { KEY_ROLES, keysOf, type LeavingRecord, type RecordKeys } from '../../../datasheet/for-benchmark.ts';
 
 /** The projects that have records on one side, public or held out. */
 export interface Visibility {
