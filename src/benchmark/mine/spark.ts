@@ -2,8 +2,8 @@
 
 import type { Config } from '../../dataset/config/config.ts';
 import { fromLines, type SparkLines, toLines } from '../../dataset/count/spark.ts';
-import { buildId } from '../../dataset/git/package-root.ts';
 import type { CommonOptions } from '../../dataset/report/api.ts';
+import { buildId } from '../../dataset/storage/package-root.ts';
 import type { RunnerSettings } from '../run/settings.ts';
 import type { MiningJob, MiningTask } from './mine-projects.ts';
 import type { MiningEvent } from './outcome.ts';

@@ -8,7 +8,7 @@ import { quoted } from '../text/phrases.ts';
 import type { Position } from '../text/position.ts';
 import { type DateSettings, utcDay } from './dates.ts';
 import { type Binding, findLayout, type Layout } from './layout.ts';
-import { UnreadableDateError } from './unread-date.ts';
+import { UnreadableDateError } from './unreadable-date.ts';
 import { UnusableRoleError } from './unusable-role.ts';
 
 /** The roles that hold prose or code. Their values are never trimmed or normalised. */

@@ -8,11 +8,11 @@ import type { OnProgress } from '../report/progress.ts';
 import { ValueCache } from '../storage/cache/value-cache.ts';
 import { DatasheetError } from '../text/failure.ts';
 import type { Position } from '../text/position.ts';
-import { countFile } from './file.ts';
+import { countFile } from './count-file.ts';
 import { type Cluster, type FileResult, type Job, jobKey, jobOf } from './job.ts';
+import { countFilesInParallel } from './parallel-files.ts';
 import type { CountPass } from './pass.ts';
 import { Parser } from './scanner/parser.ts';
-import { countFilesInParallel } from './shards.ts';
 import { spareThreads } from './spare-threads.ts';
 import { MIN_BYTES_FOR_THREADS, WorkerPool } from './worker-pool.ts';
 

@@ -1,4 +1,4 @@
-import { UnreadableDateError } from '../corpus/unread-date.ts';
+import { UnreadableDateError } from '../corpus/unreadable-date.ts';
 import { combine } from '../records/collector.ts';
 import { DatasheetError } from '../text/failure.ts';
 import { quoted } from '../text/phrases.ts';

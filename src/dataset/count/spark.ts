@@ -2,11 +2,11 @@
 // a public format: an executor refuses a task from another build of the tool.
 
 import type { CorpusFile } from '../corpus/files.ts';
-import { buildId } from '../git/package-root.ts';
 import { sizeOnDisk, workTree } from '../git/work-tree.ts';
 import { decodeValue, encodeValue } from '../storage/cache/serialize.ts';
+import { buildId } from '../storage/package-root.ts';
 import { DatasheetError } from '../text/failure.ts';
-import { tryCountFile } from './file.ts';
+import { tryCountFile } from './count-file.ts';
 import { type Cluster, type CollectorFactory, type FileResult, type Job, openJob } from './job.ts';
 
 export type SparkLines = AsyncIterator<string>;

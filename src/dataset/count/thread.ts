@@ -1,7 +1,7 @@
 import { on } from 'node:events';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
-import { packageRoot } from '../git/package-root.ts';
+import { packageRoot } from '../storage/package-root.ts';
 
 /** A worker thread that runs one of the files in `launch/`. Its answers come in order. */
 export class Thread {

@@ -3,7 +3,7 @@ import { workTree } from '../git/work-tree.ts';
 import { flatten } from '../storage/cache/serialize.ts';
 import { ValueCache } from '../storage/cache/value-cache.ts';
 import { messageOf } from '../text/failure.ts';
-import { tryCountFile } from './file.ts';
+import { tryCountFile } from './count-file.ts';
 import { type CollectorFactory, openJob } from './job.ts';
 import { DONE, FAILED, type FileBlock, type WorkerData, type WorkerRequest, type WorkerResult } from './pool-worker.ts';
 import type { BlockReader } from './scanner/parser.ts';

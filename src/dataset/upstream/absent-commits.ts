@@ -1,7 +1,7 @@
 import { readObjects } from '../git/objects.ts';
-import type { Remote } from './fetch.ts';
 import { UnknownObject } from './fetch-errors.ts';
 import { isFullId, type ObjectFormat } from './object-format.ts';
+import type { Remote } from './remote.ts';
 import { UPSTREAM_ENV, UpstreamError } from './repository.ts';
 
 /**

@@ -13,10 +13,10 @@ import { gitErrorLine, tryGit } from '../git/git.ts';
 import { cacheFolder } from '../storage/cache/folders.ts';
 import { sha256 } from '../text/digest.ts';
 import { fetchAbsentCommits } from './absent-commits.ts';
-import type { Remote } from './fetch.ts';
 import { LOCK_FAILURE, OtherObjectFormat, RefLocked } from './fetch-errors.ts';
 import { initBare, likelyFormat, type ObjectFormat, withEitherFormat } from './object-format.ts';
 import { waitingForLocks } from './ref-locks.ts';
+import type { Remote } from './remote.ts';
 import { UPSTREAM_ENV, UpstreamError } from './repository.ts';
 
 /** The tip of the default branch, as of the last update that completed. */

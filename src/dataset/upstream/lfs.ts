@@ -5,9 +5,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { gitErrorLine, tryGit } from '../git/git.ts';
-import { NEVER_ASK } from './fetch.ts';
 import { initBare } from './object-format.ts';
 import type { Origin } from './origin.ts';
+import { NEVER_ASK } from './remote.ts';
 import { UPSTREAM_ENV, UpstreamError } from './repository.ts';
 import { fetchUrl } from './url.ts';
 

@@ -1,128 +1,96 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { batched } from '../git/objects.ts';
-import { fetchAbsentCommits } from './absent-commits.ts';
-import type { Remote } from './fetch.ts';
-import { UnknownObject } from './fetch-errors.ts';
-import { localStore } from './local-store.ts';
-import { initBare, isFullId, likelyFormat, type ObjectFormat, withEitherFormat } from './object-format.ts';
-import { type ObjectStore, UpstreamError } from './repository.ts';
+import { tryGit } from '../git/git.ts';
+import { classify, Throttled, UnclearRefusal } from './fetch-errors.ts';
+import { isGithubUrl, type TokenSettings, tokenSettings } from './github-token.ts';
+import { type FetchOutput, HTTP_TRACE_ENV, parseFetchOutput } from './http-trace.ts';
+import { UPSTREAM_ENV, UpstreamError } from './repository.ts';
+import type { Retries } from './retries.ts';
 
-type Job<Result> = (store: ObjectStore) => Promise<Result>;
-
-const ANY_ID = /^[\da-f]{7,64}$/;
-
-/**
- * Returns the local name of a cited commit. A tag or a branch is fetched into `refs/cited/`, whichever of the two it
- * is.
- */
-const localName = (commit: string): string =>
-  ANY_ID.test(commit) ? commit : `refs/cited/${Buffer.from(commit).toString('hex')}`;
-const refspec = (commit: string): string => (ANY_ID.test(commit) ? commit : `+${commit}:${localName(commit)}`);
-
-/**
- * Runs a job on some commits of a remote repository. Only their trees and the files that the job reads are fetched,
- * unless an old server or a shortened commit id makes it necessary to fetch the whole history.
- */
-export function withRemote<Result>(remote: Remote, commits: string[], job: Job<Result>): Promise<Result> {
-  return withEitherFormat(likelyFormat(commits), async (format) => {
-    if (commits.every((commit) => isFullId(commit, format) || !ANY_ID.test(commit))) {
-      try {
-        return await inScratch(format, async (gitDir) => job(await partialStore(gitDir, remote, commits)));
-      } catch (error) {
-        if (!(error instanceof UpstreamError && error.kind === 'unsupported')) throw error;
-      }
-    }
-    return inScratch(format, async (gitDir) => job(await fullStore(gitDir, remote, commits, format)));
-  });
+export interface FetchRequest {
+  /** The local repository to fetch into. */
+  gitDir: string;
+  /** Refspecs or object ids. */
+  wants: readonly string[];
+  flags?: string[];
+  /**
+   * Whether the local repository already has commits. If so, git tells the server, which then sends only what is new.
+   */
+  hasHistory?: boolean;
 }
 
-/**
- * Runs a job on the commit `HEAD` of a remote repository, which is the tip of its default branch. Unlike `withRemote`,
- * this never fetches the history: from a server that cannot send single files, it takes all the files of that commit.
- */
-export function withRemoteHead<Result>(remote: Remote, job: Job<Result>): Promise<Result> {
-  return withEitherFormat('sha1', async (format) => {
-    try {
-      return await inScratch(format, async (gitDir) => job(await partialStore(gitDir, remote, ['HEAD'])));
-    } catch (error) {
-      if (!(error instanceof UpstreamError && error.kind === 'unsupported')) throw error;
-    }
-    return inScratch(format, async (gitDir) => job(await shallowStore(gitDir, remote, 'HEAD')));
-  });
-}
+export const NEVER_ASK = { GIT_ASKPASS: '', GCM_INTERACTIVE: 'never' };
+const MAX_REDIRECTS = 5;
 
-/** Fetches one commit with all its files, and none of its ancestors. */
-async function shallowStore(gitDir: string, remote: Remote, commit: string): Promise<ObjectStore> {
-  await remote.fetch({ gitDir, wants: [refspec(commit)], flags: ['--depth=1'] }).catch((error) => {
-    if (!(error instanceof UpstreamError && error.kind === 'unsupported')) throw error;
-    const reason = 'the server cannot send one commit without its history; clone it yourself, and pass `--mirror DIR`';
-    throw new UpstreamError('unreachable', reason);
-  });
-  const local = localStore(gitDir, 'the repository');
-  return { ...local, rootTree: (name) => local.rootTree(localName(name)) };
-}
+/** A repository on a server, with what one command has learnt about it. */
+export class Remote {
+  readonly retries: Retries;
+  readonly #timeout: number;
+  readonly #githubToken: string | undefined;
+  #url: string;
+  #redirects = 0;
+  #hasListedRefs = false;
+  /** The HTTP status with which GitHub turned down the user's token. Later fetches go without the token. */
+  #tokenRefusal: number | undefined;
 
-/** Fetches every branch and tag, and then the cited commits that are on none of them. */
-async function fullStore(
-  gitDir: string,
-  remote: Remote,
-  commits: string[],
-  format: ObjectFormat,
-): Promise<ObjectStore> {
-  await remote.fetch({ gitDir, wants: ['+refs/heads/*:refs/heads/*', '+refs/tags/*:refs/tags/*'] });
-  const unknown = await fetchAbsentCommits(gitDir, remote, commits, format);
-  const local = localStore(gitDir, "the repository's history");
-  return {
-    ...local,
-    rootTree: (commit) => (unknown.has(commit) ? Promise.reject(unknown.get(commit)) : local.rootTree(commit)),
-  };
-}
-
-/** Fetches the commits without their files' contents, and returns a store that fetches each file when it is read. */
-async function partialStore(gitDir: string, remote: Remote, commits: string[]): Promise<ObjectStore> {
-  const unknown = new Map<string, UnknownObject>();
-  let hasBlobs = false;
-  // One unknown commit fails the whole fetch. The server names it, so try again without it.
-  for (let wanted = commits; wanted.length > 0; wanted = wanted.filter((commit) => !unknown.has(commit))) {
-    try {
-      const flags = ['--depth=1', '--filter=blob:none'];
-      const messages = await remote.fetch({ gitDir, wants: wanted.map(refspec), flags });
-      hasBlobs = messages.includes('filtering not recognized by server');
-      break;
-    } catch (error) {
-      if (!(error instanceof UnknownObject && wanted.includes(error.id))) throw error;
-      unknown.set(error.id, error);
-    }
+  /** `timeout` is how many seconds a transfer may make no progress before it counts as stalled. */
+  constructor(url: string, timeout: number, retries: Retries, githubToken?: string) {
+    this.#githubToken = githubToken?.trim();
+    this.#url = url;
+    this.#timeout = timeout;
+    this.retries = retries;
   }
 
-  const local = localStore(gitDir, 'the repository');
-  let lastFetch: Promise<unknown> = Promise.resolve();
-  const fetchBlob = batched(async (ids) => {
-    // Two fetches cannot run in a shallow repository at once, so each waits for the one before.
-    lastFetch = lastFetch.then(() => remote.fetch({ gitDir, wants: ids, flags: ['--filter=blob:none'] }));
-    await lastFetch.catch((error) => {
-      throw error instanceof UnknownObject
-        ? new UpstreamError('unsupported', 'the server does not send single files')
-        : error;
-    });
-    return ids;
-  });
-  return {
-    rootTree: (commit) =>
-      unknown.has(commit) ? Promise.reject(unknown.get(commit)) : local.rootTree(localName(commit)),
-    tree: local.tree,
-    blob: async (id) => local.blob(hasBlobs ? id : await fetchBlob(id)),
-  };
-}
+  /** Fetches, and returns git's messages. A network error or throttling is retried before it is thrown. */
+  fetch(request: FetchRequest): Promise<string> {
+    return this.retries.run(this.#url, () => this.#attempt(request));
+  }
 
-async function inScratch<Result>(format: ObjectFormat, job: (gitDir: string) => Promise<Result>): Promise<Result> {
-  const gitDir = await mkdtemp(join(tmpdir(), 'corpus-datasheet-'));
-  try {
-    await initBare(gitDir, format);
-    return await job(gitDir);
-  } finally {
-    await rm(gitDir, { recursive: true, force: true, maxRetries: 3 });
+  async #attempt(request: FetchRequest): Promise<string> {
+    const token = this.#tokenRefusal === undefined ? tokenSettings(this.#url, this.#githubToken) : undefined;
+    const { ok, ...output } = await this.#runGit(request, token);
+    this.#hasListedRefs ||= ok || output.hasListedRefs;
+    if (ok) return output.messages;
+
+    const error = classify(output, this.#hasListedRefs);
+    const { status = 0, headers } = output;
+    if (token && !this.#hasListedRefs && !(error instanceof Throttled) && status >= 300 && status < 500) {
+      // GitHub redirects a renamed repository. Any other answer may be the token's fault, so try without it.
+      const target = headers.get('location')?.replace(/\/info\/refs\?.*/, '') ?? '';
+      if (isGithubUrl(target) && this.#redirects++ < MAX_REDIRECTS) this.#url = target;
+      else this.#tokenRefusal = status;
+      return this.#attempt(request);
+    }
+    if (error instanceof UnclearRefusal && this.#tokenRefusal === 404)
+      throw new UpstreamError('unreachable', 'the repository is deleted, or private and closed to your token');
+    if (this.#tokenRefusal === 401 && error instanceof Throttled)
+      error.message += '; it also refused your token, which may have expired';
+    throw error;
+  }
+
+  async #runGit(
+    { gitDir, wants, flags = [], hasHistory }: FetchRequest,
+    token?: TokenSettings,
+  ): Promise<FetchOutput & { ok: boolean }> {
+    const settings = {
+      'remote.origin.url': this.#url,
+      'http.lowSpeedLimit': 1,
+      'http.lowSpeedTime': Math.ceil(this.#timeout),
+      // Always keep the pack: git then reports progress, which is how a slow transfer is told from a stalled one.
+      'fetch.unpackLimit': 1,
+      'fetch.negotiationAlgorithm': hasHistory ? 'consecutive' : 'noop',
+      'maintenance.auto': false,
+      'gc.auto': 0,
+    };
+    const args = [
+      ...['--git-dir', gitDir, ...Object.entries(settings).flatMap(([key, value]) => ['-c', `${key}=${value}`])],
+      ...(token?.args ?? []),
+      ...['fetch', '--progress', '--no-tags', '--no-write-fetch-head', '--no-recurse-submodules'],
+      ...[...flags, '--stdin', 'origin'],
+    ];
+    const { ok, stderr } = await tryGit(args, {
+      input: `${wants.join('\n')}\n`,
+      env: { ...UPSTREAM_ENV, ...NEVER_ASK, ...HTTP_TRACE_ENV, ...token?.env },
+      stallSeconds: this.#timeout * 2,
+    });
+    return { ok, ...parseFetchOutput(token?.redact(stderr) ?? stderr) };
   }
 }

@@ -1,7 +1,7 @@
 import { coveringEntry } from '../../dataset/config/removed.ts';
 import type { CorpusFile } from '../../dataset/corpus/files.ts';
 import { type Corpus, countRecords } from '../../dataset/count/count-records.ts';
-import { onlyGrew } from '../../dataset/git/prefix.ts';
+import { onlyGrew } from '../../dataset/git/only-grew.ts';
 import type { CommitSource } from '../../dataset/git/snapshot.ts';
 import type { Dataset } from '../../dataset/open.ts';
 import { increment, keySet } from '../../dataset/records/collector.ts';

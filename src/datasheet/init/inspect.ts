@@ -3,7 +3,7 @@ import type { RoleSetting, Settings } from '../../dataset/config/schema.ts';
 import { corpusFiles } from '../../dataset/corpus/files.ts';
 import { AmbiguousRoleError } from '../../dataset/corpus/layout.ts';
 import { readRecordFields } from '../../dataset/corpus/record-fields.ts';
-import { UnreadableDateError } from '../../dataset/corpus/unread-date.ts';
+import { UnreadableDateError } from '../../dataset/corpus/unreadable-date.ts';
 import { UnusableRoleError } from '../../dataset/corpus/unusable-role.ts';
 import { workTree } from '../../dataset/git/work-tree.ts';
 import type { Dataset } from '../../dataset/open.ts';

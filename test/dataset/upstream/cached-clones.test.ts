@@ -2,7 +2,7 @@ import { readdirSync, utimesSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { cacheFolder } from '../../../src/dataset/storage/cache/folders.ts';
 import { cachedClonePath, deleteCachedClones, updateCachedClone } from '../../../src/dataset/upstream/cached-clones.ts';
-import { Remote } from '../../../src/dataset/upstream/fetch.ts';
+import { Remote } from '../../../src/dataset/upstream/remote.ts';
 import { Retries } from '../../../src/dataset/upstream/retries.ts';
 import { Folder } from '../../support/folder.ts';
 import { Upstream } from '../../support/upstream.ts';

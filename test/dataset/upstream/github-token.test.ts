@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { Remote } from '../../../src/dataset/upstream/fetch.ts';
 import { tokenSettings } from '../../../src/dataset/upstream/github-token.ts';
+import { Remote } from '../../../src/dataset/upstream/remote.ts';
 import { answerHttps, setGitConfig } from '../../support/github-proxy.ts';
 import { servedDataset } from '../../support/served.ts';
 

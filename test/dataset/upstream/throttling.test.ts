@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
-import { Remote } from '../../../src/dataset/upstream/fetch.ts';
 import { Throttled, UnclearRefusal } from '../../../src/dataset/upstream/fetch-errors.ts';
+import { Remote } from '../../../src/dataset/upstream/remote.ts';
 import { Retries } from '../../../src/dataset/upstream/retries.ts';
 import { build } from '../../../src/index.ts';
 import { servedDataset } from '../../support/served.ts';

@@ -2,8 +2,8 @@
 
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { packageRoot } from '../../../dataset/git/package-root.ts';
 import { cacheFolder } from '../../../dataset/storage/cache/folders.ts';
+import { packageRoot } from '../../../dataset/storage/package-root.ts';
 import type { RunnerSettings } from '../../run/settings.ts';
 import { FULL_DISK } from './failure-outcome.ts';
 

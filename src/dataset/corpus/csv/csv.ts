@@ -7,7 +7,7 @@ import { counted, quoted } from '../../text/phrases.ts';
 import type { Position } from '../../text/position.ts';
 import { betweenLines } from '../lines.ts';
 import { type FileContents, MAX_RECORD_BYTES, MERGE_CONFLICT_MESSAGE, type Piece, tooLarge } from '../piece.ts';
-import { PendingBytes, peek } from '../window.ts';
+import { PendingBytes, peek } from '../read-ahead.ts';
 import { type Dialect, filledCells, findDialect, parserOptions } from './header.ts';
 
 const SAMPLE_BYTES = 1 << 18;

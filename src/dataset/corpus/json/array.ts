@@ -2,9 +2,9 @@ import { decode } from '../../text/decode.ts';
 import { DatasheetError } from '../../text/failure.ts';
 import type { Position } from '../../text/position.ts';
 import { type FileFormat, MAX_RECORD_BYTES, MERGE_CONFLICT_MESSAGE, type Piece, tooLarge } from '../piece.ts';
-import { PendingBytes } from '../window.ts';
+import { PendingBytes } from '../read-ahead.ts';
+import { JsonScanner } from './bracket-matcher.ts';
 import { notARecord, parseRecord } from './record.ts';
-import { JsonScanner } from './scanner.ts';
 
 /**
  * The format of a JSON array. A record's piece includes the white space round it. Commas belong to no piece: the writer

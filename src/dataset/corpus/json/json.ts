@@ -4,14 +4,14 @@ import { DatasheetError } from '../../text/failure.ts';
 import type { Position } from '../../text/position.ts';
 import { betweenLines, readLines } from '../lines.ts';
 import { type FileContents, type FileFormat, MAX_RECORD_BYTES, type Piece } from '../piece.ts';
-import { peek } from '../window.ts';
+import { peek } from '../read-ahead.ts';
 import { jsonArray, readJsonArray } from './array.ts';
+import { JsonScanner } from './bracket-matcher.ts';
 import { detectJsonRecords } from './detect.ts';
 import { parseDocument } from './document.ts';
 import { lineFinder, skipSpaces } from './members.ts';
 import { objectRecords } from './object.ts';
 import { parseRecord } from './record.ts';
-import { JsonScanner } from './scanner.ts';
 import { type JsonSettings, jsonRecordsFor } from './settings.ts';
 
 type Chunks = AsyncIterable<Uint8Array>;

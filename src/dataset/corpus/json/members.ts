@@ -1,5 +1,5 @@
 import type { Position } from '../../text/position.ts';
-import { JsonScanner } from './scanner.ts';
+import { JsonScanner } from './bracket-matcher.ts';
 
 /** Where one item of a JSON array, or one key and value of an object, is in a file. The numbers are byte offsets. */
 export interface Member {

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { packageRoot } from '../../git/package-root.ts';
+import { packageRoot } from '../../storage/package-root.ts';
 
 const modules = new Map<string, WebAssembly.Module>();
 let isOutOfMemory = false;

@@ -2,7 +2,7 @@ import { parse } from 'csv-parse/sync';
 import { decompressed } from '../../../dataset/corpus/compression.ts';
 import { type Dialect, findDialect, parserOptions } from '../../../dataset/corpus/csv/header.ts';
 import { type OpenFile, storageOf } from '../../../dataset/corpus/open.ts';
-import { peek } from '../../../dataset/corpus/window.ts';
+import { peek } from '../../../dataset/corpus/read-ahead.ts';
 import type { Source } from '../../../dataset/git/source.ts';
 import { mapValues } from '../../../dataset/records/record.ts';
 import type { Contents, FieldType } from '../../../dataset/storage/formats/file-contents.ts';

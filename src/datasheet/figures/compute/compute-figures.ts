@@ -1,6 +1,6 @@
 import type { Config } from '../../../dataset/config/config.ts';
 import type { CorpusFile } from '../../../dataset/corpus/files.ts';
-import { UnreadableDateError } from '../../../dataset/corpus/unread-date.ts';
+import { UnreadableDateError } from '../../../dataset/corpus/unreadable-date.ts';
 import { type CountResult, countRecords } from '../../../dataset/count/count-records.ts';
 import { inferDateOrder } from '../../../dataset/count/date-order.ts';
 import type { Source } from '../../../dataset/git/source.ts';

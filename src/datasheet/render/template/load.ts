@@ -1,8 +1,8 @@
 import { createRequire } from 'node:module';
 import { join, posix } from 'node:path';
-import { packageRoot } from '../../../dataset/git/package-root.ts';
 import { readText, type Source } from '../../../dataset/git/source.ts';
 import { workTree } from '../../../dataset/git/work-tree.ts';
+import { packageRoot } from '../../../dataset/storage/package-root.ts';
 import type { Precompiled, Template } from './compile.ts';
 
 /**

@@ -1,8 +1,8 @@
 import { sha256 } from '../../../../dataset/text/digest.ts';
+import { normalizedPackageName } from '../package-name.ts';
 import { IndexClient } from './index-client.ts';
 import { IndexError } from './index-error.ts';
 import { type Index, type IndexSettings, indexSettings } from './index-settings.ts';
-import { normalizedPackageName } from './package-name.ts';
 import { projectReleases } from './project-releases.ts';
 import type { PackageRelease, ReleaseFile } from './releases.ts';
 import { RequestFailure } from './request-failure.ts';

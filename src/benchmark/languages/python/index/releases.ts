@@ -1,5 +1,5 @@
 import { clean, compare } from '@renovatebot/pep440';
-import { normalizedPackageName } from './package-name.ts';
+import { normalizedPackageName } from '../package-name.ts';
 import type { IndexFile } from './project-page.ts';
 
 export interface ReleaseFile {

@@ -1,7 +1,7 @@
 import type { CorpusFile } from '../corpus/files.ts';
 import { noSuchCorpus } from '../corpus/no-such-corpus.ts';
 import { storageOf } from '../corpus/open.ts';
-import { peek } from '../corpus/window.ts';
+import { peek } from '../corpus/read-ahead.ts';
 import type { ValueCache } from '../storage/cache/value-cache.ts';
 import { sha256, streamDigest } from '../text/digest.ts';
 import { messageOf } from '../text/failure.ts';

@@ -1,6 +1,6 @@
 import type { CorpusFile } from '../corpus/files.ts';
 import { sizeOnDisk } from '../git/work-tree.ts';
-import { tryCountFile } from './file.ts';
+import { tryCountFile } from './count-file.ts';
 import type { FileResult, Job } from './job.ts';
 import type { CountPass } from './pass.ts';
 import { PoolWorker } from './pool-worker.ts';
