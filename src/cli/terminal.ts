@@ -28,6 +28,11 @@ export function githubTokenIn(env: Terminal['env']): string | undefined {
   return env.GH_TOKEN || env.GITHUB_TOKEN;
 }
 
+/** git runs `pre-merge-commit` before it writes MERGE_HEAD, but names each merged commit in a variable, GITHEAD_<id>. */
+export function commitsBeingMerged(env: Terminal['env']): string[] {
+  return Object.keys(env).flatMap((name) => /^GITHEAD_([\da-f]{40,64})$/.exec(name)?.[1] ?? []);
+}
+
 export function writeLines(stream: Stream, lines: readonly string[]): void {
   if (lines.length > 0) stream.write(`${lines.join('\n')}\n`);
 }

@@ -20,40 +20,16 @@ test('the help leads with the four everyday commands, and ends with the options'
   ]);
 });
 
-test.each([
-  ['figures', '--mirror .', '--mirror has no effect on `datasheet figures`.'],
-  ['figures --json', '--strict', '--strict has no effect on `datasheet figures`.'],
-  ['explain records', '--strict', '--strict has no effect on `datasheet explain`.'],
-  ['init', '--offline', '--offline has no effect on `datasheet init`.'],
-  ['init', '--no-cache', '--no-cache has no effect on `datasheet init`.'],
-  ['diff HEAD', '--offline', '--offline has no effect on `datasheet diff`.'],
-  ['hook install', '--no-cache', '--no-cache has no effect on `datasheet hook install`.'],
-  ['check', '--offline', '--offline has no effect on `datasheet check`.'],
-  ['--check', '--offline', '--offline has no effect on `datasheet build --check`.'],
-  ['withhold --dry-run --offline', '--strict', '--strict has no effect on `datasheet withhold --dry-run`.'],
-])('`%s` notes %s, and is otherwise the same', async (command, flag, note) => {
-  const plain = await (await built()).run(...command.split(' '));
-  const flagged = await (await built()).run(...`${command} ${flag}`.split(' '));
-  expect(flagged).toMatchObject({ exit: plain.exit, stdout: plain.stdout, stderr: `note: ${note}\n${plain.stderr}` });
+test('a command accepts every global flag, and says nothing of those that it does not use', async () => {
+  const folder = await built();
+  const flags = ['--offline', '--strict', '--no-cache', '--mirror', '.', '--json'];
+  for (const command of ['build', 'check', 'figures', 'diff HEAD', 'withhold --dry-run', 'hook uninstall'])
+    expect((await folder.ok(...command.split(' '), ...flags)).stderr, command).toBe('');
 });
 
-test.each(['build --offline --strict --no-cache --mirror .', 'check --strict --mirror .', 'figures --no-cache'])(
-  '`%s` uses its flags, and has no note',
-  async (command) => {
-    expect((await (await built()).ok(...command.split(' '))).stderr).toBe('');
-  },
-);
-
-test.each(['nowhere', 'oracles.jsonl', 'oracles.jsonl/below'])('an unused mirror at %s is mentioned', async (path) => {
-  const { stderr } = await (await built()).ok('figures', '--mirror', path);
-  expect(stderr).toBe(
-    `note: --mirror has no effect on \`datasheet figures\`.\nnote: The mirror "${path}" is not a folder.\n`,
-  );
-});
-
-test('a missing mirror is looked for from -C, and is mentioned once where it is needed', async () => {
+test('a mirror is looked for from -C, and a missing one is refused where it is needed', async () => {
   const folder = (await built()).write({ 'clones/.keep': '' });
-  expect((await new Folder().ok('-C', folder.root, 'figures', '--mirror', 'clones')).stderr).not.toContain('folder');
+  await new Folder().ok('-C', folder.root, 'build', '--mirror', 'clones');
   const { exit, stderr } = await folder.run('build', '--mirror', 'nowhere');
   expect([exit, stderr.match(/is not a folder/g).length]).toEqual([2, 1]);
 });

@@ -1,36 +1,36 @@
 import type { Unaudited } from '../../benchmark/audit/audit-project.ts';
 import { FLAGS, isFlagged } from '../../dataset/records/evidence.ts';
 import { counted, withCommas } from '../../dataset/text/phrases.ts';
-import { type AddCommand, examples } from '../command.ts';
-import { editOutcome } from '../edit-result.ts';
+import { defineCommand } from '../command.ts';
+import { editResult } from '../edit-result.ts';
 
 const MAX_LISTED = 10;
 
-export const addAudit: AddCommand = (program, act) => {
-  program
-    .command('audit')
-    .description('compare each record with its repository, and write caveats.jsonl')
-    .addHelpText('after', examples('datasheet audit', 'datasheet audit --mirror ../clones'))
-    .action(
-      act(async (options) => {
-        const { caveats, unaudited, rebuilt } = await (await import('../../benchmark/audit/audit.ts')).audit(options);
-        const audited = caveats.length;
-        const flagged = caveats.filter(isFlagged).length;
-        const counts = FLAGS.map((flag) => [flag, caveats.filter(({ flags }) => flags.includes(flag)).length] as const);
-        const done = [
-          `Audited ${counted(audited, 'record')} into caveats.jsonl: ${withCommas(flagged)} flagged, ${withCommas(audited - flagged)} clean.`,
-          ...counts.flatMap(([flag, count]) => (count > 0 ? `  ${flag.padEnd(18)} ${withCommas(count)}` : [])),
-          ...unauditedLines(unaudited),
-        ];
-        return editOutcome(done, rebuilt, {
-          audited,
-          flagged,
-          clean: audited - flagged,
-          unaudited: unaudited.map(({ id, project, reason }) => ({ id, project, reason })),
-        });
-      }),
-    );
-};
+export const auditCommand = defineCommand({
+  name: 'audit',
+  group: 'evidence',
+  isForBenchmarks: true,
+  description: 'compare each record with its repository, and write caveats.jsonl',
+  examples: ['datasheet audit', 'datasheet audit --mirror ../clones'],
+  access: 'locks-itself',
+  async run(options) {
+    const { caveats, unaudited, rebuilt } = await (await import('../../benchmark/audit/audit.ts')).audit(options);
+    const audited = caveats.length;
+    const flagged = caveats.filter(isFlagged).length;
+    const counts = FLAGS.map((flag) => [flag, caveats.filter(({ flags }) => flags.includes(flag)).length] as const);
+    const done = [
+      `Audited ${counted(audited, 'record')} into caveats.jsonl: ${withCommas(flagged)} flagged, ${withCommas(audited - flagged)} clean.`,
+      ...counts.flatMap(([flag, count]) => (count > 0 ? `  ${flag.padEnd(18)} ${withCommas(count)}` : [])),
+      ...unauditedLines(unaudited),
+    ];
+    return editResult(done, rebuilt, {
+      audited,
+      flagged,
+      clean: audited - flagged,
+      unaudited: unaudited.map(({ id, project, reason }) => ({ id, project, reason })),
+    });
+  },
+});
 
 function unauditedLines(records: Unaudited[]): string[] {
   if (records.length === 0) return [];

@@ -1,45 +1,48 @@
+import { Argument, Option } from 'commander';
 import { counted, headline, listed, printable, quoted } from '../../dataset/text/phrases.ts';
 import { showPlace } from '../../dataset/text/position.ts';
 import type { InitOptions, InitResult } from '../../datasheet/init/init.ts';
 import type { Inspection } from '../../datasheet/init/inspect.ts';
-import { type AddCommand, examples } from '../command.ts';
+import { defineCommand } from '../command.ts';
 
-export const addInit: AddCommand = (program, act) => {
-  program
-    .command('init')
-    .description('find the corpus, and write datasheet.yaml and answers.md')
-    .argument('[files...]', 'the corpus files, if `init` does not find them itself; with --adopt, also the page')
-    .option('--adopt', 'make the numbers and tables of a page follow the corpus: a .md argument, or DATASHEET.md')
-    .addHelpText('after', examples('datasheet init', 'datasheet init --adopt README.md', "datasheet init 'data/*.csv'"))
-    .action(
-      act<InitOptions>(async (options, files) => {
-        const { written, kept, found, adopted } = await (await import('../../datasheet/init/init.ts')).init(
-          files,
-          options,
-        );
-        const summary = [
-          ...(found ? describe(found) : []),
-          ...(written.length > 0 ? [`Wrote ${listed(written)}.`] : []),
-          ...(kept.length > 0 ? [`Left ${listed(kept)} as ${kept.length === 1 ? 'it was' : 'they were'}.`] : []),
-          ...(adopted ? adoptionLines(adopted) : []),
-          '',
-          `Next: ${found?.unreadDates.length ? 'settle that in datasheet.yaml, then ' : ''}run \`datasheet\` to ${nextStep(adopted)}.`,
-        ];
-        const json = {
-          written,
-          kept,
-          corpus: found?.corpus,
-          roles: found && Object.fromEntries(found.roles),
-          promises: found?.promises,
-        };
-        return {
-          ok: true,
-          summary: summary.map(printable),
-          json: { ...json, adopted, doubts: found?.unreadDates.map(({ message }) => message) },
-        };
-      }),
-    );
-};
+export const initCommand = defineCommand<InitOptions>({
+  name: 'init',
+  group: 'everyday',
+  description: 'find the corpus, and write datasheet.yaml and answers.md',
+  details: 'It overwrites neither.',
+  argument: new Argument(
+    '[files...]',
+    'the corpus files, if `init` does not find them itself; with --adopt, also the page',
+  ),
+  flags: [
+    new Option('--adopt', 'make the numbers and tables of a page follow the corpus: a .md argument, or DATASHEET.md'),
+  ],
+  examples: ['datasheet init', 'datasheet init --adopt README.md', "datasheet init 'data/*.csv'"],
+  access: 'writes',
+  async run(options, files) {
+    const { written, kept, found, adopted } = await (await import('../../datasheet/init/init.ts')).init(files, options);
+    const summary = [
+      ...(found ? describe(found) : []),
+      ...(written.length > 0 ? [`Wrote ${listed(written)}.`] : []),
+      ...(kept.length > 0 ? [`Left ${listed(kept)} as ${kept.length === 1 ? 'it was' : 'they were'}.`] : []),
+      ...(adopted ? adoptionLines(adopted) : []),
+      '',
+      `Next: ${found?.unreadDates.length ? 'settle that in datasheet.yaml, then ' : ''}run \`datasheet\` to ${nextStep(adopted)}.`,
+    ];
+    const json = {
+      written,
+      kept,
+      corpus: found?.corpus,
+      roles: found && Object.fromEntries(found.roles),
+      promises: found?.promises,
+    };
+    return {
+      ok: true,
+      summary: summary.map(printable),
+      json: { ...json, adopted, doubts: found?.unreadDates.map(({ message }) => message) },
+    };
+  },
+});
 
 function nextStep(adopted: InitResult['adopted']): string {
   if (!adopted) return 'build DATASHEET.md, and answer the questions in answers.md';

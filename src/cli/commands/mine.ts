@@ -1,6 +1,6 @@
-import { InvalidArgumentError } from 'commander';
+import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import type { MineOptions } from '../../benchmark/mine/mine.ts';
-import { type AddCommand, examples } from '../command.ts';
+import { defineCommand } from '../command.ts';
 import { positive, withRunnerFlags } from '../runner-flags.ts';
 
 function date(text: string): string {
@@ -9,27 +9,26 @@ function date(text: string): string {
   throw new InvalidArgumentError('It must be a date, written as 2026-08-19');
 }
 
-export const addMine: AddCommand = (program, act) => {
-  const command = program
-    .command('mine')
-    .description("find Python projects' fixes whose tests flip, add them to the corpus, and build")
-    .argument('[project...]', 'OWNER/NAME or a URL; by default, `mine.projects`')
-    .option('--since <date>', 'take only the commits from this day on', date)
-    .option('--limit <n>', 'stop after this many new records', positive)
-    .option('--dry-run', 'count the commits to try; run no test and write nothing')
-    .option('--tickets <file>', "make a record of each ticket in a tracker's export, in place of running tests");
-  withRunnerFlags(command)
-    .addHelpText(
-      'after',
-      examples(
-        'datasheet mine mahmoud/boltons --since 2024-01-01',
-        'datasheet mine apache/commons-cli --tickets jira.csv',
-      ),
-    )
-    .action(
-      act<MineOptions>(async (options, projects) => {
-        const mined = await (await import('../../benchmark/mine/mine.ts')).mine(projects, options);
-        return (await import('../mine-outcome.ts')).mineOutcome(mined, options);
-      }),
-    );
-};
+export const mineCommand = defineCommand<MineOptions>({
+  name: 'mine',
+  group: 'other',
+  isForBenchmarks: true,
+  description: "find Python projects' fixes whose tests flip, add them to the corpus, and build",
+  argument: new Argument('[project...]', 'OWNER/NAME or a URL; by default, `mine.projects`'),
+  flags: [
+    new Option('--since <date>', 'take only the commits from this day on').argParser(date),
+    new Option('--limit <n>', 'stop after this many new records').argParser(positive),
+    new Option('--dry-run', 'count the commits to try; run no test and write nothing'),
+    new Option('--tickets <file>', "make a record of each ticket in a tracker's export, in place of running tests"),
+    ...withRunnerFlags(new Command()).options,
+  ],
+  examples: [
+    'datasheet mine mahmoud/boltons --since 2024-01-01',
+    'datasheet mine apache/commons-cli --tickets jira.csv',
+  ],
+  access: ({ dryRun }) => (dryRun ? 'reads' : 'locks-itself'),
+  async run(options, projects) {
+    const mined = await (await import('../../benchmark/mine/mine.ts')).mine(projects, options);
+    return (await import('../mine-outcome.ts')).mineOutcome(mined, options);
+  },
+});

@@ -1,30 +1,30 @@
+import { Argument, Option } from 'commander';
 import { counted, listed } from '../../dataset/text/phrases.ts';
 import { showPlace } from '../../dataset/text/position.ts';
 import type { RemoveOptions, Takedown } from '../../datasheet/edit/remove.ts';
-import { type AddCommand, examples } from '../command.ts';
-import { editOutcome, movesAsJson } from '../edit-result.ts';
+import { defineCommand } from '../command.ts';
+import { editResult, movesAsJson } from '../edit-result.ts';
 
-export const addRemove: AddCommand = (program, act) => {
-  program
-    .command('remove')
-    .description('take down an owner or a project, and keep its records out')
-    .argument('<owner[/name]>', 'the owner or project to take down, in any letter case')
-    .option('--public', 'write the name under `removed`; by default only its salted hash is written')
-    .addHelpText('after', examples('datasheet remove some-owner', 'datasheet remove other/project --public'))
-    .action(
-      act<RemoveOptions>(async (options, [target = '']) => {
-        const takedown = await (await import('../../datasheet/edit/remove.ts')).remove(target, options);
-        const { moves, rebuilt, namedFiles } = takedown;
-        const inPathOnly = namedFiles.filter((path) => !takedown.mentions.some(({ file }) => file === path));
-        const mentions = [...takedown.mentions, ...inPathOnly.map((file) => ({ file }))];
-        const done = [
-          `${target} is under \`removed\` in datasheet.yaml${options.public ? '' : ', as a salted hash'}.`,
-          whatMoved(takedown),
-        ];
-        return editOutcome(done, rebuilt, { withheld: movesAsJson(moves), mentions }, whatRemains(takedown, options));
-      }),
-    );
-};
+export const removeCommand = defineCommand<RemoveOptions>({
+  name: 'remove',
+  group: 'correct',
+  description: 'take down an owner or a project, and keep its records out',
+  argument: new Argument('<owner[/name]>', 'the owner or project to take down, in any letter case'),
+  flags: [new Option('--public', 'write the name under `removed`; by default only its salted hash is written')],
+  examples: ['datasheet remove some-owner', 'datasheet remove other/project --public'],
+  access: 'locks-itself',
+  async run(options, [target = '']) {
+    const takedown = await (await import('../../datasheet/edit/remove.ts')).remove(target, options);
+    const { moves, rebuilt, namedFiles } = takedown;
+    const inPathOnly = namedFiles.filter((path) => !takedown.mentions.some(({ file }) => file === path));
+    const mentions = [...takedown.mentions, ...inPathOnly.map((file) => ({ file }))];
+    const done = [
+      `${target} is under \`removed\` in datasheet.yaml${options.public ? '' : ', as a salted hash'}.`,
+      whatMoved(takedown),
+    ];
+    return editResult(done, rebuilt, { withheld: movesAsJson(moves), mentions }, whatRemains(takedown, options));
+  },
+});
 
 function whatMoved({ moves, records }: Takedown): string {
   if (records === undefined)

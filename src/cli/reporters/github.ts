@@ -1,3 +1,4 @@
+import { appendFileSync } from 'node:fs';
 import { relative, resolve, sep } from 'node:path';
 import type { CommandResult } from '../result.ts';
 import { type Stream, type Terminal, writeLines } from '../terminal.ts';
@@ -14,6 +15,13 @@ export function reportGithub({ findings = [] }: CommandResult, { cwd, env }: Ter
     return `::${severity} ${properties.join(',')}::${escaped(body, /[%\r\n]/g)}`;
   });
   writeLines(stream, lines);
+}
+
+/** Appends the figures that changed to the summary page of the job. */
+export async function reportJobSummary({ changes = [] }: CommandResult, { env }: Terminal): Promise<void> {
+  if (!env.GITHUB_STEP_SUMMARY || changes.length === 0) return;
+  const { movedFigures } = await import('../../datasheet/query/release-notes.ts');
+  appendFileSync(env.GITHUB_STEP_SUMMARY, `${movedFigures(changes)}\n`);
 }
 
 function escaped(text: string, special: RegExp): string {

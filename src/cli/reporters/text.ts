@@ -9,7 +9,7 @@ import { type Colors, colorsFor, type Terminal, writeLines } from '../terminal.t
 const MAX_PER_CODE = 25;
 const MAX_CHANGES = 60;
 
-/** Prints an outcome as text. Findings, and the summary of a failed command, go to standard error. */
+/** Prints a result as text. Findings, and the summary of a failed command, go to standard error. */
 export function reportText(
   { ok, findings = [], changes = [], notes = [], summary }: CommandResult,
   { stdout, stderr, env }: Terminal,
