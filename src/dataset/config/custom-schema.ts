@@ -11,12 +11,15 @@ export type CustomEntry = Partial<Record<(typeof CUSTOM_FIGURE_KINDS)[number] | 
 /**
  * A CEL expression. Booleans are accepted too, since YAML reads the `true` in `count: true` as a boolean, not as text.
  */
-const expression = z.union([text, z.boolean().transform(String)], 'must be a CEL expression, in quotes').optional();
+const expression = z
+  .union([text, z.boolean().transform(String)], 'must be a CEL expression, in quotes')
+  .meta({ title: 'CEL' })
+  .optional();
 
 const entry: z.ZodType<CustomEntry, unknown> = z
   .strictObject({
-    count: expression.describe('The records for which this is true: { records, share }.'),
-    stats: expression.describe('{ min, median, mean, max, total, p25, p75, p90, p99 } of this number.'),
+    count: expression.describe('The records for which this is true: `{ records, share }`.'),
+    stats: expression.describe('`{ min, median, mean, max, total, p25, p75, p90, p99 }` of this number.'),
     distinct: expression.describe('How many different values this has.'),
     values: expression.describe('The different values, in order.'),
     by: expression.describe('A row for each value.'),
@@ -37,4 +40,4 @@ const entry: z.ZodType<CustomEntry, unknown> = z
 
 export const customSchema = z
   .record(z.string(), entry)
-  .describe('Your own figures, in CEL over record, role, project, split and file.');
+  .describe('Your own figures, in CEL over `record`, `role`, `project`, `split` and `file`.');

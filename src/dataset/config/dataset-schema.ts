@@ -31,15 +31,21 @@ const authors = z
   });
 
 export const datasetSchema = z.strictObject({
-  name: text.optional(),
-  creator: text.optional(),
+  name: text.optional().describe("The dataset's title."),
+  creator: text.optional().describe('Who made the dataset. Cited if there are no `authors`.'),
   authors: authors
     .optional()
     .describe('The people and organisations to cite. "Family, Given" is a person, and "{Name}" is an organisation.'),
   contact: text.optional().describe('An email address or URL for corrections and takedown requests.'),
-  url: text.optional(),
-  doi: text.overwrite(bareDoi).refine(isDoi, 'must be a DOI, such as 10.5555/12345678, or its URL').optional(),
-  version: text.optional(),
+  url: text.optional().describe('Where the dataset is published.'),
+  doi: text
+    .overwrite(bareDoi)
+    .refine(isDoi, 'must be a DOI, such as 10.5555/12345678, or its URL')
+    .optional()
+    .describe('The DOI to cite, or its URL.'),
+  version: text.optional().describe('Kept as typed, so 1.10 is not 1.1. It may name a release.'),
   license: text.optional().describe("The licence of the dataset's own work, apart from what it took from projects."),
-  snapshot: day.optional().describe('The day that the figures are as of.'),
+  snapshot: day
+    .optional()
+    .describe('The day that the figures are as of. By default, the newest validation date or date.'),
 });

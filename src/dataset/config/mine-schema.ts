@@ -20,6 +20,6 @@ export const mineSchema = z
       .union([z.number(), z.string().regex(/\d/, SHARE).transform(Number)], SHARE)
       .refine((share) => share >= 0 && share <= 1, SHARE)
       .default(0)
-      .describe('The share of projects whose records go to the `promises.heldOut` file.'),
+      .meta({ title: '0 to 1', description: 'The share of projects whose records go to the `promises.heldOut` file.' }),
   })
   .describe('What `datasheet mine` collects.');

@@ -1,13 +1,6 @@
 import { posix } from 'node:path';
 import * as z from 'zod';
-import { EXPORTS, type ExportName, isLatexPath } from './output-files.ts';
-
-const offByDefault = z.boolean().default(false);
-
-const exportSwitches = Object.fromEntries(Object.keys(EXPORTS).map((name) => [name, offByDefault])) as Record<
-  ExportName,
-  typeof offByDefault
->;
+import { type DOCUMENTS, type ExportName, isLatexPath } from './output-files.ts';
 
 const LATEX_RULE = "must be true, false, or a .tex file inside the dataset's folder, such as paper/figures.tex";
 
@@ -18,8 +11,11 @@ const latex = z
   .describe('The file of macros that gives a LaTeX paper every figure. `true` means figures.tex.');
 
 export const outputsSchema = z.strictObject({
-  datasheet: z.boolean().default(true),
-  attribution: z.boolean().default(true),
-  ...exportSwitches,
+  datasheet: z.boolean().default(true).describe('Write DATASHEET.md.'),
+  attribution: z.boolean().default(true).describe('Write ATTRIBUTION.md.'),
+  huggingface: z.boolean().default(false).describe('Write the Hugging Face dataset card into README.md.'),
+  croissant: z.boolean().default(false).describe('Write croissant.json.'),
+  citation: z.boolean().default(false).describe('Write CITATION.cff.'),
+  charts: z.boolean().default(false).describe('Write SVG charts to charts/.'),
   latex,
-});
+} satisfies Record<keyof typeof DOCUMENTS | ExportName, z.ZodType>);

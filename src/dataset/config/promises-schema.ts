@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import type { SettingTypes } from '../promises/promise.ts';
-import type { PromiseSettings } from '../promises/table.ts';
-import { ALL_PROMISES } from '../promises/table.ts';
+import { ALL_PROMISES, type PromiseSettings } from '../promises/table.ts';
 import { ROLES } from '../records/record.ts';
 import { digest, text } from './values.ts';
 
@@ -31,13 +30,16 @@ export const promisesSchema = z.strictObject(
 export const claimsSchema = z
   .record(
     z.string(),
-    z.strictObject({ text, when: text.describe('A CEL expression over the figures, which must be true.') }),
+    z.strictObject({
+      text: text.describe('The claim, as a template.'),
+      when: text.describe('A CEL expression over the figures, which must be true.'),
+    }),
   )
-  .describe('Prose that must stay true. Print one with {{claims.NAME}}.');
+  .describe('Prose that must stay true. Print one with `{{claims.NAME}}`.');
 
 export const labelsSchema = z
   .strictObject({
-    source: z.enum(['people', 'model', 'program']).optional(),
+    source: z.enum(['people', 'model', 'program']).optional().describe('Who or what labelled the records.'),
     review: text.optional().describe('What review the labels have had.'),
   })
   .describe("Who set the labels. Printed as the maintainer's word.");

@@ -2,7 +2,6 @@ import { posix } from 'node:path';
 import * as z from 'zod';
 import { ROLES, type Role } from '../records/record.ts';
 import { escapesFolder } from '../text/paths.ts';
-
 import { customSchema } from './custom-schema.ts';
 import { datasetSchema } from './dataset-schema.ts';
 import { mineSchema } from './mine-schema.ts';
@@ -37,7 +36,10 @@ const licenses = z.strictObject({
   allow: z
     .union([z.literal('any'), z.array(text)], 'must be a list of SPDX ids, such as [MIT, ISC], or `any`')
     .optional()
-    .meta({ description: 'The SPDX ids that records may be under, or `any`.', default: DEFAULT_ALLOW }),
+    .meta({
+      description: 'The SPDX ids that records may be under. Once set, it binds identified licences too.',
+      default: DEFAULT_ALLOW,
+    }),
   texts: z.boolean().default(true).describe('Whether to fetch and ship the licence texts.'),
   directory: text
     .overwrite((path) => posix.normalize(path.replaceAll('\\', '/')).replace(/\/$/, ''))
@@ -45,7 +47,8 @@ const licenses = z.strictObject({
       (path) => !escapesFolder(path) && !/(^|\/)\.(git|withheld)(\/|$)/i.test(path),
       "must be a folder inside the dataset's folder",
     )
-    .default('licenses'),
+    .default('licenses')
+    .describe('The folder for the licence texts.'),
   approved: z
     .record(digest, text)
     .default({})
@@ -83,21 +86,35 @@ export const configSchema = z
       .describe('A file, a glob, a list of them, or split names with their files.'),
     jsonRecords: jsonRecords
       .optional()
-      .describe("Where the records are in a .json file that is one object: one, byId, byColumn, or a field's name."),
+      .describe(
+        "Where the records are in a .json file that is one object: `one`, `byId`, `byColumn`, or a field's name.",
+      ),
     external: z.boolean().default(false).describe('The corpus is too big for git, and may be absent, as in CI.'),
     projects: z
-      .strictObject({ from: text, key: text.default('project') })
+      .strictObject({
+        from: text.describe('A side table with a row for each project. Roles then read `project.COLUMN`.'),
+        key: text.default('project').describe("That table's column of project names."),
+      })
       .optional()
-      .describe('A side table with a row for each project. Roles then read project.COLUMN.'),
+      .describe('A side table of projects.'),
     sets: z
-      .record(z.string(), z.strictObject({ corpus: oneOrMore, subset: z.boolean().default(false) }))
+      .record(
+        z.string(),
+        z.strictObject({
+          corpus: oneOrMore.describe("The set's files or globs."),
+          subset: z.boolean().default(false).describe('Its records must be in the corpus.'),
+        }),
+      )
       .default({})
       .describe('More record sets, outside the totals.'),
     compare: z
       .record(z.string(), text)
       .default({})
       .describe("Other corpora to count the overlap with: a name → a file, a glob, or another dataset's folder."),
-    roles: z.strictObject(roles).prefault({}).describe('Where each role is in a record.'),
+    roles: z
+      .strictObject(roles)
+      .prefault({})
+      .describe("Where each role is in a record: a column's name, `{ from, match }`, or false for none."),
     dates: z
       .strictObject({
         order: z
@@ -108,12 +125,15 @@ export const configSchema = z
           .string()
           .pipe(z.enum(['1900', '1904']))
           .optional()
-          .describe("Reads 45365 as a spreadsheet's date, counted from that year."),
+          .meta({ title: '1900 or 1904', description: "Reads 45365 as a spreadsheet's date, counted from that year." }),
       })
       .prefault({}),
     licenses: licenses.prefault({}),
     removed: z.array(text).default([]).describe('Owners and projects that asked to leave.'),
-    fields: z.record(z.string(), text).default({}).describe('Meanings for the field table. "a, b" shares a row.'),
+    fields: z
+      .record(z.string(), text)
+      .default({})
+      .describe('Meanings for the field table, by field. The key "a, b" shares a row.'),
     omit: z.array(text).default([]).describe('Built-in blocks to leave out of the datasheet.'),
     labels: labelsSchema.prefault({}),
     promises: promisesSchema.prefault({}).describe('Each is printed only while it is on, and so checked.'),
@@ -134,7 +154,7 @@ export const configSchema = z
     embed: z
       .array(text.overwrite((path) => posix.normalize(path.replaceAll('\\', '/'))))
       .default([])
-      .describe('Markdown or HTML files, or globs, whose <!-- datasheet … --> markers are refilled.'),
+      .describe('Markdown or HTML files, or globs, whose `<!-- datasheet … -->` markers are refilled.'),
   })
   .prefault({});
 

@@ -36,7 +36,7 @@ const authorFieldCollector: Collector<Occurrences, Violation<'author-metadata'>[
 export const noAuthorMetadataPromise = definePromise({
   setting: 'switch',
   description: "No field holds a commit author's or committer's name, address or login.",
-  codes: { 'author-metadata': 'error' },
+  findings: { 'author-metadata': { severity: 'error', meaning: 'A field identifies an author or a committer.' } },
   offer: { value: true, comment: "no field for an author's name, address or login" },
   checkRecords: () => readingOnly(suspectFields, authorFieldCollector),
 });

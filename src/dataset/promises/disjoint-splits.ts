@@ -19,7 +19,9 @@ type Occurrences = Map<string, Map<string, Occurrence>>;
 export const disjointSplitsPromise = definePromise({
   setting: 'roles',
   description: 'The roles whose values no two splits share. `true` means `project`.',
-  codes: { 'split-overlap': 'error' },
+  findings: {
+    'split-overlap': { severity: 'error', meaning: 'Two splits share a project, or a value of another chosen role.' },
+  },
   offer: { value: 'project', comment: 'no project in two splits' },
   whatIsMissing(setting, corpus) {
     if (corpus.splits < 2) return 'two splits. Give them as `corpus: { test: test.jsonl, dev: dev.jsonl }`';

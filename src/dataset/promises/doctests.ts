@@ -15,7 +15,7 @@ const END_OF_DOCSTRING = /"""|'''/;
 export const noDoctestsPromise = definePromise({
   setting: 'switch',
   description: 'No spec holds a doctest, or the expected output of one.',
-  codes: { 'doctest-in-spec': 'error' },
+  findings: { 'doctest-in-spec': { severity: 'error', meaning: 'A spec holds a doctest, or its output.' } },
   offer: { value: true, comment: 'no doctest in a spec' },
   whatIsMissing: (_, corpus) => missingRole(corpus, 'spec'),
   checkRecords: () => collectItems(findDoctest, 'doctest'),

@@ -7,7 +7,7 @@ import { definePromise } from './promise.ts';
 export const frozenPromise = definePromise({
   setting: 'digests',
   description: 'Files that must not change: path → sha256.',
-  codes: { 'frozen-changed': 'error' },
+  findings: { 'frozen-changed': { severity: 'error', meaning: 'A frozen file is missing or has changed.' } },
   checkDataset: findChangedFiles,
   forTemplate: (files, { isKept }) =>
     isKept ? Object.entries(files).map(([value, digest]) => ({ value, sha256: digest.toLowerCase() })) : [],

@@ -7,7 +7,20 @@ import { definePromise, missingRole } from './promise.ts';
 export const heldOutPromise = definePromise({
   setting: 'path',
   description: 'A private corpus file that shares no project or fingerprint with the public one.',
-  codes: { 'held-out-overlap': 'error', 'held-out-published': 'error', 'held-out-unchecked': 'warning' },
+  findings: {
+    'held-out-overlap': {
+      severity: 'error',
+      meaning: 'A public record shares a project or a fingerprint with the held-out file.',
+    },
+    'held-out-published': {
+      severity: 'error',
+      meaning: 'git tracks a private file, or `mine.projects` gives away a held-out project.',
+    },
+    'held-out-unchecked': {
+      severity: 'warning',
+      meaning: 'Some records have not been compared with the held-out file.',
+    },
+  },
   whatIsMissing: (_, corpus) => missingRole(corpus, 'project', 'fingerprint'),
   async checkDataset(_, { mine: { projects = [], heldOut }, placeOf, isHeldOut }) {
     // Whoever has the list of projects to mine can tell which are held out: those that have no public record.

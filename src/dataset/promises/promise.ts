@@ -15,6 +15,13 @@ export interface SettingTypes {
   digests: Readonly<Record<string, string>>;
 }
 
+/** What a finding's code stands for. */
+export interface FindingKind {
+  severity: 'error' | 'warning';
+  /** A sentence for the reference. */
+  meaning: string;
+}
+
 /** One way in which a promise is broken. It becomes a finding. */
 export interface Violation<Code extends string = string> {
   code: Code;
@@ -66,10 +73,10 @@ type AtLeastOne<All> = Partial<All> & { [Key in keyof All]: Pick<All, Key> }[key
 export type PromiseDefinition<Kind extends keyof SettingTypes = keyof SettingTypes, Code extends string = string> = {
   setting: Kind;
   isOnByDefault?: boolean;
-  /** A sentence for the config's JSON Schema, which editors show. */
+  /** A sentence for the reference and for the config's JSON Schema, which editors show. */
   description: string;
-  /** The codes of the findings that the promise can report, each with its severity. */
-  codes: Record<Code, 'error' | 'warning'>;
+  /** The findings that the promise can report, by their codes. */
+  findings: Record<Code, FindingKind>;
   /**
    * If set, `init` tries the promise with this `value` on the corpus, and writes it into the config with `comment`
    * beside it.

@@ -23,15 +23,27 @@ const PROMISES = {
 
 export type PromiseName = keyof typeof PROMISES;
 export type PromiseSettings = { [Name in PromiseName]: SettingTypes[(typeof PROMISES)[Name]['setting']] };
-export type PromiseCode = { [Name in PromiseName]: keyof (typeof PROMISES)[Name]['codes'] }[PromiseName];
+export type PromiseCode = { [Name in PromiseName]: keyof (typeof PROMISES)[Name]['findings'] }[PromiseName];
 
 /** A promise's definition and its name, typed loosely for code that loops over all the promises. */
-export type NamedPromise = PromiseDefinition<keyof SettingTypes, PromiseCode> & { name: PromiseName };
+export type NamedPromise = PromiseDefinition<keyof SettingTypes, PromiseCode> & {
+  name: PromiseName;
+  codes: Record<PromiseCode, string>;
+};
 
-export const ALL_PROMISES = Object.entries(PROMISES).map(([name, promise]) => ({ ...promise, name })) as NamedPromise[];
+export const ALL_PROMISES = Object.entries(PROMISES).map(([name, promise]) => ({
+  ...promise,
+  name,
+  codes: Object.fromEntries(Object.entries(promise.findings).map(([code, { severity }]) => [code, severity])),
+})) as NamedPromise[];
 
 export function promisesThatAreOn(settings: PromiseSettings): NamedPromise[] {
   return ALL_PROMISES.filter(({ name }) => isOn(settings[name]));
+}
+
+/** Whether none of the findings is one of the promise's errors. */
+export function isKept(promise: NamedPromise, findings: readonly { code: string }[]): boolean {
+  return findings.every(({ code }) => promise.findings[code as PromiseCode]?.severity !== 'error');
 }
 
 /** False, an empty list of roles and an empty map of files all switch a promise off. */

@@ -11,7 +11,7 @@ export const uniquePromise = definePromise({
   setting: 'switch',
   isOnByDefault: true,
   description: 'No two records share an id or a fingerprint.',
-  codes: { duplicate: 'error' },
+  findings: { duplicate: { severity: 'error', meaning: 'Two records share an id or a fingerprint.' } },
   offer: { value: true, comment: 'no two records share an id or a fingerprint' },
   checkDuplicates: listDuplicates,
 });

@@ -1,41 +1,79 @@
-import type { Violation } from '../promises/promise.ts';
-import type { PromiseCode } from '../promises/table.ts';
-import { ALL_PROMISES } from '../promises/table.ts';
+import type { FindingKind, Violation } from '../promises/promise.ts';
+import { ALL_PROMISES, type PromiseCode } from '../promises/table.ts';
 import { printable } from '../text/phrases.ts';
 import { type Place, withItem } from '../text/position.ts';
 
-/** The severity of each finding code, apart from the codes that promises declare for themselves. */
-const CODES = {
-  drift: 'error',
-  'license-not-allowed': 'error',
-  'license-missing': 'error',
-  'license-mismatch': 'error',
-  'license-modified': 'error',
-  'license-unreachable': 'error',
-  'license-unfetched': 'error',
-  'removed-project': 'error',
-  'false-claim': 'error',
-  'not-in-corpus': 'error',
-  'corpus-not-seen': 'warning',
-  'overlap-unchecked': 'warning',
-  'version-changed': 'warning',
-  'unknown-ids': 'warning',
-  'typed-figure': 'warning',
-  'embed-marker': 'warning',
-  'export-not-loadable': 'warning',
-  'license-mixed': 'warning',
-  'license-outside-list': 'warning',
-  'license-header': 'warning',
-  'unused-setting': 'warning',
-} as const;
+/** The findings by their codes, apart from those that promises declare for themselves. */
+export const FINDINGS = {
+  drift: { severity: 'error', meaning: 'A build would change, add or delete this file.' },
+  'license-not-allowed': {
+    severity: 'error',
+    meaning: "A record's licence is empty, is not valid SPDX, or is outside the allow-list.",
+  },
+  'license-missing': { severity: 'error', meaning: 'The cited commit has no licence text that the tool recognises.' },
+  'license-mismatch': { severity: 'error', meaning: "The project's text is not the licence that the record claims." },
+  'license-modified': {
+    severity: 'error',
+    meaning: 'A licence file has words beyond the standard text, and is not under `licenses.approved`.',
+  },
+  'license-unreachable': {
+    severity: 'error',
+    meaning: 'The repository refuses access, or the mirror lacks it or the commit.',
+  },
+  'license-unfetched': {
+    severity: 'error',
+    meaning: 'A licence text is not yet fetched, and this run may not fetch it.',
+  },
+  'removed-project': {
+    severity: 'error',
+    meaning: 'A record, or a row of the side table or of an evidence file, is of a project under `removed`.',
+  },
+  'false-claim': { severity: 'error', meaning: 'The condition of an entry under `claims` no longer holds.' },
+  'not-in-corpus': { severity: 'error', meaning: 'A subset has a record that the corpus lacks.' },
+  'corpus-not-seen': {
+    severity: 'warning',
+    meaning: 'An external corpus, or one under `compare`, is absent. This never fails a command, even with `--strict`.',
+  },
+  'overlap-unchecked': {
+    severity: 'warning',
+    meaning: 'A corpus under `compare` is absent, and your records have changed.',
+  },
+  'version-changed': {
+    severity: 'warning',
+    meaning: "`dataset.version` names a release whose records are not today's.",
+  },
+  'typed-figure': {
+    severity: 'warning',
+    meaning: 'Your prose has a typed number, year or table where it could name a figure.',
+  },
+  'embed-marker': {
+    severity: 'warning',
+    meaning: 'An inline marker starts a line, or a file under `embed` has no marker.',
+  },
+  'export-not-loadable': {
+    severity: 'warning',
+    meaning: 'mlcroissant or `load_dataset` cannot read all of the corpus.',
+  },
+  'license-mixed': { severity: 'warning', meaning: 'A licence file also mentions a stricter licence.' },
+  'license-outside-list': {
+    severity: 'warning',
+    meaning: 'A licence that the tool identified is outside the default allow-list.',
+  },
+  'license-header': { severity: 'warning', meaning: "A record's own text carries the header of another licence." },
+  'unused-setting': {
+    severity: 'warning',
+    meaning:
+      'An entry under `licenses.approved` or `fields` no longer applies, or your text stands in for an omitted block whose setting is off.',
+  },
+  'unknown-ids': {
+    severity: 'warning',
+    meaning: 'The results given to `score` have ids that a takedown may have removed.',
+  },
+} satisfies Record<string, FindingKind>;
 
-export type Code = keyof typeof CODES | PromiseCode;
+export type Code = keyof typeof FINDINGS | PromiseCode;
 
-const SEVERITIES: Record<Code, Finding['severity']> = Object.assign(
-  {},
-  CODES,
-  ...ALL_PROMISES.map(({ codes }) => codes),
-);
+const KINDS: Record<Code, FindingKind> = Object.assign({}, FINDINGS, ...ALL_PROMISES.map(({ findings }) => findings));
 
 /** One line of a diff. `line` is in the file as it is now; an added line has none. */
 export interface DiffLine {
@@ -57,7 +95,7 @@ export interface Finding extends Omit<Place, 'item'> {
 export function finding(code: Code, message: string, { file, line, item }: Place): Finding {
   return {
     code,
-    severity: SEVERITIES[code],
+    severity: KINDS[code].severity,
     message: printable(withItem(message, { item })),
     ...(file !== undefined && { file }),
     ...(line !== undefined && { line }),

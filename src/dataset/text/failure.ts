@@ -1,16 +1,20 @@
 import { printable } from './phrases.ts';
 import { type Place, withItem } from './position.ts';
 
-export type FailureCode =
-  | 'bad-usage'
-  | 'bad-config'
-  | 'bad-input'
-  | 'bad-template'
-  | 'in-the-way'
-  | 'lfs-pointer'
-  | 'cannot-rewrite'
-  | 'network'
-  | 'system';
+/** The causes for which a command exits 2, by their codes. */
+export const FAILURES = {
+  'bad-usage': 'The command line is wrong.',
+  'bad-config': '`datasheet.yaml` is wrong.',
+  'bad-input': 'The corpus, or another input file, cannot be read.',
+  'bad-template': '`answers.md`, or another template, has a mistake.',
+  'in-the-way': 'A file that the tool did not write, another writer or a half-done edit is in the way.',
+  'lfs-pointer': 'A corpus file is a Git LFS pointer, and not the data.',
+  'cannot-rewrite': 'The tool cannot edit a file in that format, so you must.',
+  network: 'A repository could not be reached.',
+  system: 'The operating system refused something, or the tool failed unexpectedly.',
+};
+
+export type FailureCode = keyof typeof FAILURES;
 
 /** Thrown when a command cannot do its job. The message gives the cause and the remedy, and the command exits 2. */
 export class DatasheetError extends Error {
