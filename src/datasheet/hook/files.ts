@@ -1,6 +1,6 @@
-import { chmodSync, lstatSync, mkdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { lstatSync, mkdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { Transaction } from '../../dataset/storage/write/transaction.ts';
+import { writeFiles } from '../../dataset/storage/write/write-files.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
 import { fences, hookBlock, keptName, runKeptHook, SHEBANG } from './script.ts';
 
@@ -43,14 +43,11 @@ export function planBlock(hook: string, prefix: string, isHusky: boolean): HookE
 export async function writeHooks(folder: string, edits: HookEdit[]): Promise<void> {
   if (edits.length === 0) return;
   mkdirSync(folder, { recursive: true });
-  await Transaction.run(folder, (transaction) => {
-    for (const { hook, script, keptAs } of edits) {
-      const draft = transaction.draft(Buffer.from(script, 'latin1'));
-      chmodSync(draft, 0o755);
-      if (keptAs) transaction.move(hook, keptAs);
-      transaction.place(draft, hook);
-    }
-  });
+  const changes = edits.flatMap(({ hook, script, keptAs }) => [
+    ...(keptAs ? [{ file: hook, moveTo: keptAs }] : []),
+    { file: hook, content: Buffer.from(script, 'latin1'), mode: 0o755 },
+  ]);
+  await writeFiles(folder, changes);
 }
 
 export function hasBlock(hook: string, prefix: string): boolean {

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname, relative } from 'node:path';
-import { Transaction } from '../../dataset/storage/write/transaction.ts';
+import { writeFiles } from '../../dataset/storage/write/write-files.ts';
 import { withLf } from '../../dataset/text/decode.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
 import { UneditableConfig } from './config-text.ts';
@@ -64,8 +64,7 @@ export async function editConfig(
   if (edited === text) return false;
   // A config that is a link stays a link.
   const target = realpathSync(file);
-  await Transaction.run(dirname(target), (transaction) =>
-    transaction.write(target, original.includes('\r\n') ? edited.replaceAll('\n', '\r\n') : edited),
-  );
+  const content = original.includes('\r\n') ? edited.replaceAll('\n', '\r\n') : edited;
+  await writeFiles(dirname(target), [{ file: target, content }]);
   return true;
 }

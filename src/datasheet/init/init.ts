@@ -7,7 +7,7 @@ import { workTree } from '../../dataset/git/work-tree.ts';
 import { type Dataset, openDataset } from '../../dataset/open.ts';
 import type { FiguresOptions } from '../../dataset/report/api.ts';
 import { freeName } from '../../dataset/storage/write/free-name.ts';
-import { Transaction } from '../../dataset/storage/write/transaction.ts';
+import { writeFiles } from '../../dataset/storage/write/write-files.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
 import { figures } from '../query/figures.ts';
 import { isMarkdownFile } from '../render/markers.ts';
@@ -66,10 +66,10 @@ export async function init(files: string[], options: InitOptions): Promise<InitR
     if (!original.isEmbedded || text !== original.text) contents.set(adopted.file, text);
   }
 
-  await Transaction.run(root, (transaction) => {
-    for (const [file, text] of contents) transaction.write(file, text);
-    if (original && adopted?.original) transaction.move(original.file, adopted.original);
-  });
+  await writeFiles(root, [
+    ...Array.from(contents, ([file, content]) => ({ file, content })),
+    ...(original && adopted?.original ? [{ file: original.file, moveTo: adopted.original }] : []),
+  ]);
   const kept = [CONFIG_FILE, ANSWERS_FILE].filter((file) => !contents.has(file));
   return { written: [...contents.keys()], kept, found, adopted };
 }

@@ -13,7 +13,7 @@ const OPEN_FILE_WAIT_MS = 500;
 /** Throws if a file that is still to be replaced is held open for writing. Its later lines would go to the old file. */
 export async function requireNoWriter(root: string, { steps }: Journal): Promise<void> {
   const pending = steps.filter((step) => !isDone(root, step));
-  const writer = await lastingWriter(pending.map((step) => pathsOf(root, step).target));
+  const writer = await waitForWriters(pending.map((step) => pathsOf(root, step).target));
   if (!writer) return;
   throw new DatasheetError(
     'in-the-way',
@@ -38,9 +38,9 @@ export function applyJournal(root: string, journal: Journal): void {
 }
 
 /** Copies what was appended to the old files. A program that opened one just before it was replaced may still write. */
-export async function copyLateLines(root: string, journal: Journal, mayBeCopied = false): Promise<void> {
+export async function keepAppendedLines(root: string, journal: Journal, mayBeCopied = false): Promise<void> {
   const done = journal.steps.filter((step) => isDone(root, step));
-  await lastingWriter(done.map((step) => pathsOf(root, step).backup));
+  await waitForWriters(done.map((step) => pathsOf(root, step).backup));
   for (const step of done) if (copyAppended(root, step, mayBeCopied)) saveJournal(root, journal);
 }
 
@@ -50,17 +50,17 @@ export function canUndo(root: string, { steps }: Journal): boolean {
 
 /** Undoes the steps that are done. The undo has a journal of its own, so it too can be finished after a kill. */
 export async function undoJournal(root: string, journal: Journal): Promise<void> {
-  await copyLateLines(root, journal);
+  await keepAppendedLines(root, journal);
   const done = journal.steps.filter((step) => isDone(root, step));
   const undo = { command: journal.command, steps: done.toReversed().map((step) => reverseStep(root, step)) };
   await requireNoWriter(root, undo);
   saveJournal(root, undo);
   applyJournal(root, undo);
-  await copyLateLines(root, undo);
+  await keepAppendedLines(root, undo);
 }
 
 /** Waits a little for every program to close these files, and returns one that has not. */
-async function lastingWriter(paths: string[]): Promise<ReturnType<typeof findWriter>> {
+async function waitForWriters(paths: string[]): Promise<ReturnType<typeof findWriter>> {
   const deadline = Date.now() + OPEN_FILE_WAIT_MS;
   for (;;) {
     const writer = findWriter(paths);

@@ -1,7 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { deleteEditFolders } from './step-folder.ts';
-import { JOURNAL_FILE } from './unfinished.ts';
+import { deleteEditFolders, JOURNAL_FILE } from './unfinished.ts';
 import { acquireWriteLock, type WriteLock, type WriteLockOptions } from './write-lock.ts';
 
 /**

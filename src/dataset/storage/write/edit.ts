@@ -11,11 +11,11 @@ import {
 import { basename, join, relative, resolve } from 'node:path';
 import type { Source } from '../../git/source.ts';
 import { workTree } from '../../git/work-tree.ts';
-import { applyJournal, canUndo, copyLateLines, requireNoWriter, undoJournal } from './apply.ts';
+import { applyJournal, canUndo, keepAppendedLines, requireNoWriter, undoJournal } from './apply.ts';
 import { type Journal, saveJournal } from './journal.ts';
-import { newStepId, pathsOf } from './step.ts';
-import { deleteEditFolders, makeIgnoredFolder, makeStepFolder } from './step-folder.ts';
-import { EDIT_FOLDER } from './unfinished.ts';
+import { makeIgnoredFolder } from './scratch.ts';
+import { makeStepFolder, newStepId, pathsOf } from './step.ts';
+import { deleteEditFolders, EDIT_FOLDER } from './unfinished.ts';
 import { type Version, versionOf } from './version.ts';
 import type { WriteLock } from './write-lock.ts';
 
@@ -110,13 +110,13 @@ export class Edit {
       }
       throw error;
     }
-    await copyLateLines(root, journal);
+    await keepAppendedLines(root, journal);
     this.#state = 'committed';
   }
 
   /** Ends the edit. Until then, a kill leaves the journal, so that a rerun of the command can start from the beginning. */
   async close(): Promise<void> {
-    if (this.#state === 'committed') await copyLateLines(this.#realRoot, this.#journal);
+    if (this.#state === 'committed') await keepAppendedLines(this.#realRoot, this.#journal);
     if (this.#state !== 'failed') deleteEditFolders(this.#root);
   }
 

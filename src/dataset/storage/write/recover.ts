@@ -2,12 +2,11 @@ import { existsSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { tryGit } from '../../git/git.ts';
 import { DatasheetError } from '../../text/failure.ts';
-import { applyJournal, canUndo, copyLateLines, requireNoWriter, undoJournal } from './apply.ts';
+import { applyJournal, canUndo, keepAppendedLines, requireNoWriter, undoJournal } from './apply.ts';
 import { freeName } from './free-name.ts';
 import { type Journal, readJournal, type Step, saveJournal } from './journal.ts';
 import { isChanged, isDone, pathsOf } from './step.ts';
-import { deleteEditFolders } from './step-folder.ts';
-import { JOURNAL_FILE } from './unfinished.ts';
+import { deleteEditFolders, JOURNAL_FILE } from './unfinished.ts';
 
 /**
  * Finishes or undoes the edit of a command that was killed, and returns notes for the user. `key` identifies the
@@ -16,7 +15,7 @@ import { JOURNAL_FILE } from './unfinished.ts';
 export async function recoverEdit(root: string, key?: string): Promise<string[]> {
   await refuseCommittedJournal(root);
   const journal = readJournal(root);
-  await copyLateLines(root, journal, true);
+  await keepAppendedLines(root, journal, true);
   const changed = journal.steps.filter((step) => !isDone(root, step) && isChanged(root, step));
   const isRerun = key !== undefined && journal.key === key;
   const shouldUndo = (isRerun || changed.length > 0) && canUndo(root, journal);
@@ -27,7 +26,7 @@ export async function recoverEdit(root: string, key?: string): Promise<string[]>
     await requireNoWriter(root, journal);
     keptAs.push(...setAside(root, journal, changed));
     applyJournal(root, journal);
-    await copyLateLines(root, journal);
+    await keepAppendedLines(root, journal);
   }
   deleteEditFolders(root);
 

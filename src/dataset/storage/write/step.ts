@@ -2,31 +2,37 @@
 // to it, even at the moment of the replacement, can be copied to the new file.
 
 import { randomBytes } from 'node:crypto';
-import {
-  appendFileSync,
-  copyFileSync,
-  existsSync,
-  linkSync,
-  mkdirSync,
-  renameSync,
-  rmSync,
-  truncateSync,
-} from 'node:fs';
+import { appendFileSync, copyFileSync, existsSync, mkdirSync, renameSync, rmSync, truncateSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { storageOf } from '../../corpus/open.ts';
-import { hasCode } from '../../text/failure.ts';
-import { deleteEmptyParents } from './empty-folders.ts';
+import { DatasheetError, hasCode } from '../../text/failure.ts';
 import type { Step } from './journal.ts';
-import { makeStepFolder, stepFolder } from './step-folder.ts';
+import { linkOrCopy, moveAway, replaceFile } from './replace-file.ts';
+import { findSideFolder, makeSideFolder, sideFolderName } from './scratch.ts';
+import { EDIT_FOLDER } from './unfinished.ts';
 import { readRange, sizeOf, startsWithVersion } from './version.ts';
 
 export function newStepId(): string {
   return randomBytes(6).toString('hex');
 }
 
-export function pathsOf(root: string, step: Step): { target: string; draft: string; backup: string } {
-  const stem = join(stepFolder(root, step), step.id);
-  return { target: resolve(root, step.file), draft: `${stem}.new`, backup: `${stem}.old` };
+/** Gives a new step a side folder beside its file, if that file is on another file system than the edit's folder. */
+export function makeStepFolder(root: string, { file, id }: Step): void {
+  const scratch = join(root, EDIT_FOLDER);
+  let parent = dirname(resolve(root, file));
+  while (!existsSync(parent)) parent = dirname(parent);
+  if (parent !== root && !canRename(join(scratch, id), join(parent, sideFolderName(scratch, id))))
+    makeSideFolder(scratch, id, parent);
+}
+
+export function pathsOf(root: string, { file, id }: Step): { target: string; draft: string; backup: string } {
+  const sideFolder = findSideFolder(join(root, EDIT_FOLDER), id);
+  if (sideFolder !== undefined && !existsSync(sideFolder)) {
+    const message = `An interrupted edit keeps its versions of this file in ${sideFolder}, which is not there. Mount or restore that folder, and run this again.`;
+    throw new DatasheetError('in-the-way', message, { file });
+  }
+  const stem = join(sideFolder ?? join(root, EDIT_FOLDER), id);
+  return { target: resolve(root, file), draft: `${stem}.new`, backup: `${stem}.old` };
 }
 
 export function isDone(root: string, step: Step): boolean {
@@ -45,15 +51,8 @@ export function isChanged(root: string, step: Step): boolean {
 
 export function applyStep(root: string, step: Step): void {
   const { target, draft, backup } = pathsOf(root, step);
-  if (!step.after) {
-    renameSync(target, backup);
-    deleteEmptyParents(root, target);
-    return;
-  }
-  mkdirSync(dirname(target), { recursive: true });
-  rmSync(backup, { force: true });
-  if (step.before) linkOrCopy(target, backup);
-  renameSync(draft, target);
+  if (step.after) replaceFile(draft, target, step.before ? backup : undefined);
+  else moveAway(root, target, backup);
 }
 
 /**
@@ -97,12 +96,15 @@ function isLineStart(path: string, offset: number): boolean {
   return offset === 0 || /[\r\n]/.test(readRange(path, offset - 1, offset).toString());
 }
 
-/** Gives a file a second name. Some file systems, such as exFAT, have no hard links, and get a copy instead. */
-function linkOrCopy(from: string, to: string): void {
+/** Tries a rename with an empty folder. Device numbers cannot tell, since two mounts of one disk have the same. */
+function canRename(from: string, to: string): boolean {
+  mkdirSync(from);
   try {
-    linkSync(from, to);
+    renameSync(from, to);
+    rmSync(to, { recursive: true });
+    return true;
   } catch (error) {
-    if (!hasCode(error, 'EPERM', 'ENOTSUP', 'ENOSYS')) throw error;
-    copyFileSync(from, to);
+    if (hasCode(error, 'EXDEV')) return false;
+    throw error;
   }
 }

@@ -1,6 +1,7 @@
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatasheetError } from '../../text/failure.ts';
+import { deleteScratch } from './scratch.ts';
 
 /** Holds an edit's journal, and the old and new version of each file that the edit changes. */
 export const EDIT_FOLDER = '.datasheet-edit';
@@ -14,4 +15,11 @@ export function refuseUnfinishedEdit(root: string): void {
     'An edit of this dataset is still running, or was interrupted. Run `datasheet build`, which waits for it or finishes it.',
     { file: JOURNAL_FILE },
   );
+}
+
+/** Deletes the edit's folders. The journal goes first, because it would be misread without the files beside it. */
+export function deleteEditFolders(root: string): void {
+  if (!existsSync(join(root, EDIT_FOLDER))) return;
+  rmSync(join(root, JOURNAL_FILE), { force: true });
+  deleteScratch(join(root, EDIT_FOLDER));
 }
