@@ -1,4 +1,5 @@
-import { type Document, isMap, isScalar, isSeq, parseDocument, stringify, type YAMLMap } from 'yaml';
+import { stringify } from 'yaml';
+import { rewriteYaml, type YamlEdit } from '../../dataset/config/edit-yaml.ts';
 import type { Source } from '../../dataset/git/source.ts';
 import {
   ERRATA_FILE,
@@ -19,20 +20,14 @@ const MAX_RECORDS_AS_YAML = 100;
 export class ErrataFile {
   readonly entries: Erratum[];
   readonly #text: string;
-  /** Parsed only to change an entry, since that takes seconds if some list many records. */
-  #parsed?: Document;
+  /** The changes to the entries that the file had. */
+  readonly #edits: YamlEdit[] = [];
   /** The lines of the new entries. */
   readonly #added: string[] = [];
-  #isChanged = false;
 
   private constructor(text: string, entries: Erratum[]) {
     this.#text = text;
     this.entries = entries;
-  }
-
-  get #document(): Document {
-    this.#parsed ??= parseDocument(this.#text);
-    return this.#parsed;
   }
 
   static async open(source: Source): Promise<ErrataFile> {
@@ -52,7 +47,6 @@ export class ErrataFile {
     // An id may have a line break, which only JSON keeps on one line.
     const line = yaml === undefined || yaml.includes('\n') ? JSON.stringify(entry) : yaml;
     this.#added.push(`- ${line}\n`);
-    this.#isChanged = true;
   }
 
   /** Deletes the given changes, which must be objects from `entries`. An entry that loses all its changes goes too. */
@@ -60,18 +54,17 @@ export class ErrataFile {
     for (const [index, entry] of [...this.entries.entries()].reverse()) {
       const places = (entry.changes ?? []).flatMap((change, place) => (changes.has(change) ? [place] : []));
       if (places.length === 0) continue;
-      if (places.length === entry.changes?.length) this.#document.delete(index);
-      else for (const place of places.reverse()) this.#document.deleteIn([index, 'changes', place]);
-      this.#isChanged = true;
+      if (places.length === entry.changes?.length) this.#edits.push({ path: [index] });
+      else for (const place of places.reverse()) this.#edits.push({ path: [index, 'changes', place] });
     }
   }
 
   /** Sets the `before` digest of a change, which must be an object from `entries`. */
   setBefore(change: ErratumChange, digest: string): void {
     for (const [index, { changes = [] }] of this.entries.entries()) {
-      if (changes.includes(change)) this.#document.setIn([index, 'changes', changes.indexOf(change), 'before'], digest);
+      if (changes.includes(change))
+        this.#edits.push({ path: [index, 'changes', changes.indexOf(change), 'before'], value: digest });
     }
-    this.#isChanged = true;
   }
 
   /** Takes the names of some records out of the entries that the file had. Their changes stay, as hashes. */
@@ -86,46 +79,32 @@ export class ErrataFile {
         ...added.flatMap((record, place) => (shouldClear(record) ? [['added', place]] : [])).reverse(),
         ...(added.length > 0 && added.every(shouldClear) ? [['added']] : []),
       ];
-      for (const path of paths) this.#document.deleteIn([index, ...path]);
-      this.#isChanged ||= paths.length > 0;
+      for (const path of paths) this.#edits.push({ path: [index, ...path] });
     }
   }
 
   /** Passes the text of each entry that the file had through `clear`, which takes a name or an address out of it. */
   scrub(clear: (text: string) => string): void {
-    if (this.entries.every(({ text }) => clear(text) === text)) return;
-    for (const node of this.#nodes().map((entry) => entry.get('text', true))) {
-      if (!isScalar(node) || clear(String(node.value)) === String(node.value)) continue;
-      node.value = clear(String(node.value));
-      this.#isChanged = true;
-    }
+    for (const [index, { text }] of this.entries.entries())
+      if (clear(text) !== text) this.#edits.push({ path: [index, 'text'], value: clear(text) });
   }
 
   /** Writes the file, or deletes it if no entry is left. */
   async save(edit: Edit): Promise<void> {
-    if (this.#isChanged) await writeMergeable(edit, ERRATA_FILE, this.#newText());
+    if (this.#added.length + this.#edits.length > 0) await writeMergeable(edit, ERRATA_FILE, this.#newText());
   }
 
   /** Returns the file's text, or an empty one if no entry is left. */
   #newText(): string {
     const added = this.#added.join('');
-    // The text can be added to as it is if each entry starts a line with a dash, as the new ones do.
-    if (!this.#parsed && this.#text.match(/^- /gm)?.length === this.entries.length && !/^\.\.\./m.test(this.#text))
-      return this.#text.replace(/[^\n]$/, '$&\n') + added;
-    if (this.#nodes().length === 0) {
-      const comments =
-        this.#text
-          .match(/^#.*\n?/gm)
-          ?.join('')
-          .trim() || HEADER.trim();
+    const deletedEntries = this.#edits.filter(({ path }) => path.length === 1).length;
+    if (deletedEntries === this.entries.length) {
+      const comments = (this.#text.match(/^#.*\n?/gm) ?? []).join('').trim() || HEADER.trim();
       return added && `${comments}\n\n${added}`;
     }
-    if (isSeq(this.#document.contents)) this.#document.contents.flow = false;
-    if (this.#document.directives) this.#document.directives.docEnd = false;
-    return this.#document.toString({ lineWidth: 0 }) + added;
-  }
-
-  #nodes(): YAMLMap[] {
-    return isSeq(this.#document.contents) ? this.#document.contents.items.filter(isMap) : [];
+    // Parsing takes seconds if some entries list many records. It is needless if each entry starts a line with a dash.
+    const canAppend = this.#text.match(/^- /gm)?.length === this.entries.length && !/^\.\.\./m.test(this.#text);
+    if (this.#edits.length === 0 && canAppend) return this.#text.replace(/[^\n]$/, '$&\n') + added;
+    return rewriteYaml(this.#text, this.#edits) + added;
   }
 }

@@ -2,6 +2,7 @@
 
 import { isScalar, isSeq, parseDocument } from 'yaml';
 import type { Config } from '../../dataset/config/config.ts';
+import { editYaml } from '../../dataset/config/edit-yaml.ts';
 import { parseProject, withoutComment } from '../../dataset/config/project-address.ts';
 import { coveringEntry } from '../../dataset/config/removed.ts';
 import { normalizedPattern } from '../../dataset/corpus/glob.ts';
@@ -13,25 +14,10 @@ export function withoutListedProjects(text: string, target: string): string {
   const list = parseDocument(text).getIn(['mine', 'projects'], true);
   if (!isSeq(list)) return text;
   // An item with an anchor may be used elsewhere in the file, so it is left for the user.
-  const item = list.items
-    .filter(isScalar)
-    .find(({ value, anchor }) => anchor === undefined && isCovered(String(value), target));
-  if (!item?.range) return text;
-  const [before, after] = [text.slice(0, item.range[0]), text.slice(item.range[1])];
-  const edited = list.flow ? joinFlowList(before, after) : joinBlockList(before, after);
-  return edited === undefined ? text : withoutListedProjects(edited, target);
-}
-
-/** Joins the text around an item of a `[a, b]` list, without that item's comma. */
-function joinFlowList(before: string, after: string): string | undefined {
-  if (/^\s*,/.test(after)) return before + after.replace(/^\s*,[ \t]*/, '');
-  return /^(\s|#.*)*\]/.test(after) ? before.replace(/,[ \t]*$/, '') + after : undefined;
-}
-
-/** Joins the text around a `- item` line, without the rest of that line. */
-function joinBlockList(before: string, after: string): string | undefined {
-  const dash = /(?<=\n) *-[ \t]+$/.exec(before);
-  return dash ? before.slice(0, dash.index) + after.replace(/^.*\r?\n?/, '') : undefined;
+  const index = list.items.findIndex(
+    (item) => isScalar(item) && item.anchor === undefined && isCovered(String(item.value), target),
+  );
+  return index === -1 ? text : withoutListedProjects(editYaml(text, { path: ['mine', 'projects', index] }), target);
 }
 
 /** Deletes the lines that `target` covers from the file of `mine.projects`. Returns the file's path if it had any. */

@@ -1,10 +1,9 @@
 import { join } from 'node:path';
-import { shellWord } from '../../dataset/text/phrases.ts';
-import { ConfigText, type Path, spliced, UneditableConfig } from './config-text.ts';
-import { jsonText } from './json-text.ts';
+import type { Path } from '../../dataset/config/edit-yaml.ts';
+import { spliced } from '../../dataset/text/splice.ts';
+import { ConfigText, UneditableConfig } from './config-text.ts';
 import type { HookManager } from './manager.ts';
 import { checkName, fences, HOOK_NAMES, managerScript } from './script.ts';
-import { yamlText } from './yaml-text.ts';
 
 /** A `-local` config is one person's, so it is used only if the repository has no other. */
 const CONFIGS = ['', '-local'].flatMap((local) =>
@@ -22,16 +21,9 @@ export const lefthook: HookManager = {
   add(text, file, prefix) {
     if (file.endsWith('.toml')) return withTomlTables(text, prefix);
     const config = open(text, file);
-    const run = managerScript(prefix);
-    for (const path of commandPaths(prefix)) {
-      // A command that the user wrote or changed is left as it is.
-      if (config.get(path) === undefined) config.insert(path, { run });
-      else if (config.get([...path, 'run']) === firstReleaseScript(prefix)) {
-        const command = config.get(path) as object;
-        removeWithEmptyParents(config, path);
-        config.insert(path, { ...command, run });
-      }
-    }
+    // A command that the user wrote or changed is left as it is.
+    for (const path of commandPaths(prefix))
+      if (config.get(path) === undefined) config.insert(path, { run: managerScript(prefix) });
     return config.text;
   },
 
@@ -44,14 +36,8 @@ export const lefthook: HookManager = {
   },
 };
 
-/** The command that the first release wrote, which gives no advice when `datasheet` is not installed. */
-function firstReleaseScript(prefix: string): string {
-  const bins = prefix ? '$PWD/node_modules/.bin:$OLDPWD/node_modules/.bin' : '$PWD/node_modules/.bin';
-  return `${prefix && `cd ${shellWord(`./${prefix}`)} && `}PATH="${bins}:$PATH" datasheet check --staged`;
-}
-
 function open(text: string, file: string): ConfigText {
-  return new ConfigText(/\.ya?ml$/.test(file) ? yamlText : jsonText, text);
+  return new ConfigText(/\.ya?ml$/.test(file) ? 'yaml' : 'json', text);
 }
 
 function commandPaths(prefix: string): Path[] {

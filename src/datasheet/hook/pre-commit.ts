@@ -1,9 +1,9 @@
 import { posix, resolve } from 'node:path';
+import type { Path } from '../../dataset/config/edit-yaml.ts';
 import { shellWord } from '../../dataset/text/phrases.ts';
-import { ConfigText, type Path } from './config-text.ts';
+import { ConfigText } from './config-text.ts';
 import type { HookManager } from './manager.ts';
 import { checkName, HOOK_NAMES, managerScript } from './script.ts';
-import { yamlText } from './yaml-text.ts';
 
 /** The key that lists the hooks that `pre-commit install` writes. Without it, that is `pre-commit` alone. */
 const HOOK_TYPES = 'default_install_hook_types';
@@ -24,7 +24,7 @@ export const preCommit: HookManager = {
   },
 
   add(text, _, prefix) {
-    const config = new ConfigText(yamlText, text);
+    const config = new ConfigText('yaml', text);
     let path = findCheck(config, prefix);
     if (!path) {
       const entry = `sh -c ${shellWord(managerScript(prefix).trim())}`;
@@ -44,7 +44,7 @@ export const preCommit: HookManager = {
   },
 
   remove(text, _, prefix) {
-    const config = new ConfigText(yamlText, text);
+    const config = new ConfigText('yaml', text);
     const path = findCheck(config, prefix);
     if (!path) return text;
     config.remove(config.list(path.slice(0, -1)).length === 1 ? path.slice(0, 2) : path);

@@ -1,8 +1,8 @@
 import { chmodSync, lstatSync, symlinkSync } from 'node:fs';
 import { execa } from 'execa';
+import { parse as parseJson } from 'jsonc-parser';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { jsonText } from '../../../src/datasheet/hook/json-text.ts';
 import { hookBlock, managerScript } from '../../../src/datasheet/hook/script.ts';
 import { Folder } from '../../support/folder.ts';
 
@@ -40,9 +40,10 @@ describe('lefthook', () => {
     ['.lefthook.json', '{\r\n    "pre-commit": {\r\n        "jobs": []\r\n    }\r\n}'],
     ['lefthook-local.yml', 'pre-commit:\n    commands:\n        a:\n            run:   b # Ours\n\n# End\n'],
     ['.lefthook.yaml', '# Only a comment\n'],
+    ['lefthook.yaml', 'colors: false'],
   ])('%s gets a command for both hooks', async (file, text) => {
     const edited = await installed(file, text);
-    const config = file.includes('.json') ? jsonText.parse(edited) : parse(edited);
+    const config = file.includes('.json') ? parseJson(edited) : parse(edited);
     expect(BOTH.map((hook) => config[hook].commands.datasheet)).toEqual([{ run }, { run }]);
   });
 
@@ -66,17 +67,14 @@ describe('lefthook', () => {
     expect(folder.read(file)).toBe(text);
   });
 
-  test.each([
-    ['PATH="$PWD/node_modules/.bin:$PATH" datasheet check --staged', run],
-    ['make check', 'make check'],
-  ])("the first release's command is replaced, and the user's is not: %s", async (old, expected) => {
+  test("the user's command stays, and so does a config that is a link", async () => {
     const folder = repository({
-      'shared.yml': `pre-commit:\n  commands:\n    datasheet:\n      run: ${old}\n      tags: a\n`,
+      'shared.yml': 'pre-commit:\n  commands:\n    datasheet:\n      run: make check\n      tags: a\n',
     });
     symlinkSync('shared.yml', folder.path('lefthook.yml'));
     await folder.ok('hook', 'install');
     const config = parse(folder.read('shared.yml'));
-    expect(BOTH.map((hook) => config[hook].commands.datasheet)).toEqual([{ run: expected, tags: 'a' }, { run }]);
+    expect(BOTH.map((hook) => config[hook].commands.datasheet)).toEqual([{ run: 'make check', tags: 'a' }, { run }]);
     expect(lstatSync(folder.path('lefthook.yml')).isSymbolicLink()).toBe(true);
   });
 });
