@@ -1,4 +1,5 @@
 import { escapesFolder } from '../text/paths.ts';
+import { isPrivatePath } from './stored-files.ts';
 
 export const LOCK_FILE = 'datasheet.lock.json';
 export const DOCUMENTS = { datasheet: 'DATASHEET.md', attribution: 'ATTRIBUTION.md' } as const;
@@ -6,9 +7,22 @@ export const DOCUMENTS = { datasheet: 'DATASHEET.md', attribution: 'ATTRIBUTION.
 /** The folder for the attribution's pages, when it is too large for one file. */
 export const ATTRIBUTION_PAGES = 'attribution';
 
+export const ATTRIBUTION_PAGE = new RegExp(`^${ATTRIBUTION_PAGES}/page-\\d+\\.md$`);
+
 export function attributionPage(number: number): string {
   return `${ATTRIBUTION_PAGES}/page-${number}.md`;
 }
+
+/** The files at the top of the licence folder. */
+export const LICENSE_FOLDER_FILES = {
+  index: 'index.json',
+  attributes: '.gitattributes',
+  ignore: '.gitignore',
+} as const;
+/** The end of the name of SPDX's text of a licence. */
+export const STANDARD_TEXT_ENDING = '.spdx-standard-text.txt';
+/** The end of the name of a project's licence text. The group is the start of the text's sha256, or all of it. */
+export const COPY_ENDING = /-([\da-f]{8}|[\da-f]{64})\.txt$/;
 
 export const CHARTS = {
   years: 'charts/years.svg',
@@ -36,7 +50,12 @@ export function latexPath(setting: string | boolean): string {
 
 /** Whether the LaTeX export may have this path: a .tex file in the dataset's folder, and in no private folder. */
 export function isLatexPath(path: string): boolean {
-  return path.endsWith('.tex') && !escapesFolder(path) && !/(^|\/)\.(git\/|withheld\/|mining\/|datasheet)/i.test(path);
+  return (
+    path.endsWith('.tex') &&
+    !escapesFolder(path) &&
+    !/(^|\/)\.(git\/|datasheet)/i.test(path) &&
+    !isPrivatePath(path.toLowerCase())
+  );
 }
 
 /** The text that marks a file as generated, so that the tool knows that it may overwrite it. */

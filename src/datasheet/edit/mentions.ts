@@ -1,14 +1,12 @@
 import { lstatSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Config } from '../../dataset/config/config.ts';
+import { PRIVATE_FOLDERS } from '../../dataset/config/stored-files.ts';
 import { decompressed } from '../../dataset/corpus/compression.ts';
 import { wholeLines } from '../../dataset/corpus/lines.ts';
 import { storageOf } from '../../dataset/corpus/open.ts';
 import { git } from '../../dataset/git/git.ts';
 import { workTree } from '../../dataset/git/work-tree.ts';
-import { MINING_FOLDER } from '../../dataset/storage/formats/mining.ts';
-import { WITHHELD_FOLDER } from '../../dataset/storage/formats/withheld.ts';
-import { EDIT_FOLDER } from '../../dataset/storage/write/unfinished.ts';
 import { decodeLeniently } from '../../dataset/text/decode.ts';
 import { distinct } from '../../dataset/text/order.ts';
 import { listed } from '../../dataset/text/phrases.ts';
@@ -39,7 +37,7 @@ export async function findNamedPaths(root: string, search: Search): Promise<stri
 
 /** Returns a note for the user if the held-out file or one of the miner's private files has a mention. */
 export async function notePrivateMentions(root: string, config: Config, search: Search): Promise<string | undefined> {
-  const minersFiles = (await workTree(root).list(MINING_FOLDER)).map(({ path }) => path);
+  const minersFiles = (await workTree(root).list(PRIVATE_FOLDERS.mining)).map(({ path }) => path);
   const { heldOut } = config.promises;
   const found = await firstMatches(root, heldOut ? [heldOut, ...minersFiles] : minersFiles, search);
   if (found.length === 0) return undefined;
@@ -87,10 +85,6 @@ async function publishedFiles(root: string): Promise<string[]> {
   const [tracked, untracked] = await Promise.all([list('--', ':/'), list('--others', '--exclude-standard')]);
   if (tracked !== undefined) return distinct(`${tracked}${untracked ?? ''}`.split('\0').filter(Boolean));
   const all = await workTree(root).list('.');
-  return all
-    .map(({ path }) => path)
-    .filter(
-      (path) =>
-        !path.split('/').some((part) => [WITHHELD_FOLDER, MINING_FOLDER, EDIT_FOLDER, 'node_modules'].includes(part)),
-    );
+  const skipped: string[] = [...Object.values(PRIVATE_FOLDERS), 'node_modules'];
+  return all.map(({ path }) => path).filter((path) => !path.split('/').some((part) => skipped.includes(part)));
 }

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { COPY_ENDING, STANDARD_TEXT_ENDING } from '../../dataset/config/output-files.ts';
 import { projectKey } from '../../dataset/records/project.ts';
 import { sha256 } from '../../dataset/text/digest.ts';
 
@@ -31,11 +32,11 @@ export function copyName(upstreamPath: string, digest: string, digits: number): 
 
 /** Returns the leading digits of the sha256 that `copyName` put in a copy's name, or undefined if it has none. */
 export function digestInName(copy: string): string | undefined {
-  return /-([\da-f]{8}|[\da-f]{64})\.txt$/.exec(copy)?.[1];
+  return COPY_ENDING.exec(copy)?.[1];
 }
 
 export function standardName(id: string): string {
-  return `${id}.spdx-standard-text.txt`;
+  return id + STANDARD_TEXT_ENDING;
 }
 
 function portable(name: string): string {

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { MARKER } from '../../dataset/config/output-files.ts';
+import { LICENSE_FOLDER_FILES, MARKER } from '../../dataset/config/output-files.ts';
 import { type Citation, citationKey, type LicenseText } from '../../dataset/records/citation.ts';
 import { projectKey } from '../../dataset/records/project.ts';
 import { formatIndex, type IndexEntry, LICENSE_INDEX_FILE } from '../../dataset/storage/formats/license-index.ts';
@@ -39,7 +39,7 @@ export interface LicenseTree {
   copies: Map<string, ShippedFile[]>;
 }
 
-export const ATTRIBUTES_NAME = '.gitattributes';
+export const ATTRIBUTES_NAME = LICENSE_FOLDER_FILES.attributes;
 
 /** Plans the files of the licence folder. `missingEntries` stay in the index although their texts are unavailable. */
 export function planTree(
@@ -51,7 +51,7 @@ export function planTree(
   // A file with the marker is written first, so that the tool recognises the folder as its own after a killed build.
   const files: LicenseTree['files'] = new Map([
     [posix.join(directory, ATTRIBUTES_NAME), `# ${MARKER}. Licence texts keep their line ends.\n* -text\n`],
-    [posix.join(directory, '.gitignore'), `# ${MARKER}. No ignore rule may drop a licence text.\n!*\n`],
+    [posix.join(directory, LICENSE_FOLDER_FILES.ignore), `# ${MARKER}. No ignore rule may drop a licence text.\n!*\n`],
   ]);
   const copies: LicenseTree['copies'] = new Map();
   const entries = new Map(missingEntries.map((entry) => [citationKey(entry), entry]));

@@ -3,6 +3,7 @@
 
 import { randomBytes } from 'node:crypto';
 import * as z from 'zod';
+import { STORED_FILES } from '../../config/stored-files.ts';
 import { readLeniently, type Source } from '../../git/source.ts';
 import { sha256 } from '../../text/digest.ts';
 import { DatasheetError } from '../../text/failure.ts';
@@ -10,7 +11,7 @@ import { distinct, groupBy } from '../../text/order.ts';
 import { parseStored } from './json.ts';
 import { refuseNewer } from './version.ts';
 
-export const DECISIONS_FILE = 'datasheet.decisions';
+export const DECISIONS_FILE = STORED_FILES.decisions;
 const FORMAT = 1;
 
 const KINDS = [

@@ -1,11 +1,12 @@
 import * as z from 'zod';
+import { STORED_FILES } from '../../config/stored-files.ts';
 import { day, text } from '../../config/values.ts';
 import { parseYaml } from '../../config/yaml-file.ts';
 import { readText, type Source } from '../../git/source.ts';
 import { increment } from '../../records/collector.ts';
 import { parseStored } from './json.ts';
 
-export const ERRATA_FILE = 'errata.yaml';
+export const ERRATA_FILE = STORED_FILES.errata;
 
 /** Names a record. The project is kept so that a takedown can find the id and clear it. */
 const namedSchema = z.strictObject({ id: text, project: text.optional() });

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { STORED_FILES } from '../../config/stored-files.ts';
 import { readText, type Source } from '../../git/source.ts';
 import { type AboutRecord, CAVEAT_FORMAT, type Evidence, FLAGS } from '../../records/evidence.ts';
 import { DatasheetError } from '../../text/failure.ts';
@@ -6,7 +7,7 @@ import { sortedBy } from '../../text/order.ts';
 import { parseStored } from './json.ts';
 import { refuseNewer } from './version.ts';
 
-export const EVIDENCE_FILES = { caveats: 'caveats.jsonl', verdicts: 'verdicts.jsonl' } as const;
+export const EVIDENCE_FILES = { caveats: STORED_FILES.caveats, verdicts: STORED_FILES.verdicts };
 const FIRST_FORMAT = 1;
 
 const about = { project: z.string(), digest: z.string(), patchDigest: z.string().optional() };

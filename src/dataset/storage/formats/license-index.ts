@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { LICENSE_FOLDER_FILES } from '../../config/output-files.ts';
 import { citationKey } from '../../records/citation.ts';
 import { isFields } from '../../records/record.ts';
 import { decodeLeniently } from '../../text/decode.ts';
@@ -7,7 +8,7 @@ import { escapesFolder } from '../../text/paths.ts';
 import { arrayByLine, block, parseStored } from './json.ts';
 import { refuseNewer } from './version.ts';
 
-export const LICENSE_INDEX_FILE = 'index.json';
+export const LICENSE_INDEX_FILE = LICENSE_FOLDER_FILES.index;
 /** Format 2 adds `locations` and `scope`. An index that has neither is still written as format 1. */
 const FORMAT = 2;
 

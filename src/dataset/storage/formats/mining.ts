@@ -1,2 +1,3 @@
-/** The folder of the miner's private files, which git ignores. */
-export const MINING_FOLDER = '.mining';
+import { PRIVATE_FOLDERS } from '../../config/stored-files.ts';
+
+export const MINING_FOLDER = PRIVATE_FOLDERS.mining;

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { STORED_FILES } from '../../config/stored-files.ts';
 import { readText, type Source } from '../../git/source.ts';
 import { type Fields, mapValues } from '../../records/record.ts';
 import { DatasheetError } from '../../text/failure.ts';
@@ -7,7 +8,7 @@ import { formatStored } from './figures.ts';
 import { block, objectByLine, parseStored } from './json.ts';
 import { refuseNewer } from './version.ts';
 
-export const RELEASES_FILE = 'releases.json';
+export const RELEASES_FILE = STORED_FILES.releases;
 const FORMAT = 1;
 
 /** What `release` kept of the dataset. The file holds the hashes among the figures, under the names that they have here. */

@@ -1,11 +1,12 @@
 import { posix } from 'node:path';
 import * as z from 'zod';
 import { MARKER } from '../../config/output-files.ts';
+import { PRIVATE_FOLDERS } from '../../config/stored-files.ts';
 import type { Source } from '../../git/source.ts';
 import { arrayByLine, block, objectByLine, parseStored } from './json.ts';
 import { refuseNewer } from './version.ts';
 
-export const WITHHELD_FOLDER = '.withheld';
+export const WITHHELD_FOLDER = PRIVATE_FOLDERS.withheld;
 export const WITHHELD_IGNORE = {
   file: `${WITHHELD_FOLDER}/.gitignore`,
   text: `# ${MARKER}. Withheld records stay out of git.\n*\n`,

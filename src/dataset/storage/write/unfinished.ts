@@ -1,10 +1,10 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { PRIVATE_FOLDERS } from '../../config/stored-files.ts';
 import { DatasheetError } from '../../text/failure.ts';
 import { deleteScratch } from './scratch.ts';
 
-/** Holds an edit's journal, and the old and new version of each file that the edit changes. */
-export const EDIT_FOLDER = '.datasheet-edit';
+export const EDIT_FOLDER = PRIVATE_FOLDERS.edit;
 export const JOURNAL_FILE = `${EDIT_FOLDER}/journal.json`;
 
 /** Throws if an edit is half done. A command that only reads calls this, and takes no lock. */
