@@ -28,6 +28,7 @@ test.each([
   ['{{#if false}}{{> fields baer=true}}{{/if}}', '`fields` has no option `baer=`'],
   ['{{> licenses title="Terms"}}', '`licenses` has no option `title=`'],
   ['{{> licenses bare="false"}}', 'without quotes'],
+  ['{{> licenses bare="true"}}', 'without quotes'],
   ['{{> licenses digits="2"}}', 'without quotes'],
   ['{{> licenses byYear}}', 'whole corpus'],
   ['{{> note who="you" whom="me"}}', '`note` has no option `whom=`'],
@@ -50,4 +51,10 @@ test('an option passes through one partial to another that reads it', async () =
   const folder = withAnswers('{{> outer who="all"}}').write({ 'templates/outer.hbs': '{{> note}}' });
   await folder.ok('build');
   expect(folder.read('DATASHEET.md')).toContain('Hello all.');
+});
+
+test("a user's template with a block's name is that block, and gets the whole corpus", async () => {
+  const folder = withAnswers('{{#each byLicense}}{{> example}}{{/each}}');
+  await folder.write({ 'templates/example.hbs': 'Of {{count byLicense.length "licence"}}.' }).ok('build');
+  expect(folder.read('DATASHEET.md')).toContain('Of 1 licence.');
 });

@@ -46,7 +46,7 @@ export function digits(options: NamedArguments): number {
 
 /** Reads an option that is on or off. A text is refused, since "false" would count as on. */
 export function flag(options: NamedArguments, name: string): boolean {
-  if (typeof options[name] !== 'string' || options[name] === 'true') return Boolean(options[name]);
+  if (typeof options[name] !== 'string') return Boolean(options[name]);
   throw new LookupError(`\`${name}=\` must be true or false, without quotes.`);
 }
 

@@ -9,8 +9,6 @@ export interface Template {
    * True for the maintainer's prose about the current corpus, which is checked for typed numbers that would go stale.
    */
   isLive?: boolean;
-  /** True for a user's partial that has a block's name, but must get its caller's context as other partials do. */
-  isPlainPartial?: boolean;
   precompiled?: Precompiled;
 }
 

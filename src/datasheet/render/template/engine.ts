@@ -94,7 +94,7 @@ export class Engine {
     }
     for (const use of partials)
       withPlace({ file, line: use.line }, () =>
-        checkPartialArguments(use, this.#isBlock(use.name), (name) => this.#mentionsOf(name)),
+        checkPartialArguments(use, this.#templates.blocks.includes(use.name), (name) => this.#mentionsOf(name)),
       );
     return print;
   }
@@ -102,10 +102,6 @@ export class Engine {
   #mentionsOf(partial: string): Mentions | undefined {
     const template = this.#templates.partials.get(partial);
     return template && compileTemplate(this.#handlebars, template, false);
-  }
-
-  #isBlock(name: string): boolean {
-    return this.#templates.blocks.includes(name) && !this.#templates.partials.get(name)?.isPlainPartial;
   }
 
   #get(start: unknown, path: string[], optional: boolean): unknown {
@@ -133,7 +129,7 @@ export class Engine {
   }
 
   #addPartial(name: string, template: Template): void {
-    const isBlock = this.#isBlock(name);
+    const isBlock = this.#templates.blocks.includes(name);
     let compiled: Handlebars.TemplateDelegate | undefined;
     this.#handlebars.registerPartial(name, (context: Record<string, unknown>, options?: Handlebars.RuntimeOptions) => {
       if (this.skipped.has(name)) return '';

@@ -31,9 +31,6 @@ export interface Templates {
 
 export const ANSWERS_FILE = 'answers.md';
 
-/** The blocks that the first release lacked. A user's partial may have had one of these names first. */
-const LATER_BLOCKS = ['citation', 'example', 'loading', 'overlap', 'releases'];
-
 /**
  * Loads the built-in templates and answers.md. A user's `templates/NAME.hbs` replaces the built-in template of that
  * name.
@@ -60,14 +57,7 @@ export async function loadTemplates(source: Source): Promise<Templates> {
     };
   };
   return {
-    ...assemble([
-      ...builtIn,
-      ...Array.from(
-        userTemplates,
-        ([name, template]) =>
-          [name, { ...template, isLive: true, isPlainPartial: LATER_BLOCKS.includes(name) }] as const,
-      ),
-    ]),
+    ...assemble([...builtIn, ...Array.from(userTemplates, ([name, own]) => [name, { ...own, isLive: true }] as const)]),
     answers: answers === undefined ? undefined : { file: ANSWERS_FILE, text: answers, isLive: true },
     builtIn: assemble(builtIn),
   };
