@@ -6,6 +6,7 @@ import { readProjectTable } from './corpus/project-table.ts';
 import { readRecordFields } from './corpus/record-fields.ts';
 import type { Corpus, CountOptions } from './count/count-records.ts';
 import { absentSets, hasPointer, isAbsent } from './downloaded.ts';
+import type { Failures } from './failures.ts';
 import type { Source } from './git/source.ts';
 import { workTree } from './git/work-tree.ts';
 import { refuseLinkedFolders } from './linked-folders.ts';
@@ -24,8 +25,8 @@ export interface Dataset extends Corpus {
   sets: CorpusFile[];
   /** True if the corpus is external and has not been downloaded. */
   isCorpusAbsent: boolean;
-  /** True while a takedown is being built or checked. See `asTakedown` in `datasheet/build/takedown.ts` for the effects. */
-  isTakedown?: boolean;
+  /** Set where nothing may stop a build. The rules in `datasheet/build/rules.ts` decide that. */
+  failures?: Failures;
 }
 
 /** Options that only the Spark entry point and the tests set. They never change a result. */

@@ -18,20 +18,21 @@ interface PlanInputs {
   licenses: LicenseResult;
   rendered: Rendered;
   existing: ExistingOutputs;
+  mayOverwrite: boolean;
 }
 
 /** Puts the licence texts, the rendered outputs and the lock into one plan. */
 export function makePlan(
-  { config, isTakedown }: Dataset,
-  { inputs: { errata }, counts, licenses: { tree, missingTexts }, rendered, existing }: PlanInputs,
+  { config }: Dataset,
+  { inputs: { errata }, counts, licenses: { tree, missingTexts }, rendered, existing, mayOverwrite }: PlanInputs,
 ): { plan: Plan; inTheWay: string[] } {
   const files = new Map([...(tree?.files ?? []), ...rendered.files]);
   if (errata.wasConflicted) files.set(ERRATA_FILE, errata.text);
   const lock = formatLock({
     corpus: counts.digests,
     licenses: tree ? config.licenses.directory : null,
-    // A takedown leaves a user's file in an export's place. Listing it would let the next build overwrite it.
-    exports: rendered.exports.filter((path) => !(isTakedown && existing.inTheWay.includes(path))),
+    // Listing a user's file that stays in an export's place would let the next build overwrite it.
+    exports: rendered.exports.filter((path) => mayOverwrite || !existing.inTheWay.includes(path)),
     counts: toStored(counts.figures),
     compared: counts.compared,
     external: config.external ? toExternal(hashRecordSettings(config), rendered, counts) : undefined,

@@ -1,3 +1,4 @@
+import { reportFailure } from '../../dataset/failures.ts';
 import type { BaseChoice } from '../../dataset/git/bases.ts';
 import type { Dataset } from '../../dataset/open.ts';
 import type { BuildReport } from '../../dataset/report/api.ts';
@@ -19,12 +20,14 @@ import type { Plan } from './plan/plan.ts';
 import { render } from './render.ts';
 import type { LicenseResult, LicenseSources } from './review-licenses.ts';
 import { reviewLicenses, shipsTexts } from './review-licenses.ts';
+import type { Rule } from './rules.ts';
 import { isAboutPrivacy, withoutHeldOutRecords } from './takedown.ts';
 
 /** The planning options that differ between `build`, `check` and the rebuild after an edit. */
 interface BuildMode extends LicenseSources, BaseChoice {
-  /** Whether to continue, instead of throwing, when a user's file is where an output must go. */
-  mayOverlap: boolean;
+  rule: Rule;
+  /** Whether the plan may replace a user's file that is where an output must go. If not, such a file is a failure. */
+  mayOverwrite: boolean;
   /** Whether the corpus may have no records, as after an edit that removed them all. */
   mayBeEmpty?: boolean;
 }
@@ -51,21 +54,34 @@ export async function planBuild(opened: Dataset, mode: BuildMode): Promise<Plann
   const rowFindings = await checkProjectRows(opened, heldOut);
   const overlaps = [...whole.findings, ...rowFindings].filter(isOverlap);
   const hasOverlap = overlaps.length > 0;
-  if (hasOverlap && !opened.isTakedown) return onlyFindings(overlaps, whole);
+  if (hasOverlap && !mode.rule.writesDespiteErrors) return onlyFindings(overlaps, whole);
   const dataset = hasOverlap ? withoutHeldOutRecords(opened, heldOut) : opened;
   const firstPass = hasOverlap ? await count(dataset, { ...mode, mayBeEmpty: true }) : whole;
 
   const existing = await findExistingOutputs(dataset, shipsTexts(dataset.config, firstPass.coverage));
-  requireNothingInTheWay(existing.inTheWay, mode);
+  requireNothingInTheWay(dataset, existing.inTheWay, mode);
   const licenses = await reviewLicenses(dataset, firstPass, inputs.policy, mode);
   const counts = await afterIdentification(dataset, firstPass, licenses.reviewed, mode);
   const findings = await collectFindings(dataset, counts, licenses, { ...inputs, heldOut }, mode);
   findings.promises.push(...overlaps, ...rowFindings.filter((each) => !isOverlap(each)));
-  const rendered = await render(dataset, { inputs, counts, licenses, findings });
-  const { plan, inTheWay } = makePlan(dataset, { inputs, counts, licenses, rendered, existing });
-  requireNothingInTheWay(inTheWay, mode);
+  const rendered = await render(dataset, { inputs, counts, licenses, findings, rule: mode.rule });
+  const { plan, inTheWay } = makePlan(dataset, {
+    inputs,
+    counts,
+    licenses,
+    rendered,
+    existing,
+    mayOverwrite: mode.mayOverwrite,
+  });
+  requireNothingInTheWay(dataset, inTheWay, mode);
 
-  const all = [...findings.licenses, ...findings.promises, ...findings.settings, ...rendered.findings];
+  const all = [
+    ...findings.licenses,
+    ...findings.promises,
+    ...findings.settings,
+    ...rendered.findings,
+    ...(dataset.failures ?? []),
+  ];
   const { figures, digests } = counts;
   const { unanswered, unexplainedFields } = rendered;
   return {
@@ -113,6 +129,6 @@ function onlyFindings(findings: Finding[], { figures, digests }: CorpusCounts): 
   };
 }
 
-function requireNothingInTheWay([obstacle]: string[], { mayOverlap }: BuildMode): void {
-  if (obstacle && !mayOverlap) throw new DatasheetError('in-the-way', whyInTheWay(obstacle), { file: obstacle });
+function requireNothingInTheWay({ failures }: Dataset, [file]: string[], { mayOverwrite }: BuildMode): void {
+  if (file && !mayOverwrite) reportFailure(failures, new DatasheetError('in-the-way', whyInTheWay(file), { file }));
 }

@@ -35,7 +35,7 @@ export async function renderOutputs(dataset: Dataset, templates: Templates, view
   if (config.outputs.charts) view.page.charts = (await import('../exports/charts.ts')).describeCharts(view);
   if (config.outputs.huggingface)
     view.page.loading = (await import('../exports/hub-loading.ts')).loadingSnippet(view.dataset.url, corpusFiles);
-  const renderer = new Renderer(view, dataset.isTakedown);
+  const renderer = new Renderer(view, dataset.failures);
   const documents = await renderDocuments(renderer, templates, view, config);
   const userFiles = await refillEmbeds(renderer, templates, dataset);
 
@@ -48,10 +48,9 @@ export async function renderOutputs(dataset: Dataset, templates: Templates, view
     userFile: async (file) => userFiles.get(file) ?? readUserFile(dataset.source, file),
     refill(file, text) {
       if (userFiles.get(file) === text || markerPairs(file, text).length === 0) return { text, findings: [] };
-      const engine = renderer.engine(templates);
+      const engine = renderer.engine(templates, 'it');
       // The card is in the dataset's own folder, so no link needs rebasing.
       const refilled = refill(file, text, engine, []);
-      renderer.reportDashes(engine, 'it');
       return { ...refilled, findings: [...refilled.findings, ...embeddedFindings(file, text, view)] };
     },
   };

@@ -12,12 +12,14 @@ import type { BuildInputs } from './inputs.ts';
 import type { RenderedOutputs } from './render-outputs.ts';
 import { renderOutputs } from './render-outputs.ts';
 import type { LicenseResult } from './review-licenses.ts';
+import type { Rule } from './rules.ts';
 
 interface RenderInputs {
   inputs: BuildInputs;
   counts: CorpusCounts;
   licenses: LicenseResult;
   findings: BuildFindings;
+  rule: Rule;
 }
 
 export interface Rendered extends RenderedOutputs {
@@ -33,17 +35,19 @@ const NO_EXAMPLE =
 /** Makes the view that templates see, and renders every output from it. */
 export async function render(
   dataset: Dataset,
-  { inputs, counts, licenses, findings }: RenderInputs,
+  { inputs, counts, licenses, findings, rule }: RenderInputs,
 ): Promise<Rendered> {
-  const { config, isTakedown } = dataset;
+  const { config } = dataset;
   const { figures, coverage, claims, corpus, heldOut, unreviewedSets } = counts;
   // The datasheet must not say that the allow-list is enforced where the tool only warns: of an identified licence under
   // the default list, and of a record whose own header names another licence.
   const isListEnforced =
     (!inputs.policy.isDefault || claims.every(({ license }) => license !== undefined)) &&
     !counts.findings.some(({ code }) => code === 'license-header');
-  // Only a takedown writes outputs despite licence errors, so only then does the view need to know of them.
-  const licenseProblems = isTakedown ? findings.licenses.filter(({ code }) => code !== 'license-unfetched') : [];
+  // Unless they are written, outputs that reflect licence errors would only add drift to the report.
+  const licenseProblems = rule.writesDespiteErrors
+    ? findings.licenses.filter(({ code }) => code !== 'license-unfetched')
+    : [];
   const example = new OnDemand(async () =>
     (await import('../figures/compute/example.ts')).findExample(dataset, counts.digests),
   );

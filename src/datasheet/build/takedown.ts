@@ -20,17 +20,6 @@ export function isAboutPrivacy({ code }: Finding): boolean {
 }
 
 /**
- * Marks a dataset as being in a takedown, which nothing may block. The effects are:
- * - a record dated after the snapshot moves the snapshot instead of failing (`datasheet/figures/built-in/dates.ts`);
- * - a failing template or export gives a dash or a finding instead of an exception (`datasheet/render/renderer.ts`);
- * - a held-out file that cannot be read counts as absent, and a held-out record is left out (`plan-build.ts`);
- * - the outputs are written despite errors, and state no promise that is broken (`datasheet/render/template/view.ts`).
- */
-export function asTakedown(dataset: Dataset): Dataset {
-  return { ...dataset, isTakedown: true };
-}
-
-/**
  * Makes every pass skip the records of removed projects. They may remain in a file that cannot be rewritten, but must
  * not reach the outputs.
  */
@@ -41,11 +30,6 @@ export function withoutRemovedRecords(dataset: Dataset): Dataset {
 /** Makes every pass skip the held-out records too, so that the outputs that a takedown writes name none. */
 export function withoutHeldOutRecords(dataset: Dataset, heldOut: HeldOut | undefined): Dataset {
   return { ...dataset, skip: (entry) => heldOutLine(heldOut, entry.role) !== undefined || !!dataset.skip?.(entry) };
-}
-
-/** Downgrades findings to warnings for a takedown, except those that `stillBlocks` accepts. */
-export function asWarnings(findings: Finding[], stillBlocks: (finding: Finding) => boolean): Finding[] {
-  return findings.map((each) => (stillBlocks(each) ? each : { ...each, severity: 'warning' }));
 }
 
 /** Returns the projects in the lock that match any of these `removed` entries. */

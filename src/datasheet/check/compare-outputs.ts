@@ -2,11 +2,9 @@ import { ATTRIBUTION_PAGES, DOCUMENTS } from '../../dataset/config/output-files.
 import type { BaseChoice } from '../../dataset/git/bases.ts';
 import { openDataset, resolveMirror } from '../../dataset/open.ts';
 import type { CheckOptions, Report } from '../../dataset/report/api.ts';
-import { isPassing } from '../../dataset/report/finding.ts';
 import { comparePlan } from '../build/plan/compare.ts';
 import { isOverlap, planBuild } from '../build/plan-build.ts';
-import { asTakedown, asWarnings } from '../build/takedown.ts';
-import { loadHeldOut } from '../figures/compute/held-out.ts';
+import { ordinaryRule } from '../build/rules.ts';
 import { driftFindings } from './drift.ts';
 import { leakFindings, privatePaths } from './private-paths.ts';
 import type { Staged } from './staged.ts';
@@ -23,27 +21,20 @@ export async function compareOutputs(
   const mirror = resolveMirror(options);
   const opened = await openDataset(options, staged && { source: staged.source, isIndex: true });
   const takedowns = staged && opened.config.removed.length > 0 ? await import('./staged-takedown.ts') : undefined;
-  const takedown = await takedowns?.findStagedTakedown(opened);
-  const isTakedown = takedown !== undefined;
-  const dataset = isTakedown ? asTakedown(opened) : opened;
+  const takedown = await takedowns?.stagedTakedownRule(opened);
+  const rule = takedown ?? ordinaryRule(options.strict);
+  const dataset = { ...opened, failures: rule.failures };
   // If there is a lock, an output without its marker is reported as drift instead of throwing as a user's file.
-  const mayOverlap = dataset.lock !== undefined || isTakedown;
+  const mayOverwrite = dataset.lock !== undefined && !takedown;
   const history = { base: options.base, merging: options.merging, ci: staged ? undefined : options.ci };
   const { external, compare, promises } = dataset.config;
   // An external or compared corpus is outside the index, and a takedown's result depends on HEAD, so those are not cached.
   const saveReport =
-    external || Object.keys(compare).length > 0 || isTakedown
+    external || Object.keys(compare).length > 0 || takedown
       ? undefined
       : await cache?.prepareToSave({ readsHistory: promises.appendOnly, privateFile: promises.heldOut || undefined });
-  const heldOut = await loadHeldOut(dataset);
-  const paths = await privatePaths(dataset, heldOut);
-  const planned = await planBuild(dataset, {
-    mirror,
-    network: false,
-    isCheck: true,
-    mayOverlap,
-    ...history,
-  });
+  const paths = await privatePaths(dataset);
+  const planned = await planBuild(dataset, { mirror, network: false, isCheck: true, rule, mayOverwrite, ...history });
 
   const { plan, changes, figures, missingTexts } = planned;
   // The attribution quotes copyright lines from the licence texts, so it cannot be compared while a text is lost.
@@ -59,12 +50,8 @@ export async function compareOutputs(
   // Beside an overlap, a diff could name the held-out project.
   const hidesDiffs = planned.awaitsIdentification || others.some(isOverlap);
   const shown = hidesDiffs ? drift.map(({ diff: _, ...withoutDiff }) => withoutDiff) : drift;
-  let findings = [...(await leakFindings(dataset, paths, staged)), ...shown, ...others];
-  if (takedowns && takedown) {
-    const blocking = await takedowns.blockingFindings(findings, dataset, takedown, heldOut);
-    findings = asWarnings(findings, (each) => blocking.has(each));
-  }
-  const report = { ok: isPassing(findings, options.strict && !isTakedown), findings, changes, figures };
+  const { ok, findings } = await rule.judge([...(await leakFindings(dataset, paths, staged)), ...shown, ...others]);
+  const report = { ok, findings, changes, figures };
   if (report.ok && findings.every(({ code }) => code !== 'append-only-unchecked')) await saveReport?.(report, paths);
   return report;
 }

@@ -7,7 +7,7 @@ import { type Finding, finding } from '../../dataset/report/finding.ts';
 import { MINING_FOLDER } from '../../dataset/storage/formats/mining.ts';
 import { WITHHELD_FOLDER } from '../../dataset/storage/formats/withheld.ts';
 import { EDIT_FOLDER } from '../../dataset/storage/write/unfinished.ts';
-import { type HeldOut, isHeldOutEntry } from '../figures/compute/held-out.ts';
+import { isHeldOutEntry, loadHeldOut } from '../figures/compute/held-out.ts';
 import { findLeaks, type PrivatePaths } from './private-files.ts';
 import type { Staged } from './staged.ts';
 
@@ -18,11 +18,12 @@ const FOLDERS = new Map([
 ]);
 
 /** Works out which of a dataset's files must stay out of git. */
-export async function privatePaths(dataset: Dataset, heldOut: HeldOut | undefined): Promise<PrivatePaths> {
+export async function privatePaths(dataset: Dataset): Promise<PrivatePaths> {
   const { source, config } = dataset;
   const files = new Map<string, string>();
   const paths = { folders: FOLDERS, files, tables: [...dataset.files, ...dataset.sets].map(({ path }) => path) };
   if (!config.promises.heldOut) return paths;
+  const heldOut = await loadHeldOut(dataset);
   files.set(normalizedPattern(config.promises.heldOut), 'the held-out file');
   files.set(`${MINING_FOLDER}/salt.json`, "the miner's salt");
   if (typeof config.mine.projects !== 'string') return paths;

@@ -16,12 +16,13 @@ import { valueDigest } from '../../dataset/records/record-digest.ts';
 import type { Code, Finding } from '../../dataset/report/finding.ts';
 import { readLock } from '../../dataset/storage/formats/lock.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
+import { type Rule, takedownRule } from '../build/rules.ts';
 import { isAboutPrivacy, lockedProjectsMatching } from '../build/takedown.ts';
-import { type HeldOut, heldOutProjects } from '../figures/compute/held-out.ts';
+import { heldOutProjects, loadHeldOut } from '../figures/compute/held-out.ts';
 import { findDataset } from '../history/find-dataset.ts';
 import { type ComparedCorpus, corpusAt, corpusNow } from '../history/history.ts';
 
-export interface StagedTakedown {
+interface StagedTakedown {
   /** The entries that the commit adds to `removed`. */
   added: string[];
   /** The published projects that the commit takes down. */
@@ -31,8 +32,8 @@ export interface StagedTakedown {
   before: Config;
 }
 
-/** Returns the takedown that the staged commit makes by adding to `removed`, or undefined if it makes none. */
-export async function findStagedTakedown(dataset: Dataset): Promise<StagedTakedown | undefined> {
+/** Returns the rule for the takedown that the staged commit makes by adding to `removed`, if it makes one. */
+export async function stagedTakedownRule(dataset: Dataset): Promise<Rule | undefined> {
   // HEAD may have the dataset in another folder. Otherwise a move would make old `removed` entries look new.
   const commit = await headSource(dataset.root);
   const head = commit && (await findDataset(commit, dataset));
@@ -49,16 +50,12 @@ export async function findStagedTakedown(dataset: Dataset): Promise<StagedTakedo
     // An entry that matches no published project removes nothing, so it must not relax the check.
     if (projects.length === 0) return undefined;
   }
-  return { added, projects, head, before };
+  return takedownRule((findings) => blockingFindings(findings, dataset, { added, projects, head, before }));
 }
 
 /** Picks the findings that block a takedown's commit. */
-export async function blockingFindings(
-  findings: Finding[],
-  dataset: Dataset,
-  takedown: StagedTakedown,
-  heldOut: HeldOut | undefined,
-): Promise<Set<Finding>> {
+async function blockingFindings(findings: Finding[], dataset: Dataset, takedown: StagedTakedown): Promise<Finding[]> {
+  const heldOut = await loadHeldOut({ ...dataset, failures: [] });
   const patternOf = (names: string[]): RegExp | undefined => (names.length > 0 ? namePattern(names) : undefined);
   const forbiddenNames: Partial<Record<Code, RegExp>> = {
     drift: patternOf([...takedown.projects, ...heldOutProjects(heldOut)]),
@@ -80,11 +77,11 @@ export async function blockingFindings(
 
   const isUnfinished =
     findings.some(({ code }) => code === 'removed-project') && (await keepsRecord(dataset, takedown));
-  const blocking = new Set(findings.filter(({ code }) => isUnfinished && code === 'removed-project'));
+  const blocking = findings.filter(({ code }) => isUnfinished && code === 'removed-project');
   for (const each of findings) {
     const { code, file = CONFIG_FILE } = each;
     const leavesName = await hasName(file, forbiddenNames[code]);
-    if (leavesName || (isAboutPrivacy(each) && (await addsTo(file)))) blocking.add(each);
+    if (leavesName || (isAboutPrivacy(each) && (await addsTo(file)))) blocking.push(each);
   }
   return blocking;
 }

@@ -4,7 +4,6 @@ import { openDataset, rootOf } from '../../dataset/open.ts';
 import { countChangedRecords, type ErratumChange } from '../../dataset/storage/formats/errata.ts';
 import type { Edit } from '../../dataset/storage/write/edit.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
-import { NO_EXTRA } from '../figures/compute/collectors.ts';
 import { computeFigures } from '../figures/compute/compute-figures.ts';
 import { countsFromLock } from '../figures/compute/from-lock.ts';
 import { uncoveredChangesSince } from '../history/changed-records.ts';
@@ -45,7 +44,7 @@ async function addErratum(text: string, options: ErratumOptions, edit: Edit): Re
   // The erratum's text is a template. Render it once before saving it, since a broken one would fail every later build.
   const { figures, coverage } = dataset.isCorpusAbsent
     ? await countsFromLock(dataset)
-    : await computeFigures(await withStoredLicenses(dataset), NO_EXTRA);
+    : await computeFigures(await withStoredLicenses(dataset));
   const view = makeView({
     config,
     figures,

@@ -6,7 +6,7 @@ import type { PartFigures } from '../../dataset/records/figures.ts';
 import type { CountedFields } from './built-in/fields.ts';
 import type { Coverage } from './coverage.ts';
 import type { customCollector } from './custom/collector.ts';
-import type { Figure } from './figure.ts';
+import type { Figure, FigureContext } from './figure.ts';
 import type { BuiltInFigures } from './table.ts';
 import { FIGURE_ENTRIES, FIGURES } from './table.ts';
 
@@ -15,16 +15,15 @@ export interface CountedRecords {
   coverage: Coverage;
   duplicates: Duplicates;
   /** Computes the figures. `parts` are the splits, sets and releases, which a custom `value` may read. */
-  figures(corpusSnapshot?: string | null, parts?: object): PartFigures;
+  figures(context?: Pick<FigureContext, 'corpusSnapshot' | 'failures'> & { parts?: object }): PartFigures;
 }
 
-export interface FigureOptions {
+interface FigureOptions {
   /**
    * Whether the records are a set's. A set may lack the corpus's columns, so a custom figure that needs a missing
    * column is null instead of an error.
    */
   isSet?: boolean;
-  isTakedown?: boolean;
 }
 
 interface CollectorSetup extends FigureOptions {
@@ -47,9 +46,10 @@ export async function figureCollector(
 }
 
 function collectorFor(customEntries: Config['custom'], setup: CollectorSetup): Collector<unknown, CountedRecords> {
-  const { config, isSet = false, isTakedown, makeCustom } = setup;
+  const { config, isSet = false, makeCustom } = setup;
+  // The figures of all the records report any failure.
   const everyFigure = (siblings: Config['custom']): Collector<unknown, object> =>
-    mapResult(collectorFor(siblings, setup), (counted) => counted.figures());
+    mapResult(collectorFor(siblings, setup), (counted) => counted.figures({ failures: [] }));
   const collector = combine({
     builtIn: combine(Object.fromEntries(COLLECTOR_FACTORIES.map((make, index) => [index, make(config)]))),
     custom: optional(makeCustom?.(customEntries, { config, path: ['custom'], isLenient: isSet, everyFigure }) ?? false),
@@ -62,8 +62,8 @@ function collectorFor(customEntries: Config['custom'], setup: CollectorSetup): C
     return {
       coverage,
       duplicates: countedFor(FIGURES.duplicates) as Duplicates,
-      figures(corpusSnapshot, parts = { splits: null, sets: null, overlap: null, releases: null }) {
-        const context = { config, records: coverage.records, coverage, corpusSnapshot, isTakedown };
+      figures({ parts = { splits: null, sets: null, overlap: null, releases: null }, ...given } = {}) {
+        const context = { ...given, config, records: coverage.records, coverage };
         const figures = Object.fromEntries(
           FIGURE_ENTRIES.map(([name, figure]) => [name, figure.compute(countedFor(figure), context)]),
         ) as BuiltInFigures;

@@ -1,4 +1,5 @@
 import type { Config } from '../../dataset/config/config.ts';
+import type { Failures } from '../../dataset/failures.ts';
 import type { Collector } from '../../dataset/records/collector.ts';
 import type { PartFigures } from '../../dataset/records/figures.ts';
 import type { Entry, Role } from '../../dataset/records/record.ts';
@@ -23,10 +24,7 @@ export interface FigureContext {
   coverage: Coverage;
   /** The corpus's snapshot. A split or a set is given it, so that its date windows cover the same years. */
   corpusSnapshot?: string | null;
-  /**
-   * Whether this is a takedown. A record dated after the snapshot then moves the snapshot instead of being an error.
-   */
-  isTakedown?: boolean;
+  failures?: Failures;
 }
 
 /** Says what a figure means, and which records it counts. */

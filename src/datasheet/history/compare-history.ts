@@ -1,10 +1,11 @@
+import { reportFailure } from '../../dataset/failures.ts';
 import type { BaseChoice } from '../../dataset/git/bases.ts';
 import type { CommitSource } from '../../dataset/git/snapshot.ts';
 import type { Dataset } from '../../dataset/open.ts';
 import type { Violation } from '../../dataset/promises/promise.ts';
+import { violationFinding } from '../../dataset/report/finding.ts';
 import type { Errata } from '../../dataset/storage/formats/errata.ts';
 import { readLock } from '../../dataset/storage/formats/lock.ts';
-import { DatasheetError } from '../../dataset/text/failure.ts';
 import { shellWord } from '../../dataset/text/phrases.ts';
 import { showPlace } from '../../dataset/text/position.ts';
 import { errataViolations } from './changed-errata.ts';
@@ -23,13 +24,10 @@ type HistoryViolation = Violation<'not-append-only' | 'append-only-unchecked'>;
 
 /** Checks `appendOnly` against each base commit. */
 export async function compareWithHistory(dataset: Dataset, options: HistoryOptions): Promise<HistoryViolation[]> {
-  try {
-    return await compareWithBases(dataset, options);
-  } catch (error) {
-    // History that has not been fetched must not hold up a takedown.
-    if (dataset.isTakedown && error instanceof DatasheetError) return [unchecked(dataset, error.message)];
-    throw error;
-  }
+  return compareWithBases(dataset, options).catch((error) => {
+    reportFailure(dataset.failures, error, ({ message }) => violationFinding(unchecked(dataset, message)));
+    return [];
+  });
 }
 
 async function compareWithBases(dataset: Dataset, options: HistoryOptions): Promise<HistoryViolation[]> {

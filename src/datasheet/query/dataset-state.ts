@@ -6,7 +6,6 @@ import { readLock } from '../../dataset/storage/formats/lock.ts';
 import { readReleases, releaseNamed } from '../../dataset/storage/formats/releases.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
 import { quoted } from '../../dataset/text/phrases.ts';
-import { NO_EXTRA } from '../figures/compute/collectors.ts';
 import { computeFigures } from '../figures/compute/compute-figures.ts';
 import { lockedFigures } from '../figures/compute/from-lock.ts';
 import { toStored } from '../figures/stored-form.ts';
@@ -27,7 +26,7 @@ export interface State {
 
 export async function stateOf(dataset: Dataset): Promise<State> {
   if (dataset.isCorpusAbsent) return { counts: toStored(await lockedFigures(dataset)), hashes: dataset.lock?.corpus };
-  const { figures, digests } = await computeFigures(await withStoredLicenses(dataset), NO_EXTRA, { mayBeEmpty: true });
+  const { figures, digests } = await computeFigures(await withStoredLicenses(dataset), { mayBeEmpty: true });
   return { counts: toStored(figures), corpus: dataset, hashes: Object.fromEntries(digests) };
 }
 

@@ -2,7 +2,6 @@ import { type Dataset, openDataset, requireRecords } from '../../dataset/open.ts
 import type { Figures } from '../../dataset/records/figures.ts';
 import type { RecordFilter } from '../../dataset/records/record-filter.ts';
 import type { FiguresOptions } from '../../dataset/report/api.ts';
-import { NO_EXTRA } from '../figures/compute/collectors.ts';
 import { type ComputedFigures, computeFigures } from '../figures/compute/compute-figures.ts';
 import { lockedFigures } from '../figures/compute/from-lock.ts';
 import { withStoredLicenses } from '../licenses/stored-licenses.ts';
@@ -19,12 +18,10 @@ export async function figures(options: FiguresOptions & FilterOptions): Promise<
 export async function computeMatching(
   dataset: Dataset,
   options: FilterOptions,
-): Promise<ComputedFigures<undefined> & { filter?: RecordFilter }> {
-  const whole = await computeFigures(await withStoredLicenses(dataset), NO_EXTRA);
+): Promise<ComputedFigures & { filter?: RecordFilter }> {
+  const whole = await computeFigures(await withStoredLicenses(dataset));
   const filter = hasFilter(options) ? await readFilter(options, whole.dataset.config, whole.figures) : undefined;
-  const computed = filter
-    ? await computeFigures(whole.dataset, NO_EXTRA, { part: { filter, of: whole.figures } })
-    : whole;
+  const computed = filter ? await computeFigures(whole.dataset, { part: { filter, of: whole.figures } }) : whole;
   for (const { message } of computed.comparisons.findings) options.onNote?.(message);
   return { ...computed, filter };
 }

@@ -35,7 +35,7 @@ export async function renderDocuments(
   if (templates.answers) renderer.findings.push(...uncheckedStatements(templates.answers, config));
 
   function render(name: keyof typeof DOCUMENTS, using: Templates, omit = config.omit): true {
-    const engine = renderer.engine(using);
+    const engine = renderer.engine(using, DOCUMENTS[name]);
     if (name === 'attribution') {
       for (const [path, text] of renderAttribution(engine, using)) documents.files.set(path, text);
     } else {
@@ -47,7 +47,6 @@ export async function renderDocuments(
     }
     for (const template of engine.used)
       if (template.isLive) renderer.findings.push(...typedNumberFindings(template, view));
-    renderer.reportDashes(engine, DOCUMENTS[name]);
     return true;
   }
 

@@ -1,28 +1,30 @@
+import { type Failures, reportFailure } from '../../dataset/failures.ts';
 import type { Finding } from '../../dataset/report/finding.ts';
 import { finding } from '../../dataset/report/finding.ts';
-import { DatasheetError } from '../../dataset/text/failure.ts';
+import type { DatasheetError } from '../../dataset/text/failure.ts';
 import { Engine } from './template/engine.ts';
 import type { Templates } from './template/load.ts';
 import { NotLoadedError } from './template/on-demand.ts';
 import type { View } from './template/view.ts';
 
-/** Runs the templates for one build, and collects its findings. In a takedown, no template can stop the build. */
+/** Runs the templates for one build, and collects its findings. */
 export class Renderer {
   readonly findings: Finding[] = [];
   readonly view: View;
-  readonly #isTakedown: boolean;
+  readonly #failures: Failures;
 
-  constructor(view: View, isTakedown = false) {
+  constructor(view: View, failures: Failures) {
     this.view = view;
-    this.#isTakedown = isTakedown;
+    this.#failures = failures;
   }
 
-  /**
-   * Makes a template engine. In a takedown it prints a dash for a value that it cannot look up, so pass it to
-   * `reportDashes` afterwards.
-   */
-  engine(templates: Templates): Engine {
-    return new Engine(templates, this.view, { printsDashes: this.#isTakedown });
+  /** Makes a template engine. If it prints dashes in place of values, the first is reported as being in `output`. */
+  engine(templates: Templates, output?: string): Engine {
+    let isReported = output === undefined;
+    return new Engine(templates, this.view, (error) => {
+      reportFailure(this.#failures, error, isReported ? undefined : asDrift(`For now ${output} has a dash there.`));
+      isReported = true;
+    });
   }
 
   /** Makes an engine that prints the maintainer's own text alone, without the built-in blocks that it includes. */
@@ -33,14 +35,7 @@ export class Renderer {
   }
 
   /**
-   * Adds a finding if the engine printed a dash in place of a value. `file` is how the message refers to the output.
-   */
-  reportDashes({ dashes: [first] }: Engine, file: string): void {
-    if (first) this.findings.push(finding('drift', `${first.message} For now ${file} has a dash there.`, first));
-  }
-
-  /**
-   * Runs `job`. In a takedown, a `DatasheetError` becomes a finding that ends with `consequence`, and the result is
+   * Runs `job`. If it fails, the finding ends with `consequence`, and the result is
    * undefined. `job` starts again if it reads a value that is loaded on demand, so it must run its templates first.
    */
   async attempt<Result>(job: () => Result | Promise<Result>, consequence?: string): Promise<Result | undefined> {
@@ -48,9 +43,11 @@ export class Renderer {
       return await job();
     } catch (error) {
       if (error instanceof NotLoadedError) return this.attempt(() => error.load().then(job), consequence);
-      if (!this.#isTakedown || !(error instanceof DatasheetError)) throw error;
-      this.findings.push(finding('drift', consequence ? `${error.message} ${consequence}` : error.message, error));
-      return undefined;
+      return reportFailure(this.#failures, error, asDrift(consequence));
     }
   }
+}
+
+function asDrift(consequence?: string): (error: DatasheetError) => Finding {
+  return (error) => finding('drift', consequence ? `${error.message} ${consequence}` : error.message, error);
 }

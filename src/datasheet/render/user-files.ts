@@ -23,11 +23,10 @@ export async function refillEmbeds(
 
   async function refillFile(file: string): Promise<true> {
     const old = (await readUserFile(source, file)) ?? '';
-    const engine = renderer.engine(templates);
+    const engine = renderer.engine(templates, 'it');
     const { text, findings } = refill(file, old, engine, outputs);
     if (markerPairs(file, old).length > 0) files.set(file, text);
     renderer.findings.push(...findings, ...embeddedFindings(file, old, renderer.view));
-    renderer.reportDashes(engine, 'it');
     return true;
   }
 

@@ -1,6 +1,7 @@
 import { existsSync, lstatSync } from 'node:fs';
 import { posix, resolve } from 'node:path';
 import { isLatexPath, latexPath } from '../../../dataset/config/output-files.ts';
+import { reportFailure } from '../../../dataset/failures.ts';
 import type { Dataset } from '../../../dataset/open.ts';
 import { DatasheetError } from '../../../dataset/text/failure.ts';
 import { distinct } from '../../../dataset/text/order.ts';
@@ -18,15 +19,15 @@ export async function latexPaths({ source, config, lock }: Dataset): Promise<str
   return distinct(paths);
 }
 
-/** Throws if `outputs.latex` names an input, or a place where the file could not be kept and committed. */
+/** Fails if `outputs.latex` names an input, or a place where the file could not be kept and committed. */
 export function requireUsableLatexPath(dataset: Dataset): void {
-  const { config, isTakedown } = dataset;
-  if (!config.outputs.latex || isTakedown) return;
+  const { config, failures } = dataset;
+  if (!config.outputs.latex) return;
   const path = latexPath(config.outputs.latex);
   const problem = problemWith(path, dataset);
   if (!problem) return;
   const message = `${path} ${problem}. Give \`outputs.latex\` another path.`;
-  throw new DatasheetError('bad-config', message, config.placeOf('outputs', 'latex'));
+  reportFailure(failures, new DatasheetError('bad-config', message, config.placeOf('outputs', 'latex')));
 }
 
 function problemWith(path: string, { root, config, files, sets }: Dataset): string | undefined {

@@ -1,3 +1,4 @@
+import { reportFailure } from '../../../dataset/failures.ts';
 import type { Collector } from '../../../dataset/records/collector.ts';
 import type { PartFigures, Row, WindowRow } from '../../../dataset/records/figures.ts';
 import { DatasheetError } from '../../../dataset/text/failure.ts';
@@ -54,19 +55,20 @@ function oldestFirst(rows: Row<number>[]): Row<number>[] {
 }
 
 /**
- * Returns the snapshot, which is the day that the figures are as of. Throws if a record is dated after it, except in a
- * takedown or in a set that inherits its snapshot. There, the newest record's date becomes the snapshot.
+ * Returns the snapshot, which is the day that the figures are as of. A record that is dated after it is a failure, and
+ * that record's date stands in.
  */
-function snapshotOf({ last, validated }: Dates, { config, corpusSnapshot, isTakedown }: FigureContext): string | null {
+function snapshotOf({ last, validated }: Dates, { config, corpusSnapshot, failures }: FigureContext): string | null {
   const configured = config.dataset.snapshot;
   const stated = configured ?? corpusSnapshot ?? validated;
   if (!last || stated === undefined) return stated ?? last?.day ?? null;
   if (last.day <= stated) return stated;
   // A set only inherits the corpus's snapshot, so it may have newer records.
-  if (isTakedown || (corpusSnapshot && !configured)) return last.day;
+  if (corpusSnapshot && !configured) return last.day;
   const origin = configured ? '`dataset.snapshot`' : 'the newest validation date';
   const message = `This record is dated ${last.day}, after the snapshot of ${stated} (${origin}). Correct its date, or set a later \`dataset.snapshot\` in datasheet.yaml.`;
-  throw new DatasheetError('bad-input', message, last.position);
+  reportFailure(failures, new DatasheetError('bad-input', message, last.position));
+  return last.day;
 }
 
 function windowsOf(dates: Dates, context: FigureContext): WindowRow[] | null {

@@ -1,10 +1,11 @@
 import type { Config } from '../../../dataset/config/config.ts';
 import type { CorpusFile } from '../../../dataset/corpus/files.ts';
 import { UnreadableDateError } from '../../../dataset/corpus/unreadable-date.ts';
-import { type CountResult, countRecords } from '../../../dataset/count/count-records.ts';
+import { countRecords } from '../../../dataset/count/count-records.ts';
 import { inferDateOrder } from '../../../dataset/count/date-order.ts';
 import type { Source } from '../../../dataset/git/source.ts';
 import type { Dataset } from '../../../dataset/open.ts';
+import { type Collector, combine } from '../../../dataset/records/collector.ts';
 import type { Duplicates } from '../../../dataset/records/duplicates.ts';
 import type { Figures, PartFigures } from '../../../dataset/records/figures.ts';
 import type { RecordFilter } from '../../../dataset/records/record-filter.ts';
@@ -15,12 +16,14 @@ import { type CountedRecords, figureCollector } from '../collector.ts';
 import type { Coverage } from '../coverage.ts';
 import { type Comparisons, NO_COMPARISONS } from '../overlap/comparisons.ts';
 import { fromStored } from '../stored-form.ts';
-import { type CollectorSpec, type ExtraCollector, NO_EXTRA, type PassResult, passCollector } from './collectors.ts';
+import { collectorFromSpec, countBySpec } from './collectors.ts';
+import type { PassOptions, PassResult } from './figures-collector.ts';
+import type { CheckInputs, RecordChecks } from './record-checks.ts';
 import { requireRoles } from './require-roles.ts';
 import { type SubsetRows, subsetRowCollector } from './subset.ts';
 
 /** The results of one pass over the corpus and one pass over each set. */
-export interface ComputedFigures<Extra, SetExtra = unknown> {
+export interface ComputedFigures<Extra = unknown> {
   /** The dataset, with the day and month order that was detected in its dates. Use this one for any later pass. */
   dataset: Dataset;
   figures: Figures;
@@ -31,31 +34,36 @@ export interface ComputedFigures<Extra, SetExtra = unknown> {
   digests: Map<string, string>;
   /** The result of the caller's collector. */
   extra: Extra;
-  sets: Map<string, CountedRecords & { extra: SetExtra | undefined; subsetRows?: SubsetRows }>;
+  checks?: RecordChecks;
+  sets: Map<string, CountedRecords & Pick<PassCounts, 'checks' | 'subsetRows'>>;
 }
 
-type PassCounts<Extra> = CountResult<PassResult<Extra>> & {
+interface PassCounts<Extra = unknown> extends PassResult {
   config: Config;
+  digests: Map<string, string>;
+  extra?: Extra;
   /** Set if the figures are those of the corpus's records that these rows name. */
   subsetRows?: SubsetRows;
-};
+}
 
-interface ComputeOptions<Extra, SetExtra> {
+interface ComputeOptions<Extra> {
+  /** A collector to run over the corpus in the same pass. That pass then uses neither threads nor the cache. */
+  collector?: Collector<unknown, Extra>;
+  /** If given, each pass also runs a build's checks. */
+  checks?: CheckInputs;
   mayBeEmpty?: boolean;
   /** Counts only the records that match `filter`. `of` has the figures of all records, whose snapshot is kept. */
   part?: { filter: RecordFilter; of: PartFigures };
-  /** Makes the extra collector for a set. `extra` is the result of the extra collector on the corpus. */
-  forSet?(name: string, extra: Extra): ExtraCollector<SetExtra>;
 }
 
-/** Computes the figures, and runs the caller's collector in the same pass. */
-export async function computeFigures<Extra, SetExtra>(
+export async function computeFigures<Extra>(
   opened: Dataset,
-  extra: ExtraCollector<Extra>,
-  options: ComputeOptions<Extra, SetExtra> = {},
-): Promise<ComputedFigures<Extra, SetExtra>> {
+  options: ComputeOptions<Extra> = {},
+): Promise<ComputedFigures<Extra>> {
   const { filter, of: whole } = options.part ?? {};
-  const { result, digests, config } = await countWithDateOrder(opened, { isSet: false, filter }, extra);
+  const result = await countWithDateOrder(opened, { filter, checks: options.checks }, options.collector);
+  const { config, digests, checks } = result;
+  const { failures } = opened;
   const dataset = { ...opened, config };
   const splitNames = distinct(dataset.files.flatMap(({ split }) => split ?? []));
   const { coverage, duplicates } = result.counted;
@@ -65,19 +73,22 @@ export async function computeFigures<Extra, SetExtra>(
     throw new DatasheetError('bad-input', message, { file: dataset.files[0]?.path });
   }
 
-  const corpusFigures = result.counted.figures(whole?.snapshot);
+  const corpusFigures = result.counted.figures({ corpusSnapshot: whole?.snapshot, failures });
   let setConfig = config;
-  const sets: ComputedFigures<Extra, SetExtra>['sets'] = new Map();
+  const sets: ComputedFigures['sets'] = new Map();
   for (const name of distinct(Object.keys(config.sets))) {
     const files = dataset.sets.filter((file) => file.set === name);
-    const setExtra: ExtraCollector<SetExtra | undefined> = options.forSet?.(name, result.extra) ?? NO_EXTRA;
     const corpus = { ...dataset, config: setConfig };
+    const subset = { name, identities: checks?.identities ?? new Set<string>() };
     const set = config.sets[name]?.subset
-      ? await countSubset(corpus, files, whole ?? corpusFigures, setExtra, filter)
-      : await countWithDateOrder({ ...corpus, files }, { isSet: true, filter }, setExtra);
+      ? await countSubset(corpus, files, whole ?? corpusFigures, {
+          filter,
+          checks: checks && { ...options.checks, subset },
+        })
+      : await countWithDateOrder({ ...corpus, files }, { isSet: true, filter, checks: options.checks });
     setConfig = set.config;
     for (const [file, digest] of set.digests) digests.set(file, digest);
-    sets.set(name, { ...set.result.counted, extra: set.result.extra, subsetRows: set.subsetRows });
+    sets.set(name, { ...set.counted, checks: set.checks, subsetRows: set.subsetRows });
   }
 
   if (coverage.records > 0 && !filter) requireRoles(dataset, coverage, corpusFigures);
@@ -88,7 +99,9 @@ export async function computeFigures<Extra, SetExtra>(
   // A release keeps no records, so it cannot be filtered.
   const releases = filter ? null : await releaseFigures(dataset.source);
   const parts = (counted: [string, CountedRecords][]): Record<string, PartFigures> =>
-    Object.fromEntries(counted.map(([name, part]) => [name, part.figures(corpusFigures.snapshot)]));
+    Object.fromEntries(
+      counted.map(([name, part]) => [name, part.figures({ corpusSnapshot: corpusFigures.snapshot, failures })]),
+    );
   const counter = await figureCollector(config);
   const partFigures = {
     splits:
@@ -101,7 +114,9 @@ export async function computeFigures<Extra, SetExtra>(
   };
   // Only a custom `value` figure can read the splits, sets or releases, so recompute only if there are custom figures.
   const withCustom =
-    Object.keys(config.custom).length > 0 ? result.counted.figures(whole?.snapshot, partFigures) : corpusFigures;
+    Object.keys(config.custom).length > 0
+      ? result.counted.figures({ corpusSnapshot: whole?.snapshot, failures, parts: partFigures })
+      : corpusFigures;
   return {
     dataset: { ...dataset, config: setConfig },
     figures: { ...withCustom, ...partFigures, releases: releases ?? {} },
@@ -109,43 +124,37 @@ export async function computeFigures<Extra, SetExtra>(
     duplicates,
     comparisons,
     digests,
-    extra: result.extra,
+    extra: result.extra as Extra,
+    checks,
     sets,
   };
 }
 
 /**
  * Counts a subset. If it lacks some of the corpus's columns, as a list of ids does, its figures are counted from the
- * corpus's records that it names. `extra`, the coverage and the duplicates are always those of the subset's own rows.
+ * corpus's records that it names. The checks, the coverage and the duplicates are always those of the subset's own rows.
  */
-async function countSubset<Extra>(
+async function countSubset(
   corpus: Dataset,
   files: CorpusFile[],
-  corpusFigures: PartFigures,
-  extra: ExtraCollector<Extra>,
-  filter: RecordFilter | undefined,
-): Promise<PassCounts<Extra>> {
+  { snapshot, fields }: PartFigures,
+  { filter, checks }: PassOptions,
+): Promise<PassCounts> {
   const { custom } = corpus.config;
   // A custom figure may need a column that the rows lack.
-  const own = await countWithDateOrder(
-    { ...corpus, files, config: { ...corpus.config, custom: {} } },
-    { isSet: true },
-    extra,
-  );
+  const rows = { ...corpus, files, config: { ...corpus.config, custom: {} } };
+  const own = await countWithDateOrder(rows, { isSet: true, checks });
   const config = { ...own.config, custom };
-  const columns = new Set(own.result.counted.figures(corpusFigures.snapshot).fields.map(({ value }) => value));
-  const lacksColumns = corpusFigures.fields.some(({ value }) => !columns.has(value));
+  const ownFigures = own.counted.figures({ corpusSnapshot: snapshot, failures: corpus.failures });
+  const columns = new Set(ownFigures.fields.map(({ value }) => value));
+  const lacksColumns = fields.some(({ value }) => !columns.has(value));
   if (!lacksColumns && !filter && Object.keys(custom).length === 0) return { ...own, config };
 
   const subset = { ...corpus, config, files };
   const subsetRows = lacksColumns ? (await countRecords(subset, subsetRowCollector)).result : undefined;
-  const { result } = await countWithDateOrder(
-    subsetRows ? { ...corpus, config } : subset,
-    { isSet: true, subsetRows, filter },
-    NO_EXTRA,
-  );
-  const counted = { ...own.result.counted, figures: result.counted.figures };
-  return { ...own, config, subsetRows, result: { ...own.result, counted } };
+  const records = subsetRows ? { ...corpus, config } : subset;
+  const { counted } = await countWithDateOrder(records, { isSet: true, subsetRows, filter });
+  return { ...own, config, subsetRows, counted: { ...own.counted, figures: counted.figures } };
 }
 
 /** Reads the figures that each release stored, sorted by release name. */
@@ -161,17 +170,24 @@ export async function releaseFigures(source: Source): Promise<Figures['releases'
  */
 async function countWithDateOrder<Extra>(
   dataset: Dataset,
-  part: Omit<CollectorSpec, 'extra'>,
-  extra: ExtraCollector<Extra>,
+  options: PassOptions,
+  extra?: Collector<unknown, Extra>,
 ): Promise<PassCounts<Extra>> {
-  const { config, isTakedown } = dataset;
-  const collector = await passCollector(config, { ...part, isTakedown }, extra.collector);
-  const spec: CollectorSpec | undefined = extra.spec && { ...part, extra: extra.spec };
+  const { config } = dataset;
+  const spec = { name: 'figures', options } as const;
   try {
-    return { ...(await countRecords(dataset, collector, spec)), config };
+    if (!extra) {
+      const { result, digests } = await countBySpec(dataset, spec);
+      return { ...result, digests, config };
+    }
+    const { result, digests } = await countRecords(
+      dataset,
+      combine({ pass: await collectorFromSpec(spec, config), extra }),
+    );
+    return { ...result.pass, extra: result.extra, digests, config };
   } catch (error) {
     if (!(error instanceof UnreadableDateError && error.needs === 'order' && !config.dates.order)) throw error;
     const dates = { ...config.dates, order: await inferDateOrder(dataset, error) };
-    return countWithDateOrder({ ...dataset, config: { ...config, dates } }, part, extra);
+    return countWithDateOrder({ ...dataset, config: { ...config, dates } }, options, extra);
   }
 }

@@ -1,4 +1,5 @@
 import type { Config } from '../../../dataset/config/config.ts';
+import { reportFailure } from '../../../dataset/failures.ts';
 import type { Dataset } from '../../../dataset/open.ts';
 import type { CorpusOutline } from '../../../dataset/promises/promise.ts';
 import { promisesThatAreOn } from '../../../dataset/promises/table.ts';
@@ -13,11 +14,10 @@ import type { LicenseClaim } from '../../licenses/claims.ts';
 import type { Coverage } from '../coverage.ts';
 import { findRepeats } from '../duplicates/repeats.ts';
 import { type Comparisons, pathDigest } from '../overlap/comparisons.ts';
-import { corpusChecks, setChecks } from './collectors.ts';
 import { computeFigures } from './compute-figures.ts';
 import { type CountedFiles, changedFiles, findRawDigests } from './external-files.ts';
 import type { HeldOutResult } from './held-out.ts';
-import { loadHeldOut, requireCommonRole } from './held-out.ts';
+import { judgeHeldOut, loadHeldOut, requireCommonRole } from './held-out.ts';
 import { selectSetClaims } from './set-claims.ts';
 
 const STAGE_OR_DOWNLOAD =
@@ -42,21 +42,18 @@ export interface CorpusCounts extends CountedFiles {
 export async function countCorpus(dataset: Dataset, mayBeEmpty = false): Promise<CorpusCounts> {
   const { source, records = source, config } = dataset;
   const { heldOut: file } = config.promises;
-  const heldOutInputs = file ? { heldOut: await loadHeldOut(dataset), marks: await readHeldOutMarks(source) } : {};
-  const computed = await computeFigures(dataset, corpusChecks(config, heldOutInputs), {
-    mayBeEmpty,
-    forSet: (name, { identities }) => setChecks(config, name, identities, heldOutInputs),
-  });
-  const { figures, coverage, duplicates, comparisons, digests, extra } = computed;
-  if (!dataset.isTakedown) requireComparedOnce(dataset, comparisons);
+  const privateKeys = await loadHeldOut(dataset);
+  const computed = await computeFigures(dataset, { mayBeEmpty, checks: { heldOut: privateKeys } });
+  const { figures, coverage, duplicates, comparisons, digests, checks } = computed;
+  requireComparedOnce(dataset, comparisons);
   if (figures.records > 0) requireCheckable(dataset, coverage);
-  if (figures.records > 0 && file && heldOutInputs.heldOut && !dataset.isTakedown)
-    requireCommonRole(heldOutInputs.heldOut, coverage, file);
+  if (figures.records > 0 && privateKeys) requireCommonRole(dataset, privateKeys, coverage);
 
-  const sets = [...computed.sets].flatMap(([name, set]) => (set.extra ? { name, ...set, ...set.extra } : []));
+  const sets = [...computed.sets].flatMap(([name, set]) => (set.checks ? { name, ...set, ...set.checks } : []));
   const { claims: setClaims, unreviewedSets } = selectSetClaims(config, coverage, sets);
-  const checked = [extra, ...sets];
-  const heldOut = checked.flatMap((each) => each.heldOut ?? []);
+  const checked = [checks ?? [], sets].flat();
+  const marks = file ? await readHeldOutMarks(source) : new Set<string>();
+  const heldOut = checked.flatMap((each) => (file && each.heldOut ? judgeHeldOut(each.heldOut, file, marks) : []));
   const rawDigests = config.external ? await findRawDigests(dataset, digests) : undefined;
   const findings = [
     // A staged check may read an external corpus from the disk, while the commit will have what is in the index.
@@ -85,19 +82,19 @@ export async function countCorpus(dataset: Dataset, mayBeEmpty = false): Promise
         }
       : undefined,
     corpus: dataset.files.map(({ path }) => path),
-    claims: [...extra.claims, ...setClaims],
+    claims: [...(checks?.claims ?? []), ...setClaims],
     unreviewedSets,
     findings,
   };
 }
 
-/** Throws if a corpus under `compare` is absent and no build has ever seen it, since its path may be mistyped. */
-function requireComparedOnce({ config, lock }: Dataset, { figures }: Comparisons): void {
+/** Fails if a corpus under `compare` is absent and no build has ever seen it, since its path may be mistyped. */
+function requireComparedOnce({ config, lock, failures }: Dataset, { figures }: Comparisons): void {
   const wasSeen = (name: string): boolean => lock?.compared?.[name]?.startsWith(pathDigest(config, name)) ?? false;
   const unseen = Object.keys(figures).find((name) => figures[name] === null && !wasSeen(name));
   if (unseen === undefined) return;
   const message = `There is no corpus at ${config.compare[unseen]}. Download it, or correct \`compare.${unseen}\`.`;
-  throw new DatasheetError('bad-config', message, config.placeOf('compare', unseen));
+  reportFailure(failures, new DatasheetError('bad-config', message, config.placeOf('compare', unseen)));
 }
 
 /** Finds the duplicates across the corpus and the sets that have their own records, and then within each subset. */

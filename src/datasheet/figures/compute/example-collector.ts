@@ -14,7 +14,7 @@ interface Choice {
  * Chooses the record whose id has the least hash, and gives its excerpt. A record with no id is hashed whole. The
  * choice does not depend on order, and one more record in a corpus of n changes it with a chance of 1 in n + 1.
  */
-export const exampleCollector: Collector<Choice, string | undefined> = {
+const exampleCollector: Collector<Choice, string | undefined> = {
   start: () => ({}),
   add(choice, { role: { id }, fields }, { file }) {
     const hash = id === undefined ? valueDigest(portable(fields, file)) : sha256(id);
@@ -24,6 +24,8 @@ export const exampleCollector: Collector<Choice, string | undefined> = {
   merge: keepBetter,
   finish: ({ best }) => best?.excerpt,
 };
+
+export const makeCollector = (): Collector<unknown, string | undefined> => exampleCollector;
 
 /** Records that share an id are told apart by their excerpts. */
 function keepBetter(choice: Choice, { best: other }: Choice): Choice {

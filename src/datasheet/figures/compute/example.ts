@@ -1,9 +1,7 @@
-import { countRecords } from '../../../dataset/count/count-records.ts';
 import { jobKey, jobOf } from '../../../dataset/count/job.ts';
 import type { Dataset } from '../../../dataset/open.ts';
 import { keyOf, ValueCache } from '../../../dataset/storage/cache/value-cache.ts';
-import { EXAMPLE_SPEC } from './collectors.ts';
-import { exampleCollector } from './example-collector.ts';
+import { countBySpec } from './collectors.ts';
 
 /**
  * Finds the text of the `example` block, in a pass of its own. `digests` are the files' hashes from the main pass, with
@@ -17,11 +15,11 @@ export async function findExample(dataset: Dataset, digests: Map<string, string>
   const config = { ...dataset.config, roles: { ...dataset.config.roles, date: false, validated: false } as const };
   const cache = skip || countOptions?.cache === false ? undefined : new ValueCache('counts');
   const keyFor = (hashes: Map<string, string>): string =>
-    keyOf([jobKey(jobOf(config, EXAMPLE_SPEC)), files.map(({ path }) => [path, hashes.get(path)])]);
+    keyOf([jobKey(jobOf(config, { name: 'example' })), files.map(({ path }) => [path, hashes.get(path)])]);
   const cached = await cache?.get<string>(keyFor(digests));
   if (cached !== undefined) return cached;
 
-  const found = await countRecords({ ...dataset, config }, exampleCollector, EXAMPLE_SPEC);
+  const found = await countBySpec({ ...dataset, config }, { name: 'example' });
   await cache?.set(keyFor(found.digests), found.result);
   return found.result;
 }

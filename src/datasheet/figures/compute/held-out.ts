@@ -5,10 +5,11 @@ import { parseProject, withoutComment } from '../../../dataset/config/project-ad
 import { normalizedPattern } from '../../../dataset/corpus/glob.ts';
 import { eachPiece, openCorpusFile } from '../../../dataset/corpus/open.ts';
 import { roleReader } from '../../../dataset/corpus/roles.ts';
+import { reportFailure } from '../../../dataset/failures.ts';
 import type { Source } from '../../../dataset/git/source.ts';
 import { workTree } from '../../../dataset/git/work-tree.ts';
 import type { Dataset } from '../../../dataset/open.ts';
-import type { Collector } from '../../../dataset/records/collector.ts';
+import { type Collector, readingOnly } from '../../../dataset/records/collector.ts';
 import { projectAt, projectKey } from '../../../dataset/records/project.ts';
 import type { Entry, Role } from '../../../dataset/records/record.ts';
 import { recordDigest } from '../../../dataset/records/record-digest.ts';
@@ -25,10 +26,9 @@ import type { Coverage } from '../coverage.ts';
  */
 export type HeldOut = Map<string, number>;
 
-interface HeldOutState {
-  /**
-   * The marks of the records that were compared and do not overlap. A mark is a short hash that identifies a record.
-   */
+/** How the records compare with the held-out file. A mark is a short hash that identifies a record. */
+export interface HeldOutState {
+  /** The marks of the records that were compared and do not overlap. */
   passed: string[];
   /** The records that could not be compared, because the private file is absent. */
   unseen: { mark: string; position: Position }[];
@@ -36,7 +36,7 @@ interface HeldOutState {
 }
 
 export interface HeldOutResult {
-  /** A mark (a short hash) for each public record that has passed the check. The lock stores these. */
+  /** The mark of each public record that has passed the check. The lock stores these. */
   passed: string[];
   /** How many records have never been compared with the private file. */
   unchecked: number;
@@ -79,16 +79,13 @@ const loaded = new WeakMap<Source, Promise<HeldOut | undefined>>();
 
 /**
  * Reads a dataset's held-out file, from the work tree even for a staged check, since it is never in git. Returns
- * undefined if there is none, or if it is damaged and would block a takedown.
+ * undefined if there is none. That is also the stand-in for a damaged one.
  */
-export async function loadHeldOut({ root, source, config, isTakedown }: Dataset): Promise<HeldOut | undefined> {
+export async function loadHeldOut({ root, source, config, failures }: Dataset): Promise<HeldOut | undefined> {
   const file = config.promises.heldOut;
   if (!file) return undefined;
   if (!loaded.has(source)) loaded.set(source, readHeldOut(workTree(root), normalizedPattern(file), config));
-  return loaded.get(source)?.catch((error) => {
-    if (!(isTakedown && error instanceof DatasheetError)) throw error;
-    return undefined;
-  });
+  return loaded.get(source)?.catch((error) => reportFailure(failures, error));
 }
 
 /** Reads the projects and fingerprints of the private held-out file. Returns undefined if the file is absent. */
@@ -118,12 +115,12 @@ export async function readHeldOut(disk: Source, file: string, config: Config): P
   );
 }
 
-/** Throws if the held-out file has only projects and the corpus only fingerprints, or the reverse. */
-export function requireCommonRole(heldOut: HeldOut, { roles }: Coverage, file: string): void {
+/** Fails if the held-out file has only projects and the corpus only fingerprints, or the reverse. */
+export function requireCommonRole({ config, failures }: Dataset, heldOut: HeldOut, { roles }: Coverage): void {
   for (const key of heldOut.keys()) if (roles.has(roleOfKey(key))) return;
   const missing = roles.has('project') ? 'project' : 'fingerprint';
   const message = `The held-out file has no ${missing}, so nothing in it can be compared with the corpus. Give it the corpus's columns.`;
-  throw new DatasheetError('bad-input', message, { file });
+  reportFailure(failures, new DatasheetError('bad-input', message, { file: config.promises.heldOut || undefined }));
 }
 
 function roleOfKey(key: string): Role {
@@ -131,31 +128,23 @@ function roleOfKey(key: string): Role {
 }
 
 /**
- * Compares each record with the held-out set. If the private file is absent (`heldOut` is undefined), a record passes
- * only if an earlier build stored its mark. A subset's row with no project or fingerprint is passed over, since the
- * corpus's record is compared in its place.
+ * Compares each record with the held-out set, which is undefined if the private file is absent. A subset's row with no
+ * project or fingerprint is passed over, since the corpus's record is compared in its place.
  */
 export function heldOutCollector(
   file: string,
   heldOut: HeldOut | undefined,
-  earlierMarks: Set<string>,
   isSubset: boolean,
-): Collector<HeldOutState, HeldOutResult> {
-  return {
+): Collector<HeldOutState, HeldOutState> {
+  const collector: Collector<HeldOutState, HeldOutState> = {
     start: () => ({ passed: [], unseen: [], overlaps: [] }),
     add(state, entry, position) {
       const keys = keysOf(entry);
       if (isSubset && keys.length === 0) return;
-      const mark = sha256(
-        [file, ...keys, entry.role.fingerprint ?? entry.role.id ?? recordDigest(entry)].join('\0'),
-      ).slice(0, 16);
+      const identity = entry.role.fingerprint ?? entry.role.id ?? recordDigest(entry);
+      const mark = sha256([file, ...keys, identity].join('\0')).slice(0, 16);
       const shared = sharedKey(heldOut, entry.role);
-      if (shared)
-        state.overlaps.push({
-          role: roleOfKey(shared),
-          position,
-          privateLine: heldOut?.get(shared) ?? 0,
-        });
+      if (shared) state.overlaps.push({ role: roleOfKey(shared), position, privateLine: heldOut?.get(shared) ?? 0 });
       else if (heldOut) state.passed.push(mark);
       else state.unseen.push({ mark, position });
     },
@@ -164,25 +153,30 @@ export function heldOutCollector(
       unseen: a.unseen.concat(b.unseen),
       overlaps: a.overlaps.concat(b.overlaps),
     }),
-    finish({ passed, unseen, overlaps }) {
-      const kept = unseen.flatMap(({ mark }) => (earlierMarks.has(mark) ? mark : []));
-      const unchecked = unseen.flatMap(({ mark, position }) => (earlierMarks.has(mark) ? [] : position));
-      // The messages give only line numbers, because a record's id or project would reveal what is held out.
-      const findings = overlaps
-        .sort((a, b) => byPosition(a.position, b.position))
-        .map(({ role, position, privateLine }) =>
-          finding(
-            'held-out-overlap',
-            `This record's ${role} is also on line ${privateLine} of the held-out file. Take it out of one side.`,
-            position,
-          ),
-        );
-      const [first] = unchecked.sort(byPosition);
-      if (first) {
-        const message = `${counted(unchecked.length, 'record has', 'records have')} not been compared with the held-out set, since ${file} is not here. Whoever has that file should run \`datasheet build\`.`;
-        findings.push(finding('held-out-unchecked', message, first));
-      }
-      return { passed: distinct([...passed, ...kept]), unchecked: unchecked.length, findings };
-    },
+    finish: (state) => state,
   };
+  return readingOnly({ roles: ['id', 'project', 'url', 'fingerprint'] }, collector);
+}
+
+/** Reports the overlaps. A record that could not be compared passes only if an earlier build stored its mark. */
+export function judgeHeldOut(
+  { passed, unseen, overlaps }: HeldOutState,
+  file: string,
+  earlierMarks: Set<string>,
+): HeldOutResult {
+  const kept = unseen.flatMap(({ mark }) => (earlierMarks.has(mark) ? mark : []));
+  const unchecked = unseen.flatMap(({ mark, position }) => (earlierMarks.has(mark) ? [] : position));
+  // The messages give only line numbers, because a record's id or project would reveal what is held out.
+  const findings = overlaps
+    .sort((a, b) => byPosition(a.position, b.position))
+    .map(({ role, position, privateLine }) => {
+      const message = `This record's ${role} is also on line ${privateLine} of the held-out file. Take it out of one side.`;
+      return finding('held-out-overlap', message, position);
+    });
+  const [first] = unchecked.sort(byPosition);
+  if (first) {
+    const message = `${counted(unchecked.length, 'record has', 'records have')} not been compared with the held-out set, since ${file} is not here. Whoever has that file should run \`datasheet build\`.`;
+    findings.push(finding('held-out-unchecked', message, first));
+  }
+  return { passed: distinct([...passed, ...kept]), unchecked: unchecked.length, findings };
 }

@@ -1,5 +1,4 @@
 import { isDeepStrictEqual } from 'node:util';
-import { countRecords } from '../../../dataset/count/count-records.ts';
 import type { Dataset } from '../../../dataset/open.ts';
 import type { Figures } from '../../../dataset/records/figures.ts';
 import { valueDigest } from '../../../dataset/records/record-digest.ts';
@@ -7,8 +6,7 @@ import { changesBetween } from '../../../dataset/storage/formats/figures.ts';
 import { type Release, readReleases, releaseNamed } from '../../../dataset/storage/formats/releases.ts';
 import { distinct } from '../../../dataset/text/order.ts';
 import { toStored } from '../stored-form.ts';
-import { DIGEST_SPEC } from './collectors.ts';
-import { digestSum } from './records-digest.ts';
+import { countBySpec } from './collectors.ts';
 
 /** Today's corpus: its figures, and each file's sha256. */
 interface Counted {
@@ -67,7 +65,7 @@ export async function digestRecords(dataset: Dataset): Promise<string | undefine
   const sums: string[] = [];
   for (const name of [undefined, ...distinct(Object.keys(config.sets))]) {
     const files = name === undefined ? dataset.files : dataset.sets.filter(({ set }) => set === name);
-    sums.push(`${name ?? ''} ${(await countRecords({ ...dataset, config, files }, digestSum, DIGEST_SPEC)).result}`);
+    sums.push(`${name ?? ''} ${(await countBySpec({ ...dataset, config, files }, { name: 'digest' })).result}`);
   }
   return valueDigest(sums);
 }

@@ -1,4 +1,5 @@
-import { type Corpus, countRecords } from '../../../dataset/count/count-records.ts';
+import type { Corpus } from '../../../dataset/count/count-records.ts';
+import { reportFailure } from '../../../dataset/failures.ts';
 import type { Dataset } from '../../../dataset/open.ts';
 import type { Overlap } from '../../../dataset/records/figures.ts';
 import { projectKey } from '../../../dataset/records/project.ts';
@@ -9,11 +10,10 @@ import { sha256 } from '../../../dataset/text/digest.ts';
 import { DatasheetError } from '../../../dataset/text/failure.ts';
 import { distinct, groupBy } from '../../../dataset/text/order.ts';
 import { quoted } from '../../../dataset/text/phrases.ts';
-import type { ComparisonSpec } from '../compute/collectors.ts';
-import { withFilter } from '../compute/filter.ts';
+import { countBySpec } from '../compute/collectors.ts';
 import { portion } from '../rows.ts';
 import { fromStored } from '../stored-form.ts';
-import { COMPARED_ROLES, type ComparedRecord, comparedRecords } from './compared-record.ts';
+import { COMPARED_ROLES, type ComparedRecord } from './compared-record.ts';
 import { type Comparisons, pathDigest } from './comparisons.ts';
 import { canMatch, matcherFor, type RecordMatch } from './match.ts';
 import { inFolder, openOtherCorpus } from './other-corpus.ts';
@@ -30,10 +30,7 @@ export async function compareCorpora(dataset: Dataset, filter?: RecordFilter): P
   const comparisons: Comparisons = { figures: {}, pairs: new Map(), digests: {}, findings: [] };
   for (const name of distinct(Object.keys(dataset.config.compare))) {
     const digest = pathDigest(dataset.config, name) + ownDigest.slice(0, 24);
-    const theirs = await readOther(dataset, name).catch((error) => {
-      // Nothing may block a takedown. The next ordinary build reports the error.
-      if (!(dataset.isTakedown && error instanceof DatasheetError)) throw error;
-    });
+    const theirs = await readOther(dataset, name).catch((error) => reportFailure(dataset.failures, error));
     if (theirs) {
       const matchOf = matcherFor(theirs);
       const pairs = ours.flatMap((record): [ComparedRecord, RecordMatch][] => {
@@ -53,8 +50,7 @@ export async function compareCorpora(dataset: Dataset, filter?: RecordFilter): P
 }
 
 async function readCompared(corpus: Corpus, filter?: RecordFilter): Promise<ComparedRecord[]> {
-  const spec: ComparisonSpec = { isComparison: true, filter };
-  return (await countRecords(corpus, await withFilter(comparedRecords, corpus.config, spec), spec)).result;
+  return (await countBySpec(corpus, { name: 'comparison', options: { filter } })).result;
 }
 
 async function readOther(dataset: Dataset, name: string): Promise<ComparedRecord[] | undefined> {

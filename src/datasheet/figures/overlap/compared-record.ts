@@ -1,7 +1,10 @@
+import type { Config } from '../../../dataset/config/config.ts';
 import { type Collector, collectItems } from '../../../dataset/records/collector.ts';
 import { type Entry, normalizedName } from '../../../dataset/records/record.ts';
+import type { RecordFilter } from '../../../dataset/records/record-filter.ts';
 import { sha256 } from '../../../dataset/text/digest.ts';
 import type { Position } from '../../../dataset/text/position.ts';
+import { withFilter } from '../compute/filter.ts';
 import { changeBetween, parsePatch } from './changed-lines.ts';
 
 /** The roles that a comparison reads. */
@@ -26,7 +29,7 @@ export interface ComparedRecord {
   patch?: string;
 }
 
-export const comparedRecords: Collector<unknown, ComparedRecord[]> = collectItems((entry, position): ComparedRecord => {
+const comparedRecords: Collector<unknown, ComparedRecord[]> = collectItems((entry, position): ComparedRecord => {
   const { id, project, fingerprint, commit, commits, parent, source, sourceAfter } = entry.role;
   const patch = parsePatch(patchOf(entry));
   const code = source !== undefined && sourceAfter !== undefined ? changeBetween(source, sourceAfter) : [];
@@ -44,6 +47,13 @@ export const comparedRecords: Collector<unknown, ComparedRecord[]> = collectItem
     patch: patch && sha256(patch.normalized),
   };
 });
+
+export function makeCollector(
+  config: Config,
+  options: { filter?: RecordFilter },
+): Promise<Collector<unknown, ComparedRecord[]>> {
+  return withFilter(comparedRecords, config, options);
+}
 
 /** A column named `patch` or `diff` serves even without the role, which also says what the record's commit means. */
 function patchOf({ role, fields }: Entry): string {

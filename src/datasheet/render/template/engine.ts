@@ -29,17 +29,15 @@ export class Engine {
   readonly skipped = new Set<string>();
   /** Every template that has run. */
   readonly used = new Set<Template>();
-  /** With `printsDashes`, the error behind each dash that was printed. */
-  readonly dashes: DatasheetError[] = [];
-  readonly #printsDashes: boolean;
+  readonly #onError?: (error: unknown) => void;
   readonly #handlebars = Handlebars.create();
   readonly #templates: Templates;
   readonly #view: object;
   #depth = 0;
 
-  /** With `printsDashes`, a value that cannot be looked up is printed as a dash, and the template goes on. */
-  constructor(templates: Templates, view: object, { printsDashes = false } = {}) {
-    this.#printsDashes = printsDashes;
+  /** If `onError` returns, a value that cannot be looked up is printed as a dash, and the template goes on. */
+  constructor(templates: Templates, view: object, onError?: (error: unknown) => void) {
+    this.#onError = onError;
     this.#templates = templates;
     this.#view = view;
     for (const [name, { run }] of Object.entries(HELPERS)) this.#addHelper(name, run);
@@ -121,8 +119,8 @@ export class Engine {
       try {
         return withPlace(place, () => run(args, hash, place));
       } catch (error) {
-        if (!this.#printsDashes || !(error instanceof DatasheetError)) throw error;
-        this.dashes.push(error);
+        if (!this.#onError) throw error;
+        this.#onError(error);
         return name === '$print' ? '—' : undefined;
       }
     });
