@@ -9,7 +9,7 @@ export { BY_NAME, ERRATUM_TEXTS } from './edit/withheld-errata.ts';
 export { caveatOf } from './figures/built-in/caveats.ts';
 export { computeFigures } from './figures/compute/compute-figures.ts';
 export { withFilter } from './figures/compute/filter.ts';
-export { checkVersion } from './figures/compute/version.ts';
+export { checkVersion } from './build/version.ts';
 export {
   changeKey,
   commitKey,

@@ -4,7 +4,7 @@ import type { Dataset } from '../../dataset/open.ts';
 import { ERRATA_FILE } from '../../dataset/storage/formats/errata.ts';
 import { formatLock } from '../../dataset/storage/formats/lock.ts';
 import type { CorpusCounts } from '../figures/compute/count-corpus.ts';
-import { toExternal } from '../figures/compute/from-lock.ts';
+import { toExternal } from './counts/from-lock.ts';
 import { toStored } from '../figures/stored-form.ts';
 import type { BuildInputs } from './inputs.ts';
 import type { ExistingOutputs } from './plan/existing-outputs.ts';

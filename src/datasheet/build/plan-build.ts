@@ -7,7 +7,7 @@ import { changesBetween } from '../../dataset/storage/formats/figures.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
 import type { CorpusCounts } from '../figures/compute/count-corpus.ts';
 import { countCorpus } from '../figures/compute/count-corpus.ts';
-import { countsFromLock } from '../figures/compute/from-lock.ts';
+import { countsFromLock } from './counts/from-lock.ts';
 import { loadHeldOut } from '../figures/compute/held-out.ts';
 import { checkProjectRows } from '../figures/compute/project-rows.ts';
 import { toStored } from '../figures/stored-form.ts';

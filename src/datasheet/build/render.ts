@@ -3,7 +3,7 @@ import type { Dataset } from '../../dataset/open.ts';
 import { type Finding, finding } from '../../dataset/report/finding.ts';
 import { quoted } from '../../dataset/text/phrases.ts';
 import type { CorpusCounts } from '../figures/compute/count-corpus.ts';
-import { checkVersion } from '../figures/compute/version.ts';
+import { checkVersion } from './version.ts';
 import { creditProjects } from '../licenses/credits.ts';
 import { OnDemand } from '../render/template/on-demand.ts';
 import { makeView } from '../render/template/view.ts';
@@ -49,7 +49,7 @@ export async function render(
     ? findings.licenses.filter(({ code }) => code !== 'license-unfetched')
     : [];
   const example = new OnDemand(async () =>
-    (await import('../figures/compute/example.ts')).findExample(dataset, counts.digests),
+    (await import('./counts/from-records.ts')).findExample(dataset, counts.digests),
   );
   const versions = await checkVersion(dataset, counts);
   const view = makeView({

@@ -5,7 +5,7 @@ import { countChangedRecords, type ErratumChange } from '../../dataset/storage/f
 import type { Edit } from '../../dataset/storage/write/edit.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
 import { computeFigures } from '../figures/compute/compute-figures.ts';
-import { countsFromLock } from '../figures/compute/from-lock.ts';
+import { countsFromLock } from '../build/counts/from-lock.ts';
 import { uncoveredChangesSince } from '../history/changed-records.ts';
 import { corpusNow, openBases } from '../history/history.ts';
 import { committedRecords, type LeavingRecord } from '../history/record-keys.ts';

@@ -7,7 +7,7 @@ import { readReleases, releaseNamed } from '../../dataset/storage/formats/releas
 import { DatasheetError } from '../../dataset/text/failure.ts';
 import { quoted } from '../../dataset/text/phrases.ts';
 import { computeFigures } from '../figures/compute/compute-figures.ts';
-import { lockedFigures } from '../figures/compute/from-lock.ts';
+import { lockedFigures } from '../build/counts/from-lock.ts';
 import { toStored } from '../figures/stored-form.ts';
 import { findDataset } from '../history/find-dataset.ts';
 import { corpusAt } from '../history/history.ts';

@@ -3,7 +3,7 @@ import type { Figures } from '../../dataset/records/figures.ts';
 import type { RecordFilter } from '../../dataset/records/record-filter.ts';
 import type { FiguresOptions } from '../../dataset/report/api.ts';
 import { type ComputedFigures, computeFigures } from '../figures/compute/compute-figures.ts';
-import { lockedFigures } from '../figures/compute/from-lock.ts';
+import { lockedFigures } from '../build/counts/from-lock.ts';
 import { withStoredLicenses } from '../licenses/stored-licenses.ts';
 import { type FilterOptions, hasFilter, readFilter } from './read-filter.ts';
 

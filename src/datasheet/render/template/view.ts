@@ -15,7 +15,7 @@ import { type ChangedIds, idsOfErratum } from '../../../dataset/storage/formats/
 import { sortedBy } from '../../../dataset/text/order.ts';
 import { SIZE_ORDER } from '../../figures/built-in/caveats.ts';
 import { sideTableEmails } from '../../figures/built-in/emails.ts';
-import type { Versions } from '../../figures/compute/version.ts';
+import type { Versions } from '../../build/version.ts';
 import type { Coverage } from '../../figures/coverage.ts';
 import { recordsOf, withOverlap } from '../../figures/row-overlap.ts';
 import { portion, toRows } from '../../figures/rows.ts';

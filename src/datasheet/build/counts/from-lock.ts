@@ -8,10 +8,10 @@ import { type ExternalCorpusInfo, readHeldOutMarks, type StoredFile } from '../.
 import { DatasheetError } from '../../../dataset/text/failure.ts';
 import { distinct } from '../../../dataset/text/order.ts';
 import { listed } from '../../../dataset/text/phrases.ts';
-import { fromStored } from '../stored-form.ts';
-import { releaseFigures } from './compute-figures.ts';
-import type { CorpusCounts } from './count-corpus.ts';
-import { changedFiles } from './external-files.ts';
+import { fromStored } from '../../figures/stored-form.ts';
+import { releaseFigures } from '../../figures/compute/compute-figures.ts';
+import type { CorpusCounts } from '../../figures/compute/count-corpus.ts';
+import { changedFiles } from '../../figures/compute/external-files.ts';
 
 const REMEDY = 'Download the corpus, and run `datasheet build`.';
 

@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Dataset } from '../../../dataset/open.ts';
-import type { Figures } from '../../../dataset/records/figures.ts';
-import { valueDigest } from '../../../dataset/records/record-digest.ts';
-import { changesBetween } from '../../../dataset/storage/formats/figures.ts';
-import { type Release, readReleases, releaseNamed } from '../../../dataset/storage/formats/releases.ts';
-import { distinct } from '../../../dataset/text/order.ts';
-import { toStored } from '../stored-form.ts';
-import { countBySpec } from './collectors.ts';
+import type { Dataset } from '../../dataset/open.ts';
+import type { Figures } from '../../dataset/records/figures.ts';
+import { valueDigest } from '../../dataset/records/record-digest.ts';
+import { changesBetween } from '../../dataset/storage/formats/figures.ts';
+import { type Release, readReleases, releaseNamed } from '../../dataset/storage/formats/releases.ts';
+import { distinct } from '../../dataset/text/order.ts';
+import { toStored } from '../figures/stored-form.ts';
+import { countBySpec } from '../figures/compute/collectors.ts';
 
 /** Today's corpus: its figures, and each file's sha256. */
 interface Counted {

@@ -1,7 +1,7 @@
 import { jobKey, jobOf } from '../../../dataset/count/job.ts';
 import type { Dataset } from '../../../dataset/open.ts';
 import { keyOf, ValueCache } from '../../../dataset/storage/cache/value-cache.ts';
-import { countBySpec } from './collectors.ts';
+import { countBySpec } from '../../figures/compute/collectors.ts';
 
 /**
  * Finds the text of the `example` block, in a pass of its own. `digests` are the files' hashes from the main pass, with
