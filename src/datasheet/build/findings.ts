@@ -7,50 +7,32 @@ import { violationFinding } from '../../dataset/report/finding.ts';
 import type { Errata } from '../../dataset/storage/formats/errata.ts';
 import type { Place } from '../../dataset/text/position.ts';
 import type { CorpusCounts } from '../figures/compute/count-corpus.ts';
-import { type HeldOut, isHeldOutEntry } from '../figures/compute/held-out.ts';
+import { isHeldOutEntry, loadHeldOut } from '../figures/compute/held-out.ts';
 import type { HistoryOptions } from '../history/compare-history.ts';
-import { licenseFindings, unusedApprovals } from '../licenses/findings.ts';
 import { returnedNames } from './returned-names.ts';
-import type { LicenseResult } from './review-licenses.ts';
 
-/** The findings that are known before the outputs are rendered. */
-export interface BuildFindings {
-  licenses: Finding[];
-  /** Broken promises, the findings of the other checks on records, and false prose claims. */
-  promises: Finding[];
-  /** Settings that no longer apply. */
-  settings: Finding[];
-}
-
-export async function collectFindings(
+/** Reports the broken promises, the findings of the other checks on records, and the false prose claims. */
+export async function promiseFindings(
   dataset: Dataset,
-  counts: CorpusCounts,
-  licenses: LicenseResult,
-  { errata, heldOut }: { errata: Errata; heldOut?: HeldOut },
+  { findings, figures, digests }: CorpusCounts,
+  errata: Errata,
   bases: BaseChoice,
-): Promise<BuildFindings> {
+): Promise<Finding[]> {
   const { config } = dataset;
   // CEL is slow to load, and only a dataset with claims needs it.
   const proseClaims = Object.keys(config.claims).length > 0 ? await import('./prose-claims.ts') : undefined;
-  return {
-    licenses: licenseFindings(licenses.reviewed),
-    promises: [
-      ...counts.findings,
-      ...returnedNames(config, errata, counts.figures),
-      ...(await checkDataset(dataset, heldOut, { ...bases, errata: errata.entries, digests: counts.digests })),
-      ...(proseClaims?.proseClaimFindings(counts.figures, config) ?? []),
-    ],
-    settings: unusedApprovals(licenses, config),
-  };
+  return [
+    ...findings,
+    ...returnedNames(config, errata, figures),
+    ...(await checkDataset(dataset, { ...bases, errata: errata.entries, digests })),
+    ...(proseClaims?.proseClaimFindings(figures, config) ?? []),
+  ];
 }
 
 /** Runs each promise's `checkDataset`: the checks that are not part of the main pass over the records. */
-async function checkDataset(
-  dataset: Dataset,
-  heldOut: HeldOut | undefined,
-  history: HistoryOptions,
-): Promise<Finding[]> {
+async function checkDataset(dataset: Dataset, history: HistoryOptions): Promise<Finding[]> {
   const { source, config } = dataset;
+  const heldOut = await loadHeldOut(dataset);
   // Imported lazily, because most builds never need to run git.
   const compareWithHistory: DatasetAccess['compareWithHistory'] = async () =>
     (await import('../history/compare-history.ts')).compareWithHistory(dataset, history);

@@ -1,23 +1,25 @@
+import { LOCK_FILE } from '../../dataset/config/output-files.ts';
 import { reportFailure } from '../../dataset/failures.ts';
 import type { BaseChoice } from '../../dataset/git/bases.ts';
 import type { Dataset } from '../../dataset/open.ts';
 import type { BuildReport } from '../../dataset/report/api.ts';
 import type { Finding } from '../../dataset/report/finding.ts';
+import { ERRATA_FILE } from '../../dataset/storage/formats/errata.ts';
 import { changesBetween } from '../../dataset/storage/formats/figures.ts';
+import { formatLock } from '../../dataset/storage/formats/lock.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
 import type { CorpusCounts } from '../figures/compute/count-corpus.ts';
-import { countCorpus } from '../figures/compute/count-corpus.ts';
-import { countsFromLock } from './counts/from-lock.ts';
-import { loadHeldOut } from '../figures/compute/held-out.ts';
 import { checkProjectRows } from '../figures/compute/project-rows.ts';
 import { toStored } from '../figures/stored-form.ts';
-import { collectFindings } from './findings.ts';
-import { afterIdentification, awaitsIdentification, beforeIdentification } from './identified-licenses.ts';
+import { licenseFindings, unusedApprovals } from '../licenses/findings.ts';
+import { countSourceOf } from './counts/choose.ts';
+import { toExternal } from './counts/from-lock.ts';
+import { promiseFindings } from './findings.ts';
+import { awaitsIdentification, identifiedLicenses } from './identified-licenses.ts';
 import { readInputs } from './inputs.ts';
-import { makePlan } from './make-plan.ts';
 import { findExistingOutputs, whyInTheWay } from './plan/existing-outputs.ts';
 import type { Plan } from './plan/plan.ts';
-import { render } from './render.ts';
+import { renderOutputs } from './render-outputs.ts';
 import type { LicenseResult, LicenseSources } from './review-licenses.ts';
 import { reviewLicenses, shipsTexts } from './review-licenses.ts';
 import type { Rule } from './rules.ts';
@@ -48,64 +50,75 @@ export interface PlannedBuild
 
 /** Works out every output and every finding. `build` then writes the plan, and `check` compares it. */
 export async function planBuild(opened: Dataset, mode: BuildMode): Promise<PlannedBuild> {
+  const { config, lock } = opened;
+  const { rule, mayBeEmpty, mayOverwrite } = mode;
+  const source = countSourceOf(opened);
   const inputs = await readInputs(opened);
-  const whole = await count(opened, mode);
-  const heldOut = await loadHeldOut(opened);
-  const rowFindings = await checkProjectRows(opened, heldOut);
+  const whole = await source.count(opened, mayBeEmpty);
+  const rowFindings = await checkProjectRows(opened);
   const overlaps = [...whole.findings, ...rowFindings].filter(isOverlap);
   const hasOverlap = overlaps.length > 0;
-  if (hasOverlap && !mode.rule.writesDespiteErrors) return onlyFindings(overlaps, whole);
-  const dataset = hasOverlap ? withoutHeldOutRecords(opened, heldOut) : opened;
-  const firstPass = hasOverlap ? await count(dataset, { ...mode, mayBeEmpty: true }) : whole;
+  if (hasOverlap && !rule.writesDespiteErrors) return onlyFindings(overlaps, whole);
+  const dataset = hasOverlap ? await withoutHeldOutRecords(opened) : opened;
+  const firstPass = hasOverlap ? await source.count(dataset, true) : whole;
 
-  const existing = await findExistingOutputs(dataset, shipsTexts(dataset.config, firstPass.coverage));
+  const existing = await findExistingOutputs(dataset, shipsTexts(config, firstPass.coverage));
   requireNothingInTheWay(dataset, existing.inTheWay, mode);
   const licenses = await reviewLicenses(dataset, firstPass, inputs.policy, mode);
-  const counts = await afterIdentification(dataset, firstPass, licenses.reviewed, mode);
-  const findings = await collectFindings(dataset, counts, licenses, { ...inputs, heldOut }, mode);
-  findings.promises.push(...overlaps, ...rowFindings.filter((each) => !isOverlap(each)));
-  const rendered = await render(dataset, { inputs, counts, licenses, findings, rule: mode.rule });
-  const { plan, inTheWay } = makePlan(dataset, {
-    inputs,
-    counts,
-    licenses,
-    rendered,
-    existing,
-    mayOverwrite: mode.mayOverwrite,
+  const counts = await source.withLicenses(dataset, firstPass, identifiedLicenses(licenses.reviewed), mayBeEmpty);
+  const ofLicenses = licenseFindings(licenses.reviewed);
+  const ofPromises = [
+    ...(await promiseFindings(dataset, counts, inputs.errata, mode)),
+    ...overlaps,
+    ...rowFindings.filter((each) => !isOverlap(each)),
+  ];
+  // Unless they are written, outputs that reflect licence errors would only add drift to the report.
+  const disproving = [...(rule.writesDespiteErrors ? ofLicenses : []), ...ofPromises];
+  const rendered = await renderOutputs(dataset, { ...inputs, counts, tree: licenses.tree, findings: disproving });
+
+  const files = new Map([...(licenses.tree?.files ?? []), ...rendered.files]);
+  if (inputs.errata.wasConflicted) files.set(ERRATA_FILE, inputs.errata.text);
+  const stored = toStored(counts.figures);
+  const newLock = formatLock({
+    corpus: counts.digests,
+    licenses: licenses.tree ? config.licenses.directory : null,
+    // Listing a user's file that stays in an export's place would let the next build overwrite it.
+    exports: rendered.exports.filter((path) => mayOverwrite || !existing.inTheWay.includes(path)),
+    counts: stored,
+    compared: counts.compared,
+    external: toExternal(config, rendered, counts),
+    heldOut: counts.heldOut?.passed,
   });
+  // The lock is written last, so that after an interrupted build it still describes the last complete one.
+  files.set(LOCK_FILE, newLock);
+  const inTheWay = [...existing.inTheWay, ...existing.usersPages.filter((path) => files.has(path))];
   requireNothingInTheWay(dataset, inTheWay, mode);
 
-  const all = [
-    ...findings.licenses,
-    ...findings.promises,
-    ...findings.settings,
-    ...rendered.findings,
-    ...(dataset.failures ?? []),
-  ];
-  const { figures, digests } = counts;
-  const { unanswered, unexplainedFields } = rendered;
+  const unused = unusedApprovals(licenses, config);
+  const findings = [...ofLicenses, ...ofPromises, ...unused, ...rendered.findings, ...(dataset.failures ?? [])];
   return {
-    plan,
+    plan: {
+      files,
+      folders: existing.folders,
+      switchedOff: existing.switchedOff.filter((path) => !files.has(path)),
+      notCompared: licenses.missingTexts.map(({ folder }) => folder),
+    },
     inTheWay,
-    figures,
-    digests,
-    unanswered,
-    unexplainedFields,
+    figures: counts.figures,
+    digests: counts.digests,
+    unanswered: rendered.unanswered,
+    unexplainedFields: rendered.unexplainedFields,
     missingTexts: licenses.missingTexts,
     fetched: licenses.fetched,
     awaitsIdentification: awaitsIdentification(licenses.reviewed),
     // Another finding, or a figure that has gone with the held-out records, could name their project.
-    findings: hasOverlap ? all.filter(isAboutPrivacy) : all,
-    changes: dataset.lock && !hasOverlap ? changesBetween(dataset.lock.figures, toStored(figures)) : [],
+    findings: hasOverlap ? findings.filter(isAboutPrivacy) : findings,
+    changes: lock && !hasOverlap ? changesBetween(lock.figures, stored) : [],
   };
 }
 
 export function isOverlap({ code }: Finding): boolean {
   return code === 'held-out-overlap';
-}
-
-function count(dataset: Dataset, { mayBeEmpty }: BuildMode): Promise<CorpusCounts> {
-  return dataset.isCorpusAbsent ? countsFromLock(dataset) : countCorpus(beforeIdentification(dataset), mayBeEmpty);
 }
 
 /**

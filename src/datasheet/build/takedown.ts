@@ -3,7 +3,7 @@ import type { Dataset } from '../../dataset/open.ts';
 import { isFields } from '../../dataset/records/record.ts';
 import type { Code, Finding } from '../../dataset/report/finding.ts';
 import type { Lock } from '../../dataset/storage/formats/lock.ts';
-import { type HeldOut, heldOutLine } from '../figures/compute/held-out.ts';
+import { heldOutLine, loadHeldOut } from '../figures/compute/held-out.ts';
 
 /** A subset's row that is not in the corpus is among these, because it may be the id of a held-out or removed record. */
 const PRIVACY_CODES: Code[] = [
@@ -28,7 +28,8 @@ export function withoutRemovedRecords(dataset: Dataset): Dataset {
 }
 
 /** Makes every pass skip the held-out records too, so that the outputs that a takedown writes name none. */
-export function withoutHeldOutRecords(dataset: Dataset, heldOut: HeldOut | undefined): Dataset {
+export async function withoutHeldOutRecords(dataset: Dataset): Promise<Dataset> {
+  const heldOut = await loadHeldOut(dataset);
   return { ...dataset, skip: (entry) => heldOutLine(heldOut, entry.role) !== undefined || !!dataset.skip?.(entry) };
 }
 

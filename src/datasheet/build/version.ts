@@ -1,20 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Dataset } from '../../dataset/open.ts';
-import type { Figures } from '../../dataset/records/figures.ts';
-import { valueDigest } from '../../dataset/records/record-digest.ts';
 import { changesBetween } from '../../dataset/storage/formats/figures.ts';
 import { type Release, readReleases, releaseNamed } from '../../dataset/storage/formats/releases.ts';
-import { distinct } from '../../dataset/text/order.ts';
 import { toStored } from '../figures/stored-form.ts';
-import { countBySpec } from '../figures/compute/collectors.ts';
+import { countSourceOf } from './counts/choose.ts';
+import type { CorpusFigures } from './counts/source.ts';
 
-/** Today's corpus: its figures, and each file's sha256. */
-interface Counted {
-  figures: Figures;
-  digests: Map<string, string>;
-}
+type Counted = Omit<CorpusFigures, 'coverage'>;
 
-export interface Versions {
+interface Versions {
   releases: Map<string, Release>;
   /** `dataset.version`, unless it names a release whose records are not today's. */
   version: string | null;
@@ -53,19 +47,6 @@ export async function compareWithRelease(
     return { isSame: !changes.some(({ figure }) => COUNTS_OF_RECORDS.test(figure)) };
   }
   if (isDeepStrictEqual({ ...release.corpus }, Object.fromEntries(digests))) return { isSame: true };
-  const recordsDigest = await digestRecords(dataset);
+  const recordsDigest = await countSourceOf(dataset).recordsDigest(dataset);
   return { isSame: recordsDigest !== undefined && recordsDigest === release.recordsDigest, recordsDigest };
-}
-
-/** Hashes the records of the corpus and of each set. If the external corpus is absent, only the lock may know. */
-export async function digestRecords(dataset: Dataset): Promise<string | undefined> {
-  if (dataset.isCorpusAbsent) return dataset.lock?.external?.recordsDigest;
-  // Reading the dates may need a day and month order that only the main pass finds.
-  const config = { ...dataset.config, roles: { ...dataset.config.roles, date: false, validated: false } as const };
-  const sums: string[] = [];
-  for (const name of [undefined, ...distinct(Object.keys(config.sets))]) {
-    const files = name === undefined ? dataset.files : dataset.sets.filter(({ set }) => set === name);
-    sums.push(`${name ?? ''} ${(await countBySpec({ ...dataset, config, files }, { name: 'digest' })).result}`);
-  }
-  return valueDigest(sums);
 }

@@ -4,12 +4,10 @@ import { openDataset, rootOf } from '../../dataset/open.ts';
 import { countChangedRecords, type ErratumChange } from '../../dataset/storage/formats/errata.ts';
 import type { Edit } from '../../dataset/storage/write/edit.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
-import { computeFigures } from '../figures/compute/compute-figures.ts';
-import { countsFromLock } from '../build/counts/from-lock.ts';
+import { countSourceOf } from '../build/counts/choose.ts';
 import { uncoveredChangesSince } from '../history/changed-records.ts';
 import { corpusNow, openBases } from '../history/history.ts';
 import { committedRecords, type LeavingRecord } from '../history/record-keys.ts';
-import { withStoredLicenses } from '../licenses/stored-licenses.ts';
 import { Engine } from '../render/template/engine.ts';
 import { loadTemplates } from '../render/template/load.ts';
 import { makeView } from '../render/template/view.ts';
@@ -42,22 +40,8 @@ async function addErratum(text: string, options: ErratumOptions, edit: Edit): Re
   const { source, config } = dataset;
 
   // The erratum's text is a template. Render it once before saving it, since a broken one would fail every later build.
-  const { figures, coverage } = dataset.isCorpusAbsent
-    ? await countsFromLock(dataset)
-    : await computeFigures(await withStoredLicenses(dataset));
-  const view = makeView({
-    config,
-    figures,
-    coverage,
-    corpus: [],
-    claims: [],
-    credits: [],
-    allow: null,
-    texts: null,
-    errata: [],
-    versions: { releases: new Map(), version: config.dataset.version ?? null },
-    findings: [],
-  });
+  const { figures, coverage } = await countSourceOf(dataset).figures(dataset, { mayBeStale: true });
+  const view = makeView({ config, figures, coverage, version: config.dataset.version ?? null });
   new Engine(await loadTemplates(source), view).run({ file: 'the erratum', text });
 
   const errata = await ErrataFile.open(edit.source);

@@ -1,16 +1,13 @@
-import { type Dataset, openDataset } from '../../dataset/open.ts';
-import type { Figures } from '../../dataset/records/figures.ts';
+import { openDataset } from '../../dataset/open.ts';
 import { changesBetween } from '../../dataset/storage/formats/figures.ts';
 import { formatReleases, RELEASES_FILE, readReleases, releaseNamed } from '../../dataset/storage/formats/releases.ts';
 import type { Edit } from '../../dataset/storage/write/edit.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
 import { quoted } from '../../dataset/text/phrases.ts';
-import { beforeIdentification } from '../build/identified-licenses.ts';
-import { countCorpus } from '../figures/compute/count-corpus.ts';
-import { lockedFigures } from '../build/counts/from-lock.ts';
-import { compareWithRelease, digestRecords } from '../build/version.ts';
+import { countSourceOf } from '../build/counts/choose.ts';
+import { isOverlap } from '../build/plan-build.ts';
+import { compareWithRelease } from '../build/version.ts';
 import { toStored } from '../figures/stored-form.ts';
-import { computeMatching } from '../query/figures.ts';
 import { type Rebuilt, rebuildAfterEdit } from './rebuild.ts';
 import { type EditOptions, runEdit } from './run-edit.ts';
 
@@ -28,9 +25,11 @@ export async function release(name: string, options: EditOptions): Promise<Rebui
 async function saveRelease(name: string, options: EditOptions, edit: Edit): Promise<Rebuilt> {
   const releases = await readReleases(edit.source);
   const dataset = await openDataset(options);
+  const source = countSourceOf(dataset);
   // A release lists its projects, so none is saved while the corpus has a held-out one. The rebuild reports that.
-  if (await hasHeldOutRecord(dataset)) return rebuildAfterEdit(options);
-  const counted = await count(dataset);
+  if (dataset.config.promises.heldOut && (await source.count(dataset)).findings.some(isOverlap))
+    return rebuildAfterEdit(options);
+  const counted = await source.figures(dataset);
   const counts = toStored(counted.figures);
   const existingName = releaseNamed(releases, name) ?? name;
   const existing = releases.get(existingName);
@@ -42,20 +41,9 @@ async function saveRelease(name: string, options: EditOptions, edit: Edit): Prom
     throw refusal('other figures, which prose may quote');
   if (existing && !(await compareWithRelease(dataset, counted, existing)).isSame) throw refusal('other records');
   if (!releases.has(name)) {
-    const hashes = { corpus: Object.fromEntries(counted.digests), recordsDigest: await digestRecords(dataset) };
+    const hashes = { corpus: Object.fromEntries(counted.digests), recordsDigest: await source.recordsDigest(dataset) };
     edit.write(RELEASES_FILE, formatReleases(releases.set(name, { counts, ...hashes })));
     await edit.commit();
   }
   return rebuildAfterEdit(options);
-}
-
-async function hasHeldOutRecord(dataset: Dataset): Promise<boolean> {
-  if (!dataset.config.promises.heldOut || dataset.isCorpusAbsent) return false;
-  const { findings } = await countCorpus(beforeIdentification(dataset));
-  return findings.some(({ code }) => code === 'held-out-overlap');
-}
-
-async function count(dataset: Dataset): Promise<{ figures: Figures; digests: Map<string, string> }> {
-  if (!dataset.isCorpusAbsent) return computeMatching(dataset, {});
-  return { figures: await lockedFigures(dataset), digests: new Map(Object.entries(dataset.lock?.corpus ?? {})) };
 }

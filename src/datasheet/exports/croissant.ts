@@ -13,6 +13,7 @@ import { croissantWarnings } from './croissant-warnings.ts';
 import { type Export, type ExportFacts, summaryOf, titleOf } from './facts.ts';
 import { hasRecords, literalGlob, mediaType } from './file-formats.ts';
 import { withColumnsFromFigures } from './older-locks.ts';
+import { answerPassages } from './passages.ts';
 import { responsibleAi } from './responsible-ai.ts';
 import { uniqueNamer } from './unique-names.ts';
 
@@ -37,13 +38,13 @@ const CONTEXT = {
  * Generates croissant.json (Croissant 1.0), with one record set for the corpus or for each split, and one for each set.
  */
 export async function exportCroissant(facts: ExportFacts): Promise<Export> {
-  const { view } = facts;
+  const { view, renderer } = facts;
   const files = facts.files.map((file) => withColumnsFromFigures(file, view));
   const { url, doi, license } = view.dataset;
   const id = soleId(license ?? '');
   const groups = groupFiles(files);
   const recordSets = groups.map(([name, group]) => recordSet(name, group, facts));
-  const { fields, unanswered } = responsibleAi(view, await facts.passages());
+  const { fields, unanswered } = responsibleAi(view, (await renderer.attempt(() => answerPassages(renderer))) ?? []);
 
   const dataset = {
     '@context': CONTEXT,

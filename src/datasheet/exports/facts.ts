@@ -1,11 +1,12 @@
 import type { Config } from '../../dataset/config/config.ts';
+import type { Source } from '../../dataset/git/source.ts';
 import type { Finding } from '../../dataset/report/finding.ts';
 import type { Question } from '../../dataset/report/questions.ts';
 import { headline } from '../../dataset/text/phrases.ts';
+import type { Renderer } from '../render/renderer.ts';
 import type { View } from '../render/template/view.ts';
 import { datasetTitle } from '../render/title.ts';
 import type { DescribedFile } from './contents/describe-files.ts';
-import type { Passage } from './passages.ts';
 
 /** The inputs that every export receives. */
 export interface ExportFacts {
@@ -14,12 +15,10 @@ export interface ExportFacts {
   files: DescribedFile[];
   /** The names of the sets that the last build had. */
   previousSets: string[];
-  /** The maintainer's answers, by heading. */
-  passages(): Promise<Passage[]>;
-  /** Reads one of the user's files. If it is listed under `embed`, its markers have already been refilled. */
-  userFile(path: string): Promise<string | undefined>;
-  /** Refills the markers in the text of one of the user's files, unless `embed` has had that done already. */
-  refill(path: string, text: string): { text: string; findings: Finding[] };
+  renderer: Renderer;
+  source: Source;
+  /** The files under `embed`, whose markers have been refilled already. */
+  embedded: Map<string, string>;
 }
 
 /** What an export writes, by path. */

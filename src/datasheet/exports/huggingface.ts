@@ -1,5 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { withLf } from '../../dataset/text/decode.ts';
+import { markerPairs } from '../render/markers.ts';
+import { readUserFile, refillUserFile } from '../render/user-files.ts';
 import type { Export, ExportFacts } from './facts.ts';
 import { CARD_FILE, hasUserText, parseFrontMatter, toolText, withKey } from './front-matter.ts';
 import { isEarlierBody, newCardBody } from './hub-card.ts';
@@ -15,7 +17,11 @@ const HEAD = /^(\uFEFF?)(?:---[ \t]*\r?\n((?:.*\r?\n)*?)---[ \t]*(?:\r?\n|$))?/;
  * text between markers are changed.
  */
 export async function exportCard(facts: ExportFacts): Promise<Export> {
-  const { text, findings: markerFindings } = facts.refill(CARD_FILE, await cardText(facts));
+  const old = await cardText(facts);
+  const isFilled = facts.embedded.get(CARD_FILE) === old || markerPairs(CARD_FILE, old).length === 0;
+  const { text, findings: markerFindings } = isFilled
+    ? { text: old, findings: [] }
+    : await refillUserFile(facts.renderer, CARD_FILE, old);
   const [whole = '', bom = '', stored] = HEAD.exec(text) ?? [];
   const before = withLf(stored ?? '');
   const document = parseFrontMatter(before);
@@ -43,7 +49,7 @@ export async function exportCard(facts: ExportFacts): Promise<Export> {
 
 /** Returns the user's README, with a new body if there is no README, or if its body is an earlier release's. */
 async function cardText(facts: ExportFacts): Promise<string> {
-  const text = await facts.userFile(CARD_FILE);
+  const text = facts.embedded.get(CARD_FILE) ?? (await readUserFile(facts.source, CARD_FILE));
   if (text === undefined) return newCardBody(facts.config.omit);
   const head = HEAD.exec(text)?.[0] ?? '';
   return isEarlierBody(text.slice(head.length)) ? head + withLineEndsOf(text, newCardBody(facts.config.omit)) : text;

@@ -11,7 +11,7 @@ import { LicenseReader } from './text/reader.ts';
  */
 export async function withStoredLicenses(dataset: Dataset): Promise<Dataset> {
   const { source, config } = dataset;
-  if (!config.licenses.texts || dataset.isCorpusAbsent) return dataset;
+  if (!config.licenses.texts) return dataset;
   const stored = await readStoredTexts(source, licenseFolders(dataset), async () => undefined);
   if (stored.entries.size === 0) return dataset;
 

@@ -6,12 +6,10 @@ import { readLock } from '../../dataset/storage/formats/lock.ts';
 import { readReleases, releaseNamed } from '../../dataset/storage/formats/releases.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
 import { quoted } from '../../dataset/text/phrases.ts';
-import { computeFigures } from '../figures/compute/compute-figures.ts';
-import { lockedFigures } from '../build/counts/from-lock.ts';
+import { countSourceOf } from '../build/counts/choose.ts';
 import { toStored } from '../figures/stored-form.ts';
 import { findDataset } from '../history/find-dataset.ts';
 import { corpusAt } from '../history/history.ts';
-import { withStoredLicenses } from '../licenses/stored-licenses.ts';
 import { commitOfRelease } from './release-commit.ts';
 import type { UnpackedFiles } from './unpacked-files.ts';
 
@@ -25,9 +23,9 @@ export interface State {
 }
 
 export async function stateOf(dataset: Dataset): Promise<State> {
-  if (dataset.isCorpusAbsent) return { counts: toStored(await lockedFigures(dataset)), hashes: dataset.lock?.corpus };
-  const { figures, digests } = await computeFigures(await withStoredLicenses(dataset), { mayBeEmpty: true });
-  return { counts: toStored(figures), corpus: dataset, hashes: Object.fromEntries(digests) };
+  const { figures, digests } = await countSourceOf(dataset).figures(dataset, { mayBeEmpty: true });
+  const corpus = dataset.isCorpusAbsent ? undefined : dataset;
+  return { counts: toStored(figures), corpus, hashes: Object.fromEntries(digests) };
 }
 
 /** Reads the dataset as it was at a commit, a tag or a release. */

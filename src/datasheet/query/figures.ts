@@ -2,15 +2,15 @@ import { type Dataset, openDataset, requireRecords } from '../../dataset/open.ts
 import type { Figures } from '../../dataset/records/figures.ts';
 import type { RecordFilter } from '../../dataset/records/record-filter.ts';
 import type { FiguresOptions } from '../../dataset/report/api.ts';
+import { countSourceOf } from '../build/counts/choose.ts';
 import { type ComputedFigures, computeFigures } from '../figures/compute/compute-figures.ts';
-import { lockedFigures } from '../build/counts/from-lock.ts';
 import { withStoredLicenses } from '../licenses/stored-licenses.ts';
 import { type FilterOptions, hasFilter, readFilter } from './read-filter.ts';
 
 /** The `figures` command. Uses the lock's figures if the external corpus is absent. */
 export async function figures(options: FiguresOptions & FilterOptions): Promise<Figures> {
   const dataset = await openDataset(options);
-  if (dataset.isCorpusAbsent && !hasFilter(options)) return lockedFigures(dataset);
+  if (!hasFilter(options)) return (await countSourceOf(dataset).figures(dataset, { onNote: options.onNote })).figures;
   return (await computeMatching(requireRecords(dataset, 'Choosing records'), options)).figures;
 }
 

@@ -24,18 +24,19 @@ export interface Documents {
 }
 
 /** Renders DATASHEET.md and ATTRIBUTION.md, where they are switched on. */
-export async function renderDocuments(
-  renderer: Renderer,
-  templates: Templates,
-  view: View,
-  config: Config,
-): Promise<Documents> {
+export async function renderDocuments(renderer: Renderer, config: Config): Promise<Documents> {
+  const { templates, view } = renderer;
+  const { datasheet, attribution, answers, partials } = templates;
+  const prose = [...Object.values(view.claims), ...view.page.errata.map(({ text }) => text)];
+  const own = [datasheet, attribution, answers ?? [], ...partials.values()].flat().filter(({ isLive }) => isLive);
+  await renderer.loadNeedsOf([...own, ...prose.map(({ template }) => template)]);
+
   const documents: Documents = { files: new Map(), unanswered: [], unexplainedFields: [] };
   renderer.findings.push(...unusedMeanings(view.fields, config));
-  if (templates.answers) renderer.findings.push(...uncheckedStatements(templates.answers, config));
+  if (answers) renderer.findings.push(...uncheckedStatements(answers, config));
 
   function render(name: keyof typeof DOCUMENTS, using: Templates, omit = config.omit): true {
-    const engine = renderer.engine(using, DOCUMENTS[name]);
+    const engine = renderer.engine(DOCUMENTS[name], using);
     if (name === 'attribution') {
       for (const [path, text] of renderAttribution(engine, using)) documents.files.set(path, text);
     } else {
@@ -93,7 +94,7 @@ function renderDatasheet(
   const builtIn = parseMarkdown(runDatasheet(engine, templates, renderer.view, config));
   // A built-in block is no answer, wherever it is placed. The exception is `mined`, if it covers every record.
   const answeredIn = (template: Template): Question[] =>
-    sectionsWithContent(parseMarkdown(renderer.proseEngine(templates).run(template)));
+    sectionsWithContent(parseMarkdown(renderer.proseEngine().run(template)));
   const answered =
     templates.answers && answersHaveBlocks ? answeredIn(templates.answers) : sectionsWithContent(answers);
   if (templates.datasheet.isLive) answered.push(...answeredIn(templates.datasheet));

@@ -1,25 +1,48 @@
 import { type Failures, reportFailure } from '../../dataset/failures.ts';
-import type { Finding } from '../../dataset/report/finding.ts';
-import { finding } from '../../dataset/report/finding.ts';
+import { type Finding, finding } from '../../dataset/report/finding.ts';
 import type { DatasheetError } from '../../dataset/text/failure.ts';
+import { codeBlock } from './markdown/slots.ts';
+import type { Template } from './template/compile.ts';
 import { Engine } from './template/engine.ts';
 import type { Templates } from './template/load.ts';
-import { NotLoadedError } from './template/on-demand.ts';
 import type { View } from './template/view.ts';
+
+/** A tag that may place the `example` block, or read `page.example`. No built-in template places that block. */
+const NEEDS_EXAMPLE = /\{\{(?:(?!\{\{|\}\}).)*\bexample\b(?!\.\w)/s;
 
 /** Runs the templates for one build, and collects its findings. */
 export class Renderer {
   readonly findings: Finding[] = [];
   readonly view: View;
+  readonly templates: Templates;
+  /** The example record, once a template has read it. Null if there was none to give. */
+  shownExample?: string | null;
   readonly #failures: Failures;
+  #findExample?: () => Promise<string | undefined>;
 
-  constructor(view: View, failures: Failures) {
+  constructor(view: View, templates: Templates, failures: Failures, findExample: () => Promise<string | undefined>) {
     this.view = view;
+    this.templates = templates;
     this.#failures = failures;
+    this.#findExample = findExample;
+  }
+
+  /** Call this with the user's texts before they run. The example takes a pass of its own, and templates cannot wait. */
+  async loadNeedsOf(texts: Pick<Template, 'text'>[]): Promise<void> {
+    if (!this.#findExample || !texts.some(({ text }) => NEEDS_EXAMPLE.test(text))) return;
+    const example = (await this.#findExample()) ?? null;
+    this.#findExample = undefined;
+    // The lock keeps the record only if a template reads it, and not for a tag that is never reached.
+    Object.defineProperty(this.view.page, 'example', {
+      get: () => {
+        this.shownExample = example;
+        return example === null ? null : codeBlock('json', example);
+      },
+    });
   }
 
   /** Makes a template engine. If it prints dashes in place of values, the first is reported as being in `output`. */
-  engine(templates: Templates, output?: string): Engine {
+  engine(output?: string, templates = this.templates): Engine {
     let isReported = output === undefined;
     return new Engine(templates, this.view, (error) => {
       reportFailure(this.#failures, error, isReported ? undefined : asDrift(`For now ${output} has a dash there.`));
@@ -28,21 +51,17 @@ export class Renderer {
   }
 
   /** Makes an engine that prints the maintainer's own text alone, without the built-in blocks that it includes. */
-  proseEngine(templates: Templates): Engine {
-    const engine = this.engine(templates);
-    for (const name of templates.blocks) engine.skipped.add(name);
+  proseEngine(): Engine {
+    const engine = this.engine();
+    for (const name of this.templates.blocks) engine.skipped.add(name);
     return engine;
   }
 
-  /**
-   * Runs `job`. If it fails, the finding ends with `consequence`, and the result is
-   * undefined. `job` starts again if it reads a value that is loaded on demand, so it must run its templates first.
-   */
+  /** Runs `job`. If it fails, the finding ends with `consequence`, and the result is undefined. */
   async attempt<Result>(job: () => Result | Promise<Result>, consequence?: string): Promise<Result | undefined> {
     try {
       return await job();
     } catch (error) {
-      if (error instanceof NotLoadedError) return this.attempt(() => error.load().then(job), consequence);
       return reportFailure(this.#failures, error, asDrift(consequence));
     }
   }

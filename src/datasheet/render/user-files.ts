@@ -1,21 +1,16 @@
 import { CHARTS, DOCUMENTS } from '../../dataset/config/output-files.ts';
 import type { Source } from '../../dataset/git/source.ts';
 import type { Dataset } from '../../dataset/open.ts';
-import { finding } from '../../dataset/report/finding.ts';
+import { type Finding, finding } from '../../dataset/report/finding.ts';
 import { decode } from '../../dataset/text/decode.ts';
 import { refill } from './embed.ts';
 import { embeddedFiles } from './embedded-files.ts';
 import { CLOSING_MARKER, markerPairs, openingMarker } from './markers.ts';
 import type { Renderer } from './renderer.ts';
-import type { Templates } from './template/load.ts';
 import { embeddedFindings } from './typed-numbers/embedded.ts';
 
 /** Returns the new text of each file listed under `embed`, with its markers refilled. */
-export async function refillEmbeds(
-  renderer: Renderer,
-  templates: Templates,
-  dataset: Dataset,
-): Promise<Map<string, string>> {
+export async function refillEmbeds(renderer: Renderer, dataset: Dataset): Promise<Map<string, string>> {
   const { source, config } = dataset;
   const outputs = [...Object.values(DOCUMENTS), ...Object.values(CHARTS), config.licenses.directory];
   const files = new Map<string, string>();
@@ -23,10 +18,9 @@ export async function refillEmbeds(
 
   async function refillFile(file: string): Promise<true> {
     const old = (await readUserFile(source, file)) ?? '';
-    const engine = renderer.engine(templates, 'it');
-    const { text, findings } = refill(file, old, engine, outputs);
+    const { text, findings } = await refillUserFile(renderer, file, old, outputs);
     if (markerPairs(file, old).length > 0) files.set(file, text);
-    renderer.findings.push(...findings, ...embeddedFindings(file, old, renderer.view));
+    renderer.findings.push(...findings);
     return true;
   }
 
@@ -44,6 +38,18 @@ export async function refillEmbeds(
     }
   }
   return files;
+}
+
+/** Refills a file's markers, and reports what was typed around them. Links to `outputs` are made relative to the file. */
+export async function refillUserFile(
+  renderer: Renderer,
+  file: string,
+  old: string,
+  outputs: string[] = [],
+): Promise<{ text: string; findings: Finding[] }> {
+  await renderer.loadNeedsOf([{ text: old }]);
+  const { text, findings } = refill(file, old, renderer.engine('it'), outputs);
+  return { text, findings: [...findings, ...embeddedFindings(file, old, renderer.view)] };
 }
 
 /** Reads a user's file, keeping its byte-order mark and line ends. Returns undefined if it does not exist. */

@@ -1,34 +1,60 @@
+import type { Config } from '../../../dataset/config/config.ts';
 import { LOCK_FILE } from '../../../dataset/config/output-files.ts';
 import { hashRecordSettings } from '../../../dataset/config/record-settings.ts';
 import type { Dataset } from '../../../dataset/open.ts';
-import type { Figures } from '../../../dataset/records/figures.ts';
-import type { Fields, Role } from '../../../dataset/records/record.ts';
-import { type Finding, finding } from '../../../dataset/report/finding.ts';
-import { type ExternalCorpusInfo, readHeldOutMarks, type StoredFile } from '../../../dataset/storage/formats/lock.ts';
+import type { Fields } from '../../../dataset/records/record.ts';
+import { finding } from '../../../dataset/report/finding.ts';
+import { type ExternalCorpusInfo, readHeldOutMarks } from '../../../dataset/storage/formats/lock.ts';
 import { DatasheetError } from '../../../dataset/text/failure.ts';
 import { distinct } from '../../../dataset/text/order.ts';
 import { listed } from '../../../dataset/text/phrases.ts';
-import { fromStored } from '../../figures/stored-form.ts';
 import { releaseFigures } from '../../figures/compute/compute-figures.ts';
 import type { CorpusCounts } from '../../figures/compute/count-corpus.ts';
 import { changedFiles } from '../../figures/compute/external-files.ts';
+import type { Coverage } from '../../figures/coverage.ts';
+import { fromStored } from '../../figures/stored-form.ts';
+import type { CountSource } from './source.ts';
 
 const REMEDY = 'Download the corpus, and run `datasheet build`.';
 
-/**
- * Collects what the lock must store, besides the figures, so that a later build can run without the external corpus.
- */
+/** Stands in for an external corpus that is not here, with what the last build stored. */
+export const fromLock: CountSource = {
+  async figures(dataset, { mayBeStale } = {}) {
+    const counts = await restoreCounts(dataset);
+    const changed = counts.findings.find(({ code }) => code === 'drift');
+    if (changed && !mayBeStale) throw new DatasheetError('bad-input', changed.message, changed);
+    return counts;
+  },
+
+  count: restoreCounts,
+
+  async withLicenses({ config }, locked, licenses) {
+    const changed = [...licenses].find(
+      ([{ identified }, license]) => identified !== undefined && identified !== license,
+    );
+    if (!changed) return locked;
+    const [{ project, identified }, license] = changed;
+    const message = `The licence of ${project} is now identified as ${license}, and the lock's figures have ${identified}. That change needs the records, and the external corpus is not here. ${REMEDY}`;
+    throw new DatasheetError('bad-input', message, config.placeOf('licenses', 'approved'));
+  },
+
+  example: async ({ lock }) => lock?.external?.example,
+  recordsDigest: async ({ lock }) => lock?.external?.recordsDigest,
+  files: async ({ lock }) => lock?.external?.stored ?? [],
+};
+
+/** The answers that a build took from its `CountSource`, besides the counts. */
+export type Answers = Pick<ExternalCorpusInfo, 'stored' | 'example' | 'recordsDigest'>;
+
+/** Collects what the lock must store for `fromLock`, besides the figures. Only an external corpus needs it. */
 export function toExternal(
-  settings: Record<string, string>,
-  {
-    corpusFiles: stored,
-    example,
-    recordsDigest,
-  }: { corpusFiles: StoredFile[]; example?: string; recordsDigest?: string },
+  config: Config,
+  { stored, example, recordsDigest }: Answers,
   { corpus, coverage, claims, heldOut, rawDigests = {}, unreviewedSets }: CorpusCounts,
-): ExternalCorpusInfo {
+): ExternalCorpusInfo | undefined {
+  if (!config.external) return undefined;
   return {
-    settings,
+    settings: hashRecordSettings(config),
     files: corpus,
     stored,
     example,
@@ -38,68 +64,35 @@ export function toExternal(
     unreviewedSets: unreviewedSets.length > 0 ? unreviewedSets : undefined,
     roles: Object.fromEntries(coverage.roles),
     dateFields: coverage.dateFields?.length ? coverage.dateFields : undefined,
-    claims: claims.map(
-      ({ project, url, commit, isRef, file, locations, license, identified, dates, records, isOutside }) => ({
-        project,
-        url,
-        commit,
-        isRef,
-        file,
-        locations,
-        license,
-        identified,
-        dates,
-        records,
-        isOutside,
-      }),
-    ),
+    claims: claims.map((claim) => {
+      const { project, url, commit, isRef, file, locations, license, identified, dates, records, isOutside } = claim;
+      return { project, url, commit, isRef, file, locations, license, identified, dates, records, isOutside };
+    }),
   };
 }
 
-/** Returns the figures that the last build stored in the lock, for use when the external corpus is absent. */
-export async function lockedFigures(dataset: Dataset): Promise<Figures> {
-  const [changed] = await changedSinceLock(dataset);
-  if (changed) throw new DatasheetError('bad-input', changed.message, changed);
-  return readFigures(dataset);
-}
-
-function changedSinceLock(dataset: Dataset): Promise<Finding[]> {
-  const { rawDigests, stored } = requireExternal(dataset);
+async function restoreCounts(dataset: Dataset): Promise<CorpusCounts> {
+  const { source, config, lock } = dataset;
+  const external = requireExternal(dataset);
+  const { files, stored, roles, dateFields, claims, unchecked, rawDigests, unreviewedSets = [] } = external;
+  const figures = { ...fromStored(lock?.figures as Fields), releases: await releaseFigures(source) };
+  const digests = new Map(Object.entries(lock?.corpus ?? {}));
   // A lock of the first release has raw hashes only under `stored`.
   const raw = { ...Object.fromEntries(stored.map(({ path, sha256 }) => [path, sha256])), ...rawDigests };
-  return changedFiles(
-    dataset,
-    { digests: new Map(Object.entries(dataset.lock?.corpus ?? {})), rawDigests: raw },
-    REMEDY,
-  );
-}
-
-async function readFigures(dataset: Dataset): Promise<Figures> {
-  return { ...fromStored(dataset.lock?.figures as Fields), releases: await releaseFigures(dataset.source) };
-}
-
-/** Restores the last build's counts from the lock, for use when the external corpus is absent. */
-export async function countsFromLock(dataset: Dataset): Promise<CorpusCounts> {
-  const { source, config, lock } = dataset;
-  const { files, roles, dateFields, claims, unchecked, rawDigests, unreviewedSets = [] } = requireExternal(dataset);
-  const figures = await readFigures(dataset);
+  const changed = await changedFiles(dataset, { digests, rawDigests: raw }, REMEDY);
   const message =
     "The corpus was not seen: its files are not here, so the figures are the lock's, and the records were not checked.";
   return {
     figures,
     corpus: files,
-    digests: new Map(Object.entries(lock?.corpus ?? {})),
+    digests,
     rawDigests,
     compared: lock?.compared ?? {},
     unreviewedSets,
-    coverage: {
-      records: figures.records,
-      roles: new Map(Object.entries(roles).map(([role, found]) => [role as Role, found])),
-      dateFields,
-    },
+    coverage: { records: figures.records, roles: new Map(Object.entries(roles)) as Coverage['roles'], dateFields },
     claims: claims.map((claim, index) => ({ ...claim, key: String(index), position: { file: LOCK_FILE, line: 1 } })),
     heldOut: config.promises.heldOut ? { passed: distinct(await readHeldOutMarks(source)), unchecked } : undefined,
-    findings: [...(await changedSinceLock(dataset)), finding('corpus-not-seen', message, config.placeOf('external'))],
+    findings: [...changed, finding('corpus-not-seen', message, config.placeOf('external'))],
   };
 }
 

@@ -11,15 +11,9 @@ export type DescribedFile = StoredFile & { contents?: Contents };
 
 type Description = Pick<DescribedFile, 'isArray' | 'shape' | 'contents'>;
 
-/**
- * Describes each corpus and set file for Croissant and the Hugging Face card. Returns an empty list if neither is on.
- * Each hash is of the raw bytes: line ends are not normalised.
- */
+/** Describes each corpus and set file. Each hash is of the raw bytes: line ends are not normalised. */
 export async function describeFiles(dataset: Dataset): Promise<DescribedFile[]> {
-  const { source, records = source, config, files, sets, lock, isCorpusAbsent, countOptions } = dataset;
-  if (!config.outputs.croissant && !config.outputs.huggingface) return [];
-  if (isCorpusAbsent) return lock?.external?.stored ?? [];
-
+  const { source, records = source, config, files, sets, countOptions } = dataset;
   const cache = countOptions?.cache === false ? undefined : new ValueCache('counts');
   const described: DescribedFile[] = [];
   for (const file of [...files, ...sets]) {

@@ -8,12 +8,13 @@ import type { Entry } from '../../../dataset/records/record.ts';
 import { type Finding, finding } from '../../../dataset/report/finding.ts';
 import { EVIDENCE_FILES } from '../../../dataset/storage/formats/evidence.ts';
 import type { Position } from '../../../dataset/text/position.ts';
-import { type HeldOut, heldOutLine } from './held-out.ts';
+import { type HeldOut, heldOutLine, loadHeldOut } from './held-out.ts';
 import { promiseCollector } from './record-checks.ts';
 
 /** Reports each row of a removed or held-out project, and each promise that the side table's fields break. */
-export async function checkProjectRows(dataset: Dataset, heldOut: HeldOut | undefined): Promise<Finding[]> {
+export async function checkProjectRows(dataset: Dataset): Promise<Finding[]> {
   const { source, config, skip } = dataset;
+  const heldOut = await loadHeldOut(dataset);
   const findings: Finding[] = [];
   const promises = promiseCollector(config);
   const state = promises.start();

@@ -12,10 +12,10 @@ import { ROLES, type Role } from '../../../dataset/records/record.ts';
 import type { Finding } from '../../../dataset/report/finding.ts';
 import { countChangedRecords, ERRATA_FILE, type Errata } from '../../../dataset/storage/formats/errata.ts';
 import { type ChangedIds, idsOfErratum } from '../../../dataset/storage/formats/errata-ids.ts';
+import type { Release } from '../../../dataset/storage/formats/releases.ts';
 import { sortedBy } from '../../../dataset/text/order.ts';
 import { SIZE_ORDER } from '../../figures/built-in/caveats.ts';
 import { sideTableEmails } from '../../figures/built-in/emails.ts';
-import type { Versions } from '../../build/version.ts';
 import type { Coverage } from '../../figures/coverage.ts';
 import { recordsOf, withOverlap } from '../../figures/row-overlap.ts';
 import { portion, toRows } from '../../figures/rows.ts';
@@ -29,7 +29,6 @@ import { citedAuthors, type DatasetValues, datasetValues } from './dataset-value
 import { type FieldGroups, groupFields } from './field-groups.ts';
 import { describeFields, type FieldEntry } from './field-table.ts';
 import { Prose } from './load.ts';
-import type { OnDemand } from './on-demand.ts';
 import { withOverlappingRows, withUnknownLanguageOverlap } from './records-in-rows.ts';
 import { type ReleaseRow, releaseRows } from './release-rows.ts';
 
@@ -88,8 +87,8 @@ export interface View extends Figures {
     outputs: Config['outputs'];
     /** Null until `renderOutputs` draws the charts. */
     charts: Record<keyof typeof CHARTS, { path: string; alt: string } | null>;
-    /** The code block of one record. The first read of it throws `NotLoadedError`. */
-    readonly example: Markup | null;
+    /** The code block of one record. Null until `Renderer.loadNeedsOf` has seen a tag that needs it. */
+    example: Markup | null;
     /** The code block of the BibTeX entry. Null if the config has no author, creator or DOI. */
     readonly citation: Markup | null;
     /** The code block that loads the dataset from the Hub. Null until `renderOutputs` has looked at the files. */
@@ -104,26 +103,26 @@ interface ViewInputs {
   config: Config;
   figures: Figures;
   coverage: Coverage;
-  corpus: string[];
-  claims: LicenseClaim[];
-  credits: Credit[];
-  allow: string[] | null;
-  texts: string | null;
-  errata: Errata['entries'];
+  corpus?: string[];
+  claims?: LicenseClaim[];
+  credits?: Credit[];
+  allow?: string[] | null;
+  texts?: string | null;
+  errata?: Errata['entries'];
   /** The marks of the records that have passed the held-out check, and how many have not been compared. */
   heldOut?: { passed: string[]; unchecked: number };
   unreviewedSets?: string[];
-  example?: OnDemand<string | undefined>;
-  versions?: Versions;
-  /** The findings so far. The view leaves out any promise or allow-list that they show to be broken. */
-  findings: Finding[];
+  releases?: Map<string, Release>;
+  version: string | null;
+  /** The release that `dataset.version` names, if its records are not today's. */
+  changedRelease?: string;
+  /** The view leaves out any promise that these show to be broken. */
+  findings?: Finding[];
 }
 
 export function makeView(inputs: ViewInputs): View {
-  const { config, figures, coverage, corpus, credits, texts, errata } = inputs;
-  const allow = inputs.findings.some(({ code, severity }) => code.startsWith('license-') && severity === 'error')
-    ? null
-    : inputs.allow;
+  const { config, figures, coverage, version, changedRelease } = inputs;
+  const { corpus = [], credits = [], allow = null, texts = null, errata = [], releases = new Map() } = inputs;
   const role = (name: Role): View['page']['roles'][Role] => {
     const found = coverage.roles.get(name);
     return found ? { ...found, columns: found.columns.filter((column) => column !== '$file') } : null;
@@ -135,7 +134,6 @@ export function makeView(inputs: ViewInputs): View {
   const withLanguage = coverage.roles.get('language')?.records ?? 0;
   const hasLanguageLists = recordsOf(figures.byLanguage ?? []) > withLanguage;
   const rowsWithEmails = sideTableEmails(config);
-  const { releases = new Map(), version = null, changedRelease } = inputs.versions ?? {};
   const view: View = {
     ...withOverlappingRows(
       hasLanguageLists ? { ...figures, releases: withUnknownLanguageOverlap(figures.releases) } : figures,
@@ -187,10 +185,7 @@ export function makeView(inputs: ViewInputs): View {
       overlap: Object.entries(figures.overlap).flatMap(([value, overlap]) => (overlap ? { value, ...overlap } : [])),
       outputs: config.outputs,
       charts: { years: null, licenses: null, concentration: null },
-      get example() {
-        const text = inputs.example?.get();
-        return text === undefined ? null : codeBlock('json', text);
-      },
+      example: null,
       get citation() {
         const { creator, authors, doi } = view.dataset;
         return creator || authors || doi ? codeBlock('bibtex', citationOf(view, config)) : null;
@@ -210,7 +205,7 @@ export function citationOf({ dataset, page, snapshot }: View, config: Config): s
 }
 
 /** Adds "Not stated" to a project's licences if they do not cover all its records. */
-function withUnstated(credits: Credit[], claims: LicenseClaim[]): Credit[] {
+function withUnstated(credits: Credit[], claims: LicenseClaim[] = []): Credit[] {
   const unstated = claims.filter(({ license, identified }) => (license ?? identified) === undefined);
   const keys = new Set(unstated.map(({ project = '' }) => projectKey(project)));
   return credits.map((credit) =>
@@ -220,7 +215,7 @@ function withUnstated(credits: Credit[], claims: LicenseClaim[]): Credit[] {
   );
 }
 
-function licenseRows({ claims, figures }: ViewInputs, origin: 'license' | 'identified'): Row[] {
+function licenseRows({ claims = [], figures }: ViewInputs, origin: 'license' | 'identified'): Row[] {
   const counts = new Map<string, number>();
   for (const { [origin]: license, records, isOutside } of claims)
     if (license !== undefined && license !== NOASSERTION && !isOutside)
@@ -232,7 +227,7 @@ function licenseRows({ claims, figures }: ViewInputs, origin: 'license' | 'ident
  * Returns each promise's value for templates. A takedown writes the datasheet despite errors, so a broken promise must
  * not be shown as kept.
  */
-function keptPromises({ config, heldOut, findings }: ViewInputs): View['page']['promises'] {
+function keptPromises({ config, heldOut, findings = [] }: ViewInputs): View['page']['promises'] {
   const comparison = { unchecked: heldOut?.unchecked ?? 0, compared: heldOut?.passed.length ?? 0 };
   const shown = ALL_PROMISES.map(({ name, codes, forTemplate }) => {
     const setting = config.promises[name];
