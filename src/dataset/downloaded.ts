@@ -57,6 +57,6 @@ export async function hasPointer(source: Source, files: CorpusFile[]): Promise<b
 }
 
 /** Whether the file exists and holds real content, not a Git LFS pointer. */
-async function isDownloaded(source: Source, path: string): Promise<boolean> {
+export async function isDownloaded(source: Source, path: string): Promise<boolean> {
   return (await source.open(path)) !== undefined && (await lfsPointerAt(source, path)) === undefined;
 }

@@ -1,10 +1,10 @@
 import type { Config } from '../../dataset/config/config.ts';
 import type { Figures } from '../../dataset/records/figures.ts';
-import { isFields } from '../../dataset/records/record.ts';
 import { type Finding, finding } from '../../dataset/report/finding.ts';
 import { distinct } from '../../dataset/text/order.ts';
 import { listed, quoted } from '../../dataset/text/phrases.ts';
 import { asCondition, compileFigureExpression } from '../figures/custom/expressions.ts';
+import { labelOf } from '../figures/rows.ts';
 
 /**
  * Reports each prose claim whose `when` condition is false, with the figures that it read. A condition on a row that no
@@ -24,10 +24,7 @@ export function proseClaimFindings(figures: Figures, config: Config): Finding[] 
 
 function describeValue(value: unknown): string {
   if (value === undefined || value === null) return 'is absent';
-  if (Array.isArray(value)) {
-    const names = value.map((row) => String(isFields(row) ? row.value : row));
-    return `has ${listed(names, { limit: 8 }) || 'no rows'}`;
-  }
+  if (Array.isArray(value)) return `has ${listed(value.map(labelOf), { limit: 8 }) || 'no rows'}`;
   if (typeof value !== 'number') return `is ${JSON.stringify(value)}`;
   // Truncate instead of rounding, so that 0.2499999 is not shown as 0.25 beside the condition `< 0.25`.
   return `is ${Number(value.toPrecision(15).replace(/(\.0*\d{6})\d*$/, '$1'))}`;

@@ -20,7 +20,7 @@ export interface PrivatePaths {
 }
 
 /** A file or folder in git's index that must not be there. */
-export interface Leak {
+interface Leak {
   file: string;
   message: string;
 }

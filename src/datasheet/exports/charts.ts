@@ -3,7 +3,7 @@ import { CHARTS } from '../../dataset/config/output-files.ts';
 import type { Figures, Row } from '../../dataset/records/figures.ts';
 import { counted, listed } from '../../dataset/text/phrases.ts';
 import { formatCompact, formatNumber, formatPercent } from '../figures/format-numbers.ts';
-import { recordsOf } from '../figures/row-overlap.ts';
+import { recordsOf } from '../figures/rows.ts';
 import type { View } from '../render/template/view.ts';
 import type { Export, ExportFacts } from './facts.ts';
 import { BLUE, element, gridLine, INK, label, svg, WIDTH } from './svg.ts';

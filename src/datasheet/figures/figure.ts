@@ -15,6 +15,8 @@ export interface Figure<Result, Counted = unknown> {
   /** Returns the definition that `datasheet explain` shows. `path` follows the figure's name, as a row's value does. */
   define(path: string[], context: DefinitionContext): FigureDefinition | Promise<FigureDefinition>;
   storage: FigureStorage<Result>;
+  /** If a record may be in several of the figure's rows, and the storage does not say so, sets their `distinctRecords`. */
+  forTables?(figure: Result): Result;
 }
 
 export interface FigureContext {

@@ -1,6 +1,7 @@
 import { figureName } from '../../dataset/records/figures.ts';
 import { isFields } from '../../dataset/records/record.ts';
 import { didYouMean, listed, quoted } from '../../dataset/text/phrases.ts';
+import { labelOf } from './rows.ts';
 
 /**
  * Thrown when a template, a claim or `explain` asks for a figure that is not there. The caller adds the file and line.
@@ -42,7 +43,7 @@ export function noValueMessage(name: string): string {
 }
 
 function findRow(rows: unknown[], key: string, name: string, optional: boolean): unknown {
-  const values = rows.map((row) => String(isFields(row) ? row.value : row));
+  const values = rows.map(labelOf);
   const exact = values.indexOf(key);
   const index = exact === -1 ? values.findIndex((value) => value.toLowerCase() === key.toLowerCase()) : exact;
   if (index !== -1 || optional) return rows[index];

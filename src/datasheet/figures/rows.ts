@@ -1,10 +1,43 @@
-import { type Collector, countingSteps, increment, mergeCounts } from '../../dataset/records/collector.ts';
+import { type Collector, countingSteps, increment, mapResult, valueCounter } from '../../dataset/records/collector.ts';
+import type { Feed, Visit } from '../../dataset/records/feed.ts';
 import type { Portion, Row } from '../../dataset/records/figures.ts';
-import { type Role, roleValues } from '../../dataset/records/record.ts';
+import { type Entry, isFields, type Role, roleValues } from '../../dataset/records/record.ts';
 import { maskAddresses } from '../../dataset/text/addresses.ts';
 import { bySize, firstByCodePoint } from '../../dataset/text/order.ts';
 
 export type RowCounts = Map<string, number>;
+
+/** A figure's rows. */
+export type Rows<Item extends Row<unknown> = Row> = Item[] & {
+  /** Set if a record may be in several rows: how many different records they hold, or null if that is not known. */
+  readonly distinctRecords?: number | null;
+};
+
+/** Returns a copy of `rows` with `distinctRecords` set. It is not enumerable, so the list still prints as a plain one. */
+export function withDistinctRecords<Item extends Row<unknown>>(
+  rows: Item[],
+  value: Rows['distinctRecords'],
+): Rows<Item> {
+  return Object.defineProperty([...rows], 'distinctRecords', { value });
+}
+
+/** Notes that `rows` hold `records` different records, if some of those are in several rows. */
+export function withOverlap<Item extends Row<unknown>>(rows: Item[], records: number): Rows<Item> {
+  return recordsOf(rows) > records ? withDistinctRecords(rows, records) : rows;
+}
+
+export function recordsOf(rows: Row<unknown>[]): number {
+  return sum(rows.map(({ records }) => records));
+}
+
+export function sum(numbers: number[]): number {
+  return numbers.reduce((all, number) => all + number, 0);
+}
+
+/** Returns what an item of a list is called: a row's `value`, or else the item itself. */
+export function labelOf(item: unknown): string {
+  return String(isFields(item) ? item.value : item);
+}
 
 export function portion(records: number, total: number): Portion {
   return { records, share: total === 0 ? 0 : records / total };
@@ -39,16 +72,21 @@ export function countBy(
   name: Role | 'split',
   { spell = maskAddresses, keyOf = (value: string): string => value } = {},
 ): Collector<RowCounts, RowCounts> {
+  const valuesOf = (entry: Entry): string[] =>
+    name === 'split' ? (entry.split === undefined ? [] : [entry.split]) : roleValues(entry, name);
+  const counter = groupCounter((feed, visit) => feed.byRoles(name === 'split' ? [] : [name], visit), valuesOf);
+  return mapResult(counter, (counts) => mergeSpellings(counts, spell, keyOf));
+}
+
+/** Counts the records under each key. `request` asks the scanner for groups of records that must have the same keys. */
+export function groupCounter<Key>(
+  request: (feed: Feed, visit: Visit) => void,
+  keysOf: (entry: Entry) => Key[],
+): Collector<Map<Key, number>, Map<Key, number>> {
   return {
-    start: () => new Map(),
-    ...countingSteps(
-      (feed, visit) => feed.byRoles(name === 'split' ? [] : [name], visit),
-      (counts, entry, _, times) => {
-        const values = name === 'split' ? [entry.split] : roleValues(entry, name);
-        for (const value of values) if (value !== undefined) increment(counts, value, times);
-      },
-    ),
-    merge: mergeCounts,
-    finish: (counts) => mergeSpellings(counts, spell, keyOf),
+    ...valueCounter(keysOf),
+    ...countingSteps<Map<Key, number>>(request, (counts, entry, _, times) => {
+      for (const key of keysOf(entry)) increment(counts, key, times);
+    }),
   };
 }

@@ -1,10 +1,9 @@
-import { PERCENTILES, type Portion, type Row } from '../../dataset/records/figures.ts';
+import { PERCENTILES, type Row } from '../../dataset/records/figures.ts';
 import type { Fields, Value } from '../../dataset/records/record.ts';
 import { isFields, mapValues } from '../../dataset/records/record.ts';
 import { OVERLAP_KEY, storedNumber } from '../../dataset/storage/formats/figures.ts';
 import { bySize } from '../../dataset/text/order.ts';
-import { type Rows, withOverlap } from './row-overlap.ts';
-import { portion } from './rows.ts';
+import { portion, type Rows, withOverlap } from './rows.ts';
 
 /** How a figure is kept in the lock and in releases.json, which hold whole numbers and strings but no shares. */
 export interface FigureStorage<Result> {
@@ -21,12 +20,6 @@ export interface FigureStorage<Result> {
 export function storedAsIs<Result>(): FigureStorage<Result> {
   return { store: (figure) => figure as Value, restore: (stored) => (stored ?? null) as Result };
 }
-
-/** Stores a `{ records, share }` figure without its share, which is recomputed on restoring. */
-export const storedAsPortion: FigureStorage<Portion> = {
-  store: ({ records }) => ({ records }),
-  restore: (stored, all) => portion(Number(isFields(stored) ? stored.records : 0), Number(all.records)),
-};
 
 /** Stores a figure that is a list of rows or null. Restored rows are largest first, unless `arrange` reorders them. */
 export function storedAsRows<Item extends Row<unknown> = Row>(

@@ -82,14 +82,12 @@ async function compare(base: CommitSource, before: Corpus, after: Corpus): Promi
   }
   if (lost.size === 0) return undefined;
 
-  const missing = lastCopies(
-    await countCommitted(
-      base,
-      then,
-      versionCollector((digest) => lost.has(digest)),
-    ),
-    lost,
-  ).filter((version) => !coveringEntry(now.config.removed, version));
+  const versions = await countCommitted(
+    base,
+    then,
+    versionCollector((digest) => lost.has(digest)),
+  );
+  const missing = lastCopies(versions, lost).filter((version) => !coveringEntry(now.config.removed, version));
   const isNew = (digest: string): boolean => (counts.get(digest) ?? 0) > 0;
 
   const corpusPaths = new Set(then.files.flatMap(({ path, set }) => (set ? [] : path)));

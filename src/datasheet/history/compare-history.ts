@@ -84,21 +84,10 @@ async function uncomparedFiles(
   if (changed.length === 0) return [];
   const { files, subsets } = await corpusAt(base, dataset.config);
   const inGit = new Set([...files, ...subsets].map(({ path }) => path));
+  const since = `the corpus has changed since ${base.name}, and`;
   if (changed.some(([path]) => !inGit.has(path)))
-    return [
-      unchecked(
-        dataset,
-        `the corpus has changed since ${base.name}, and git does not hold its records. Check by hand that no record was lost.`,
-      ),
-    ];
-  return dataset.isCorpusAbsent
-    ? [
-        unchecked(
-          dataset,
-          `the corpus has changed since ${base.name}, and is not here. Download it, and run this again.`,
-        ),
-      ]
-    : [];
+    return [unchecked(dataset, `${since} git does not hold its records. Check by hand that no record was lost.`)];
+  return dataset.isCorpusAbsent ? [unchecked(dataset, `${since} is not here. Download it, and run this again.`)] : [];
 }
 
 /** Turns invalid content in a base into a warning. As an error, a damaged line would block the commit that mends it. */

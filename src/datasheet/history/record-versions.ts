@@ -44,17 +44,11 @@ export async function countCopies(
   records: { digest: string; project?: string }[],
 ): Promise<Map<string, number>> {
   if (records.length === 0) return new Map();
-  const [digests, projects] = [
-    new Set(records.map(({ digest }) => digest)),
-    new Set(records.map(({ project }) => project)),
-  ];
+  const digests = new Set(records.map(({ digest }) => digest));
+  const projects = new Set(records.map(({ project }) => project));
   const copies = valueCounter((entry) => [recordDigest(entry)].filter((digest) => digests.has(digest)));
-  return (
-    await countRecords(
-      corpus,
-      filterByRoles(['project'], ({ role }) => projects.has(role.project), copies),
-    )
-  ).result;
+  const ofProjects = filterByRoles(['project'], ({ role }) => projects.has(role.project), copies);
+  return (await countRecords(corpus, ofProjects)).result;
 }
 
 /** Collects a `RecordVersion` for each record that `isWanted` accepts. */

@@ -4,7 +4,7 @@ import type { ChangedIds } from '../../dataset/storage/formats/errata-ids.ts';
 import { counted, listed, withCommas } from '../../dataset/text/phrases.ts';
 import { formatNumber } from '../figures/format-numbers.ts';
 import { stringifyMarkdown } from '../render/markdown/document.ts';
-import { code, joined, plain, text } from '../render/markdown/inline.ts';
+import { code, commaSeparated, plain, text } from '../render/markdown/inline.ts';
 import type { Column } from '../render/markdown/table.ts';
 import { table } from '../render/markdown/table.ts';
 
@@ -93,7 +93,7 @@ function idParagraphs({ added, edited, removed }: ChangedIds): RootContent[] {
   );
   return lists.map(([verb, list]): RootContent => {
     const more = list.length > MAX_ROWS ? ` and ${withCommas(list.length - MAX_ROWS)} more` : '';
-    const shown = joined(list.slice(0, MAX_ROWS).map(code), () => text(', '));
+    const shown = commaSeparated(list.slice(0, MAX_ROWS).map(code));
     return { type: 'paragraph', children: [text(`${verb}: `), ...shown, text(`${more}.`)] };
   });
 }

@@ -8,11 +8,8 @@ import { latexPaths, requireUsableLatexPath } from './latex-file.ts';
 import { fileOwner, folderOwner } from './ownership.ts';
 import type { Plan } from './plan.ts';
 
-/**
- * What is already at the outputs' paths. `gone` lists the tool's existing files, which a build deletes unless it writes
- * them again.
- */
-export interface ExistingOutputs extends Pick<Plan, 'folders' | 'switchedOff'> {
+/** What is already at the outputs' paths. A build deletes the files in `switchedOff`, unless it writes them again. */
+interface ExistingOutputs extends Pick<Plan, 'folders' | 'switchedOff'> {
   /** The user's files and folders that are where an output must go. */
   inTheWay: string[];
   /**

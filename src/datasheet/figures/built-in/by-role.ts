@@ -9,9 +9,8 @@ import { foldedKey } from '../../../dataset/text/order.ts';
 import { spdxSpelling } from '../../licenses/spdx.ts';
 import type { Figure, FigureDefinition } from '../figure.ts';
 import { defineFigure } from '../figure.ts';
-import { withOverlap } from '../row-overlap.ts';
 import type { RowCounts } from '../rows.ts';
-import { countBy, toRows } from '../rows.ts';
+import { countBy, toRows, withOverlap } from '../rows.ts';
 import { storedAsRows } from '../storage.ts';
 
 interface RowsOptions {

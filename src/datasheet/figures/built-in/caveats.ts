@@ -14,7 +14,7 @@ import { isFields, mapValues } from '../../../dataset/records/record.ts';
 import type { DefinitionContext, FigureDefinition } from '../figure.ts';
 import { defineFigure } from '../figure.ts';
 import type { RowCounts } from '../rows.ts';
-import { portion, toRows } from '../rows.ts';
+import { portion, sum, toRows, withDistinctRecords } from '../rows.ts';
 import { restoreByShape, storeByShape } from '../storage.ts';
 
 /** The buckets for the number of files that a fix changed. Each is its upper limit and its label. */
@@ -57,6 +57,11 @@ export const caveatsFigure = defineFigure({
           ) as unknown as Caveats)
         : null,
   },
+  forTables(caveats) {
+    // `flagged` leaves out the records whose only flag is `shipped`.
+    const withFlag = caveats?.byFlag.some(({ value }) => value === 'shipped') ? null : caveats?.flagged;
+    return caveats && { ...caveats, byFlag: withDistinctRecords(caveats.byFlag, withFlag) };
+  },
 });
 
 /** Returns a record's audit result, or undefined if it has none, it has lapsed, or `audit.maxFiles` has changed. */
@@ -96,11 +101,10 @@ function caveatFigures(counts: RowCounts, total: number): Caveats {
     new Map(
       [...counts].flatMap(([key, count]) => (key.startsWith(`${name}\0`) ? [[key.slice(name.length + 1), count]] : [])),
     );
-  const sum = (rows: RowCounts): number => [...rows.values()].reduce((a, b) => a + b, 0);
   const byYear = group('year');
   const flaggedByYear = group('flagged');
-  const audited = sum(byYear);
-  const flagged = sum(flaggedByYear);
+  const audited = sum([...byYear.values()]);
+  const flagged = sum([...flaggedByYear.values()]);
   return {
     audited,
     unaudited: total - audited,
@@ -113,7 +117,7 @@ function caveatFigures(counts: RowCounts, total: number): Caveats {
       flagged: portion(flaggedByYear.get(row.value) ?? 0, row.records),
     })),
     byUpstream: toRows(group('upstream'), audited),
-    uncheckedForReverts: sum(group('unchecked')),
+    uncheckedForReverts: counts.get('unchecked\0') ?? 0,
   };
 }
 

@@ -7,7 +7,7 @@ import type { Dates } from '../date-collector.ts';
 import { dateCollector } from '../date-collector.ts';
 import type { DefinitionContext, FigureContext, FigureDefinition } from '../figure.ts';
 import { aboutRecordsWith, defineFigure } from '../figure.ts';
-import { portion } from '../rows.ts';
+import { portion, recordsOf, withDistinctRecords } from '../rows.ts';
 import { storedAsIs, storedAsRows } from '../storage.ts';
 import { defineRows } from './by-role.ts';
 
@@ -39,6 +39,8 @@ export const windowsFigure = defineFigure({
   storage: storedAsRows(
     (rows) => rows.sort((a, b) => WINDOWS.indexOf(a.value) - WINDOWS.indexOf(b.value)) as WindowRow[],
   ),
+  // `threeYears` contains the two windows before it, so with `older` it has each dated record once.
+  forTables: (rows) => rows && withDistinctRecords(rows, recordsOf(rows.slice(-2))),
 });
 
 export const byYearFigure = defineFigure({

@@ -6,7 +6,7 @@ import { type Entry, eachString } from '../../../dataset/records/record.ts';
 import { findAddresses, maskAddresses } from '../../../dataset/text/addresses.ts';
 import type { FigureDefinition } from '../figure.ts';
 import { defineFigure } from '../figure.ts';
-import { portion, type RowCounts, toRows } from '../rows.ts';
+import { portion, type RowCounts, toRows, withDistinctRecords } from '../rows.ts';
 import { restoreRows, storeRows } from '../storage.ts';
 
 interface EmailCounts {
@@ -31,31 +31,21 @@ const emailCollector: Collector<EmailCounts, EmailCounts> = {
 
 export const emailsFigure = defineFigure<Emails, EmailCounts>({
   collector: () => emailCollector,
-  compute: ({ records, occurrences, placeholders, byField }, { records: total }) => ({
+  compute: ({ records, byField, ...counts }, { records: total }) => ({
     ...portion(records, total),
-    occurrences,
-    placeholders,
+    ...counts,
     byField: toRows(byField, total),
   }),
   define: defineEmails,
   storage: {
-    store: ({ records, occurrences, placeholders, byField }) => ({
-      records,
-      occurrences,
-      placeholders,
-      byField: storeRows(byField),
-    }),
+    store: ({ share: _, byField, ...counts }) => ({ ...counts, byField: storeRows(byField) }),
     restore(stored, all) {
-      const { records, occurrences, placeholders, byField } = stored as Fields;
+      const { records, byField, ...counts } = stored as Fields;
       const total = Number(all.records);
-      return {
-        ...portion(Number(records), total),
-        occurrences: Number(occurrences),
-        placeholders: Number(placeholders),
-        byField: restoreRows(byField, total),
-      };
+      return { ...portion(Number(records), total), ...counts, byField: restoreRows(byField, total) } as Emails;
     },
   },
+  forTables: (emails) => ({ ...emails, byField: withDistinctRecords(emails.byField, emails.records) }),
 });
 
 /** Counts the rows of the side table that have an email address. */

@@ -6,7 +6,7 @@ import type { Entry, Value } from '../../../dataset/records/record.ts';
 import { maskAddresses } from '../../../dataset/text/addresses.ts';
 import { distinct } from '../../../dataset/text/order.ts';
 import { aboutEveryRecord, defineFigure } from '../figure.ts';
-import { toRows } from '../rows.ts';
+import { toRows, withDistinctRecords } from '../rows.ts';
 import { restoreRows } from '../storage.ts';
 
 interface FieldCounts {
@@ -85,6 +85,7 @@ export const fieldsFigure = defineFigure<FieldRow[], CountedFields>({
     store: (rows) => Object.fromEntries(rows.map(({ value, records, types }) => [value, { records, types }])),
     restore: (stored, all) => restoreRows(stored, Number(all.records)) as FieldRow[],
   },
+  forTables: (rows) => withDistinctRecords(rows, null),
 });
 
 function typeName(value: Value): string {

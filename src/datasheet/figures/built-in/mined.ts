@@ -1,12 +1,9 @@
-import { type Collector, countingSteps, increment, mergeCounts } from '../../../dataset/records/collector.ts';
 import type { Mined } from '../../../dataset/records/figures.ts';
 import { MINED_PARTS, type MinedPart, minedAs, TEST_MARK, TICKET_MARK } from '../../../dataset/records/mined.ts';
 import { mapValues } from '../../../dataset/records/record.ts';
 import { defineFigure } from '../figure.ts';
-import { portion } from '../rows.ts';
+import { groupCounter, portion } from '../rows.ts';
 import { restoreByShape, storeByShape } from '../storage.ts';
-
-type Counts = Map<MinedPart, number>;
 
 const BY_TESTS = `The records whose \`validator\` starts with "${TEST_MARK}"`;
 const DEFINITIONS: Record<MinedPart, string> = {
@@ -16,21 +13,13 @@ const DEFINITIONS: Record<MinedPart, string> = {
   fromTickets: `The records whose \`matched_by\` is "${TICKET_MARK}".`,
 };
 
-const minedCollector: Collector<Counts, Counts> = {
-  start: () => new Map(),
-  ...countingSteps(
-    (feed, visit) => feed.byMining(visit),
-    (counts, { fields }, _, times) => {
-      for (const part of minedAs(fields)) increment(counts, part, times);
-    },
-  ),
-  merge: mergeCounts,
-  finish: (counts) => counts,
-};
-
 /** Counts the records that say that `mine` wrote them. Without any, the figure is null and is left out of the lock. */
-export const minedFigure = defineFigure<Mined | null, Counts>({
-  collector: () => minedCollector,
+export const minedFigure = defineFigure<Mined | null, Map<MinedPart, number>>({
+  collector: () =>
+    groupCounter(
+      (feed, visit) => feed.byMining(visit),
+      ({ fields }) => minedAs(fields),
+    ),
   compute(counts, { records }) {
     if (counts.size === 0) return null;
     const parts = MINED_PARTS.map((part) => [part, portion(counts.get(part) ?? 0, records)]);

@@ -5,8 +5,8 @@ import { mapValues, roleValues } from '../../../dataset/records/record.ts';
 import type { DefinitionContext, FigureDefinition } from '../figure.ts';
 import { aboutEveryRecord, aboutRecordsWith, defineFigure } from '../figure.ts';
 import type { RowCounts } from '../rows.ts';
-import { countBy, portion } from '../rows.ts';
-import { restoreByShape, restoreRows, storedAsIs } from '../storage.ts';
+import { countBy, portion, sum } from '../rows.ts';
+import { restoreByShape, restoreRows, storeByShape, storedAsIs } from '../storage.ts';
 import { rowsFigure } from './by-role.ts';
 
 const projectCollector = (): Collector<RowCounts, RowCounts> => countBy('project', { keyOf: projectKey });
@@ -30,12 +30,11 @@ export const concentrationFigure = defineFigure<Concentration | null, RowCounts>
   compute: (counts, { records }) => (counts.size > 0 ? concentrationOf([...counts.values()], records) : null),
   define: defineConcentration,
   storage: {
-    store: (figure) =>
-      figure && {
-        top1: { records: figure.top1.records },
-        top10: { records: figure.top10.records },
-        projectsForHalf: figure.projectsForHalf,
-      },
+    store(figure) {
+      if (!figure) return null;
+      const { gini: _, ...counts } = figure;
+      return mapValues(counts, storeByShape);
+    },
     // The Gini coefficient is not stored, because it is a fraction. It is recomputed from the projects' sizes.
     restore(stored, all) {
       if (!stored) return null;
@@ -48,11 +47,11 @@ export const concentrationFigure = defineFigure<Concentration | null, RowCounts>
 
 function concentrationOf(projectSizes: number[], total: number): Concentration {
   const sizes = projectSizes.sort((a, b) => b - a);
-  const largest = (count: number): number => sizes.slice(0, count).reduce((a, b) => a + b, 0);
-  let sum = 0;
+  const largest = (count: number): number => sum(sizes.slice(0, count));
+  let cumulative = 0;
   const halfway = sizes.findIndex((size) => {
-    sum += size;
-    return 2 * sum >= total;
+    cumulative += size;
+    return 2 * cumulative >= total;
   });
   return {
     top1: portion(largest(1), total),
@@ -63,9 +62,8 @@ function concentrationOf(projectSizes: number[], total: number): Concentration {
 }
 
 /** Returns the Gini coefficient of `sizes`, which must be sorted largest first. It is 0 when all are equal. */
-function gini(sizes: readonly number[]): number {
-  const total = sizes.reduce((sum, size) => sum + size, 0);
-  return sizes.reduce((sum, size, rank) => sum + (sizes.length - 1 - 2 * rank) * size, 0) / (sizes.length * total);
+function gini(sizes: number[]): number {
+  return sum(sizes.map((size, rank) => (sizes.length - 1 - 2 * rank) * size)) / (sizes.length * sum(sizes));
 }
 
 function defineConcentration([part]: string[], { figures }: DefinitionContext): FigureDefinition {

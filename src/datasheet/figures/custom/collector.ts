@@ -13,8 +13,7 @@ import type { Entry } from '../../../dataset/records/record.ts';
 import { DatasheetError } from '../../../dataset/text/failure.ts';
 import { bySize } from '../../../dataset/text/order.ts';
 import type { Position } from '../../../dataset/text/position.ts';
-import { withOverlap } from '../row-overlap.ts';
-import { portion } from '../rows.ts';
+import { portion, withOverlap } from '../rows.ts';
 import {
   asCondition,
   compileFigureExpression,

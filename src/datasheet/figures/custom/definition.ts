@@ -1,9 +1,10 @@
 import type { Config } from '../../../dataset/config/config.ts';
 import { CUSTOM_FIGURE_KINDS, type CustomEntry } from '../../../dataset/config/custom-schema.ts';
-import { type Entry, isFields } from '../../../dataset/records/record.ts';
+import type { Entry } from '../../../dataset/records/record.ts';
 import type { Position } from '../../../dataset/text/position.ts';
 import type { FigureDefinition } from '../figure.ts';
 import { lookUp } from '../lookup.ts';
+import { labelOf } from '../rows.ts';
 import { asCondition, compileFigureExpression, compileRecordExpression, type Site } from './expressions.ts';
 import { itemsOf, labelsOf } from './values.ts';
 
@@ -34,7 +35,7 @@ export function defineCustom(
   // The row is found as a template would find it, since two rows may differ only in letter case.
   const hasRow = (kind === 'by' || kind === 'values') && rest[0] !== undefined && rest[0] !== 'length';
   const found = hasRow ? lookUp(figures, [name, ...rest.slice(0, 1)], true) : undefined;
-  const row = hasRow ? String(isFields(found) ? found.value : found) : undefined;
+  const row = hasRow ? labelOf(found) : undefined;
 
   const isCounted = (value: unknown): boolean => {
     if (kind === 'count') return asCondition(value);

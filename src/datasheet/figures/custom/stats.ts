@@ -20,19 +20,16 @@ export function statsOf(counts: Map<Scalar, number>): Stats {
     const [low, high] = [valueAtRank(Math.floor(position / 100)), valueAtRank(Math.ceil(position / 100))];
     return withoutNoise(low + ((high - low) * (position % 100)) / 100);
   };
-  if (size === 0) return { min: null, median: null, mean: null, max: null, total: 0, ...percentiles(percentile) };
+  const percentiles = { p25: percentile(25), p75: percentile(75), p90: percentile(90), p99: percentile(99) };
+  if (size === 0) return { min: null, median: null, mean: null, max: null, total: 0, ...percentiles };
   return {
     min: valueAtRank(0),
     median: withoutNoise((valueAtRank(Math.floor((size - 1) / 2)) + valueAtRank(Math.floor(size / 2))) / 2),
     mean: total / size,
     max: valueAtRank(size - 1),
     total: withoutNoise(total),
-    ...percentiles(percentile),
+    ...percentiles,
   };
-}
-
-function percentiles(at: (percent: number) => number | null): Pick<Stats, `p${25 | 75 | 90 | 99}`> {
-  return { p25: at(25), p75: at(75), p90: at(90), p99: at(99) };
 }
 
 /** Rounding to 15 digits removes floating-point noise, so that 0.1 + 0.2 gives 0.3. */

@@ -2,7 +2,7 @@
 
 import { increment } from '../../../dataset/records/collector.ts';
 
-export interface ParsedPatch {
+interface ParsedPatch {
   /** The patch without its whitespace, line numbers and blob ids. */
   normalized: string;
   /** The changed lines of each file, by its path. */

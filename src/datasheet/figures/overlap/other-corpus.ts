@@ -7,7 +7,7 @@ import { readProjectTable } from '../../../dataset/corpus/project-table.ts';
 import { readRecordFields } from '../../../dataset/corpus/record-fields.ts';
 import { fieldValue } from '../../../dataset/corpus/roles.ts';
 import type { Corpus } from '../../../dataset/count/count-records.ts';
-import { lfsPointerAt } from '../../../dataset/git/lfs.ts';
+import { isDownloaded } from '../../../dataset/downloaded.ts';
 import type { Source } from '../../../dataset/git/source.ts';
 import { workTree } from '../../../dataset/git/work-tree.ts';
 import type { Dataset } from '../../../dataset/open.ts';
@@ -15,7 +15,7 @@ import { DatasheetError } from '../../../dataset/text/failure.ts';
 import { quoted } from '../../../dataset/text/phrases.ts';
 
 /** A corpus under `compare`. `folder` leads from the dataset's folder to the one that its paths start in. */
-export interface OtherCorpus extends Corpus {
+interface OtherCorpus extends Corpus {
   folder: string;
 }
 
@@ -39,7 +39,8 @@ export async function openOtherCorpus(dataset: Dataset, name: string): Promise<O
 
   const own = hasConfig ? await inFolder(folder, loadConfig(source)) : { ...parseConfig(''), corpus: path };
   const files = await corpusFiles(source, own, { mayMatchNothing: true });
-  if (!(await areDownloaded(source, files))) return undefined;
+  if (files.length === 0) return undefined;
+  for (const file of files) if (!(await isDownloaded(source, file.path))) return undefined;
   const ours = new Set([...dataset.files, ...dataset.sets].map((file) => resolve(root, file.path)));
   const shared = files.find((file) => ours.has(resolve(root, folder, file.path)));
   if (shared)
@@ -67,11 +68,6 @@ export function inFolder<Result>(folder: string, reading: Promise<Result>): Prom
     const file = error.file && posix.join(folder, error.file);
     throw new DatasheetError(error.code, error.message + hint, { file, line: error.line });
   });
-}
-
-async function areDownloaded(source: Source, files: CorpusFile[]): Promise<boolean> {
-  for (const { path } of files) if (!(await source.open(path)) || (await lfsPointerAt(source, path))) return false;
-  return files.length > 0;
 }
 
 /** Picks our own role settings whose columns the other corpus has too, as an earlier version of ours would. */

@@ -1,6 +1,6 @@
 import type { Link, PhrasingContent } from 'mdast';
 import { parseMarkdown } from './document.ts';
-import { code, isWebUrl, oneLine, plain, text, tidy } from './inline.ts';
+import { code, isWebUrl, oneLine, plain, text, tidy, withEndSpaces } from './inline.ts';
 
 /** A line that starts with a word is a paragraph, even if `#`, `-` or `<div>` comes next. */
 const LEAD = 'x ';
@@ -38,10 +38,7 @@ export function inlineMarkdown(markdown: string): PhrasingContent[] {
  * where it could not be escaped, and would be taken for an `embed` marker.
  */
 function literalText(value: string, isInLink: boolean): PhrasingContent[] {
-  return value.split(/(<!--)/).flatMap((part) => {
-    const nodes = isInLink ? [text(oneLine(part))] : plain(part);
-    return [text(/^\s/.test(part) ? ' ' : ''), ...nodes, text(/\S\s+$/.test(part) ? ' ' : '')];
-  });
+  return value.split(/(<!--)/).flatMap((part) => withEndSpaces(part, isInLink ? [text(oneLine(part))] : plain(part)));
 }
 
 /** A relative target has no scheme, and does not start with `//`, which names another host. */

@@ -46,10 +46,18 @@ export function code(value: string): PhrasingContent[] {
 
 /** Makes nodes for a short text of the maintainer's, in which `code spans` are the only markup. */
 export function withCodeSpans(value: string): PhrasingContent[] {
-  return value.split(/`([^`]+)`/).flatMap((part, index) => {
-    if (index % 2 === 1) return code(part);
-    return [text(/^\s/.test(part) ? ' ' : ''), ...plain(part), text(/\S\s+$/.test(part) ? ' ' : '')];
-  });
+  return value
+    .split(/`([^`]+)`/)
+    .flatMap((part, index) => (index % 2 === 1 ? code(part) : withEndSpaces(part, plain(part))));
+}
+
+/** Puts the spaces at the ends of `source` round the nodes that were made from it, which have lost them. */
+export function withEndSpaces(source: string, nodes: PhrasingContent[]): PhrasingContent[] {
+  return [text(/^\s/.test(source) ? ' ' : ''), ...nodes, text(/\S\s+$/.test(source) ? ' ' : '')];
+}
+
+export function commaSeparated(parts: PhrasingContent[][]): PhrasingContent[] {
+  return joined(parts, () => text(', '));
 }
 
 export function isWebUrl(url: string): boolean {

@@ -1,17 +1,16 @@
 import type { PhrasingContent, Table } from 'mdast';
 import { withCommas } from '../../../dataset/text/phrases.ts';
 import type { Credit } from '../../licenses/credits.ts';
-import { code, fileLink, joined, link, plain, text, withCodeSpans } from '../markdown/inline.ts';
+import { code, commaSeparated, fileLink, joined, link, plain, text, withCodeSpans } from '../markdown/inline.ts';
 import { table } from '../markdown/table.ts';
 import type { FieldEntry } from './field-table.ts';
 
-const comma = (): PhrasingContent => text(', ');
 const lineBreak = (): PhrasingContent => ({ type: 'html', value: '<br>' });
 const orDash = (nodes: PhrasingContent[]): PhrasingContent[] => (nodes.length > 0 ? nodes : [text('—')]);
 
 export function fieldTable(fields: FieldEntry[]): Table {
   return table(fields, [
-    { title: 'Field', cell: ({ names }) => joined(names.map(code), comma) },
+    { title: 'Field', cell: ({ names }) => commaSeparated(names.map(code)) },
     fields.some(({ meaning }) => meaning) && {
       title: 'Meaning',
       cell: ({ meaning }) => orDash(meaning ? withCodeSpans(meaning) : []),
@@ -47,9 +46,7 @@ function textLinks(texts: Credit['texts']): PhrasingContent[][] {
   const hasSeveral = texts.filter(({ isStandard }) => !isStandard).length > 1;
   return texts.map(({ path, label, dates }) => {
     if (!hasSeveral || !dates) return [fileLink(path, label)];
-    return [
-      fileLink(path, label),
-      text(dates.first === dates.last ? ` (${dates.first})` : ` (${dates.first} to ${dates.last})`),
-    ];
+    const period = dates.first === dates.last ? dates.first : `${dates.first} to ${dates.last}`;
+    return [fileLink(path, label), text(` (${period})`)];
   });
 }

@@ -8,10 +8,11 @@ import { link } from '../markdown/inline.ts';
 import { Markup, Slots } from '../markdown/slots.ts';
 import type { Template } from './compile.ts';
 import { compileTemplate } from './compile.ts';
-import { HELPERS, sortedItems } from './helpers.ts';
-import type { Mentions } from './instrument.ts';
+import { HELPERS } from './helpers.ts';
+import type { PartialUse } from './instrument.ts';
 import { Prose, type Templates } from './load.ts';
 import { checkPartialArguments } from './partial-arguments.ts';
+import { sortedItems } from './row-order.ts';
 
 interface CallOptions {
   hash: Record<string, unknown>;
@@ -81,25 +82,20 @@ export class Engine {
     this.used.add(template);
     const { figures, partials, print } = compileTemplate(this.#handlebars, template, isRoot);
     for (const { path, line } of figures) withPlace({ file, line }, () => lookUp(this.#view, path, true));
-    const known = [...this.#templates.partials.keys()];
-    const unknown = partials.find(({ name }) => !known.includes(name));
-    if (unknown) {
-      const hint = didYouMean(unknown.name, known) || ` The blocks are ${listed(known)}.`;
-      throw new DatasheetError('bad-template', `There is no block \`${unknown.name}\`.${hint}`, {
-        file,
-        line: unknown.line,
-      });
-    }
-    for (const use of partials)
-      withPlace({ file, line: use.line }, () =>
-        checkPartialArguments(use, this.#templates.blocks.includes(use.name), (name) => this.#mentionsOf(name)),
-      );
+    for (const use of partials) withPlace({ file, line: use.line }, () => this.#checkUse(use));
     return print;
   }
 
-  #mentionsOf(partial: string): Mentions | undefined {
-    const template = this.#templates.partials.get(partial);
-    return template && compileTemplate(this.#handlebars, template, false);
+  #checkUse(use: PartialUse): void {
+    const { partials, blocks } = this.#templates;
+    if (!partials.has(use.name)) {
+      const hint = didYouMean(use.name, partials.keys()) || ` The blocks are ${listed([...partials.keys()])}.`;
+      throw new LookupError(`There is no block \`${use.name}\`.${hint}`);
+    }
+    checkPartialArguments(use, blocks.includes(use.name), (name) => {
+      const template = partials.get(name);
+      return template && compileTemplate(this.#handlebars, template, false);
+    });
   }
 
   #get(start: unknown, path: string[], optional: boolean): unknown {

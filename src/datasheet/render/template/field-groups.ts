@@ -2,7 +2,7 @@ import type { Config } from '../../../dataset/config/config.ts';
 import { knownSchema } from '../../../dataset/config/known-schemas.ts';
 import type { FieldRow, PartFigures, Row } from '../../../dataset/records/figures.ts';
 import type { Coverage } from '../../figures/coverage.ts';
-import { describeFields, type FieldEntry, fieldEntry, namesIn } from './field-table.ts';
+import { type FieldEntry, fieldEntry, namesIn } from './field-table.ts';
 import { minedGroups, minedMeanings } from './mined-meanings.ts';
 
 /** What the `fields` block prints. */
@@ -17,11 +17,16 @@ export interface FieldGroups {
 
 const MAX_FIELDS_IN_SENTENCE = 2;
 
-export function groupFields(figures: PartFigures, config: Config, coverage: Coverage): FieldGroups {
+export function groupFields(
+  entries: FieldEntry[],
+  figures: PartFigures,
+  config: Config,
+  coverage: Coverage,
+): FieldGroups {
   const byName = new Map(figures.fields.map((field) => [field.value, field]));
   const fieldsNamed = (names: string[]): FieldRow[] => names.flatMap((name) => byName.get(name) ?? []);
   const groups = usableGroups(figures, config, new Set(byName.keys()));
-  const joined = describeFields(figures, config, coverage).map(
+  const joined = entries.map(
     (entry) => groups.find(({ names }) => names.some((name) => entry.names.includes(name))) ?? entry,
   );
   const rows = Array.from(new Set(joined), ({ names, meaning }) => fieldEntry(fieldsNamed(names), meaning, coverage));

@@ -25,8 +25,6 @@ import { rowTable } from './row-table.ts';
 import { cells, column, tableOptions } from './table-arguments.ts';
 import { markdownOf } from './table-formats.ts';
 
-export { sortedItems } from './row-order.ts';
-
 interface Helper {
   /** The names of the `name=value` arguments that the helper accepts. */
   options?: string[];

@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import { join, posix } from 'node:path';
 import { readText, type Source } from '../../../dataset/git/source.ts';
 import { workTree } from '../../../dataset/git/work-tree.ts';
+import { ALL_PROMISES } from '../../../dataset/promises/table.ts';
 import { packageRoot } from '../../../dataset/storage/package-root.ts';
 import type { Precompiled, Template } from './compile.ts';
 
@@ -63,8 +64,13 @@ export async function loadTemplates(source: Source): Promise<Templates> {
   };
 }
 
-export function readBuiltIns(): Promise<Map<string, Template>> {
-  return readFolders(workTree(packageRoot()), 'templates/default', ['templates/default']);
+/** Reads the built-in templates. A promise's block that datasheet.hbs does not place goes under Maintenance. */
+export async function readBuiltIns(): Promise<Map<string, Template>> {
+  const templates = await readFolders(workTree(packageRoot()), 'templates/default', ['templates/default']);
+  const page = templates.get('datasheet') as Template;
+  const unplaced = ALL_PROMISES.map(({ name }) => `{{> ${name}}}\n`).filter((block) => !page.text.includes(block));
+  page.text = page.text.replace('{{!-- other promises --}}\n', unplaced.join(''));
+  return templates;
 }
 
 async function readFolders(source: Source, top: string, folders: string[]): Promise<Map<string, Template>> {

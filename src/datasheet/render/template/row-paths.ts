@@ -3,8 +3,7 @@ import { isFields } from '../../../dataset/records/record.ts';
 import { distinct } from '../../../dataset/text/order.ts';
 import { didYouMean, listed, quoted } from '../../../dataset/text/phrases.ts';
 import { LookupError, lookUp } from '../../figures/lookup.ts';
-
-const labelOf = (item: unknown): string => String(isFields(item) ? item.value : item);
+import { labelOf } from '../../figures/rows.ts';
 
 /**
  * Checks a path against all the rows, and spells each nested row in it as the figures do. Throws for an unknown name,

@@ -1,8 +1,7 @@
 import type { Row, Stats } from '../../../dataset/records/figures.ts';
 import { isFields } from '../../../dataset/records/record.ts';
 import { withoutNoise } from '../../figures/custom/stats.ts';
-import { recordsOf } from '../../figures/row-overlap.ts';
-import { distinctRecords } from './records-in-rows.ts';
+import { type Rows, recordsOf, sum } from '../../figures/rows.ts';
 import { type Statistic, valueAt } from './row-paths.ts';
 
 /** The records that a total row or a rest row stands for. */
@@ -15,7 +14,7 @@ export interface CombinedRows {
   isExact: boolean;
 }
 
-export interface RowGroups {
+interface RowGroups {
   total: CombinedRows;
   /** Absent if it would have no records. */
   rest?: CombinedRows;
@@ -23,7 +22,14 @@ export interface RowGroups {
   isDisjoint: boolean;
 }
 
-export const sum = (numbers: number[]): number => numbers.reduce((all, number) => all + number, 0);
+/** Counts how many of `all` records are in at least one row. Returns undefined if the figures do not tell. */
+function distinctRecords(rows: Rows, all: number): number | undefined {
+  const known = rows.distinctRecords;
+  if (typeof known === 'number') return known;
+  if (rows.some(({ records }) => records === all)) return all;
+  const mayOverlap = (known === null && rows.length > 1) || recordsOf(rows) > all;
+  return mayOverlap ? undefined : recordsOf(rows);
+}
 
 /** Returns what a table's total row and rest row stand for. */
 export function rowGroups(rows: Row[], shown: Row[], hasRest: boolean): RowGroups {

@@ -3,17 +3,18 @@ import { toString as textOf } from 'mdast-util-to-string';
 import { figureName, type Row } from '../../../dataset/records/figures.ts';
 import { isFields } from '../../../dataset/records/record.ts';
 import { LookupError } from '../../figures/lookup.ts';
+import { sum } from '../../figures/rows.ts';
 import { plain, text } from '../markdown/inline.ts';
 import type { Column } from '../markdown/table.ts';
 import { exactPath, statisticOf, valueAt } from './row-paths.ts';
-import { type CombinedRows, combined, sum } from './row-totals.ts';
+import { type CombinedRows, combined } from './row-totals.ts';
 import { type CellFormat, cellNumber, formatCell, NUMBER_FORMATS } from './table-formats.ts';
 
 /** A heading, or the label of a total row or a rest row: plain text, or nodes. */
 export type Label = string | PhrasingContent[];
 
 /** A column that reads a path in each row. The path `value` gives the rows' labels. */
-export interface PathSpec {
+interface PathSpec {
   title: Label;
   path: string[];
   format?: CellFormat;

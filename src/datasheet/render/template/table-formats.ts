@@ -3,7 +3,7 @@ import { asNumber } from '../../../dataset/text/numbers.ts';
 import { didYouMean, listed, quoted, ranges } from '../../../dataset/text/phrases.ts';
 import { formatCompact, formatNumber, formatPercent } from '../../figures/format-numbers.ts';
 import { LookupError } from '../../figures/lookup.ts';
-import { code, joined, plain, text } from '../markdown/inline.ts';
+import { code, commaSeparated, plain, text } from '../markdown/inline.ts';
 import { inlineMarkdown } from '../markdown/inline-markdown.ts';
 import { asTexts, describe, wholeNumber } from './arguments.ts';
 
@@ -11,7 +11,7 @@ export const NUMBER_FORMATS = ['number', 'compact', 'percent', 'share'] as const
 const FORMATS = [...NUMBER_FORMATS, 'ranges', 'code', 'markdown'] as const;
 export type CellFormat = (typeof FORMATS)[number];
 
-export interface CellStyle {
+interface CellStyle {
   format?: CellFormat;
   /** The column's own `digits=`. */
   digits?: number;
@@ -31,7 +31,7 @@ export function formatCell(value: unknown, { format, digits, tableDigits }: Cell
   if (value === undefined) return [];
   if (value === null || (format && Array.isArray(value) && value.length === 0)) return [text('—')];
   if (format === 'markdown') return markdownOf(value);
-  if (format === 'code') return withCommas(asTexts(value).map(code));
+  if (format === 'code') return commaSeparated(asTexts(value).map(code));
   if (format === 'ranges') return plain(ranges([value].flat().map(wholeNumber)));
   if (format === undefined && typeof value !== 'number') return plain(listText(value));
 
@@ -44,7 +44,7 @@ export function formatCell(value: unknown, { format, digits, tableDigits }: Cell
 
 /** Reads a text, or each item of a list, as inline Markdown. */
 export function markdownOf(value: unknown): PhrasingContent[] {
-  return withCommas(asTexts(value).map(inlineMarkdown));
+  return commaSeparated(asTexts(value).map(inlineMarkdown));
 }
 
 /** Returns a cell's number. A side table's column comes as a list of one text. */
@@ -59,8 +59,4 @@ function listText(value: unknown): string {
   const texts = asTexts(value);
   const numbers = Array.isArray(value) ? value.map(asNumber) : [undefined];
   return numbers.every((number) => Number.isInteger(number)) ? ranges(numbers as number[]) : texts.join(', ');
-}
-
-function withCommas(parts: PhrasingContent[][]): PhrasingContent[] {
-  return joined(parts, () => text(', '));
 }

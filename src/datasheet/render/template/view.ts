@@ -17,8 +17,7 @@ import { sortedBy } from '../../../dataset/text/order.ts';
 import { SIZE_ORDER } from '../../figures/built-in/caveats.ts';
 import { sideTableEmails } from '../../figures/built-in/emails.ts';
 import type { Coverage } from '../../figures/coverage.ts';
-import { recordsOf, withOverlap } from '../../figures/row-overlap.ts';
-import { portion, toRows } from '../../figures/rows.ts';
+import { portion, recordsOf, toRows } from '../../figures/rows.ts';
 import type { LicenseClaim } from '../../licenses/claims.ts';
 import type { Credit } from '../../licenses/credits.ts';
 import { spdxSpelling } from '../../licenses/spdx.ts';
@@ -26,10 +25,10 @@ import { bibtexEntry } from '../bibtex.ts';
 import { codeBlock, type Markup } from '../markdown/slots.ts';
 import { datasetTitle } from '../title.ts';
 import { citedAuthors, type DatasetValues, datasetValues } from './dataset-values.ts';
+import { forTables } from './distinct-records.ts';
 import { type FieldGroups, groupFields } from './field-groups.ts';
 import { describeFields, type FieldEntry } from './field-table.ts';
 import { Prose } from './load.ts';
-import { withOverlappingRows, withUnknownLanguageOverlap } from './records-in-rows.ts';
 import { type ReleaseRow, releaseRows } from './release-rows.ts';
 
 /**
@@ -134,12 +133,9 @@ export function makeView(inputs: ViewInputs): View {
   const withLanguage = coverage.roles.get('language')?.records ?? 0;
   const hasLanguageLists = recordsOf(figures.byLanguage ?? []) > withLanguage;
   const rowsWithEmails = sideTableEmails(config);
+  const fields = describeFields(figures, config, coverage);
   const view: View = {
-    ...withOverlappingRows(
-      hasLanguageLists ? { ...figures, releases: withUnknownLanguageOverlap(figures.releases) } : figures,
-    ),
-    // An external corpus's lock may be from before this overlap was stored.
-    byLanguage: figures.byLanguage && withOverlap(figures.byLanguage, withLanguage),
+    ...forTables(figures, withLanguage),
     // A sentence that prints `dataset.version` must still render, and must not claim the release.
     dataset: { ...datasetValues(config), ...(changedRelease && { version: 'unreleased' }) },
     claims: Object.fromEntries(claims),
@@ -150,8 +146,8 @@ export function makeView(inputs: ViewInputs): View {
       texts,
       licenses: { claimed: licenseRows(inputs, 'license'), identified: licenseRows(inputs, 'identified') },
       roles: Object.fromEntries(ROLES.map((name) => [name, role(name)])) as View['page']['roles'],
-      fields: describeFields(figures, config, coverage),
-      fieldGroups: groupFields(figures, config, coverage),
+      fields,
+      fieldGroups: groupFields(fields, figures, config, coverage),
       hasSummary: false,
       schema: knownSchema(figures.fields.map(({ value }) => value))?.name ?? null,
       hasLanguageLists,

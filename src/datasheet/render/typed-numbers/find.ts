@@ -83,7 +83,7 @@ export function typedNumbers(root: Root, markdown: string, { inHtml = false } = 
 }
 
 /** Returns spaces in place of a text, and keeps its line breaks, so that no offset or line number changes. */
-export function blanked(text: string): string {
+function blanked(text: string): string {
   return text.replace(/[^\r\n]/g, ' ');
 }
 
