@@ -26,16 +26,9 @@ export type PromiseSettings = { [Name in PromiseName]: SettingTypes[(typeof PROM
 export type PromiseCode = { [Name in PromiseName]: keyof (typeof PROMISES)[Name]['findings'] }[PromiseName];
 
 /** A promise's definition and its name, typed loosely for code that loops over all the promises. */
-export type NamedPromise = PromiseDefinition<keyof SettingTypes, PromiseCode> & {
-  name: PromiseName;
-  codes: Record<PromiseCode, string>;
-};
+export type NamedPromise = PromiseDefinition<keyof SettingTypes, PromiseCode> & { name: PromiseName };
 
-export const ALL_PROMISES = Object.entries(PROMISES).map(([name, promise]) => ({
-  ...promise,
-  name,
-  codes: Object.fromEntries(Object.entries(promise.findings).map(([code, { severity }]) => [code, severity])),
-})) as NamedPromise[];
+export const ALL_PROMISES = Object.entries(PROMISES).map(([name, promise]) => ({ ...promise, name })) as NamedPromise[];
 
 export function promisesThatAreOn(settings: PromiseSettings): NamedPromise[] {
   return ALL_PROMISES.filter(({ name }) => isOn(settings[name]));

@@ -65,14 +65,6 @@ export function isFields(value: unknown): value is Fields {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-/** Visits every string inside a value, at any depth. */
-export function eachString(value: Value | undefined, visit: (text: string) => void): void {
-  if (typeof value === 'string') visit(value);
-  else if (typeof value === 'object' && value !== null) {
-    for (const item of Object.values(value)) eachString(item, visit);
-  }
-}
-
 /** Maps each value of an object, and keeps the keys. Anything that is not an object gives an empty object. */
 export function mapValues<Result>(object: unknown, map: (value: Value) => Result): Record<string, Result> {
   return Object.fromEntries(Object.entries(isFields(object) ? object : {}).map(([key, value]) => [key, map(value)]));

@@ -56,8 +56,3 @@ export function groupBy<Item>(items: Iterable<Item>, key: (item: Item) => string
 export function byNumberOrText(a: unknown, b: unknown): number {
   return (asNumber(a) ?? Infinity) - (asNumber(b) ?? Infinity) || byCodePoint(String(a), String(b));
 }
-
-/** Orders table rows by their number of records, largest first, and ties by code point. */
-export function bySize(a: { value: string; records: number }, b: typeof a): number {
-  return b.records - a.records || byCodePoint(a.value, b.value);
-}

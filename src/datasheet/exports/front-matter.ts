@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isMap, isNode, isScalar, parseDocument, Scalar, stringify } from 'yaml';
+import { isMap, isScalar, parseDocument, Scalar } from 'yaml';
+import { editYaml } from '../../dataset/config/edit-yaml.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
 
 export const CARD_FILE = 'README.md';
@@ -17,16 +18,8 @@ export function parseFrontMatter(frontMatter: string): ReturnType<typeof parseDo
  * formatting. A key that already has a plain `value` keeps its own.
  */
 export function withKey(frontMatter: string, key: string, value: unknown): string {
-  const document = parseFrontMatter(frontMatter);
-  if (isDeepStrictEqual(document.toJS()?.[key], value)) return frontMatter;
-  const { contents } = document;
-  const pair = isMap(contents)
-    ? contents.items.find((item) => isScalar(item.key) && item.key.value === key)
-    : undefined;
-  const written = value === undefined ? '' : stringify({ [key]: value }, { lineWidth: 0, version: '1.1' });
-  if (!isNode(pair?.key) || !isNode(pair.value)) return frontMatter + written;
-  const end = frontMatter.indexOf('\n', (pair.value.range?.[1] ?? 1) - 1) + 1;
-  return frontMatter.slice(0, pair.key.range?.[0]) + written + frontMatter.slice(end);
+  if (isDeepStrictEqual(parseFrontMatter(frontMatter).toJS()?.[key], value)) return frontMatter;
+  return editYaml(frontMatter, { path: [key], value }, '1.1');
 }
 
 /** The comment after a text that the tool wrote. It has the text, so that an edited one is the user's. */

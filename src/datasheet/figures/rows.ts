@@ -3,7 +3,7 @@ import type { Feed, Visit } from '../../dataset/records/feed.ts';
 import type { Portion, Row } from '../../dataset/records/figures.ts';
 import { type Entry, isFields, type Role, roleValues } from '../../dataset/records/record.ts';
 import { maskAddresses } from '../../dataset/text/addresses.ts';
-import { bySize, firstByCodePoint } from '../../dataset/text/order.ts';
+import { byCodePoint, firstByCodePoint } from '../../dataset/text/order.ts';
 
 export type RowCounts = Map<string, number>;
 
@@ -41,6 +41,11 @@ export function labelOf(item: unknown): string {
 
 export function portion(records: number, total: number): Portion {
   return { records, share: total === 0 ? 0 : records / total };
+}
+
+/** Orders table rows by their number of records, largest first, and ties by code point. */
+export function bySize(a: { value: string; records: number }, b: typeof a): number {
+  return b.records - a.records || byCodePoint(a.value, b.value);
 }
 
 /** Turns counts into rows with shares of `total`. The largest row comes first, and ties are ordered by code point. */

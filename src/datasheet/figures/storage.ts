@@ -2,8 +2,7 @@ import { PERCENTILES, type Row } from '../../dataset/records/figures.ts';
 import type { Fields, Value } from '../../dataset/records/record.ts';
 import { isFields, mapValues } from '../../dataset/records/record.ts';
 import { OVERLAP_KEY, storedNumber } from '../../dataset/storage/formats/figures.ts';
-import { bySize } from '../../dataset/text/order.ts';
-import { portion, type Rows, withOverlap } from './rows.ts';
+import { bySize, portion, type Rows, withOverlap } from './rows.ts';
 
 /** How a figure is kept in the lock and in releases.json, which hold whole numbers and strings but no shares. */
 export interface FigureStorage<Result> {

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { MARKER } from '../../../dataset/config/output-files.ts';
+import { isScratchPath } from '../../../dataset/config/stored-files.ts';
 import type { Source } from '../../../dataset/git/source.ts';
 import { readLeniently } from '../../../dataset/git/source.ts';
 import { LICENSE_INDEX_FILE, parseIndex } from '../../../dataset/storage/formats/license-index.ts';
@@ -49,5 +50,6 @@ export async function folderOwner(source: Source, folder: string): Promise<Owner
   const indexFile = posix.join(folder, LICENSE_INDEX_FILE);
   const index = await source.read(indexFile);
   if (index && parseIndex(index, indexFile)) return 'tool';
-  return (await source.list(folder)).length > 0 || (await source.read(folder)) ? 'user' : 'free';
+  const hasFiles = (await source.list(folder)).some(({ path }) => !isScratchPath(path));
+  return hasFiles || (await source.read(folder)) ? 'user' : 'free';
 }

@@ -1,8 +1,7 @@
 import type { Config } from '../../../dataset/config/config.ts';
 import { type Collector, countingSteps, increment, mergeCounts } from '../../../dataset/records/collector.ts';
 import type { Emails } from '../../../dataset/records/figures.ts';
-import type { Fields, Value } from '../../../dataset/records/record.ts';
-import { type Entry, eachString } from '../../../dataset/records/record.ts';
+import type { Entry, Fields, Value } from '../../../dataset/records/record.ts';
 import { findAddresses, maskAddresses } from '../../../dataset/text/addresses.ts';
 import type { FigureDefinition } from '../figure.ts';
 import { defineFigure } from '../figure.ts';
@@ -88,4 +87,12 @@ function defineEmails([part, field]: string[]): FigureDefinition {
     covers: ({ fields }) =>
       Object.keys(fields).filter((name) => (field === undefined || name === field) && hasAddress(fields[name])),
   };
+}
+
+/** Visits every string inside a value, at any depth. */
+function eachString(value: Value | undefined, visit: (text: string) => void): void {
+  if (typeof value === 'string') visit(value);
+  else if (typeof value === 'object' && value !== null) {
+    for (const item of Object.values(value)) eachString(item, visit);
+  }
 }

@@ -11,9 +11,8 @@ import {
 import type { CustomFigure, CustomFigures, CustomRow, Scalar } from '../../../dataset/records/figures.ts';
 import type { Entry } from '../../../dataset/records/record.ts';
 import { DatasheetError } from '../../../dataset/text/failure.ts';
-import { bySize } from '../../../dataset/text/order.ts';
 import type { Position } from '../../../dataset/text/position.ts';
-import { portion, withOverlap } from '../rows.ts';
+import { bySize, portion, withOverlap } from '../rows.ts';
 import {
   asCondition,
   compileFigureExpression,

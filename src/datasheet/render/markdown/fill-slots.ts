@@ -1,6 +1,7 @@
 import type { Nodes, Parent, PhrasingContent, Root, RootContent } from 'mdast';
 import { toString as textOf } from 'mdast-util-to-string';
 import { parseDocument, visit } from 'yaml';
+import { STORED_FILES } from '../../../dataset/config/stored-files.ts';
 import { DatasheetError } from '../../../dataset/text/failure.ts';
 import { code, isWebUrl, oneLine, plain, text, tidy } from './inline.ts';
 import { hasToken, type Slot, type Slots } from './slots.ts';
@@ -102,7 +103,7 @@ function fillFrontMatter(source: string, fillAsText: (value: string) => string):
   const [error] = document.errors;
   if (error)
     throw new DatasheetError('bad-template', `The front matter is not valid YAML: ${error.message.split('\n')[0]}`, {
-      file: 'answers.md',
+      file: STORED_FILES.answers,
       line: 1,
     });
   visit(document, {

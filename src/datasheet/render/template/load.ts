@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import { join, posix } from 'node:path';
+import { STORED_FILES } from '../../../dataset/config/stored-files.ts';
 import { readText, type Source } from '../../../dataset/git/source.ts';
 import { workTree } from '../../../dataset/git/work-tree.ts';
 import { ALL_PROMISES } from '../../../dataset/promises/table.ts';
@@ -30,7 +31,7 @@ export interface Templates {
   builtIn?: Templates;
 }
 
-export const ANSWERS_FILE = 'answers.md';
+export const ANSWERS_FILE = STORED_FILES.answers;
 
 /**
  * Loads the built-in templates and answers.md. A user's `templates/NAME.hbs` replaces the built-in template of that

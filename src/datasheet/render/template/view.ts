@@ -2,8 +2,8 @@ import { CONFIG_FILE, type Config } from '../../../dataset/config/config.ts';
 import { knownSchema } from '../../../dataset/config/known-schemas.ts';
 import type { CHARTS } from '../../../dataset/config/output-files.ts';
 import { coveringEntry } from '../../../dataset/config/removed.ts';
-import type { PromiseCode, PromiseName } from '../../../dataset/promises/table.ts';
-import { ALL_PROMISES, isOn } from '../../../dataset/promises/table.ts';
+import type { PromiseName } from '../../../dataset/promises/table.ts';
+import { ALL_PROMISES, isKept, isOn } from '../../../dataset/promises/table.ts';
 import { NOASSERTION } from '../../../dataset/records/citation.ts';
 import { increment } from '../../../dataset/records/collector.ts';
 import type { Figures, Overlap, Portion, Row } from '../../../dataset/records/figures.ts';
@@ -225,10 +225,13 @@ function licenseRows({ claims = [], figures }: ViewInputs, origin: 'license' | '
  */
 function keptPromises({ config, heldOut, findings = [] }: ViewInputs): View['page']['promises'] {
   const comparison = { unchecked: heldOut?.unchecked ?? 0, compared: heldOut?.passed.length ?? 0 };
-  const shown = ALL_PROMISES.map(({ name, codes, forTemplate }) => {
-    const setting = config.promises[name];
-    const isKept = findings.every(({ code }) => codes[code as PromiseCode] !== 'error');
-    return [name, forTemplate ? forTemplate(setting, { isKept, ...comparison }) : isOn(setting) && isKept];
+  const shown = ALL_PROMISES.map((promise) => {
+    const setting = config.promises[promise.name];
+    const outcome = { isKept: isKept(promise, findings), ...comparison };
+    return [
+      promise.name,
+      promise.forTemplate ? promise.forTemplate(setting, outcome) : isOn(setting) && outcome.isKept,
+    ];
   });
   return Object.fromEntries(shown);
 }
