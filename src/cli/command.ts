@@ -19,7 +19,7 @@ export const HELP_GROUPS = {
  * - `locks-itself`: it takes the write lock when it is ready to write.
  * - `none`: it does not open the dataset.
  */
-export type Access = 'reads' | 'writes' | 'locks-itself' | 'none';
+type CommandAccess = 'reads' | 'writes' | 'locks-itself' | 'none';
 
 /** What every command is given beside its own flags: the global flags, and what `run` reads from the terminal. */
 export interface SharedOptions extends CommonOptions {
@@ -42,7 +42,7 @@ interface Help {
 export interface Action<Flags = unknown> extends Help {
   argument?: Argument;
   flags?: Option[];
-  access: Access | ((flags: Flags) => Access);
+  access: CommandAccess | ((flags: Flags) => CommandAccess);
   /** Imports the code that does the job with `import()`, so that no other command loads it. */
   run(options: Flags & SharedOptions, args: string[]): Promise<CommandResult>;
 }

@@ -1,7 +1,7 @@
 import jStat from 'jstat';
 
 /** The records of one project, and how many of them were solved. */
-export interface ProjectScore {
+interface ProjectScore {
   solved: number;
   records: number;
 }

@@ -6,7 +6,7 @@ import { DatasheetError } from '../../dataset/text/failure.ts';
 import { didYouMean, listed, quoted } from '../../dataset/text/phrases.ts';
 import type { Position } from '../../dataset/text/position.ts';
 
-export interface OutcomeColumn {
+interface OutcomeColumn {
   name: string;
   /** The one value that means "solved". Without it, the column's values are read as words such as true and false. */
   solvedValue?: string;

@@ -11,7 +11,7 @@ import { decode, withLf } from '../../dataset/text/decode.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
 import { quoted } from '../../dataset/text/phrases.ts';
 import { showPlace } from '../../dataset/text/position.ts';
-import { type Result, type ResultRow, readTable, type TableSettings } from './result-table.ts';
+import { type RecordResult, type ResultRow, readTable, type TableSettings } from './result-table.ts';
 
 /** The lists in a report of SWE-bench's harness whose ids were tried and not solved. */
 const UNSOLVED_LISTS = ['unresolved_ids', 'error_ids', 'empty_patch_ids', 'unresolved'];
@@ -20,7 +20,11 @@ const UNSOLVED_LISTS = ['unresolved_ids', 'error_ids', 'empty_patch_ids', 'unres
  * Reads a system's results, by id: a list of the solved ids, a table with an id and an outcome, or a report of
  * SWE-bench's harness. Every form is first made into rows, so that one rule decides what an outcome is.
  */
-export async function readResults(source: Source, file: string, settings: TableSettings): Promise<Map<string, Result>> {
+export async function readResults(
+  source: Source,
+  file: string,
+  settings: TableSettings,
+): Promise<Map<string, RecordResult>> {
   const results = readTable(await readRows(source, file, settings.idColumn), settings);
   if (results.some(({ isSolved }) => isSolved !== undefined)) return byId(results);
   throw new DatasheetError(
@@ -107,8 +111,8 @@ function unquoted(cell: string): string {
 }
 
 /** A repeated result counts once. Results that disagree are refused, since no one of them is the system's score. */
-function byId(results: Result[]): Map<string, Result> {
-  const found = new Map<string, Result>();
+function byId(results: RecordResult[]): Map<string, RecordResult> {
+  const found = new Map<string, RecordResult>();
   for (const result of results) {
     const earlier = found.get(result.id);
     if (earlier?.isSolved === undefined) found.set(result.id, result);

@@ -7,7 +7,7 @@ import type { Position } from '../../dataset/text/position.ts';
 import { chosenOutcomeColumn, columnList, findOutcomeColumn, readOutcome } from './outcome-column.ts';
 
 /** What a system did with one record. `isSolved` is undefined if the outcome is empty. */
-export interface Result {
+export interface RecordResult {
   id: string;
   isSolved: boolean | undefined;
   position: Position;
@@ -27,7 +27,7 @@ export interface TableSettings {
 }
 
 /** Reads a table of results. A table of ids alone lists the solved ones. */
-export function readTable(rows: ResultRow[], { config, idColumn, outcome }: TableSettings): Result[] {
+export function readTable(rows: ResultRow[], { config, idColumn, outcome }: TableSettings): RecordResult[] {
   // The table may name its ids as the corpus does, or by any usual name.
   const readers = [config.roles.id ?? idColumn, undefined].map((id) =>
     roleReader({ ...config, roles: { id, project: false }, projectRows: undefined }, undefined, ['id']),

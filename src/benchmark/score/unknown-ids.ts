@@ -4,7 +4,7 @@ import { readErrata } from '../../dataset/storage/formats/errata.ts';
 import { namedIn } from '../../dataset/storage/formats/errata-ids.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
 import { counted, didYouMean, listed, quoted } from '../../dataset/text/phrases.ts';
-import type { Result } from './result-table.ts';
+import type { RecordResult } from './result-table.ts';
 
 /**
  * Accounts for the results whose ids the corpus lacks. Returns how many of them an erratum lists. Any other is an
@@ -12,7 +12,7 @@ import type { Result } from './result-table.ts';
  */
 export async function checkUnknownIds(
   { source, config }: Dataset,
-  results: Iterable<Result>,
+  results: Iterable<RecordResult>,
   ids: Set<string>,
 ): Promise<{ inErrata: number; findings: Finding[] }> {
   const lacking = [...results].filter(({ id }) => !ids.has(id));
