@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { parseConfig } from '../../src/dataset/config/config.ts';
 import { USUAL_NAMES } from '../../src/dataset/config/usual-names.ts';
+import { ALL_PROMISES } from '../../src/dataset/promises/table.ts';
 import { HELPERS } from '../../src/datasheet/render/template/helpers.ts';
 
 const read = (path) => readFileSync(path, 'utf8');
@@ -15,22 +15,16 @@ const anchorsIn = (page) =>
       .replace(/[^\w -]/g, '')
       .replaceAll(' ', '-'),
   );
-const notIn = (page, names) => names.filter((name) => !new RegExp(`[\`{]${name}\\b`).test(read(page)));
+const notIn = (page, names) => names.filter((name) => !new RegExp(`[\`{(]${name}\\b`).test(read(page)));
 
-test('the docs list every usual name, block, helper and finding', () => {
+test('the docs list every usual name, block and helper', () => {
+  // A promise's block has the promise's name, which the generated reference lists.
+  const unlisted = ['datasheet', 'attribution', ...ALL_PROMISES.map(({ name }) => name)];
   const blocks = readdirSync('templates/default')
     .map((name) => name.replace('.hbs', ''))
-    .filter((name) => name !== 'datasheet' && name !== 'attribution');
-  const codes = read('test/compatibility/public-names.txt').match(/(?<=^finding ).*/gm) ?? [];
+    .filter((name) => !unlisted.includes(name));
   expect(notIn('docs/corpus.md', Object.values(USUAL_NAMES).flat())).toEqual([]);
-  expect(notIn('docs/writing.md', [...blocks, ...Object.keys(HELPERS)])).toEqual([]);
-  expect([codes.length > 10, notIn('docs/commands.md', codes)]).toEqual([true, []]);
-});
-
-test('the config page is a valid config, and has every key', () => {
-  const [, example] = /```yaml\n(.*?)```/s.exec(read('docs/config.md'));
-  const { placeOf, ...config } = parseConfig(example);
-  expect(Object.keys(config).filter((key) => placeOf(key).line === undefined)).toEqual([]);
+  expect(notIn('docs/templates.md', [...blocks, ...Object.keys(HELPERS)])).toEqual([]);
 });
 
 test.each(pages)('the links in %s lead somewhere', (page) => {

@@ -1,11 +1,11 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { execaSync } from 'execa';
 import { expect } from 'vitest';
 import { run } from '../../src/cli/run.ts';
 import type { Folder } from './folder.ts';
 import { withCommand } from './hooked.ts';
 
-/** A file to write, as in ```json corpus.jsonl, or a terminal session, as in ```console. */
+/** A file to write (```json corpus.jsonl), lines to add to one (```yaml +datasheet.yaml), or a session (```console). */
 const BLOCK = /^```(\w+)(?: (\S+))?\n(.*?)^```$/gms;
 /** A command of a session, and the output under it. */
 const STEP = /^\$ (.*)\n((?:(?!\$ ).*\n)*)/gm;
@@ -50,7 +50,8 @@ export async function followGuide(page, folder: Folder) {
   let copied = 0;
   for (const block of text.matchAll(BLOCK)) {
     const [, language, file, body] = block;
-    if (file) folder.write({ [file]: body });
+    if (file?.startsWith('+')) appendFileSync(folder.path(file.slice(1)), body);
+    else if (file) folder.write({ [file]: body });
     if (language !== 'console') continue;
     const start = text.indexOf('\n', block.index) + 1;
     for (const { 1: command, 2: shown, index } of body.matchAll(STEP)) {

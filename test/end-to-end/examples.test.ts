@@ -1,35 +1,24 @@
-# Cookbook
+// Each test builds one small, complete dataset without a warning, and looks at one passage of what is written.
+import { appendFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { Folder } from '../support/folder.ts';
 
-Each recipe is a complete dataset, and a test builds every one. The data files come first, then `datasheet.yaml` and `answers.md`.
-The last block is text that then appears in `DATASHEET.md`, or in the file that the recipe names.
-
-## A table of projects with their ranges of ids
-
-This corpus has one CSV file for each project, so the project comes from the file's path. A
-[side table](corpus.md#a-side-table), `projects.csv`, gives each project's full name and licence. The files below are
-`bugs/Cli/active.csv`, `bugs/Time/active.csv` and `projects.csv`.
-
-```csv bugs/Cli/active.csv
-bug.id,report
+test('a table of projects with their ranges of ids', async () => {
+  const folder = new Folder({
+    'bugs/Cli/active.csv': `bug.id,report
 1,CLI-13
 2,CLI-51
 4,CLI-1
-```
-
-```csv bugs/Time/active.csv
-bug.id,report
+`,
+    'bugs/Time/active.csv': `bug.id,report
 1,93
 2,79
-```
-
-```csv projects.csv
-identifier,name,license
+`,
+    'projects.csv': `identifier,name,license
 Cli,commons-cli,Apache-2.0
 Time,joda-time,Apache-2.0
-```
-
-```yaml datasheet.yaml
-corpus: bugs/*/active.csv
+`,
+    'datasheet.yaml': `corpus: bugs/*/active.csv
 roles:
   project: { from: $file, match: 'bugs/([^/]+)/' }
   id: { from: [$file, bug.id] }
@@ -41,42 +30,33 @@ custom:
     custom:
       name: { values: project.name }
       ids: { values: 'record["bug.id"]' }
-```
-
-```handlebars answers.md
-| Identifier | Project | Bugs | Ids |
+`,
+    'answers.md': `| Identifier | Project | Bugs | Ids |
 | --- | --- | --: | --- |
 {{#each custom.bugs}}
 | {{value}} | {{name}} | {{records}} | {{ranges ids}} |
 {{/each}}
-```
-
-```text DATASHEET.md
-| Identifier | Project     | Bugs | Ids    |
+`,
+  });
+  await folder.ok('build', '--strict');
+  expect(folder.read('DATASHEET.md')).toContain(`| Identifier | Project     | Bugs | Ids    |
 | ---------- | ----------- | ---: | ------ |
 | Cli        | commons-cli |    3 | 1-2, 4 |
 | Time       | joda-time   |    2 | 1-2    |
-```
+`);
+});
 
-## Sentences about splits, and a cross-table
-
-This corpus has two splits, `test.csv` and `dev.csv`. Each split gets its own copy of every custom figure. Nesting one `by`
-inside another makes the table of languages against splits.
-
-```csv test.csv
-module,language,lines
+test('sentences about splits, and a cross-table', async () => {
+  const folder = new Folder({
+    'test.csv': `module,language,lines
 heap,Python,51
 trie,Python,71
 heap,Go,64
-```
-
-```csv dev.csv
-module,language,lines
+`,
+    'dev.csv': `module,language,lines
 lexer,Go,58
-```
-
-```yaml datasheet.yaml
-corpus: { test: test.csv, dev: dev.csv }
+`,
+    'datasheet.yaml': `corpus: { test: test.csv, dev: dev.csv }
 custom:
   modules: { distinct: record.module }
   lines: { stats: record.lines }
@@ -85,18 +65,16 @@ custom:
     by: role.language
     custom:
       split: { by: split }
-```
-
-```handlebars answers.md
-{{words custom.modules capital=true}} modules give {{words splits.test.records}} test items
+`,
+    'answers.md': `{{words custom.modules capital=true}} modules give {{words splits.test.records}} test items
 of {{splits.test.custom.lines.min}} to {{splits.test.custom.lines.max}} lines.
 A module has {{number custom.perModule digits=1}} items on average.
 
 {{table custom.languages title="Language" sort="value" total=true}}
-```
-
-```text DATASHEET.md
-Three modules give three test items
+`,
+  });
+  await folder.ok('build', '--strict');
+  expect(folder.read('DATASHEET.md')).toContain(`Three modules give three test items
 of 51 to 71 lines.
 A module has 1.3 items on average.
 
@@ -105,26 +83,19 @@ A module has 1.3 items on average.
 | Go       |       2 |   50% |   1 |    1 |
 | Python   |       2 |   50% |   0 |    2 |
 | Total    |       4 |  100% |   1 |    3 |
-```
+`);
+});
 
-## Tokens by domain, and a verified subset
-
-Each record in `oracles.jsonl` has a list of domains, and counts under each of them. `where` leaves the short document out
-of the totals by domain. `verified.csv` lists the ids of a subset.
-
-```json oracles.jsonl
-{"id": "a", "domains": ["law", "news"], "tokens": 1200000}
+test('tokens by domain, and a verified subset', async () => {
+  const folder = new Folder({
+    'oracles.jsonl': `{"id": "a", "domains": ["law", "news"], "tokens": 1200000}
 {"id": "b", "domains": ["law"], "tokens": 350000}
 {"id": "c", "domains": ["web"], "tokens": 900}
-```
-
-```csv verified.csv
-id
+`,
+    'verified.csv': `id
 a
-```
-
-```yaml datasheet.yaml
-sets:
+`,
+    'datasheet.yaml': `sets:
   verified: { corpus: verified.csv, subset: true }
 custom:
   long: { count: record.tokens > 1000 }
@@ -133,31 +104,25 @@ custom:
     where: record.tokens > 1000
     custom:
       tokens: { stats: record.tokens }
-```
-
-```handlebars answers.md
-{{percent custom.long}} of the documents are long, and {{words sets.verified.records}} is verified.
+`,
+    'answers.md': `{{percent custom.long}} of the documents are long, and {{words sets.verified.records}} is verified.
 
 {{#each custom.domains}}
 - {{value}}: {{compact tokens.total}} tokens
 {{/each}}
-```
-
-```text DATASHEET.md
-67% of the documents are long, and one is verified.
+`,
+  });
+  await folder.ok('build', '--strict');
+  expect(folder.read('DATASHEET.md')).toContain(`67% of the documents are long, and one is verified.
 
 - law: 1.6M tokens
 - news: 1.2M tokens
-```
+`);
+});
 
-## A card with tables of tokens
-
-Most of these records are chat, and most of the tokens are law, so the [table](tables.md) of domains gives both shares. The side
-table `sources.csv` has Markdown in its descriptions. Grouping by a link makes each source's name a link. The same `{{table …}}` works
-in an `embed` marker.
-
-```csv documents.csv
-source,tokens
+test('a card with tables of tokens', async () => {
+  const folder = new Folder({
+    'documents.csv': `source,tokens
 acts,1250000
 acts,943600
 rulings,310000
@@ -165,17 +130,13 @@ forum,420
 forum,180
 forum,900
 forum,300
-```
-
-```csv sources.csv
-name,domain,description
+`,
+    'sources.csv': `name,domain,description
 acts,Legal,Acts from [the gazette](https://example.org/gazette)
 rulings,Legal,"Rulings, _without_ names"
-forum,Chat,Posts marked `public`
-```
-
-```yaml datasheet.yaml
-corpus: documents.csv
+forum,Chat,Posts marked \`public\`
+`,
+    'datasheet.yaml': `corpus: documents.csv
 roles: { project: source }
 projects: { from: sources.csv, key: name }
 licenses: { texts: false }
@@ -190,10 +151,8 @@ custom:
     custom:
       description: { values: project.description }
       tokens: { stats: record.tokens }
-```
-
-```handlebars answers.md
-{{table custom.domains
+`,
+    'answers.md': `{{table custom.domains
   (column "Sources" "names" as="code")
   (column "Of records" "share")
   (column "Of tokens" "tokens.total" as="share" digits=1)
@@ -205,37 +164,33 @@ custom:
   (column "Description" "description" as="markdown")
   (column "Tokens" "tokens.total" as="compact" digits=2)
   sort="tokens.total" total=(markdown "**Total**")}}
-```
-
-```text DATASHEET.md
-| Domain | Sources           | Of records | Of tokens | Median length |
+`,
+  });
+  await folder.ok('build', '--strict');
+  expect(folder.read('DATASHEET.md')).toContain(`| Domain | Sources           | Of records | Of tokens | Median length |
 | ------ | ----------------- | ---------: | --------: | ------------: |
-| Legal  | `acts`, `rulings` |        43% |     99.9% |       943,600 |
-| Chat   | `forum`           |        57% |      0.1% |           360 |
+| Legal  | \`acts\`, \`rulings\` |        43% |     99.9% |       943,600 |
+| Chat   | \`forum\`           |        57% |      0.1% |           360 |
 | Total  |                   |       100% |    100.0% |               |
 
 | Source                     | Description                                          |  Tokens |
 | -------------------------- | ---------------------------------------------------- | ------: |
 | [acts](data/acts.md)       | Acts from [the gazette](https://example.org/gazette) |   2.19M |
 | [rulings](data/rulings.md) | Rulings, _without_ names                             | 310.00K |
-| [forum](data/forum.md)     | Posts marked `public`                                |   1.80K |
+| [forum](data/forum.md)     | Posts marked \`public\`                                |   1.80K |
 | **Total**                  |                                                      |   2.51M |
-```
+`);
+});
 
-## Adopting a README
-
-This `README.md` was written by hand, for the records in `bugs.csv`.
-
-```csv bugs.csv
-id,project,license
+test('adopting a README', async () => {
+  const folder = new Folder({
+    'bugs.csv': `id,project,license
 1,acme/parser,MIT
 2,acme/parser,MIT
 3,acme/parser,MIT
 4,other/dates,Apache-2.0
-```
-
-```markdown README.md
-# Widget bugs
+`,
+    'README.md': `# Widget bugs
 
 This dataset has 4 bugs from 2 projects.
 
@@ -243,87 +198,63 @@ This dataset has 4 bugs from 2 projects.
 | ---------- | ---: |
 | MIT        |    3 |
 | Apache-2.0 |    1 |
-```
-
-```yaml datasheet.yaml
-corpus: bugs.csv
+`,
+    'datasheet.yaml': `corpus: bugs.csv
 licenses: { texts: false }
-```
-
-[Adopt it](adopting.md), add a record under a new licence, and build:
-
-```sh
-datasheet init --adopt README.md
-echo '5,third/tool,ISC' >> bugs.csv
-datasheet
-```
-
-```text README.md
-| Licence    | Bugs |
+`,
+  });
+  await folder.ok('init', '--adopt', 'README.md');
+  appendFileSync(folder.path('bugs.csv'), '5,third/tool,ISC\n');
+  await folder.ok('build', '--strict');
+  expect(folder.read('README.md')).toContain(`| Licence    | Bugs |
 | ---------- | ---: |
 | MIT        |    3 |
 | Apache-2.0 |    1 |
 | ISC        |    1 |
-```
+`);
+});
 
-## Adopting a datasheet
-
-This `DATASHEET.md` was written by hand, for the records in `oracles.jsonl`. It counts the latest year's records.
-
-```json oracles.jsonl
-{"id": "a", "committed_at": "2019-05-01"}
+test('adopting a datasheet', async () => {
+  const folder = new Folder({
+    'oracles.jsonl': `{"id": "a", "committed_at": "2019-05-01"}
 {"id": "b", "committed_at": "2026-02-11"}
 {"id": "c", "committed_at": "2026-03-02"}
 {"id": "d", "committed_at": "2025-07-19"}
-```
-
-```markdown DATASHEET.md
-# Widget bugs
+`,
+    'DATASHEET.md': `# Widget bugs
 
 ## Uses
 
 Of the 4 records, we found 2 records committed in 2026.
-```
+`,
+  });
+  await folder.ok('init', '--adopt');
+  folder.append(...['e', 'f', 'g'].map((id) => ({ id, committed_at: '2027-01-08' })));
+  await folder.ok('build', '--strict');
+  expect(folder.read('DATASHEET.md')).toContain(`Of the 7 records, we found 3 records committed in 2027.
+`);
+});
 
-After adoption, the year moves on with its count:
-
-```sh
-datasheet init --adopt
-printf '{"id": "%s", "committed_at": "2027-01-08"}\n' e f g >> oracles.jsonl
-datasheet
-```
-
-```text DATASHEET.md
-Of the 7 records, we found 3 records committed in 2027.
-```
-
-## A card for the Hub, and a paper
-
-With no `README.md`, the first build writes a whole [card](publishing.md#hugging-face). It also writes `paper/figures.tex`, which a
-[paper](paper.md) loads with `\input{figures}`, to say `\dsnumber{records}` or `\dstable{byLicense}`.
-
-```csv bugs.csv
-id,project,license,date
+test('a card for the Hub, and a paper', async () => {
+  const folder = new Folder({
+    'bugs.csv': `id,project,license,date
 1,acme/parser,MIT,2025-04-02
 2,other/dates,Apache-2.0,2026-01-15
-```
-
-```yaml datasheet.yaml
-corpus: bugs.csv
+`,
+    'datasheet.yaml': `corpus: bugs.csv
 licenses: { texts: false }
 dataset:
   name: Widget bugs
   authors: [The Widget Lab]
   doi: 10.5555/12345678
 outputs: { huggingface: true, citation: true, latex: paper/figures.tex }
-```
-
-The card ends with this citation:
-
-```text README.md
-@misc{widget-bugs,
+`,
+  });
+  await folder.ok('build', '--strict');
+  expect(folder.read('README.md')).toContain(`@misc{widget-bugs,
   title = {{Widget bugs}},
   author = {{The Widget Lab}},
   year = {2026},
   doi = {10.5555/12345678},
-```
+`);
+});
