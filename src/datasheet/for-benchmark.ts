@@ -2,14 +2,14 @@
 
 export { readInputs } from './build/inputs.ts';
 export { findExistingOutputs } from './build/plan/existing-outputs.ts';
-export { editDecisions, noteRecords } from './edit/keep-out.ts';
+export { checkVersion } from './build/version.ts';
 export { type Rebuilt, rebuildAfterEdit } from './edit/rebuild.ts';
 export { type EditOptions, runEdit } from './edit/run-edit.ts';
+export { editDecisions, noteRecords } from './edit/update-decisions.ts';
 export { BY_NAME, ERRATUM_TEXTS } from './edit/withheld-errata.ts';
 export { caveatOf } from './figures/built-in/caveats.ts';
 export { computeFigures } from './figures/compute/compute-figures.ts';
 export { withFilter } from './figures/compute/filter.ts';
-export { checkVersion } from './build/version.ts';
 export {
   changeKey,
   commitKey,
@@ -20,7 +20,7 @@ export {
   type LeavingRecord,
   type RecordKeys,
 } from './history/record-keys.ts';
-export { type CheckLicense, type LicenseVerdict, licenseChecker } from './licenses/clear-license.ts';
+export { type CheckLicense, type LicenseVerdict, licenseChecker } from './licenses/license-checker.ts';
 export { readPolicy } from './licenses/policy.ts';
 export { foreignLicense, headOf } from './licenses/source-headers.ts';
 export { LicenseReader } from './licenses/text/reader.ts';

@@ -9,7 +9,7 @@ import {
   readErrata,
 } from '../../dataset/storage/formats/errata.ts';
 import type { Edit } from '../../dataset/storage/write/edit.ts';
-import { writeMergeable } from './merge-rule.ts';
+import { writeMergeable } from './union-merge.ts';
 
 const HEADER = '# Corrections and known limitations, which DATASHEET.md lists. Only `text` is required.\n';
 

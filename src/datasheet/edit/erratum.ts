@@ -13,9 +13,9 @@ import { loadTemplates } from '../render/template/load.ts';
 import { makeView } from '../render/template/view.ts';
 import { ErrataFile } from './errata-file.ts';
 import { addedSince, errataNamer } from './errata-names.ts';
-import { editDecisions, noteRecords } from './keep-out.ts';
 import { type Rebuilt, rebuildAfterEdit } from './rebuild.ts';
 import { type EditOptions, runEdit } from './run-edit.ts';
+import { editDecisions, noteRecords } from './update-decisions.ts';
 
 export interface ErratumOptions extends EditOptions {
   /** The erratum's date, written as 2026-08-19. The default is today in UTC. */

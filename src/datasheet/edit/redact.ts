@@ -13,7 +13,6 @@ import { distinct } from '../../dataset/text/order.ts';
 import { listed } from '../../dataset/text/phrases.ts';
 import { type Position, showPlace } from '../../dataset/text/position.ts';
 import { corpusNow, HISTORY_ROLES, ignoreContentError } from '../history/history.ts';
-import { editByHandError } from './by-hand.ts';
 import { ErrataFile } from './errata-file.ts';
 import { errataNamer } from './errata-names.ts';
 import { findWithheld } from './find-withheld.ts';
@@ -23,6 +22,7 @@ import { type Rebuilt, rebuildAfterEdit } from './rebuild.ts';
 import { addressPattern, occurrencesOf, redactStored, redactValue } from './redact-text.ts';
 import { requireCorpusFile, startRewrite } from './rewrite.ts';
 import { type EditOptions, runEdit } from './run-edit.ts';
+import { editByHandError } from './unwritable-formats.ts';
 import { followWithheldEdits } from './withheld-errata.ts';
 
 export interface Redaction {

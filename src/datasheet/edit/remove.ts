@@ -14,19 +14,19 @@ import { quoted } from '../../dataset/text/phrases.ts';
 import type { Position } from '../../dataset/text/position.ts';
 import { lockedProjectsMatching } from '../build/takedown.ts';
 import { ignoreContentError } from '../history/history.ts';
-import { dropByHandError } from './by-hand.ts';
+import { applyMoves } from './apply-moves.ts';
 import { ErrataFile } from './errata-file.ts';
 import { findMoves, type Move, type RecordSelection } from './find-moves.ts';
 import { findWithheld } from './find-withheld.ts';
 import { forgetCached } from './forget-cached.ts';
-import { editDecisions, noteProject } from './keep-out.ts';
 import { findMentions, findNamedPaths, notePrivateMentions } from './mentions.ts';
-import { applyMoves } from './move.ts';
 import { type Rebuilt, rebuildAfterEdit } from './rebuild.ts';
 import { removedNames } from './removed-names.ts';
 import { type EditOptions, runEdit } from './run-edit.ts';
 import { scrubReleases } from './scrub-releases.ts';
 import { unlistFromFile, withoutListedProjects } from './unlist-projects.ts';
+import { dropByHandError } from './unwritable-formats.ts';
+import { editDecisions, noteProject } from './update-decisions.ts';
 import { addWithheldErratum } from './withheld-errata.ts';
 
 export interface RemoveOptions extends EditOptions {

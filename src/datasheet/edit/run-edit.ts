@@ -7,7 +7,7 @@ import { asWriter } from '../../dataset/storage/write/as-writer.ts';
 import { Edit } from '../../dataset/storage/write/edit.ts';
 import type { WriteLockOptions } from '../../dataset/storage/write/write-lock.ts';
 import { sha256 } from '../../dataset/text/digest.ts';
-import { ATTRIBUTES_FILE } from './merge-rule.ts';
+import { ATTRIBUTES_FILE } from './union-merge.ts';
 
 export type EditOptions = BuildOptions & InternalOptions & WriteLockOptions;
 

@@ -2,7 +2,7 @@ import type { Dataset } from '../../dataset/open.ts';
 import { type Entry, type Fields, isFields, type Value } from '../../dataset/records/record.ts';
 import { formatReleases, RELEASES_FILE, type Release } from '../../dataset/storage/formats/releases.ts';
 import type { Edit } from '../../dataset/storage/write/edit.ts';
-import { exclusiveLabels } from './own-labels.ts';
+import { exclusiveLabels } from './exclusive-labels.ts';
 import type { RemovedNames } from './removed-names.ts';
 
 /**

@@ -15,14 +15,14 @@ import { countCorpus } from '../figures/compute/count-corpus.ts';
 import { claimKey } from '../licenses/claims.ts';
 import { problemOf } from '../licenses/findings.ts';
 import { readPolicy } from '../licenses/policy.ts';
-import { dropByHandError } from './by-hand.ts';
+import { applyMoves } from './apply-moves.ts';
 import { ErrataFile } from './errata-file.ts';
 import { findMoves, type Move, type RecordSelection } from './find-moves.ts';
 import { findWithheld, unmatchedAdvice } from './find-withheld.ts';
-import { editDecisions, liftDecisions, noteProject, noteRecords } from './keep-out.ts';
-import { applyMoves } from './move.ts';
 import { type Rebuilt, rebuildAfterEdit } from './rebuild.ts';
 import { type EditOptions, runEdit } from './run-edit.ts';
+import { dropByHandError } from './unwritable-formats.ts';
+import { editDecisions, liftDecisions, noteProject, noteRecords } from './update-decisions.ts';
 import { addWithheldErratum, BY_NAME, retractWithheldErratum } from './withheld-errata.ts';
 
 export interface WithholdOptions extends EditOptions {

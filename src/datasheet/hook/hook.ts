@@ -5,11 +5,11 @@ import { DEFAULT_CORPUS } from '../../dataset/config/usual-names.ts';
 import { type Checkout, requireCheckout } from '../../dataset/git/checkout.ts';
 import { git, tryGit } from '../../dataset/git/git.ts';
 import { distinct } from '../../dataset/text/order.ts';
-import { hasBlock, planBlock, readHook, removeBlock, writeHooks } from './files.ts';
 import { lefthook } from './lefthook.ts';
 import { editConfig, findConfigs, type HookManager, type ManagerConfig } from './manager.ts';
 import { preCommit } from './pre-commit.ts';
 import { checkName, DATASET_PATHSPECS, HOOK_NAMES } from './script.ts';
+import { hasBlock, planBlock, readHook, removeBlock, writeHooks } from './script-files.ts';
 
 /** What installing or uninstalling did. `--json` prints this object as it is. */
 interface HookChange {

@@ -17,7 +17,7 @@ export async function upgradeHooks(cwd: string, { asksGit }: { asksGit: boolean 
     const first = resolve(folder, 'pre-commit');
     if (!existsSync(first) || !readFileSync(first, 'latin1').includes(OUTDATED)) continue;
     const [{ planBlock, readHook, writeHooks }, { HOOK_NAMES, prefixesIn }] = await Promise.all([
-      import('./files.ts'),
+      import('./script-files.ts'),
       import('./script.ts'),
     ]);
     const isHusky = basename(folder) === '.husky' || existsSync(resolve(folder, '_/husky.sh'));

@@ -5,7 +5,7 @@ import type { Figures } from '../../dataset/records/figures.ts';
 import type { Role } from '../../dataset/records/record.ts';
 import { asNumber } from '../../dataset/text/numbers.ts';
 import { Candidates } from './candidates.ts';
-import { idsRestart, projectFromPath } from './file-roles.ts';
+import { idsRestart, projectFromPath } from './derived-roles.ts';
 import type { SampledRecord } from './sample.ts';
 
 /** The roles that decide the headline figures. `init` looks for these, and a build finds the rest by name. */

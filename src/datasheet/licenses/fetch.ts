@@ -13,8 +13,8 @@ import { withRemote } from '../../dataset/upstream/remote-store.ts';
 import { type ObjectStore, Revision, UpstreamError } from '../../dataset/upstream/repository.ts';
 import { Retries, THROTTLED_REMEDY } from '../../dataset/upstream/retries.ts';
 import { fetchUrl } from '../../dataset/upstream/url.ts';
+import { resolveTexts } from './choose-files.ts';
 import type { Listings } from './record-folders.ts';
-import { resolveTexts } from './resolve.ts';
 import type { FetchResumeCache } from './resume-cache.ts';
 
 export interface WantedCitation extends Citation {

@@ -3,7 +3,7 @@ import { distinct } from '../../dataset/text/order.ts';
 import { type Approvals, bindingApprovals } from './approvals.ts';
 import { byScope, ownFiles } from './own-files.ts';
 import { idsIn, parseExpression } from './spdx.ts';
-import { roleOf } from './text/file-names.ts';
+import { roleOf } from './text/file-purpose.ts';
 import { tagsIn, VAGUE } from './text/notices.ts';
 import type { LicenseFileSummary } from './text/read-file.ts';
 import type { LicenseReader } from './text/reader.ts';

@@ -7,7 +7,7 @@ import { identifyLicense, isLesserOf } from './identify.ts';
 import { byScope, ownFiles } from './own-files.ts';
 import { type Policy, refuseClaim } from './policy.ts';
 import { canBeMet, idsIn, parseExpression, type SpdxExpression, termsOf, textId } from './spdx.ts';
-import { roleOf } from './text/file-names.ts';
+import { roleOf } from './text/file-purpose.ts';
 import { VAGUE } from './text/notices.ts';
 import { readLicenseFile } from './text/read-file.ts';
 import type { LicenseReader } from './text/reader.ts';

@@ -1,6 +1,6 @@
 import type { LicenseText } from '../../dataset/records/citation.ts';
 import { groupBy } from '../../dataset/text/order.ts';
-import { type FileRole, roleOf } from './text/file-names.ts';
+import { type FileRole, roleOf } from './text/file-purpose.ts';
 import { VAGUE } from './text/notices.ts';
 import type { LicenseReader } from './text/reader.ts';
 

@@ -7,7 +7,7 @@ import { cacheFolder } from '../../dataset/storage/cache/folders.ts';
 import { parseStored } from '../../dataset/storage/formats/json.ts';
 import { decodeLeniently } from '../../dataset/text/decode.ts';
 import { sha256 } from '../../dataset/text/digest.ts';
-import { RULES_REVISION } from './resolve.ts';
+import { RULES_REVISION } from './choose-files.ts';
 
 const rowSchema = z.object({
   key: z.string(),

@@ -7,13 +7,13 @@ import type { IndexEntry } from '../../dataset/storage/formats/license-index.ts'
 import { DatasheetError } from '../../dataset/text/failure.ts';
 import { escapesFolder } from '../../dataset/text/paths.ts';
 import { quoted } from '../../dataset/text/phrases.ts';
+import { RULES_REVISION } from './choose-files.ts';
 import type { LicenseClaim } from './claims.ts';
+import { projectFolder } from './copy-names.ts';
 import type { WantedCitation } from './fetch.ts';
 import { type LicenseJudgement, rememberingJudge } from './judge.ts';
 import { isOwnLicense, localText } from './local-texts.ts';
-import { projectFolder } from './names.ts';
 import { type Policy, type Refusal, refuseClaim } from './policy.ts';
-import { RULES_REVISION } from './resolve.ts';
 import type { StoredLicenseTexts } from './stored-texts.ts';
 import { LicenseReader } from './text/reader.ts';
 import { type CitedTexts, type LicenseTree, planTree } from './tree.ts';

@@ -4,8 +4,8 @@ import { citationKey, type LicenseText } from '../../dataset/records/citation.ts
 import { type IndexEntry, LICENSE_INDEX_FILE, parseIndex } from '../../dataset/storage/formats/license-index.ts';
 import { sha256 } from '../../dataset/text/digest.ts';
 import { distinct } from '../../dataset/text/order.ts';
-import { digestInName, SHORT_DIGEST } from './names.ts';
-import { OLDEST_USABLE_RULES } from './resolve.ts';
+import { OLDEST_USABLE_RULES } from './choose-files.ts';
+import { digestInName, SHORT_DIGEST } from './copy-names.ts';
 
 /** The licence texts that earlier builds fetched into the licence folder. */
 export interface StoredLicenseTexts {

@@ -4,9 +4,9 @@ import { type Citation, citationKey, type LicenseText } from '../../dataset/reco
 import { projectKey } from '../../dataset/records/project.ts';
 import { formatIndex, type IndexEntry, LICENSE_INDEX_FILE } from '../../dataset/storage/formats/license-index.ts';
 import { groupBy, sortedBy } from '../../dataset/text/order.ts';
+import { RULES_REVISION } from './choose-files.ts';
+import { copyName, projectFolder, SHORT_DIGEST, standardName } from './copy-names.ts';
 import { type DateRange, joinRanges } from './date-range.ts';
-import { copyName, projectFolder, SHORT_DIGEST, standardName } from './names.ts';
-import { RULES_REVISION } from './resolve.ts';
 import type { StoredLicenseTexts } from './stored-texts.ts';
 
 /** A citation with the licence texts to ship for it. */

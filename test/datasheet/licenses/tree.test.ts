@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { sha256 } from '../../../src/dataset/text/digest.ts';
-import { projectFolder } from '../../../src/datasheet/licenses/names.ts';
+import { projectFolder } from '../../../src/datasheet/licenses/copy-names.ts';
 import { Folder } from '../../support/folder.ts';
 import { citing, licenseText, MIT, Upstream } from '../../support/upstream.ts';
 

@@ -8,7 +8,7 @@ import type { Fields } from '../../../dataset/records/record.ts';
 import { memoized } from '../../../dataset/storage/cache/memoized.ts';
 import type { Decisions } from '../../../dataset/storage/formats/decisions.ts';
 import type { Edit } from '../../../dataset/storage/write/edit.ts';
-import { readRange, sizeOf } from '../../../dataset/storage/write/version.ts';
+import { readRange, sizeOf } from '../../../dataset/storage/write/file-version.ts';
 import { DatasheetError } from '../../../dataset/text/failure.ts';
 import { type EditOptions, editDecisions, KEY_ROLES, keysOf, runEdit } from '../../../datasheet/for-benchmark.ts';
 import type { Sides } from '../held-out/sides.ts';

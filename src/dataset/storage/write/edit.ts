@@ -12,11 +12,11 @@ import { basename, join, relative, resolve } from 'node:path';
 import type { Source } from '../../git/source.ts';
 import { workTree } from '../../git/work-tree.ts';
 import { applyJournal, canUndo, keepAppendedLines, requireNoWriter, undoJournal } from './apply.ts';
+import { type Version, versionOf } from './file-version.ts';
 import { type Journal, saveJournal } from './journal.ts';
 import { makeIgnoredFolder } from './scratch.ts';
 import { makeStepFolder, newStepId, pathsOf } from './step.ts';
 import { deleteEditFolders, EDIT_FOLDER } from './unfinished.ts';
-import { type Version, versionOf } from './version.ts';
 import type { WriteLock } from './write-lock.ts';
 
 /**

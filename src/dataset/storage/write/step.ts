@@ -6,11 +6,11 @@ import { appendFileSync, copyFileSync, existsSync, mkdirSync, renameSync, rmSync
 import { dirname, join, resolve } from 'node:path';
 import { storageOf } from '../../corpus/open.ts';
 import { DatasheetError, hasCode } from '../../text/failure.ts';
+import { readRange, sizeOf, startsWithVersion } from './file-version.ts';
 import type { Step } from './journal.ts';
 import { linkOrCopy, moveAway, replaceFile } from './replace-file.ts';
 import { findSideFolder, makeSideFolder, sideFolderName } from './scratch.ts';
 import { EDIT_FOLDER } from './unfinished.ts';
-import { readRange, sizeOf, startsWithVersion } from './version.ts';
 
 export function newStepId(): string {
   return randomBytes(6).toString('hex');

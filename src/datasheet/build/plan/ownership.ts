@@ -5,7 +5,7 @@ import type { Source } from '../../../dataset/git/source.ts';
 import { readLeniently } from '../../../dataset/git/source.ts';
 import { LICENSE_INDEX_FILE, parseIndex } from '../../../dataset/storage/formats/license-index.ts';
 import { sha256 } from '../../../dataset/text/digest.ts';
-import { digestInName, standardName } from '../../licenses/names.ts';
+import { digestInName, standardName } from '../../licenses/copy-names.ts';
 import { ATTRIBUTES_NAME } from '../../licenses/tree.ts';
 
 /** Who a file or folder belongs to. `free` means that it is absent or empty, so writing there loses nothing. */

@@ -15,7 +15,7 @@ import { DatasheetError } from '../../dataset/text/failure.ts';
 import { editableFiles, type Move, piecesWithMoves, type RecordSelection } from './find-moves.ts';
 import type { AllWithheld } from './find-withheld.ts';
 import type { PlacedPiece } from './interleave.ts';
-import { keepJsonRecords } from './keep-json-records.ts';
+import { keepJsonRecords } from './pin-json-layout.ts';
 import { type Rewrite, requireCorpusFile, startRewrite } from './rewrite.ts';
 
 /** How many of the records that stay in a file are noted, so that the file can be recognised after a rename. */

@@ -6,9 +6,9 @@ import { folderLocation } from '../../dataset/records/locations.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
 import { distinct } from '../../dataset/text/order.ts';
 import type { Revision } from '../../dataset/upstream/repository.ts';
+import { resolveTexts } from './choose-files.ts';
 import { rememberingJudge } from './judge.ts';
 import type { Policy } from './policy.ts';
-import { resolveTexts } from './resolve.ts';
 import type { LicenseReader } from './text/reader.ts';
 
 /** The claim that a record can make, or a short reason that does not name the project. */

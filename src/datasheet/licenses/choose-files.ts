@@ -7,7 +7,7 @@ import { distinct } from '../../dataset/text/order.ts';
 import { listed, quoted, shellWord } from '../../dataset/text/phrases.ts';
 import type { Revision, TreeEntry } from '../../dataset/upstream/repository.ts';
 import { folderOf, foldersOf, type Listings } from './record-folders.ts';
-import { roleOf } from './text/file-names.ts';
+import { roleOf } from './text/file-purpose.ts';
 
 /**
  * The version of this file's rules for choosing licence files. Raise it when a change would choose other files, so that

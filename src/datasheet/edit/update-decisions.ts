@@ -20,7 +20,7 @@ import { History } from '../../dataset/upstream/history.ts';
 import { findMirror } from '../../dataset/upstream/mirror.ts';
 import { fetchUrl } from '../../dataset/upstream/url.ts';
 import { commitKey, type LeavingRecord } from '../history/record-keys.ts';
-import { writeMergeable } from './merge-rule.ts';
+import { writeMergeable } from './union-merge.ts';
 
 type Leaving = Pick<LeavingRecord, 'project' | 'url' | 'keys' | 'commits'> & { digest?: string };
 
