@@ -25,8 +25,6 @@ export function editResult(
   return { ...rebuilt, notes, summary: [...summary, ...closing], details };
 }
 
-export const editOutcome = editResult;
-
 export function movesAsJson(moves: Move[]): object[] {
   return moves.map(({ id = null, project = null, file, line, reason }) => ({ id, project, file, line, reason }));
 }

@@ -1,3 +1,4 @@
+import { languageNames } from '../benchmark/languages/table.ts';
 import type { Funnel, OutcomeCounts, ProjectFunnel } from '../benchmark/mine/funnel.ts';
 import { OUTCOMES, type OutcomeName } from '../benchmark/mine/outcome.ts';
 import { counted, withCommas } from '../dataset/text/phrases.ts';
@@ -28,15 +29,15 @@ const MAX_EXAMPLE = 160;
 /** Formats the funnel: a heading for each project, and under it how many commits or tickets had each outcome. */
 export function funnelLines({ projects, heldOut }: Funnel, unit: 'commit' | 'ticket', dryRun = false): string[] {
   const labels = dryRun ? { ...LABELS, kept: 'would be kept' } : LABELS;
-  const heading = (counts: OutcomeCounts, commits: number): string => {
+  const heading = (counts: OutcomeCounts, commits: number, language = languageNames()): string => {
     const all = Object.values(counts).reduce((a, b) => a + b, 0);
     return unit === 'ticket'
       ? `${counted(all, 'ticket')}, mentioned in ${counted(commits, 'commit')}`
-      : `${counted(commits, 'commit')}, ${withCommas(all)} with changes to both Python source and tests`;
+      : `${counted(commits, 'commit')}, ${withCommas(all)} with changes to both ${language} source and tests`;
   };
   const lines = projects.flatMap(({ project, opened, counts, outcomes }) => {
     if (opened.status === 'mined')
-      return [`${project}: ${heading(counts, opened.commits)}`, ...rows(counts, outcomes, labels)];
+      return [`${project}: ${heading(counts, opened.commits, opened.language)}`, ...rows(counts, outcomes, labels)];
     return `${project}: ${opened.status === 'refused' ? 'not mined' : 'could not be read'}: ${opened.reason}`;
   });
   if (heldOut.projects === 0) return lines;

@@ -1,4 +1,5 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
+import { LANGUAGES } from '../benchmark/languages/table.ts';
 import { repeated } from './command.ts';
 
 export function positive(text: string): number {
@@ -6,11 +7,10 @@ export function positive(text: string): number {
   throw new InvalidArgumentError('It must be a whole number, 1 or more');
 }
 
-/** Adds the flags of a command that runs other people's tests. */
-export function withRunnerFlags(command: Command): Command {
-  return command
-    .option('--python <command>', 'try only this interpreter; may be repeated', repeated)
-    .option('--timeout <seconds>', 'the time limit for one run of tests', positive, 120)
-    .option('--no-install', "build no environment of a commit's day")
-    .option('--no-sandbox', "run other people's code with your own rights");
-}
+/** The flags of a command that runs other people's tests. */
+export const RUNNER_FLAGS: Option[] = [
+  ...LANGUAGES.map(({ flag }) => new Option(`--${flag.name} <command>`, flag.description).argParser(repeated)),
+  new Option('--timeout <seconds>', 'the time limit for one run of tests').argParser(positive).default(120),
+  new Option('--no-install', "build no environment of a commit's day"),
+  new Option('--no-sandbox', "run other people's code with your own rights"),
+];

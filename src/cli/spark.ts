@@ -31,7 +31,7 @@ export async function sparkMain(): Promise<void> {
 async function mineOneProject(cores: number): Promise<void> {
   const { miningTask } = await import('../benchmark/mine/spark-task.ts');
   const { env, stdin, stdout } = process;
-  // Spark cancels a task by killing its Python worker. That closes the input, and the project's tests must then stop.
+  // Spark cancels a task by killing its worker. That closes the input, and the project's tests must then stop.
   stdin.on('end', () => process.exit(1));
   await pipeline(miningTask(linesOf(stdin), { env, githubToken: githubTokenIn(env), cores }), withLineEnds, stdout);
   stdin.destroy();

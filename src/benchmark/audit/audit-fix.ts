@@ -4,7 +4,8 @@ import type { Commit, ScratchHistory } from '../../dataset/upstream/history.ts';
 import { subjectOf } from '../../dataset/upstream/message.ts';
 import { type CodeChange, codePaths, findReverted, revertedWork } from '../../dataset/upstream/reverts.ts';
 import { PatchError } from '../../dataset/upstream/tree-writer.ts';
-import { type CitedRecord, moduleFile } from './cited.ts';
+import { moduleFile } from '../languages/module-file.ts';
+import type { CitedRecord } from './cited.ts';
 import type { AuditedFix } from './fix.ts';
 import { isSubjectOf } from './mismatches.ts';
 

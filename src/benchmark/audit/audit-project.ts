@@ -5,7 +5,6 @@ import pLimit from 'p-limit';
 import type { Config } from '../../dataset/config/config.ts';
 import {
   type AboutRecord,
-  aboutRecord,
   CAVEAT_FORMAT,
   type Caveat,
   caveatFor,
@@ -15,7 +14,7 @@ import type { Commit, History } from '../../dataset/upstream/history.ts';
 import { MissingObject } from '../../dataset/upstream/repository.ts';
 import { fixInCommit, fixInCommits, fixInPatch, revertedFixes } from './audit-fix.ts';
 import { auditRecord, type Findings } from './audit-record.ts';
-import type { CitedRecord } from './cited.ts';
+import { aboutRecord, type CitedRecord } from './cited.ts';
 import type { AuditedFix } from './fix.ts';
 import { tracePaths } from './path-statuses.ts';
 

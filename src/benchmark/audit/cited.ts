@@ -35,6 +35,11 @@ export interface CitedRecord extends AboutRecord {
   committedAt?: string;
 }
 
+/** Picks the fields that a caveat or a verdict must store to be found again. */
+export function aboutRecord({ id, project, digest, patchDigest }: AboutRecord): AboutRecord {
+  return { id, project, digest, ...(patchDigest !== undefined && { patchDigest }) };
+}
+
 const COMMIT_ID = /^[\da-f]{7,64}$/i;
 
 /**
@@ -97,21 +102,4 @@ export async function historyOf(
     distinct(records.flatMap(({ commit, commits }) => commits ?? commit)),
     offline ? undefined : new Remote(url, config.licenses.timeout, retries, githubToken),
   );
-}
-
-/**
- * Finds the file for a Python import path, in any folder. Prefers one that the commit changed, then the shortest path.
- */
-export async function moduleFile(
-  module: string,
-  changed: string[],
-  listAllFiles: () => Promise<string[]>,
-): Promise<string | undefined> {
-  const stem = module.replaceAll('.', '/');
-  const endings = /\/|\.py$/.test(module) ? [module] : [`${stem}.py`, `${stem}/__init__.py`];
-  const among = (paths: string[]): string | undefined =>
-    paths
-      .filter((path) => endings.some((ending) => `/${path}`.endsWith(`/${ending}`)))
-      .sort((a, b) => a.length - b.length)[0];
-  return among(changed) ?? among(await listAllFiles());
 }

@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
-import { groupBy } from '../../dataset/text/order.ts';
+import type { Language } from '../run/language.ts';
+import { LANGUAGES, languageNames } from './table.ts';
 
-/** The endings of source files. Python is first, so that it wins a tie. */
-const ENDINGS = {
-  Python: 'py',
+/** The endings of source files, by which a message names a language that is not read. */
+const OTHER_ENDINGS = {
   C: 'c',
   'C#': 'cs',
   'C++': 'cc cpp cxx',
@@ -26,18 +26,39 @@ const ENDINGS = {
   TypeScript: 'ts tsx',
 };
 
-/** Python is a project's language too if it has tests of its own, and this share of the main language's number of files. */
+/** A language is a project's too if it has tests of its own, and this share of the main language's number of files. */
 const LEAST_SHARE = 0.1;
 
-/** Throws unless Python is a language of a project's files. A helper script does not make it so. */
-export function requireReadLanguage(files: string[], hasPythonTests: boolean): void {
-  const byEnding = groupBy(files, (path) => posix.extname(path).slice(1).toLowerCase());
-  const [main] = Object.entries(ENDINGS)
-    .map(([name, endings]) => ({ name, count: endings.split(' ').flatMap((each) => byEnding.get(each) ?? []).length }))
+/** Picks the language that has the most test files among a tree's files, and then the one with the most files. */
+export async function chooseLanguage(files: string[]): Promise<Language> {
+  const counted = await Promise.all(
+    LANGUAGES.map(async (language) => {
+      const own = withEnding(files, language.endings);
+      const tests = own.length > 0 ? own.filter((await language.reader()).isTestFile) : [];
+      return { language, files: own.length, tests: tests.length };
+    }),
+  );
+  return counted.reduce((best, next) => ((next.tests - best.tests || next.files - best.files) > 0 ? next : best))
+    .language;
+}
+
+/** Throws unless a project's files are in this language. A helper script does not make it so. */
+export async function requireLanguage(language: Language, files: string[]): Promise<void> {
+  const others = Object.entries(OTHER_ENDINGS).map(([name, endings]) => ({ name, endings: endings.split(' ') }));
+  // A language that is read comes first, so that it wins a tie.
+  const [main] = [...LANGUAGES, ...others]
+    .map(({ name, endings }) => ({ name, count: withEnding(files, endings).length }))
     .filter(({ count }) => count > 0)
     .sort((a, b) => b.count - a.count);
-  const python = byEnding.get('py')?.length ?? 0;
-  if (main?.name === 'Python' || (hasPythonTests && python >= LEAST_SHARE * (main?.count ?? 0))) return;
-  const language = main ? `its language, ${main.name},` : 'its language';
-  throw new Error(`${language} is not read: \`mine\` finds fixes only in Python. \`--tickets\` suits any language`);
+  if (LANGUAGES.some(({ name }) => name === main?.name)) return;
+  const hasTests = files.some((await language.reader()).isTestFile);
+  if (hasTests && withEnding(files, language.endings).length >= LEAST_SHARE * (main?.count ?? 0)) return;
+  const subject = main ? `its language, ${main.name},` : 'its language';
+  throw new Error(
+    `${subject} is not read: \`mine\` finds fixes only in ${languageNames()}. \`--tickets\` suits any language`,
+  );
+}
+
+function withEnding(files: string[], endings: string[]): string[] {
+  return files.filter((path) => endings.includes(posix.extname(path).slice(1).toLowerCase()));
 }

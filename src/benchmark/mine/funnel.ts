@@ -48,7 +48,12 @@ export class Funnel {
   }
 
   toJson(): object {
-    const projects = this.projects.map(({ project, opened, ...rest }) => ({ project, ...opened, ...rest }));
+    const projects = this.projects.map(({ project, opened, ...rest }) => ({
+      project,
+      ...opened,
+      language: undefined,
+      ...rest,
+    }));
     return { projects, heldOut: this.heldOut };
   }
 

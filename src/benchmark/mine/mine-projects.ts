@@ -8,7 +8,7 @@ import { DatasheetError, hasCode, messageOf } from '../../dataset/text/failure.t
 import { type Ancestry, ancestryOf } from '../../dataset/upstream/ancestry.ts';
 import type { Retries } from '../../dataset/upstream/retries.ts';
 import { commitKey } from '../../datasheet/for-benchmark.ts';
-import { pythonSource } from '../languages/python/source/reader.ts';
+import { chooseLanguage, requireLanguage } from '../languages/choose.ts';
 import type { Runner } from '../run/runner.ts';
 import { type Exclusions, recordExcluder, sharedCommits, whyExcluded } from './corpus/exclusions.ts';
 import { findCandidates } from './fixes/candidates.ts';
@@ -44,7 +44,10 @@ interface Step extends Pick<CommitOutcome, 'commit' | 'ticket'> {
   run(): Promise<Omit<CommitOutcome, 'commit'>>;
 }
 
-type Planner = (task: MiningTask, opened: OpenProject) => Promise<{ commits: number; steps: Step[] }>;
+type Planner = (
+  task: MiningTask,
+  opened: OpenProject,
+) => Promise<{ commits: number; language?: string; steps: Step[] }>;
 
 /** How many projects are fetched ahead of the one being mined. */
 const PROJECTS_AHEAD = 2;
@@ -53,15 +56,18 @@ const STEPS_AHEAD = 64;
 
 /** Mines the commits whose tests flip. */
 export function mineFixes(tasks: MiningTask[], job: MiningJob, runner: Runner): AsyncIterable<MiningEvent> {
-  return runSteps(tasks, job, async ({ project, tried }, { history: clone, licenseAt }) => {
+  return runSteps(tasks, job, async ({ project, tried }, { history: clone, head, licenseAt }) => {
     const history = clone.withScratch(runner.scratch, {
       project: project.name,
       url: project.url,
       config: job.config,
       ...job.options,
     });
-    const context = { ...job.config.mine, ...job, project, history, licenseAt, runner, reader: pythonSource };
-    const { commits, screened } = await findCandidates(history, pythonSource, job.since);
+    const files = await history.files(head);
+    const language = await chooseLanguage(files);
+    const { commits, screened } = await findCandidates(history, await language.reader(), job.since);
+    if (screened.length === 0) await requireLanguage(language, files);
+    const context = { ...job.config.mine, ...job, project, history, licenseAt, runner, language };
     const settled = new Set(tried);
     const steps = screened.map(
       (each): Step => ({
@@ -72,7 +78,7 @@ export function mineFixes(tasks: MiningTask[], job: MiningJob, runner: Runner): 
         },
       }),
     );
-    return { commits, steps };
+    return { commits, language: language.name, steps };
   });
 }
 
@@ -125,9 +131,9 @@ function runSteps(tasks: MiningTask[], job: MiningJob, plan: Planner): AsyncIter
       const staysOut = ({ commit, ticket }: Step): boolean =>
         shared?.has(commit) || (ticket === undefined && isExcluded([commitKey(commit)]));
       const run: Step['run'] = async () => ({ outcome: 'excluded' });
-      const { commits, steps } = await plan(task, project);
+      const { steps, ...found } = await plan(task, project);
       return {
-        opened: { status: 'mined', commits },
+        opened: { status: 'mined', ...found },
         ancestry,
         steps: steps.map((step) => (staysOut(step) ? { ...step, run } : step)),
       };

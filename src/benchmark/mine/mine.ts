@@ -11,8 +11,9 @@ import { Retries } from '../../dataset/upstream/retries.ts';
 import type { EditOptions } from '../../datasheet/for-benchmark.ts';
 import { audit } from '../audit/audit.ts';
 import type { CitedRecord } from '../audit/cited.ts';
-import { withRunner } from '../languages/with-runner.ts';
+import { LANGUAGES } from '../languages/table.ts';
 import { type RunnerOptions, runnerSettings } from '../run/options.ts';
+import { withRunner } from '../run/runner.ts';
 import {
   type Appended,
   CorpusAppender,
@@ -97,7 +98,7 @@ export async function mine(args: string[], rawOptions: MineOptions): Promise<Min
       total: projects.length,
       ...(notice && { notice: shown(notice) }),
     });
-  const settings = runnerSettings({ ...options, sandbox: options.sandbox && !dryRun }, root, report);
+  const settings = runnerSettings({ ...options, sandbox: options.sandbox && !dryRun }, LANGUAGES, root, report);
   const trySettings = { ...config.mine, ...settings };
   const append = (records: NewRecord[]): Promise<Appended[]> =>
     dryRun ? appender.admit(dataset, decisions, sides, records) : appender.append(sides, records);

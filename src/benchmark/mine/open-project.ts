@@ -28,6 +28,8 @@ export type { LicenseVerdict };
 
 export interface OpenProject {
   history: History;
+  /** The commit at the tip of the default branch. */
+  head: string;
   /** Judges the nearest licence above the files at `paths`, and those files' headers before and after the commit. */
   licenseAt(commit: string, paths: string[]): Promise<LicenseVerdict>;
 }
@@ -89,5 +91,5 @@ async function openClone(history: History, gitDir: string, check: CheckLicense):
     const foreign = files.map((file) => file && foreignLicense(headOf(file.toString()), verdict.license)).find(Boolean);
     return foreign ? { refused: `unclear licence: a file is marked as ${foreign}, not ${verdict.license}` } : verdict;
   }
-  return { history, licenseAt };
+  return { history, head: head.id, licenseAt };
 }

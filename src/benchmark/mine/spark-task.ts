@@ -4,8 +4,7 @@ import pLimit from 'p-limit';
 import { fromLines, requireSameBuild, type SparkLines, toLines } from '../../dataset/count/spark.ts';
 import { messageOf } from '../../dataset/text/failure.ts';
 import { Retries } from '../../dataset/upstream/retries.ts';
-import { withRunner } from '../languages/with-runner.ts';
-import type { Adapter, Environment, Obstacle } from '../run/environment.ts';
+import { type Runner, withRunner } from '../run/runner.ts';
 import type { RunnerSettings } from '../run/settings.ts';
 import { type MiningJob, mineFixes, mineTickets } from './mine-projects.ts';
 import type { MiningEvent } from './outcome.ts';
@@ -50,27 +49,25 @@ async function mineProject(
   };
   if (tickets) await collect(mineTickets([task], job, tickets));
   else {
-    await withRunner({ ...runnerSettings, env, onNotice }, ({ adapter, scratch }) =>
-      collect(mineFixes([task], job, { adapter: withinCores(adapter, cores), scratch })),
+    await withRunner({ ...runnerSettings, env, onNotice }, (runner) =>
+      collect(mineFixes([task], job, withinCores(runner, cores))),
     );
   }
   return { events, notices };
 }
 
 /** Lets only `cores` test runs and environment builds go on at once, since other tasks have the machine's other cores. */
-export function withinCores(adapter: Adapter, cores: number): Adapter {
+export function withinCores({ scratch, environments }: Runner, cores: number): Runner {
   const limit = pLimit(cores);
-  const limited = (offer: Environment | Obstacle): Environment | Obstacle =>
-    'obstacle' in offer ? offer : { description: offer.description, run: (...args) => limit(() => offer.run(...args)) };
   return {
-    ...adapter,
-    async *environments(pair) {
-      const offers = adapter.environments(pair)[Symbol.asyncIterator]();
+    scratch,
+    async *environments(fix, tests) {
+      const offers = environments(fix, tests)[Symbol.asyncIterator]();
       try {
         for (;;) {
           const { done, value } = await limit(() => offers.next());
           if (done) return;
-          yield limited(value);
+          yield 'obstacle' in value ? value : { ...value, run: (...args) => limit(() => value.run(...args)) };
         }
       } finally {
         await offers.return?.();

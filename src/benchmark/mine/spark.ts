@@ -1,4 +1,4 @@
-// The command's side of mining on Spark. `spark/driver.py` passes the lines on, and `spark-task.ts` answers them.
+// The command's side of mining on Spark. The Spark driver passes the lines on, and `spark-task.ts` answers them.
 
 import type { Config } from '../../dataset/config/config.ts';
 import { fromLines, type SparkLines, toLines } from '../../dataset/count/spark.ts';

@@ -1,17 +1,18 @@
-// What the runner needs to know about a language. `python/adapter.ts` is one implementation.
+// What a language's runner is given, and what it gives back.
 
+import { listed } from '../../dataset/text/phrases.ts';
 import type { Commit, ScratchHistory } from '../../dataset/upstream/history.ts';
 
-export type Side = 'before' | 'after';
-
-/** A project's files before and after a fix, as the ids of two git trees. Both trees have the fix's tests. */
-export interface Pair extends Record<Side, string> {
+/** A project with its fix, where the tests should pass. Environments are built for it, and then serve any other tree. */
+export interface Reference {
   history: ScratchHistory;
-  /** The commit that gives the pair its date and its version. */
+  /** The commit that gives the project its date and its version. */
   commit: Commit;
-  /** Every file of the `after` tree. */
+  /** The id of the git tree. */
+  tree: string;
+  /** Every file of the tree. */
   files: string[];
-  /** The files in which the trees differ. */
+  /** The files that the fix changes, apart from its tests. */
   changed: string[];
 }
 
@@ -47,7 +48,7 @@ export interface TestReport {
 }
 
 export interface EnvironmentDescription {
-  /** Such as `Python 3.8.18`. */
+  /** The language's name and version. */
   interpreter: string;
   /** The day as of which the packages were chosen, or `undated`. Null for the machine's own packages. */
   packagesDate: string | null;
@@ -57,43 +58,57 @@ export interface EnvironmentDescription {
   undated: string[];
 }
 
-export interface TreeCheckout {
-  /** A tree that has only a part of the fix counts as `before`: an error in it is a failure of the code. */
-  side: Side;
+/** Says in a few words which packages tests were run with. */
+export function describePackages({ packagesDate, undated }: Omit<EnvironmentDescription, 'interpreter'>): string {
+  if (packagesDate === 'undated') return 'undated packages';
+  const exceptions = undated.length > 0 ? ` but for ${listed(undated, { limit: 3 })}` : '';
+  return packagesDate ? `packages of ${packagesDate}${exceptions}` : "the machine's own packages";
+}
+
+export interface Checkout {
   /** The id of the git tree. */
-  id: string;
-  /** The folder of the project's files. */
   tree: string;
-  /** The folder that holds `tree`. It is for this checkout alone, and code in the sandbox can change it. */
+  /** An error that may be the machine's is put down to the machine on the reference, and to the code on any other tree. */
+  isReference: boolean;
+  /** The folder of the project's files. */
+  root: string;
+  /** The folder that holds `root`. It is for this checkout alone, and code in the sandbox can change it. */
   folder: string;
 }
 
 export interface Environment {
   description: EnvironmentDescription;
   /** `seed` decides what the language otherwise leaves to chance, such as the order of a set. */
-  run(checkout: TreeCheckout, selection: TestSelection, seed: number): Promise<TestReport>;
+  run(checkout: Checkout, tests: TestSelection, seed: number): Promise<TestReport>;
 }
+
+export interface TreeReport extends TestReport {
+  /** The project's files that could not be had, and that the tests therefore ran without. */
+  missingFiles: string[];
+}
+
+/** An environment that has been tried on the reference. */
+export interface Prepared {
+  environment: EnvironmentDescription;
+  /** How the tests went on the reference. */
+  control: TreeReport;
+  /** Runs any tests on any git tree of the reference's history, in a checkout of its own. */
+  run(tree: string, tests: TestSelection, seed?: number): Promise<TreeReport>;
+}
+
+/** Runs the tests on the reference, in an environment that a language proposes. */
+export type TryOut = (environment: Environment) => Promise<Prepared>;
 
 /** Why an environment of the commit's day could not be built. After one, a failure says nothing of the record. */
 export interface Obstacle {
   obstacle: string;
 }
 
-export interface Adapter {
-  /** Given all of a tree's files, returns a test of whether a path is part of the tests, their fixtures or their data. */
-  testPaths(files: string[]): (path: string) => boolean;
-  /** Whether a path is a file that defines tests. */
-  isTestFile(path: string): boolean;
-  /** Whether the text of a file that `isTestFile` accepts has tests. A package's own code may have such a name. */
-  definesTests(text: string): boolean;
-  /** Rewrites a test's name, in any usual notation, as the runner takes it. `files` are the tree's, likeliest first. */
-  idOfTest(name: string, files: string[]): string;
-  /** The file that a test's name points to, or undefined if the name does not say. */
-  fileOfTest(name: string): string | undefined;
+export interface TestRunner {
   /**
-   * Offers environments for a pair, cheapest first. Each is built only when it is asked for, and what comes next may
-   * depend on how the last one's tests went.
+   * Offers environments, cheapest first, each as `tryOut` returns it. Each is built only when it is asked for, and what
+   * comes next may depend on the last one's `control`.
    */
-  environments(pair: Pair): AsyncIterable<Environment | Obstacle>;
+  environments(reference: Reference, tryOut: TryOut): AsyncIterable<Prepared | Obstacle>;
   close(): Promise<void>;
 }

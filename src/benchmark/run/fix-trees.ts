@@ -1,8 +1,17 @@
 import { distinct } from '../../dataset/text/order.ts';
 import type { Commit, ScratchHistory } from '../../dataset/upstream/history.ts';
-import type { Adapter, Pair } from './environment.ts';
+import type { Reference } from './environment.ts';
+import type { Language } from './language.ts';
 
+/** A project's files with and without a fix. Both trees have the fix's tests. */
 export interface FixTrees {
+  language: Language;
+  reference: Reference;
+  /** The id of the git tree that has the defect. */
+  broken: string;
+}
+
+interface FixInHistory {
   history: ScratchHistory;
   commit: Commit;
   /** The commit or tree that has the defect. */
@@ -16,15 +25,21 @@ export interface FixTrees {
 }
 
 /** Lays the fix's tests, fixtures and test data over the broken tree, so that the two trees differ only in the fix. */
-export async function pairOf(adapter: Adapter, { history, commit, broken, fixed, ...known }: FixTrees): Promise<Pair> {
-  const [files, changed, after] = await Promise.all([
+export async function fixTrees(
+  language: Language,
+  { history, commit, broken, fixed, ...known }: FixInHistory,
+): Promise<FixTrees> {
+  const [files, changed, tree] = await Promise.all([
     history.files(fixed),
     history.changedPaths(broken, fixed),
     history.treeId(fixed),
   ]);
-  const isTestPath = adapter.testPaths(distinct([...files, ...changed]));
+  const isTestPath = (await language.reader()).testPaths(distinct([...files, ...changed]));
   const isLaidOver = (path: string): boolean =>
     known.testFiles.includes(path) || (isTestPath(path) && !known.sourceFiles?.includes(path));
-  const before = await history.overlay(broken, fixed, changed.filter(isLaidOver));
-  return { history, commit, before, after, files, changed: changed.filter((path) => !isLaidOver(path)) };
+  return {
+    language,
+    reference: { history, commit, tree, files, changed: changed.filter((path) => !isLaidOver(path)) },
+    broken: await history.overlay(broken, fixed, changed.filter(isLaidOver)),
+  };
 }

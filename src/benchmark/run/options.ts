@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
+import type { Language } from './language.ts';
 import type { RunnerSettings } from './settings.ts';
 
-/** The options of a command that runs tests. */
+/** The options of a command that runs tests. Each language's flag adds one. */
 export interface RunnerOptions {
-  python?: string[];
   /** Seconds for one run of tests. */
   timeout: number;
   sandbox: boolean;
@@ -13,10 +13,14 @@ export interface RunnerOptions {
 }
 
 export function runnerSettings(
-  { python = [], timeout, sandbox, install, offline, env }: RunnerOptions,
+  options: RunnerOptions,
+  languages: Language[],
   root: string,
   onNotice: RunnerSettings['onNotice'],
 ): RunnerSettings {
-  const interpreters = python.map((command) => (command.includes('/') ? resolve(root, command) : command));
+  const { timeout, sandbox, install, offline, env } = options;
+  const named = (flag: string): string[] =>
+    (Reflect.get(options, flag) ?? []).map((each: string) => (each.includes('/') ? resolve(root, each) : each));
+  const interpreters = Object.fromEntries(languages.map(({ flag }) => [flag.name, named(flag.name)]));
   return { timeout, sandbox, install: install && !offline, interpreters, root, env, onNotice };
 }

@@ -1,43 +1,56 @@
-import { mkdtemp } from 'node:fs/promises';
-import { join } from 'node:path';
-import { deleteFolder } from '../sandbox/files.ts';
-import type { EnvironmentDescription, Obstacle, Pair, TestReport, TestSelection, TreeCheckout } from './environment.ts';
-import type { Runner } from './runner.ts';
+import type { Prepared, TestSelection } from './environment.ts';
+import type { Runnable, Runner } from './runner.ts';
+import { type Judgement, skip } from './verdict.ts';
 
-export interface TreeReport extends TestReport {
-  /** The project's files that could not be had, and that the tests therefore ran without. */
-  missingFiles: string[];
-}
-
-/** An environment in which a project's tests can be run on any number of trees. */
-export interface Prepared {
-  environment: EnvironmentDescription;
-  run(tree: Pick<TreeCheckout, 'id' | 'side'>, tests: TestSelection, seed: number): Promise<TreeReport>;
+interface Attempt extends Judgement {
+  prepared: Prepared;
 }
 
 /**
- * Prepares one environment after another for a pair, cheapest first. The caller runs the fix's tests in each, since
- * the next depends on how they went, and stops asking once it has its answer.
+ * Finds an environment for a fix, in which any tests can then be run on any tree. It runs `tests` on the fix in one
+ * environment after another, until `accept` gives PASS, or says with `isFinal` that no other would end differently.
+ * Without a PASS it returns the verdict that best stands for the record, which is a bare SKIP if nothing could be run.
  */
-export async function* prepare({ adapter, scratch }: Runner, pair: Pair): AsyncIterable<Prepared | Obstacle> {
-  for await (const environment of adapter.environments(pair)) {
-    if ('obstacle' in environment) {
-      yield environment;
+export async function prepare<Judged extends Judgement & { isFinal?: boolean }>(
+  runner: Runner,
+  fix: Runnable,
+  tests: TestSelection,
+  accept: (prepared: Prepared) => Promise<Judged>,
+): Promise<(Judged & Attempt) | Judgement> {
+  const dated: (Judged & Attempt)[] = [];
+  const onMachine: (Judged & Attempt)[] = [];
+  let obstacle: string | undefined;
+  for await (const prepared of runner.environments(fix, tests)) {
+    if ('obstacle' in prepared) {
+      obstacle ??= prepared.obstacle;
       continue;
     }
-    yield {
-      environment: environment.description,
-      async run({ id, side }, tests, seed) {
-        // Each run has a checkout of its own, so that what one leaves behind cannot decide the next.
-        const parent = await mkdtemp(join(scratch, 'run-'));
-        try {
-          const checkout = { id, side, folder: join(parent, side), tree: join(parent, side, 'tree') };
-          const missingFiles = await pair.history.checkOut(id, checkout.tree);
-          return { ...(await environment.run(checkout, tests, seed)), missingFiles };
-        } finally {
-          await deleteFolder(parent);
-        }
-      },
-    };
+    const attempt = { ...(await accept(prepared)), prepared };
+    if (attempt.verdict === 'PASS') return attempt;
+    if (prepared.environment.packagesDate === null) onMachine.push(attempt);
+    else dated.push(skipIfObstacle(attempt, obstacle));
+    if (attempt.isFinal) break;
   }
+
+  const [bestDated, bestOnMachine] = [bestOf(dated), bestOf(onMachine)];
+  if (bestDated && (!bestOnMachine || bestDated.verdict === 'FAIL' || progress(bestDated) >= progress(bestOnMachine)))
+    return bestDated;
+  return skipIfObstacle(bestOnMachine ?? skip(fix.language.words.noEnvironment), obstacle ?? bestDated?.reason);
+}
+
+/** A failure says nothing of a record if the environment that it should have had could not be built. */
+function skipIfObstacle<Judged extends Judgement>(judged: Judged, obstacle: string | undefined): Judged {
+  if (obstacle === undefined) return judged;
+  return { ...judged, ...skip(`${judged.reason}. In an environment of its day, ${obstacle}`) };
+}
+
+/** How far the run on the fix got: the tests that it found, plus those that passed. */
+function progress({ prepared: { control } }: Attempt): number {
+  return control.tests.length + control.tests.filter(({ status }) => status === 'passed').length;
+}
+
+/** Picks the first of the attempts with the most progress. A FAIL counts before a SKIP that got as far. */
+function bestOf<Each extends Attempt>(attempts: Each[]): Each | undefined {
+  const rank = (attempt: Attempt): number => 2 * progress(attempt) + Number(attempt.verdict === 'FAIL');
+  return attempts.toSorted((a, b) => rank(b) - rank(a))[0];
 }

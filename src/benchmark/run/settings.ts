@@ -7,8 +7,8 @@ export interface RunnerSettings {
   sandbox: boolean;
   /** False if nothing may be installed. Environments that are in the cache are still used. */
   install: boolean;
-  /** If any interpreters are named, no other is used. */
-  interpreters: string[];
+  /** The interpreters that the user named, by the flag of their language. If it has any, a language uses no other. */
+  interpreters: Record<string, string[]>;
   /** The dataset's folder, which the sandbox hides wherever it lies. */
   root?: string;
   /** The user's environment variables, for finding tools and package indexes. The sandbox never sees them. */
@@ -17,8 +17,8 @@ export interface RunnerSettings {
   onNotice(notice: string): void;
 }
 
-/** What an adapter is given to work with. */
-export interface AdapterContext {
+/** What a language's runner is given to work with. */
+export interface RunnerContext {
   settings: RunnerSettings;
   sandbox: Sandbox;
   /** A temporary folder. */

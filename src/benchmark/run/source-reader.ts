@@ -1,20 +1,19 @@
-// What the miner needs to know about a language without running any of it. `python/source/reader.ts` is one
-// implementation.
+// What is known of a language's files without running any of them.
 
-import type { Adapter, Side } from './environment.ts';
+export type BeforeAndAfter<Value> = Record<'before' | 'after', Value>;
 
 /** `unread-source` is the project's code in another language, such as C. `other` includes docs and build scripts. */
 export type PathKind = 'source' | 'unread-source' | 'test' | 'other';
 
 /** A part of a source file that differs between two versions, as its lines without comments and blank lines. */
-export interface ChangedUnit extends Record<Side, string[]> {
+export interface ChangedUnit extends BeforeAndAfter<string[]> {
   /** The qualified name of a function or class. Empty for the code outside all of them. */
   name: string;
   isFunction: boolean;
 }
 
 /** A function's exact text before and after a fix. */
-export interface ChangedFunction extends Record<Side, string> {
+export interface ChangedFunction extends BeforeAndAfter<string> {
   name: string;
   /** The function's documentation, which may hold examples. Empty if it has none. */
   documentation: string;
@@ -30,7 +29,7 @@ export interface SourceChange {
 export interface TestDefinition {
   /** The test's name within its file, with its classes. An inherited test is listed under each class that has it. */
   qualifiedName: string;
-  /** The bare name, as a `Selection` takes it. */
+  /** The bare name, as a `TestSelection` takes it. */
   name: string;
   /** The test's code without its name, comments and layout. */
   code: string;
@@ -38,14 +37,24 @@ export interface TestDefinition {
   referencedCode: string;
 }
 
-export interface SourceReader extends Pick<Adapter, 'testPaths' | 'isTestFile' | 'fileOfTest'> {
+export interface SourceReader {
+  /** What the language calls a function's documentation. A mined record has it as its `spec_source`. */
+  documentationName: string;
+  /** Given all of a tree's files, returns a test of whether a path is part of the tests, their fixtures or their data. */
+  testPaths(files: string[]): (path: string) => boolean;
+  /** Whether a path is a file that defines tests. */
+  isTestFile(path: string): boolean;
   /** Whether the text of a file that `isTestFile` accepts has tests. A package's own code may have such a name. */
   definesTests(text: string): boolean;
+  /** Rewrites a test's name, in any usual notation, as the runner takes it. `files` are the tree's, likeliest first. */
+  idOfTest(name: string, files: string[]): string;
+  /** The file that a test's name points to, or undefined if the name does not say. */
+  fileOfTest(name: string): string | undefined;
   /** Given all of a tree's files, returns a function that says what a path holds. */
   pathKinds(files: string[]): (path: string) => PathKind;
-  /** Given all of a tree's files, says where a source file is imported from, and under what name. */
-  locateModule(path: string, files: ReadonlySet<string>): { root: string; name: string };
-  compare(file: Record<Side, string>): SourceChange;
+  /** Given all of a tree's files, returns the name under which a source file is imported. */
+  moduleName(path: string, files: ReadonlySet<string>): string;
+  compare(file: BeforeAndAfter<string>): SourceChange;
   /** Lists the tests that a test file's text defines. */
   tests(text: string): TestDefinition[];
   /** Splits the id of a collected test into the names that its definition has. */
@@ -56,5 +65,5 @@ export interface SourceReader extends Pick<Adapter, 'testPaths' | 'isTestFile' |
    * Whether a failure on the parent is only for a name or keyword that the fix adds. `why` is the exception's first
    * line, and `fix` has the whole source file.
    */
-  lacksName(why: string, fix: Record<Side, string>): boolean;
+  lacksName(why: string, fix: BeforeAndAfter<string>): boolean;
 }

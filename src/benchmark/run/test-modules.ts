@@ -1,12 +1,12 @@
 import type { History } from '../../dataset/upstream/history.ts';
-import type { Adapter } from './environment.ts';
+import type { SourceReader } from './source-reader.ts';
 
 /**
  * Picks the files that hold tests from some paths of a tree. A file that is named as a test module, but lies among the
  * project's own code, is judged by its text.
  */
 export async function testModules(
-  { isTestFile, definesTests }: Pick<Adapter, 'isTestFile' | 'definesTests'>,
+  { isTestFile, definesTests }: SourceReader,
   history: History,
   tree: string,
   paths: string[],

@@ -1,8 +1,10 @@
 import type { TestResult } from '../../dataset/records/evidence.ts';
 import { listed } from '../../dataset/text/phrases.ts';
-import type { Side, TestOutcome } from './environment.ts';
+import type { TestOutcome } from './environment.ts';
+import type { BeforeAndAfter } from './source-reader.ts';
 
-export interface PairedTest extends Record<Side, TestOutcome> {
+/** A test with its outcomes before and after a fix. */
+export interface ComparedTest extends BeforeAndAfter<TestOutcome> {
   id: string;
   file: string;
   /** The names in the selection that stand for this test. */
@@ -10,13 +12,13 @@ export interface PairedTest extends Record<Side, TestOutcome> {
 }
 
 /** What came of running tests on a fix and on its parent. */
-export interface PairResult {
+export interface Comparison {
   /** The tests that were found after the fix. */
-  tests: PairedTest[];
+  tests: ComparedTest[];
   /** Why tests may be absent from that list, such as a test file that could not be loaded. */
   problem?: string;
   /** The side on which time ran out. */
-  timedOut?: Side;
+  timedOut?: 'before' | 'after';
   /** The project's files that could not be had, and that the tests therefore ran without. */
   missingFiles?: string[];
 }
@@ -31,10 +33,10 @@ export const FLIPPED: Judgement = { verdict: 'PASS', reason: 'the tests flip bet
  * Judges one run of a record's tests. The verdict is PASS only if each name stands for a test that fails on the parent
  * and passes on the fix, and for none that fails on the fix.
  */
-export function judge(
-  { tests, problem, timedOut }: PairResult,
+export function judgeComparison(
+  { tests, problem, timedOut }: Comparison,
   names: string[],
-  { seconds, fixName = 'the fix' }: { seconds?: number; fixName?: string },
+  { framework, seconds, fixName = 'the fix' }: { framework: string; seconds?: number; fixName?: string },
 ): Judgement {
   const ranPast = (side: string): Judgement => skip(`the tests ran past ${seconds} s on ${side}`);
   if (timedOut === 'after') return ranPast(fixName);
@@ -45,7 +47,7 @@ export function judge(
   if (unbroken) return fail(`${unbroken.name} does not fail on the parent`);
 
   const absent = groups.filter(({ group }) => group.length === 0).map(({ name }) => name);
-  if (absent.length > 0) return skip(problem ?? `pytest did not find ${listed(absent, { limit: 5 })}`);
+  if (absent.length > 0) return skip(problem ?? `${framework} did not find ${listed(absent, { limit: 5 })}`);
   const blocked = tests.find(({ after }) => after.status === 'not-run');
   if (blocked) return skip(`${blocked.id} cannot run here: ${blocked.after.why}`);
   const failing = tests.find(({ after }) => after.status === 'failed');
@@ -61,15 +63,15 @@ export function judge(
   return FLIPPED;
 }
 
-function passesOnFix({ after }: PairedTest): boolean {
+function passesOnFix({ after }: ComparedTest): boolean {
   return after.status === 'passed';
 }
 
-export function flips(test: PairedTest): boolean {
+export function flips(test: ComparedTest): boolean {
   return passesOnFix(test) && test.before.status === 'failed';
 }
 
 /** Whether a test is known not to show the defect. One that is skipped on the fix shows nothing either way. */
-function isNotFailingOnParent({ before, after }: PairedTest): boolean {
+function isNotFailingOnParent({ before, after }: ComparedTest): boolean {
   return after.status !== 'skipped' && (before.status === 'passed' || before.status === 'skipped');
 }

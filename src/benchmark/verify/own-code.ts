@@ -2,9 +2,11 @@
 
 import { isUtf8 } from 'node:buffer';
 import { diffLines } from 'diff';
-import { type CitedRecord, moduleFile } from '../audit/cited.ts';
+import type { CitedRecord } from '../audit/cited.ts';
 import { findExcerpts } from '../audit/excerpts.ts';
-import type { Pair } from '../run/environment.ts';
+import { moduleFile } from '../languages/module-file.ts';
+import type { Reference } from '../run/environment.ts';
+import type { FixTrees } from '../run/fix-trees.ts';
 import { fail, type Judgement, skip } from '../run/verdict.ts';
 
 export interface OwnCode {
@@ -15,13 +17,16 @@ export interface OwnCode {
 }
 
 /** Returns the id of the parent's tree with a record's own code, or a verdict if that code has no place in it. */
-export async function treeWithCode(pair: Pair, { path, before, after }: OwnCode): Promise<string | Judgement> {
-  const { history } = pair;
-  const [broken, fixed] = await Promise.all([history.file(pair.before, path), history.file(pair.after, path)]);
+export async function treeWithCode(
+  { reference, broken: parent }: FixTrees,
+  { path, before, after }: OwnCode,
+): Promise<string | Judgement> {
+  const { history } = reference;
+  const [broken, fixed] = await Promise.all([history.file(parent, path), history.file(reference.tree, path)]);
   if (!fixed) return skip(history.whyMissing(path));
   if (!isUtf8(fixed)) return skip(`${path} is not UTF-8, so the record's text cannot stand for it`);
-  if (before === undefined) return history.withFile(pair.before, path, after);
-  if (!broken && (await history.files(pair.before)).includes(path)) return skip(history.whyMissing(path));
+  if (before === undefined) return history.withFile(parent, path, after);
+  if (!broken && (await history.files(parent)).includes(path)) return skip(history.whyMissing(path));
 
   const text = broken?.toString() ?? '';
   // Two classes may have a method of the same text. The one to replace is the one that the commit changed.
@@ -31,26 +36,27 @@ export async function treeWithCode(pair: Pair, { path, before, after }: OwnCode)
     .map(({ from, to }) => text.slice(0, from) + after + text.slice(to))
     .sort((a, b) => distance(a) - distance(b));
   if (version === undefined) return fail(`the record's source is not in the parent's ${path}`);
-  return history.withFile(pair.before, path, version);
+  return history.withFile(parent, path, version);
 }
 
 /** Returns the tree that a record presents as fixed. That is the whole fix, unless the record holds code of its own. */
-export async function treeOfRecord(pair: Pair, { role }: CitedRecord): Promise<string | Judgement> {
+export async function treeOfRecord(fix: FixTrees, { role }: CitedRecord): Promise<string | Judgement> {
   const { module, source, sourceAfter: after } = role;
-  if (after === undefined) return pair.after;
+  const { history, tree, changed, files } = fix.reference;
+  if (after === undefined) return tree;
   const path = module
-    ? await moduleFile(module, pair.changed, async () => pair.files)
-    : await changedFileWith(pair, after);
+    ? await moduleFile(module, changed, async () => files)
+    : await changedFileWith(fix.reference, after);
   if (path === undefined) return skip("no file of the fix is known to be the record's source: see `roles.module`");
 
-  if (source) return treeWithCode(pair, { path, before: source, after });
-  const fixed = String((await pair.history.file(pair.after, path)) ?? '');
+  if (source) return treeWithCode(fix, { path, before: source, after });
+  const fixed = String((await history.file(tree, path)) ?? '');
   if (role.granularity?.toLowerCase() === 'function' || (fixed.includes(after) && fixed.trim() !== after.trim()))
     return skip(`the record does not say what its code replaces in ${path}: see \`roles.source\``);
-  return treeWithCode(pair, { path, after });
+  return treeWithCode(fix, { path, after });
 }
 
-async function changedFileWith({ history, after, changed }: Pair, code: string): Promise<string | undefined> {
-  const texts = await Promise.all(changed.map((path) => history.file(after, path)));
+async function changedFileWith({ history, tree, changed }: Reference, code: string): Promise<string | undefined> {
+  const texts = await Promise.all(changed.map((path) => history.file(tree, path)));
   return changed.find((_, index) => findExcerpts(code, String(texts[index] ?? '')).length > 0);
 }

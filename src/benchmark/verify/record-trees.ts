@@ -2,19 +2,20 @@ import { distinct } from '../../dataset/text/order.ts';
 import { escapesFolder } from '../../dataset/text/paths.ts';
 import type { Commit, ScratchHistory } from '../../dataset/upstream/history.ts';
 import { PatchError } from '../../dataset/upstream/tree-writer.ts';
-import { type CitedRecord, moduleFile } from '../audit/cited.ts';
+import type { CitedRecord } from '../audit/cited.ts';
 import { isParent } from '../audit/mismatches.ts';
-import type { Adapter, Pair, TestSelection } from '../run/environment.ts';
-import { pairOf } from '../run/fix-trees.ts';
+import { chooseLanguage } from '../languages/choose.ts';
+import { moduleFile } from '../languages/module-file.ts';
+import type { TestSelection } from '../run/environment.ts';
+import { type FixTrees, fixTrees } from '../run/fix-trees.ts';
 import { testModules } from '../run/test-modules.ts';
 import { fail, type Judgement, skip } from '../run/verdict.ts';
 
 /** Works out the trees and the tests that a record cites. Returns a verdict instead, if there is nothing to run. */
-export async function recordPair(
-  adapter: Adapter,
+export async function recordTrees(
   history: ScratchHistory,
   record: CitedRecord,
-): Promise<{ pair: Pair; selection: TestSelection } | Judgement> {
+): Promise<{ fix: FixTrees; selection: TestSelection } | Judgement> {
   const { role } = record;
   const commit = await history.commit(record.commit);
   if (!commit) return skip('the repository lacks the commit');
@@ -24,25 +25,27 @@ export async function recordPair(
 
   if (record.tests.length === 0) return skip('the record names no test');
   const files = await history.files(trees.fixed);
+  const language = await chooseLanguage(files);
+  const reader = await language.reader();
   const changed = await history.changedPaths(trees.base, trees.fixed);
   const changedFiles = changed.filter((path) => files.includes(path));
   const likeliestFirst = [role.testFile ?? [], changedFiles, files].flat();
-  const names = distinct(record.tests.map((name) => adapter.idOfTest(name.trim(), likeliestFirst)));
+  const names = distinct(record.tests.map((name) => reader.idOfTest(name.trim(), likeliestFirst)));
 
-  const named = distinct([role.testFile ?? [], names.flatMap((name) => adapter.fileOfTest(name) ?? [])].flat());
+  const named = distinct([role.testFile ?? [], names.flatMap((name) => reader.fileOfTest(name) ?? [])].flat());
   const absent = named.find((file) => escapesFolder(file) || !files.includes(file));
   if (absent !== undefined) return skip(`the fix has no ${absent}`);
 
   // A bare name is looked for in the record's test file, or else in the test files that the fix changed.
-  const hasBareName = names.some((name) => adapter.fileOfTest(name) === undefined);
+  const hasBareName = names.some((name) => reader.fileOfTest(name) === undefined);
   const searched =
-    role.testFile ?? (await testModules(adapter, history, trees.fixed, changedFiles, adapter.testPaths(files)));
-  const toRun = distinct([names.flatMap((name) => adapter.fileOfTest(name) ?? []), hasBareName ? searched : []].flat());
+    role.testFile ?? (await testModules(reader, history, trees.fixed, changedFiles, reader.testPaths(files)));
+  const toRun = distinct([names.flatMap((name) => reader.fileOfTest(name) ?? []), hasBareName ? searched : []].flat());
   if (toRun.length === 0) return skip(`the fix changes no test file in which to look for ${names[0]}`);
 
   const source = role.module && (await moduleFile(role.module, changed, async () => files));
   const fix = { history, commit, ...trees, testFiles: [...named, ...toRun], sourceFiles: source ? [source] : [] };
-  return { pair: await pairOf(adapter, fix), selection: { files: toRun, names } };
+  return { fix: await fixTrees(language, fix), selection: { files: toRun, names } };
 }
 
 /** `base` has neither the fix nor its tests. `broken` may already have the tests. */

@@ -4,9 +4,9 @@ import type { CitedRecord } from '../audit/cited.ts';
 import type { EnvironmentDescription } from '../run/environment.ts';
 import { confirmFlip, findFlip } from '../run/flip-rule.ts';
 import type { Runner } from '../run/runner.ts';
-import { judge } from '../run/verdict.ts';
+import { judgeComparison } from '../run/verdict.ts';
 import { treeOfRecord } from './own-code.ts';
-import { recordPair } from './record-trees.ts';
+import { recordTrees } from './record-trees.ts';
 
 export type Replayed = TestResult & Omit<EnvironmentDescription, 'interpreter'>;
 
@@ -19,14 +19,18 @@ export async function replay(
   record: CitedRecord,
   seconds: number,
 ): Promise<Replayed> {
-  const cited = await recordPair(runner.adapter, history, record);
+  const cited = await recordTrees(history, record);
   if ('verdict' in cited) return { ...cited, ...NO_ENVIRONMENT };
-  const { pair, selection } = cited;
-  const ownTree = await treeOfRecord(pair, record);
+  const { fix, selection } = cited;
+  const ownTree = await treeOfRecord(fix, record);
   if (typeof ownTree !== 'string') return { ...ownTree, ...NO_ENVIRONMENT };
 
-  const found = await findFlip(runner, pair, selection, (result) => judge(result, selection.names, { seconds }));
+  const found = await findFlip(runner, fix, selection, (comparison) =>
+    judgeComparison(comparison, selection.names, { ...fix.language.words, seconds }),
+  );
   if (!('prepared' in found)) return { ...found, ...NO_ENVIRONMENT };
-  const { verdict, reason } = found.verdict === 'PASS' ? await confirmFlip(found, selection, ownTree) : found;
-  return { verdict, reason, ...found.prepared.environment };
+  const { prepared, comparison } = found;
+  const { verdict, reason } =
+    found.verdict === 'PASS' ? await confirmFlip(prepared, fix, comparison.tests, selection, ownTree) : found;
+  return { verdict, reason, ...prepared.environment };
 }

@@ -1,12 +1,12 @@
 import { type InternalOptions, openDataset, rootOf } from '../../dataset/open.ts';
-import { type AboutRecord, aboutRecord, evidenceFor, type TestResult } from '../../dataset/records/evidence.ts';
+import { type AboutRecord, evidenceFor, type TestResult } from '../../dataset/records/evidence.ts';
 import type { BuildOptions } from '../../dataset/report/api.ts';
 import { EVIDENCE_FILES, formatEvidence } from '../../dataset/storage/formats/evidence.ts';
 import { asWriter } from '../../dataset/storage/write/as-writer.ts';
 import { Transaction } from '../../dataset/storage/write/transaction.ts';
 import type { WriteLockOptions } from '../../dataset/storage/write/write-lock.ts';
 import { type Rebuilt, rebuildAfterEdit } from '../../datasheet/for-benchmark.ts';
-import { citedRecords } from '../audit/cited.ts';
+import { aboutRecord, citedRecords } from '../audit/cited.ts';
 
 /**
  * Merges results into verdicts.jsonl, and rebuilds. A SKIP never overwrites a stored PASS or FAIL. The lock is taken

@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
 import { type InternalOptions, openDataset, requireRecords, resolveMirror, rootOf } from '../../dataset/open.ts';
-import { type AboutRecord, aboutRecord } from '../../dataset/records/evidence.ts';
+import type { AboutRecord } from '../../dataset/records/evidence.ts';
 import { projectKey } from '../../dataset/records/project.ts';
 import type { BuildOptions } from '../../dataset/report/api.ts';
 import { memoized } from '../../dataset/storage/cache/memoized.ts';
@@ -9,14 +9,15 @@ import type { WriteLockOptions } from '../../dataset/storage/write/write-lock.ts
 import { sha256 } from '../../dataset/text/digest.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
 import { groupBy, sortedBy } from '../../dataset/text/order.ts';
-import { printable, quoted } from '../../dataset/text/phrases.ts';
+import { listed, printable, quoted } from '../../dataset/text/phrases.ts';
 import { Throttled, UnclearRefusal } from '../../dataset/upstream/fetch-errors.ts';
 import { UpstreamError } from '../../dataset/upstream/repository.ts';
 import { Retries, THROTTLED_REMEDY } from '../../dataset/upstream/retries.ts';
 import type { Rebuilt } from '../../datasheet/for-benchmark.ts';
-import { type CitedRecord, citedRecords, historyOf } from '../audit/cited.ts';
-import { withRunner } from '../languages/with-runner.ts';
+import { aboutRecord, type CitedRecord, citedRecords, historyOf } from '../audit/cited.ts';
+import { LANGUAGES } from '../languages/table.ts';
 import { type RunnerOptions, runnerSettings } from '../run/options.ts';
+import { withRunner } from '../run/runner.ts';
 import { skip } from '../run/verdict.ts';
 import { NO_ENVIRONMENT, type Replayed, replay } from './replay.ts';
 import { saveVerdicts } from './save-verdicts.ts';
@@ -52,7 +53,7 @@ export async function verify(
     options.onProgress?.({ task: 'verify', done: results.size, total: records.length, ...(notice && { notice }) });
   const retries = new Retries(report, options.retryDelayMs);
 
-  await withRunner(runnerSettings(options, rootOf(options), report), async (runner) => {
+  await withRunner(runnerSettings(options, LANGUAGES, rootOf(options), report), async (runner) => {
     const open = memoized(
       async (record: CitedRecord) => {
         const group = projects.get(projectKey(record.project)) ?? [record];
@@ -111,9 +112,10 @@ function chooseRecords(all: CitedRecord[], { id: ids = [], sample, seed = '0' }:
       `No record has the id ${quoted(unknown)}. \`datasheet explain records\` lists them.`,
     );
   if (all.every(({ role }) => role.tests === undefined)) {
+    const testIds = LANGUAGES.map(({ words }) => words.testIds);
     throw new DatasheetError(
       'bad-config',
-      'No record names tests to run. Set `roles.tests` to the column of pytest node ids.',
+      `No record names tests to run. Set \`roles.tests\` to the column of ${listed(testIds, { joiner: 'or' })}.`,
       { file: 'datasheet.yaml' },
     );
   }

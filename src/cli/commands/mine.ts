@@ -1,7 +1,8 @@
-import { Argument, Command, InvalidArgumentError, Option } from 'commander';
+import { Argument, InvalidArgumentError, Option } from 'commander';
+import { languageNames } from '../../benchmark/languages/table.ts';
 import type { MineOptions } from '../../benchmark/mine/mine.ts';
 import { defineCommand } from '../command.ts';
-import { positive, withRunnerFlags } from '../runner-flags.ts';
+import { positive, RUNNER_FLAGS } from '../runner-flags.ts';
 
 function date(text: string): string {
   // The config's own check of a day would load zod at the start of every command.
@@ -13,14 +14,14 @@ export const mineCommand = defineCommand<MineOptions>({
   name: 'mine',
   group: 'other',
   isForBenchmarks: true,
-  description: "find Python projects' fixes whose tests flip, add them to the corpus, and build",
+  description: `find ${languageNames()} projects' fixes whose tests flip, add them to the corpus, and build`,
   argument: new Argument('[project...]', 'OWNER/NAME or a URL; by default, `mine.projects`'),
   flags: [
     new Option('--since <date>', 'take only the commits from this day on').argParser(date),
     new Option('--limit <n>', 'stop after this many new records').argParser(positive),
     new Option('--dry-run', 'count the commits to try; run no test and write nothing'),
     new Option('--tickets <file>', "make a record of each ticket in a tracker's export, in place of running tests"),
-    ...withRunnerFlags(new Command()).options,
+    ...RUNNER_FLAGS,
   ],
   examples: [
     'datasheet mine mahmoud/boltons --since 2024-01-01',
@@ -29,6 +30,6 @@ export const mineCommand = defineCommand<MineOptions>({
   access: ({ dryRun }) => (dryRun ? 'reads' : 'locks-itself'),
   async run(options, projects) {
     const mined = await (await import('../../benchmark/mine/mine.ts')).mine(projects, options);
-    return (await import('../mine-outcome.ts')).mineOutcome(mined, options);
+    return (await import('../mine-result.ts')).mineResult(mined, options);
   },
 });

@@ -1,10 +1,10 @@
-import { Command, Option } from 'commander';
+import { Option } from 'commander';
+import { describePackages } from '../../benchmark/run/environment.ts';
 import type { Verified, VerifyOptions } from '../../benchmark/verify/verify.ts';
-import { describePackages } from '../../dataset/records/evidence.ts';
 import { counted } from '../../dataset/text/phrases.ts';
 import { defineCommand, repeated } from '../command.ts';
 import { editResult } from '../edit-result.ts';
-import { positive, withRunnerFlags } from '../runner-flags.ts';
+import { positive, RUNNER_FLAGS } from '../runner-flags.ts';
 
 export const verifyCommand = defineCommand<VerifyOptions>({
   name: 'verify',
@@ -16,7 +16,7 @@ export const verifyCommand = defineCommand<VerifyOptions>({
     new Option('--seed <seed>', 'choose the sample; the same seed takes the same records'),
     new Option('--id <id>', 'take this record; may be repeated').argParser(repeated),
     new Option('--record', 'keep the verdicts in verdicts.jsonl, for the datasheet'),
-    ...withRunnerFlags(new Command()).options,
+    ...RUNNER_FLAGS,
   ],
   examples: ['datasheet verify --sample 20', 'datasheet verify --id some-record --json'],
   access: ({ record }) => (record ? 'locks-itself' : 'reads'),

@@ -1,4 +1,3 @@
-import { listed } from '../text/phrases.ts';
 import type { Entry, Role } from './record.ts';
 import { recordDigest, valueDigest } from './record-digest.ts';
 
@@ -43,11 +42,6 @@ export function recordDigests(entry: Entry): RecordDigests {
   const hasPatch =
     (role.patch ?? role.testPatch) !== undefined || columns.patch?.some((name) => typeof fields[name] === 'string');
   return hasPatch ? { digest, patchDigest: valueDigest([role.patch ?? null, role.testPatch ?? null]) } : { digest };
-}
-
-/** Picks the fields that a caveat or a verdict must store to be found again. */
-export function aboutRecord({ id, project, digest, patchDigest }: AboutRecord): AboutRecord {
-  return { id, project, digest, ...(patchDigest !== undefined && { patchDigest }) };
 }
 
 /** Finds a record's stored caveat or verdict, unless it has lapsed. */
@@ -113,17 +107,4 @@ export interface Evidence {
  */
 export function isFlagged({ flags }: Caveat): boolean {
   return flags.some((flag) => flag !== 'shipped');
-}
-
-/** Says in a few words which packages tests were run with. `undated` names those that the date does not hold for. */
-export function describePackages({
-  packagesDate,
-  undated,
-}: {
-  packagesDate?: string | null;
-  undated: string[];
-}): string {
-  if (packagesDate === 'undated') return 'undated packages';
-  const exceptions = undated.length > 0 ? ` but for ${listed(undated, { limit: 3 })}` : '';
-  return packagesDate ? `packages of ${packagesDate}${exceptions}` : "the machine's own packages";
 }

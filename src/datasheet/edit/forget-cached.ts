@@ -1,5 +1,5 @@
 import { targetKey } from '../../dataset/config/removed.ts';
-import { cacheFolder, clearCaches } from '../../dataset/storage/cache/folders.ts';
+import { cacheFolder, clearCaches, clearProjectBuilds } from '../../dataset/storage/cache/folders.ts';
 import { messageOf } from '../../dataset/text/failure.ts';
 import { counted } from '../../dataset/text/phrases.ts';
 import { deleteCachedClones } from '../../dataset/upstream/cached-clones.ts';
@@ -11,7 +11,8 @@ import type { RemovedNames } from './removed-names.ts';
  * Returns a note for the user, if there is anything to tell. A failure must not block the takedown, so it is a note too.
  */
 export function forgetCached({ isProject, findMention }: RemovedNames, moves: Move[]): string | undefined {
-  clearCaches('counts', 'stagedChecks', 'fetchedTexts', 'pythonProjects');
+  clearCaches('counts', 'stagedChecks', 'fetchedTexts');
+  clearProjectBuilds();
   const cited = new Set(moves.flatMap(({ url }) => (url ? targetKey(url) : [])));
   try {
     const deleted = deleteCachedClones((url) => isProject(url) || cited.has(targetKey(url)) || findMention(url) !== -1);

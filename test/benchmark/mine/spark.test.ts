@@ -108,9 +108,9 @@ describe('mining on a cluster', () => {
       await work();
       yield { run: work };
     }
-    const adapter = withinCores({ environments }, 2);
+    const runner = withinCores({ environments }, 2);
     const tryOne = async () => {
-      for await (const environment of adapter.environments()) await environment.run();
+      for await (const environment of runner.environments()) await environment.run();
     };
     await Promise.all(Array.from({ length: 5 }, tryOne));
     expect(most).toBe(2);

@@ -1,8 +1,9 @@
 import { beforeAll, expect, test } from 'vitest';
-import { pythonSource } from '../../../src/benchmark/languages/python/source/reader.ts';
-import { pairOf } from '../../../src/benchmark/run/fix-trees.ts';
-import { findFlip } from '../../../src/benchmark/run/flip-rule.ts';
-import { judge } from '../../../src/benchmark/run/verdict.ts';
+import { python } from '../../../src/benchmark/languages/python/language.ts';
+import { fixTrees } from '../../../src/benchmark/run/fix-trees.ts';
+import { confirmFlip, findFlip } from '../../../src/benchmark/run/flip-rule.ts';
+import { withRunner } from '../../../src/benchmark/run/runner.ts';
+import { judgeComparison } from '../../../src/benchmark/run/verdict.ts';
 import { Folder } from '../../support/folder.ts';
 import { historyOf } from '../mine/commits.ts';
 
@@ -12,8 +13,8 @@ const NO_UV = { obstacle: 'uv is not installed' };
 /** An environment in which the one test has these outcomes before and after the fix: `fp` fails, and then passes. */
 const environment = (packagesDate, [before, after], why = 'why') => ({
   description: { packagesDate },
-  async run({ side }) {
-    const status = STATUSES[side === 'before' ? before : after];
+  async run({ isReference }) {
+    const status = STATUSES[isReference ? after : before];
     return { tests: [{ id: 't', names: ['t'], status, why }], unloaded: new Map(), timedOut: false };
   },
 });
@@ -24,15 +25,17 @@ const lfsPointer = (digit) => `version https://git-lfs.github.com/spec/v1\noid s
 
 /** Returns a function that judges the test in some environments, on a fix from one set of files to another. */
 async function judgeOn(before, after) {
-  const scratch = new Folder().root;
-  const history = historyOf({ files: before }, { files: after }).withScratch(scratch);
+  const history = historyOf({ files: before }, { files: after }).withScratch(new Folder().root);
   const commit = await history.head();
   const trees = { broken: commit.parents[0], fixed: commit.id };
-  const pair = await pairOf(pythonSource, { history, commit, ...trees, testFiles: [] });
-  return async (environments) => {
-    const runner = { scratch, adapter: { environments: () => environments } };
-    const { verdict, reason } = await findFlip(runner, pair, { files: [], names: ['t'] }, (run) =>
-      judge(run, ['t'], {}),
+  const fix = await fixTrees(python, { history, commit, ...trees, testFiles: [] });
+  return async (offers) => {
+    async function* environments(_, tryOut) {
+      for (const offer of offers) yield 'obstacle' in offer ? offer : await tryOut(offer);
+    }
+    const language = { ...python, runner: async () => ({ environments, close() {} }) };
+    const { verdict, reason } = await withRunner({ sandbox: false }, (runner) =>
+      findFlip(runner, { ...fix, language }, { files: [], names: ['t'] }, (run) => judgeComparison(run, ['t'], {})),
     );
     return `${verdict} ${reason}`;
   };
@@ -63,4 +66,21 @@ test('a file that cannot be had makes a SKIP of any verdict that it may have cau
   expect(await unchanged([machine('ff', 'no b.bin')])).toMatch(/^SKIP .*b\.bin.*, and t fails on the fix/);
   const changed = await judgeOn(files, { 'a.bin': lfsPointer('c') });
   expect(await changed([machine('fp')])).toMatch(/^SKIP .*a\.bin/);
+});
+
+test('a test that fails by chance on the parent is no flip, if the commit adds nothing else', async () => {
+  const history = historyOf({ files: { 'm.py': '0' } }, { files: { 't.py': '' } }).withScratch(new Folder().root);
+  const commit = await history.head();
+  const fix = await fixTrees(python, {
+    history,
+    commit,
+    broken: commit.parents[0],
+    fixed: commit.id,
+    testFiles: ['t.py'],
+  });
+  const flipped = [{ id: 't', names: ['t'], before: { status: 'failed' }, after: { status: 'passed' } }];
+  expect(await confirmFlip({}, fix, flipped, { files: ['t.py'], names: ['t'] }, fix.reference.tree)).toMatchObject({
+    verdict: 'FAIL',
+    reason: expect.stringMatching(/^the fix changes nothing but tests/),
+  });
 });

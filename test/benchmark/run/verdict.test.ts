@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { judge } from '../../../src/benchmark/run/verdict.ts';
+import { judgeComparison } from '../../../src/benchmark/run/verdict.ts';
 
 const STATUSES = { p: 'passed', f: 'failed', s: 'skipped', n: 'not-run' };
 
@@ -12,7 +12,10 @@ function judged(text, more = {}, names = undefined) {
     return { id: `${name}${index}`, file: 't.py', names: [name], before: outcome(before), after: outcome(after) };
   });
   const listed = names ?? [...new Set(tests.flatMap((each) => each.names))];
-  const { verdict, reason } = judge({ tests, missingFiles: [], ...more }, listed, { seconds: 5 });
+  const { verdict, reason } = judgeComparison({ tests, missingFiles: [], ...more }, listed, {
+    framework: 'pytest',
+    seconds: 5,
+  });
   return `${verdict} ${reason}`;
 }
 

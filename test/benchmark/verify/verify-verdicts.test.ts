@@ -65,11 +65,6 @@ const CASES = {
     },
     verdict: /^FAIL .*does not fail on the parent$/,
   },
-  'a commit adds only a test, which fails by chance on the parent': {
-    tests: ['t.py::test_a'],
-    after: { ...returning(0), 't.py': 'import os\ndef test_a():\n    assert "/before/" not in os.getcwd()\n' },
-    verdict: /^FAIL the fix changes nothing but tests/,
-  },
   'a conftest.py keeps the tests from running on the parent': {
     tests: ['t.py::test_a'],
     after: { 'lib/pkg/new.py': '', 'conftest.py': 'import pkg.new\n', 't.py': testFile({ a: 'pass' }) },

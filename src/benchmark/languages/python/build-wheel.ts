@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { eq, valid } from '@renovatebot/pep440';
 import * as z from 'zod';
 import { parseStored } from '../../../dataset/storage/formats/json.ts';
-import type { AdapterContext } from '../../run/settings.ts';
+import type { RunnerContext } from '../../run/settings.ts';
 import { isPlainFile, readResult, withFolder } from '../../sandbox/files.ts';
 import type { Exit } from '../../sandbox/limited-process.ts';
 import { FULL_DISK } from './failure-outcome.ts';
@@ -18,7 +18,7 @@ import { EnvironmentError, MachineError } from './tools.ts';
 
 /** What a build needs of the installer. */
 export interface BuildTools {
-  context: AdapterContext;
+  context: RunnerContext;
   environment(requirements: Requirements, target: Target): Promise<Interpreter>;
   cached(kind: string, key: unknown[], build: (folder: string) => Promise<unknown>): Promise<string>;
 }

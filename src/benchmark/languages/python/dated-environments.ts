@@ -1,6 +1,7 @@
 import { memoized } from '../../../dataset/storage/cache/memoized.ts';
 import { distinct } from '../../../dataset/text/order.ts';
-import type { Obstacle, Pair } from '../../run/environment.ts';
+import type { Obstacle, Prepared, Reference, TestReport, TryOut } from '../../run/environment.ts';
+import { failureReasons, hasFailure, lacksPackage } from './control.ts';
 import { IndexError } from './index/package-index.ts';
 import type { Installer } from './installer.ts';
 import { type Interpreter, minorVersion } from './interpreters.ts';
@@ -8,7 +9,7 @@ import { releaseDay } from './manifests/python-versions.ts';
 import type { Manifests } from './manifests/read.ts';
 import { cleanRequirements, requirementName } from './manifests/requirement.ts';
 import { requirementSets } from './manifests/requirement-sets.ts';
-import { buildProject, isPackaged, type ProjectBuild, servesBothSides } from './project-build.ts';
+import { buildProject, isPackaged, isReusable, type ProjectBuild } from './project-build.ts';
 import { PytestEnvironment, type PytestSetup } from './pytest.ts';
 import { withoutBounds } from './requirements.ts';
 import { Unresolvable } from './resolver.ts';
@@ -28,8 +29,8 @@ export interface ChosenPython {
   lack?: string;
 }
 
-/** Returns the UTC day on which a pair's commit was committed. */
-export function dayOf({ commit }: Pair): string {
+/** Returns the UTC day on which a reference's commit was committed. */
+export function dayOf({ commit }: Reference): string {
   return new Date((commit.times.at(-1) ?? 0) * 1000).toISOString().slice(0, 10);
 }
 
@@ -39,41 +40,44 @@ export function dayOf({ commit }: Pair): string {
  */
 export async function* datedEnvironments(
   installer: Installer,
-  pair: Pair,
+  reference: Reference,
   manifests: Manifests,
   { python, lack }: ChosenPython,
-): AsyncIterable<PytestEnvironment | Obstacle> {
+  tryOut: TryOut,
+): AsyncIterable<Prepared | Obstacle> {
   const supportedFrom = later(releaseDay(minorVersion(python)), SUPPORT_DAYS);
-  const firstDay = distinct([dayOf(pair), supportedFrom]).at(-1) ?? supportedFrom;
+  const firstDay = distinct([dayOf(reference), supportedFrom]).at(-1) ?? supportedFrom;
   const buildOf = memoized(
     (tree: string) =>
-      onFirstDayThatResolves(firstDay, (day) => buildProject(installer, pair, tree, manifests, { python, day })),
+      onFirstDayThatResolves(firstDay, (day) => buildProject(installer, reference, tree, manifests, { python, day })),
     String,
   );
   // Many projects' tests run without a build, so one that fails is reported and the tests are still tried.
-  let after: ProjectBuild | undefined;
+  let ofReference: ProjectBuild | undefined;
   try {
-    if (isPackaged(pair, manifests)) after = await buildOf(pair.after);
+    if (isPackaged(reference, manifests)) ofReference = await buildOf(reference.tree);
   } catch (error) {
     if (!(error instanceof EnvironmentError) || error instanceof MachineError || error instanceof NotCached)
       throw error;
     yield { obstacle: `the project does not build: ${error.message}` };
   }
+  const differencesOf = memoized((tree: string) => reference.history.changedPaths(tree, reference.tree), String);
   const build = async (tree: string): Promise<ProjectBuild | string | undefined> => {
-    if (!after || tree === pair.after || servesBothSides(after, pair)) return after;
+    if (!ofReference || tree === reference.tree || isReusable(ofReference, await differencesOf(tree)))
+      return ofReference;
     return buildOf(tree).catch((error) => {
       if (!(error instanceof EnvironmentError || error instanceof IndexError)) throw error;
       return `the project does not build: ${error.message}`;
     });
   };
 
-  const { required, forTests, others } = requirementSets(manifests, after);
-  const without = cleanRequirements([after?.name ?? manifests.name ?? '']).map(requirementName);
+  const { required, forTests, others } = requirementSets(manifests, ofReference);
+  const without = cleanRequirements([ofReference?.name ?? manifests.name ?? '']).map(requirementName);
   const tried = new Set<string>();
   let keepsWarningFilters = true;
-  let last: PytestEnvironment | undefined;
+  let last: TestReport | undefined;
 
-  async function* offer(optional: string[]): AsyncIterable<PytestEnvironment | Obstacle> {
+  async function* offer(optional: string[]): AsyncIterable<Prepared | Obstacle> {
     const installed = await onFirstDayThatResolves(firstDay, async (day) => {
       const requirements = { required: [...ALWAYS, ...required], optional };
       const interpreter = await installer.environment(requirements, { python, day, without });
@@ -86,27 +90,27 @@ export async function* datedEnvironments(
     if (lack) yield { obstacle: lack };
     if (installed.packagesDate === 'undated') yield { obstacle: 'the package index does not date its packages' };
     const setup = { ...installed, loadsPlugins: true, build };
-    const make = (changes: Partial<PytestSetup> = {}): PytestEnvironment =>
-      new PytestEnvironment(installer.context, pair, { ...setup, keepsWarningFilters, ...changes });
+    const tryWith = (changes: Partial<PytestSetup> = {}): Promise<Prepared> =>
+      tryOut(new PytestEnvironment(installer.context, reference, { ...setup, keepsWarningFilters, ...changes }));
 
-    const environment = make();
-    last = environment;
-    yield environment;
+    const first = await tryWith();
+    last = first.control;
+    yield first;
     // A project that makes warnings errors can fail on one that is new since its day, such as a table that has expired.
-    if (keepsWarningFilters && environment.hasFailure) {
-      const lenient = make({ keepsWarningFilters: false });
+    if (keepsWarningFilters && hasFailure(first.control)) {
+      const lenient = await tryWith({ keepsWarningFilters: false });
+      last = lenient.control;
       yield lenient;
-      keepsWarningFilters = lenient.complaints === environment.complaints;
-      last = lenient;
+      keepsWarningFilters = failureReasons(lenient.control) === failureReasons(first.control);
     }
-    if (last.firstReport?.unloaded.size && /cannot import name/.test(last.complaints))
-      yield make({ ignoresConftest: true });
+    if (last.unloaded.size > 0 && /cannot import name/.test(failureReasons(last)))
+      yield await tryWith({ ignoresConftest: true });
   }
 
   yield* offer(forTests);
-  const optional = last?.lacksPackage ? [...forTests, ...others] : forTests;
+  const optional = last && lacksPackage(last) ? [...forTests, ...others] : forTests;
   yield* offer(optional);
-  if (last?.firstReport?.tests.length === 0) yield* offer(optional.map(withoutBounds));
+  if (last?.tests.length === 0) yield* offer(optional.map(withoutBounds));
 }
 
 async function onFirstDayThatResolves<Result>(day: string, job: (day: string) => Promise<Result>): Promise<Result> {

@@ -3,7 +3,7 @@
 import * as z from 'zod';
 import { parseStored } from '../../../dataset/storage/formats/json.ts';
 import { listed } from '../../../dataset/text/phrases.ts';
-import type { Side, TestOutcome } from '../../run/environment.ts';
+import type { TestOutcome } from '../../run/environment.ts';
 import type { Exit } from '../../sandbox/limited-process.ts';
 
 const lackSchema = z.object({
@@ -27,7 +27,8 @@ export const failureSchema = z.object({
 type Failure = z.output<typeof failureSchema>;
 
 export interface FailureContext {
-  side: Side;
+  /** Whether the tree is the fix, where the tests should pass. */
+  isReference: boolean;
   /** Whether a top-level module is the project's own, rather than a dependency. */
   isOwnModule(name: string): boolean;
   /** The names of what tests lacked on the fix, and passed without. */
@@ -90,7 +91,7 @@ export function failureOutcome(failure: Failure, unknownMarks: string[], context
   const machine = machineCause(failure, context);
   if (machine) return { status: 'not-run', why: `${machine} (${why})` };
   if (NEEDS_PACKAGE.test(why)) return { status: 'not-run', why };
-  if (context.side === 'before') {
+  if (!context.isReference) {
     const [, missing] = MISSING_MODULE.exec(why) ?? [];
     return { status: missing === undefined || context.isOwnModule(missing) ? 'failed' : 'not-run', why };
   }
@@ -124,15 +125,14 @@ function machineCause({ why, errors, lacks, printed }: Failure, context: Failure
   const raised = [why, ...errors].filter((line) => !ASSERTION.test(line));
   // A lack that the fix passes in spite of is not why the parent fails, unless the parent's error names it.
   const isHarmless = ({ name }: Lack): boolean =>
-    context.side === 'before' && !!context.harmlessLacks?.has(name) && !raised.some((line) => line.includes(name));
+    !context.isReference && !!context.harmlessLacks?.has(name) && !raised.some((line) => line.includes(name));
   const lack = lacks.findLast((each) => !MADE_UP.test(each.name) && !isHarmless(each));
   if (lack) return LACKS[lack.kind](lack.name);
-  if (context.side === 'after' && printed.some((line) => SYSTEM_FILE_CHECK.test(line)))
+  if (context.isReference && printed.some((line) => SYSTEM_FILE_CHECK.test(line)))
     return 'a file of the system is missing';
   // An assertion that fails on the parent may quote the very message that the fix is about.
-  const said =
-    context.side === 'after'
-      ? [why, ...errors, ...printed]
-      : [...raised, ...printed.filter((line) => !line.startsWith('E '))];
+  const said = context.isReference
+    ? [why, ...errors, ...printed]
+    : [...raised, ...printed.filter((line) => !line.startsWith('E '))];
   return causeInMessages(said.filter((line) => NETWORK_ERROR.test(line) || !MADE_UP.test(line)));
 }

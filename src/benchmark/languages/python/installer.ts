@@ -4,7 +4,7 @@ import { builtFolder } from '../../../dataset/storage/cache/built-folder.ts';
 import { memoized } from '../../../dataset/storage/cache/memoized.ts';
 import { sha256 } from '../../../dataset/text/digest.ts';
 import { distinct } from '../../../dataset/text/order.ts';
-import type { AdapterContext } from '../../run/settings.ts';
+import type { RunnerContext } from '../../run/settings.ts';
 import { buildSourceRelease } from './build-wheel.ts';
 import { PackageIndex } from './index/package-index.ts';
 import { type Interpreter, minorVersion } from './interpreters.ts';
@@ -25,11 +25,11 @@ const MAX_COMPILED_PACKAGES = 30;
 
 /** Makes virtual environments. Requirements that resolve to the same wheels share one. */
 export class Installer {
-  readonly context: AdapterContext;
+  readonly context: RunnerContext;
   readonly #index: PackageIndex;
   readonly #resolver: Resolver;
 
-  constructor(context: AdapterContext) {
+  constructor(context: RunnerContext) {
     this.context = context;
     this.#index = new PackageIndex(context.settings.env);
     const buildOnce = memoized(

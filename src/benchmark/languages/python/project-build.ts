@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { valid } from '@renovatebot/pep440';
-import type { Pair } from '../../run/environment.ts';
+import type { Reference } from '../../run/environment.ts';
 import { deleteFolder, withFolder } from '../../sandbox/files.ts';
 import { type BuildTools, type Built, buildWheel } from './build-wheel.ts';
 import type { Manifests } from './manifests/read.ts';
@@ -19,29 +19,36 @@ export interface ProjectBuild extends Built {
 const DOCUMENT = /\.(md|rst)$|^(docs?|changelog\w*)\/|^(CHANGE|NEWS|HISTORY|AUTHORS|CONTRIBUTORS|\.mailmap)[^/]*$/;
 
 /** Whether a tree has something that a wheel can be built from. */
-export function isPackaged({ files }: Pair, { name, build }: Manifests): boolean {
+export function isPackaged({ files }: Reference, { name, build }: Manifests): boolean {
   return files.includes('setup.py') || name !== undefined || build.backend !== undefined;
 }
 
-/** Builds a git tree of a pair, or takes its build from the cache. Throws an `EnvironmentError` if it does not build. */
+/** Builds a git tree of a project, or takes its build from the cache. Throws an `EnvironmentError` if it does not build. */
 export async function buildProject(
   tools: BuildTools,
-  pair: Pair,
+  reference: Reference,
   tree: string,
   manifests: Manifests,
   target: Target,
 ): Promise<ProjectBuild> {
   const { python, day } = target;
-  const gitmodules = (await pair.history.file(tree, '.gitmodules'))?.toString() ?? '';
+  const gitmodules = (await reference.history.file(tree, '.gitmodules'))?.toString() ?? '';
   const submodules = Array.from(gitmodules.matchAll(/^\s*path\s*=\s*(\w+)\s*$/gm), ([, name = '']) => name);
-  const key = [tree, pair.commit.id, python.executable, python.version, day, ...submodules];
-  const checkOut = (folder: string): Promise<string[]> => pair.history.checkOut(tree, join(folder, 'tree'));
+  const key = [tree, reference.commit.id, python.executable, python.version, day, ...submodules];
+  const checkOut = (folder: string): Promise<string[]> => reference.history.checkOut(tree, join(folder, 'tree'));
 
   const cachedBuild = async (key: unknown[]): Promise<ProjectBuild & { missing?: string[] }> => {
     const folder = await tools.cached('projects', key, async (folder) => {
       const missing = await checkOut(folder);
-      const extra = pair.files.some((path) => /\/LC_MESSAGES\/.*\.po$/.test(path)) ? ['polib'] : [];
-      const build = { step: 'project', folder, manifests, version: await versionOf(pair), extra, submodules } as const;
+      const extra = reference.files.some((path) => /\/LC_MESSAGES\/.*\.po$/.test(path)) ? ['polib'] : [];
+      const build = {
+        step: 'project',
+        folder,
+        manifests,
+        version: await versionOf(reference),
+        extra,
+        submodules,
+      } as const;
       const built = await buildWheel(tools, build, target);
       for (const name of readdirSync(folder)) if (name !== 'parts') await deleteFolder(join(folder, name));
       writeFileSync(join(folder, 'built.json'), JSON.stringify({ ...built, missing }));
@@ -56,13 +63,13 @@ export async function buildProject(
   return String(missing) === String(build.missing) ? build : cachedBuild([...key, missing]);
 }
 
-/** Whether the fix's build also serves the tree before it, because the fix changes only modules and documents. */
-export function servesBothSides({ modules }: ProjectBuild, { changed }: Pair): boolean {
-  return changed.every((path) => modules.includes(path) || DOCUMENT.test(path));
+/** Whether a build also serves a tree that differs in these files, because they are only modules and documents. */
+export function isReusable({ modules }: ProjectBuild, differing: string[]): boolean {
+  return differing.every((path) => modules.includes(path) || DOCUMENT.test(path));
 }
 
 /** Makes a version from the nearest tag, as setuptools-scm would. A checkout has no git folder for it to read. */
-async function versionOf({ history, commit }: Pair): Promise<string> {
+async function versionOf({ history, commit }: Reference): Promise<string> {
   const { name = '', distance = 0 } = (await history.nearestTag(commit.id)) ?? {};
   const [release] = /\d+(\.\d+)+|\d+/.exec(name) ?? [];
   // Without a tag, a high number passes a project's checks of its own minimum version.

@@ -33,7 +33,7 @@ export function readReport(lines: string, exit: Exit, context: FailureContext): 
     const own = foreign ? [] : (byId.get(found.id) ?? []);
     const reports = own.filter(({ event }) => event === 'report');
     // A test that is marked as an expected failure has still failed, if the fix makes it pass.
-    const failures = context.side === 'before' ? ['failed', 'xfailed'] : ['failed'];
+    const failures = context.isReference ? ['failed'] : ['failed', 'xfailed'];
     const failure = reports.find(({ outcome = '' }) => failures.includes(outcome));
     if (failure) return failureOutcome(failure, found.unknownMarks, context);
     const last = reports.findLast(({ phase }) => phase === 'setup' || phase === 'call');
@@ -41,7 +41,7 @@ export function readReport(lines: string, exit: Exit, context: FailureContext): 
     if (last?.phase === 'call') return { status: 'passed', why: '' };
     // A signal such as SIGSEGV ended the process while this test ran. The sandbox reports it as 128 and its number.
     const hasCrashed = last && !exit.exceeded && /^(null|13[4-69])$/.test(String(exit.exitCode));
-    if (hasCrashed && context.side === 'before') return { status: 'failed', why: 'Python crashed' };
+    if (hasCrashed && !context.isReference) return { status: 'failed', why: 'Python crashed' };
     return { status: 'not-run', why: problem ?? 'pytest gave no result for it' };
   };
 

@@ -1,16 +1,16 @@
 import { join } from 'node:path';
 import { distinct } from '../../../dataset/text/order.ts';
 import type {
+  Checkout,
   Environment,
   EnvironmentDescription,
-  Pair,
+  Reference,
   TestReport,
   TestSelection,
-  TreeCheckout,
 } from '../../run/environment.ts';
-import type { AdapterContext } from '../../run/settings.ts';
+import type { RunnerContext } from '../../run/settings.ts';
 import { causeInMessages, causeOfRun, harmlessLacks } from './failure-outcome.ts';
-import { type Interpreter, minorVersion } from './interpreters.ts';
+import type { Interpreter } from './interpreters.ts';
 import { importRoots, locateModule } from './modules.ts';
 import type { ProjectBuild } from './project-build.ts';
 import { readReport } from './pytest-report.ts';
@@ -29,19 +29,17 @@ export interface PytestSetup {
   build?(tree: string): Promise<ProjectBuild | string | undefined>;
 }
 
-/** Runs a pair's tests with pytest, in the sandbox. */
+/** Runs a project's tests with pytest, in the sandbox. */
 export class PytestEnvironment implements Environment {
   readonly description: EnvironmentDescription;
-  readonly #context: AdapterContext;
-  readonly #pair: Pair;
+  readonly #context: RunnerContext;
+  readonly #reference: Reference;
   readonly #setup: PytestSetup;
   readonly #harmlessLacks = new Set<string>();
-  /** How the first run after the fix went, from which the adapter decides what environment to offer next. */
-  firstReport: TestReport | undefined;
 
-  constructor(context: AdapterContext, pair: Pair, setup: PytestSetup) {
+  constructor(context: RunnerContext, reference: Reference, setup: PytestSetup) {
     this.#context = context;
-    this.#pair = pair;
+    this.#reference = reference;
     this.#setup = setup;
     const { version, packages } = setup.interpreter;
     this.description = {
@@ -52,57 +50,29 @@ export class PytestEnvironment implements Environment {
     };
   }
 
-  get minorVersion(): string {
-    return minorVersion(this.#setup.interpreter);
-  }
-
-  /** Whether the tests were found, and all of them passed after the fix. */
-  get hasPassed(): boolean {
-    const { tests = [], unloaded } = this.firstReport ?? {};
-    return tests.length > 0 && unloaded?.size === 0 && tests.every(({ status }) => status === 'passed');
-  }
-
-  /** Whether something went wrong in the first run, other than a test being skipped. */
-  get hasFailure(): boolean {
-    const { tests = [], problem } = this.firstReport ?? {};
-    return problem !== undefined || tests.some(({ status }) => status === 'failed' || status === 'not-run');
-  }
-
-  /** Whether the first run suggests that a package or a plugin is missing. */
-  get lacksPackage(): boolean {
-    const { tests = [], unloaded } = this.firstReport ?? {};
-    const isSkipped = [...tests, ...(unloaded?.values() ?? [])].some(({ status }) => status === 'skipped');
-    return isSkipped || /import|module|plugin|install|not ?found|unrecognized|unknown/i.test(this.complaints);
-  }
-
-  /** Every reason that the first run gave for a test not passing. */
-  get complaints(): string {
-    const { tests = [], problem = '' } = this.firstReport ?? {};
-    return [problem, ...tests.map(({ why }) => why)].join('\n');
-  }
-
-  async run(checkout: TreeCheckout, selection: TestSelection, seed: number): Promise<TestReport> {
+  async run(checkout: Checkout, selection: TestSelection, seed: number): Promise<TestReport> {
     let report = await this.#runOnce(checkout, selection, seed);
     // One folder's broken conftest.py stops pytest before it runs anything, so each file gets a run of its own.
     if (report.tests.length === 0 && report.unloaded.size === 0 && selection.files.length > 1 && !report.timedOut) {
       for (const file of selection.files)
         report = merged(report, await this.#runOnce(checkout, { ...selection, files: [file] }, seed));
     }
-    if (checkout.side === 'after') this.firstReport ??= report;
     return report;
   }
 
   async #runOnce(
-    { side, id, folder, tree }: TreeCheckout,
+    { tree, isReference, root, folder }: Checkout,
     selection: TestSelection,
     seed: number,
   ): Promise<TestReport> {
     const { interpreter, loadsPlugins, keepsWarningFilters, ignoresConftest = false } = this.#setup;
-    const build = await this.#setup.build?.(id);
+    const build = await this.#setup.build?.(tree);
     if (typeof build === 'string')
       return { tests: [], unloaded: new Map(), problem: build, isTemporary: true, timedOut: false };
-    const files = new Set([...this.#pair.files, ...this.#pair.changed]);
-    const modules = this.#pair.changed.filter((path) => path.endsWith('.py')).map((path) => locateModule(path, files));
+    const files = new Set([...this.#reference.files, ...this.#reference.changed]);
+    const modules = this.#reference.changed
+      .filter((path) => path.endsWith('.py'))
+      .map((path) => locateModule(path, files));
     const command = {
       script: 'run_tests.py',
       interpreter,
@@ -117,7 +87,7 @@ export class PytestEnvironment implements Environment {
         ignoresConftest,
       },
       folder,
-      cwd: tree,
+      cwd: root,
       readable: build && [build.folder],
       path: build && [join(build.folder, 'parts', 'bin')],
       env: {
@@ -136,24 +106,28 @@ export class PytestEnvironment implements Environment {
     }
     const sources = [...files].filter((path) => /\.(py|pyx|c|cpp)$/.test(path));
     const ownNames = new Set(sources.map((path) => locateModule(path, files).name.split('.')[0]));
-    if (side === 'after') for (const name of harmlessLacks(result)) this.#harmlessLacks.add(name);
-    const context = { side, isOwnModule: (name: string) => ownNames.has(name), harmlessLacks: this.#harmlessLacks };
+    if (isReference) for (const name of harmlessLacks(result)) this.#harmlessLacks.add(name);
+    const context = {
+      isReference,
+      isOwnModule: (name: string) => ownNames.has(name),
+      harmlessLacks: this.#harmlessLacks,
+    };
     const report = readReport(result, exit, context);
     report.isTemporary = exit.exceeded !== undefined || causeInMessages([report.problem ?? '']) !== undefined;
     const machine = causeOfRun(exit);
-    if (machine) blame(report, machine);
-    const seenTree = this.#context.sandbox.pathInside(folder, tree);
+    if (machine) blameMachine(report, machine);
+    const rootInside = this.#context.sandbox.pathInside(folder, root);
     for (const outcome of [...report.tests, ...report.unloaded.values()])
-      outcome.why = withoutPaths(outcome.why, seenTree);
+      outcome.why = withoutPaths(outcome.why, rootInside);
     // A test that fails without its conftest.py may only be missing what that file sets up.
-    if (ignoresConftest && side === 'after')
+    if (ignoresConftest && isReference)
       for (const test of report.tests) if (test.status === 'failed') test.status = 'not-run';
-    return { ...report, problem: report.problem && withoutPaths(report.problem, seenTree) };
+    return { ...report, problem: report.problem && withoutPaths(report.problem, rootInside) };
   }
 }
 
 /** Puts every failure in a report down to a lack of the machine. */
-function blame(report: TestReport, cause: string): void {
+function blameMachine(report: TestReport, cause: string): void {
   for (const outcome of [...report.tests, ...report.unloaded.values()])
     if (outcome.status === 'failed' || outcome.status === 'not-run')
       Object.assign(outcome, { status: 'not-run', why: `${outcome.why}, and ${cause}` });

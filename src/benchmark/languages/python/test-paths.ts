@@ -1,7 +1,4 @@
 import { posix } from 'node:path';
-import { fileOfTest, idOfTest } from './test-names.ts';
-
-export { fileOfTest };
 
 /** Folders that always belong to the tests. */
 const TEST_FOLDER = /^(tests|test[_-]?data|__snapshots__|cassettes)$/i;
@@ -48,5 +45,3 @@ export function testPaths(files: string[]): (path: string) => boolean {
     return parts.some((_, depth) => depth > 0 && isTestFolder(parts.slice(0, depth).join('/')));
   };
 }
-
-export const testConventions = { testPaths, isTestFile, definesTests, fileOfTest, idOfTest };

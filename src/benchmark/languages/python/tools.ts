@@ -2,7 +2,7 @@
 
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { cacheFolder } from '../../../dataset/storage/cache/folders.ts';
+import { languageCache } from '../../../dataset/storage/cache/folders.ts';
 import { packageRoot } from '../../../dataset/storage/package-root.ts';
 import type { RunnerSettings } from '../../run/settings.ts';
 import { FULL_DISK } from './failure-outcome.ts';
@@ -35,7 +35,7 @@ const HOW_TO_GET = {
 
 /** Returns a path in the cache of everything that is installed for Python. */
 export function pythonCache(...parts: string[]): string {
-  return join(cacheFolder('python'), ...parts);
+  return join(languageCache('python'), ...parts);
 }
 
 /** Returns the path of one of this package's Python scripts. */

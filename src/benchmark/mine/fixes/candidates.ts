@@ -2,7 +2,6 @@ import type { Commit, History, LoggedCommit } from '../../../dataset/upstream/hi
 import { cleanDocumentation, cleanMessage, cleanSubject } from '../../../dataset/upstream/message.ts';
 import { MissingObject } from '../../../dataset/upstream/repository.ts';
 import { findReverted } from '../../../dataset/upstream/reverts.ts';
-import { requireReadLanguage } from '../../languages/choose.ts';
 import type { PathKind, SourceReader } from '../../run/source-reader.ts';
 import { testModules } from '../../run/test-modules.ts';
 import { mayBeFix } from './commit-kind.ts';
@@ -17,7 +16,7 @@ export interface Candidate {
   subject: string;
   /** The commit's whole message, likewise. */
   message: string;
-  /** Takes people's names and addresses out of a docstring. */
+  /** Takes people's names and addresses out of a function's documentation. */
   cleanDocumentation(text: string): string;
 }
 
@@ -37,8 +36,7 @@ interface SourceAndTests {
 
 /**
  * Screens every non-merge commit of the default branch that changes source and tests, newest first. `since` is the
- * first UTC day, by committer date. `commits` counts all that were looked at. Throws if there is no such commit because
- * the project is in another language.
+ * first UTC day, by committer date. `commits` counts all that were looked at.
  */
 export async function findCandidates(
   history: History,
@@ -68,7 +66,6 @@ export async function findCandidates(
     if (sources.length > 0 && testFiles.length > 0)
       found.push({ id, sources: [...sources, ...ofKind('unread-source')], testFiles });
   }
-  if (found.length === 0) requireReadLanguage(files, files.some(reader.isTestFile));
   const screened = await Promise.all(found.map((each) => screen(history, each)));
   return { commits: log.length, screened: await withoutReverted(history, screened) };
 }

@@ -1,18 +1,17 @@
 import { createHash } from 'node:crypto';
 import { diffArrays } from 'diff';
 import { sortedBy } from '../../../dataset/text/order.ts';
-import type { Side } from '../../run/environment.ts';
-import type { ChangedUnit } from '../../run/source-reader.ts';
+import type { BeforeAndAfter, ChangedUnit } from '../../run/source-reader.ts';
 
 /**
  * Digests a change so that a copy of it has the same digest: each changed unit's name, with the lines that it loses and
  * gains. Published records hold the result, so a change to what is digested makes the miner add known fixes again.
  */
-export function fingerprint(units: ChangedUnit[], file: Record<Side, string>): string {
+export function fingerprint(units: ChangedUnit[], file: BeforeAndAfter<string>): string {
   // With no changed unit, only comments or the order of definitions changed.
-  const lines = (side: Side): string[] => file[side].split(/\r\n?|\n/);
+  const lines = (text: string): string[] => text.split(/\r\n?|\n/);
   const parts =
-    units.length > 0 ? units : [{ name: '', isFunction: false, before: lines('before'), after: lines('after') }];
+    units.length > 0 ? units : [{ name: '', isFunction: false, before: lines(file.before), after: lines(file.after) }];
   const edits = sortedBy(parts, ({ name }) => name).map((unit) => [unit.name, editedLines(unit)]);
   return createHash('sha256').update(JSON.stringify(edits)).digest('hex').slice(0, 16);
 }

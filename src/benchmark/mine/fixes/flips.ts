@@ -1,10 +1,11 @@
 // Chooses the tests and the code that a record keeps, so that they flip by the rule in `benchmark/run/flip-rule.ts`.
 
 import { distinct } from '../../../dataset/text/order.ts';
-import type { EnvironmentDescription, Pair, TestSelection } from '../../run/environment.ts';
-import { type Attempt, type Confirmation, confirmFlip, findFlip } from '../../run/flip-rule.ts';
+import type { EnvironmentDescription, Prepared, TestSelection } from '../../run/environment.ts';
+import type { FixTrees } from '../../run/fix-trees.ts';
+import { type Confirmation, confirmFlip, findFlip } from '../../run/flip-rule.ts';
 import type { Runner } from '../../run/runner.ts';
-import { FLIPPED, fail, flips, type Judgement, type PairedTest, type PairResult, skip } from '../../run/verdict.ts';
+import { type ComparedTest, type Comparison, FLIPPED, fail, flips, type Judgement, skip } from '../../run/verdict.ts';
 import { treeWithCode } from '../../verify/own-code.ts';
 import type { CommitOutcome } from '../outcome.ts';
 import type { Excerpt } from './record.ts';
@@ -12,6 +13,8 @@ import type { Excerpt } from './record.ts';
 export interface Flips {
   /** The ids of the tests that flip. */
   tests: string[];
+  /** The file of the first of them. */
+  testFile: string;
   /** The code that flips them. */
   excerpt: Excerpt;
   isFeature: boolean;
@@ -32,24 +35,30 @@ export interface FlipSearch {
 export type Dropped = Pick<CommitOutcome, 'outcome' | 'reason' | 'isSettled'>;
 
 /** Finds the tests that flip, in the first environment in which any does. Otherwise says why the commit is dropped. */
-export async function findFlips(runner: Runner, pair: Pair, search: FlipSearch): Promise<Flips | Dropped> {
-  const wanted = ({ tests }: PairResult): PairedTest[] => tests.filter(({ id }) => search.isWanted(id));
-  const found = await findFlip(runner, pair, search.selection, (result) => judgeAny(wanted(result), result.problem));
+export async function findFlips(runner: Runner, fix: FixTrees, search: FlipSearch): Promise<Flips | Dropped> {
+  const wanted = ({ tests }: Comparison): ComparedTest[] => tests.filter(({ id }) => search.isWanted(id));
+  const found = await findFlip(runner, fix, search.selection, (each) => judgeAny(wanted(each), each.problem));
   if (found.verdict !== 'PASS' || !('prepared' in found)) return dropped(found, 'no-flip', true);
 
   // A test that had no result may flip another day, so the commit is then not settled.
-  let isSettled = !wanted(found.result).some(whyUnrun);
-  let tests = wanted(found.result).filter(flips);
+  let isSettled = !wanted(found.comparison).some(whyNotRun);
+  let tests = wanted(found.comparison).filter(flips);
   for (;;) {
     const isFeature = tests.every(({ before }) => search.lacksName(before.why));
     if (isFeature && !search.keepsFeatures) return { outcome: 'feature', reason: tests[0]?.before.why, isSettled };
-    const { excerpt, ...confirmed } = await confirmSmallest(found, tests, search);
+    const { excerpt, ...confirmed } = await confirmSmallest(found.prepared, fix, tests, search);
     if (confirmed.verdict === 'PASS')
-      return { tests: idsOf(tests), excerpt, isFeature, environment: found.prepared.environment };
+      return {
+        tests: idsOf(tests),
+        testFile: tests[0]?.file ?? '',
+        excerpt,
+        isFeature,
+        environment: found.prepared.environment,
+      };
 
     // Those that are left start again, since they may depend on one that is not.
     const left = confirmed.tests.filter(flips);
-    isSettled &&= !confirmed.tests.some(whyUnrun);
+    isSettled &&= !confirmed.tests.some(whyNotRun);
     if (left.length === 0 || left.length === tests.length)
       return dropped(confirmed, confirmed.needsMoreCode ? 'no-flip' : 'flaky', isSettled);
     tests = left;
@@ -58,24 +67,25 @@ export async function findFlips(runner: Runner, pair: Pair, search: FlipSearch):
 
 /** Confirms tests as a record would list them, with the smallest excerpt that makes all of them pass. */
 async function confirmSmallest(
-  found: Attempt,
-  flipped: PairedTest[],
+  prepared: Prepared,
+  fix: FixTrees,
+  flipped: ComparedTest[],
   { sourceFile: path, excerpts: [excerpt, next, ...larger] }: Pick<FlipSearch, 'sourceFile' | 'excerpts'>,
 ): Promise<Confirmation & { excerpt: Excerpt }> {
   const tests = flipped.map((test) => ({ ...test, names: [test.id] }));
-  const tree = await treeWithCode(found.pair, { path, before: excerpt.sourceBefore, after: excerpt.sourceAfter });
+  const tree = await treeWithCode(fix, { path, before: excerpt.sourceBefore, after: excerpt.sourceAfter });
   if (typeof tree !== 'string') return { ...tree, tests, excerpt };
   const selection = { files: distinct(tests.map(({ file }) => file)), names: idsOf(tests) };
-  const confirmed = await confirmFlip({ ...found, result: { tests } }, selection, tree);
+  const confirmed = await confirmFlip(prepared, fix, tests, selection, tree);
   if (!confirmed.needsMoreCode || !next) return { ...confirmed, excerpt };
-  return confirmSmallest(found, flipped, { sourceFile: path, excerpts: [next, ...larger] });
+  return confirmSmallest(prepared, fix, flipped, { sourceFile: path, excerpts: [next, ...larger] });
 }
 
 /** Unlike a record's tests, a commit's new tests need not all flip: one is enough. */
-function judgeAny(tests: PairedTest[], problem = 'none of the new tests is collected'): Judgement {
+function judgeAny(tests: ComparedTest[], problem = 'none of the new tests is collected'): Judgement {
   if (tests.some(flips)) return FLIPPED;
-  const unrun = tests.length === 0 ? problem : tests.map(whyUnrun).find(Boolean);
-  if (unrun) return skip(unrun);
+  const notRun = tests.length === 0 ? problem : tests.map(whyNotRun).find(Boolean);
+  if (notRun) return skip(notRun);
   return fail(
     tests.some(({ after }) => after.status === 'failed') ? 'they fail on the fix' : 'they pass on the parent',
   );
@@ -86,11 +96,11 @@ function dropped({ verdict, reason }: Judgement, outcome: 'no-flip' | 'flaky', i
   return verdict === 'FAIL' ? { outcome, reason, isSettled } : { outcome: 'cannot-run', reason };
 }
 
-function whyUnrun({ id, before, after }: PairedTest): string | undefined {
+function whyNotRun({ id, before, after }: ComparedTest): string | undefined {
   if (after.status === 'not-run' || after.status === 'skipped') return `${id}: ${after.why}`;
   return after.status === 'passed' && before.status === 'not-run' ? `${id}, on the parent: ${before.why}` : undefined;
 }
 
-function idsOf(tests: PairedTest[]): string[] {
+function idsOf(tests: ComparedTest[]): string[] {
   return [...new Set(tests.map(({ id }) => id))];
 }

@@ -3,7 +3,7 @@ import { withoutCredentials } from '../../../dataset/records/project.ts';
 import type { Fields } from '../../../dataset/records/record.ts';
 import type { History } from '../../../dataset/upstream/history.ts';
 import { MissingObject } from '../../../dataset/upstream/repository.ts';
-import { moduleFile } from '../../audit/cited.ts';
+import { moduleFile } from '../../languages/module-file.ts';
 import type { SourceReader } from '../../run/source-reader.ts';
 import { commitUrl } from '../commit-url.ts';
 import type { Candidate } from './candidates.ts';
@@ -15,6 +15,7 @@ export interface Excerpt {
   /** Empty for a whole file. */
   unit: string;
   spec: string;
+  specSource: string;
   sourceBefore: string;
   sourceAfter: string;
 }
@@ -40,6 +41,8 @@ export interface MinedFix {
   excerpt: Excerpt;
   /** The ids of the tests that the commit turns from failing to passing. */
   tests: string[];
+  /** The file of the first of them. */
+  testFile: string;
   isFeature: boolean;
   validatedAt: string;
   validator: string;
@@ -68,6 +71,7 @@ export async function describeFix(
       granularity: unit ? 'function' : 'file',
       unit,
       spec,
+      specSource: unit ? reader.documentationName : 'commit_message',
       sourceBefore: source.before,
       sourceAfter: source.after,
     };
@@ -108,11 +112,11 @@ export function minedRecord(input: MinedFix): Fields {
     unit: excerpt.unit,
     units_changed: fix.unitsChanged,
     granularity: excerpt.granularity,
-    spec_source: excerpt.granularity === 'function' ? 'docstring' : 'commit_message',
+    spec_source: excerpt.specSource,
     spec: excerpt.spec,
     source_before: excerpt.sourceBefore,
     source_after: excerpt.sourceAfter,
-    test_file: tests[0]?.replace(/::.*/s, '') ?? '',
+    test_file: input.testFile,
     fail_to_pass: tests,
     validated_at: input.validatedAt,
     validator: input.validator,
@@ -127,7 +131,7 @@ async function moduleName(
   { commit, parent, sourceFile }: Candidate,
 ): Promise<string> {
   const [files, changed] = await Promise.all([history.files(commit.id), history.changedPaths(parent.id, commit.id)]);
-  const { name } = reader.locateModule(sourceFile, new Set(files));
+  const name = reader.moduleName(sourceFile, new Set(files));
   // `audit` prefers a file that the commit changed, and a build knows only the record.
   const found = await Promise.all([changed, []].map((preferred) => moduleFile(name, preferred, async () => files)));
   return found.every((path) => path === sourceFile) ? name : sourceFile;

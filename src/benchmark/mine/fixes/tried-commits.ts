@@ -7,16 +7,13 @@ import type { Config } from '../../../dataset/config/config.ts';
 import { projectKey } from '../../../dataset/records/project.ts';
 import { parseStored } from '../../../dataset/storage/formats/json.ts';
 import { sha256 } from '../../../dataset/text/digest.ts';
+import type { RunnerSettings } from '../../run/settings.ts';
 import type { CommitOutcome } from '../outcome.ts';
 import { MINING_FOLDER, openPrivateFolder } from '../private-folder.ts';
 import type { Project } from '../project-list.ts';
 
 /** The settings under which a commit was tried. With more generous ones, it may end otherwise. */
-export interface TrySettings extends Pick<Config['mine'], 'tests' | 'features'> {
-  install: boolean;
-  timeout: number;
-  interpreters: string[];
-}
+export type TrySettings = Pick<Config['mine'], 'tests' | 'features'> & RunnerSettings;
 
 const FORMAT = 1;
 const lineSchema = z.object({
@@ -44,7 +41,7 @@ export function triedCommits(root: string, project: Project, now: TrySettings): 
     const hadLess =
       (now.install && !then.install) ||
       now.timeout > then.timeout ||
-      String(now.interpreters) !== String(then.interpreters);
+      String(Object.values(now.interpreters).flat()) !== String(then.interpreters);
     const isSettled = { flaky: true, feature: !now.features, 'no-flip': !hadLess }[then.outcome];
     return isSettled ? then.commit : [];
   });
@@ -56,7 +53,8 @@ export function rememberTried(
   { commit, outcome }: CommitOutcome,
   settings: TrySettings,
 ): void {
-  const { tests, install, timeout, interpreters } = settings;
+  const { tests, install, timeout } = settings;
+  const interpreters = Object.values(settings.interpreters).flat();
   mkdirSync(join(openPrivateFolder(root), 'tried'), { recursive: true });
   // The line starts with a line end, so that it never joins one that a kill cut short.
   appendFileSync(

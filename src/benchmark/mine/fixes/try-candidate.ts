@@ -1,11 +1,11 @@
 import type { Config } from '../../../dataset/config/config.ts';
-import { describePackages } from '../../../dataset/records/evidence.ts';
 import type { ScratchHistory } from '../../../dataset/upstream/history.ts';
 import { changeKey, commitKey } from '../../../datasheet/for-benchmark.ts';
-import { pairOf } from '../../run/fix-trees.ts';
+import { describePackages } from '../../run/environment.ts';
+import { fixTrees } from '../../run/fix-trees.ts';
 import { SEEDS } from '../../run/flip-rule.ts';
+import type { Language } from '../../run/language.ts';
 import type { Runner } from '../../run/runner.ts';
-import type { SourceReader } from '../../run/source-reader.ts';
 import type { OpenProject } from '../open-project.ts';
 import type { CommitOutcome } from '../outcome.ts';
 import type { Project } from '../project-list.ts';
@@ -17,7 +17,7 @@ import { testsToRun } from './tests-to-run.ts';
 export interface CandidateContext extends Pick<Config['mine'], 'tests' | 'features'>, Pick<OpenProject, 'licenseAt'> {
   project: Project;
   history: ScratchHistory;
-  reader: SourceReader;
+  language: Language;
   runner: Runner;
   /** The keys of the records that the dataset had when mining began. */
   known: ReadonlySet<string>;
@@ -29,7 +29,8 @@ export async function tryCandidate(
   context: CandidateContext,
   candidate: Candidate,
 ): Promise<Omit<CommitOutcome, 'commit'>> {
-  const { project, history, reader, runner, known } = context;
+  const { project, history, language, runner, known } = context;
+  const reader = await language.reader();
   const { commit, parent, sourceFile, testFiles } = candidate;
   if (known.has(commitKey(commit.id))) return { outcome: 'duplicate' };
   const wanted = await testsToRun(history, reader, candidate, context.tests);
@@ -41,9 +42,15 @@ export async function tryCandidate(
   if ('refused' in license) return { outcome: 'license', reason: license.refused };
   if (context.dryRun) return { outcome: 'candidate' };
 
-  const trees = { broken: parent.id, fixed: commit.id };
-  const pair = await pairOf(runner.adapter, { history, commit, ...trees, testFiles, sourceFiles: [sourceFile] });
-  const found = await findFlips(runner, pair, {
+  const trees = await fixTrees(language, {
+    history,
+    commit,
+    broken: parent.id,
+    fixed: commit.id,
+    testFiles,
+    sourceFiles: [sourceFile],
+  });
+  const found = await findFlips(runner, trees, {
     ...wanted,
     sourceFile,
     excerpts: fix.excerpts,
@@ -52,11 +59,16 @@ export async function tryCandidate(
   });
   if ('outcome' in found) return found;
 
-  const { tests, excerpt, isFeature, environment } = found;
+  const { environment, ...flipped } = found;
   const added = context.tests === 'added' ? wanted : await testsToRun(history, reader, candidate, 'added');
-  const which = tests.every((id) => added?.isWanted(id)) ? 'added' : 'changed';
+  const which = flipped.tests.every((id) => added?.isWanted(id)) ? 'added' : 'changed';
   const record = minedRecord({
-    ...{ project: project.name, url: project.url, ...license, candidate, fix, excerpt, tests, isFeature },
+    project: project.name,
+    url: project.url,
+    ...license,
+    candidate,
+    fix,
+    ...flipped,
     validatedAt: new Date().toISOString().replace(/\.\d+Z$/, '+00:00'),
     validator: `corpus-datasheet mine: ${which} tests, ${SEEDS.length} runs, ${environment.interpreter}, ${describePackages(environment)}`,
   });

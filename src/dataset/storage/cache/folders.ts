@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import envPaths from 'env-paths';
 
@@ -12,23 +12,38 @@ const CACHE_FOLDERS = {
   fetchedTexts: 'arrivals',
   /** The repositories that `audit` and `verify` cloned. */
   clones: 'history',
-  /** The interpreters, packages and environments that tests are run with. */
-  python: 'python',
-  /** What building each commit of a Python project made. */
-  pythonProjects: 'python/projects',
 };
 
 export type CacheName = keyof typeof CACHE_FOLDERS;
 
+const cacheRoot = (): string => envPaths('corpus-datasheet', { suffix: '' }).cache;
+
 export function cacheFolder(name: CacheName): string {
-  return join(envPaths('corpus-datasheet', { suffix: '' }).cache, CACHE_FOLDERS[name]);
+  return join(cacheRoot(), CACHE_FOLDERS[name]);
+}
+
+/**
+ * Returns the folder of the interpreters, packages and environments that a language's tests are run with. Whatever
+ * holds a project's own code belongs in its subfolder `projects`, which a takedown deletes.
+ */
+export function languageCache(language: string): string {
+  return join(cacheRoot(), language);
 }
 
 /** Deletes whole caches, since an entry does not say which dataset it came from. A failure is ignored. */
 export function clearCaches(...names: CacheName[]): void {
-  for (const name of names) {
-    try {
-      rmSync(cacheFolder(name), { recursive: true, force: true });
-    } catch {}
-  }
+  for (const name of names) tryToDelete(cacheFolder(name));
+}
+
+/** Deletes what building projects has made, in every language. A failure is ignored. */
+export function clearProjectBuilds(): void {
+  try {
+    for (const language of readdirSync(cacheRoot())) tryToDelete(join(languageCache(language), 'projects'));
+  } catch {}
+}
+
+function tryToDelete(folder: string): void {
+  try {
+    rmSync(folder, { recursive: true, force: true });
+  } catch {}
 }

@@ -1,5 +1,6 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { withRunner } from '../../../../src/benchmark/languages/with-runner.ts';
+import { python as language } from '../../../../src/benchmark/languages/python/language.ts';
+import { withRunner } from '../../../../src/benchmark/run/runner.ts';
 import { Folder } from '../../../support/folder.ts';
 import { canRunTests, plainPython } from '../../../support/python.ts';
 
@@ -72,21 +73,20 @@ const CASES = {
 };
 
 /** Runs each body as a test, on the fix and then on the parent. Returns the two reports. */
-function reportsOf(bodies, python, sandbox = true) {
+function reportsOf(bodies, command, sandbox = true) {
   const file = HELPERS + bodies.map((body, index) => `def test_${index}():\n    ${body}\n`).join('');
-  const settings = { timeout: 100, sandbox, install: false, interpreters: [python], env: process.env, onNotice() {} };
-  return withRunner(settings, async ({ adapter }) => {
-    for await (const environment of adapter.environments({ files: ['t.py'], changed: [], commit: { times: [0] } })) {
-      const reports = [];
-      for (const side of ['after', 'before']) {
-        const folder = new Folder()
-          .sub(side)
-          .write({ 'tree/t.py': file, ...(side === 'after' && { 'tree/fixed': '' }) });
-        const checkout = { side, id: side, folder: folder.root, tree: folder.path('tree') };
-        reports.push(await environment.run(checkout, { files: ['t.py'], names: ['t.py'] }, 0));
-      }
-      return reports;
-    }
+  const settings = { timeout: 100, sandbox, install: false, interpreters: { python: [command] }, env: process.env };
+  const history = {
+    async checkOut(tree, root) {
+      new Folder({ 't.py': file, ...(tree === 'fix' && { fixed: '' }) }, root);
+      return [];
+    },
+  };
+  const reference = { history, tree: 'fix', files: ['t.py'], changed: [], commit: { times: [0] } };
+  const tests = { files: ['t.py'], names: ['t.py'] };
+  return withRunner({ ...settings, onNotice() {} }, async (runner) => {
+    for await (const { control, run } of runner.environments({ language, reference }, tests))
+      return [control, await run('parent', tests)];
   });
 }
 

@@ -8,9 +8,9 @@ const report = (phase, outcome, why = '') => ({ event: 'report', id: ID, phase, 
 /** The status of one test on the parent and on the fix, if both runs wrote these reports. */
 function statuses(reports, { exit = {}, unknownMarks = [] } = {}) {
   const lines = `${jsonLines([{ event: 'found', id: ID, unknownMarks }, ...reports])}{"event": "cut sho`;
-  const on = (side) =>
-    readReport(lines, { exitCode: 0, output: '', ...exit }, { side, isOwnModule: (name) => name === 'pkg' });
-  return ['before', 'after'].map((side) => on(side).tests[0].status).join(' ');
+  const on = (isReference) =>
+    readReport(lines, { exitCode: 0, output: '', ...exit }, { isReference, isOwnModule: (name) => name === 'pkg' });
+  return [false, true].map((isReference) => on(isReference).tests[0].status).join(' ');
 }
 
 test.each([

@@ -36,6 +36,7 @@ test('a record has one documented function, or else the file, byte for byte', as
     fix,
     excerpt: fix.excerpts[0],
     tests: ['test_a.py::test_half[a::b]'],
+    testFile: 'test_a.py',
   };
   const record = minedRecord(input);
   expect(Object.keys(record)).toEqual(Object.keys(knownSchema(Object.keys(record)).meanings));

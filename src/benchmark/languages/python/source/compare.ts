@@ -1,8 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { diffArrays } from 'diff';
 import { groupBy } from '../../../../dataset/text/order.ts';
-import type { Side } from '../../../run/environment.ts';
-import type { ChangedFunction, ChangedUnit, SourceChange } from '../../../run/source-reader.ts';
+import type { BeforeAndAfter, ChangedFunction, ChangedUnit, SourceChange } from '../../../run/source-reader.ts';
 import { docstring, flattened, outline, type PythonDefinition } from './outline.ts';
 import { descendants, hasSyntaxError, PythonFile } from './syntax.ts';
 
@@ -13,7 +12,7 @@ interface Version {
 }
 
 /** Finds the functions and classes in which two versions of a file differ. Comments and blank lines do not count. */
-export function compare(texts: Record<Side, string>): SourceChange {
+export function compare(texts: BeforeAndAfter<string>): SourceChange {
   const [before, after] = [readVersion(texts.before), readVersion(texts.after)];
   // A name may have several definitions, as a property with a setter has.
   const [old, current] = [before, after].map(({ definitions }) => groupBy(definitions, (each) => each.qualifiedName));

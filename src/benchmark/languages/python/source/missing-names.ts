@@ -1,7 +1,7 @@
 // Tells a feature from a fix: a feature's tests fail on the parent because they use a name that it does not have yet.
 
 import type { SyntaxNode } from '@lezer/common';
-import type { Side } from '../../../run/environment.ts';
+import type { BeforeAndAfter } from '../../../run/source-reader.ts';
 import { flattened, outline, ownNodes, type PythonDefinition } from './outline.ts';
 import { descendants, PythonFile } from './syntax.ts';
 
@@ -24,7 +24,7 @@ const BUILT_IN_OBJECT = /^'(NoneType|bool|int|float|str|unicode|bytes|list|tuple
  * Whether a failure is only for a name or keyword that the fix adds. If the parent's own code already uses the name,
  * as with a forgotten import, the failure is a defect.
  */
-export function lacksName(why: string, fix: Record<Side, string>): boolean {
+export function lacksName(why: string, fix: BeforeAndAfter<string>): boolean {
   const [, imported] = MISSING_IMPORT.exec(why) ?? [];
   const [, global] = MISSING_GLOBAL.exec(why) ?? [];
   const [, owner = '', ...attributes] = MISSING_ATTRIBUTE.exec(why) ?? [];

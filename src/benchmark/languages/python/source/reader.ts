@@ -1,6 +1,7 @@
 import type { SourceReader } from '../../../run/source-reader.ts';
 import { locateModule } from '../modules.ts';
-import { definesTests, fileOfTest, isTestFile, testPaths } from '../test-paths.ts';
+import { fileOfTest, idOfTest } from '../test-names.ts';
+import { definesTests, isTestFile, testPaths } from '../test-paths.ts';
 import { compare } from './compare.ts';
 import { withoutDoctests } from './doctests.ts';
 import { lacksName } from './missing-names.ts';
@@ -8,12 +9,14 @@ import { pathKinds } from './path-kinds.ts';
 import { namesOfTest, testDefinitions } from './test-definitions.ts';
 
 export const pythonSource: SourceReader = {
+  documentationName: 'docstring',
   testPaths,
   isTestFile,
   definesTests,
+  idOfTest,
   fileOfTest,
   pathKinds,
-  locateModule,
+  moduleName: (path, files) => locateModule(path, files).name,
   compare,
   tests: testDefinitions,
   namesOfTest,

@@ -3,12 +3,12 @@ import { labelSizes } from '../benchmark/mine/tickets/label-sizes.ts';
 import { isFlagged } from '../dataset/records/evidence.ts';
 import { DatasheetError } from '../dataset/text/failure.ts';
 import { counted, withCommas } from '../dataset/text/phrases.ts';
-import { editOutcome } from './edit-result.ts';
+import { editResult } from './edit-result.ts';
 import { funnelLines } from './funnel-lines.ts';
 import type { CommandResult } from './result.ts';
 
 /** Reports a run of the miner. A project that could not be read fails it only under `--strict`, or if all did. */
-export function mineOutcome(mined: MiningResult, { dryRun, tickets, strict, limit }: MineOptions): CommandResult {
+export function mineResult(mined: MiningResult, { dryRun, tickets, strict, limit }: MineOptions): CommandResult {
   const { funnel, audited } = mined;
   const sizes = tickets !== undefined && mined.labelSizes.length > 0 ? labelSizes(mined.labelSizes) : undefined;
   const flagged = audited?.caveats.filter(isFlagged).length;
@@ -23,8 +23,8 @@ export function mineOutcome(mined: MiningResult, { dryRun, tickets, strict, limi
   ];
   const failsStrict = strict && (funnel.failedProjects > 0 || funnel.total('error').all > 0);
   const closing = failsStrict ? ['A project or a commit could not be read, which `--strict` counts as a failure.'] : [];
-  const outcome = editOutcome(lines, audited?.rebuilt, { ...funnel.toJson(), labelSizes: sizes?.json }, closing);
-  if (funnel.failedProjects < funnel.projectCount) return { ...outcome, ok: outcome.ok && !failsStrict };
+  const result = editResult(lines, audited?.rebuilt, { ...funnel.toJson(), labelSizes: sizes?.json }, closing);
+  if (funnel.failedProjects < funnel.projectCount) return { ...result, ok: result.ok && !failsStrict };
   const failure = new DatasheetError(
     'network',
     'No project could be read, for the reasons above. If one was not found, check its name, or pass local clones with `--mirror DIR`.',
@@ -32,9 +32,9 @@ export function mineOutcome(mined: MiningResult, { dryRun, tickets, strict, limi
   return {
     ok: false,
     failure,
-    notes: editOutcome(lines.slice(0, -1), undefined, {}).summary,
+    notes: editResult(lines.slice(0, -1), undefined, {}).summary,
     summary: [],
-    details: outcome.details,
+    details: result.details,
   };
 }
 
