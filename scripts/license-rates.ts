@@ -2,10 +2,11 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseConfig } from '../src/dataset/config/config.ts';
-import { type LicenseText, NOASSERTION } from '../src/dataset/records/citation.ts';
+import { NOASSERTION } from '../src/dataset/records/citation.ts';
 import { sha256 } from '../src/dataset/text/digest.ts';
 import { isLicenseName } from '../src/datasheet/licenses/choose-files.ts';
 import { judge } from '../src/datasheet/licenses/judge.ts';
+import type { LicenseText } from '../src/datasheet/licenses/license-text.ts';
 import { readPolicy } from '../src/datasheet/licenses/policy.ts';
 import { idsIn, parseExpression } from '../src/datasheet/licenses/spdx.ts';
 import { LicenseReader } from '../src/datasheet/licenses/text/reader.ts';

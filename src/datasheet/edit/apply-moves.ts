@@ -15,7 +15,7 @@ import { DatasheetError } from '../../dataset/text/failure.ts';
 import { editableFiles, type Move, piecesWithMoves, type RecordSelection } from './find-moves.ts';
 import type { AllWithheld } from './find-withheld.ts';
 import type { PlacedPiece } from './interleave.ts';
-import { keepJsonRecords } from './pin-json-layout.ts';
+import { pinJsonLayout } from './pin-json-layout.ts';
 import { type Rewrite, requireCorpusFile, startRewrite } from './rewrite.ts';
 
 /** How many of the records that stay in a file are noted, so that the file can be recognised after a rename. */
@@ -72,7 +72,7 @@ export async function applyMoves(
     placeWithheld.push(hasWithheld ? withheld.place : () => edit.remove(withheldFile));
   }
 
-  await keepJsonRecords(dataset, editableFiles(dataset, { ...selection, withTable: true }), drafts, edit);
+  await pinJsonLayout(dataset, editableFiles(dataset, { ...selection, withTable: true }), drafts, edit);
   if (!(await edit.read(WITHHELD_IGNORE.file))) edit.write(WITHHELD_IGNORE.file, WITHHELD_IGNORE.text);
   const [gains, losses] =
     selection.direction === 'withhold' ? [placeWithheld, placeCorpus] : [placeCorpus, placeWithheld];

@@ -18,7 +18,7 @@ interface Identity {
 }
 
 /** Gives the name under which an erratum may list a record, or undefined if it may not. */
-export type Namer = (record: Identity) => NamedRecord | undefined;
+type Namer = (record: Identity) => NamedRecord | undefined;
 
 /** Makes the `Namer` that names no record of a removed or held-out project, and no id with an email address. */
 export async function errataNamer({ root, config }: Dataset): Promise<Namer> {

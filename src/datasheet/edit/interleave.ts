@@ -27,7 +27,7 @@ export interface PlacedPiece {
 }
 
 /** A corpus file, and how to read it. */
-export interface InterleavedFile {
+interface InterleavedFile {
   source: Source;
   config: Config;
   file: string;

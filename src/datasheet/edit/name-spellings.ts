@@ -6,16 +6,16 @@ const MAX_GAP = 48;
 const JOINER = '[^\\p{L}\\d\\n]{0,4}';
 
 /** Makes a pattern for a name's words, whatever joins them: `a-b` is also `a_b`, `a b` and `aB`. */
-function wordsOf(name: string): string {
+function wordsPattern(name: string): string {
   return `(?<![\\p{L}\\d])${(name.match(/[\p{L}\d]+/gu) ?? ['(?!)']).join(JOINER)}(?![\\p{L}\\d])`;
 }
 
 /** Matches a lone name, or a project's name near its owner's, in either order. */
 function spellingsOf(name: string): string[] {
-  const [project = '', owner] = name.split('/').reverse().map(wordsOf);
+  const [project = '', owner] = name.split('/').reverse().map(wordsPattern);
   const gap = `[^\\0]{0,${MAX_GAP}}?`;
   return owner
-    ? [wordsOf(name.split('/').slice(-2).join('/')), owner + gap + project, project + gap + owner]
+    ? [wordsPattern(name.split('/').slice(-2).join('/')), owner + gap + project, project + gap + owner]
     : [project];
 }
 
@@ -23,13 +23,13 @@ function spellingsOf(name: string): string[] {
  * Returns a function that gives the place where a text mentions one of `names`, or -1. `others` are the projects that
  * stay. Their names are no mention, even if one starts the same.
  */
-export function mentionFinder(names: string[], others: string[]): (text: string) => number {
+export function nameFinder(names: string[], others: string[]): (text: string) => number {
   const pattern = new RegExp(names.flatMap(spellingsOf).join('|'), 'iu');
-  const parts = new RegExp(names.flatMap((name) => name.split('/').slice(-2).map(wordsOf)).join('|'), 'iu');
+  const parts = new RegExp(names.flatMap((name) => name.split('/').slice(-2).map(wordsPattern)).join('|'), 'iu');
   // One that is part of a removed name, as acme/kit is of acme/kit-ui, would hide that name.
   const alike = others
     .filter((other) => other.includes('/') && parts.test(other))
-    .map(wordsOf)
+    .map(wordsPattern)
     .filter((other) => !names.some((name) => new RegExp(other, 'iu').test(name)));
   const staying = new RegExp(['(?!)', ...alike.sort((a, b) => b.length - a.length)].join('|'), 'giu');
   const blank = (character: string) => (match: string) => character.repeat(match.length);

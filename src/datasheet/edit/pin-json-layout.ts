@@ -18,7 +18,7 @@ import { DatasheetError } from '../../dataset/text/failure.ts';
  * example, once a list is emptied, nothing shows that it held the records. `drafts` maps each edited file to the
  * temporary file that holds its new content.
  */
-export async function keepJsonRecords(
+export async function pinJsonLayout(
   { source, config, files: corpus, sets }: Dataset,
   files: CorpusFile[],
   drafts: Map<string, string>,

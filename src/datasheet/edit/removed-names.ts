@@ -6,7 +6,7 @@ import { namedIn } from '../../dataset/storage/formats/errata-ids.ts';
 import type { Release } from '../../dataset/storage/formats/releases.ts';
 import { distinct } from '../../dataset/text/order.ts';
 import type { Move } from './find-moves.ts';
-import { mentionFinder } from './name-spellings.ts';
+import { nameFinder } from './name-spellings.ts';
 
 /** The names by which the dataset's files may refer to what a takedown removes. */
 export interface RemovedNames {
@@ -67,7 +67,7 @@ export function removedNames(
         )
         .replace(/https?:\/\/[^\s`"'<>()[\]]*[^\s`"'<>()[\],;.:!?]/g, (url) => (isProject(url) ? mark : url))
         .replace(certain, mark),
-    findMention: mentionFinder(names, others),
+    findMention: nameFinder(names, others),
     isInPath: (path) => names.some((name) => words(path).includes(words(name.replace(/.*\//, '')))),
   };
 }

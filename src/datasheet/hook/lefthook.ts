@@ -3,7 +3,7 @@ import type { Path } from '../../dataset/config/edit-yaml.ts';
 import { spliced } from '../../dataset/text/splice.ts';
 import { ConfigText, UneditableConfig } from './config-text.ts';
 import type { HookManager } from './manager.ts';
-import { checkName, fences, HOOK_NAMES, managerScript } from './script.ts';
+import { blockMarkers, checkName, HOOK_NAMES, managerScript } from './script.ts';
 
 /** A `-local` config is one person's, so it is used only if the repository has no other. */
 const CONFIGS = ['', '-local'].flatMap((local) =>
@@ -53,7 +53,7 @@ function removeWithEmptyParents(config: ConfigText, path: Path): void {
 
 /** TOML lets a table come anywhere in the file, so the commands are appended, between two comments that mark them. */
 function withTomlTables(text: string, prefix: string): string {
-  const [open, close] = fences(prefix);
+  const [open, close] = blockMarkers(prefix);
   // A string as JSON writes it is also a TOML string.
   const [name, run] = [checkName(prefix), managerScript(prefix)].map((string) => JSON.stringify(string));
   const block = open + HOOK_NAMES.map((hook) => `[${hook}.commands.${name}]\nrun = ${run}\n`).join('') + close;
@@ -70,7 +70,7 @@ function withTomlTables(text: string, prefix: string): string {
 }
 
 function withoutTomlTables(text: string, prefix: string): string {
-  const [open, close] = fences(prefix);
+  const [open, close] = blockMarkers(prefix);
   const [start, end] = [text.indexOf(open), text.indexOf(close)];
   return start === -1 || end < start ? text : spliced(text, start, end + close.length);
 }

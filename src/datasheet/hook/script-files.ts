@@ -2,10 +2,10 @@ import { lstatSync, mkdirSync, readFileSync, renameSync, rmSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path';
 import { writeFiles } from '../../dataset/storage/write/write-files.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
-import { fences, hookBlock, keptName, runKeptHook, SHEBANG } from './script.ts';
+import { blockMarkers, hookBlock, keptName, runKeptHook, SHEBANG } from './script.ts';
 
 /** A hook's new text. */
-export interface HookEdit {
+interface HookEdit {
   hook: string;
   script: string;
   /** The path to which the existing hook must move, because the check cannot be added to it. */
@@ -78,7 +78,7 @@ export function readHook(hook: string): string {
 }
 
 function withoutBlock(script: string, prefix: string): string {
-  const [open = '', close = ''] = fences(prefix).map((fence) => Buffer.from(fence).toString('latin1'));
+  const [open = '', close = ''] = blockMarkers(prefix).map((marker) => Buffer.from(marker).toString('latin1'));
   const [start, end] = [script.indexOf(open), script.indexOf(close)];
   return start === -1 || end < start ? script : script.slice(0, start) + script.slice(end + close.length);
 }

@@ -26,12 +26,12 @@ export function runKeptHook(name: string): string {
 }
 
 /** The lines that open and close one dataset's part of the hook. A repository may hold several datasets. */
-export function fences(prefix: string): [string, string] {
+export function blockMarkers(prefix: string): [string, string] {
   const name = `corpus-datasheet ${JSON.stringify(`./${prefix}`)}`;
   return [`# >>> ${name}\n`, `# <<< ${name}\n`];
 }
 
-/** Lists the dataset folders that have a block in a hook's text. This is the reverse of `fences`. */
+/** Lists the dataset folders that have a block in a hook's text. This is the reverse of `blockMarkers`. */
 export function prefixesIn(script: string): string[] {
   return Array.from(script.matchAll(/^# >>> corpus-datasheet (".*")$/gm), ([, name = '']) => JSON.parse(name).slice(2));
 }
@@ -45,7 +45,7 @@ export const DATASET_PATHSPECS = [CONFIG_FILE, LOCK_FILE].map((file) => `:(glob)
  * the main worktree's is tried too.
  */
 export function hookBlock(prefix: string): string {
-  const [open, close] = fences(prefix);
+  const [open, close] = blockMarkers(prefix);
   const inputs = [DEFAULT_CORPUS, CONFIG_FILE, LOCK_FILE].map((file) => shellWord(`./${prefix}${file}`)).join(' ');
   return `${open}(
   check_dataset() (

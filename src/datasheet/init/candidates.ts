@@ -5,7 +5,7 @@ import { defaultUrl, projectAt, projectKey, repositoryOfPage } from '../../datas
 import type { Role } from '../../dataset/records/record.ts';
 import { normalizedName } from '../../dataset/records/record.ts';
 import { type SampledRecord, valuesByColumn } from './sample.ts';
-import { holdsCommits, holdsDates, holdsRepositoryUrls, mostly, wordsOf } from './value-kinds.ts';
+import { columnWords, holdsCommits, holdsDates, holdsRepositoryUrls, mostly } from './value-kinds.ts';
 
 const FIX_WORD = /\b(fix|fixed|fixer|fixing|patched|after)\b/;
 const BEFORE_FIX_WORD = /\b(buggy|broken|vulnerable|introducing|inducing|parent|previous|prev|pre|before|base|old)\b/;
@@ -16,7 +16,7 @@ const INNER_NAMES = ['fullname', 'spdxid', 'url', 'htmlurl', 'name', 'sha', 'id'
 const isNamePart = (text: string): boolean => /^[\w.-]+$/.test(text);
 
 /** Finds and ranks the columns that could have each role, from a sample of the records. */
-export class Candidates {
+export class RoleCandidates {
   readonly #sample: SampledRecord[];
   readonly #columns: Map<string, string[]>;
 
@@ -131,7 +131,7 @@ export class Candidates {
   }
 
   #score(role: Role, column: string): number {
-    const [words, values] = [wordsOf(column), this.#columns.get(column) ?? []];
+    const [words, values] = [columnWords(column), this.#columns.get(column) ?? []];
     const isCommitOrDate = role === 'commit' || role === 'date';
     const clues: [applies: boolean, points: number][] = [
       [knownSchema([...this.#columns.keys()])?.roles[role] === column, 100],

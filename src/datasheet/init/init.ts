@@ -13,7 +13,7 @@ import { figures } from '../query/figures.ts';
 import { isMarkdownFile } from '../render/markers.ts';
 import { ANSWERS_FILE } from '../render/template/load.ts';
 import { readUserFile } from '../render/user-files.ts';
-import { type Adoption, adopt, type Original } from './adopt/adopt.ts';
+import { type Adoption, adopt, type OriginalPage } from './adopt/adopt.ts';
 import { readOriginal } from './adopt/original.ts';
 import { findCorpus } from './find-corpus.ts';
 import { type Inspection, inspect } from './inspect.ts';
@@ -84,7 +84,7 @@ function openWithConfig(options: InitOptions, config: string): Promise<Dataset> 
 /** Adds to the config's text what an adopted page needs. */
 function withAdoption(
   config: string,
-  { file, isEmbedded }: Original,
+  { file, isEmbedded }: OriginalPage,
   { custom, omit }: Omit<Adoption, 'text'>,
 ): string {
   const settings = parseConfig(config);

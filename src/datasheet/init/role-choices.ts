@@ -4,7 +4,7 @@ import type { AmbiguousRoleError } from '../../dataset/corpus/layout.ts';
 import type { Figures } from '../../dataset/records/figures.ts';
 import type { Role } from '../../dataset/records/record.ts';
 import { asNumber } from '../../dataset/text/numbers.ts';
-import { Candidates } from './candidates.ts';
+import { RoleCandidates } from './candidates.ts';
 import { idsRestart, projectFromPath } from './derived-roles.ts';
 import type { SampledRecord } from './sample.ts';
 
@@ -32,11 +32,11 @@ export class RoleChoices {
   readonly columns = new Map<Role, string[]>();
   /** The columns that seemed to fit, and why they do not. */
   readonly rejected: { role: Role; column: string; reason: string }[] = [];
-  readonly #candidates: Candidates;
+  readonly #candidates: RoleCandidates;
   readonly #sample: SampledRecord[];
 
   constructor(sample: SampledRecord[], corpus: Settings['corpus']) {
-    const candidates = new Candidates(sample);
+    const candidates = new RoleCandidates(sample);
     this.#candidates = candidates;
     this.#sample = sample;
     for (const role of MAIN_ROLES) {

@@ -11,7 +11,7 @@ const NOT_DATE_WORD = /\b(version|tag|id|birth)\b/;
 const GITHUB_PAGES = /^(orgs|users|advisories|sponsors|topics|apps|marketplace)\//i;
 
 /** A column's name as lower-case words with a space between them: "fixCommit.SHA" is "fix commit sha". */
-export function wordsOf(column: string): string {
+export function columnWords(column: string): string {
   return column
     .replace(/([a-z\d])([A-Z])/g, '$1 $2')
     .toLowerCase()
@@ -29,7 +29,7 @@ export function mostly<Item>(items: Item[], test: (item: Item) => boolean): bool
  * Shortened ids count only under a name such as "commit".
  */
 export function holdsCommits(column: string, values: string[]): boolean {
-  const words = wordsOf(column);
+  const words = columnWords(column);
   if (NOT_COMMIT_WORD.test(words) && !/\b(commit|revision)\b(?!.*\b(tree|blob|file|author)\b)/.test(words))
     return false;
   const pattern = COMMIT_WORD.test(words) ? /^([\da-f]{7,12}|[\da-f]{40}|[\da-f]{64})$/i : /^[\da-f]{40}$/i;
@@ -55,7 +55,7 @@ export function holdsRepositoryUrls(values: string[]): boolean {
  * look like one.
  */
 export function holdsDates(column: string, values: string[]): boolean {
-  const words = wordsOf(column);
+  const words = columnWords(column);
   const isNamedDate = DATE_WORD.test(words);
   if (!isNamedDate && NOT_DATE_WORD.test(words)) return false;
   return mostly(values, (value) => {

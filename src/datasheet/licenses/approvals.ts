@@ -1,5 +1,5 @@
-import type { LicenseText } from '../../dataset/records/citation.ts';
 import { copyrightLines } from './copyright.ts';
+import type { LicenseText } from './license-text.ts';
 import { idsIn, type SpdxExpression } from './spdx.ts';
 import type { LicenseReader } from './text/reader.ts';
 

@@ -1,13 +1,14 @@
 import { posix } from 'node:path';
-import type { Citation, LicenseText, TextKind, TextLookup } from '../../dataset/records/citation.ts';
+import type { Citation } from '../../dataset/records/citation.ts';
 import { decodeLeniently } from '../../dataset/text/decode.ts';
 import { sha256 } from '../../dataset/text/digest.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
 import { distinct } from '../../dataset/text/order.ts';
 import { listed, quoted, shellWord } from '../../dataset/text/phrases.ts';
 import type { Revision, TreeEntry } from '../../dataset/upstream/repository.ts';
+import type { LicenseText, TextKind, TextLookup } from './license-text.ts';
 import { folderOf, foldersOf, type Listings } from './record-folders.ts';
-import { roleOf } from './text/file-purpose.ts';
+import { purposeOf } from './text/file-purpose.ts';
 
 /**
  * The version of this file's rules for choosing licence files. Raise it when a change would choose other files, so that
@@ -101,7 +102,7 @@ async function nearestAbove(revision: Revision, start: string, cited?: string): 
   for (let scope = start; scope !== citedFolder; scope = folderOf(scope)) {
     files.push(...(await matching(revision, [scope], statesFolderLicense)));
     // A COPYRIGHT file names holders, and leaves the licence to a folder above.
-    if (files.some(({ path }) => roleOf({ kind: 'license', path }) !== 'credits')) return { scope, files };
+    if (files.some(({ path }) => purposeOf({ kind: 'license', path }) !== 'credits')) return { scope, files };
     if (scope === '') break;
   }
   return files.length > 0 ? { scope: start, files: [...(await citedFiles(revision, cited)), ...files] } : undefined;
@@ -109,14 +110,14 @@ async function nearestAbove(revision: Revision, start: string, cited?: string): 
 
 function statesFolderLicense(name: string): boolean {
   const isDocument = isLicenseName(name.replace(/^EULA\b/i, 'LICENSE')) && DOCUMENT_NAME.test(name);
-  return isDocument && roleOf({ kind: 'license', path: name }) !== 'third-party';
+  return isDocument && purposeOf({ kind: 'license', path: name }) !== 'third-party';
 }
 
 /** Finds the files that a record cites, or the project's own if it cites none. */
 async function citedFiles(revision: Revision, file?: string): Promise<TreeEntry[]> {
   if (file === undefined) return discover(revision);
   const cited = await filesAt(revision, file);
-  const isOther = (path: string): boolean => roleOf({ kind: 'license', path }) === 'other';
+  const isOther = (path: string): boolean => purposeOf({ kind: 'license', path }) === 'other';
   if (cited.length === 0 || isOther(file)) return cited;
   // A file such as LICENSE-ADDENDUM may add terms to the cited one.
   return [

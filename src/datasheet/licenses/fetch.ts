@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import type { Config } from '../../dataset/config/config.ts';
-import { type Citation, citationKey, type TextLookup } from '../../dataset/records/citation.ts';
+import { type Citation, citationKey } from '../../dataset/records/citation.ts';
 import { projectKey } from '../../dataset/records/project.ts';
 import type { OnProgress } from '../../dataset/report/progress.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
@@ -14,6 +14,7 @@ import { type ObjectStore, Revision, UpstreamError } from '../../dataset/upstrea
 import { Retries, THROTTLED_REMEDY } from '../../dataset/upstream/retries.ts';
 import { fetchUrl } from '../../dataset/upstream/url.ts';
 import { resolveTexts } from './choose-files.ts';
+import type { TextLookup } from './license-text.ts';
 import type { Listings } from './record-folders.ts';
 import type { FetchResumeCache } from './resume-cache.ts';
 
@@ -21,7 +22,7 @@ export interface WantedCitation extends Citation {
   url?: string;
 }
 
-export interface FetchOptions {
+interface FetchOptions {
   config: Config;
   mirror?: string;
   resumeCache?: FetchResumeCache;

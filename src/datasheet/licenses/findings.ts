@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import type { Config } from '../../dataset/config/config.ts';
 import { isHidden } from '../../dataset/config/removed.ts';
-import { type LicenseText, NOASSERTION } from '../../dataset/records/citation.ts';
+import { NOASSERTION } from '../../dataset/records/citation.ts';
 import { projectKey } from '../../dataset/records/project.ts';
 import { type Code, type Finding, finding } from '../../dataset/report/finding.ts';
 import { groupBy } from '../../dataset/text/order.ts';
@@ -9,12 +9,13 @@ import { counted, listed, quoted, shellWord } from '../../dataset/text/phrases.t
 import { byPosition } from '../../dataset/text/position.ts';
 import type { LicenseClaim } from './claims.ts';
 import type { Identified, LicenseJudgement, Remark } from './judge.ts';
-import type { Refusal } from './policy.ts';
+import type { LicenseText } from './license-text.ts';
+import type { ClaimRefusal } from './policy.ts';
 import type { LicenseReview, ReviewedClaim } from './review.ts';
 import { spdxSpelling } from './spdx.ts';
 
 /** An error or warning about a licence claim: its cause, and what to do about it. */
-export interface LicenseProblem {
+interface LicenseProblem {
   code: Code;
   cause: string;
   remedy: string;
@@ -106,7 +107,7 @@ function whyUnreadable({ bytes }: LicenseText): string | undefined {
   return isUtf8(bytes) && !bytes.includes(0) ? undefined : 'is not UTF-8 text, and so cannot be judged';
 }
 
-function refusalWording(refusal: Refusal, license: string): Omit<LicenseProblem, 'code'> {
+function refusalWording(refusal: ClaimRefusal, license: string): Omit<LicenseProblem, 'code'> {
   switch (refusal.kind) {
     case 'no-claim':
       return { cause: 'no licence is named', remedy: `Add its SPDX id, or ${WITHHOLD}.` };

@@ -1,9 +1,10 @@
-import { type LicenseText, NOASSERTION } from '../../dataset/records/citation.ts';
+import { NOASSERTION } from '../../dataset/records/citation.ts';
 import { distinct } from '../../dataset/text/order.ts';
 import { type Approvals, bindingApprovals } from './approvals.ts';
+import type { LicenseText } from './license-text.ts';
 import { byScope, ownFiles } from './own-files.ts';
 import { idsIn, parseExpression } from './spdx.ts';
-import { roleOf } from './text/file-purpose.ts';
+import { purposeOf } from './text/file-purpose.ts';
 import { tagsIn, VAGUE } from './text/notices.ts';
 import type { LicenseFileSummary } from './text/read-file.ts';
 import type { LicenseReader } from './text/reader.ts';
@@ -17,7 +18,7 @@ const EXCEPTIONS: Record<string, [name: string, id: string]> = {
   'GPL-2.0': ['classpath exception', 'Classpath-exception-2.0'],
 };
 
-export interface Identification {
+interface Identification {
   /** An SPDX expression, or NOASSERTION. */
   license: string;
   /** The file to read and approve, if the maintainer disagrees or the licence is unclear. */
@@ -104,8 +105,10 @@ function exceptionTo(id: string, sentences: Sentence[]): string {
  * Otherwise all of them apply (AND).
  */
 function isChoice(ids: string[], files: LicenseText[], all: LicenseText[], reader: LicenseReader): boolean {
-  const pointers = all.filter((text) => text.kind !== 'notice' && (files.includes(text) || roleOf(text) === 'credits'));
+  const pointers = all.filter(
+    (text) => text.kind !== 'notice' && (files.includes(text) || purposeOf(text) === 'credits'),
+  );
   if (pointers.some((text) => reader.read(text).sentences.some(offersChoice))) return true;
-  const hasFileForEach = pointers.every((text) => roleOf(text) === 'named' && !text.path.includes('/'));
+  const hasFileForEach = pointers.every((text) => purposeOf(text) === 'named' && !text.path.includes('/'));
   return hasFileForEach && ids.every((id) => OFFERED_BY_CONVENTION.includes(id));
 }

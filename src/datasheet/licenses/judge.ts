@@ -1,13 +1,15 @@
 import { DEFAULT_ALLOW } from '../../dataset/config/schema.ts';
-import { type LicenseText, NOASSERTION } from '../../dataset/records/citation.ts';
+import { NOASSERTION } from '../../dataset/records/citation.ts';
+import { memoized } from '../../dataset/storage/cache/memoized.ts';
 import { decodeLeniently } from '../../dataset/text/decode.ts';
 import { distinct } from '../../dataset/text/order.ts';
 import { bindingApprovals } from './approvals.ts';
 import { identifyLicense, isLesserOf } from './identify.ts';
+import type { LicenseText } from './license-text.ts';
 import { byScope, ownFiles } from './own-files.ts';
 import { type Policy, refuseClaim } from './policy.ts';
 import { canBeMet, idsIn, parseExpression, type SpdxExpression, termsOf, textId } from './spdx.ts';
-import { roleOf } from './text/file-purpose.ts';
+import { purposeOf } from './text/file-purpose.ts';
 import { VAGUE } from './text/notices.ts';
 import { readLicenseFile } from './text/read-file.ts';
 import type { LicenseReader } from './text/reader.ts';
@@ -58,17 +60,16 @@ const KNOWN_AS: Record<string, string> = {
   'X11-distribute-modifications-variant': 'MIT',
 };
 
-export type Judge = (claim: string | undefined, texts: LicenseText[]) => LicenseJudgement;
-
-/** Returns `judge` with a memory, since most commits of a project have the same texts. */
-export function rememberingJudge(policy: Policy, reader: LicenseReader): Judge {
-  const judgements = new Map<string, LicenseJudgement>();
-  return (claim, texts) => {
-    const key = JSON.stringify([claim, texts.map(({ kind, path, scope, sha256 }) => [kind, path, scope, sha256])]);
-    const judgement = judgements.get(key) ?? judge(claim, texts, policy, reader);
-    judgements.set(key, judgement);
-    return judgement;
-  };
+/** Returns `judge` with its results kept, since most commits of a project have the same texts. */
+export function memoizedJudge(
+  policy: Policy,
+  reader: LicenseReader,
+): (claim: string | undefined, texts: LicenseText[]) => LicenseJudgement {
+  return memoized(
+    (claim, texts) => judge(claim, texts, policy, reader),
+    (claim, texts) =>
+      JSON.stringify([claim, texts.map(({ kind, path, scope, sha256 }) => [kind, path, scope, sha256])]),
+  );
 }
 
 /**
@@ -181,7 +182,7 @@ function remarksOn(
     });
   // A stricter term is expected if an expected licence's own text mentions it, as the MPL mentions the GPL.
   const isExpected = (name: string): boolean =>
-    expected.some((id) => stricterTermsIn(`${id} ${reader.templates.standardText(id) ?? ''}`).includes(name));
+    expected.some((id) => stricterTermsIn(`${id} ${reader.spdxTexts.standardText(id) ?? ''}`).includes(name));
   // A second licence of the project's own adds terms to the claim, unless it is permissive or a part of the claimed one.
   const isFurtherLicense = (id: string): boolean =>
     !id.startsWith('CNRI-Python') &&
@@ -190,7 +191,7 @@ function remarksOn(
   const addedTo = (text: LicenseText): string[] => {
     const reading = reader.read(text);
     const base = reading.own.map((id) => KNOWN_AS[id] ?? '').find((id) => ids.includes(id));
-    const { addedTerms } = base ? readLicenseFile(decodeLeniently(text.bytes), reader.templates, base) : reading;
+    const { addedTerms } = base ? readLicenseFile(decodeLeniently(text.bytes), reader.spdxTexts, base) : reading;
     const isBesideClaim = reading.own.some((id) => expected.includes(id)) && !reading.sentences.some(offersChoice);
     const further = isBesideClaim ? reading.own.filter(isFurtherLicense) : [];
     return [...addedTerms, ...further.map((id) => `[${id} applies too]`)];
@@ -207,7 +208,8 @@ function remarksOn(
 
   // A file beside the project's own is taken for a bundled library's only if it has a licence, or lists third parties.
   const own = ownFiles(files, reader);
-  const isBundled = (text: LicenseText): boolean => roleOf(text) === 'third-party' || reader.read(text).own.length > 0;
+  const isBundled = (text: LicenseText): boolean =>
+    purposeOf(text) === 'third-party' || reader.read(text).own.length > 0;
   const hasLicense = ids.length > 0 || own.some((text) => reader.read(text).own.some((id) => id !== VAGUE));
   const withTerms = hasLicense ? unapproved.filter((text) => own.includes(text) || !isBundled(text)) : [];
 

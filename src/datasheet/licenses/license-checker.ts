@@ -1,13 +1,14 @@
 // Decides whether a new record may be taken from a commit: only if a build would have nothing to say of its licence.
 
 import { posix } from 'node:path';
-import { type Citation, type LicenseText, NOASSERTION, type TextLookup } from '../../dataset/records/citation.ts';
+import { type Citation, NOASSERTION } from '../../dataset/records/citation.ts';
 import { folderLocation } from '../../dataset/records/locations.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
 import { distinct } from '../../dataset/text/order.ts';
 import type { Revision } from '../../dataset/upstream/repository.ts';
 import { resolveTexts } from './choose-files.ts';
-import { rememberingJudge } from './judge.ts';
+import { memoizedJudge } from './judge.ts';
+import type { LicenseText, TextLookup } from './license-text.ts';
 import type { Policy } from './policy.ts';
 import type { LicenseReader } from './text/reader.ts';
 
@@ -20,7 +21,7 @@ const unclear = (why: string): { refused: string } => ({ refused: `unclear licen
 export type CheckLicense = (revision: Revision, paths?: string[]) => Promise<LicenseVerdict>;
 
 export function licenseChecker(policy: Policy, reader: LicenseReader): CheckLicense {
-  const judgeOnce = rememberingJudge(policy, reader);
+  const judgeOnce = memoizedJudge(policy, reader);
   return async (revision, paths = []) => {
     const locations = distinct(paths.map(folderLocation));
     const found = await textsAt(revision, { locations });

@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import type { Config } from '../../dataset/config/config.ts';
 import type { Source } from '../../dataset/git/source.ts';
-import type { LicenseText } from '../../dataset/records/citation.ts';
 import { sha256 } from '../../dataset/text/digest.ts';
 import { escapesFolder } from '../../dataset/text/paths.ts';
 import type { LicenseClaim } from './claims.ts';
+import type { LicenseText } from './license-text.ts';
 
 /** Whether a claim is a custom `LicenseRef-` id, for which SPDX has no text. */
 export function isOwnLicense({ license = '' }: LicenseClaim): boolean {

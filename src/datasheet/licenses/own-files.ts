@@ -1,6 +1,6 @@
-import type { LicenseText } from '../../dataset/records/citation.ts';
 import { groupBy } from '../../dataset/text/order.ts';
-import { type FileRole, roleOf } from './text/file-purpose.ts';
+import type { LicenseText } from './license-text.ts';
+import { type FilePurpose, purposeOf } from './text/file-purpose.ts';
 import { VAGUE } from './text/notices.ts';
 import type { LicenseReader } from './text/reader.ts';
 
@@ -14,11 +14,12 @@ export function byScope(texts: LicenseText[]): LicenseText[][] {
 export function ownFiles(texts: LicenseText[], reader: LicenseReader): LicenseText[] {
   const files = texts.filter(({ kind }) => kind !== 'notice');
   const hasLicense = (text: LicenseText): boolean => reader.read(text).own.some((id) => id !== VAGUE);
-  const withRole = (...roles: FileRole[]): LicenseText[] => files.filter((text) => roles.includes(roleOf(text)));
+  const withPurpose = (...purposes: FilePurpose[]): LicenseText[] =>
+    files.filter((text) => purposes.includes(purposeOf(text)));
 
-  const own = withRole('main', 'named');
+  const own = withPurpose('main', 'named');
   if (own.some(hasLicense)) return own;
-  const credits = withRole('credits');
+  const credits = withPurpose('credits');
   if (credits.some(hasLicense)) return [...own, ...credits];
   // No main file has a known licence, so each either points to other files or has a licence that SPDX does not list.
   const isPointedTo = ({ path }: LicenseText): boolean =>
@@ -26,5 +27,5 @@ export function ownFiles(texts: LicenseText[], reader: LicenseReader): LicenseTe
       reader.read(text).sentences.some((sentence) => sentence.text.includes(path.replace(/.*\//, ''))),
     );
   const hasOwnTerms = own.some((text) => reader.read(text).addedTerms.length > 0);
-  return [...own, ...credits, ...withRole('other').filter((text) => !hasOwnTerms || isPointedTo(text))];
+  return [...own, ...credits, ...withPurpose('other').filter((text) => !hasOwnTerms || isPointedTo(text))];
 }

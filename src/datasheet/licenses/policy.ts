@@ -4,6 +4,7 @@ import { DEFAULT_ALLOW } from '../../dataset/config/schema.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
 import { quoted } from '../../dataset/text/phrases.ts';
 import type { Place } from '../../dataset/text/position.ts';
+import type { Approvals } from './approvals.ts';
 import { canBeMet, formatExpression, parseExpression, type SpdxExpression, suggestId, type Term } from './spdx.ts';
 
 /** The maintainer's licence rules, checked and in SPDX's spelling. */
@@ -12,12 +13,11 @@ export interface Policy {
   allow: string[] | null;
   /** The config does not set `licenses.allow`. An identified licence outside the default list is only a warning. */
   isDefault: boolean;
-  /** A text's sha256 → the licence that the maintainer read in it. */
-  approved: Map<string, SpdxExpression>;
+  approved: Approvals;
   allows(term: Term): boolean;
 }
 
-export type Refusal = { kind: 'no-claim' } | { kind: 'not-spdx'; suggestion?: string } | { kind: 'not-listed' };
+export type ClaimRefusal = { kind: 'no-claim' } | { kind: 'not-spdx'; suggestion?: string } | { kind: 'not-listed' };
 
 export function readPolicy(config: Config): Policy {
   const { allow: setting = DEFAULT_ALLOW, approved } = config.licenses;
@@ -40,7 +40,7 @@ export function readPolicy(config: Config): Policy {
 }
 
 /** Returns why the policy refuses a record's claim, or undefined if the claim is allowed. */
-export function refuseClaim(claim: string | undefined, policy: Policy): Refusal | undefined {
+export function refuseClaim(claim: string | undefined, policy: Policy): ClaimRefusal | undefined {
   if (claim === undefined) return policy.allow === null ? undefined : { kind: 'no-claim' };
   const expression = parseExpression(claim);
   if (!expression) return { kind: 'not-spdx', suggestion: suggestId(claim) };

@@ -1,24 +1,18 @@
 import { appendFileSync, mkdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
+import { readLeniently } from '../../dataset/git/source.ts';
 import { workTree } from '../../dataset/git/work-tree.ts';
-import type { LicenseText } from '../../dataset/records/citation.ts';
 import { cacheFolder } from '../../dataset/storage/cache/folders.ts';
 import { parseStored } from '../../dataset/storage/formats/json.ts';
-import { decodeLeniently } from '../../dataset/text/decode.ts';
+import { textSchema } from '../../dataset/storage/formats/license-index.ts';
 import { sha256 } from '../../dataset/text/digest.ts';
 import { RULES_REVISION } from './choose-files.ts';
+import type { LicenseText } from './license-text.ts';
 
 const rowSchema = z.object({
   key: z.string(),
-  texts: z.array(
-    z.object({
-      kind: z.enum(['license', 'referenced', 'notice']),
-      path: z.string(),
-      scope: z.string().optional(),
-      sha256: z.string(),
-    }),
-  ),
+  texts: z.array(textSchema),
   contents: z.record(z.string(), z.string()),
 });
 
@@ -36,10 +30,7 @@ export class FetchResumeCache {
 
   /** Returns the saved texts by citation key. Damaged rows are left out, so their texts are fetched again. */
   async load(): Promise<Map<string, LicenseText[]>> {
-    const stored = await workTree('.')
-      .read(this.#file)
-      .catch(() => undefined);
-    const rows = decodeLeniently(stored ?? new Uint8Array())
+    const rows = (await readLeniently(workTree('.'), this.#file).catch(() => ''))
       .split('\n')
       .flatMap((line) => rowSchema.safeParse(parseStored(line)).data ?? []);
     const contents = rows.flatMap((row) => Object.values(row.contents)).map((text) => Buffer.from(text, 'base64'));

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { Config } from '../../dataset/config/config.ts';
 import { coveringEntry } from '../../dataset/config/removed.ts';
 import type { Source } from '../../dataset/git/source.ts';
-import { type Citation, citationKey, type TextLookup } from '../../dataset/records/citation.ts';
+import { type Citation, citationKey } from '../../dataset/records/citation.ts';
 import type { IndexEntry } from '../../dataset/storage/formats/license-index.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
 import { escapesFolder } from '../../dataset/text/paths.ts';
@@ -11,18 +11,19 @@ import { RULES_REVISION } from './choose-files.ts';
 import type { LicenseClaim } from './claims.ts';
 import { projectFolder } from './copy-names.ts';
 import type { WantedCitation } from './fetch.ts';
-import { type LicenseJudgement, rememberingJudge } from './judge.ts';
+import { type LicenseJudgement, memoizedJudge } from './judge.ts';
+import type { TextLookup } from './license-text.ts';
 import { isOwnLicense, localText } from './local-texts.ts';
-import { type Policy, type Refusal, refuseClaim } from './policy.ts';
+import { type ClaimRefusal, type Policy, refuseClaim } from './policy.ts';
 import type { StoredLicenseTexts } from './stored-texts.ts';
 import { LicenseReader } from './text/reader.ts';
 import { type CitedTexts, type LicenseTree, planTree } from './tree.ts';
 
 /** The result of checking one licence claim. */
-export type ClaimOutcome =
+type ClaimOutcome =
   | { status: 'accepted' | 'local' }
   | { status: 'removed'; entry: string }
-  | { status: 'not-allowed'; refusal: Refusal }
+  | { status: 'not-allowed'; refusal: ClaimRefusal }
   | Exclude<TextLookup, { status: 'found' }>
   | LicenseJudgement;
 
@@ -41,7 +42,7 @@ export interface LicenseReview {
   usedApprovals: Set<string>;
 }
 
-export interface ReviewInput {
+interface ReviewInput {
   config: Config;
   policy: Policy;
   source: Source;
@@ -85,7 +86,7 @@ export async function reviewClaims(claims: LicenseClaim[], input: ReviewInput): 
   );
 
   const reader = await LicenseReader.load();
-  const judgeOnce = rememberingJudge(policy, reader);
+  const judgeOnce = memoizedJudge(policy, reader);
   const missingTexts = new Map<string, IndexEntry>();
   for (const { reviewedClaim, citation, storedAs, storedTexts } of cited) {
     const [key, answer] = [citationKey(storedAs), fetched.get(citationKey(citation))];
@@ -103,7 +104,7 @@ export async function reviewClaims(claims: LicenseClaim[], input: ReviewInput): 
     if (lookup.status === 'found') {
       const ids = 'standard' in reviewedClaim.outcome ? reviewedClaim.outcome.standard : [];
       const standard = new Map(
-        ids.map((id) => [id, reader.templates.standardText(id) ?? ''] as const).filter(([, text]) => text),
+        ids.map((id) => [id, reader.spdxTexts.standardText(id) ?? ''] as const).filter(([, text]) => text),
       );
       const rules = usesStored && isOutdated(key) ? entry?.rules : undefined;
       const listedAs = usesStored ? storedAs : citation;

@@ -2,12 +2,21 @@ import { type Collector, collectItems } from '../../dataset/records/collector.ts
 import { HEADER_SEARCH_LENGTH } from '../../dataset/records/feed.ts';
 import { type Finding, finding } from '../../dataset/report/finding.ts';
 import { quoted, recordName } from '../../dataset/text/phrases.ts';
-import { headersIn } from './headers.ts';
 import { canBeMet, idsIn, parseExpression, spdxSpelling, textId } from './spdx.ts';
 import { tagsIn } from './text/notices.ts';
 import { plainWords } from './text/words.ts';
 
 const HINT = /licen[cs]e|permission is hereby|redistribution and use/i;
+/** Patterns for standard licence headers, each with a function that builds the licence's id from the match. */
+const HEADERS: [RegExp, (...groups: string[]) => string][] = [
+  [/under the apache license version 2 0/g, () => 'Apache-2.0'],
+  [/subject to the terms of the mozilla public license v(?:ersion)? 2 0/g, () => 'MPL-2.0'],
+  [/under the terms of the eclipse public license (?:v|version)? ?([12]) 0/g, (major) => `EPL-${major}.0`],
+  [
+    /under the terms of the gnu (lesser |library |affero )?general public license (?:\w+ ){0,12}?v(?:ersion )?([23])( 1)?\b/g,
+    (kind, major, minor) => `${kind === '' ? '' : kind === 'affero ' ? 'A' : 'L'}GPL-${major}.${minor ? 1 : 0}`,
+  ],
+];
 /**
  * Short licences are pasted whole into source files, and their opening words identify only the family. Each row has the
  * opening words, a pattern for the family's ids, and the family's name.
@@ -68,4 +77,11 @@ export function foreignLicense(head: string, claim: string): string | undefined 
     .flatMap((mark) => parseExpression(mark) ?? [])
     .find(({ tree }) => !canBeMet(tree, (term) => claimed.includes(textId(term))));
   return foreign?.text ?? families.find(([, ids]) => !claimed.some((id) => ids.test(id)))?.[2];
+}
+
+/** Returns the ids of the licences whose standard header occurs in `words`, which is the output of `plainWords`. */
+function headersIn(words: string): string[] {
+  return HEADERS.flatMap(([pattern, id]) =>
+    Array.from(words.matchAll(pattern), (match) => id(...match.slice(1).map((group) => group ?? ''))),
+  );
 }

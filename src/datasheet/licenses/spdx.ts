@@ -2,6 +2,7 @@ import exceptions from 'spdx-exceptions/index.json' with { type: 'json' };
 import parse from 'spdx-expression-parse';
 import deprecated from 'spdx-license-ids/deprecated.json' with { type: 'json' };
 import current from 'spdx-license-ids/index.json' with { type: 'json' };
+import { memoized } from '../../dataset/storage/cache/memoized.ts';
 
 export type Term = parse.LicenseInfo;
 
@@ -17,15 +18,13 @@ const SPELLINGS = new Map(
 /** The length limit protects the recursive parser. No real expression comes near it. */
 const MAX_EXPRESSION_LENGTH = 2000;
 /** Parsed expressions are cached, because thousands of projects share a few claims. */
-const parsed = new Map<string, SpdxExpression | undefined>();
+const parseOnce = memoized(parseUncached, String);
 
 /**
  * Parses an SPDX expression in any letter case. Returns undefined if it is invalid, and never corrects a misspelling.
  */
 export function parseExpression(input: string): SpdxExpression | undefined {
-  if (input.length > MAX_EXPRESSION_LENGTH) return undefined;
-  if (!parsed.has(input)) parsed.set(input, parseUncached(input));
-  return parsed.get(input);
+  return input.length > MAX_EXPRESSION_LENGTH ? undefined : parseOnce(input);
 }
 
 function parseUncached(input: string): SpdxExpression | undefined {

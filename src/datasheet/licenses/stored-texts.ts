@@ -1,11 +1,12 @@
 import { posix } from 'node:path';
 import type { Source } from '../../dataset/git/source.ts';
-import { citationKey, type LicenseText } from '../../dataset/records/citation.ts';
+import { citationKey } from '../../dataset/records/citation.ts';
 import { type IndexEntry, LICENSE_INDEX_FILE, parseIndex } from '../../dataset/storage/formats/license-index.ts';
 import { sha256 } from '../../dataset/text/digest.ts';
 import { distinct } from '../../dataset/text/order.ts';
 import { OLDEST_USABLE_RULES } from './choose-files.ts';
 import { digestInName, SHORT_DIGEST } from './copy-names.ts';
+import type { LicenseText } from './license-text.ts';
 
 /** The licence texts that earlier builds fetched into the licence folder. */
 export interface StoredLicenseTexts {

@@ -1,12 +1,13 @@
 import { posix } from 'node:path';
 import { LICENSE_FOLDER_FILES, MARKER } from '../../dataset/config/output-files.ts';
-import { type Citation, citationKey, type LicenseText } from '../../dataset/records/citation.ts';
+import { type Citation, citationKey } from '../../dataset/records/citation.ts';
 import { projectKey } from '../../dataset/records/project.ts';
 import { formatIndex, type IndexEntry, LICENSE_INDEX_FILE } from '../../dataset/storage/formats/license-index.ts';
 import { groupBy, sortedBy } from '../../dataset/text/order.ts';
 import { RULES_REVISION } from './choose-files.ts';
 import { copyName, projectFolder, SHORT_DIGEST, standardName } from './copy-names.ts';
 import { type DateRange, joinRanges } from './date-range.ts';
+import type { LicenseText } from './license-text.ts';
 import type { StoredLicenseTexts } from './stored-texts.ts';
 
 /** A citation with the licence texts to ship for it. */

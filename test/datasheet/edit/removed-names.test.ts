@@ -1,9 +1,9 @@
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { mentionFinder } from '../../../src/datasheet/edit/name-spellings.ts';
+import { nameFinder } from '../../../src/datasheet/edit/name-spellings.ts';
 import { dataset, Folder, record } from '../../support/folder.ts';
 
-const find = mentionFinder(['shy-owner/spark'], ['shy-owner/spark-ui', 'shy-owner/ember', 'other/spark']);
+const find = nameFinder(['shy-owner/spark'], ['shy-owner/spark-ui', 'shy-owner/ember', 'other/spark']);
 
 test.each([
   'shy-owner__spark_CVE-2018-9159_2.7.1',

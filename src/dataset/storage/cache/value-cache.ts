@@ -4,8 +4,7 @@ import { open, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { sha256 } from '../../text/digest.ts';
 import { buildId } from '../package-root.ts';
-import type { CacheName } from './folders.ts';
-import { cacheFolder } from './folders.ts';
+import { type CacheName, cacheFolder } from './folders.ts';
 import { decodeValue, encodeValue, flatten } from './serialize.ts';
 
 const MAX_BYTES = 4 * 2 ** 30;

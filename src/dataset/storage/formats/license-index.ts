@@ -12,6 +12,13 @@ export const LICENSE_INDEX_FILE = LICENSE_FOLDER_FILES.index;
 /** Format 2 adds `locations` and `scope`. An index that has neither is still written as format 1. */
 const FORMAT = 2;
 
+export const textSchema = z.object({
+  kind: z.enum(['license', 'referenced', 'notice']),
+  path: z.string(),
+  scope: z.string().optional(),
+  sha256: z.string(),
+});
+
 const entrySchema = z.object({
   project: z.string(),
   commit: z.string(),
@@ -21,11 +28,7 @@ const entrySchema = z.object({
   rules: z.number(),
   texts: z
     .array(
-      z.object({
-        kind: z.enum(['license', 'referenced', 'notice']),
-        path: z.string(),
-        scope: z.string().optional(),
-        sha256: z.string(),
+      textSchema.extend({
         /** The path of the stored copy, relative to the licence folder. */
         copy: z.string().refine((path) => !escapesFolder(path)),
       }),

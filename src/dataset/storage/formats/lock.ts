@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import { LOCK_FILE } from '../../config/output-files.ts';
-import type { Source } from '../../git/source.ts';
-import { readLeniently } from '../../git/source.ts';
+import { readLeniently, type Source } from '../../git/source.ts';
 import type { Fields } from '../../records/record.ts';
 import { escapesFolder } from '../../text/paths.ts';
 import { formatStored } from './figures.ts';

@@ -23,7 +23,7 @@ export interface Adoption extends Pick<AdoptedTables, 'custom'> {
   omit: string[];
 }
 
-export interface Original {
+export interface OriginalPage {
   file: string;
   text: string;
   /** Whether the page stays where it is and gets markers, rather than becoming answers.md. */
@@ -34,7 +34,7 @@ export interface Original {
 const ZERO_WIDTH_SPACE = '&#8203;';
 
 /** Makes a hand-written page follow the corpus, by replacing each table, number and date that is clearly one figure. */
-export async function adopt(original: Original, figures: Figures, open: () => Promise<Dataset>): Promise<Adoption> {
+export async function adopt(original: OriginalPage, figures: Figures, open: () => Promise<Dataset>): Promise<Adoption> {
   const { isEmbedded } = original;
   const [, bom = '', body = ''] = /^(\uFEFF?)(.*)$/s.exec(original.text) ?? [];
   const source = isEmbedded ? body : body.replaceAll('{{', '\\{{');

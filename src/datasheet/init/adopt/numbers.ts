@@ -24,7 +24,7 @@ export interface Replacement extends Span {
 }
 
 /** A number or a date that stays as it was typed. `candidates` are the figures that have the same value. */
-export interface Unplaced extends Span {
+interface Unplaced extends Span {
   candidates: string[];
 }
 

@@ -7,10 +7,10 @@ import { fileOwner } from '../../build/plan/ownership.ts';
 import { ANSWERS_FILE } from '../../render/template/load.ts';
 import { readUserFile } from '../../render/user-files.ts';
 import { starterAnswers } from '../starter-files.ts';
-import type { Original } from './adopt.ts';
+import type { OriginalPage } from './adopt.ts';
 
 /** Reads the page to adopt: the one in `pages`, or else DATASHEET.md. Throws if adopting it could lose anything. */
-export async function readOriginal(source: Source, pages: string[]): Promise<Original> {
+export async function readOriginal(source: Source, pages: string[]): Promise<OriginalPage> {
   const [file = DOCUMENTS.datasheet, second] = pages;
   const refuse = (message: string): never => {
     throw new DatasheetError('bad-usage', message, { file });

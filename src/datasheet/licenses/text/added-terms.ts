@@ -1,7 +1,7 @@
 // Finds the words of a licence file that are neither a licence's standard text nor of a form known to be harmless.
 
 import type { Alignment, WordDifference } from './align.ts';
-import { type Context, contextOf, isHarmless, isStandardNotice } from './harmless.ts';
+import { contextOf, type HarmlessContext, isHarmless, isStandardNotice } from './harmless.ts';
 import { ADDRESS, isHolderList, OTHER_SCRIPT } from './holders.ts';
 import { hasLimitingWord } from './limiting-words.ts';
 import { licensesNamed } from './notices.ts';
@@ -25,7 +25,12 @@ const USUAL_IN_INTRODUCTION =
   /\b(?:uses|(?:separate|additional|modified) (?=copyright|licen|bsd|version|from)|your use of the source code|recommend you read|makes? use of|(?:CNRI|PSF|BeOpen\.com) no\b|non-profit organi)/gi;
 
 /** Returns the words that a file adds inside a licence's text, and those that it leaves out. */
-export function termsAddedInside(text: string, words: Words, { differences }: Alignment, context: Context): string[] {
+export function termsAddedInside(
+  text: string,
+  words: Words,
+  { differences }: Alignment,
+  context: HarmlessContext,
+): string[] {
   return differences.flatMap((difference) => {
     const { start, end, replaced, isInTerms } = difference;
     const kept = words.list.slice(start, end);
@@ -40,7 +45,7 @@ export function termsAddedInside(text: string, words: Words, { differences }: Al
   });
 }
 
-function isHarmlessInsertion(added: string, difference: WordDifference, context: Context): boolean {
+function isHarmlessInsertion(added: string, difference: WordDifference, context: HarmlessContext): boolean {
   const { replaced, before, isInTerms } = difference;
   const around = [...before, ...replaced];
   const isKnown = (word: string): boolean =>
@@ -76,7 +81,7 @@ function isVariable(word: string): boolean {
  * Whether a sentence in the part of a file on bundled code adds terms. That part names libraries in free prose. So a
  * sentence that leads up to a library's licence, or names it, passes unless it limits something or cannot be read.
  */
-export function addsToBundledPart(sentence: Sentence, precedesLicense: boolean, context: Context): boolean {
+export function addsToBundledPart(sentence: Sentence, precedesLicense: boolean, context: HarmlessContext): boolean {
   const isIntroduction = precedesLicense || (isAboutBundledCode(sentence) && licensesNamed(sentence.text).length > 0);
   const prose = sentence.text.replace(USUAL_IN_INTRODUCTION, ' ').replace(ADDRESS, ' ');
   const isReadable = isIntroduction && !hasLimitingWord(prose) && !OTHER_SCRIPT.test(prose.replace(/ By: .*/, ''));

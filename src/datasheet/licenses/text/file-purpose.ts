@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { LicenseText } from '../../../dataset/records/citation.ts';
+import type { LicenseText } from '../license-text.ts';
 import { plainWords } from './words.ts';
 
 /**
@@ -10,7 +10,7 @@ import { plainWords } from './words.ts';
  * - `other`: LICENSE-somelib, which is a bundled library's if the project has a file of another kind.
  * - `third-party`: a list of other people's licences.
  */
-export type FileRole = 'main' | 'named' | 'credits' | 'other' | 'third-party';
+export type FilePurpose = 'main' | 'named' | 'credits' | 'other' | 'third-party';
 
 const FILLER = /\b(?:licenses?|copying\d?|txt|md|markdown|rst|html?|adoc|en|v?\d+)\b/g;
 const THIRD_PARTY = /third ?party|3rd|vendor|bundled|dependenc|\bdeps\b|external|binary/;
@@ -18,7 +18,7 @@ const LICENSE_WORD =
   /\b(?:mit|isc|apache|a2(?:llvm)?|asl|apl|[al]?gpl|lesser|lib|0?bsd|mpl|epl|edl|eupl|cddl|cc0?|by|sa|nc|nd|zlib|boost|bsl|artistic|unlicense|wtfpl|ofl|psf|clause|only|or|later)v?\d*\b/g;
 const OWN_PART = /^(?:code|software|docs?|documentation|data|content|)$/;
 
-export function roleOf({ kind, path }: Pick<LicenseText, 'kind' | 'path'>): FileRole {
+export function purposeOf({ kind, path }: Pick<LicenseText, 'kind' | 'path'>): FilePurpose {
   const rest = plainWords(posix.basename(path)).replace(FILLER, '').trim();
   // A record may well cite vendor/lib/LICENSE for code from that folder, so only a referenced file's folder counts.
   if (THIRD_PARTY.test(plainWords(kind === 'referenced' ? path : posix.basename(path)))) return 'third-party';

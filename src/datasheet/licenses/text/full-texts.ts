@@ -28,19 +28,19 @@ const MAX_HEADING_WORDS = 30;
 const MAX_UNEXPLAINED = 10;
 
 /** The licences whose full text a file holds, in the file's order. */
-export function findFullTexts(words: Words, templates: StandardTexts): Alignment[] {
+export function findFullTexts(words: Words, spdxTexts: StandardTexts): Alignment[] {
   for (const id of MOST_USED) {
-    const [copy] = align(words, templates.get(id), MIN_COVERAGE);
+    const [copy] = align(words, spdxTexts.get(id), MIN_COVERAGE);
     if (copy && copy.start <= MAX_HEADING_WORDS && words.list.length - copy.start - copy.score <= MAX_UNEXPLAINED)
       return [copy];
   }
-  return bestCopies(words, templates.candidates(words));
+  return bestCopies(words, spdxTexts.candidates(words));
 }
 
-/** The copies of some templates that together fit a file best, in the file's order. */
+/** The copies of some standard texts that together fit a file best, in the file's order. */
 export function bestCopies(words: Words, candidates: StandardText[]): Alignment[] {
   const copies = candidates
-    .flatMap((template) => align(words, template, COMMON.has(template.id) ? MIN_COVERAGE : MIN_COVERAGE_IF_RARE))
+    .flatMap((spdxText) => align(words, spdxText, COMMON.has(spdxText.id) ? MIN_COVERAGE : MIN_COVERAGE_IF_RARE))
     .sort((a, b) => a.end - b.end);
 
   // Weighted interval scheduling: `best[n]` is the best choice among the first n copies.
@@ -48,7 +48,7 @@ export function bestCopies(words: Words, candidates: StandardText[]): Alignment[
   for (const [index, copy] of copies.entries()) {
     let before = index;
     while (before > 0 && (copies[before - 1] as Alignment).end > copy.start + MAX_OVERLAP) before--;
-    const cost = COPY_COST + (COMMON.has(copy.template.id) ? 0 : RARE_PENALTY);
+    const cost = COPY_COST + (COMMON.has(copy.spdxText.id) ? 0 : RARE_PENALTY);
     const scoreWithCopy = (best[before]?.score ?? 0) + Math.max(1, copy.score - cost);
     const bestWithout = best[index];
     best.push(bestWithout && bestWithout.score >= scoreWithCopy ? bestWithout : { score: scoreWithCopy, copy, before });

@@ -1,5 +1,6 @@
 // The forms that a sentence outside a licence's standard text may have. A sentence of any other form adds terms.
 
+import { memoized } from '../../../dataset/storage/cache/memoized.ts';
 import { ADDRESS, COPYRIGHT_MARK, type IsOrdinary, isHolderList, ORGANISATION, OTHER_SCRIPT } from './holders.ts';
 import { hasLimitingWord } from './limiting-words.ts';
 import { licensesNamed, withoutLicenseNames } from './notices.ts';
@@ -67,39 +68,36 @@ const WHERE_IT_IS = /^This is limited to (?:the )?code in (?:the )?[\w/-]+\.\w+(
 const STREET = /^\d+\w? .*\b(?:street|st|avenue|ave|road|rd|drive|way|suite|floor)\b|\b(?:box|suite) \d|\b\d{5}\b/i;
 
 /** What the rest of a licence file shows to be harmless. */
-export interface Context {
+export interface HarmlessContext {
   /** The words of the names of the file's project and holders. */
   names: Set<string>;
-  /** The sentences of the notices that licences recommend, each reduced by `skeletonOf`. Few files need them. */
+  /** The sentences of the notices that licences recommend, each reduced by `unknownWords`. Few files need them. */
   notices(): string[];
   isOrdinary: IsOrdinary;
   /** Whether the file says that some code comes from another work. */
   hasOrigin?: boolean;
 }
 
-export function contextOf(sentences: Sentence[], noticeTexts: () => string[], isOrdinary: IsOrdinary): Context {
+export function contextOf(sentences: Sentence[], noticeTexts: () => string[], isOrdinary: IsOrdinary): HarmlessContext {
   const names = sentences.flatMap(({ text, lines }) => [
     ...[text, ...lines].map(projectNameIn),
     ...lines.filter((line) => isCopyrightNotice(line, isOrdinary)),
   ]);
   return {
     names: new Set(names.flatMap(wordsIn)),
-    notices: () => noticeTexts().flatMap(skeletonsIn),
+    notices: () => noticeTexts().flatMap(unknownWordsBySentence),
     isOrdinary,
     hasOrigin: sentences.some(({ text }) => namesOrigin(text)),
   };
 }
 
-const SKELETONS = new Map<string, string[]>();
-
-function skeletonsIn(notices: string): string[] {
-  const skeletons = SKELETONS.get(notices) ?? sentencesOf(notices).map(({ text }) => skeletonOf(text).join(' '));
-  SKELETONS.set(notices, skeletons);
-  return skeletons;
-}
+const unknownWordsBySentence = memoized(
+  (notices: string): string[] => sentencesOf(notices).map(({ text }) => unknownWords(text).join(' ')),
+  (notices) => notices,
+);
 
 /** Whether a sentence is a title, a copyright notice, an address, a credit, or a notice that only names a licence. */
-export function isHarmless({ text, lines, isFirst }: Sentence, context: Context): boolean {
+export function isHarmless({ text, lines, isFirst }: Sentence, context: HarmlessContext): boolean {
   const { isOrdinary } = context;
   const isKnown = (part: string): boolean =>
     isPlain(part, context) || isCopyrightNotice(part, isOrdinary) || isStandardNotice(part, context);
@@ -130,7 +128,7 @@ function projectNameIn(text: string): string {
 }
 
 /** Returns a text's words, less those that are harmless in any sentence. */
-function skeletonOf(text: string, names = new Set<string>()): string[] {
+function unknownWords(text: string, names = new Set<string>()): string[] {
   const bare = text.replace(MARKUP, ' ').replace(ADDRESS, ' ').replace(FILE_LIST, ' ').replace(SET_PHRASE, ' ');
   const unlessLimiting = (file: string): string => (hasLimitingWord(file) ? file : ' ');
   const rest = bare.replace(LICENSE_FILE, unlessLimiting).replace(DOCUMENT, unlessLimiting);
@@ -139,12 +137,12 @@ function skeletonOf(text: string, names = new Set<string>()): string[] {
   );
 }
 
-function isPlain(text: string, { names }: Pick<Context, 'names'>): boolean {
+function isPlain(text: string, { names }: Pick<HarmlessContext, 'names'>): boolean {
   const saysWhichTerms =
     [SAYS_WHICH_TERMS, LICENSE_FILE, LICENSE_URL].some((pattern) => text.search(pattern) >= 0) ||
     licensesNamed(text).length > 0;
   if (NARROWING.test(text.replace(LICENSE_URL, ''))) return false;
-  return skeletonOf(text, names).every((word) => saysWhichTerms && GRANTING_WORDS.has(word));
+  return unknownWords(text, names).every((word) => saysWhichTerms && GRANTING_WORDS.has(word));
 }
 
 /** Whether a text is a copyright line, a credit or an address: plain words, and then nothing but holders. */
@@ -169,19 +167,19 @@ function isCopyrightNotice(text: string, isOrdinary: IsOrdinary): boolean {
 function namesOrigin(text: string): boolean {
   if (!ORIGIN.test(text) || !/[a-z]/.test(text) || OTHER_SCRIPT.test(text)) return false;
   const rest = text.replace(ORIGIN, ' ');
-  const unknown = skeletonOf(rest.replace(/(?<=\s)\p{Lu}\S*/gu, ' ')).filter((word) => !GRANTING_WORDS.has(word));
+  const unknown = unknownWords(rest.replace(/(?<=\s)\p{Lu}\S*/gu, ' ')).filter((word) => !GRANTING_WORDS.has(word));
   return unknown.length <= 2 && !hasLimitingWord(rest.replace(ADDRESS, ' '));
 }
 
 /** A part of a notice is known only if it has this many telling words: "you may not use" alone is a restriction. */
 const MIN_FRAGMENT_WORDS = 5;
 
-export function isStandardNotice(text: string, { names, notices }: Context): boolean {
+export function isStandardNotice(text: string, { names, notices }: HarmlessContext): boolean {
   const known = notices().filter(Boolean);
   const isFragment = (words: string[]): boolean =>
     words.length >= MIN_FRAGMENT_WORDS && ` ${known.join(' ')} `.includes(` ${words.join(' ')} `);
   // A holder's name may have a word that the notice has too, so try with and without the names.
-  return [skeletonOf(text), skeletonOf(text, names)].some(
+  return [unknownWords(text), unknownWords(text, names)].some(
     (words) => known.includes(words.join(' ')) || isFragment(words),
   );
 }

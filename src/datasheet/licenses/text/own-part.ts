@@ -11,7 +11,7 @@ export interface Section {
 }
 
 /** What the project's own sentences have said so far. */
-interface Context {
+interface SaidSoFar {
   holders: Set<string>;
   licenses: Set<string>;
   hasChoice: boolean;
@@ -21,7 +21,7 @@ interface Context {
 export function ownPart(sections: Section[]): { sentences: Sentence[]; ownTexts: Alignment[] } {
   const ownSentences: Sentence[][] = [];
   const ownTexts: Alignment[] = [];
-  const context: Context = { holders: new Set(), licenses: new Set(), hasChoice: false };
+  const context: SaidSoFar = { holders: new Set(), licenses: new Set(), hasChoice: false };
   for (const { sentences, fullText } of sections) {
     const bundledStart =
       ownTexts.length === 0
@@ -51,10 +51,10 @@ function bundledStartBeforeFirstText(sentences: Sentence[], fullText: Alignment 
   );
   if (bundledStart === -1) return undefined;
   const granted = sentences.slice(0, bundledStart).flatMap(({ text }) => licensesGranted(text));
-  if (granted.includes(fullText?.template.id ?? '')) return undefined;
+  if (granted.includes(fullText?.spdxText.id ?? '')) return undefined;
   // A vague name, such as "the BSD license", may well be that of the text that follows.
   const hasOtherLicense = granted.some(
-    (id) => id !== VAGUE || !/BSD|GPL|Apache|MPL|CC/.test(fullText?.template.id ?? 'BSD'),
+    (id) => id !== VAGUE || !/BSD|GPL|Apache|MPL|CC/.test(fullText?.spdxText.id ?? 'BSD'),
   );
   const hasOwnTerms = sentences.slice(0, bundledStart).some(isRestriction);
   const isList = bundledStart <= 1 && /\b(third|3rd) ?party\b/.test(sentences[bundledStart]?.words ?? '');
@@ -70,12 +70,12 @@ function bundledStartBeforeFirstText(sentences: Sentence[], fullText: Alignment 
 function bundledStartAfterText(
   sentences: Sentence[],
   fullText: Alignment | undefined,
-  context: Context,
+  context: SaidSoFar,
 ): number | undefined {
   // "You must not pass it to a third party" is a term, and not the start of a list.
   const bundledStart = sentences.findIndex((sentence) => isAboutBundledCode(sentence) && !isRestriction(sentence));
   if (bundledStart !== -1) return bundledStart;
-  if (!fullText || context.licenses.has(fullText.template.id) || context.hasChoice || sentences.some(offersChoice))
+  if (!fullText || context.licenses.has(fullText.spdxText.id) || context.hasChoice || sentences.some(offersChoice))
     return undefined;
   const isForeign = (sentence: Sentence): boolean =>
     isCopyrightLine(sentence) ? !context.holders.has(holderOf(sentence)) : namesComponent(sentence);

@@ -31,7 +31,7 @@ export interface LicenseFileSummary {
 
 /** Python's file is its history, then the PSF licence, then the licences of old versions. Projects call it PSF-2.0. */
 const PYTHON = ['Python-2.0', 'Python-2.0.1'];
-/** Two templates whose scores differ by no more than this are one licence under two ids. */
+/** Two standard texts whose scores differ by no more than this are one licence under two ids. */
 const SAME_FIT = 4;
 /** The licences whose appendix has a notice that projects put at the top of their files. */
 const WITH_NOTICE = ['Apache-2.0', 'GPL-2.0', 'GPL-3.0', 'LGPL-2.1', 'MPL-2.0'];
@@ -45,20 +45,20 @@ const STRICTER_FAMILIES: [RegExp, RegExp][] = [
 ];
 
 /** Works out what a licence file says. If `only` is given, the file is compared with that licence alone. */
-export function readLicenseFile(text: string, templates: StandardTexts, only?: string): LicenseFileSummary {
+export function readLicenseFile(text: string, spdxTexts: StandardTexts, only?: string): LicenseFileSummary {
   const words = wordsOf(text);
-  const fullTexts = only === undefined ? findFullTexts(words, templates) : bestCopies(words, [templates.get(only)]);
+  const fullTexts = only === undefined ? findFullTexts(words, spdxTexts) : bestCopies(words, [spdxTexts.get(only)]);
   const sections = sectionsOf(text, words, fullTexts);
-  const isPython = PYTHON.includes(fullTexts[0]?.template.id ?? '');
+  const isPython = PYTHON.includes(fullTexts[0]?.spdxText.id ?? '');
   const { sentences, ownTexts } = isPython
     ? { sentences: beforeHistory(sections), ownTexts: fullTexts.slice(0, 1) }
     : ownPart(sections);
 
-  const idOf = ({ template: { id } }: Alignment): string => (PYTHON.includes(id) ? 'PSF-2.0' : id);
+  const idOf = ({ spdxText: { id } }: Alignment): string => (PYTHON.includes(id) ? 'PSF-2.0' : id);
   const all = sections.flatMap((section) => section.sentences);
-  const standard = distinct([...WITH_NOTICE, ...fullTexts.map(({ template }) => template.id)]);
-  const notices = (): string[] => [...standard.map((id) => templates.get(id).outsideTerms), USUAL_NOTICES];
-  const context = contextOf(all, notices, (word) => templates.hasWord(word));
+  const standard = distinct([...WITH_NOTICE, ...fullTexts.map(({ spdxText }) => spdxText.id)]);
+  const notices = (): string[] => [...standard.map((id) => spdxTexts.get(id).outsideTerms), USUAL_NOTICES];
+  const context = contextOf(all, notices, (word) => spdxTexts.hasWord(word));
   const unknown = sentences.filter((sentence) => !isHarmless(sentence, context));
   const named = ownNotices(sections, sentences, ownTexts);
   // A file with no terms may have only a title, such as "MIT License", and a copyright line.
@@ -87,7 +87,7 @@ export function readLicenseFile(text: string, templates: StandardTexts, only?: s
     alsoFits: (id) =>
       (isPython && PYTHON.includes(id)) ||
       ownTexts.some(({ start, end, score }) =>
-        align(wordsOf(text), templates.get(id), MIN_COVERAGE, [start, end]).some(
+        align(wordsOf(text), spdxTexts.get(id), MIN_COVERAGE, [start, end]).some(
           (other) => other.score >= score - SAME_FIT,
         ),
       ),
@@ -129,7 +129,7 @@ function ownNotices(sections: Section[], sentences: Sentence[], ownTexts: Alignm
   if (ownTexts.length === 0) return granted;
   // Where a notice and the full text after it name one licence differently, the text is right.
   const isOnlyNotice = distinct(granted).length === 1 && !notices.some(offersChoice);
-  const isSameFamily = (id: string): boolean => ownTexts.some(({ template }) => familyOf(template.id) === familyOf(id));
+  const isSameFamily = (id: string): boolean => ownTexts.some(({ spdxText }) => familyOf(spdxText.id) === familyOf(id));
   return granted.filter((id) => id !== VAGUE && !(isOnlyNotice && isSameFamily(id)));
 }
 

@@ -1,4 +1,5 @@
 import { increment } from '../../../dataset/records/collector.ts';
+import { memoized } from '../../../dataset/storage/cache/memoized.ts';
 import { sortedBy } from '../../../dataset/text/order.ts';
 import { textId } from '../spdx.ts';
 import { type Words, wordsOf } from './words.ts';
@@ -24,7 +25,7 @@ export interface StandardText {
 
 type SpdxTexts = Record<string, { licenseText: string } | undefined>;
 
-/** The title and copyright lines at the start of a template. */
+/** The title and copyright lines at the start of a standard text. */
 const HEADING =
   /^(?:\s*(?:.{0,60}\blicen[cs]e\b(?:.{0,29}[^.\n])?|copyright\b.{0,150}|version \d.{0,40}|all rights reserved\.?)\n)+/i;
 const PREAMBLE =
@@ -35,16 +36,14 @@ const APPENDIX =
 /** Deprecated ids whose texts SPDX also has under a current id. */
 const SUPERSEDED = /\+$|-with-.*-exception$|^BSD-2-Clause-(Free|Net)BSD$|^(StandardML-NJ|Nunit)$/;
 
-/** A file is compared with a template only if it has enough of the phrases sampled from that template. */
+/** A file is compared with a standard text only if it has enough of the phrases sampled from that text. */
 const SAMPLES = 16;
 const ENOUGH_SAMPLES = 0.35;
 
 export class StandardTexts {
   readonly #texts: SpdxTexts;
-  readonly #templates = new Map<string, StandardText>();
-  /** The hash of three sampled words → the ids of the templates that they were sampled from. */
+  /** The hash of three sampled words → the ids of the standard texts that they were sampled from. */
   readonly #samples = new Map<number, string[]>();
-  readonly #words = new Map<string, boolean>();
   readonly #sampleCounts = new Map<string, number>();
 
   private constructor(texts: SpdxTexts) {
@@ -60,23 +59,19 @@ export class StandardTexts {
     return (this.#texts[`${id}-only`] ?? this.#texts[id])?.licenseText;
   }
 
-  /** An id that SPDX has no text for gives a template without words, which matches nothing. */
-  get(id: string): StandardText {
-    const template = this.#templates.get(id) ?? makeTemplate(id, this.#ownText(id));
-    this.#templates.set(id, template);
-    return template;
-  }
+  /** An id that SPDX has no text for gives one without words, which matches nothing. */
+  readonly get = memoized((id: string): StandardText => makeStandardText(id, this.#ownText(id)), String);
 
   /** Whether some licence has this word in lower case. The texts serve as a dictionary, which tells prose from names. */
-  hasWord(word: string): boolean {
-    const spaced = ` ${word.toLowerCase()} `;
-    const isFound =
-      this.#words.get(spaced) ?? Object.values(this.#texts).some((each) => each?.licenseText.includes(spaced));
-    this.#words.set(spaced, isFound);
-    return isFound;
-  }
+  readonly hasWord = memoized(
+    (word: string): boolean => {
+      const spaced = ` ${word.toLowerCase()} `;
+      return Object.values(this.#texts).some((each) => each?.licenseText.includes(spaced));
+    },
+    (word) => word.toLowerCase(),
+  );
 
-  /** The templates that a file may hold, in order of id. */
+  /** The standard texts that a file may hold, in order of id. */
   candidates({ triples }: Words): StandardText[] {
     if (this.#samples.size === 0) for (const id of this.#ids()) this.#sample(id);
     const hits = new Map<string, number>();
@@ -112,14 +107,14 @@ export class StandardTexts {
   }
 }
 
-/** The offsets in a template's text at which its terms start and end. */
+/** The offsets in a standard text at which its terms start and end. */
 function termsRange(text: string): [number, number] {
   const start = (PREAMBLE.exec(text.slice(0, 10_000)) ?? HEADING.exec(text))?.[0].length ?? 0;
   APPENDIX.lastIndex = Math.floor(text.length / 2);
   return [start, APPENDIX.exec(text)?.index ?? text.length];
 }
 
-function makeTemplate(id: string, text: string): StandardText {
+function makeStandardText(id: string, text: string): StandardText {
   const { list, starts, ends, triples } = wordsOf(text);
   const wordAt = (offset: number): number => starts.findLastIndex((start) => start < offset) + 1;
   const [from, to] = termsRange(text);
