@@ -9,7 +9,7 @@ import type { Place } from '../../dataset/text/position.ts';
 import type { CorpusCounts } from '../figures/compute/count-corpus.ts';
 import { isHeldOutEntry, loadHeldOut } from '../figures/compute/held-out.ts';
 import type { HistoryOptions } from '../history/compare-history.ts';
-import { returnedNames } from './returned-names.ts';
+import { returnedNames } from './removed-names.ts';
 
 /** Reports the broken promises, the findings of the other checks on records, and the false prose claims. */
 export async function promiseFindings(

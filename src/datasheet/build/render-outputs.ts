@@ -62,7 +62,7 @@ export async function renderOutputs(
   });
   if (outputs.charts) view.page.charts = (await import('../exports/charts.ts')).describeCharts(view);
   if (outputs.huggingface)
-    view.page.loading = (await import('../exports/hub-loading.ts')).loadingSnippet(view.dataset.url, stored);
+    view.page.loading = (await import('../exports/huggingface/loading.ts')).loadingSnippet(view.dataset.url, stored);
 
   const renderer = new Renderer(view, templates, dataset.failures, () => source.example(dataset, counts.digests));
   const documents = await renderDocuments(renderer, config);

@@ -10,7 +10,7 @@ import { mergeAnswers, sectionsWithContent } from './markdown/merge-answers.ts';
 import type { Renderer } from './renderer.ts';
 import type { Template } from './template/compile.ts';
 import type { Engine } from './template/engine.ts';
-import { unusedMeanings } from './template/field-table.ts';
+import { unusedMeanings } from './template/fields/meanings.ts';
 import type { Templates } from './template/load.ts';
 import type { View } from './template/view.ts';
 import { typedNumberFindings } from './typed-numbers/findings.ts';

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { hasUserText, toolText, withKey } from '../../../src/datasheet/exports/front-matter.ts';
-import { withLicense } from '../../../src/datasheet/exports/hub-license.ts';
-import { splitInPath } from '../../../src/datasheet/exports/hub-splits.ts';
+import { hasUserText, toolText, withKey } from '../../../src/datasheet/exports/huggingface/front-matter.ts';
+import { withLicense } from '../../../src/datasheet/exports/huggingface/license.ts';
+import { splitInPath } from '../../../src/datasheet/exports/huggingface/splits.ts';
 import { exported } from '../../support/exported.ts';
 
 describe('the licence keys', () => {

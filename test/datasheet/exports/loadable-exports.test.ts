@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { exportCitation } from '../../../src/datasheet/exports/citation-file.ts';
-import { withLicense } from '../../../src/datasheet/exports/hub-license.ts';
+import { withLicense } from '../../../src/datasheet/exports/huggingface/license.ts';
 import { exported, parquet } from '../../support/exported.ts';
 
 // test/end-to-end/load-exports.test.ts shows that the real loaders read what these tests expect.

@@ -3,7 +3,7 @@ import type { Row, WindowRow } from '../../../dataset/records/figures.ts';
 import { isFields } from '../../../dataset/records/record.ts';
 import { formatNumber } from '../../figures/format-numbers.ts';
 import { type Rows, withDistinctRecords } from '../../figures/rows.ts';
-import { rowTable } from '../../render/template/row-table.ts';
+import { rowTable } from '../../render/template/table/row-table.ts';
 import { DIGITS, groups } from './digits.ts';
 import { texNumber, texText } from './escape.ts';
 

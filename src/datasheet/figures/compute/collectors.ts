@@ -9,7 +9,7 @@ import type { Collector } from '../../../dataset/records/collector.ts';
  * `makeCollector(config, options)`, whose options are plain data.
  */
 const COLLECTORS = {
-  figures: () => import('./figures-collector.ts'),
+  figures: () => import('./main-pass.ts'),
   comparison: () => import('../overlap/compared-record.ts'),
   example: () => import('./example-collector.ts'),
   digest: () => import('./records-digest.ts'),

@@ -17,7 +17,7 @@ import type { Coverage } from '../coverage.ts';
 import { type Comparisons, NO_COMPARISONS } from '../overlap/comparisons.ts';
 import { fromStored } from '../stored-form.ts';
 import { collectorFromSpec, countBySpec } from './collectors.ts';
-import type { PassOptions, PassResult } from './figures-collector.ts';
+import type { PassOptions, PassResult } from './main-pass.ts';
 import type { CheckInputs, RecordChecks } from './record-checks.ts';
 import { requireRoles } from './require-roles.ts';
 import { type SubsetRows, subsetRowCollector } from './subset.ts';

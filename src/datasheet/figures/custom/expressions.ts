@@ -9,7 +9,7 @@ import { verdictsOf } from '../built-in/verdicts.ts';
 import { LookupError, lookUp } from '../lookup.ts';
 import { compileExpression, ExpressionError } from './cel.ts';
 import { asFlag } from './cel-numbers.ts';
-import { remembered } from './remembered.ts';
+import { remembered } from './result-cache.ts';
 import { roleVariable } from './role-values.ts';
 
 /** Where an expression is, so that an error can point to it. `path` is its keys in the config, or a flag's name. */

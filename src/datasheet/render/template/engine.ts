@@ -12,7 +12,7 @@ import { HELPERS } from './helpers.ts';
 import type { PartialUse } from './instrument.ts';
 import { Prose, type Templates } from './load.ts';
 import { checkPartialArguments } from './partial-arguments.ts';
-import { sortedItems } from './row-order.ts';
+import { sortedItems } from './table/order.ts';
 
 interface CallOptions {
   hash: Record<string, unknown>;

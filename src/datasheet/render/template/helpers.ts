@@ -19,11 +19,11 @@ import {
   shareOf,
   wholeNumber,
 } from './arguments.ts';
-import { creditTable, fieldTable } from './built-in-tables.ts';
-import type { FieldEntry } from './field-table.ts';
-import { rowTable } from './row-table.ts';
-import { cells, column, tableOptions } from './table-arguments.ts';
-import { markdownOf } from './table-formats.ts';
+import type { FieldEntry } from './fields/meanings.ts';
+import { cells, column, tableOptions } from './table/arguments.ts';
+import { creditTable, fieldTable } from './table/built-in.ts';
+import { markdownOf } from './table/formats.ts';
+import { rowTable } from './table/row-table.ts';
 
 interface Helper {
   /** The names of the `name=value` arguments that the helper accepts. */

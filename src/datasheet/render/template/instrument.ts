@@ -2,7 +2,7 @@ import { DatasheetError } from '../../../dataset/text/failure.ts';
 import { counted, didYouMean, listed } from '../../../dataset/text/phrases.ts';
 import { type NamedArguments, unknownOption } from './arguments.ts';
 import { HELPERS } from './helpers.ts';
-import { formatProblem } from './table-formats.ts';
+import { formatProblem } from './table/formats.ts';
 
 type Path = hbs.AST.PathExpression;
 type Call = hbs.AST.MustacheStatement | hbs.AST.SubExpression;

@@ -25,11 +25,11 @@ import { bibtexEntry } from '../bibtex.ts';
 import { codeBlock, type Markup } from '../markdown/slots.ts';
 import { datasetTitle } from '../title.ts';
 import { citedAuthors, type DatasetValues, datasetValues } from './dataset-values.ts';
-import { forTables } from './distinct-records.ts';
-import { type FieldGroups, groupFields } from './field-groups.ts';
-import { describeFields, type FieldEntry } from './field-table.ts';
+import { type FieldGroups, groupFields } from './fields/groups.ts';
+import { describeFields, type FieldEntry } from './fields/meanings.ts';
 import { Prose } from './load.ts';
 import { type ReleaseRow, releaseRows } from './release-rows.ts';
+import { forTables } from './table/distinct-records.ts';
 
 /**
  * The data that templates see. Every key is always present (null if it has no value), so that a misspelt name can be

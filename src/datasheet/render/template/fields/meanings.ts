@@ -1,0 +1,98 @@
+import type { Config } from '../../../../dataset/config/config.ts';
+import { knownSchema } from '../../../../dataset/config/known-schemas.ts';
+import type { FieldRow, PartFigures } from '../../../../dataset/records/figures.ts';
+import type { Role } from '../../../../dataset/records/record.ts';
+import { type Finding, finding } from '../../../../dataset/report/finding.ts';
+import { distinct, sortedBy } from '../../../../dataset/text/order.ts';
+import { didYouMean, quoted, withCommas } from '../../../../dataset/text/phrases.ts';
+import type { Coverage } from '../../../figures/coverage.ts';
+import { minedMeanings } from './mined.ts';
+
+/** One row of the field table: a field, or several that share a meaning. */
+export interface FieldEntry {
+  names: string[];
+  meaning: string | null;
+  types: string[];
+  /** The types as the table prints them, with dates called dates. Those that differ between `names` are joined with " / ". */
+  typeLabel: string;
+  /** How many records have a value: "all", "none" or a count, joined in the same way. Null if the table need not say. */
+  filled: string | null;
+}
+
+/** The default description of a field that has a role. */
+const ROLE_MEANINGS: Partial<Record<Role, string>> = {
+  id: "The record's identifier",
+  fingerprint: 'The key by which duplicates are recognised',
+  project: 'The project that the record comes from',
+  url: "The address of the project's repository",
+  commit: 'The commit that the record cites',
+  license: 'The licence that the record is under',
+  licenseFile: 'The file in the project that holds the licence',
+  date: "The record's date",
+  language: "The record's language",
+};
+
+/** What the table calls each type in a field that holds only dates. */
+const DATE_TYPES: Record<string, string> = { string: 'date', number: 'date (number)' };
+
+/**
+ * Builds the field table's rows. Fields described in the config come first, in its order, then those described by a
+ * known schema, then by their role, then the rest.
+ */
+export function describeFields(figures: PartFigures, config: Config, coverage: Coverage): FieldEntry[] {
+  const remaining = new Map(
+    sortedBy(figures.fields, ({ value }) => value.toLowerCase()).map((field) => [field.value, field]),
+  );
+  const byRole = Object.entries(ROLE_MEANINGS).flatMap(([role, meaning]) =>
+    // A role that is extracted from part of a column, or joined from several, does not describe the column itself.
+    typeof config.roles[role as Role] === 'object'
+      ? []
+      : (coverage.roles.get(role as Role)?.columns ?? []).map((name) => [name, meaning] as const),
+  );
+  const meanings = [
+    ...Object.entries(config.fields),
+    ...Object.entries({ ...knownSchema([...remaining.keys()])?.meanings, ...minedMeanings(figures) }),
+    ...byRole,
+    ...[...remaining.keys()].map((name) => [name, null] as const),
+  ];
+  return meanings.flatMap(([key, meaning]) => {
+    const rows = namesIn(key, remaining).flatMap((name) => remaining.get(name) ?? []);
+    for (const { value } of rows) remaining.delete(value);
+    return rows.length === 0 ? [] : fieldEntry(rows, meaning, coverage);
+  });
+}
+
+export function fieldEntry(rows: FieldRow[], meaning: string | null, { records, dateFields }: Coverage): FieldEntry {
+  const inOrder = (cells: string[]): string => (new Set(cells).size === 1 ? cells.slice(0, 1) : cells).join(' / ');
+  const typeLabel = ({ value, types }: FieldRow): string =>
+    types.map((type) => (dateFields?.includes(value) && DATE_TYPES[type]) || type).join(', ') || '—';
+  const filled = (row: FieldRow): string => {
+    if (row.records === records) return 'all';
+    return row.records === 0 ? 'none' : withCommas(row.records);
+  };
+  return {
+    names: rows.map(({ value }) => value),
+    meaning,
+    types: distinct(rows.flatMap(({ types }) => types)),
+    typeLabel: inOrder(rows.map(typeLabel)),
+    filled: inOrder(rows.map(filled)),
+  };
+}
+
+/** Reports each name under `fields` in the config that no record has. */
+export function unusedMeanings(fields: FieldRow[], config: Config): Finding[] {
+  const known = new Set(fields.map(({ value }) => value));
+  return Object.keys(config.fields).flatMap((key) =>
+    namesIn(key, known)
+      .filter((name) => known.size > 0 && !known.has(name))
+      .map((name) => {
+        const message = `No record has the field ${quoted(name)}, so its meaning is not printed.${didYouMean(name, known) || ' Delete it.'}`;
+        return finding('unused-setting', message, config.placeOf('fields', key));
+      }),
+  );
+}
+
+/** Returns the field names in a key under `fields`, which is one name or a comma-separated list. */
+export function namesIn(key: string, fields: { has(name: string): boolean }): string[] {
+  return fields.has(key) ? [key] : key.split(',').map((name) => name.trim());
+}

@@ -1,0 +1,58 @@
+import type { Table } from 'mdast';
+import type { Row } from '../../../../dataset/records/figures.ts';
+import { isFields } from '../../../../dataset/records/record.ts';
+import { byNumberOrText, distinct } from '../../../../dataset/text/order.ts';
+import { counted } from '../../../../dataset/text/phrases.ts';
+import { table } from '../../markdown/table.ts';
+import { type ColumnSpec, isLabelColumn, type Label, type Line, makeColumn } from './columns.ts';
+import { sorted } from './order.ts';
+import { valueAt } from './paths.ts';
+import { rowGroups } from './totals.ts';
+
+export interface TableOptions {
+  /** The heading of the rows' labels. */
+  title: Label;
+  digits?: number;
+  /** A path to sort by: `value` ascending, any other largest first. */
+  sort?: string;
+  /** If set, adds a last row of totals with this label. */
+  total?: Label;
+  /** If set, adds a row with this label for the records that are in no row shown. */
+  rest?: Label;
+  /** The most rows to show. Without `sort`, these are the largest. */
+  limit?: number;
+  columns?: ColumnSpec[];
+}
+
+/** Builds the table for `{{table}}`. If its rows do not add up to its total, `notes` say why. */
+export function rowTable(rows: Row[], options: TableOptions): { table: Table; notes: string[] } {
+  const { title, digits, sort, total, rest, limit, columns = defaultColumns(rows) } = options;
+  const shown = sorted(rows, sort ?? (limit === undefined ? undefined : 'records')).slice(0, limit);
+  const lines: Line[] = shown.map((row) => ({ row }));
+  const groups = rest || total ? rowGroups(rows, shown, Boolean(rest)) : undefined;
+  if (rest && groups?.rest) lines.push({ label: rest, group: groups.rest });
+  if (total && groups) lines.push({ label: total, group: groups.total });
+
+  const specs = columns.some(isLabelColumn) ? columns : [{ title, path: ['value'] }, ...columns];
+  const notes: string[] = [];
+  if (total && !groups?.isDisjoint)
+    notes.push('The rows overlap: a record may be in several, and the total counts it once.');
+  if (total && !rest && shown.length < rows.length)
+    notes.push(`The total includes ${counted(rows.length - shown.length, 'row that is', 'rows that are')} not shown.`);
+  const made = specs.map((spec) => makeColumn(spec, rows, lines, digits));
+  return { table: table(lines, made), notes };
+}
+
+/** Returns the columns for records and share, then one for each nested figure, or one for each row of a nested `by`. */
+function defaultColumns(rows: Row[]): ColumnSpec[] {
+  const names = Object.keys(rows[0] ?? {}).filter(
+    (name) => !['value', 'records', 'share', 'from', 'to'].includes(name),
+  );
+  const nested = names.flatMap((name) => {
+    const inner = rows.map((row) => valueAt(row, [name])).flatMap((figure) => (Array.isArray(figure) ? figure : []));
+    const values = distinct(inner.filter(isFields).map(({ value }) => String(value))).sort(byNumberOrText);
+    if (values.length === 0) return { title: name, path: [name] };
+    return values.map((value) => ({ title: value, path: [name, value, 'records'] }));
+  });
+  return [{ title: 'Records', path: ['records'] }, { title: 'Share', path: ['share'] }, ...nested];
+}
