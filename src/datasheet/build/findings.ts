@@ -9,7 +9,7 @@ import type { Place } from '../../dataset/text/position.ts';
 import type { CorpusCounts } from '../figures/compute/count-corpus.ts';
 import { isHeldOutEntry, loadHeldOut } from '../figures/compute/held-out.ts';
 import type { HistoryOptions } from '../history/compare-history.ts';
-import { returnedNames } from './removed-names.ts';
+import { removedNameFindings } from './removed-names.ts';
 
 /** Reports the broken promises, the findings of the other checks on records, and the false prose claims. */
 export async function promiseFindings(
@@ -23,7 +23,7 @@ export async function promiseFindings(
   const proseClaims = Object.keys(config.claims).length > 0 ? await import('./prose-claims.ts') : undefined;
   return [
     ...findings,
-    ...returnedNames(config, errata, figures),
+    ...removedNameFindings(config, errata, figures),
     ...(await checkDataset(dataset, { ...bases, errata: errata.entries, digests })),
     ...(proseClaims?.proseClaimFindings(figures, config) ?? []),
   ];

@@ -22,12 +22,12 @@ import type { Plan } from './plan/plan.ts';
 import { renderOutputs } from './render-outputs.ts';
 import type { LicenseResult, LicenseSources } from './review-licenses.ts';
 import { reviewLicenses, shipsTexts } from './review-licenses.ts';
-import type { Rule } from './rules.ts';
+import type { BuildRule } from './rules.ts';
 import { isAboutPrivacy, withoutHeldOutRecords } from './takedown.ts';
 
 /** The planning options that differ between `build`, `check` and the rebuild after an edit. */
 interface BuildMode extends LicenseSources, BaseChoice {
-  rule: Rule;
+  rule: BuildRule;
   /** Whether the plan may replace a user's file that is where an output must go. If not, such a file is a failure. */
   mayOverwrite: boolean;
   /** Whether the corpus may have no records, as after an edit that removed them all. */
@@ -56,7 +56,7 @@ export async function planBuild(opened: Dataset, mode: BuildMode): Promise<Plann
   const inputs = await readInputs(opened);
   const whole = await source.count(opened, mayBeEmpty);
   const rowFindings = await checkProjectRows(opened);
-  const overlaps = [...whole.findings, ...rowFindings].filter(isOverlap);
+  const overlaps = [...whole.findings, ...rowFindings].filter(isHeldOutOverlap);
   const hasOverlap = overlaps.length > 0;
   if (hasOverlap && !rule.writesDespiteErrors) return onlyFindings(overlaps, whole);
   const dataset = hasOverlap ? await withoutHeldOutRecords(opened) : opened;
@@ -70,7 +70,7 @@ export async function planBuild(opened: Dataset, mode: BuildMode): Promise<Plann
   const ofPromises = [
     ...(await promiseFindings(dataset, counts, inputs.errata, mode)),
     ...overlaps,
-    ...rowFindings.filter((each) => !isOverlap(each)),
+    ...rowFindings.filter((each) => !isHeldOutOverlap(each)),
   ];
   // Unless they are written, outputs that reflect licence errors would only add drift to the report.
   const disproving = [...(rule.writesDespiteErrors ? ofLicenses : []), ...ofPromises];
@@ -117,7 +117,7 @@ export async function planBuild(opened: Dataset, mode: BuildMode): Promise<Plann
   };
 }
 
-export function isOverlap({ code }: Finding): boolean {
+export function isHeldOutOverlap({ code }: Finding): boolean {
   return code === 'held-out-overlap';
 }
 

@@ -10,7 +10,7 @@ const MESSAGE =
   'This names a project that was removed on request, as it may after a merge. Run `datasheet remove` for that project again.';
 
 /** Reports the errata and releases that name a project whose takedown is private. */
-export function returnedNames({ removed }: Config, errata: Errata, { releases }: Figures): Finding[] {
+export function removedNameFindings({ removed }: Config, errata: Errata, { releases }: Figures): Finding[] {
   const hidden = removed.filter(isHidden);
   const isRemoved = (record: { project?: string }): boolean => coveringEntry(hidden, record) !== undefined;
   const isInReleases = Object.values(releases).some(({ byProject }) =>

@@ -11,7 +11,7 @@ import { Renderer } from '../render/renderer.ts';
 import { makeView } from '../render/template/view.ts';
 import { refillEmbeds } from '../render/user-files.ts';
 import { countSourceOf } from './counts/choose.ts';
-import type { Answers } from './counts/from-lock.ts';
+import type { ExternalDetails } from './counts/from-lock.ts';
 import type { BuildInputs } from './inputs.ts';
 import type { LicenseResult } from './review-licenses.ts';
 import { checkVersion } from './version.ts';
@@ -22,7 +22,7 @@ interface RenderInputs extends BuildInputs, Pick<LicenseResult, 'tree'> {
   findings: Finding[];
 }
 
-interface RenderedOutputs extends Omit<Documents, 'files'>, Answers {
+interface RenderedOutputs extends Omit<Documents, 'files'>, ExternalDetails {
   files: Map<string, string | Uint8Array>;
   findings: Finding[];
   /** The paths of the files that the exports generate in full. The lock lists them as belonging to the tool. */

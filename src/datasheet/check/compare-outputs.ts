@@ -3,7 +3,7 @@ import type { BaseChoice } from '../../dataset/git/bases.ts';
 import { openDataset, resolveMirror } from '../../dataset/open.ts';
 import type { CheckOptions, Report } from '../../dataset/report/api.ts';
 import { comparePlan } from '../build/plan/compare.ts';
-import { isOverlap, planBuild } from '../build/plan-build.ts';
+import { isHeldOutOverlap, planBuild } from '../build/plan-build.ts';
 import { ordinaryRule } from '../build/rules.ts';
 import { driftFindings } from './drift.ts';
 import { leakFindings, privatePaths } from './private-paths.ts';
@@ -48,7 +48,7 @@ export async function compareOutputs(
   const drift = driftFindings(differences, planned, dataset.lock, advice?.remedy ?? 'Run `datasheet build`.');
   // A record whose licence is still to be identified is counted under no licence, so a diff would show wrong shares.
   // Beside an overlap, a diff could name the held-out project.
-  const hidesDiffs = planned.awaitsIdentification || others.some(isOverlap);
+  const hidesDiffs = planned.awaitsIdentification || others.some(isHeldOutOverlap);
   const shown = hidesDiffs ? drift.map(({ diff: _, ...withoutDiff }) => withoutDiff) : drift;
   const { ok, findings } = await rule.judge([...(await leakFindings(dataset, paths, staged)), ...shown, ...others]);
   const report = { ok, findings, changes, figures };

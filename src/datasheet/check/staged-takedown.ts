@@ -16,7 +16,7 @@ import { valueDigest } from '../../dataset/records/record-digest.ts';
 import type { Code, Finding } from '../../dataset/report/finding.ts';
 import { readLock } from '../../dataset/storage/formats/lock.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
-import { type Rule, takedownRule } from '../build/rules.ts';
+import { type BuildRule, takedownRule } from '../build/rules.ts';
 import { isAboutPrivacy, lockedProjectsMatching } from '../build/takedown.ts';
 import { heldOutProjects, loadHeldOut } from '../figures/compute/held-out.ts';
 import { findDataset } from '../history/find-dataset.ts';
@@ -33,7 +33,7 @@ interface StagedTakedown {
 }
 
 /** Returns the rule for the takedown that the staged commit makes by adding to `removed`, if it makes one. */
-export async function stagedTakedownRule(dataset: Dataset): Promise<Rule | undefined> {
+export async function stagedTakedownRule(dataset: Dataset): Promise<BuildRule | undefined> {
   // HEAD may have the dataset in another folder. Otherwise a move would make old `removed` entries look new.
   const commit = await headSource(dataset.root);
   const head = commit && (await findDataset(commit, dataset));

@@ -5,7 +5,7 @@ import type { Edit } from '../../dataset/storage/write/edit.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
 import { quoted } from '../../dataset/text/phrases.ts';
 import { countSourceOf } from '../build/counts/choose.ts';
-import { isOverlap } from '../build/plan-build.ts';
+import { isHeldOutOverlap } from '../build/plan-build.ts';
 import { compareWithRelease } from '../build/version.ts';
 import { toStored } from '../figures/stored-form.ts';
 import { type Rebuilt, rebuildAfterEdit } from './rebuild.ts';
@@ -27,7 +27,7 @@ async function saveRelease(name: string, options: EditOptions, edit: Edit): Prom
   const dataset = await openDataset(options);
   const source = countSourceOf(dataset);
   // A release lists its projects, so none is saved while the corpus has a held-out one. The rebuild reports that.
-  if (dataset.config.promises.heldOut && (await source.count(dataset)).findings.some(isOverlap))
+  if (dataset.config.promises.heldOut && (await source.count(dataset)).findings.some(isHeldOutOverlap))
     return rebuildAfterEdit(options);
   const counted = await source.figures(dataset);
   const counts = toStored(counted.figures);

@@ -22,7 +22,7 @@ export function withDistinctRecords<Item extends Row<unknown>>(
 }
 
 /** Notes that `rows` hold `records` different records, if some of those are in several rows. */
-export function withOverlap<Item extends Row<unknown>>(rows: Item[], records: number): Rows<Item> {
+export function withSharedRecords<Item extends Row<unknown>>(rows: Item[], records: number): Rows<Item> {
   return recordsOf(rows) > records ? withDistinctRecords(rows, records) : rows;
 }
 

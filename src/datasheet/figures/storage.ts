@@ -2,7 +2,7 @@ import { PERCENTILES, type Row } from '../../dataset/records/figures.ts';
 import type { Fields, Value } from '../../dataset/records/record.ts';
 import { isFields, mapValues } from '../../dataset/records/record.ts';
 import { OVERLAP_KEY, storedNumber } from '../../dataset/storage/formats/figures.ts';
-import { bySize, portion, type Rows, withOverlap } from './rows.ts';
+import { bySize, portion, type Rows, withSharedRecords } from './rows.ts';
 
 /** How a figure is kept in the lock and in releases.json, which hold whole numbers and strings but no shares. */
 export interface FigureStorage<Result> {
@@ -48,7 +48,7 @@ export function restoreRows(stored: Value | undefined, total: number): Row[] {
     }))
     .sort(bySize);
   const overlap = isFields(stored) && stored[OVERLAP_KEY];
-  return typeof overlap === 'number' ? withOverlap(rows, overlap) : rows;
+  return typeof overlap === 'number' ? withSharedRecords(rows, overlap) : rows;
 }
 
 /** Stores a figure of any kind, such as a custom one. A fraction becomes text, so that its digits never change. */

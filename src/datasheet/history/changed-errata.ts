@@ -15,7 +15,7 @@ import { namedIn } from '../../dataset/storage/formats/errata-ids.ts';
 import { groupBy } from '../../dataset/text/order.ts';
 import { shellWord } from '../../dataset/text/phrases.ts';
 import { corpusAt, countCommitted, ignoreContentError } from './history.ts';
-import { keepsText, type Marks } from './kept-text.ts';
+import { keepsText, type Placeholders } from './kept-text.ts';
 
 /** Reports each erratum of `base` that has been deleted or weakened. */
 export async function errataViolations(
@@ -29,14 +29,14 @@ export async function errataViolations(
   const changed = (await readErrata(base)).entries.filter((erratum) => !byKey.get(keyOf(erratum))?.pop());
   if (changed.length === 0) return [];
 
-  const marks = await allowedMarks(base, dataset);
+  const placeholders = await allowedPlaceholders(base, dataset);
   const unmatched = new Set([...byKey.values()].flat());
   const weakened = changed.filter((published) => {
     const match = [...unmatched].find(
       (now) =>
         keepsFacts(published, now) &&
         keepsIds(published, now, dataset.config.removed) &&
-        keepsText(published.text, now.text, marks),
+        keepsText(published.text, now.text, placeholders),
     );
     return !(match && unmatched.delete(match));
   });
@@ -67,8 +67,8 @@ function keepsIds(published: Erratum, now: Erratum, removed: readonly string[]):
 }
 
 /** Says what `redact` and `remove` may have cleared from an erratum's text. */
-async function allowedMarks(base: CommitSource, { config }: Dataset): Promise<Marks> {
-  const redacted: Marks = { '[redacted]': (text) => /^\S+(@|%40|&#\w+;|&commat;)\S+$/.test(text) };
+async function allowedPlaceholders(base: CommitSource, { config }: Dataset): Promise<Placeholders> {
+  const redacted: Placeholders = { '[redacted]': (text) => /^\S+(@|%40|&#\w+;|&commat;)\S+$/.test(text) };
   if (config.removed.length === 0) return redacted;
 
   const names = await countCommitted(

@@ -8,7 +8,7 @@ import { increment, keySet } from '../../dataset/records/collector.ts';
 import { valueDigest } from '../../dataset/records/record-digest.ts';
 import { changesSince, type Erratum } from '../../dataset/storage/formats/errata.ts';
 import { withoutCommonRecords } from './differing-records.ts';
-import { type Gained, notCoveredByErrata } from './errata-cover.ts';
+import { type NewRecords, notCoveredByErrata } from './errata-cover.ts';
 import { findDataset } from './find-dataset.ts';
 import { corpusAt, corpusNow, countCommitted, errataAt, HISTORY_ROLES } from './history.ts';
 import { matchMoves } from './moved-records.ts';
@@ -63,7 +63,7 @@ export async function uncoveredChanges(
   return [...records, ...(await notFollowingCorpus(members, now))];
 }
 
-interface Difference extends Gained {
+interface Difference extends NewRecords {
   /** The missing records, one for each copy, apart from those that were taken down or moved to a set. */
   gone: RecordVersion[];
 }

@@ -4,7 +4,7 @@ import { groupBy } from '../../dataset/text/order.ts';
 import type { RecordChange, RecordVersion } from './record-versions.ts';
 
 /** The records that are new since the base. */
-export interface Gained {
+export interface NewRecords {
   /** How many copies of each hash are new. */
   counts: Map<string, number>;
   /** The new records that have the id of a missing one. */
@@ -19,7 +19,11 @@ const DELETED = '';
  * covered if a chain of changes leads from it to a new record, or to a deletion where no new record has its id. Each
  * change and each new record covers one copy.
  */
-export function notCoveredByErrata(gone: RecordVersion[], changes: ErratumChange[], gained: Gained): RecordChange[] {
+export function notCoveredByErrata(
+  gone: RecordVersion[],
+  changes: ErratumChange[],
+  gained: NewRecords,
+): RecordChange[] {
   const steps = new Steps(changes);
   const unclaimed = new Map(gained.counts);
   const claim = (digest: string): boolean => {

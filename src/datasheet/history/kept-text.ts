@@ -1,7 +1,7 @@
-/** For each mark that a command leaves in place of a name, a test of whether the mark may stand for some text. */
-export type Marks = Record<string, (replaced: string) => boolean>;
+/** For each placeholder that a command leaves in place of a name, a test of whether it may stand for some text. */
+export type Placeholders = Record<string, (replaced: string) => boolean>;
 
-/** The longest text that a mark can stand for. */
+/** The longest text that a placeholder can stand for. */
 const LONGEST_NAME = 300;
 /** A tag that prints a value. One that opens a block or a comment does not count, since it could hide what follows. */
 const PRINTING_TAG = /^\{\{\s*[\p{L}@].*?\}\}/u;
@@ -9,10 +9,10 @@ const WORD = /^[\p{L}\d.,%/()_-]+/u;
 
 /**
  * Whether the text `now` still says all that `published` did. It may differ in spacing, go on for longer, and have
- * marks in place of names. A `{{…}}` that prints a figure may become another, or one word, since the figure can be
+ * placeholders in place of names. A `{{…}}` that prints a figure may become another, or one word, since the figure can be
  * renamed or dropped.
  */
-export function keepsText(published: string, now: string, marks: Marks): boolean {
+export function keepsText(published: string, now: string, placeholders: Placeholders): boolean {
   const [old = '', text = ''] = [published, now].map((each) => each.trim().replace(/\s+/g, ' '));
   // Each pair is a place in `old` and a place in `text` up to which the two agree.
   const reached = new Map<string, [number, number]>([['0 0', [0, 0]]]);
@@ -27,10 +27,10 @@ export function keepsText(published: string, now: string, marks: Marks): boolean
       const wordLength = WORD.exec(text.slice(to))?.[0].length ?? 0;
       for (let end = to + 1; end <= to + wordLength; end++) reach(from + tag.length, end);
     }
-    for (const [mark, mayReplace] of Object.entries(marks)) {
-      if (!text.startsWith(mark, to)) continue;
+    for (const [placeholder, mayReplace] of Object.entries(placeholders)) {
+      if (!text.startsWith(placeholder, to)) continue;
       for (let end = from + 1; end <= Math.min(old.length, from + LONGEST_NAME); end++)
-        if (mayReplace(old.slice(from, end))) reach(end, to + mark.length);
+        if (mayReplace(old.slice(from, end))) reach(end, to + placeholder.length);
     }
   }
   return false;

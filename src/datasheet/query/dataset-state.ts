@@ -14,7 +14,7 @@ import { commitOfRelease } from './release-commit.ts';
 import type { UnpackedFiles } from './unpacked-files.ts';
 
 /** A dataset at one point in its history. */
-export interface State {
+export interface DatasetState {
   counts: Fields;
   /** Undefined if only the figures are available, as for a release or an absent external corpus. */
   corpus?: Dataset;
@@ -22,14 +22,14 @@ export interface State {
   hashes?: Record<string, string>;
 }
 
-export async function stateOf(dataset: Dataset): Promise<State> {
+export async function stateOf(dataset: Dataset): Promise<DatasetState> {
   const { figures, digests } = await countSourceOf(dataset).figures(dataset, { mayBeEmpty: true });
   const corpus = dataset.isCorpusAbsent ? undefined : dataset;
   return { counts: toStored(figures), corpus, hashes: Object.fromEntries(digests) };
 }
 
 /** Reads the dataset as it was at a commit, a tag or a release. */
-export async function stateAt(ref: string, current: Dataset, unpacked: UnpackedFiles): Promise<State> {
+export async function stateAt(ref: string, current: Dataset, unpacked: UnpackedFiles): Promise<DatasetState> {
   const checkout = await findCheckout(current.root);
   const commit = checkout && (await resolveCommit(checkout, ref));
   if (checkout && commit) return stateAtCommit(checkout, commit, current, unpacked);
@@ -49,7 +49,7 @@ async function stateAtCommit(
   commit: string,
   current: Dataset,
   unpacked: UnpackedFiles,
-): Promise<State> {
+): Promise<DatasetState> {
   const committed = await gitCommit(checkout, commit);
   const source = unpacked.of((await findDataset(committed, current)) ?? committed);
   if ((await corpusAt(source, current.config)).files.length > 0)

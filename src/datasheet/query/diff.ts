@@ -8,7 +8,7 @@ import type { FiguresOptions } from '../../dataset/report/api.ts';
 import { readErrata } from '../../dataset/storage/formats/errata.ts';
 import { changesBetween } from '../../dataset/storage/formats/figures.ts';
 import { distinct } from '../../dataset/text/order.ts';
-import { type State, stateAt, stateOf } from './dataset-state.ts';
+import { type DatasetState, stateAt, stateOf } from './dataset-state.ts';
 import { NO_CHANGES, type RecordChanges, recordChanges, type TakedownTest, takedownTest } from './record-changes.ts';
 import type { Comparison } from './release-notes.ts';
 import { UnpackedFiles } from './unpacked-files.ts';
@@ -32,7 +32,7 @@ export async function diff(ref: string, options: FiguresOptions = {}): Promise<C
   }
 }
 
-async function compare(ref: string, dataset: Dataset, then: State, now: State): Promise<Comparison> {
+async function compare(ref: string, dataset: Dataset, then: DatasetState, now: DatasetState): Promise<Comparison> {
   const sizes = (counts: Fields, figure: string): Map<string, number> =>
     new Map(
       Object.entries(isFields(counts[figure]) ? counts[figure] : {}).map(([name, row]) => [
@@ -94,12 +94,17 @@ async function compare(ref: string, dataset: Dataset, then: State, now: State): 
 }
 
 /** Returns the stored figures of the corpus, or of one set. A set that the state lacks has none. */
-function countsOf({ counts }: State, set?: string): Fields {
+function countsOf({ counts }: DatasetState, set?: string): Fields {
   const part = set === undefined ? counts : isFields(counts.sets) && counts.sets[set];
   return isFields(part) ? part : {};
 }
 
-function recordCounts(then: State, now: State, changes?: RecordChanges, set?: string): Comparison['records'] {
+function recordCounts(
+  then: DatasetState,
+  now: DatasetState,
+  changes?: RecordChanges,
+  set?: string,
+): Comparison['records'] {
   const [from = 0, to = 0] = [then, now].map((state) => Number(countsOf(state, set).records ?? 0));
   return { from, to, ...changes?.counts };
 }
@@ -109,8 +114,8 @@ function recordCounts(then: State, now: State, changes?: RecordChanges, set?: st
  * files' hashes show that they are the same.
  */
 async function compareRecords(
-  then: State,
-  now: State,
+  then: DatasetState,
+  now: DatasetState,
   isTakenDown: TakedownTest,
   set?: string,
 ): Promise<RecordChanges | undefined> {

@@ -4,7 +4,7 @@ import { DatasheetError } from '../../dataset/text/failure.ts';
 import { quoted } from '../../dataset/text/phrases.ts';
 import type { Position } from '../../dataset/text/position.ts';
 import type { ComparedRecord } from '../figures/overlap/compared-record.ts';
-import type { Comparisons } from '../figures/overlap/comparisons.ts';
+import type { OverlapResults } from '../figures/overlap/comparisons.ts';
 import type { RecordMatch } from '../figures/overlap/match.ts';
 
 type ListedRecord = Position & { id: string | null };
@@ -15,7 +15,7 @@ export type OtherRecord = ListedRecord & Pick<RecordMatch, 'by'>;
 /** Defines `overlap.NAME`, and pairs each record behind it with the other corpus's. */
 export function explainOverlap(
   config: Config,
-  comparisons: Comparisons,
+  comparisons: OverlapResults,
   name: string,
 ): { text: string; records: (ListedRecord & { other: OtherRecord })[] } {
   const pairs = comparisons.pairs.get(name);

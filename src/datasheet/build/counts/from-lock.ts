@@ -43,13 +43,13 @@ export const fromLock: CountSource = {
   files: async ({ lock }) => lock?.external?.stored ?? [],
 };
 
-/** The answers that a build took from its `CountSource`, besides the counts. */
-export type Answers = Pick<ExternalCorpusInfo, 'stored' | 'example' | 'recordsDigest'>;
+/** What a build took from its `CountSource`, besides the counts. */
+export type ExternalDetails = Pick<ExternalCorpusInfo, 'stored' | 'example' | 'recordsDigest'>;
 
 /** Collects what the lock must store for `fromLock`, besides the figures. Only an external corpus needs it. */
 export function toExternal(
   config: Config,
-  { stored, example, recordsDigest }: Answers,
+  { stored, example, recordsDigest }: ExternalDetails,
   { corpus, coverage, claims, heldOut, rawDigests = {}, unreviewedSets }: CorpusCounts,
 ): ExternalCorpusInfo | undefined {
   if (!config.external) return undefined;

@@ -12,19 +12,19 @@ const MAX_NESTED_FIELDS = 200;
 const LARGEST_SMALL_NUMBER = 365 * 86_400;
 
 /** Counts the values that are found at one place in the records. */
-class Place {
+class ValueCounts {
   readonly kinds = new Set<Kind>();
   values = 0;
   objects = 0;
   hasSmallNumber = false;
-  item?: Place;
+  item?: ValueCounts;
   /** Undefined once the names have proved too many. */
-  fields?: Map<string, Place> = new Map();
+  fields?: Map<string, ValueCounts> = new Map();
 }
 
 /** Finds the type of each column, at every depth. The result does not depend on the order of the records. */
 export class TypeCounts {
-  readonly #root = new Place();
+  readonly #root = new ValueCounts();
   #loneSurrogateIn: Contents['loneSurrogateIn'];
 
   add(record: Fields): void {
@@ -42,7 +42,7 @@ export class TypeCounts {
     };
   }
 
-  #add(place: Place, value: Value): void {
+  #add(place: ValueCounts, value: Value): void {
     const kind = kindOf(value);
     place.values++;
     place.kinds.add(kind);
@@ -50,17 +50,17 @@ export class TypeCounts {
       place.hasSmallNumber = true;
     if (typeof value === 'string' && !value.isWellFormed()) this.#loneSurrogateIn = 'text';
     else if (Array.isArray(value)) {
-      place.item ??= new Place();
+      place.item ??= new ValueCounts();
       for (const item of value) this.#add(place.item, item);
     } else if (isFields(value)) this.#addFields(place, value);
   }
 
-  #addFields(place: Place, object: Fields): void {
+  #addFields(place: ValueCounts, object: Fields): void {
     place.objects++;
     for (const name of Object.keys(object)) {
       let field = place.fields?.get(name);
       if (!field) {
-        field = new Place();
+        field = new ValueCounts();
         place.fields?.set(name, field);
         if (!name.isWellFormed()) this.#loneSurrogateIn ??= 'name';
       }
@@ -70,7 +70,7 @@ export class TypeCounts {
   }
 }
 
-function valueType(place: Place): ValueType {
+function valueType(place: ValueCounts): ValueType {
   const isListed = place.objects > 0 && place.fields !== undefined && [...place.fields.keys()].every(isPrintable);
   return {
     kinds: distinct(place.kinds) as Kind[],
@@ -80,7 +80,7 @@ function valueType(place: Place): ValueType {
   };
 }
 
-function fieldTypes({ fields, objects }: Place): FieldType[] {
+function fieldTypes({ fields, objects }: ValueCounts): FieldType[] {
   return sortedBy(fields ?? [], ([name]) => name).map(([name, field]) => ({
     name,
     isOptional: field.values < objects || undefined,

@@ -10,7 +10,7 @@ import { spdxSpelling } from '../../licenses/spdx.ts';
 import type { Figure, FigureDefinition } from '../figure.ts';
 import { defineFigure } from '../figure.ts';
 import type { RowCounts } from '../rows.ts';
-import { countBy, toRows, withOverlap } from '../rows.ts';
+import { countBy, toRows, withSharedRecords } from '../rows.ts';
 import { storedAsRows } from '../storage.ts';
 
 interface RowsOptions {
@@ -31,7 +31,7 @@ export function rowsFigure({ noun, note, listRole, collector, valuesOf }: RowsOp
     compute(counts, { records, coverage }) {
       if (counts.size === 0) return null;
       const rows = toRows(counts, records);
-      return listRole ? withOverlap(rows, coverage.roles.get(listRole)?.records ?? 0) : rows;
+      return listRole ? withSharedRecords(rows, coverage.roles.get(listRole)?.records ?? 0) : rows;
     },
     define: ([row]) => defineRows(noun, row, valuesOf, note),
     storage: storedAsRows(),

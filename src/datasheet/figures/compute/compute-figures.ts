@@ -14,7 +14,7 @@ import { DatasheetError } from '../../../dataset/text/failure.ts';
 import { distinct, sortedBy } from '../../../dataset/text/order.ts';
 import { type CountedRecords, figureCollector } from '../collector.ts';
 import type { Coverage } from '../coverage.ts';
-import { type Comparisons, NO_COMPARISONS } from '../overlap/comparisons.ts';
+import { NO_OVERLAPS, type OverlapResults } from '../overlap/comparisons.ts';
 import { fromStored } from '../stored-form.ts';
 import { collectorFromSpec, countBySpec } from './collectors.ts';
 import type { PassOptions, PassResult } from './main-pass.ts';
@@ -29,7 +29,7 @@ export interface ComputedFigures<Extra = unknown> {
   figures: Figures;
   coverage: Coverage;
   duplicates: Duplicates;
-  comparisons: Comparisons;
+  comparisons: OverlapResults;
   /** The sha256 of each corpus file and each set file. */
   digests: Map<string, string>;
   /** The result of the caller's collector. */
@@ -95,7 +95,7 @@ export async function computeFigures<Extra>(
   const comparisons =
     Object.keys(config.compare).length > 0
       ? await (await import('../overlap/compare-corpora.ts')).compareCorpora(dataset, filter)
-      : NO_COMPARISONS;
+      : NO_OVERLAPS;
   // A release keeps no records, so it cannot be filtered.
   const releases = filter ? null : await releaseFigures(dataset.source);
   const parts = (counted: [string, CountedRecords][]): Record<string, PartFigures> =>

@@ -13,7 +13,7 @@ import { distinct } from '../../../dataset/text/order.ts';
 import type { LicenseClaim } from '../../licenses/claims.ts';
 import type { Coverage } from '../coverage.ts';
 import { findRepeats } from '../duplicates/repeats.ts';
-import { type Comparisons, pathDigest } from '../overlap/comparisons.ts';
+import { type OverlapResults, pathDigest } from '../overlap/comparisons.ts';
 import { computeFigures } from './compute-figures.ts';
 import { type CountedFiles, changedFiles, findRawDigests } from './external-files.ts';
 import type { HeldOutResult } from './held-out.ts';
@@ -63,7 +63,7 @@ export async function countCorpus(dataset: Dataset, mayBeEmpty = false): Promise
         checkDuplicates ? allDuplicates(config, duplicates, sets).flatMap(checkDuplicates) : [],
       )
       .map(violationFinding),
-    ...sets.flatMap(({ strays }) => strays ?? []),
+    ...sets.flatMap(({ notInCorpus }) => notInCorpus ?? []),
     ...checked.flatMap(({ promises }) => promises),
     ...heldOut.flatMap((each) => each.findings),
     ...checked.flatMap(({ headers }) => headers),
@@ -89,7 +89,7 @@ export async function countCorpus(dataset: Dataset, mayBeEmpty = false): Promise
 }
 
 /** Fails if a corpus under `compare` is absent and no build has ever seen it, since its path may be mistyped. */
-function requireComparedOnce({ config, lock, failures }: Dataset, { figures }: Comparisons): void {
+function requireComparedOnce({ config, lock, failures }: Dataset, { figures }: OverlapResults): void {
   const wasSeen = (name: string): boolean => lock?.compared?.[name]?.startsWith(pathDigest(config, name)) ?? false;
   const unseen = Object.keys(figures).find((name) => figures[name] === null && !wasSeen(name));
   if (unseen === undefined) return;

@@ -24,7 +24,7 @@ export interface RecordChecks {
   /** The identities of the corpus's records, if it has a subset. */
   identities?: Set<string>;
   /** The records of a subset that are not in the corpus. */
-  strays?: Finding[];
+  notInCorpus?: Finding[];
 }
 
 export function checksCollector(
@@ -39,7 +39,7 @@ export function checksCollector(
     promises: promiseCollector(config),
     heldOut: optional(file !== false && heldOutCollector(file, heldOut, subset !== undefined)),
     identities: optional(!isSet && Object.values(config.sets).some((set) => set.subset) && identityCollector),
-    strays: optional(subset !== undefined && subsetCollector(subset.name, subset.identities)),
+    notInCorpus: optional(subset !== undefined && subsetCollector(subset.name, subset.identities)),
   });
 }
 

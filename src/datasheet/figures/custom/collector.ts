@@ -12,13 +12,13 @@ import type { CustomFigure, CustomFigures, CustomRow, Scalar } from '../../../da
 import type { Entry } from '../../../dataset/records/record.ts';
 import { DatasheetError } from '../../../dataset/text/failure.ts';
 import type { Position } from '../../../dataset/text/position.ts';
-import { bySize, portion, withOverlap } from '../rows.ts';
+import { bySize, portion, withSharedRecords } from '../rows.ts';
 import {
   asCondition,
   compileFigureExpression,
   compileRecordExpression,
+  type ExpressionPlace,
   MissingField,
-  type Site,
 } from './expressions.ts';
 import { shortened, withinMemory } from './memory.ts';
 import { partsRead } from './parts-read.ts';
@@ -36,7 +36,7 @@ type DeferredCollector<Figure> = Collector<unknown, (scope: Scope) => Figure>;
 /** Roughly what a row of a `by` takes on the heap. */
 const BYTES_PER_ROW = 512;
 
-interface CustomOptions extends Site {
+interface CustomOptions extends ExpressionPlace {
   /** Whether a figure that reads a missing column is null instead of an error. Sets may lack the corpus's columns. */
   isLenient: boolean;
   /** Makes a collector for all the figures. A `value` that has a `where` runs it over the records that match. */
@@ -147,12 +147,12 @@ function rowCollector(
       const rowFigures = { value, ...portion(firsts + (size.get(false) ?? 0), scope.records) };
       return { ...rowFigures, ...pending({ ...scope, ...rowFigures }) };
     });
-    return withOverlap(rows.sort(bySize), distinctRecords);
+    return withSharedRecords(rows.sort(bySize), distinctRecords);
   });
 }
 
 function valueCollector(
-  site: Site,
+  site: ExpressionPlace,
   source: string,
   filteredFigures: Collector<unknown, object> | undefined,
 ): DeferredCollector<CustomFigure> {
@@ -197,7 +197,7 @@ function nullIfFieldMissing(
 }
 
 /** Orders the figures' names so that each `value` comes after the figures that it reads. Throws on a cycle. */
-function dependencyOrder(entries: Record<string, CustomEntry>, { config, path }: Site): string[] {
+function dependencyOrder(entries: Record<string, CustomEntry>, { config, path }: ExpressionPlace): string[] {
   const order = new Set<string>();
   const visit = (name: string, ancestors: string[]): void => {
     if (ancestors.includes(name)) {

@@ -5,7 +5,7 @@ import type { Position } from '../../../dataset/text/position.ts';
 import type { FigureDefinition } from '../figure.ts';
 import { lookUp } from '../lookup.ts';
 import { labelOf } from '../rows.ts';
-import { asCondition, compileFigureExpression, compileRecordExpression, type Site } from './expressions.ts';
+import { asCondition, compileFigureExpression, compileRecordExpression, type ExpressionPlace } from './expressions.ts';
 import { itemsOf, labelsOf } from './values.ts';
 
 const MEANINGS = {
@@ -66,7 +66,7 @@ export function defineCustom(
  * that reads only other custom figures, one of those must look at it too.
  */
 function whereTest(
-  site: Site,
+  site: ExpressionPlace,
   { where, value }: CustomEntry,
   siblings: Record<string, CustomEntry>,
 ): (record: Entry, position: Position) => boolean {

@@ -9,11 +9,11 @@ import { verdictsOf } from '../built-in/verdicts.ts';
 import { LookupError, lookUp } from '../lookup.ts';
 import { compileExpression, ExpressionError } from './cel.ts';
 import { asFlag } from './cel-numbers.ts';
-import { remembered } from './result-cache.ts';
+import { withResultCache } from './result-cache.ts';
 import { roleVariable } from './role-values.ts';
 
 /** Where an expression is, so that an error can point to it. `path` is its keys in the config, or a flag's name. */
-export interface Site {
+export interface ExpressionPlace {
   config: Config;
   path: string[];
 }
@@ -23,7 +23,7 @@ export class MissingField extends DatasheetError {}
 
 const RECORD_VARIABLES = ['record', 'role', 'project', 'split', 'file', 'flags', 'verdict'];
 
-function asConfigError({ config, path }: Site, error: unknown): unknown {
+function asConfigError({ config, path }: ExpressionPlace, error: unknown): unknown {
   if (!(error instanceof ExpressionError || error instanceof LookupError)) return error;
   const message = `\`${path.join('.')}\` cannot be used: ${error.message}`;
   return path[0]?.startsWith('--')
@@ -31,7 +31,7 @@ function asConfigError({ config, path }: Site, error: unknown): unknown {
     : new DatasheetError('bad-config', message, config.placeOf(...path));
 }
 
-function compileAt(site: Site, source: string): ReturnType<typeof compileExpression> {
+function compileAt(site: ExpressionPlace, source: string): ReturnType<typeof compileExpression> {
   try {
     return compileExpression(source, site.config.dates);
   } catch (error) {
@@ -40,13 +40,13 @@ function compileAt(site: Site, source: string): ReturnType<typeof compileExpress
 }
 
 /** Lists the paths that an expression reads, such as `['record', 'size']` and `['flags']`. */
-export function pathsReadBy(site: Site, source: string): string[][] {
+export function pathsReadBy(site: ExpressionPlace, source: string): string[][] {
   return compileAt(site, source).reads;
 }
 
 /** Compiles an expression into a function of one record. `convert` checks and converts the expression's value. */
 export function compileRecordExpression<Result>(
-  site: Site,
+  site: ExpressionPlace,
   source: string,
   convert: (value: unknown) => Result,
 ): (entry: Entry, position: Position) => Result {
@@ -63,7 +63,7 @@ export function compileRecordExpression<Result>(
     reads.some(([name]) => name === wanted),
   );
   const rolesOf = roleVariable(reads);
-  const resultFor = remembered(reads, (variables) => convert(evaluate(variables)));
+  const resultFor = withResultCache(reads, (variables) => convert(evaluate(variables)));
 
   return (entry, position) => {
     const { fields, split = null } = entry;
@@ -113,7 +113,7 @@ interface FigureExpression {
 
 /** Compiles an expression that reads the figures. It selects a row by the row's value, never by its position. */
 export function compileFigureExpression(
-  site: Site,
+  site: ExpressionPlace,
   source: string,
   convert: (value: unknown) => unknown = (value) => value,
 ): FigureExpression {

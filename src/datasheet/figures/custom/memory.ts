@@ -4,7 +4,7 @@ import type { Scalar } from '../../../dataset/records/figures.ts';
 import { requireHeapRoom } from '../../../dataset/storage/cache/heap.ts';
 import { DatasheetError } from '../../../dataset/text/failure.ts';
 import { withCommas } from '../../../dataset/text/phrases.ts';
-import type { Site } from './expressions.ts';
+import type { ExpressionPlace } from './expressions.ts';
 
 /** The most entries that V8 allows in a Map. */
 const MAX_VALUES = 2 ** 24;
@@ -27,7 +27,7 @@ export function shortened(item: Scalar): Scalar {
  * not fit in memory. `bytesPerValue` estimates the size of an entry.
  */
 export function withinMemory<Input extends unknown[], State, Result>(
-  { config, path }: Site,
+  { config, path }: ExpressionPlace,
   read: (...input: Input) => Scalar[],
   make: (read: (...input: Input) => Scalar[]) => Collector<State, Result>,
   bytesPerValue = BYTES_PER_VALUE,

@@ -2,7 +2,7 @@ import { CUSTOM_FIGURE_KINDS, type CustomEntry } from '../../../dataset/config/c
 import { EVIDENCE_ROLES } from '../../../dataset/records/evidence.ts';
 import type { RecordParts } from '../../../dataset/records/feed.ts';
 import { ROLES, type Role } from '../../../dataset/records/record.ts';
-import { pathsReadBy, type Site } from './expressions.ts';
+import { type ExpressionPlace, pathsReadBy } from './expressions.ts';
 
 /** The roles behind the variables other than `role`. */
 const ROLES_BEHIND: Record<string, readonly Role[]> = {
@@ -12,7 +12,7 @@ const ROLES_BEHIND: Record<string, readonly Role[]> = {
 };
 
 /** Lists the parts of a record that some custom figures read. Returns undefined if they read all of it, or none. */
-export function partsRead(entries: Record<string, CustomEntry>, site: Site): RecordParts | undefined {
+export function partsRead(entries: Record<string, CustomEntry>, site: ExpressionPlace): RecordParts | undefined {
   const paths = expressionsIn(entries).map((source) => pathsReadBy(site, source));
   if (paths.length === 0) return undefined;
   const fields = new Set<string>();

@@ -10,7 +10,7 @@ type Tree<Result> = Map<unknown, Tree<Result>> & { result?: Result };
  * Makes an expression reuse its result for records that agree in all that it reads, since CEL takes far longer than a
  * look-up. `reads` are the paths that the expression reads among its variables.
  */
-export function remembered<Result>(
+export function withResultCache<Result>(
   reads: string[][],
   evaluate: (variables: Record<string, unknown>) => Result,
 ): (variables: Record<string, unknown>) => Result {

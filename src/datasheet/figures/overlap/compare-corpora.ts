@@ -14,12 +14,12 @@ import { countBySpec } from '../compute/collectors.ts';
 import { portion } from '../rows.ts';
 import { fromStored } from '../stored-form.ts';
 import { COMPARED_ROLES, type ComparedRecord } from './compared-record.ts';
-import { type Comparisons, pathDigest } from './comparisons.ts';
+import { type OverlapResults, pathDigest } from './comparisons.ts';
 import { canMatch, matcherFor, type RecordMatch } from './match.ts';
 import { inFolder, openOtherCorpus } from './other-corpus.ts';
 
 /** Compares the corpus, or its records that match `filter`, with each corpus under `compare`. */
-export async function compareCorpora(dataset: Dataset, filter?: RecordFilter): Promise<Comparisons> {
+export async function compareCorpora(dataset: Dataset, filter?: RecordFilter): Promise<OverlapResults> {
   const ours = await readCompared(dataset, filter);
   const ownDigest = sha256(
     ours
@@ -27,7 +27,7 @@ export async function compareCorpora(dataset: Dataset, filter?: RecordFilter): P
       .sort()
       .join(),
   );
-  const comparisons: Comparisons = { figures: {}, pairs: new Map(), digests: {}, findings: [] };
+  const comparisons: OverlapResults = { figures: {}, pairs: new Map(), digests: {}, findings: [] };
   for (const name of distinct(Object.keys(dataset.config.compare))) {
     const digest = pathDigest(dataset.config, name) + ownDigest.slice(0, 24);
     const theirs = await readOther(dataset, name).catch((error) => reportFailure(dataset.failures, error));

@@ -6,7 +6,7 @@ import type { ComparedRecord } from './compared-record.ts';
 import type { RecordMatch } from './match.ts';
 
 /** The results of comparing the corpus with each one under `compare`, by that name. */
-export interface Comparisons {
+export interface OverlapResults {
   figures: Figures['overlap'];
   /** Each record that the other corpus has too, with its match. A corpus that was not read has no entry. */
   pairs: Map<string, [ours: ComparedRecord, theirs: RecordMatch][]>;
@@ -20,4 +20,4 @@ export function pathDigest({ compare }: Config, name: string): string {
   return sha256(compare[name] ?? '').slice(0, 8);
 }
 
-export const NO_COMPARISONS: Comparisons = { figures: {}, pairs: new Map(), digests: {}, findings: [] };
+export const NO_OVERLAPS: OverlapResults = { figures: {}, pairs: new Map(), digests: {}, findings: [] };

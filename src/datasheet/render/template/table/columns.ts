@@ -35,19 +35,19 @@ interface CellsSpec {
 export type ColumnSpec = PathSpec | CellsSpec;
 
 /** A line of a table: one row, or a total or the rest. */
-export type Line = { row: Row } | { label: Label; group: CombinedRows };
+export type TableLine = { row: Row } | { label: Label; group: CombinedRows };
 
 export function isLabelColumn(spec: ColumnSpec): boolean {
   return 'path' in spec && spec.path.length === 1 && spec.path[0] === 'value';
 }
 
 /** Makes a column for `lines`. `rows` has all the figure's rows, including those that `limit=` leaves out. */
-export function makeColumn(spec: ColumnSpec, rows: Row[], lines: Line[], tableDigits?: number): Column<Line> {
+export function makeColumn(spec: ColumnSpec, rows: Row[], lines: TableLine[], tableDigits?: number): Column<TableLine> {
   if ('cells' in spec) return cellsColumn(spec, rows);
   return isLabelColumn(spec) ? labelColumn(spec, rows) : valueColumn(spec, rows, lines, tableDigits);
 }
 
-function labelColumn({ title, format, digits, labels = new Map() }: PathSpec, rows: Row[]): Column<Line> {
+function labelColumn({ title, format, digits, labels = new Map() }: PathSpec, rows: Row[]): Column<TableLine> {
   if (format === 'share') throw new LookupError('The labels have no sum. Leave out `as="share"`, or name a number.');
   const find = cellFinder(labels, rows);
   return {
@@ -67,7 +67,7 @@ function cellFinder(cells: Cells, rows: Row[]): (label: string) => PhrasingConte
   return (label) => cells.get(label) ?? byLowerCase.get(label.toLowerCase());
 }
 
-function cellsColumn({ title, cells }: CellsSpec, rows: Row[]): Column<Line> {
+function cellsColumn({ title, cells }: CellsSpec, rows: Row[]): Column<TableLine> {
   const find = cellFinder(cells, rows);
   return {
     title,
@@ -78,7 +78,7 @@ function cellsColumn({ title, cells }: CellsSpec, rows: Row[]): Column<Line> {
   };
 }
 
-function valueColumn(spec: PathSpec, rows: Row[], lines: Line[], tableDigits?: number): Column<Line> {
+function valueColumn(spec: PathSpec, rows: Row[], lines: TableLine[], tableDigits?: number): Column<TableLine> {
   const path = pathToValue(spec, rows);
   const statistic = statisticOf(rows, path);
   const format = spec.format ?? (path.at(-1) === 'share' ? 'percent' : undefined);
@@ -95,9 +95,10 @@ function valueColumn(spec: PathSpec, rows: Row[], lines: Line[], tableDigits?: n
     if (value !== undefined) return value;
     return statistic === 'sum' || statistic === 'share' ? 0 : null;
   };
-  const ofLine = (line: Line): unknown => ('row' in line ? ofRow(line.row) : combined(line.group, path, statistic));
+  const ofLine = (line: TableLine): unknown =>
+    'row' in line ? ofRow(line.row) : combined(line.group, path, statistic);
   const shareOf = format === 'share' ? shareOfSum(rows.map(ofRow)) : undefined;
-  const read = (line: Line): unknown => {
+  const read = (line: TableLine): unknown => {
     if (!shareOf) return ofLine(line);
     return 'row' in line || line.group.isExact ? shareOf(ofLine(line)) : undefined;
   };

@@ -1,12 +1,12 @@
 import type { Figures, PartFigures } from '../../../../dataset/records/figures.ts';
 import { mapValues } from '../../../../dataset/records/record.ts';
-import { type Rows, recordsOf, withDistinctRecords, withOverlap } from '../../../figures/rows.ts';
+import { type Rows, recordsOf, withDistinctRecords, withSharedRecords } from '../../../figures/rows.ts';
 import { FIGURE_ENTRIES } from '../../../figures/table.ts';
 
 /** Returns a copy of the figures in which every list whose rows may share records has `distinctRecords`. */
 export function forTables(figures: Figures, withLanguage: number): Figures {
   // A lock or a release may be from before the overlap of `byLanguage` was stored.
-  const byLanguage = figures.byLanguage && withOverlap(figures.byLanguage, withLanguage);
+  const byLanguage = figures.byLanguage && withSharedRecords(figures.byLanguage, withLanguage);
   const hasLists = recordsOf(byLanguage ?? []) > withLanguage;
   const releases = Object.entries(figures.releases).map(([name, release]) => {
     const rows: Rows | null = release.byLanguage;

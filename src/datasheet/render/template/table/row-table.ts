@@ -4,7 +4,7 @@ import { isFields } from '../../../../dataset/records/record.ts';
 import { byNumberOrText, distinct } from '../../../../dataset/text/order.ts';
 import { counted } from '../../../../dataset/text/phrases.ts';
 import { table } from '../../markdown/table.ts';
-import { type ColumnSpec, isLabelColumn, type Label, type Line, makeColumn } from './columns.ts';
+import { type ColumnSpec, isLabelColumn, type Label, makeColumn, type TableLine } from './columns.ts';
 import { sorted } from './order.ts';
 import { valueAt } from './paths.ts';
 import { rowGroups } from './totals.ts';
@@ -28,7 +28,7 @@ export interface TableOptions {
 export function rowTable(rows: Row[], options: TableOptions): { table: Table; notes: string[] } {
   const { title, digits, sort, total, rest, limit, columns = defaultColumns(rows) } = options;
   const shown = sorted(rows, sort ?? (limit === undefined ? undefined : 'records')).slice(0, limit);
-  const lines: Line[] = shown.map((row) => ({ row }));
+  const lines: TableLine[] = shown.map((row) => ({ row }));
   const groups = rest || total ? rowGroups(rows, shown, Boolean(rest)) : undefined;
   if (rest && groups?.rest) lines.push({ label: rest, group: groups.rest });
   if (total && groups) lines.push({ label: total, group: groups.total });
