@@ -2,7 +2,7 @@ import { type InternalOptions, openDataset, rootOf } from '../../dataset/open.ts
 import type { Caveat } from '../../dataset/records/evidence.ts';
 import type { BuildOptions } from '../../dataset/report/api.ts';
 import { EVIDENCE_FILES, formatEvidence } from '../../dataset/storage/formats/evidence.ts';
-import { Transaction } from '../../dataset/storage/write/transaction.ts';
+import { writeFiles } from '../../dataset/storage/write/write-files.ts';
 import { citedRecords } from './cited.ts';
 
 /** What an audit has found so far, by record digest. A record that could not be audited has no caveat. */
@@ -28,8 +28,6 @@ export async function saveCaveats(
     else caveats.delete(digest);
   }
   if (results.size > 0 || caveats.size < (stored?.size ?? 0))
-    await Transaction.run(rootOf(options), (files) =>
-      files.write(EVIDENCE_FILES.caveats, formatEvidence(caveats.values())),
-    );
+    await writeFiles(rootOf(options), [{ file: EVIDENCE_FILES.caveats, content: formatEvidence(caveats.values()) }]);
   return present;
 }

@@ -3,7 +3,7 @@ import { type AboutRecord, evidenceFor, type TestResult } from '../../dataset/re
 import type { BuildOptions } from '../../dataset/report/api.ts';
 import { EVIDENCE_FILES, formatEvidence } from '../../dataset/storage/formats/evidence.ts';
 import { asWriter } from '../../dataset/storage/write/as-writer.ts';
-import { Transaction } from '../../dataset/storage/write/transaction.ts';
+import { writeFiles } from '../../dataset/storage/write/write-files.ts';
 import type { WriteLockOptions } from '../../dataset/storage/write/write-lock.ts';
 import { type Rebuilt, rebuildAfterEdit } from '../../datasheet/for-benchmark.ts';
 import { aboutRecord, citedRecords } from '../audit/cited.ts';
@@ -35,7 +35,7 @@ export function saveVerdicts(
       });
     }
     if (verdicts.size > 0)
-      await Transaction.run(root, (files) => files.write(EVIDENCE_FILES.verdicts, formatEvidence(verdicts.values())));
+      await writeFiles(root, [{ file: EVIDENCE_FILES.verdicts, content: formatEvidence(verdicts.values()) }]);
     return rebuildAfterEdit(options);
   });
 }
