@@ -1,8 +1,8 @@
 import { createReadStream } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pRetry from 'p-retry';
-import { Connections } from './connections.ts';
-import { withoutCredentials } from './credentials.ts';
+import { type Agent, type Dispatcher, interceptors } from 'undici';
+import { indexAgent } from './agent.ts';
 import { IndexError } from './index-error.ts';
 import type { Index, IndexSettings } from './index-settings.ts';
 import { CHECK_URL, RequestFailure, statusFailure, transferFailure } from './request-failure.ts';
@@ -13,7 +13,7 @@ const RETRY_DELAY_MS = 500;
 const MAX_RETRY_AFTER_SECONDS = 60;
 const MAX_REDIRECTS = 10;
 
-export interface Reply {
+interface Reply {
   /** Where the redirects ended. */
   url: URL;
   isGzipped: boolean;
@@ -22,27 +22,30 @@ export interface Reply {
 
 /** Requests the pages and files of an index, with redirects, credentials and retries. */
 export class IndexClient {
-  readonly #connections: Connections;
+  readonly #agent: Agent;
   readonly #delayMs: number;
 
   /** `delayMs` is the wait before the first retry. Every other wait is in proportion to it. */
   constructor(settings: IndexSettings, env: Env, delayMs = RETRY_DELAY_MS) {
-    this.#connections = new Connections(settings, env);
+    this.#agent = indexAgent(settings, env);
     this.#delayMs = delayMs;
   }
 
-  /** Calls `read` with the reply, and again with a new reply if the transfer breaks off. */
+  /**
+   * Calls `read` with the reply, and again with a new reply if the transfer breaks off. undici's own retries would fail
+   * there unless the server sends ranges.
+   */
   get<Result>(
     index: Index,
     url: URL,
     headers: Record<string, string>,
     read: (reply: Reply) => Promise<Result>,
   ): Promise<Result> {
-    return pRetry(async () => read(await this.#follow(index, url, headers)), {
+    return pRetry(async () => read(await this.#request(index, url, headers)), {
       retries: RETRIES,
       minTimeout: this.#delayMs,
       shouldRetry: async ({ error, retriesLeft }) => {
-        if (!(error instanceof RequestFailure && error.isTransient) || this.#connections.isClosed || retriesLeft === 0)
+        if (!(error instanceof RequestFailure && error.isTransient) || this.#agent.destroyed || retriesLeft === 0)
           return false;
         const seconds = Math.min(error.retryAfterSeconds, MAX_RETRY_AFTER_SECONDS);
         if (seconds > 0) await sleep((seconds * 1000 * this.#delayMs) / RETRY_DELAY_MS);
@@ -51,36 +54,39 @@ export class IndexClient {
     });
   }
 
+  /** Ends every connection, and with it any request that is under way. */
   close(): Promise<void> {
-    return this.#connections.close();
+    return this.#agent.destroy();
   }
 
-  async #follow(index: Index, start: URL, headers: Record<string, string>): Promise<Reply> {
+  async #request(index: Index, start: URL, headers: Record<string, string>): Promise<Reply> {
     if (start.protocol === 'file:')
       return { url: start, isGzipped: false, body: chunksOf(start, () => createReadStream(start)) };
-    const { origin } = new URL(index.url);
     let url = start;
-    for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
-      const authorization = url.origin === origin ? index.authorization : undefined;
-      const sent = { ...headers, authorization, 'user-agent': 'corpus-datasheet' };
-      const {
-        statusCode,
-        headers: received,
-        body,
-      } = await this.#connections.get(url, sent).catch((error: unknown) => {
+    // Runs for each request of a chain of redirects, so that only the index's own origin gets its credentials.
+    const withHeaders: Dispatcher.DispatcherComposeInterceptor = (dispatch) => (options, handler) => {
+      url = new URL(`${options.origin}${options.path}`);
+      const authorization = url.origin === new URL(index.url).origin ? index.authorization : undefined;
+      return dispatch(
+        { ...options, headers: { ...headers, authorization, 'user-agent': 'corpus-datasheet' } },
+        handler,
+      );
+    };
+    const response = await this.#agent
+      .compose(withHeaders, interceptors.redirect({ maxRedirections: MAX_REDIRECTS }))
+      .request({ method: 'GET', origin: start.origin, path: start.pathname + start.search })
+      .catch((error: unknown) => {
         throw error instanceof IndexError ? error : transferFailure(url, error);
       });
-      if (statusCode === 200)
-        return { url, isGzipped: received['content-encoding'] === 'gzip', body: chunksOf(url, () => body) };
-      await body.dump();
-      if (![301, 302, 303, 307, 308].includes(statusCode) || !received.location)
-        throw statusFailure(url, statusCode, received['retry-after']);
-      const next = URL.parse(String(received.location), url.href);
-      if (!next || !/^https?:$/.test(next.protocol))
-        throw new RequestFailure(`${url.host} redirected to an address that is not HTTP`, CHECK_URL);
-      url = withoutCredentials(next);
-    }
-    throw new RequestFailure(`${start.host} redirected more than ${MAX_REDIRECTS} times`, CHECK_URL);
+    const { statusCode, headers: received, body } = response;
+    // Without a listener, a reset before the body is read would end the process. The reader still gets the error.
+    body.on('error', () => {});
+    if (statusCode === 200)
+      return { url, isGzipped: received['content-encoding'] === 'gzip', body: chunksOf(url, () => body) };
+    await body.dump();
+    if (statusCode < 400 && received.location)
+      throw new RequestFailure(`${start.host} redirected more than ${MAX_REDIRECTS} times`, CHECK_URL);
+    throw statusFailure(url, statusCode, received['retry-after']);
   }
 }
 

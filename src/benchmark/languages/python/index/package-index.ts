@@ -1,6 +1,7 @@
+import { memoized } from '../../../../dataset/storage/cache/memoized.ts';
 import { sha256 } from '../../../../dataset/text/digest.ts';
 import { normalizedPackageName } from '../package-name.ts';
-import { IndexClient } from './index-client.ts';
+import type { IndexClient } from './index-client.ts';
 import { IndexError } from './index-error.ts';
 import { type Index, type IndexSettings, indexSettings } from './index-settings.ts';
 import { projectReleases } from './project-releases.ts';
@@ -15,7 +16,7 @@ export { IndexError, type PackageRelease, type ReleaseFile };
 export class PackageIndex {
   readonly #env: Env;
   readonly #retryDelayMs: number | undefined;
-  readonly #releases = new Map<string, Promise<PackageRelease[]>>();
+  readonly #findOnce = memoized((project: string) => this.#find(project), String);
   /** The index that listed each file, by the file's URL. Its credentials are the ones to download the file with. */
   readonly #listedBy = new Map<string, Index>();
   #loadedSettings: IndexSettings | undefined;
@@ -37,19 +38,15 @@ export class PackageIndex {
 
   /** The releases in the first index that has the project, the lowest version first. Empty if none has it. */
   releases(name: string): Promise<PackageRelease[]> {
-    const project = normalizedPackageName(name);
-    const releases = this.#releases.get(project) ?? this.#find(project);
-    this.#releases.set(project, releases);
-    return releases;
+    return this.#findOnce(normalizedPackageName(name));
   }
 
-  /** Saves a file at `path`, which never holds a partial file or one with the wrong digest. */
+  /** Saves a file of `releases` at `path`, which never holds a partial file or one with the wrong digest. */
   async download(file: ReleaseFile, path: string): Promise<void> {
-    const url = new URL(file.url);
-    const index = this.#listedBy.get(file.url) ?? this.#indexAt(url);
+    const index = this.#listedBy.get(file.url) as Index;
     // Some servers label a .tar.gz as gzip-encoded, so the body is saved as it is sent.
-    await this.#client()
-      .get(index, url, { 'accept-encoding': 'identity' }, ({ body }) => saveFile(body, path, file.sha256))
+    await (await this.#client())
+      .get(index, new URL(file.url), { 'accept-encoding': 'identity' }, ({ body }) => saveFile(body, path, file.sha256))
       .catch(failWith(`Cannot download ${file.filename} from the package index ${index.url}`));
   }
 
@@ -60,7 +57,7 @@ export class PackageIndex {
   async #find(project: string): Promise<PackageRelease[]> {
     if (!/^[a-z\d][a-z\d-]*$/.test(project)) return [];
     for (const index of this.#settings().indexes) {
-      const releases = await projectReleases(this.#client(), index, project).catch(
+      const releases = await projectReleases(await this.#client(), index, project).catch(
         failWith(`Cannot list ${project} in the package index ${index.url}`),
       );
       if (!releases) continue;
@@ -70,25 +67,20 @@ export class PackageIndex {
     return [];
   }
 
-  /** Finds the index for a file that this instance did not list. */
-  #indexAt({ origin }: URL): Index {
-    return (
-      this.#settings().indexes.find(({ url }) => url.startsWith(`${origin}/`)) ?? { url: origin, missingStatuses: [] }
-    );
-  }
-
   #settings(): IndexSettings {
     this.#loadedSettings ??= indexSettings(this.#env);
     return this.#loadedSettings;
   }
 
-  #client(): IndexClient {
+  async #client(): Promise<IndexClient> {
     const { noIndexSource } = this.#settings();
     if (noIndexSource) {
       throw new IndexError(
         `No package index may be used, because no-index is set (${noIndexSource}). Remove that setting to install packages.`,
       );
     }
+    // undici is slow to load, and most runs install nothing.
+    const { IndexClient } = await import('./index-client.ts');
     this.#openClient ??= new IndexClient(this.#settings(), this.#env, this.#retryDelayMs);
     return this.#openClient;
   }

@@ -15,7 +15,7 @@ import {
   words,
 } from './setting.ts';
 
-export interface PipSettings extends ToolSettings {
+interface PipSettings extends ToolSettings {
   certificates?: Setting;
   proxy?: Setting;
 }

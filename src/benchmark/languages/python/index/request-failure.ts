@@ -45,6 +45,8 @@ export function transferFailure(url: URL, error: unknown): RequestFailure {
     const status = code === 'ENOENT' ? 404 : undefined;
     return new RequestFailure(cause, 'Check the files in the folder of the index.', { status });
   }
+  if (/^Invalid URL/.test(cause))
+    return new RequestFailure(`${url.host} redirected to an address that is not HTTP`, CHECK_URL);
   const withHost = `the connection to ${url.host} failed (${cause})`;
   if (/CERT|_SSL_|_TLS_|UNABLE_TO_/.test(code)) return new RequestFailure(withHost, CHECK_CERTIFICATES);
   if (/^Proxy /.test(cause)) return new RequestFailure(withHost, CHECK_PROXY, { isTransient: /\(5\d\d\)/.test(cause) });

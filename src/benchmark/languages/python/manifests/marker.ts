@@ -1,18 +1,15 @@
+import { normalizedPackageName } from '../package-name.ts';
+
 const variable =
   '(?:python_(?:full_version|version|implementation)|os[._]name|sys[._]platform|implementation_(?:name|version)|' +
   'platform[._](?:version|machine|python_implementation)|platform_(?:release|system)|extra)\\b';
 const operand = `${variable}|'[\\w .*+!-]*'|"[\\w .*+!-]*"`;
 const comparison = new RegExp(`^(${operand}) *(===|[=!~<>]=|[<>]|\\bnot +in\\b|\\bin\\b) *(${operand})`);
 
-/** Returns a name of a package, extra or group in the form that PEP 503 compares. */
-export function normalName(name: string): string {
-  return name.toLowerCase().replace(/[-_.]+/g, '-');
-}
-
 /** Returns the extras that a PEP 508 marker names. */
 export function extrasIn(marker: string): string[] {
   const matches = marker.matchAll(/\bextra *== *['"]([^'"]+)|([^'"]+)['"] *== *extra\b/g);
-  return [...matches].map((match) => normalName(match[1] ?? match[2] ?? ''));
+  return [...matches].map((match) => normalizedPackageName(match[1] ?? match[2] ?? ''));
 }
 
 /**
@@ -38,7 +35,7 @@ export function markerFor(marker: string, extra: string): string | boolean | und
     const [, left = '', operator, right = ''] = take(comparison) ?? [];
     if (/^['"]/.test(left) === /^['"]/.test(right)) valid = false;
     if (left !== 'extra' && right !== 'extra') return `${left} ${operator} ${right}`;
-    const named = normalName((left === 'extra' ? right : left).slice(1, -1));
+    const named = normalizedPackageName((left === 'extra' ? right : left).slice(1, -1));
     return (named === extra) === (operator === '==');
   }
 

@@ -1,5 +1,5 @@
+import { normalizedPackageName } from '../package-name.ts';
 import { classifiedPythons, type Declared } from './declared.ts';
-import { normalName } from './marker.ts';
 import { byPurpose } from './purpose.ts';
 import { requirementName } from './requirement.ts';
 import { namedLists, string, strings, table } from './toml.ts';
@@ -10,7 +10,7 @@ export function fromPoetry(poetry: Record<string, unknown>): Declared {
   const entries = Object.entries(packages);
   const all = tableRequirements(packages);
   const inExtra = (names: unknown): string[] =>
-    all.filter((line) => strings(names).map(normalName).includes(requirementName(line)));
+    all.filter((line) => strings(names).map(normalizedPackageName).includes(requirementName(line)));
   const { testRequirements, otherRequirements } = byPurpose([
     ...namedLists(poetry.group, (group) => tableRequirements(table(group).dependencies)),
     ['dev', tableRequirements(poetry['dev-dependencies'])],

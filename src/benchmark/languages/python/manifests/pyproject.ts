@@ -1,5 +1,5 @@
+import { normalizedPackageName } from '../package-name.ts';
 import { classifiedPythons, type Declared } from './declared.ts';
-import { normalName } from './marker.ts';
 import { fromPoetry } from './poetry.ts';
 import { byPurpose } from './purpose.ts';
 import { namedLists, string, strings, table } from './toml.ts';
@@ -49,12 +49,15 @@ export function fromPyproject(pyproject: Record<string, unknown>): Declared[] {
 /** Returns the requirements of a PEP 735 dependency group and of the groups that it includes. */
 export function dependencyGroup(pyproject: Record<string, unknown>, name: string): string[] {
   const groups = new Map(
-    Object.entries(table(pyproject['dependency-groups'])).map(([key, items]) => [normalName(key), [items].flat()]),
+    Object.entries(table(pyproject['dependency-groups'])).map(([key, items]) => [
+      normalizedPackageName(key),
+      [items].flat(),
+    ]),
   );
-  const names = new Set([normalName(name)]);
+  const names = new Set([normalizedPackageName(name)]);
   for (const current of names) {
     const included = groups.get(current)?.flatMap((item) => strings(table(item)['include-group'])) ?? [];
-    for (const other of included) names.add(normalName(other));
+    for (const other of included) names.add(normalizedPackageName(other));
   }
   return [...names].flatMap((current) => strings(groups.get(current)));
 }

@@ -1,19 +1,20 @@
 import { gt, valid } from '@renovatebot/pep440';
 import { distinct } from '../../../../dataset/text/order.ts';
-import { extrasIn, markerFor, normalName } from './marker.ts';
+import { normalizedPackageName } from '../package-name.ts';
+import { extrasIn, markerFor } from './marker.ts';
 import { purposeOf } from './purpose.ts';
 import type { Manifests } from './read.ts';
 import { formatRequirement, parseRequirement, requirementName } from './requirement.ts';
 import { isUnneededTool } from './unneeded-tools.ts';
 
 /** What building the project reported: Requires-Dist lines with their `extra` markers, and setup()'s tests_require. */
-export interface BuiltMetadata {
+interface BuiltMetadata {
   name: string;
   requiresDist: string[];
   testsRequire: string[];
 }
 
-export interface RequirementSets {
+interface RequirementSets {
   /** The runtime dependencies. */
   required: string[];
   forTests: string[];
@@ -23,9 +24,9 @@ export interface RequirementSets {
 
 /** Sorts a project's requirements by how surely its tests need them. No line is in two sets. */
 export function requirementSets(manifests: Manifests, built?: BuiltMetadata): RequirementSets {
-  const ownNames = [manifests.name, built?.name].flatMap((name) => (name ? normalName(name) : []));
+  const ownNames = [manifests.name, built?.name].flatMap((name) => (name ? normalizedPackageName(name) : []));
   const runtime = built?.requiresDist.length ? built.requiresDist : manifests.dependencies;
-  const extras = new Map(Object.entries(manifests.extras).map(([name, lines]) => [normalName(name), lines]));
+  const extras = new Map(Object.entries(manifests.extras).map(([name, lines]) => [normalizedPackageName(name), lines]));
   for (const [name, lines] of builtExtras(built?.requiresDist ?? [])) extras.set(name, lines);
 
   /** Cleans an extra's lines, and replaces the project's references to itself by the extras that they name. */
@@ -35,11 +36,11 @@ export function requirementSets(manifests: Manifests, built?: BuiltMetadata): Re
       const marker = requirement?.marker ? markerFor(requirement.marker, extra) : true;
       if (!requirement || !marker) return [];
       const all = marker === true ? conditions : distinct([...conditions, marker]);
-      if (!ownNames.includes(normalName(requirement.name))) {
+      if (!ownNames.includes(normalizedPackageName(requirement.name))) {
         const bracketed = all.map((part) => (all.length > 1 && part.includes(' or ') ? `(${part})` : part));
         return formatRequirement({ ...requirement, marker: bracketed.join(' and ') });
       }
-      return requirement.extras.map(normalName).flatMap((name) => {
+      return requirement.extras.map(normalizedPackageName).flatMap((name) => {
         const key = `${name};${marker}`;
         if (seen.has(key)) return [];
         seen.add(key);
@@ -52,7 +53,7 @@ export function requirementSets(manifests: Manifests, built?: BuiltMetadata): Re
 
   const required = distinct(expand(runtime));
   const forTests = needed([
-    ...ofExtras([...extrasFor('test'), ...manifests.testExtras.map(normalName)]),
+    ...ofExtras([...extrasFor('test'), ...manifests.testExtras.map(normalizedPackageName)]),
     ...expand([...manifests.testRequirements, ...(built?.testsRequire ?? [])]),
   ]).filter((line) => !required.includes(line));
   // Another list's bounds on a package that is installed anyway could only cause a conflict.

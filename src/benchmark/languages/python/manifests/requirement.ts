@@ -1,5 +1,6 @@
 import { validRange } from '@renovatebot/pep440';
-import { markerFor, normalName } from './marker.ts';
+import { normalizedPackageName } from '../package-name.ts';
+import { markerFor } from './marker.ts';
 
 const identifier = '[a-z0-9](?:[\\w.-]*[a-z0-9])?';
 const shape = new RegExp(
@@ -11,7 +12,7 @@ const fileName = /\.(whl|egg|zip|tar|tgz|tbz|txz|tlz|gz|bz2|xz|lz|lzma|zst|txt|i
 // The limit bounds the patterns' work and the depth of a marker's brackets.
 const maxLength = 1000;
 
-export interface Requirement {
+interface Requirement {
   name: string;
   extras: string[];
   specifier: string;
@@ -60,5 +61,5 @@ export function cleanRequirements(lines: string[]): string[] {
 
 /** Returns the package's name in the form that PEP 503 compares. */
 export function requirementName(requirement: string): string {
-  return normalName(/^[\w.-]*/.exec(requirement.trim())?.[0] ?? '');
+  return normalizedPackageName(/^[\w.-]*/.exec(requirement.trim())?.[0] ?? '');
 }

@@ -32,6 +32,22 @@ describe('credentials', () => {
     expect(files.requests.map(({ authorization }) => authorization)).toEqual([undefined, undefined]);
   });
 
+  test('are sent again when a redirect through a proxy leads back to the index', async () => {
+    const [server, other] = [await serve(), await serve()];
+    const proxy = await serve({
+      [`${server.url}/demo/`]: status(302, { location: `http://you:dummy@${other.host}/sign` }),
+      [`${other.origin}/sign`]: status(302, { location: `${server.origin}/signed/` }),
+      [`${server.origin}/signed/`]: page(WHEEL),
+    });
+    const index = openIndex(`http://me:dummy@${server.host}/simple`, { HTTP_PROXY: proxy.host });
+    expect((await firstFile(index)).url).toBe(`${server.origin}/signed/${WHEEL}`);
+    expect(proxy.requests.map(({ host, authorization }) => [host, authorization])).toEqual([
+      [server.host, basic('me:dummy')],
+      [other.host, undefined],
+      [server.host, basic('me:dummy')],
+    ]);
+  });
+
   test('are those of the index that listed the file, where two share an origin', async () => {
     const server = await serve({ '/b/demo/': page(`/${WHEEL}`), [`/${WHEEL}`]: 'content' });
     const index = openIndex(`http://b:2@${server.host}/b`, { UV_INDEX: `http://a:1@${server.host}/a` });
@@ -113,6 +129,13 @@ describe('proxies', () => {
     expect(proxyFor(new URL(url), undefined, { ALL_PROXY: 'proxy.invalid:3128', NO_PROXY })?.host).toBe(
       isProxied ? 'proxy.invalid:3128' : undefined,
     );
+  });
+
+  test('a wrong proxy is reported even if only a redirect needs it', async () => {
+    const other = await serve();
+    const server = await serve({ '/simple/demo/': status(302, { location: other.url }) });
+    const index = openIndex(server.url, { HTTP_PROXY: `socks5://${other.host}`, NO_PROXY: server.host });
+    expect(await refusal(versions(index))).toContain('HTTP_PROXY is not the URL of an HTTP proxy');
   });
 
   test("pip's proxy comes before the variables, and must be an HTTP proxy", async () => {

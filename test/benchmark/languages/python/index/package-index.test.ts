@@ -173,6 +173,7 @@ describe('releases', () => {
     ['answered 503 Service Unavailable. Run the command again later', status(503), 4],
     ['the answer is not a list of files', '{"message": "hello"}', 1],
     ['redirected to an address that is not HTTP', status(302, { location: 'file:///demo/' }), 1],
+    ['redirected to an address that is not HTTP', status(302, { location: 'http://[' }), 1],
     ['redirected more than 10 times', status(302, { location: '.' }), 11],
   ])('reports "%s"', async (cause, answer, requests) => {
     const server = await serve({ '/simple/demo/': answer });
@@ -205,8 +206,8 @@ describe('download', () => {
   test('starts again after a broken transfer, and lets two clients save the same file at once', async () => {
     const server = await serveWheel(inTurn(cutShort, text('content')));
     const folder = new Folder();
-    const file = await firstFile(openIndex(server.url));
-    await Promise.all([1, 2].map(() => openIndex(server.url).download(file, folder.path('new/a.whl'))));
+    const save = async (index) => index.download(await firstFile(index), folder.path('new/a.whl'));
+    await Promise.all([1, 2].map(() => save(openIndex(server.url))));
     expect(folder.contents()).toEqual({ 'new/a.whl': 'content' });
   });
 
