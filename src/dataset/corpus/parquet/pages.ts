@@ -1,6 +1,6 @@
 import { crc32 } from 'node:zlib';
 import type { AsyncBuffer, ColumnMetaData } from 'hyparquet';
-import { deserializeTCompactProtocol } from 'hyparquet/src/thrift.js';
+import { parquetHeader } from './hyparquet-internals.ts';
 
 /** parquet-mr before 1.2.9 left the dictionary page's header out of a chunk's size. It has at most this many bytes. */
 const MAX_UNCOUNTED_BYTES = 100;
@@ -17,13 +17,12 @@ export async function checkPages(file: AsyncBuffer, chunk: ColumnMetaData): Prom
   const offsets = [start];
   let valuesLeft = Number(chunk.num_values);
   while (valuesLeft > 0 && reader.offset < size) {
-    // The fields are numbered as in `PageHeader` of parquet.thrift. Either kind of data page starts with its count.
-    const { field_3: pageSize, field_4: checksum, field_5: v1, field_8: v2 } = deserializeTCompactProtocol(reader);
-    const page = new Uint8Array(buffer, reader.offset, pageSize);
-    if (checksum !== undefined && crc32(page) !== checksum >>> 0) throw new Error('a page fails its checksum');
+    const header = parquetHeader(reader);
+    const page = new Uint8Array(buffer, reader.offset, header.compressed_page_size);
+    if (header.crc !== undefined && crc32(page) !== header.crc >>> 0) throw new Error('a page fails its checksum');
     reader.offset += page.length;
     offsets.push(start + reader.offset);
-    valuesLeft -= (v1 ?? v2)?.field_1 ?? 0;
+    valuesLeft -= (header.data_page_header ?? header.data_page_header_v2)?.num_values ?? 0;
   }
   if (reader.offset > size) chunk.total_compressed_size = BigInt(reader.offset);
   return offsets;

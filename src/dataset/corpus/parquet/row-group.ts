@@ -1,4 +1,4 @@
-import type { ColumnMetaData, FileMetaData, ParquetReadOptions } from 'hyparquet';
+import type { ColumnMetaData, FileMetaData, ParquetParsers, ParquetReadOptions } from 'hyparquet';
 import type { Fields } from '../../records/record.ts';
 import type { FieldReader } from './values.ts';
 
@@ -11,7 +11,7 @@ export interface ColumnChunk {
 /** Some consecutive rows of a Parquet file, whose pages have passed their checksums. */
 export interface RowGroup {
   /** The options with which hyparquet reads exactly these rows. */
-  options: ParquetReadOptions & { metadata: FileMetaData; rowStart: number; rowEnd: number };
+  options: ParquetReadOptions & { metadata: FileMetaData; parsers: ParquetParsers; rowStart: number; rowEnd: number };
   chunks: ColumnChunk[];
   fields: FieldReader[];
   /** The fields that the file's folders give to every row. */

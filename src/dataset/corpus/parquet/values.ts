@@ -1,12 +1,12 @@
 import { isUtf8 } from 'node:buffer';
 import { randomUUID } from 'node:crypto';
 import { type FileMetaData, type ParquetParsers, parquetSchema, type SchemaElement, type SchemaTree } from 'hyparquet';
-import { DEFAULT_PARSERS } from 'hyparquet/src/convert.js';
 import type { Value } from '../../records/record.ts';
 import { decode } from '../../text/decode.ts';
 import { quoted } from '../../text/phrases.ts';
 import { parseExactly } from '../json/exact.ts';
 import { UnsupportedDataError } from '../unsupported-data.ts';
+import { DEFAULT_PARSERS } from './hyparquet-internals.ts';
 
 type Convert = (value: unknown) => Value;
 type Struct = Record<string, unknown>;

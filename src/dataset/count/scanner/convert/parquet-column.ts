@@ -1,6 +1,4 @@
 import { parquetReadObjects, parquetSchema } from 'hyparquet';
-import { DEFAULT_PARSERS } from 'hyparquet/src/convert.js';
-import { isFlatColumn } from 'hyparquet/src/schema.js';
 import type { RowGroup } from '../../../corpus/parquet/row-group.ts';
 import type { FieldReader } from '../../../corpus/parquet/values.ts';
 import { NotConvertible } from '../block.ts';
@@ -33,16 +31,15 @@ export class ColumnWriter {
 
   static async open({ options, chunks }: RowGroup, field: FieldReader): Promise<ColumnWriter> {
     const root = parquetSchema(options.metadata);
-    const schemaPath = [root, ...root.children.filter(({ element }) => element.name === field.column)];
+    const node = root.children.find(({ element }) => element.name === field.column);
     const chunk = chunks.find(({ metadata }) => metadata.path_in_schema[0] === field.column);
-    if (!chunk || !schemaPath[1] || !isFlatColumn(schemaPath)) {
+    if (!chunk || !node || node.children.length > 0 || node.element.repetition_type === 'REPEATED') {
       const rows = await parquetReadObjects({ ...options, columns: [field.column] });
       const page = { rows: rows.length, values: rows.map((row) => row[field.column]) };
       return new ColumnWriter(field, () => [page].values());
     }
     const { type, codec, path_in_schema: pathInSchema } = chunk.metadata;
-    const parsers = { ...DEFAULT_PARSERS, ...options.parsers };
-    const decoder = { ...options, type, codec, pathInSchema, element: schemaPath[1].element, schemaPath, parsers };
+    const decoder = { ...options, type, codec, pathInSchema, element: node.element, schemaPath: [root, node] };
     return new ColumnWriter(field, (encode) => decodePages(chunk.pages(), decoder, encode));
   }
 

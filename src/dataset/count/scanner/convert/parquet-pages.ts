@@ -1,7 +1,10 @@
-import { parquetHeader, readPage } from 'hyparquet/src/column.js';
-import { convert } from 'hyparquet/src/convert.js';
-import { decompressPage } from 'hyparquet/src/datapage.js';
-import { readRleBitPackedHybrid } from 'hyparquet/src/encoding.js';
+import {
+  convert,
+  decompressPage,
+  parquetHeader,
+  readPage,
+  readRleBitPackedHybrid,
+} from '../../../corpus/parquet/hyparquet-internals.ts';
 import { NotConvertible } from '../block.ts';
 import { Encoded, viewOf } from './line-writer.ts';
 
