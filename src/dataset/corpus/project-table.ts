@@ -53,7 +53,7 @@ function cell(row: Fields, names: readonly string[]): string | undefined {
 }
 
 /** Returns the project that a row of the side table is about, which its column `key` names. Throws if that is empty. */
-export function rowProject(row: Fields, key: string, position: Position): string {
+function rowProject(row: Fields, key: string, position: Position): string {
   const name = cell(row, [key]);
   if (name) return projectAt(name) ?? name;
   const remedy = name === '' ? ' Fill it in.' : didYouMean(key, Object.keys(row)) || ' Correct that key.';

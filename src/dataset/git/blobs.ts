@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { createHash, type Hash } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { DatasheetError } from '../text/failure.ts';
 import { fileChunks, recycled } from './chunks.ts';
@@ -12,8 +12,20 @@ export interface BlobId {
  * Whether a stream holds exactly a git blob's content, or that content and then more lines. Hashing the stream is much
  * quicker than having git unpack the blob.
  */
-export async function startsWithBlob(chunks: AsyncIterable<Uint8Array>, id: string, size: number): Promise<boolean> {
-  const hash = createHash(id.length === 40 ? 'sha1' : 'sha256').update(`blob ${size}\0`);
+export function startsWithBlob(chunks: AsyncIterable<Uint8Array>, id: string, size: number): Promise<boolean> {
+  return startsWith(
+    chunks,
+    { size, digest: id },
+    createHash(id.length === 40 ? 'sha1' : 'sha256').update(`blob ${size}\0`),
+  );
+}
+
+/** Whether the first `size` bytes of a stream give `hash` this digest, and end either the stream or a line. */
+export async function startsWith(
+  chunks: AsyncIterable<Uint8Array>,
+  { size, digest }: { size: number; digest: string },
+  hash: Hash,
+): Promise<boolean> {
   let remaining = size;
   let endsWithNewline = false;
   for await (const chunk of recycled(chunks)) {
@@ -23,7 +35,7 @@ export async function startsWithBlob(chunks: AsyncIterable<Uint8Array>, id: stri
     remaining -= chunk.length;
     if (remaining < 0) break;
   }
-  return (remaining === 0 || endsWithNewline) && hash.digest('hex') === id;
+  return (remaining === 0 || endsWithNewline) && hash.digest('hex') === digest;
 }
 
 /**

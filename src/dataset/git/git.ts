@@ -101,6 +101,11 @@ export async function saveGitOutput(args: string[], cwd: string, file: string): 
   }
 }
 
+/** Turns settings into the arguments that give them to one git command. */
+export function configArgs(settings: Record<string, string | number | boolean>): string[] {
+  return Object.entries(settings).flatMap(([key, value]) => ['-c', `${key}=${value}`]);
+}
+
 /** Picks the line of git's stderr that says what went wrong. */
 export function gitErrorLine(stderr: string): string {
   const lines = stderr.trim().split(/[\r\n]+/);

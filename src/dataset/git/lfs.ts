@@ -4,7 +4,7 @@ import type { Checkout } from './checkout.ts';
 import type { Source } from './source.ts';
 import { workTree } from './work-tree.ts';
 
-const POINTER = /^version https:\/\/git-lfs\.github\.com\/spec\/v1\r?\n(?:.*\r?\n)*?oid sha256:([\da-f]{64})/;
+const POINTER = /^version https:\/\/\S+\r?\n(?:.*\r?\n)*?oid sha256:([\da-f]{64})/;
 /** Git LFS's specification requires a pointer to be smaller than this. */
 export const MAX_POINTER_BYTES = 1024;
 
@@ -19,6 +19,11 @@ export async function lfsPointerAt(source: Source, path: string): Promise<string
   return undefined;
 }
 
+/** Where a repository's `lfs` folder keeps the content that has this sha256. */
+export function lfsObjectPath(store: string, oid: string): string {
+  return join(store, 'objects', oid.slice(0, 2), oid.slice(2, 4), oid);
+}
+
 /** Opens the content behind an LFS pointer, from LFS's local store or the work tree. It never uses the network. */
 export async function openLfsContent(
   { top, commonDir }: Checkout,
@@ -26,7 +31,7 @@ export async function openLfsContent(
   oid: string,
 ): Promise<AsyncIterable<Uint8Array> | undefined> {
   const disk = workTree(top);
-  const stored = await disk.open(join(commonDir, 'lfs', 'objects', oid.slice(0, 2), oid.slice(2, 4), oid));
+  const stored = await disk.open(lfsObjectPath(join(commonDir, 'lfs'), oid));
   if (stored) return stored;
   return (await streamDigest((await disk.open(path)) ?? [])) === oid ? disk.open(path) : undefined;
 }

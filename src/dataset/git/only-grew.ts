@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { startsWithBlob } from './blobs.ts';
+import { startsWith, startsWithBlob } from './blobs.ts';
 import { MAX_POINTER_BYTES } from './lfs.ts';
 import type { Source } from './source.ts';
 
@@ -16,19 +16,12 @@ export async function onlyGrew(file: string, before: Source, after: Source): Pro
   }
 
   // The blob may be only a Git LFS pointer, so compare the contents that `open` gives, which follows pointers.
-  const oldHash = createHash('sha256');
-  const newHash = createHash('sha256');
+  const hash = createHash('sha256');
   let size = 0;
-  let endsWithNewline = false;
   for await (const chunk of old) {
-    oldHash.update(chunk);
+    hash.update(chunk);
     size += chunk.length;
-    endsWithNewline = chunk.at(-1) === 10;
   }
-  for await (const chunk of (await after.open(file)) ?? []) {
-    newHash.update(chunk.subarray(0, size));
-    size -= chunk.length;
-    if (size < 0) break;
-  }
-  return (size === 0 || endsWithNewline) && oldHash.digest('hex') === newHash.digest('hex');
+  const again = await after.open(file);
+  return again !== undefined && startsWith(again, { size, digest: hash.digest('hex') }, createHash('sha256'));
 }

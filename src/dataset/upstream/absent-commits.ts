@@ -1,8 +1,8 @@
-import { readObjects } from '../git/objects.ts';
 import { UnknownObject } from './fetch-errors.ts';
+import { GitFolder } from './git-folder.ts';
 import { isFullId, type ObjectFormat } from './object-format.ts';
 import type { Remote } from './remote.ts';
-import { UPSTREAM_ENV, UpstreamError } from './repository.ts';
+import { isUnsupported } from './repository.ts';
 
 /**
  * Fetches the cited commits that a full clone lacks. A pull request's commit may be on no branch, but the server may
@@ -15,12 +15,12 @@ export async function fetchAbsentCommits(
   format: ObjectFormat,
 ): Promise<Map<string, UnknownObject>> {
   const ids = commits.filter((commit) => isFullId(commit, format));
-  const present = await readObjects(ids, { env: UPSTREAM_ENV }, ['--git-dir', gitDir]);
+  const present = await new GitFolder(gitDir).objects(ids);
   const unknown = new Map<string, UnknownObject>();
   for (const id of ids.filter((_, index) => !present[index])) {
     await remote.fetch({ gitDir, wants: [`${id}:refs/upstream/${id}`], hasHistory: true }).catch((error) => {
       if (error instanceof UnknownObject) unknown.set(id, error);
-      else if (!(error instanceof UpstreamError && error.kind === 'unsupported')) throw error;
+      else if (!isUnsupported(error)) throw error;
     });
   }
   return unknown;

@@ -9,15 +9,17 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { gitErrorLine, tryGit } from '../git/git.ts';
+import { gitErrorLine } from '../git/git.ts';
 import { cacheFolder } from '../storage/cache/folders.ts';
 import { sha256 } from '../text/digest.ts';
 import { fetchAbsentCommits } from './absent-commits.ts';
+import { initBare } from './empty-repository.ts';
 import { LOCK_FAILURE, OtherObjectFormat, RefLocked } from './fetch-errors.ts';
-import { initBare, likelyFormat, type ObjectFormat, withEitherFormat } from './object-format.ts';
+import { GitFolder } from './git-folder.ts';
+import { likelyFormat, type ObjectFormat, withEitherFormat } from './object-format.ts';
 import { waitingForLocks } from './ref-locks.ts';
 import type { Remote } from './remote.ts';
-import { UPSTREAM_ENV, UpstreamError } from './repository.ts';
+import { UpstreamError } from './repository.ts';
 
 /** The tip of the default branch, as of the last update that completed. */
 export const CACHED_HEAD = 'refs/upstream/head';
@@ -89,6 +91,6 @@ async function createClone(gitDir: string, url: string, format: ObjectFormat): P
 }
 
 async function updateRef(gitDir: string, ref: string, value: string): Promise<void> {
-  const { ok, stderr } = await tryGit(['--git-dir', gitDir, 'update-ref', ref, value], { env: UPSTREAM_ENV });
+  const { ok, stderr } = await new GitFolder(gitDir).try(['update-ref', ref, value]);
   if (!ok) throw LOCK_FAILURE.test(stderr) ? new RefLocked() : new UpstreamError('transient', gitErrorLine(stderr));
 }

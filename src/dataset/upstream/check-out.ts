@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import type { GitOptions } from '../git/git.ts';
 import { memoized } from '../storage/cache/memoized.ts';
 import { type GitFolder, unreadable } from './git-folder.ts';
-import { copyStored, download, type Pointer, readPointers } from './lfs.ts';
+import { copyLfsObject, downloadLfsObject, type Pointer, readPointers } from './lfs.ts';
 import type { Origin } from './origin.ts';
 import { UpstreamError } from './repository.ts';
 import { localClones, originOf, readSubmodules, type Submodule } from './submodules.ts';
@@ -19,7 +19,7 @@ interface Subproject {
 }
 
 /** Where the parts of a tree that its own git objects do not hold are looked for. */
-export interface Sources {
+export interface CheckOutContext {
   gitDir: string;
   /** Without it, only the clone itself is looked in. */
   origin?: Origin;
@@ -32,10 +32,10 @@ export type Missing = Map<string, string>;
 
 type CheckOut = (git: GitFolder, index: GitOptions, tree: string, folder: string) => Promise<Missing>;
 
-export function checkOutFrom({ gitDir, origin, open }: Sources): CheckOut {
+export function checkOutFrom({ gitDir, origin, open }: CheckOutContext): CheckOut {
   const store = join(gitDir, 'lfs');
   // Each record checks out two trees or more, so a failure is remembered too.
-  const downloadOnce = memoized(download, (_, { oid }) => oid);
+  const downloadOnce = memoized(downloadLfsObject, (_, { oid }) => oid);
   const openSubmodule = memoized(
     async (commit: string, submodule: Submodule, parent: Origin): Promise<Subproject> => {
       const own = originOf(submodule, parent);
@@ -52,9 +52,9 @@ export function checkOutFrom({ gitDir, origin, open }: Sources): CheckOut {
   );
 
   async function fillPointer(pointer: Pointer, file: string): Promise<void> {
-    if (await copyStored(store, pointer, file)) return;
+    if (await copyLfsObject(store, pointer, file)) return;
     if (origin) await downloadOnce(store, pointer, origin);
-    if (!(await copyStored(store, pointer, file))) throw new UpstreamError('unreachable', 'the clone lacks it');
+    if (!(await copyLfsObject(store, pointer, file))) throw new UpstreamError('unreachable', 'the clone lacks it');
   }
 
   return async (git, index, tree, folder) => {

@@ -61,7 +61,7 @@ const LIMIT_LINE =
  * network error must never cause a record to be withheld. `isKnownToExist` says that the server has listed the
  * repository's refs during this command, so that no refusal can mean that it is gone.
  */
-export function classify(output: FetchOutput, isKnownToExist: boolean): UpstreamError {
+export function fetchError(output: FetchOutput, isKnownToExist: boolean): UpstreamError {
   const { messages, headers } = output;
   const unknown = /(?:not our ref|couldn't find remote ref) (\S+)/.exec(messages)?.[1];
   if (unknown) return new UnknownObject(unknown);

@@ -4,12 +4,13 @@ import { batched } from '../git/objects.ts';
 import { nameRedactor } from './author-names.ts';
 import { CACHED_HEAD, cachedClonePath, updateCachedClone } from './cached-clones.ts';
 import { type CommitChanges, readChanges } from './changes.ts';
+import { createScratchRepository } from './empty-repository.ts';
 import { GitFolder } from './git-folder.ts';
 import type { Redactor } from './message.ts';
+import { findMirror } from './mirror.ts';
 import type { Origin } from './origin.ts';
 import { Remote } from './remote.ts';
 import { UpstreamError } from './repository.ts';
-import { createScratchRepository } from './scratch-repository.ts';
 import { type TreeWriter, treeWriter } from './tree-writer.ts';
 import { fetchUrl } from './url.ts';
 
@@ -64,9 +65,10 @@ export class History {
     return history;
   }
 
-  /** Opens the cached clone of a project, and brings it up to date unless the command is offline. */
-  static cachedAt(origin: Origin, commits: string[]): Promise<History> {
-    const { config, offline, retries, githubToken } = origin;
+  /** Opens a project's clone in the mirror, or else its cached clone, which it updates unless the command is offline. */
+  static async open(origin: Origin, commits: string[]): Promise<History> {
+    const { mirror, config, offline, retries, githubToken } = origin;
+    if (mirror) return new History(findMirror(mirror, origin.project));
     const url = fetchUrl(origin, config);
     return History.cached(
       url,
@@ -198,7 +200,7 @@ export class History {
       gitDir: this.#git.path,
       origin,
       open: async (commit, submodule, gitDir) =>
-        (gitDir ? new History(gitDir) : await History.cachedAt(submodule, [commit])).withScratch(folder, submodule),
+        (gitDir ? new History(gitDir) : await History.open(submodule, [commit])).withScratch(folder, submodule),
     });
     return Object.assign(new History(this.#git.path, this.#head, join(path, 'objects')), writer);
   }

@@ -1,6 +1,4 @@
-import { git } from '../git/git.ts';
 import { OtherObjectFormat } from './fetch-errors.ts';
-import { UPSTREAM_ENV } from './repository.ts';
 
 /** The hash function that names a repository's objects. git fetches only between repositories that use the same. */
 export type ObjectFormat = 'sha1' | 'sha256';
@@ -23,8 +21,4 @@ export function withEitherFormat<Result>(
     if (!(error instanceof OtherObjectFormat)) throw error;
     return job(first === 'sha1' ? 'sha256' : 'sha1');
   });
-}
-
-export async function initBare(gitDir: string, format: ObjectFormat): Promise<void> {
-  await git(['init', '--quiet', '--bare', '--template=', `--object-format=${format}`, gitDir], { env: UPSTREAM_ENV });
 }

@@ -1,15 +1,14 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { batched } from '../git/objects.ts';
 import { fetchAbsentCommits } from './absent-commits.ts';
+import { withTemporaryRepository } from './empty-repository.ts';
 import { UnknownObject } from './fetch-errors.ts';
 import { localStore } from './local-store.ts';
-import { initBare, isFullId, likelyFormat, type ObjectFormat, withEitherFormat } from './object-format.ts';
+import { isFullId, likelyFormat, type ObjectFormat, withEitherFormat } from './object-format.ts';
 import type { Remote } from './remote.ts';
-import { type ObjectStore, UpstreamError } from './repository.ts';
+import { isUnsupported, type ObjectStore, UpstreamError } from './repository.ts';
 
 type Job<Result> = (store: ObjectStore) => Promise<Result>;
+type Fetch = (gitDir: string) => Promise<ObjectStore>;
 
 const ANY_ID = /^[\da-f]{7,64}$/;
 
@@ -26,15 +25,11 @@ const refspec = (commit: string): string => (ANY_ID.test(commit) ? commit : `+${
  * unless an old server or a shortened commit id makes it necessary to fetch the whole history.
  */
 export function withRemote<Result>(remote: Remote, commits: string[], job: Job<Result>): Promise<Result> {
-  return withEitherFormat(likelyFormat(commits), async (format) => {
-    if (commits.every((commit) => isFullId(commit, format) || !ANY_ID.test(commit))) {
-      try {
-        return await inScratch(format, async (gitDir) => job(await partialStore(gitDir, remote, commits)));
-      } catch (error) {
-        if (!(error instanceof UpstreamError && error.kind === 'unsupported')) throw error;
-      }
-    }
-    return inScratch(format, async (gitDir) => job(await fullStore(gitDir, remote, commits, format)));
+  return withEitherFormat(likelyFormat(commits), (format) => {
+    const whole: Fetch = (gitDir) => fullStore(gitDir, remote, commits, format);
+    if (commits.some((commit) => ANY_ID.test(commit) && !isFullId(commit, format)))
+      return withFetched(format, job, whole);
+    return withFetched(format, job, (gitDir) => partialStore(gitDir, remote, commits), whole);
   });
 }
 
@@ -43,20 +38,24 @@ export function withRemote<Result>(remote: Remote, commits: string[], job: Job<R
  * this never fetches the history: from a server that cannot send single files, it takes all the files of that commit.
  */
 export function withRemoteHead<Result>(remote: Remote, job: Job<Result>): Promise<Result> {
-  return withEitherFormat('sha1', async (format) => {
-    try {
-      return await inScratch(format, async (gitDir) => job(await partialStore(gitDir, remote, ['HEAD'])));
-    } catch (error) {
-      if (!(error instanceof UpstreamError && error.kind === 'unsupported')) throw error;
-    }
-    return inScratch(format, async (gitDir) => job(await shallowStore(gitDir, remote, 'HEAD')));
+  const partial: Fetch = (gitDir) => partialStore(gitDir, remote, ['HEAD']);
+  return withEitherFormat('sha1', (format) =>
+    withFetched(format, job, partial, (gitDir) => shallowStore(gitDir, remote)),
+  );
+}
+
+/** Runs a job on what `fetch` brings. If the server does not support that, it starts again with `fallback`. */
+function withFetched<Result>(format: ObjectFormat, job: Job<Result>, fetch: Fetch, fallback?: Fetch): Promise<Result> {
+  return withTemporaryRepository(format, async (gitDir) => job(await fetch(gitDir))).catch((error) => {
+    if (!fallback || !isUnsupported(error)) throw error;
+    return withFetched(format, job, fallback);
   });
 }
 
-/** Fetches one commit with all its files, and none of its ancestors. */
-async function shallowStore(gitDir: string, remote: Remote, commit: string): Promise<ObjectStore> {
-  await remote.fetch({ gitDir, wants: [refspec(commit)], flags: ['--depth=1'] }).catch((error) => {
-    if (!(error instanceof UpstreamError && error.kind === 'unsupported')) throw error;
+/** Fetches `HEAD` with all its files, and none of its ancestors. */
+async function shallowStore(gitDir: string, remote: Remote): Promise<ObjectStore> {
+  await remote.fetch({ gitDir, wants: [refspec('HEAD')], flags: ['--depth=1'] }).catch((error) => {
+    if (!isUnsupported(error)) throw error;
     const reason = 'the server cannot send one commit without its history; clone it yourself, and pass `--mirror DIR`';
     throw new UpstreamError('unreachable', reason);
   });
@@ -115,14 +114,4 @@ async function partialStore(gitDir: string, remote: Remote, commits: string[]): 
     tree: local.tree,
     blob: async (id) => local.blob(hasBlobs ? id : await fetchBlob(id)),
   };
-}
-
-async function inScratch<Result>(format: ObjectFormat, job: (gitDir: string) => Promise<Result>): Promise<Result> {
-  const gitDir = await mkdtemp(join(tmpdir(), 'corpus-datasheet-'));
-  try {
-    await initBare(gitDir, format);
-    return await job(gitDir);
-  } finally {
-    await rm(gitDir, { recursive: true, force: true, maxRetries: 3 });
-  }
 }

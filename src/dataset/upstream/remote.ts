@@ -1,11 +1,11 @@
-import { tryGit } from '../git/git.ts';
-import { classify, Throttled, UnclearRefusal } from './fetch-errors.ts';
+import { configArgs, tryGit } from '../git/git.ts';
+import { fetchError, Throttled, UnclearRefusal } from './fetch-errors.ts';
 import { isGithubUrl, type TokenSettings, tokenSettings } from './github-token.ts';
 import { type FetchOutput, HTTP_TRACE_ENV, parseFetchOutput } from './http-trace.ts';
 import { UPSTREAM_ENV, UpstreamError } from './repository.ts';
 import type { Retries } from './retries.ts';
 
-export interface FetchRequest {
+interface FetchRequest {
   /** The local repository to fetch into. */
   gitDir: string;
   /** Refspecs or object ids. */
@@ -50,7 +50,7 @@ export class Remote {
     this.#hasListedRefs ||= ok || output.hasListedRefs;
     if (ok) return output.messages;
 
-    const error = classify(output, this.#hasListedRefs);
+    const error = fetchError(output, this.#hasListedRefs);
     const { status = 0, headers } = output;
     if (token && !this.#hasListedRefs && !(error instanceof Throttled) && status >= 300 && status < 500) {
       // GitHub redirects a renamed repository. Any other answer may be the token's fault, so try without it.
@@ -81,7 +81,7 @@ export class Remote {
       'gc.auto': 0,
     };
     const args = [
-      ...['--git-dir', gitDir, ...Object.entries(settings).flatMap(([key, value]) => ['-c', `${key}=${value}`])],
+      ...['--git-dir', gitDir, ...configArgs(settings)],
       ...(token?.args ?? []),
       ...['fetch', '--progress', '--no-tags', '--no-write-fetch-head', '--no-recurse-submodules'],
       ...[...flags, '--stdin', 'origin'],

@@ -14,6 +14,11 @@ export class UpstreamError extends Error {
   }
 }
 
+/** Whether an error says that a server cannot do what was asked, so that a plainer request may succeed. */
+export function isUnsupported(error: unknown): boolean {
+  return error instanceof UpstreamError && error.kind === 'unsupported';
+}
+
 /** Thrown when a local clone lacks an object, as a partial clone does. That says nothing about a record. */
 export class MissingObject extends UpstreamError {
   constructor(what: string) {

@@ -3,7 +3,7 @@ import { rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { type GitOptions, gitErrorLine } from '../git/git.ts';
 import { sha256 } from '../text/digest.ts';
-import { checkOutFrom, type Missing, type Sources } from './check-out.ts';
+import { type CheckOutContext, checkOutFrom, type Missing } from './check-out.ts';
 import { type GitFolder, unreadable } from './git-folder.ts';
 import { binaryStubs, stripOptions, withFinalNewline, withoutBinaryStubs } from './patch-text.ts';
 import { MissingObject } from './repository.ts';
@@ -34,8 +34,8 @@ export interface TreeWriter {
   whyMissing(path: string): string;
 }
 
-export function treeWriter(openScratch: () => Promise<GitFolder>, sources: Sources): TreeWriter {
-  const checkOut = checkOutFrom(sources);
+export function treeWriter(openScratch: () => Promise<GitFolder>, context: CheckOutContext): TreeWriter {
+  const checkOut = checkOutFrom(context);
   const reasons: Missing = new Map();
   const stubs = new Set<string>();
 

@@ -3,7 +3,7 @@ import { DatasheetError } from '../../text/failure.ts';
 import type { Position } from '../../text/position.ts';
 import { type FileFormat, MAX_RECORD_BYTES, MERGE_CONFLICT_MESSAGE, type Piece, tooLarge } from '../piece.ts';
 import { PendingBytes } from '../read-ahead.ts';
-import { JsonScanner } from './bracket-matcher.ts';
+import { BracketMatcher } from './bracket-matcher.ts';
 import { notARecord, parseRecord } from './record.ts';
 
 /**
@@ -20,7 +20,7 @@ type Expecting = 'open' | 'first' | 'record' | 'rest' | 'comma' | 'nothing';
 
 /**
  * The parser's states: the characters that each allows next, and the state that each character leads to. In the state
- * `rest`, a record has begun and `JsonScanner` looks for its end.
+ * `rest`, a record has begun and `BracketMatcher` looks for its end.
  */
 const NEXT: Record<Expecting, Record<string, Expecting>> = {
   open: { '[': 'first' },
@@ -33,7 +33,7 @@ const NEXT: Record<Expecting, Record<string, Expecting>> = {
 
 export async function* readJsonArray(chunks: AsyncIterable<Uint8Array>, file: string): AsyncIterable<Piece[]> {
   const pending = new PendingBytes();
-  const scanner = new JsonScanner();
+  const brackets = new BracketMatcher();
   let expecting = 'open' as Expecting;
   let position: Position = { file, line: 1 };
   let recordCount = 0;
@@ -77,7 +77,7 @@ export async function* readJsonArray(chunks: AsyncIterable<Uint8Array>, file: st
       const piece = expecting === 'rest' || isSpace ? undefined : step(character, base + at);
       if (piece) pieces.push(piece);
       if (expecting !== 'rest') continue;
-      const end = scanner.end(chunk, at, position);
+      const end = brackets.end(chunk, at, position);
       if (end === -1) break;
       expecting = 'comma';
       recordEnd = base + end;

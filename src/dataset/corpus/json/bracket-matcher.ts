@@ -4,7 +4,7 @@ import { MAX_LEVELS, tooDeep } from '../piece.ts';
 const [QUOTE, BACKSLASH] = [34, 92];
 
 /** Finds where a JSON object or array ends, across chunks, without building it. */
-export class JsonScanner {
+export class BracketMatcher {
   #depth = 0;
   #isInString = false;
   #isEscaped = false;

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { parse as parseExactly } from 'lossless-json';
+import { parse } from 'lossless-json';
 import type { Fields } from '../../records/record.ts';
 import { decode, decodeLeniently } from '../../text/decode.ts';
 import { DatasheetError, messageOf } from '../../text/failure.ts';
@@ -37,7 +37,7 @@ function errorLine(bytes: Buffer): number {
   const text = decodeLeniently(bytes).trimEnd();
   try {
     // Unlike `JSON.parse`, this parser gives a position for every error.
-    parseExactly(text, null, { onDuplicateKey: () => undefined });
+    parse(text, null, { onDuplicateKey: () => undefined });
     return 1;
   } catch (error) {
     return text.slice(0, Number(/at position (\d+)$/.exec(messageOf(error))?.[1] ?? 0)).split('\n').length;

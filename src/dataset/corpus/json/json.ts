@@ -6,7 +6,7 @@ import { betweenLines, readLines } from '../lines.ts';
 import { type FileContents, type FileFormat, MAX_RECORD_BYTES, type Piece } from '../piece.ts';
 import { peek } from '../read-ahead.ts';
 import { jsonArray, readJsonArray } from './array.ts';
-import { JsonScanner } from './bracket-matcher.ts';
+import { BracketMatcher } from './bracket-matcher.ts';
 import { detectJsonRecords } from './detect.ts';
 import { parseDocument } from './document.ts';
 import { lineFinder, skipSpaces } from './members.ts';
@@ -101,7 +101,7 @@ function startsAsLines(bytes: Buffer, file: string): boolean {
   const next = skipSpaces(bytes, lineEnd);
   if (next === bytes.length) return false;
   const line = bytes.subarray(0, lineEnd);
-  const isClosed = new JsonScanner().end(line, open, { file, line: lineFinder(bytes)(open) }) !== -1;
+  const isClosed = new BracketMatcher().end(line, open, { file, line: lineFinder(bytes)(open) }) !== -1;
   return isClosed || (bytes[next] === 123 && !/[[:,]\s*$/.test(decodeLeniently(line.subarray(-100))));
 }
 
@@ -111,7 +111,7 @@ function splitObjects(bytes: Buffer, file: string): Piece[] {
   const lineOf = lineFinder(bytes);
   for (let from = 0; from < bytes.length; ) {
     const line = lineOf(from);
-    const end = new JsonScanner().end(bytes, from, { file, line });
+    const end = new BracketMatcher().end(bytes, from, { file, line });
     const next = end === -1 ? bytes.length : skipSpaces(bytes, end);
     const to = bytes[next] === 123 && (bytes[next - 1] === 10 || bytes[next - 1] === 13) ? next : bytes.length;
     parts.push({ line, bytes: bytes.subarray(from, to) });
@@ -126,7 +126,7 @@ async function* asBatch(pieces: Piece[]): AsyncIterable<Piece[]> {
 
 /** Parses one line of JSON Lines. Returns undefined for a blank line. */
 export function parseLine(bytes: Uint8Array, position: Position): Fields | undefined {
-  if (bytes.length > LONG_LINE) new JsonScanner().end(bytes, 0, position);
+  if (bytes.length > LONG_LINE) new BracketMatcher().end(bytes, 0, position);
   const text = decode(bytes, position).trim();
   return text === '' ? undefined : parseRecord(text, position);
 }

@@ -1,5 +1,5 @@
 import type { Position } from '../../text/position.ts';
-import { JsonScanner } from './bracket-matcher.ts';
+import { BracketMatcher } from './bracket-matcher.ts';
 
 /** Where one item of a JSON array, or one key and value of an object, is in a file. The numbers are byte offsets. */
 export interface Member {
@@ -59,7 +59,8 @@ export function lineFinder(bytes: Uint8Array): (offset: number) => number {
 
 function valueEnd(bytes: Buffer, start: number, position: Position): number {
   if (bytes[start] === QUOTE) return stringEnd(bytes, start);
-  if (bytes[start] === OPEN_OBJECT || bytes[start] === OPEN_ARRAY) return new JsonScanner().end(bytes, start, position);
+  if (bytes[start] === OPEN_OBJECT || bytes[start] === OPEN_ARRAY)
+    return new BracketMatcher().end(bytes, start, position);
   let at = start;
   while (!VALUE_ENDS.has(bytes[at] ?? 32)) at++;
   return at;

@@ -1,7 +1,28 @@
-import { writeFile } from 'node:fs/promises';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { git } from '../git/git.ts';
 import { GitFolder } from './git-folder.ts';
-import { initBare } from './object-format.ts';
+import type { ObjectFormat } from './object-format.ts';
+import { UPSTREAM_ENV } from './repository.ts';
+
+export async function initBare(gitDir: string, format: ObjectFormat): Promise<void> {
+  await git(['init', '--quiet', '--bare', '--template=', `--object-format=${format}`, gitDir], { env: UPSTREAM_ENV });
+}
+
+/** Runs a job with a new bare repository, and deletes that afterwards. */
+export async function withTemporaryRepository<Result>(
+  format: ObjectFormat,
+  job: (gitDir: string) => Promise<Result>,
+): Promise<Result> {
+  const gitDir = await mkdtemp(join(tmpdir(), 'corpus-datasheet-'));
+  try {
+    await initBare(gitDir, format);
+    return await job(gitDir);
+  } finally {
+    await rm(gitDir, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
 
 /**
  * Makes a repository at `path` that borrows a clone's objects. Its commands read no settings of the clone, the user or
