@@ -18,12 +18,14 @@ export default defineConfig(({ mode }) => ({
       ...(mode === 'environments' ? ['test/project/sample.test.ts'] : []),
     ],
     exclude: mode in ON_REQUEST ? [] : Object.values(ON_REQUEST),
-    globalSetup: 'test/support/bundle.ts',
+    globalSetup: ['test/support/bundle.ts', 'test/support/machine.ts'],
     setupFiles: 'test/support/isolate.ts',
     // Each worker loads the source once for all of its files, so a test must undo its spies.
     isolate: false,
     // Every core has a worker, so the garbage collector's own threads would only compete with them.
     execArgv: ['--single-threaded-gc'],
+    // Node forks to start a process, and a fork copies the worker's page table. Huge pages keep that table small.
+    env: { GLIBC_TUNABLES: 'glibc.malloc.hugetlb=1:glibc.malloc.mmap_threshold=33554432' },
     testTimeout: 120_000,
     hookTimeout: 120_000,
     unstubEnvs: true,

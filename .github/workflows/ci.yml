@@ -10,7 +10,7 @@ permissions:
 
 jobs:
   ci:
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     strategy:
       matrix:
         node: [20, 24]
@@ -22,7 +22,9 @@ jobs:
         with:
           node-version: ${{ matrix.node }}
           cache: npm
-      - uses: mamba-org/setup-micromamba@v2 # Spark comes from conda-forge
+      - uses: mamba-org/setup-micromamba@v2 # It installs Spark, and a test has it install a Python
         with:
           init-shell: none
+      - name: Allow bubblewrap its user namespace, which AppArmor denies on Ubuntu 24.04
+        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: bash .ci/run --all

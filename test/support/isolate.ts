@@ -1,8 +1,8 @@
 import { mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import fc from 'fast-check';
-import { afterAll, vi } from 'vitest';
+import { afterAll, inject, vi } from 'vitest';
 import { installsNothing } from './installs-nothing.ts';
 
 // No test may see the developer's git settings, cache or CI, or reach beyond this machine.
@@ -10,6 +10,8 @@ const home = realpathSync(mkdtempSync(join(tmpdir(), 'datasheet-test-')));
 for (const name of Object.keys(process.env)) {
   if (/^(GIT_|GITHUB_|GH_|CI$|CI_|FORCE_COLOR|NO_COLOR)|_proxy$/i.test(name)) delete process.env[name];
 }
+// This is meant for the worker alone. A short-lived process would only spend time clearing huge pages.
+delete process.env.GLIBC_TUNABLES;
 writeFileSync(
   join(home, 'gitconfig'),
   [
@@ -33,7 +35,13 @@ Object.assign(process.env, {
 if (import.meta.env.MODE === 'test') {
   for (const name of Object.keys(process.env)) if (/^(PIP|UV|CONDA|MAMBA)_/.test(name)) delete process.env[name];
   Object.assign(process.env, installsNothing(home));
+  // Node parses these certificates at each start, which can take longer than the command does.
+  delete process.env.NODE_EXTRA_CA_CERTS;
 }
+// A version manager's `python3` is a script that takes longer to start than Python does.
+const { pythonFolder } = inject('machine');
+if (pythonFolder && !process.env.PATH.startsWith(pythonFolder))
+  process.env.PATH = `${pythonFolder}${delimiter}${process.env.PATH}`;
 afterAll(() => {
   // vitest restores the environment only before a test, which is too late for the next file's `beforeAll`.
   vi.unstubAllEnvs();

@@ -1,11 +1,10 @@
 import { execaSync } from 'execa';
+import { inject } from 'vitest';
 import { Folder, NO_TEXTS } from './folder.ts';
 import { installsNothing } from './installs-nothing.ts';
 
-const works = (command, ...args) => !execaSync(command, args, { reject: false }).failed;
-
-export const hasSandbox = works('bwrap', '--unshare-all', '--ro-bind', '/', '/', 'true');
-export const canRunTests = hasSandbox && works('python3', '-c', 'import _pytest');
+export const { hasSandbox } = inject('machine');
+export const canRunTests = hasSandbox && inject('machine').hasPytest;
 
 const MAKE_VENV = `
 import importlib.util, os, shutil, sys, venv
