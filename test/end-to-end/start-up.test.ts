@@ -25,5 +25,5 @@ test('`--help` and `check` load neither the miner nor the runner, and `--help` d
     'src/datasheet/check/compare-outputs.ts',
   );
   expect(forCheck).toContain('zod');
-  expect(forCheck.filter((file) => /^src\/(mine|runner|sandbox)\//.test(file))).toEqual([]);
+  expect(forCheck.filter((file) => file.startsWith('src/benchmark/'))).toEqual([]);
 });
