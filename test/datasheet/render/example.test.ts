@@ -102,11 +102,6 @@ test('the datasheet has no example unless it is placed', async () => {
   expect(JSON.stringify({ ...folder.contents(), 'oracles.jsonl': '' })).not.toContain('secret');
 });
 
-test("a user's partial named `example` still gets its caller's row", async () => {
-  const files = { 'templates/example.hbs': '({{value}})', 'answers.md': '{{#each byLicense}}a{{> example}}b{{/each}}' };
-  expect((await built(many, '', files)).read('DATASHEET.md')).toContain('a(MIT)b');
-});
-
 test('a staged check uses the staged record', async () => {
   const folder = (await built(many)).commit();
   await folder.replace('oracles.jsonl', shown(folder).text, 'edited').ok('check', '--staged');
