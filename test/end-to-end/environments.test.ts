@@ -4,12 +4,13 @@ import { execaSync } from 'execa';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { releaseDay } from '../../src/benchmark/languages/python/manifests/python-versions.ts';
 import { cacheFolder } from '../../src/dataset/storage/cache/folders.ts';
+import { condaSettings } from '../support/conda-channel.ts';
 import { Folder } from '../support/folder.ts';
 import { datasetOf, plainPython, verdictsOf } from '../support/python.ts';
 import { WheelIndex } from '../support/wheel-index.ts';
 
 // These need uv, and a few wheels from PyPI, so `npm run test:environments` runs them and `npm test` does not.
-// No Python is downloaded: a run names its own, or has a mirror of Pythons that refuses every request.
+// No Python is downloaded: a run names its own, uv's mirror refuses every request, and micromamba's channel is a folder.
 
 const MINOR = execaSync('python3', ['-c', 'import sys; print("%d.%d" % sys.version_info[:2])']).stdout;
 const dayAfterRelease = (days) =>
@@ -18,6 +19,7 @@ const dayAfterRelease = (days) =>
 const DAY = dayAfterRelease(200);
 const NEXT_DAY = new Date(Date.parse(DAY) + 86_400_000).toISOString().slice(0, 10);
 
+const hasMicromamba = !execaSync('micromamba', ['--version'], { reject: false }).failed;
 const mirror = new Folder();
 const home = new Folder({ secret: 'x' });
 let index: WheelIndex;
@@ -181,25 +183,26 @@ test("if the index fails, a FAIL on the machine's own packages is a SKIP", async
   expect(results[0].reason).toMatch(/does not fail on the parent.*package index/);
 });
 
-test('with only uv, a commit of 2019 is run on the nearest Python that can be had, and else says why not', async () => {
+/** Makes a project with a fix of 2019, when the newest Python was 3.7. Its test passes if `value` is 1. */
+function fixOf2019(id, value, files = {}) {
+  const test = 'import m\ndef test_m():\n    assert m.VALUE == 1\n';
+  const commits = [
+    { 'm.py': 'VALUE = 0\n', ...files },
+    { 'm.py': `VALUE = ${value}\n`, 'test_m.py': test },
+  ];
+  return { ...projectOn('2019-06-01', `a/${id}`, ['test_m.py::test_m'], ...commits)[0], id };
+}
+
+const requiringPython = (range) => ({ 'setup.cfg': `[options]\npython_requires = ${range}\n` });
+
+/** A dataset on a machine that has one Python and these installers, and on which uv can download no Python. */
+function datasetWith(installers, chosen) {
   const programs = new Folder();
-  for (const name of ['uv', 'bwrap', 'git', 'sh'])
+  for (const name of [...installers, 'bwrap', 'git', 'sh'])
     symlinkSync(execaSync('sh', ['-c', `command -v ${name}`]).stdout, programs.path(name));
   programs.write({ python3: `#!/bin/sh\nexec ${withoutPytest} "$@"\n` });
   chmodSync(programs.path('python3'), 0o755);
-  const fix = (id, value, files = {}) => {
-    const test = 'import m\ndef test_m():\n    assert m.VALUE == 1\n';
-    const commits = [
-      { 'm.py': 'VALUE = 0\n', ...files },
-      { 'm.py': `VALUE = ${value}\n`, 'test_m.py': test },
-    ];
-    return { ...projectOn('2019-06-01', `a/${id}`, ['test_m.py::test_m'], ...commits)[0], id };
-  };
-  const folder = datasetUsing('dated', [
-    fix('flips', 1),
-    fix('fails', 2),
-    fix('bounded', 1, { 'setup.cfg': '[options]\npython_requires = >=3.8,<3.9\n' }),
-  ]);
+  const folder = datasetUsing('dated', chosen);
   vi.stubEnv('PATH', programs.root);
   Object.assign(folder.env, {
     PATH: programs.root,
@@ -207,9 +210,35 @@ test('with only uv, a commit of 2019 is run on the nearest Python that can be ha
     UV_PYTHON_INSTALL_MIRROR: index.url('refusing'),
     NO_PROXY: '*',
   });
-  expect(verdictsOf(await folder.json('verify', '--mirror', mirror.root))).toEqual({
+  return folder;
+}
+
+test('with only uv, a commit of 2019 is run on the nearest Python that can be had, and else says why not', async () => {
+  const fixes = [fixOf2019('flips', 1), fixOf2019('fails', 2), fixOf2019('bounded', 1, requiringPython('>=3.8,<3.9'))];
+  expect(verdictsOf(await datasetWith(['uv'], fixes).json('verify', '--mirror', mirror.root))).toEqual({
     flips: expect.stringMatching(/^PASS/),
     fails: expect.stringMatching(/^SKIP .*Python 3.7 cannot be installed/),
     bounded: expect.stringMatching(/^SKIP .*Python 3.8 cannot be installed .*400 Bad Request/),
   });
+});
+
+test.runIf(hasMicromamba)('micromamba installs a Python once, or says why it cannot', async () => {
+  const fixes = [
+    fixOf2019('offered', 1, requiringPython('==3.8.*')),
+    fixOf2019('absent', 1, requiringPython('==3.6.*')),
+  ];
+  const settings = new Folder({ 'condarc.yaml': condaSettings('3.8', withoutPytest) });
+  const folder = datasetWith(['uv', 'micromamba'], fixes);
+  folder.env.CONDARC = settings.path('condarc.yaml');
+
+  const { stdout, stderr } = await folder.run('verify', '--mirror', mirror.root, '--json');
+  expect(stderr).toContain('Installing Python 3.8.');
+  expect(verdictsOf(JSON.parse(stdout))).toEqual({
+    offered: expect.stringMatching(/^PASS/),
+    absent: expect.stringMatching(/^SKIP .*Python 3.6 cannot be installed .*micromamba: .*python =3\.6/),
+  });
+
+  const again = await folder.write({ 'oracles.jsonl': fixes.slice(0, 1) }).ok('verify', '--mirror', mirror.root);
+  expect(again.all).toContain('PASS');
+  expect(again.all).not.toContain('Installing Python');
 });
