@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { releaseDay } from '../../src/benchmark/languages/python/manifests/python-versions.ts';
-import { cacheFolder } from '../../src/dataset/storage/cache/folders.ts';
+import { languageCache } from '../../src/dataset/storage/cache/folders.ts';
 import { condaSettings } from '../support/conda-channel.ts';
 import { Folder } from '../support/folder.ts';
 import { datasetOf, plainPython, verdictsOf } from '../support/python.ts';
@@ -89,7 +89,7 @@ const verify = (folder, ...flags) =>
 
 /** The packages of each environment in the cache. */
 function environments() {
-  const folder = join(cacheFolder('python'), 'environments');
+  const folder = join(languageCache('python'), 'environments');
   const links = readdirSync(folder).filter((name) => !name.includes('.'));
   return links.map((name) => readdirSync(join(folder, name, `lib/python${MINOR}/site-packages`)));
 }
@@ -125,7 +125,7 @@ beforeAll(async () => {
   withoutPytest = venv.path('bin/python');
   for (const flag of ['--no-install', '--offline']) {
     const { results } = await verify(datasetUsing('dated'), flag);
-    beforeInstalling.push([results[0].verdict, index.requests.length, existsSync(cacheFolder('python'))]);
+    beforeInstalling.push([results[0].verdict, index.requests.length, existsSync(languageCache('python'))]);
   }
   first = { ...(await verify(datasetUsing('dated'))), requests: [...index.requests] };
 }, 600_000);
