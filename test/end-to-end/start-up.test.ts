@@ -25,5 +25,7 @@ test('`--help` and `check` load neither the miner nor the runner, and `--help` d
     'src/datasheet/check/compare-outputs.ts',
   );
   expect(forCheck).toContain('zod');
-  expect(forCheck.filter((file) => file.startsWith('src/benchmark/'))).toEqual([]);
+  // The table of languages is loaded for the flags that they declare.
+  const forFlags = /languages\/(table|\w+\/language)\.ts$|run\/environment\.ts$/;
+  expect(forCheck.filter((file) => file.startsWith('src/benchmark/') && !forFlags.test(file))).toEqual([]);
 });
