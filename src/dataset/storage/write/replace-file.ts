@@ -1,16 +1,13 @@
 // The two changes that the tool makes to a file. Each is one rename, so a kill leaves the file either old or new.
 
-import { copyFileSync, linkSync, mkdirSync, renameSync, rmdirSync, rmSync } from 'node:fs';
+import { copyFileSync, linkSync, mkdirSync, renameSync, rmdirSync } from 'node:fs';
 import { dirname, sep } from 'node:path';
 import { hasCode } from '../../text/failure.ts';
 
 /** Puts `draft` at `target`. With `backup`, the file that was there is kept under that name. */
 export function replaceFile(draft: string, target: string, backup?: string): void {
   mkdirSync(dirname(target), { recursive: true });
-  if (backup !== undefined) {
-    rmSync(backup, { force: true });
-    linkOrCopy(target, backup);
-  }
+  if (backup !== undefined) linkOrCopy(target, backup);
   renameSync(draft, target);
 }
 

@@ -51,6 +51,8 @@ export function isChanged(root: string, step: Step): boolean {
 
 export function applyStep(root: string, step: Step): void {
   const { target, draft, backup } = pathsOf(root, step);
+  // A killed command may have made the backup already, and its bytes would be taken for appended lines.
+  rmSync(backup, { force: true });
   if (step.after) replaceFile(draft, target, step.before ? backup : undefined);
   else moveAway(root, target, backup);
 }
