@@ -30,7 +30,10 @@ async function compile(figures, body, { preamble = FONTS, runs = 1 } = {}) {
   const runTex = () => execa(ENGINE, ['-interaction=nonstopmode', 'paper.tex'], options);
   for (let run = 1; run < runs; run++) await runTex();
   const result = await runTex();
-  if (result.code === 'ENOENT') throw new Error(`There is no ${ENGINE}. On Debian, install texlive-latex-base, texlive-latex-recommended, lmodern and poppler-utils.`);
+  if (result.code === 'ENOENT')
+    throw new Error(
+      `There is no ${ENGINE}. On Debian, install texlive-latex-base, texlive-latex-recommended, lmodern and poppler-utils.`,
+    );
   const read = async (...args) => (await execa('pdftotext', [...args, 'paper.pdf', '-'], { cwd: folder.root })).stdout;
   const text = folder.has('paper.pdf') ? (await read('-layout')).replace(/ +/g, ' ') : undefined;
   return { folder, exit: result.exitCode, errors: result.stdout.match(/^!.*/gm) ?? [], log: result.stdout, text };
