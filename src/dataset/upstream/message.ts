@@ -1,6 +1,7 @@
 // Takes people's names and addresses out of commit messages, ticket titles and docstrings.
 
 import { findAddresses } from '../text/addresses.ts';
+import { isCommonWord } from './common-words.ts';
 
 /** Replaces the names of a project's authors in a text. `nameRedactor` makes one. */
 export type Redactor = (text: string) => string;
@@ -23,9 +24,15 @@ const TRAILERS = [
   /^\s*\/?cc:? @/i,
 ];
 
-const CREDIT_WORDS = inAnyCase(
-  /(?:(?:many|special|with) )?thanks(?: go)?(?: to)?|thank you|thx(?: to)?|h\/t|(?:credits?|kudos|props)(?: goes)?(?: to|(?=:))|courtesy of|on behalf of|(?:based on (?:an? |the )?|original(?:ly)? |as )?(?:patch|fix(?:ed)?|pr|work|idea|report(?:ed)?|(?:co-)?authored|written|contributed|suggested|requested|submitted|reviewed|tested|signed-off|spotted|noticed|found|discovered|pointed out)(?: (?:provided|contributed|submitted))?(?: |-)by|(?:patch|report|suggestion) from|(?:author|reporter)(?=:)/,
-).replaceAll(' ', '\\s');
+/** These words credit someone wherever they stand. */
+const THANKS = inAnyCase(
+  /(?:(?:many|special|with) )?thanks(?: go)?(?: to)?|thank you|thx(?: to)?|h\/t|(?:credits?|kudos|props)(?: goes)?(?: to|(?=:))|(?:patch|suggestion)(?: |-)(?:by|from)/,
+);
+/** Inside a sentence, these are prose, as in "a file written by Microsoft Excel". */
+const DONE_BY = inAnyCase(
+  /courtesy of|on behalf of|(?:based on (?:an? |the )?|original(?:ly)? |as )?(?:patch|fix(?:ed)?|pr|work|idea|report(?:ed)?|(?:co-)?authored|written|contributed|suggested|requested|submitted|reviewed|tested|signed-off|spotted|noticed|found|discovered|pointed out)(?: (?:provided|contributed|submitted))?(?: |-)by|report from|(?:author|reporter)(?=:)/,
+);
+const CREDIT_WORDS = `${THANKS}|${DONE_BY}`;
 
 const NAME_WORD = /(?:\p{Lu}\.)+|(?:d['’]|al-)?\p{Lu}[\p{Lu}'’]?\p{Ll}[\p{L}\p{M}'’-]*|\[redacted\]/u.source;
 /** A line end is inside a name only if the next word ends it, and so starts no sentence. */
@@ -33,19 +40,24 @@ const NAME_GAP = String.raw`(?: (?:(?:van|von|de[rnl]?|d[aiu]|l[ae]|bin) )*|\n(?
 const HANDLE = /@[\w-]+/.source;
 const CONTACT = String.raw` ?[<(](?:\[redacted\]|${HANDLE})[>)]`;
 const FULL_NAME = `(?:${NAME_WORD})(?:${NAME_GAP}(?:${NAME_WORD})){1,4}`;
-/** What can only be a person. A single capitalised word may as well be a class or a tool. */
-const CERTAIN_PERSON = String.raw`(?:[^\s()]+ ){0,2}[^\s()]+${CONTACT}|${FULL_NAME}|\[redacted\]|${HANDLE}`;
-const ANY_PERSON = `${CERTAIN_PERSON}|${NAME_WORD}`;
+/** What can only be a person: an account, an address, or a commit's author, whose name is redacted already. */
+const CERTAIN_PERSON = String.raw`(?:[^\s()]+ ){0,2}[^\s()]+${CONTACT}|\[redacted\]|${HANDLE}`;
+/** A single capitalised word is left out, since it may as well be a class or a tool. */
+const LIKELY_PERSON = `${FULL_NAME}(?:${CONTACT})?|${CERTAIN_PERSON}`;
+const ANY_PERSON = `${LIKELY_PERSON}|${NAME_WORD}`;
 
 /** The start of a clause other than the text's first. A wrapped line starts none. */
 const CLAUSE_START = /[,;][ \t]*| [-–—]+ |(?<=[([]|[.!?]\s{1,2}|\n\n|\n[ \t]*[*-] )|(?<=\n[ \t]*)(?=\p{Lu})/u.source;
 /** The rest of a sentence, which may be wrapped. */
 const REST = /(?:\([^()]*\)|\[[^[\]]*\]|[.!](?=[^\s)])|\n(?=[ \t]*\p{Ll})|[^.!()[\]\n])*[.!]?/u.source;
-/** Such as `(by Ada Example)`, or `(thanks ada)` with an account's name. */
+/** Such as `(via Ada Example)`, or `(thanks ada)` with an account's name. */
 const BRACKETED_CREDIT = new RegExp(
-  String.raw` ?[([](?:(?:by|via) (?:${CERTAIN_PERSON})|(?!thanks to)(?:${CREDIT_WORDS}):? [\p{L}\d_.-]+)[)\]]`,
+  String.raw` ?[([](?:via (?:${LIKELY_PERSON})|(?!thanks to)(?:${CREDIT_WORDS}):? [\p{L}\d_.-]+)[)\]]`,
   'gu',
 );
+const TAG = String.raw`\[(${FULL_NAME}|\[redacted\])\]`;
+/** Such as `[Ada Example]`, at the start or the end of a line. */
+const NAME_AS_TAG = new RegExp(`^${TAG}:? | ${TAG}$`, 'gmu');
 /** Such as `by Ada Example (@ada)`. */
 const NAME_WITH_CONTACT = new RegExp(
   String.raw`(?:(?<=\b(?:by|from|with|to|and) )(?:${FULL_NAME}|${NAME_WORD})|\[redacted\])${CONTACT}`,
@@ -53,13 +65,14 @@ const NAME_WITH_CONTACT = new RegExp(
 );
 
 const withoutCredits = creditRemover(ANY_PERSON);
-const withoutCertainCredits = creditRemover(CERTAIN_PERSON);
+const withoutLikelyCredits = creditRemover(LIKELY_PERSON);
 
 /** Removes trailers and credits from a commit message, and redacts the addresses and the authors' names in the rest. */
 export function cleanMessage(message: string, withoutNames: Redactor): string {
   const text = message.replace(BRACKETED_ADDRESS, REDACTED);
   return withoutCredits(withoutTrailers(withoutNames(redact(text, findAddresses(text)))))
     .replace(BRACKETED_CREDIT, '')
+    .replace(NAME_AS_TAG, (tag, first, last) => ((first ?? last).split(' ').some(isCommonWord) ? tag : ''))
     .replace(/\n{3,}/g, '\n\n')
     .replace(/\n-{3,}\s*$/, '')
     .trim();
@@ -73,7 +86,7 @@ export function cleanSubject(message: string, withoutNames: Redactor): string {
 /** Takes credits, the authors' names and addresses out of a docstring. One such as `user@example.com` is nobody's, and stays. */
 export function cleanDocumentation(text: string, withoutNames: Redactor): string {
   const real = findAddresses(text).filter(({ placeholder }) => !placeholder);
-  return withoutCertainCredits(withoutNames(redact(text, real)));
+  return withoutLikelyCredits(withoutNames(redact(text, real)));
 }
 
 /** Returns a commit's subject as git defines it: the message's first paragraph, on one line. */
@@ -103,25 +116,31 @@ function withoutTrailers(message: string): string {
 }
 
 /**
- * Returns a function that removes each credit that is a clause of its own, such as `(patch by @ada)`. In any other credit
- * it redacts only the names, since the rest of that sentence may describe the fix.
+ * Returns a function that removes each credit that is a clause of its own, such as `(patch by @ada)`. In a credit that is
+ * part of a sentence it redacts only the names, since the rest may describe the fix.
  */
 function creditRemover(person: string): (text: string) => string {
-  const words = String.raw`\b(?:${CREDIT_WORDS})[,:]?\s`;
-  const people = String.raw`(?:${person})(?:(?:,?\sand|,|\s&)\s(?:${ANY_PERSON}))*`;
-  const clause = new RegExp(`(?:${CLAUSE_START})${words}${people}${REST}`, 'gu');
-  const names = new RegExp(`(${words})${people}`, 'gu');
+  const intro = (words: string): string => String.raw`\b(?:${words})[,:]?\s`;
+  const people = (first: string): string => String.raw`(?:${first})(?:(?:,?\sand|,|\s&)\s(?:${ANY_PERSON}))*`;
+  const byAlone = String.raw`[Bb]y ${people(LIKELY_PERSON)}(?:\.|(?=[)\]\n]| \(|$))`;
+  const clause = new RegExp(`(?:${CLAUSE_START})(?:${intro(CREDIT_WORDS)}${people(person)}${REST}|${byAlone})`, 'gu');
+  const namesAfter = (words: string, first: string): RegExp => new RegExp(`(${words})${people(first)}`, 'gu');
+  const atStart = namesAfter(String.raw`^\s*${intro(CREDIT_WORDS)}`, person);
+  const thanked = namesAfter(intro(`${THANKS}|(?:${DONE_BY})(?=:)`), LIKELY_PERSON);
+  const certain = namesAfter(intro(CREDIT_WORDS), CERTAIN_PERSON);
   return (text) =>
     text
       .replace(clause, '\0')
       .replace(/ ?(?:\(\0+\)|\[\0+\])|^[ *-]*\0+(?:\n|$| )| ?\0/gm, '')
-      .replace(names, `$1${REDACTED}`)
+      .replace(atStart, `$1${REDACTED}`)
+      .replace(thanked, `$1${REDACTED}`)
+      .replace(certain, `$1${REDACTED}`)
       .replace(NAME_WITH_CONTACT, REDACTED);
 }
 
-/** Lets a pattern's letters match in either case. The `i` flag would also make `\p{Lu}` match small letters. */
+/** Lets a pattern's letters match in either case, and its spaces match a line end. The `i` flag would also make `\p{Lu}` match small letters. */
 function inAnyCase({ source }: RegExp): string {
-  return source.replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`);
+  return source.replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`).replaceAll(' ', '\\s');
 }
 
 function redact(text: string, addresses: { start: number; end: number }[]): string {
