@@ -90,3 +90,26 @@ test.each([
   top.git('add', '-A');
   expect(await leaks(folder, '--staged')).toEqual(expected);
 });
+
+const SALT = `{"format":1,"salt":"${'ab'.repeat(32)}"}\n`;
+const heldOutLine = (more) => ({
+  format: 1,
+  kind: 'held-out',
+  salt: 'x',
+  names: [],
+  history: [],
+  records: [],
+  ...more,
+});
+
+test.each([
+  ['passes if the miner has held nothing out', { '.mining/salt.json': SALT }, {}, 0],
+  ['is refused without the salt', {}, {}, 2],
+  ['is refused if records were held out', { '.mining/salt.json': SALT }, { records: ['1'] }, 2],
+  ['is refused if records were counted as held out', { '.mining/salt.json': SALT }, { count: 1 }, 2],
+])('an empty held-out file %s', async (_, salt, line, exit) => {
+  const files = { 'held.jsonl': '', 'datasheet.decisions': jsonLines([heldOutLine(line)]), ...salt };
+  const folder = dataset([record(1)], 'promises: { heldOut: held.jsonl }', files);
+  expect((await folder.run('build', '--strict')).exit).toBe(exit);
+  if (exit === 0) await folder.delete('held.jsonl').ok('check', '--strict');
+});

@@ -14,6 +14,8 @@ import { projectAt, projectKey } from '../../../dataset/records/project.ts';
 import type { Entry, Role } from '../../../dataset/records/record.ts';
 import { recordDigest } from '../../../dataset/records/record-digest.ts';
 import { type Finding, finding } from '../../../dataset/report/finding.ts';
+import { Decisions } from '../../../dataset/storage/formats/decisions.ts';
+import { SALT_FILE } from '../../../dataset/storage/formats/salt.ts';
 import { sha256 } from '../../../dataset/text/digest.ts';
 import { DatasheetError } from '../../../dataset/text/failure.ts';
 import { distinct } from '../../../dataset/text/order.ts';
@@ -91,11 +93,13 @@ export async function loadHeldOut({ root, source, config, failures }: Dataset): 
 /** Reads the projects and fingerprints of the private held-out file. Returns undefined if the file is absent. */
 export async function readHeldOut(disk: Source, file: string, config: Config): Promise<HeldOut | undefined> {
   const heldOut: HeldOut = new Map();
+  let isEmpty = true;
   const withRoles = roleReader(config, undefined, ['project', 'url', 'fingerprint']);
   try {
     const opened = await openCorpusFile(disk, file, config);
     if (!opened) return undefined;
     for await (const { fields, line } of eachPiece(opened)) {
+      if (fields) isEmpty = false;
       for (const key of fields ? keysOf(withRoles(fields, { file, line })) : [])
         if (!heldOut.has(key)) heldOut.set(key, line);
     }
@@ -107,7 +111,7 @@ export async function readHeldOut(disk: Source, file: string, config: Config): P
       error,
     );
   }
-  if (heldOut.size > 0) return heldOut;
+  if (heldOut.size > 0 || (isEmpty && (await hasDrawnNothing(disk)))) return heldOut;
   throw new DatasheetError(
     'bad-input',
     "The held-out file has no project and no fingerprint to compare. Give it the corpus's columns.",
@@ -115,8 +119,17 @@ export async function readHeldOut(disk: Source, file: string, config: Config): P
   );
 }
 
+/** Whether `mine` has run here and held no record out. Otherwise an empty held-out file has lost its records. */
+async function hasDrawnNothing(disk: Source): Promise<boolean> {
+  const lines = (await Decisions.read(disk)).ofKind('held-out');
+  return (
+    lines.every(({ records, count }) => records.length === 0 && !count) && (await disk.read(SALT_FILE)) !== undefined
+  );
+}
+
 /** Fails if the held-out file has only projects and the corpus only fingerprints, or the reverse. */
 export function requireCommonRole({ config, failures }: Dataset, heldOut: HeldOut, { roles }: Coverage): void {
+  if (heldOut.size === 0) return;
   for (const key of heldOut.keys()) if (roles.has(roleOfKey(key))) return;
   const missing = roles.has('project') ? 'project' : 'fingerprint';
   const message = `The held-out file has no ${missing}, so nothing in it can be compared with the corpus. Give it the corpus's columns.`;
