@@ -21,7 +21,7 @@ export async function compareOutputs(
   const mirror = resolveMirror(options);
   const opened = await openDataset(options, staged && { source: staged.source, isIndex: true });
   const takedowns = staged && opened.config.removed.length > 0 ? await import('./staged-takedown.ts') : undefined;
-  const takedown = await takedowns?.stagedTakedownRule(opened);
+  const takedown = staged && (await takedowns?.stagedTakedownRule(opened, staged));
   const rule = takedown ?? ordinaryRule(options.strict);
   const dataset = { ...opened, failures: rule.failures };
   // If there is a lock, an output without its marker is reported as drift instead of throwing as a user's file.
@@ -47,10 +47,11 @@ export async function compareOutputs(
   const others = planned.findings.filter(({ code }) => !(advice?.isRebuilt && code === 'license-unfetched'));
   const drift = driftFindings(differences, planned, dataset.lock, advice?.remedy ?? 'Run `datasheet build`.');
   // A record whose licence is still to be identified is counted under no licence, so a diff would show wrong shares.
-  // Beside an overlap, a diff could name the held-out project.
-  const hidesDiffs = planned.awaitsIdentification || others.some(isHeldOutOverlap);
+  // Beside an overlap or a leak, a diff could name the held-out project.
+  const leaks = await leakFindings(dataset, paths, staged);
+  const hidesDiffs = planned.awaitsIdentification || others.some(isHeldOutOverlap) || leaks.length > 0;
   const shown = hidesDiffs ? drift.map(({ diff: _, ...withoutDiff }) => withoutDiff) : drift;
-  const { ok, findings } = await rule.judge([...(await leakFindings(dataset, paths, staged)), ...shown, ...others]);
+  const { ok, findings } = await rule.judge([...leaks, ...shown, ...others]);
   const report = { ok, findings, changes, figures };
   if (report.ok && findings.every(({ code }) => code !== 'append-only-unchecked')) await saveReport?.(report, paths);
   return report;

@@ -2,12 +2,10 @@
 
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { posix, relative, resolve } from 'node:path';
-import { readLines } from '../../dataset/corpus/lines.ts';
+import type { Config } from '../../dataset/config/config.ts';
 import type { Checkout } from '../../dataset/git/checkout.ts';
-import { git, streamGit } from '../../dataset/git/git.ts';
+import { git } from '../../dataset/git/git.ts';
 import type { Source } from '../../dataset/git/source.ts';
-import { workTree } from '../../dataset/git/work-tree.ts';
-import { decodeLeniently } from '../../dataset/text/decode.ts';
 import { isWithin } from '../../dataset/text/paths.ts';
 import { shellWord } from '../../dataset/text/phrases.ts';
 
@@ -22,11 +20,20 @@ export interface PrivatePaths {
 /** A file or folder in git's index that must not be there. */
 interface Leak {
   file: string;
+  line?: number;
   message: string;
 }
 
-/** Lists each private file or folder that is in git's index, and each copy of a private file. */
-export async function findLeaks(checkout: Checkout, index: Source, paths: PrivatePaths): Promise<Leak[]> {
+/**
+ * Lists each private file or folder that is in git's index, each copy of a private file, and each staged file that
+ * mentions what is held out. The config is read from the index unless it is given.
+ */
+export async function findLeaks(
+  checkout: Checkout,
+  index: Source,
+  paths: PrivatePaths,
+  config?: Config,
+): Promise<Leak[]> {
   const { top, prefix } = checkout;
   const root = realpathSync.native(resolve(top, prefix));
   const problems = new Map<string, string>();
@@ -36,10 +43,8 @@ export async function findLeaks(checkout: Checkout, index: Source, paths: Privat
   }
 
   const tracked = paths.files.size > 0 ? await trackedBlobs(index, prefix) : new Map<string, string>();
-  const privateLines = new Map<string, string>();
-  const report = (file: string, problem: string): void => {
-    if (![...problems.keys()].some((known) => isWithin(file, known))) problems.set(file, problem);
-  };
+  const isReported = (file: string): boolean => [...problems.keys()].some((known) => isWithin(file, known));
+  const report = (file: string, problem: string): unknown => isReported(file) || problems.set(file, problem);
   for (const [typed, label] of paths.files) {
     const given = resolve(root, typed);
     const real = existsSync(given) ? realpathSync.native(given) : given;
@@ -49,18 +54,18 @@ export async function findLeaks(checkout: Checkout, index: Source, paths: Privat
     if (!stats?.isFile() || stats.size === 0) continue;
     const id = String(await git(['hash-object', '--no-filters', '--', real], { cwd: top })).trim();
     for (const [path, blob] of tracked) if (blob === id) report(path, `This is a copy of ${label}`);
-    for await (const line of eachLine((await workTree(root).open(real)) ?? [], typed))
-      if (/^\{.+\}$/.test(line)) privateLines.set(line, label);
-  }
-  if (privateLines.size > 0) {
-    for await (const { file, line } of addedLines(checkout, paths.tables))
-      if (privateLines.has(line)) report(file, `This file has a line of ${privateLines.get(line)}`);
   }
 
-  return Array.from(problems, ([file, problem]) => ({
+  const leaks = Array.from(problems, ([file, problem]) => ({
     file,
     message: `${problem}, and git would publish it. Run \`git rm -r --cached ${shellWord(`:/${posix.join(prefix, file)}`)}\`, and have git ignore it. Any commit that has it already must stay private.`,
   }));
+  if (paths.files.size === 0) return leaks;
+
+  const { findHeldOutMentions } = await import('./held-out-mentions.ts');
+  const settings = config ?? (await (await import('../../dataset/config/config.ts')).loadConfig(index));
+  const mentions = await findHeldOutMentions({ checkout, index, config: settings, tables: paths.tables });
+  return [...leaks, ...mentions.filter(({ path }) => !isReported(path))];
 }
 
 /** Maps every file of the repository's index, by its path from the dataset's folder, to its blob. A link holds no content. */
@@ -69,27 +74,4 @@ async function trackedBlobs(index: Source, prefix: string): Promise<Map<string, 
   for (const { path, isLink } of await index.list(posix.relative(`/${prefix}`, '/')))
     if (!isLink) blobs.set(path, (await index.blob?.(path))?.id);
   return blobs;
-}
-
-/** Yields each line that the staged changes add to a text file, anywhere in the repository but in `skipped`. */
-async function* addedLines(
-  { top, prefix }: Checkout,
-  skipped: string[],
-): AsyncIterable<{ file: string; line: string }> {
-  const options = ['--no-color', '--no-ext-diff', '--no-textconv', '--no-renames', '--no-prefix', '--unified=0'];
-  const inRepository = skipped.map((path) => posix.join(prefix, path)).filter((path) => !/^(\.\.\/|\/)/.test(path));
-  const pathspecs = ['.', ...inRepository.map((path) => `:(exclude,literal)${path}`)];
-  const diff = ['diff', '--cached', ...options, '--output-indicator-new=>', '--', ...pathspecs];
-  const output = streamGit(['--no-literal-pathspecs', '-c', 'core.quotePath=false', ...diff], top);
-  let file = '';
-  for await (const line of eachLine(output, '')) {
-    if (line.startsWith('+++ ')) file = posix.relative(`/${prefix}`, `/${line.slice(4)}`);
-    else if (line.startsWith('>')) yield { file, line: line.slice(1).trim() };
-  }
-}
-
-/** Yields each line without the spaces round it, or the comma that follows an item of a JSON array. */
-async function* eachLine(chunks: Parameters<typeof readLines>[0], file: string): AsyncIterable<string> {
-  for await (const lines of readLines(chunks, file))
-    for (const { bytes } of lines) yield decodeLeniently(bytes).trim().replace(/,$/, '');
 }

@@ -5,6 +5,7 @@ import { readLeniently } from '../../dataset/git/source.ts';
 import type { Dataset } from '../../dataset/open.ts';
 import { type Finding, finding } from '../../dataset/report/finding.ts';
 import { MINING_FOLDER } from '../../dataset/storage/formats/mining.ts';
+import { SALT_FILE } from '../../dataset/storage/formats/salt.ts';
 import { WITHHELD_FOLDER } from '../../dataset/storage/formats/withheld.ts';
 import { EDIT_FOLDER } from '../../dataset/storage/write/unfinished.ts';
 import { isHeldOutEntry, loadHeldOut } from '../figures/compute/held-out.ts';
@@ -25,7 +26,7 @@ export async function privatePaths(dataset: Dataset): Promise<PrivatePaths> {
   if (!config.promises.heldOut) return paths;
   const heldOut = await loadHeldOut(dataset);
   files.set(normalizedPattern(config.promises.heldOut), 'the held-out file');
-  files.set(`${MINING_FOLDER}/salt.json`, "the miner's salt");
+  files.set(SALT_FILE, "the miner's salt");
   if (typeof config.mine.projects !== 'string') return paths;
   const list = normalizedPattern(config.mine.projects);
   const entries = (await readLeniently(source, list)).split(/\r?\n/);
@@ -35,15 +36,19 @@ export async function privatePaths(dataset: Dataset): Promise<PrivatePaths> {
 }
 
 /** Reports the private files that git tracks. Most datasets have none, and their check then starts no git. */
-export async function leakFindings({ root }: Dataset, paths: PrivatePaths, staged?: Staged): Promise<Finding[]> {
+export async function leakFindings(
+  { root, config }: Dataset,
+  paths: PrivatePaths,
+  staged?: Staged,
+): Promise<Finding[]> {
   const mayHaveAny = paths.files.size > 0 || [...FOLDERS.keys()].some((folder) => existsSync(resolve(root, folder)));
   if (!staged && !(mayHaveAny && isInRepository(root))) return [];
   const { findCheckout } = await import('../../dataset/git/checkout.ts');
   const checkout = staged?.checkout ?? (await findCheckout(root));
   if (!checkout) return [];
   const index = staged?.index ?? (await (await import('../../dataset/git/snapshot.ts')).gitIndex(checkout));
-  const leaks = await findLeaks(checkout, index, paths);
-  return leaks.map(({ file, message }) => finding('held-out-published', message, { file }));
+  const leaks = await findLeaks(checkout, index, paths, config);
+  return leaks.map(({ message, ...place }) => finding('held-out-published', message, place));
 }
 
 /** Asks the disk, because outside a repository git need not be installed. */

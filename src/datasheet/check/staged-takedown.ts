@@ -21,6 +21,8 @@ import { isAboutPrivacy, lockedProjectsMatching } from '../build/takedown.ts';
 import { heldOutProjects, loadHeldOut } from '../figures/compute/held-out.ts';
 import { findDataset } from '../history/find-dataset.ts';
 import { type ComparedCorpus, corpusAt, corpusNow } from '../history/history.ts';
+import { findHeldOutMentions } from './held-out-mentions.ts';
+import type { Staged } from './staged.ts';
 
 interface StagedTakedown {
   /** The entries that the commit adds to `removed`. */
@@ -33,7 +35,10 @@ interface StagedTakedown {
 }
 
 /** Returns the rule for the takedown that the staged commit makes by adding to `removed`, if it makes one. */
-export async function stagedTakedownRule(dataset: Dataset): Promise<BuildRule | undefined> {
+export async function stagedTakedownRule(
+  dataset: Dataset,
+  { checkout, index }: Staged,
+): Promise<BuildRule | undefined> {
   // HEAD may have the dataset in another folder. Otherwise a move would make old `removed` entries look new.
   const commit = await headSource(dataset.root);
   const head = commit && (await findDataset(commit, dataset));
@@ -50,7 +55,23 @@ export async function stagedTakedownRule(dataset: Dataset): Promise<BuildRule | 
     // An entry that matches no published project removes nothing, so it must not relax the check.
     if (projects.length === 0) return undefined;
   }
-  return takedownRule((findings) => blockingFindings(findings, dataset, { added, projects, head, before }));
+  const takedown = { added, projects, head, before };
+  return takedownRule(async (findings) => {
+    const { config, files, sets } = dataset;
+    const search = { checkout, index, config, tables: [...files, ...sets].map(({ path }) => path) };
+    const mentionsSince = async (commit?: CommitSource): Promise<Pick<Finding, 'file' | 'line' | 'message'>[]> =>
+      config.promises.heldOut ? findHeldOutMentions({ ...search, before: commit }) : [];
+    // A takedown rewrites files that may have named a held-out project for long. Only a new mention blocks it.
+    const [all, fresh] = [await mentionsSince(), await mentionsSince(head)];
+    const mentions = findings.filter(({ file, message }) =>
+      all.some((each) => each.file === file && each.message === message),
+    );
+    const others = findings.filter((each) => !mentions.includes(each));
+    return [
+      ...mentions.filter(({ file }) => fresh.some((each) => each.file === file)),
+      ...(await blockingFindings(others, dataset, takedown)),
+    ];
+  });
 }
 
 /** Picks the findings that block a takedown's commit. */

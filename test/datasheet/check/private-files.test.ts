@@ -1,5 +1,8 @@
 import { symlinkSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
+import { saltedDigest } from '../../../src/dataset/storage/formats/decisions.ts';
+import { secretSalt } from '../../../src/dataset/storage/formats/salt.ts';
 import { dataset, Folder, jsonLines, record } from '../../support/folder.ts';
 
 const SECRET = [record(8, { repo: 'secret/place' }), record(9, { repo: 'secret/other' })];
@@ -112,4 +115,67 @@ test.each([
   const folder = dataset([record(1)], 'promises: { heldOut: held.jsonl }', files);
   expect((await folder.run('build', '--strict')).exit).toBe(exit);
   if (exit === 0) await folder.delete('held.jsonl').ok('check', '--strict');
+});
+
+const FIX = record(7, { repo: 'secret/place', fingerprint: '05b357c82ea2df7c', commit: 'c0de'.repeat(10) });
+const HELD_OUT = 'promises: { heldOut: held.jsonl }';
+
+test('a staged file may not mention what is held out, in any form', async () => {
+  const files = { '.gitignore': 'held.jsonl', 'data/held.jsonl': [FIX] };
+  const { top, folder } = await committed(() => HELD_OUT, files);
+  top.write({
+    'data/held.jsonl.gz': gzipSync(jsonLines([FIX])),
+    'data/pretty.json': JSON.stringify(FIX, null, 2),
+    'data/projects.txt~': 'acme/widget\nhttps://github.com/Secret/Place.git\n',
+    'data/ids.txt': 'secret__place-7',
+    'data/secret__place-7.diff': 'a patch',
+    'data/damaged.gz': 'not gzip',
+    'notes.md': `One\n\nSee ${FIX.commit}.`,
+    'print.csv': `id\n${FIX.fingerprint}`,
+    'harmless.md': 'A place, secret/places, and 05b357c82ea2df7d.',
+    'data/licenses/NOTICE': 'Has code from secret/place.',
+  });
+  top.git('add', '-A');
+  const { exit, findings } = await folder.json('check', '--staged');
+  expect(JSON.stringify(findings)).not.toMatch(/secret/i);
+  expect([exit, ...new Set(findings.map(({ code }) => code))]).toEqual([1, 'held-out-published']);
+  expect(Object.fromEntries(findings.map(({ file, line }) => [file, line ?? 0]))).toEqual({
+    'held.jsonl.gz': 1,
+    'pretty.json': 3,
+    'projects.txt~': 2,
+    'ids.txt': 1,
+    '…-7.diff': 0,
+    'damaged.gz': 0,
+    '../notes.md': 3,
+    '../print.csv': 2,
+  });
+});
+
+test('the salt and the decisions recognise a held-out file that has been renamed', async () => {
+  const { label, salt } = secretSalt(Buffer.from(JSON.parse(SALT).salt, 'hex'));
+  const line = heldOutLine({ salt: label, records: [saltedDigest(salt, `commit ${FIX.commit}`)] });
+  const { top, folder } = await committed(() => HELD_OUT, {
+    '.gitignore': 'held.jsonl\n.mining',
+    'data/held.jsonl': [FIX],
+    'data/.mining/salt.json': SALT,
+    'data/datasheet.decisions': jsonLines([line]),
+  });
+  top
+    .delete('data/held.jsonl')
+    .write({ 'data/private.jsonl': [FIX] })
+    .git('add', '-A');
+  expect(await leaks(folder, '--staged')).toEqual(['private.jsonl']);
+});
+
+test.each([
+  ['does not block a takedown that adds none', 'Still', []],
+  ['blocks a takedown that adds one', 'Like secret/other, still', ['notes.md']],
+])('a mention of a held-out project %s', async (_, edit, blocked) => {
+  const files = { '.gitignore': 'held.jsonl', 'held.jsonl': SECRET, 'notes.md': 'Not from secret/place.' };
+  const folder = dataset([record(1), record(2, { repo: 'shy/a' })], HELD_OUT, files);
+  await folder.ok('build');
+  await folder.commit().ok('remove', 'shy');
+  folder.replace('notes.md', 'Not', `${edit} not`).git('add', '-A');
+  const { findings } = await folder.json('check', '--staged');
+  expect(findings.filter(({ severity }) => severity === 'error').map(({ file }) => file)).toEqual(blocked);
 });
