@@ -15,6 +15,8 @@ interface LoadedData {
   evidence?: Evidence;
   /** The field names of the first record in each JSON array and JSON Lines file. See `readRecordFields`. */
   recordFields?: string[][];
+  /** Overrides how a guessed column of links is read: every record must get a project from it, or none does. */
+  links?: 'required' | 'ignored';
   /**
    * The licences that were identified from projects' texts, by citation key. Records that name no licence get these.
    */
