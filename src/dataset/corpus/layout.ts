@@ -1,11 +1,12 @@
 import type { Config, DeepReadonly } from '../config/config.ts';
 import { knownSchema } from '../config/known-schemas.ts';
 import type { RoleSetting } from '../config/schema.ts';
-import { isBugColumn, isOwnerColumn, isPageColumn, roleByName, SIDE_TABLE_NAMES } from '../config/usual-names.ts';
+import { isBugColumn, isOwnerColumn, roleByName, SIDE_TABLE_NAMES } from '../config/usual-names.ts';
 import { type Entry, KEY_FIELD, normalizedName, type Role } from '../records/record.ts';
 import { DatasheetError } from '../text/failure.ts';
 import { listed, quoted } from '../text/phrases.ts';
 import type { Position } from '../text/position.ts';
+import { linkColumns } from './link-columns.ts';
 
 /** Says which columns of a record supply one role. */
 export interface Binding {
@@ -15,7 +16,7 @@ export interface Binding {
   /** If set, the columns are joined only where the result fits this. Elsewhere the last column alone is the value. */
   joinsIf?: RegExp;
   /** True if each column holds links, and the role is the repository of the first that leads into one. */
-  readsPages?: boolean;
+  readsLinks?: boolean;
   /** True if the column was chosen by its name, and not set in the config. */
   isGuess: boolean;
   /** True if the role is read from the side table, which can be done only once the record's project is known. */
@@ -53,7 +54,7 @@ const PROJECT_AND_NUMBER = /\/\d+(\.\d+)?(e\+?\d+)?$/i;
 export function findLayout(
   keys: string[],
   wanted: readonly Role[],
-  { roles, projectRows }: Config,
+  { roles, projectRows, links }: Config,
   position: Position,
 ): Layout {
   const schema = knownSchema(keys);
@@ -83,10 +84,10 @@ export function findLayout(
     return project.length > 0 ? { from: [...project, column], joinsIf: PROJECT_AND_NUMBER } : { from: [column] };
   };
 
-  const pageBindings = (): Binding[] => {
-    const from = keys.filter(isPageColumn).sort();
+  const linkBindings = (): Binding[] => {
+    const from = links === 'ignored' ? [] : linkColumns(keys);
     const hasUrl = roles.url === undefined ? usualRoles.includes('url') : roles.url !== false;
-    return from.length === 0 || hasUrl ? [] : [{ role: 'project', from, isGuess: true, readsPages: true }];
+    return from.length === 0 || hasUrl ? [] : [{ role: 'project', from, isGuess: true, readsLinks: true }];
   };
 
   const bindings = wanted.flatMap((role): Binding[] => {
@@ -100,7 +101,7 @@ export function findLayout(
     if (from.length === 0) from.push(...inTable(role));
     if (from.length === 0 && role === 'id' && keys.includes(KEY_FIELD)) from.push(KEY_FIELD);
     if (from.length > 1) throw new AmbiguousRoleError(role, from, position);
-    if (role === 'project' && from.length === 0) return pageBindings();
+    if (role === 'project' && from.length === 0) return linkBindings();
     return from.map((column) => ({ role, isGuess: true, ...qualified(role, column) }));
   });
   for (const binding of bindings) {

@@ -8,6 +8,7 @@ import { quoted } from '../text/phrases.ts';
 import type { Position } from '../text/position.ts';
 import { type DateSettings, utcDay } from './dates.ts';
 import { type Binding, findLayout, type Layout } from './layout.ts';
+import { linkedRepository, MissingLinkError } from './link-columns.ts';
 import { UnreadableDateError } from './unreadable-date.ts';
 import { UnusableRoleError } from './unusable-role.ts';
 
@@ -69,10 +70,11 @@ export function readRoles(
     const readColumns = (names: string[]): string | undefined =>
       readRole({ ...binding, from: names }, from, position, config.dates);
     const value =
-      binding.joinsIf || binding.readsPages
+      binding.joinsIf || binding.readsLinks
         ? readClues(binding, from, readColumns)
         : readRole(binding, from, position, config.dates);
     if (value) role[binding.role] = value;
+    else if (binding.readsLinks && config.links === 'required') throw new MissingLinkError();
   };
   for (const binding of bindings) if (!binding.readsTable) read(binding, fields);
   if (config.roles.project !== false) nameProject(role);
@@ -101,7 +103,7 @@ function readClues(
   readColumns: (names: string[]) => string | undefined,
 ): string | undefined {
   const plain = from.filter((name) => typeof fields[name] !== 'object');
-  if (!joinsIf) return plain.map((name) => repositoryOfPage(readColumns([name]) ?? '')).find(Boolean);
+  if (!joinsIf) return plain.map((name) => linkedRepository(name, readColumns([name]))).find(Boolean);
   const joined = plain.length === from.length ? readColumns(from) : undefined;
   return joined !== undefined && joinsIf.test(joined) ? joined : readColumns(from.slice(-1));
 }

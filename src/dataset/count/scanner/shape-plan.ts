@@ -57,8 +57,8 @@ export function planShape(
   requested: Subscriptions['roles'],
 ): ShapePlan {
   /** Whether the role is read straight from the record's top-level columns, with no pattern and no side table. */
-  const isDirect = ({ from, match, joinsIf, readsPages, readsTable }: Binding): boolean =>
-    !(match || joinsIf || readsPages || readsTable) && from.every((name) => name !== '$file' && names.includes(name));
+  const isDirect = ({ from, match, joinsIf, readsLinks, readsTable }: Binding): boolean =>
+    !(match || joinsIf || readsLinks || readsTable) && from.every((name) => name !== '$file' && names.includes(name));
   /** Whether the types of the role's columns are enough to tell if the role is filled. */
   const isDecidedByType = (binding: Binding): boolean =>
     // Columns that are only sometimes joined fill the role whenever the last is filled.
