@@ -17,6 +17,11 @@ test.each([
   [{ commit_url: '', issue_url: 'https://api.github.com/repos/acme/core/issues/7' }, 'acme/core'],
   [{ commit_url: 'https://codeberg.org/acme/core/commit/0123abc' }, 'codeberg.org/acme/core'],
   [{ pull_request_url: 'https://bitbucket.org/acme/core/pull-requests/7' }, 'bitbucket.org/acme/core'],
+  [{ url: 'https://github.com/acme/core/pull/7' }, 'acme/core'],
+  [{ html_url: 'https://github.com/acme/core/pull/7' }, 'acme/core'],
+  [{ pull_request: 'https://github.com/acme/core/pull/7' }, 'acme/core'],
+  [{ pull_request: 7 }, undefined],
+  [{ url: 'https://github.com/acme/core/blob/main/a.py' }, undefined],
   [{ issue_url: 'https://tracker.example.org/browse/CORE-7' }, undefined],
   [{ repo: 'acme/core', issue_url: 'https://github.com/acme/tracker/issues/7' }, 'acme/core'],
   [{ repo_url: 'https://github.com/acme/core', issue_url: 'https://github.com/acme/tracker/issues/7' }, 'acme/core'],
@@ -50,4 +55,22 @@ test('with no roles set, bugs that each project numbers from 1 are no duplicates
   expect(await folder.json('figures')).toMatchObject({ records: 15, projects: 3, duplicates: 0 });
   folder.write({ 'bugs.csv': table + rows[0] });
   expect(await folder.json('figures')).toMatchObject({ duplicates: 1 });
+});
+
+test.each([
+  ['issue_url', ''],
+  ['url', 'https://example.org/a-page'],
+])('links in %s give projects only if every record has one', async (column, other) => {
+  const rows = (last) => `id,${column}\n1,https://github.com/acme/core/pull/1\n2,${last}\n`;
+  const folder = new Folder({ 'a.csv': rows(other), 'datasheet.yaml': 'corpus: a.csv\nlicenses: { texts: false }\n' });
+  await folder.ok('build');
+  expect(await folder.json('figures')).toMatchObject({ records: 2, projects: null });
+  folder.write({ 'a.csv': rows('https://github.com/zenith/core/pull/1') });
+  await folder.ok('build');
+  expect(folder.read('ATTRIBUTION.md')).toMatch(/acme\/core.*zenith\/core/s);
+  folder.write({ 'a.csv': rows(other) });
+  expect(await folder.run('build')).toMatchObject({
+    exit: 2,
+    stderr: expect.stringMatching(/a.csv:3.*names no project/),
+  });
 });

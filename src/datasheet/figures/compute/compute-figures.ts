@@ -1,6 +1,7 @@
 import type { Config } from '../../../dataset/config/config.ts';
 import type { CorpusFile } from '../../../dataset/corpus/files.ts';
 import { UnreadableDateError } from '../../../dataset/corpus/unreadable-date.ts';
+import { withCompleteLinks } from '../../../dataset/count/complete-links.ts';
 import { countRecords } from '../../../dataset/count/count-records.ts';
 import { inferDateOrder } from '../../../dataset/count/date-order.ts';
 import type { Source } from '../../../dataset/git/source.ts';
@@ -61,7 +62,9 @@ export async function computeFigures<Extra>(
   options: ComputeOptions<Extra> = {},
 ): Promise<ComputedFigures<Extra>> {
   const { filter, of: whole } = options.part ?? {};
-  const result = await countWithDateOrder(opened, { filter, checks: options.checks }, options.collector);
+  const result = await withCompleteLinks(opened, Boolean(opened.lock?.figures.byProject), (dataset) =>
+    countWithDateOrder(dataset, { filter, checks: options.checks }, options.collector),
+  );
   const { config, digests, checks } = result;
   const { failures } = opened;
   const dataset = { ...opened, config };
