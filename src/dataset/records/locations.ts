@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { distinct } from '../text/order.ts';
+import { itemsIn } from './list-text.ts';
 import type { Entry } from './record.ts';
 
 /** A line of a patch that names a file. The first group has both names of a `diff --git` line. */
@@ -11,7 +12,7 @@ const PATCH_HEADER = /^diff --git (.+)|^--- (.+)\r?\n\+\+\+ (.+)/gm;
  */
 export function locationsOf({ module, paths, patch, testPatch, testFile }: Entry['role']): string[] {
   const isPath = /[/\\]|\.py$/.test(module ?? '');
-  const files = [...listedPaths(paths), ...patchedPaths(patch), ...patchedPaths(testPatch)];
+  const files = [...(paths ? itemsIn(paths, 'paths') : []), ...patchedPaths(patch), ...patchedPaths(testPatch)];
   if (module && isPath) files.push(module);
   // A record holds nothing of its test file, which matters only as the last clue to where the record is from.
   if (testFile && !module && files.length === 0) files.push(testFile);
@@ -21,11 +22,6 @@ export function locationsOf({ module, paths, patch, testPatch, testFile }: Entry
 /** Returns the location of the folder that holds a file. A path that ends in a slash is a folder itself. */
 export function folderLocation(path: string): string {
   return posix.join('.', path.replaceAll('\\', '/').replace(/[^/]*$/, ''), '/');
-}
-
-/** Reads one path from each line, or from each quoted item of a list that is stored as text. */
-function listedPaths(text = ''): string[] {
-  return (text.startsWith('[') && text.match(/(?<=[[,]\s*["']).*?(?=["']\s*[,\]])/g)) || text.match(/.+/g) || [];
 }
 
 function patchedPaths(patch = ''): string[] {

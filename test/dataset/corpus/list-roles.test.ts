@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { listOf } from '../../../src/dataset/corpus/list-roles.ts';
+import { locationsOf } from '../../../src/dataset/records/locations.ts';
 
 const read = (role, text) => listOf({ fields: {}, role: { [role]: text }, columns: {} }, role);
 const TESTS = ['t.py::test_a', 't.py::test_b[1, 2]'];
@@ -35,3 +36,8 @@ test.each([
   ['commits', "'abc1234'; 'def5678'", ['abc1234', 'def5678']],
   ['commits', '[1234567, 1234e56]', ['1234567', '1234e56']],
 ])('the role %s, given as %s, has the items %j', (role, text, items) => expect(read(role, text)).toEqual(items));
+
+test.each(['a/x.py, b/y.py', "('a/x.py', 'b/y.py')", '{a/x.py,b/y.py}'])(
+  'a licence is sought for each path of %s',
+  (paths) => expect(locationsOf({ paths })).toEqual(['a/', 'b/']),
+);
