@@ -1,5 +1,5 @@
 import type { Config } from '../config/config.ts';
-import { CITATION_ROLES, identifiedLicense, statesNoLicense } from '../records/citation.ts';
+import { CITATION_ROLES } from '../records/citation.ts';
 import { projectAt, projectKey, repositoryOfPage } from '../records/project.ts';
 import { type Entry, type Fields, ROLES, type Role, type Value } from '../records/record.ts';
 import { DatasheetError } from '../text/failure.ts';
@@ -8,6 +8,7 @@ import { quoted } from '../text/phrases.ts';
 import type { Position } from '../text/position.ts';
 import { type DateSettings, utcDay } from './dates.ts';
 import { type Binding, findLayout, type Layout } from './layout.ts';
+import { identifiedLicense, statesNoLicense } from './license-role.ts';
 import { linkedRepository, MissingLinkError } from './link-columns.ts';
 import { UnreadableDateError } from './unreadable-date.ts';
 import { UnusableRoleError } from './unusable-role.ts';
