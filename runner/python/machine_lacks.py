@@ -6,8 +6,10 @@ It must work on Python 2.7.
 """
 import errno
 import functools
+import importlib
 import locale
 import os
+import re
 import shutil
 import signal
 import socket
@@ -15,19 +17,27 @@ import subprocess
 import time
 
 COMMAND_NOT_FOUND = 127
+GIT_FATAL = 128
 # Ports from here up are given out by the system, so a test's own server has one.
 FIRST_EPHEMERAL_PORT = 32768
+CHECKOUT = os.getcwd()
+# A git command that works on the repository of its own folder.
+GIT_HERE = re.compile(r"(\S*/)?git (?!-C|--git-dir|init|clone)")
+# The last words of a Python that lacks a module.
+MISSING_MODULE = re.compile(r"^(?:ModuleNotFoundError|ImportError|\S*python[\d.]*): No module named '?(\w+)", re.M)
 NOTED = []
+# Code asks for many variables and modules that it can do without. One of these counts only if a failure names it.
+PROBED = []
 
 
-def watch(owner, name, find_lack):
+def watch(owner, name, find_lack, notes=NOTED):
     """Wraps a function. `find_lack` gets its result or error, and its arguments, and returns a kind and a name or None."""
     original = getattr(owner, name, None)
 
     def note(outcome, args, options):
         try:
             kind, what = find_lack(outcome, *args, **options)
-            NOTED.append({"kind": kind, "name": u"{0}".format(what)[:100]})
+            notes.append({"kind": kind, "name": u"{0}".format(what)[:100]})
         except Exception:
             pass  # Nothing is lacking, or the call had arguments of an unusual form.
 
@@ -56,9 +66,28 @@ def unstarted_program(outcome, process, args, executable, *_):
         return "program", program
 
 
-def unfound_command(_, process, *args, **options):
-    if process.returncode == COMMAND_NOT_FOUND:
-        return "program", process.args if isinstance(process.args, str) else " ".join(map(str, process.args))
+def keep_folder(_, process, args, executable, preexec_fn, close_fds, *rest):
+    # Python 3 has `pass_fds` before `cwd`.
+    cwd = rest[1] if isinstance(rest[0], tuple) else rest[0]
+    process.is_in_checkout = (os.path.abspath(cwd or ".") + os.sep).startswith(CHECKOUT + os.sep)
+
+
+def failed_command(status, command, is_in_checkout):
+    if status == COMMAND_NOT_FOUND:
+        return "program", command
+    if status == GIT_FATAL and is_in_checkout and GIT_HERE.match(command):
+        return "repository", command
+
+
+def failed_process(_, process, *args, **options):
+    command = process.args if isinstance(process.args, str) else " ".join(map(str, process.args))
+    return failed_command(process.returncode, command, getattr(process, "is_in_checkout", False))
+
+
+def missing_in_child(streams, process, *args, **options):
+    ends = [text[-2000:] for text in streams if text and process.returncode]
+    printed = "\n".join(text.decode("latin-1") if isinstance(text, bytes) else text for text in ends)
+    return "module", MISSING_MODULE.findall(printed)[-1]
 
 
 def unreached_address(outcome, _, address):
@@ -78,10 +107,22 @@ def unknown_zone(_):
     return "/" in zone and "," not in zone and not os.path.exists(os.path.join("/usr/share/zoneinfo", zone)) and ("zone", zone)
 
 
+def optional_module(name):
+    try:
+        return importlib.import_module(name)
+    except ImportError:
+        return None
+
+
 def pytest_load_initial_conftests():
     watch(subprocess.Popen, "_execute_child", unstarted_program)
-    watch(subprocess.Popen, "_handle_exitstatus", unfound_command)
-    watch(os, "system", lambda status, command: status >> 8 == COMMAND_NOT_FOUND and ("program", command))
+    watch(subprocess.Popen, "_execute_child", keep_folder)
+    watch(subprocess.Popen, "_handle_exitstatus", failed_process)
+    watch(subprocess.Popen, "communicate", missing_in_child)
+    watch(os, "system", lambda status, command: failed_command(status >> 8, command, os.getcwd() == CHECKOUT))
+    watch(os.environ.__class__, "__getitem__", lambda value, _, key: isinstance(value, KeyError) and ("variable", key), PROBED)
+    watch(optional_module("importlib.util"), "find_spec", lambda spec, name, *_: spec is None and ("module", name), PROBED)
+    watch(optional_module("ctypes.util"), "find_library", lambda path, name: path is None and ("library", name))
     watch(shutil, "which", lambda path, cmd, *_, **options: path is None and ("program", cmd))
     watch(locale, "setlocale", lambda outcome, category, locale: isinstance(outcome, Exception) and ("locale", locale))
     signal.signal(signal.SIGXFSZ, lambda *_: NOTED.append({"kind": "size", "name": "SIGXFSZ"}))
@@ -93,18 +134,24 @@ def pytest_load_initial_conftests():
 
 
 def pytest_collectstart():
-    del NOTED[:]
+    del NOTED[:], PROBED[:]
 
 
 def pytest_runtest_logstart():
-    del NOTED[:]
+    del NOTED[:], PROBED[:]
 
 
 def clues(report):
     """Returns what was lacking since this test or file began, and the end of what a failing one printed."""
-    lacks = [lack for index, lack in enumerate(NOTED[-50:]) if lack not in NOTED[-50:][:index]]
-    if not report.failed:
-        return {"lacks": lacks}
-    explained = [line for line in u"{0}".format(report.longrepr).splitlines() if line.startswith("E ")]
     printed = [line for _, text in report.sections for line in text.splitlines()[-20:]]
-    return {"lacks": lacks, "printed": [line[:500] for line in explained[-40:] + printed]}
+    lacks = NOTED[-50:] + [{"kind": "module", "name": name} for name in MISSING_MODULE.findall("\n".join(printed))]
+    if not report.failed:
+        return {"lacks": distinct(lacks)}
+    explained = [line for line in u"{0}".format(report.longrepr).splitlines() if line.startswith("E ")]
+    words = set(re.findall(r"\w+", "\n".join(explained)))
+    named = [lack for lack in PROBED if lack["name"] in words]
+    return {"lacks": distinct(named + lacks), "printed": [line[:500] for line in explained[-40:] + printed]}
+
+
+def distinct(lacks):
+    return [lack for index, lack in enumerate(lacks) if lack not in lacks[:index]]

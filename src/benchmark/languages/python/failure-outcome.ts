@@ -7,7 +7,18 @@ import type { TestOutcome } from '../../run/environment.ts';
 import type { Exit } from '../../sandbox/limited-process.ts';
 
 const lackSchema = z.object({
-  kind: z.enum(['program', 'locale', 'zone', 'network', 'server', 'size']),
+  kind: z.enum([
+    'program',
+    'library',
+    'module',
+    'variable',
+    'repository',
+    'locale',
+    'zone',
+    'network',
+    'server',
+    'size',
+  ]),
   name: z.string(),
 });
 type Lack = z.output<typeof lackSchema>;
@@ -47,6 +58,10 @@ const WAS_KILLED = 'the system killed a process, as it does when memory runs out
 
 const LACKS: Record<Lack['kind'], (name: string) => string> = {
   program: (name) => `a program is missing for \`${name}\``,
+  library: (name) => `the library ${name} is missing`,
+  module: (name) => `the module ${name} is not installed`,
+  variable: (name) => `the environment variable ${name} is not set`,
+  repository: (command) => `\`${command}\` needs a git repository, which the checkout is not`,
   locale: (name) => `the locale ${name} is missing`,
   zone: (name) => `the time zone ${name} is missing`,
   network: () => NEEDS_NETWORK,
@@ -69,6 +84,7 @@ const MESSAGES: [RegExp, string][] = [
   [new RegExp(`\\] Operation not permitted|Permission denied: (${SYSTEM_PATH}|'/[^/]+')`), 'it needs more rights'],
   [new RegExp(`No such file or directory: ${SYSTEM_PATH}`), 'a file of the system is missing'],
   [/sh: .*: (command )?not found$|cannot open shared object file/, 'a program or a library is missing'],
+  [/no display name|(could not|couldn't|cannot|unable to) (connect to|open) (X )?display/i, 'it needs a display'],
   [/ZoneInfoNotFoundError/, 'time zone data is missing'],
 ];
 /** On the fix, this may be an assertion that the file exists. On the parent, it is as likely a wrong result. */
@@ -126,7 +142,10 @@ function machineCause({ why, errors, lacks, printed }: Failure, context: Failure
   // A lack that the fix passes in spite of is not why the parent fails, unless the parent's error names it.
   const isHarmless = ({ name }: Lack): boolean =>
     !context.isReference && !!context.harmlessLacks?.has(name) && !raised.some((line) => line.includes(name));
-  const lack = lacks.findLast((each) => !MADE_UP.test(each.name) && !isHarmless(each));
+  // The project's own modules are not the machine's to give, and code may be wrong to need a variable that its fix does not.
+  const isOfCode = ({ kind, name }: Lack): boolean =>
+    kind === 'module' ? context.isOwnModule(name) : kind === 'variable' && !context.isReference;
+  const lack = lacks.findLast((each) => !MADE_UP.test(each.name) && !isHarmless(each) && !isOfCode(each));
   if (lack) return LACKS[lack.kind](lack.name);
   if (context.isReference && printed.some((line) => SYSTEM_FILE_CHECK.test(line)))
     return 'a file of the system is missing';

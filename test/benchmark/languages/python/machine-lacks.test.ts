@@ -4,7 +4,7 @@ import { withRunner } from '../../../../src/benchmark/run/runner.ts';
 import { Folder } from '../../../support/folder.ts';
 import { canRunTests, plainPython } from '../../../support/python.ts';
 
-const HELPERS = `import locale, os, shutil, socket, subprocess, tempfile, time, pytest
+const HELPERS = `import ctypes.util, importlib.util, locale, os, shutil, socket, subprocess, sys, tempfile, time, pytest
 def moves(folder):
     handle, path = tempfile.mkstemp(dir=folder)
     os.rename(path, "moved")
@@ -48,6 +48,35 @@ const CASES = {
     /^not-run .*missing for `drawgraph -V`/,
   ],
   'looks for a missing program': ['assert shutil.which("drawchart")', /^not-run .*missing for `drawchart`/],
+  'looks for a missing library': ['assert ctypes.util.find_library("drawbar")', /^not-run the library drawbar is/],
+  'looks for a missing module': ['assert importlib.util.find_spec("drawpie")', /^not-run the module drawpie is not/],
+  'starts a Python that lacks a module': [
+    'subprocess.check_call([sys.executable, "-c", "import drawline"])',
+    /^not-run the module drawline is not installed/,
+  ],
+  'hides what that Python says': [
+    'assert subprocess.run([sys.executable, "-m", "drawdot"], capture_output=True).returncode == 0',
+    /^not-run the module drawdot is not installed/,
+  ],
+  "starts a Python that lacks a module of the project's": [
+    'subprocess.check_call([sys.executable, "-c", "import t.new"])',
+    FAILS,
+  ],
+  'asks git about the checkout': [
+    'subprocess.check_output(["git", "rev-parse", "HEAD"], stderr=subprocess.DEVNULL)',
+    /^not-run `git rev-parse HEAD` needs a git repository/,
+  ],
+  'misuses git in a folder of its own': ['subprocess.check_call(["git", "log"], cwd=tempfile.mkdtemp())', FAILS],
+  'needs a display': [
+    'raise RuntimeError("no display name and no $DISPLAY environment variable")',
+    /^not-run it needs a display/,
+  ],
+  'needs a variable': ['os.environ["SERVICE_KEY"]', /^not-run the environment variable SERVICE_KEY is not set/, FAILS],
+  'asserts that a variable is set': ['assert os.getenv("SERVICE_URL")', /^not-run .*SERVICE_URL is not set/, FAILS],
+  'fails beside a variable and a module that it can do without': [
+    'os.getenv("VERBOSE"); importlib.util.find_spec("drawfast"); assert 0',
+    FAILS,
+  ],
   'hides that a locale is missing': [
     'assert caught(lambda: locale.setlocale(locale.LC_ALL, "tlh_QO.UTF-8"))',
     /^not-run the locale tlh_QO.UTF-8 is missing/,
