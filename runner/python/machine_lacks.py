@@ -4,6 +4,7 @@ Code often catches such an error, and the test then fails on an ordinary asserti
 This module is a pytest plugin. run_tests.py reports its notes, and src/benchmark/languages/python/failure-outcome.ts judges them.
 It must work on Python 2.7.
 """
+import collections
 import errno
 import functools
 import importlib
@@ -27,7 +28,7 @@ GIT_HERE = re.compile(r"(\S*/)?git (?!-C|--git-dir|init|clone)")
 MISSING_MODULE = re.compile(r"^(?:ModuleNotFoundError|ImportError|\S*python[\d.]*): No module named '?(\w+)", re.M)
 NOTED = []
 # Code asks for many variables and modules that it can do without. One of these counts only if a failure names it.
-PROBED = []
+PROBED = collections.deque(maxlen=500)
 
 
 def watch(owner, name, find_lack, notes=NOTED):
@@ -134,11 +135,13 @@ def pytest_load_initial_conftests():
 
 
 def pytest_collectstart():
-    del NOTED[:], PROBED[:]
+    del NOTED[:]
+    PROBED.clear()
 
 
 def pytest_runtest_logstart():
-    del NOTED[:], PROBED[:]
+    del NOTED[:]
+    PROBED.clear()
 
 
 def clues(report):

@@ -10,12 +10,15 @@ export { BY_NAME, ERRATUM_TEXTS } from './edit/withheld-errata.ts';
 export { caveatOf } from './figures/built-in/caveats.ts';
 export { computeFigures } from './figures/compute/compute-figures.ts';
 export { withFilter } from './figures/compute/filter.ts';
+export { findDataset } from './history/find-dataset.ts';
+export { errataAt } from './history/history.ts';
 export {
   changeKey,
   commitKey,
   committedRecords,
   idKey,
   KEY_ROLES,
+  keyReader,
   keysOf,
   type LeavingRecord,
   type RecordKeys,

@@ -21,6 +21,7 @@ import {
   MAX_WAIT_MS,
   type NewRecord,
 } from './corpus/corpus-appender.ts';
+import { noteDeletedRecords } from './corpus/deleted-records.ts';
 import { noteEarlierDecisions } from './corpus/earlier-decisions.ts';
 import { type Exclusions, exclusionsOf } from './corpus/exclusions.ts';
 import { requireMinable } from './corpus/require-minable.ts';
@@ -85,6 +86,7 @@ export async function mine(args: string[], rawOptions: MineOptions): Promise<Min
   const withEarlier = async (into: Decisions, now: Dataset): Promise<Exclusions> => {
     const records = await appender.known(now);
     await noteEarlierDecisions(into, now, records);
+    await noteDeletedRecords(into, now, records);
     return exclusionsOf(into, now.config, new Set(records.inCorpus), sides.secret);
   };
   const exclusions = dryRun ? await withEarlier(decisions, dataset) : await appender.edit(withEarlier);

@@ -14,6 +14,7 @@ import { type EditOptions, editDecisions, KEY_ROLES, keysOf, runEdit } from '../
 import type { Sides } from '../held-out/sides.ts';
 import { heldOutFile } from '../held-out/split.ts';
 import type { Project } from '../project-list.ts';
+import { noteDeletedRecords } from './deleted-records.ts';
 import { exclusionsOf, recordExcluder, whyExcluded } from './exclusions.ts';
 import { addKnownRecord, type KnownRecords, readKnownRecords, recordsVersion } from './known-records.ts';
 
@@ -88,13 +89,19 @@ export class CorpusAppender {
   /** Appends the records that are new, all or none, and says what became of each. */
   append(sides: Sides, records: NewRecord[]): Promise<Appended[]> {
     return this.edit(async (decisions, dataset, edit) => {
+      const errata = await noteDeletedRecords(decisions, dataset, await this.known(dataset));
       const results = await this.admit(dataset, decisions, sides, records);
       const kept = records.filter((_, index) => results[index] === 'kept');
       const heldOut = kept.filter(({ project }) => sides.isHeldOut(project));
       const published = kept.filter(({ project }) => !sides.isHeldOut(project));
       if (heldOut.length > 0) appendLines(edit, dataset.root, heldOutFile(dataset.config).file, heldOut);
       appendLines(edit, dataset.root, fileToAppendTo(dataset), published);
-      sides.note(decisions, await this.known(dataset));
+      const withRoles = roleReader(dataset.config, undefined, KEY_ROLES);
+      const added = published.map(({ record }) =>
+        keysOf(withRoles(record, { file: fileToAppendTo(dataset), line: 1 })),
+      );
+      sides.note(decisions, await this.known(dataset), added);
+      for (const line of decisions.ofKind('mined')) line.errata = errata || undefined;
       return results;
     });
   }

@@ -1,8 +1,9 @@
 import { createHmac } from 'node:crypto';
 import { projectKey } from '../../../dataset/records/project.ts';
 import { type Decisions, decisionFinder, saltedDigest } from '../../../dataset/storage/formats/decisions.ts';
+import { groupBy } from '../../../dataset/text/order.ts';
 import type { Ancestry } from '../../../dataset/upstream/ancestry.ts';
-import { commitKey, noteRecords } from '../../../datasheet/for-benchmark.ts';
+import { commitKey, noteRecords, type RecordKeys } from '../../../datasheet/for-benchmark.ts';
 import type { KnownRecords } from '../corpus/known-records.ts';
 import type { MiningEvent } from '../outcome.ts';
 import type { Project } from '../project-list.ts';
@@ -70,17 +71,25 @@ export class Sides {
     }
   }
 
-  /** Notes the first commit of each project that has records, and which records the held-out file has. */
-  note(decisions: Decisions, { inCorpus, heldOut }: KnownRecords): void {
-    const rootsIn = (projects: Set<string>): { project: string; keys: []; commits: string[] }[] =>
+  /** Notes the first commit of each project that has records, the public records just `added`, and those held out. */
+  note(decisions: Decisions, { inCorpus, heldOut }: KnownRecords, added: RecordKeys[]): void {
+    const addedTo = groupBy(added, ({ project = '' }) => projectKey(project));
+    const rootsIn = (projects: Set<string>): RecordKeys[] =>
       [...this.#opened].flatMap(([project, { root }]) =>
-        root && projects.has(project) ? { project, keys: [], commits: [commitKey(root)] } : [],
+        root && projects.has(project)
+          ? { project, keys: addedTo.get(project)?.flatMap(({ keys }) => keys) ?? [], commits: [commitKey(root)] }
+          : [],
       );
     // Whoever guesses a name can confirm it in a public project's line, so that line goes if the project is now held out.
     const minedLine = decisionFinder(decisions.ofKind('mined'), 'names');
     const outdated = new Set(Array.from(heldOut.projects, (project) => minedLine(project)));
     decisions.all = decisions.all.filter((each) => !outdated.has(each) && !(this.secret && each.count !== undefined));
     noteRecords(decisions, 'mined', rootsIn(inCorpus));
+    // A restored record that is mined again can be deleted again.
+    for (const line of added.length > 0 ? decisions.ofKind('restored') : []) {
+      const back = new Set(added.flatMap(({ keys }) => keys.map((key) => saltedDigest(line.salt, key))));
+      line.records = line.records.filter((digest) => !back.has(digest));
+    }
     if (!this.secret) {
       const count = heldOut.records.length;
       if (count > 0) decisions.add({ kind: 'held-out', salt: '', names: [], history: [], records: [], count });

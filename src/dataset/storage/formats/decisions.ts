@@ -15,7 +15,7 @@ export const DECISIONS_FILE = STORED_FILES.decisions;
 const FORMAT = 1;
 
 const KINDS = [
-  // The project has public records. This line has no salt, so the same mining gives the same bytes.
+  // The project has public records, of which `mine` added these. This line has no salt, so the same mining gives the same bytes.
   'mined',
   // The held-out file has these records. This line's digests are made with the secret salt.
   'held-out',
@@ -44,6 +44,8 @@ const decisionSchema = z.object({
   records: digests,
   /** The number of held-out records, in a dataset that has no secret salt to make their digests with. */
   count: z.number().optional(),
+  /** In a `mined` line: how many errata there were when `mine` last looked for its records. */
+  errata: z.number().optional(),
 });
 
 export type Decision = z.output<typeof decisionSchema>;
