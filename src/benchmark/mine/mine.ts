@@ -87,6 +87,7 @@ export async function mine(args: string[], rawOptions: MineOptions): Promise<Min
     const records = await appender.known(now);
     await noteEarlierDecisions(into, now, records);
     await noteDeletedRecords(into, now, records);
+    sides.note(into, records, []);
     return exclusionsOf(into, now.config, new Set(records.inCorpus), sides.secret);
   };
   const exclusions = dryRun ? await withEarlier(decisions, dataset) : await appender.edit(withEarlier);

@@ -1,3 +1,5 @@
+import { appendFileSync, mkdirSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
 import picomatch from 'picomatch';
 import { type Config, hasSplits } from '../../../dataset/config/config.ts';
 import { normalizedPattern } from '../../../dataset/corpus/glob.ts';
@@ -31,6 +33,12 @@ export async function heldOutSplit(input: SplitInput): Promise<Sides> {
   await requirePrivateFiles(input, stored);
   if (share > 0) await protectPrivateFiles(input);
   const secret = stored ?? (share > 0 ? await newSalt(input) : undefined);
+  if (share > 0 && !input.dryRun) {
+    // If no project is drawn, the empty file tells a build that nothing is held out.
+    const path = resolve(input.root, heldOutFile(input.config).file);
+    mkdirSync(dirname(path), { recursive: true });
+    appendFileSync(path, '');
+  }
   return new Sides(input.known, input.decisions, share, secret);
 }
 
@@ -39,9 +47,11 @@ async function requirePrivateFiles({ root, config, known, decisions }: SplitInpu
   const file = config.promises.heldOut;
   const cannotTell = 'so `mine` cannot tell which projects are held out';
   const lines = decisions.ofKind('held-out');
-  // The lock has marks only once the corpus has been compared with a held-out file that had records.
+  // A dataset that has no such line may still have been compared with a held-out file, which left marks in the lock.
   const hasHadRecords =
-    lines.some(({ records }) => records.length > 0) || (await readHeldOutMarks(workTree(root))).size > 0;
+    lines.length > 0
+      ? lines.some(({ records, count = 0 }) => records.length + count > 0)
+      : (await readHeldOutMarks(workTree(root))).size > 0;
   if (file && hasHadRecords && known.heldOut.records.length === 0) {
     const message = `${file} is not here or is empty, ${cannotTell}. Mine where that file is, or copy it here.`;
     throw new DatasheetError('bad-input', message, config.placeOf('promises', 'heldOut'));
