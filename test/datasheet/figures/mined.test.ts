@@ -69,3 +69,10 @@ test('the page of a corpus of tickets speaks of no fix and no test', async () =>
   expect(page).not.toMatch(/\b(fix|defect|tests?)\b/i);
   expect(asks).toBe(false);
 });
+
+test("the page describes a spec in the words of the records' language", async () => {
+  const pageFor = async (language) => (await built([{ ...ADDED, language }])).page;
+  expect(await pageFor(undefined)).toContain("function's docstring");
+  expect(await pageFor('Python')).toContain("function's docstring");
+  expect(await pageFor('Go')).not.toMatch(/docstring|doctest/);
+});
