@@ -12,10 +12,7 @@ import { escapesFolder } from '../../dataset/text/paths.ts';
 import { quoted } from '../../dataset/text/phrases.ts';
 import type { Position } from '../../dataset/text/position.ts';
 import { History } from '../../dataset/upstream/history.ts';
-import { findMirror } from '../../dataset/upstream/mirror.ts';
-import { Remote } from '../../dataset/upstream/remote.ts';
 import type { Retries } from '../../dataset/upstream/retries.ts';
-import { fetchUrl } from '../../dataset/upstream/url.ts';
 import { computeFigures } from '../../datasheet/for-benchmark.ts';
 
 /** The parts of a record that can be checked against its repository. */
@@ -88,18 +85,14 @@ function commitIds(items: string[], position: Position): string[] {
  * Opens the history of the project that these records cite, from the mirror or a cached clone. Throws an
  * `UpstreamError` if it is unavailable.
  */
-export async function historyOf(
+export function historyOf(
   records: [CitedRecord, ...CitedRecord[]],
   config: Config,
   { mirror, offline, githubToken }: BuildOptions,
   retries: Retries,
 ): Promise<History> {
   const [{ project, role }] = records;
-  if (mirror) return new History(findMirror(mirror, project));
-  const url = fetchUrl({ project, url: role.url && withoutCredentials(role.url) }, config);
-  return History.cached(
-    url,
-    distinct(records.flatMap(({ commit, commits }) => commits ?? commit)),
-    offline ? undefined : new Remote(url, config.licenses.timeout, retries, githubToken),
-  );
+  const url = role.url && withoutCredentials(role.url);
+  const commits = distinct(records.flatMap(({ commit, commits }) => commits ?? commit));
+  return History.open({ project, url, config, mirror, offline, githubToken, retries }, commits);
 }

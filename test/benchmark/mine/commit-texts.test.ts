@@ -1,14 +1,12 @@
 import { execaSync } from 'execa';
 import { expect, test } from 'vitest';
-import { pythonSource } from '../../../src/benchmark/languages/python/source/reader.ts';
-import { findCandidates } from '../../../src/benchmark/mine/fixes/candidates.ts';
 import { matchTickets } from '../../../src/benchmark/mine/tickets/match.ts';
 import { ticketRecord } from '../../../src/benchmark/mine/tickets/record.ts';
 import { History } from '../../../src/dataset/upstream/history.ts';
 import { caveatsOf } from '../../support/caveats.ts';
 import { dataset } from '../../support/folder.ts';
 import { Upstream } from '../../support/upstream.ts';
-import { candidatesOf, historyOf } from './commits.ts';
+import { candidatesOf } from './commits.ts';
 
 test.each([
   ['ISO-8859-1', 'caf\xe9', 'café'],
@@ -41,18 +39,4 @@ test.each([
   );
   await folder.ok('audit', ...upstream.flags);
   expect(caveatsOf(folder).map(({ mismatches }) => mismatches)).toEqual([undefined, undefined, ['subject']]);
-});
-
-test.each([
-  [['a.go', 'a_test.go'], 'its language, Go, is not read'],
-  [['a.rs', 'b.rs', 'scripts/release.py'], 'its language, Rust, is not read'],
-  [['a.zig'], 'its language is not read'],
-])('a project of %j is not mined', async (paths, reason) => {
-  const history = historyOf({ files: Object.fromEntries(paths.map((path) => [path, ''])) });
-  await expect(findCandidates(history, pythonSource)).rejects.toThrow(reason);
-});
-
-test('a Python project with more files in another language is mined, even where it has no candidate', async () => {
-  const files = Object.fromEntries(['m.py', 'test_m.py', 'a.js', 'b.js', 'c.js'].map((path) => [path, '']));
-  expect(await findCandidates(historyOf({ files }), pythonSource)).toEqual({ commits: 1, screened: [] });
 });

@@ -7,10 +7,10 @@ import {
   isAbout,
   isInForce,
 } from '../../../dataset/storage/formats/decisions.ts';
+import { withSecretSalt } from '../../../dataset/storage/formats/salt.ts';
 import { shellWord } from '../../../dataset/text/phrases.ts';
 import { type Ancestry, withAncestors } from '../../../dataset/upstream/ancestry.ts';
 import { commitKey } from '../../../datasheet/for-benchmark.ts';
-import { withSecretSalt } from '../held-out/salt.ts';
 import type { Project } from '../project-list.ts';
 
 /** What the maintainer has decided must stay out. It is plain data. */

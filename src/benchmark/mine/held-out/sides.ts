@@ -1,13 +1,13 @@
 import { createHmac } from 'node:crypto';
 import { projectKey } from '../../../dataset/records/project.ts';
 import { type Decisions, decisionFinder, saltedDigest } from '../../../dataset/storage/formats/decisions.ts';
+import { secretSalt, withSecretSalt } from '../../../dataset/storage/formats/salt.ts';
 import { groupBy } from '../../../dataset/text/order.ts';
 import type { Ancestry } from '../../../dataset/upstream/ancestry.ts';
 import { commitKey, noteRecords, type RecordKeys } from '../../../datasheet/for-benchmark.ts';
 import type { KnownRecords } from '../corpus/known-records.ts';
 import type { MiningEvent } from '../outcome.ts';
 import type { Project } from '../project-list.ts';
-import { secretSalt, withSecretSalt } from './salt.ts';
 
 const ON_BOTH_SIDES =
   'A project was not mined, since it has public records and its history has a held-out fix. Move all its records to one side.';

@@ -6,12 +6,13 @@ import { normalizedPattern } from '../../../dataset/corpus/glob.ts';
 import { workTree } from '../../../dataset/git/work-tree.ts';
 import { DECISIONS_FILE, type Decisions, saltedDigest } from '../../../dataset/storage/formats/decisions.ts';
 import { readHeldOutMarks } from '../../../dataset/storage/formats/lock.ts';
+import { readSalt, SALT_FILE, withSecretSalt } from '../../../dataset/storage/formats/salt.ts';
 import { DatasheetError } from '../../../dataset/text/failure.ts';
 import { counted } from '../../../dataset/text/phrases.ts';
 import type { KnownRecords } from '../corpus/known-records.ts';
 import { openPrivateFolder } from '../private-folder.ts';
 import { ignoreInGit, type PrivateFile, requireUntracked } from './keep-out-of-git.ts';
-import { createSalt, randomSalt, readSalt, SALT_FILE, withSecretSalt } from './salt.ts';
+import { createSalt, randomSalt } from './salt.ts';
 import { Sides } from './sides.ts';
 
 export interface SplitInput {
