@@ -150,3 +150,49 @@ test.each([
 test.each(['Apache-2.0', 'MPL-2.0', 'Artistic-2.0', 'GPL-3.0-only', 'OFL-1.1'])('no clause of %s is a holder', (id) => {
   expect(copyrightLines(Buffer.from(licenseText(id)))).toEqual([]);
 });
+
+const heldBy = (holder) => MIT.replace(/.*/, `Copyright (c) 2020 ${holder}`);
+
+test.each([
+  '北京字节跳动科技有限公司',
+  'Centre national de la recherche scientifique',
+  'the machine learning group at TU Berlin',
+  'Ada Example. Alle Rechte vorbehalten.',
+  'No Starch Press',
+  'No Starch Press, Inc. All rights reserved.',
+  'Acme Training Ltd',
+  'Commercial Tools GmbH',
+  'Non-Profit Code Foundation',
+  'Only Good Software',
+  'Sam Must',
+  'Sam Must <sam@example.org> and contributors',
+])('%j is a holder, and no clause may follow it', (holder) => {
+  expect(judged('MIT', heldBy(holder))).toMatchObject({ status: 'confirmed', quotes: [] });
+  expect(CLAUSES.filter((clause) => passes('MIT', heldBy(`${holder}, ${clause}`)))).toEqual([]);
+});
+
+test("a holder with a limiting word may stand in a licence's terms too", () => {
+  const text = licenseText('BSD-3-Clause', '2020 Acme Training Ltd').replace(
+    'the copyright holder',
+    'Acme Training Ltd',
+  );
+  expect(judged('BSD-3-Clause', text)).toMatchObject({ status: 'confirmed', quotes: [] });
+});
+
+test.each([
+  'Acme No AI',
+  'No AI Training Ltd',
+  'Acme Non-Commercial',
+  'Acme Research Only',
+  'Only Academic Use',
+  'Acme Confidential',
+  'Acme Evaluation Copy',
+  'Acme Weitergabe Verboten',
+  'Acme Students Pay',
+  'companies must pay the Acme team',
+  'keep it away from any company',
+  'Acme Inc companies owe us',
+  '仅限某某公司',
+])('%j is no holder', (phrase) => {
+  expect(passes('MIT', heldBy(phrase))).toBe(false);
+});

@@ -60,8 +60,10 @@ function isHarmlessInsertion(added: string, difference: WordDifference, context:
   const name = added.replace(/\p{L}+/gu, (word) => (isKnown(word.toLowerCase()) ? ' ' : word)).replace(/\s+/g, ' ');
   const replacesName = replaced.some((word) => !isInTerms || HOLDER_WORD.test(word));
   const isHolders = (word: string): boolean => context.names.has(word);
+  const isHoldersName =
+    /\s/.test(added) && context.copyrightLines.some((line) => line.includes(added.replace(/\s+/g, ' ')));
   const isNamed = replacesName
-    ? isHolderList(added.search(ADDRESS) >= 0 ? added : name, context.isOrdinary)
+    ? isHolderList(added.search(ADDRESS) >= 0 ? added : name, context.isOrdinary) || isHoldersName
     : before.slice(-3).some((word) => HOLDER_WORD.test(word)) && wordsOf(name).list.every(isHolders);
   if (isNamed) return true;
   if (!isInTerms) return sentencesOf(added).every((sentence) => isHarmless(sentence, context));

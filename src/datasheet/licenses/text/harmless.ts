@@ -1,7 +1,16 @@
 // The forms that a sentence outside a licence's standard text may have. A sentence of any other form adds terms.
 
 import { memoized } from '../../../dataset/storage/cache/memoized.ts';
-import { ADDRESS, COPYRIGHT_MARK, type IsOrdinary, isHolderList, ORGANISATION, OTHER_SCRIPT } from './holders.ts';
+import {
+  ADDRESS,
+  COPYRIGHT_MARK,
+  type IsOrdinary,
+  isCopyrightHolderList,
+  isHolderList,
+  ORGANISATION,
+  OTHER_SCRIPT,
+  RIGHTS_RESERVED,
+} from './holders.ts';
 import { hasLimitingWord } from './limiting-words.ts';
 import { licensesNamed, withoutLicenseNames } from './notices.ts';
 import { type Sentence, sentencesOf } from './sentences.ts';
@@ -37,7 +46,7 @@ const NARROWING =
   /\b(?:terms|conditions|agreement)(?: \w+)? (?:at|on|in):? \W?(?:http|www)|\blicen[cs]ed to\b|\bappl(?:y|ies) to (?!all\b|this\b|the (?:code|software|project)\b)/i;
 
 const SET_PHRASE =
-  /\b(?:all|some) rights? reserved\b|\bGPL-compatible\b|\bfor (?=(?:more|further|details|information|exact|their respective|the (?:full|complete|list|terms|details))\b)|(?<=^licen[cs]e )for\b|^for (?=\S+ software$)|\b(?:unless|except (?:as|where|when)) (?:(?:otherwise|explicitly|expressly) )*(?:stated|noted|specified|indicated|documented)(?: otherwise)?|\bfor use(?= as follows| under)|\bavailable(?= at\b)|(?<=MIT)\/X11|\bmodified bsd\b|\b(?:[23](?:\.[01])?|of the license)[ -]only\b|\[(?:PR )?#\d+\]/gi;
+  /\bGPL-compatible\b|\bfor (?=(?:more|further|details|information|exact|their respective|the (?:full|complete|list|terms|details))\b)|(?<=^licen[cs]e )for\b|^for (?=\S+ software$)|\b(?:unless|except (?:as|where|when)) (?:(?:otherwise|explicitly|expressly) )*(?:stated|noted|specified|indicated|documented)(?: otherwise)?|\bfor use(?= as follows| under)|\bavailable(?= at\b)|(?<=MIT)\/X11|\bmodified bsd\b|\b(?:[23](?:\.[01])?|of the license)[ -]only\b|\[(?:PR )?#\d+\]/gi;
 const LICENSE_FILE =
   /(?:[\w.-]+\/)*(?:LICEN[CS]E(?:[-_.][\w.-]*\w|(?= file)|\.?$)|COPYING[\w.-]*|[Ll]icen[cs]e\.(?:txt|md|rst))/g;
 const DOCUMENT = /(?<![\w./-])(?![\w./-]*(?:terms|conditions|policy|agreement))[\w./-]+\.(?:txt|md|rst)\b/gi;
@@ -71,6 +80,7 @@ const STREET = /^\d+\w? .*\b(?:street|st|avenue|ave|road|rd|drive|way|suite|floo
 export interface HarmlessContext {
   /** The words of the names of the file's project and holders. */
   names: Set<string>;
+  copyrightLines: string[];
   /** The sentences of the notices that licences recommend, each reduced by `unknownWords`. Few files need them. */
   notices(): string[];
   isOrdinary: IsOrdinary;
@@ -79,12 +89,11 @@ export interface HarmlessContext {
 }
 
 export function contextOf(sentences: Sentence[], noticeTexts: () => string[], isOrdinary: IsOrdinary): HarmlessContext {
-  const names = sentences.flatMap(({ text, lines }) => [
-    ...[text, ...lines].map(projectNameIn),
-    ...lines.filter((line) => isCopyrightNotice(line, isOrdinary)),
-  ]);
+  const holders = sentences.flatMap(({ lines }) => lines.filter((line) => isCopyrightNotice(line, isOrdinary)));
+  const projects = sentences.flatMap(({ text, lines }) => [text, ...lines].map(projectNameIn));
   return {
-    names: new Set(names.flatMap(wordsIn)),
+    names: new Set([...projects, ...holders].flatMap(wordsIn)),
+    copyrightLines: holders,
     notices: () => noticeTexts().flatMap(unknownWordsBySentence),
     isOrdinary,
     hasOrigin: sentences.some(({ text }) => namesOrigin(text)),
@@ -129,7 +138,12 @@ function projectNameIn(text: string): string {
 
 /** Returns a text's words, less those that are harmless in any sentence. */
 function unknownWords(text: string, names = new Set<string>()): string[] {
-  const bare = text.replace(MARKUP, ' ').replace(ADDRESS, ' ').replace(FILE_LIST, ' ').replace(SET_PHRASE, ' ');
+  const bare = text
+    .replace(MARKUP, ' ')
+    .replace(ADDRESS, ' ')
+    .replace(FILE_LIST, ' ')
+    .replace(RIGHTS_RESERVED, ' ')
+    .replace(SET_PHRASE, ' ');
   const unlessLimiting = (file: string): string => (hasLimitingWord(file) ? file : ' ');
   const rest = bare.replace(LICENSE_FILE, unlessLimiting).replace(DOCUMENT, unlessLimiting);
   return wordsIn(withoutLicenseNames(wordsIn(rest).join(' '))).filter(
@@ -147,7 +161,7 @@ function isPlain(text: string, { names }: Pick<HarmlessContext, 'names'>): boole
 
 /** Whether a text is a copyright line, a credit or an address: plain words, and then nothing but holders. */
 function isCopyrightNotice(text: string, isOrdinary: IsOrdinary): boolean {
-  const bare = text.replace(FILE_LIST, '').replace(SET_PHRASE, ',');
+  const bare = text.replace(FILE_LIST, '').replace(RIGHTS_RESERVED, ',').replace(SET_PHRASE, ',');
   const credit = CREDIT.exec(bare);
   const marks = [bare.search(COPYRIGHT_MARK), credit?.index ?? -1].filter((index) => index >= 0);
   if (marks.length === 0) {
@@ -160,7 +174,7 @@ function isCopyrightNotice(text: string, isOrdinary: IsOrdinary): boolean {
     /^(?:modified work|\S+ port|port to \S+) $/i.test(before) ||
     isPlain(before, { names: new Set() }) ||
     isHolderList(before.replace(/ is $/, ''));
-  return isOpening && isHolderList(holders, isOrdinary);
+  return isOpening && isCopyrightHolderList(holders, isOrdinary);
 }
 
 /** Whether a sentence says where code comes from, with no more unknown words than a library's name needs. */

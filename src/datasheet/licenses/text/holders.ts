@@ -1,6 +1,6 @@
 // Recognises the names of copyright holders.
 
-import { hasLimitingWord } from './limiting-words.ts';
+import { hasLimitingWord, statesRestriction } from './limiting-words.ts';
 
 /** A URL, an email address or a host's name. Each is ASCII, so that words in another script are never part of one. */
 export const ADDRESS =
@@ -12,9 +12,12 @@ export const COPYRIGHT_MARK =
 
 const YEARS =
   /(?<![\p{L}\d])\d[\d\s,–—/-]*(?:(?:to )?(?:present|now|current|today|onwards?)\b|x{1,2})?(?![\p{L}\d])/giu;
-/** The phrases of a copyright line that are no part of a name. */
+/** "All rights reserved", in the languages that copyright lines have it in most. */
+export const RIGHTS_RESERVED =
+  /\b(?:(?:all|some) rights? reserved|alle rechte vorbehalten|alle rechten voorbehouden|tous droits réservés|todos los derechos reservados|todos os direitos reservados|tutti i diritti riservati)\b|все права защищены|保留所有[权權]利/giu;
+/** The other phrases of a copyright line that are no part of a name. */
 const SET_PHRASE =
-  /\b(?:all|some) rights? reserved\b|\badditional (?=contributors)|\bmodified (?=work)|\bon behalf of\b|\b(?:see|(?:as )?(?:listed|noted) in) (?:the )?(?:authors|contributors|credits|thanks)(?:\.\w+)?(?: file)?|\bet\.? al\b\.?|\ba\.?k\.?a\b\.?/gi;
+  /\badditional (?=contributors)|\bmodified (?=work)|\bon behalf of\b|\b(?:see|(?:as )?(?:listed|noted) in) (?:the )?(?:authors|contributors|credits|thanks)(?:\.\w+)?(?: file)?|\bet\.? al\b\.?|\ba\.?k\.?a\b\.?/gi;
 
 /** The words that describe a holder, and may be in lower case. */
 const DESCRIPTION =
@@ -48,6 +51,7 @@ export function isHolderList(text: string, isOrdinary: IsOrdinary = () => false)
   const names = text
     .replace(/ - (?=[^-<]*<\S+@)/g, ',')
     .replace(ADDRESS, ',')
+    .replace(RIGHTS_RESERVED, ',')
     .replace(SET_PHRASE, ',')
     .replace(COPYRIGHT_MARK, ',')
     .replace(YEARS, ',');
@@ -74,6 +78,43 @@ export function isHolderList(text: string, isOrdinary: IsOrdinary = () => false)
     const isRemark = ordinary.length > 1 || (ordinary.length === 1 && name.length === 1);
     return !isRemark && isName(name, index === 0, isOrganisation);
   });
+}
+
+/** The signs and years that open a copyright line, and then its first holder, up to any mark that ends a phrase. */
+const FIRST_HOLDER =
+  /^((?:copyright|\(c\)|©|present|[\d ,:–-])+)((?:(?! [–—|-]+ | https?:)[\p{L}\p{M}\d &'’-]|(?<=\b\p{Lu})\.)+)/iu;
+/** An institution's word at the end, before its place, or at the start, where Romance languages have it. */
+const INSTITUTION = new RegExp(
+  `(?:${ORGANISATION.source}|\\b(?:group|press))(?: (?:at|of)(?: the)?(?: \\p{L}+){1,3})?$|^(?:centr[eo]|institut|istituto|universi|laborato|fonda|funda).* (?:de|du|des|di|da|do|für) `,
+  'iu',
+);
+/** Words that make a sentence, or a licence's terms, of a phrase. */
+const NOT_IN_NAME =
+  /\b(?:is|are|be|it|this|any|to|from|with|without|not|uses?|usage|for|except|purposes?|confidential|proprietary|reserved|licen[cs]\w*|rights?)\b|\bonly$/i;
+
+/**
+ * Whether a text that starts with a copyright sign has nothing but holders. The first is known to be a name, so it may
+ * have a limiting word, as "Acme Training Ltd" has, or be an institution in lower case.
+ */
+export function isCopyrightHolderList(text: string, isOrdinary: IsOrdinary): boolean {
+  const [start = '', opening = '', holder = ''] = FIRST_HOLDER.exec(text) ?? [];
+  const rest = text.slice(start.length);
+  return (
+    isHolderList(text, isOrdinary) ||
+    (isFirstHolder(holder.trim()) && isHolderList(`${opening}A Name${rest}`, isOrdinary))
+  );
+}
+
+function isFirstHolder(phrase: string): boolean {
+  const words = phrase.match(WORD) ?? [];
+  if (words.length === 0 || NOT_IN_NAME.test(phrase) || statesRestriction(phrase) || OTHER_SCRIPT.test(phrase))
+    return false;
+  const limiting = words.filter(hasLimitingWord).length;
+  const isCapitalised = words.every(
+    (word) => /^[\p{Lu}\d]/u.test(word) || PARTICLE.test(word) || /^(?:the|of|and)$/.test(word),
+  );
+  if (INSTITUTION.test(phrase)) return words.length <= MAX_ORGANISATION_WORDS && (isCapitalised || limiting === 0);
+  return isCapitalised && limiting === 1 && words.length > 1 && words.length <= MAX_NAME_WORDS;
 }
 
 function isInCapitals(words: string[] = []): boolean {

@@ -21,7 +21,7 @@ const alternatives = (list: string): string => list.trim().replace(/\s+/g, '|');
 const LIMITING = new RegExp(`(?<![\\p{L}\\d])(?:${alternatives(WORDS)})(?![\\p{L}\\d])|${alternatives(STEMS)}`, 'iu');
 /** The same for the scripts in which a holder's name is accepted only as the whole of a copyright line. */
 const LIMITING_IN_OTHER_SCRIPTS =
-  /[禁仅僅限不勿非售卖賣販]|商[用业業]|금지|불가|전용|상업|запре|заборон|коммер|комерц|только|лише|(?<!\p{L})(?:не|без|нельзя)(?!\p{L})|απαγορ|μόνο|ممنوع|فقط|يحظر|אסור|בלבד|निषे|वर्जित|केवल|ห้าม|\p{Emoji_Presentation}/iu;
+  /[禁仅僅不勿非售卖賣販]|限(?!公司|责任|責任|会社)|商[用业業]|금지|불가|전용|상업|запре|заборон|коммер|комерц|только|лише|(?<!\p{L})(?:не|без|нельзя)(?!\p{L})|απαγορ|μόνο|ممنوع|فقط|يحظر|אסור|בלבד|निषे|वर्जित|केवल|ห้าม|\p{Emoji_Presentation}/iu;
 
 /** "You" is also a surname. */
 const ADDRESSES_READER = /\b(?:your?|YOUR?|Your|You(?= [a-z]))\b/;
@@ -29,4 +29,24 @@ const ADDRESSES_READER = /\b(?:your?|YOUR?|Your|You(?= [a-z]))\b/;
 /** Whether a text has a word that forbids, demands or limits something. */
 export function hasLimitingWord(text: string): boolean {
   return [LIMITING, LIMITING_IN_OTHER_SCRIPTS, ADDRESSES_READER].some((pattern) => pattern.test(text));
+}
+
+/** Wording that forbids or limits a use wherever it stands. One limiting word alone, as in "No Starch Press", does not. */
+const RESTRICTION = new RegExp(
+  [
+    // Licences themselves say this of their own file, and of their authors' names.
+    '\\b(?:(?:may|must|shall|should|can|do) ?not|never) (?:be )?(?:use|copy|copie|(?:re)?distribut|(?:re)?sell|sold|modif|train)\\w*\\b(?! (?:this file|these files) except| to endorse| to promote| in (?:any )?advertising)',
+    '\\b(?:no|not for|anti) ?(?:ai|ml|llms?|machine learning|training|commercial|military|resale|sale|redistribution|use)\\b',
+    '\\bnon ?commercial|\\bcommons clause|\\bevaluation copy',
+    '\\b(?:research|personal|private|academic|educational|evaluation|internal|use|purposes?) only\\b',
+    '\\b(?:only|solely) (?:be used )?for (?:\\w+ ){0,3}(?:use|purposes?|research)\\b',
+    '\\b(?:prohibited|forbidden|not (?:permitted|allowed))\\b(?! by (?:applicable )?law)',
+    'verbot|untersag|interdit|pro(?:h[ií]|i)bid[oa]|vietat[oa]|zabron|kiellet|запре|заборон|禁止|不得|商用利用不可|금지',
+  ].join('|'),
+  'iu',
+);
+
+/** Whether free text, such as a name, an address or a NOTICE file, says that some use is not allowed. */
+export function statesRestriction(text: string): boolean {
+  return RESTRICTION.test(text.replace(/[\s_/+-]+/g, ' '));
 }
