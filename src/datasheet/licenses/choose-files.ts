@@ -9,6 +9,7 @@ import type { Revision, TreeEntry } from '../../dataset/upstream/repository.ts';
 import type { LicenseText, TextKind, TextLookup } from './license-text.ts';
 import { folderOf, foldersOf, type Listings } from './record-folders.ts';
 import { purposeOf } from './text/file-purpose.ts';
+import { isHolderList } from './text/holders.ts';
 
 /**
  * The version of this file's rules for choosing licence files. Raise it when a change would choose other files, so that
@@ -28,6 +29,7 @@ const CODE_NAME =
   /\.(py[ci]?|[cm]?[jt]s|json|ya?ml|toml|xml|go|rs|rb|sh|java|php|[ch]|cpp|cfg|ini|tm?pl|template|in|png|svg)$/i;
 /** Among source files, `license.tsx` or `License.cs` is code, whatever the language. */
 const DOCUMENT_NAME = /LICEN[CS]E|COPYING|COPYRIGHT|^[^.]*$|\.(txt|md|markdown|rst|adoc|pdf|rtf)$/;
+const LICENSE_FOLDER = /(^|\/)licen[cs]es?$/i;
 const NOTICE_NAME = /^(notices?|patents?)(\.(txt|md|rst))?$/i;
 const GRANT = /permission\s+(is\s+hereby\s+granted|to\s+use)|redistribution\s+and\s+use|terms\s+and\s+conditions/i;
 
@@ -97,15 +99,33 @@ export function isLicenseName(name: string): boolean {
  */
 async function nearestAbove(revision: Revision, start: string, cited?: string): Promise<LicenseFiles | undefined> {
   // A folder of licences, such as `LICENSES/`, speaks for the folder that it is in.
-  const citedFolder = folderOf(cited ?? '').replace(/(^|\/)licen[cs]es?$/i, '');
+  const citedFolder = folderOf(cited ?? '').replace(LICENSE_FOLDER, '');
   const files: TreeEntry[] = [];
+  // A COPYRIGHT file names holders, and leaves the licence to a folder above.
+  const decides = ({ path }: TreeEntry): boolean => purposeOf({ kind: 'license', path }) !== 'credits';
   for (let scope = start; scope !== citedFolder; scope = folderOf(scope)) {
-    files.push(...(await matching(revision, [scope], statesFolderLicense)));
-    // A COPYRIGHT file names holders, and leaves the licence to a folder above.
-    if (files.some(({ path }) => purposeOf({ kind: 'license', path }) !== 'credits')) return { scope, files };
+    files.push(...(await withoutBareHeaders(revision, await matching(revision, [scope], statesFolderLicense))));
+    if (!files.some(decides)) files.push(...(await inLicenseFolder(revision, scope)));
+    if (files.some(decides)) return { scope, files };
     if (scope === '') break;
   }
   return files.length > 0 ? { scope: start, files: [...(await citedFiles(revision, cited)), ...files] } : undefined;
+}
+
+/** Lists the documents in the `LICENSES/` of a subfolder. A folder of that name that has code is a package instead. */
+async function inLicenseFolder(revision: Revision, scope: string): Promise<TreeEntry[]> {
+  const folders = (await revision.list(scope)).map(({ path }) => path).filter((path) => LICENSE_FOLDER.test(path));
+  const files = await matching(revision, folders, (name) => !name.startsWith('.'));
+  if (files.some(({ path }) => CODE_NAME.test(path))) return [];
+  return files.filter(({ path }) => purposeOf({ kind: 'license', path }) !== 'third-party');
+}
+
+/** Leaves out a header for source files, such as `license_header.txt`, if it only names holders. */
+async function withoutBareHeaders(revision: Revision, files: TreeEntry[]): Promise<TreeEntry[]> {
+  const isBare = async (file: TreeEntry): Promise<boolean> =>
+    /header|template/i.test(posix.basename(file.path)) && isHolderList(decodeLeniently(await revision.read(file)));
+  const bare = await Promise.all(files.map(isBare));
+  return files.filter((_, index) => !bare[index]);
 }
 
 function statesFolderLicense(name: string): boolean {

@@ -22,6 +22,12 @@ const [cited] = upstream.project('acme/widget', {
   'vendor/gadget/COPYING': licenseText('ISC', '2011 Gadget Example'),
   'vendor/gadget/m.py': '',
   'docs/license.rst': 'License\n=======\n\n.. literalinclude:: ../LICENSE\n   :language: text\n',
+  'pro/LICENSES/GPL-3.0-only.txt': licenseText('GPL-3.0-only'),
+  'closed/LICENSES/Proprietary.txt': 'Copyright Acme. You may not copy this.',
+  'app/licenses/__init__.py': '',
+  'app/licenses/README.md': 'Checks keys.',
+  'tools/license_header.txt': 'Copyright {year} Acme\n',
+  'gnu/license_header.txt': 'Copyright {year} Acme\nLicensed under the GPL-3.0.\n',
   'named/COPYRIGHT': 'Copyright 2019 Bo Sample',
 });
 const CONFIG = 'roles: { paths: files, patch: diff }\n';
@@ -57,6 +63,7 @@ describe('in a build, the nearest licence file', () => {
       { files: ['core/m.py', 'ee/m.py'] },
       { diff: patchOf('ee/new/file.py') },
       { module: 'billing.invoice' },
+      ...['pro', 'closed', 'gnu'].map((name) => ({ files: [`${name}/m.py`] })),
       { module: 'vendor.gadget.m' },
       { module: 'core.m', license: 'ISC', license_file: 'vendor/gadget/COPYING' },
     ];
@@ -64,6 +71,7 @@ describe('in a build, the nearest licence file', () => {
       { module: 'core.m' },
       { module: 'ee.open.m' },
       { module: 'no.such' },
+      { files: ['app/m.py', 'tools/m.py'] },
       { files: ['docs/index.rst', 'named/m.py'] },
       { files: ['core/m.py', 'vendor/gadget/m.py'], license: 'MIT AND ISC' },
     ];
