@@ -160,7 +160,7 @@ function modifiedProblem(claim: LicenseClaim, outcome: Passed): LicenseProblem |
   if (outcome.modified.length === 0) return undefined;
   const differences = outcome.modified.map(
     ({ text, terms }) =>
-      `${text.path} differs from the standard text: ${listed(terms.map(quoted), { limit: MAX_QUOTES })}`,
+      `${text.path} ${text.kind === 'notice' ? 'limits the use of the code' : 'differs from the standard text'}: ${listed(terms.map(quoted), { limit: MAX_QUOTES })}`,
   );
   const remedy = `${howToApprove(claim, outcome, outcome.modified)} Otherwise ${WITHHOLD}.`;
   return { code: 'license-modified', cause: differences.join('; '), remedy };

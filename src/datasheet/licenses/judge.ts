@@ -10,6 +10,7 @@ import { byScope, ownFiles } from './own-files.ts';
 import { type Policy, refuseClaim } from './policy.ts';
 import { canBeMet, idsIn, parseExpression, type SpdxExpression, termsOf, textId } from './spdx.ts';
 import { purposeOf } from './text/file-purpose.ts';
+import { statesRestriction } from './text/limiting-words.ts';
 import { VAGUE } from './text/notices.ts';
 import { readLicenseFile } from './text/read-file.ts';
 import type { LicenseReader } from './text/reader.ts';
@@ -87,11 +88,17 @@ export function judge(
     !policy.approved.has(sha256) && decodeLeniently(bytes).trim() === '';
   const [empty] = scopes.find((files) => files.every(isEmpty)) ?? [];
   if (empty) return { status: 'empty', text: empty };
+  const inNotices = remarksOnNotices(texts, policy, reader);
   const expression = claim === undefined ? undefined : parseExpression(claim);
   if (expression) {
     const judgements = scopes.map((files) => confirm(expression, files, scopes.flat(), policy, reader));
     const confirmed = judgements.filter((each) => each.status === 'confirmed');
-    return judgements.find(({ status }) => status !== 'confirmed') ?? { status: 'confirmed', ...joined(confirmed) };
+    return (
+      judgements.find(({ status }) => status !== 'confirmed') ?? {
+        status: 'confirmed',
+        ...joined([...confirmed, inNotices]),
+      }
+    );
   }
 
   const { license, text } = identifyLicense(texts, policy.approved, reader);
@@ -103,7 +110,24 @@ export function judge(
       ? remarksOn(idsIn(identified), files, policy, reader)
       : { ...remarksOn([], files, policy, reader), mixed: [] };
   });
-  return { status: 'identified', license, text, list: isAllowed ? 'allows' : ifNotAllowed, ...joined(remarks) };
+  return {
+    status: 'identified',
+    license,
+    text,
+    list: isAllowed ? 'allows' : ifNotAllowed,
+    ...joined([...remarks, inNotices]),
+  };
+}
+
+/** A NOTICE file is free text, so it adds terms only where it restricts a use, outside the licences that it quotes. */
+function remarksOnNotices(texts: LicenseText[], { approved }: Policy, reader: LicenseReader): Remarks {
+  const modified = texts
+    .filter(({ kind, path, sha256 }) => kind === 'notice' && /(^|\/)notice[^/]*$/i.test(path) && !approved.has(sha256))
+    // Looking for the quoted licences is slow, and few notices need it.
+    .filter(({ bytes }) => statesRestriction(decodeLeniently(bytes)))
+    .map((text) => ({ text, terms: reader.read(text).addedTerms.filter(statesRestriction) }))
+    .filter(({ terms }) => terms.length > 0);
+  return { standard: [], mixed: [], modified };
 }
 
 function joined(all: Remarks[]): Remarks {

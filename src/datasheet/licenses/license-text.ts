@@ -1,6 +1,6 @@
 /**
  * `license` is the licence file that was cited or found. `referenced` is a file that it points to. `notice` is a NOTICE
- * or PATENTS file beside it, or a cited licence file that a nearer one overrides. A notice is shipped, and not judged.
+ * or PATENTS file beside it, or a cited licence file that a nearer one overrides. A notice gives no licence.
  */
 export type TextKind = 'license' | 'referenced' | 'notice';
 

@@ -96,6 +96,10 @@ test.each([
   ['Apache-2.0', APACHE.replace('irrevocable', 'revocable'), 'revocable'],
   ['MIT', `Ethical MIT License\n\n${MIT}`, 'Ethical'],
   ['MIT', `${MIT}\nThe terms above and the terms at:\n\nhttps://example.com/more`, 'terms at'],
+  ['MIT', `${MIT}\n\nhttps://example.org/no-ai-training`, 'no-ai-training'],
+  ['MIT', `${MIT}\n\n<https://example.org/terms/students>`, 'students'],
+  ['MIT', MIT.replace('project', '$& (https://example.org/non_commercial)'), 'non_commercial'],
+  ['MIT', MIT.replace('THE SOFTWARE IS', 'https://example.org/not-for-resale\n\n$&'), 'not-for-resale'],
   ['MIT', `MIT-NC\n\n${MIT}`, 'MIT-NC'],
   ['MIT', `${MIT}\n<p no resale>`, 'no resale'],
   ['MIT', `${MIT}\n${'-'.repeat(6000)} No resale.`, 'No resale'],
@@ -112,6 +116,7 @@ test.each([
   'The MIT License (MIT)',
   'Widget License',
   'widget',
+  'Copyright (c) 2015 Ada Example (https://example.org/no-case)',
   'Widget is released under the MIT license:',
   '(c) Ada Example, Some University, 2015\n-----------\nThe MIT License',
   'Copyright (c) 2015-present Ada Example <ada@example.com> (https://example.com) and other contributors',
@@ -195,4 +200,8 @@ test.each([
   '仅限某某公司',
 ])('%j is no holder', (phrase) => {
   expect(passes('MIT', heldBy(phrase))).toBe(false);
+});
+
+test("a URL in a licence's own text is no addition", () => {
+  expect(passes('PolyForm-Noncommercial-1.0.0', licenseText('PolyForm-Noncommercial-1.0.0'))).toBe(true);
 });

@@ -3,7 +3,7 @@
 import type { Alignment, WordDifference } from './align.ts';
 import { contextOf, type HarmlessContext, isHarmless, isStandardNotice } from './harmless.ts';
 import { ADDRESS, isHolderList, OTHER_SCRIPT } from './holders.ts';
-import { hasLimitingWord } from './limiting-words.ts';
+import { hasLimitingWord, statesRestriction } from './limiting-words.ts';
 import { licensesNamed } from './notices.ts';
 import { isAboutBundledCode, type Sentence, sentencesOf } from './sentences.ts';
 import { USUAL_NOTICES } from './usual-notices.ts';
@@ -88,4 +88,17 @@ export function addsToBundledPart(sentence: Sentence, precedesLicense: boolean, 
   const prose = sentence.text.replace(USUAL_IN_INTRODUCTION, ' ').replace(ADDRESS, ' ');
   const isReadable = isIntroduction && !hasLimitingWord(prose) && !OTHER_SCRIPT.test(prose.replace(/ By: .*/, ''));
   return !isReadable && !isHarmless(sentence, context);
+}
+
+/**
+ * Returns the URLs in a file whose path reads as a restriction. One that has a paragraph to itself is refused for any
+ * limiting word. Elsewhere such a word is more often part of a project's name.
+ */
+export function restrictingUrls(text: string): string[] {
+  return text.split(/\n\s*\n/).flatMap((paragraph) =>
+    Array.from(paragraph.matchAll(/https?:\/\/[\w.-]+([\w.~:/?#@!$&*+=%-]*)/g)).flatMap(([url, path = '']) => {
+      const isAlone = !/\p{L}/u.test(paragraph.replace(url, ''));
+      return statesRestriction(path) || (isAlone && hasLimitingWord(path)) ? url : [];
+    }),
+  );
 }

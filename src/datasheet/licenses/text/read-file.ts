@@ -1,5 +1,5 @@
 import { distinct } from '../../../dataset/text/order.ts';
-import { addsToBundledPart, termsAddedInside } from './added-terms.ts';
+import { addsToBundledPart, restrictingUrls, termsAddedInside } from './added-terms.ts';
 import { type Alignment, align } from './align.ts';
 import { bestCopies, findFullTexts, MIN_COVERAGE } from './full-texts.ts';
 import { contextOf, isHarmless } from './harmless.ts';
@@ -73,6 +73,7 @@ export function readLicenseFile(text: string, spdxTexts: StandardTexts, only?: s
   const inBundledPart = all.filter(
     (sentence, index) => index >= sentences.length && addsToBundledPart(sentence, index <= lastLicense, context),
   );
+  const urls = restrictingUrls(text).filter((url) => !standard.some((id) => spdxTexts.standardText(id)?.includes(url)));
   const granted = all.flatMap((each) => licensesGranted(each.text));
   return {
     own,
@@ -82,6 +83,7 @@ export function readLicenseFile(text: string, spdxTexts: StandardTexts, only?: s
     addedTerms: [
       ...new Set([...unknown, ...stricter, ...inBundledPart].map((sentence) => sentence.text)),
       ...ownTexts.flatMap((fullText) => termsAddedInside(text, words, fullText, context)),
+      ...urls,
     ],
     stricterTerms: stricterTermsIn(text),
     alsoFits: (id) =>
