@@ -33,6 +33,8 @@ test.each([
 
 test.each([
   ['free prose', 'Widget\nThis product includes software that Ada Example wrote for internal tools. It needs no key.'],
+  ['a disclaimer', 'These notices are provided for informational purposes only.'],
+  ['a grant', 'Gadget may be used for non-commercial or commercial purposes.'],
   ['a warning', 'Your country may restrict the import or use of encryption software.'],
   [
     'a header',

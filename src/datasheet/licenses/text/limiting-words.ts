@@ -37,8 +37,8 @@ const RESTRICTION = new RegExp(
     // Licences themselves say this of their own file, and of their authors' names.
     '\\b(?:(?:may|must|shall|should|can|do) ?not|never) (?:be )?(?:use|copy|copie|(?:re)?distribut|(?:re)?sell|sold|modif|train)\\w*\\b(?! (?:this file|these files) except| to endorse| to promote| in (?:any )?advertising)',
     '\\b(?:no|not for|anti) ?(?:ai|ml|llms?|machine learning|training|commercial|military|resale|sale|redistribution|use)\\b',
-    '\\bnon ?commercial|\\bcommons clause|\\bevaluation copy',
-    '\\b(?:research|personal|private|academic|educational|evaluation|internal|use|purposes?) only\\b',
+    '(?<!commercial (?:or|and) )\\bnon ?commercial(?! (?:or|and) commercial)|\\bcommons clause|\\bevaluation copy',
+    '\\b(?:research|personal|private|academic|educational|evaluation|internal|use|(?<!(?:information(?:al)?|illustrative|reference|identification) )purposes?) only\\b',
     '\\b(?:only|solely) (?:be used )?for (?:\\w+ ){0,3}(?:use|purposes?|research)\\b',
     '\\b(?:prohibited|forbidden|not (?:permitted|allowed))\\b(?! by (?:applicable )?law)',
     'verbot|untersag|interdit|pro(?:h[ií]|i)bid[oa]|vietat[oa]|zabron|kiellet|запре|заборон|禁止|不得|商用利用不可|금지',
