@@ -39,5 +39,3 @@ export async function countBySpec<Name extends CollectorName>(
 ): Promise<CountResult<ResultOf<Name>>> {
   return countRecords(corpus, await collectorFromSpec(spec, corpus.config), spec);
 }
-
-export const NO_EXTRA = {};

@@ -2,7 +2,6 @@ import type { CustomEntry } from '../../../dataset/config/custom-schema.ts';
 import type { Dataset } from '../../../dataset/open.ts';
 import type { Figures } from '../../../dataset/records/figures.ts';
 import { DatasheetError } from '../../../dataset/text/failure.ts';
-import { NO_EXTRA } from '../../figures/compute/collectors.ts';
 import { computeFigures } from '../../figures/compute/compute-figures.ts';
 import { contains } from '../../render/typed-numbers/statements.ts';
 import { rowFigures, type TypedTable, typedTables } from '../../render/typed-numbers/tables.ts';
@@ -47,7 +46,7 @@ async function tryCustomFigures(
     const sample = valuesByColumn(await sampleRecords(dataset.source, dataset.files, dataset.config));
     const proposed = Object.assign({}, ...tables.map((table) => proposeFigure(table, figures, sample)));
     if (Object.keys(proposed).length === 0) return undefined;
-    const computed = await computeFigures({ ...dataset, config: { ...dataset.config, custom: proposed } }, NO_EXTRA);
+    const computed = await computeFigures({ ...dataset, config: { ...dataset.config, custom: proposed } });
     return { proposed, figures: computed.figures.custom };
   } catch (error) {
     // A proposal is a guess from a sample, and a later record may not fit it. The tables then keep their typed columns.
