@@ -123,6 +123,9 @@ export class FileCounter<State> {
         line += pool?.offer(block, isHashBound) ? (lines.count ?? countLines(lines.parts)) : reader.read(block);
         if (pool?.hasFailed()) break;
       }
+    } catch (error) {
+      reader.discard?.();
+      throw error;
     } finally {
       // If a worker failed, its block came before any that failed on this thread, so its error replaces this thread's.
       const replay = (block: Block): unknown => new Parser(file, this.#pass).read(block);

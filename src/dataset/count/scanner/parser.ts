@@ -23,6 +23,8 @@ export interface BlockReader<State> {
   /** Counts a block, and returns how many lines it has. */
   read(block: Block): number;
   finish(): State;
+  /** Frees what the reader holds, when an error leaves it unfinished. */
+  discard?(): void;
 }
 
 /** The plain, unoptimised reader, which calls `JSON.parse` on every line. */

@@ -98,6 +98,11 @@ export class Scanner<State> implements BlockReader<State>, Host {
     return this.#parser.finish();
   }
 
+  discard(): void {
+    this.#wasm.host = undefined;
+    this.#wasm.release();
+  }
+
   onShape(group: number, planAddress: number): number {
     const names = this.#wasm.names();
     // With a repeated name or `__proto__`, the parsed record would not have the fields that WebAssembly sees. A plan of

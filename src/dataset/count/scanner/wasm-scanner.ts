@@ -59,10 +59,7 @@ export class WasmScanner {
     return scanner;
   }
 
-  /**
-   * Passes the remaining groups and keys to the host, and makes this instance available for reuse. An instance whose
-   * host has thrown is never released, and so never reused.
-   */
+  /** Passes the remaining groups and keys to the host, if it has one, and makes this instance available for reuse. */
   release(): void {
     this.#exports.flush();
     this.host = undefined;
