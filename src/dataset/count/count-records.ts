@@ -12,7 +12,7 @@ import { countFile } from './count-file.ts';
 import { type Cluster, type FileResult, type Job, jobKey, jobOf } from './job.ts';
 import { countFilesInParallel } from './parallel-files.ts';
 import type { CountPass } from './pass.ts';
-import { Parser } from './scanner/parser.ts';
+import { LineParser } from './scanner/line-parser.ts';
 import { spareThreads } from './spare-threads.ts';
 import { MIN_BYTES_FOR_THREADS, WorkerPool } from './worker-pool.ts';
 
@@ -109,7 +109,7 @@ function countKept<State, Result>(
   const collector = skip ? filterRecords((entry) => !skip(entry), all) : all;
   const state = collector.start();
   for (const file of files) {
-    const parser = new Parser(file, { config, collector, roles });
+    const parser = new LineParser(file, { config, collector, roles });
     for (const { bytes, position } of keptLines.get(file.path) ?? []) parser.readLine(bytes, position, state);
   }
   return collector.finish(state);

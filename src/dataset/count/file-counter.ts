@@ -10,7 +10,7 @@ import { FileHasher } from './file-hasher.ts';
 import type { FileCount } from './job.ts';
 import type { CountPass } from './pass.ts';
 import { type Block, NotConvertible } from './scanner/block.ts';
-import { Parser } from './scanner/parser.ts';
+import { LineParser } from './scanner/line-parser.ts';
 import { readAsLines } from './scanner/read-lines.ts';
 import { blockReader } from './scanner/scanner.ts';
 
@@ -128,7 +128,7 @@ export class FileCounter<State> {
       throw error;
     } finally {
       // If a worker failed, its block came before any that failed on this thread, so its error replaces this thread's.
-      const replay = (block: Block): unknown => new Parser(file, this.#pass).read(block);
+      const replay = (block: Block): unknown => new LineParser(file, this.#pass).read(block);
       workerStates = ((await pool?.collect(replay)) ?? []) as State[];
     }
     return { state: workerStates.reduce((a, b) => collector.merge(a, b), reader.finish()), nextLine: line };

@@ -6,7 +6,7 @@ import { messageOf } from '../text/failure.ts';
 import { tryCountFile } from './count-file.ts';
 import { type CollectorFactory, openJob } from './job.ts';
 import { DONE, FAILED, type FileBlock, type WorkerData, type WorkerRequest, type WorkerResult } from './pool-worker.ts';
-import type { BlockReader } from './scanner/parser.ts';
+import type { BlockReader } from './scanner/line-parser.ts';
 import { blockReader } from './scanner/scanner.ts';
 
 /** Runs inside a worker thread, and serves the requests that its `PoolWorker` sends from the main thread. */

@@ -11,7 +11,7 @@ import { abridge } from './abridge.ts';
 import { type Block, positionIn } from './block.ts';
 import { DateWatch } from './date-watch.ts';
 import { LazyEntry } from './lazy-entry.ts';
-import { type BlockReader, type Counting, Parser } from './parser.ts';
+import { type BlockReader, type Counting, LineParser } from './line-parser.ts';
 import { PartReader } from './part-reader.ts';
 import { BY_ROLES, FOR_DATES, FOR_DOCTEST, FOR_MATCH, FOR_PARTS, FOR_WHOLE } from './protocol.ts';
 import { planShape } from './shape-plan.ts';
@@ -38,7 +38,7 @@ const NEEDS_WHOLE = FOR_WHOLE | FOR_MATCH | FOR_DOCTEST;
 /** Returns the WebAssembly scanner if this thread can run it, and otherwise the plain parser. */
 export function blockReader<State>(file: CorpusFile, counting: Counting<State>): BlockReader<State> {
   const wasm = WasmScanner.take();
-  return wasm ? new Scanner(wasm, file, counting) : new Parser(file, counting);
+  return wasm ? new Scanner(wasm, file, counting) : new LineParser(file, counting);
 }
 
 /**
@@ -49,7 +49,7 @@ export class Scanner<State> implements BlockReader<State>, Host {
   readonly #file: string;
   readonly #counting: Counting<State>;
   readonly #feed: Subscriptions;
-  readonly #parser: Parser<State>;
+  readonly #parser: LineParser<State>;
   readonly #wasm: WasmScanner;
   readonly #groups = new Map<number, Group>();
   /** A number for each `ShapePlan.layout`, starting at 1. The number 0 rejects every line of a shape. */
@@ -66,7 +66,7 @@ export class Scanner<State> implements BlockReader<State>, Host {
     this.#counting = counting;
     this.#isDate = dateFieldTest(counting.config);
     this.#feed = new Subscriptions(file.split);
-    this.#parser = new Parser(file, counting);
+    this.#parser = new LineParser(file, counting);
     this.#wasm = wasm;
     wasm.host = this;
     subscribe(counting.collector, this.#parser.state, this.#feed);

@@ -28,7 +28,7 @@ export interface BlockReader<State> {
 }
 
 /** The plain, unoptimised reader, which calls `JSON.parse` on every line. */
-export class Parser<State> implements BlockReader<State> {
+export class LineParser<State> implements BlockReader<State> {
   readonly parsesAll = true;
   readonly state: State;
   readonly withRoles: RoleReader;
