@@ -1,5 +1,5 @@
 import type { CorpusFile } from '../corpus/files.ts';
-import { countLines } from '../corpus/lines.ts';
+import { countLines, lineEnds } from '../corpus/lines.ts';
 import { readStored, storageOf } from '../corpus/open.ts';
 import type { Unparsed } from '../corpus/piece.ts';
 import { readRecords } from '../corpus/read.ts';
@@ -13,6 +13,7 @@ import { type Block, NotConvertible } from './scanner/block.ts';
 import { LineParser } from './scanner/line-parser.ts';
 import { readAsLines } from './scanner/read-lines.ts';
 import { blockReader } from './scanner/scanner.ts';
+import { MIN_BYTES_FOR_THREADS } from './worker-pool.ts';
 
 /** The count of a file's first `size` bytes. If lines are appended to the file later, only those need counting. */
 export interface CachedCount<State> extends FileCount<State> {
@@ -120,6 +121,7 @@ export class FileCounter<State> {
     try {
       for await (const lines of readAsLines(unparsed, () => ({ file: file.path, line }))) {
         const block = { ...lines, file, line };
+        if (pool && line === 1 && this.#size >= MIN_BYTES_FOR_THREADS) this.#tryFirstLine(block);
         line += pool?.offer(block, isHashBound) ? (lines.count ?? countLines(lines.parts)) : reader.read(block);
         if (pool?.hasFailed()) break;
       }
@@ -132,6 +134,12 @@ export class FileCounter<State> {
       workerStates = ((await pool?.collect(replay)) ?? []) as State[];
     }
     return { state: workerStates.reduce((a, b) => collector.merge(a, b), reader.finish()), nextLine: line };
+  }
+
+  /** Throws before any worker has started, if the first line makes the pass start again, as `withCompleteLinks` does. */
+  #tryFirstLine(block: Block): void {
+    const bytes = Buffer.concat(block.parts);
+    new LineParser(this.#file, this.#pass).read({ ...block, parts: [bytes.subarray(0, lineEnds(bytes)[0])] });
   }
 
   async #result(state: State, nextLine?: number): Promise<CachedCount<State>> {
