@@ -23,9 +23,6 @@ export async function check(rawOptions: CheckOptions): Promise<Report> {
   const cache = options.cache === false ? undefined : new StagedCheckCache(checkout, index, options);
   const cached = await cache?.cachedReport();
   if (cached) return cached;
-  const [{ compareOutputs }, { createStaged }] = await Promise.all([
-    import('./compare-outputs.ts'),
-    import('./staged.ts'),
-  ]);
-  return compareOutputs(options, createStaged(checkout, index, cache?.source ?? index, options.cwd), cache);
+  const staged = { checkout, index, source: cache?.source ?? index };
+  return (await import('./compare-outputs.ts')).compareOutputs(options, staged, cache);
 }

@@ -42,7 +42,9 @@ export async function compareOutputs(
   const differences = await comparePlan(plan, dataset.source);
   const stalePaths = differences.map(({ path }) => path);
   const advice =
-    differences.length + missingTexts.length > 0 ? await staged?.advise(dataset, plan, stalePaths) : undefined;
+    staged && differences.length + missingTexts.length > 0
+      ? await (await import('./staged.ts')).stagingAdvice(staged.checkout, dataset, plan, stalePaths)
+      : undefined;
   // If the outputs are rebuilt but not staged, the licence texts need `git add`, not a fetch.
   const others = planned.findings.filter(({ code }) => !(advice?.isRebuilt && code === 'license-unfetched'));
   const drift = driftFindings(differences, planned, dataset.lock, advice?.remedy ?? 'Run `datasheet build`.');

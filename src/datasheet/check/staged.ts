@@ -15,70 +15,59 @@ import { listed, shellWord } from '../../dataset/text/phrases.ts';
 import type { Plan } from '../build/plan/plan.ts';
 import { ANSWERS_FILE } from '../render/template/load.ts';
 
-/** What `check --staged` needs: git's index as a source, and advice that takes staging into account. */
+/** What `check --staged` reads from. */
 export interface Staged {
   checkout: Checkout;
   index: Source;
   /** The index, for the reads on which a cached report depends. */
   source: Source;
-  /**
-   * Says how to fix the stale outputs at `paths`. `isRebuilt` is true if the work tree is up to date and only needs
-   * staging.
-   */
-  advise(dataset: Dataset, plan: Plan, paths: string[]): Promise<{ remedy: string; isRebuilt: boolean }>;
 }
 
-export function createStaged(checkout: Checkout, index: Source, source: Source, root: string): Staged {
-  const { top, prefix } = checkout;
-  // The user who reads a hook's message may be in any folder, so `:/` makes each path
-  // relative to the repository's root.
-  const gitAddCommand = (paths: string[]): string =>
-    `\`git add ${paths.map((path) => shellWord(prefix ? `:/${prefix}${path}` : path)).join(' ')}\``;
+/** Says how to fix the stale outputs at `paths`. `isRebuilt` is true if the work tree is up to date and only needs staging. */
+export async function stagingAdvice(
+  checkout: Checkout,
+  dataset: Dataset,
+  plan: Plan,
+  paths: string[],
+): Promise<{ remedy: string; isRebuilt: boolean }> {
+  const { prefix } = checkout;
+  // The user who reads a hook's message may be in any folder, so `:/` makes each path relative to the repository's root.
+  const gitAdd = (added: string[]): string =>
+    `\`git add ${added.map((path) => shellWord(prefix ? `:/${prefix}${path}` : path)).join(' ')}\``;
+  const onDisk = await readLeniently(workTree(dataset.root), LOCK_FILE);
+  const isRebuilt = onDisk === plan.files.get(LOCK_FILE) && paths.includes(LOCK_FILE);
+  const outputs = distinct(
+    [...plan.files.keys(), ...paths].map((path) => plan.folders.find((folder) => isWithin(path, folder)) ?? path),
+  );
+  if (isRebuilt) return { isRebuilt, remedy: `The outputs are rebuilt but not staged: run ${gitAdd(outputs)}.` };
 
-  async function unstagedInputs({ config, files, sets }: Dataset): Promise<string[]> {
-    const inputs = [
-      CONFIG_FILE,
-      ANSWERS_FILE,
-      ERRATA_FILE,
-      RELEASES_FILE,
-      ...Object.values(EVIDENCE_FILES),
-      'templates',
-      config.projects?.from ?? [],
-      [...files, ...sets].map(({ path }) => path),
-    ].flat();
-    const { stdout } = await tryGit(
-      ['ls-files', '-z', '--modified', '--others', '--exclude-standard', '--', ...inputs.map((path) => prefix + path)],
-      { cwd: top },
-    );
-    return distinct(
-      stdout
-        .toString()
-        .split('\0')
-        .filter(Boolean)
-        .map((path) => path.slice(prefix.length)),
-    );
-  }
+  // A build reads the work tree, so its outputs match only once the inputs are staged too.
+  const inputs = await unstagedInputs(checkout, dataset);
+  const cause = inputs.length > 0 ? `Changes to ${listed(inputs)} are not staged. ` : '';
+  const where = prefix ? ` in ${prefix}` : '';
+  return { isRebuilt, remedy: `${cause}Run \`datasheet build\`${where}, then ${gitAdd([...inputs, ...outputs])}.` };
+}
 
-  return {
-    checkout,
-    index,
-    source,
-    async advise(dataset, plan, paths) {
-      const onDisk = await readLeniently(workTree(root), LOCK_FILE);
-      const isRebuilt = onDisk === plan.files.get(LOCK_FILE) && paths.includes(LOCK_FILE);
-      const outputs = distinct(
-        [...plan.files.keys(), ...paths].map((path) => plan.folders.find((folder) => isWithin(path, folder)) ?? path),
-      );
-      if (isRebuilt)
-        return { isRebuilt, remedy: `The outputs are rebuilt but not staged: run ${gitAddCommand(outputs)}.` };
-
-      // A build reads the work tree, so its outputs match only once the inputs are staged too.
-      const inputs = await unstagedInputs(dataset);
-      const cause = inputs.length > 0 ? `Changes to ${listed(inputs)} are not staged. ` : '';
-      return {
-        isRebuilt,
-        remedy: `${cause}Run \`datasheet build\`${prefix ? ` in ${prefix}` : ''}, then ${gitAddCommand([...inputs, ...outputs])}.`,
-      };
-    },
-  };
+async function unstagedInputs({ top, prefix }: Checkout, { config, files, sets }: Dataset): Promise<string[]> {
+  const inputs = [
+    CONFIG_FILE,
+    ANSWERS_FILE,
+    ERRATA_FILE,
+    RELEASES_FILE,
+    ...Object.values(EVIDENCE_FILES),
+    'templates',
+    config.projects?.from ?? [],
+    [...files, ...sets].map(({ path }) => path),
+  ].flat();
+  const { stdout } = await tryGit(
+    ['ls-files', '-z', '--modified', '--others', '--exclude-standard', '--', ...inputs.map((path) => prefix + path)],
+    { cwd: top },
+  );
+  return distinct(
+    stdout
+      .toString()
+      .split('\0')
+      .filter(Boolean)
+      .map((path) => path.slice(prefix.length)),
+  );
 }

@@ -4,7 +4,6 @@ import { messageOf } from '../../../dataset/text/failure.ts';
 import { DATE_SETTINGS, withDates } from './cel-dates.ts';
 import { rewriter, withNumbers } from './cel-numbers.ts';
 import { pathsIn } from './cel-paths.ts';
-import { asCelValue } from './cel-values.ts';
 
 /** Thrown when a CEL expression cannot be parsed, fails while it is evaluated, or gives the wrong type. */
 export class ExpressionError extends Error {}
@@ -48,4 +47,20 @@ function withExpressionError<Result>(job: () => Result, hint = ''): Result {
         .replace(/dyn<(\w+)>/g, '$1') + hint,
     );
   }
+}
+
+/**
+ * Returns a value in a form that the CEL library accepts. The library finds an object's type from its `constructor`, so
+ * an object with a field of that name becomes a Map. A value that holds no such object is returned as it is.
+ */
+function asCelValue(value: unknown): unknown {
+  if (!hasConstructorField(value)) return value;
+  if (Array.isArray(value)) return value.map(asCelValue);
+  return new Map(Object.entries(value as object).map(([key, item]) => [key, asCelValue(item)]));
+}
+
+function hasConstructorField(value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  for (const name in value) if (name === 'constructor' || hasConstructorField((value as never)[name])) return true;
+  return false;
 }

@@ -1,4 +1,5 @@
 import type { Config } from '../../../dataset/config/config.ts';
+import { LIST_ROLES, listOf } from '../../../dataset/corpus/list-roles.ts';
 import { figureName } from '../../../dataset/records/figures.ts';
 import { type Entry, isFields, ROLES } from '../../../dataset/records/record.ts';
 import { DatasheetError } from '../../../dataset/text/failure.ts';
@@ -10,7 +11,6 @@ import { LookupError, lookUp } from '../lookup.ts';
 import { compileExpression, ExpressionError } from './cel.ts';
 import { asFlag } from './cel-numbers.ts';
 import { withResultCache } from './result-cache.ts';
-import { roleVariable } from './role-values.ts';
 
 /** Where an expression is, so that an error can point to it. `path` is its keys in the config, or a flag's name. */
 export interface ExpressionPlace {
@@ -86,6 +86,19 @@ export function compileRecordExpression<Result>(
       const message = `${recordName(entry.role.id)} fails \`${site.path.join('.')}\`: ${error.message}.${hint}`;
       throw new (key ? MissingField : DatasheetError)('bad-input', message, position);
     }
+  };
+}
+
+/** Returns the function that gives the variable `role` for a record. It has only the roles that `reads` may need. */
+function roleVariable(reads: string[][]): (entry: Entry) => object {
+  const rolesRead = reads.filter(([name]) => name === 'role').map(([, role]) => role);
+  const lists = LIST_ROLES.filter((role) => rolesRead.includes(role) || rolesRead.includes(undefined));
+  const named = ROLES.filter((role) => rolesRead.includes(role) || rolesRead.includes(undefined));
+  return (entry) => {
+    const roles: Record<string, unknown> = {};
+    for (const role of named) roles[role] = entry.role[role] ?? null;
+    for (const role of lists) roles[role] = listOf(entry, role);
+    return roles;
   };
 }
 

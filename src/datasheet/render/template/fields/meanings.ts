@@ -3,7 +3,7 @@ import { knownSchema } from '../../../../dataset/config/known-schemas.ts';
 import type { FieldRow, PartFigures } from '../../../../dataset/records/figures.ts';
 import type { Role } from '../../../../dataset/records/record.ts';
 import { type Finding, finding } from '../../../../dataset/report/finding.ts';
-import { distinct, sortedBy } from '../../../../dataset/text/order.ts';
+import { sortedBy } from '../../../../dataset/text/order.ts';
 import { didYouMean, quoted, withCommas } from '../../../../dataset/text/phrases.ts';
 import type { Coverage } from '../../../figures/coverage.ts';
 import { minedMeanings } from './mined.ts';
@@ -12,7 +12,6 @@ import { minedMeanings } from './mined.ts';
 export interface FieldEntry {
   names: string[];
   meaning: string | null;
-  types: string[];
   /** The types as the table prints them, with dates called dates. Those that differ between `names` are joined with " / ". */
   typeLabel: string;
   /** How many records have a value: "all", "none" or a count, joined in the same way. Null if the table need not say. */
@@ -73,7 +72,6 @@ export function fieldEntry(rows: FieldRow[], meaning: string | null, { records, 
   return {
     names: rows.map(({ value }) => value),
     meaning,
-    types: distinct(rows.flatMap(({ types }) => types)),
     typeLabel: inOrder(rows.map(typeLabel)),
     filled: inOrder(rows.map(filled)),
   };
