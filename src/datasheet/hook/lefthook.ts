@@ -1,9 +1,8 @@
 import { join } from 'node:path';
 import type { Path } from '../../dataset/config/edit-yaml.ts';
-import { spliced } from '../../dataset/text/splice.ts';
 import { ConfigText, UneditableConfig } from './config-text.ts';
 import type { HookManager } from './manager.ts';
-import { blockMarkers, checkName, HOOK_NAMES, managerScript } from './script.ts';
+import { blockMarkers, checkName, HOOK_NAMES, managerScript, withoutBlock } from './script.ts';
 
 /** A `-local` config is one person's, so it is used only if the repository has no other. */
 const CONFIGS = ['', '-local'].flatMap((local) =>
@@ -28,7 +27,7 @@ export const lefthook: HookManager = {
   },
 
   remove(text, file, prefix) {
-    if (file.endsWith('.toml')) return withoutTomlTables(text, prefix);
+    if (file.endsWith('.toml')) return withoutBlock(text, blockMarkers(prefix));
     const config = open(text, file);
     for (const path of commandPaths(prefix).reverse())
       if (config.get(path) !== undefined) removeWithEmptyParents(config, path);
@@ -58,7 +57,7 @@ function withTomlTables(text: string, prefix: string): string {
   const [name, run] = [checkName(prefix), managerScript(prefix)].map((string) => JSON.stringify(string));
   const block = open + HOOK_NAMES.map((hook) => `[${hook}.commands.${name}]\nrun = ${run}\n`).join('') + close;
   if (text.includes(block)) return text;
-  const rest = withoutTomlTables(text, prefix);
+  const rest = withoutBlock(text, blockMarkers(prefix));
   const clash = tomlKeys(rest).find((key) =>
     commandPaths(prefix).some(
       (path) => `${path.join('.')}.`.startsWith(`${key}.`) || key.startsWith(`${path.join('.')}.`),
@@ -67,12 +66,6 @@ function withTomlTables(text: string, prefix: string): string {
   // TOML forbids adding to an inline table, and defining a table twice.
   if (clash) throw new UneditableConfig(`it sets \`${clash}\`, and TOML does not let a later table add to that`);
   return rest.replace(/[^\n]$/, '$&\n') + block;
-}
-
-function withoutTomlTables(text: string, prefix: string): string {
-  const [open, close] = blockMarkers(prefix);
-  const [start, end] = [text.indexOf(open), text.indexOf(close)];
-  return start === -1 || end < start ? text : spliced(text, start, end + close.length);
 }
 
 /** Lists the full dotted name of each key that a line of TOML assigns. */

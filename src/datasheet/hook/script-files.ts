@@ -2,7 +2,7 @@ import { lstatSync, mkdirSync, readFileSync, renameSync, rmSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path';
 import { writeFiles } from '../../dataset/storage/write/write-files.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
-import { blockMarkers, hookBlock, keptName, runKeptHook, SHEBANG } from './script.ts';
+import { blockMarkers, hookBlock, keptName, runKeptHook, SHEBANG, withoutBlock } from './script.ts';
 
 /** A hook's new text. */
 interface HookEdit {
@@ -20,13 +20,14 @@ export function planBlock(hook: string, prefix: string, isHusky: boolean): HookE
   // Edit only a regular, enabled hook. A link may lead to a tracked file, and a hook that is not executable is off.
   const isEditable = stats?.isFile() && (isHusky || process.platform === 'win32' || (stats.mode & 0o100) !== 0);
   const old = isEditable ? readHook(hook) : '';
-  const block = Buffer.from(hookBlock(prefix)).toString('latin1');
+  const block = asLatin1(hookBlock(prefix));
   if (old.includes(block)) return undefined;
 
   // husky runs its script with sh, so that script needs no shebang.
   const shebang = SHELL_SHEBANG.exec(old)?.[0] ?? (isHusky && isEditable ? '' : undefined);
   // The check goes first, since the existing script may end in `exec` or `exit`.
-  if (shebang !== undefined) return { hook, script: shebang + block + withoutBlock(old.slice(shebang.length), prefix) };
+  if (shebang !== undefined)
+    return { hook, script: shebang + block + withoutBlock(old.slice(shebang.length), markersOf(prefix)) };
   if (!stats) return { hook, script: SHEBANG + block };
 
   const keptAs = join(dirname(hook), keptName(basename(hook)));
@@ -52,7 +53,7 @@ export async function writeHooks(folder: string, edits: HookEdit[]): Promise<voi
 
 export function hasBlock(hook: string, prefix: string): boolean {
   const script = readHook(hook);
-  return withoutBlock(script, prefix) !== script;
+  return withoutBlock(script, markersOf(prefix)) !== script;
 }
 
 /**
@@ -61,7 +62,7 @@ export function hasBlock(hook: string, prefix: string): boolean {
  */
 export async function removeBlock(file: string, name: string, prefix: string): Promise<boolean> {
   if (!hasBlock(file, prefix)) return false;
-  const script = withoutBlock(readHook(file), prefix);
+  const script = withoutBlock(readHook(file), markersOf(prefix));
   const kept = join(dirname(file), keptName(name));
   if (script === SHEBANG + runKeptHook(name) && lstatSync(kept, { throwIfNoEntry: false })) renameSync(kept, file);
   else if (script === SHEBANG) rmSync(file);
@@ -77,8 +78,10 @@ export function readHook(hook: string): string {
   return lstatSync(hook, { throwIfNoEntry: false })?.isFile() ? readFileSync(hook, 'latin1') : '';
 }
 
-function withoutBlock(script: string, prefix: string): string {
-  const [open = '', close = ''] = blockMarkers(prefix).map((marker) => Buffer.from(marker).toString('latin1'));
-  const [start, end] = [script.indexOf(open), script.indexOf(close)];
-  return start === -1 || end < start ? script : script.slice(0, start) + script.slice(end + close.length);
+function asLatin1(text: string): string {
+  return Buffer.from(text).toString('latin1');
+}
+
+function markersOf(prefix: string): string[] {
+  return blockMarkers(prefix).map(asLatin1);
 }

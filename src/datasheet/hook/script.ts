@@ -102,3 +102,9 @@ datasheet check --staged${prefix && ` -C ${shellWord(`./${prefix}`)}`}
 export function checkName(prefix: string): string {
   return prefix ? `datasheet ${prefix}` : 'datasheet';
 }
+
+/** Returns a text without the block between two of `blockMarkers`. */
+export function withoutBlock(text: string, [open = '', close = '']: string[]): string {
+  const [start, end] = [text.indexOf(open), text.indexOf(close)];
+  return start === -1 || end < start ? text : text.slice(0, start) + text.slice(end + close.length);
+}

@@ -8,7 +8,7 @@ import { listed, quoted, shellWord } from '../../dataset/text/phrases.ts';
 import type { Revision, TreeEntry } from '../../dataset/upstream/repository.ts';
 import type { LicenseText, TextKind, TextLookup } from './license-text.ts';
 import { folderOf, foldersOf, type Listings } from './record-folders.ts';
-import { purposeOf } from './text/file-purpose.ts';
+import { filePurpose } from './text/file-purpose.ts';
 import { isHolderList } from './text/holders.ts';
 
 /**
@@ -102,7 +102,7 @@ async function nearestAbove(revision: Revision, start: string, cited?: string): 
   const citedFolder = folderOf(cited ?? '').replace(LICENSE_FOLDER, '');
   const files: TreeEntry[] = [];
   // A COPYRIGHT file names holders, and leaves the licence to a folder above.
-  const decides = ({ path }: TreeEntry): boolean => purposeOf({ kind: 'license', path }) !== 'credits';
+  const decides = ({ path }: TreeEntry): boolean => filePurpose({ kind: 'license', path }) !== 'credits';
   for (let scope = start; scope !== citedFolder; scope = folderOf(scope)) {
     files.push(...(await withoutBareHeaders(revision, await matching(revision, [scope], statesFolderLicense))));
     if (!files.some(decides)) files.push(...(await inLicenseFolder(revision, scope)));
@@ -117,7 +117,7 @@ async function inLicenseFolder(revision: Revision, scope: string): Promise<TreeE
   const folders = (await revision.list(scope)).map(({ path }) => path).filter((path) => LICENSE_FOLDER.test(path));
   const files = await matching(revision, folders, (name) => !name.startsWith('.'));
   if (files.some(({ path }) => CODE_NAME.test(path))) return [];
-  return files.filter(({ path }) => purposeOf({ kind: 'license', path }) !== 'third-party');
+  return files.filter(({ path }) => filePurpose({ kind: 'license', path }) !== 'third-party');
 }
 
 /** Leaves out a header for source files, such as `license_header.txt`, if it only names holders. */
@@ -130,14 +130,14 @@ async function withoutBareHeaders(revision: Revision, files: TreeEntry[]): Promi
 
 function statesFolderLicense(name: string): boolean {
   const isDocument = isLicenseName(name.replace(/^EULA\b/i, 'LICENSE')) && DOCUMENT_NAME.test(name);
-  return isDocument && purposeOf({ kind: 'license', path: name }) !== 'third-party';
+  return isDocument && filePurpose({ kind: 'license', path: name }) !== 'third-party';
 }
 
 /** Finds the files that a record cites, or the project's own if it cites none. */
 async function citedFiles(revision: Revision, file?: string): Promise<TreeEntry[]> {
   if (file === undefined) return discover(revision);
   const cited = await filesAt(revision, file);
-  const isOther = (path: string): boolean => purposeOf({ kind: 'license', path }) === 'other';
+  const isOther = (path: string): boolean => filePurpose({ kind: 'license', path }) === 'other';
   if (cited.length === 0 || isOther(file)) return cited;
   // A file such as LICENSE-ADDENDUM may add terms to the cited one.
   return [

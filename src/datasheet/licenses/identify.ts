@@ -4,7 +4,7 @@ import { type Approvals, bindingApprovals } from './approvals.ts';
 import type { LicenseText } from './license-text.ts';
 import { byScope, ownFiles } from './own-files.ts';
 import { idsIn, parseExpression } from './spdx.ts';
-import { purposeOf } from './text/file-purpose.ts';
+import { filePurpose } from './text/file-purpose.ts';
 import { tagsIn, VAGUE } from './text/notices.ts';
 import type { LicenseFileSummary } from './text/read-file.ts';
 import type { LicenseReader } from './text/reader.ts';
@@ -106,9 +106,9 @@ function exceptionTo(id: string, sentences: Sentence[]): string {
  */
 function isChoice(ids: string[], files: LicenseText[], all: LicenseText[], reader: LicenseReader): boolean {
   const pointers = all.filter(
-    (text) => text.kind !== 'notice' && (files.includes(text) || purposeOf(text) === 'credits'),
+    (text) => text.kind !== 'notice' && (files.includes(text) || filePurpose(text) === 'credits'),
   );
   if (pointers.some((text) => reader.read(text).sentences.some(offersChoice))) return true;
-  const hasFileForEach = pointers.every((text) => purposeOf(text) === 'named' && !text.path.includes('/'));
+  const hasFileForEach = pointers.every((text) => filePurpose(text) === 'named' && !text.path.includes('/'));
   return hasFileForEach && ids.every((id) => OFFERED_BY_CONVENTION.includes(id));
 }

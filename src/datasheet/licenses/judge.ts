@@ -9,7 +9,7 @@ import type { LicenseText } from './license-text.ts';
 import { byScope, ownFiles } from './own-files.ts';
 import { type Policy, refuseClaim } from './policy.ts';
 import { canBeMet, idsIn, parseExpression, type SpdxExpression, termsOf, textId } from './spdx.ts';
-import { purposeOf } from './text/file-purpose.ts';
+import { filePurpose } from './text/file-purpose.ts';
 import { statesRestriction } from './text/limiting-words.ts';
 import { VAGUE } from './text/notices.ts';
 import { readLicenseFile } from './text/read-file.ts';
@@ -233,7 +233,7 @@ function remarksOn(
   // A file beside the project's own is taken for a bundled library's only if it has a licence, or lists third parties.
   const own = ownFiles(files, reader);
   const isBundled = (text: LicenseText): boolean =>
-    purposeOf(text) === 'third-party' || reader.read(text).own.length > 0;
+    filePurpose(text) === 'third-party' || reader.read(text).own.length > 0;
   const hasLicense = ids.length > 0 || own.some((text) => reader.read(text).own.some((id) => id !== VAGUE));
   const withTerms = hasLicense ? unapproved.filter((text) => own.includes(text) || !isBundled(text)) : [];
 

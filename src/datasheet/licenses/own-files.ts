@@ -1,6 +1,6 @@
 import { groupBy } from '../../dataset/text/order.ts';
 import type { LicenseText } from './license-text.ts';
-import { type FilePurpose, purposeOf } from './text/file-purpose.ts';
+import { type FilePurpose, filePurpose } from './text/file-purpose.ts';
 import { VAGUE } from './text/notices.ts';
 import type { LicenseReader } from './text/reader.ts';
 
@@ -15,7 +15,7 @@ export function ownFiles(texts: LicenseText[], reader: LicenseReader): LicenseTe
   const files = texts.filter(({ kind }) => kind !== 'notice');
   const hasLicense = (text: LicenseText): boolean => reader.read(text).own.some((id) => id !== VAGUE);
   const withPurpose = (...purposes: FilePurpose[]): LicenseText[] =>
-    files.filter((text) => purposes.includes(purposeOf(text)));
+    files.filter((text) => purposes.includes(filePurpose(text)));
 
   const own = withPurpose('main', 'named');
   if (own.some(hasLicense)) return own;

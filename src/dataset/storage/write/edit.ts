@@ -12,7 +12,7 @@ import { basename, join, relative, resolve } from 'node:path';
 import type { Source } from '../../git/source.ts';
 import { workTree } from '../../git/work-tree.ts';
 import { applyJournal, canUndo, keepAppendedLines, requireNoWriter, undoJournal } from './apply.ts';
-import { type FileVersion, versionOf } from './file-version.ts';
+import { type HashedVersion, versionOf } from './file-version.ts';
 import { type Journal, saveJournal } from './journal.ts';
 import { makeIgnoredFolder } from './scratch.ts';
 import { makeStepFolder, newStepId, pathsOf } from './step.ts';
@@ -28,7 +28,7 @@ export class Edit {
   readonly #root: string;
   readonly #lock: WriteLock;
   readonly #journal: Journal;
-  readonly #watched = new Map<string, FileVersion | null>();
+  readonly #watched = new Map<string, HashedVersion | null>();
   /** `failed` means that the edit is partly applied and could not be undone, so the next writer must recover it. */
   #state: 'open' | 'committed' | 'failed' = 'open';
 

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
 
 /** Identifies what a file held at one moment. */
-export interface FileVersion {
+export interface HashedVersion {
   size: number;
   sha256: string;
 }
@@ -13,13 +13,13 @@ export function sizeOf(path: string): number | undefined {
 }
 
 /** Returns null if there is no such file. */
-export function versionOf(path: string): FileVersion | null {
+export function versionOf(path: string): HashedVersion | null {
   const size = sizeOf(path);
   return size === undefined ? null : { size, sha256: hashStart(path, size) };
 }
 
 /** Whether a file still holds a version, with or without more bytes after it. A null version needs an absent file. */
-export function startsWithVersion(path: string, version: FileVersion | null): boolean {
+export function startsWithVersion(path: string, version: HashedVersion | null): boolean {
   const size = sizeOf(path);
   if (size === undefined || version === null) return size === undefined && version === null;
   return size >= version.size && hashStart(path, version.size) === version.sha256;

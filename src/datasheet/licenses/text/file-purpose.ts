@@ -18,7 +18,7 @@ const LICENSE_WORD =
   /\b(?:mit|isc|apache|a2(?:llvm)?|asl|apl|[al]?gpl|lesser|lib|0?bsd|mpl|epl|edl|eupl|cddl|cc0?|by|sa|nc|nd|zlib|boost|bsl|artistic|unlicense|wtfpl|ofl|psf|clause|only|or|later)v?\d*\b/g;
 const OWN_PART = /^(?:code|software|docs?|documentation|data|content|)$/;
 
-export function purposeOf({ kind, path }: Pick<LicenseText, 'kind' | 'path'>): FilePurpose {
+export function filePurpose({ kind, path }: Pick<LicenseText, 'kind' | 'path'>): FilePurpose {
   const rest = plainWords(posix.basename(path)).replace(FILLER, '').trim();
   // A record may well cite vendor/lib/LICENSE for code from that folder, so only a referenced file's folder counts.
   if (THIRD_PARTY.test(plainWords(kind === 'referenced' ? path : posix.basename(path)))) return 'third-party';
