@@ -1,5 +1,5 @@
 import { countRecords } from '../../dataset/count/count-records.ts';
-import { type Dataset, openDataset, requireRecords, withoutComparisons } from '../../dataset/open.ts';
+import { openDataset, requireRecords, withoutComparisons } from '../../dataset/open.ts';
 import { collectItems, combine, keySet } from '../../dataset/records/collector.ts';
 import { isFlagged } from '../../dataset/records/evidence.ts';
 import { projectKey } from '../../dataset/records/project.ts';
@@ -21,6 +21,7 @@ import {
 } from '../../datasheet/for-benchmark.ts';
 import { clusteredInterval } from './interval.ts';
 import { readResults } from './read-results.ts';
+import { NO_SPLIT, splitReader } from './splits.ts';
 import { checkUnknownIds } from './unknown-ids.ts';
 
 export interface ScoreOptions extends FiguresOptions, Omit<FilterOptions, 'until'> {
@@ -63,7 +64,7 @@ interface ScoredRecord {
   id: string | undefined;
   isSolved: boolean | undefined;
   project: string | undefined;
-  split: string | undefined;
+  split: string;
   isAudited: boolean;
   isClean: boolean;
   isSince: boolean;
@@ -88,45 +89,52 @@ export async function score(file: string, options: ScoreOptions): Promise<Score>
       'No record has an id to match results with. Set `roles.id` in datasheet.yaml.',
     );
   const filter = await readFilter(options, config, figures);
-  const groupsOf = options.by === undefined ? () => [] : grouping(options.by, dataset, coverage.roles);
+  const splitOf = splitReader(dataset.files);
   // An id that is joined from several columns is found in the results by those columns' usual names.
   const idColumns = coverage.roles.get('id')?.columns ?? [];
   const idColumn = idColumns.length === 1 ? idColumns[0] : undefined;
   const results = await readResults(dataset.source, file, { config, idColumn, outcome: options.outcome });
 
-  const scored = collectItems((entry): ScoredRecord => {
+  const scored = collectItems((entry, position): ScoredRecord => {
     const { id, project, date } = entry.role;
     const caveat = figures.caveats ? caveatOf(config, entry) : undefined;
+    const split = splitOf(entry, position);
     return {
       id,
       isSolved: id === undefined ? undefined : results.get(id)?.isSolved,
       project: project && projectKey(project),
-      split: entry.split,
+      split,
       isAudited: caveat !== undefined,
       isClean: caveat !== undefined && !isFlagged(caveat),
       isSince: isWithinDates(date, filter),
-      groups: groupsOf(entry),
+      groups: groupsOf(options.by, entry, split),
     };
   });
   const collector = combine({
     ids: keySet(({ role }) => (role.id === undefined ? [] : [role.id])),
-    splitsWithResult: keySet(({ role: { id }, split = '' }) => (id !== undefined && results.has(id) ? [split] : [])),
+    splitsSeen: keySet((entry, position) => [splitOf(entry, position)]),
+    splitsWithResult: keySet((entry, position) => (results.has(entry.role.id ?? '') ? [splitOf(entry, position)] : [])),
     records: await withFilter(scored, config, { filter: { where: filter.where } }),
   });
-  const { ids, splitsWithResult, records: matching } = (await countRecords(dataset, collector)).result;
+  const { ids, splitsSeen, splitsWithResult, records: matching } = (await countRecords(dataset, collector)).result;
+  // One value that every record has divides nothing, unless the config names it.
+  const splits = distinct([
+    ...dataset.files.flatMap(({ split }) => split ?? []),
+    ...(splitsSeen.size > 1 ? splitsSeen : []),
+  ]);
+  if (options.by !== undefined) requireGrouping(options.by, coverage.roles, splits);
   const unknownIds = await checkUnknownIds(dataset, results.values(), ids);
   if (splitsWithResult.size === 0) {
     const message = 'No result is for a record of the corpus. Check that the results are for this dataset.';
     throw new DatasheetError('bad-input', message, { file });
   }
-  const records = matching.filter(({ split = '' }) => splitsWithResult.has(split));
+  const records = matching.filter(({ split }) => splitsWithResult.has(split));
   requireOneProjectForEach(records);
 
   const names: ScoreRow['name'][] = figures.caveats ? ['all', 'clean'] : ['all'];
   if (filter.since) names.push('since', ...(figures.caveats ? (['cleanSince'] as const) : []));
   const rowsOf = (some: ScoredRecord[]): ScoreRow[] => names.map((name) => rowOf(name, some.filter(IS_IN_ROW[name])));
   const { version, changedRelease } = await checkVersion(dataset, counts);
-  const splits = distinct(dataset.files.flatMap(({ split }) => split ?? []));
   // Without a name, the title is that of the first file, which would here pass for the split that was scored.
   const title = datasetTitle(
     config.dataset.name ?? (splits.length > 0 ? 'this dataset' : null),
@@ -174,16 +182,18 @@ function rowOf(name: ScoreRow['name'], records: ScoredRecord[]): ScoreRow {
   return { name, ...total, rate, ...(clusteredInterval(clusters) ?? { low: null, high: null }) };
 }
 
-/** Returns the function that gives a record's values for `--by`. Dates are grouped by year. */
-function grouping(by: string, { files }: Dataset, roles: Map<Role, unknown>): (entry: Entry) => string[] {
-  const known = [...ROLES.filter((role) => roles.has(role)), ...(files.some(({ split }) => split) ? ['split'] : [])];
-  if (!known.includes(by)) {
-    const hint = didYouMean(by, known) || ` It has ${known.join(', ')}. For any other field, use \`--where\`.`;
-    throw new DatasheetError('bad-usage', `\`--by\`: this corpus has no role ${quoted(by)}.${hint}`);
-  }
-  if (by === 'split') return ({ split = '' }) => [split];
+function requireGrouping(by: string, roles: Map<Role, unknown>, splits: string[]): void {
+  const known = [...ROLES.filter((role) => roles.has(role)), ...(splits.length > 0 ? ['split'] : [])];
+  if (known.includes(by)) return;
+  const hint = didYouMean(by, known) || ` It has ${known.join(', ')}. For any other field, use \`--where\`.`;
+  throw new DatasheetError('bad-usage', `\`--by\`: this corpus has no role ${quoted(by)}.${hint}`);
+}
+
+/** Gives a record's values for `--by`. Dates are grouped by year. */
+function groupsOf(by: string | undefined, entry: Entry, split: string): string[] {
+  if (by === 'split') return split === NO_SPLIT ? [] : [split];
   const length = by === 'date' || by === 'validated' ? 4 : undefined;
-  return (entry) => roleValues(entry, by as Role).map((value) => value.slice(0, length));
+  return ROLES.flatMap((role) => (role === by ? roleValues(entry, role) : [])).map((value) => value.slice(0, length));
 }
 
 /** Groups the records by value, in order. Spellings that differ only in letter case are one value, as in the figures. */

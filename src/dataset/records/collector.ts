@@ -206,11 +206,11 @@ export function valueCounter<Key>(
 }
 
 /** Collects the distinct strings that a function gives for the records. */
-export function keySet(keysOf: (entry: Entry) => string[]): Collector<Set<string>, Set<string>> {
+export function keySet(keysOf: (entry: Entry, position: Position) => string[]): Collector<Set<string>, Set<string>> {
   return {
     start: () => new Set(),
-    add(keys, entry) {
-      for (const key of keysOf(entry)) keys.add(key);
+    add(keys, entry, position) {
+      for (const key of keysOf(entry, position)) keys.add(key);
     },
     merge(a, b) {
       for (const key of b) a.add(key);

@@ -141,6 +141,49 @@ describe('a corpus with splits', () => {
   });
 });
 
+describe('a corpus whose config names no splits', () => {
+  const [train, held] = [RECORDS.slice(0, 4), RECORDS.slice(4)];
+  const labelled = (records, label) => records.map((each) => ({ ...each, ...label }));
+  const folderOf = (files) => dataset([], `corpus: [${Object.keys(files)}]`, { ...files, 'solved.txt': 'r5\nr6\n' });
+
+  test.each([
+    ["the files' names", { 'bugs_train.jsonl': train, 'bugs_test.jsonl': held }],
+    ["the folders' names", { 'train/a.jsonl': train, 'test/a.jsonl': held }],
+    ['one name that is only a split', { 'data.jsonl': train, 'test.jsonl': held }],
+    ['a field', { 'all.jsonl': [...labelled(train, { split: 'train' }), ...labelled(held, { split: 'test' })] }],
+    [
+      'a field in any case',
+      { 'eval.jsonl': [...labelled(train, { Split: 'Train' }), ...labelled(held, { Split: 'TEST ' })] },
+    ],
+  ])('is divided by %s', async (_, files) => {
+    const folder = folderOf(files);
+    const result = await folder.json('score', 'solved.txt', '--by', 'split');
+    expect([counts(result), result.splits]).toEqual([['all 2/2'], { scored: ['test'], leftOut: ['train'] }]);
+    expect(result.by.map(({ value }) => value)).toEqual(['test']);
+    expect((await folder.ok('score', 'solved.txt')).stdout).toMatch(
+      /On this dataset .* 2 of the 2 records in the test split/,
+    );
+  });
+
+  test.each([
+    ['a file for each project', { 'django.jsonl': train, 'flask.jsonl': held }],
+    ["a project with a split's word in its name", { 'pytest-dev.jsonl': train, 'flask.jsonl': held }],
+    ['the shards of one split', { 'test-0.jsonl': train, 'test-1.jsonl': held }],
+    ['a field with one value', { 'all.jsonl': labelled(RECORDS, { split: 'test' }) }],
+  ])('stays whole with %s', async (_, files) => {
+    const result = await folderOf(files).json('score', 'solved.txt');
+    expect([counts(result), result.splits]).toEqual([['all 2/6'], undefined]);
+  });
+
+  test('names the records that lack the field, where it leaves them out', async () => {
+    const result = await folderOf({ 'all.jsonl': [...train, ...labelled(held, { split: 'test' })] }).json(
+      'score',
+      'solved.txt',
+    );
+    expect([counts(result), result.splits.leftOut]).toEqual([['all 2/2'], ['(none)']]);
+  });
+});
+
 test('the rows are for all records, the unflagged ones, and each since the date', async () => {
   const flags = [[], ['shipped'], ['path-gone'], [], ['large-change']];
   const folder = dataset(RECORDS, "dataset: { name: Bugs, version: '2.0' }", {
