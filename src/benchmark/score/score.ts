@@ -1,5 +1,6 @@
 import { countRecords } from '../../dataset/count/count-records.ts';
 import { openDataset, requireRecords, withoutComparisons } from '../../dataset/open.ts';
+import { bareId } from '../../dataset/records/bare-id.ts';
 import { collectItems, combine, keySet } from '../../dataset/records/collector.ts';
 import { isFlagged } from '../../dataset/records/evidence.ts';
 import { projectKey } from '../../dataset/records/project.ts';
@@ -21,6 +22,7 @@ import {
 } from '../../datasheet/for-benchmark.ts';
 import { clusteredInterval } from './interval.ts';
 import { readResults } from './read-results.ts';
+import type { RecordResult } from './result-table.ts';
 import { NO_SPLIT, splitReader } from './splits.ts';
 import { checkUnknownIds } from './unknown-ids.ts';
 
@@ -61,8 +63,8 @@ export interface Score {
 }
 
 interface ScoredRecord {
+  result: RecordResult | undefined;
   id: string | undefined;
-  isSolved: boolean | undefined;
   project: string | undefined;
   split: string;
   isAudited: boolean;
@@ -101,7 +103,7 @@ export async function score(file: string, options: ScoreOptions): Promise<Score>
     const split = splitOf(entry, position);
     return {
       id,
-      isSolved: id === undefined ? undefined : results.get(id)?.isSolved,
+      result: resultFor(entry, results),
       project: project && projectKey(project),
       split,
       isAudited: caveat !== undefined,
@@ -111,9 +113,9 @@ export async function score(file: string, options: ScoreOptions): Promise<Score>
     };
   });
   const collector = combine({
-    ids: keySet(({ role }) => (role.id === undefined ? [] : [role.id])),
+    ids: keySet(idsOf),
     splitsSeen: keySet((entry, position) => [splitOf(entry, position)]),
-    splitsWithResult: keySet((entry, position) => (results.has(entry.role.id ?? '') ? [splitOf(entry, position)] : [])),
+    splitsWithResult: keySet((entry, position) => (resultFor(entry, results) ? [splitOf(entry, position)] : [])),
     records: await withFilter(scored, config, { filter: { where: filter.where } }),
   });
   const { ids, splitsSeen, splitsWithResult, records: matching } = (await countRecords(dataset, collector)).result;
@@ -123,7 +125,7 @@ export async function score(file: string, options: ScoreOptions): Promise<Score>
     ...(splitsSeen.size > 1 ? splitsSeen : []),
   ]);
   if (options.by !== undefined) requireGrouping(options.by, coverage.roles, splits);
-  const unknownIds = await checkUnknownIds(dataset, results.values(), ids);
+  const unknownIds = await checkUnknownIds(dataset, results.values(), ids, idColumns.length > 1);
   if (splitsWithResult.size === 0) {
     const message = 'No result is for a record of the corpus. Check that the results are for this dataset.';
     throw new DatasheetError('bad-input', message, { file });
@@ -143,7 +145,7 @@ export async function score(file: string, options: ScoreOptions): Promise<Score>
   return {
     rows: rowsOf(records),
     by: options.by === undefined ? undefined : byGroup(records).map(([value, some]) => ({ value, rows: rowsOf(some) })),
-    withoutResult: records.filter(({ isSolved }) => isSolved === undefined).length,
+    withoutResult: records.filter(({ result }) => result?.isSolved === undefined).length,
     splits:
       splits.length > 0
         ? {
@@ -159,19 +161,35 @@ export async function score(file: string, options: ScoreOptions): Promise<Score>
   };
 }
 
+/** The ids by which a result may name a record. */
+function idsOf(entry: Entry): string[] {
+  return [entry.role.id, bareId(entry)].filter((id) => id !== undefined);
+}
+
+function resultFor(entry: Entry, results: Map<string, RecordResult>): RecordResult | undefined {
+  const [result, other] = idsOf(entry).flatMap((id) => results.get(id) ?? []);
+  if (!result || !other) return result;
+  const message = `${quoted(other.id)} may be the same record as ${quoted(result.id)}. Give each result's project.`;
+  throw new DatasheetError('bad-input', message, other.position);
+}
+
 /** Throws if one result would stand for records of different projects, as where each project counts from 1. */
 function requireOneProjectForEach(records: ScoredRecord[]): void {
-  const withResult = records.filter(({ isSolved }) => isSolved !== undefined);
-  for (const [id, same] of groupBy(withResult, ({ id = '' }) => id)) {
+  const withResult = records.filter(({ result }) => result?.isSolved !== undefined);
+  for (const [id, same] of groupBy(withResult, ({ result }) => result?.id ?? '')) {
     if (same.every(({ project }) => project === same[0].project)) continue;
-    const message = `Several projects have a record ${quoted(id)}, so its result could be for any. Choose one project with \`--where\`; or make the ids unique in datasheet.yaml, as in \`roles: { id: { from: [repo, id] } }\`.`;
+    const remedy =
+      same[0].id === id
+        ? 'make the ids unique in datasheet.yaml, as in `roles: { id: { from: [repo, id] } }`'
+        : `give each result's project, as in ${quoted(same[0].id ?? '')}`;
+    const message = `Several projects have a record ${quoted(id)}, so its result could be for any. Choose one project with \`--where\`; or ${remedy}.`;
     throw new DatasheetError('bad-input', message);
   }
 }
 
 function rowOf(name: ScoreRow['name'], records: ScoredRecord[]): ScoreRow {
   const count = (some: ScoredRecord[]): { solved: number; records: number } => ({
-    solved: some.filter(({ isSolved }) => isSolved).length,
+    solved: some.filter(({ result }) => result?.isSolved).length,
     records: some.length,
   });
   // Where the corpus names no projects, each record is a cluster of its own.

@@ -14,10 +14,13 @@ export async function checkUnknownIds(
   { source, config }: Dataset,
   results: Iterable<RecordResult>,
   ids: Set<string>,
+  areIdsJoined: boolean,
 ): Promise<{ inErrata: number; findings: Finding[] }> {
   const lacking = [...results].filter(({ id }) => !ids.has(id));
   const errata = lacking.length > 0 ? (await readErrata(source)).entries : [];
-  const listedIds = new Set(errata.flatMap(namedIn).map(({ id }) => id));
+  const listedIds = new Set(
+    errata.flatMap(namedIn).flatMap(({ id }) => (areIdsJoined ? [id, id.replace(/.*\//, '')] : id)),
+  );
   const unknown = lacking.filter(({ id }) => !listedIds.has(id));
   const inErrata = lacking.length - unknown.length;
   const [first] = unknown;

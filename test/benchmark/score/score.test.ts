@@ -228,6 +228,39 @@ test('a result is matched by project and number where each project counts its bu
   expect([counts(result), result.withoutResult]).toEqual([['all 1/4'], 2]);
 });
 
+describe('a bug number without its project', () => {
+  const bugs = (...numbers) => numbers.map((bug_id, index) => ({ project: index < 2 ? 'A' : 'B', bug_id }));
+
+  test.each([
+    ['run.csv', 'bug_id,resolved\n101,true\n103,false\n', 1],
+    ['solved.txt', '101\n', 2],
+  ])('in %s matches the one project that has it', async (file, text, withoutResult) => {
+    const result = await dataset(bugs(101, 102, 103), '', { [file]: text }).json('score', file);
+    expect([counts(result), result.withoutResult]).toEqual([['all 1/3'], withoutResult]);
+  });
+
+  test('is refused where several projects have it, unless one is chosen', async () => {
+    const folder = dataset(bugs(1, 2, 1), '', { 'solved.txt': '1\n' });
+    expect((await folder.failure('score', 'solved.txt')).message).toMatch(/^Several projects .* as in "A\/1"/);
+    expect(counts(await folder.json('score', 'solved.txt', '--where', 'role.project == "A"'))).toEqual(['all 1/2']);
+  });
+
+  test('is refused beside the whole id', async () => {
+    const folder = dataset(bugs(1, 2, 1), '', { 'solved.txt': 'A/1\n1\n' });
+    expect(await folder.failure('score', 'solved.txt')).toMatchObject({ code: 'bad-input', line: 2 });
+  });
+
+  test('is left out if an erratum lists its record', async () => {
+    const folder = dataset(bugs(101, 102, 103), '', { 'solved.txt': '101\n103\n' });
+    await folder.ok('build');
+    folder.commit().write({ 'oracles.jsonl': bugs(101, 102) });
+    await folder.ok('erratum', 'A test was flaky.');
+    expect((await folder.ok('score', 'solved.txt')).stdout).toContain(
+      '1 result is for a record that an erratum removed',
+    );
+  });
+});
+
 describe('an id that the corpus lacks', () => {
   const published = async () => {
     const folder = dataset(RECORDS, "dataset: { version: '1.0' }", { 'solved.txt': 'r1\nr2\n' });
