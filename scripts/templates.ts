@@ -8,8 +8,7 @@ import { readBuiltIns } from '../src/datasheet/render/template/load.ts';
 export async function precompileTemplates(outFile: string): Promise<void> {
   const templates = await readBuiltIns();
   for (const { name } of ALL_PROMISES) {
-    if (templates.has(name) && templates.get('datasheet')?.text.includes(`{{> ${name}}}`)) continue;
-    throw new Error(`The promise ${name} needs templates/default/${name}.hbs, and {{> ${name}}} in datasheet.hbs.`);
+    if (!templates.has(name)) throw new Error(`The promise ${name} needs templates/default/${name}.hbs.`);
   }
   const entries = Array.from(templates, ([name, template]) => {
     const isRoot = name === 'datasheet' || name === 'attribution';
