@@ -1,6 +1,7 @@
 import type { Config } from '../../dataset/config/config.ts';
 import { type ListRole, listOf } from '../../dataset/corpus/list-roles.ts';
 import type { Dataset } from '../../dataset/open.ts';
+import { bareId } from '../../dataset/records/bare-id.ts';
 import { collectItems } from '../../dataset/records/collector.ts';
 import { type AboutRecord, recordDigests } from '../../dataset/records/evidence.ts';
 import { withoutCredentials } from '../../dataset/records/project.ts';
@@ -17,6 +18,8 @@ import { computeFigures } from '../../datasheet/for-benchmark.ts';
 
 /** The parts of a record that can be checked against its repository. */
 export interface CitedRecord extends AboutRecord {
+  /** The id without its project, where it is joined from both. */
+  bareId?: string;
   /** The fix or, if `patchDigest` is set, the state before it. */
   commit: string;
   /** For a record with the role `commits` and no patch: all of those commits, and `commit`. */
@@ -68,7 +71,16 @@ export async function citedRecords(
     const commits =
       kept.commits && !digests.patchDigest ? commitIds([...items('commits'), commit], position) : undefined;
     const lists = { commits, paths: items('paths'), tests: items('tests') };
-    return { id, project, ...digests, commit: commit.toLowerCase(), ...lists, role: kept, committedAt };
+    return {
+      id,
+      bareId: bareId(entry),
+      project,
+      ...digests,
+      commit: commit.toLowerCase(),
+      ...lists,
+      role: kept,
+      committedAt,
+    };
   });
   return (await computeFigures(dataset, { collector })).extra;
 }

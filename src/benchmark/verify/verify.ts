@@ -103,14 +103,20 @@ function asSkip(error: unknown): Replayed {
   throw error;
 }
 
+/** Reads `--id`, which may leave out the project where only one has that id. */
+function wholeId(typed: string, all: CitedRecord[]): string {
+  if (all.some(({ id }) => id === typed)) return typed;
+  const [id, ...others] = new Set(all.flatMap((record) => (record.bareId === typed && record.id) || []));
+  if (id !== undefined && others.length === 0) return id;
+  throw new DatasheetError(
+    'bad-usage',
+    `No record has the id ${quoted(typed)}. \`datasheet explain records\` lists them.`,
+  );
+}
+
 /** Picks the records for `--id` and `--sample`. A sample depends on the seed and the records, not on their order. */
-function chooseRecords(all: CitedRecord[], { id: ids = [], sample, seed = '0' }: VerifyOptions): CitedRecord[] {
-  const unknown = ids.find((id) => all.every((record) => record.id !== id));
-  if (unknown !== undefined)
-    throw new DatasheetError(
-      'bad-usage',
-      `No record has the id ${quoted(unknown)}. \`datasheet explain records\` lists them.`,
-    );
+function chooseRecords(all: CitedRecord[], { id: typed = [], sample, seed = '0' }: VerifyOptions): CitedRecord[] {
+  const ids = typed.map((id) => wholeId(id, all));
   if (all.every(({ role }) => role.tests === undefined)) {
     const testIds = LANGUAGES.map(({ words }) => words.testIds);
     throw new DatasheetError(

@@ -4,6 +4,7 @@ import { rowEntry } from '../../dataset/corpus/project-table.ts';
 import { type RoleReader, roleReader } from '../../dataset/corpus/roles.ts';
 import { countRecords } from '../../dataset/count/count-records.ts';
 import type { Dataset } from '../../dataset/open.ts';
+import { bareId } from '../../dataset/records/bare-id.ts';
 import { CITATION_ROLES } from '../../dataset/records/citation.ts';
 import { collectItems, filterByRoles } from '../../dataset/records/collector.ts';
 import type { Entry, Role } from '../../dataset/records/record.ts';
@@ -18,6 +19,7 @@ import { interleave, type PlacedPiece } from './interleave.ts';
 /** A record on its way to or from `.withheld/`. */
 export interface Move extends Position, LeavingRecord {
   id?: string;
+  bareId?: string;
   /** True for a row of the side table, or a subset's copy of a record. Neither counts as a record in messages. */
   isCopy: boolean;
   reason: string;
@@ -76,10 +78,11 @@ function moveMaker({
   config,
 }: Dataset): (entry: Entry, reason: string, place: Position & Pick<Move, 'canRewrite' | 'isCopy'>) => Move {
   const readKeys = keyReader(config);
-  return ({ role: { id, project, url }, fields }, reason, place) => ({
+  return ({ role: { id, project, url }, columns, fields }, reason, place) => ({
     ...readKeys(fields, place),
     ...place,
     id,
+    bareId: bareId({ role: { id }, columns, fields }),
     project,
     url,
     reason,
@@ -110,7 +113,9 @@ export async function* piecesWithMoves(
   const { path: file, split, set = '' } = corpusFile;
   const isSubset = config.sets[set]?.subset ?? false;
   // A subset's records may hold nothing but an id, so each moves when the corpus record with that id does.
-  const corpusReasons = new Map(isSubset ? corpusMoves.map(({ id, reason }) => [id, reason]) : []);
+  const corpusReasons = new Map(
+    (isSubset ? corpusMoves : []).flatMap((move) => [move.id, move.bareId].map((id) => [id, move.reason] as const)),
+  );
   const withRoles = roleReader(config, split, MOVE_ROLES);
   const toEntry: RoleReader =
     config.projects?.from === file ? (fields, position) => rowEntry(fields, config, position) : withRoles;

@@ -1,4 +1,13 @@
-import { type Collector, collectItems, keySet, mapResult, readingOnly } from '../../../dataset/records/collector.ts';
+import { bareId } from '../../../dataset/records/bare-id.ts';
+import {
+  type Collector,
+  collectItems,
+  combine,
+  keySet,
+  mapResult,
+  readingOnly,
+  valueCounter,
+} from '../../../dataset/records/collector.ts';
 import type { Entry, Fields } from '../../../dataset/records/record.ts';
 import { recordDigest } from '../../../dataset/records/record-digest.ts';
 import { type Finding, finding } from '../../../dataset/report/finding.ts';
@@ -18,9 +27,18 @@ function identitiesOf(entry: Entry): string[] {
   return id !== undefined && fingerprint !== undefined ? [`id ${id}`, `fingerprint ${fingerprint}`] : [identity(entry)];
 }
 
-export const identityCollector: Collector<Set<string>, Set<string>> = readingOnly(
+function bareIdentities(entry: Entry): string[] {
+  const id = bareId(entry);
+  return id === undefined ? [] : [`id ${id}`];
+}
+
+/** A bare id names a record only where no other record has it. */
+export const identityCollector: Collector<unknown, Set<string>> = readingOnly(
   { roles: ['id', 'fingerprint'] },
-  keySet(identitiesOf),
+  mapResult(combine({ keys: keySet(identitiesOf), bare: valueCounter(bareIdentities) }), ({ keys, bare }) => {
+    for (const [key, records] of bare) if (records === 1) keys.add(key);
+    return keys;
+  }),
 );
 
 /** A subset's own rows, by identity. */
@@ -43,7 +61,7 @@ export function withSubsetRows<State, Result>(
     ...collector,
     subscribe: undefined,
     add(state, entry, position) {
-      for (const row of identitiesOf(entry).flatMap((key) => rows.get(key) ?? [])) {
+      for (const row of [...identitiesOf(entry), ...bareIdentities(entry)].flatMap((key) => rows.get(key) ?? [])) {
         const joined = { fields: joinFields(entry.fields, row.fields), role: { ...row.role, ...entry.role } };
         // The scanner's entries have getters, which a spread would not copy.
         const { columns, split, project, isIdentified } = entry;
