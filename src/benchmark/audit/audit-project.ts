@@ -13,13 +13,13 @@ import {
 import type { Commit, History } from '../../dataset/upstream/history.ts';
 import { MissingObject } from '../../dataset/upstream/repository.ts';
 import { fixInCommit, fixInCommits, fixInPatch, revertedFixes } from './audit-fix.ts';
-import { auditRecord, type Findings } from './audit-record.ts';
+import { auditRecord, type RecordAudit } from './audit-record.ts';
 import { aboutRecord, type CitedRecord } from './cited.ts';
 import type { AuditedFix } from './fix.ts';
 import { tracePaths } from './path-statuses.ts';
 
 const RECORDS_AT_ONCE = 8;
-const UNREACHABLE: Findings = { flags: ['unreachable'], filesChanged: null, paths: {} };
+const UNREACHABLE: RecordAudit = { flags: ['unreachable'], filesChanged: null, paths: {} };
 
 /** A record that could not be audited, because the clone lacks an object. */
 export interface Unaudited extends AboutRecord {
@@ -33,7 +33,7 @@ interface Reachable {
   commits: Commit[];
 }
 
-type Found = Map<CitedRecord, Findings | MissingObject>;
+type Found = Map<CitedRecord, RecordAudit | MissingObject>;
 
 /**
  * Audits one project's records. Skips those already audited at the same upstream commit with the same `maxFiles` and format.

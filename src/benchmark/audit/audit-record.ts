@@ -14,9 +14,9 @@ import type { PathStatuses } from './path-statuses.ts';
 const MERGE_SUBJECT =
   /^(auto[- ]?)?merged?:? (pull request|pr\b|(remote(-tracking)? )?branch|tag |commit |in |from |with |into |of |#\d|\S+\.?$|\S+ (into|to|from) \S+$)/i;
 
-export type Findings = Pick<Caveat, 'flags' | 'filesChanged' | 'paths' | 'mismatches'>;
+export type RecordAudit = Pick<Caveat, 'flags' | 'filesChanged' | 'paths' | 'mismatches'>;
 
-interface Project {
+interface AuditContext {
   history: History;
   statuses: PathStatuses;
   maxFiles: number;
@@ -27,8 +27,8 @@ interface Project {
 export async function auditRecord(
   record: CitedRecord,
   fix: AuditedFix,
-  { history, statuses, maxFiles, reverted }: Project,
-): Promise<Findings> {
+  { history, statuses, maxFiles, reverted }: AuditContext,
+): Promise<RecordAudit> {
   const { module, testFile } = record.role;
   const { cited, changed, patched, steps } = fix;
   const file =

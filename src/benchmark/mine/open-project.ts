@@ -24,8 +24,6 @@ import {
 } from '../../datasheet/for-benchmark.ts';
 import type { Project } from './project-list.ts';
 
-export type { LicenseVerdict };
-
 export interface OpenProject {
   history: History;
   /** The commit at the tip of the default branch. */

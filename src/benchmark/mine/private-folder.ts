@@ -4,8 +4,6 @@ import { MARKER } from '../../dataset/config/output-files.ts';
 import { MINING_FOLDER } from '../../dataset/storage/formats/mining.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
 
-export { MINING_FOLDER };
-
 const IGNORE_ALL = `# ${MARKER}. The miner's salt and progress stay out of git.\n*\n`;
 
 /** Creates the folder of the miner's private files, which ignores itself in git, and returns its path. */

@@ -12,7 +12,7 @@ import type { Place } from '../../dataset/text/position.ts';
 export type { Project };
 
 /** A project as the user wrote it. */
-interface Typed {
+interface ListedProject {
   text: string;
   /** What an error calls the entry, if it must not quote it. */
   label: string;
@@ -36,7 +36,7 @@ export async function projectsToMine(args: string[], config: Config, root: strin
   return Array.from(groupBy(projects, ({ name }) => projectKey(name)).values(), ([first]) => first);
 }
 
-async function configuredProjects(config: Config, root: string): Promise<Typed[]> {
+async function configuredProjects(config: Config, root: string): Promise<ListedProject[]> {
   const { projects = [] } = config.mine;
   if (typeof projects !== 'string') {
     return projects.map((text, index) => ({
@@ -61,7 +61,7 @@ async function configuredProjects(config: Config, root: string): Promise<Typed[]
   throw new DatasheetError('bad-usage', message, { file });
 }
 
-function requireProject({ text, label, place }: Typed, config: Config): Project {
+function requireProject({ text, label, place }: ListedProject, config: Config): Project {
   const project = parseProject(text, config.licenses.protocols);
   if (project) return project;
   // Text with an `@` may hold a password.

@@ -65,7 +65,7 @@ export function describePackages({ packagesDate, undated }: Omit<EnvironmentDesc
   return packagesDate ? `packages of ${packagesDate}${exceptions}` : "the machine's own packages";
 }
 
-export interface Checkout {
+export interface TreeCheckout {
   /** The id of the git tree. */
   tree: string;
   /** An error that may be the machine's is put down to the machine on the reference, and to the code on any other tree. */
@@ -79,7 +79,7 @@ export interface Checkout {
 export interface Environment {
   description: EnvironmentDescription;
   /** `seed` decides what the language otherwise leaves to chance, such as the order of a set. */
-  run(checkout: Checkout, tests: TestSelection, seed: number): Promise<TestReport>;
+  run(checkout: TreeCheckout, tests: TestSelection, seed: number): Promise<TestReport>;
 }
 
 export interface TreeReport extends TestReport {

@@ -7,13 +7,13 @@ import { prepare } from './prepare.ts';
 import { DEFAULT_SEED, type Runner } from './runner.ts';
 import {
   type ComparedTest,
-  type Comparison,
   FLIPPED,
   fail,
   flips,
   type Judgement,
   judgeComparison,
   skip,
+  type TestComparison,
 } from './verdict.ts';
 
 /** The hash seeds under which tests must flip. */
@@ -22,7 +22,7 @@ export const SEEDS = [DEFAULT_SEED, 1, 2];
 /** The verdict on one run of the tests on the fix and on its parent. */
 export interface FlipAttempt extends Judgement {
   prepared: Prepared;
-  comparison: Comparison;
+  comparison: TestComparison;
 }
 
 export interface Confirmation extends Judgement {
@@ -37,7 +37,7 @@ export function findFlip(
   runner: Runner,
   fix: FixTrees,
   selection: TestSelection,
-  rule: (comparison: Comparison) => Judgement,
+  rule: (comparison: TestComparison) => Judgement,
 ): Promise<FlipAttempt | Judgement> {
   return prepare(runner, fix, selection, async (prepared) => {
     const comparison = await compareWithParent(prepared, fix.broken, selection.files);
@@ -92,7 +92,7 @@ async function compareWithParent(
   { control: after, run }: Prepared,
   parent: string,
   files: string[],
-): Promise<Comparison> {
+): Promise<TestComparison> {
   const hasPass = after.tests.some(({ status }) => status === 'passed') && !after.timedOut;
   const before = hasPass ? await run(parent, { files, names: after.tests.map(({ id }) => id) }) : undefined;
   return {
@@ -126,7 +126,7 @@ function outcomeIn(
  */
 function skipIfFileIsMissing(
   judged: Judgement,
-  { tests, missingFiles = [] }: Comparison,
+  { tests, missingFiles = [] }: TestComparison,
   { reference }: FixTrees,
 ): Judgement {
   const mayCauseFlip = (path: string): boolean =>

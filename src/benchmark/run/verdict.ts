@@ -12,7 +12,7 @@ export interface ComparedTest extends BeforeAndAfter<TestOutcome> {
 }
 
 /** What came of running tests on a fix and on its parent. */
-export interface Comparison {
+export interface TestComparison {
   /** The tests that were found after the fix. */
   tests: ComparedTest[];
   /** Why tests may be absent from that list, such as a test file that could not be loaded. */
@@ -34,7 +34,7 @@ export const FLIPPED: Judgement = { verdict: 'PASS', reason: 'the tests flip bet
  * and passes on the fix, and for none that fails on the fix.
  */
 export function judgeComparison(
-  { tests, problem, timedOut }: Comparison,
+  { tests, problem, timedOut }: TestComparison,
   names: string[],
   { framework, seconds, fixName = 'the fix' }: { framework: string; seconds?: number; fixName?: string },
 ): Judgement {

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { distinct } from '../../../dataset/text/order.ts';
 import type {
-  Checkout,
   Environment,
   EnvironmentDescription,
   Reference,
   TestReport,
   TestSelection,
+  TreeCheckout,
 } from '../../run/environment.ts';
 import type { RunnerContext } from '../../run/settings.ts';
 import { causeInMessages, causeOfRun, harmlessLacks } from './failure-outcome.ts';
@@ -50,7 +50,7 @@ export class PytestEnvironment implements Environment {
     };
   }
 
-  async run(checkout: Checkout, selection: TestSelection, seed: number): Promise<TestReport> {
+  async run(checkout: TreeCheckout, selection: TestSelection, seed: number): Promise<TestReport> {
     let report = await this.#runOnce(checkout, selection, seed);
     // One folder's broken conftest.py stops pytest before it runs anything, so each file gets a run of its own.
     if (report.tests.length === 0 && report.unloaded.size === 0 && selection.files.length > 1 && !report.timedOut) {
@@ -61,7 +61,7 @@ export class PytestEnvironment implements Environment {
   }
 
   async #runOnce(
-    { tree, isReference, root, folder }: Checkout,
+    { tree, isReference, root, folder }: TreeCheckout,
     selection: TestSelection,
     seed: number,
   ): Promise<TestReport> {

@@ -10,7 +10,14 @@ import type { Decisions } from '../../../dataset/storage/formats/decisions.ts';
 import type { Edit } from '../../../dataset/storage/write/edit.ts';
 import { readRange, sizeOf } from '../../../dataset/storage/write/file-version.ts';
 import { DatasheetError } from '../../../dataset/text/failure.ts';
-import { type EditOptions, editDecisions, KEY_ROLES, keysOf, runEdit } from '../../../datasheet/for-benchmark.ts';
+import {
+  type EditOptions,
+  editDecisions,
+  KEY_ROLES,
+  keyReader,
+  keysOf,
+  runEdit,
+} from '../../../datasheet/for-benchmark.ts';
 import type { Sides } from '../held-out/sides.ts';
 import { heldOutFile } from '../held-out/split.ts';
 import type { Project } from '../project-list.ts';
@@ -96,10 +103,8 @@ export class CorpusAppender {
       const published = kept.filter(({ project }) => !sides.isHeldOut(project));
       if (heldOut.length > 0) appendLines(edit, dataset.root, heldOutFile(dataset.config).file, heldOut);
       appendLines(edit, dataset.root, fileToAppendTo(dataset), published);
-      const withRoles = roleReader(dataset.config, undefined, KEY_ROLES);
-      const added = published.map(({ record }) =>
-        keysOf(withRoles(record, { file: fileToAppendTo(dataset), line: 1 })),
-      );
+      const readKeys = keyReader(dataset.config);
+      const added = published.map(({ record }) => readKeys(record, { file: fileToAppendTo(dataset), line: 1 }));
       sides.note(decisions, await this.known(dataset), added);
       for (const line of decisions.ofKind('mined')) line.errata = errata || undefined;
       return results;

@@ -12,7 +12,7 @@ import type { Position } from '../../../dataset/text/position.ts';
 import { KEY_ROLES, keysOf, type LeavingRecord, type RecordKeys } from '../../../datasheet/for-benchmark.ts';
 
 /** The projects that have records on one side, public or held out. */
-export interface Visibility {
+export interface RecordsOnSide {
   projects: Set<string>;
   /** The keys of the commits that those records cite. */
   commits: Set<string>;
@@ -23,9 +23,9 @@ export interface KnownRecords {
   /** A new record that shares any key with these is a duplicate. */
   keys: Set<string>;
   /** The withheld records count too, since they may have been published. */
-  public: Visibility;
+  public: RecordsOnSide;
   /** `records` has one key of each record. */
-  heldOut: Visibility & { records: string[] };
+  heldOut: RecordsOnSide & { records: string[] };
   /** The keys of the projects that have records in the corpus or in a set. */
   inCorpus: Set<string>;
   /** The records in `.withheld/`, and the held-out records of a project that has been taken down. */
@@ -34,14 +34,14 @@ export interface KnownRecords {
   firstWithoutProject?: Position;
 }
 
-type Place = 'corpus' | 'withheld' | 'held-out';
+type RecordHome = 'corpus' | 'withheld' | 'held-out';
 
 export function noKnownRecords(): KnownRecords {
-  const side = (): Visibility => ({ projects: new Set(), commits: new Set() });
+  const side = (): RecordsOnSide => ({ projects: new Set(), commits: new Set() });
   return { keys: new Set(), public: side(), heldOut: { ...side(), records: [] }, inCorpus: new Set(), setAside: [] };
 }
 
-export function addKnownRecord(known: KnownRecords, { project, keys, commits }: RecordKeys, place: Place): void {
+export function addKnownRecord(known: KnownRecords, { project, keys, commits }: RecordKeys, place: RecordHome): void {
   const side = place === 'held-out' ? known.heldOut : known.public;
   // A held-out file that was made by hand may list only projects.
   const own = keys.length === 0 && project ? [`project ${projectKey(project)}`] : keys;
@@ -52,9 +52,9 @@ export function addKnownRecord(known: KnownRecords, { project, keys, commits }: 
   if (place === 'held-out') known.heldOut.records.push(...own.slice(-1));
 }
 
-async function filesOf({ source, files, sets, config }: Dataset): Promise<[string, Place][]> {
+async function filesOf({ source, files, sets, config }: Dataset): Promise<[string, RecordHome][]> {
   const { heldOut } = config.promises;
-  const at = (place: Place, paths: string[]): [string, Place][] => paths.map((path) => [path, place]);
+  const at = (place: RecordHome, paths: string[]): [string, RecordHome][] => paths.map((path) => [path, place]);
   const published = [...files, ...sets].map(({ path }) => path);
   return [
     ...at('corpus', published),

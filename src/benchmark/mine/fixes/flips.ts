@@ -5,7 +5,15 @@ import type { EnvironmentDescription, Prepared, TestSelection } from '../../run/
 import type { FixTrees } from '../../run/fix-trees.ts';
 import { type Confirmation, confirmFlip, findFlip } from '../../run/flip-rule.ts';
 import type { Runner } from '../../run/runner.ts';
-import { type ComparedTest, type Comparison, FLIPPED, fail, flips, type Judgement, skip } from '../../run/verdict.ts';
+import {
+  type ComparedTest,
+  FLIPPED,
+  fail,
+  flips,
+  type Judgement,
+  skip,
+  type TestComparison,
+} from '../../run/verdict.ts';
 import { treeWithCode } from '../../verify/own-code.ts';
 import type { CommitOutcome } from '../outcome.ts';
 import type { Excerpt } from './record.ts';
@@ -36,7 +44,7 @@ export type Dropped = Pick<CommitOutcome, 'outcome' | 'reason' | 'isSettled'>;
 
 /** Finds the tests that flip, in the first environment in which any does. Otherwise says why the commit is dropped. */
 export async function findFlips(runner: Runner, fix: FixTrees, search: FlipSearch): Promise<Flips | Dropped> {
-  const wanted = ({ tests }: Comparison): ComparedTest[] => tests.filter(({ id }) => search.isWanted(id));
+  const wanted = ({ tests }: TestComparison): ComparedTest[] => tests.filter(({ id }) => search.isWanted(id));
   const found = await findFlip(runner, fix, search.selection, (each) => judgeAny(wanted(each), each.problem));
   if (found.verdict !== 'PASS' || !('prepared' in found)) return dropped(found, 'no-flip', true);
 

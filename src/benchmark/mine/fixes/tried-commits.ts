@@ -6,10 +6,11 @@ import * as z from 'zod';
 import type { Config } from '../../../dataset/config/config.ts';
 import { projectKey } from '../../../dataset/records/project.ts';
 import { parseStored } from '../../../dataset/storage/formats/json.ts';
+import { MINING_FOLDER } from '../../../dataset/storage/formats/mining.ts';
 import { sha256 } from '../../../dataset/text/digest.ts';
 import type { RunnerSettings } from '../../run/settings.ts';
 import type { CommitOutcome } from '../outcome.ts';
-import { MINING_FOLDER, openPrivateFolder } from '../private-folder.ts';
+import { openPrivateFolder } from '../private-folder.ts';
 import type { Project } from '../project-list.ts';
 
 /** The settings under which a commit was tried. With more generous ones, it may end otherwise. */
