@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { dataset, record } from '../../../support/folder.ts';
+import { SCANNER_RUNS } from '../../../support/search.ts';
 
-const numRuns = Number(process.env.SCANNER_RUNS ?? 60) / 5;
+const numRuns = SCANNER_RUNS / 5;
 const timeout = Math.max(120_000, 5000 * numRuns);
 const { constantFrom: oneOf, array, tuple, nat } = fc;
 
@@ -63,7 +64,7 @@ test('withholding and restoring in any order keeps every other byte in its place
   const order = fc.shuffledSubarray(['acme/p0', 'acme/p1', 'acme/p2'], { minLength: 3 });
   await fc.assert(
     fc.asyncProperty(files, order, order, async (lines, leaving, returning) => {
-      const folder = dataset(lines.join(''));
+      const folder = dataset(lines.join(''), 'outputs: { datasheet: false, attribution: false }');
       const withheld = new Set();
       for (const [index, project] of [...leaving, ...returning].entries()) {
         await folder.ok('withhold', '--project', project, ...(index < 3 ? [] : ['--restore']));

@@ -7,9 +7,9 @@ import { readConverted, readPlainly } from '../../../support/converted.ts';
 import { dataset, record } from '../../../support/folder.ts';
 import { damage, lineEnd, lines, prose } from '../../../support/json-lines.ts';
 import { bulk, measured, plainly } from '../../../support/measured.ts';
+import { SCANNER_RUNS } from '../../../support/search.ts';
 
-/** Set SCANNER_RUNS=20000 for a longer search. */
-const numRuns = 5 * Number(process.env.SCANNER_RUNS ?? 60);
+const numRuns = 5 * SCANNER_RUNS;
 const timeout = Math.max(120_000, 50 * numRuns);
 const { constantFrom: oneOf, array, tuple } = fc;
 const mostly = (usual, rare, weight = 10) => fc.oneof({ arbitrary: usual, weight }, { arbitrary: rare, weight: 1 });

@@ -10,9 +10,9 @@ import { recordDigest } from '../../../../src/dataset/records/record-digest.ts';
 import { dataset, Folder, record } from '../../../support/folder.ts';
 import { badDate, damage, date, lineEnd, lines, prose } from '../../../support/json-lines.ts';
 import { measured, plainly } from '../../../support/measured.ts';
+import { SCANNER_RUNS } from '../../../support/search.ts';
 
-/** Set SCANNER_RUNS=20000 for a longer search. */
-const numRuns = Number(process.env.SCANNER_RUNS ?? 60);
+const numRuns = SCANNER_RUNS;
 const timeout = Math.max(120_000, 100 * numRuns);
 
 async function expectAgreement(folder) {
