@@ -25,7 +25,10 @@ export default defineConfig(({ mode }) => ({
     // Every core has a worker, so the garbage collector's own threads would only compete with them.
     execArgv: ['--single-threaded-gc'],
     // Node forks to start a process, and a fork copies the worker's page table. Huge pages keep that table small.
-    env: { GLIBC_TUNABLES: 'glibc.malloc.hugetlb=1:glibc.malloc.mmap_threshold=33554432' },
+    env: {
+      GLIBC_TUNABLES:
+        'glibc.malloc.hugetlb=1:glibc.malloc.mmap_threshold=33554432:glibc.malloc.trim_threshold=268435456',
+    },
     testTimeout: 120_000,
     hookTimeout: 120_000,
     unstubEnvs: true,

@@ -1,6 +1,6 @@
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
-import { execaSync } from 'execa';
 import { run } from '../../src/cli/run.ts';
 import { installsNothing } from './installs-nothing.ts';
 
@@ -26,6 +26,12 @@ export class Folder {
 
   sub(name, files = {}) {
     return new Folder(files, this.path(name));
+  }
+
+  copy() {
+    const copy = new Folder();
+    cpSync(this.root, copy.root, { recursive: true });
+    return copy;
   }
 
   write(files) {
@@ -120,12 +126,22 @@ export class Folder {
   }
 
   git(...args) {
-    return execaSync('git', args, { cwd: this.root, env: this.env }).stdout;
+    const { exit, stdout, all } = this.#runGit(args);
+    if (exit !== 0) throw new Error(`git ${args.join(' ')} exited ${exit}:\n${all}`);
+    return stdout;
   }
 
   tryGit(...args) {
-    const { exitCode, all } = execaSync('git', args, { cwd: this.root, env: this.env, reject: false, all: true });
-    return { exit: exitCode, all };
+    const { exit, all } = this.#runGit(args);
+    return { exit, all };
+  }
+
+  #runGit(args) {
+    const options = { cwd: this.root, env: { ...process.env, ...this.env }, maxBuffer: Infinity };
+    const { error, status, stdout, stderr } = spawnSync('git', args, options);
+    if (error) throw error;
+    const chomped = (text) => text.replace(/\r?\n$/, '');
+    return { exit: status, stdout: chomped(`${stdout}`), all: chomped(`${stdout}${stderr}`) };
   }
 
   commit() {
@@ -145,4 +161,14 @@ export function record(id, more = {}) {
 /** Creates a dataset that ships no licence texts, and so needs no upstream repository. */
 export function dataset(records, config = '', files = {}) {
   return new Folder({ 'oracles.jsonl': records, 'datasheet.yaml': NO_TEXTS + config, ...files });
+}
+
+/** Wraps a function that makes a folder. It runs once for each list of arguments, and each caller gets a copy. */
+export function madeOnce(make) {
+  const made = new Map();
+  return async (...args) => {
+    const key = JSON.stringify(args);
+    if (!made.has(key)) made.set(key, make(...args));
+    return (await made.get(key)).copy();
+  };
 }

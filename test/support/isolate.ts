@@ -1,4 +1,4 @@
-import { mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import fc from 'fast-check';
@@ -12,11 +12,14 @@ for (const name of Object.keys(process.env)) {
 }
 // This is meant for the worker alone. A short-lived process would only spend time clearing huge pages.
 delete process.env.GLIBC_TUNABLES;
+// git's own template would copy a dozen sample hooks into every repository.
+const template = join(home, 'git-template');
+mkdirSync(join(template, 'hooks'), { recursive: true });
 writeFileSync(
   join(home, 'gitconfig'),
   [
     '[user]\nname = Test\nemail = test@example.com',
-    '[init]\ndefaultBranch = main',
+    `[init]\ndefaultBranch = main\ntemplateDir = ${JSON.stringify(template)}`,
     '[protocol "https"]\nallow = never',
     // These settings avoid a maintenance process at each commit and fetch, and waits for the disk.
     '[maintenance]\nauto = false',
@@ -47,5 +50,8 @@ afterAll(() => {
   vi.unstubAllEnvs();
   rmSync(home, { recursive: true, force: true });
 });
+
+// vitest keeps 100 frames, and the product catches many errors, such as that for an absent file.
+Error.stackTraceLimit = 10;
 
 fc.configureGlobal({ seed: 2018, numRuns: 200 });

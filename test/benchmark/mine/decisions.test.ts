@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { Folder, NO_TEXTS } from '../../support/folder.ts';
+import { Folder, madeOnce, NO_TEXTS } from '../../support/folder.ts';
 import { MIT, Upstream } from '../../support/upstream.ts';
 import { addCommits, idsIn, MINE_TICKETS, recordsIn, ticketHistory, withTickets } from './projects.ts';
 
@@ -20,11 +20,11 @@ async function mine(folder, ...args) {
   expect(result.exit, JSON.stringify(result.findings)).toBe(0);
   return result;
 }
-async function mined(config, ...args) {
+const mined = madeOnce(async (config, ...args) => {
   const folder = withTickets({ 'datasheet.yaml': NO_TEXTS + config });
   await mine(folder, ...args);
   return folder;
-}
+});
 function cloneOf(folder, ...flags) {
   const clone = new Folder();
   clone.git('clone', '-q', ...flags, `file://${folder.commit().root}`, '.');
@@ -40,11 +40,11 @@ const published = (folder) =>
     .join();
 
 describe('a record that an erratum retracted', () => {
-  async function retracted() {
+  const retracted = madeOnce(async () => {
     const folder = (await mined('promises: { appendOnly: true }\n', 'shy/quince')).commit();
     await folder.replace('oracles.jsonl', /.*T-2.*\n/, '').ok('erratum', 'A wrong label.', '--offline');
     return folder;
-  }
+  });
   const ticketsIn = (folder) => recordsIn(folder).map(({ ticket }) => ticket);
 
   test('stays out in a shallow clone, also from a fork, until its line says otherwise', async () => {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { dataset, record } from '../../support/folder.ts';
+import { dataset, madeOnce, record } from '../../support/folder.ts';
 
 const SECRET = record(9, { id: 'secret__place-9', repo: 'secret/place' });
 const CONFIG = `promises: { heldOut: held.jsonl, noAuthorMetadata: true }
@@ -9,7 +9,7 @@ const EXPORTS = `dataset: { name: Bugs, license: MIT, url: https://example.org, 
 outputs: { huggingface: true, croissant: true, charts: true }
 `;
 
-async function published(config = CONFIG) {
+const published = madeOnce(async (config = CONFIG) => {
   const folder = dataset([record(1), record(2, { repo: 'shy-owner/a' }), record(3, { repo: 'other/b' })], config, {
     '.gitignore': 'held.jsonl\n',
     'held.jsonl': [SECRET],
@@ -17,7 +17,7 @@ async function published(config = CONFIG) {
   });
   await folder.ok('build');
   return folder.commit();
-}
+});
 
 /** Takes an owner down and stages everything. Returns the codes that block the commit. */
 async function blockers(folder) {
@@ -72,7 +72,13 @@ test('a stale output that names a held-out project blocks the commit', async () 
   const folder = await published();
   await blockers(folder);
   folder.replace('ATTRIBUTION.md', /other\/b/g, 'secret/place').git('add', '-A');
-  expect(await folder.json('check', '--staged')).toMatchObject({ exit: 1, findings: [{ file: 'ATTRIBUTION.md' }] });
+  expect(await folder.json('check', '--staged')).toMatchObject({
+    exit: 1,
+    findings: [
+      { file: 'ATTRIBUTION.md', code: 'held-out-published' },
+      { file: 'ATTRIBUTION.md', code: 'drift' },
+    ],
+  });
 });
 
 test.each(['', '{"repo": "secret/'])('a held-out file that holds %j blocks no takedown', async (text) => {

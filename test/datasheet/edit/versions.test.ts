@@ -1,18 +1,18 @@
 import { createHash } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
-import { dataset, record } from '../../support/folder.ts';
+import { dataset, madeOnce, record } from '../../support/folder.ts';
 
 const RECORDS = [record(1), record(2), record(3, { repo: 'quiet/gadget' })];
 const CONFIG = "dataset: { version: '1.0', creator: The Lab }\noutputs: { citation: true, croissant: true }\n";
 const CITING_FILES = ['DATASHEET.md', 'CITATION.cff', 'croissant.json'];
 const citesVersion = (folder) => CITING_FILES.map((file) => /version"?:? ["']?1\.0\b/i.test(folder.read(file)));
 
-async function released(config = '', files = {}) {
+const released = madeOnce(async (config = '', files = {}) => {
   const answers = '## Uses\n\nCite version {{dataset.version}}.\n\n{{> citation}}\n';
   const folder = dataset(RECORDS, CONFIG + config, { 'answers.md': answers, ...files });
   await folder.ok('release', 'v1.0');
   return folder.commit();
-}
+});
 
 test("a release keeps each file's sha256, and the datasheet lists it", async () => {
   const folder = await released();

@@ -2,7 +2,7 @@ import { appendFileSync, closeSync, openSync, renameSync, symlinkSync, writeSync
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
 import { figures } from '../../../../src/index.ts';
-import { BIN, dataset, Folder, jsonLines, record } from '../../../support/folder.ts';
+import { BIN, dataset, Folder, jsonLines, madeOnce, record } from '../../../support/folder.ts';
 import { beforeEachRename, statesDuring } from '../../../support/interrupt.ts';
 
 const WITHHOLD = ['withhold', '--project', 'b'];
@@ -10,17 +10,17 @@ const JOURNAL = '.datasheet-edit/journal.json';
 const records = [record(1, { by: 'jane@corp.io' }), record(2, { repo: 'b/y' }), record(3), record(4, { repo: 'b/y' })];
 const ids = (folder, file = 'oracles.jsonl') => (folder.has(file) ? (folder.read(file).match(/r\d+/g) ?? []) : []);
 
-async function published(all = records) {
+const published = madeOnce(async (all = records) => {
   const folder = dataset(all);
   await folder.ok('build');
   return folder.commit();
-}
+});
 
 /** The folder as a kill leaves it when `withhold` has replaced every file but the corpus. */
-async function halfDone() {
+const halfDone = madeOnce(async () => {
   const states = await statesDuring(await published(), WITHHOLD);
   return states.findLast((state) => ids(state).length === 4);
-}
+});
 
 describe('a killed edit', () => {
   test.each([
