@@ -42,3 +42,9 @@ test('splits that share one language of a list are not disjoint', async () => {
   });
   expect((await folder.json('build')).codes).toEqual(['split-overlap']);
 });
+
+test('a custom figure by `role.language` has the rows of `byLanguage`', async () => {
+  const listed = [['Go', 'C'], 'Go', null].map((language, id) => record(id, { language }));
+  const { custom, byLanguage } = await dataset(listed, 'custom: { kinds: { by: role.language } }').json('figures');
+  expect([byLanguage.length, custom.kinds]).toEqual([2, byLanguage]);
+});

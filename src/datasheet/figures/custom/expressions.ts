@@ -1,7 +1,7 @@
 import type { Config } from '../../../dataset/config/config.ts';
 import { LIST_ROLES, listOf } from '../../../dataset/corpus/list-roles.ts';
 import { figureName } from '../../../dataset/records/figures.ts';
-import { type Entry, isFields, ROLES } from '../../../dataset/records/record.ts';
+import { type Entry, isFields, ROLES, roleValues } from '../../../dataset/records/record.ts';
 import { DatasheetError } from '../../../dataset/text/failure.ts';
 import { didYouMean, recordName } from '../../../dataset/text/phrases.ts';
 import type { Position } from '../../../dataset/text/position.ts';
@@ -62,6 +62,8 @@ export function compileRecordExpression<Result>(
   const [needsRoles, needsProject, needsFlags, needsVerdict] = ['role', 'project', 'flags', 'verdict'].map((wanted) =>
     reads.some(([name]) => name === wanted),
   );
+  // `role.language` is a text, so that `== "Go"` works. As the whole expression it is the list that `byLanguage` counts.
+  if (source.trim() === 'role.language') return (entry) => convert(roleValues(entry, 'language'));
   const rolesOf = roleVariable(reads);
   const resultFor = withResultCache(reads, (variables) => convert(evaluate(variables)));
 
@@ -111,6 +113,7 @@ function missingKeyHint(key: string, fieldNames: string[], roleNames: readonly s
 
 function overloadHint(message: string): string {
   if (/string \+ double|double \+ string/.test(message)) return ' To join texts, write string(a) + b.';
+  if (/\bnull\b/.test(message)) return ' A value is missing. Guard it, as in `role.date != null && …`.';
   const cause = /string \S+ double|double \S+ string/.test(message) ? ' A field is empty, or is not a number.' : '';
   return `${cause} Correct the expression, or leave such records out with \`where\`.`;
 }
