@@ -3,7 +3,7 @@ import { countLines, lineEnds } from '../corpus/lines.ts';
 import { readStored, storageOf } from '../corpus/open.ts';
 import type { Unparsed } from '../corpus/piece.ts';
 import { readRecords } from '../corpus/read.ts';
-import { release } from '../git/chunks.ts';
+import { releaseChunk } from '../git/chunks.ts';
 import { sizeOnDisk } from '../git/work-tree.ts';
 import { DatasheetError } from '../text/failure.ts';
 import { FileHasher } from './file-hasher.ts';
@@ -88,7 +88,7 @@ export class FileCounter<State> {
         const rest = chunk.subarray(canResume ? 0 : cached.size - hasher.size);
         await hasher.add(chunk.subarray(0, chunk.length - rest.length));
         if (hasher.size < cached.size) {
-          release(chunk);
+          releaseChunk(chunk);
           continue;
         }
         canResume ||= (await hasher.digest()) === cached.digest;

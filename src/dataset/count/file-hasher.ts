@@ -1,5 +1,5 @@
 import { storageOf } from '../corpus/open.ts';
-import { release, reserveSharedBuffers, retain } from '../git/chunks.ts';
+import { releaseChunk, reserveSharedBuffers, retain } from '../git/chunks.ts';
 import { type Digest, newDigest } from '../text/digest.ts';
 import { Thread } from './thread.ts';
 
@@ -53,6 +53,6 @@ export class FileHasher {
 
   async #awaitOldest(thread: Thread): Promise<void> {
     await thread.answer();
-    release(this.#waiting.shift() as Uint8Array);
+    releaseChunk(this.#waiting.shift() as Uint8Array);
   }
 }

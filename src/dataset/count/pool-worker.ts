@@ -1,5 +1,5 @@
 import type { CorpusFile } from '../corpus/files.ts';
-import { release, reserveSharedBuffers, retain } from '../git/chunks.ts';
+import { releaseChunk, reserveSharedBuffers, retain } from '../git/chunks.ts';
 import { type Serialized, unflatten } from '../storage/cache/serialize.ts';
 import type { Job } from './job.ts';
 import type { Block } from './scanner/block.ts';
@@ -86,6 +86,6 @@ export class PoolWorker {
 
   #releaseFinished(): void {
     const finished = this.#waiting.length - (this.#sentCount - Atomics.load(this.#signals, DONE));
-    for (const { parts } of this.#waiting.splice(0, finished)) for (const part of parts) release(part);
+    for (const { parts } of this.#waiting.splice(0, finished)) for (const part of parts) releaseChunk(part);
   }
 }

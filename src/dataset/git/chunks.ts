@@ -20,12 +20,12 @@ export async function* fileChunks(file: string): AsyncIterable<Uint8Array> {
       yield chunk;
     }
   } finally {
-    await next.then(release, () => {});
+    await next.then(releaseChunk, () => {});
     closeSync(descriptor);
   }
 }
 
-/** Returns a buffer of 1 MiB, or of `minBytes` if that is more. Pass it to `release` when it is no longer needed. */
+/** Returns a buffer of 1 MiB, or of `minBytes` if that is more. Pass it to `releaseChunk` when it is no longer needed. */
 export function takeBuffer(minBytes = 0): Buffer {
   if (minBytes > CHUNK_BYTES) return Buffer.allocUnsafeSlow(minBytes);
   const buffer = Buffer.from(freeBuffers.pop() ?? Buffer.allocUnsafeSlow(CHUNK_BYTES).buffer);
@@ -50,18 +50,18 @@ function readChunk(descriptor: number): Promise<Buffer> {
 export async function* recycled(chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): AsyncIterable<Uint8Array> {
   for await (const chunk of chunks) {
     yield chunk;
-    release(chunk);
+    releaseChunk(chunk);
   }
 }
 
-/** Stops a chunk's buffer from being reused until a matching call to `release`. */
+/** Stops a chunk's buffer from being reused until a matching call to `releaseChunk`. */
 export function retain({ buffer }: Uint8Array): void {
   const count = referenceCounts.get(buffer);
   if (count) referenceCounts.set(buffer, count + 1);
 }
 
 /** Gives up one reference to a chunk's buffer. After the last, the buffer is free to be read into again. */
-export function release({ buffer }: Uint8Array): void {
+export function releaseChunk({ buffer }: Uint8Array): void {
   const count = referenceCounts.get(buffer);
   if (count) referenceCounts.set(buffer, count - 1);
   // Buffers are taken from the end of the list, so shared buffers go there, to be reused first.

@@ -1,6 +1,6 @@
 import { wholeLines } from '../../corpus/lines.ts';
 import type { Unparsed } from '../../corpus/piece.ts';
-import { recycled, release } from '../../git/chunks.ts';
+import { recycled, releaseChunk } from '../../git/chunks.ts';
 import type { Position } from '../../text/position.ts';
 import type { Lines } from './block.ts';
 
@@ -15,7 +15,7 @@ export async function* readAsLines(unparsed: Unparsed, nextPosition: () => Posit
   }
   for await (const lines of await converted(unparsed, nextPosition().file)) {
     yield lines;
-    for (const part of lines.parts) release(part);
+    for (const part of lines.parts) releaseChunk(part);
   }
 }
 

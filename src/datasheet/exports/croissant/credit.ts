@@ -1,6 +1,6 @@
 import type { Author } from '../../../dataset/config/authors.ts';
 import { citedAuthors } from '../../render/template/dataset-values.ts';
-import { citationOf } from '../../render/template/view.ts';
+import { citationText } from '../../render/template/view.ts';
 import type { ExportFacts } from '../facts.ts';
 
 /** Returns the keys of croissant.json that say who made the dataset, and how to cite it. */
@@ -8,7 +8,7 @@ export function creditKeys({ config, view }: ExportFacts): { creator?: object; c
   const creators = citedAuthors(config).map(creatorNode);
   return {
     creator: creators.length > 1 ? creators : creators[0],
-    citeAs: view.dataset.authors || view.dataset.doi ? citationOf(view, config) : undefined,
+    citeAs: view.dataset.authors || view.dataset.doi ? citationText(view, config) : undefined,
   };
 }
 

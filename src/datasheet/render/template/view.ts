@@ -184,7 +184,7 @@ export function makeView(inputs: ViewInputs): View {
       example: null,
       get citation() {
         const { creator, authors, doi } = view.dataset;
-        return creator || authors || doi ? codeBlock('bibtex', citationOf(view, config)) : null;
+        return creator || authors || doi ? codeBlock('bibtex', citationText(view, config)) : null;
       },
       loading: null,
     },
@@ -195,7 +195,7 @@ export function makeView(inputs: ViewInputs): View {
 }
 
 /** Returns the dataset's BibTeX entry. */
-export function citationOf({ dataset, page, snapshot }: View, config: Config): string {
+export function citationText({ dataset, page, snapshot }: View, config: Config): string {
   const title = datasetTitle(dataset.name, page.corpus);
   return bibtexEntry({ ...dataset, version: page.version, title, snapshot, authors: citedAuthors(config) });
 }

@@ -1,4 +1,4 @@
-import { release, takeBuffer } from '../../../git/chunks.ts';
+import { releaseChunk, takeBuffer } from '../../../git/chunks.ts';
 import { isFields, type Value } from '../../../records/record.ts';
 import type { Lines } from '../block.ts';
 import { FULL_BYTES } from './protocol.ts';
@@ -129,7 +129,7 @@ export class LineWriter {
   #grow(size: number): void {
     const larger = takeBuffer(2 * (this.#end + size + SPARE_BYTES));
     this.#bytes.copy(larger, 0, 0, this.#end);
-    release(this.#bytes);
+    releaseChunk(this.#bytes);
     this.#use(larger);
   }
 
