@@ -51,7 +51,7 @@ export async function isAbsent({ source, records = source, config, files, lock }
   );
 }
 
-export async function hasPointer(source: Source, files: CorpusFile[]): Promise<boolean> {
+export async function hasLfsPointer(source: Source, files: CorpusFile[]): Promise<boolean> {
   for (const { path } of files) if (await lfsPointerAt(source, path)) return true;
   return false;
 }

@@ -5,7 +5,7 @@ import { type CorpusFile, corpusFiles, setFiles } from './corpus/files.ts';
 import { readProjectTable } from './corpus/project-table.ts';
 import { readRecordFields } from './corpus/record-fields.ts';
 import type { Corpus, CountOptions } from './count/count-records.ts';
-import { absentSets, hasPointer, isAbsent } from './downloaded.ts';
+import { absentSets, hasLfsPointer, isAbsent } from './downloaded.ts';
 import type { Failures } from './failures.ts';
 import type { Source } from './git/source.ts';
 import { workTree } from './git/work-tree.ts';
@@ -89,7 +89,7 @@ export async function openDataset(
     };
     if (!config.external) return dataset;
     // A pointer in the index is compared by its hash, so the index need not have the content of the other files either.
-    const usesDisk = from?.isIndex && records === source && (await hasPointer(records, files));
+    const usesDisk = from?.isIndex && records === source && (await hasLfsPointer(records, files));
     return { ...dataset, isCorpusAbsent: usesDisk || (await isAbsent(dataset)) };
   };
   const dataset = await open(source);

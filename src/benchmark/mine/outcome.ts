@@ -40,7 +40,7 @@ export interface CommitOutcome {
 
 /** What came of opening a project. */
 export type Opened =
-  /** `language` names the one in which fixes were looked for. */
+  /** `language` is the name of the language in which `mine` looked for fixes. */
   | { status: 'mined'; commits: number; language?: string }
   /** `refused` is for its licence or a decision of the maintainer's, and `failed` is for a repository that could not be read. */
   | { status: 'refused' | 'failed'; reason: string };

@@ -3,7 +3,7 @@ import { statSync } from 'node:fs';
 import { DatasheetError } from '../text/failure.ts';
 import { fileChunks, recycled } from './chunks.ts';
 
-export interface BlobId {
+export interface BlobRef {
   id: string;
   size(): Promise<number>;
 }
@@ -13,7 +13,7 @@ export interface BlobId {
  * quicker than having git unpack the blob.
  */
 export function startsWithBlob(chunks: AsyncIterable<Uint8Array>, id: string, size: number): Promise<boolean> {
-  return startsWith(
+  return startsWithHashedLines(
     chunks,
     { size, digest: id },
     createHash(id.length === 40 ? 'sha1' : 'sha256').update(`blob ${size}\0`),
@@ -21,7 +21,7 @@ export function startsWithBlob(chunks: AsyncIterable<Uint8Array>, id: string, si
 }
 
 /** Whether the first `size` bytes of a stream give `hash` this digest, and end either the stream or a line. */
-export async function startsWith(
+export async function startsWithHashedLines(
   chunks: AsyncIterable<Uint8Array>,
   { size, digest }: { size: number; digest: string },
   hash: Hash,
@@ -44,7 +44,7 @@ export async function startsWith(
  */
 export async function sameFileOnDisk(
   file: string,
-  blob: BlobId,
+  blob: BlobRef,
 ): Promise<(() => AsyncIterable<Uint8Array>) | undefined> {
   const before = sizeAndChangeTime(file);
   if (!before || before.size !== (await blob.size())) return undefined;

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { startsWith, startsWithBlob } from './blobs.ts';
+import { startsWithBlob, startsWithHashedLines } from './blobs.ts';
 import { MAX_POINTER_BYTES } from './lfs.ts';
 import type { Source } from './source.ts';
 
@@ -23,5 +23,7 @@ export async function onlyGrew(file: string, before: Source, after: Source): Pro
     size += chunk.length;
   }
   const again = await after.open(file);
-  return again !== undefined && startsWith(again, { size, digest: hash.digest('hex') }, createHash('sha256'));
+  return (
+    again !== undefined && startsWithHashedLines(again, { size, digest: hash.digest('hex') }, createHash('sha256'))
+  );
 }

@@ -1,7 +1,7 @@
 import { join, posix } from 'node:path';
 import { DatasheetError } from '../text/failure.ts';
 import { isWithin } from '../text/paths.ts';
-import { type BlobId, sameFileOnDisk } from './blobs.ts';
+import { type BlobRef, sameFileOnDisk } from './blobs.ts';
 import type { Checkout } from './checkout.ts';
 import { fetchFilesCommand } from './fetch-advice.ts';
 import { git, streamGit, tryGit } from './git.ts';
@@ -102,7 +102,7 @@ function snapshot(
     return (await object(id).catch((error) => fail(path, error)))?.content ?? fail(path);
   }
 
-  function blobOf(id: string, path: string): BlobId {
+  function blobOf(id: string, path: string): BlobRef {
     return {
       id,
       async size() {

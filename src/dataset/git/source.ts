@@ -1,5 +1,5 @@
 import { decode, decodeLeniently, withLf } from '../text/decode.ts';
-import type { BlobId } from './blobs.ts';
+import type { BlobRef } from './blobs.ts';
 
 /**
  * Where inputs and old outputs are read from: the work tree, git's index or a commit.
@@ -15,7 +15,7 @@ export interface Source {
   /** Gives a file's absolute path, for a format that needs random access. Only a source on the disk has this method. */
   pathOnDisk?(path: string): string;
   /** Gives a file's git blob. Only a source in git has this method. */
-  blob?(path: string): Promise<BlobId | undefined>;
+  blob?(path: string): Promise<BlobRef | undefined>;
   /** Lists every file below a folder, sorted by path. Symbolic links are listed and not followed. */
   list(folder: string): Promise<ListedFile[]>;
 }

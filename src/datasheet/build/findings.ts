@@ -12,7 +12,7 @@ import type { HistoryOptions } from '../history/compare-history.ts';
 import { removedNameFindings } from './removed-names.ts';
 
 /** Reports the broken promises, the findings of the other checks on records, and the false prose claims. */
-export async function promiseFindings(
+export async function datasetFindings(
   dataset: Dataset,
   { findings, figures, digests }: CorpusCounts,
   errata: Errata,

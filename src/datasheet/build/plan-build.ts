@@ -14,7 +14,7 @@ import { toStored } from '../figures/stored-form.ts';
 import { licenseFindings, unusedApprovals } from '../licenses/findings.ts';
 import { countSourceOf } from './counts/choose.ts';
 import { toExternal } from './counts/from-lock.ts';
-import { promiseFindings } from './findings.ts';
+import { datasetFindings } from './findings.ts';
 import { awaitsIdentification, identifiedLicenses } from './identified-licenses.ts';
 import { readInputs } from './inputs.ts';
 import { findExistingOutputs, whyInTheWay } from './plan/existing-outputs.ts';
@@ -67,13 +67,13 @@ export async function planBuild(opened: Dataset, mode: BuildMode): Promise<Plann
   const licenses = await reviewLicenses(dataset, firstPass, inputs.policy, mode);
   const counts = await source.withLicenses(dataset, firstPass, identifiedLicenses(licenses.reviewed), mayBeEmpty);
   const ofLicenses = licenseFindings(licenses.reviewed);
-  const ofPromises = [
-    ...(await promiseFindings(dataset, counts, inputs.errata, mode)),
+  const ofDataset = [
+    ...(await datasetFindings(dataset, counts, inputs.errata, mode)),
     ...overlaps,
     ...rowFindings.filter((each) => !isHeldOutOverlap(each)),
   ];
   // Unless they are written, outputs that reflect licence errors would only add drift to the report.
-  const disproving = [...(rule.writesDespiteErrors ? ofLicenses : []), ...ofPromises];
+  const disproving = [...(rule.writesDespiteErrors ? ofLicenses : []), ...ofDataset];
   const rendered = await renderOutputs(dataset, { ...inputs, counts, tree: licenses.tree, findings: disproving });
 
   const files = new Map([...(licenses.tree?.files ?? []), ...rendered.files]);
@@ -95,7 +95,7 @@ export async function planBuild(opened: Dataset, mode: BuildMode): Promise<Plann
   requireNothingInTheWay(dataset, inTheWay, mode);
 
   const unused = unusedApprovals(licenses, config);
-  const findings = [...ofLicenses, ...ofPromises, ...unused, ...rendered.findings, ...(dataset.failures ?? [])];
+  const findings = [...ofLicenses, ...ofDataset, ...unused, ...rendered.findings, ...(dataset.failures ?? [])];
   return {
     plan: {
       files,

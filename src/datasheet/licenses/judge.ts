@@ -206,7 +206,7 @@ function remarksOn(
     });
   // A stricter term is expected if an expected licence's own text mentions it, as the MPL mentions the GPL.
   const isExpected = (name: string): boolean =>
-    expected.some((id) => stricterTermsIn(`${id} ${reader.spdxTexts.standardText(id) ?? ''}`).includes(name));
+    expected.some((id) => stricterTermsIn(`${id} ${reader.standardTexts.standardText(id) ?? ''}`).includes(name));
   // A second licence of the project's own adds terms to the claim, unless it is permissive or a part of the claimed one.
   const isFurtherLicense = (id: string): boolean =>
     !id.startsWith('CNRI-Python') &&
@@ -215,7 +215,7 @@ function remarksOn(
   const addedTo = (text: LicenseText): string[] => {
     const reading = reader.read(text);
     const base = reading.own.map((id) => KNOWN_AS[id] ?? '').find((id) => ids.includes(id));
-    const { addedTerms } = base ? readLicenseFile(decodeLeniently(text.bytes), reader.spdxTexts, base) : reading;
+    const { addedTerms } = base ? readLicenseFile(decodeLeniently(text.bytes), reader.standardTexts, base) : reading;
     const isBesideClaim = reading.own.some((id) => expected.includes(id)) && !reading.sentences.some(offersChoice);
     const further = isBesideClaim ? reading.own.filter(isFurtherLicense) : [];
     return [...addedTerms, ...further.map((id) => `[${id} applies too]`)];

@@ -104,7 +104,7 @@ export async function reviewClaims(claims: LicenseClaim[], input: ReviewInput): 
     if (lookup.status === 'found') {
       const ids = 'standard' in reviewedClaim.outcome ? reviewedClaim.outcome.standard : [];
       const standard = new Map(
-        ids.map((id) => [id, reader.spdxTexts.standardText(id) ?? ''] as const).filter(([, text]) => text),
+        ids.map((id) => [id, reader.standardTexts.standardText(id) ?? ''] as const).filter(([, text]) => text),
       );
       const rules = usesStored && isOutdated(key) ? entry?.rules : undefined;
       const listedAs = usesStored ? storedAs : citation;

@@ -42,7 +42,7 @@ export interface FailureContext {
   isReference: boolean;
   /** Whether a top-level module is the project's own, rather than a dependency. */
   isOwnModule(name: string): boolean;
-  /** The names of what tests lacked on the fix, and passed without. */
+  /** The names of the programs, modules and so on that were missing on the fix too, where the tests still passed. */
   harmlessLacks?: ReadonlySet<string>;
 }
 
@@ -139,10 +139,10 @@ export function harmlessLacks(lines: string): string[] {
 
 function machineCause({ why, errors, lacks, printed }: Failure, context: FailureContext): string | undefined {
   const raised = [why, ...errors].filter((line) => !ASSERTION.test(line));
-  // A lack that the fix passes in spite of is not why the parent fails, unless the parent's error names it.
+  // If the tests pass on the fix without something, its absence explains a failure only where the error names it.
   const isHarmless = ({ name }: Lack): boolean =>
     !context.isReference && !!context.harmlessLacks?.has(name) && !raised.some((line) => line.includes(name));
-  // The project's own modules are not the machine's to give, and code may be wrong to need a variable that its fix does not.
+  // A missing module of the project's own is the code's fault. So is a missing variable that the fix does not need.
   const isOfCode = ({ kind, name }: Lack): boolean =>
     kind === 'module' ? context.isOwnModule(name) : kind === 'variable' && !context.isReference;
   const lack = lacks.findLast((each) => !MADE_UP.test(each.name) && !isHarmless(each) && !isOfCode(each));

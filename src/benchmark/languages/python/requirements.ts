@@ -7,7 +7,7 @@ export interface Requirements {
   optional?: string[];
 }
 
-/** Resolves the required packages, with as many of the optional ones as fit. Halving finds those that do not. */
+/** Resolves the required packages, with as many of the optional ones as fit. A binary search finds those that do not fit. */
 export async function resolveLeniently(
   resolver: Resolver,
   { required, optional = [] }: Requirements,

@@ -43,7 +43,7 @@ export async function withWheelServer<Result>(
   await once(server.listen(0, '127.0.0.1'), 'listening');
   try {
     return await job(`http://127.0.0.1:${(server.address() as AddressInfo).port}/${secret}/`).finally(() => {
-      // This error is also the cause of any that the job threw.
+      // If the server failed, the job failed because of that, so the server's error replaces the job's.
       if (errors.length > 0) throw errors[0];
     });
   } finally {

@@ -43,7 +43,8 @@ export function blockReader<State>(file: CorpusFile, counting: Counting<State>):
 
 /**
  * The fast reader for JSON Lines. WebAssembly only validates the lines and groups the similar ones. The ordinary
- * JavaScript readers still decide what a record means, but they see only the first record of each group.
+ * JavaScript readers still decide what a record means, but they read only the first record of each group,
+ * and the records that a collector asks for one by one.
  */
 export class Scanner<State> implements BlockReader<State>, Host {
   readonly #file: string;

@@ -9,7 +9,7 @@ import { arrayByLine, block, parseStored } from './json.ts';
 import { refuseNewer } from './version.ts';
 
 export const LICENSE_INDEX_FILE = LICENSE_FOLDER_FILES.index;
-/** Format 2 adds `locations` and `scope`. An index that has neither is still written as format 1. */
+/** Format 2 adds `locations`, and the `scope` of the texts found from them. An index with no `locations` stays format 1. */
 const FORMAT = 2;
 
 export const textSchema = z.object({
@@ -53,6 +53,7 @@ export function parseIndex(bytes: Uint8Array, file: string): IndexEntry[] | unde
 }
 
 export function formatIndex(entries: Iterable<IndexEntry>): string {
+  // Each entry is copied, so that its keys are always in this order.
   const rows = sortedBy(entries, citationKey).map(({ project, commit, file, locations, rules, texts }) => ({
     project,
     commit,

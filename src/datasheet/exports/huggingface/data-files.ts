@@ -53,7 +53,7 @@ function splitsByPath(
   existing: unknown,
 ): { split: string; path: Value }[] {
   const path = pathsOf(patterns, files);
-  // A name that the user gave these same files in the card stays. `train` may be the tool's own.
+  // A name that the user gave these same files in the card stays. `train` does not, since an earlier build may have written it.
   const [own, ...others] = Array.isArray(existing) ? existing : [];
   if (others.length === 0 && typeof own?.split === 'string' && own.split !== 'train')
     if (isDeepStrictEqual([own.path].flat(), [path].flat())) return [{ split: own.split, path }];

@@ -10,17 +10,17 @@ import { HUGE_INTEGER, LONE_SURROGATE, sharedObstacle } from '../contents/obstac
 const KNOWN_EXTENSION = /\.(jsonl?|ndjson|csv|tsv|parquet)(\.|$)/;
 
 /**
- * Says what `load_dataset` will not read from one config's files. `leader` is the first file of the card's first
+ * Says what `load_dataset` will not read from one config's files. `firstOfCard` is the first file of the card's first
  * config, from which the loader chooses one reader for all the configs.
  */
-export function hubWarnings(files: DescribedFile[], leader: DescribedFile | undefined): Finding[] {
+export function hubWarnings(files: DescribedFile[], firstOfCard: DescribedFile | undefined): Finding[] {
   const [first] = files;
-  if (!first || !leader) return [];
+  if (!first || !firstOfCard) return [];
   const warn = (message: string, { path }: DescribedFile): Finding =>
     finding('export-not-loadable', `${message}, or turn off \`outputs.huggingface\`.`, { file: path });
   // One warning is enough for a config, since its other files mostly have the same obstacle.
   for (const file of files) {
-    const obstacle = obstacleIn(file) ?? mismatch(file, first, leader);
+    const obstacle = obstacleIn(file) ?? mismatch(file, first, firstOfCard);
     if (obstacle) return [warn(`load_dataset cannot read this file, because ${obstacle}`, file)];
   }
   const lost = formatOf(first) === 'Parquet' ? partitionColumns(first).map(quoted) : [];
@@ -44,10 +44,10 @@ function obstacleIn(file: DescribedFile): string | undefined {
 }
 
 /** Returns how a file differs from those that the loader reads with the same settings, followed by the fix. */
-function mismatch(file: DescribedFile, first: DescribedFile, leader: DescribedFile): string | undefined {
+function mismatch(file: DescribedFile, first: DescribedFile, firstOfCard: DescribedFile): string | undefined {
   const format = formatOf(file);
-  if (format !== formatOf(leader))
-    return `it is ${format}, ${leader.path} is ${formatOf(leader)}, and a dataset has one reader. Save them in one format`;
+  if (format !== formatOf(firstOfCard))
+    return `it is ${format}, ${firstOfCard.path} is ${formatOf(firstOfCard)}, and a dataset has one reader. Save them in one format`;
   if (format === 'JSON') return undefined;
   const differs = (read: (file: DescribedFile) => unknown): boolean =>
     JSON.stringify(read(file)) !== JSON.stringify(read(first));

@@ -28,13 +28,13 @@ const MAX_HEADING_WORDS = 30;
 const MAX_UNEXPLAINED = 10;
 
 /** The licences whose full text a file holds, in the file's order. */
-export function findFullTexts(words: Words, spdxTexts: StandardTexts): Alignment[] {
+export function findFullTexts(words: Words, standardTexts: StandardTexts): Alignment[] {
   for (const id of MOST_USED) {
-    const [copy] = align(words, spdxTexts.get(id), MIN_COVERAGE);
+    const [copy] = align(words, standardTexts.get(id), MIN_COVERAGE);
     if (copy && copy.start <= MAX_HEADING_WORDS && words.list.length - copy.start - copy.score <= MAX_UNEXPLAINED)
       return [copy];
   }
-  return bestCopies(words, spdxTexts.candidates(words));
+  return bestCopies(words, standardTexts.candidates(words));
 }
 
 /** The copies of some standard texts that together fit a file best, in the file's order. */

@@ -45,9 +45,10 @@ const STRICTER_FAMILIES: [RegExp, RegExp][] = [
 ];
 
 /** Works out what a licence file says. If `only` is given, the file is compared with that licence alone. */
-export function readLicenseFile(text: string, spdxTexts: StandardTexts, only?: string): LicenseFileSummary {
+export function readLicenseFile(text: string, standardTexts: StandardTexts, only?: string): LicenseFileSummary {
   const words = wordsOf(text);
-  const fullTexts = only === undefined ? findFullTexts(words, spdxTexts) : bestCopies(words, [spdxTexts.get(only)]);
+  const fullTexts =
+    only === undefined ? findFullTexts(words, standardTexts) : bestCopies(words, [standardTexts.get(only)]);
   const sections = sectionsOf(text, words, fullTexts);
   const isPython = PYTHON.includes(fullTexts[0]?.spdxText.id ?? '');
   const { sentences, ownTexts } = isPython
@@ -57,8 +58,8 @@ export function readLicenseFile(text: string, spdxTexts: StandardTexts, only?: s
   const idOf = ({ spdxText: { id } }: Alignment): string => (PYTHON.includes(id) ? 'PSF-2.0' : id);
   const all = sections.flatMap((section) => section.sentences);
   const standard = distinct([...WITH_NOTICE, ...fullTexts.map(({ spdxText }) => spdxText.id)]);
-  const notices = (): string[] => [...standard.map((id) => spdxTexts.get(id).outsideTerms), USUAL_NOTICES];
-  const context = contextOf(all, notices, (word) => spdxTexts.hasWord(word));
+  const notices = (): string[] => [...standard.map((id) => standardTexts.get(id).outsideTerms), USUAL_NOTICES];
+  const context = contextOf(all, notices, (word) => standardTexts.hasWord(word));
   const unknown = sentences.filter((sentence) => !isHarmless(sentence, context));
   const named = ownNotices(sections, sentences, ownTexts);
   // A file with no terms may have only a title, such as "MIT License", and a copyright line.
@@ -73,7 +74,9 @@ export function readLicenseFile(text: string, spdxTexts: StandardTexts, only?: s
   const inBundledPart = all.filter(
     (sentence, index) => index >= sentences.length && addsToBundledPart(sentence, index <= lastLicense, context),
   );
-  const urls = restrictingUrls(text).filter((url) => !standard.some((id) => spdxTexts.standardText(id)?.includes(url)));
+  const urls = restrictingUrls(text).filter(
+    (url) => !standard.some((id) => standardTexts.standardText(id)?.includes(url)),
+  );
   const granted = all.flatMap((each) => licensesGranted(each.text));
   return {
     own,
@@ -89,7 +92,7 @@ export function readLicenseFile(text: string, spdxTexts: StandardTexts, only?: s
     alsoFits: (id) =>
       (isPython && PYTHON.includes(id)) ||
       ownTexts.some(({ start, end, score }) =>
-        align(wordsOf(text), spdxTexts.get(id), MIN_COVERAGE, [start, end]).some(
+        align(wordsOf(text), standardTexts.get(id), MIN_COVERAGE, [start, end]).some(
           (other) => other.score >= score - SAME_FIT,
         ),
       ),

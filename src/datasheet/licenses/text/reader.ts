@@ -6,14 +6,14 @@ import { StandardTexts } from './standard-texts.ts';
 
 /** Reads licence files, each distinct one once. */
 export class LicenseReader {
-  readonly spdxTexts: StandardTexts;
+  readonly standardTexts: StandardTexts;
   readonly read = memoized(
-    ({ bytes }: LicenseText): LicenseFileSummary => readLicenseFile(decodeLeniently(bytes), this.spdxTexts),
+    ({ bytes }: LicenseText): LicenseFileSummary => readLicenseFile(decodeLeniently(bytes), this.standardTexts),
     ({ sha256 }) => sha256,
   );
 
-  private constructor(spdxTexts: StandardTexts) {
-    this.spdxTexts = spdxTexts;
+  private constructor(standardTexts: StandardTexts) {
+    this.standardTexts = standardTexts;
   }
 
   static async load(): Promise<LicenseReader> {

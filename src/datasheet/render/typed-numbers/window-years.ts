@@ -31,7 +31,7 @@ export function windowYears(
     const statement = statementAt(number.offset);
     const beside = mentions.filter(({ offset }) => statement.some((span) => contains(span, offset)));
     const figure = YEAR_FIGURES[Number(windows[0]?.from) - Number(year)];
-    // If the statement already takes its window's year from a figure, a year that bounds no window is about something else.
+    // A typed year is left alone if no window starts in it, and the statement already prints its window's year from a figure.
     const isOtherYear = figure === undefined && beside.some(({ path }) => isYear(path));
     return beside.some(({ path }) => !isYear(path)) && !isOtherYear ? { ...number, text: year, figure } : [];
   });

@@ -4,13 +4,13 @@ import { type Rows, recordsOf, withDistinctRecords, withSharedRecords } from '..
 import { FIGURE_ENTRIES } from '../../../figures/table.ts';
 
 /** Returns a copy of the figures in which every list whose rows may share records has `distinctRecords`. */
-export function forTables(figures: Figures, withLanguage: number): Figures {
-  // A lock or a release may be from before the overlap of `byLanguage` was stored.
-  const byLanguage = figures.byLanguage && withSharedRecords(figures.byLanguage, withLanguage);
-  const hasLists = recordsOf(byLanguage ?? []) > withLanguage;
+export function forTables(figures: Figures, recordsWithLanguage: number): Figures {
+  // An older lock or release does not say how many distinct records the rows of `byLanguage` have.
+  const byLanguage = figures.byLanguage && withSharedRecords(figures.byLanguage, recordsWithLanguage);
+  const hasSeveralLanguages = recordsOf(byLanguage ?? []) > recordsWithLanguage;
   const releases = Object.entries(figures.releases).map(([name, release]) => {
     const rows: Rows | null = release.byLanguage;
-    const languages = rows && hasLists ? withDistinctRecords(rows, rows.distinctRecords ?? null) : rows;
+    const languages = rows && hasSeveralLanguages ? withDistinctRecords(rows, rows.distinctRecords ?? null) : rows;
     return [name, partForTables({ ...release, byLanguage: languages })];
   });
   return { ...partForTables(figures), byLanguage, releases: Object.fromEntries(releases) };
