@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { createServer } from 'node:http';
 import { execaSync } from 'execa';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, inject, onTestFinished, test } from 'vitest';
 import { History } from '../../../src/dataset/upstream/history.ts';
 import { Retries } from '../../../src/dataset/upstream/retries.ts';
 import { Folder } from '../../support/folder.ts';
@@ -102,31 +102,25 @@ test("a Git LFS file comes from the clone's store, unless it is absent or damage
   expect(missing).toEqual({ 'b.bin': expect.stringContaining('git lfs fetch'), 'c.bin': expect.any(String) });
 });
 
-test.runIf(execaSync('git', ['lfs', 'version'], { reject: false }).exitCode === 0)(
-  "a Git LFS file is downloaded from the project's server",
-  async () => {
-    const server = createServer(async (request, response) => {
-      if (request.method === 'GET') return response.end(CONTENT);
-      const { objects } = JSON.parse(Buffer.concat(await request.toArray()));
-      const answer = ({ oid }) =>
-        oid === oidOf(CONTENT)
-          ? { actions: { download: { href: `${url}/content` } } }
-          : { error: { code: 404, message: 'No such object' } };
-      response.setHeader('content-type', 'application/vnd.git-lfs+json');
-      response.end(JSON.stringify({ objects: objects.map((object) => ({ ...object, ...answer(object) })) }));
-    });
-    await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
-    onTestFinished(() => server.close().closeAllConnections());
-    const url = `http://127.0.0.1:${server.address().port}/a/x.git`;
-    const top = project(new Upstream(), 'a/x', { ...LFS, 'b.bin': pointer('b') });
-    expect((await checkOut(top, { url })).missing['data/a.bin']).toContain('licenses.protocols');
-    const { out, missing } = await checkOut(top, { url, protocols: ['http'] });
-    expect([out.read('data/a.bin'), missing]).toEqual([
-      CONTENT,
-      { 'b.bin': expect.stringContaining('No such object') },
-    ]);
-  },
-);
+test.runIf(inject('machine').hasGitLfs)("a Git LFS file is downloaded from the project's server", async () => {
+  const server = createServer(async (request, response) => {
+    if (request.method === 'GET') return response.end(CONTENT);
+    const { objects } = JSON.parse(Buffer.concat(await request.toArray()));
+    const answer = ({ oid }) =>
+      oid === oidOf(CONTENT)
+        ? { actions: { download: { href: `${url}/content` } } }
+        : { error: { code: 404, message: 'No such object' } };
+    response.setHeader('content-type', 'application/vnd.git-lfs+json');
+    response.end(JSON.stringify({ objects: objects.map((object) => ({ ...object, ...answer(object) })) }));
+  });
+  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
+  onTestFinished(() => server.close().closeAllConnections());
+  const url = `http://127.0.0.1:${server.address().port}/a/x.git`;
+  const top = project(new Upstream(), 'a/x', { ...LFS, 'b.bin': pointer('b') });
+  expect((await checkOut(top, { url })).missing['data/a.bin']).toContain('licenses.protocols');
+  const { out, missing } = await checkOut(top, { url, protocols: ['http'] });
+  expect([out.read('data/a.bin'), missing]).toEqual([CONTENT, { 'b.bin': expect.stringContaining('No such object') }]);
+});
 
 test('a file for which a patch says only "Binary files differ" is missing, never stale', async () => {
   const top = project(new Upstream(), 'a/x', { ...LFS, changed: 'old', deleted: 'old', plain: 'old' });
