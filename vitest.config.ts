@@ -10,6 +10,12 @@ const ON_REQUEST: Record<string, string> = {
   environments: 'test/end-to-end/environments.test.ts',
 };
 
+/**
+ * Node forks to start a process, and a fork copies the worker's page table. These settings of glibc keep what a worker
+ * allocates in one heap of huge pages, and so keep that table small.
+ */
+const HUGE_PAGES = ['hugetlb=1', 'arena_max=1', `mmap_threshold=${32 << 20}`, `trim_threshold=${256 << 20}`];
+
 export default defineConfig(({ mode }) => ({
   test: {
     // `npm test` mines a part of the sample, and `test:environments` mines all of it.
@@ -22,13 +28,10 @@ export default defineConfig(({ mode }) => ({
     setupFiles: 'test/support/isolate.ts',
     // Each worker loads the source once for all of its files, so a test must undo its spies.
     isolate: false,
-    // Every core has a worker, so the garbage collector's own threads would only compete with them.
-    execArgv: ['--single-threaded-gc'],
-    // Node forks to start a process, and a fork copies the worker's page table. Huge pages keep that table small.
-    env: {
-      GLIBC_TUNABLES:
-        'glibc.malloc.hugetlb=1:glibc.malloc.mmap_threshold=33554432:glibc.malloc.trim_threshold=268435456',
-    },
+    // Every core has a worker, so V8's own threads would only compete with them. Most code runs too briefly to repay
+    // inlining, and runs again in a later file.
+    execArgv: ['--single-threaded', '--no-turbo-inlining', '--no-flush-bytecode'],
+    env: { GLIBC_TUNABLES: HUGE_PAGES.map((setting) => `glibc.malloc.${setting}`).join(':') },
     testTimeout: 120_000,
     hookTimeout: 120_000,
     unstubEnvs: true,
