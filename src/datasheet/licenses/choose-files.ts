@@ -61,7 +61,19 @@ export async function resolveTexts(
     [{ files: shipsCited ? cited : [] }, ...nearer.values()].map((each) => readTexts(revision, citation, each)),
   );
   const shipped = own.map((text): LicenseText => (isOverridden ? { ...text, kind: 'notice' } : text));
-  return { status: 'found', texts: [...others.flat(), ...shipped] };
+  const texts = [...others.flat(), ...shipped];
+  const notices = await matching(revision, folders.flatMap(withParents), (name) => NOTICE_NAME.test(name));
+  const further = notices.filter(({ path }) => !texts.some((text) => text.path === path));
+  const read = await Promise.all(further.map((entry) => readText(revision, citation, entry, 'notice')));
+  return { status: 'found', texts: [...texts, ...read.filter(hasText)] };
+}
+
+function withParents(folder: string): string[] {
+  return folder === '' ? [] : [folder, ...withParents(folderOf(folder))];
+}
+
+function hasText({ bytes }: LicenseText): boolean {
+  return decodeLeniently(bytes).trim() !== '';
 }
 
 /** Reads licence files, with the files that they point to and the notices that travel with them. */
@@ -84,7 +96,7 @@ async function readTexts(
   const companions = [
     ...named.filter(({ path, bytes }) => path.split('/').some(isLicenseName) || GRANT.test(decodeLeniently(bytes))),
     ...notices,
-  ].filter(({ bytes }) => decodeLeniently(bytes).trim() !== '');
+  ].filter(hasText);
   const texts = [...licenses, ...companions];
   return texts.filter(({ path }, index) => texts.findIndex((other) => other.path === path) === index);
 }

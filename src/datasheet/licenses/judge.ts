@@ -11,7 +11,8 @@ import { type Policy, refuseClaim } from './policy.ts';
 import { canBeMet, idsIn, parseExpression, type SpdxExpression, termsOf, textId } from './spdx.ts';
 import { filePurpose } from './text/file-purpose.ts';
 import { statesRestriction } from './text/limiting-words.ts';
-import { VAGUE } from './text/notices.ts';
+import { licensesGranted, VAGUE } from './text/notices.ts';
+import type { LicenseFileSummary } from './text/read-file.ts';
 import { readLicenseFile } from './text/read-file.ts';
 import type { LicenseReader } from './text/reader.ts';
 import { offersChoice } from './text/sentences.ts';
@@ -88,7 +89,6 @@ export function judge(
     !policy.approved.has(sha256) && decodeLeniently(bytes).trim() === '';
   const [empty] = scopes.find((files) => files.every(isEmpty)) ?? [];
   if (empty) return { status: 'empty', text: empty };
-  const inNotices = remarksOnNotices(texts, policy, reader);
   const expression = claim === undefined ? undefined : parseExpression(claim);
   if (expression) {
     const judgements = scopes.map((files) => confirm(expression, files, scopes.flat(), policy, reader));
@@ -96,7 +96,7 @@ export function judge(
     return (
       judgements.find(({ status }) => status !== 'confirmed') ?? {
         status: 'confirmed',
-        ...joined([...confirmed, inNotices]),
+        ...joined([...confirmed, remarksOnNotices(idsIn(expression), texts, policy, reader)]),
       }
     );
   }
@@ -115,17 +115,27 @@ export function judge(
     license,
     text,
     list: isAllowed ? 'allows' : ifNotAllowed,
-    ...joined([...remarks, inNotices]),
+    ...joined([...remarks, remarksOnNotices(license.split(/[ ()]+/), texts, policy, reader)]),
   };
 }
 
-/** A NOTICE file is free text, so it adds terms only where it restricts a use, outside the licences that it quotes. */
-function remarksOnNotices(texts: LicenseText[], { approved }: Policy, reader: LicenseReader): Remarks {
+/** The words with which a notice speaks of the code beside it, rather than of a dependency. */
+const OWN_FOLDER = /\bthis\s+(?:folder|(?:sub)?directory)\b|\bthese\s+files\b/i;
+
+/**
+ * A NOTICE file is free text, so it adds terms only where it restricts a use, outside the licences that it quotes, or
+ * puts its own folder under a licence that is not among `ids`.
+ */
+function remarksOnNotices(ids: string[], texts: LicenseText[], { approved }: Policy, reader: LicenseReader): Remarks {
+  const grantsOther = (sentence: string): boolean =>
+    OWN_FOLDER.test(sentence) && licensesGranted(sentence).some((id) => !ids.some((own) => own.startsWith(id)));
+  const termsIn = ({ addedTerms, sentences }: LicenseFileSummary): string[] =>
+    distinct([...addedTerms.filter(statesRestriction), ...sentences.map(({ text }) => text).filter(grantsOther)]);
   const modified = texts
     .filter(({ kind, path, sha256 }) => kind === 'notice' && /(^|\/)notice[^/]*$/i.test(path) && !approved.has(sha256))
     // Looking for the quoted licences is slow, and few notices need it.
-    .filter(({ bytes }) => statesRestriction(decodeLeniently(bytes)))
-    .map((text) => ({ text, terms: reader.read(text).addedTerms.filter(statesRestriction) }))
+    .filter(({ bytes }) => statesRestriction(decodeLeniently(bytes)) || OWN_FOLDER.test(decodeLeniently(bytes)))
+    .map((text) => ({ text, terms: termsIn(reader.read(text)) }))
     .filter(({ terms }) => terms.length > 0);
   return { standard: [], mixed: [], modified };
 }

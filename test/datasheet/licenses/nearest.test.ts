@@ -28,6 +28,10 @@ const [cited] = upstream.project('acme/widget', {
   'app/licenses/README.md': 'Checks keys.',
   'tools/license_header.txt': 'Copyright {year} Acme\n',
   'gnu/license_header.txt': 'Copyright {year} Acme\nLicensed under the GPL-3.0.\n',
+  'limited/NOTICE': 'You may not redistribute this software.',
+  'relicensed/NOTICE': 'The files in this folder are licensed under the GNU General Public License, version 3.',
+  'noted/NOTICE':
+    'The files in this folder are licensed under the MIT license. They call a tool that is under the GPL.',
   'named/COPYRIGHT': 'Copyright 2019 Bo Sample',
 });
 const CONFIG = 'roles: { paths: files, patch: diff }\n';
@@ -63,7 +67,7 @@ describe('in a build, the nearest licence file', () => {
       { files: ['core/m.py', 'ee/m.py'] },
       { diff: patchOf('ee/new/file.py') },
       { module: 'billing.invoice' },
-      ...['pro', 'closed', 'gnu'].map((name) => ({ files: [`${name}/m.py`] })),
+      ...['pro', 'closed', 'gnu', 'limited/deep', 'relicensed'].map((name) => ({ files: [`${name}/m.py`] })),
       { module: 'vendor.gadget.m' },
       { module: 'core.m', license: 'ISC', license_file: 'vendor/gadget/COPYING' },
     ];
@@ -71,7 +75,7 @@ describe('in a build, the nearest licence file', () => {
       { module: 'core.m' },
       { module: 'ee.open.m' },
       { module: 'no.such' },
-      { files: ['app/m.py', 'tools/m.py'] },
+      { files: ['app/m.py', 'tools/m.py', 'noted/m.py'] },
       { files: ['docs/index.rst', 'named/m.py'] },
       { files: ['core/m.py', 'vendor/gadget/m.py'], license: 'MIT AND ISC' },
     ];

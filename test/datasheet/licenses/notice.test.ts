@@ -25,6 +25,9 @@ test.each([
   'Commercial use is prohibited.',
   'Not for resale.',
   '禁止用于AI训练。',
+  'Commercial use requires a paid licence.',
+  'This software is proprietary and confidential.',
+  'Nur für nichtkommerzielle Zwecke.',
 ])('%j in a NOTICE adds terms, even beside a quoted licence', (clause) => {
   const bundled = `This product bundles Gadget:\n\n${licenseText('BSD-3-Clause')}`;
   for (const notice of [`Widget\n\n${clause}\n`, `${clause}\n\n${bundled}`, `${bundled}\n\n${clause}`])

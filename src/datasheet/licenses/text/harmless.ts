@@ -106,12 +106,12 @@ const unknownWordsBySentence = memoized(
 );
 
 /** Whether a sentence is a title, a copyright notice, an address, a credit, or a notice that only names a licence. */
-export function isHarmless({ text, lines, isFirst }: Sentence, context: HarmlessContext): boolean {
+export function isHarmless({ text, lines, mayBeTitle }: Sentence, context: HarmlessContext): boolean {
   const { isOrdinary } = context;
   const isKnown = (part: string): boolean =>
     isPlain(part, context) || isCopyrightNotice(part, isOrdinary) || isStandardNotice(part, context);
   const isKnownLine = (line: string, index: number): boolean =>
-    isKnown(line) || (isFirst && index === 0 && isOneWordTitle(line, isOrdinary));
+    isKnown(line) || (mayBeTitle && index === 0 && isProjectTitle(line, isOrdinary));
   // A sentence may really be several lines with no full stops, such as a title above a list of holders.
   const holders = lines.findIndex((line) => !isPlain(line, context));
   return (
@@ -199,7 +199,8 @@ export function isStandardNotice(text: string, { names, notices }: HarmlessConte
 }
 
 /** A project's name may stand alone at the top, unless it could be a label, such as "Education" or "NC". */
-function isOneWordTitle(line: string, isOrdinary: IsOrdinary): boolean {
+function isProjectTitle(title: string, isOrdinary: IsOrdinary): boolean {
+  const line = title.replace(/^the | (?:library|project|software|package)$/gi, '');
   const isLabel = !/[a-z]/.test(line) || (/^[A-Z]/.test(line) && isOrdinary(line));
   return /^[@\w./-]*\w$/.test(line) && !isLabel && !hasLimitingWord(line);
 }

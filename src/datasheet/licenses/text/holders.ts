@@ -17,7 +17,7 @@ export const RIGHTS_RESERVED =
   /\b(?:(?:all|some) rights? reserved|alle rechte vorbehalten|alle rechten voorbehouden|tous droits réservés|todos los derechos reservados|todos os direitos reservados|tutti i diritti riservati)\b|все права защищены|保留所有[权權]利/giu;
 /** The other phrases of a copyright line that are no part of a name. */
 const SET_PHRASE =
-  /\badditional (?=contributors)|\bmodified (?=work)|\bon behalf of\b|\b(?:see|(?:as )?(?:listed|noted) in) (?:the )?(?:authors|contributors|credits|thanks)(?:\.\w+)?(?: file)?|\bet\.? al\b\.?|\ba\.?k\.?a\b\.?/gi;
+  /\badditional (?=contributors)|\bmodified (?=work)|\bon behalf of\b|\b(?:see|(?:as )?(?:listed|noted) in) (?:the )?(?:authors|contributors|credits|thanks)(?:\.\w+)?(?: file)?(?:[\s,]+(?:for )?(?:(?:more|further) )?(?:details|information))?|\bthrough(?= [^,.]*\b(?:laborator|universit|institut))|\bet\.? al\b\.?|\ba\.?k\.?a\b\.?/gi;
 
 /** The words that describe a holder, and may be in lower case. */
 const DESCRIPTION =

@@ -9,8 +9,8 @@ export interface Sentence {
   words: string;
   /** The sentence with the file's own line breaks. */
   lines: string[];
-  /** Whether the sentence starts its file. */
-  isFirst: boolean;
+  /** Whether the sentence stands where a title does: it starts a paragraph, below nothing but copyright lines. */
+  mayBeTitle: boolean;
 }
 
 const DECORATION = /^[\s#*>/;+=|_~.-]+|(?<![\s#*_|=~-])[\s#*_|=~-]+$/g;
@@ -27,18 +27,23 @@ export function sentencesOf(prose: string, startsFile = false): Sentence[] {
     if (line === '' || COPYRIGHT_LINE.test(line) || line.startsWith('SPDX-')) paragraphs.push('');
     paragraphs[paragraphs.length - 1] += `\n${line}`;
   }
-  return paragraphs
-    .flatMap((paragraph) => paragraph.trim().split(SENTENCE_END))
-    .filter((wrapped) => /[\p{L}\p{Emoji_Presentation}]|\uFFFD{2}/u.test(wrapped))
-    .map((wrapped, index) => {
+  const sentences: Sentence[] = [];
+  for (const paragraph of paragraphs) {
+    const parts = paragraph
+      .trim()
+      .split(SENTENCE_END)
+      .filter((wrapped) => /[\p{L}\p{Emoji_Presentation}]|\uFFFD{2}/u.test(wrapped));
+    for (const [index, wrapped] of parts.entries()) {
       const text = wrapped.replaceAll('\n', ' ');
-      return {
+      sentences.push({
         text,
         words: plainWords(text.replace(ADDRESS, ' ')).trim(),
         lines: wrapped.split('\n'),
-        isFirst: startsFile && index === 0,
-      };
-    });
+        mayBeTitle: startsFile && index === 0 && sentences.every(isCopyrightLine),
+      });
+    }
+  }
+  return sentences;
 }
 
 export function isCopyrightLine({ text }: Sentence): boolean {
