@@ -30,11 +30,12 @@ const THANKS = inAnyCase(
 );
 /** Inside a sentence, these are prose, as in "a file written by Microsoft Excel". */
 const DONE_BY = inAnyCase(
-  /courtesy of|on behalf of|(?:based on (?:an? |the )?|original(?:ly)? |as )?(?:patch|fix(?:ed)?|pr|work|idea|report(?:ed)?|(?:co-)?authored|written|contributed|suggested|requested|submitted|reviewed|tested|signed-off|spotted|noticed|found|discovered|pointed out)(?: (?:provided|contributed|submitted))?(?: |-)by|report from|(?:author|reporter)(?=:)/,
+  /(?:(?:patch|fix) )?courtesy of|on behalf of|(?:based on (?:an? |the )?|original(?:ly)? |as )?(?:patch|fix(?:ed)?|pr|work|idea|(?:bug |issue )?report(?:ed)?|(?:co-)?authored|written|contributed|suggested|requested|submitted|reviewed|tested|signed-off|spotted|noticed|found|discovered|pointed out)(?: (?:provided|contributed|submitted))?(?: |-)by|report from|(?:author|reporter)(?=:)/,
 );
 const CREDIT_WORDS = `${THANKS}|${DONE_BY}`;
 
-const NAME_WORD = /(?:\p{Lu}\.)+|(?:d['’]|al-)?\p{Lu}[\p{Lu}'’]?\p{Ll}[\p{L}\p{M}'’-]*|\[redacted\]/u.source;
+const NAME_WORD =
+  /(?:Dr|Prof|Mrs?|Ms)\.|(?:\p{Lu}\.)+|(?:d['’]|al-)?\p{Lu}[\p{Lu}'’]?\p{Ll}[\p{L}\p{M}'’-]*|\[redacted\]/u.source;
 /** A line end is inside a name only if the next word ends it, and so starts no sentence. */
 const NAME_GAP = String.raw`(?: (?:(?:van|von|de[rnl]?|d[aiu]|l[ae]|bin) )*|\n(?=\S+(?: for\b|[.,)])))`;
 const HANDLE = /@[\w-]+/.source;
@@ -50,9 +51,9 @@ const ANY_PERSON = `${LIKELY_PERSON}|${NAME_WORD}`;
 const CLAUSE_START = /[,;][ \t]*| [-–—]+ |(?<=[([]|[.!?]\s{1,2}|\n\n|\n[ \t]*[*-] )|(?<=\n[ \t]*)(?=\p{Lu})/u.source;
 /** The rest of a sentence, which may be wrapped. */
 const REST = /(?:\([^()]*\)|\[[^[\]]*\]|[.!](?=[^\s)])|\n(?=[ \t]*\p{Ll})|[^.!()[\]\n])*[.!]?/u.source;
-/** Such as `(via Ada Example)`, or `(thanks ada)` with an account's name. */
+/** Such as `(via Ada Example)`, or `(thanks ada)` with a name in lower case. */
 const BRACKETED_CREDIT = new RegExp(
-  String.raw` ?[([](?:via (?:${LIKELY_PERSON})|(?!thanks to)(?:${CREDIT_WORDS}):? [\p{L}\d_.-]+)[)\]]`,
+  String.raw` ?[([](?:via (?:${LIKELY_PERSON})|(?!thanks to)(?:${CREDIT_WORDS}):?(?: [\p{L}\d_.-]+){1,3})[)\]]`,
   'gu',
 );
 const TAG = String.raw`\[(${FULL_NAME}|\[redacted\])\]`;

@@ -34,6 +34,7 @@ test.each([
     'Fix it\n\nA crash was\nreported by [redacted], on Linux.',
   ],
   ['Fix it\n\nIt took a patch from Ada\nExample, on Linux.', 'Fix it\n\nIt took a patch from [redacted], on Linux.'],
+  ['Fix it\n\nReported by Dr. Ada Example.\n\nPatch courtesy of Di Example.', 'Fix it'],
   ['Fix it\n\nIt was slow. By Ada Example.', 'Fix it\n\nIt was slow.'],
 ])('names and addresses leave %j', (message, spec) => expect(cleanMessage(message, names)).toBe(spec));
 
@@ -64,6 +65,8 @@ test.each([
   ['Fix the count, by Ada Example (#12)', 'Fix the count (#12)'],
   ['[Ada Example] Fix the count, credit: Di Example', 'Fix the count'],
   ['[Bo Sample] Fix the count Reported-by: Ada Example', 'Fix the count Reported-by: [redacted]'],
+  ['Fix the count (bug report by Ada Example)', 'Fix the count'],
+  ['Fix the count (reported by ada example)', 'Fix the count'],
   ['Fix the count [Ada Example]', 'Fix the count'],
   ['Fix the count reported by @ada', 'Fix the count reported by [redacted]'],
   ['Fix the count thanks to Ada Example', 'Fix the count thanks to [redacted]'],
