@@ -5,6 +5,7 @@ This module is a pytest plugin. run_tests.py reports its notes, and src/benchmar
 It must work on Python 2.7.
 """
 import collections
+import dis
 import errno
 import functools
 import importlib
@@ -29,6 +30,8 @@ MISSING_MODULE = re.compile(r"^(?:ModuleNotFoundError|ImportError|\S*python[\d.]
 NOTED = []
 # Code asks for many variables and modules that it can do without. One of these counts only if a failure names it.
 PROBED = collections.deque(maxlen=500)
+MOCK_MODULE = re.compile(r"(^|\.)mock($|\.)")
+LAST_PHASE = {"isSimulated": False}
 
 
 def watch(owner, name, find_lack, notes=NOTED):
@@ -135,6 +138,7 @@ def pytest_load_initial_conftests():
 
 
 def pytest_collectstart():
+    LAST_PHASE["isSimulated"] = False
     del NOTED[:]
     PROBED.clear()
 
@@ -142,6 +146,25 @@ def pytest_collectstart():
 def pytest_runtest_logstart():
     del NOTED[:]
     PROBED.clear()
+
+
+def pytest_runtest_makereport(item, call):
+    test_file = str(getattr(item, "path", None) or item.fspath)
+    LAST_PHASE["isSimulated"] = call.excinfo is not None and is_simulated(call.excinfo, test_file)
+
+
+def is_simulated(excinfo, test_file):
+    """Whether a mock or the test itself raised the error that began a failure, as a test of error handling does."""
+    error, trace = excinfo.value, excinfo.tb
+    while getattr(getattr(error, "__context__", None), "__traceback__", None):
+        error = error.__context__
+        trace = error.__traceback__
+    while trace.tb_next:
+        trace = trace.tb_next
+    frame = trace.tb_frame
+    is_of_test = frame.f_code.co_filename == test_file or MOCK_MODULE.search(frame.f_globals.get("__name__", ""))
+    is_raise = bytearray(frame.f_code.co_code)[trace.tb_lasti] == dis.opmap["RAISE_VARARGS"]
+    return bool(is_of_test) and is_raise and not isinstance(error, AssertionError)
 
 
 def clues(report):
@@ -153,7 +176,7 @@ def clues(report):
     explained = [line for line in u"{0}".format(report.longrepr).splitlines() if line.startswith("E ")]
     words = set(re.findall(r"\w+", "\n".join(explained)))
     named = [lack for lack in PROBED if lack["name"] in words]
-    return {"lacks": distinct(named + lacks), "printed": [line[:500] for line in explained[-40:] + printed]}
+    return dict(LAST_PHASE, lacks=distinct(named + lacks), printed=[line[:500] for line in explained[-40:] + printed])
 
 
 def distinct(lacks):

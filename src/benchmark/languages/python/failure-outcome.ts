@@ -34,6 +34,8 @@ export const failureSchema = z.object({
   lacks: z.array(lackSchema).default([]),
   /** pytest's explanation, and the end of the test's own output. */
   printed: z.array(z.string()).default([]),
+  /** Whether a mock or the test itself raised the error, so that its words say nothing of the machine. */
+  isSimulated: z.boolean().optional(),
 });
 type Failure = z.output<typeof failureSchema>;
 
@@ -137,7 +139,10 @@ export function harmlessLacks(lines: string): string[] {
   return passed.flatMap(({ lacks }) => lacks.map(({ name }) => name));
 }
 
-function machineCause({ why, errors, lacks, printed }: Failure, context: FailureContext): string | undefined {
+function machineCause(
+  { why, errors, lacks, printed, isSimulated }: Failure,
+  context: FailureContext,
+): string | undefined {
   const raised = [why, ...errors].filter((line) => !ASSERTION.test(line));
   // If the tests pass on the fix without something, its absence explains a failure only where the error names it.
   const isHarmless = ({ name }: Lack): boolean =>
@@ -147,6 +152,7 @@ function machineCause({ why, errors, lacks, printed }: Failure, context: Failure
     kind === 'module' ? context.isOwnModule(name) : kind === 'variable' && !context.isReference;
   const lack = lacks.findLast((each) => !MADE_UP.test(each.name) && !isHarmless(each) && !isOfCode(each));
   if (lack) return LACKS[lack.kind](lack.name);
+  if (isSimulated && !context.isReference) return undefined;
   if (context.isReference && printed.some((line) => SYSTEM_FILE_CHECK.test(line)))
     return 'a file of the system is missing';
   // An assertion that fails on the parent may quote the very message that the fix is about.

@@ -68,7 +68,7 @@ const CASES = {
   ],
   'misuses git in a folder of its own': ['subprocess.check_call(["git", "log"], cwd=tempfile.mkdtemp())', FAILS],
   'needs a display': [
-    'raise RuntimeError("no display name and no $DISPLAY environment variable")',
+    `exec('raise RuntimeError("no display name and no $DISPLAY environment variable")')`,
     /^not-run it needs a display/,
   ],
   'needs a variable': ['os.environ["SERVICE_KEY"]', /^not-run the environment variable SERVICE_KEY is not set/, FAILS],
@@ -94,6 +94,12 @@ const CASES = {
     PASSES,
     FAILS,
   ],
+  'mocks a full disk, which only the fix handles': [
+    'from unittest import mock; os.path.exists("fixed") or mock.Mock(side_effect=OSError(28, "No space left on device"))()',
+    PASSES,
+    FAILS,
+  ],
+  'raises a MemoryError itself on the parent': ['if not os.path.exists("fixed"): raise MemoryError()', PASSES, FAILS],
   'needs a program on the parent only': [
     'os.path.exists("fixed") or subprocess.call(["drawmap"])',
     PASSES,
