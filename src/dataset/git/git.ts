@@ -1,7 +1,5 @@
-import { type ExecFileException, execFile } from 'node:child_process';
 import { closeSync, createWriteStream, openSync } from 'node:fs';
 import { execa } from 'execa';
-import { onExit } from 'signal-exit';
 import { DatasheetError } from '../text/failure.ts';
 import { requireRecentGit } from './git-version.ts';
 
@@ -43,40 +41,33 @@ export const BASE_ENV = {
  * too old.
  */
 export async function tryGit(args: string[], { cwd, input = '', env, stallSeconds }: GitOptions): Promise<GitResult> {
-  let stalled = false;
-  // A command may start git thousands of times, and `execFile` takes half the time that execa does.
-  const options = {
+  const child = execa('git', args, {
     cwd,
-    env: { ...process.env, ...BASE_ENV, ...env },
+    input,
+    env: { ...BASE_ENV, ...env },
     encoding: 'buffer',
+    stripFinalNewline: false,
     maxBuffer: 2 ** 31,
-  } as const;
-  const [error, stdout, stderr] = await new Promise<[ExecFileException | null, Buffer, Buffer]>((resolve) => {
-    const child = execFile('git', args, options, (...result) => resolve(result));
-    child.on(
-      'close',
-      onExit(() => void child.kill()),
-    );
-    // git may end without reading its input, and its exit code then says why.
-    child.stdin?.on('error', () => {}).end(input);
-    if (stallSeconds === undefined) return;
-    const watchdog = setTimeout(() => {
-      stalled = true;
-      child.kill();
-      // git's transport helper outlives git, and would hold the pipes open.
-      child.stdout?.destroy();
-      child.stderr?.destroy();
-    }, stallSeconds * 1000);
-    child.on('close', () => clearTimeout(watchdog)).stderr?.on('data', () => watchdog.refresh());
-  }).catch((refusal: ExecFileException) => [refusal, Buffer.of(), Buffer.of()] as const);
+    reject: false,
+  });
+  let stalled = false;
+  const giveUp = (): void => {
+    stalled = true;
+    child.kill();
+    // git's transport helper outlives git, and would hold the pipes open.
+    child.stdout.destroy();
+    child.stderr.destroy();
+  };
+  const watchdog = stallSeconds === undefined ? undefined : setTimeout(giveUp, stallSeconds * 1000);
+  if (watchdog) child.stderr.on('data', () => watchdog.refresh());
+  const { failed, code, stdout, stderr, shortMessage } = await child;
+  clearTimeout(watchdog);
 
-  if (error?.code === 'ENOENT')
-    throw new DatasheetError('system', 'git was not found. Install it, and put it on PATH.');
-  const errorText = stalled ? `fatal: no answer for ${stallSeconds} s` : stderr.toString();
+  if (code === 'ENOENT') throw new DatasheetError('system', 'git was not found. Install it, and put it on PATH.');
+  const errorText = stalled ? `fatal: no answer for ${stallSeconds} s` : Buffer.from(stderr ?? []).toString();
   // An old git fails on an option that it lacks, sometimes silently, and a caller could take that for an answer.
-  if (error && !/not a git repository/i.test(errorText)) await requireRecentGit();
-  const failure = error && `Command failed with ${error.signal ?? `exit code ${error.code}`}: git ${args.join(' ')}`;
-  return { ok: !error, stdout, stderr: errorText || (failure ?? '') };
+  if (failed && !/not a git repository/i.test(errorText)) await requireRecentGit();
+  return { ok: !failed, stdout: Buffer.from(stdout ?? []), stderr: errorText || (shortMessage ?? '') };
 }
 
 /** Runs a git command that is expected to succeed, and returns its output. Throws if it fails. */
