@@ -18,7 +18,7 @@ export function splitReader(files: CorpusFile[]): (entry: Entry, position: Posit
 }
 
 /**
- * Returns undefined unless the paths divide the corpus. A word in one name among many does not: `pytest-dev.jsonl`
+ * Returns undefined unless the paths divide the corpus. A word in one name among many does not: `test-tools.jsonl`
  * beside `django.jsonl` is a project's file, and leaving it out would raise the score.
  */
 function splitsByPath(paths: string[]): Map<string, string> | undefined {
