@@ -2,11 +2,7 @@ import { createHash, type Hash } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { DatasheetError } from '../text/failure.ts';
 import { fileChunks, recycled } from './chunks.ts';
-
-export interface BlobRef {
-  id: string;
-  size(): Promise<number>;
-}
+import type { BlobRef } from './source.ts';
 
 /**
  * Whether a stream holds exactly a git blob's content, or that content and then more lines. Hashing the stream is much

@@ -1,13 +1,13 @@
 import { join, posix } from 'node:path';
 import { DatasheetError } from '../text/failure.ts';
 import { isWithin } from '../text/paths.ts';
-import { type BlobRef, sameFileOnDisk } from './blobs.ts';
+import { sameFileOnDisk } from './blobs.ts';
 import type { Checkout } from './checkout.ts';
 import { fetchFilesCommand } from './fetch-advice.ts';
 import { git, streamGit, tryGit } from './git.ts';
 import { lfsPointer, openLfsContent } from './lfs.ts';
 import { batched, objectSizes, readObjects } from './objects.ts';
-import type { Source } from './source.ts';
+import type { BlobRef, Source } from './source.ts';
 
 interface Blob {
   id: string;

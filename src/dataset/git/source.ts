@@ -1,5 +1,9 @@
 import { decode, decodeLeniently, withLf } from '../text/decode.ts';
-import type { BlobRef } from './blobs.ts';
+
+export interface BlobRef {
+  id: string;
+  size(): Promise<number>;
+}
 
 /**
  * Where inputs and old outputs are read from: the work tree, git's index or a commit.
