@@ -30,12 +30,15 @@ const UNSOLVED =
   /^(0([.,]0+)?|false|f|no|n|fail(ed|ure)?|(un|not)(re)?solved|resolved(no|partial)|(un|not)fixed|incorrect|wrong|error|timeout|timedout|emptypatch|falsch|faux|falso|✗|✘|❌)$/;
 const EMPTY = /^(|null|none|na|n\/a|nan)$/;
 
-/** Returns the column whose meaning is certain, or throws. `columns` has the values of each column but the id. */
-export function findOutcomeColumn(columns: Map<string, Value[]>, position: Position): OutcomeColumn {
-  const names = [...columns.keys()];
+/** Returns the column whose meaning is certain, or throws. `names` are all the columns but the id's. */
+export function findOutcomeColumn(
+  names: string[],
+  valuesOf: (name: string) => (Value | undefined)[],
+  position: Position,
+): OutcomeColumn {
   const named = (pattern: RegExp): string[] => names.filter((name) => pattern.test(normalizedName(name)));
   const explainsItself = (name: string): boolean => {
-    const words = (columns.get(name) ?? []).map(wordOf);
+    const words = valuesOf(name).map(wordOf);
     const isClear = (word: string): boolean => OWN_MEANING.test(word);
     return words.some(isClear) && words.filter((word) => SOLVED.test(word)).every(isClear);
   };

@@ -44,14 +44,15 @@ async function readRows(source: Source, file: string, idColumn: string | undefin
       ? undefined
       : withLf(decode(await buffer(compression ? decompressed(stored, compression, file) : stored), { file }));
   const isJson = /^\s*[[{]/.test(text ?? '');
+  const json = text !== undefined && isJson ? parseStored(text) : undefined;
   if (text !== undefined) {
     const rows = isJson
-      ? jsonRows(parseStored(text) && parseExactly(text))?.map((fields) => ({ fields, position: { file, line: 1 } }))
+      ? jsonRows(json && parseExactly(text))?.map((fields) => ({ fields, position: { file, line: 1 } }))
       : idLines(text, file, idColumn);
     if (rows) return rows;
   }
 
-  const isKeyed = text !== undefined && isKeyedById(parseStored(text));
+  const isKeyed = isKeyedById(json);
   // The corpus reader goes by a file's ending. Any table that is not JSON is read as CSV, whose separator it finds.
   const jsonEnding = isKeyed ? '.json' : '.jsonl';
   const name = kind || compression ? file : file + (isJson ? jsonEnding : '.csv');

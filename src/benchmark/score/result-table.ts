@@ -46,10 +46,10 @@ export function readTable(rows: ResultRow[], { config, idColumn, outcome }: Tabl
   if (!rows[0] || (others.size === 0 && outcome === undefined))
     return identified.map(({ id, position }) => ({ id, isSolved: true, position }));
 
-  const valuesOf = (name: string): [string, Value[]] => [name, rows.map(({ fields }) => fields[name] ?? null)];
+  const valuesOf = (name: string): (Value | undefined)[] => rows.map(({ fields }) => fields[name]);
   const column =
     outcome === undefined
-      ? findOutcomeColumn(new Map([...others].map(valuesOf)), rows[0].position)
+      ? findOutcomeColumn([...others], valuesOf, rows[0].position)
       : chosenOutcomeColumn(outcome, [...others], rows[0].position);
   return identified.map(({ id, fields, position }) => ({
     id,
