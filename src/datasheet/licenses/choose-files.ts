@@ -6,7 +6,7 @@ import { DatasheetError } from '../../dataset/text/failure.ts';
 import { distinct } from '../../dataset/text/order.ts';
 import { listed, quoted, shellWord } from '../../dataset/text/phrases.ts';
 import type { Revision, TreeEntry } from '../../dataset/upstream/repository.ts';
-import type { LicenseText, TextKind, TextLookup } from './license-text.ts';
+import { hasText, type LicenseText, type TextKind, type TextLookup } from './license-text.ts';
 import { folderOf, foldersOf, type Listings } from './record-folders.ts';
 import { filePurpose } from './text/file-purpose.ts';
 import { isHolderList } from './text/holders.ts';
@@ -70,10 +70,6 @@ export async function resolveTexts(
 
 function withParents(folder: string): string[] {
   return folder === '' ? [] : [folder, ...withParents(folderOf(folder))];
-}
-
-function hasText({ bytes }: LicenseText): boolean {
-  return decodeLeniently(bytes).trim() !== '';
 }
 
 /** Reads licence files, with the files that they point to and the notices that travel with them. */

@@ -5,7 +5,7 @@ import { decodeLeniently } from '../../dataset/text/decode.ts';
 import { distinct } from '../../dataset/text/order.ts';
 import { bindingApprovals } from './approvals.ts';
 import { identifyLicense, isLesserOf } from './identify.ts';
-import type { LicenseText } from './license-text.ts';
+import { hasText, type LicenseText } from './license-text.ts';
 import { byScope, ownFiles } from './own-files.ts';
 import { type Policy, refuseClaim } from './policy.ts';
 import { canBeMet, idsIn, parseExpression, type SpdxExpression, termsOf, textId } from './spdx.ts';
@@ -85,8 +85,7 @@ export function judge(
   reader: LicenseReader,
 ): LicenseJudgement {
   const scopes = byScope(texts);
-  const isEmpty = ({ bytes, sha256 }: LicenseText): boolean =>
-    !policy.approved.has(sha256) && decodeLeniently(bytes).trim() === '';
+  const isEmpty = (text: LicenseText): boolean => !policy.approved.has(text.sha256) && !hasText(text);
   const [empty] = scopes.find((files) => files.every(isEmpty)) ?? [];
   if (empty) return { status: 'empty', text: empty };
   const expression = claim === undefined ? undefined : parseExpression(claim);

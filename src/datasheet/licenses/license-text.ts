@@ -1,3 +1,5 @@
+import { decodeLeniently } from '../../dataset/text/decode.ts';
+
 /**
  * `license` is the licence file that was cited or found. `referenced` is a file that it points to. `notice` is a NOTICE
  * or PATENTS file beside it, or a cited licence file that a nearer one overrides. A notice gives no licence.
@@ -23,3 +25,7 @@ export type TextLookup =
   | { status: 'missing' | 'unreachable'; reason: string }
   /** `isStoredTextMissing` is true if the index of stored texts lists the citation, but a text's file has been deleted or edited. */
   | { status: 'unfetched'; isStoredTextMissing?: boolean };
+
+export function hasText({ bytes }: LicenseText): boolean {
+  return decodeLeniently(bytes).trim() !== '';
+}
