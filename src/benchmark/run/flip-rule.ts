@@ -1,5 +1,5 @@
-// The rule by which tests flip, for both `mine` and `verify`. `findFlip` looks for an environment in which they fail on
-// the parent and pass on the fix. `confirmFlip` then holds them to the record's own code, and to other hash seeds.
+// The rule by which tests flip, for both `mine` and `verify`. `findFlip` looks for an environment in which the fix turns
+// failing tests into passing ones. `confirmFlip` repeats them with only the record's own code, and other hash seeds.
 
 import type { Prepared, TestOutcome, TestReport, TestSelection } from './environment.ts';
 import type { FixTrees } from './fix-trees.ts';
@@ -48,7 +48,7 @@ export function findFlip(
 }
 
 /**
- * Runs the tests of a flip again: under every seed they must fail on the parent, and pass on `ownTree`, which is the
+ * Runs the tests of a flip again: under every seed the parent must fail them, and `ownTree` pass them. That tree is the
  * parent with the record's own code. No other environment is tried, since each would be another chance for a flaky test.
  */
 export async function confirmFlip(
