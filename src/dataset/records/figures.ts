@@ -4,6 +4,12 @@ export interface Portion {
   share: number;
 }
 
+/** A number of items of the records' lists, and their unrounded fraction of all the items. */
+export interface ItemPortion {
+  items: number;
+  itemShare: number;
+}
+
 export interface Row<Value = string> extends Portion {
   value: Value;
 }
@@ -77,12 +83,12 @@ export interface Stats {
 
 export const PERCENTILES: readonly string[] = ['p25', 'p75', 'p90', 'p99'];
 
-/** A row of a custom figure of the kind `by`, with any figures that are nested in it. */
+/** A row of a custom figure of the kind `by`, with any figures that are nested in it. Under `each` it is an `ItemPortion` too. */
 export interface CustomRow extends Row {
   [nested: string]: CustomFigure;
 }
 
-export type CustomFigure = Portion | Stats | Scalar | Scalar[] | CustomRow[] | null;
+export type CustomFigure = Portion | (Portion & ItemPortion) | Stats | Scalar | Scalar[] | CustomRow[] | null;
 export type CustomFigures = Record<string, CustomFigure>;
 
 /** All that is computed from a corpus. A figure whose role is missing is `null`. */

@@ -19,7 +19,7 @@ export function itemsIn(text: string, name: keyof typeof ITEM): string[] {
 }
 
 /** Reads a JSON list of texts. `quotedItems` would misread the escapes that JSON has and Python lacks. */
-function jsonList(text: string): string[] | undefined {
+export function jsonList(text: string): string[] | undefined {
   try {
     return text.startsWith('[') ? JSON.parse(text) : undefined;
   } catch {

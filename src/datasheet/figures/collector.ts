@@ -29,6 +29,8 @@ interface FigureOptions {
 interface CollectorSetup extends FigureOptions {
   config: Config;
   makeCustom?: typeof customCollector;
+  /** Whether the custom figures are nested in a row that counts items. */
+  hasItem?: boolean;
 }
 
 /** The figures' collector factories, without repeats, so that figures with the same factory share one collector. */
@@ -46,13 +48,17 @@ export async function figureCollector(
 }
 
 function collectorFor(customEntries: Config['custom'], setup: CollectorSetup): Collector<unknown, CountedRecords> {
-  const { config, isSet = false, makeCustom } = setup;
+  const { config, isSet = false, makeCustom, hasItem } = setup;
   // The figures of all the records report any failure.
-  const everyFigure = (siblings: Config['custom']): Collector<unknown, object> =>
-    mapResult(collectorFor(siblings, setup), (counted) => counted.figures({ failures: [] }));
+  const everyFigure = (siblings: Config['custom'], countsItems: boolean): Collector<unknown, object> =>
+    mapResult(collectorFor(siblings, { ...setup, hasItem: countsItems }), (counted) =>
+      counted.figures({ failures: [] }),
+    );
   const collector = combine({
     builtIn: combine(Object.fromEntries(COLLECTOR_FACTORIES.map((make, index) => [index, make(config)]))),
-    custom: optional(makeCustom?.(customEntries, { config, path: ['custom'], isLenient: isSet, everyFigure }) ?? false),
+    custom: optional(
+      makeCustom?.(customEntries, { config, path: ['custom'], isLenient: isSet, hasItem, everyFigure }) ?? false,
+    ),
   });
 
   return mapResult(collector, ({ builtIn, custom }) => {

@@ -1,6 +1,6 @@
 import { type Collector, countingSteps, increment, mapResult, valueCounter } from '../../dataset/records/collector.ts';
 import type { Feed, Visit } from '../../dataset/records/feed.ts';
-import type { Portion, Row } from '../../dataset/records/figures.ts';
+import type { ItemPortion, Portion, Row } from '../../dataset/records/figures.ts';
 import { type Entry, isFields, type Role, roleValues } from '../../dataset/records/record.ts';
 import { maskAddresses } from '../../dataset/text/addresses.ts';
 import { byCodePoint, firstByCodePoint } from '../../dataset/text/order.ts';
@@ -11,7 +11,35 @@ export type RowCounts = Map<string, number>;
 export type Rows<Item extends Row<unknown> = Row> = Item[] & {
   /** Set if a record may be in several rows: how many different records they hold, or null if that is not known. */
   readonly distinctRecords?: number | null;
+  /** Set if the rows count items. */
+  readonly itemTotals?: ItemTotals;
 };
+
+export interface ItemTotals {
+  /** All the items, whether or not they are in a row. */
+  all: number;
+  /** The different items that the rows hold. An item may be in several. */
+  inRows: number;
+}
+
+/** Sets `itemTotals` on `rows`. Like `distinctRecords`, it is not enumerable. */
+export function withItemTotals<Item extends Row<unknown>>(rows: Rows<Item>, value: ItemTotals): Rows<Item> {
+  return Object.defineProperty(rows, 'itemTotals', { value });
+}
+
+/** Whether a figure is a row or a count of a custom figure that has `each`. */
+export function countsItems(figure: unknown): figure is Portion & ItemPortion {
+  return isFields(figure) && ['records', 'items', 'itemShare'].every((key) => typeof figure[key] === 'number');
+}
+
+/** Returns how much a row holds: its items if it counts those, and otherwise its records. */
+export function sizeOf(row: Pick<Portion, 'records'>): number {
+  return 'itemShare' in row && countsItems(row) ? row.items : row.records;
+}
+
+export function itemPortion(items: number, total: number): ItemPortion {
+  return { items, itemShare: total === 0 ? 0 : items / total };
+}
 
 /** Returns a copy of `rows` with `distinctRecords` set. It is not enumerable, so the list still prints as a plain one. */
 export function withDistinctRecords<Item extends Row<unknown>>(
@@ -43,9 +71,9 @@ export function portion(records: number, total: number): Portion {
   return { records, share: total === 0 ? 0 : records / total };
 }
 
-/** Orders table rows by their number of records, largest first, and ties by code point. */
+/** Orders table rows by their size, largest first, and ties by code point. */
 export function bySize(a: { value: string; records: number }, b: typeof a): number {
-  return b.records - a.records || byCodePoint(a.value, b.value);
+  return sizeOf(b) - sizeOf(a) || byCodePoint(a.value, b.value);
 }
 
 /** Turns counts into rows with shares of `total`. The largest row comes first, and ties are ordered by code point. */

@@ -10,6 +10,12 @@ import { objectByLine } from './json.ts';
  * empty value.
  */
 export const OVERLAP_KEY = '';
+/**
+ * In a stored figure that counts items, these keys hold the denominator of `itemShare` and, among rows that share items,
+ * their number of distinct items. No row of a custom figure has a value that starts with a space.
+ */
+export const ALL_ITEMS_KEY = ' allItems';
+export const ITEM_OVERLAP_KEY = ' distinctItems';
 
 /** Converts a fraction, which is stored as a string, back to a number. Returns any other value unchanged. */
 export function storedNumber(value: Value): Value {
@@ -69,7 +75,7 @@ function sortRank(figure: string): number {
 
 /** False for what is stored but is no figure, and for a percentile if the other statistics were stored without any. */
 function isComparable(key: string, value: Fields, other: unknown): boolean {
-  if (key === OVERLAP_KEY) return isFields(value[key]);
+  if ([OVERLAP_KEY, ALL_ITEMS_KEY, ITEM_OVERLAP_KEY].includes(key)) return isFields(value[key]);
   const isStats = (figure: unknown): figure is Fields =>
     isFields(figure) && !('records' in figure) && 'total' in figure && !isFields(figure.total);
   return !(PERCENTILES.includes(key) && isStats(other) && other.median !== null && !(key in other));

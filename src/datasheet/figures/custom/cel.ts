@@ -6,7 +6,15 @@ import { rewriter, withNumbers } from './cel-numbers.ts';
 import { pathsIn } from './cel-paths.ts';
 
 /** Thrown when a CEL expression cannot be parsed, fails while it is evaluated, or gives the wrong type. */
-export class ExpressionError extends Error {}
+export class ExpressionError extends Error {
+  /** What to do about it, if the code that throws knows better than the code that reports. */
+  readonly remedy?: string;
+
+  constructor(message: string, remedy?: string) {
+    super(message);
+    this.remedy = remedy;
+  }
+}
 
 interface CelExpression {
   evaluate(variables: Record<string, unknown>): unknown;

@@ -1,37 +1,25 @@
-import { CUSTOM_FIGURE_KINDS, type CustomEntry } from '../../../dataset/config/custom-schema.ts';
-import {
-  type Collector,
-  combine,
-  filterRecords,
-  mapResult,
-  partition,
-  readingOnly,
-  valueCounter,
-} from '../../../dataset/records/collector.ts';
-import type { CustomFigure, CustomFigures, CustomRow, Scalar } from '../../../dataset/records/figures.ts';
+import { type CustomEntry, kindOf } from '../../../dataset/config/custom-schema.ts';
+import { type Collector, combine, mapResult, readingOnly, valueCounter } from '../../../dataset/records/collector.ts';
+import type { CustomFigure, CustomFigures, Scalar } from '../../../dataset/records/figures.ts';
 import type { Entry } from '../../../dataset/records/record.ts';
 import { DatasheetError } from '../../../dataset/text/failure.ts';
 import type { Position } from '../../../dataset/text/position.ts';
-import { bySize, portion, withSharedRecords } from '../rows.ts';
+import { itemPortion, portion } from '../rows.ts';
+import type { DeferredCollector, Scope } from './deferred.ts';
 import {
   asCondition,
   compileFigureExpression,
   compileRecordExpression,
   type ExpressionPlace,
   MissingField,
+  withinKey,
 } from './expressions.ts';
+import { compileSelection, type ItemEntry, itemsIn, withItem } from './items.ts';
 import { shortened, withinMemory } from './memory.ts';
 import { partsRead } from './parts-read.ts';
+import { rowCollector } from './row-collector.ts';
 import { statsOf } from './stats.ts';
-import { distinctCount, distinctValues, itemsOf, labelsOf, numbersOf } from './values.ts';
-
-/**
- * The values that a custom figure may read after the pass: the corpus's figures, or those of the row it is nested in.
- */
-export type Scope = { records: number } & Record<string, unknown>;
-
-/** A collector whose result is a function, because the figure can be computed only once its `Scope` is known. */
-type DeferredCollector<Figure> = Collector<unknown, (scope: Scope) => Figure>;
+import { distinctCount, distinctValues, labelsOf, numbersOf, scalarsOf } from './values.ts';
 
 /** Roughly what a row of a `by` takes on the heap. */
 const BYTES_PER_ROW = 512;
@@ -40,7 +28,7 @@ interface CustomOptions extends ExpressionPlace {
   /** Whether a figure that reads a missing column is null instead of an error. Sets may lack the corpus's columns. */
   isLenient: boolean;
   /** Makes a collector for all the figures. A `value` that has a `where` runs it over the records that match. */
-  everyFigure(siblings: Record<string, CustomEntry>): Collector<unknown, object>;
+  everyFigure(siblings: Record<string, CustomEntry>, hasItem: boolean): Collector<unknown, object>;
 }
 
 /** Returns one collector for all the figures that the user defines under `custom` in the config. */
@@ -59,7 +47,7 @@ function collectorForAll(
 ): DeferredCollector<CustomFigures> {
   const figures = Object.entries(entries).map(([name, entry]) => [
     name,
-    collectorForEntry(entry, entries, { ...options, path: [...options.path, name] }),
+    collectorForEntry(entry, entries, withinKey(options, name)),
   ]);
   const order = dependencyOrder(entries, options);
   return mapResult(
@@ -76,79 +64,89 @@ function collectorForAll(
 function collectorForEntry(
   entry: CustomEntry,
   siblings: Record<string, CustomEntry>,
-  options: CustomOptions,
+  outer: CustomOptions,
 ): DeferredCollector<CustomFigure> {
-  const kind = CUSTOM_FIGURE_KINDS.find((each) => entry[each] !== undefined) ?? 'count';
-  const site = { ...options, path: [...options.path, kind] };
-  const source = entry[kind] ?? '';
+  const options = withItem(outer, entry);
+  const { hasItem = false } = options;
+  const { kind, source } = kindOf(entry);
+  const site = withinKey(options, kind);
   const counting = <Figure>(
-    read: (value: unknown) => Scalar[],
-    finish: (counts: Map<Scalar, number>, scope: Scope) => Figure,
+    convert: (value: unknown) => Scalar[],
+    finish: (counts: Map<Scalar, number>) => Figure,
   ): DeferredCollector<Figure> =>
     mapResult(
-      withinMemory(site, compileRecordExpression(site, source, read), valueCounter),
-      (counts) => (scope) => finish(counts, scope),
+      withinMemory(site, compileRecordExpression(site, source, convert), (read) =>
+        valueCounter(hasItem ? (record, at) => itemsIn(record).flatMap((item) => read(record, at, item)) : read),
+      ),
+      (counts) => () => finish(counts),
     );
 
   const kinds: Record<typeof kind, () => DeferredCollector<CustomFigure>> = {
-    count: () =>
-      counting(
-        (value) => [asCondition(value)],
-        (counts, { records }) => portion(counts.get(true) ?? 0, records),
-      ),
+    count: () => countCollector(compileRecordExpression(site, source, asCondition), hasItem),
     stats: () => counting(numbersOf, statsOf),
-    distinct: () => counting((value) => itemsOf(value).map(shortened), distinctCount),
+    distinct: () => counting((value) => scalarsOf(value).map(shortened), distinctCount),
     values: () => counting(labelsOf, distinctValues),
     by: () =>
       withinMemory(
         site,
         compileRecordExpression(site, source, labelsOf),
-        (read) =>
-          rowCollector(read, entry.custom ?? {}, {
-            ...options,
-            path: [...options.path, 'custom'],
-          }),
+        (read) => rowCollector(read, collectorForAll(entry.custom ?? {}, withinKey(options, 'custom')), hasItem),
         BYTES_PER_ROW,
       ),
     value: () =>
       valueCollector(
         site,
         source,
-        entry.where === undefined ? undefined : options.everyFigure(withoutFilteredValues(siblings)),
+        entry.where === undefined ? undefined : options.everyFigure(withoutFilteredValues(siblings), hasItem),
       ),
   };
-  const where =
-    entry.where === undefined
-      ? undefined
-      : compileRecordExpression({ ...options, path: [...options.path, 'where'] }, entry.where, asCondition);
-  const collector = where ? filterRecords(where, kinds[kind]()) : kinds[kind]();
+  const selects = entry.each !== undefined || entry.where !== undefined;
+  const collector = selects
+    ? selecting(compileSelection(outer, entry), kinds[kind](), hasItem && (kind === 'value' ? 'kept' : 'all'))
+    : kinds[kind]();
   return options.isLenient ? nullIfFieldMissing(collector) : collector;
 }
 
-function rowCollector(
-  read: (entry: Entry, position: Position) => Scalar[],
-  nested: Record<string, CustomEntry>,
-  options: CustomOptions,
-): DeferredCollector<CustomRow[]> {
-  // A record counts as `true` in the first of its rows and as `false` in the others, which tells how far rows overlap.
-  let rowsOfRecord = 0;
-  const row = combine({ size: valueCounter(() => [rowsOfRecord++ === 0]), nested: collectorForAll(nested, options) });
-  const groups = partition((entry, position) => {
-    rowsOfRecord = 0;
-    // Values are grouped as strings, so that 7 and "7" share a row.
-    const values = read(entry, position).map(String);
-    return values.length > 1 ? [...new Set(values)] : values;
-  }, row);
-  return mapResult(groups, (results) => (scope) => {
-    let distinctRecords = 0;
-    const rows = Array.from(results, ([value, { size, nested: pending }]) => {
-      const firsts = size.get(true) ?? 0;
-      distinctRecords += firsts;
-      const rowFigures = { value, ...portion(firsts + (size.get(false) ?? 0), scope.records) };
-      return { ...rowFigures, ...pending({ ...scope, ...rowFigures }) };
-    });
-    return withSharedRecords(rows.sort(bySize), distinctRecords);
-  });
+/**
+ * Gives a collector only the records or the items that `select` keeps. If it counts items, `whole` says which of them
+ * make up its scope's `items`.
+ */
+function selecting(
+  select: ReturnType<typeof compileSelection>,
+  collector: DeferredCollector<CustomFigure>,
+  whole: 'all' | 'kept' | false,
+): DeferredCollector<CustomFigure, { items: number; state: unknown }> {
+  return {
+    start: () => ({ items: 0, state: collector.start() }),
+    add(wrapper, entry, position) {
+      const selection = select(entry, position);
+      if (whole) wrapper.items += selection[whole].length;
+      if (selection.kept.length === 0) return;
+      const selected: ItemEntry = whole ? { ...entry, items: selection.kept } : entry;
+      collector.add(wrapper.state, selected, position);
+    },
+    merge: (a, b) => ({ items: a.items + b.items, state: collector.merge(a.state, b.state) }),
+    finish: (wrapper) => (scope) => collector.finish(wrapper.state)(whole ? { ...scope, items: wrapper.items } : scope),
+  };
+}
+
+function countCollector(
+  isCounted: (entry: Entry, position: Position, item: unknown) => boolean,
+  countsItems: boolean,
+): DeferredCollector<CustomFigure, { records: number; items: number }> {
+  return {
+    start: () => ({ records: 0, items: 0 }),
+    add(counts, entry, position) {
+      const before = counts.items;
+      for (const item of itemsIn(entry)) if (isCounted(entry, position, item)) counts.items++;
+      if (counts.items > before) counts.records++;
+    },
+    merge: (a, b) => ({ records: a.records + b.records, items: a.items + b.items }),
+    finish: (counts) => (scope) => ({
+      ...portion(counts.records, scope.records),
+      ...(countsItems && itemPortion(counts.items, Number(scope.items))),
+    }),
+  };
 }
 
 function valueCollector(

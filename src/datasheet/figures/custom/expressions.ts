@@ -16,6 +16,12 @@ import { withResultCache } from './result-cache.ts';
 export interface ExpressionPlace {
   config: Config;
   path: string[];
+  /** Whether the expression may read `item`, because its figure or one around it has `each`. */
+  hasItem?: boolean;
+}
+
+export function withinKey<Place extends ExpressionPlace>(place: Place, key: string): Place {
+  return { ...place, path: [...place.path, key] };
 }
 
 /** Thrown when an expression reads a field that the record lacks. */
@@ -44,21 +50,23 @@ export function pathsReadBy(site: ExpressionPlace, source: string): string[][] {
   return compileAt(site, source).reads;
 }
 
-/** Compiles an expression into a function of one record. `convert` checks and converts the expression's value. */
+/** Compiles an expression into a function of a record and one of its items. `convert` checks and converts its value. */
 export function compileRecordExpression<Result>(
   site: ExpressionPlace,
   source: string,
   convert: (value: unknown) => Result,
-): (entry: Entry, position: Position) => Result {
+): (entry: Entry, position: Position, item?: unknown) => Result {
   const { evaluate, reads } = compileAt(site, source);
-  const unknownName = reads.find(([name = '']) => !RECORD_VARIABLES.includes(name))?.[0];
-  if (unknownName)
-    throw asConfigError(
-      site,
-      new ExpressionError(
-        `There is no \`${unknownName}\`.${didYouMean(unknownName, RECORD_VARIABLES)} For a field, write record.${unknownName}.`,
-      ),
-    );
+  const variables = site.hasItem ? [...RECORD_VARIABLES, 'item'] : RECORD_VARIABLES;
+  const unknownName = reads.find(([name = '']) => !variables.includes(name))?.[0];
+  if (unknownName) {
+    const hint =
+      unknownName === 'item'
+        ? ' Only a custom figure that names a list with `each`, as in `each: record.comments`, has one.'
+        : didYouMean(unknownName, variables);
+    const message = `There is no \`${unknownName}\`.${hint} For a field, write record.${unknownName}.`;
+    throw asConfigError(site, new ExpressionError(message));
+  }
   const [needsRoles, needsProject, needsFlags, needsVerdict] = ['role', 'project', 'flags', 'verdict'].map((wanted) =>
     reads.some(([name]) => name === wanted),
   );
@@ -67,11 +75,12 @@ export function compileRecordExpression<Result>(
   const rolesOf = roleVariable(reads);
   const resultFor = withResultCache(reads, (variables) => convert(evaluate(variables)));
 
-  return (entry, position) => {
+  return (entry, position, item) => {
     const { fields, split = null } = entry;
     try {
       return resultFor({
         record: fields,
+        item,
         role: rolesOf(entry),
         project: (needsProject && entry.project) || {},
         split,
@@ -82,9 +91,12 @@ export function compileRecordExpression<Result>(
     } catch (error) {
       if (!(error instanceof ExpressionError)) throw error;
       const key = /^No such key: (.*)/.exec(error.message)?.[1];
+      const names = [...Object.keys(isFields(item) ? item : {}), ...Object.keys(fields)];
       const hint = key
-        ? missingKeyHint(key, Object.keys(fields), needsRoles ? ROLES : [])
-        : overloadHint(error.message);
+        ? missingKeyHint(key, names, needsRoles ? ROLES : [], site.path.at(-1) === 'each')
+        : error.remedy
+          ? ` ${error.remedy}`
+          : overloadHint(error.message);
       const message = `${recordName(entry.role.id)} fails \`${site.path.join('.')}\`: ${error.message}.${hint}`;
       throw new (key ? MissingField : DatasheetError)('bad-input', message, position);
     }
@@ -104,11 +116,12 @@ function roleVariable(reads: string[][]): (entry: Entry) => object {
   };
 }
 
-function missingKeyHint(key: string, fieldNames: string[], roleNames: readonly string[]): string {
+function missingKeyHint(key: string, fieldNames: string[], roleNames: readonly string[], isEach: boolean): string {
   const dotted = fieldNames.find((name) => name.startsWith(`${key}.`));
   if (dotted) return ` Write record["${dotted}"].`;
   const otherNames = [...fieldNames, ...roleNames].filter((name) => name !== key);
-  return didYouMean(key, otherNames) || ' Guard it with has(…), in `where`.';
+  const guard = isEach ? `as in \`has(X.${key}) ? X.${key} : []\`` : 'in `where`';
+  return didYouMean(key, otherNames) || ` Guard it with has(…), ${guard}.`;
 }
 
 function overloadHint(message: string): string {

@@ -31,7 +31,7 @@ export function partsRead(entries: Record<string, CustomEntry>, site: Expression
 function expressionsIn(entries: Record<string, CustomEntry>): string[] {
   return Object.values(entries).flatMap((entry) => {
     if (entry.value !== undefined) return entry.where === undefined ? [] : ['record'];
-    const own = [entry.where, ...CUSTOM_FIGURE_KINDS.map((kind) => entry[kind])];
+    const own = [entry.each, entry.where, ...CUSTOM_FIGURE_KINDS.map((kind) => entry[kind])];
     return [...own.filter((source) => source !== undefined), ...expressionsIn(entry.custom ?? {})];
   });
 }

@@ -1,4 +1,5 @@
 import type { Scalar } from '../../../dataset/records/figures.ts';
+import { jsonList } from '../../../dataset/records/list-text.ts';
 import { maskAddresses } from '../../../dataset/text/addresses.ts';
 import { asNumber } from '../../../dataset/text/numbers.ts';
 import { byNumberOrText } from '../../../dataset/text/order.ts';
@@ -6,10 +7,10 @@ import { quoted } from '../../../dataset/text/phrases.ts';
 import { ExpressionError } from './cel.ts';
 
 /**
- * Returns the items to count for an expression's value: the value itself, or each distinct item of a list. Empty items
+ * Returns what to count for an expression's value: the value itself, or each distinct item of a list. Empty items
  * are dropped.
  */
-export function itemsOf(value: unknown): Scalar[] {
+export function scalarsOf(value: unknown): Scalar[] {
   const items = [value].flat().map((item) => {
     if (typeof item === 'string') return item.trim().normalize();
     if (typeof item === 'bigint') return Number.isSafeInteger(Number(item)) ? Number(item) : String(item);
@@ -19,9 +20,21 @@ export function itemsOf(value: unknown): Scalar[] {
   return [...new Set(items)].filter((item): item is Scalar => item !== null && item !== undefined && item !== '');
 }
 
-/** Like `itemsOf`, but masks email addresses so that the items can be printed. */
+/** Like `scalarsOf`, but masks email addresses so that the values can be printed. */
 export function labelsOf(value: unknown): Scalar[] {
-  return [...new Set(itemsOf(value).map((item) => (typeof item === 'string' ? maskAddresses(item) : item)))];
+  return [...new Set(scalarsOf(value).map((item) => (typeof item === 'string' ? maskAddresses(item) : item)))];
+}
+
+/** Returns the list that an `each` gives. Null and an empty cell have no items, and a cell may hold its list as JSON. */
+export function asList(value: unknown): unknown[] {
+  if (value === null || (typeof value === 'string' && value.trim() === '')) return [];
+  const list = (typeof value === 'string' && jsonList(value.trim())) || value;
+  if (Array.isArray(list)) return list;
+  const [given, remedy] =
+    typeof value === 'object'
+      ? ['an object', 'Name a list inside it, or take its values with `X.map(key, X[key])`']
+      : [quoted(maskAddresses(String(value))), 'Correct the record, or make a list, as `X.split(",")` does of a text'];
+  throw new ExpressionError(`It must give a list, and gave ${given}`, `${remedy}.`);
 }
 
 export function numbersOf(value: unknown): number[] {

@@ -3,7 +3,7 @@ import { toString as textOf } from 'mdast-util-to-string';
 import { figureName, type Row } from '../../../../dataset/records/figures.ts';
 import { isFields } from '../../../../dataset/records/record.ts';
 import { LookupError } from '../../../figures/lookup.ts';
-import { sum } from '../../../figures/rows.ts';
+import { countsItems, sum } from '../../../figures/rows.ts';
 import { plain, text } from '../../markdown/inline.ts';
 import type { Column } from '../../markdown/table.ts';
 import { type CellFormat, cellNumber, formatCell, NUMBER_FORMATS } from './formats.ts';
@@ -81,11 +81,11 @@ function cellsColumn({ title, cells }: CellsSpec, rows: Row[]): Column<TableLine
 function valueColumn(spec: PathSpec, rows: Row[], lines: TableLine[], tableDigits?: number): Column<TableLine> {
   const path = pathToValue(spec, rows);
   const statistic = statisticOf(rows, path);
-  const format = spec.format ?? (path.at(-1) === 'share' ? 'percent' : undefined);
+  const format = spec.format ?? (['share', 'itemShare'].includes(path.at(-1) ?? '') ? 'percent' : undefined);
   const name = `\`${figureName(path)}\``;
   if (format === 'share' && statistic !== 'sum' && statistic !== 'other')
     throw new LookupError(`${name} cannot be summed, so \`as="share"\` would mean nothing. Name a total or a count.`);
-  if (format === 'percent' && statistic === 'sum' && path.at(-1) === 'records')
+  if (format === 'percent' && statistic === 'sum' && ['records', 'items'].includes(path.at(-1) ?? ''))
     throw new LookupError(
       `${name} is a count, not a fraction. For its part of the column's sum, write \`as="share"\`.`,
     );
@@ -111,13 +111,14 @@ function valueColumn(spec: PathSpec, rows: Row[], lines: TableLine[], tableDigit
   };
 }
 
-/** Completes a path that stops at a group of figures: a `stats` means its total, and a count its records or share. */
+/** Completes a path that stops at a group of figures: a `stats` means its total, and a count its size or share. */
 function pathToValue({ path: given, format }: PathSpec, rows: Row[]): string[] {
   const path = exactPath(rows, given);
   const group = rows.map((row) => valueAt(row, path)).find(isFields);
   if (group === undefined) return path;
   if (!('records' in group)) return [...path, 'total'];
-  return [...path, format === 'percent' ? 'share' : 'records'];
+  const [count, share] = countsItems(group) ? ['items', 'itemShare'] : ['records', 'share'];
+  return [...path, format === 'percent' ? share : count];
 }
 
 /** Makes the function that divides a value by the sum of `values`. A sum of zero gives no shares. */

@@ -3,6 +3,7 @@ import type { Row } from '../../../../dataset/records/figures.ts';
 import { isFields } from '../../../../dataset/records/record.ts';
 import { byNumberOrText, distinct } from '../../../../dataset/text/order.ts';
 import { counted } from '../../../../dataset/text/phrases.ts';
+import { countsItems, type Rows } from '../../../figures/rows.ts';
 import { table } from '../../markdown/table.ts';
 import { type ColumnSpec, isLabelColumn, type Label, makeColumn, type TableLine } from './columns.ts';
 import { sorted } from './order.ts';
@@ -27,7 +28,10 @@ export interface TableOptions {
 /** Builds the table for `{{table}}`. If its rows do not add up to its total, `notes` say why. */
 export function rowTable(rows: Row[], options: TableOptions): { table: Table; notes: string[] } {
   const { title, digits, sort, total, rest, limit, columns = defaultColumns(rows) } = options;
-  const shown = sorted(rows, sort ?? (limit === undefined ? undefined : 'records')).slice(0, limit);
+  const shown = sorted(
+    rows,
+    sort ?? (limit === undefined ? undefined : countsItems(rows[0]) ? 'items' : 'records'),
+  ).slice(0, limit);
   const lines: TableLine[] = shown.map((row) => ({ row }));
   const groups = rest || total ? rowGroups(rows, shown, Boolean(rest)) : undefined;
   if (rest && groups?.rest) lines.push({ label: rest, group: groups.rest });
@@ -43,16 +47,20 @@ export function rowTable(rows: Row[], options: TableOptions): { table: Table; no
   return { table: table(lines, made), notes };
 }
 
-/** Returns the columns for records and share, then one for each nested figure, or one for each row of a nested `by`. */
-function defaultColumns(rows: Row[]): ColumnSpec[] {
+const RECORD_COLUMNS = { records: 'Records', share: 'Share' };
+const ITEM_COLUMNS = { items: 'Items', itemShare: 'Share of items', records: 'Records' };
+
+/** Returns the rows' own columns, then one for each nested figure, or one for each row of a nested `by`. */
+function defaultColumns(rows: Rows): ColumnSpec[] {
+  const own = countsItems(rows[0]) || rows.itemTotals ? ITEM_COLUMNS : RECORD_COLUMNS;
   const names = Object.keys(rows[0] ?? {}).filter(
-    (name) => !['value', 'records', 'share', 'from', 'to'].includes(name),
+    (name) => !['value', 'share', 'from', 'to', ...Object.keys(own)].includes(name),
   );
   const nested = names.flatMap((name) => {
     const inner = rows.map((row) => valueAt(row, [name])).flatMap((figure) => (Array.isArray(figure) ? figure : []));
     const values = distinct(inner.filter(isFields).map(({ value }) => String(value))).sort(byNumberOrText);
     if (values.length === 0) return { title: name, path: [name] };
-    return values.map((value) => ({ title: value, path: [name, value, 'records'] }));
+    return values.map((value) => ({ title: value, path: [name, value, countsItems(inner[0]) ? 'items' : 'records'] }));
   });
-  return [{ title: 'Records', path: ['records'] }, { title: 'Share', path: ['share'] }, ...nested];
+  return [...Object.entries(own).map(([name, title]) => ({ title, path: [name] })), ...nested];
 }
