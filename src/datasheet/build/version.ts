@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Dataset } from '../../dataset/open.ts';
 import { changesBetween } from '../../dataset/storage/formats/figures.ts';
 import { type Release, readReleases, releaseNamed } from '../../dataset/storage/formats/releases.ts';
+import { sortedBy } from '../../dataset/text/order.ts';
 import { toStored } from '../figures/stored-form.ts';
 import { countSourceOf } from './counts/choose.ts';
 import type { CorpusFigures } from './counts/source.ts';
@@ -14,6 +15,8 @@ interface Versions {
   version: string | null;
   /** The release that `dataset.version` names, if its records are not today's. */
   changedRelease?: string;
+  /** The day of the release that `dataset.version` names, or else of the latest, if its records are today's. */
+  releaseDate?: string;
   /** The hash of today's records, if it was needed. */
   recordsDigest?: string;
 }
@@ -26,11 +29,16 @@ export async function checkVersion(dataset: Dataset, counts: Counted): Promise<V
   const releases = await readReleases(dataset.source);
   const { version = null } = dataset.config.dataset;
   const name = version === null ? undefined : releaseNamed(releases, version);
-  const release = releases.get(name ?? '');
+  const dated = [...releases.values()].filter(({ date }) => date !== undefined);
+  // Of the releases of one day, only one with today's number of records can be today's.
+  const latest = sortedBy(dated, ({ date, counts: { records } }) => `${date} ${records === counts.figures.records}`).at(
+    -1,
+  );
+  const release = version === null ? latest : releases.get(name ?? '');
   if (!release) return { releases, version };
   const { isSame, recordsDigest } = await compareWithRelease(dataset, counts, release);
   return isSame
-    ? { releases, version, recordsDigest }
+    ? { releases, version, releaseDate: release.date, recordsDigest }
     : { releases, version: null, changedRelease: name, recordsDigest };
 }
 

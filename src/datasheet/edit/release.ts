@@ -11,7 +11,7 @@ import { toStored } from '../figures/stored-form.ts';
 import { type Rebuilt, rebuildAfterEdit } from './rebuild.ts';
 import { type EditOptions, runEdit } from './run-edit.ts';
 
-/** The `release` command: saves the current figures and the files' hashes under a name. */
+/** The `release` command: saves today's date, the current figures and the files' hashes under a name. */
 export async function release(name: string, options: EditOptions): Promise<Rebuilt> {
   if (!/^[\p{L}\d][\p{L}\d._+-]*$/u.test(name)) {
     throw new DatasheetError(
@@ -42,7 +42,8 @@ async function saveRelease(name: string, options: EditOptions, edit: Edit): Prom
   if (existing && !(await compareWithRelease(dataset, counted, existing)).isSame) throw refusal('other records');
   if (!releases.has(name)) {
     const hashes = { corpus: Object.fromEntries(counted.digests), recordsDigest: await source.recordsDigest(dataset) };
-    edit.write(RELEASES_FILE, formatReleases(releases.set(name, { counts, ...hashes })));
+    const date = existing ? existing.date : new Date().toISOString().slice(0, 10);
+    edit.write(RELEASES_FILE, formatReleases(releases.set(name, { counts, date, ...hashes })));
     await edit.commit();
   }
   return rebuildAfterEdit(options);

@@ -45,10 +45,10 @@ export async function scrubReleases(
       ]),
     );
   };
-  const scrubbed = ({ counts, corpus, recordsDigest }: Release): Release => ({
+  const scrubbed = ({ counts, corpus, ...rest }: Release): Release => ({
+    ...rest,
     counts: scrub(counts) as Fields,
     corpus: corpus && withoutNamedPaths(corpus, names),
-    recordsDigest,
   });
   const text = formatReleases(new Map(Array.from(releases, ([key, release]) => [key, scrubbed(release)])));
   if (text !== formatReleases(releases)) edit.write(RELEASES_FILE, text);

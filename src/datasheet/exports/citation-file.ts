@@ -27,7 +27,7 @@ export function exportCitation(facts: ExportFacts): Export {
     authors: authors.length > 0 ? authors.map(cffAuthor) : [{ name: 'anonymous' }],
     ...(doi && (CFF_DOI.test(doi) ? { doi } : { identifiers: [{ type: 'url', value: doiUrl(doi) }] })),
     version: facts.view.page.version ?? undefined,
-    'date-released': facts.view.snapshot ?? undefined,
+    'date-released': facts.view.page.published ?? undefined,
     ...licenseKeys(license ?? ''),
     url: url && isWebUrl(url) ? url.replace(/^https?/i, (scheme) => scheme.toLowerCase()) : undefined,
   };

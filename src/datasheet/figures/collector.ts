@@ -7,6 +7,7 @@ import type { CountedFields } from './built-in/fields.ts';
 import type { Coverage } from './coverage.ts';
 import type { customCollector } from './custom/collector.ts';
 import type { Figure, FigureContext } from './figure.ts';
+import { nestedFieldCollector } from './nested-fields.ts';
 import type { BuiltInFigures } from './table.ts';
 import { FIGURE_ENTRIES, FIGURES } from './table.ts';
 
@@ -56,15 +57,16 @@ function collectorFor(customEntries: Config['custom'], setup: CollectorSetup): C
     );
   const collector = combine({
     builtIn: combine(Object.fromEntries(COLLECTOR_FACTORIES.map((make, index) => [index, make(config)]))),
+    nestedFields: nestedFieldCollector(config),
     custom: optional(
       makeCustom?.(customEntries, { config, path: ['custom'], isLenient: isSet, hasItem, everyFigure }) ?? false,
     ),
   });
 
-  return mapResult(collector, ({ builtIn, custom }) => {
+  return mapResult(collector, ({ builtIn, nestedFields, custom }) => {
     const countedFor = ({ collector: make }: Figure<unknown>): unknown => builtIn[COLLECTOR_FACTORIES.indexOf(make)];
     const { dateFields } = countedFor(FIGURES.fields) as CountedFields;
-    const coverage = { ...(countedFor(FIGURES.records) as Coverage), dateFields };
+    const coverage = { ...(countedFor(FIGURES.records) as Coverage), dateFields, nestedFields };
     return {
       coverage,
       duplicates: countedFor(FIGURES.duplicates) as Duplicates,

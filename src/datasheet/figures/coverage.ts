@@ -2,6 +2,7 @@ import { type Collector, countingSteps, mergeMaps } from '../../dataset/records/
 import type { Entry, Role } from '../../dataset/records/record.ts';
 import { distinct, sortedBy } from '../../dataset/text/order.ts';
 import { byPosition, type Position } from '../../dataset/text/position.ts';
+import type { NestedField } from './nested-fields.ts';
 
 /** Says which roles the corpus's records fill, and from which columns. */
 export interface Coverage {
@@ -11,6 +12,8 @@ export interface Coverage {
   firstWithoutProject?: Position;
   /** The fields that hold only dates. The `fields` figure's collector finds them, and an older lock lacks them. */
   dateFields?: string[];
+  /** The fields inside objects and lists of objects. An older lock lacks them. */
+  nestedFields?: NestedField[];
 }
 
 export const coverageCollector: Collector<Coverage, Coverage> = {

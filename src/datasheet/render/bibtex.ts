@@ -5,8 +5,8 @@ import { isWebUrl, oneLine } from './markdown/inline.ts';
 interface CitedDataset {
   title: string;
   authors: Author[];
-  /** The day that the figures are as of. */
-  snapshot: string | null;
+  /** The day of publication. */
+  date: string | null;
   version: string | null;
   doi: string | null;
   url: string | null;
@@ -25,7 +25,7 @@ const COMMANDS: Record<string, string> = {
 };
 
 /** Writes a `@misc` entry, which both BibTeX and biblatex know. */
-export function bibtexEntry({ title, authors, snapshot, version, doi, url }: CitedDataset): string {
+export function bibtexEntry({ title, authors, date, version, doi, url }: CitedDataset): string {
   const key = citationKey(title);
   const link = url && isWebUrl(url) ? url : doi && doiUrl(doi);
   const fields = {
@@ -34,7 +34,7 @@ export function bibtexEntry({ title, authors, snapshot, version, doi, url }: Cit
     author: authors.map(bibtexName).join(' and '),
     // BibTeX sorts by `key` where there is no author.
     key: authors.length === 0 && key,
-    year: snapshot?.slice(0, 4),
+    year: date?.slice(0, 4),
     // BibTeX's standard styles print `note`, and ignore `version`.
     note: version && `Version ${escaped(version)}`,
     doi,

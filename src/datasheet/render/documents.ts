@@ -8,6 +8,7 @@ import { attributionPages } from './attribution-pages.ts';
 import { finishDocument, parseMarkdown } from './markdown/document.ts';
 import { mergeAnswers, sectionsWithContent } from './markdown/merge-answers.ts';
 import type { Renderer } from './renderer.ts';
+import { unplacedBreakdowns } from './template/breakdowns.ts';
 import type { Template } from './template/compile.ts';
 import type { Engine } from './template/engine.ts';
 import { unusedMeanings } from './template/fields/meanings.ts';
@@ -32,7 +33,7 @@ export async function renderDocuments(renderer: Renderer, config: Config): Promi
   await renderer.loadNeedsOf([...own, ...prose.map(({ template }) => template)]);
 
   const documents: Documents = { files: new Map(), unanswered: [], unexplainedFields: [] };
-  renderer.findings.push(...unusedMeanings(view.fields, config));
+  renderer.findings.push(...unusedMeanings(view.page.fields, config));
   if (answers) renderer.findings.push(...uncheckedStatements(answers, config));
 
   function render(name: keyof typeof DOCUMENTS, using: Templates, omit = config.omit): true {
@@ -51,6 +52,8 @@ export async function renderDocuments(renderer: Renderer, config: Config): Promi
     return true;
   }
 
+  const { breakdowns } = view.page;
+  view.page.breakdowns = unplacedBreakdowns(breakdowns, own);
   for (const name of (['datasheet', 'attribution'] as const).filter((each) => config.outputs[each])) {
     const isRendered = await renderer.attempt(
       () => render(name, templates),
@@ -58,6 +61,7 @@ export async function renderDocuments(renderer: Renderer, config: Config): Promi
     );
     if (!isRendered) render(name, templates.builtIn ?? templates, []);
   }
+  view.page.breakdowns = breakdowns;
   return documents;
 }
 

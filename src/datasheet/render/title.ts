@@ -1,6 +1,10 @@
 import { posix } from 'node:path';
 
-/** Returns the dataset's name, or the first corpus file's name if the config gives none. */
-export function datasetTitle(name: string | null, [firstFile = 'dataset']: string[]): string {
-  return name ?? posix.basename(firstFile).replace(/\..*/, '');
+const MANY_FILES = 20;
+
+/** Returns the dataset's name. If the config gives none, it is the first corpus file's, or with many files their folder's. */
+export function datasetTitle(name: string | null, files: string[]): string {
+  const [first = 'dataset'] = files;
+  const path = files.length > MANY_FILES && first.includes('/') ? posix.dirname(first) : first;
+  return name ?? posix.basename(path).replace(/\..*/, '');
 }

@@ -48,6 +48,7 @@ const externalSchema = z.object({
   roles: z.record(z.string(), z.object({ records: z.number(), columns: z.array(z.string()) })),
   /** The fields that hold only dates. */
   dateFields: z.array(z.string()).optional(),
+  nestedFields: z.array(z.object({ value: z.string(), records: z.number(), types: z.array(z.string()) })).optional(),
   claims: z.array(
     z.object({
       project: optionalText,

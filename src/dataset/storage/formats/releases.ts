@@ -14,6 +14,8 @@ const FORMAT = 1;
 /** What `release` kept of the dataset. The file holds the hashes among the figures, under the names that they have here. */
 export interface Release {
   counts: Fields;
+  /** The UTC day on which it was saved. A release by an older version of the tool has none. */
+  date?: string;
   /** The sha256 of each file of the corpus and its sets, by path. A release by an older version of the tool has none. */
   corpus?: Record<string, string>;
   /** A hash of the records, whatever their order and their files. Absent if the external corpus was not there. */
@@ -23,6 +25,7 @@ export interface Release {
 const releaseSchema = z.looseObject({
   records: z.number(),
   emails: z.looseObject({}),
+  date: z.iso.date().optional(),
   corpus: z.record(z.string(), z.string()).optional(),
   recordsDigest: z.string().optional(),
 });
@@ -36,8 +39,8 @@ export async function readReleases(source: Source): Promise<Map<string, Release>
   refuseNewer(RELEASES_FILE, stored, { format: FORMAT });
   if (releasesSchema.safeParse(stored).success) {
     const releases = mapValues((stored as Fields).releases, (release) => {
-      const { corpus, recordsDigest, ...counts } = release as Fields;
-      return { counts, corpus, recordsDigest } as Release;
+      const { date, corpus, recordsDigest, ...counts } = release as Fields;
+      return { counts, date, corpus, recordsDigest } as Release;
     });
     return new Map(Object.entries(releases));
   }
@@ -54,8 +57,13 @@ export function releaseNamed(releases: Map<string, Release>, version: string): s
 }
 
 export function formatReleases(releases: Map<string, Release>): string {
-  const format = ({ counts, corpus, recordsDigest }: Release): string =>
-    formatStored({ ...counts, ...(corpus && { corpus }), ...(recordsDigest && { recordsDigest }) });
+  const format = ({ counts, date, corpus, recordsDigest }: Release): string =>
+    formatStored({
+      ...counts,
+      ...(date && { date }),
+      ...(corpus && { corpus }),
+      ...(recordsDigest && { recordsDigest }),
+    });
   const byName = objectByLine(Array.from(releases, ([name, release]) => [name, format(release)]));
   return `${block('{', [`"format": ${FORMAT}`, `"releases": ${byName}`], '}')}\n`;
 }

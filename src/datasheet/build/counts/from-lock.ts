@@ -64,6 +64,7 @@ export function toExternal(
     unreviewedSets: unreviewedSets.length > 0 ? unreviewedSets : undefined,
     roles: Object.fromEntries(coverage.roles),
     dateFields: coverage.dateFields?.length ? coverage.dateFields : undefined,
+    nestedFields: coverage.nestedFields?.length ? coverage.nestedFields : undefined,
     claims: claims.map((claim) => {
       const { project, url, commit, isRef, file, locations, license, identified, dates, records, isOutside } = claim;
       return { project, url, commit, isRef, file, locations, license, identified, dates, records, isOutside };
@@ -74,7 +75,17 @@ export function toExternal(
 async function restoreCounts(dataset: Dataset): Promise<CorpusCounts> {
   const { source, config, lock } = dataset;
   const external = requireExternal(dataset);
-  const { files, stored, roles, dateFields, claims, unchecked, rawDigests, unreviewedSets = [] } = external;
+  const {
+    files,
+    stored,
+    roles,
+    dateFields,
+    nestedFields,
+    claims,
+    unchecked,
+    rawDigests,
+    unreviewedSets = [],
+  } = external;
   const figures = { ...fromStored(lock?.figures as Fields), releases: await releaseFigures(source) };
   const digests = new Map(Object.entries(lock?.corpus ?? {}));
   // A lock of the first release has raw hashes only under `stored`.
@@ -89,7 +100,12 @@ async function restoreCounts(dataset: Dataset): Promise<CorpusCounts> {
     rawDigests,
     compared: lock?.compared ?? {},
     unreviewedSets,
-    coverage: { records: figures.records, roles: new Map(Object.entries(roles)) as Coverage['roles'], dateFields },
+    coverage: {
+      records: figures.records,
+      roles: new Map(Object.entries(roles)) as Coverage['roles'],
+      dateFields,
+      nestedFields,
+    },
     claims: claims.map((claim, index) => ({ ...claim, key: String(index), position: { file: LOCK_FILE, line: 1 } })),
     heldOut: config.promises.heldOut ? { passed: distinct(await readHeldOutMarks(source)), unchecked } : undefined,
     findings: [...changed, finding('corpus-not-seen', message, config.placeOf('external'))],

@@ -1,5 +1,7 @@
 /// <reference lib="es2024.string" />
 
+import picomatch from 'picomatch';
+import { type Config, hasSplits } from '../../../dataset/config/config.ts';
 import { doiUrl } from '../../../dataset/config/identifiers.ts';
 import { EXPORTS, MARKER } from '../../../dataset/config/output-files.ts';
 import type { Finding } from '../../../dataset/report/finding.ts';
@@ -8,6 +10,7 @@ import { soleId } from '../../licenses/spdx.ts';
 import { columnsOf } from '../contents/column-types.ts';
 import type { DescribedFile } from '../contents/describe-files.ts';
 import { hasRecords, literalGlob, mediaType } from '../contents/file-formats.ts';
+import { sharedGlob } from '../contents/shared-glob.ts';
 import { type Export, type ExportFacts, summaryOf, titleOf } from '../facts.ts';
 import { uniqueNamer } from '../unique-names.ts';
 import { creditKeys } from './credit.ts';
@@ -17,6 +20,8 @@ import { answerPassages } from './passages.ts';
 import { responsibleAi } from './responsible-ai.ts';
 import { croissantWarnings } from './warnings.ts';
 
+/** A record set with more files than this is described by its glob, without each file's hash. */
+const MAX_LISTED_FILES = 20;
 const TERMS =
   'citeAs column equivalentProperty samplingRate extract field fileProperty fileObject fileSet format includes isLiveDataset jsonPath key md5 parentField path recordSet references regex repeated replace separator source subField transform';
 const CONTEXT = {
@@ -43,6 +48,9 @@ export async function exportCroissant(facts: ExportFacts): Promise<Export> {
   const { url, doi, license } = view.dataset;
   const id = soleId(license ?? '');
   const groups = groupFiles(files);
+  const globs = new Map(groups.map(([, group]) => [group, globOf(group, files, facts.config)]));
+  const inGlob = new Set(groups.flatMap(([, group]) => (globs.get(group) ? group : [])));
+  const listed = files.filter((file) => !inGlob.has(file));
   const recordSets = groups.map(([name, group]) => recordSet(name, group, facts));
   const { fields, unanswered } = responsibleAi(view, (await renderer.attempt(() => answerPassages(renderer))) ?? []);
 
@@ -57,12 +65,12 @@ export async function exportCroissant(facts: ExportFacts): Promise<Export> {
     url: url ?? undefined,
     identifier: doi ? doiUrl(doi) : undefined,
     version: view.page.version ?? undefined,
-    datePublished: view.snapshot ?? undefined,
+    datePublished: view.page.published ?? undefined,
     license: id ? `https://spdx.org/licenses/${id}.html` : (license ?? undefined),
     ...fields,
     distribution: [
-      ...[...groupBy(files, ({ path }) => path).values()].map(([file]) => fileObject(file)),
-      ...groups.flatMap(([name, group]) => (group.length > 1 ? fileSet(name, group) : [])),
+      ...[...groupBy(listed, ({ path }) => path).values()].map(([file]) => fileObject(file)),
+      ...groups.flatMap(([name, group]) => (group.length > 1 ? fileSet(name, group, globs.get(group)) : [])),
     ],
     recordSet: recordSets.map(({ node }) => node),
   };
@@ -84,6 +92,19 @@ function groupFiles(files: DescribedFile[]): [name: string, group: FileGroup][] 
   });
 }
 
+/** Returns the config's glob for a large group, if the group has all the files of its corpus, split or set. */
+function globOf(group: FileGroup, files: DescribedFile[], config: Config): string | undefined {
+  const [{ set, split }] = group;
+  const corpus = (set === undefined ? undefined : config.sets[set]?.corpus) ?? config.corpus;
+  const part = files.filter((file) => file.set === set && file.split === split);
+  if (group.length <= MAX_LISTED_FILES || group.length < part.length) return undefined;
+  const glob = sharedGlob(hasSplits(corpus) ? (corpus[split ?? ''] ?? []) : corpus, group);
+  // mlcroissant matches with Python's fnmatch, in which `*` crosses folders and `**/` needs at least one.
+  const isOthers = (file: DescribedFile): boolean =>
+    !part.includes(file) && picomatch.isMatch(file.path, glob ?? '', { bash: true });
+  return glob && !glob.includes('**') && !files.some(isOthers) ? glob : undefined;
+}
+
 /** Builds an `@id`. Ids are IRIs, so each part is percent-encoded. */
 const idOf = (...parts: string[]): string => parts.map((part) => encodeURIComponent(part.toWellFormed())).join('/');
 
@@ -99,12 +120,12 @@ function fileObject(file: DescribedFile): object {
   };
 }
 
-function fileSet(name: string, group: FileGroup): object {
+function fileSet(name: string, group: FileGroup, glob: string | undefined): object {
   return {
     '@type': 'cr:FileSet',
     '@id': idOf('parts', name),
     name,
-    includes: group.map(({ path }) => literalGlob(path)),
+    includes: glob ?? group.map(({ path }) => literalGlob(path)),
     encodingFormat: mediaType(group[0]),
   };
 }
@@ -115,7 +136,9 @@ function recordSet(name: string, group: FileGroup, { view }: ExportFacts): { nod
       ? { fileSet: { '@id': idOf('parts', name) } }
       : { fileObject: { '@id': idOf('files', group[0].path) } };
   const meaningOf = (column: string): string | undefined =>
-    view.page.fields.find(({ names }) => names.includes(column.trim().normalize()))?.meaning ?? undefined;
+    view.page.fields.find(({ names }) =>
+      names.some((each) => each.replaceAll('[].', '.') === column.trim().normalize()),
+    )?.meaning ?? undefined;
   const field = ({ path, dataType, isRepeated, source, subFields }: CroissantField): object => ({
     '@type': 'cr:Field',
     '@id': idOf(name, ...path),

@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { type Config, hasSplits } from '../../../dataset/config/config.ts';
 import type { Fields, Value } from '../../../dataset/records/record.ts';
@@ -6,14 +5,9 @@ import { groupBy } from '../../../dataset/text/order.ts';
 import type { View } from '../../render/template/view.ts';
 import type { DescribedFile } from '../contents/describe-files.ts';
 import { hasRecords, literalGlob } from '../contents/file-formats.ts';
+import { sharedGlob } from '../contents/shared-glob.ts';
 import { uniqueNamer } from '../unique-names.ts';
 import { splitInPath } from './splits.ts';
-
-/**
- * A glob that `load_dataset` reads as this tool does: a plain folder, perhaps any depth of folders, and a name with `*`.
- * It does not end in .json, since the loader skips some such names.
- */
-const SHARED_GLOB = /^(\w[\w.-]*\/)+(\*\*\/)?[\w.-]*\*[\w.-]*\.(jsonl|csv|tsv|parquet)(\.gz|\.zst)?$/;
 
 /** Spells the name of a split or a set with only the characters that the Hub allows. */
 export function hubName(name: string): string {
@@ -67,10 +61,8 @@ function splitsByPath(
 function pathsOf(patterns: string | readonly string[], files: DescribedFile[]): Value {
   // A lock from an earlier release may list no files for an absent external corpus.
   if (files.length === 0) return patterns as Value;
-  const [glob = '', ...others] = [patterns].flat().map(posix.normalize);
-  // The loader's globs skip a folder whose name starts with two underscores.
-  const areAllFound = files.every((file) => hasRecords(file) && !file.path.includes('/__'));
-  if (others.length === 0 && SHARED_GLOB.test(glob) && areAllFound) return glob;
+  const glob = sharedGlob(patterns, files);
+  if (glob) return glob;
   const paths = files.filter(hasRecords).map(({ path }) => literalGlob(path));
   return paths.length === 1 ? (paths[0] ?? '') : paths;
 }

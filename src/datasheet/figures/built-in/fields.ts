@@ -88,12 +88,12 @@ export const fieldsFigure = defineFigure<FieldRow[], CountedFields>({
   forTables: (rows) => withDistinctRecords(rows, null),
 });
 
-function typeName(value: Value): string {
+export function typeName(value: Value): string {
   if (Array.isArray(value)) return 'array';
   return typeof value === 'bigint' ? 'number' : typeof value;
 }
 
-function isFilled(value: Value): boolean {
+export function isFilled(value: Value): boolean {
   return value !== null && value !== '' && (typeof value !== 'object' || Object.keys(value).length > 0);
 }
 

@@ -24,6 +24,7 @@ import { spdxSpelling } from '../../licenses/spdx.ts';
 import { bibtexEntry } from '../bibtex.ts';
 import { codeBlock, type Markup } from '../markdown/slots.ts';
 import { datasetTitle } from '../title.ts';
+import { type Breakdown, breakdowns } from './breakdowns.ts';
 import { citedAuthors, type DatasetValues, datasetValues } from './dataset-values.ts';
 import { type FieldGroups, groupFields } from './fields/groups.ts';
 import { describeFields, type FieldEntry } from './fields/meanings.ts';
@@ -45,6 +46,8 @@ export interface View extends Figures {
     roles: Record<Role, { records: number; columns: string[] } | null>;
     fields: FieldEntry[];
     fieldGroups: FieldGroups;
+    /** While DATASHEET.md is rendered, this lacks the tables that the maintainer's templates print. */
+    breakdowns: Breakdown[];
     /** Whether `summary` has given the corpus's size already. True only while the built-in datasheet template runs. */
     hasSummary: boolean;
     /** The name of the well-known schema that the records have, such as "SWE-bench". */
@@ -80,6 +83,8 @@ export interface View extends Figures {
     errata: ({ date: string | null; text: Prose; records: number | null } & ChangedIds)[];
     /** `dataset.version`, unless it names a release whose records are not today's. */
     version: string | null;
+    /** The day of the release whose records these are, or else the snapshot. */
+    published: string | null;
     releases: ReleaseRow[];
     /** The overlaps that are known, each with its name under `compare`. */
     overlap: (Overlap & { value: string })[];
@@ -115,6 +120,7 @@ interface ViewInputs {
   version: string | null;
   /** The release that `dataset.version` names, if its records are not today's. */
   changedRelease?: string;
+  releaseDate?: string;
   /** The view leaves out any promise that these show to be broken. */
   findings?: Finding[];
 }
@@ -148,6 +154,7 @@ export function makeView(inputs: ViewInputs): View {
       roles: Object.fromEntries(ROLES.map((name) => [name, role(name)])) as View['page']['roles'],
       fields,
       fieldGroups: groupFields(fields, figures, config, coverage),
+      breakdowns: breakdowns(figures, config),
       hasSummary: false,
       schema: knownSchema(figures.fields.map(({ value }) => value))?.name ?? null,
       hasLanguageLists,
@@ -177,6 +184,7 @@ export function makeView(inputs: ViewInputs): View {
         ...idsOfErratum({ changes, added }, (record) => coveringEntry(config.removed, record) === undefined),
       })),
       version,
+      published: inputs.releaseDate ?? figures.snapshot,
       releases: releaseRows(releases),
       overlap: Object.entries(figures.overlap).flatMap(([value, overlap]) => (overlap ? { value, ...overlap } : [])),
       outputs: config.outputs,
@@ -195,9 +203,9 @@ export function makeView(inputs: ViewInputs): View {
 }
 
 /** Returns the dataset's BibTeX entry. */
-export function citationText({ dataset, page, snapshot }: View, config: Config): string {
+export function citationText({ dataset, page }: View, config: Config): string {
   const title = datasetTitle(dataset.name, page.corpus);
-  return bibtexEntry({ ...dataset, version: page.version, title, snapshot, authors: citedAuthors(config) });
+  return bibtexEntry({ ...dataset, version: page.version, title, date: page.published, authors: citedAuthors(config) });
 }
 
 /** Adds "Not stated" to a project's licences if they do not cover all its records. */

@@ -2,7 +2,7 @@ import type { Config } from '../../../../dataset/config/config.ts';
 import { knownSchema } from '../../../../dataset/config/known-schemas.ts';
 import type { FieldRow, PartFigures, Row } from '../../../../dataset/records/figures.ts';
 import type { Coverage } from '../../../figures/coverage.ts';
-import { type FieldEntry, fieldEntry, namesIn } from './meanings.ts';
+import { allFields, type FieldEntry, fieldEntry, namesIn } from './meanings.ts';
 import { minedGroups, minedMeanings } from './mined.ts';
 
 /** What the `fields` block prints. */
@@ -13,6 +13,8 @@ export interface FieldGroups {
   hasCounts: boolean;
   /** The fields that some record leaves empty, in the table's order. Without that column, a sentence names them. */
   partlyFilled: Row[];
+  /** Whether some field lies in the items of a list. */
+  hasItems: boolean;
 }
 
 const MAX_FIELDS_IN_SENTENCE = 2;
@@ -23,7 +25,7 @@ export function groupFields(
   config: Config,
   coverage: Coverage,
 ): FieldGroups {
-  const byName = new Map(figures.fields.map((field) => [field.value, field]));
+  const byName = new Map(allFields(figures, coverage).map((field) => [field.value, field]));
   const fieldsNamed = (names: string[]): FieldRow[] => names.flatMap((name) => byName.get(name) ?? []);
   const groups = usableGroups(figures, config, new Set(byName.keys()));
   const joined = entries.map(
@@ -34,7 +36,8 @@ export function groupFields(
     .filter(({ records }) => records < figures.records)
     .map(({ value, records, share }) => ({ value, records, share }));
   const hasCounts = partlyFilled.length > MAX_FIELDS_IN_SENTENCE;
-  return { rows: hasCounts ? rows : rows.map((row) => ({ ...row, filled: null })), hasCounts, partlyFilled };
+  const hasItems = (coverage.nestedFields ?? []).some(({ value }) => value.includes('[].'));
+  return { rows: hasCounts ? rows : rows.map((row) => ({ ...row, filled: null })), hasCounts, partlyFilled, hasItems };
 }
 
 /**

@@ -6,6 +6,7 @@ import { type Finding, finding } from '../../../../dataset/report/finding.ts';
 import { sortedBy } from '../../../../dataset/text/order.ts';
 import { didYouMean, quoted, withCommas } from '../../../../dataset/text/phrases.ts';
 import type { Coverage } from '../../../figures/coverage.ts';
+import { portion } from '../../../figures/rows.ts';
 import { minedMeanings } from './mined.ts';
 
 /** One row of the field table: a field, or several that share a meaning. */
@@ -34,23 +35,38 @@ const ROLE_MEANINGS: Partial<Record<Role, string>> = {
 /** What the table calls each type in a field that holds only dates. */
 const DATE_TYPES: Record<string, string> = { string: 'date', number: 'date (number)' };
 
+/** The description of a column of links, such as to pull requests, that the project's name is read from. */
+const PROJECT_LINK = 'A link into the project that the record comes from';
+
+/** Lists the top-level fields, and then those inside them. A column named `a.b` hides a nested field of that name. */
+export function allFields({ fields, records }: PartFigures, { nestedFields = [] }: Coverage): FieldRow[] {
+  const names = new Set(fields.map(({ value }) => value));
+  const nested = nestedFields.filter(({ value }) => !names.has(value));
+  return [...fields, ...nested.map((field) => ({ ...field, ...portion(field.records, records) }))];
+}
+
 /**
  * Builds the field table's rows. Fields described in the config come first, in its order, then those described by a
  * known schema, then by their role, then the rest.
  */
 export function describeFields(figures: PartFigures, config: Config, coverage: Coverage): FieldEntry[] {
   const remaining = new Map(
-    sortedBy(figures.fields, ({ value }) => value.toLowerCase()).map((field) => [field.value, field]),
+    sortedBy(allFields(figures, coverage), ({ value }) => value.toLowerCase()).map((field) => [field.value, field]),
   );
   const byRole = Object.entries(ROLE_MEANINGS).flatMap(([role, meaning]) =>
     // A role that is extracted from part of a column, or joined from several, does not describe the column itself.
     typeof config.roles[role as Role] === 'object'
       ? []
-      : (coverage.roles.get(role as Role)?.columns ?? []).map((name) => [name, meaning] as const),
+      : (coverage.roles.get(role as Role)?.columns ?? []).map(
+          (name) => [name, role === 'project' && /(url|link)$/i.test(name) ? PROJECT_LINK : meaning] as const,
+        ),
   );
   const meanings = [
     ...Object.entries(config.fields),
-    ...Object.entries({ ...knownSchema([...remaining.keys()])?.meanings, ...minedMeanings(figures) }),
+    ...Object.entries({
+      ...knownSchema(figures.fields.map(({ value }) => value))?.meanings,
+      ...minedMeanings(figures),
+    }),
     ...byRole,
     ...[...remaining.keys()].map((name) => [name, null] as const),
   ];
@@ -77,14 +93,15 @@ export function fieldEntry(rows: FieldRow[], meaning: string | null, { records, 
   };
 }
 
-/** Reports each name under `fields` in the config that no record has. */
-export function unusedMeanings(fields: FieldRow[], config: Config): Finding[] {
-  const known = new Set(fields.map(({ value }) => value));
+/** Reports each name under `fields` in the config that the field table lacks. */
+export function unusedMeanings(fields: FieldEntry[], config: Config): Finding[] {
+  const known = new Set(fields.flatMap(({ names }) => names));
   return Object.keys(config.fields).flatMap((key) =>
     namesIn(key, known)
       .filter((name) => known.size > 0 && !known.has(name))
       .map((name) => {
-        const message = `No record has the field ${quoted(name)}, so its meaning is not printed.${didYouMean(name, known) || ' Delete it.'}`;
+        const isNested = known.has(name.replace(/(\[\])?\..*/, ''));
+        const message = `${isNested ? 'The field table does not list' : 'No record has'} the field ${quoted(name)}, so its meaning is not printed.${didYouMean(name, known) || ' Delete it.'}`;
         return finding('unused-setting', message, config.placeOf('fields', key));
       }),
   );
