@@ -94,6 +94,7 @@ function describe(found: Inspection): string[] {
   const columns = [...roles]
     .filter(([, names]) => names.length > 0)
     .map(([role, names]) => `${role} in ${names.join(typeof settings[role] === 'object' ? ' and ' : ' or ')}`);
+  const breakdowns = Object.keys(found.custom).map((name) => `custom.${name}`);
   const kept = Object.keys(promises).filter((name) => promises[name as keyof typeof promises]);
   return [
     `Found ${headline(figures)} in ${listed(files, { limit: 4 })}.`,
@@ -104,6 +105,7 @@ function describe(found: Inspection): string[] {
           `The licence texts are off, since no URL is known for ${counted(withoutUrl.length, 'project')}. datasheet.yaml says what to add.`,
         ]
       : []),
+    ...(breakdowns.length > 0 ? [`Breakdowns: ${listed(breakdowns)}.`] : []),
     `Promises that it already keeps: ${listed(kept) || 'none'}.`,
     ...(refused.length > 0
       ? [

@@ -10,6 +10,8 @@ import { columnWords, holdsCommits, holdsDates, holdsRepositoryUrls, mostly } fr
 const FIX_WORD = /\b(fix|fixed|fixer|fixing|patched|after)\b/;
 const BEFORE_FIX_WORD = /\b(buggy|broken|vulnerable|introducing|inducing|parent|previous|prev|pre|before|base|old)\b/;
 const SECONDARY_WORD = /\b(updated?|modified|collect\w*|crawl\w*|scrap\w*|reproduc\w*|environment|fork|mirror)\b/;
+/** A translation's `source_language` or `target_language` is not the record's language. */
+const LANGUAGE_WORDS = /^((project|repo|repository|main|primary|programming|code) )+(language|lang)$/;
 /** When a role's column holds an object, as in `repository: { name, url }`, these inner fields can supply the role. */
 const INNER_NAMES = ['fullname', 'spdxid', 'url', 'htmlurl', 'name', 'sha', 'id'];
 
@@ -102,6 +104,7 @@ export class RoleCandidates {
     if (roleByName(column) !== undefined) return false;
     if (role === 'commit') return holdsCommits(column, values);
     if (role === 'date') return holdsDates(column, values);
+    if (role === 'language' && LANGUAGE_WORDS.test(columnWords(column))) return true;
     if (role === 'url') return holdsRepositoryUrls(values) && this.#agreesWithProject(column);
     const [outer = '', inner = '', deeper] = column.split('.');
     if (roleByName(outer) === role && deeper === undefined && INNER_NAMES.includes(normalizedName(inner)))

@@ -1,14 +1,16 @@
 import { readdirSync } from 'node:fs';
 import { posix, resolve } from 'node:path';
 import picomatch from 'picomatch';
+import { parseConfig } from '../../dataset/config/config.ts';
 import type { Settings } from '../../dataset/config/schema.ts';
 import { DEFAULT_CORPUS } from '../../dataset/config/usual-names.ts';
+import { corpusFiles } from '../../dataset/corpus/files.ts';
 import { sharesMostNames } from '../../dataset/corpus/json/detect.ts';
 import { storageOf } from '../../dataset/corpus/open.ts';
+import type { Source } from '../../dataset/git/source.ts';
 import { workTree } from '../../dataset/git/work-tree.ts';
-import { DatasheetError } from '../../dataset/text/failure.ts';
 import { distinct, groupBy } from '../../dataset/text/order.ts';
-import { listed } from '../../dataset/text/phrases.ts';
+import { type Candidate, chooseCorpus } from './choose-corpus.ts';
 import { type Probe, probeFiles } from './probe-files.ts';
 
 const NOT_DATA =
@@ -18,29 +20,71 @@ const SPLIT = /(?<![a-z])(train|test|dev|validation|valid|val)(?![a-z])/i;
 const SET_APART = /(?<![a-z])(backup|bak|old|copy|orig|all|full|sample|subset|lite|private|held.?out)(?![a-z])/i;
 const EXTENSION = /\.\w+(\.(gz|gzip|zst|zstd))?$/i;
 const MAX_LEVELS = 4;
+/** Fewer similar JSON files in a folder may be settings or schemas. */
+const MIN_RECORD_FILES = 10;
 
-/** Finds the value for `corpus` in a new config. Throws unless the folder has one set of files with similar records. */
+/** Finds the value for `corpus` in a new config. Throws if several sets of files could be it, and nothing tells which. */
 export async function findCorpus(root: string): Promise<Settings['corpus']> {
   const paths = dataFiles(root, '.', MAX_LEVELS);
   if (paths.includes(DEFAULT_CORPUS)) return DEFAULT_CORPUS;
-  const probes = await probeFiles(workTree(root), paths);
-  const chosen = likelyData(probes);
+  const source = workTree(root);
+  const probes = await probeFiles(source, paths);
+  const likely = likelyData(probes);
+  const whole = asOneCorpus(likely, probes);
+  const folders = recordFolders(probes);
+  const inFolders = new Set(folders.flatMap(({ files }) => files));
+  const isInFolder = ({ path }: Probe): boolean => inFolders.has(path);
+  if (whole && (folders.length === 0 || (folders.length === 1 && likely.every(isInFolder)))) return whole;
 
+  const others = likely.filter((probe) => !isInFolder(probe));
+  const files = others.map(({ path }) => path);
+  const joined = asOneCorpus(others, probes);
+  const candidates = [
+    ...(joined
+      ? [{ corpus: joined, files, isComplete: true }]
+      : files.map((path) => ({ corpus: path, files: [path] }))),
+    ...folders,
+  ];
+  const readError = probes.find((probe) => probe.readError)?.readError;
+  if (candidates.length === 0 && readError) throw readError;
+  return chooseCorpus(candidates, (await source.read('README.md'))?.toString() ?? '');
+}
+
+/** Returns the `corpus` setting for some files, or undefined unless their records and names show that they belong together. */
+function asOneCorpus(chosen: Probe[], probes: Probe[]): Settings['corpus'] | undefined {
   const kinds = groupBy(chosen, ({ path, columns }) => `${posix.extname(path).toLowerCase()} ${columns ?? 'unread'}`);
   const [first] = chosen;
-  const isOneKind = kinds.size === 1 || chosen.every((probe) => first && haveSimilarFields(first, probe));
+  if (!first || (kinds.size > 1 && !chosen.every((probe) => haveSimilarFields(first, probe)))) return undefined;
   // The glob must not match a readable file that was not chosen. It may match an empty or unreadable one, so that such
   // a file is not skipped silently.
-  const excluded = probes.filter((probe) => probe.columns && !chosen.includes(probe)).map(({ path }) => path);
   const files = chosen.map(({ path }) => path);
-  const corpus = first && isOneKind && corpusSetting(files, [...files, ...excluded]);
-  if (corpus) return corpus;
-  const readError = probes.find((probe) => probe.readError)?.readError;
-  if (!first && readError) throw readError;
-  const found = first
-    ? `Several files could be the corpus: ${listed(files, { limit: 8 })}`
-    : 'No file here looks like a corpus';
-  throw new DatasheetError('bad-usage', `${found}. Name it, as in \`datasheet init data.jsonl\`.`);
+  const taken = new Set(files);
+  const excluded = probes.filter(({ columns, path }) => columns && !taken.has(path)).map(({ path }) => path);
+  return corpusSetting(files, [...files, ...excluded]);
+}
+
+/** Lists the folders that have a JSON file for each record. */
+function recordFolders(probes: Probe[]): Candidate[] {
+  const singles = probes.filter(({ path, records }) => records === 1 && storageOf(path).kind === 'json');
+  return [...groupBy(singles, ({ path }) => posix.dirname(path))].flatMap(([folder, inFolder]) => {
+    const typical = inFolder[inFolder.length >> 1] as Probe;
+    const records = inFolder.filter((probe) => haveSimilarFields(typical, probe));
+    if (folder === '.' || records.length < MIN_RECORD_FILES) return [];
+    const files = records.map(({ path }) => path);
+    const glob = `${folder}/*${EXTENSION.exec(typical.path)?.[0]}`;
+    const isMatch = picomatch(glob);
+    const matched = probes.filter(({ path, columns }) => columns && isMatch(path));
+    return { corpus: matched.length === files.length ? glob : files, files, folder };
+  });
+}
+
+/** Turns the many files that a shell has made of `data/*.json` back into that glob, if it matches no other file. */
+export async function asOneGlob(source: Source, corpus: Settings['corpus']): Promise<Settings['corpus']> {
+  if (!Array.isArray(corpus) || corpus.length < MIN_RECORD_FILES) return corpus;
+  const [first = ''] = corpus;
+  const glob = posix.join(posix.dirname(first), `*${EXTENSION.exec(first)?.[0]}`);
+  const matched = await corpusFiles(source, { ...parseConfig(''), corpus: glob }, { mayMatchNothing: true });
+  return matched.map(({ path }) => path).join() === distinct(corpus).join() ? glob : corpus;
 }
 
 /**
@@ -111,7 +155,8 @@ function pattern(files: string[], all: string[]): string | string[] | undefined 
     .slice(0, -1)
     .map((folder, depth) => (rest.every((path) => path.split('/')[depth] === folder) ? folder : '*'));
   const glob = [...folders, hasOneStem ? stem(first) : `*${EXTENSION.exec(first)?.[0]}`].join('/');
-  return all.filter((path) => picomatch.isMatch(path, glob)).join() === files.join() ? glob : files;
+  const isMatch = picomatch(glob);
+  return all.filter((path) => isMatch(path)).join() === files.join() ? glob : files;
 }
 
 /** Whether files with unrelated names look like the parts of one corpus in its own folder, such as one per project. */

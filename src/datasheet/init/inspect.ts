@@ -16,6 +16,9 @@ import { distinct } from '../../dataset/text/order.ts';
 import { showPlace } from '../../dataset/text/position.ts';
 import { computeFigures } from '../figures/compute/compute-figures.ts';
 import { readPolicy, refuseClaim } from '../licenses/policy.ts';
+import { chooseBreakdowns } from './breakdowns.ts';
+import { surveyFields } from './field-paths.ts';
+import { asOneGlob } from './find-corpus.ts';
 import type { KeptPromises } from './offered-promises.ts';
 import { keptPromises, offeredChecks } from './offered-promises.ts';
 import { RoleChoices } from './role-choices.ts';
@@ -40,6 +43,8 @@ export interface Inspection {
   refused: string[];
   /** Whether the corpus keeps each promise that fits it. */
   promises: KeptPromises;
+  /** The breakdowns, for `custom` in the config. `figures` does not have them. */
+  custom: Settings['custom'];
 }
 
 const projectsWithoutUrl: Collector<Set<string>, Set<string>> = {
@@ -56,8 +61,9 @@ const projectsWithoutUrl: Collector<Set<string>, Set<string>> = {
  * Guesses the roles from a sample, then reads the whole corpus with them. Whenever a guess fails, it is corrected and
  * the corpus is read again.
  */
-export async function inspect(root: string, corpus: Settings['corpus'], onProgress?: OnProgress): Promise<Inspection> {
+export async function inspect(root: string, named: Settings['corpus'], onProgress?: OnProgress): Promise<Inspection> {
   const source = workTree(root);
+  const corpus = await asOneGlob(source, named);
   const files = await corpusFiles(source, { ...parseConfig(''), corpus });
   const base: Config = { ...parseConfig(''), corpus, recordFields: await readRecordFields(source, files) };
   const sample = await sampleRecords(source, files, base);
@@ -91,7 +97,20 @@ export async function inspect(root: string, corpus: Settings['corpus'], onProgre
       const alternatives = new Map(Array.from(choices.columns, ([role, columns]) => [role, columns.slice(1)]));
       const { settings, rejected } = choices;
       const withoutUrl = distinct(extra.withoutUrl);
-      return { corpus, figures, roles, settings, alternatives, rejected, unreadDates, withoutUrl, refused, promises };
+      const custom = chooseBreakdowns(await surveyFields(dataset), sample, coverage);
+      return {
+        corpus,
+        custom,
+        figures,
+        roles,
+        settings,
+        alternatives,
+        rejected,
+        unreadDates,
+        withoutUrl,
+        refused,
+        promises,
+      };
     } catch (error) {
       if (error instanceof AmbiguousRoleError) choices.resolveAmbiguity(error);
       else if (!(error instanceof UnreadableDateError || error instanceof UnusableRoleError)) throw error;

@@ -24,6 +24,7 @@ export function starterConfig(found: Inspection): string {
     dataset,
     [yaml({ corpus: found.corpus })],
     roleLines(found),
+    breakdownLines(found),
     licenseLines(found),
     promiseLines(found),
   ];
@@ -69,6 +70,14 @@ function roleValue(setting: RoleSetting): string {
   return `{ from: ${from}${setting.match === undefined ? '' : `, match: ${scalar(setting.match)}`} }`;
 }
 
+function breakdownLines({ custom }: Inspection): string[] {
+  if (Object.keys(custom).length === 0) return [];
+  return [
+    '# The fields that classify the records. The datasheet has a table for each: delete any that you do not want.',
+    yaml({ custom }),
+  ];
+}
+
 function licenseLines({ roles, refused, withoutUrl }: Inspection): string[] {
   const allow = `allow: [${DEFAULT_ALLOW.join(', ')}]`;
   const refusal = refused.length > 0 ? `or any. This refuses ${listed(refused, { limit: 8 })}` : '';
@@ -87,7 +96,7 @@ function licenseLines({ roles, refused, withoutUrl }: Inspection): string[] {
     lines.push('  texts: true # fetched at each cited commit, into licenses/');
     if (!roles.has('license')) {
       lines.push(
-        '  # No column names a licence, so each is identified from its text. One outside this list is a warning.',
+        '  # `roles` has no `license` column, so each is identified from its text. One outside this list is a warning.',
         '  # Setting `allow` makes it an error.',
         `  # ${allow}`,
       );
