@@ -7,7 +7,7 @@ import type { CountedFields } from './built-in/fields.ts';
 import type { Coverage } from './coverage.ts';
 import type { customCollector } from './custom/collector.ts';
 import type { Figure, FigureContext } from './figure.ts';
-import { nestedFieldCollector } from './nested-fields.ts';
+import { nestedFieldCollector } from './nested-fields/collector.ts';
 import type { BuiltInFigures } from './table.ts';
 import { FIGURE_ENTRIES, FIGURES } from './table.ts';
 

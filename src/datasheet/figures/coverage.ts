@@ -2,7 +2,6 @@ import { type Collector, countingSteps, mergeMaps } from '../../dataset/records/
 import type { Entry, Role } from '../../dataset/records/record.ts';
 import { distinct, sortedBy } from '../../dataset/text/order.ts';
 import { byPosition, type Position } from '../../dataset/text/position.ts';
-import type { NestedField } from './nested-fields.ts';
 
 /** Says which roles the corpus's records fill, and from which columns. */
 export interface Coverage {
@@ -14,6 +13,14 @@ export interface Coverage {
   dateFields?: string[];
   /** The fields inside objects and lists of objects. An older lock lacks them. */
   nestedFields?: NestedField[];
+}
+
+/** A field such as `failure.category`, or `comments[].category` in a list's items. */
+export interface NestedField {
+  value: string;
+  /** The records that fill it, in at least one item. */
+  records: number;
+  types: string[];
 }
 
 export const coverageCollector: Collector<Coverage, Coverage> = {
