@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { parseConfig } from '../src/dataset/config/config.ts';
 import { NOASSERTION } from '../src/dataset/records/citation.ts';
 import { sha256 } from '../src/dataset/text/digest.ts';
-import { isLicenseName } from '../src/datasheet/licenses/choose-files.ts';
+import { isLicenseName } from '../src/datasheet/licenses/find-files.ts';
 import { judge } from '../src/datasheet/licenses/judge.ts';
 import type { LicenseText } from '../src/datasheet/licenses/license-text.ts';
 import { readPolicy } from '../src/datasheet/licenses/policy.ts';

@@ -43,3 +43,10 @@ export function citationKey({ project, commit, file = '', locations = [] }: Cita
 
 /** SPDX's word for a licence that could not be determined. */
 export const NOASSERTION = 'NOASSERTION';
+/** SPDX's word for finding no licence at all. */
+export const NO_LICENSE = 'NONE';
+
+/** Whether a result of identifying a licence is a licence, and not one of those two words. */
+export function isLicense(identified: string | undefined): identified is string {
+  return identified !== undefined && identified !== NOASSERTION && identified !== NO_LICENSE;
+}

@@ -8,7 +8,7 @@ export const FINDINGS = {
   drift: { severity: 'error', meaning: 'A build would change, add or delete this file.' },
   'license-not-allowed': {
     severity: 'error',
-    meaning: "A record's licence is empty, is not valid SPDX, or is outside the allow-list.",
+    meaning: "A record's licence is empty, was not found, is not valid SPDX, or is outside the allow-list.",
   },
   'license-missing': { severity: 'error', meaning: 'The cited commit has no licence text that the tool recognises.' },
   'license-mismatch': { severity: 'error', meaning: "The project's text is not the licence that the record claims." },

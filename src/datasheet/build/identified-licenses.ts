@@ -1,6 +1,7 @@
 // A record that names no licence gets the licence identified from its project's licence texts.
 
 import type { Dataset } from '../../dataset/open.ts';
+import { NO_LICENSE } from '../../dataset/records/citation.ts';
 import type { LicenseClaim } from '../licenses/claims.ts';
 import type { ReviewedClaim } from '../licenses/review.ts';
 
@@ -20,6 +21,9 @@ export function awaitsIdentification(reviewed: ReviewedClaim[]): boolean {
 
 export function identifiedLicenses(reviewed: ReviewedClaim[]): Map<LicenseClaim, string> {
   return new Map(
-    reviewed.flatMap(({ claim, outcome }) => (outcome.status === 'identified' ? [[claim, outcome.license]] : [])),
+    reviewed.flatMap(({ claim, outcome }) => {
+      if (outcome.status === 'unlicensed') return [[claim, NO_LICENSE]];
+      return outcome.status === 'identified' ? [[claim, outcome.license]] : [];
+    }),
   );
 }

@@ -74,7 +74,7 @@ export async function planBuild(opened: Dataset, mode: BuildMode): Promise<Plann
   ];
   // Unless they are written, outputs that reflect licence errors would only add drift to the report.
   const disproving = [...(rule.writesDespiteErrors ? ofLicenses : []), ...ofDataset];
-  const rendered = await renderOutputs(dataset, { ...inputs, counts, tree: licenses.tree, findings: disproving });
+  const rendered = await renderOutputs(dataset, { ...inputs, ...licenses, counts, findings: disproving });
 
   const files = new Map([...(licenses.tree?.files ?? []), ...rendered.files]);
   if (inputs.errata.wasConflicted) files.set(ERRATA_FILE, inputs.errata.text);

@@ -16,7 +16,7 @@ import type { BuildInputs } from './inputs.ts';
 import type { LicenseResult } from './review-licenses.ts';
 import { checkVersion } from './version.ts';
 
-interface RenderInputs extends BuildInputs, Pick<LicenseResult, 'tree'> {
+interface RenderInputs extends BuildInputs, Pick<LicenseResult, 'tree' | 'reviewed'> {
   counts: CorpusCounts;
   /** The outputs leave out any promise or allow-list that these show to be broken. */
   findings: Finding[];
@@ -35,7 +35,7 @@ const NO_EXAMPLE =
 /** Renders the documents, the user's files that have markers, and the exports. */
 export async function renderOutputs(
   dataset: Dataset,
-  { policy, templates, errata, counts, tree, findings }: RenderInputs,
+  { policy, templates, errata, counts, tree, reviewed, findings }: RenderInputs,
 ): Promise<RenderedOutputs> {
   const { config } = dataset;
   const { outputs } = config;
@@ -56,6 +56,7 @@ export async function renderOutputs(
     config,
     findings,
     credits: creditProjects(counts.claims, tree?.copies ?? new Map()),
+    reviewed,
     texts: tree ? config.licenses.directory : null,
     allow: isListEnforced ? policy.allow : null,
     errata: errata.entries,

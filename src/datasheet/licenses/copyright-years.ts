@@ -6,10 +6,14 @@ const SPAN = `(${YEAR})(?: ?[-–—] ?(${YEAR}|\\d\\d\\b|present|now))?`;
 /** A notice's years, such as "2010-2012, 2015". A number in a URL or a name is not one. */
 const YEARS = new RegExp(`(?<![\\w/])${SPAN}(?:,? (?:and )?${SPAN}|,${SPAN})*(?![\\w/])`, 'gi');
 
-/** Merges copyright lines that differ only in their years into one line that has all of those years. */
+/** Merges copyright lines that differ only in their years into one line that has all of those years, in the first's place. */
 export function joinYears(lines: string[]): string[] {
-  const groups = groupBy(distinct(lines), (line) => foldedKey(line.replace(YEARS, '')).replace(/\(c\)|©|[\s.,]/g, ''));
-  return distinct(Array.from(groups.values(), joinGroup));
+  return Array.from(groupBy(lines, holderKey).values(), (group) => joinGroup(distinct(group)));
+}
+
+/** Returns a key that is the same for lines that differ only in their years. */
+export function holderKey(line: string): string {
+  return foldedKey(line.replace(YEARS, '')).replace(/\(c\)|©|[\s.,]/g, '');
 }
 
 /** Merges one group of lines. A line may list years for several holders, so years are merged holder by holder. */

@@ -8,7 +8,8 @@ import { groupBy } from '../../dataset/text/order.ts';
 import { counted, listed, quoted, shellWord } from '../../dataset/text/phrases.ts';
 import { byPosition } from '../../dataset/text/position.ts';
 import type { LicenseClaim } from './claims.ts';
-import type { Identified, LicenseJudgement, Remark } from './judge.ts';
+import { isDeclaration } from './declarations.ts';
+import { type Identified, type LicenseJudgement, NONE_FOUND, type Remark } from './judge.ts';
 import type { LicenseText } from './license-text.ts';
 import type { ClaimRefusal } from './policy.ts';
 import type { LicenseReview, ReviewedClaim } from './review.ts';
@@ -35,6 +36,11 @@ export function problemOf({ claim, outcome }: ReviewedClaim): LicenseProblem | u
       return modifiedProblem(claim, outcome);
     case 'identified':
       return modifiedProblem(claim, outcome) ?? (outcome.list === 'allows' ? undefined : allowListProblem(outcome));
+    case 'unlicensed': {
+      if (outcome.isAllowed) return undefined;
+      const remedy = `To keep such records and say so in the datasheet, set \`licenses.allow: any\`. Otherwise cite a licence file, or ${WITHHOLD}.`;
+      return { code: 'license-not-allowed', cause: `no licence was found${at}: ${NONE_FOUND}`, remedy };
+    }
     case 'removed': {
       const cause = `${isHidden(outcome.entry) ? 'its project' : quoted(outcome.entry)} is under \`removed\` in datasheet.yaml`;
       return { code: 'removed-project', cause, remedy: `To take it out again, ${WITHHOLD}.` };
@@ -100,10 +106,12 @@ function allowListProblem({ license, text, list }: Identified): LicenseProblem {
 }
 
 /**
- * Says why a file cannot be read as text, or returns undefined if it is UTF-8. The check for zero bytes catches UTF-16
+ * Says why a text gave no licence, if it is a declaration or is not UTF-8. The check for zero bytes catches UTF-16
  * without a byte-order mark, which can also be valid UTF-8.
  */
-function whyUnreadable({ bytes }: LicenseText): string | undefined {
+function whyUnreadable(text: LicenseText): string | undefined {
+  const { bytes } = text;
+  if (isDeclaration(text)) return 'does not declare one licence clearly';
   return isUtf8(bytes) && !bytes.includes(0) ? undefined : 'is not UTF-8 text, and so cannot be judged';
 }
 

@@ -1,6 +1,7 @@
-import { NOASSERTION } from '../../dataset/records/citation.ts';
+import { NO_LICENSE, NOASSERTION } from '../../dataset/records/citation.ts';
 import { distinct } from '../../dataset/text/order.ts';
 import { type Approvals, bindingApprovals } from './approvals.ts';
+import { declaredLicense, isDeclaration } from './declarations.ts';
 import type { LicenseText } from './license-text.ts';
 import { byScope, ownFiles } from './own-files.ts';
 import { idsIn, parseExpression } from './spdx.ts';
@@ -19,7 +20,7 @@ const EXCEPTIONS: Record<string, [name: string, id: string]> = {
 };
 
 interface Identification {
-  /** An SPDX expression, or NOASSERTION. */
+  /** An SPDX expression, NOASSERTION, or NONE if the texts are only notices. */
   license: string;
   /** The file to read and approve, if the maintainer disagrees or the licence is unclear. */
   text: LicenseText;
@@ -31,13 +32,15 @@ interface Identification {
  */
 export function identifyLicense(texts: LicenseText[], approvals: Approvals, reader: LicenseReader): Identification {
   const all = byScope(texts).map((files) => identifyInFolder(files, approvals, reader));
-  const [first = { license: NOASSERTION, text: texts[0] as LicenseText }] = all;
+  const [first = { license: NO_LICENSE, text: texts[0] as LicenseText }] = all;
   const expression = distinct(all.map(({ license }) => `(${license})`)).join(' AND ');
   const license = all.length > 1 ? parseExpression(expression)?.text : first.license;
   return all.find((each) => each.license === NOASSERTION) ?? { ...first, license: license ?? NOASSERTION };
 }
 
 function identifyInFolder(texts: LicenseText[], allApprovals: Approvals, reader: LicenseReader): Identification {
+  const declaration = texts.find(isDeclaration);
+  if (declaration) return { license: declaredLicense(texts, allApprovals)?.text ?? NOASSERTION, text: declaration };
   const approved = bindingApprovals(texts, allApprovals, reader);
   const own = ownFiles(texts, reader);
   const files = own.length > 0 ? own : texts.slice(0, 1).filter(({ sha256 }) => approved.has(sha256));

@@ -4,11 +4,12 @@ import { memoized } from '../../dataset/storage/cache/memoized.ts';
 import { decodeLeniently } from '../../dataset/text/decode.ts';
 import { distinct } from '../../dataset/text/order.ts';
 import { bindingApprovals } from './approvals.ts';
+import { declaredLicense, isDeclaration } from './declarations.ts';
 import { identifyLicense, isLesserOf } from './identify.ts';
 import { hasText, type LicenseText } from './license-text.ts';
 import { byScope, ownFiles } from './own-files.ts';
 import { type Policy, refuseClaim } from './policy.ts';
-import { canBeMet, idsIn, parseExpression, type SpdxExpression, termsOf, textId } from './spdx.ts';
+import { canBeMet, idsIn, parseExpression, type SpdxExpression, type Term, termsOf, textId } from './spdx.ts';
 import { filePurpose } from './text/file-purpose.ts';
 import { statesRestriction } from './text/limiting-words.ts';
 import { licensesGranted, VAGUE } from './text/notices.ts';
@@ -49,6 +50,9 @@ export interface Identified extends Remarks {
 export type LicenseJudgement =
   | ({ status: 'confirmed' } & Remarks)
   | Identified
+  /** The records claim no licence, and none was found. */
+  | { status: 'unlicensed'; isAllowed: boolean }
+  | { status: 'missing'; reason: string }
   | { status: 'mismatch'; text: LicenseText; found: string[] }
   | { status: 'empty' | 'unrecognised'; text: LicenseText };
 
@@ -61,6 +65,8 @@ const KNOWN_AS: Record<string, string> = {
   X11: 'MIT',
   'X11-distribute-modifications-variant': 'MIT',
 };
+
+export const NONE_FOUND = 'the commit has no licence file, and no manifest declares a licence';
 
 /** Returns `judge` with its results kept, since most commits of a project have the same texts. */
 export function memoizedJudge(
@@ -85,6 +91,10 @@ export function judge(
   reader: LicenseReader,
 ): LicenseJudgement {
   const scopes = byScope(texts);
+  if (scopes.length === 0) {
+    if (claim !== undefined) return { status: 'missing', reason: NONE_FOUND };
+    return { status: 'unlicensed', isAllowed: policy.allow === null };
+  }
   const isEmpty = (text: LicenseText): boolean => !policy.approved.has(text.sha256) && !hasText(text);
   const [empty] = scopes.find((files) => files.every(isEmpty)) ?? [];
   if (empty) return { status: 'empty', text: empty };
@@ -155,6 +165,7 @@ function confirm(
   policy: Policy,
   reader: LicenseReader,
 ): LicenseJudgement {
+  if (files.some(isDeclaration)) return confirmDeclared(claim, files, idsIdentified(all, policy, reader), policy);
   const { allows } = policy;
   const approved = bindingApprovals(files, policy.approved, reader);
   const claimed = idsIn(claim);
@@ -166,7 +177,7 @@ function confirm(
   const read = (some: LicenseText[]) =>
     some.filter(({ sha256 }) => !approved.has(sha256)).map((text) => reader.read(text));
   const own = ownFiles(files, reader);
-  const [ownReadings, allReadings] = [read(own), read(all)];
+  const [ownReadings, allReadings] = [read(own), read(all.filter((text) => !isDeclaration(text)))];
 
   const ownIds = distinct(ownReadings.flatMap((reading) => reading.own)).filter((id) => id !== VAGUE);
   const inFull = ownIds.filter((id) => ownReadings.some(({ fullTexts }) => fullTexts.includes(id)));
@@ -181,7 +192,8 @@ function confirm(
   const isPresent = (id: string): boolean =>
     isOwn(id) ||
     all.some((text) => !files.includes(text) && policy.approved.get(text.sha256)?.text === id) ||
-    allReadings.some((reading) => reading.own.includes(id) || reading.bundled.includes(id));
+    allReadings.some((reading) => reading.own.includes(id) || reading.bundled.includes(id)) ||
+    idsIdentified(all.filter(isDeclaration), policy, reader).includes(id);
 
   // A claim may list a bundled licence beside the project's own, but not in its place.
   const isConfirmed =
@@ -192,6 +204,31 @@ function confirm(
   const text = own.find((each) => reader.read(each).own.length > 0) ?? own[0] ?? (files[0] as LicenseText);
   const found = distinct([...approvals.flatMap(idsIn), ...(acceptsNotices || inFull.length === 0 ? ownIds : inFull)]);
   return found.length > 0 ? { status: 'mismatch', text, found } : { status: 'unrecognised', text };
+}
+
+function idsIdentified(texts: LicenseText[], { approved }: Policy, reader: LicenseReader): string[] {
+  return byScope(texts)
+    .flatMap((files) => parseExpression(identifyLicense(files, approved, reader).license) ?? [])
+    .flatMap(idsIn);
+}
+
+/** Confirms a claim against one folder's declarations. `present` are the licences of all the record's folders. */
+function confirmDeclared(
+  claim: SpdxExpression,
+  files: LicenseText[],
+  present: string[],
+  policy: Policy,
+): LicenseJudgement {
+  const [text, declared] = [files[0] as LicenseText, declaredLicense(files, policy.approved)];
+  if (!declared) return { status: 'unrecognised', text };
+  const standard = idsIn(claim).filter((id) => idsIn(declared).includes(id));
+  const isShared = (term: Term): boolean => policy.allows(term) && standard.includes(textId(term));
+  const isConfirmed =
+    canBeMet(declared.tree, isShared) &&
+    canBeMet(claim.tree, (term) => policy.allows(term) && present.includes(textId(term)));
+  return isConfirmed
+    ? { status: 'confirmed', standard, mixed: [], modified: [] }
+    : { status: 'mismatch', text, found: [declared.text] };
 }
 
 /**
@@ -205,6 +242,7 @@ function remarksOn(
   reader: LicenseReader,
   expected = ids,
 ): Remarks {
+  if (files.some(isDeclaration)) return { standard: ids, mixed: [], modified: [] };
   const unapproved = files.filter(({ sha256 }) => !approved.has(sha256));
   const hasFullText = (id: string): boolean =>
     files.some((text) => {

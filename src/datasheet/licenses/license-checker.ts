@@ -7,8 +7,9 @@ import { DatasheetError } from '../../dataset/text/failure.ts';
 import { distinct } from '../../dataset/text/order.ts';
 import type { Revision } from '../../dataset/upstream/repository.ts';
 import { resolveTexts } from './choose-files.ts';
+import { isDeclaration } from './declarations.ts';
 import { memoizedJudge } from './judge.ts';
-import type { LicenseText, TextLookup } from './license-text.ts';
+import { type LicenseText, statesLicense, type TextLookup } from './license-text.ts';
 import type { Policy } from './policy.ts';
 import type { LicenseReader } from './text/reader.ts';
 
@@ -26,6 +27,9 @@ export function licenseChecker(policy: Policy, reader: LicenseReader): CheckLice
     const locations = distinct(paths.map(folderLocation));
     const found = await textsAt(revision, { locations });
     if (found.status !== 'found') return unclear('reason' in found ? found.reason : 'no licence file');
+    // A mined record cites a licence file, so a manifest's declaration is not enough.
+    if (!found.texts.some(statesLicense) || found.texts.some(isDeclaration))
+      return unclear('the commit has no licence file');
     const identified = judgeOnce(undefined, found.texts);
     if (identified.status !== 'identified') return unclear('the licence file is empty');
     const { license, list, text } = identified;

@@ -2,9 +2,10 @@ import { decodeLeniently } from '../../dataset/text/decode.ts';
 
 /**
  * `license` is the licence file that was cited or found. `referenced` is a file that it points to. `notice` is a NOTICE
- * or PATENTS file beside it, or a cited licence file that a nearer one overrides. A notice gives no licence.
+ * or PATENTS file beside it, or a cited licence file that a nearer one overrides. A notice gives no licence. `declaration` is
+ * what a manifest says of the licence, where there is no licence file.
  */
-export type TextKind = 'license' | 'referenced' | 'notice';
+export type TextKind = 'license' | 'referenced' | 'notice' | 'declaration';
 
 /** A licence or notice file that must be distributed with the code taken from a project. */
 export interface LicenseText {
@@ -19,6 +20,7 @@ export interface LicenseText {
 
 /**
  * The result of looking for a citation's licence texts. `missing` is permanent; the other failures are worth a retry.
+ * A commit that was read and has no licence is `found`, with no texts but notices.
  */
 export type TextLookup =
   | { status: 'found'; texts: LicenseText[] }
@@ -28,4 +30,8 @@ export type TextLookup =
 
 export function hasText({ bytes }: LicenseText): boolean {
   return decodeLeniently(bytes).trim() !== '';
+}
+
+export function statesLicense({ kind }: Pick<LicenseText, 'kind'>): boolean {
+  return kind !== 'notice';
 }

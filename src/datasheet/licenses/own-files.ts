@@ -1,18 +1,18 @@
 import { groupBy } from '../../dataset/text/order.ts';
-import type { LicenseText } from './license-text.ts';
+import { type LicenseText, statesLicense } from './license-text.ts';
 import { type FilePurpose, filePurpose } from './text/file-purpose.ts';
 import { VAGUE } from './text/notices.ts';
 import type { LicenseReader } from './text/reader.ts';
 
 /** Groups the texts to judge by the folder whose licence they state. */
 export function byScope(texts: LicenseText[]): LicenseText[][] {
-  const files = texts.filter(({ kind }) => kind !== 'notice');
+  const files = texts.filter(statesLicense);
   return [...groupBy(files, ({ scope }) => String(scope)).values()];
 }
 
 /** The files among a citation's texts that give the project's own licence, and not a bundled library's. */
 export function ownFiles(texts: LicenseText[], reader: LicenseReader): LicenseText[] {
-  const files = texts.filter(({ kind }) => kind !== 'notice');
+  const files = texts.filter(statesLicense);
   const hasLicense = (text: LicenseText): boolean => reader.read(text).own.some((id) => id !== VAGUE);
   const withPurpose = (...purposes: FilePurpose[]): LicenseText[] =>
     files.filter((text) => purposes.includes(filePurpose(text)));

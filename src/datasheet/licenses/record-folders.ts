@@ -15,6 +15,11 @@ export function folderOf(path: string): string {
   return posix.dirname(path).replace(/^\.$/, '');
 }
 
+/** The folder and those above it, nearest first. The top is left out. */
+export function withParents(folder: string): string[] {
+  return folder === '' ? [] : [folder, ...withParents(folderOf(folder))];
+}
+
 /** Returns the folders that a citation's locations stand for. The top is ''. */
 export async function foldersOf(revision: Revision, citation: Citation, listings: Listings): Promise<string[]> {
   const folders = (citation.locations ?? []).map((location) =>

@@ -12,7 +12,7 @@ import type { LicenseClaim } from './claims.ts';
 import { projectFolder } from './copy-names.ts';
 import type { WantedCitation } from './fetch.ts';
 import { type LicenseJudgement, memoizedJudge } from './judge.ts';
-import type { TextLookup } from './license-text.ts';
+import type { LicenseText, TextLookup } from './license-text.ts';
 import { isOwnLicense, localText } from './local-texts.ts';
 import { type ClaimRefusal, type Policy, refuseClaim } from './policy.ts';
 import type { StoredLicenseTexts } from './stored-texts.ts';
@@ -30,6 +30,8 @@ type ClaimOutcome =
 export interface ReviewedClaim {
   claim: LicenseClaim;
   outcome: ClaimOutcome;
+  /** The texts at the cited commit, if they have been read. */
+  texts?: LicenseText[];
 }
 
 export interface LicenseReview {
@@ -102,6 +104,7 @@ export async function reviewClaims(claims: LicenseClaim[], input: ReviewInput): 
       if (policy.approved.has(sha256)) review.usedApprovals.add(sha256);
     }
     if (lookup.status === 'found') {
+      reviewedClaim.texts = lookup.texts;
       const ids = 'standard' in reviewedClaim.outcome ? reviewedClaim.outcome.standard : [];
       const standard = new Map(
         ids.map((id) => [id, reader.standardTexts.standardText(id) ?? ''] as const).filter(([, text]) => text),
@@ -113,7 +116,7 @@ export async function reviewClaims(claims: LicenseClaim[], input: ReviewInput): 
   }
 
   const { directory } = config.licenses;
-  review.tree = planTree(directory, citedTexts, [...missingTexts.values()], stored);
+  review.tree = planTree(directory, citedTexts, [...missingTexts.values()], stored, reader);
   review.missingTexts = [...missingTexts.values()].flatMap(({ project, texts }) =>
     texts
       .filter(({ sha256 }) => !stored.has(sha256))

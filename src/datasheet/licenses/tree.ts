@@ -7,8 +7,11 @@ import { groupBy, sortedBy } from '../../dataset/text/order.ts';
 import { RULES_REVISION } from './choose-files.ts';
 import { copyName, projectFolder, SHORT_DIGEST, standardName } from './copy-names.ts';
 import { type DateRange, joinRanges } from './date-range.ts';
-import type { LicenseText } from './license-text.ts';
+import { isDeclaration } from './declarations.ts';
+import { type RankedLine, rankedCopyright } from './holder-order.ts';
+import { type LicenseText, statesLicense } from './license-text.ts';
 import type { StoredLicenseTexts } from './stored-texts.ts';
+import type { LicenseReader } from './text/reader.ts';
 
 /** A citation with the licence texts to ship for it. */
 export interface CitedTexts extends Citation {
@@ -30,6 +33,8 @@ export interface ShippedFile {
   /** The file's name upstream or, for a standard text, the licence's id. */
   name: string;
   isStandard: boolean;
+  isDeclaration: boolean;
+  copyright: RankedLine[];
   /** The dates of the records that cite it. */
   dates?: DateRange;
 }
@@ -48,6 +53,7 @@ export function planTree(
   citedTexts: CitedTexts[],
   missingEntries: IndexEntry[],
   stored: StoredLicenseTexts,
+  reader: LicenseReader,
 ): LicenseTree {
   // A file with the marker is written first, so that the tool recognises the folder as its own after a killed build.
   const files: LicenseTree['files'] = new Map([
@@ -76,6 +82,7 @@ export function planTree(
         file: cited.file,
         locations: cited.locations,
         rules: cited.rules ?? RULES_REVISION,
+        noneFound: texts.some(statesLicense) ? undefined : true,
         texts,
       });
     }
@@ -87,6 +94,8 @@ export function planTree(
       bytes: text.bytes,
       name: posix.basename(text.path),
       isStandard: false,
+      isDeclaration: isDeclaration(text),
+      copyright: rankedCopyright(text, reader),
       dates: dates.get(text.sha256),
     }));
     const standard = [...new Map(group.flatMap((cited) => [...cited.standard]))].map(([id, text]) => ({
@@ -94,6 +103,8 @@ export function planTree(
       bytes: Buffer.from(text),
       name: id,
       isStandard: true,
+      isDeclaration: false,
+      copyright: [],
     }));
     const all = [upstream, standard].flatMap((kind: ShippedFile[]) => sortedBy(kind, ({ path }) => path));
     copies.set(project, all);

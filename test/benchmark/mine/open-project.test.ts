@@ -53,6 +53,7 @@ test('a commit is accepted only if a strict check of its record would pass', asy
   const marked = '# SPDX-License-Identifier: GPL-3.0-only\nVERSION = 1\n';
   const cases: [tree: object, verdict: string][] = [
     [{}, 'unclear licence: the commit has no licence file'],
+    [{ 'package.json': '{"license": "MIT"}' }, 'unclear licence: the commit has no licence file'],
     [{ LICENSE: '\n' }, 'unclear licence: the licence file is empty'],
     [{ LICENSE: RIDER }, 'unclear licence: the text differs from the standard one'],
     [{ LICENSE: MIT, 'LICENSE-lib': 'The lib folder is under the GNU GPL.' }, 'stricter terms than MIT'],

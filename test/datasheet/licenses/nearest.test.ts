@@ -84,7 +84,7 @@ describe('in a build, the nearest licence file', () => {
     expect(findings[0].message).toMatch(/claim is MIT, but ee\/LICENSE at \w+ is GPL-3\.0/);
     const { exit, withheld } = await folder.json('withhold', ...upstream.flags);
     expect([exit, withheld.map(({ id }) => id)]).toEqual([0, refused.map((_, index) => `r${index}`)]);
-    expect(folder.read('ATTRIBUTION.md')).toMatch(/Gadget Example.*Open Example.*Bo Sample/);
+    expect(folder.read('ATTRIBUTION.md')).toMatch(/The Widget project.*Gadget Example.*Bo Sample.*Open Example/);
     await folder.ok('check', '--strict');
   });
 

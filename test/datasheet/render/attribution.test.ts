@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { copyrightLines } from '../../../src/datasheet/licenses/copyright.ts';
 import { joinYears } from '../../../src/datasheet/licenses/copyright-years.ts';
 import { dataset, Folder, record } from '../../support/folder.ts';
-import { licenseText, Upstream } from '../../support/upstream.ts';
+import { citing, licenseText, Upstream } from '../../support/upstream.ts';
 
 const LONG = `Copyright 2020 ${'The Widget Lab, '.repeat(30)}and The Last Lab`;
 
@@ -63,6 +63,43 @@ test("each of a project's texts has the dates of its records", async () => {
   );
 });
 
+describe("a project's holders", () => {
+  const cellOf = async (tree, fields) => {
+    const { folder, build } = citing(tree, fields);
+    expect(await build()).toMatchObject({ exit: 0 });
+    return {
+      folder,
+      lines: folder
+        .read('ATTRIBUTION.md')
+        .match(/^\| \[acme.*/m)[0]
+        .split(' | ')[3]
+        .split('<br>'),
+    };
+  };
+  const bundled = [...'ABCDEFG']
+    .map((name) => `This product bundles lib${name}.\n\n${licenseText('ISC', `1999 Lab ${name}`)}`)
+    .join('\n\n');
+
+  test('come before those of bundled code, and a long list links to its text', async () => {
+    const { folder, lines } = await cellOf({ LICENSE: `${licenseText('MIT', '2020 Zed')}\n\n${bundled}` });
+    expect(lines).toEqual([
+      'Copyright (c) 2020 Zed',
+      ...[...'ABCD'].map((name) => `Copyright (c) 1999 Lab ${name}`),
+      `[and 3 more](${folder.texts()[0]})`,
+    ]);
+  });
+
+  test("may be in NOTICE alone, while LICENSE has only bundled code's", async () => {
+    const tree = { LICENSE: `${licenseText('Apache-2.0')}\n\n${bundled}`, NOTICE: 'Widget\nCopyright 2020 Zed\n' };
+    expect((await cellOf(tree, { license: 'Apache-2.0' })).lines[0]).toBe('Copyright 2020 Zed');
+  });
+
+  test('are cut when one line has very many', async () => {
+    const { folder, lines } = await cellOf({ LICENSE: licenseText('MIT', LONG.replace('Copyright ', '')) });
+    expect(lines).toEqual([expect.stringMatching(/^Copyright.{250,300} …$/), `[in full](${folder.texts()[0]})`]);
+  });
+});
+
 describe('an attribution that GitHub would not render', () => {
   const many = Array.from({ length: 4000 }, (_, id) => record(id, { repo: `owner-${id}/${'n'.repeat(60)}` }));
 
@@ -90,11 +127,12 @@ describe('an attribution that GitHub would not render', () => {
 
   test('links to the texts from its pages', async () => {
     const upstream = new Upstream();
-    const holders = Array.from({ length: 3000 }, (_, id) => `Copyright 2020 Lab ${id} ${'x'.repeat(60)}`).join('\n');
     const records = ['a/x', 'b/y'].flatMap((repo) =>
-      upstream.project(repo, { LICENSE: `${holders}\n${licenseText('MIT')}` }),
+      upstream
+        .project(repo, { LICENSE: licenseText('MIT') })
+        .map((each) => ({ ...each, repo_url: `https://example.com/${repo}/${'x'.repeat(250_000)}` })),
     );
-    const folder = new Folder({ 'oracles.jsonl': records });
+    const folder = new Folder({ 'oracles.jsonl': records, 'datasheet.yaml': 'roles: { url: repo_url }' });
     await folder.ok(...upstream.flags);
     expect(folder.read('attribution/page-2.md')).toContain(`](../${folder.texts()[1]})`);
   });

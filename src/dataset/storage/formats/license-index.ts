@@ -9,32 +9,37 @@ import { arrayByLine, block, parseStored } from './json.ts';
 import { refuseNewer } from './version.ts';
 
 export const LICENSE_INDEX_FILE = LICENSE_FOLDER_FILES.index;
-/** Format 2 adds `locations`, and the `scope` of the texts found from them. An index with no `locations` stays format 1. */
+/**
+ * Format 2 adds `locations`, the `scope` of a text, declarations and `noneFound`. An index with none of them stays
+ * format 1.
+ */
 const FORMAT = 2;
 
 export const textSchema = z.object({
-  kind: z.enum(['license', 'referenced', 'notice']),
+  kind: z.enum(['license', 'referenced', 'notice', 'declaration']),
   path: z.string(),
   scope: z.string().optional(),
   sha256: z.string(),
 });
 
-const entrySchema = z.object({
-  project: z.string(),
-  commit: z.string(),
-  file: z.string().optional(),
-  locations: z.array(z.string()).optional(),
-  /** The revision of the rules that chose the texts. When the rules are revised, the texts are fetched again. */
-  rules: z.number(),
-  texts: z
-    .array(
+const entrySchema = z
+  .object({
+    project: z.string(),
+    commit: z.string(),
+    file: z.string().optional(),
+    locations: z.array(z.string()).optional(),
+    /** The revision of the rules that chose the texts. When the rules are revised, the texts are fetched again. */
+    rules: z.number(),
+    /** The commit was read, and has no licence. Any texts are notices. */
+    noneFound: z.literal(true).optional(),
+    texts: z.array(
       textSchema.extend({
         /** The path of the stored copy, relative to the licence folder. */
         copy: z.string().refine((path) => !escapesFolder(path)),
       }),
-    )
-    .min(1),
-});
+    ),
+  })
+  .refine(({ noneFound = false, texts }) => noneFound === texts.every(({ kind }) => kind === 'notice'));
 
 export type IndexEntry = z.output<typeof entrySchema>;
 
@@ -54,14 +59,17 @@ export function parseIndex(bytes: Uint8Array, file: string): IndexEntry[] | unde
 
 export function formatIndex(entries: Iterable<IndexEntry>): string {
   // Each entry is copied, so that its keys are always in this order.
-  const rows = sortedBy(entries, citationKey).map(({ project, commit, file, locations, rules, texts }) => ({
+  const rows = sortedBy(entries, citationKey).map(({ project, commit, file, locations, rules, noneFound, texts }) => ({
     project,
     commit,
     file,
     locations,
     rules,
+    noneFound,
     texts,
   }));
-  const format = rows.some(({ locations }) => locations) ? FORMAT : 1;
+  const isFormat2 = ({ locations, noneFound, texts }: IndexEntry): boolean =>
+    Boolean(locations || noneFound || texts.some(({ kind, scope }) => scope || kind === 'declaration'));
+  const format = rows.some(isFormat2) ? FORMAT : 1;
   return `${block('{', [`"format": ${format}`, `"citations": ${arrayByLine(rows)}`], '}')}\n`;
 }

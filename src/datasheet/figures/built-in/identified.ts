@@ -1,4 +1,4 @@
-import { CITATION_ROLES, NOASSERTION } from '../../../dataset/records/citation.ts';
+import { CITATION_ROLES, isLicense } from '../../../dataset/records/citation.ts';
 import type { Portion } from '../../../dataset/records/figures.ts';
 import type { Entry, Role } from '../../../dataset/records/record.ts';
 import { isFields } from '../../../dataset/records/record.ts';
@@ -27,9 +27,9 @@ export const identifiedFigure = defineFigure<Portion, Map<boolean, number>>({
 });
 
 /**
- * Whether the record's licence was identified from its project's texts. An unclear text gives NOASSERTION, which does
- * not count.
+ * Whether the record's licence was identified from its project's texts. An unclear text gives NOASSERTION and no text
+ * gives NONE, and neither counts.
  */
 function hasIdentifiedLicense({ isIdentified = false, role }: Entry): boolean {
-  return isIdentified && role.license !== NOASSERTION;
+  return isIdentified && isLicense(role.license);
 }

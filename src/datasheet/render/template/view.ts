@@ -4,7 +4,7 @@ import type { CHARTS } from '../../../dataset/config/output-files.ts';
 import { coveringEntry } from '../../../dataset/config/removed.ts';
 import type { PromiseName } from '../../../dataset/promises/table.ts';
 import { ALL_PROMISES, isKept, isOn } from '../../../dataset/promises/table.ts';
-import { NOASSERTION } from '../../../dataset/records/citation.ts';
+import { isLicense } from '../../../dataset/records/citation.ts';
 import { increment } from '../../../dataset/records/collector.ts';
 import type { Figures, Overlap, Portion, Row } from '../../../dataset/records/figures.ts';
 import { projectKey } from '../../../dataset/records/project.ts';
@@ -20,6 +20,8 @@ import type { Coverage } from '../../figures/coverage.ts';
 import { portion, recordsOf, toRows } from '../../figures/rows.ts';
 import type { LicenseClaim } from '../../licenses/claims.ts';
 import type { Credit } from '../../licenses/credits.ts';
+import { type LicenseOrigins, licenseOrigins } from '../../licenses/origins.ts';
+import type { ReviewedClaim } from '../../licenses/review.ts';
 import { spdxSpelling } from '../../licenses/spdx.ts';
 import { bibtexEntry } from '../bibtex.ts';
 import { codeBlock, type Markup } from '../markdown/slots.ts';
@@ -72,11 +74,12 @@ export interface View extends Figures {
     unreviewedSets: string[];
     credits: Credit[];
     /** The rows of `byLicense`, split into licences that the records name and licences identified from the texts. */
-    licenses: { claimed: Row[]; identified: Row[] };
+    licenses: { claimed: Row[]; identified: Row[] } & LicenseOrigins;
     allow: string[] | null;
     /** The licence folder, if there is one. */
     texts: string | null;
     hasStandardTexts: boolean;
+    hasShortenedCredits: boolean;
     /** Each promise's value for templates. For most promises it is a boolean: true if the promise is on and is kept. */
     promises: Record<PromiseName, unknown>;
     labels: { source: string | null; review: string | null };
@@ -110,6 +113,7 @@ interface ViewInputs {
   corpus?: string[];
   claims?: LicenseClaim[];
   credits?: Credit[];
+  reviewed?: ReviewedClaim[];
   allow?: string[] | null;
   texts?: string | null;
   errata?: Errata['entries'];
@@ -150,7 +154,11 @@ export function makeView(inputs: ViewInputs): View {
       credits: withUnstated(credits, inputs.claims),
       allow,
       texts,
-      licenses: { claimed: licenseRows(inputs, 'license'), identified: licenseRows(inputs, 'identified') },
+      licenses: {
+        claimed: licenseRows(inputs, 'license'),
+        identified: licenseRows(inputs, 'identified'),
+        ...licenseOrigins(inputs.reviewed ?? []),
+      },
       roles: Object.fromEntries(ROLES.map((name) => [name, role(name)])) as View['page']['roles'],
       fields,
       fieldGroups: groupFields(fields, figures, config, coverage),
@@ -174,6 +182,7 @@ export function makeView(inputs: ViewInputs): View {
         figures.caveats?.bySize.toSorted((a, b) => SIZE_ORDER.indexOf(a.value) - SIZE_ORDER.indexOf(b.value)) ?? [],
       auditedYears: sortedBy(figures.caveats?.byYear ?? [], ({ value }) => value),
       hasStandardTexts: credits.some((credit) => credit.texts.some(({ isStandard }) => isStandard)),
+      hasShortenedCredits: credits.some(({ excerpt }) => excerpt.restIn !== null),
       promises: keptPromises(inputs),
       labels: { source: config.labels.source ?? null, review: config.labels.review ?? null },
       // Sorted by date. Known limitations have no date, and come last.
@@ -222,8 +231,7 @@ function withUnstated(credits: Credit[], claims: LicenseClaim[] = []): Credit[] 
 function licenseRows({ claims = [], figures }: ViewInputs, origin: 'license' | 'identified'): Row[] {
   const counts = new Map<string, number>();
   for (const { [origin]: license, records, isOutside } of claims)
-    if (license !== undefined && license !== NOASSERTION && !isOutside)
-      increment(counts, spdxSpelling(license), records);
+    if (isLicense(license) && !isOutside) increment(counts, spdxSpelling(license), records);
   return toRows(counts, figures.records);
 }
 

@@ -33,9 +33,15 @@ export function creditTable(credits: Credit[]): Table {
       cell: ({ licenses }) => orDash(joined(licenses.map(plain), lineBreak)),
     },
     { title: 'Records', isNumber: true, cell: ({ records }) => [text(withCommas(records))] },
-    hasTexts && { title: 'Copyright', cell: ({ copyright }) => orDash(joined(copyright.map(plain), lineBreak)) },
+    hasTexts && { title: 'Copyright', cell: (credit) => orDash(joined(copyrightCell(credit), lineBreak)) },
     hasTexts && { title: 'Texts', cell: ({ texts }) => orDash(joined(textLinks(texts), lineBreak)) },
   ]);
+}
+
+function copyrightCell({ copyright, excerpt: { lines, restIn } }: Credit): PhrasingContent[][] {
+  const more = copyright.length - lines.length;
+  const label = more > 0 ? `and ${withCommas(more)} more` : 'in full';
+  return [...lines.map(plain), ...(restIn ? [[fileLink(restIn, label)]] : [])];
 }
 
 /**

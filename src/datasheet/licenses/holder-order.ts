@@ -1,0 +1,41 @@
+import { copyrightLines } from './copyright.ts';
+import type { LicenseText } from './license-text.ts';
+import { filePurpose } from './text/file-purpose.ts';
+import type { LicenseReader } from './text/reader.ts';
+import { plainWords } from './text/words.ts';
+
+/** A copyright line. The lower its rank, the surer it is to name the project's own holder, and not a bundled library's. */
+export interface RankedLine {
+  line: string;
+  rank: number;
+}
+
+const RANK = { ownPart: 0, noticeHeading: 1, subfolder: 2, restOfOwnFile: 3, otherFile: 4 };
+/** A line is compared by its first words, because the rest may be another sentence. */
+const OPENING_LENGTH = 40;
+
+/** Returns a text's copyright lines, in the text's order. */
+export function rankedCopyright(text: LicenseText, reader: LicenseReader): RankedLine[] {
+  const lines = text.kind === 'declaration' ? [] : copyrightLines(text.bytes);
+  const ranked = (rankOf: (line: string, index: number) => number): RankedLine[] =>
+    lines.map((line, index) => ({ line, rank: rankOf(line, index) }));
+  if (text.kind === 'notice') {
+    // By Apache's convention, a project's NOTICE file starts with its own copyright.
+    const isOfProject = /(^|META-INF\/)[^/]+$/.test(text.path);
+    return ranked((_, index) => (isOfProject && index === 0 ? RANK.noticeHeading : RANK.otherFile));
+  }
+  if (lines.length === 0 || ['other', 'third-party'].includes(filePurpose(text))) return ranked(() => RANK.otherFile);
+  if (text.scope) return ranked(() => RANK.subfolder);
+  const ownPart = plainWords(
+    reader
+      .read(text)
+      .sentences.map((sentence) => sentence.text)
+      .join(' '),
+  );
+  return ranked((line) => (ownPart.includes(openingOf(line)) ? RANK.ownPart : RANK.restOfOwnFile));
+}
+
+function openingOf(line: string): string {
+  const beforeAddress = line.replace(/\[email\].*/, '');
+  return plainWords(beforeAddress).trim().slice(0, OPENING_LENGTH);
+}
