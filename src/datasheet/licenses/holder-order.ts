@@ -1,3 +1,4 @@
+import { decodeLeniently } from '../../dataset/text/decode.ts';
 import { copyrightLines } from './copyright.ts';
 import type { LicenseText } from './license-text.ts';
 import { filePurpose } from './text/file-purpose.ts';
@@ -10,13 +11,17 @@ export interface RankedLine {
   rank: number;
 }
 
-const RANK = { ownPart: 0, noticeHeading: 1, subfolder: 2, restOfOwnFile: 3, otherFile: 4 };
+const RANK = { firstOfOwnPart: 0, noticeHeading: 1, ownPart: 2, subfolder: 3, restOfOwnFile: 4, otherFile: 5 };
 /** A line is compared by its first words, because the rest may be another sentence. */
 const OPENING_LENGTH = 40;
 
 /** Returns a text's copyright lines, in the text's order. */
 export function rankedCopyright(text: LicenseText, reader: LicenseReader): RankedLine[] {
   const lines = text.kind === 'declaration' ? [] : copyrightLines(text.bytes);
+  // A line that is quoted inside a sentence, as Python's is, comes last from `copyrightLines`.
+  const words = plainWords(decodeLeniently(text.bytes));
+  const places = new Map(lines.map((line) => [line, words.indexOf(openingOf(line))]));
+  lines.sort((a, b) => Number(places.get(a)) - Number(places.get(b)));
   const ranked = (rankOf: (line: string, index: number) => number): RankedLine[] =>
     lines.map((line, index) => ({ line, rank: rankOf(line, index) }));
   if (text.kind === 'notice') {
@@ -32,7 +37,10 @@ export function rankedCopyright(text: LicenseText, reader: LicenseReader): Ranke
       .sentences.map((sentence) => sentence.text)
       .join(' '),
   );
-  return ranked((line) => (ownPart.includes(openingOf(line)) ? RANK.ownPart : RANK.restOfOwnFile));
+  const own = lines.filter((line) => ownPart.includes(openingOf(line)));
+  return ranked((line) =>
+    line === own[0] ? RANK.firstOfOwnPart : own.includes(line) ? RANK.ownPart : RANK.restOfOwnFile,
+  );
 }
 
 function openingOf(line: string): string {
