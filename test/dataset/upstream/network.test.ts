@@ -133,3 +133,14 @@ test("git's own settings apply, and a hook's variables do not", async () => {
   expect(folder.texts()).toHaveLength(1);
   expect(folder.sub('.git').contents()).toEqual(gitFiles);
 });
+
+test('a commit with only a manifest, or with no licence, is fetched once', async () => {
+  const { server, cite, folder } = await served({}, '  allow: any\n');
+  const records = cite('b/y', { 'package.json': '{"license": "ISC"}' }, {});
+  folder.write({ 'oracles.jsonl': records.map(({ license, license_file, ...record }) => record) });
+  await folder.ok('build');
+  expect(folder.read('ATTRIBUTION.md')).toContain('| ISC<br>NONE | 2 |');
+  server.requests.length = 0;
+  await folder.ok('build');
+  expect(server.requests).toEqual([]);
+});

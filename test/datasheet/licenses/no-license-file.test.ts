@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { sha256 } from '../../../src/dataset/text/digest.ts';
 import { Folder } from '../../support/folder.ts';
@@ -150,4 +151,20 @@ test("an approval settles one project's declaration, and not another's of the sa
   folder.write({ 'datasheet.yaml': `licenses: { allow: any, approved: { "${digest}": BSD-3-Clause } }` });
   await folder.ok('--offline');
   expect(folder.read('ATTRIBUTION.md')).toMatch(/o\/a\) \| BSD-3-Clause \|.*\n.*o\/b\) \| NOASSERTION \|/);
+});
+
+test('an external corpus that is absent keeps the disclosure', async () => {
+  const { folder, flags } = corpus(
+    [
+      ['bare', {}],
+      ['pom', MIT_POM],
+    ],
+    `${ANY}\ncorpus: oracles.jsonl\nexternal: true`,
+  );
+  await folder.ok(...flags);
+  const page = folder.read('DATASHEET.md');
+  expect(page).toContain('1 project: o/bare.');
+  rmSync(folder.path('oracles.jsonl'));
+  await folder.ok('--offline');
+  expect(folder.read('DATASHEET.md')).toBe(page);
 });
