@@ -1,6 +1,7 @@
 import { isFields } from '../dataset/records/record.ts';
-import { printable } from '../dataset/text/phrases.ts';
+import { counted, printable } from '../dataset/text/phrases.ts';
 import { formatNumber, formatPercent } from '../datasheet/figures/format-numbers.ts';
+import { countsItems } from '../datasheet/figures/rows.ts';
 
 const MAX_ROWS = 30;
 
@@ -35,9 +36,15 @@ function outline(name: string, value: unknown, indent: string): [string, string]
   }
   const { records, share, value: _, ...rest } = value;
   if (Object.keys(value).length === 0) return [[indent + name, 'none']];
-  const isPortion = typeof records === 'number' && typeof share === 'number';
+  const parts = (members: object): [string, string][] =>
+    Object.entries(members).flatMap(([key, item]) => outline(key, item, inner));
+  if (typeof records !== 'number' || typeof share !== 'number') return [[indent + name, ''], ...parts(value)];
+  if (!countsItems(value))
+    return [[indent + name, `${formatNumber(records)} (${formatPercent(share, 1)})`], ...parts(rest)];
+  const { items: _items, itemShare: _itemShare, ...nested } = rest;
+  const ofItems = `${counted(value.items, 'item')} (${formatPercent(value.itemShare, 1)})`;
   return [
-    [indent + name, isPortion ? `${formatNumber(records)} (${formatPercent(share, 1)})` : ''],
-    ...Object.entries(isPortion ? rest : value).flatMap(([key, item]) => outline(key, item, inner)),
+    [indent + name, `${ofItems} in ${counted(records, 'record')} (${formatPercent(share, 1)})`],
+    ...parts(nested),
   ];
 }

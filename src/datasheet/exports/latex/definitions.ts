@@ -1,7 +1,8 @@
 import type { Config } from '../../../dataset/config/config.ts';
-import type { Portion, Row, WindowRow } from '../../../dataset/records/figures.ts';
+import type { ItemPortion, Portion, Row, WindowRow } from '../../../dataset/records/figures.ts';
 import { type Fields, isFields } from '../../../dataset/records/record.ts';
 import { formatNumber, formatPercent } from '../../figures/format-numbers.ts';
+import { countsItems } from '../../figures/rows.ts';
 import { DIGITS, groups } from './digits.ts';
 import { keyPart, texNumber, texText } from './escape.ts';
 import { labelWindows, tabular } from './tabular.ts';
@@ -28,11 +29,21 @@ export function* definitions(figure: unknown, path: string[], options: Options):
 }
 
 function* groupDefinitions(group: Fields, path: string[], options: Options): Generator<string> {
+  if (countsItems(group)) return yield* itemDefinitions(group, path, options);
   const { records, share, ...others } = group;
   const isPortion = typeof records === 'number' && typeof share === 'number' && path.at(-1) !== 'custom';
   if (isPortion) yield define('DSportion', path, ...portion({ records, share }));
   else yield typeof records === 'number' ? define('DScount', path, count(records)) : define('DSgroup', path);
   yield* memberDefinitions(isPortion ? others : group, path, options);
+}
+
+/** A figure that counts both items and records prints neither by itself, so the author must name one. */
+function* itemDefinitions(figure: Portion & ItemPortion, path: string[], options: Options): Generator<string> {
+  const { share, itemShare, ...others } = figure;
+  yield define('DSgroup', path);
+  for (const [name, fraction] of Object.entries({ share, itemShare }))
+    yield define('DSdecimal', [...path, name], decimals(fraction), percentages(fraction));
+  yield* memberDefinitions(others, path, options);
 }
 
 export function* memberDefinitions(members: Fields, path: string[], options: Options): Generator<string> {
@@ -52,10 +63,15 @@ function* listDefinitions(items: unknown[], path: string[], options: Options): G
 
   // A takedown can give several rows of a release one label. As in a template, the label means the first.
   const seen = new Set<string>();
-  for (const { value, records, share, ...nested } of rows.slice(0, options.maxRows)) {
+  for (const row of rows.slice(0, options.maxRows)) {
+    const { value, records, share, ...nested } = row;
     const label = String(value);
     if (seen.has(label) || label.length > MAX_TEXT_LENGTH) continue;
     seen.add(label);
+    if (countsItems(row)) {
+      yield* itemDefinitions(row, [...path, label], options);
+      continue;
+    }
     yield define('DSrow', [...path, label], texText(label), ...portion({ records, share }));
     yield* memberDefinitions(nested, [...path, label], options);
   }

@@ -14,7 +14,7 @@ import {
   MissingField,
   withinKey,
 } from './expressions.ts';
-import { compileSelection, type ItemEntry, itemsIn, withItem } from './items.ts';
+import { compileSelection, innerPlace, itemsIn, withItems } from './items.ts';
 import { shortened, withinMemory } from './memory.ts';
 import { partsRead } from './parts-read.ts';
 import { rowCollector } from './row-collector.ts';
@@ -36,7 +36,9 @@ export function customCollector(
   entries: Record<string, CustomEntry>,
   options: CustomOptions,
 ): DeferredCollector<CustomFigures> {
-  const collector = collectorForAll(entries, options);
+  const all = collectorForAll(entries, options);
+  // Only a `value` that has a `where` starts from items, and then no row gives the scope their number.
+  const collector = options.hasItem ? selecting(compileSelection(options, {}), all, 'all') : all;
   const parts = partsRead(entries, options);
   return parts ? readingOnly(parts, collector) : collector;
 }
@@ -66,7 +68,7 @@ function collectorForEntry(
   siblings: Record<string, CustomEntry>,
   outer: CustomOptions,
 ): DeferredCollector<CustomFigure> {
-  const options = withItem(outer, entry);
+  const options = innerPlace(outer, entry);
   const { hasItem = false } = options;
   const { kind, source } = kindOf(entry);
   const site = withinKey(options, kind);
@@ -111,19 +113,18 @@ function collectorForEntry(
  * Gives a collector only the records or the items that `select` keeps. If it counts items, `whole` says which of them
  * make up its scope's `items`.
  */
-function selecting(
+function selecting<Figure>(
   select: ReturnType<typeof compileSelection>,
-  collector: DeferredCollector<CustomFigure>,
+  collector: DeferredCollector<Figure>,
   whole: 'all' | 'kept' | false,
-): DeferredCollector<CustomFigure, { items: number; state: unknown }> {
+): DeferredCollector<Figure, { items: number; state: unknown }> {
   return {
     start: () => ({ items: 0, state: collector.start() }),
     add(wrapper, entry, position) {
       const selection = select(entry, position);
       if (whole) wrapper.items += selection[whole].length;
       if (selection.kept.length === 0) return;
-      const selected: ItemEntry = whole ? { ...entry, items: selection.kept } : entry;
-      collector.add(wrapper.state, selected, position);
+      collector.add(wrapper.state, whole ? withItems(entry, selection.kept) : entry, position);
     },
     merge: (a, b) => ({ items: a.items + b.items, state: collector.merge(a.state, b.state) }),
     finish: (wrapper) => (scope) => collector.finish(wrapper.state)(whole ? { ...scope, items: wrapper.items } : scope),

@@ -5,7 +5,7 @@ import type { FigureDefinition } from '../figure.ts';
 import { lookUp } from '../lookup.ts';
 import { labelOf } from '../rows.ts';
 import { asCondition, compileFigureExpression, compileRecordExpression, type ExpressionPlace } from './expressions.ts';
-import { compileSelection, type ItemEntry, withItem } from './items.ts';
+import { compileSelection, type ItemEntry, innerPlace, withItems } from './items.ts';
 import { labelsOf, scalarsOf } from './values.ts';
 
 const MEANINGS = {
@@ -35,7 +35,7 @@ export function defineCustom(
   if (!entry) return { text: 'The figures under `custom` in datasheet.yaml.', covers: () => true };
   const { kind, source } = kindOf(entry);
   const outer = { config, path: ['custom', name], hasItem };
-  const site = withItem(outer, entry);
+  const site = innerPlace(outer, entry);
   // The row is found as a template would find it, since two rows may differ only in letter case.
   const hasRow = (kind === 'by' || kind === 'values') && rest[0] !== undefined && rest[0] !== 'length';
   const found = hasRow ? lookUp(figures, [name, ...rest.slice(0, 1)], true) : undefined;
@@ -68,8 +68,7 @@ export function defineCustom(
     isOfCoveredOnly: kind === 'value' && entry.where !== undefined,
     covers(record, position) {
       const items = select(record, position).filter((item) => isCounted(record, position, item));
-      const counted: ItemEntry = { ...record, items };
-      return items.length > 0 && (nested?.covers(counted, position) ?? true);
+      return items.length > 0 && (nested?.covers(withItems(record, items), position) ?? true);
     },
   };
 }
@@ -87,7 +86,7 @@ function selector(site: ExpressionPlace, entry: CustomEntry, siblings: Record<st
     : [];
   return (record, position) => {
     const { kept } = select(record, position);
-    const selected = { ...record, items: kept };
+    const selected = withItems(record, kept);
     const isUnread = (other: Selector): boolean => other(selected, position).length === 0;
     return others.length > 0 && (kept.length === 0 || others.every(isUnread)) ? [] : kept;
   };

@@ -1,6 +1,7 @@
 // Lets a custom figure count the items of a list in each record, which its `each` names, instead of the records.
 import type { CustomEntry } from '../../../dataset/config/custom-schema.ts';
 import type { Entry } from '../../../dataset/records/record.ts';
+import { DatasheetError } from '../../../dataset/text/failure.ts';
 import type { Position } from '../../../dataset/text/position.ts';
 import { asCondition, compileRecordExpression, type ExpressionPlace, pathsReadBy, withinKey } from './expressions.ts';
 import { asList } from './values.ts';
@@ -17,8 +18,14 @@ export function itemsIn(entry: ItemEntry): unknown[] {
   return entry.items ?? WHOLE_RECORD;
 }
 
+/** Returns a record with the given items. The scanner's entries have getters, which a spread would leave out. */
+export function withItems(entry: Entry, items: unknown[]): ItemEntry {
+  const { fields, role, columns, isIdentified, split, project } = entry;
+  return { fields, role, columns, isIdentified, split, project, items };
+}
+
 /** Returns the place of a figure's expressions other than `each`. They see `item` if it or an outer figure has `each`. */
-export function withItem<Place extends ExpressionPlace>(place: Place, { each }: CustomEntry): Place {
+export function innerPlace<Place extends ExpressionPlace>(place: Place, { each }: CustomEntry): Place {
   return each === undefined ? place : { ...place, hasItem: true };
 }
 
@@ -31,16 +38,21 @@ export function compileSelection(
   const passes =
     figure.where === undefined
       ? undefined
-      : compileRecordExpression(withinKey(withItem(place, figure), 'where'), figure.where, asCondition);
+      : compileRecordExpression(withinKey(innerPlace(place, figure), 'where'), figure.where, asCondition);
   return (entry, position) => {
     const all = listOf(entry, position);
     return { all, kept: passes ? all.filter((item) => passes(entry, position, item)) : all };
   };
 }
 
-/** An `each` that reads `item` gives a list for each outer item. Any other gives one list for the record. */
+/** Inside a row that counts items, `each` gives a list for each of those items. */
 function compileEach(site: ExpressionPlace, source: string): (entry: ItemEntry, position: Position) => unknown[] {
   const read = compileRecordExpression(site, source, asList);
-  if (!pathsReadBy(site, source).some(([name]) => name === 'item')) return read;
+  if (site.hasItem && !pathsReadBy(site, source).some(([name]) => name === 'item'))
+    throw new DatasheetError(
+      'bad-config',
+      `\`${site.path.join('.')}\` is in a row that counts items. Leave it out to count those, or name a list in \`item\`.`,
+      site.config.placeOf(...site.path),
+    );
   return (entry, position) => itemsIn(entry).flatMap((item) => read(entry, position, item));
 }

@@ -4,7 +4,7 @@ import type { Entry } from '../../../dataset/records/record.ts';
 import type { Position } from '../../../dataset/text/position.ts';
 import { bySize, itemPortion, portion, sum, withItemTotals, withSharedRecords } from '../rows.ts';
 import type { DeferredCollector } from './deferred.ts';
-import { type ItemEntry, itemsIn } from './items.ts';
+import { itemsIn, withItems } from './items.ts';
 
 interface RowState {
   records: number;
@@ -23,7 +23,7 @@ export function rowCollector(
 ): DeferredCollector<CustomRow[], Map<string, RowState>> {
   return {
     start: () => new Map(),
-    add(rows, entry: ItemEntry, position) {
+    add(rows, entry, position) {
       const itemsOfRow = new Map<RowState, unknown[]>();
       for (const item of itemsIn(entry)) {
         // Values are grouped as strings, so that 7 and "7" share a row.
@@ -42,8 +42,7 @@ export function rowCollector(
       for (const [row, items] of itemsOfRow) {
         row.records++;
         row.items += items.length;
-        const inRow: ItemEntry = countsItems ? { ...entry, items } : entry;
-        nested.add(row.nested, inRow, position);
+        nested.add(row.nested, countsItems ? withItems(entry, items) : entry, position);
       }
     },
     merge: (a, b) =>

@@ -4,11 +4,18 @@ import { isFields } from '../../../dataset/records/record.ts';
 import { asNumber } from '../../../dataset/text/numbers.ts';
 import { didYouMean } from '../../../dataset/text/phrases.ts';
 import { LookupError } from '../../figures/lookup.ts';
+import { countsItems } from '../../figures/rows.ts';
 
 export type NamedArguments = Record<string, unknown>;
 
 /** Returns `value` as a number, or its `records` or `share` if it is a row. Throws for anything else. */
 export function amount(value: unknown, part: 'records' | 'share'): number {
+  if (countsItems(value)) {
+    const ofItems = part === 'share' ? 'itemShare' : 'items';
+    throw new LookupError(
+      `This figure counts both items and records. Add \`.${ofItems}\` or \`.${part}\` to its name.`,
+    );
+  }
   const number = asNumber(isFields(value) ? value[part] : value);
   if (number !== undefined) return number;
   throw new LookupError(`This helper needs a number or a row, and was given ${describe(value)}.`);
@@ -18,7 +25,7 @@ export function shareOf(value: unknown): number {
   const share = amount(value, 'share');
   if (share <= 1 || !Number.isInteger(share)) return share;
   throw new LookupError(
-    `\`percent\` needs a row or a share, and was given the count ${share}. Leave off \`.records\`.`,
+    `\`percent\` needs a row or a share, and was given the count ${share}. Leave off \`.records\`, or write \`.itemShare\` for \`.items\`.`,
   );
 }
 

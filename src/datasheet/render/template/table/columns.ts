@@ -8,7 +8,8 @@ import { plain, text } from '../../markdown/inline.ts';
 import type { Column } from '../../markdown/table.ts';
 import { type CellFormat, cellNumber, formatCell, NUMBER_FORMATS } from './formats.ts';
 import { exactPath, statisticOf, valueAt } from './paths.ts';
-import { type CombinedRows, combined } from './totals.ts';
+import type { CombinedRows } from './row-groups.ts';
+import { combined } from './totals.ts';
 
 /** A heading, or the label of a total row or a rest row: plain text, or nodes. */
 export type Label = string | PhrasingContent[];
@@ -100,7 +101,9 @@ function valueColumn(spec: PathSpec, rows: Row[], lines: TableLine[], tableDigit
   const shareOf = format === 'share' ? shareOfSum(rows.map(ofRow)) : undefined;
   const read = (line: TableLine): unknown => {
     if (!shareOf) return ofLine(line);
-    return 'row' in line || line.group.isExact ? shareOf(ofLine(line)) : undefined;
+    return 'row' in line || line.group[path.at(-1) === 'records' ? 'hasExactRecords' : 'isExact']
+      ? shareOf(ofLine(line))
+      : undefined;
   };
   const values = new Map(lines.map((line) => [line, read(line)]));
   const hasNumberFormat = NUMBER_FORMATS.some((each) => each === spec.format);

@@ -2,6 +2,7 @@ import { figurePath, type Row } from '../../../../dataset/records/figures.ts';
 import { isFields } from '../../../../dataset/records/record.ts';
 import { byNumberOrText } from '../../../../dataset/text/order.ts';
 import { LookupError } from '../../../figures/lookup.ts';
+import { countsItems } from '../../../figures/rows.ts';
 import { asRows, asText } from '../arguments.ts';
 import { exactPath, valueAt } from './paths.ts';
 
@@ -12,7 +13,7 @@ export function sorted(rows: Row[], sort: string | undefined): Row[] {
   const path = exactPath(rows, figurePath(sort), { mayBeAbsent: true });
   const size = (row: Row): number => {
     const figure = valueAt(row, path) ?? -Number.MAX_VALUE;
-    const number = isFields(figure) ? (figure.total ?? figure.records) : figure;
+    const number = countsItems(figure) ? figure.items : isFields(figure) ? (figure.total ?? figure.records) : figure;
     if (typeof number === 'number') return number;
     throw new LookupError('`sort=` must be "value", or name a number in each row, such as "records".');
   };

@@ -3,7 +3,7 @@ import { isFields } from '../../../../dataset/records/record.ts';
 import { distinct } from '../../../../dataset/text/order.ts';
 import { didYouMean, listed, quoted } from '../../../../dataset/text/phrases.ts';
 import { LookupError, lookUp } from '../../../figures/lookup.ts';
-import { labelOf } from '../../../figures/rows.ts';
+import { countsItems, labelOf } from '../../../figures/rows.ts';
 
 /**
  * Checks a path against all the rows, and spells each nested row in it as the figures do. Throws for an unknown name,
@@ -45,10 +45,13 @@ export type Statistic = 'sum' | 'share' | 'min' | 'max' | 'mean' | 'quantile' | 
 /** Says what kind of number a path leads to, which decides whether and how the rows' values can be combined. */
 export function statisticOf(rows: Row[], path: string[]): Statistic {
   const key = path.at(-1) ?? '';
-  if (path.length === 1) return key === 'records' ? 'sum' : key === 'share' ? 'share' : 'other';
   const parent = rows.map((row) => valueAt(row, path.slice(0, -1))).find(isFields);
+  if (path.length === 1 || (parent && 'records' in parent)) {
+    const hasItems = parent === undefined || countsItems(parent);
+    if (key === 'records' || (hasItems && key === 'items')) return 'sum';
+    return key === 'share' || (hasItems && key === 'itemShare') ? 'share' : 'other';
+  }
   if (parent === undefined) return 'other';
-  if ('records' in parent) return statisticOf(rows, [key]);
   if (key === 'total') return 'sum';
   return key === 'min' || key === 'max' || key === 'mean' ? key : 'quantile';
 }

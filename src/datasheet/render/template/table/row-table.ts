@@ -1,5 +1,4 @@
 import type { Table } from 'mdast';
-import type { Row } from '../../../../dataset/records/figures.ts';
 import { isFields } from '../../../../dataset/records/record.ts';
 import { byNumberOrText, distinct } from '../../../../dataset/text/order.ts';
 import { counted } from '../../../../dataset/text/phrases.ts';
@@ -8,7 +7,7 @@ import { table } from '../../markdown/table.ts';
 import { type ColumnSpec, isLabelColumn, type Label, makeColumn, type TableLine } from './columns.ts';
 import { sorted } from './order.ts';
 import { valueAt } from './paths.ts';
-import { rowGroups } from './totals.ts';
+import { type RowGroups, rowGroups } from './row-groups.ts';
 
 export interface TableOptions {
   /** The heading of the rows' labels. */
@@ -26,7 +25,7 @@ export interface TableOptions {
 }
 
 /** Builds the table for `{{table}}`. If its rows do not add up to its total, `notes` say why. */
-export function rowTable(rows: Row[], options: TableOptions): { table: Table; notes: string[] } {
+export function rowTable(rows: Rows, options: TableOptions): { table: Table; notes: string[] } {
   const { title, digits, sort, total, rest, limit, columns = defaultColumns(rows) } = options;
   const shown = sorted(
     rows,
@@ -39,12 +38,20 @@ export function rowTable(rows: Row[], options: TableOptions): { table: Table; no
 
   const specs = columns.some(isLabelColumn) ? columns : [{ title, path: ['value'] }, ...columns];
   const notes: string[] = [];
-  if (total && !groups?.isDisjoint)
-    notes.push('The rows overlap: a record may be in several, and the total counts it once.');
+  const overlap = total && groups && overlapNote(rows, groups.shared, specs);
+  if (overlap) notes.push(overlap);
   if (total && !rest && shown.length < rows.length)
     notes.push(`The total includes ${counted(rows.length - shown.length, 'row that is', 'rows that are')} not shown.`);
   const made = specs.map((spec) => makeColumn(spec, rows, lines, digits));
   return { table: table(lines, made), notes };
+}
+
+function overlapNote(rows: Rows, shared: RowGroups['shared'], columns: ColumnSpec[]): string | false {
+  if (shared.items) return 'The rows overlap: an item may be in several, and the total counts it once.';
+  if (!shared.records) return false;
+  if (!rows.itemTotals) return 'The rows overlap: a record may be in several, and the total counts it once.';
+  const showsRecords = columns.some((column) => 'path' in column && ['records', 'share'].includes(column.path.join()));
+  return showsRecords && 'A record may have items in several rows, and the total counts it once.';
 }
 
 const RECORD_COLUMNS = { records: 'Records', share: 'Share' };
