@@ -18,6 +18,8 @@ export interface CommandResult {
   notes?: string[];
   /** Lines of text to print after the findings. */
   summary: string[];
+  /** If set, the findings are cut to fit one screen, and this command is named as the way to see them all. */
+  fullReport?: string;
   /** Extra keys that `--json` prints beside the findings and the changes. */
   details?: object;
   /** If set, `--json` prints this value alone, without the findings, the changes or the details. */

@@ -1,6 +1,6 @@
 import { Option } from 'commander';
 import type { CheckOptions } from '../../dataset/report/api.ts';
-import { counted, headline } from '../../dataset/text/phrases.ts';
+import { counted, headline, shellWord } from '../../dataset/text/phrases.ts';
 import { problemCount } from '../build-summary.ts';
 import { defineCommand, type SharedOptions } from '../command.ts';
 import type { CommandResult } from '../result.ts';
@@ -22,8 +22,9 @@ export async function runCheck(options: CheckOptions & SharedOptions): Promise<C
   const report = await (await import('../../datasheet/check/check.ts')).check(options);
   // git sets this variable for a hook.
   if (options.staged && options.env.GIT_INDEX_FILE) await upgradeHooksWithNote(options, true);
-  if (!report.ok) return { ...report, summary: [`The check failed: ${problemCount(report)}.`] };
+  const fullReport = `datasheet check${options.staged ? ' --staged' : ''}${options.base ? ` --base ${shellWord(options.base)}` : ''} --json`;
+  if (!report.ok) return { ...report, fullReport, summary: [`The check failed: ${problemCount(report)}.`] };
   const warnings = report.findings.length;
   const status = warnings > 0 ? `Passed with ${counted(warnings, 'warning')}` : 'Up to date';
-  return { ...report, summary: [`${status}: ${headline(report.figures)}.`] };
+  return { ...report, fullReport, summary: [`${status}: ${headline(report.figures)}.`] };
 }

@@ -90,6 +90,8 @@ export interface Finding extends Omit<Place, 'item'> {
   message: string;
   /** The first lines of the diff that a build would make. Set only for the code `drift`. */
   diff?: DiffLine[];
+  /** The end of `message`, which says how to rebuild. Set only for the `drift` that a rebuild mends. */
+  remedy?: string;
 }
 
 export function finding(code: Code, message: string, { file, line, item }: Place): Finding {

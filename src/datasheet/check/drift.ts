@@ -5,7 +5,8 @@ import { type Lock, RENDER_REVISION } from '../../dataset/storage/formats/lock.t
 import { decodeLeniently } from '../../dataset/text/decode.ts';
 import { distinct } from '../../dataset/text/order.ts';
 import { isWithin } from '../../dataset/text/paths.ts';
-import { counted, listed } from '../../dataset/text/phrases.ts';
+import { counted, listed, printable } from '../../dataset/text/phrases.ts';
+import type { Place } from '../../dataset/text/position.ts';
 import type { FileDifference } from '../build/plan/compare.ts';
 import { whyInTheWay } from '../build/plan/existing-outputs.ts';
 import { shortDiff } from '../build/plan/short-diff.ts';
@@ -22,12 +23,16 @@ export function driftFindings(
   const cause = lock && whatChanged(lock, planned);
   const ours = differences.filter(({ path }) => !inTheWay.some((other) => isWithin(path, other)));
 
+  const drift = (why: string, place: Place): Finding => ({
+    ...finding('drift', `${why} ${remedy}`, place),
+    remedy: printable(remedy),
+  });
   const describe = (difference: FileDifference): Finding => {
     const { path: file } = difference;
-    if (difference.kind === 'missing') return finding('drift', `This file is missing. ${remedy}`, { file });
+    if (difference.kind === 'missing') return drift('This file is missing.', { file });
     if (difference.kind === 'stray') {
       const why = plan.switchedOff.includes(file) ? 'This output is switched off' : 'No record cites this file';
-      return finding('drift', `${why}, so a build would delete it. ${remedy}`, { file });
+      return drift(`${why}, so a build would delete it.`, { file });
     }
     const { content, found } = difference;
     const { line, diff } = shortDiff(
@@ -38,7 +43,7 @@ export function driftFindings(
       typeof content === 'string' || !plan.folders.some((folder) => isWithin(file, folder))
         ? whyStale(file, cause)
         : 'This licence text is no longer, byte for byte, the one that was fetched.';
-    return { ...finding('drift', `${why} ${remedy}`, { file, line }), diff };
+    return { ...drift(why, { file, line }), diff };
   };
 
   return [
@@ -46,7 +51,7 @@ export function driftFindings(
     // List top-level files first, because those are the documents that people read.
     ...ours.toSorted((a, b) => Number(a.path.includes('/')) - Number(b.path.includes('/'))).map(describe),
     ...distinct(missingTexts.map(({ path }) => path)).map((file) =>
-      finding('drift', `This licence text is missing, or is not the one that was fetched. ${remedy}`, { file }),
+      drift('This licence text is missing, or is not the one that was fetched.', { file }),
     ),
   ];
 }

@@ -9,11 +9,13 @@ import type { Dataset } from '../../dataset/open.ts';
 import { ERRATA_FILE } from '../../dataset/storage/formats/errata.ts';
 import { EVIDENCE_FILES } from '../../dataset/storage/formats/evidence.ts';
 import { RELEASES_FILE } from '../../dataset/storage/formats/releases.ts';
-import { distinct } from '../../dataset/text/order.ts';
+import { distinct, groupBy } from '../../dataset/text/order.ts';
 import { isWithin } from '../../dataset/text/paths.ts';
 import { listed, shellWord } from '../../dataset/text/phrases.ts';
 import type { Plan } from '../build/plan/plan.ts';
 import { ANSWERS_FILE } from '../render/template/load.ts';
+
+const MAX_NAMED_FILES = 5;
 
 /** What `check --staged` reads from. */
 export interface Staged {
@@ -36,16 +38,24 @@ export async function stagingAdvice(
     `\`git add ${added.map((path) => shellWord(prefix ? `:/${prefix}${path}` : path)).join(' ')}\``;
   const onDisk = await readLeniently(workTree(dataset.root), LOCK_FILE);
   const isRebuilt = onDisk === plan.files.get(LOCK_FILE) && paths.includes(LOCK_FILE);
-  const outputs = distinct(
-    [...plan.files.keys(), ...paths].map((path) => plan.folders.find((folder) => isWithin(path, folder)) ?? path),
+  const outputs = withPatterns(
+    distinct(
+      [...plan.files.keys(), ...paths].map((path) => plan.folders.find((folder) => isWithin(path, folder)) ?? path),
+    ),
   );
   if (isRebuilt) return { isRebuilt, remedy: `The outputs are rebuilt but not staged: run ${gitAdd(outputs)}.` };
 
   // A build reads the work tree, so its outputs match only once the inputs are staged too.
   const inputs = await unstagedInputs(checkout, dataset);
-  const cause = inputs.length > 0 ? `Changes to ${listed(inputs)} are not staged. ` : '';
+  const cause = inputs.length > 0 ? `Changes to ${listed(inputs, { limit: 3 })} are not staged. ` : '';
   const where = prefix ? ` in ${prefix}` : '';
   return { isRebuilt, remedy: `${cause}Run \`datasheet build\`${where}, then ${gitAdd([...inputs, ...outputs])}.` };
+}
+
+/** Shortens a list of paths: many files of one folder that have the same extension become a pattern, such as `docs/*.md`. */
+function withPatterns(paths: string[]): string[] {
+  const byPattern = groupBy(paths, (path) => path.replace(/^([\w.-]+\/).*(\.\w+)$/, '$1*$2'));
+  return [...byPattern].flatMap(([pattern, group]) => (group.length > MAX_NAMED_FILES ? pattern : group));
 }
 
 async function unstagedInputs({ top, prefix }: Checkout, { config, files, sets }: Dataset): Promise<string[]> {
