@@ -56,7 +56,7 @@ test('init breaks the records down by the fields that classify them, which a lat
   await folder.ok('build');
   expect(page(folder)).toMatch(/\| minor \| 18 \| 67% \|\n\| major \| 6 \| 22% \|\n\| Not stated \| 3 \| 11% \|/);
   expect(page(folder)).toContain('**By `comments[].category`.** The table counts the items of `comments`');
-  expect(page(folder)).toMatch(/\| style \| 44 \| 90% \|\n\| bug \| 4 \| 8% \|/);
+  expect(page(folder)).toMatch(/\| style \| 44 \| 90% \|\n\| bug \| 4 \| 8% \|\n\| Not stated \| 1 \| 2% \|/);
 });
 
 test('the page cuts a long breakdown, and prints none that is filtered, computed or placed already', async () => {
