@@ -4,6 +4,7 @@ import { showPlace } from '../../dataset/text/position.ts';
 import type { InitOptions, InitResult } from '../../datasheet/init/init.ts';
 import type { Inspection } from '../../datasheet/init/inspect.ts';
 import { defineCommand } from '../command.ts';
+import { adoptionLines } from '../reporters/adoption.ts';
 
 export const initCommand = defineCommand<InitOptions>({
   name: 'init',
@@ -12,20 +13,26 @@ export const initCommand = defineCommand<InitOptions>({
   details: 'It overwrites neither.',
   argument: new Argument(
     '[files...]',
-    'the corpus files, if `init` does not find them itself; with --adopt, also the page',
+    'the corpus files, if `init` does not find them itself; with --adopt, also the pages',
   ),
   flags: [
-    new Option('--adopt', 'make the numbers and tables of a page follow the corpus: a .md argument, or DATASHEET.md'),
+    new Option(
+      '--adopt',
+      'make the numbers of a page and its translations follow the corpus: a .md argument, or DATASHEET.md',
+    ),
   ],
   examples: ['datasheet init', 'datasheet init --adopt README.md', "datasheet init 'data/*.csv'"],
   access: 'writes',
   async run(options, files) {
-    const { written, kept, found, adopted } = await (await import('../../datasheet/init/init.ts')).init(files, options);
+    const { written, kept, found, adopted, alsoAdopted } = await (await import('../../datasheet/init/init.ts')).init(
+      files,
+      options,
+    );
     const summary = [
       ...(found ? describe(found) : []),
       ...(written.length > 0 ? [`Wrote ${listed(written)}.`] : []),
       ...(kept.length > 0 ? [`Left ${listed(kept)} as ${kept.length === 1 ? 'it was' : 'they were'}.`] : []),
-      ...(adopted ? adoptionLines(adopted) : []),
+      ...(adopted ? adoptionLines([adopted, ...alsoAdopted]) : []),
       '',
       `Next: ${found?.unreadDates.length ? 'settle that in datasheet.yaml, then ' : ''}run \`datasheet\` to ${nextStep(adopted)}.`,
     ];
@@ -39,7 +46,12 @@ export const initCommand = defineCommand<InitOptions>({
     return {
       ok: true,
       summary: summary.map(printable),
-      json: { ...json, adopted, doubts: found?.unreadDates.map(({ message }) => message) },
+      json: {
+        ...json,
+        adopted,
+        alsoAdopted: adopted && alsoAdopted,
+        doubts: found?.unreadDates.map(({ message }) => message),
+      },
     };
   },
 });
@@ -48,44 +60,6 @@ function nextStep(adopted: InitResult['adopted']): string {
   if (!adopted) return 'build DATASHEET.md, and answer the questions in answers.md';
   if (adopted.original) return 'build DATASHEET.md from answers.md';
   return `fill ${adopted.placed.length + adopted.tables.length > 0 ? 'the markers' : 'any markers that you add'} in ${adopted.file}`;
-}
-
-function adoptionLines(adopted: NonNullable<InitResult['adopted']>): string[] {
-  const { file, original, placed, unplaced, tables, custom, omit } = adopted;
-  const section = (heading: string, lines: string[]): string[] => (lines.length > 0 ? ['', heading, ...lines] : []);
-  const keptColumns = (headings: string[]): string =>
-    headings.length > 0
-      ? `  No figure gives ${listed(headings.map(quoted))}, so those cells stay as you typed them.`
-      : '';
-  const couldBe = (candidates: string[]): string =>
-    candidates.length > 0 ? `  could be ${listed(candidates, { joiner: 'or', limit: 3 })}` : '';
-  const customNames = Object.keys(custom).map((name) => `custom.${name}`);
-  return [
-    ...(original ? [`Kept the original as ${original}.`] : []),
-    ...(placed.length + tables.length === 0 ? [`Nothing that is typed in ${file} is clearly a figure.`] : []),
-    ...section(
-      `Replaced ${counted(placed.length, 'number or date', 'numbers and dates')} with figures. Undo any that matched by chance.`,
-      placed.map(({ text, line, figure }) => `  ${file}:${line}  ${text}  is now ${figure}`),
-    ),
-    ...section(
-      `Made ${counted(tables.length, 'table')} live${customNames.length > 0 ? `, and added ${listed(customNames)} to datasheet.yaml` : ''}:`,
-      tables.map(
-        ({ line, figure, typedColumns }) => `  ${file}:${line}  has the rows of ${figure}.${keptColumns(typedColumns)}`,
-      ),
-    ),
-    ...section(
-      'These could not be placed. Name a figure for each, or mark it with `historical`:',
-      unplaced.map(({ text, line, candidates }) => `  ${file}:${line}  ${text}${couldBe(candidates)}`),
-    ),
-    ...section(
-      'Your text covers these built-in blocks, so they are under `omit` in datasheet.yaml:',
-      omit.length > 0 ? [`  ${omit.join(', ')}`] : [],
-    ),
-    ...section(
-      'A conclusion, such as "no project dominates", does not follow the figures.',
-      placed.length > 0 ? ['Move each to `claims` in datasheet.yaml, where a condition keeps it true.'] : [],
-    ),
-  ];
 }
 
 function describe(found: Inspection): string[] {

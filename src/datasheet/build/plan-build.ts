@@ -2,6 +2,7 @@ import { LOCK_FILE } from '../../dataset/config/output-files.ts';
 import { reportFailure } from '../../dataset/failures.ts';
 import type { BaseChoice } from '../../dataset/git/bases.ts';
 import type { Dataset } from '../../dataset/open.ts';
+import type { Fields } from '../../dataset/records/record.ts';
 import type { BuildReport } from '../../dataset/report/api.ts';
 import type { Finding } from '../../dataset/report/finding.ts';
 import { ERRATA_FILE } from '../../dataset/storage/formats/errata.ts';
@@ -12,6 +13,7 @@ import type { CorpusCounts } from '../figures/compute/count-corpus.ts';
 import { checkProjectRows } from '../figures/compute/project-rows.ts';
 import { toStored } from '../figures/stored-form.ts';
 import { licenseFindings, unusedApprovals } from '../licenses/findings.ts';
+import { OutdatedNumbers } from '../render/typed-numbers/outdated.ts';
 import { countSourceOf } from './counts/choose.ts';
 import { toExternal } from './counts/from-lock.ts';
 import { datasetFindings } from './findings.ts';
@@ -74,11 +76,22 @@ export async function planBuild(opened: Dataset, mode: BuildMode): Promise<Plann
   ];
   // Unless they are written, outputs that reflect licence errors would only add drift to the report.
   const disproving = [...(rule.writesDespiteErrors ? ofLicenses : []), ...ofDataset];
-  const rendered = await renderOutputs(dataset, { ...inputs, ...licenses, counts, findings: disproving });
+  const stored = toStored(counts.figures);
+  const changes = lock ? changesBetween(lock.figures, stored) : [];
+  const outdated = new OutdatedNumbers(
+    lock?.outdated ?? [],
+    changes.length > 0 ? (lock?.figures as Fields) : undefined,
+  );
+  const rendered = await renderOutputs(dataset, {
+    ...inputs,
+    ...licenses,
+    counts,
+    findings: disproving,
+    outdated,
+  });
 
   const files = new Map([...(licenses.tree?.files ?? []), ...rendered.files]);
   if (inputs.errata.wasConflicted) files.set(ERRATA_FILE, inputs.errata.text);
-  const stored = toStored(counts.figures);
   const newLock = formatLock({
     corpus: counts.digests,
     licenses: licenses.tree ? config.licenses.directory : null,
@@ -87,6 +100,7 @@ export async function planBuild(opened: Dataset, mode: BuildMode): Promise<Plann
     counts: stored,
     compared: counts.compared,
     external: toExternal(config, rendered, counts),
+    outdated: outdated.hashes,
     heldOut: counts.heldOut?.passed,
   });
   // The lock is written last, so that after an interrupted build it still describes the last complete one.
@@ -113,7 +127,7 @@ export async function planBuild(opened: Dataset, mode: BuildMode): Promise<Plann
     awaitsIdentification: awaitsIdentification(licenses.reviewed),
     // Another finding, or a figure that has gone with the held-out records, could name their project.
     findings: hasOverlap ? findings.filter(isAboutPrivacy) : findings,
-    changes: lock && !hasOverlap ? changesBetween(lock.figures, stored) : [],
+    changes: hasOverlap ? [] : changes,
   };
 }
 

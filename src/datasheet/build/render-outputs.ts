@@ -9,6 +9,7 @@ import { creditProjects } from '../licenses/credits.ts';
 import { type Documents, renderDocuments } from '../render/documents.ts';
 import { Renderer } from '../render/renderer.ts';
 import { makeView } from '../render/template/view.ts';
+import type { OutdatedNumbers } from '../render/typed-numbers/outdated.ts';
 import { refillEmbeds } from '../render/user-files.ts';
 import { countSourceOf } from './counts/choose.ts';
 import type { ExternalDetails } from './counts/from-lock.ts';
@@ -18,6 +19,7 @@ import { checkVersion } from './version.ts';
 
 interface RenderInputs extends BuildInputs, Pick<LicenseResult, 'tree' | 'reviewed'> {
   counts: CorpusCounts;
+  outdated: OutdatedNumbers;
   /** The outputs leave out any promise or allow-list that these show to be broken. */
   findings: Finding[];
 }
@@ -35,7 +37,7 @@ const NO_EXAMPLE =
 /** Renders the documents, the user's files that have markers, and the exports. */
 export async function renderOutputs(
   dataset: Dataset,
-  { policy, templates, errata, counts, tree, reviewed, findings }: RenderInputs,
+  { policy, templates, errata, counts, tree, reviewed, findings, outdated }: RenderInputs,
 ): Promise<RenderedOutputs> {
   const { config } = dataset;
   const { outputs } = config;
@@ -65,7 +67,9 @@ export async function renderOutputs(
   if (outputs.huggingface)
     view.page.loading = (await import('../exports/huggingface/loading.ts')).loadingSnippet(view.dataset.url, stored);
 
-  const renderer = new Renderer(view, templates, dataset.failures, () => source.example(dataset, counts.digests));
+  const renderer = new Renderer({ view, templates, outdated }, dataset.failures, () =>
+    source.example(dataset, counts.digests),
+  );
   const documents = await renderDocuments(renderer, config);
   const userFiles = await refillEmbeds(renderer, dataset);
   const facts: ExportFacts = {

@@ -8,8 +8,8 @@ export interface FieldPath {
   key: string;
   /** The object or the list of objects that holds this field. A top-level field has none. */
   parent?: FieldPath;
-  /** How often each shape of value was seen here. `objects` counts a list's items too. */
-  seen: { scalars: number; nulls: number; lists: number; objects: number };
+  /** How often each shape of value was seen here. `blanks` are empty texts and lists. `objects` counts a list's items too. */
+  seen: { scalars: number; blanks: number; nulls: number; lists: number; objects: number };
   /** Whether some record or item that could have this key lacks it. */
   isOptional: boolean;
   /** Whether each text or number here, in a list or alone, spells a number. */
@@ -60,7 +60,7 @@ export async function surveyFields({
 }
 
 function emptyField(key: string, parent: FieldPath | undefined): FieldPath {
-  const seen = { scalars: 0, nulls: 0, lists: 0, objects: 0 };
+  const seen = { scalars: 0, blanks: 0, nulls: 0, lists: 0, objects: 0 };
   return { key, parent, seen, isOptional: false, isNumeric: true, longestValue: 0, values: new Map() };
 }
 
@@ -70,6 +70,7 @@ function addValue(field: FieldPath, value: unknown): Fields[] {
   else if (Array.isArray(value)) field.seen.lists++;
   else if (!isFields(value)) field.seen.scalars++;
   const items = [value].flat();
+  if (value === '' || items.length === 0) field.seen.blanks++;
   for (const item of items) {
     if (Array.isArray(item)) Object.assign(field, { values: undefined, isNumeric: false, longestValue: Infinity });
     const text = typeof item === 'object' ? '' : String(item).trim();
@@ -90,22 +91,32 @@ export interface FieldReading {
   expression: string;
 }
 
+/** CEL that computes something from a field's value, such as its size, and what stands for that where it has none. */
+export interface DerivedValue {
+  from(path: string): string;
+  ifMissing: string;
+}
+
 /**
- * Writes the CEL that gives a field's value, or `null` in a record that lacks it. Returns undefined if one figure cannot
- * read the field: it lies in a list inside a list, or in a field that is an object in some records only.
+ * Writes the CEL that gives a field's value, or `null` in a record that lacks it. With `derived`, it gives a result of
+ * that value. Returns undefined if one figure cannot read the field: it lies in a list inside a list, or in a field that
+ * is an object in some records only.
  */
-export function readingOf(field: FieldPath): FieldReading | undefined {
+export function readingOf(field: FieldPath, derived?: DerivedValue): FieldReading | undefined {
   const chain = (each: FieldPath): FieldPath[] => [...(each.parent ? chain(each.parent) : []), each];
   const steps = chain(field);
   const [list, second] = steps.slice(0, -1).filter(({ seen }) => seen.lists > 0);
   if (second || steps.slice(0, -1).some(({ seen }) => seen.scalars > 0)) return undefined;
-  if (!list) return { expression: guardedPath('record', steps) };
+  if (!list) return { expression: guardedPath('record', steps, derived) };
   if (list.longestValue > 0) return undefined;
   const inItem = steps.indexOf(list) + 1;
-  return { each: guardedPath('record', steps.slice(0, inItem)), expression: guardedPath('item', steps.slice(inItem)) };
+  return {
+    each: guardedPath('record', steps.slice(0, inItem)),
+    expression: guardedPath('item', steps.slice(inItem), derived),
+  };
 }
 
-function guardedPath(variable: string, steps: FieldPath[]): string {
+function guardedPath(variable: string, steps: FieldPath[], derived?: DerivedValue): string {
   const guards: string[] = [];
   let path = variable;
   for (const [index, { key, isOptional }] of steps.entries()) {
@@ -114,7 +125,9 @@ function guardedPath(variable: string, steps: FieldPath[]): string {
     if (isOptional) guards.push(isName ? `has(${path}.${key})` : `${JSON.stringify(key)} in ${path}`);
     path += isName ? `.${key}` : `[${JSON.stringify(key)}]`;
   }
-  return guards.length > 0 ? `${guards.join(' && ')} ? ${path} : null` : path;
+  if (derived && steps.at(-1)?.seen.nulls) guards.push(`${path} != null`);
+  const value = derived?.from(path) ?? path;
+  return guards.length > 0 ? `${guards.join(' && ')} ? ${value} : ${derived?.ifMissing ?? null}` : value;
 }
 
 /** Makes a name that a template can write without brackets, such as `bugId` for "bug.id". */

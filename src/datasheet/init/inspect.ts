@@ -1,6 +1,7 @@
 import { type Config, parseConfig } from '../../dataset/config/config.ts';
 import type { RoleSetting, Settings } from '../../dataset/config/schema.ts';
 import { corpusFiles } from '../../dataset/corpus/files.ts';
+import { AmbiguousRecordsError } from '../../dataset/corpus/json/detect.ts';
 import { AmbiguousRoleError } from '../../dataset/corpus/layout.ts';
 import { readRecordFields } from '../../dataset/corpus/record-fields.ts';
 import { UnreadableDateError } from '../../dataset/corpus/unreadable-date.ts';
@@ -27,6 +28,8 @@ import { sampleRecords } from './sample.ts';
 /** What `init` learns about a corpus, from which it writes the config. */
 export interface Inspection {
   corpus: Settings['corpus'];
+  /** Set if a build could not tell by itself that each file is one record. */
+  jsonRecords: Config['jsonRecords'];
   figures: Figures;
   /** For each role that some record fills, the columns that supply it. */
   roles: Map<Role, string[]>;
@@ -47,6 +50,9 @@ export interface Inspection {
   custom: Settings['custom'];
 }
 
+/** So many JSON objects are taken to be a record each, even if they hold lists that could be the records. */
+const MIN_FILES_OF_ONE_RECORD = 50;
+
 const projectsWithoutUrl: Collector<Set<string>, Set<string>> = {
   ...keySet(() => []),
   ...countingSteps(
@@ -65,8 +71,12 @@ export async function inspect(root: string, named: Settings['corpus'], onProgres
   const source = workTree(root);
   const corpus = await asOneGlob(source, named);
   const files = await corpusFiles(source, { ...parseConfig(''), corpus });
-  const base: Config = { ...parseConfig(''), corpus, recordFields: await readRecordFields(source, files) };
-  const sample = await sampleRecords(source, files, base);
+  let base: Config = { ...parseConfig(''), corpus, recordFields: await readRecordFields(source, files) };
+  const sample = await sampleRecords(source, files, base).catch((error) => {
+    if (!(error instanceof AmbiguousRecordsError) || files.length < MIN_FILES_OF_ONE_RECORD) throw error;
+    base = { ...base, jsonRecords: 'one' };
+    return sampleRecords(source, files, base);
+  });
   const choices = new RoleChoices(sample, corpus);
   const collector = combine({
     promises: offeredChecks(),
@@ -100,6 +110,7 @@ export async function inspect(root: string, named: Settings['corpus'], onProgres
       const custom = chooseBreakdowns(await surveyFields(dataset), sample, coverage);
       return {
         corpus,
+        jsonRecords: base.jsonRecords,
         custom,
         figures,
         roles,

@@ -11,6 +11,8 @@ const yaml = (value: unknown): string => stringify(value, { lineWidth: 0 }).trim
 const scalar = (value: string): string => (/^[\w$./-]+$/.test(value) ? yaml(value) : JSON.stringify(value));
 const comment = (text: string): string => (text === '' ? '' : ` # ${printable(text)}`);
 
+const ONE_RECORD_EACH = 'jsonRecords: one # each file is one record; or name the field that holds its records';
+
 /** Returns the text of a new datasheet.yaml, with comments that explain each choice. */
 export function starterConfig(found: Inspection): string {
   const dataset = [
@@ -22,7 +24,7 @@ export function starterConfig(found: Inspection): string {
   ];
   const sections = [
     dataset,
-    [yaml({ corpus: found.corpus })],
+    [yaml({ corpus: found.corpus }), ...(found.jsonRecords ? [ONE_RECORD_EACH] : [])],
     roleLines(found),
     breakdownLines(found),
     licenseLines(found),

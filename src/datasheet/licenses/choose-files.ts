@@ -23,7 +23,7 @@ import { folderOf, foldersOf, type Listings, withParents } from './record-folder
  * The version of the rules for choosing licence files. Raise it when a change would choose other files, so that
  * every entry of the licence index is fetched again.
  */
-export const RULES_REVISION = 3;
+export const RULES_REVISION = 4;
 /**
  * Index entries chosen by this revision or a later one stay in use until they can be fetched again. Revision 1 lacks
  * `PATENTS` files, and revision 2 the licence files of subfolders.

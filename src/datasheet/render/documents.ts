@@ -48,7 +48,7 @@ export async function renderDocuments(renderer: Renderer, config: Config): Promi
         documents.unexplainedFields = view.page.fields.flatMap(({ names, meaning }) => (meaning ? [] : names));
     }
     for (const template of engine.used)
-      if (template.isLive) renderer.findings.push(...typedNumberFindings(template, view));
+      if (template.isLive) renderer.findings.push(...typedNumberFindings(template, renderer));
     return true;
   }
 

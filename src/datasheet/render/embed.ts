@@ -9,7 +9,10 @@ import { isWithin } from '../../dataset/text/paths.ts';
 import { parseMarkdown, stringifyMarkdown } from './markdown/document.ts';
 import { fillSlots } from './markdown/fill-slots.ts';
 import { isHtmlFile, lineBefore, type MarkerContext, markerPairs, neverClosed, startsHtmlBlock } from './markers.ts';
+import type { Template } from './template/compile.ts';
 import type { Engine } from './template/engine.ts';
+import type { Span } from './typed-numbers/statements.ts';
+import { numbersToUpdate, requireNumber } from './update-markers.ts';
 
 const STARTS_LINE =
   'A comment that starts a line makes all of that line raw HTML, so links and bold on it stop working. Put a word before the marker.';
@@ -24,10 +27,23 @@ export function refill(
   const findings: Finding[] = [];
   let result = '';
   let copiedUpTo = 0;
-
-  for (const { place, template, start, content, context } of markerPairs(file, text)) {
+  const replace = ({ start, end }: Span, filled: string): void => {
+    result += text.slice(copiedUpTo, start) + filled;
+    copiedUpTo = end;
+  };
+  const run = (template: Template): Root => {
     const root = parseMarkdown(engine.run(template));
     fillSlots(root, engine.slots);
+    return root;
+  };
+
+  for (const pair of markerPairs(file, text)) {
+    const { place, template, start, content, context } = pair;
+    const numbers = numbersToUpdate(pair, text);
+    for (const number of numbers ?? []) replace(number, requireNumber(textOf(run(number.template)), pair));
+    if (numbers) continue;
+
+    const root = run(template);
     rebaseLinks(root, file, outputs);
     const lead = lineBefore(text, start);
     const isAlone = /^[\s>]*$/.test(lead);
@@ -47,8 +63,7 @@ export function refill(
 
     const asLines = isHtmlFile(file) ? asHtml : asBlock;
     const filled = isBlock ? asLines(root, lead) : asInline(root, context);
-    result += text.slice(copiedUpTo, content.start) + filled.replaceAll('\n', text.includes('\r\n') ? '\r\n' : '\n');
-    copiedUpTo = content.end;
+    replace(content, filled.replaceAll('\n', text.includes('\r\n') ? '\r\n' : '\n'));
   }
   return { text: result + text.slice(copiedUpTo), findings };
 }

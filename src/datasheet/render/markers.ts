@@ -10,7 +10,7 @@ import type { Span } from './typed-numbers/statements.ts';
 export type MarkerContext = 'code' | 'table' | 'html' | 'text';
 
 /** One `<!-- datasheet TEMPLATE -->…<!-- /datasheet -->` in a file. */
-interface MarkerPair extends Span {
+export interface MarkerPair extends Span {
   place: Position;
   template: Template;
   /** The text between the two markers. */

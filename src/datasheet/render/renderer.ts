@@ -6,6 +6,7 @@ import type { Template } from './template/compile.ts';
 import { Engine } from './template/engine.ts';
 import type { Templates } from './template/load.ts';
 import type { View } from './template/view.ts';
+import type { OutdatedNumbers } from './typed-numbers/outdated.ts';
 
 /** A tag that may place the `example` block, or read `page.example`. No built-in template places that block. */
 const NEEDS_EXAMPLE = /\{\{(?:(?!\{\{|\}\}).)*\bexample\b(?!\.\w)/s;
@@ -15,14 +16,20 @@ export class Renderer {
   readonly findings: Finding[] = [];
   readonly view: View;
   readonly templates: Templates;
+  readonly outdated: OutdatedNumbers;
   /** The example record, once a template has read it. Null if there was none to give. */
   shownExample?: string | null;
   readonly #failures: Failures;
   #findExample?: () => Promise<string | undefined>;
 
-  constructor(view: View, templates: Templates, failures: Failures, findExample: () => Promise<string | undefined>) {
+  constructor(
+    { view, templates, outdated }: Pick<Renderer, 'view' | 'templates' | 'outdated'>,
+    failures: Failures,
+    findExample: () => Promise<string | undefined>,
+  ) {
     this.view = view;
     this.templates = templates;
+    this.outdated = outdated;
     this.#failures = failures;
     this.#findExample = findExample;
   }

@@ -49,7 +49,7 @@ export async function refillUserFile(
 ): Promise<{ text: string; findings: Finding[] }> {
   await renderer.loadNeedsOf([{ text: old }]);
   const { text, findings } = refill(file, old, renderer.engine('it'), outputs);
-  return { text, findings: [...findings, ...embeddedFindings(file, old, renderer.view)] };
+  return { text, findings: [...findings, ...embeddedFindings(file, old, renderer)] };
 }
 
 /** Reads a user's file, keeping its byte-order mark and line ends. Returns undefined if it does not exist. */

@@ -16,8 +16,6 @@ Bugs   [![120 bugs](https://img.example.org/badge/bugs-120-blue)](x)
 Committed in 2024: 75 records.
 
 <p align="center">All 120 records</p>
-
-    120 records
 `.replaceAll('\n', '\r\n');
 const withoutMarkers = (text) => text.replace(/(&#8203;)?<!-- \/?datasheet.*?-->/g, '');
 
@@ -56,7 +54,7 @@ test('adopting again changes nothing, and the config and answers keep what they 
 test.each([
   [['README.md'], /add `--adopt`/],
   [['--adopt', 'NOTES.md'], /no hand-written page/],
-  [['--adopt', 'README.md', 'b.md'], /one page at a time/],
+  [['--adopt', 'README.md', 'b.md'], /no hand-written page/],
   [['--adopt'], /--adopt README\.md/],
 ])('init %j is refused, and changes nothing', async (args, message) => {
   const folder = new Folder({ 'oracles.jsonl': records, 'README.md': README });

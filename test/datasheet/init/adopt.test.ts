@@ -19,7 +19,9 @@ Snapshot of 2024-03-14: 1,200 records from 30 projects, with {{braces}} and \`12
 | MIT | 900 | 75.0% |
 | ISC | 300 | 25.0% |
 
-Committed in 2024: 900 (75%). Once there were 386, on 2020-01-02. See step 3, and 3 notes. It cost $1,200.
+Committed in 2024: 900 (75%). Once there were 386. See step 3, and 3 notes. It cost $1,200.
+
+On 2020-01-02 it had 30 projects.
 `;
 
 test('adoption keeps the prose, places what is plainly a figure, and lists the rest', async () => {
@@ -34,7 +36,8 @@ test('adoption keeps the prose, places what is plainly a figure, and lists the r
   );
   expect(folder.read('answers.md')).toContain('It cost $1,200.');
   expect(adopted.placed).toContainEqual({ text: '30', line: 3, figure: '{{projects}}' });
-  expect(adopted.unplaced.map(({ text }) => text)).toEqual(['386', '2020-01-02', '3']);
+  expect(adopted.unplaced.map(({ text }) => text)).toEqual(['1200', '386', '3']);
+  expect(folder.read('answers.md')).toContain('On 2020-01-02 it had 30 projects.');
 
   await folder.append(record('new', { repo: 'o/new', committed_at: '2024-04-01' })).ok('build');
   expect(folder.read('DATASHEET.md')).toContain(

@@ -26,9 +26,12 @@ const METADATA_NAME =
   /^\$?(dataset)?(info|meta|metadata|header|schema|version|description|licen[cs]es?|authors|creators|contributors|maintainers|citations?|count|total|totalcount|generated(at|by|on)?)$/;
 const MAX_LEVELS = 3;
 
+/** Thrown when a file is one object, and it is unclear where its records are. */
+export class AmbiguousRecordsError extends DatasheetError {}
+
 function ambiguousRecordsError(choices: string[], position: Position): DatasheetError {
   const remedy = `Set \`jsonRecords\` beside \`corpus\` in datasheet.yaml: to ${choices.join('; to ')}; or to \`one\` if the file is one record.`;
-  return new DatasheetError(
+  return new AmbiguousRecordsError(
     'bad-input',
     `This file is one object, and its records could be read in several ways. ${remedy}`,
     position,

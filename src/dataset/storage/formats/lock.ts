@@ -10,7 +10,7 @@ import { refuseNewer } from './version.ts';
 
 const FORMAT = 1;
 /** The version of the outputs' rendering. Raise it only when a release of the tool changes the bytes of an output. */
-export const RENDER_REVISION = 4;
+export const RENDER_REVISION = 5;
 
 const optionalText = z.string().optional();
 const flag = z.boolean().optional();
@@ -83,6 +83,8 @@ const lockSchema = z.object({
   figures: z.looseObject({}),
   /** For each overlap among the figures, a hash of the records that were compared. */
   compared: z.record(z.string(), z.string()).optional(),
+  /** A hash of each typed number that was once a figure, and no longer equals it. */
+  outdated: z.array(z.string()).optional(),
   external: externalSchema.optional(),
 });
 
@@ -102,12 +104,22 @@ interface LockContent {
   exports: string[];
   counts: Fields;
   compared: Record<string, string>;
+  outdated: string[];
   external?: ExternalCorpusInfo;
   /** A short hash for each record that has passed the held-out check. */
   heldOut?: string[];
 }
 
-export function formatLock({ corpus, licenses, exports, counts, compared, external, heldOut }: LockContent): string {
+export function formatLock({
+  corpus,
+  licenses,
+  exports,
+  counts,
+  compared,
+  outdated,
+  external,
+  heldOut,
+}: LockContent): string {
   const lines = [
     `"format": ${FORMAT}`,
     `"render": ${RENDER_REVISION}`,
@@ -116,6 +128,7 @@ export function formatLock({ corpus, licenses, exports, counts, compared, extern
     `"exports": ${JSON.stringify(exports)}`,
     `"figures": ${formatStored(counts)}`,
     ...(Object.keys(compared).length > 0 ? [`"compared": ${formatStored(compared)}`] : []),
+    ...(outdated.length > 0 ? [`"outdated": ${arrayByLine(outdated)}`] : []),
     ...(external ? [`"external": ${formatExternal(external)}`] : []),
     ...(heldOut ? [`"heldOut": ${arrayByLine(heldOut)}`] : []),
   ];

@@ -57,7 +57,11 @@ function collectorForAll(
     (pending) => (scope) => {
       const custom: CustomFigures = Object.fromEntries(Object.keys(entries).map((name) => [name, null]));
       // A template reads a row's nested figure as `row.NAME`, so an expression may also omit the `custom.` prefix.
-      for (const name of order) custom[name] = pending[name]?.({ ...custom, ...scope, custom }) ?? null;
+      const visible: Scope = { ...custom, ...scope, custom };
+      for (const name of order) {
+        custom[name] = pending[name]?.(visible) ?? null;
+        if (name !== 'custom' && !Object.hasOwn(scope, name)) visible[name] = custom[name];
+      }
       return custom;
     },
   );

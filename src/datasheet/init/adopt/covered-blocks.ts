@@ -3,7 +3,7 @@ import type { Figures } from '../../../dataset/records/figures.ts';
 import { PROMISE_WORDS } from '../../render/typed-numbers/promise-words.ts';
 import { listedFields, typedTables } from '../../render/typed-numbers/tables.ts';
 import type { LiveTable } from './live-table.ts';
-import type { Page, Replacement } from './numbers.ts';
+import type { Page, Replacement } from './page.ts';
 
 /**
  * Words which show that a page already makes a block's statement. The blocks that report a fault or a change, such as

@@ -5,7 +5,7 @@ import { lookUp } from '../../figures/lookup.ts';
 import { cellText, type RowFigure, rowFinder, type TypedTable } from '../../render/typed-numbers/tables.ts';
 import { canKeep, cellWriter, isCode, isPlain, literal } from './cell-text.ts';
 import { type ColumnMatch, matchColumn } from './columns.ts';
-import type { Page, Replacement } from './numbers.ts';
+import type { Page, Replacement } from './page.ts';
 
 type AnyRow = Row<string | number>;
 

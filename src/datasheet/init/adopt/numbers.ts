@@ -1,68 +1,87 @@
-import type { Root } from 'mdast';
 import type { Figures } from '../../../dataset/records/figures.ts';
-import { typedNumbers } from '../../render/typed-numbers/find.ts';
-import { figureMatcher } from '../../render/typed-numbers/matching-figures.ts';
-import { contains, type Span, statementFinder } from '../../render/typed-numbers/statements.ts';
+import type { TypedNumber } from '../../render/typed-numbers/find/numbers.ts';
+import { type Choice, isBound } from '../../render/typed-numbers/match/choose-figure.ts';
+import { countsCorpus } from '../../render/typed-numbers/match/counts-corpus.ts';
+import type { FigureMatch } from '../../render/typed-numbers/match/equal-figures.ts';
+import { namesSomethingElse, ownWordsOf } from '../../render/typed-numbers/match/words.ts';
+import { contains, type Span } from '../../render/typed-numbers/statements.ts';
 import { windowYears } from '../../render/typed-numbers/window-years.ts';
-import { chooseFigure } from './choose-figure.ts';
+import type { Page, Replacement } from './page.ts';
 
-/** A page that is being adopted. */
-export interface Page {
-  markdown: string;
-  root: Root;
-  /** True for a page such as a README, which gets markers, and most of whose numbers are not about the corpus. */
-  isEmbedded: boolean;
-  /** The pairs of markers that the page already has. In `markdown`, letters stand in for them. */
-  markers: Span[];
+export interface PlacedNumber extends Replacement {
+  host?: TypedNumber['host'];
 }
 
-/** A part of the page, and the template that takes its place. */
-export interface Replacement extends Span {
-  template: string;
-  /** The figure that the template prints. */
-  path: string[];
+export interface SortedNumbers {
+  placed: PlacedNumber[];
+  /** The numbers and dates that stay as typed, but need the user's eye. `figure` is set where only the place is wrong. */
+  unplaced: (Span & { candidates: FigureMatch[]; figure?: FigureMatch })[];
+  /** The numbers that equal their figure today, and stay because they tell of the past. */
+  history: Span[];
 }
 
-/** A number or a date that stays as it was typed. `candidates` are the figures that have the same value. */
-interface Unplaced extends Span {
-  candidates: string[];
-}
-
-/** Finds a figure for each number, date and window's year that is outside the `liveTables`. */
-export function placeNumbers(
-  { root, markdown, isEmbedded }: Page,
-  figures: Figures,
-  liveTables: Span[],
-): { placed: Replacement[]; unplaced: Unplaced[] } {
-  const typed = typedNumbers(root, markdown, { inHtml: isEmbedded }).filter(
-    ({ offset }) => !liveTables.some((table) => contains(table, offset)),
+/** Decides what happens to each number, date and window's year that is outside the `liveTables`. */
+export function placeNumbers(page: Page, allChoices: Choice[], figures: Figures, liveTables: Span[]): SortedNumbers {
+  const { root, markdown, isEmbedded } = page;
+  const isOutsideTables = ({ start }: Span): boolean => !liveTables.some((table) => contains(table, start));
+  const choices = allChoices
+    .filter(({ number }) => isOutsideTables(number))
+    .map((choice) => ({ ...choice, figure: choice.figure ?? (isEmbedded ? undefined : onlyEqualFigure(choice)) }));
+  const chosen = choices.flatMap(({ number, figure }) =>
+    figure && canHoldFigure(number, page) ? [placement(number, figure, page)] : [],
   );
-  const spanOf = ({ offset, text }: (typeof typed)[number]): Span => ({ start: offset, end: offset + text.length });
-  const statementAt = statementFinder(root, markdown);
-  const matchesOf = figureMatcher(figures);
-  const placed: Replacement[] = [];
-  const unplaced: Unplaced[] = [];
 
-  for (const number of typed.filter(({ kind }) => kind !== 'year')) {
-    const matches = matchesOf(number.text);
-    const last = placed.at(-1);
-    const previous = last && statementAt(number.offset).some((span) => contains(span, last.start)) ? last : undefined;
-    const match = chooseFigure(matches, number, { markdown, figures, previous, needsCue: isEmbedded });
-    // A count that is still below a thousand does not show whether its author groups digits. A README's usually are.
-    const isSmallCount = isEmbedded && /^\d{1,3}$/.test(number.text);
-    if (match && isSmallCount)
-      placed.push({ ...spanOf(number), ...match, template: match.template.replace('{{', '{{number ') });
-    else if (match) placed.push({ ...spanOf(number), ...match });
-    else if (!isEmbedded || number.noun)
-      unplaced.push({ ...spanOf(number), candidates: matches.map(({ template }) => template) });
-  }
+  const names = chosen.map(({ start, path }) => ({ offset: start, path }));
+  const left = page.numbers.filter((number) => isOutsideTables(number) && !startsAt(chosen, number));
+  const years = windowYears(root, { markdown, names }, left, figures);
+  for (const { start, text, figure } of years)
+    if (figure) chosen.push({ start, end: start + text.length, template: `{{${figure}}}`, path: figure.split('.') });
 
-  const names = placed.map(({ start, path }) => ({ offset: start, path }));
-  const left = typed.filter(({ offset }) => !placed.some(({ start }) => start === offset));
-  for (const year of windowYears(root, { markdown, names }, left, figures)) {
-    const { figure } = year;
-    if (figure) placed.push({ ...spanOf(year), template: `{{${figure}}}`, path: figure.split('.') });
-    else if (year.kind === 'year') unplaced.push({ ...spanOf(year), candidates: [] });
-  }
-  return { placed, unplaced: unplaced.filter(({ start }) => !placed.some((other) => other.start === start)) };
+  chosen.sort((a, b) => a.start - b.start);
+
+  const isHistory = ({ start }: Span): boolean => page.isHistory(start, chosen);
+  const placed = chosen.filter((each) => !isHistory(each));
+  const unplaced = [
+    ...choices
+      .filter((choice) => needsReview(choice, page, figures))
+      .map(({ number, equal, figure }) => ({
+        ...number,
+        figure,
+        candidates: figure ? [figure] : equal,
+      })),
+    ...years.filter(({ kind }) => kind === 'year').map(({ start, end }) => ({ start, end, candidates: [] })),
+  ].filter((each) => !startsAt(chosen, each) && !isHistory(each));
+  return { placed, unplaced: unplaced.sort((a, b) => a.start - b.start), history: chosen.filter(isHistory) };
+}
+
+function startsAt(spans: Span[], { start }: Span): boolean {
+  return spans.some((span) => span.start === start);
+}
+
+/** A datasheet is about nothing but its corpus, so there a large number needs no words if one built-in figure has it. */
+function onlyEqualFigure({ number, equal }: Choice): FigureMatch | undefined {
+  const [only, second] = equal.filter(({ path }) => !path.includes('custom') && !path.includes('byProject'));
+  const isClear = number.within === 'prose' && !/^\d\d?$|^\p{L}/u.test(number.text) && !isBound(number);
+  return isClear && !second && only?.path[0] !== 'windows' ? only : undefined;
+}
+
+/** Code is often a command or its past output, so it is left to the user. A template cannot print inside HTML. */
+function canHoldFigure({ within }: TypedNumber, { isEmbedded }: Page): boolean {
+  return within !== 'code' && (isEmbedded || within !== 'html');
+}
+
+function placement(number: TypedNumber, { template, path }: FigureMatch, { isEmbedded }: Page): PlacedNumber {
+  const { start, end, host } = number;
+  // A count that is still below a thousand does not show whether its author groups digits. A README's usually are.
+  const isSmallCount = isEmbedded && !host && /^\d{1,3}$/.test(number.text);
+  return { start, end, host, path, template: isSmallCount ? template.replace('{{', '{{number ') : template };
+}
+
+/** Most of a README's numbers are not about the corpus, and a small one equals some figure by chance. */
+function needsReview({ number, equal, figure }: Choice, { isEmbedded }: Page, figures: Figures): boolean {
+  if (figure || countsCorpus(number, figures)) return true;
+  if (!isEmbedded && number.within === 'prose') return !/^\p{L}/u.test(number.text);
+  const isSomethingElse = isBound(number) || namesSomethingElse(ownWordsOf(number));
+  const isTelling = ({ value, rows }: FigureMatch): boolean => Number(value) >= (rows.length === 0 ? 10 : 100);
+  return number.within !== 'code' && !isSomethingElse && equal.some(isTelling);
 }

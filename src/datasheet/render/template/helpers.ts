@@ -34,7 +34,11 @@ interface Helper {
 }
 
 export const HELPERS: Record<string, Helper> = {
-  number: { options: ['digits'], run: ([value], options) => formatNumber(amount(value, 'records'), digits(options)) },
+  number: {
+    options: ['digits', 'separator'],
+    run: ([value], options) =>
+      formatNumber(amount(value, 'records'), digits(options)).replaceAll(',', () => asText(options.separator ?? ',')),
+  },
   percent: { options: ['digits'], run: ([value], options) => formatPercent(shareOf(value), digits(options)) },
   plural: {
     takes: [2, 3],

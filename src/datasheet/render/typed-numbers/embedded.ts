@@ -1,27 +1,45 @@
-import type { Figures } from '../../../dataset/records/figures.ts';
 import type { Finding } from '../../../dataset/report/finding.ts';
 import { CLOSING_MARKER, isHtmlFile, markerPairs, openingMarker } from '../markers.ts';
-import { typedFindings } from './findings.ts';
+import { numbersToUpdate, UPDATE } from '../update-markers.ts';
+import { HISTORY_COMMENT } from './find/history.ts';
+import type { TypedNumber } from './find/numbers.ts';
+import { adviceInTemplate, type KnownFigures, typedFindings } from './findings.ts';
 import { proseOf, STAND_IN, type TypedProse } from './prose.ts';
 
 /** Reports what was typed into an embedded file, around its markers or in their templates, and will go stale. */
-export function embeddedFindings(file: string, text: string, figures: Figures): Finding[] {
-  const pairs = markerPairs(file, text).map((pair) => ({ ...pair, inner: proseOf(pair.template) }));
+export function embeddedFindings(file: string, text: string, known: KnownFigures): Finding[] {
   const around: TypedProse = { file, markdown: '', names: [], cells: [] };
+  const templates: TypedProse[] = [];
   // An HTML file is made one block of raw HTML, so that no part of it is read as Markdown.
   if (isHtmlFile(file)) around.markdown = '<![CDATA[>';
   let copiedUpTo = Number(text.startsWith('\uFEFF'));
-  for (const { start, end, inner } of pairs) {
-    around.markdown += text.slice(copiedUpTo, start);
-    around.names.push(...inner.names.map(({ path }) => ({ path, offset: around.markdown.length })));
-    around.markdown += STAND_IN + text.slice(start, end).replace(/[^\n]/g, '');
-    copiedUpTo = end;
+  for (const pair of markerPairs(file, text)) {
+    const inner = proseOf(pair.template);
+    const updated = numbersToUpdate(pair, text);
+    if (!updated) templates.push(inner);
+    for (const { start, end } of updated ?? [pair]) {
+      around.markdown += text.slice(copiedUpTo, start);
+      around.names.push(...inner.names.map(({ path }) => ({ path, offset: around.markdown.length })));
+      around.markdown += STAND_IN + text.slice(start, end).replace(/[^\n]/g, '');
+      copiedUpTo = end;
+    }
   }
   around.markdown += text.slice(copiedUpTo);
 
-  const inMarkers = (expression: string): string => openingMarker(expression) + CLOSING_MARKER;
   return [
-    ...typedFindings(around, figures, { isEmbedded: true, spell: inMarkers }),
-    ...pairs.flatMap(({ inner }) => typedFindings(inner, figures, { isEmbedded: true, spell: String })),
+    ...typedFindings(around, known, { isEmbedded: true, advise: adviceInPage }),
+    ...templates.flatMap((inner) => typedFindings(inner, known, { isEmbedded: true, advise: adviceInTemplate })),
   ];
+}
+
+function adviceInPage(expression: string, number?: TypedNumber): { write: string; keep: string } {
+  const markers = (template: string): string => openingMarker(template) + CLOSING_MARKER;
+  if (!number || number.within === 'prose' || number.within === 'html')
+    return { write: markers(expression), keep: markers(`{{historical "${number?.text}"}}`) };
+  const [lead, trail] = number.host
+    ? [number.host.lead, '']
+    : [/(\S+ ?)?$/.exec(number.before)?.[0], /^( ?\S+)?/.exec(number.after)?.[0]];
+  const marker = openingMarker(`${UPDATE} ${`${lead}${expression}${trail}`.trim()}`);
+  const [what, where] = number.within === 'code' ? ['the block', 'on the line above it'] : ['it', 'on its line'];
+  return { write: `${marker} before ${what} and ${CLOSING_MARKER} after it`, keep: `${HISTORY_COMMENT} ${where}` };
 }

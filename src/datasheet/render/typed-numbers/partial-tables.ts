@@ -2,9 +2,9 @@ import type { Root } from 'mdast';
 import { type Figures, figureName } from '../../../dataset/records/figures.ts';
 import { isFields } from '../../../dataset/records/record.ts';
 import { groupBy } from '../../../dataset/text/order.ts';
-import { CORPUS_NOUNS } from './find.ts';
+import { anyOf, CORPUS_NOUNS, wordsOf } from './match/words.ts';
 import { STAND_IN, type TypedProse } from './prose.ts';
-import { contains } from './statements.ts';
+import { contains, type Span } from './statements.ts';
 import {
   cellText,
   isNumberText,
@@ -18,7 +18,7 @@ import {
 } from './tables.ts';
 
 /** A hand-made table that names some rows of a figure, and leaves others out. */
-export interface PartialTable {
+export interface PartialTable extends Span {
   line: number;
   figure: string;
   missing: string[];
@@ -29,7 +29,7 @@ interface NamedRows extends RowFigure {
   named: Set<unknown>;
 }
 
-const COUNT_HEADING = new RegExp(`\\b(${CORPUS_NOUNS}|count|number|size|share|percent|total|n)\\b|[#%]`, 'i');
+const namesCount = anyOf(`${CORPUS_NOUNS} count number size share percent total n`);
 
 export function partialTables(root: Root, { names }: TypedProse, figures: Figures): PartialTable[] {
   return typedTables(root).flatMap((whole) => {
@@ -43,6 +43,8 @@ export function partialTables(root: Root, { names }: TypedProse, figures: Figure
     const fits = byName.length > 0 ? byName : namedByLabels(table, figures).filter(isMostOfTable);
     const [closest] = fits
       .map(({ path, rows, named }) => ({
+        start: table.start,
+        end: table.end,
         line: table.line,
         figure: figureName(path),
         missing: rows.filter((row) => !named.has(row)).map(({ value }) => String(value)),
@@ -85,7 +87,8 @@ function givesSizes({ headings, rows: typedRows }: TypedTable, { rows }: RowFigu
     const equal = numbers.filter(
       (cells) => cellText(cells[column]).replaceAll(',', '') === String(rowOf(cellText(cells[0]))?.records),
     );
-    return (COUNT_HEADING.test(cellText(heading)) ? numbers : equal).length > typedRows.length / 2;
+    const isHeadedAsCount = /[#%]/.test(cellText(heading)) || namesCount(wordsOf(cellText(heading)));
+    return (isHeadedAsCount ? numbers : equal).length > typedRows.length / 2;
   });
 }
 

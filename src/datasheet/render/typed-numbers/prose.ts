@@ -9,7 +9,7 @@ export interface TypedProse {
   /** Each figure and helper that the expressions name, with the offset in `markdown` at which its expression stood. */
   names: { offset: number; path: string[] }[];
   /** The texts that each `(cells …)` gives to the rows of a table. A text that is not typed in is undefined. */
-  cells: { line: number; texts: (string | undefined)[] }[];
+  cells: { line: number; texts: { label?: string; text?: string; line: number }[] }[];
 }
 
 export const STAND_IN = 'x';
@@ -31,7 +31,11 @@ export function proseOf(template: Template): TypedProse {
   };
   visitor.SubExpression = function (call) {
     if (call.path.original === 'cells') {
-      const texts = call.params.filter((_, index) => index % 2 === 1).map(literalText);
+      const texts = call.params.flatMap((text, index, all) =>
+        index % 2 === 1
+          ? { label: literalText(all[index - 1]), text: literalText(text), line: text.loc.start.line }
+          : [],
+      );
       prose.cells.push({ line: call.loc.start.line, texts });
     }
     Handlebars.Visitor.prototype.SubExpression.call(this, call);
@@ -42,6 +46,6 @@ export function proseOf(template: Template): TypedProse {
   return prose;
 }
 
-function literalText(node: hbs.AST.Expression): string | undefined {
-  return node.type.endsWith('Literal') ? String((node as hbs.AST.StringLiteral).value) : undefined;
+function literalText(node: hbs.AST.Expression | undefined): string | undefined {
+  return node?.type.endsWith('Literal') ? String((node as hbs.AST.StringLiteral).value) : undefined;
 }

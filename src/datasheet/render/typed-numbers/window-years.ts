@@ -1,6 +1,6 @@
 import type { Root } from 'mdast';
 import type { Figures } from '../../../dataset/records/figures.ts';
-import type { TypedNumber } from './find.ts';
+import type { TypedNumber } from './find/numbers.ts';
 import type { TypedProse } from './prose.ts';
 import { contains, statementFinder } from './statements.ts';
 
@@ -28,7 +28,7 @@ export function windowYears(
   return typed.flatMap((number) => {
     const year = /^\d{4}(?=$|-01-01$|-12-31$)/.exec(number.text)?.[0];
     if (number.kind === 'number' || year === undefined) return [];
-    const statement = statementAt(number.offset);
+    const statement = statementAt(number.start);
     const beside = mentions.filter(({ offset }) => statement.some((span) => contains(span, offset)));
     const figure = YEAR_FIGURES[Number(windows[0]?.from) - Number(year)];
     // A typed year is left alone if no window starts in it, and the statement already prints its window's year from a figure.

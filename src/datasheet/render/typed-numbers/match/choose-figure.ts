@@ -1,0 +1,102 @@
+import type { Figures } from '../../../../dataset/records/figures.ts';
+import { groupBy } from '../../../../dataset/text/order.ts';
+import type { TypedNumber } from '../find/numbers.ts';
+import { agreement } from './agreement.ts';
+import { figuresOfColumns } from './columns.ts';
+import { equalFigures, type FigureMatch, singleFigures } from './equal-figures.ts';
+import { NAMED, NONE, type NumberInPage } from './evidence.ts';
+import { initialsIn, namesSomethingElse, ownWordsOf, wordsOf } from './words.ts';
+
+/** What a typed number may mean. */
+export interface Choice {
+  number: TypedNumber;
+  /** The figures that have its value, with the likeliest first. */
+  equal: FigureMatch[];
+  /** The one that its words point to. Undefined on a tie, since a wrong figure would make the sentence false later. */
+  figure?: FigureMatch;
+}
+
+const BOUND_BEFORE =
+  /(\b(at (least|most)|(more|less|fewer) than|under|above|below|top|first|last|next|every|additional|another|extra)|[<>≤≥]=?|至少|超过|前)\s*$|\b(?<!(spread|distributed|span|spans|ranging) )over $/i;
+const BOUND_AFTER = /^(\+|\s+(or (more|fewer|less)|more|other|new)\b|[多余]|.?以[上下])/i;
+
+/** Whether a number is a limit or a part, as in "at least 100" or "the first 10", and so counts nothing exactly. */
+export function isBound({ before, after }: TypedNumber): boolean {
+  return BOUND_BEFORE.test(before) || BOUND_AFTER.test(after);
+}
+
+/** Whether a number is given for each of something, as in "20 samples per model". */
+export function isRate({ after }: TypedNumber): boolean {
+  return /^[^\d,;]{0,30}?\s(per|for each)\b/i.test(after);
+}
+
+/** Works out which figure each of a page's numbers means. `numbers` are in the order of the page. */
+export function chooseFigures(numbers: TypedNumber[], figures: Figures): Choice[] {
+  if (numbers.length === 0) return [];
+  const all = singleFigures(figures);
+  const choices: Choice[] = [];
+  for (const number of numbers) {
+    const ownWords = ownWordsOf(number);
+    const last = choices.findLast(({ figure }) => figure);
+    const context: NumberInPage = {
+      number,
+      ownWords,
+      previous: last && isSameStatement(last.number, number) ? last.figure : undefined,
+      windows: figures.windows,
+    };
+    const scored = equalFigures(number.text, all)
+      .map((match) => ({ match, score: isExact(number, match) ? agreement(match, context) : NONE }))
+      .sort((a, b) => b.score - a.score);
+    const [best, second] = scored;
+    const isTie = best && second && best.score === second.score && !isSameThing(best.match, second.match, best.score);
+    const figure = best && best.score > NONE && !isTie ? best.match : undefined;
+    choices.push({ number, equal: scored.map(({ match }) => match), figure });
+  }
+  const byText = groupBy(choices, ({ number }) => number.text.replaceAll(',', ''));
+  const ofColumns = figuresOfColumns(choices);
+  return choices.map((choice) => ({
+    ...choice,
+    figure: ofColumns.has(choice)
+      ? ofColumns.get(choice)
+      : (choice.figure ?? repeatedFigure(choice, byText.get(choice.number.text.replaceAll(',', '')) ?? [])),
+  }));
+}
+
+function isSameStatement(first: TypedNumber, second: TypedNumber): boolean {
+  return second.start - first.end <= first.after.length + 2 || (first.line === second.line && second.phrase === '');
+}
+
+/** A bound is no figure, 0 and 1 can be only a row's count, and a number "per task" is none but an average. */
+function isExact(number: TypedNumber, { path, rows }: FigureMatch): boolean {
+  const isPerRecord = isRate(number) && path.length === 1;
+  return !isPerRecord && !isBound(number) && (rows.length > 0 || !/^[01]$/.test(number.text));
+}
+
+/** Two figures that the same words name are two ways to count one thing, unless they are rows of one figure. */
+function isSameThing(first: FigureMatch, second: FigureMatch, score: number): boolean {
+  const areRivalRows = first.rows.some(({ figure, label }, depth) => {
+    const other = second.rows[depth];
+    return other?.figure === figure && other.label !== label;
+  });
+  const labelsOf = ({ rows }: FigureMatch): string => rows.map(({ label }) => label).join();
+  return !areRivalRows && (score >= NAMED || (first.rows.length > 0 && labelsOf(first) === labelsOf(second)));
+}
+
+/**
+ * A page repeats its numbers in other words: "200 pull requests", then "PRs: 200". A repeat has the same figure if the
+ * two share a word or its initials, or if the number is too unusual to recur by chance.
+ */
+function repeatedFigure({ number, equal }: Choice, choices: Choice[]): FigureMatch | undefined {
+  const ownWords = ownWordsOf(number);
+  if (namesSomethingElse(ownWords)) return undefined;
+  const repeats = choices.flatMap(({ number: other, figure }) => {
+    const match = figure && Number(figure.value) >= 5 && equal.find(({ path }) => path.join() === figure.path.join());
+    if (!match || !isExact(number, match)) return [];
+    const value = Number(match.value);
+    const isUnusual = value > 100 && value % 50 !== 0 && value % 64 !== 0;
+    const nouns = [...wordsOf(other.phrase || other.label).slice(-1), ...initialsIn(other)];
+    const sharesNoun = match.rows.length === 0 && nouns.some((noun) => ownWords.includes(noun));
+    return isUnusual || sharesNoun ? [match] : [];
+  });
+  return new Set(repeats).size === 1 ? repeats[0] : undefined;
+}
