@@ -3,7 +3,15 @@ import { counted, printable, withCommas } from '../dataset/text/phrases.ts';
 import type { Stream } from './terminal.ts';
 
 const REDRAW_MS = 100;
-const TASKS = { fetch: 'Fetching licence texts', audit: 'Auditing', verify: 'Running tests', mine: 'Mining' };
+/** What each task is called, and what it counts. */
+const TASKS = {
+  fetch: ['Fetching licence texts', 'project'],
+  audit: ['Auditing', 'project'],
+  verify: ['Running tests', 'record'],
+  mine: ['Mining', 'project'],
+  tasks: ['Preparing tasks', 'record'],
+  grade: ['Grading', 'answer'],
+} as const;
 const ERASE = '\r\u001B[K';
 
 /**
@@ -26,7 +34,7 @@ export function progressLine(stream: Stream, quietMs = 400): { update: OnProgres
       const text =
         task === 'read'
           ? `Reading the corpus: ${withCommas(Math.round(done / 1e6))} MB`
-          : `${TASKS[task]}: ${withCommas(done)} of ${counted(total ?? 0, task === 'verify' ? 'record' : 'project')}`;
+          : `${TASKS[task][0]}: ${withCommas(done)} of ${counted(total ?? 0, TASKS[task][1])}`;
       stream.write(`${ERASE}${text}${detail ? `, ${detail}` : ''}`);
       nextDrawAt = Date.now() + REDRAW_MS;
       isShown = true;

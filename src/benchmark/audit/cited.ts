@@ -28,6 +28,8 @@ export interface CitedRecord extends AboutRecord {
   paths: string[];
   /** The items of the role `tests`. */
   tests: string[];
+  /** The items of the role `passToPass`. Absent if the record has no such list, which is not the same as an empty one. */
+  passToPass?: string[];
   role: Entry['role'];
   /**
    * The commit's date as the record writes it. Absent if the record's date is of something else, like a pull request.
@@ -70,7 +72,8 @@ export async function citedRecords(
       ((kept[name] && listOf(entry, name)) || []).map((item) => String(item ?? '')).filter((item) => item.trim());
     const commits =
       kept.commits && !digests.patchDigest ? commitIds([...items('commits'), commit], position) : undefined;
-    const lists = { commits, paths: items('paths'), tests: items('tests') };
+    const passToPass = keepsRole('passToPass') ? listOf(entry, 'passToPass') && items('passToPass') : undefined;
+    const lists = { commits, paths: items('paths'), tests: items('tests'), passToPass: passToPass ?? undefined };
     return {
       id,
       bareId: bareId(entry),

@@ -101,7 +101,8 @@ export async function mine(args: string[], rawOptions: MineOptions): Promise<Min
       total: projects.length,
       ...(notice && { notice: shown(notice) }),
     });
-  const settings = runnerSettings({ ...options, sandbox: options.sandbox && !dryRun }, LANGUAGES, root, report);
+  const runnerOptions = { ...options, sandbox: options.sandbox && !dryRun };
+  const settings = { ...runnerSettings(runnerOptions, LANGUAGES, root), onNotice: report };
   const trySettings = { ...config.mine, ...settings };
   const append = (records: NewRecord[]): Promise<Appended[]> =>
     dryRun ? appender.admit(dataset, decisions, sides, records) : appender.append(sides, records);

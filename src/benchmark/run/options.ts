@@ -16,11 +16,10 @@ export function runnerSettings(
   options: RunnerOptions,
   languages: Language[],
   root: string,
-  onNotice: RunnerSettings['onNotice'],
-): RunnerSettings {
+): Omit<RunnerSettings, 'onNotice'> {
   const { timeout, sandbox, install, offline, env } = options;
   const named = (flag: string): string[] =>
     (Reflect.get(options, flag) ?? []).map((each: string) => (each.includes('/') ? resolve(root, each) : each));
   const interpreters = Object.fromEntries(languages.map(({ flag }) => [flag.name, named(flag.name)]));
-  return { timeout, sandbox, install: install && !offline, interpreters, root, env, onNotice };
+  return { timeout, sandbox, install: install && !offline, interpreters, root, env };
 }

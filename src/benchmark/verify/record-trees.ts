@@ -11,11 +11,18 @@ import { type FixTrees, fixTrees } from '../run/fix-trees.ts';
 import { testModules } from '../run/test-modules.ts';
 import { fail, type Judgement, skip } from '../run/verdict.ts';
 
+export interface RecordTrees {
+  fix: FixTrees;
+  /** The commit that has neither the fix nor its tests. */
+  base: string;
+  /** The tests that the fix makes pass. */
+  selection: TestSelection;
+  /** The tests that must keep passing, if the record lists them. */
+  passToPass?: TestSelection;
+}
+
 /** Works out the trees and the tests that a record cites. Returns a verdict instead, if there is nothing to run. */
-export async function recordTrees(
-  history: ScratchHistory,
-  record: CitedRecord,
-): Promise<{ fix: FixTrees; selection: TestSelection } | Judgement> {
+export async function recordTrees(history: ScratchHistory, record: CitedRecord): Promise<RecordTrees | Judgement> {
   const { role } = record;
   const commit = await history.commit(record.commit);
   if (!commit) return skip('the repository lacks the commit');
@@ -30,22 +37,34 @@ export async function recordTrees(
   const changed = await history.changedPaths(trees.base, trees.fixed);
   const changedFiles = changed.filter((path) => files.includes(path));
   const likeliestFirst = [role.testFile ?? [], changedFiles, files].flat();
-  const names = distinct(record.tests.map((name) => reader.idOfTest(name.trim(), likeliestFirst)));
+  const idsOf = (tests: string[]): string[] =>
+    distinct(tests.map((name) => reader.idOfTest(name.trim(), likeliestFirst)));
+  const names = idsOf(record.tests);
 
   const named = distinct([role.testFile ?? [], names.flatMap((name) => reader.fileOfTest(name) ?? [])].flat());
   const absent = named.find((file) => escapesFolder(file) || !files.includes(file));
   if (absent !== undefined) return skip(`the fix has no ${absent}`);
 
   // A bare name is looked for in the record's test file, or else in the test files that the fix changed.
-  const hasBareName = names.some((name) => reader.fileOfTest(name) === undefined);
   const searched =
     role.testFile ?? (await testModules(reader, history, trees.fixed, changedFiles, reader.testPaths(files)));
-  const toRun = distinct([names.flatMap((name) => reader.fileOfTest(name) ?? []), hasBareName ? searched : []].flat());
-  if (toRun.length === 0) return skip(`the fix changes no test file in which to look for ${names[0]}`);
+  const selectionOf = (ids: string[]): TestSelection => ({
+    files: distinct(ids.flatMap((id) => reader.fileOfTest(id) ?? searched)).filter((file) => files.includes(file)),
+    names: ids,
+  });
+  const selection = selectionOf(names);
+  const passToPass = record.passToPass && selectionOf(idsOf(record.passToPass));
+  if (selection.files.length === 0) return skip(`the fix changes no test file in which to look for ${names[0]}`);
 
   const source = role.module && (await moduleFile(role.module, changed, async () => files));
-  const fix = { history, commit, ...trees, testFiles: [...named, ...toRun], sourceFiles: source ? [source] : [] };
-  return { fix: await fixTrees(language, fix), selection: { files: toRun, names } };
+  const fix = {
+    history,
+    commit,
+    ...trees,
+    testFiles: [...named, ...selection.files],
+    sourceFiles: source ? [source] : [],
+  };
+  return { fix: await fixTrees(language, fix), base: trees.base, selection, passToPass };
 }
 
 /** `base` has neither the fix nor its tests. `broken` may already have the tests. */

@@ -26,6 +26,7 @@ export const USUAL_NAMES: Record<Role, string[]> = {
   module: ['module'],
   testFile: ['test_file'],
   tests: ['fail_to_pass'],
+  passToPass: ['pass_to_pass'],
   // A column named `patch` does not show whether `commit` is the fix or the state before it. Only a known schema does.
   patch: [],
   testPatch: [],

@@ -3,7 +3,7 @@ import type { Entry, Value } from '../records/record.ts';
 import { fieldValue } from './roles.ts';
 
 /** The roles whose value is a list. */
-export const LIST_ROLES = ['tests', 'paths', 'commits'] as const;
+export const LIST_ROLES = ['tests', 'passToPass', 'paths', 'commits'] as const;
 export type ListRole = (typeof LIST_ROLES)[number];
 
 /** Reads a role as a list, whether the record stores a list or the text of one. Returns null if it does not fill the role. */
@@ -11,5 +11,5 @@ export function listOf({ fields, role, columns }: Entry, name: ListRole): Value[
   const stored = fieldValue(fields, columns[name]?.[0] ?? '');
   if (Array.isArray(stored)) return stored;
   const text = role[name];
-  return text === undefined ? null : itemsIn(text, name);
+  return text === undefined ? null : itemsIn(text, name === 'passToPass' ? 'tests' : name);
 }

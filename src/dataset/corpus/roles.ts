@@ -27,6 +27,7 @@ const OPTIONAL = new Set<Role>([
   'module',
   'testFile',
   'tests',
+  'passToPass',
   'paths',
   'commits',
   ...VERBATIM,
@@ -154,7 +155,7 @@ function asText(value: Value | undefined, { role, from, isGuess }: Binding, posi
     // A list does not say whether its licences are alternatives, so assume that all of them apply.
     if (role === 'license')
       return value.map((item) => (value.length > 1 && /\s/.test(item) ? `(${item})` : item)).join(' AND ');
-    if (role === 'paths' || role === 'tests' || role === 'commits') return value.join('\n');
+    if (role === 'paths' || role === 'tests' || role === 'passToPass' || role === 'commits') return value.join('\n');
   }
   if (role === 'language' && Array.isArray(value) && value.every((item) => typeof item === 'string' || item === null))
     return languageLines(value);

@@ -30,6 +30,7 @@ export const ROLES = [
   'module',
   'testFile',
   'tests',
+  'passToPass',
   'patch',
   'testPatch',
   'commits',

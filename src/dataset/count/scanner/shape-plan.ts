@@ -35,6 +35,7 @@ const LONG_ROLES: readonly Role[] = [
   'paths',
   'commits',
   'tests',
+  'passToPass',
   'patch',
   'testPatch',
 ];
