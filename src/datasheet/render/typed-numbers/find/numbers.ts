@@ -32,9 +32,9 @@ const DIGITS = new RegExp(
   'gu',
 );
 const WORD = `(?:${NUMBER_WORDS.join('|')})`;
-/** A number in words counts only before a plural noun. */
+/** A number in words counts only before a plural noun. "A million" is a round figure, and no count. */
 const WORDS = new RegExp(
-  `\\b(?:\\d[\\d.]* (?=hundred|thousand|million))?${WORD}(?:(?:[- ]| and )${WORD})*(?=\\s+(?:(?!of |or |and |the )[\\w-]+\\s+){0,2}\\w{2,}s\\b)`,
+  `\\b(?<!\\ba\\s+)(?:\\d[\\d.]* (?=hundred|thousand|million))?${WORD}(?:(?:[- ]| and )${WORD})*(?=\\s+(?:(?!of |or |and |the )[\\w-]+\\s+){0,2}\\w{2,}s\\b)`,
   'gi',
 );
 /** Matches the text before a number that is a name, not a count, as in "Step 4", "Python 3" or "--limit 20". */
