@@ -1,8 +1,7 @@
-import { buffer } from 'node:stream/consumers';
 import { roleByName } from '../../dataset/config/usual-names.ts';
-import { decompressed } from '../../dataset/corpus/compression.ts';
+import { openGivenFile, type Row } from '../../dataset/corpus/given-file.ts';
 import { parseExactly } from '../../dataset/corpus/json/exact.ts';
-import { eachPiece, readStored, storageOf } from '../../dataset/corpus/open.ts';
+import { storageOf } from '../../dataset/corpus/open.ts';
 import { tidied } from '../../dataset/corpus/roles.ts';
 import type { Source } from '../../dataset/git/source.ts';
 import { type Fields, isFields, type Value } from '../../dataset/records/record.ts';
@@ -11,7 +10,7 @@ import { decode, withLf } from '../../dataset/text/decode.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
 import { quoted } from '../../dataset/text/phrases.ts';
 import { showPlace } from '../../dataset/text/position.ts';
-import { type RecordResult, type ResultRow, readTable, type TableSettings } from './result-table.ts';
+import { type RecordResult, readTable, type TableSettings } from './result-table.ts';
 
 /** The lists in a report of SWE-bench's harness whose ids were tried and not solved. */
 const UNSOLVED_LISTS = ['unresolved_ids', 'error_ids', 'empty_patch_ids', 'unresolved'];
@@ -34,43 +33,22 @@ export async function readResults(
   );
 }
 
-async function readRows(source: Source, file: string, idColumn: string | undefined): Promise<ResultRow[]> {
-  const stored = await source.open(file);
-  if (!stored)
-    throw new DatasheetError('bad-usage', "There is no such file. Give the path of the system's results.", { file });
-  const { kind, compression } = storageOf(file);
-  const text =
-    kind === 'parquet'
-      ? undefined
-      : withLf(decode(await buffer(compression ? decompressed(stored, compression, file) : stored), { file }));
-  const isJson = /^\s*[[{]/.test(text ?? '');
-  const json = text !== undefined && isJson ? parseStored(text) : undefined;
-  if (text !== undefined) {
-    const rows = isJson
-      ? jsonRows(json && parseExactly(text))?.map((fields) => ({ fields, position: { file, line: 1 } }))
-      : idLines(text, file, idColumn);
-    if (rows) return rows;
-  }
+async function readRows(source: Source, file: string, idColumn: string | undefined): Promise<Row[]> {
+  const given = await openGivenFile(source, file, "the system's results");
+  const { kind } = storageOf(file);
+  if (kind === 'parquet') return given.readRows(kind, {});
+  const text = withLf(decode(given.bytes, { file }));
+  // Any table that is not JSON is read as CSV, whose separator the reader finds.
+  if (!/^\s*[[{]/.test(text)) return idLines(text, file, idColumn) ?? given.readRows(kind ?? 'csv', {});
 
-  const isKeyed = isKeyedById(json);
-  // The corpus reader goes by a file's ending. Any table that is not JSON is read as CSV, whose separator it finds.
-  const jsonEnding = isKeyed ? '.json' : '.jsonl';
-  const name = kind || compression ? file : file + (isJson ? jsonEnding : '.csv');
-  const rows: ResultRow[] = [];
-  try {
-    const opened = await readStored(source, name, stored, isKeyed ? { jsonRecords: 'byId' } : {});
-    for await (const { fields, line, item } of eachPiece(opened))
-      if (fields) rows.push({ fields, position: { file, line, item } });
-  } catch (error) {
-    throw error instanceof DatasheetError
-      ? new DatasheetError(error.code, error.message, { file, line: error.line })
-      : error;
-  }
-  return rows;
+  const json = parseStored(text);
+  const rows = jsonRows(json && parseExactly(text))?.map((fields) => ({ fields, position: { file, line: 1 } }));
+  if (rows) return rows;
+  return isKeyedById(json) ? given.readRows('json', { jsonRecords: 'byId' }) : given.readRows(kind ?? 'jsonl', {});
 }
 
 /** Reads a text that has one id on each line. Returns undefined for a table. */
-function idLines(text: string, file: string, idColumn: string | undefined): ResultRow[] | undefined {
+function idLines(text: string, file: string, idColumn: string | undefined): Row[] | undefined {
   const lines = text
     .split('\n')
     .map((line, index) => ({ fields: { id: unquoted(line) }, position: { file, line: index + 1 } }))

@@ -1,6 +1,7 @@
 import type { Config } from '../../dataset/config/config.ts';
+import type { Row } from '../../dataset/corpus/given-file.ts';
 import { roleReader } from '../../dataset/corpus/roles.ts';
-import type { Fields, Value } from '../../dataset/records/record.ts';
+import type { Value } from '../../dataset/records/record.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
 import { quoted } from '../../dataset/text/phrases.ts';
 import type { Position } from '../../dataset/text/position.ts';
@@ -13,11 +14,6 @@ export interface RecordResult {
   position: Position;
 }
 
-export interface ResultRow {
-  fields: Fields;
-  position: Position;
-}
-
 export interface TableSettings {
   config: Config;
   /** The column in which the corpus has its ids. */
@@ -27,7 +23,7 @@ export interface TableSettings {
 }
 
 /** Reads a table of results. A table of ids alone lists the solved ones. */
-export function readTable(rows: ResultRow[], { config, idColumn, outcome }: TableSettings): RecordResult[] {
+export function readTable(rows: Row[], { config, idColumn, outcome }: TableSettings): RecordResult[] {
   // The table may name its ids as the corpus does, or by any usual name.
   const readers = [config.roles.id ?? idColumn, undefined].map((id) =>
     roleReader({ ...config, roles: { id, project: false }, projectRows: undefined }, undefined, ['id']),
