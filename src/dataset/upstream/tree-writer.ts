@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { rm } from 'node:fs/promises';
+import { mkdtemp, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { type GitOptions, gitErrorLine } from '../git/git.ts';
 import { sha256 } from '../text/digest.ts';
 import { type CheckOutContext, checkOutFrom, type Missing } from './check-out.ts';
+import { addFolderChanges } from './folder-changes.ts';
 import { type GitFolder, unreadable } from './git-folder.ts';
 import { binaryStubs, stripOptions, withFinalNewline, withoutBinaryStubs } from './patch-text.ts';
 import { MissingObject } from './repository.ts';
@@ -28,6 +29,8 @@ export interface TreeWriter {
   overlay(base: string, from: string, paths: string[]): Promise<string>;
   /** Returns the id of a tree in which this file has this text. It keeps its mode, if the tree has it. */
   withFile(tree: string, path: string, text: string): Promise<string>;
+  /** Returns the id of a tree with the changes made in a checkout of it. `ignored` is like a `.gitignore` for new files. */
+  withChangesIn(tree: string, folder: string, ignored: string): Promise<string>;
   /** Writes a tree into a new folder, with its submodules and Git LFS files. Returns the paths that could not be had. */
   checkOut(tree: string, folder: string): Promise<string[]>;
   /** Says why a path could not be had, in a clause that names it. */
@@ -76,6 +79,17 @@ export function treeWriter(openScratch: () => Promise<GitFolder>, context: Check
         const id = (await git.text(['hash-object', '-w', '--stdin'], { input: text })).trim();
         const mode = (await git.entries(tree)).find((entry) => entry.path === path)?.mode ?? '100644';
         await git.text(['update-index', '-z', '--index-info'], { ...index, input: `${mode} ${id}\t${path}\0` });
+      }),
+    withChangesIn: (tree, folder, ignored) =>
+      editTree(tree, async (git, index) => {
+        const scratch = await mkdtemp(join(git.path, 'changes-'));
+        try {
+          const original = join(scratch, 'original');
+          await withIndex((_, own) => checkOut(git, own, tree, original));
+          await addFolderChanges(git, index, tree, { folder, original, ignored }, scratch);
+        } finally {
+          await rm(scratch, { recursive: true, force: true });
+        }
       }),
     checkOut: (tree, folder) =>
       withIndex(async (git, index) => {
