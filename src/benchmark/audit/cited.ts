@@ -72,8 +72,13 @@ export async function citedRecords(
       ((kept[name] && listOf(entry, name)) || []).map((item) => String(item ?? '')).filter((item) => item.trim());
     const commits =
       kept.commits && !digests.patchDigest ? commitIds([...items('commits'), commit], position) : undefined;
-    const passToPass = keepsRole('passToPass') ? listOf(entry, 'passToPass') && items('passToPass') : undefined;
-    const lists = { commits, paths: items('paths'), tests: items('tests'), passToPass: passToPass ?? undefined };
+    const hasPassToPass = keepsRole('passToPass') && (role.passToPass || listOf(entry, 'passToPass')?.length === 0);
+    const lists = {
+      commits,
+      paths: items('paths'),
+      tests: items('tests'),
+      passToPass: hasPassToPass ? items('passToPass') : undefined,
+    };
     return {
       id,
       bareId: bareId(entry),

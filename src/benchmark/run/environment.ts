@@ -93,7 +93,12 @@ export interface Prepared {
   /** How the tests went on the reference. */
   control: TreeReport;
   /** Runs any tests on any git tree of the reference's history, in a checkout of its own. */
-  run(tree: string, tests: TestSelection, seed?: number): Promise<TreeReport>;
+  run(
+    tree: string,
+    tests: TestSelection,
+    seed?: number,
+    options?: Partial<Pick<TreeCheckout, 'isReference'>>,
+  ): Promise<TreeReport>;
 }
 
 /** Runs the tests on the reference, in an environment that a language proposes. */

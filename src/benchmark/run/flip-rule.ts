@@ -107,7 +107,7 @@ async function compareWithParent(
 }
 
 /** Looks up a test of an earlier run. Its id may differ in this one, as when a parameter holds the time of day. */
-function outcomeIn(
+export function outcomeIn(
   report: TestReport | undefined,
   { id, file }: Pick<ComparedTest, 'id' | 'file'>,
   ifAbsent: TestOutcome['status'],

@@ -1,5 +1,5 @@
 import { type InternalOptions, openDataset, rootOf } from '../../dataset/open.ts';
-import { type AboutRecord, evidenceFor, type TestResult } from '../../dataset/records/evidence.ts';
+import { type AboutRecord, type TestResult, verdictFor } from '../../dataset/records/evidence.ts';
 import type { BuildOptions } from '../../dataset/report/api.ts';
 import { EVIDENCE_FILES, formatEvidence } from '../../dataset/storage/formats/evidence.ts';
 import { asWriter } from '../../dataset/storage/write/as-writer.ts';
@@ -19,11 +19,14 @@ export function saveVerdicts(
   const root = rootOf(options);
   return asWriter(root, options, async () => {
     const dataset = await openDataset(options);
-    const present = new Set((await citedRecords(dataset, () => false)).map(({ digest }) => digest));
+    const records = await citedRecords(dataset, (role) => role === 'passToPass');
+    const present = new Map(records.map((record) => [record.digest, record]));
     const verdicts = new Map(dataset.config.evidence?.verdicts);
-    for (const result of results.filter(({ digest }) => present.has(digest))) {
-      const { verdict, reason, interpreter, packagesDate } = result;
-      if (verdict === 'SKIP' && (evidenceFor(verdicts, result)?.verdict ?? 'SKIP') !== 'SKIP') continue;
+    for (const result of results) {
+      const record = present.get(result.digest);
+      if (!record) continue;
+      const { verdict, reason, interpreter, packagesDate, passToPassDigest } = result;
+      if (verdict === 'SKIP' && (verdictFor(verdicts, record, record.role)?.verdict ?? 'SKIP') !== 'SKIP') continue;
       const { id, ...about } = aboutRecord(result);
       verdicts.set(result.digest, {
         id,
@@ -32,6 +35,7 @@ export function saveVerdicts(
         interpreter,
         ...(packagesDate && { packagesDate }),
         ...about,
+        passToPassDigest,
       });
     }
     if (verdicts.size > 0)

@@ -1,5 +1,6 @@
 import { Option } from 'commander';
 import { describePackages } from '../../benchmark/run/environment.ts';
+import { FLIPPED } from '../../benchmark/run/verdict.ts';
 import type { Verified, VerifyOptions } from '../../benchmark/verify/verify.ts';
 import { counted } from '../../dataset/text/phrases.ts';
 import { defineCommand, repeated } from '../command.ts';
@@ -31,7 +32,7 @@ export const verifyCommand = defineCommand<VerifyOptions>({
     ];
     if (isEmpty && options.json) options.onNote(NOTHING_VERIFIED);
     const details = {
-      results: results.map(({ project, digest, patchDigest, ...result }) => result),
+      results: results.map(({ project, digest, patchDigest, passToPassDigest, ...result }) => result),
     };
     const result = editResult(lines, rebuilt, details);
     return {
@@ -46,5 +47,5 @@ const NOTHING_VERIFIED = 'Nothing was verified: no record could be run. Each SKI
 
 function resultLine({ id, verdict, reason, interpreter, ...packages }: Verified): string {
   const environment = interpreter ? ` (${interpreter}, ${describePackages(packages)})` : '';
-  return `${verdict}  ${id}${environment}${verdict === 'PASS' ? '' : `: ${reason}`}`;
+  return `${verdict}  ${id}${environment}${reason === FLIPPED.reason ? '' : `: ${reason}`}`;
 }

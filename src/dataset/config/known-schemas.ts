@@ -86,6 +86,7 @@ const SWE_BENCH: KnownSchema = {
     spec: 'problem_statement',
     patch: 'patch',
     testPatch: 'test_patch',
+    passToPass: 'PASS_TO_PASS',
   },
   meanings: {
     instance_id: "The task's identifier",

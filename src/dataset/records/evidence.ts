@@ -1,3 +1,4 @@
+import { itemsIn } from './list-text.ts';
 import type { Entry, Role } from './record.ts';
 import { recordDigest, valueDigest } from './record-digest.ts';
 
@@ -32,7 +33,7 @@ export interface AboutRecord {
 type RecordDigests = Pick<AboutRecord, 'digest' | 'patchDigest'>;
 
 /** The roles that are read to find a record's evidence. */
-export const EVIDENCE_ROLES: readonly Role[] = ['patch', 'testPatch', 'commits'];
+export const EVIDENCE_ROLES: readonly Role[] = ['patch', 'testPatch', 'commits', 'passToPass'];
 
 /** Computes the digests that tie evidence to a record as it is now read. */
 export function recordDigests(entry: Entry): RecordDigests {
@@ -68,6 +69,23 @@ export function caveatFor(
   return caveat?.commitsDigest === commitsDigest(role) ? caveat : undefined;
 }
 
+/** Hashes the record's `passToPass`, if that names any test. */
+export function passToPassDigest({ passToPass }: Entry['role']): string | undefined {
+  return passToPass === undefined || itemsIn(passToPass, 'tests').length === 0 ? undefined : valueDigest(passToPass);
+}
+
+/** Finds a record's stored verdict, unless it has lapsed. */
+export function verdictFor(
+  verdicts: Evidence['verdicts'],
+  digests: RecordDigests,
+  role: Entry['role'],
+): TestResult | undefined {
+  const stored = evidenceFor(verdicts, digests);
+  // A FAIL or a SKIP that came before those tests were run holds whichever they are.
+  if (stored?.verdict !== 'PASS' && stored?.passToPassDigest === undefined) return stored;
+  return stored.passToPassDigest === passToPassDigest(role) ? stored : undefined;
+}
+
 /** What `audit` found out about one record. */
 export interface Caveat extends AboutRecord {
   /** Set only if the record was read as having `commits`. The caveat lapses once that role is set otherwise. */
@@ -93,6 +111,8 @@ export interface TestResult {
   interpreter: string | null;
   /** The day as of which packages were installed, as YYYY-MM-DD, or `undated`. Null or absent if none were. */
   packagesDate?: string | null;
+  /** Set only if the record's `passToPass` was run. The verdict lapses once that role is set otherwise. */
+  passToPassDigest?: string;
 }
 
 /** The stored results of `audit` and `verify`, by record digest. Each map is absent until its command has been run. */

@@ -122,7 +122,8 @@ export interface PartFigures {
   /** What `audit` found. `null` until it has been run. */
   caveats: Caveats | null;
   /** The results of the records' tests. `null` until `verify --record` has been run. */
-  verdicts: { verified: number; passed: number; failed: number; skipped: number } | null;
+  /** `withPassToPass` counts those of `passed` whose `passToPass` was run too. */
+  verdicts: Record<'verified' | 'passed' | 'failed' | 'skipped' | 'withPassToPass', number> | null;
   /** How the records were mined. `null` if none is marked as mined. */
   mined: Mined | null;
   custom: CustomFigures;

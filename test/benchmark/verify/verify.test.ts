@@ -66,7 +66,7 @@ describe.runIf(canRunTests)('verify', () => {
       undated: [],
     });
     expect(dataset.folder.read('DATASHEET.md')).toMatch(
-      /tests of every record.*\nFor 1 they failed .* 1 did not hold up; 4 could not be run/,
+      /tried again for every record.*\nFor 1 they failed .* 1 did not hold up; 4 could not be run/,
     );
   });
 

@@ -30,6 +30,7 @@ const verdictSchema = z.object({
   interpreter: z.string().nullable(),
   packagesDate: z.string().nullable().optional(),
   ...about,
+  passToPassDigest: z.string().optional(),
 });
 
 export async function readEvidence(source: Source): Promise<Evidence> {

@@ -1,10 +1,23 @@
 import type { Config } from '../../../dataset/config/config.ts';
 import { optional, readingOnly, valueCounter } from '../../../dataset/records/collector.ts';
-import { EVIDENCE_ROLES, evidenceFor, recordDigests } from '../../../dataset/records/evidence.ts';
+import { EVIDENCE_ROLES, recordDigests, type TestResult, verdictFor } from '../../../dataset/records/evidence.ts';
 import type { PartFigures } from '../../../dataset/records/figures.ts';
-import type { Entry } from '../../../dataset/records/record.ts';
+import { type Entry, isFields } from '../../../dataset/records/record.ts';
 import { defineFigure } from '../figure.ts';
-import { storedAsIs } from '../storage.ts';
+
+type Verdicts = NonNullable<PartFigures['verdicts']>;
+
+/** For each count, what its records have, and the test for that. */
+const PARTS: Record<keyof Verdicts, [wording: string, covers: (stored: TestResult) => boolean]> = {
+  verified: ['a verdict', () => true],
+  passed: ['PASS', ({ verdict }) => verdict === 'PASS'],
+  failed: ['FAIL', ({ verdict }) => verdict === 'FAIL'],
+  skipped: ['SKIP', ({ verdict }) => verdict === 'SKIP'],
+  withPassToPass: [
+    'PASS after running their `passToPass` too',
+    ({ verdict, passToPassDigest }) => verdict === 'PASS' && passToPassDigest !== undefined,
+  ],
+};
 
 /** Counts the verdicts that `verify --record` saved in verdicts.jsonl. The figure is null until that file exists. */
 export const verdictsFigure = defineFigure({
@@ -13,28 +26,36 @@ export const verdictsFigure = defineFigure({
       config.evidence?.verdicts !== undefined &&
         readingOnly(
           { roles: EVIDENCE_ROLES },
-          valueCounter((entry) => verdictsOf(config, entry)),
+          valueCounter((entry) => partsOf(config, entry)),
         ),
     ),
-  compute(counts) {
-    if (!counts) return null;
-    const [passed = 0, failed = 0, skipped = 0] = ['PASS', 'FAIL', 'SKIP'].map((verdict) => counts.get(verdict));
-    return { verified: passed + failed + skipped, passed, failed, skipped };
-  },
-  define([part = ''], { config }) {
-    const wanted = { passed: 'PASS', failed: 'FAIL', skipped: 'SKIP' }[part];
+  compute: (counts) =>
+    counts ? (Object.fromEntries(Object.keys(PARTS).map((part) => [part, counts.get(part) ?? 0])) as Verdicts) : null,
+  define([name = ''], { config }) {
+    const part = Object.hasOwn(PARTS, name) ? (name as keyof Verdicts) : 'verified';
     return {
-      text: `The records for which \`verify --record\` has kept ${wanted ?? 'a verdict'}, as they are now.`,
-      covers: (entry) => verdictsOf(config, entry).some((verdict) => wanted === undefined || verdict === wanted),
+      text: `The records for which \`verify --record\` has kept ${PARTS[part][0]}, as they are now.`,
+      covers: (entry) => partsOf(config, entry).includes(part),
     };
   },
-  storage: storedAsIs<PartFigures['verdicts']>(),
+  storage: {
+    // `withPassToPass` is left out where it is 0, as in the files of releases that did not have it.
+    store(verdicts) {
+      if (!verdicts) return null;
+      const { withPassToPass, ...rest } = verdicts;
+      return withPassToPass > 0 ? verdicts : rest;
+    },
+    restore: (stored) =>
+      isFields(stored) ? ({ ...stored, withPassToPass: stored.withPassToPass ?? 0 } as Verdicts) : null,
+  },
 });
 
-/**
- * Returns the record's verdict as a list of one. The list is empty if the record is unverified or has changed since.
- */
-export function verdictsOf({ evidence }: Config, entry: Entry): string[] {
-  const stored = evidenceFor(evidence?.verdicts, recordDigests(entry));
-  return stored ? [stored.verdict] : [];
+/** Returns the record's stored verdict, or undefined if it is unverified or the verdict has lapsed. */
+export function verdictOf({ evidence }: Config, entry: Entry): TestResult | undefined {
+  return verdictFor(evidence?.verdicts, recordDigests(entry), entry.role);
+}
+
+function partsOf(config: Config, entry: Entry): string[] {
+  const stored = verdictOf(config, entry);
+  return Object.entries(PARTS).flatMap(([part, [, covers]]) => (stored && covers(stored) ? part : []));
 }

@@ -6,7 +6,7 @@ import { DatasheetError } from '../../../dataset/text/failure.ts';
 import { didYouMean, recordName } from '../../../dataset/text/phrases.ts';
 import type { Position } from '../../../dataset/text/position.ts';
 import { caveatOf } from '../built-in/caveats.ts';
-import { verdictsOf } from '../built-in/verdicts.ts';
+import { verdictOf } from '../built-in/verdicts.ts';
 import { LookupError, lookUp } from '../lookup.ts';
 import { compileExpression, ExpressionError } from './cel.ts';
 import { asFlag } from './cel-numbers.ts';
@@ -86,7 +86,7 @@ export function compileRecordExpression<Result>(
         split,
         file: position.file,
         flags: (needsFlags && caveatOf(site.config, entry)?.flags) || [],
-        verdict: (needsVerdict && verdictsOf(site.config, entry)[0]) || null,
+        verdict: (needsVerdict && verdictOf(site.config, entry)?.verdict) || null,
       });
     } catch (error) {
       if (!(error instanceof ExpressionError)) throw error;

@@ -30,6 +30,7 @@ const ROLE_MEANINGS: Partial<Record<Role, string>> = {
   licenseFile: 'The file in the project that holds the licence',
   date: "The record's date",
   language: "The record's language",
+  passToPass: 'The tests that pass before the fix, and must still pass after it',
 };
 
 /** What the table calls each type in a field that holds only dates. */
