@@ -10,7 +10,7 @@ export { BY_NAME, ERRATUM_TEXTS } from './edit/withheld-errata.ts';
 export { splitInPath } from './exports/huggingface/splits.ts';
 export { caveatOf } from './figures/built-in/caveats.ts';
 export { computeFigures } from './figures/compute/compute-figures.ts';
-export { withFilter } from './figures/compute/filter.ts';
+export { compileWhere, withFilter } from './figures/compute/filter.ts';
 export { findDataset } from './history/find-dataset.ts';
 export { errataAt } from './history/history.ts';
 export {

@@ -1,13 +1,15 @@
 import { roleByName } from '../../dataset/config/usual-names.ts';
-import { openGivenFile, type Row } from '../../dataset/corpus/given-file.ts';
+import { type GivenFile, openGivenFile, type Row } from '../../dataset/corpus/given-file.ts';
 import { parseExactly } from '../../dataset/corpus/json/exact.ts';
 import { storageOf } from '../../dataset/corpus/open.ts';
 import { tidied } from '../../dataset/corpus/roles.ts';
 import type { Source } from '../../dataset/git/source.ts';
 import { type Fields, isFields, type Value } from '../../dataset/records/record.ts';
 import { parseStored } from '../../dataset/storage/formats/json.ts';
+import { type GradedRecord, gradedRecords } from '../../dataset/storage/formats/run-report.ts';
 import { decode, withLf } from '../../dataset/text/decode.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
+import { groupBy } from '../../dataset/text/order.ts';
 import { quoted } from '../../dataset/text/phrases.ts';
 import { showPlace } from '../../dataset/text/position.ts';
 import { type RecordResult, readTable, type TableSettings } from './result-table.ts';
@@ -15,36 +17,48 @@ import { type RecordResult, readTable, type TableSettings } from './result-table
 /** The lists in a report of SWE-bench's harness whose ids were tried and not solved. */
 const UNSOLVED_LISTS = ['unresolved_ids', 'error_ids', 'empty_patch_ids', 'unresolved'];
 
-/**
- * Reads a system's results, by id: a list of the solved ids, a table with an id and an outcome, or a report of
- * SWE-bench's harness. Every form is first made into rows, so that one rule decides what an outcome is.
- */
-export async function readResults(
-  source: Source,
-  file: string,
-  settings: TableSettings,
-): Promise<Map<string, RecordResult>> {
-  const results = readTable(await readRows(source, file, settings.idColumn), settings);
-  if (results.some(({ isSolved }) => isSolved !== undefined)) return byId(results);
-  throw new DatasheetError(
-    'bad-input',
-    'This file has no result. Check that the run finished. If the system solved nothing, give its ids with `resolved` set to false.',
-    { file },
-  );
+export interface Results {
+  file: string;
+  byId: Map<string, RecordResult>;
+  /** For a report of `grade`: the records that it is about, by id. */
+  graded: Map<string, GradedRecord[]>;
 }
 
-async function readRows(source: Source, file: string, idColumn: string | undefined): Promise<Row[]> {
+/**
+ * Reads a system's results: a list of the solved ids, a table with an id and an outcome, or a report of `grade` or of
+ * SWE-bench's harness. Every form is first made into rows, so that one rule decides what an outcome is.
+ */
+export async function readResults(source: Source, file: string, settings: TableSettings): Promise<Results> {
   const given = await openGivenFile(source, file, "the system's results");
-  const { kind } = storageOf(file);
-  if (kind === 'parquet') return given.readRows(kind, {});
-  const text = withLf(decode(given.bytes, { file }));
-  // Any table that is not JSON is read as CSV, whose separator the reader finds.
-  if (!/^\s*[[{]/.test(text)) return idLines(text, file, idColumn) ?? given.readRows(kind ?? 'csv', {});
+  const text = storageOf(file).kind === 'parquet' ? undefined : withLf(decode(given.bytes, { file }));
+  const json = text !== undefined && /^\s*[[{]/.test(text) && parseStored(text) ? parseExactly(text) : undefined;
+  const graded = groupBy(gradedRecords(file, json), ({ id }) => id);
 
-  const json = parseStored(text);
-  const rows = jsonRows(json && parseExactly(text))?.map((fields) => ({ fields, position: { file, line: 1 } }));
-  if (rows) return rows;
-  return isKeyedById(json) ? given.readRows('json', { jsonRecords: 'byId' }) : given.readRows(kind ?? 'jsonl', {});
+  const position = { file, line: 1 };
+  const rows =
+    jsonRows(json)?.map((fields) => ({ fields, position })) ??
+    (text === undefined ? undefined : idLines(text, file, settings.idColumn)) ??
+    (await tableRows(given, file, text ?? '', json));
+  const results = byId(readTable(rows, settings));
+  const skipped = isFields(json) ? idsIn(json.skipped_ids).map(tidied) : [];
+  for (const id of skipped) results.set(id, { id, isSolved: undefined, isSkipped: true, position });
+
+  if ([...results.values()].some(({ isSolved }) => isSolved !== undefined)) return { file, byId: results, graded };
+  const message =
+    skipped.length > 0
+      ? 'Every answer in this report was skipped, so there is nothing to score. Mend what kept them from being graded, and grade them again.'
+      : 'This file has no result. Check that the run finished. If the system solved nothing, give its ids with `resolved` set to false.';
+  throw new DatasheetError('bad-input', message, { file });
+}
+
+function tableRows({ readRows }: GivenFile, file: string, text: string, json: unknown): Promise<Row[]> {
+  if (isKeyedById(json)) return readRows('json', { jsonRecords: 'byId' });
+  // Any table that is not JSON is read as CSV, whose separator the reader finds.
+  return readRows(storageOf(file).kind ?? (/^\s*[[{]/.test(text) ? 'jsonl' : 'csv'), {});
+}
+
+function idsIn(list: unknown): string[] {
+  return Array.isArray(list) ? list.map(String) : [];
 }
 
 /** Reads a text that has one id on each line. Returns undefined for a table. */
@@ -66,8 +80,7 @@ function idLines(text: string, file: string, idColumn: string | undefined): Row[
 /** Reads a JSON list of ids, a report, or an object from ids to outcomes. Returns undefined for a table. */
 function jsonRows(json: unknown): Fields[] | undefined {
   const isPlain = (value: unknown): boolean => typeof value !== 'object' || value === null;
-  const listOf = (ids: unknown, fields: Fields): Fields[] =>
-    (Array.isArray(ids) ? ids : []).map((id) => ({ id: String(id), ...fields }));
+  const listOf = (ids: unknown, fields: Fields): Fields[] => idsIn(ids).map((id) => ({ id, ...fields }));
   if (Array.isArray(json)) return json.every(isPlain) ? listOf(json, {}) : undefined;
   if (!isFields(json)) return undefined;
 

@@ -11,6 +11,8 @@ import { chosenOutcomeColumn, columnList, findOutcomeColumn, readOutcome } from 
 export interface RecordResult {
   id: string;
   isSolved: boolean | undefined;
+  /** Set if the answer could not be graded, through no fault of the system. */
+  isSkipped?: boolean;
   position: Position;
 }
 

@@ -1,5 +1,6 @@
 import { Argument, Option } from 'commander';
-import type { Score, ScoreOptions, ScoreRow } from '../../benchmark/score/score.ts';
+import type { ScoreRow } from '../../benchmark/score/rows.ts';
+import type { Score, ScoreOptions } from '../../benchmark/score/score.ts';
 import { describeFilter } from '../../dataset/records/record-filter.ts';
 import { counted, listed, printable, withCommas } from '../../dataset/text/phrases.ts';
 import { formatPercent } from '../../datasheet/figures/format-numbers.ts';
@@ -13,7 +14,7 @@ export const scoreCommand = defineCommand<ScoreOptions>({
   description: "print a system's rate of solved records, with its interval",
   argument: new Argument(
     '<results>',
-    "the solved ids, one to a line; a table of ids and outcomes; or SWE-bench's report",
+    'the solved ids, one to a line; a table of ids and outcomes; or the report of grade or SWE-bench',
   ),
   flags: [
     new Option('--since <date>', "also score the records of this day or later, such as after the model's training"),
@@ -28,8 +29,8 @@ export const scoreCommand = defineCommand<ScoreOptions>({
   access: 'reads',
   async run(options, [file = '']) {
     const score = await (await import('../../benchmark/score/score.ts')).score(file, options);
-    const { rows, by, splits, withoutResult, findings } = score;
-    const json = { rows, by, splits, withoutResult, findings };
+    const { rows, by, splits, withoutResult, skipped, findings } = score;
+    const json = { rows, by, splits, withoutResult, skipped, findings };
     return { ok: !(options.strict && findings.length > 0), findings, json, summary: scoreLines(score) };
   },
 });
@@ -43,22 +44,22 @@ function scoreLines(score: Score): string[] {
     since: `since ${filter.since}`,
     cleanSince: `unflagged, since ${filter.since}`,
   };
+  const cellsOf = (label: string, row: ScoreRow): string[] => [
+    ...[label, withCommas(row.solved), withCommas(row.records)],
+    ...[row.rate === null ? '—' : formatPercent(row.rate, 1), intervalOf(row) ?? '—'],
+    ...(score.skipped > 0 ? [withCommas(row.skipped)] : []),
+  ];
   const table = aligned([
-    ['Records', 'Solved', 'Out of', 'Rate', '95% interval'],
+    ['Records', 'Solved', 'Out of', 'Rate', '95% interval', ...(score.skipped > 0 ? ['Skipped'] : [])],
     ...rows.map((row) => cellsOf(labels[row.name], row)),
     ...by.flatMap(({ value, rows: own }, index) => [
       ...(index === 0 || rows.length > 1 ? [[]] : []),
       ...own
-        .filter(({ records }) => records > 0)
+        .filter(({ records, skipped }) => records + skipped > 0)
         .map((row) => cellsOf(`${value ?? '(none)'}${row.name === 'all' ? '' : `: ${labels[row.name]}`}`, row)),
     ]),
   ]);
   return [...table, '', ...notesOf(score), '', sentenceOf(score)].map(printable);
-}
-
-function cellsOf(label: string, row: ScoreRow): string[] {
-  const rate = row.rate === null ? '—' : formatPercent(row.rate, 1);
-  return [label, withCommas(row.solved), withCommas(row.records), rate, intervalOf(row) ?? '—'];
 }
 
 function intervalOf({ low, high }: ScoreRow): string | undefined {
@@ -76,7 +77,7 @@ function aligned(rows: string[][]): string[] {
   );
 }
 
-function notesOf({ rows, by = [], withoutResult, inErrata, splits, unaudited, dataset }: Score): string[] {
+function notesOf({ rows, by = [], withoutResult, skipped, inErrata, splits, unaudited, dataset }: Score): string[] {
   const hasAudit = rows.some(({ name }) => name === 'clean');
   const lacksInterval = [...rows, ...by.flatMap((group) => group.rows)].some(
     ({ records, low }) => records > 0 && low === null,
@@ -85,8 +86,10 @@ function notesOf({ rows, by = [], withoutResult, inErrata, splits, unaudited, da
     splits &&
       splits.leftOut.length > 0 &&
       `No result is for ${splitNames(splits.leftOut)}, so only ${splitNames(splits.scored)} can be scored.`,
+    skipped > 0 &&
+      `${counted(skipped, 'record was skipped in grading, and is', 'records were skipped in grading, and are')} left out of every rate.`,
     withoutResult === 0
-      ? 'Every record has a result.'
+      ? `Every ${skipped > 0 ? 'other ' : ''}record has a result.`
       : `${counted(withoutResult, 'record has no result, and counts', 'records have no result, and count')} as unsolved.`,
     inErrata > 0 &&
       `${counted(inErrata, 'result is for a record', 'results are for records')} that an erratum removed, and not counted.`,
@@ -121,5 +124,9 @@ function sentenceOf({
   const interval = intervalOf(row);
   const method = isClustered ? '95% interval, clustered by project' : '95% interval';
   const scope = `${splits ? `in ${splitNames(splits.scored)}, ` : ''}${describeFilter(filter) || 'of all dates'}`;
-  return `On ${title}${edition && ` (${edition})`}, the system solved ${withCommas(row.solved)} of the ${records} ${scope}: ${formatPercent(row.rate, 1)}${interval ? ` (${method}: ${interval})` : ''}.`;
+  const leftOut =
+    row.skipped > 0
+      ? ` This leaves out ${counted(row.skipped, 'more record', 'more records')} that could not be graded.`
+      : '';
+  return `On ${title}${edition && ` (${edition})`}, the system solved ${withCommas(row.solved)} of the ${records} ${scope}: ${formatPercent(row.rate, 1)}${interval ? ` (${method}: ${interval})` : ''}.${leftOut}`;
 }

@@ -23,7 +23,7 @@ export async function withFilter<State, Result>(
   );
 }
 
-async function compileWhere(config: Config, where: string, isSet: boolean): Promise<RecordTest> {
+export async function compileWhere(config: Config, where: string, isSet: boolean): Promise<RecordTest> {
   const { asCondition, compileRecordExpression, MissingField } = await import('../custom/expressions.ts');
   const matches = compileRecordExpression({ config, path: ['--where'] }, where, asCondition);
   return (entry, position) => {

@@ -1,0 +1,97 @@
+import { countRecords } from '../../dataset/count/count-records.ts';
+import type { Dataset } from '../../dataset/open.ts';
+import { bareId } from '../../dataset/records/bare-id.ts';
+import { collectItems } from '../../dataset/records/collector.ts';
+import { isFlagged, recordDigests } from '../../dataset/records/evidence.ts';
+import { projectKey } from '../../dataset/records/project.ts';
+import type { Entry } from '../../dataset/records/record.ts';
+import { isWithinDates, type RecordFilter } from '../../dataset/records/record-filter.ts';
+import { DatasheetError } from '../../dataset/text/failure.ts';
+import { distinct, groupBy } from '../../dataset/text/order.ts';
+import { counted, listed, quoted } from '../../dataset/text/phrases.ts';
+import { caveatOf, compileWhere } from '../../datasheet/for-benchmark.ts';
+import { groupsOf } from './groups.ts';
+import type { Results } from './read-results.ts';
+import type { RecordResult } from './result-table.ts';
+import { splitReader } from './splits.ts';
+
+export interface ScoredRecord {
+  result: RecordResult | undefined;
+  /** The ids by which a result may name the record. The first is its whole id. */
+  ids: string[];
+  project: string | undefined;
+  split: string;
+  /** Whether the record meets `--where`. */
+  isWanted: boolean;
+  isAudited: boolean;
+  isClean: boolean;
+  isSince: boolean;
+  /** Whether the record differs from the one that was graded. */
+  hasChanged: boolean;
+  groups: string[];
+}
+
+/** Gives every record of the corpus its result. Throws if a record has changed since its answer was graded. */
+export async function matchResults(
+  dataset: Dataset,
+  results: Results,
+  filter: RecordFilter,
+  by: string | undefined,
+): Promise<ScoredRecord[]> {
+  const { config } = dataset;
+  const splitOf = splitReader(dataset.files);
+  const isWanted = filter.where === undefined ? () => true : await compileWhere(config, filter.where, false);
+  const collector = collectItems((entry, position): ScoredRecord => {
+    const { id, project, date } = entry.role;
+    const ids = [id, bareId(entry)].filter((each) => each !== undefined);
+    const result = resultFor(ids, results);
+    const caveat = config.evidence?.caveats && caveatOf(config, entry);
+    const split = splitOf(entry, position);
+    return {
+      result,
+      ids,
+      project: project && projectKey(project),
+      split,
+      isWanted: isWanted(entry, position),
+      isAudited: caveat !== undefined,
+      isClean: caveat !== undefined && !isFlagged(caveat),
+      isSince: isWithinDates(date, filter),
+      hasChanged: result !== undefined && hasChanged(entry, result, results),
+      groups: groupsOf(by, entry, split),
+    };
+  });
+  const records = (await countRecords(dataset, collector)).result;
+
+  const changed = distinct(records.flatMap(({ hasChanged, ids: [id = ''] }) => (hasChanged ? quoted(id) : [])));
+  if (changed.length === 0) return records;
+  const message = `${counted(changed.length, 'record has', 'records have')} changed since this report was made: ${listed(changed, { limit: 5 })}. Run \`grade\` again, or score in a checkout of the version that was graded.`;
+  throw new DatasheetError('bad-input', message, { file: results.file });
+}
+
+function resultFor(ids: string[], { byId }: Results): RecordResult | undefined {
+  const [result, other] = ids.flatMap((id) => byId.get(id) ?? []);
+  if (!result || !other) return result;
+  const message = `${quoted(other.id)} may be the same record as ${quoted(result.id)}. Give each result's project.`;
+  throw new DatasheetError('bad-input', message, other.position);
+}
+
+function hasChanged(entry: Entry, { id }: RecordResult, { graded }: Results): boolean {
+  const then = graded.get(id);
+  if (!then) return false;
+  const now = recordDigests(entry);
+  return !then.some(({ digest, patchDigest }) => digest === now.digest && patchDigest === now.patchDigest);
+}
+
+/** Throws if one result would stand for records of different projects, as where each project counts from 1. */
+export function requireOneProjectForEach(records: ScoredRecord[]): void {
+  const withResult = records.filter(({ result }) => result?.isSolved !== undefined || result?.isSkipped);
+  for (const [id, same] of groupBy(withResult, ({ result }) => result?.id ?? '')) {
+    if (same.every(({ project }) => project === same[0].project)) continue;
+    const remedy =
+      same[0].ids[0] === id
+        ? 'make the ids unique in datasheet.yaml, as in `roles: { id: { from: [repo, id] } }`'
+        : `give each result's project, as in ${quoted(same[0].ids[0] ?? '')}`;
+    const message = `Several projects have a record ${quoted(id)}, so its result could be for any. Choose one project with \`--where\`; or ${remedy}.`;
+    throw new DatasheetError('bad-input', message);
+  }
+}
