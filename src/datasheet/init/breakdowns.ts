@@ -45,7 +45,7 @@ export function chooseBreakdowns(
   const custom: Record<string, CustomEntry> = {};
   const counted = [...withRole];
   for (const field of ranked) {
-    const reading = readingOf(asOptional(field));
+    const reading = readingOf(field);
     if (!reading || counted.some((other) => areNearDuplicates(nameOf(field), other, sample))) continue;
     const isTaken = Object.hasOwn(custom, plainName(field.key));
     const name = freeKey(plainName(isTaken ? nameOf(field) : field.key), custom);
@@ -83,10 +83,4 @@ function areNearDuplicates(a: string, b: string, sample: SampledRecord[]): boole
     new Set(both.map(({ values }) => JSON.stringify(columns.map((column) => values.get(column))))).size;
   const fewest = Math.min(different(a), different(b));
   return fewest > 1 && different(a, b) <= MAX_PAIRS_PER_VALUE * fewest;
-}
-
-/** A record that is added later may lack any field, or have null in place of an object. */
-function asOptional(field: FieldPath): FieldPath {
-  const parent = field.parent && asOptional(field.parent);
-  return { ...field, parent, isOptional: true, seen: { ...field.seen, nulls: 1 } };
 }

@@ -116,18 +116,19 @@ export function readingOf(field: FieldPath, derived?: DerivedValue): FieldReadin
   };
 }
 
+/** Guards every step, since a later record may lack a field that all of today's have. */
 function guardedPath(variable: string, steps: FieldPath[], derived?: DerivedValue): string {
   const guards: string[] = [];
   let path = variable;
-  for (const [index, { key, isOptional }] of steps.entries()) {
+  for (const [index, { key }] of steps.entries()) {
     const isName = /^[a-z_]\w*$/i.test(key) && !['in', 'null', 'true', 'false'].includes(key);
-    if (steps[index - 1]?.seen.nulls) guards.push(`${path} != null`);
-    if (isOptional) guards.push(isName ? `has(${path}.${key})` : `${JSON.stringify(key)} in ${path}`);
+    if (index > 0) guards.push(`${path} != null`);
+    guards.push(isName ? `has(${path}.${key})` : `${JSON.stringify(key)} in ${path}`);
     path += isName ? `.${key}` : `[${JSON.stringify(key)}]`;
   }
-  if (derived && steps.at(-1)?.seen.nulls) guards.push(`${path} != null`);
+  if (derived) guards.push(`${path} != null`);
   const value = derived?.from(path) ?? path;
-  return guards.length > 0 ? `${guards.join(' && ')} ? ${value} : ${derived?.ifMissing ?? null}` : value;
+  return `${guards.join(' && ')} ? ${value} : ${derived?.ifMissing ?? null}`;
 }
 
 /** Makes a name that a template can write without brackets, such as `bugId` for "bug.id". */

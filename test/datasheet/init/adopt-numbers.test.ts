@@ -54,7 +54,7 @@ test('each kind of number finds its figure, wherever it stands', async () => {
   expect(folder.read('README.md')).toContain(
     '共<!-- datasheet update: **{{number records}} -->**61**<!-- /datasheet -->条',
   );
-  expect(folder.read('datasheet.yaml')).toMatch(/prUrls:.*\n?.*distinct"?: "?record.prUrl/);
+  expect(folder.read('datasheet.yaml')).toMatch(/prUrls:.*\n?.*distinct.*record.prUrl/);
 });
 
 test('a number that equals a figure by chance, or tells of the past, stays', async () => {
@@ -72,6 +72,55 @@ test('a number that equals a figure by chance, or tells of the past, stays', asy
   expect(now()).toBe(after(page));
   expect(findings.map(({ line }) => line)).toEqual([]);
   expect(result.adopted.history.map(({ text }) => text)).toEqual(['60', '174', '11', '60', '60', '174']);
+});
+
+test.each([
+  ['a result', 'Our model solved 36 of the 60 tasks. It fails on 36 parsing tasks.'],
+  [
+    'a step of the collection',
+    'We started from 500 commits and removed 11 projects. A random sample of 36 tasks was read.',
+  ],
+  ['people', 'We thank 60 students.'],
+  ['other work', 'Unlike HumanEval, which has 164 problems, it is real.'],
+  ['the page itself', 'Here are two examples. See the 4 files below.'],
+  ['a column of scores', '| Model | Parsing | Network |\n| - | - | - |\n| A | 36 | 9 |\n| B | 30 | 7 |'],
+  ['a row of scores', '| Topic | A | B |\n| - | - | - |\n| parsing | 36 | 9 |\n| network | 5 | 7 |'],
+  ['a rank', '| Topic | Name |\n| - | - |\n| 1 | a |\n| 2 | b |\n| 3 | c |'],
+  ['another dataset', '| Set | Tasks | Projects |\n| - | - | - |\n| Old | 90 | 11 |\n| New | 60→61 | 11→12 |'],
+])('a number about %s stays, with no warning', async (_, text) => {
+  const page = `It has 60→61 records.\n\n${text}`;
+  const { page: now, findings } = await adopted({ 'README.md': before(page) });
+  expect(now()).toBe(after(page));
+  expect(findings.filter(({ message }) => !message.includes('only some rows'))).toEqual([]);
+});
+
+test('a language is named by its code, a topic is a field, and a cell may hold two numbers', async () => {
+  const inLanguage = (n) => review(n, { lang: n < 40 ? 'zh' : 'en', meta: { topic: `t${n % 13}` } });
+  const page =
+    'It has 60→62 fixed bugs (40 Chinese, 20→22 English) in 13→14 fields.\n\n| A | B |\n| - | - |\n| Records | 900 (planned) / 60→62 (in this folder) |';
+  const corpus = Array.from({ length: 60 }, (_, n) => inLanguage(n));
+  const folder = new Folder({ 'data.jsonl': corpus, 'README.md': before(page) });
+  await folder.ok('init', 'data.jsonl', '--adopt', 'README.md');
+  await folder.write({ 'data.jsonl': [...corpus, inLanguage(60), { ...NEW, lang: 'en' }] }).ok('build');
+  expect(withoutMarkers(folder.read('README.md'))).toBe(after(page));
+});
+
+test('a table may have a column for each value, and a row for each thing that it counts', async () => {
+  const page = '| | Parsing | Network |\n| - | - | - |\n| Tasks | 36→37 | 12 |\n| Reviewers | 5 | 7 |';
+  expect((await adopted({ 'README.md': before(page) })).page()).toBe(after(page));
+});
+
+test('a number of records is not the sum of a field that its sentence mentions', async () => {
+  const { result } = await adopted({ 'README.md': 'Here 174 records need more comments.' });
+  expect(result.adopted.placed).toEqual([]);
+});
+
+test('a later record may lack any field that a figure reads, or have null there', async () => {
+  const { folder, page } = await adopted({ 'README.md': 'It has 174 comments, 7,770 tokens, and 20 with a patch.' });
+  const bare = { id: 'a', repo: 'o/p1' };
+  const nulls = { ...bare, id: 'b', meta: null, comments: null, patch: null };
+  await folder.write({ 'data.jsonl': [...records, bare, nulls] }).ok('build');
+  expect(page()).toBe('It has 174 comments, 7,770 tokens, and 20 with a patch.');
 });
 
 test('a column of a table needs no heading that names its figure', async () => {
@@ -105,7 +154,7 @@ test('a translation that is written later reads the markers of its original', as
 test('an unsure number is listed with the figure that it may be, which is not added', async () => {
   const { result, folder } = await adopted({ 'README.md': 'It has 60 records, and 174 remarks.' });
   expect(result.adopted.unplaced).toMatchObject([
-    { text: '174', candidates: [expect.stringMatching(/custom.comments.total.*stats: size\(record.comments\)/)] },
+    { text: '174', candidates: [expect.stringMatching(/custom.comments.total.*stats: .*size\(record.comments\)/)] },
   ]);
   expect(folder.read('datasheet.yaml')).not.toContain('size(');
 });

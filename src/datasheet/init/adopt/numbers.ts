@@ -1,8 +1,9 @@
 import type { Figures } from '../../../dataset/records/figures.ts';
 import type { TypedNumber } from '../../render/typed-numbers/find/numbers.ts';
-import { type Choice, isBound } from '../../render/typed-numbers/match/choose-figure.ts';
+import type { Choice } from '../../render/typed-numbers/match/choose-figure.ts';
 import { countsCorpus } from '../../render/typed-numbers/match/counts-corpus.ts';
 import type { FigureMatch } from '../../render/typed-numbers/match/equal-figures.ts';
+import { isBound, isOutcome } from '../../render/typed-numbers/match/sentence-cues.ts';
 import { namesSomethingElse, ownWordsOf } from '../../render/typed-numbers/match/words.ts';
 import { contains, type Span } from '../../render/typed-numbers/statements.ts';
 import { windowYears } from '../../render/typed-numbers/window-years.ts';
@@ -61,7 +62,8 @@ function startsAt(spans: Span[], { start }: Span): boolean {
 /** A datasheet is about nothing but its corpus, so there a large number needs no words if one built-in figure has it. */
 function onlyEqualFigure({ number, equal }: Choice): FigureMatch | undefined {
   const [only, second] = equal.filter(({ path }) => !path.includes('custom') && !path.includes('byProject'));
-  const isClear = number.within === 'prose' && !/^\d\d?$|^\p{L}/u.test(number.text) && !isBound(number);
+  const isSmallOrSpelt = /^\d\d?$|^\p{L}/u.test(number.text);
+  const isClear = number.within === 'prose' && !isSmallOrSpelt && !isBound(number) && !isOutcome(number);
   return isClear && !second && only?.path[0] !== 'windows' ? only : undefined;
 }
 
@@ -81,7 +83,7 @@ function placement(number: TypedNumber, { template, path }: FigureMatch, { isEmb
 function needsReview({ number, equal, figure }: Choice, { isEmbedded }: Page, figures: Figures): boolean {
   if (figure || countsCorpus(number, figures)) return true;
   if (!isEmbedded && number.within === 'prose') return !/^\p{L}/u.test(number.text);
-  const isSomethingElse = isBound(number) || namesSomethingElse(ownWordsOf(number));
+  const isSomethingElse = isBound(number) || isOutcome(number) || namesSomethingElse(ownWordsOf(number));
   const isTelling = ({ value, rows }: FigureMatch): boolean => Number(value) >= (rows.length === 0 ? 10 : 100);
   return number.within !== 'code' && !isSomethingElse && equal.some(isTelling);
 }

@@ -47,8 +47,11 @@ function figureInTwin(choice: Choice, own: PageChoices, twin: PageChoices): Figu
 /** Lists the places of a page that have the value of `choice`, typed or live, each with its figure if that is known. */
 function occurrences({ equal }: Choice, { page, choices }: PageChoices): { start: number; figure?: FigureMatch }[] {
   // A template may leave out the last part of a path, as in `percent byLicense.MIT`.
-  const figureAt = (named: string[] = ['']): FigureMatch | undefined =>
-    equal.find(({ path }) => [path, path.slice(0, -1)].some((each) => each.length > 0 && each.join() === named.join()));
+  const byPath = new Map<string, FigureMatch>();
+  for (const match of equal.toReversed())
+    byPath.set(match.path.slice(0, -1).join(), match).set(match.path.join(), match);
+  const figureAt = (named: string[] = []): FigureMatch | undefined =>
+    named.length > 0 ? byPath.get(named.join()) : undefined;
   const typed = choices.flatMap(({ number: { start }, equal: [first], figure }) =>
     figureAt(first?.path) && !page.isHistory(start) ? [{ start, figure: figureAt(figure?.path) }] : [],
   );

@@ -12,8 +12,9 @@ export interface BadgeNumber extends Span {
   phrase: string;
 }
 
-/** Both forms of a static badge: `/badge/LABEL-MESSAGE-COLOR`, where `--` is a dash, and `?label=…&message=…`. */
+/** A message that starts with a number, such as `1%2C200_tasks`. */
 const NUMBER = '(?<number>\\d+(?:(?:[,.]|%2C)\\d+)*(?:[kKMB](?![a-z]))?)(?<phrase>(?:(?:%20|_)[^-&?\\s)"\']*)?)';
+/** Both forms of a static badge: `/badge/LABEL-MESSAGE-COLOR`, where `--` is a dash, and `?label=…&message=…`. */
 const BADGES = [
   `shields\\.io(?<lead>/badge/(?:(?<label>(?:[^-\\s?)"']|--)*)-)?)${NUMBER}-(?!-)`,
   `shields\\.io/static/v1\\?(?=\\S*?\\blabel=(?<label>[^&\\s)"']*))\\S*?(?<lead>\\bmessage=)${NUMBER}(?=[&)"'\\s]|$)`,

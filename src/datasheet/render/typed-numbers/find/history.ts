@@ -5,19 +5,23 @@ export const HISTORY_COMMENT = '<!-- historical -->';
 export const MONTH = '(?:jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec)(?:[ar]?uary|ch|il|e|y|ust|[eo]m?ber)?\\.?';
 
 const HISTORY_FILE = /(^|\/)(change-?log|changes|history|news|release[-_]?notes|releases)(\.|$)/i;
+/** A heading that ends in a word for history, or starts with "News" or "Changelog". */
 const HISTORY_HEADING =
   /\b(change ?logs?|changes|news|updates?|history|release notes|releases|roadmap|what.s new|errata)\P{L}*$|^\P{L}*(news|changelog)\b|更新(日志|记录)?\P{L}*$|新闻|动态|路线图/iu;
 const YEAR = '(?:19|20)\\d\\d';
-/** A version of the dataset, a date, or a word for the past. One that is part of a longer name, such as a file's, is not. */
-const TIME = new RegExp(
-  `(?<![a-z\\d_./-])(?:${[
-    'v\\d+(?:\\.\\d+)*|(?:version|release) \\d[\\d.]*|(?<=^[^\\p{L}\\d]*)\\d+\\.\\d+(?:\\.\\d+|(?=\\s*[:\\]]))',
-    `${YEAR}[-/.](?:0?[1-9]|1[0-2])(?:[-/.]\\d\\d?)?|\\d\\d?[/.](?:\\d\\d?[/.])?${YEAR}|\\d\\d/\\d\\d/\\d\\d|${YEAR} ?年`,
-    `${MONTH}(?: \\d\\d?(?:st|nd|rd|th)?)?,? ${YEAR}|(?<=\\b(?:in|as of|by|until) |^[^\\p{L}\\d]*\\[)${YEAR}`,
-    'previously|originally|initially|formerly|(?:initial|first|previous|earlier|original|old) (?:release|version)',
-  ].join('|')})(?![a-z\\d_/-]|\\.[a-z])`,
-  'giu',
-);
+const TIMES = {
+  namedVersion: 'v\\d+(?:\\.\\d+)*|(?:version|release) \\d[\\d.]*',
+  versionThatStartsLine: '(?<=^[^\\p{L}\\d]*)\\d+\\.\\d+(?:\\.\\d+|(?=\\s*[:\\]]))',
+  yearFirstDate: `${YEAR}[-/.](?:0?[1-9]|1[0-2])(?:[-/.]\\d\\d?)?`,
+  yearLastDate: `\\d\\d?[/.](?:\\d\\d?[/.])?${YEAR}|\\d\\d/\\d\\d/\\d\\d`,
+  chineseYear: `${YEAR} ?年`,
+  monthAndYear: `${MONTH}(?: \\d\\d?(?:st|nd|rd|th)?)?,? ${YEAR}`,
+  yearAfterPrepositionOrBracket: `(?<=\\b(?:in|as of|by|until) |^[^\\p{L}\\d]*\\[)${YEAR}`,
+  wordForThePast: 'previously|originally|initially|formerly',
+  pastRelease: '(?:initial|first|previous|earlier|original|old) (?:release|version)',
+};
+/** Any of `TIMES`, unless it is part of a longer name, such as a file's. */
+const TIME = new RegExp(`(?<![a-z\\d_./-])(?:${Object.values(TIMES).join('|')})(?![a-z\\d_/-]|\\.[a-z])`, 'giu');
 
 /**
  * Returns a test of whether the text at an offset tells of the past: it is in a changelog, on a line with a version or a
@@ -58,7 +62,8 @@ function entryAt(offset: number, markdown: string): Span {
   const lineEnd = `${markdown}\n`.indexOf('\n', offset);
   let start = lineStart(offset);
   while (start > 0 && /^[ \t]+\S/.test(markdown.slice(start, lineEnd))) start = lineStart(start - 1);
-  if (/^([-*+]|\d+[.)]) |^\|/.test(markdown.slice(start, lineEnd))) return { start, end: lineEnd };
+  const isItemOrRow = /^([-*+]|\d+[.)]) |^\|/.test(markdown.slice(start, lineEnd));
+  if (isItemOrRow) return { start, end: lineEnd };
   const nextSentence = markdown.slice(offset, lineEnd).search(/[.!?] +\p{Lu}\p{Ll}*\s\p{Ll}|。/u);
   return { start: lineStart(offset), end: nextSentence === -1 ? lineEnd : offset + nextSentence };
 }

@@ -4,7 +4,7 @@ import { labelsIn } from './labels.ts';
 import { mentionOfRow } from './row-mentions.ts';
 import { anyOf, namesRecords, namesSomethingElse, nameWords, ownText, synonymsOf, wordsOf } from './words.ts';
 
-/** For a built-in figure or a statistic, the words of a sentence that point to it. */
+/** For a built-in figure or a statistic, the words of a sentence that point to it. `¤` stands for the number. */
 const CUES: Record<string, RegExp> = {
   top1: /largest (single )?project\b/i,
   top10: /(ten|10) largest|top (ten|10)/i,
@@ -22,10 +22,14 @@ const CUES: Record<string, RegExp> = {
 /** Parts of a path that say only how a figure is measured. */
 const MEASURES = ['custom', 'records', 'share', 'items', 'itemShare', 'total', 'length'];
 
-const HAS =
+/** Words before a number that make it the size of something, as in "contains" or "a set of". */
+const INTRODUCES_SIZE =
   /\b(contains?|containing|comprises?|comprising|consist(s|ing)? of|includes?|has|have|total(l?ing| of)?|(dataset|benchmark|corpus|collection|set|suite) (of|with)|all|are)\s*$|(包含|共|共有)\s*$/i;
 /** A word that looks plural, or a Chinese, Japanese or Korean word for counting things. */
 const COUNTED = /[a-z][^su\W]s\b|^[A-Z]+s\b|\b[A-Z]+s\b|^[个条道份项张篇件個개]/;
+const AFTER_FIRST_PLURAL = /(?<=[a-z][^su\W]s)\b.*/;
+/** Captures "a solution" from the words after the number in "93 tasks have a solution". */
+const WHAT_THEY_HAVE = /^ ?(?:\S+ ){0,2}(?:have|has|with|includes?) ((?:\S+ ?){1,3})/;
 const isSizeLabel = anyOf('size total count');
 
 /** Scores how well the words around a number agree with a figure. Anything above `NONE` agrees, and more is better. */
@@ -64,7 +68,7 @@ function agreementOfCount(figure: SingleFigure, looseRows: number, context: Numb
 
   if (namesRecords(phrase) || (phrase.length === 0 && namesRecords(label))) return NAMED;
   const isCounted = COUNTED.test(number.phrase || number.label) || (phrase.length === 0 && isSizeLabel(ownWords));
-  const isLikely = !isBelow(20, figure) || (HAS.test(number.before) && !isBelow(5, figure));
+  const isLikely = !isBelow(20, figure) || (INTRODUCES_SIZE.test(number.before) && !isBelow(5, figure));
   return isCounted && isLikely ? LOOSE : NONE;
 }
 
@@ -77,14 +81,17 @@ function agreementOfNames(figure: SingleFigure, names: string[], { number, ownWo
   if (cued.length > 0) return words.length === 0 || wordsOf(sentence).includes(words.at(-1) ?? '') ? NAMED + 0.5 : NONE;
 
   const noun = words.at(-1) ?? '';
+  const counted = wordsOf(number.phrase.replace(AFTER_FIRST_PLURAL, '') || number.label.replace(/;.*/, ''));
   // A small number equals some figure by chance, so the figure's own noun must be the one that it counts.
   if (isBelow(10, figure)) {
-    const counted = wordsOf(number.phrase.replace(/(?<=[a-z][^su\W]s)\b.*/, '') || number.label.replace(/;.*/, ''));
     const isCountedNoun = isSame(counted.at(-1), noun) && !/^ ?\S+ of /.test(number.after);
     return isCountedNoun && (!isBelow(3, figure) || noun === 'project') ? NAMED : NONE;
   }
-  const held = /^ ?(?:\S+ ){0,2}(?:have|has|with|includes?) ((?:\S+ ?){1,3})/.exec(number.after)?.[1] ?? '';
+  const held = WHAT_THEY_HAVE.exec(number.after)?.[1] ?? '';
   if (/^with[A-Z]/.test(names[0] ?? '') && wordsOf(held).includes(noun)) return NAMED;
+  // "355 records isolate one changed function" counts records, and is no sum of `unitsChanged`.
+  const isAboutRecords = namesRecords(counted.slice(-1)) && !counted.includes(noun);
+  if (isAboutRecords && figure.path.at(-1) === 'total') return NONE;
   const shared = words.filter((word) => ownWords.includes(word)).length;
   if (ownWords.includes(noun)) return NAMED + shared / 10;
   if (figure.rows.length > 0) return NONE;

@@ -5,7 +5,8 @@ import { agreement } from './agreement.ts';
 import { figuresOfColumns } from './columns.ts';
 import { equalFigures, type FigureMatch, singleFigures } from './equal-figures.ts';
 import { NAMED, NONE, type NumberInPage } from './evidence.ts';
-import { initialsIn, namesSomethingElse, ownWordsOf, wordsOf } from './words.ts';
+import { isBound, isOutcome, isRate } from './sentence-cues.ts';
+import { initialsIn, namesSomethingElse, nameWords, ownWordsOf, wordsOf } from './words.ts';
 
 /** What a typed number may mean. */
 export interface Choice {
@@ -16,25 +17,13 @@ export interface Choice {
   figure?: FigureMatch;
 }
 
-const BOUND_BEFORE =
-  /(\b(at (least|most)|(more|less|fewer) than|under|above|below|top|first|last|next|every|additional|another|extra)|[<>≤≥]=?|至少|超过|前)\s*$|\b(?<!(spread|distributed|span|spans|ranging) )over $/i;
-const BOUND_AFTER = /^(\+|\s+(or (more|fewer|less)|more|other|new)\b|[多余]|.?以[上下])/i;
-
-/** Whether a number is a limit or a part, as in "at least 100" or "the first 10", and so counts nothing exactly. */
-export function isBound({ before, after }: TypedNumber): boolean {
-  return BOUND_BEFORE.test(before) || BOUND_AFTER.test(after);
-}
-
-/** Whether a number is given for each of something, as in "20 samples per model". */
-export function isRate({ after }: TypedNumber): boolean {
-  return /^[^\d,;]{0,30}?\s(per|for each)\b/i.test(after);
-}
-
 /** Works out which figure each of a page's numbers means. `numbers` are in the order of the page. */
 export function chooseFigures(numbers: TypedNumber[], figures: Figures): Choice[] {
   if (numbers.length === 0) return [];
   const all = singleFigures(figures);
   const choices: Choice[] = [];
+  const texts = new Set(numbers.map(({ text }) => text));
+  const equalTo = new Map(Array.from(texts, (text) => [text, equalFigures(text, all)]));
   for (const number of numbers) {
     const ownWords = ownWordsOf(number);
     const last = choices.findLast(({ figure }) => figure);
@@ -44,7 +33,7 @@ export function chooseFigures(numbers: TypedNumber[], figures: Figures): Choice[
       previous: last && isSameStatement(last.number, number) ? last.figure : undefined,
       windows: figures.windows,
     };
-    const scored = equalFigures(number.text, all)
+    const scored = (equalTo.get(number.text) ?? [])
       .map((match) => ({ match, score: isExact(number, match) ? agreement(match, context) : NONE }))
       .sort((a, b) => b.score - a.score);
     const [best, second] = scored;
@@ -62,14 +51,15 @@ export function chooseFigures(numbers: TypedNumber[], figures: Figures): Choice[
   }));
 }
 
+/** Whether the second number is in the rest of the first one's sentence, or in a later cell of its table row. */
 function isSameStatement(first: TypedNumber, second: TypedNumber): boolean {
   return second.start - first.end <= first.after.length + 2 || (first.line === second.line && second.phrase === '');
 }
 
-/** A bound is no figure, 0 and 1 can be only a row's count, and a number "per task" is none but an average. */
+/** A bound or an outcome is no figure, 0 and 1 can be only a row's count, and a number "per task" is none but an average. */
 function isExact(number: TypedNumber, { path, rows }: FigureMatch): boolean {
   const isPerRecord = isRate(number) && path.length === 1;
-  return !isPerRecord && !isBound(number) && (rows.length > 0 || !/^[01]$/.test(number.text));
+  return !isPerRecord && !isBound(number) && !isOutcome(number) && (rows.length > 0 || !/^[01]$/.test(number.text));
 }
 
 /** Two figures that the same words name are two ways to count one thing, unless they are rows of one figure. */
@@ -79,7 +69,11 @@ function isSameThing(first: FigureMatch, second: FigureMatch, score: number): bo
     return other?.figure === figure && other.label !== label;
   });
   const labelsOf = ({ rows }: FigureMatch): string => rows.map(({ label }) => label).join();
-  return !areRivalRows && (score >= NAMED || (first.rows.length > 0 && labelsOf(first) === labelsOf(second)));
+  const nounOf = ({ names }: FigureMatch): string | undefined =>
+    nameWords(names.filter((name) => name !== 'length')).at(-1);
+  const isSameCount =
+    labelsOf(first) === labelsOf(second) && (first.rows.length > 0 || nounOf(first) === nounOf(second));
+  return !areRivalRows && (score >= NAMED || isSameCount);
 }
 
 /**

@@ -2,9 +2,12 @@ import { groupBy } from '../../../../dataset/text/order.ts';
 import type { Choice } from './choose-figure.ts';
 import type { FigureMatch } from './equal-figures.ts';
 import { closestLabelsIn } from './labels.ts';
+import { anyOf, namesCorpus, nameWords, wordsOf } from './words.ts';
 
 /** Fewer cells than this may all equal one figure's rows by chance. */
 export const MIN_COLUMN_CELLS = 3;
+
+const namesWhole = anyOf('total all overall sum full ours this');
 
 /**
  * Finds the figures of whole columns of tables, and of lists. If most cells of a column have the same figure, each in the row that its
@@ -13,9 +16,14 @@ export const MIN_COLUMN_CELLS = 3;
 export function figuresOfColumns(choices: Choice[]): Map<Choice, FigureMatch | undefined> {
   const inTables = choices.filter(({ number }) => number.column !== undefined);
   const columns = groupBy(inTables, ({ number }) => `${number.column} ${number.text.endsWith('%')}`);
-  return new Map([...columns.values()].flatMap(figuresOfColumn));
+  const byChance = inTables.filter((cell) => isEqualByChance(cell, inTables));
+  return new Map([
+    ...byChance.map((cell): [Choice, undefined] => [cell, undefined]),
+    ...[...columns.values()].flatMap(figuresOfColumn),
+  ]);
 }
 
+/** A reading is one figure that a cell equals. Those with the same `rest` of the path differ only in their row. */
 function figuresOfColumn(cells: Choice[]): [Choice, FigureMatch | undefined][] {
   const readings = cells.flatMap((cell) =>
     cell.equal.flatMap((match) =>
@@ -31,8 +39,7 @@ function figuresOfColumn(cells: Choice[]): [Choice, FigureMatch | undefined][] {
     .filter((group) => sizeOf(group, ({ match }) => match.value) > 1 && group.some(({ match }) => !isTiny(match)))
     .map((group) => ({ group, size: sizeOf(group, ({ cell }) => cell) }))
     .sort((a, b) => b.size - a.size || a.group[0].match.rows.length - b.group[0].match.rows.length);
-  if (!best || best.size < 0.75 * cells.length)
-    return cells.filter((cell) => isEqualByChance(cell, cells)).map((cell) => [cell, undefined]);
+  if (!best || best.size < 0.75 * cells.length) return [];
   return cells.map((cell) => {
     // A cell whose label fits two rows with its value could be either.
     const [only, second] = best.group.filter((reading) => reading.cell === cell);
@@ -40,13 +47,46 @@ function figuresOfColumn(cells: Choice[]): [Choice, FigureMatch | undefined][] {
   });
 }
 
-/** Where most cells that name a figure's rows differ from them, the column counts something else, such as one split. */
-function isEqualByChance({ figure }: Choice, cells: Choice[]): boolean {
+/** Whether the other cells of its table show that a cell counts something else than the figure that it equals. */
+function isEqualByChance(cell: Choice, cells: Choice[]): boolean {
+  const { figure, number } = cell;
   const [row] = figure?.rows ?? [];
-  if (!row) return false;
-  const naming = cells.filter(({ number }) => closestLabelsIn(number.label, row).length > 0);
-  const agreeing = naming.filter((cell) => cell.figure?.rows.length);
-  return naming.length >= MIN_COLUMN_CELLS && agreeing.length < naming.length / 2;
+  const [rowLabel = ''] = number.label.split(';');
+  const isInGrid = number.hasNumbersBeside && number.hasOtherRows;
+  if (!row || (isInGrid && figure?.rows.length === 1 && isNamedByHeading(number.label, row)))
+    return Boolean(figure && isInGrid) && !describesFigure(rowLabel, cell) && !isInRowOfCorpus(cell, cells);
+
+  // Where the cells that name the figure's rows differ from them, the column holds scores, or counts one split.
+  const naming = cells.filter(
+    (other) => other.number.column === number.column && closestLabelsIn(other.number.label, row).length > 0,
+  );
+  const agreeing = naming.filter((other) => other.figure?.rows.length).length;
+  return isInGrid
+    ? naming.length > 1 && agreeing <= naming.length / 2
+    : naming.length >= MIN_COLUMN_CELLS && agreeing < naming.length / 2;
+}
+
+/** A cell's label ends with its column's heading. One such as "Easy" names the same row for every cell below it. */
+function isNamedByHeading(label: string, row: FigureMatch['rows'][number]): boolean {
+  return closestLabelsIn(label.replace(/.*;/, ''), row).includes(row.label);
+}
+
+/** Whether a row's label says what is counted, as "Tasks" or "Tokens" does and a model's name does not. */
+function describesFigure(rowLabel: string, { figure }: Choice): boolean {
+  const words = wordsOf(rowLabel);
+  return namesCorpus(words) || nameWords(figure?.names ?? []).some((word) => words.includes(word));
+}
+
+/** Where a table compares datasets or models, the row about the corpus is a total, or has the corpus's size. */
+function isInRowOfCorpus({ number }: Choice, cells: Choice[]): boolean {
+  return (
+    namesWhole(wordsOf(number.label)) ||
+    cells.some((cell) => cell.number.line === number.line && cell.figure && cell.equal.some(isRecords))
+  );
+}
+
+function isRecords({ path }: FigureMatch): boolean {
+  return path.join() === 'records';
 }
 
 function isTiny({ value }: FigureMatch): boolean {

@@ -11,6 +11,9 @@ type Mentions = Map<string, string[]>;
 
 const isFiller = anyOf('and or of the to in a an for with not no non other data dataset json jsonl csv parquet');
 const NEGATED = /\b(not|no|non)[ -]\w+/gi;
+const [LANGUAGE] = wordsOf('language');
+/** A page says "Chinese" where the corpus has "zh". */
+const languageNames = new Intl.DisplayNames('en', { type: 'language' });
 const finders = new WeakMap<string[], (text: string) => Mentions>();
 
 /**
@@ -46,14 +49,17 @@ function labelFinder({ figure, allLabels }: Labels): (text: string) => Mentions 
   const isDistinctive = (word: string): boolean =>
     !isProject && uses.get(word) === 1 && /^\D{3}/.test(word) && word !== noun && !namesCorpus([word]);
 
+  /** Makes a function that gives the words with which a text names one label, or none if it does not name it. */
   const testOf = ({ label, all }: (typeof split)[number]): ((text: string, words: Set<string>) => string[]) => {
     if (/^(true|yes|1)$/i.test(label) && allLabels.length <= 2)
       return (text) => (wordsOf(text.replace(NEGATED, '')).includes(noun) ? [noun] : []);
     if (/^(false|no|[\d.-]+)$/i.test(label))
       return (_, words) => (words.has(noun) && words.has(label.toLowerCase()) ? [noun, label] : []);
+    const [language] = noun === LANGUAGE && /^[a-z]{2}$/.test(label) ? wordsOf(languageNames.of(label) ?? '') : [];
     const isChinese = /^\p{sc=Han}{2}/u.test(label);
     return (text, words) => {
       if (isChinese && text.includes(label)) return [...label];
+      if (language && words.has(language)) return [language];
       const shared = all.filter((word) => words.has(word));
       return shared.length === all.length || shared.some(isDistinctive) ? shared : [];
     };

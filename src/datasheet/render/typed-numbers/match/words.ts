@@ -24,15 +24,28 @@ const SHORT_FORMS: Record<string, string> = {
   avg: 'average',
 };
 
+/** A small number equals thousands of figures, and each asks for the words of the same few texts. */
+const splitTexts = new Map<string, string[]>();
+
 /** Splits a text or a name such as `cweId` into words, each cut to a stem that its other forms share. */
 export function wordsOf(text: string): string[] {
+  const words = splitTexts.get(text) ?? splitIntoStems(text);
+  splitTexts.set(text, words);
+  return words;
+}
+
+function splitIntoStems(text: string): string[] {
   const english = TRANSLATIONS.reduce((each, [chinese, word]) => each.replace(chinese, word), text);
   return (english.toLowerCase().match(/[\p{sc=Latin}\p{sc=Cyrillic}]+\d*[+#]*|\d+|\p{L}+/gu) ?? []).map(stemOf);
 }
 
+const CAMEL_CASE_BREAK = /(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/g;
+/** The 2 of `tags2`, which only tells it from another `tags`. */
+const NUMBER_SUFFIX = /(?<=[a-z]{3})\d+\b/g;
+
 /** The words of a figure's name that say what it counts. The last is its noun: "CWE" in `cweId`. */
 export function nameWords(names: string[]): string[] {
-  const spaced = names.join(' ').replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[a-z]{3})\d+\b/g, ' ');
+  const spaced = names.join(' ').replace(CAMEL_CASE_BREAK, ' ').replace(NUMBER_SUFFIX, ' ');
   return wordsOf(spaced).filter((word) => !isFiller([word]) && !/\d/.test(word));
 }
 
@@ -53,6 +66,7 @@ export function initialsIn(number: OwnText): string[] {
   return names.map((name) => name.replace(/(?<=\b\w)\w* ?/g, '').toLowerCase());
 }
 
+/** Makes a word singular, drops a final "e", and keeps at most seven letters. */
 function stemOf(word: string): string {
   const singular = word.replace(/(?<=..)ies$/, 'y').replace(/(?<=.[^s])s$/, '');
   return (Object.hasOwn(SHORT_FORMS, singular) ? (SHORT_FORMS[singular] ?? '') : singular)
@@ -80,12 +94,13 @@ export const namesCorpus = anyOf(CORPUS_NOUNS);
 
 /** Words for what a page counts besides its corpus: machines, people and results. */
 export const namesSomethingElse = anyOf(
-  'gb mb kb tb gib bytes ms seconds minutes hours days weeks months years px gpus cpus cores threads workers epochs steps times runs rounds iterations shots attempts tokens characters words lines stars points parameters models llms systems baselines tools people participants annotators engineers experts authors accuracy precision recall f1 score pass passed solved resolved rate temperature timeout limit seed port',
+  'gb mb kb tb gib bytes ms seconds minutes hours days weeks months years px gpus cpus cores threads workers epochs steps times runs rounds iterations shots attempts tokens characters words lines stars points parameters models llms systems baselines tools people participants annotators engineers experts authors students contributors volunteers pages references citations downloads accuracy precision recall f1 score pass passed solved resolved rate temperature timeout limit seed port',
 );
 
-const SYNONYMS = ['project repository library', 'category type class kind domain topic subject intent label'].map(
-  wordsOf,
-);
+const SYNONYMS = [
+  'project repository library',
+  'category type class kind domain topic subject field area discipline intent label',
+].map(wordsOf);
 
 export function synonymsOf(stem: string): string[] {
   return SYNONYMS.find((group) => group.includes(stem)) ?? [];
