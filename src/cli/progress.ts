@@ -3,6 +3,7 @@ import { counted, printable, withCommas } from '../dataset/text/phrases.ts';
 import type { Stream } from './terminal.ts';
 
 const REDRAW_MS = 100;
+const LOG_MS = 30_000;
 /** What each task is called, and what it counts. */
 const TASKS = {
   fetch: ['Fetching licence texts', 'project'],
@@ -16,10 +17,11 @@ const ERASE = '\r\u001B[K';
 
 /**
  * Makes a progress line that redraws itself. It appears only on a terminal, and only after `quietMs` have passed. A
- * notice is always printed, on a line of its own.
+ * notice is always printed, on a line of its own. Grading may take hours, so a log gets a line for it now and then.
  */
 export function progressLine(stream: Stream, quietMs = 400): { update: OnProgress; clear(): void } {
   let nextDrawAt = Date.now() + quietMs;
+  let nextLogAt = Date.now() + LOG_MS;
   let isShown = false;
   const clear = (): void => {
     if (isShown) stream.write(ERASE);
@@ -30,7 +32,10 @@ export function progressLine(stream: Stream, quietMs = 400): { update: OnProgres
       clear();
       stream.write(`${printable(notice)}\n`);
     } else if (done === total) clear();
-    else if (stream.isTTY && Date.now() >= nextDrawAt) {
+    else if (!stream.isTTY && task === 'grade' && Date.now() >= nextLogAt) {
+      stream.write(`Graded ${withCommas(done)} of ${counted(total ?? 0, 'answer')}.\n`);
+      nextLogAt = Date.now() + LOG_MS;
+    } else if (stream.isTTY && Date.now() >= nextDrawAt) {
       const text =
         task === 'read'
           ? `Reading the corpus: ${withCommas(Math.round(done / 1e6))} MB`

@@ -44,7 +44,11 @@ export interface TestReport {
   problem?: string;
   /** Whether the machine caused `problem`, as with a full disk or a limit, rather than the code. */
   isTemporary?: boolean;
+  /** Set if this machine kept the tests from running whatever the code, as with a full disk. A limit is not that. */
+  machineProblem?: string;
   timedOut: boolean;
+  /** The end of what the run printed. */
+  output: string;
 }
 
 export interface EnvironmentDescription {
@@ -78,13 +82,18 @@ export interface TreeCheckout {
 
 export interface Environment {
   description: EnvironmentDescription;
-  /** `seed` decides what the language otherwise leaves to chance, such as the order of a set. */
-  run(checkout: TreeCheckout, tests: TestSelection, seed: number): Promise<TestReport>;
+  /** `seed` decides what the language otherwise leaves to chance, such as the order of a set. `seconds` replaces the usual time limit. */
+  run(checkout: TreeCheckout, tests: TestSelection, seed: number, seconds?: number): Promise<TestReport>;
 }
 
 export interface TreeReport extends TestReport {
   /** The project's files that could not be had, and that the tests therefore ran without. */
   missingFiles: string[];
+}
+
+export interface RunOptions extends Partial<Pick<TreeCheckout, 'isReference'>> {
+  /** Replaces the usual time limit. */
+  seconds?: number;
 }
 
 /** An environment that has been tried on the reference. */
@@ -93,12 +102,7 @@ export interface Prepared {
   /** How the tests went on the reference. */
   control: TreeReport;
   /** Runs any tests on any git tree of the reference's history, in a checkout of its own. */
-  run(
-    tree: string,
-    tests: TestSelection,
-    seed?: number,
-    options?: Partial<Pick<TreeCheckout, 'isReference'>>,
-  ): Promise<TreeReport>;
+  run(tree: string, tests: TestSelection, seed?: number, options?: RunOptions): Promise<TreeReport>;
 }
 
 /** Runs the tests on the reference, in an environment that a language proposes. */

@@ -1,8 +1,9 @@
 // The rule by which tests flip, for both `mine` and `verify`. `findFlip` looks for an environment in which the fix turns
 // failing tests into passing ones. `confirmFlip` repeats them with only the record's own code, and other hash seeds.
 
-import type { Prepared, TestOutcome, TestReport, TestSelection } from './environment.ts';
+import type { Prepared, TestSelection } from './environment.ts';
 import type { FixTrees } from './fix-trees.ts';
+import { outcomesIn } from './outcomes.ts';
 import { prepare } from './prepare.ts';
 import { DEFAULT_SEED, type Runner } from './runner.ts';
 import {
@@ -75,9 +76,8 @@ export async function confirmFlip(
       const report = await prepared.run(tree, selection, seed);
       // The whole fix has just passed here, so code that stops the tests from being found has failed them.
       const ifAbsent = isFirst && !report.isTemporary && !report.timedOut ? 'failed' : 'not-run';
-      tests = tests.map((test) =>
-        test[side].status === expected ? { ...test, [side]: outcomeIn(report, test, ifAbsent) } : test,
-      );
+      const outcomeOf = outcomesIn(report, ifAbsent);
+      tests = tests.map((test) => (test[side].status === expected ? { ...test, [side]: outcomeOf(test) } : test));
       const { verdict, reason } = judgeComparison({ tests }, names, { ...language.words, fixName });
       if (verdict === 'PASS') continue;
       if (isFirst) return { verdict, reason, tests, needsMoreCode: true };
@@ -95,29 +95,16 @@ async function compareWithParent(
 ): Promise<TestComparison> {
   const hasPass = after.tests.some(({ status }) => status === 'passed') && !after.timedOut;
   const before = hasPass ? await run(parent, { files, names: after.tests.map(({ id }) => id) }) : undefined;
+  const outcomeBefore = outcomesIn(before);
   return {
     tests: after.tests.map(({ id, file, names, status, why }) => ({
       ...{ id, file, names, after: { status, why } },
-      before: outcomeIn(before, { id, file }, 'not-run'),
+      before: outcomeBefore({ id, file }),
     })),
     problem: after.problem,
     timedOut: (after.timedOut && 'after') || (before?.timedOut && 'before') || undefined,
     missingFiles: [...after.missingFiles, ...(before?.missingFiles ?? [])],
   };
-}
-
-/** Looks up a test of an earlier run. Its id may differ in this one, as when a parameter holds the time of day. */
-export function outcomeIn(
-  report: TestReport | undefined,
-  { id, file }: Pick<ComparedTest, 'id' | 'file'>,
-  ifAbsent: TestOutcome['status'],
-): TestOutcome {
-  const named = report?.tests.filter(({ names }) => names.includes(id)) ?? [];
-  const { status, why } = named.find((test) => test.id === id) ??
-    named.find(({ status }) => status === 'failed') ??
-    named[0] ??
-    report?.unloaded.get(file) ?? { status: ifAbsent, why: report?.problem ?? 'it was not found' };
-  return { status, why };
 }
 
 /**

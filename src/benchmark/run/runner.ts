@@ -53,14 +53,14 @@ export function withRunner<Result>(
 }
 
 function runOnTrees(environment: Environment, reference: Reference, scratch: string): Prepared['run'] {
-  return async (tree, tests, seed = DEFAULT_SEED, { isReference = tree === reference.tree } = {}) => {
+  return async (tree, tests, seed = DEFAULT_SEED, { isReference = tree === reference.tree, seconds } = {}) => {
     // Each run has a checkout of its own, so that what one leaves behind cannot decide the next.
     const parent = await mkdtemp(join(scratch, 'run-'));
     try {
       const folder = join(parent, 'checkout');
       const checkout = { tree, isReference, folder, root: join(folder, 'tree') };
       const missingFiles = await reference.history.checkOut(tree, checkout.root);
-      return { ...(await environment.run(checkout, tests, seed)), missingFiles };
+      return { ...(await environment.run(checkout, tests, seed, seconds)), missingFiles };
     } finally {
       await deleteFolder(parent);
     }

@@ -37,6 +37,14 @@ export interface TestDefinition {
   referencedCode: string;
 }
 
+/** Tests that fail whatever the project's code does. */
+export interface FailingTests {
+  /** The text of each file to write, by its path. */
+  files: Map<string, string>;
+  /** The tests' names, as a `TestSelection` takes them. */
+  names: string[];
+}
+
 export interface SourceReader {
   /** What the language calls a function's documentation. A mined record has it as its `spec_source`. */
   documentationName: string;
@@ -46,6 +54,10 @@ export interface SourceReader {
   isTestFile(path: string): boolean;
   /** Whether the text of a file that `isTestFile` accepts has tests. A package's own code may have such a name. */
   definesTests(text: string): boolean;
+  /** For a file that has the test framework's settings among others, returns a function that picks those from its text. */
+  testSettingsIn(path: string): ((text: string) => string) | undefined;
+  /** Adds tests that have to fail to a test file, or beside it. Each has the random `name` in its own. */
+  failingTests(path: string, text: string, name: string): FailingTests;
   /** Rewrites a test's name, in any usual notation, as the runner takes it. `files` are the tree's, likeliest first. */
   idOfTest(name: string, files: string[]): string;
   /** The file that a test's name points to, or undefined if the name does not say. */

@@ -27,7 +27,7 @@ export interface Exit {
   output: string;
 }
 
-const KEPT_OUTPUT = 16_384;
+const KEPT_OUTPUT = 2 ** 18;
 const LAST_OUTPUT_MS = 1000;
 const CHECK_MS = 1000;
 /** `setTimeout` takes any longer delay for 1 ms. */

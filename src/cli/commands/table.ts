@@ -5,6 +5,7 @@ import { diffCommand } from './diff.ts';
 import { erratumCommand } from './erratum.ts';
 import { explainCommand } from './explain.ts';
 import { figuresCommand } from './figures.ts';
+import { gradeCommand } from './grade.ts';
 import { hookCommand } from './hook.ts';
 import { initCommand } from './init.ts';
 import { mineCommand } from './mine.ts';
@@ -32,5 +33,6 @@ export const COMMANDS = [
   auditCommand,
   verifyCommand,
   mineCommand,
+  gradeCommand,
   releaseCommand,
 ];

@@ -17,6 +17,8 @@ export const PRIVATE_FOLDERS = {
   withheld: '.withheld',
   /** The miner's own files. */
   mining: '.mining',
+  /** The grades of answers, and the output of their tests. */
+  grading: '.grading',
   /** An edit's journal, and the old and new version of each file that the edit changes. */
   edit: '.datasheet-edit',
 } as const;

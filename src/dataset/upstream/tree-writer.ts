@@ -17,9 +17,11 @@ export interface TreeWriter {
   /**
    * Returns the id of the tree that a patch makes. Throws a `PatchError` if it does not apply, and a `MissingObject` if
    * the clone lacks a file that it changes. A file for which it says only "Binary files differ" has no contents in that
-   * tree, so `checkOut` reports it.
+   * tree, so `checkOut` reports it. With `isLenient`, a hunk also applies where the lines around it differ.
    */
-  applyPatch(tree: string, patch: string): Promise<string>;
+  applyPatch(tree: string, patch: string, options?: { isLenient: boolean }): Promise<string>;
+  /** Returns the patch that makes exactly one tree of another, in whatever encoding their files are. Empty if they are equal. */
+  exactPatch(from: string, to: string): Promise<string>;
   /**
    * Lists the files that a patch for this tree changes, whether or not it applies. A renamed file is listed once, under
    * its new path. Returns undefined if the text is not a patch.
@@ -36,6 +38,12 @@ export interface TreeWriter {
   /** Says why a path could not be had, in a clause that names it. */
   whyMissing(path: string): string;
 }
+
+/**
+ * The ways to apply a patch that a model wrote, strictest first. It may miscount a hunk's lines, or misquote those around
+ * it. With `-C0`, git gives up as much of that context as it must, as `patch --fuzz` does.
+ */
+const LENIENT_OPTIONS = [[], ['--recount'], ['--ignore-whitespace'], ['--recount', '--ignore-whitespace', '-C0']];
 
 export function treeWriter(openScratch: () => Promise<GitFolder>, context: CheckOutContext): TreeWriter {
   const checkOut = checkOutFrom(context);
@@ -57,11 +65,23 @@ export function treeWriter(openScratch: () => Promise<GitFolder>, context: Check
     });
 
   return {
-    applyPatch: (tree, patch) =>
+    applyPatch: (tree, patch, options) =>
       editTree(tree, async (git, index) => {
-        await applyToIndex(git, index, patch);
+        await applyToIndex(git, index, patch, options?.isLenient ? LENIENT_OPTIONS : [[]]);
         for (const path of await applyBinaryStubs(git, index, tree, patch)) stubs.add(path);
       }),
+    // git writes every file that it takes for a large one as binary data, which is ASCII.
+    exactPatch: async (from, to) =>
+      (await openScratch()).text([
+        '-c',
+        'core.bigFileThreshold=0',
+        'diff-tree',
+        '-r',
+        '--binary',
+        '--no-renames',
+        from,
+        to,
+      ]),
     patchPaths: async (tree, patch) => pathsInPatch(await openScratch(), tree, patch),
     overlay: (base, from, paths) =>
       editTree(base, async (git, index) => {
@@ -104,12 +124,12 @@ export function treeWriter(openScratch: () => Promise<GitFolder>, context: Check
   };
 }
 
-async function applyToIndex(git: GitFolder, index: GitOptions, patch: string): Promise<void> {
+async function applyToIndex(git: GitFolder, index: GitOptions, patch: string, ways: string[][]): Promise<void> {
   const input = withoutBinaryStubs(patch);
   if (input.trim() === '') return;
   const reasons: string[] = [];
-  for (const strip of stripOptions(input)) {
-    const { ok, stderr } = await git.try(['apply', '--cached', '--whitespace=nowarn', strip], { ...index, input });
+  for (const options of ways.flatMap((way) => stripOptions(input).map((strip) => [...way, strip]))) {
+    const { ok, stderr } = await git.try(['apply', '--cached', '--whitespace=nowarn', ...options], { ...index, input });
     if (ok) return;
     const [, lacking] = /^error: failed to read (.*)/m.exec(stderr) ?? [];
     if (lacking !== undefined) throw new MissingObject(`the contents of ${lacking}`);

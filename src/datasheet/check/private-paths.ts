@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import { PRIVATE_FOLDERS } from '../../dataset/config/stored-files.ts';
 import { normalizedPattern } from '../../dataset/corpus/glob.ts';
 import { readLeniently } from '../../dataset/git/source.ts';
 import type { Dataset } from '../../dataset/open.ts';
@@ -14,6 +15,7 @@ import type { Staged } from './staged.ts';
 
 const FOLDERS = new Map([
   [MINING_FOLDER, "the miner's private files"],
+  [PRIVATE_FOLDERS.grading, "the grader's output"],
   [WITHHELD_FOLDER, 'withheld records'],
   [EDIT_FOLDER, 'the old records of an unfinished edit'],
 ]);

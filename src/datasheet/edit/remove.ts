@@ -99,7 +99,7 @@ async function takeDown(target: string, options: RemoveOptions, edit: Edit): Pro
   }
   if (moves.length > 0) await applyMoves(edit, dataset, withheld, selection, moves);
   // Clear the caches first, so that they are clear even if this command is killed and another finishes its edit.
-  const cacheNote = forgetCached(names, found);
+  const cacheNote = forgetCached(root, names, found);
   if (cacheNote) options.onNote?.(cacheNote);
   await edit.commit();
   if (unlistedFrom) options.onNote?.(`Deleted it from the projects to mine, in ${unlistedFrom}.`);

@@ -10,7 +10,7 @@ import type { Manifests } from './manifests/read.ts';
 import { cleanRequirements, requirementName } from './manifests/requirement.ts';
 import { requirementSets } from './manifests/requirement-sets.ts';
 import { buildProject, isPackaged, isReusable, type ProjectBuild } from './project-build.ts';
-import { PytestEnvironment, type PytestSetup } from './pytest.ts';
+import { type FailedBuild, PytestEnvironment, type PytestSetup } from './pytest.ts';
 import { withoutBounds } from './requirements.ts';
 import { Unresolvable } from './resolver.ts';
 import { EnvironmentError, MachineError, NotCached } from './tools.ts';
@@ -62,12 +62,14 @@ export async function* datedEnvironments(
     yield { obstacle: `the project does not build: ${error.message}` };
   }
   const differencesOf = memoized((tree: string) => reference.history.changedPaths(tree, reference.tree), String);
-  const build = async (tree: string): Promise<ProjectBuild | string | undefined> => {
-    if (!ofReference || tree === reference.tree || isReusable(ofReference, await differencesOf(tree)))
+  const build = async (tree: string): Promise<ProjectBuild | FailedBuild | undefined> => {
+    if (!ofReference || tree === reference.tree || isReusable(ofReference, reference, await differencesOf(tree)))
       return ofReference;
     return buildOf(tree).catch((error) => {
       if (!(error instanceof EnvironmentError || error instanceof IndexError)) throw error;
-      return `the project does not build: ${error.message}`;
+      const problem = `the project does not build: ${error.message}`;
+      const isMachines = [MachineError, NotCached, IndexError].some((kind) => error instanceof kind);
+      return { problem, machineProblem: isMachines ? problem : undefined };
     });
   };
 

@@ -18,6 +18,9 @@ export interface ProjectBuild extends Built {
 
 const DOCUMENT = /\.(md|rst)$|^(docs?|changelog\w*)\/|^(CHANGE|NEWS|HISTORY|AUTHORS|CONTRIBUTORS|\.mailmap)[^/]*$/;
 
+const BUILD_INPUT =
+  /(^|\/)(setup\w*\.(py|cfg)|pyproject\.toml|meson\.build)$|\.(pyx|pxd|pxi|c|cc|cpp|cxx|h|hpp|rs|f|f90|po|in)$/;
+
 /** Whether a tree has something that a wheel can be built from. */
 export function isPackaged({ files }: Reference, { name, build }: Manifests): boolean {
   return files.includes('setup.py') || name !== undefined || build.backend !== undefined;
@@ -63,9 +66,13 @@ export async function buildProject(
   return String(missing) === String(build.missing) ? build : cachedBuild([...key, missing]);
 }
 
-/** Whether a build also serves a tree that differs in these files, because they are only modules and documents. */
-export function isReusable({ modules }: ProjectBuild, differing: string[]): boolean {
-  return differing.every((path) => modules.includes(path) || DOCUMENT.test(path));
+/**
+ * Whether the reference's build also serves a tree that differs in these files. It does if they are only modules,
+ * documents, and new files that no build reads, such as a script that reproduces the defect.
+ */
+export function isReusable({ modules }: ProjectBuild, { files }: Reference, differing: string[]): boolean {
+  const isStray = (path: string): boolean => !files.includes(path) && !BUILD_INPUT.test(path);
+  return differing.every((path) => modules.includes(path) || DOCUMENT.test(path) || isStray(path));
 }
 
 /** Makes a version from the nearest tag, as setuptools-scm would. A checkout has no git folder for it to read. */

@@ -63,6 +63,7 @@ export function readReport(lines: string, exit: Exit, context: FailureContext): 
     ),
     problem: problem ?? ofKind('unloaded').map(({ id, why }) => `${id} cannot be loaded: ${why}`)[0],
     timedOut: exit.exceeded === 'time',
+    output: exit.output,
   };
 }
 

@@ -16,6 +16,8 @@ import type { ProjectBuild } from './project-build.ts';
 import { readReport } from './pytest-report.ts';
 import { runScript, withoutPaths } from './script.ts';
 
+export type FailedBuild = Pick<TestReport, 'machineProblem'> & { problem: string };
+
 export interface PytestSetup {
   interpreter: Interpreter;
   packagesDate: EnvironmentDescription['packagesDate'];
@@ -26,7 +28,7 @@ export interface PytestSetup {
   /** Whether the project's `filterwarnings` apply. They may turn a warning from any package into a failure. */
   keepsWarningFilters: boolean;
   /** Returns what building a git tree made, or why it failed. Absent for the machine's own packages. */
-  build?(tree: string): Promise<ProjectBuild | string | undefined>;
+  build?(tree: string): Promise<ProjectBuild | FailedBuild | undefined>;
 }
 
 /** Runs a project's tests with pytest, in the sandbox. */
@@ -50,12 +52,17 @@ export class PytestEnvironment implements Environment {
     };
   }
 
-  async run(checkout: TreeCheckout, selection: TestSelection, seed: number): Promise<TestReport> {
-    let report = await this.#runOnce(checkout, selection, seed);
+  async run(
+    checkout: TreeCheckout,
+    selection: TestSelection,
+    seed: number,
+    seconds = this.#context.settings.timeout,
+  ): Promise<TestReport> {
+    let report = await this.#runOnce(checkout, selection, seed, seconds);
     // One folder's broken conftest.py stops pytest before it runs anything, so each file gets a run of its own.
     if (report.tests.length === 0 && report.unloaded.size === 0 && selection.files.length > 1 && !report.timedOut) {
       for (const file of selection.files)
-        report = merged(report, await this.#runOnce(checkout, { ...selection, files: [file] }, seed));
+        report = merged(report, await this.#runOnce(checkout, { ...selection, files: [file] }, seed, seconds));
     }
     return report;
   }
@@ -64,11 +71,12 @@ export class PytestEnvironment implements Environment {
     { tree, isReference, root, folder }: TreeCheckout,
     selection: TestSelection,
     seed: number,
+    seconds: number,
   ): Promise<TestReport> {
     const { interpreter, loadsPlugins, keepsWarningFilters, ignoresConftest = false } = this.#setup;
     const build = await this.#setup.build?.(tree);
-    if (typeof build === 'string')
-      return { tests: [], unloaded: new Map(), problem: build, isTemporary: true, timedOut: false };
+    if (build && 'problem' in build)
+      return { ...build, tests: [], unloaded: new Map(), isTemporary: true, timedOut: false, output: build.problem };
     const files = new Set([...this.#reference.files, ...this.#reference.changed]);
     const modules = this.#reference.changed
       .filter((path) => path.endsWith('.py'))
@@ -96,7 +104,7 @@ export class PytestEnvironment implements Environment {
         OMP_NUM_THREADS: '1',
         ...(!loadsPlugins && { PYTEST_DISABLE_PLUGIN_AUTOLOAD: '1' }),
       },
-      limits: { seconds: this.#context.settings.timeout },
+      limits: { seconds },
     };
     const { result, exit } = await runScript(this.#context.sandbox, command);
     // The last words of a Python that crashed were captured by pytest, and are lost. A run without capture has them.
@@ -116,6 +124,7 @@ export class PytestEnvironment implements Environment {
     report.isTemporary = exit.exceeded !== undefined || causeInMessages([report.problem ?? '']) !== undefined;
     const machine = causeOfRun(exit);
     if (machine) blameMachine(report, machine);
+    if (exit.wasDiskFull) report.machineProblem = machine;
     const rootInside = this.#context.sandbox.pathInside(folder, root);
     for (const outcome of [...report.tests, ...report.unloaded.values()])
       outcome.why = withoutPaths(outcome.why, rootInside);
@@ -140,6 +149,8 @@ function merged(a: TestReport, b: TestReport): TestReport {
     unloaded: new Map([...a.unloaded, ...b.unloaded]),
     problem: a.problem ?? b.problem,
     isTemporary: a.isTemporary || b.isTemporary,
+    machineProblem: a.machineProblem ?? b.machineProblem,
     timedOut: a.timedOut || b.timedOut,
+    output: a.output + b.output,
   };
 }

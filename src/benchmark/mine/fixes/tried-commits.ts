@@ -7,10 +7,10 @@ import type { Config } from '../../../dataset/config/config.ts';
 import { projectKey } from '../../../dataset/records/project.ts';
 import { parseStored } from '../../../dataset/storage/formats/json.ts';
 import { MINING_FOLDER } from '../../../dataset/storage/formats/mining.ts';
+import { openPrivateFolder } from '../../../dataset/storage/write/private-folder.ts';
 import { sha256 } from '../../../dataset/text/digest.ts';
 import type { RunnerSettings } from '../../run/settings.ts';
 import type { CommitOutcome } from '../outcome.ts';
-import { openPrivateFolder } from '../private-folder.ts';
 import type { Project } from '../project-list.ts';
 
 /** The settings under which a commit was tried. With more generous ones, it may end otherwise. */
@@ -56,7 +56,7 @@ export function rememberTried(
 ): void {
   const { tests, install, timeout } = settings;
   const interpreters = Object.values(settings.interpreters).flat();
-  mkdirSync(join(openPrivateFolder(root), 'tried'), { recursive: true });
+  mkdirSync(join(openPrivateFolder(root, 'mining'), 'tried'), { recursive: true });
   // The line starts with a line end, so that it never joins one that a kill cut short.
   appendFileSync(
     fileOf(root, project),

@@ -7,10 +7,10 @@ import { workTree } from '../../../dataset/git/work-tree.ts';
 import { DECISIONS_FILE, type Decisions, saltedDigest } from '../../../dataset/storage/formats/decisions.ts';
 import { readHeldOutMarks } from '../../../dataset/storage/formats/lock.ts';
 import { readSalt, SALT_FILE, withSecretSalt } from '../../../dataset/storage/formats/salt.ts';
+import { openPrivateFolder } from '../../../dataset/storage/write/private-folder.ts';
 import { DatasheetError } from '../../../dataset/text/failure.ts';
 import { counted } from '../../../dataset/text/phrases.ts';
 import type { KnownRecords } from '../corpus/known-records.ts';
-import { openPrivateFolder } from '../private-folder.ts';
 import { ignoreInGit, type PrivateFile, requireUntracked } from './keep-out-of-git.ts';
 import { createSalt, randomSalt } from './salt.ts';
 import { Sides } from './sides.ts';
@@ -102,7 +102,7 @@ async function protectPrivateFiles({ root, config, usesConfigProjects, dryRun, o
     if (note) onNote?.(note);
   }
   // A salt that was restored from a backup may have come without the folder's `.gitignore`.
-  if (!dryRun) openPrivateFolder(root);
+  if (!dryRun) openPrivateFolder(root, 'mining');
 }
 
 /** Returns the file that gets held-out records. Throws if the config gives none that `mine` can use. */

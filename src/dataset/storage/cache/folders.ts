@@ -42,7 +42,7 @@ export function clearProjectBuilds(): void {
   } catch {}
 }
 
-function tryToDelete(folder: string): void {
+export function tryToDelete(folder: string): void {
   try {
     rmSync(folder, { recursive: true, force: true });
   } catch {}

@@ -4,15 +4,19 @@ import { fileOfTest, idOfTest } from '../test-names.ts';
 import { definesTests, isTestFile, testPaths } from '../test-paths.ts';
 import { compare } from './compare.ts';
 import { withoutDoctests } from './doctests.ts';
+import { failingTests } from './failing-tests.ts';
 import { lacksName } from './missing-names.ts';
 import { pathKinds } from './path-kinds.ts';
 import { namesOfTest, testDefinitions } from './test-definitions.ts';
+import { testSettingsIn } from './test-settings.ts';
 
 export const pythonSource: SourceReader = {
   documentationName: 'docstring',
   testPaths,
   isTestFile,
   definesTests,
+  testSettingsIn,
+  failingTests,
   idOfTest,
   fileOfTest,
   pathKinds,

@@ -1,0 +1,91 @@
+// The tests that an answer must not break.
+
+import { distinct } from '../../dataset/text/order.ts';
+import type { ReportedTest, TestReport, TestSelection } from '../run/environment.ts';
+import { outcomesIn } from '../run/outcomes.ts';
+import type { RecordTrees } from '../verify/record-trees.ts';
+import { type Control, hasPassed, selectionOf } from './control.ts';
+import { flakyTests } from './flaky-tests.ts';
+import type { OtherTests } from './result.ts';
+
+export interface OtherTestsRun {
+  summary: OtherTests & { leftOut: number };
+  /** The first test that the answer breaks, with its outcome there. */
+  broken?: ReportedTest;
+  withFix: TestReport;
+  withAnswer?: TestReport;
+}
+
+interface Limits {
+  /** The project's test files. */
+  suite: string[];
+  seconds: number;
+}
+
+/** A broken test is repeated this often on the real fix. One that passes half of the time slips through once in 64. */
+const FLAKY_RUNS = 6;
+/** The broken tests are looked at this many at a time, since one that is not flaky settles the grade. */
+const BATCH_SIZE = 10;
+/** The real fix may only just have met the time limit, so an answer gets this many times as long for the same tests. */
+const TIME_MARGIN = 2;
+
+/** Runs the record's `passToPass` or, if it has no such list, all of the project's tests: on the real fix, then on the answer. */
+export async function runOtherTests(
+  trees: RecordTrees,
+  control: Control,
+  answer: string,
+  limits: Limits,
+): Promise<OtherTestsRun | undefined> {
+  if (trees.passToPass?.names.length === 0) return undefined;
+  const { fix, passToPass } = trees;
+  const { prepared } = control;
+  const { from, selection, withFix } = await runOnFix(trees, control, limits.suite);
+  const required = new Set(control.required.map(({ id }) => id));
+  const others = withFix.tests.filter(({ id }) => !required.has(id));
+  const kept = others.filter(hasPassed);
+  const found = new Set(withFix.tests.flatMap(({ names }) => names));
+  const absent = passToPass?.names.filter((name) => !found.has(name)) ?? [];
+  const summary = { from, tests: kept.length, leftOut: others.length - kept.length + absent.length };
+  if (kept.length === 0) return { summary, withFix };
+
+  const context = selectionOf(withFix.tests.filter(hasPassed), selection.files);
+  const withAnswer = await prepared.run(answer, context, undefined, { seconds: TIME_MARGIN * limits.seconds });
+  const outcomeOf = outcomesIn(withAnswer);
+  let failed = kept.filter((test) => !hasPassed(outcomeOf(test)));
+  if (withAnswer.machineProblem) return { summary, withFix, withAnswer };
+
+  if (!passToPass && failed.length > 0) {
+    // A test that only the real fix makes pass, and that the record does not list, is no part of the task.
+    const before = outcomesIn(
+      await prepared.run(fix.broken, { ...context, files: selectionOf(failed, context.files).files }),
+    );
+    const passedBefore = failed.filter((test) => hasPassed(before(test)));
+    summary.tests -= failed.length - passedBefore.length;
+    failed = passedBefore;
+  }
+  for (let start = 0; start < failed.length; start += BATCH_SIZE) {
+    const batch = failed.slice(start, start + BATCH_SIZE);
+    const flaky = await flakyTests(prepared, fix.reference.tree, batch, { context, runs: FLAKY_RUNS });
+    summary.tests -= flaky.length;
+    summary.leftOut += flaky.length;
+    const broken = batch.find((test) => !flaky.includes(test));
+    if (broken) return { summary, broken: { ...broken, ...outcomeOf(broken) }, withFix, withAnswer };
+  }
+  return { summary, withFix, withAnswer };
+}
+
+/** The record's own tests run too, so that each test follows the same ones as when the project runs it. */
+async function runOnFix(
+  { fix, selection: own, passToPass }: RecordTrees,
+  { prepared }: Control,
+  suite: string[],
+): Promise<{ from: OtherTests['from']; selection: TestSelection; withFix: TestReport }> {
+  const run = async (from: OtherTests['from'], { files, names }: TestSelection): ReturnType<typeof runOnFix> => {
+    const selection = { files: distinct([...own.files, ...files]), names: [...own.names, ...names] };
+    return { from, selection, withFix: await prepared.run(fix.reference.tree, selection) };
+  };
+  if (passToPass) return run('list', passToPass);
+  const whole = await run('suite', { files: suite, names: distinct([...suite, ...own.files]) });
+  const isUsable = !whole.withFix.timedOut && whole.withFix.tests.some(hasPassed);
+  return isUsable ? whole : run('files', { files: own.files, names: own.files });
+}

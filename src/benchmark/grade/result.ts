@@ -1,0 +1,28 @@
+import type { EnvironmentDescription } from '../run/environment.ts';
+
+/** `empty` is an answer without a change, and `error` a patch that does not apply. `skipped` says nothing of the answer. */
+export type Grade = 'resolved' | 'unresolved' | 'empty' | 'error' | 'skipped';
+
+/** The tests that had to keep passing. */
+export interface OtherTests {
+  /** The record's own list, the project's whole suite, or the files of the record's tests where the suite is too slow. */
+  from: 'list' | 'suite' | 'files';
+  tests: number;
+}
+
+/** What came of grading one answer. */
+export interface Graded extends Partial<EnvironmentDescription> {
+  grade: Grade;
+  reason: string;
+  /** The id of the first test that the answer fails. */
+  failedTest?: string;
+  /** Absent if the grade was settled before they were run. */
+  otherTests?: OtherTests;
+  /** How many tests were left out, because they do not pass or are flaky with the real fix. */
+  leftOut?: number;
+  /** The files whose changes were not taken. */
+  discarded?: string[];
+}
+
+/** The output of each run, by the name of the file to keep it in. */
+export type Outputs = Record<string, string>;
