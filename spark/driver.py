@@ -1,4 +1,4 @@
-"""Runs a `datasheet` command with the corpus's files counted, and its projects mined, by Spark's executors.
+"""Runs a `datasheet` command with the corpus's files counted, its projects mined and its answers graded by Spark's executors.
 
     spark-submit node_modules/corpus-datasheet/spark/driver.py build --offline
 
@@ -19,9 +19,9 @@ from pathlib import Path
 from pyspark import SparkContext, StorageLevel, TaskContext
 
 TOOL = [shutil.which("node") or "node", str(Path(__file__).resolve().parents[1] / "dist" / "spark.js")]
-# How many projects may be started or waiting to be written, for each core. Their results are lost if the job is killed.
-PROJECTS_PER_CORE = 4
-MAX_PROJECTS_AHEAD = 2048
+# How many tasks may be started or waiting to be written, for each core. Their results are lost if the job is killed.
+TASKS_PER_CORE = 4
+MAX_TASKS_AHEAD = 2048
 
 
 def count(context, request):
@@ -36,9 +36,9 @@ def count(context, request):
     counts.unpersist()
 
 
-def mine_on_executor(lines):
-    """Pipes a task through Node, and returns the reply that src/benchmark/mine/spark.ts reads."""
-    command = [*TOOL, "mine", str(TaskContext.get().cpus())]
+def run_on_executor(name, lines):
+    """Pipes a task through Node, and returns the reply that src/benchmark/run/cluster.ts reads."""
+    command = [*TOOL, name, str(TaskContext.get().cpus())]
     # The text of a crash could name a held-out project, so it stays out of Spark's log.
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     with subprocess.Popen(command, encoding="utf-8", **pipes) as node:
@@ -48,30 +48,30 @@ def mine_on_executor(lines):
         output = node.stdout.read().splitlines()
         # A task that raises is retried by Spark, perhaps on another executor.
         if node.wait() != 0:
-            raise RuntimeError(f"Node exited with {node.returncode} while mining a project.")
+            raise RuntimeError(f"Node exited with {node.returncode} in a task of `{name}`.")
     return ["done", *output]
 
 
-def mine(context, request):
-    """Yields each project's reply, in order. Each project is a Spark job of one task, so that it can fail alone."""
-    job = context.broadcast(request["job"])
+def run_tasks(context, request):
+    """Yields the reply for each project or answer, in order. Each is a Spark job of one task, so that it can fail alone."""
+    name, job = request["command"], context.broadcast(request["job"])
 
     def reply_to(task):
         try:
-            return context.parallelize([task], 1).flatMap(lambda it: mine_on_executor([it, *job.value])).collect()
+            return context.parallelize([task], 1).flatMap(lambda it: run_on_executor(name, [it, *job.value])).collect()
         except Exception:
             # Spark has logged the cause.
             return ["lost"]
 
     waiting, started = deque(request["tasks"]), deque()
-    with ThreadPoolExecutor(MAX_PROJECTS_AHEAD) as threads:
+    with ThreadPoolExecutor(MAX_TASKS_AHEAD) as threads:
         try:
             while waiting or started:
                 # Executors may join while the job runs, so the cores are counted each time.
-                ahead = min(PROJECTS_PER_CORE * context.defaultParallelism, MAX_PROJECTS_AHEAD)
+                ahead = min(TASKS_PER_CORE * context.defaultParallelism, MAX_TASKS_AHEAD)
                 while waiting and len(started) < ahead:
                     started.append(threads.submit(reply_to, waiting.popleft()))
-                # The project stays in `started` until it has ended, so that an interruption cancels it too.
+                # The task stays in `started` until it has ended, so that an interruption cancels it too.
                 reply = started[0].result()
                 started.popleft()
                 yield reply
@@ -83,17 +83,17 @@ def mine(context, request):
 
 def serve(context, requests, replies):
     """Answers the command's requests until it ends."""
-    with ExitStack() as mining:
+    with ExitStack() as running:
         for request in map(json.loads, requests):
             lines = []
             if request["action"] == "count":
                 lines = count(context, request)
-            elif request["action"] == "mine":
-                projects = mining.enter_context(closing(mine(context, request)))
+            elif request["action"] == "start":
+                results = running.enter_context(closing(run_tasks(context, request)))
             elif request["action"] == "next":
-                lines = next(projects)
+                lines = next(results)
             elif request["action"] == "stop":
-                mining.close()
+                running.close()
             replies.writelines(f"{line}\n" for line in lines)
             replies.flush()
 

@@ -2,7 +2,7 @@ import { hasCode } from '../dataset/text/failure.ts';
 import { run } from './run.ts';
 import type { Terminal } from './terminal.ts';
 
-export async function main(clusters?: Pick<Terminal, 'countOptions' | 'miningCluster'>): Promise<void> {
+export async function main(clusters?: Pick<Terminal, 'countOptions' | 'testCluster'>): Promise<void> {
   const { stdout, stderr, env } = process;
   // A closed pipe, as when the output goes to `head`, is not a failure.
   for (const stream of [stdout, stderr]) {

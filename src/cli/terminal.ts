@@ -1,5 +1,5 @@
 import picocolors from 'picocolors';
-import type { MiningCluster } from '../benchmark/mine/spark.ts';
+import type { TestCluster } from '../benchmark/run/cluster.ts';
 import type { InternalOptions } from '../dataset/open.ts';
 
 export type Colors = ReturnType<typeof picocolors.createColors>;
@@ -16,7 +16,7 @@ export interface Terminal extends InternalOptions {
   stdout: Stream;
   stderr: Stream;
   /** Set under the Spark driver. */
-  miningCluster?: MiningCluster;
+  testCluster?: TestCluster;
 }
 
 export function colorsFor(stream: Stream, { NO_COLOR, FORCE_COLOR, TERM }: Terminal['env']): Colors {

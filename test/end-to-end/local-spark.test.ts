@@ -2,6 +2,7 @@ import { chmodSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, test, vi } from 'vitest';
+import { FIXED, gradingOf, MODULE } from '../support/answers.ts';
 import { fixedProjects, folderToMine, undated } from '../support/fixed-projects.ts';
 import { Folder } from '../support/folder.ts';
 import { builtAlone, shards } from '../support/shards.ts';
@@ -73,5 +74,26 @@ exec '${process.execPath}' "$@" < <(printf '%s\\n' "$task"; exec cat)
     expect(stdout + stderr).not.toContain('secret');
     for (const file of ['oracles.jsonl', 'private.jsonl']) expect(undated(folder, file)).toBe(undated(alone, file));
     await folder.ok('check');
+  });
+
+  test("grading gives one machine's report, and keeps the output on the driver", async () => {
+    const { folder, flags, grade } = gradingOf({
+      right: { [MODULE]: FIXED },
+      wrong: { [MODULE]: 'def f(:\n' },
+      none: null,
+    });
+    const { exitCode, stdout, stderr } = await submit(
+      folder,
+      'grade',
+      'answers.jsonl',
+      '--out',
+      'report.json',
+      ...flags,
+    );
+    expect(exitCode, stdout + stderr).toBe(0);
+    const report = JSON.parse(folder.read('report.json'));
+    expect(report).toMatchObject({ resolved_ids: ['right'], unresolved_ids: ['wrong'] });
+    expect(folder.read(`${report.results[1].output}/answer.log`)).toContain('SyntaxError');
+    expect(await grade('--no-cache')).toMatchObject(report);
   });
 });

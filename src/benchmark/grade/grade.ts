@@ -1,12 +1,14 @@
 import { type InternalOptions, resolveMirror, rootOf } from '../../dataset/open.ts';
 import type { BuildOptions } from '../../dataset/report/api.ts';
+import { memoized } from '../../dataset/storage/cache/memoized.ts';
 import { counted, printable } from '../../dataset/text/phrases.ts';
 import { LANGUAGES } from '../languages/table.ts';
+import { clusterJob, type TestCluster } from '../run/cluster.ts';
 import { type RunnerOptions, runnerSettings } from '../run/options.ts';
 import { runnableRecords } from '../verify/choose-records.ts';
-import { runRecords } from '../verify/run-records.ts';
-import { type Answer, readAnswers } from './answers.ts';
-import { gradeAnswer } from './grade-answer.ts';
+import { type Answer, type JobSettings, readAnswers } from './answers.ts';
+import type { GradedWithOutputs } from './grade-answer.ts';
+import { gradeHere } from './grade-here.ts';
 import { type Report, reportOf, resultOf } from './report.ts';
 import { reportWriter } from './report-file.ts';
 import { type StoredGrade, StoredGrades } from './stored-grades.ts';
@@ -14,6 +16,7 @@ import { type StoredGrade, StoredGrades } from './stored-grades.ts';
 export interface GradeOptions extends BuildOptions, RunnerOptions {
   /** The file to save the report in. */
   out?: string;
+  testCluster?: TestCluster;
   onNote?(note: string): void;
 }
 
@@ -40,21 +43,12 @@ export async function grade(path: string, rawOptions: GradeOptions & InternalOpt
       `${counted(reused, 'answer was', 'answers were')} graded earlier. \`--no-cache\` grades all again.`,
     );
 
-  const waiting = new Map(answers.filter((answer) => !grades.has(answer)).map((answer) => [answer.record, answer]));
-  if (waiting.size > 0) {
-    await runRecords([...waiting.keys()], {
-      ...settings,
-      task: 'grade',
-      async run(runner, history, record) {
-        const answer = waiting.get(record) as Answer;
-        grades.set(
-          answer,
-          store.save(answer, await gradeAnswer(runner, history, record, answer.patch, options.timeout)),
-        );
-      },
-      skip: (record, reason) => void grades.set(waiting.get(record) as Answer, { grade: 'skipped', reason }),
-    });
-  }
+  const waiting = answers.filter((answer) => !grades.has(answer));
+  const keep = (answer: Answer, graded: GradedWithOutputs): void => void grades.set(answer, store.save(answer, graded));
+  if (waiting.length > 0)
+    await (options.testCluster
+      ? gradeOnCluster(options.testCluster, waiting, settings, keep)
+      : gradeHere(waiting, settings, keep));
 
   const results = answers.map((answer) => {
     const graded = grades.get(answer) as StoredGrade;
@@ -63,6 +57,29 @@ export async function grade(path: string, rawOptions: GradeOptions & InternalOpt
   const report = reportOf(records, results);
   writeReport(report);
   return report;
+}
+
+async function gradeOnCluster(
+  cluster: TestCluster,
+  answers: Answer[],
+  { config, options, runner }: JobSettings,
+  keep: (answer: Answer, graded: GradedWithOutputs) => void,
+): Promise<void> {
+  let done = 0;
+  const report = (notice?: string): void =>
+    options.onProgress?.({ task: 'grade', done, total: answers.length, notice });
+  const noticeOnce = memoized(report, String);
+  const tasks = answers.map(({ record, patch }) => ({ record, patch }));
+  for await (const [, reply] of cluster<Answer, GradedWithOutputs>(
+    'grade',
+    clusterJob(config, options, runner),
+    tasks,
+  )) {
+    const answer = answers[done++] as Answer;
+    keep(answer, 'failure' in reply ? { grade: 'skipped', reason: reply.failure, outputs: {} } : reply.result);
+    for (const notice of 'notices' in reply ? reply.notices : []) noticeOnce(notice);
+    report();
+  }
 }
 
 function gradeWithoutTests({ patch, whyUnread }: Answer): StoredGrade | undefined {

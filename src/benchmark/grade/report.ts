@@ -1,13 +1,12 @@
 import type { AboutRecord } from '../../dataset/records/evidence.ts';
 import type { Value } from '../../dataset/records/record.ts';
+import { REPORT_FORMAT } from '../../dataset/storage/formats/run-report.ts';
 import { sha256 } from '../../dataset/text/digest.ts';
 import { distinct } from '../../dataset/text/order.ts';
 import type { CitedRecord } from '../audit/cited.ts';
 import type { Answer } from './answers.ts';
 import type { Grade } from './result.ts';
 import type { StoredGrade } from './stored-grades.ts';
-
-const FORMAT = 1;
 
 export interface AnswerResult extends StoredGrade, Pick<AboutRecord, 'digest' | 'patchDigest'> {
   id: string;
@@ -52,7 +51,7 @@ export function reportOf(records: CitedRecord[], results: AnswerResult[]): Repor
     ...Object.fromEntries(lists.map(([name, ids]) => [`${name}_ids`, ids])),
     incomplete_ids: distinct(records.flatMap(({ id }) => (id === null || submitted.has(id) ? [] : id))),
     schema_version: 2,
-    format: FORMAT,
+    format: REPORT_FORMAT,
     records_digest: digestOf(records.map(({ digest }) => digest)),
     answers_digest: digestOf(results.map(({ id, answerDigest }) => `${id} ${answerDigest}`)),
     results,

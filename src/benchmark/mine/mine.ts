@@ -12,6 +12,7 @@ import type { EditOptions } from '../../datasheet/for-benchmark.ts';
 import { audit } from '../audit/audit.ts';
 import type { CitedRecord } from '../audit/cited.ts';
 import { LANGUAGES } from '../languages/table.ts';
+import { clusterJob, type TestCluster } from '../run/cluster.ts';
 import { type RunnerOptions, runnerSettings } from '../run/options.ts';
 import { withRunner } from '../run/runner.ts';
 import {
@@ -30,10 +31,10 @@ import { rememberTried, triedCommits } from './fixes/tried-commits.ts';
 import { Funnel } from './funnel.ts';
 import { noticeFilter } from './held-out/notice-filter.ts';
 import { heldOutSplit } from './held-out/split.ts';
-import { type MiningJob, mineFixes, mineTickets } from './mine-projects.ts';
+import { type MiningJob, type MiningTask, mineFixes, mineTickets } from './mine-projects.ts';
 import type { MiningEvent } from './outcome.ts';
 import { type Project, projectsToMine } from './project-list.ts';
-import { clusterJob, type MiningCluster } from './spark.ts';
+import type { MiningClusterJob } from './spark-task.ts';
 import { readTickets } from './tickets/read.ts';
 
 export interface MineOptions extends EditOptions, RunnerOptions {
@@ -44,7 +45,7 @@ export interface MineOptions extends EditOptions, RunnerOptions {
   /** The path of a tracker's export. */
   tickets?: string;
   /** Set under the Spark driver. */
-  miningCluster?: MiningCluster;
+  testCluster?: TestCluster;
 }
 
 export interface MiningResult {
@@ -127,10 +128,16 @@ export async function mine(args: string[], rawOptions: MineOptions): Promise<Min
     dryRun,
   };
   const tasks = projects.map((project) => ({ project, tried: triedCommits(root, project, trySettings) }));
-  if (options.miningCluster) {
+  if (options.testCluster) {
     const noticeOnce = memoized(report, String);
-    for await (const { project, events, notices } of options.miningCluster(clusterJob(job, settings, tickets), tasks)) {
-      await consume(Readable.from(events));
+    const own = { since: job.since, known: job.known, exclusions, dryRun, tickets };
+    const shared: MiningClusterJob = { ...clusterJob(job.config, job.options, settings), ...own };
+    for await (const [{ project }, reply] of options.testCluster<MiningTask, MiningEvent[]>('mine', shared, tasks)) {
+      const { result, notices } =
+        'failure' in reply
+          ? { result: [{ project, opened: { status: 'failed', reason: reply.failure } }], notices: [] }
+          : reply;
+      await consume(Readable.from(result));
       if (!sides.isHeldOut(project)) for (const notice of notices) noticeOnce(notice);
       if (room() === 0) break;
     }

@@ -1,44 +1,24 @@
 // What a Spark executor does for `mine`: it mines one project and returns the events. It never touches the dataset.
 
 import pLimit from 'p-limit';
-import { fromLines, requireSameBuild, type SparkLines, toLines } from '../../dataset/count/spark.ts';
-import { messageOf } from '../../dataset/text/failure.ts';
 import { Retries } from '../../dataset/upstream/retries.ts';
+import type { ClusterJob, Executor } from '../run/cluster.ts';
 import { type Runner, withRunner } from '../run/runner.ts';
-import type { RunnerSettings } from '../run/settings.ts';
-import { type MiningJob, mineFixes, mineTickets } from './mine-projects.ts';
+import { type MiningJob, type MiningTask, mineFixes, mineTickets } from './mine-projects.ts';
 import type { MiningEvent } from './outcome.ts';
-import type { ClusterJob, SparkTask, TaskResult } from './spark.ts';
+import type { Ticket } from './tickets/read.ts';
 
-/** What the executor has of its own. The driver sends neither its variables nor its token. */
-export interface Executor {
-  env: RunnerSettings['env'];
-  githubToken?: string;
-  /** The number of cores that Spark gave the task. */
-  cores: number;
+/** A `MiningJob` as plain data. It does not have the secret salt. */
+export interface MiningClusterJob extends ClusterJob, Pick<MiningJob, 'since' | 'known' | 'exclusions' | 'dryRun'> {
+  tickets?: Ticket[];
 }
 
-/** Reads a task and its job from `input`, and yields the result as lines. An error is returned too, and never logged. */
-export async function* miningTask(input: SparkLines, executor: Executor): AsyncIterable<string> {
-  let result: TaskResult;
-  try {
-    const { build, ...task }: SparkTask = JSON.parse((await input.next()).value);
-    requireSameBuild(build);
-    result = await mineProject(task, (await fromLines(input)) as ClusterJob, executor);
-  } catch (error) {
-    result = { failure: messageOf(error) };
-  }
-  yield* toLines(result);
-}
-
-async function mineProject(
-  task: Omit<SparkTask, 'build'>,
-  { settings, options, runner: runnerSettings, tickets, ...shared }: ClusterJob,
-  { env, githubToken, cores }: Executor,
-): Promise<TaskResult> {
+export async function mineOnExecutor(
+  task: MiningTask,
+  { settings, options, runner: runnerSettings, tickets, ...shared }: MiningClusterJob,
+  { env, githubToken, cores, onNotice }: Executor,
+): Promise<MiningEvent[]> {
   const events: MiningEvent[] = [];
-  const notices: string[] = [];
-  const onNotice = (notice: string): void => void notices.push(notice);
   const collect = async (source: AsyncIterable<MiningEvent>): Promise<void> => {
     for await (const event of source) events.push(event);
   };
@@ -53,7 +33,7 @@ async function mineProject(
       collect(mineFixes([task], job, withinCores(runner, cores))),
     );
   }
-  return { events, notices };
+  return events;
 }
 
 /** Lets only `cores` test runs and environment builds go on at once, since other tasks have the machine's other cores. */

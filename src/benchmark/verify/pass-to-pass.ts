@@ -5,7 +5,8 @@ import { distinct } from '../../dataset/text/order.ts';
 import { withCommas } from '../../dataset/text/phrases.ts';
 import type { Prepared, ReportedTest, TestSelection, TreeReport } from '../run/environment.ts';
 import type { FixTrees } from '../run/fix-trees.ts';
-import { outcomeIn, SEEDS } from '../run/flip-rule.ts';
+import { SEEDS } from '../run/flip-rule.ts';
+import { outcomesIn } from '../run/outcomes.ts';
 import { prepare } from '../run/prepare.ts';
 import type { Runner } from '../run/runner.ts';
 import { FLIPPED, fail, type Judgement, skip } from '../run/verdict.ts';
@@ -72,14 +73,16 @@ async function checkIn(
     let suspects: ReportedTest[] | undefined;
     for (const seed of SEEDS) {
       const before = await run(fix.broken, together, seed);
-      suspects ??= listedIn(before).filter((test) => outcomeIn(after, test, 'not-run').status !== 'passed');
-      suspects = suspects.filter((test) => outcomeIn(before, test, 'not-run').status === 'passed');
+      const [outcomeBefore, outcomeAfter] = [outcomesIn(before), outcomesIn(after)];
+      suspects ??= listedIn(before).filter((test) => outcomeAfter(test).status !== 'passed');
+      suspects = suspects.filter((test) => outcomeBefore(test).status === 'passed');
       // The parent passes these tests here, so on the fix an error in an import or a fixture is the code's fault.
       const again = suspects.length > 0 ? await run(fix.reference.tree, together, seed, { isReference: false }) : after;
       const stopped = cutShort(before, 'the parent') ?? cutShort(again, 'the fix');
       if (stopped) return stopped;
+      const outcomeAgain = outcomesIn(again);
       suspects = suspects
-        .map((test) => ({ ...test, ...outcomeIn(again, test, 'not-run') }))
+        .map((test) => ({ ...test, ...outcomeAgain(test) }))
         .filter(({ status }) => status === 'failed');
       if (suspects.length === 0) break;
     }

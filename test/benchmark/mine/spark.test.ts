@@ -2,8 +2,8 @@ import { resolve } from 'node:path';
 import { setImmediate as tick } from 'node:timers/promises';
 import { execa } from 'execa';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { sparkMiningCluster } from '../../../src/benchmark/mine/spark.ts';
-import { miningTask, withinCores } from '../../../src/benchmark/mine/spark-task.ts';
+import { mineOnExecutor, withinCores } from '../../../src/benchmark/mine/spark-task.ts';
+import { answerTask, sparkTestCluster } from '../../../src/benchmark/run/cluster.ts';
 import { run } from '../../../src/cli/run.ts';
 import { fixedProjects, folderToMine, undated } from '../../support/fixed-projects.ts';
 import { canRunTests } from '../../support/python.ts';
@@ -16,7 +16,7 @@ beforeAll(() => {
 
 async function inProcess(lines, env) {
   const reply = ['done'];
-  for await (const line of miningTask(lines.values(), { env, cores: 1 })) reply.push(line);
+  for await (const line of answerTask(lines.values(), { env, cores: 1 }, mineOnExecutor)) reply.push(line);
   return reply;
 }
 
@@ -37,14 +37,14 @@ async function mineOnCluster(folder, args, execute = inProcess) {
       yield* reply;
     }
   }
-  const miningCluster = sparkMiningCluster((line) => requests.push(JSON.parse(line)), replies());
+  const testCluster = sparkTestCluster((line) => requests.push(JSON.parse(line)), replies());
   let [stdout, stderr] = ['', ''];
   const exit = await run(['mine', ...args, ...upstream.flags, '--json'], {
     cwd: folder.root,
     env: { ...folder.env, GH_TOKEN: 'token-of-the-driver' },
     stdout: { write: (text) => (stdout += text) },
     stderr: { write: (text) => (stderr += text) },
-    miningCluster,
+    testCluster,
   });
   return { exit, ...JSON.parse(stdout), all: stdout + stderr, requests };
 }
@@ -73,7 +73,7 @@ describe('mining on a cluster', () => {
 
   test('stops the other tasks at the limit', async () => {
     const { requests } = await mineOnCluster(folderToMine(), ['a/one', 'a/two', '--dry-run', '--limit', '1']);
-    expect(requests.map(({ action }) => action)).toEqual(['mine', 'next', 'stop']);
+    expect(requests.map(({ action }) => action)).toEqual(['start', 'next', 'stop']);
   });
 
   test('keeps what has returned if Spark dies, and splits it on the driver alone', async () => {
