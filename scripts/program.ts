@@ -62,7 +62,9 @@ export async function bundleProgram(): Promise<string[]> {
   writeFileSync('dist/apart/spdx.json', inAscii(JSON.stringify(licenses)));
   await build({
     ...COMMON,
-    entryPoints: ['cli', 'hasher', 'index', 'spark', 'worker'].map((name) => `src/cli/launch/${name}.ts`),
+    entryPoints: ['cli', 'hasher', 'index', 'run-in-task', 'spark', 'worker'].map(
+      (name) => `src/cli/launch/${name}.ts`,
+    ),
     outdir: 'dist',
     format: 'esm',
   });

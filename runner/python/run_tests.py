@@ -17,6 +17,7 @@ import types
 sys.dont_write_bytecode = True
 import machine_lacks
 from name_matching import match_names, portable, possible_names, shift_clock, without_parameters
+from run_pytest import filter_project_options
 
 sys.dont_write_bytecode = sys.flags.dont_write_bytecode
 
@@ -150,22 +151,6 @@ def import_pytest(roots):
             del sys.modules[name]
     sys.path[:0] = roots
     return pytest
-
-
-def filter_project_options():
-    """Keeps only the project's `addopts` that decide how tests are loaded. Others, like -x or --cov, get in the way."""
-    from _pytest.config import Config
-
-    getini = Config.getini
-
-    def first_addopts(config, name):
-        if name != "addopts":
-            return getini(config, name)
-        Config.getini = getini
-        options = " ".join(getini(config, name))
-        return " ".join(re.findall(r"(?<!\S)(?:-p ?|--import-mode[= ]|--asyncio-mode[= ])\S+", options)).split()
-
-    Config.getini = first_addopts
 
 
 def report_installed_copies():

@@ -68,7 +68,7 @@ test('`text` and `records` read and write no file', () => {
 
 test('only the command line reads the environment, prints or exits', () => {
   const users = files.filter(({ text }) => /process\.(env|argv|std|exit|cwd)/.test(text));
-  expect(users.map(({ path }) => path)).toEqual(['cli/main.ts', 'cli/spark.ts']);
+  expect(users.map(({ path }) => path)).toEqual(['cli/main.ts', 'cli/run-in-task.ts', 'cli/spark.ts']);
 });
 
 test('the folders of the tests mirror those of the source', () => {

@@ -80,10 +80,29 @@ export interface TreeCheckout {
   folder: string;
 }
 
+/** How to run any command in an environment, from the top of a checkout. Nothing in it comes from the reference's code. */
+export interface Workspace {
+  /** The arguments to put before the command. */
+  launcher: string[];
+  /** The files and folders that the environment is made of. */
+  readable: string[];
+  /** The files and folders that may hold another version of the project. */
+  hidden: string[];
+  env: Record<string, string>;
+  /** Patterns, as in a `.gitignore`, for the caches and generated files that commands leave in the checkout. */
+  leftovers: string[];
+  /** Commands to show to someone who is new to the environment. */
+  examples: string[];
+  /** What the workspace lacks that tests have, as a clause. */
+  lack?: string;
+}
+
 export interface Environment {
   description: EnvironmentDescription;
   /** `seed` decides what the language otherwise leaves to chance, such as the order of a set. `seconds` replaces the usual time limit. */
   run(checkout: TreeCheckout, tests: TestSelection, seed: number, seconds?: number): Promise<TestReport>;
+  /** Describes how to run commands on a checkout of a git tree. */
+  workspace(tree: string): Promise<Workspace>;
 }
 
 export interface TreeReport extends TestReport {
@@ -101,6 +120,7 @@ export interface Prepared {
   environment: EnvironmentDescription;
   /** How the tests went on the reference. */
   control: TreeReport;
+  workspace: Environment['workspace'];
   /** Runs any tests on any git tree of the reference's history, in a checkout of its own. */
   run(tree: string, tests: TestSelection, seed?: number, options?: RunOptions): Promise<TreeReport>;
 }

@@ -42,7 +42,8 @@ export function withRunner<Result>(
           started.set(language, runner);
           yield* (await runner).environments(reference, async (environment) => {
             const run = runOnTrees(environment, reference, scratch);
-            return { environment: environment.description, control: await run(reference.tree, tests), run };
+            const workspace: Prepared['workspace'] = (tree) => environment.workspace(tree);
+            return { environment: environment.description, workspace, control: await run(reference.tree, tests), run };
           });
         },
       });

@@ -1,7 +1,8 @@
 // Isolates a command on Linux. The command gets a root folder of its own, on disk, into which its writable folder is
 // moved while it runs. That folder, the home folder and /tmp are then one mount, so a file can be renamed between them.
+// The root is deleted after a kill, so a folder of the user's own is never moved there: it is mounted at its real path.
 
-import { chmodSync, lstatSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, lstatSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { isWithin } from '../../dataset/text/paths.ts';
 import { withFolder } from './files.ts';
@@ -14,7 +15,7 @@ const TEMPORARY = ['/tmp', '/var/tmp'];
 const USER_ID = '1000';
 
 /** The only system paths that are shown. The rest of /usr is where containers keep an application and its settings. */
-const SYSTEM_PATHS = [
+export const SYSTEM_PATHS = [
   ...['/bin', '/sbin', '/lib', '/lib32', '/lib64', '/nix/store'],
   ...['/usr', '/usr/local'].flatMap((prefix) =>
     ['bin', 'sbin', 'lib', 'lib32', 'lib64', 'libexec', 'include', 'share'].map((name) => `${prefix}/${name}`),
@@ -39,7 +40,7 @@ export function bubblewrap({ asUser }: { asUser: boolean }): Isolation {
   return {
     pathInside,
     enclose: (access, run) =>
-      withFolder(dirname(access.writable), async (root) => {
+      withFolder(access.scratch ?? dirname(access.writable), async (root) => {
         // Where one of these is a link on this machine, it is one in the sandbox too.
         const temporary = TEMPORARY.map((path) => followLinks(path) ?? { target: path, links: new Map() });
         const TMPDIR = temporary[1]?.target ?? '';
@@ -51,12 +52,12 @@ export function bubblewrap({ asUser }: { asUser: boolean }): Isolation {
           ...['--bind', join(root, TMPDIR), '/dev/shm', '--remount-ro', '/dev'],
           ...['--symlink', '/usr/share/zoneinfo/UTC', '/etc/localtime', ...mounts(access, temporary)],
         ];
-        const moved = join(root, pathInside(access.writable));
+        const moved = access.scratch ? undefined : join(root, pathInside(access.writable));
         for (const name of ['etc', 'var', HOME, ...temporary.map(({ target }) => target)])
           mkdirSync(join(root, name), { recursive: true });
         for (const [name, text] of Object.entries(ETC_FILES))
           writeFileSync(join(root, 'etc', name), text, { mode: 0o444 });
-        renameSync(access.writable, moved);
+        if (moved) renameSync(access.writable, moved);
         try {
           // Tests expect that an ordinary user cannot write in these.
           for (const name of ['etc', 'var', '.']) chmodSync(join(root, name), 0o555);
@@ -64,28 +65,31 @@ export function bubblewrap({ asUser }: { asUser: boolean }): Isolation {
           return await run({ args, HOME, TMPDIR });
         } finally {
           chmodSync(root, 0o700);
-          moveBack(moved, access.writable);
+          if (moved) moveBack(moved, access.writable);
         }
       }),
   };
 }
 
-/** The arguments that show each path at its own place, with the links that lead to it, and empty the hidden folders. */
-function mounts({ readable, hidden }: Access, temporary: FollowedPath[]): string[] {
+/** The arguments that show each path at its own place, with the links that lead to it, and empty the hidden ones. */
+function mounts({ writable, scratch, readable, hidden }: Access, temporary: FollowedPath[]): string[] {
   const shown = [...SYSTEM_PATHS, ...readable].flatMap((path) => followLinks(path) ?? []);
   const entries = new Map<string, string[]>();
   for (const { target } of shown) entries.set(target, ['--ro-bind', target, target]);
+  if (scratch) entries.set(writable, ['--bind', writable, writable]);
   for (const { links } of [...shown, ...temporary])
     for (const [link, text] of links) entries.set(link, ['--symlink', text, link]);
   const emptied = hidden.flatMap((path) => followLinks(path)?.target ?? []).filter((path) => !entries.has(path));
 
-  // A folder sorts before its contents. What lies in a folder that is shown needs no mount of its own.
+  // A folder sorts before its contents. What lies in a folder that is shown needs no mount of its own,
+  // unless it differs in whether it can be written.
   const args: string[] = [];
   const applied: string[] = [];
   for (const path of [...new Set([...entries.keys(), ...emptied])].sort()) {
     const isShown = entries.has(applied.findLast((folder) => isWithin(path, folder)) ?? '');
-    if (isShown === entries.has(path)) continue;
-    args.push(...(entries.get(path) ?? ['--tmpfs', path]));
+    if (isShown === entries.has(path) && !(scratch && isWithin(path, writable))) continue;
+    const empty = (): string[] => (statSync(path).isDirectory() ? ['--tmpfs', path] : ['--ro-bind', '/dev/null', path]);
+    args.push(...(entries.get(path) ?? empty()));
     applied.push(path);
   }
   return [...args, ...applied.flatMap((path) => (entries.has(path) ? [] : ['--remount-ro', path]))];

@@ -1,14 +1,17 @@
 import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
+import { sortedBy } from '../../dataset/text/order.ts';
 import { followLinks } from './links.ts';
 
 /** What an isolated command may use, besides the system's programs and libraries. */
 export interface Access {
   /** The only folder in which the command's changes last. */
   writable: string;
+  /** Set if `writable` is the user's own, and so must stay where it is. Home and temporary files then go in this folder. */
+  scratch?: string;
   /** Files and folders. */
   readable: string[];
-  /** The user's own folders. Of these the command sees only what is `readable`, wherever they lie. */
+  /** Files and folders. Of these the command sees only what is `readable` inside them, wherever they lie. */
   hidden: string[];
 }
 
@@ -21,21 +24,21 @@ export interface Enclosure {
 }
 
 export interface Isolation {
-  /** The path at which a command sees its writable folder. */
+  /** The path at which a command sees its writable folder, unless it has a `scratch`. */
   pathInside(writable: string): string;
   /** Calls `run` to start a command that has no network, and only the given access to files. */
   enclose<Result>(access: Access, run: (enclosure: Enclosure) => Promise<Result>): Promise<Result>;
 }
 
-/** An isolation in which the command sees real paths, and has its home and temporary files in its writable folder. */
+/** An isolation in which the command sees real paths. */
 function inPlace(argsFor: (access: Access) => string[]): Isolation {
   return {
     pathInside: (writable) => writable,
     enclose: (access, run) =>
       run({
         args: argsFor(access),
-        HOME: mkdtempSync(join(access.writable, 'home-')),
-        TMPDIR: mkdtempSync(join(access.writable, 'tmp-')),
+        HOME: mkdtempSync(join(access.scratch ?? access.writable, 'home-')),
+        TMPDIR: mkdtempSync(join(access.scratch ?? access.writable, 'tmp-')),
       }),
   };
 }
@@ -47,14 +50,19 @@ if $drop true 2>/dev/null; then exec $drop "$@"; else exec "$@"; fi`;
 
 export const NO_ISOLATION = inPlace(() => (process.getuid?.() === 0 ? ['/bin/sh', '-c', OBEY_PERMISSIONS, 'sh'] : []));
 
-export const SANDBOX_EXEC = inPlace(({ writable, readable, hidden }) => {
-  const under = (paths: string[]): string =>
-    paths.map((path) => `(subpath ${JSON.stringify(followLinks(path)?.target ?? path)})`).join(' ');
+export const SANDBOX_EXEC = inPlace(({ writable, scratch = writable, readable, hidden }) => {
+  const rulesFor = (action: string, paths: string[]): { path: string; action: string }[] =>
+    paths.map((path) => ({ path: followLinks(path)?.target ?? path, action }));
+  const byPath = [
+    ...rulesFor('deny file-read-data', hidden),
+    ...rulesFor('deny file-write*', readable),
+    ...rulesFor('allow file-read-data', [writable, scratch, ...readable]),
+    ...rulesFor('allow file-write*', [writable, scratch, '/dev']),
+  ];
   const rules = [
-    '(version 1) (allow default) (deny network*) (deny file-write*)',
-    `(deny file-read-data ${under(hidden)} (regex #"/pip[.]conf$"))`,
-    `(allow file-read-data ${under([writable, ...readable])})`,
-    `(allow file-write* ${under([writable, '/dev'])})`,
+    '(version 1) (allow default) (deny network*) (deny file-write*) (deny file-read-data (regex #"/pip[.]conf$"))',
+    // The last rule that matches holds, and a folder sorts before its contents.
+    ...sortedBy(byPath, ({ path }) => path).map(({ path, action }) => `(${action} (subpath ${JSON.stringify(path)}))`),
   ];
   return ['sandbox-exec', '-p', rules.join(' ')];
 });

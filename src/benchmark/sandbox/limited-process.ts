@@ -19,6 +19,7 @@ export interface Limits {
 export interface Exit {
   /** Null if a signal ended the command. */
   exitCode: number | null;
+  signal?: NodeJS.Signals;
   /** The limit at which the command was stopped, if it was. */
   exceeded?: 'time' | 'memory' | 'output';
   /** Whether the disk was full at some time. The command is not stopped for that, but its writes may have failed. */
@@ -34,13 +35,12 @@ const CHECK_MS = 1000;
 const MAX_DELAY_MS = 2 ** 31 - 1;
 
 /**
- * Sets the limits and runs the command. A background shell waits for its standard input to close, and then kills the
- * processes that have the mark, and the whole process group. That input is a pipe from this process, so they also end
+ * Sets the limits and runs the command. A background shell waits for descriptor 3 to close, and then kills the
+ * processes that have the mark, and the whole process group. That descriptor is a pipe from this process, so they also end
  * if this process is killed. The shell ignores the signals that a test might send to its own group.
  */
 const LAUNCHER = `
 ulimit -c 0; ulimit -d "$1" 2>/dev/null; ulimit -f "$2" 2>/dev/null; mark=$3; shift 3
-exec 3<&0 </dev/null
 trap '' HUP INT TERM USR1 USR2
 (
   read -r _ <&3
@@ -61,10 +61,16 @@ interface Launch {
   mark?: string;
   /** A folder on the disk that the command writes to. */
   disk: string;
+  /** Whether the command gets this process's standard input and output. What it prints is then neither kept nor limited. */
+  inheritsStreams?: boolean;
 }
 
 /** Runs a command within limits. Ends every process in its group afterwards. */
-export async function runLimited(args: string[], { PATH, mark = '', disk }: Launch, limits: Limits): Promise<Exit> {
+export async function runLimited(
+  args: string[],
+  { PATH, mark = '', disk, inheritsStreams }: Launch,
+  limits: Limits,
+): Promise<Exit> {
   // `ulimit` counts memory in KiB, and a file's size in blocks of 512 bytes.
   const sizes = [limits.memory / 1024, limits.fileSize / 512].map((size) => String(Math.ceil(size)));
   // It starts in `/`. In a checkout, a relative folder in PATH could find that project's own `bwrap`.
@@ -72,6 +78,7 @@ export async function runLimited(args: string[], { PATH, mark = '', disk }: Laun
     cwd: '/',
     env: { PATH },
     detached: true,
+    stdio: inheritsStreams ? ['inherit', 'inherit', 'inherit', 'pipe'] : ['ignore', 'pipe', 'pipe', 'pipe'],
   });
   const closed = new Promise((resolve) => child.on('close', resolve));
   let exceeded: Exit['exceeded'];
@@ -83,7 +90,7 @@ export async function runLimited(args: string[], { PATH, mark = '', disk }: Laun
   let printed = 0;
   let output = Buffer.alloc(0);
   for (const stream of [child.stdout, child.stderr]) {
-    stream.on('data', (chunk: Buffer) => {
+    stream?.on('data', (chunk: Buffer) => {
       printed += chunk.length;
       output = Buffer.concat([output, chunk]).subarray(-KEPT_OUTPUT);
       if (printed > limits.output) stop('output');
@@ -97,16 +104,22 @@ export async function runLimited(args: string[], { PATH, mark = '', disk }: Laun
     // `ulimit` holds for each process alone, so it does not stop a program that keeps starting itself.
     if (process.platform === 'linux' && child.pid && treeMemory(child.pid) > limits.memory) stop('memory');
   }, CHECK_MS);
-  const [exitCode] = await once(child, 'exit').finally(() => {
+  const [exitCode, signal] = await once(child, 'exit').finally(() => {
     clearTimeout(timer);
     clearInterval(check);
   });
-  child.stdin.destroy();
+  child.stdio[3]?.destroy();
   // Without isolation, a process can leave the group and hold the pipes open.
   await Promise.race([closed, sleep(LAST_OUTPUT_MS, undefined, { ref: false })]);
-  child.stdout.destroy();
-  child.stderr.destroy();
-  return { exitCode, exceeded, wasDiskFull: wasDiskFull || isFull(disk, limits), output: output.toString() };
+  child.stdout?.destroy();
+  child.stderr?.destroy();
+  return {
+    exitCode,
+    signal: signal ?? undefined,
+    exceeded,
+    wasDiskFull: wasDiskFull || isFull(disk, limits),
+    output: output.toString(),
+  };
 }
 
 function isFull(disk: string, { freeDisk }: Limits): boolean {

@@ -3,19 +3,29 @@ import { dirname } from 'node:path';
 import pLimit from 'p-limit';
 import { DatasheetError } from '../../dataset/text/failure.ts';
 import { isWithin } from '../../dataset/text/paths.ts';
-import { bubblewrap } from './bubblewrap.ts';
+import { bubblewrap, SYSTEM_PATHS } from './bubblewrap.ts';
 import { withFolder } from './files.ts';
 import { type Isolation, isolationRemedy, NO_ISOLATION, SANDBOX_EXEC } from './isolation.ts';
 import { type Exit, type Limits, runLimited } from './limited-process.ts';
+import { followLinks } from './links.ts';
 
 export interface SandboxCommand {
   /** An argument that is a path in `folder` is changed to the path that the command sees. */
   args: string[];
   /** The only folder in which the command's changes last. Nothing else may use it while the command runs. */
   folder: string;
+  /**
+   * Set if `folder` is the real path of one of the user's own. It then stays where it is, and others may use it too. The
+   * command's home and temporary files go in this folder.
+   */
+  scratch?: string;
+  /** Whether the command gets this process's standard input and output. */
+  inheritsStreams?: boolean;
   cwd?: string;
   /** Files and folders. */
   readable?: string[];
+  /** Files and folders that the command cannot read, even if they lie in a readable one. */
+  hidden?: string[];
   /** Folders of programs, to search before the system's. */
   path?: string[];
   env?: Record<string, string>;
@@ -25,6 +35,14 @@ export interface SandboxCommand {
 const DEFAULT_LIMITS = { memory: 4 * 2 ** 30, output: 64 * 2 ** 20, fileSize: 2 ** 30, freeDisk: 16 * 2 ** 20 };
 const SYSTEM_PATH = ['/usr/local/bin', '/usr/bin', '/bin'];
 const VARIABLES = { USER: 'user', LOGNAME: 'user', LANG: 'C.UTF-8', TZ: 'UTC' };
+
+/** Whether a command could read a folder, if it were not hidden. */
+export function needsHiding(folder: string, readable: string[]): boolean {
+  const real = (path: string): string => followLinks(path)?.target ?? path;
+  return (
+    process.platform === 'darwin' || [...SYSTEM_PATHS, ...readable].some((path) => isWithin(real(folder), real(path)))
+  );
+}
 
 /** Runs other people's code: without the network, the user's files or the user's variables, and within limits. */
 export class Sandbox {
@@ -69,8 +87,19 @@ export class Sandbox {
     return isWithin(path, folder) ? this.#isolation.pathInside(folder) + path.slice(folder.length) : path;
   }
 
-  run({ args, folder, cwd = folder, readable = [], path = [], env, limits }: SandboxCommand): Promise<Exit> {
-    const access = { writable: folder, readable, hidden: this.#hidden };
+  run({
+    args,
+    folder,
+    scratch,
+    inheritsStreams,
+    cwd = folder,
+    readable = [],
+    hidden = [],
+    path = [],
+    env,
+    limits,
+  }: SandboxCommand): Promise<Exit> {
+    const access = { writable: folder, scratch, readable, hidden: [...this.#hidden, ...hidden] };
     return this.#onFreeCore(() =>
       this.#isolation.enclose(access, ({ args: enclosing, HOME, TMPDIR }) => {
         const variables = { ...VARIABLES, PATH: [...path, ...SYSTEM_PATH].join(':'), HOME, TMPDIR, ...env };
@@ -79,11 +108,11 @@ export class Sandbox {
           ...['/usr/bin/env', '-i', ...Object.entries(variables).map(([name, value]) => `${name}=${value}`)],
           // `env` would take a program whose path has `=` for a variable.
           ...['/bin/sh', '-c', 'cd "$1" && shift && exec "$@"', 'sh'],
-          ...[cwd, ...args].map((arg) => this.pathInside(folder, arg)),
+          ...[cwd, ...args].map((arg) => (scratch ? arg : this.pathInside(folder, arg))),
         ];
         // bubblewrap ends every process itself.
         const mark = this.#isolation === NO_ISOLATION ? `TMPDIR=${TMPDIR}` : '';
-        const launch = { PATH: this.#userPath, mark, disk: dirname(folder) };
+        const launch = { PATH: this.#userPath, mark, disk: dirname(folder), inheritsStreams };
         return runLimited(command, launch, { ...DEFAULT_LIMITS, ...limits });
       }),
     );

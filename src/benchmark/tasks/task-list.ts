@@ -5,8 +5,10 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { parseStored } from '../../dataset/storage/formats/json.ts';
+import { writeFiles } from '../../dataset/storage/write/write-files.ts';
 import { decode, withLf } from '../../dataset/text/decode.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
+import { sortedBy } from '../../dataset/text/order.ts';
 import { escapesFolder } from '../../dataset/text/paths.ts';
 import { quoted } from '../../dataset/text/phrases.ts';
 import type { Position } from '../../dataset/text/position.ts';
@@ -37,4 +39,14 @@ export async function readTaskLines(dir: string): Promise<{ task: TaskLine; posi
       throw refusal(`The folder ${quoted(task.folder)} is not a path inside this file's folder.`);
     return { task, position };
   });
+}
+
+/** Puts a task's line in the list, which is in the order of the ids. Every other line is kept. */
+export async function saveTaskLine(dir: string, line: TaskLine): Promise<void> {
+  const tasks = ((await readTaskLines(dir)) ?? []).map(({ task }) => task);
+  const earlier = tasks.find(({ instance_id }) => instance_id === line.instance_id);
+  if (earlier) Object.assign(earlier, line);
+  else tasks.push(line);
+  const lines = sortedBy(tasks, ({ instance_id }) => instance_id).map((task) => `${JSON.stringify(task)}\n`);
+  await writeFiles(dir, [{ file: TASK_LIST, content: lines.join('') }]);
 }

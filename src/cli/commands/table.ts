@@ -13,6 +13,7 @@ import { redactCommand } from './redact.ts';
 import { releaseCommand } from './release.ts';
 import { removeCommand } from './remove.ts';
 import { scoreCommand } from './score.ts';
+import { tasksCommand } from './tasks.ts';
 import { verifyCommand } from './verify.ts';
 import { withholdCommand } from './withhold.ts';
 
@@ -33,6 +34,7 @@ export const COMMANDS = [
   auditCommand,
   verifyCommand,
   mineCommand,
+  tasksCommand,
   gradeCommand,
   releaseCommand,
 ];

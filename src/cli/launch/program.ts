@@ -8,6 +8,10 @@ export async function cli(): Promise<void> {
   await (await import('../main.ts')).main();
 }
 
+export async function runInTask(): Promise<void> {
+  await (await import('../run-in-task.ts')).runInTaskMain();
+}
+
 export async function spark(): Promise<void> {
   await (await import('../spark.ts')).sparkMain();
 }

@@ -1,7 +1,7 @@
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { git } from '../git/git.ts';
+import { type GitOptions, git } from '../git/git.ts';
 import { GitFolder } from './git-folder.ts';
 import type { ObjectFormat } from './object-format.ts';
 import { UPSTREAM_ENV } from './repository.ts';
@@ -39,8 +39,13 @@ export async function createScratchRepository(clone: GitFolder, path: string): P
   const [format, objects] = facts.split('\n');
   await initBare(path, format === 'sha256' ? format : 'sha1');
   await writeFile(join(path, 'objects', 'info', 'alternates'), `${objects}\n`);
-  return new GitFolder(path, {
-    HOME: path,
+  return new GitFolder(path, withoutSettings(path));
+}
+
+/** The variables under which git reads no settings of the user or the system. `home` is a folder that has none. */
+export function withoutSettings(home: string): GitOptions['env'] {
+  return {
+    HOME: home,
     XDG_CONFIG_HOME: undefined,
     GIT_CONFIG_GLOBAL: undefined,
     GIT_CONFIG_COUNT: undefined,
@@ -48,5 +53,5 @@ export async function createScratchRepository(clone: GitFolder, path: string): P
     GIT_CONFIG_NOSYSTEM: '1',
     GIT_ATTR_NOSYSTEM: '1',
     GIT_ATTR_SOURCE: undefined,
-  });
+  };
 }

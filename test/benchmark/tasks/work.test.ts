@@ -1,15 +1,15 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readTaskList, treeOfWork } from '../../../src/benchmark/tasks/work.ts';
 import { History } from '../../../src/dataset/upstream/history.ts';
+import { Folder } from '../../support/folder.ts';
 
 const shell = (cwd: string, script: string) => execFileSync('sh', ['-ec', script], { cwd, stdio: 'pipe' });
 
 test('the work is what differs from a checkout, whatever is in .git, ignored or behind a link', async () => {
-  const root = mkdtempSync(join(tmpdir(), 'work-'));
+  const root = new Folder().root;
   shell(
     root,
     `git init -q up; cd up; mkdir lib; echo a > a.txt; echo b > b.bat; echo c > lib/c; echo d > kept.log; echo e > e
@@ -52,7 +52,7 @@ test('the work is what differs from a checkout, whatever is in .git, ignored or 
 });
 
 test('a list that is missing, malformed or points outside its folder is refused at its line', async () => {
-  const dir = join(mkdtempSync(join(tmpdir(), 'work-')), 'tasks');
+  const dir = join(new Folder().root, 'tasks');
   mkdirSync(dir);
   const file = join(dir, 'tasks.jsonl');
   await expect(readTaskList(dir)).rejects.toMatchObject({ file, code: 'bad-usage' });

@@ -10,7 +10,8 @@ import type { Manifests } from './manifests/read.ts';
 import { cleanRequirements, requirementName } from './manifests/requirement.ts';
 import { requirementSets } from './manifests/requirement-sets.ts';
 import { buildProject, isPackaged, isReusable, type ProjectBuild } from './project-build.ts';
-import { type FailedBuild, PytestEnvironment, type PytestSetup } from './pytest.ts';
+import { PytestEnvironment } from './pytest.ts';
+import type { PytestSetup } from './pytest-setup.ts';
 import { withoutBounds } from './requirements.ts';
 import { Unresolvable } from './resolver.ts';
 import { EnvironmentError, MachineError, NotCached } from './tools.ts';
@@ -62,8 +63,12 @@ export async function* datedEnvironments(
     yield { obstacle: `the project does not build: ${error.message}` };
   }
   const differencesOf = memoized((tree: string) => reference.history.changedPaths(tree, reference.tree), String);
-  const build = async (tree: string): Promise<ProjectBuild | FailedBuild | undefined> => {
-    if (!ofReference || tree === reference.tree || isReusable(ofReference, reference, await differencesOf(tree)))
+  const build: PytestSetup['build'] = async (tree, options) => {
+    if (
+      !ofReference ||
+      tree === reference.tree ||
+      (!options?.isExact && isReusable(ofReference, reference, await differencesOf(tree)))
+    )
       return ofReference;
     return buildOf(tree).catch((error) => {
       if (!(error instanceof EnvironmentError || error instanceof IndexError)) throw error;

@@ -7,29 +7,15 @@ import type {
   TestReport,
   TestSelection,
   TreeCheckout,
+  Workspace,
 } from '../../run/environment.ts';
 import type { RunnerContext } from '../../run/settings.ts';
 import { causeInMessages, causeOfRun, harmlessLacks } from './failure-outcome.ts';
-import type { Interpreter } from './interpreters.ts';
 import { importRoots, locateModule } from './modules.ts';
-import type { ProjectBuild } from './project-build.ts';
 import { readReport } from './pytest-report.ts';
+import type { PytestSetup } from './pytest-setup.ts';
 import { runScript, withoutPaths } from './script.ts';
-
-export type FailedBuild = Pick<TestReport, 'machineProblem'> & { problem: string };
-
-export interface PytestSetup {
-  interpreter: Interpreter;
-  packagesDate: EnvironmentDescription['packagesDate'];
-  undated?: string[];
-  loadsPlugins: boolean;
-  /** Set for a project that has a test runner of its own, and a conftest.py that breaks its tests under pytest. */
-  ignoresConftest?: boolean;
-  /** Whether the project's `filterwarnings` apply. They may turn a warning from any package into a failure. */
-  keepsWarningFilters: boolean;
-  /** Returns what building a git tree made, or why it failed. Absent for the machine's own packages. */
-  build?(tree: string): Promise<ProjectBuild | FailedBuild | undefined>;
-}
+import { pythonWorkspace } from './workspace.ts';
 
 /** Runs a project's tests with pytest, in the sandbox. */
 export class PytestEnvironment implements Environment {
@@ -65,6 +51,10 @@ export class PytestEnvironment implements Environment {
         report = merged(report, await this.#runOnce(checkout, { ...selection, files: [file] }, seed, seconds));
     }
     return report;
+  }
+
+  workspace(tree: string): Promise<Workspace> {
+    return pythonWorkspace(this.#reference, this.#setup, tree);
   }
 
   async #runOnce(

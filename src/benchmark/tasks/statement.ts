@@ -1,0 +1,65 @@
+// What a task asks for.
+
+import type { Entry } from '../../dataset/records/record.ts';
+import type { CitedRecord } from '../audit/cited.ts';
+import { moduleFile } from '../languages/module-file.ts';
+import type { Reference } from '../run/environment.ts';
+
+export interface Statement {
+  text: string;
+  /** Set if the text is only a function's documentation. The name is empty if the record does not give it. */
+  functionName?: string;
+}
+
+/** Chooses the text that states a record's problem. Returns undefined if the record has none. */
+export function statementOf({ fields, role }: Entry): Statement | undefined {
+  const { problem_statement: stated, unit } = fields;
+  if (typeof stated === 'string' && stated.trim()) return { text: stated };
+  if (role.spec === undefined) return role.subject === undefined ? undefined : { text: role.subject };
+  const isOfFunction = role.granularity?.toLowerCase() === 'function';
+  return { text: role.spec, functionName: isOfFunction ? String(unit ?? '') : undefined };
+}
+
+/** Returns a statement as it is handed out: with the function that it documents, and without the id of the fix's commit. */
+export async function problemStatement(
+  { text, functionName }: Statement,
+  { role, patchDigest, commits = [] }: CitedRecord,
+  { commit, changed, files }: Reference,
+): Promise<string> {
+  // The commit of a record with a patch is the broken state.
+  const fixes = patchDigest === undefined ? [commit.id, ...commits] : [];
+  const isFix = (digits: string): boolean => fixes.some((id) => id.startsWith(digits) || digits.startsWith(id));
+  const cleaned = text.replace(/[\da-f]{7,}/gi, (digits) => (isFix(digits.toLowerCase()) ? '[commit]' : digits));
+  if (functionName === undefined) return cleaned;
+  const file = role.module && (await moduleFile(role.module, changed, async () => files));
+  const subject = `${functionName ? `The function ${functionName}` : 'A function'}${file ? ` in ${file}` : ''}`;
+  return `${subject} has a defect. This is its documentation:\n\n${cleaned}`;
+}
+
+/** The text of `TASK.md`. `examples` are commands to show with `run`. */
+export function taskPage(statement: string, examples: string[]): string {
+  const longestRun = (statement.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2);
+  const fence = '`'.repeat(longestRun + 1);
+  return `# Task
+
+Change the code in \`repo/\` so that it solves this problem:
+
+${fence}text
+${statement.trimEnd()}
+${fence}
+
+## Running commands
+
+\`./run COMMAND\` runs a command at the top of \`repo/\`, with the project's dependencies. Do not count on a network, or on
+keeping any file outside \`repo/\`. Edit files and use git as usual, without \`run\`.
+
+${['ls', ...examples].map((example) => `    ./run ${example}`).join('\n')}
+
+## How the work is graded
+
+Leave your changes in \`repo/\`, committed or not. A new file that git ignores does not count.
+
+Tests that you cannot see must pass, and those that pass now must keep passing. You may write tests, but your changes to
+tests, their fixtures and the test framework's settings are discarded.
+`;
+}
