@@ -161,7 +161,7 @@ test('an unsure number is listed with the figure that it may be, which is not ad
 
 test('a number in code stays, and is reported before and after it goes stale', async () => {
   const { folder, page, findings } = await adopted({
-    'README.md': 'It has 60 records.\n\n```\ndata.jsonl  # 174 comments\n```\n',
+    'README.md': 'It has 60 records.\n\n```\ndata.jsonl  # 174 comments\n```\n\nA model resolved 9 of 174 comments.',
   });
   expect(page()).toContain('# 174 comments');
   expect(findings).toMatchObject([

@@ -3,6 +3,7 @@ import { sha256 } from '../../../dataset/text/digest.ts';
 import { fromStored } from '../../figures/stored-form.ts';
 import type { TypedNumber } from './find/numbers.ts';
 import { chooseFigures } from './match/choose-figure.ts';
+import { isBound, isOutcome } from './match/sentence-cues.ts';
 
 /**
  * Remembers the typed numbers that were once a figure. Nothing in "200 real pull requests" shows that it counts the
@@ -26,6 +27,8 @@ export class OutdatedNumbers {
         ? chooseFigures(all, { ...fromStored(this.#lastFigures), releases: {} })
         : [];
     return candidates.filter((candidate) => {
+      // "Solved 9 of 200 tasks" has the same hash as "has 200 tasks", and was never a figure.
+      if (isBound(candidate) || isOutcome(candidate)) return false;
       const key = sha256([file, candidate.text, candidate.label, candidate.phrase].join('\0')).slice(0, 12);
       const wasFigure =
         this.#stored.includes(key) || before.some(({ number, figure }) => number === candidate && figure);

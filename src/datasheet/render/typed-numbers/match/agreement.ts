@@ -88,10 +88,11 @@ function agreementOfNames(figure: SingleFigure, names: string[], { number, ownWo
     return isCountedNoun && (!isBelow(3, figure) || noun === 'project') ? NAMED : NONE;
   }
   const held = WHAT_THEY_HAVE.exec(number.after)?.[1] ?? '';
-  if (/^with[A-Z]/.test(names[0] ?? '') && wordsOf(held).includes(noun)) return NAMED;
-  // "355 records isolate one changed function" counts records, and is no sum of `unitsChanged`.
+  const countsFilled = /^with[A-Z]/.test(names[0] ?? '');
+  if (countsFilled && wordsOf(held).includes(noun)) return NAMED;
+  // "355 records isolate one changed function" counts records, and is no figure of `unitsChanged`.
   const isAboutRecords = namesRecords(counted.slice(-1)) && !counted.includes(noun);
-  if (isAboutRecords && figure.path.at(-1) === 'total') return NONE;
+  if (isAboutRecords && !countsFilled) return NONE;
   const shared = words.filter((word) => ownWords.includes(word)).length;
   if (ownWords.includes(noun)) return NAMED + shared / 10;
   if (figure.rows.length > 0) return NONE;
