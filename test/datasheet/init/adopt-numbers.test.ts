@@ -80,6 +80,7 @@ test.each([
     'a step of the collection',
     'We started from 500 commits and removed 11 projects. A random sample of 36 tasks was read.',
   ],
+  ['the whole in a fraction', 'Good patches: 7 / 20'],
   ['people', 'We thank 60 students.'],
   ['other work', 'Unlike HumanEval, which has 164 problems, it is real.'],
   ['the page itself', 'Here are two examples. See the 4 files below.'],

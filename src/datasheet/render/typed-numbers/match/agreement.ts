@@ -89,6 +89,8 @@ function agreementOfNames(figure: SingleFigure, names: string[], { number, ownWo
   }
   const held = WHAT_THEY_HAVE.exec(number.after)?.[1] ?? '';
   const countsFilled = /^with[A-Z]/.test(names[0] ?? '');
+  // In "Verified: 393 / 408" the label is about the first number, and the second is the whole.
+  if (countsFilled && /\d (\/|of|out of) $/.test(number.before)) return NONE;
   if (countsFilled && wordsOf(held).includes(noun)) return NAMED;
   // "355 records isolate one changed function" counts records, and is no figure of `unitsChanged`.
   const isAboutRecords = namesRecords(counted.slice(-1)) && !counted.includes(noun);
