@@ -1,7 +1,7 @@
 // Finds the other versions of a project that the sandbox would show. A later one holds the fix. They lie not only among
 // an interpreter's packages, but in any program that brings its own, as a cloud's command-line tools do.
 
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { memoized } from '../../../dataset/storage/cache/memoized.ts';
@@ -24,14 +24,19 @@ export interface OwnNames {
   distribution?: string;
 }
 
-const systemFiles = memoized(() => findPythonFiles(SYSTEM_PATHS), String);
+/** The environments of many records share the system's folders and an interpreter's, which take seconds to search. */
+const filesUnder = memoized(findPythonFiles, String);
 
 /** Returns the paths to `hide`. `metadata` has those of them that describe a release among the interpreter's packages. */
 export async function installedCopies(
   interpreter: Interpreter,
   own: OwnNames,
 ): Promise<{ hide: string[]; metadata: string[] }> {
-  const files = (await Promise.all([systemFiles(), findPythonFiles(readableFor(interpreter))])).flat();
+  const folders = realPaths([...SYSTEM_PATHS, ...readableFor(interpreter)]).filter((path) =>
+    statSync(path).isDirectory(),
+  );
+  const outermost = folders.filter((path) => !folders.some((other) => other !== path && isWithin(path, other)));
+  const files = (await Promise.all(outermost.map((folder) => filesUnder(folder)))).flat();
   const copies = files.flatMap((file) => copyWith(file, own.packages) ?? []);
   const names = [own.distribution ?? [], own.packages]
     .flat()
@@ -64,13 +69,11 @@ function copyWith(file: string, packages: string[]): string | undefined {
   return stem === module ? file : stem;
 }
 
-/** Lists the modules, wheels and releases' metadata under these paths. A folder that cannot be read is passed over. */
-async function findPythonFiles(paths: string[]): Promise<string[]> {
-  const real = realPaths(paths);
-  const roots = real.filter((path) => !real.some((other) => other !== path && isWithin(path, other)));
+/** Lists the modules, wheels and releases' metadata under a folder. A subfolder that cannot be read is passed over. */
+async function findPythonFiles(folder: string): Promise<string[]> {
   const names = ENDINGS.flatMap((ending) => ['-o', '-name', `*.${ending}`]).slice(1);
-  const found = await execa('find', [...roots, '(', ...names, ')', '-print0'], { reject: false, maxBuffer: 2 ** 29 });
-  // `find` exits 1 after such a folder. Any other failure may have left a copy unseen.
+  const found = await execa('find', [folder, '(', ...names, ')', '-print0'], { reject: false, maxBuffer: 2 ** 29 });
+  // `find` exits 1 after such a subfolder. Any other failure may have left a copy unseen.
   if (found.exitCode !== 0 && found.exitCode !== 1) throw found;
   return found.stdout.split('\0');
 }
