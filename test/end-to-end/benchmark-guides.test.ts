@@ -45,6 +45,16 @@ test.skipIf(!canRunTests)('mine.md prints what it shows, and keeps the one fix',
   expect(recordsIn(mined)).toMatchObject([{ unit: 'count', fail_to_pass: ['tests/test_empty.py::test_empty'] }]);
 });
 
+test.skipIf(!canRunTests)('run.md prints what it shows, and its answer is resolved', async () => {
+  const top = folderToMine();
+  addCommits(new Upstream({}, top.sub('clones', { '.keep': '' }).root), 'acme/parser', PARSER);
+  const mined = top.sub('fixes');
+  mined.env = top.env;
+  await mined.ok('mine', 'acme/parser', '--mirror', '../clones');
+  await followGuide('docs/run.md', mined);
+  expect(JSON.parse(top.read('report.json')).resolved_instances).toBe(1);
+});
+
 test('evaluate.md prints what it shows', async () => {
   const clones = new Upstream();
   // Each project's last commit adds these files, which the audit flags as a large change.
