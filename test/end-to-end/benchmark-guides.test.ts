@@ -48,7 +48,7 @@ test.skipIf(!canRunTests)('mine.md prints what it shows, and keeps the one fix',
 test.skipIf(!canRunTests)('run.md prints what it shows, and its answer is resolved', async () => {
   const top = folderToMine();
   addCommits(new Upstream({}, top.sub('clones', { '.keep': '' }).root), 'acme/parser', PARSER);
-  const mined = top.sub('fixes');
+  const mined = top.sub('fixes', { 'datasheet.yaml': '' });
   mined.env = top.env;
   await mined.ok('mine', 'acme/parser', '--mirror', '../clones');
   await followGuide('docs/run.md', mined);

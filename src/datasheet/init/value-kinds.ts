@@ -6,6 +6,8 @@ const MIN_SHARE = 0.9;
 const COMMIT_WORD = /\b(commit|commits|sha|rev|revision)\b/;
 const NOT_COMMIT_WORD =
   /\b(blob|tree|file|content|code|source|text|patch|diff|func|function|digest|checksum|md5|sha256|hexsha|fingerprint|uid|uuid|token|key|author|user|email)\b|^id$/;
+/** Such as "prompt hash": the hash of something that has nothing to do with a fix. */
+const HASH_OF_CONTENT = /^(?!.*\b(commit|git|rev\w*|fix\w*|bug\w*|vuln\w*|parent|base|head|merge)\b).+ hash$/;
 const DATE_WORD = /\b(date|datetime|timestamp|created|published|committed|merged|updated|modified)\b|\bat$/;
 const NOT_DATE_WORD = /\b(version|tag|id|birth)\b/;
 const GITHUB_PAGES = /^(orgs|users|advisories|sponsors|topics|apps|marketplace)\//i;
@@ -32,6 +34,7 @@ export function holdsCommits(column: string, values: string[]): boolean {
   const words = columnWords(column);
   if (NOT_COMMIT_WORD.test(words) && !/\b(commit|revision)\b(?!.*\b(tree|blob|file|author)\b)/.test(words))
     return false;
+  if (HASH_OF_CONTENT.test(words)) return false;
   const pattern = COMMIT_WORD.test(words) ? /^([\da-f]{7,12}|[\da-f]{40}|[\da-f]{64})$/i : /^[\da-f]{40}$/i;
   return mostly(values, (value) => pattern.test(value)) && values.some((value) => /[a-f]/i.test(value));
 }

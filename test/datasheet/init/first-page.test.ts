@@ -103,3 +103,13 @@ test('the field table lists nested fields with their meanings, and no key of a m
   const table = (each) => page(each).slice(page(each).indexOf('**Fields.**'));
   expect(table(divided)).toBe(table(folder));
 });
+
+test("the hash of a record's text is no commit, and a field that has a table of its own gets no second", async () => {
+  const records = ['a', 'b', 'c'].map((digit) => ({ prompt_hash: digit.repeat(40), language: digit }));
+  const folder = new Folder({ 'prompts.jsonl': records });
+  expect((await folder.json('init', 'prompts.jsonl')).roles).toEqual({ language: ['language'] });
+  await folder
+    .write({ 'datasheet.yaml': 'corpus: prompts.jsonl\ncustom: { mine: { by: record.language } }\n' })
+    .ok('build');
+  expect(folder.read('DATASHEET.md').match(/^\| a /gm)).toHaveLength(1);
+});

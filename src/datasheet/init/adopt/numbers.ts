@@ -1,8 +1,8 @@
 import type { Figures } from '../../../dataset/records/figures.ts';
 import type { TypedNumber } from '../../render/typed-numbers/find/numbers.ts';
-import type { Choice } from '../../render/typed-numbers/match/choose-figure.ts';
 import { countsCorpus } from '../../render/typed-numbers/match/counts-corpus.ts';
 import type { FigureMatch } from '../../render/typed-numbers/match/equal-figures.ts';
+import type { Choice } from '../../render/typed-numbers/match/evidence.ts';
 import { isBound, isOutcome } from '../../render/typed-numbers/match/sentence-cues.ts';
 import { namesSomethingElse, ownWordsOf } from '../../render/typed-numbers/match/words.ts';
 import { contains, type Span } from '../../render/typed-numbers/statements.ts';

@@ -1,5 +1,5 @@
-import type { Choice } from '../../render/typed-numbers/match/choose-figure.ts';
 import type { FigureMatch } from '../../render/typed-numbers/match/equal-figures.ts';
+import type { Choice } from '../../render/typed-numbers/match/evidence.ts';
 import type { Page } from './page.ts';
 
 /** A page, and what its own words say of each of its numbers. */

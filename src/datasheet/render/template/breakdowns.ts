@@ -1,6 +1,7 @@
 import type { Config } from '../../../dataset/config/config.ts';
 import type { CustomRow, Figures } from '../../../dataset/records/figures.ts';
 import { counted } from '../../../dataset/text/phrases.ts';
+import type { Coverage } from '../../figures/coverage.ts';
 import { type Rows, recordsOf, sum } from '../../figures/rows.ts';
 import type { Template } from './compile.ts';
 
@@ -21,6 +22,7 @@ export interface Breakdown {
 }
 
 const MAX_ROWS = 12;
+const ROLES_WITH_TABLES = ['project', 'license', 'language', 'granularity'] as const;
 const KEY = String.raw`\.\w+|\["[^"\\]*"\]`;
 const PATH = `(?:record|item)(?:${KEY})*`;
 const GUARD = String.raw`has\(${PATH}\)|${PATH} != null|"[^"\\]*" in ${PATH}`;
@@ -28,13 +30,15 @@ const GUARD = String.raw`has\(${PATH}\)|${PATH} != null|"[^"\\]*" in ${PATH}`;
 const READS_FIELD = new RegExp(String.raw`^(?:(${PATH})|(?:(?:${GUARD})(?: && )?)+ \? (${PATH}) : (?:null|\[\]))$`);
 
 /** Lists the custom figures that count by one field. The page could not give a true title to any other. */
-export function breakdowns({ custom, records }: Figures, config: Config): Breakdown[] {
+export function breakdowns({ custom, records }: Figures, config: Config, { roles }: Coverage): Breakdown[] {
+  const shownElsewhere = ROLES_WITH_TABLES.flatMap((role) => roles.get(role)?.columns ?? []);
   return Object.entries(config.custom).flatMap(([name, { by = '', each, where, custom: nested }]) => {
     const rows = custom[name] as Rows<CustomRow> | null | undefined;
     const list = each === undefined ? null : fieldRead(each, 'record');
     const inner = fieldRead(by, each === undefined ? 'record' : 'item');
     if (where !== undefined || nested || !rows?.length || list === undefined || inner === undefined) return [];
     const field = list === null ? inner : [`${list}[]`, inner].filter(Boolean).join('.');
+    if (shownElsewhere.includes(field)) return [];
     const inRows = rows.itemTotals?.inRows ?? rows.distinctRecords ?? recordsOf(rows);
     const overlaps = sum(rows.map((row) => Number(row.items ?? row.records))) > inRows;
     const others = counted(rows.length - MAX_ROWS, 'other value');

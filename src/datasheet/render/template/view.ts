@@ -162,7 +162,7 @@ export function makeView(inputs: ViewInputs): View {
       roles: Object.fromEntries(ROLES.map((name) => [name, role(name)])) as View['page']['roles'],
       fields,
       fieldGroups: groupFields(fields, figures, config, coverage),
-      breakdowns: breakdowns(figures, config),
+      breakdowns: breakdowns(figures, config, coverage),
       hasSummary: false,
       schema: knownSchema(figures.fields.map(({ value }) => value))?.name ?? null,
       hasLanguageLists,

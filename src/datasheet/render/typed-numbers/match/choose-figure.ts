@@ -4,18 +4,9 @@ import type { TypedNumber } from '../find/numbers.ts';
 import { agreement } from './agreement.ts';
 import { figuresOfColumns } from './columns.ts';
 import { equalFigures, type FigureMatch, singleFigures } from './equal-figures.ts';
-import { NAMED, NONE, type NumberInPage } from './evidence.ts';
+import { type Choice, NAMED, NONE, type NumberInPage } from './evidence.ts';
 import { isBound, isOutcome, isRate } from './sentence-cues.ts';
 import { initialsIn, namesSomethingElse, nameWords, ownWordsOf, wordsOf } from './words.ts';
-
-/** What a typed number may mean. */
-export interface Choice {
-  number: TypedNumber;
-  /** The figures that have its value, with the likeliest first. */
-  equal: FigureMatch[];
-  /** The one that its words point to. Undefined on a tie, since a wrong figure would make the sentence false later. */
-  figure?: FigureMatch;
-}
 
 /** Works out which figure each of a page's numbers means. `numbers` are in the order of the page. */
 export function chooseFigures(numbers: TypedNumber[], figures: Figures): Choice[] {

@@ -1,6 +1,6 @@
 import { groupBy } from '../../../../dataset/text/order.ts';
-import type { Choice } from './choose-figure.ts';
 import type { FigureMatch } from './equal-figures.ts';
+import type { Choice } from './evidence.ts';
 import { closestLabelsIn } from './labels.ts';
 import { anyOf, namesCorpus, nameWords, wordsOf } from './words.ts';
 

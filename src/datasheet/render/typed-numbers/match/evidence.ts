@@ -1,6 +1,6 @@
 import type { Figures } from '../../../../dataset/records/figures.ts';
 import type { TypedNumber } from '../find/numbers.ts';
-import type { SingleFigure } from './equal-figures.ts';
+import type { FigureMatch, SingleFigure } from './equal-figures.ts';
 
 /** How well the words around a number agree with a figure: not at all, loosely, or by naming it. */
 export const NONE = 0;
@@ -15,4 +15,13 @@ export interface NumberInPage {
   /** The figure of the number before it, if that is in the same sentence or table row. */
   previous?: SingleFigure;
   windows: Figures['windows'];
+}
+
+/** What a typed number may mean. */
+export interface Choice {
+  number: TypedNumber;
+  /** The figures that have its value, with the likeliest first. */
+  equal: FigureMatch[];
+  /** The one that its words point to. Undefined on a tie, since a wrong figure would make the sentence false later. */
+  figure?: FigureMatch;
 }
