@@ -20,7 +20,13 @@ export function statementOf({ fields, role }: Entry): Statement | undefined {
   return { text: role.spec, functionName: isOfFunction ? String(unit ?? '') : undefined };
 }
 
-/** Returns a statement as it is handed out: with the function that it documents, and without the id of the fix's commit. */
+/** What GitHub adds to the subject of a pull request that it squashes. */
+const PULL_REQUEST = /^(.*?) \(#\d+\)(?=\r?\n|$)/;
+
+/**
+ * Returns a statement as it is handed out: with the function that it documents, and without the id of the fix's commit or
+ * the number of its pull request.
+ */
 export async function problemStatement(
   { text, functionName }: Statement,
   { role, patchDigest, commits = [] }: CitedRecord,
@@ -29,7 +35,8 @@ export async function problemStatement(
   // The commit of a record with a patch is the broken state.
   const fixes = patchDigest === undefined ? [commit.id, ...commits] : [];
   const isFix = (digits: string): boolean => fixes.some((id) => id.startsWith(digits) || digits.startsWith(id));
-  const cleaned = text.replace(/[\da-f]{7,}/gi, (digits) => (isFix(digits.toLowerCase()) ? '[commit]' : digits));
+  const unnumbered = patchDigest === undefined ? text.replace(PULL_REQUEST, '$1') : text;
+  const cleaned = unnumbered.replace(/[\da-f]{7,}/gi, (digits) => (isFix(digits.toLowerCase()) ? '[commit]' : digits));
   if (functionName === undefined) return cleaned;
   const file = role.module && (await moduleFile(role.module, changed, async () => files));
   const subject = `${functionName ? `The function ${functionName}` : 'A function'}${file ? ` in ${file}` : ''}`;

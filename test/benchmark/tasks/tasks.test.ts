@@ -45,7 +45,7 @@ describe.runIf(canRunTests)('tasks', () => {
       { 'pytest.ini': '[pytest]\naddopts = --cov=pkg\n', 'tests/test_old.py': testFile({ old: 'assert f() == 1' }) },
     );
     const short = fix.commit.slice(0, 8);
-    record = { ...fix, id: `a__widget-${short}`, spec: `f is wrong.\n\`\`\`\n# See ${short}, not deadbeef.` };
+    record = { ...fix, id: `a__widget-${short}`, spec: `f is wrong. (#297)\n\`\`\`\n# See ${short}, not deadbeef.` };
     first = await handOut([record]);
   });
 
