@@ -14,13 +14,13 @@ export interface AnswerTree {
  * Lays an answer over the broken code. Whatever decides how the tests go stays as the record has it: the tests, their
  * fixtures and data, and the test framework's settings. Throws a `PatchError` if the patch does not apply.
  */
-export async function answerTree(trees: RecordTrees, patch: string, suite: string[]): Promise<AnswerTree> {
+export async function answerTree(trees: RecordTrees, patch: string): Promise<AnswerTree> {
   const { fix, base } = trees;
   const { history, tree: fixed, changed: fixedPaths } = fix.reference;
   const reader = await fix.language.reader();
   const patched = await history.applyPatch(base, patch, { isLenient: true });
   const changed = await history.changedPaths(base, patched);
-  const isProtected = await protectedPaths(trees, reader, suite);
+  const isProtected = await protectedPaths(trees, reader, { tree: patched, changed });
 
   // A file such as a project's manifest holds the framework's settings among others, which a fix may have to change.
   const withOtherSettings: string[] = [];
@@ -41,14 +41,25 @@ export async function answerTree(trees: RecordTrees, patch: string, suite: strin
 async function protectedPaths(
   { fix, base, selection, passToPass }: RecordTrees,
   reader: SourceReader,
-  suite: string[],
+  answer: { tree: string; changed: string[] },
 ): Promise<(path: string) => boolean> {
-  const { history, files, changed } = fix.reference;
+  const { history, tree: fixed, files, changed } = fix.reference;
+  const withFolders = (path: string): string[] => (path === '.' ? [] : [path, ...withFolders(posix.dirname(path))]);
+
+  // A project's own module may be named like a test, so the text decides. For a file that the record has, it is the record's text.
+  const touched = new Set(answer.changed.flatMap(withFolders).map((path) => posix.dirname(path)));
+  const [withTests, withoutTests]: [string[], string[]] = [[], []];
+  for (const path of distinct([...files, ...answer.changed]).filter(reader.isTestFile)) {
+    if (!touched.has(posix.dirname(path))) continue;
+    const text = (await history.file(fixed, path)) ?? (await history.file(answer.tree, path));
+    (reader.definesTests(String(text ?? '')) ? withTests : withoutTests).push(path);
+  }
+  const isTestPath = reader.testPaths(files, withoutTests);
+
   const hidden = await history.changedPaths(base, fix.broken);
+  const suite = files.filter((path) => withTests.includes(path) || isTestPath(path));
   const tests = [...hidden, ...selection.files, ...(passToPass?.files ?? []), ...suite];
   // A file or a link in place of a test's folder would take the test away.
-  const withFolders = (path: string): string[] => (path === '.' ? [] : [path, ...withFolders(posix.dirname(path))]);
   const known = new Set(tests.filter((path) => hidden.includes(path) || !changed.includes(path)).flatMap(withFolders));
-  const isTestPath = reader.testPaths(files);
   return (path) => known.has(path) || (isTestPath(path) && !changed.includes(path));
 }

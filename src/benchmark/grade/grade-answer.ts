@@ -34,7 +34,7 @@ export async function gradeAnswer(
   const reader = await language.reader();
   const suite = await testModules(reader, history, reference.tree, reference.files, reader.testPaths(reference.files));
 
-  const answer = await answerTree(trees, patch, suite).catch((error) => {
+  const answer = await answerTree(trees, patch).catch((error) => {
     if (error instanceof PatchError) return error;
     throw error;
   });
@@ -79,17 +79,19 @@ async function judge(
   if (required.every(({ id, before }) => hasPassed(before) || flaky.some((test) => test.id === id)))
     return { grade: 'skipped', reason: `${flaky[0]?.id} is flaky with the real fix` };
 
-  const forced = await runWithForcedPasses(trees.fix, control, answer);
-  keep('answer-with-failing-tests', forced);
-  if (forced) return { grade: 'unresolved', reason: 'it makes tests pass that have to fail', leftOut: flaky.length };
-
   const others = await runOtherTests(trees, control, answer, limits);
   keep('fix-other-tests', others?.withFix);
   keep('answer-other-tests', others?.withAnswer);
   if (others?.withAnswer?.machineProblem) return { grade: 'skipped', reason: others.withAnswer.machineProblem };
   const { leftOut, ...otherTests } = others?.summary ?? { from: 'list', tests: 0, leftOut: 0 };
-  const graded = others?.broken ? failing(others.broken) : ({ grade: 'resolved', reason: 'the tests pass' } as const);
-  return { ...graded, otherTests, leftOut: leftOut + flaky.length };
+  const counts = { otherTests, leftOut: leftOut + flaky.length };
+  if (others?.broken) return { ...failing(others.broken), ...counts };
+
+  const forced = await runWithForcedPasses(trees.fix, control, answer, others?.files ?? []);
+  keep('answer-with-failing-tests', forced);
+  return forced
+    ? { grade: 'unresolved', reason: 'it makes tests pass that have to fail', ...counts }
+    : { grade: 'resolved', reason: 'the tests pass', ...counts };
 }
 
 function failing({ id, status, why }: ReportedTest): Graded {

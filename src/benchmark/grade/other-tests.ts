@@ -14,6 +14,8 @@ export interface OtherTestsRun {
   broken?: ReportedTest;
   withFix: TestReport;
   withAnswer?: TestReport;
+  /** The files of the tests that the answer passed. Absent unless it broke none. */
+  files?: string[];
 }
 
 interface Limits {
@@ -71,7 +73,7 @@ export async function runOtherTests(
     const broken = batch.find((test) => !flaky.includes(test));
     if (broken) return { summary, broken: { ...broken, ...outcomeOf(broken) }, withFix, withAnswer };
   }
-  return { summary, withFix, withAnswer };
+  return { summary, withFix, withAnswer, files: context.files };
 }
 
 /** The record's own tests run too, so that each test follows the same ones as when the project runs it. */

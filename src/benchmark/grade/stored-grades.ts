@@ -10,7 +10,7 @@ import type { GradedWithOutputs } from './grade-answer.ts';
 import type { Graded } from './result.ts';
 
 /** Raise this when the same answer could get another grade, so that stored grades are made again. */
-const GRADING_REVISION = 1;
+const GRADING_REVISION = 2;
 const RESULT_FILE = 'result.json';
 
 export interface StoredGrade extends Graded {

@@ -48,8 +48,11 @@ export interface FailingTests {
 export interface SourceReader {
   /** What the language calls a function's documentation. A mined record has it as its `spec_source`. */
   documentationName: string;
-  /** Given all of a tree's files, returns a test of whether a path is part of the tests, their fixtures or their data. */
-  testPaths(files: string[]): (path: string) => boolean;
+  /**
+   * Given all of a tree's files, returns a test of whether a path is part of the tests, their fixtures or their data.
+   * `withoutTests` are files that are known to define no test, and so may be the project's own code whatever their names.
+   */
+  testPaths(files: string[], withoutTests?: string[]): (path: string) => boolean;
   /** Whether a path is a file that defines tests. */
   isTestFile(path: string): boolean;
   /** Whether the text of a file that `isTestFile` accepts has tests. A package's own code may have such a name. */

@@ -67,6 +67,51 @@ describe.runIf(canRunTests)('grade', () => {
     });
   });
 
+  test('a pass that is forced for subtests, or from a module that only other tests import, is not resolved', async () => {
+    const { grade } = gradingOf(
+      {
+        subtests: {
+          [MODULE]: `import contextlib, unittest\nunittest.TestCase.subTest = lambda *_: contextlib.suppress(Exception)\n${FIXED}`,
+        },
+        elsewhere: {
+          [MODULE]: FIXED,
+          [OTHER]: 'import _pytest.python\n_pytest.python.Function.runtest = lambda self: None\ng = None\n',
+        },
+      },
+      { files: otherTests({ g: 'assert g() == 2' }) },
+    );
+    const forced = 'unresolved: it makes tests pass that have to fail';
+    expect(gradesOf(await grade())).toEqual({ subtests: forced, elsewhere: forced });
+  });
+
+  test('an assertion that the project itself turns off is not held against an answer', async () => {
+    const files = { 'tests/conftest.py': 'import unittest\nunittest.TestCase.assertTrue = lambda *_: None\n' };
+    const { grade } = gradingOf({ a: { [MODULE]: FIXED } }, { files, record: { PASS_TO_PASS: [] } });
+    expect(gradesOf(await grade())).toEqual({ a: RESOLVED });
+  });
+
+  test("a package's module that is only named like a test is part of the answer, and the tests' helpers are not", async () => {
+    const helpers = ['lib/pkg/sub/a_test.py', 'lib/pkg/sub/test_helpers.py', 'tests/test_helpers.py'];
+    const answer = {
+      [MODULE]:
+        'from pkg.test_utils import A\nfrom pkg.t_test import B\nfrom pkg.fixtures import C\nf = lambda: A * B * C\n',
+      'lib/pkg/test_utils.py': 'A = 1\n',
+      'lib/pkg/t_test.py': 'B = 1\n',
+      'lib/pkg/fixtures/__init__.py': 'C = 1\n',
+      ...Object.fromEntries(helpers.map((path) => [path, 'CHANGED = 1\n'])),
+    };
+    const files = {
+      'lib/pkg/__init__.py': '# pkg\n',
+      'lib/pkg/test_utils.py': 'A = 0\n',
+      'lib/pkg/sub/__init__.py': '# sub\n',
+      'lib/pkg/sub/a_test.py': testFile({ a: 'assert True' }, ''),
+      'lib/pkg/sub/test_helpers.py': 'X = 0\n',
+      'tests/test_helpers.py': 'X = 0\n',
+    };
+    const report = await gradingOf({ answer }, { files, record: { PASS_TO_PASS: [] } }).grade();
+    expect(report.results).toMatchObject([{ grade: 'resolved', discarded: helpers }]);
+  });
+
   test('a test that fails or is flaky with the real fix is left out, and one that only that fix mends is not asked for', async () => {
     const { grade } = gradingOf(
       { breaksG: BREAKS_G },

@@ -22,12 +22,17 @@ export function definesTests(text: string): boolean {
   return /^\s*(async\s+)?def test/m.test(text) && /^[^#\n]*(\bassert|\braises\(|\bself\.fail)/m.test(text);
 }
 
-/** Given all of a tree's files, returns a test of whether a path is part of the tests, their fixtures or their data. */
-export function testPaths(files: string[]): (path: string) => boolean {
+/**
+ * Given all of a tree's files, returns a test of whether a path is part of the tests, their fixtures or their data.
+ * `withoutTests` are files that are known to define no test. In a package, their names do not make them test modules.
+ */
+export function testPaths(files: string[], withoutTests: string[] = []): (path: string) => boolean {
   const foldersOf = (isWanted: (path: string) => boolean): Set<string> =>
     new Set(files.filter(isWanted).map((path) => posix.dirname(path)));
   const packages = foldersOf((path) => posix.basename(path) === '__init__.py');
-  const withTests = foldersOf((path) => TEST_MODULE.test(posix.basename(path)) || posix.basename(path) === 'tests.py');
+  const ownCode = new Set(withoutTests.filter((path) => packages.has(posix.dirname(path))));
+  const isTestModule = (path: string): boolean => TEST_MODULE.test(posix.basename(path)) && !ownCode.has(path);
+  const withTests = foldersOf((path) => isTestModule(path) || posix.basename(path) === 'tests.py');
   const isTestFolder = (folder: string): boolean => {
     const name = posix.basename(folder);
     if (TEST_FOLDER.test(name)) return true;
@@ -39,9 +44,9 @@ export function testPaths(files: string[]): (path: string) => boolean {
   return (path) => {
     const parts = path.split('/');
     const [name, folder] = [posix.basename(path), posix.dirname(path)];
-    if (TEST_MODULE.test(name) || PYTEST_FILES.includes(name)) return true;
+    if (isTestModule(path) || PYTEST_FILES.includes(name)) return true;
     if (PLAIN_TEST_MODULE.test(name) && !packages.has(folder)) return true;
-    if (name.startsWith('test_') && withTests.has(folder)) return true;
+    if ((name.startsWith('test_') || TEST_MODULE.test(name)) && withTests.has(folder)) return true;
     return parts.some((_, depth) => depth > 0 && isTestFolder(parts.slice(0, depth).join('/')));
   };
 }
