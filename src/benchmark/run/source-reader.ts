@@ -45,6 +45,18 @@ export interface FailingTests {
   names: string[];
 }
 
+/** What can be told of some lines of code, such as those that a diff adds. */
+export interface Fragment {
+  /** The lines without comments and documentation, and with every string emptied. */
+  code: string;
+  /** Each string's fixed parts, which lie between its placeholders. `isError` marks the wording of an error or warning. */
+  strings: { parts: string[]; isError: boolean }[];
+  /** The names that the lines define for other code to use, such as functions, attributes and optional parameters. */
+  defined: string[];
+  /** The names that the lines take from other code. */
+  used: string[];
+}
+
 export interface SourceReader {
   /** What the language calls a function's documentation. A mined record has it as its `spec_source`. */
   documentationName: string;
@@ -70,6 +82,7 @@ export interface SourceReader {
   /** Given all of a tree's files, returns the name under which a source file is imported. */
   moduleName(path: string, files: ReadonlySet<string>): string;
   compare(file: BeforeAndAfter<string>): SourceChange;
+  readFragment(lines: string): Fragment;
   /** Lists the tests that a test file's text defines. */
   tests(text: string): TestDefinition[];
   /** Splits the id of a collected test into the names that its definition has. */

@@ -15,6 +15,7 @@ const checksIn = (text) => Array.from(text.matchAll(/^(\w+) (.*)/gm), ([, name, 
 const nameOf = (id) => id.split('#').at(-1);
 
 const reader: SourceReader = {
+  readFragment: (code) => ({ code, strings: [], defined: [], used: [] }),
   documentationName: 'note',
   isTestFile,
   testPaths: () => isTestFile,

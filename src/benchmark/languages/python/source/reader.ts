@@ -5,6 +5,7 @@ import { definesTests, isTestFile, testPaths } from '../test-paths.ts';
 import { compare } from './compare.ts';
 import { withoutDoctests } from './doctests.ts';
 import { failingTests } from './failing-tests.ts';
+import { readFragment } from './fragments.ts';
 import { lacksName } from './missing-names.ts';
 import { pathKinds } from './path-kinds.ts';
 import { namesOfTest, testDefinitions } from './test-definitions.ts';
@@ -22,6 +23,7 @@ export const pythonSource: SourceReader = {
   pathKinds,
   moduleName: (path, files) => locateModule(path, files).name,
   compare,
+  readFragment,
   tests: testDefinitions,
   namesOfTest,
   withoutExamples: withoutDoctests,
