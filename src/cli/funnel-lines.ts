@@ -5,9 +5,9 @@ import { counted, withCommas } from '../dataset/text/phrases.ts';
 
 const LABELS: Record<OutcomeName, string> = {
   excluded: 'stays out, after an erratum, a withholding or a takedown',
-  'several-sources': 'changes several source files',
+  'several-sources': 'changes more source files than `audit.maxFiles`, or one in another language',
   'not-a-fix': 'a docs, style, refactor or revert commit',
-  'new-file': 'adds or deletes its source file',
+  'new-file': 'adds or deletes a source file',
   reverted: 'was later reverted',
   'tried-before': 'dropped by an earlier run, which ran its tests',
   'no-new-test': 'adds no test',
@@ -15,7 +15,7 @@ const LABELS: Record<OutcomeName, string> = {
   duplicate: 'already a record, here or from another copy of the code',
   license: 'the licence is not allowed, or unclear',
   'cannot-run': 'the tests cannot run here',
-  'no-flip': "the source file's change turns no test from failing to passing",
+  'no-flip': 'the change to the source turns no test from failing to passing',
   feature: 'a feature, not a fix: the tests fail only for a name or keyword that it adds',
   flaky: 'flaky: the tests give other results when they are run again',
   error: 'the commit cannot be read',

@@ -70,18 +70,19 @@ export async function fixInPatch({ role }: CitedRecord, cited: Commit, history: 
   };
 }
 
-/** Returns the fixes that the default branch has undone. A record's `module` says which file holds its fix. */
+/** Returns the fixes that the default branch has undone. A record's `module` or diff says which files hold its fix. */
 export async function revertedFixes(
   history: ScratchHistory,
   fixes: Map<CitedRecord, AuditedFix>,
 ): Promise<Set<AuditedFix>> {
   const single: (CodeChange & { fix: AuditedFix })[] = [];
   const several = new Map<AuditedFix, NonNullable<AuditedFix['steps']>>();
-  for (const [{ role }, fix] of fixes) {
+  for (const [{ role, fixDiff }, fix] of fixes) {
     const { before, after, changed = [], steps } = fix;
     const file = role.module && (await moduleFile(role.module, changed, async () => []));
     if (steps) several.set(fix, steps);
-    else if (before && after) single.push({ fix, before, after, paths: file ? [file] : codePaths(changed) });
+    else if (before && after)
+      single.push({ fix, before, after, paths: file ? [file] : (fixDiff?.paths ?? codePaths(changed)) });
   }
   const [changes, work] = await Promise.all([findReverted(history, single), revertedWork(history, several)]);
   return new Set([...Array.from(changes, ({ fix }) => fix), ...work]);

@@ -1,7 +1,7 @@
 import type { Caveat, Flag } from '../../dataset/records/evidence.ts';
 import { FLAGS } from '../../dataset/records/evidence.ts';
 import { distinct } from '../../dataset/text/order.ts';
-import type { History } from '../../dataset/upstream/history.ts';
+import type { ScratchHistory } from '../../dataset/upstream/history.ts';
 import { moduleFile } from '../languages/module-file.ts';
 import type { CitedRecord } from './cited.ts';
 import type { AuditedFix } from './fix.ts';
@@ -17,7 +17,7 @@ const MERGE_SUBJECT =
 export type RecordAudit = Pick<Caveat, 'flags' | 'filesChanged' | 'paths' | 'mismatches'>;
 
 interface AuditContext {
-  history: History;
+  history: ScratchHistory;
   statuses: PathStatuses;
   maxFiles: number;
   reverted: Set<AuditedFix>;

@@ -15,6 +15,7 @@ import type { Position } from '../../dataset/text/position.ts';
 import { History } from '../../dataset/upstream/history.ts';
 import type { Retries } from '../../dataset/upstream/retries.ts';
 import { computeFigures } from '../../datasheet/for-benchmark.ts';
+import type { FixDiff } from './fix-diff.ts';
 
 /** The parts of a record that can be checked against its repository. */
 export interface CitedRecord extends AboutRecord {
@@ -26,6 +27,8 @@ export interface CitedRecord extends AboutRecord {
   commits?: string[];
   /** The items of the role `paths`. */
   paths: string[];
+  /** Set for a record that holds the diff of its commit's source files. */
+  fixDiff?: FixDiff;
   /** The items of the role `tests`. */
   tests: string[];
   /** The items of the role `passToPass`. Absent if the record has no such list, which is not the same as an empty one. */
@@ -86,11 +89,18 @@ export async function citedRecords(
       ...digests,
       commit: commit.toLowerCase(),
       ...lists,
+      fixDiff: fixDiffOf(entry),
       role: kept,
       committedAt,
     };
   });
   return (await computeFigures(dataset, { collector })).extra;
+}
+
+function fixDiffOf(entry: Entry): FixDiff | undefined {
+  const { fix_diff: diff } = entry.fields;
+  if (entry.role.granularity?.toLowerCase() !== 'files' || typeof diff !== 'string') return undefined;
+  return { diff, paths: (listOf(entry, 'paths') ?? []).map(String) };
 }
 
 function commitIds(items: string[], position: Position): string[] {

@@ -1,16 +1,17 @@
 import { utcDay } from '../../dataset/corpus/dates.ts';
-import type { Commit, History } from '../../dataset/upstream/history.ts';
+import type { Commit, History, ScratchHistory } from '../../dataset/upstream/history.ts';
 import { cleanSubject, subjectOf } from '../../dataset/upstream/message.ts';
 import { MissingObject } from '../../dataset/upstream/repository.ts';
 import type { CitedRecord } from './cited.ts';
 import { findExcerpts } from './excerpts.ts';
 import type { AuditedFix } from './fix.ts';
+import { type FixDiff, treeWithDiff } from './fix-diff.ts';
 
 /** Lists the roles, such as `parent` or `subject`, in which a record disagrees with its repository. */
 export async function mismatches(
-  history: History,
-  { role, committedAt }: CitedRecord,
-  { cited, before, after, patched }: AuditedFix,
+  history: ScratchHistory,
+  { role, committedAt, fixDiff }: CitedRecord,
+  { cited, before, after, changed = [], patched }: AuditedFix,
   file: string | undefined,
 ): Promise<string[]> {
   const parent = cited.parents[0] === undefined ? undefined : await history.commit(cited.parents[0]);
@@ -40,6 +41,8 @@ export async function mismatches(
         subject: role.subject === undefined || (await isSubjectOf(role.subject, cited, history)),
         source: await isSource(role.source, before),
         sourceAfter: await isSource(role.sourceAfter, after),
+        paths: !fixDiff || fixDiff.paths.every((path) => changed.includes(path)),
+        fix_diff: !fixDiff || (await isDiffOf(fixDiff, cited, history)),
       };
   return Object.entries(checks).flatMap(([name, isRight]) => (isRight ? [] : name));
 }
@@ -57,6 +60,17 @@ export async function isSubjectOf(subject: string, commit: Commit, history: Hist
   const withoutNames = await history.nameRedactor();
   const cleaned = [withoutNames, String].map((redactor) => withoutNames(cleanSubject(commit.message, redactor)));
   return isAmong(withoutNames(subject), [...forms.map(withoutNames), ...cleaned]);
+}
+
+/** Whether a record's diff makes exactly the commit's changes to the record's paths, and no other. */
+async function isDiffOf(
+  fixDiff: FixDiff,
+  { id, parents: [parent] }: Commit,
+  history: ScratchHistory,
+): Promise<boolean> {
+  if (parent === undefined) return false;
+  const tree = await treeWithDiff(history, { before: parent, after: id }, fixDiff);
+  return tree === (await history.overlay(parent, id, fixDiff.paths));
 }
 
 /** Whether a commit id, full or shortened, is that of the commit's first parent. */

@@ -65,7 +65,10 @@ export function mineFixes(tasks: MiningTask[], job: MiningJob, runner: Runner): 
     });
     const files = await history.files(head);
     const language = await chooseLanguage(files);
-    const { commits, screened } = await findCandidates(history, await language.reader(), job.since);
+    const { commits, screened } = await findCandidates(history, await language.reader(), {
+      since: job.since,
+      maxFiles: job.config.audit.maxFiles,
+    });
     if (screened.length === 0) await requireLanguage(language, files);
     const context = { ...job.config.mine, ...job, project, history, licenseAt, runner, language };
     const settled = new Set(tried);

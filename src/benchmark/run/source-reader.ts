@@ -83,6 +83,8 @@ export interface SourceReader {
   moduleName(path: string, files: ReadonlySet<string>): string;
   compare(file: BeforeAndAfter<string>): SourceChange;
   readFragment(lines: string): Fragment;
+  /** Whether two versions of a source file differ only in comments, documentation or the project's version number. */
+  isSameCode(file: BeforeAndAfter<string>): boolean;
   /** Lists the tests that a test file's text defines. */
   tests(text: string): TestDefinition[];
   /** Splits the id of a collected test into the names that its definition has. */

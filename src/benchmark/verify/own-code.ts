@@ -4,6 +4,7 @@ import { isUtf8 } from 'node:buffer';
 import { diffLines } from 'diff';
 import type { CitedRecord } from '../audit/cited.ts';
 import { findExcerpts } from '../audit/excerpts.ts';
+import { type FixDiff, treeWithDiff } from '../audit/fix-diff.ts';
 import { moduleFile } from '../languages/module-file.ts';
 import type { Reference } from '../run/environment.ts';
 import type { FixTrees } from '../run/fix-trees.ts';
@@ -19,9 +20,14 @@ export interface OwnCode {
 /** Returns the id of the parent's tree with a record's own code, or a verdict if that code has no place in it. */
 export async function treeWithCode(
   { reference, broken: parent }: FixTrees,
-  { path, before, after }: OwnCode,
+  code: OwnCode | FixDiff,
 ): Promise<string | Judgement> {
   const { history } = reference;
+  if ('diff' in code) {
+    const tree = await treeWithDiff(history, { before: parent, after: reference.tree }, code);
+    return tree ?? fail("the record's `fix_diff` does not apply to the parent");
+  }
+  const { path, before, after } = code;
   const [broken, fixed] = await Promise.all([history.file(parent, path), history.file(reference.tree, path)]);
   if (!fixed) return skip(history.whyMissing(path));
   if (!isUtf8(fixed)) return skip(`${path} is not UTF-8, so the record's text cannot stand for it`);
@@ -40,7 +46,8 @@ export async function treeWithCode(
 }
 
 /** Returns the tree that a record presents as fixed. That is the whole fix, unless the record holds code of its own. */
-export async function treeOfRecord(fix: FixTrees, { role }: CitedRecord): Promise<string | Judgement> {
+export async function treeOfRecord(fix: FixTrees, { role, fixDiff }: CitedRecord): Promise<string | Judgement> {
+  if (fixDiff) return treeWithCode(fix, fixDiff);
   const { module, source, sourceAfter: after } = role;
   const { history, tree, changed, files } = fix.reference;
   if (after === undefined) return tree;

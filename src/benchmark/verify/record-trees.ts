@@ -62,7 +62,7 @@ export async function recordTrees(history: ScratchHistory, record: CitedRecord):
     commit,
     ...trees,
     testFiles: [...named, ...selection.files],
-    sourceFiles: source ? [source] : [],
+    sourceFiles: source ? [source] : record.fixDiff?.paths,
   };
   return { fix: await fixTrees(language, fix), base: trees.base, selection, passToPass };
 }

@@ -75,6 +75,13 @@ const TICKETS: KnownSchema = {
   roles: { ...GOLDSET.roles, commits: 'commits', paths: 'paths' },
 };
 
+/** What `mine` writes for a fix across several files. Its `fix_diff` is no `patch`, since `commit` is still the fix. */
+const SEVERAL_FILES: KnownSchema = {
+  ...GOLDSET,
+  signature: [...GOLDSET.signature, 'paths', 'fix_diff'],
+  roles: { ...GOLDSET.roles, paths: 'paths' },
+};
+
 const SWE_BENCH: KnownSchema = {
   name: 'SWE-bench',
   signature: ['instance_id', 'repo', 'base_commit'],
@@ -114,5 +121,7 @@ const SWE_BENCH: KnownSchema = {
 };
 
 export function knownSchema(fields: readonly string[]): KnownSchema | undefined {
-  return [TICKETS, GOLDSET, SWE_BENCH].find(({ signature }) => signature.every((name) => fields.includes(name)));
+  return [TICKETS, SEVERAL_FILES, GOLDSET, SWE_BENCH].find(({ signature }) =>
+    signature.every((name) => fields.includes(name)),
+  );
 }

@@ -157,6 +157,12 @@ export class History {
     return this.#git.fields(['diff-tree', '-r', '-z', '--no-renames', '--name-only', from, to, '--']);
   }
 
+  /** Returns the unified diff of these text files between two trees. */
+  diff(from: string, to: string, paths: string[]): Promise<string> {
+    const options = ['-r', '--patch', '--text', '--full-index', '--no-renames'];
+    return this.#git.text(['diff-tree', ...options, from, to, '--', ...paths.map((path) => `:(literal)${path}`)]);
+  }
+
   /** Finds the nearest tag before a commit that has a digit in its name, and counts the commits since. */
   async nearestTag(commit: string): Promise<{ name: string; distance: number } | undefined> {
     const { stdout } = await this.#git.try(['describe', '--tags', '--long', '--match', '*[0-9]*', commit]);

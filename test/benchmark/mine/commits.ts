@@ -22,6 +22,6 @@ export function historyOf(...commits) {
 
 /** Lists a history's candidates, oldest first. */
 export async function candidatesOf(history) {
-  const { screened } = await findCandidates(history, pythonSource);
+  const { screened } = await findCandidates(history, pythonSource, { maxFiles: 3 });
   return screened.flatMap(({ candidate }) => candidate ?? []).reverse();
 }

@@ -39,7 +39,7 @@ const HISTORY = [
   change('Add g', 'grown', `${moduleText(2)}\ndef g():\n    return 1\n`, { g: 'm.g() == 1' }),
   change('Fix nothing', 'same', moduleText('1 + 1'), { same: 'm.f() == 2' }),
   change('refactor: tidy', 'tidy', moduleText(1), FLIPS),
-  { message: 'Fix two', files: { 'pkg/tidy.py': '', 'pkg/same.py': '', ...testOf('tidy', {}) } },
+  { message: 'Fix two', files: { 'pkg/tidy.py': '', 'pkg/same.py': '', 'pkg/fast.c': '', ...testOf('tidy', {}) } },
 ];
 
 const PROMISES = 'promises: { unique: true, appendOnly: true, noAuthorMetadata: true, noDoctests: true }';
@@ -57,7 +57,7 @@ test('a dry run needs no sandbox and no Python, and writes nothing', async () =>
   const { stdout } = await folder.ok('mine', 'a/lib', '--dry-run', '--since', '2024-01-04', ...upstream.flags);
   expect(stdout.split('\n')).toEqual([
     'a/lib: 5 commits, 5 with changes to both Python source and tests',
-    '      1  changes several source files',
+    '      1  changes more source files than `audit.maxFiles`, or one in another language',
     '      1  a docs, style, refactor or revert commit',
     '      3  would be tried',
     'A real run would try 3 commits. `--json` lists them.',

@@ -7,11 +7,12 @@ import type { BeforeAndAfter, ChangedUnit } from '../../run/source-reader.ts';
  * Digests a change so that a copy of it has the same digest: each changed unit's name, with the lines that it loses and
  * gains. Published records hold the result, so a change to what is digested makes the miner add known fixes again.
  */
-export function fingerprint(units: ChangedUnit[], file: BeforeAndAfter<string>): string {
-  // With no changed unit, only comments or the order of definitions changed.
+export function fingerprint(files: (BeforeAndAfter<string> & { units: ChangedUnit[] })[]): string {
   const lines = (text: string): string[] => text.split(/\r\n?|\n/);
-  const parts =
-    units.length > 0 ? units : [{ name: '', isFunction: false, before: lines(file.before), after: lines(file.after) }];
+  // With no changed unit, only comments or the order of definitions changed.
+  const parts = files.flatMap(({ units, before, after }) =>
+    units.length > 0 ? units : [{ name: '', isFunction: false, before: lines(before), after: lines(after) }],
+  );
   const edits = sortedBy(parts, ({ name }) => name).map((unit) => [unit.name, editedLines(unit)]);
   return createHash('sha256').update(JSON.stringify(edits)).digest('hex').slice(0, 16);
 }

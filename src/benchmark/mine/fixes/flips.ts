@@ -32,7 +32,6 @@ export interface Flips {
 export interface FlipSearch {
   selection: TestSelection;
   isWanted(id: string): boolean;
-  sourceFile: string;
   /** What the record may hold, the smallest first. */
   excerpts: [Excerpt, ...Excerpt[]];
   /** Whether a failure before the fix is only for a name or a keyword that the fix adds. */
@@ -54,7 +53,7 @@ export async function findFlips(runner: Runner, fix: FixTrees, search: FlipSearc
   for (;;) {
     const isFeature = tests.every(({ before }) => search.lacksName(before.why));
     if (isFeature && !search.keepsFeatures) return { outcome: 'feature', reason: tests[0]?.before.why, isSettled };
-    const { excerpt, ...confirmed } = await confirmSmallest(found.prepared, fix, tests, search);
+    const { excerpt, ...confirmed } = await confirmSmallest(found.prepared, fix, tests, search.excerpts);
     if (confirmed.verdict === 'PASS')
       return {
         tests: idsOf(tests),
@@ -78,15 +77,15 @@ async function confirmSmallest(
   prepared: Prepared,
   fix: FixTrees,
   flipped: ComparedTest[],
-  { sourceFile: path, excerpts: [excerpt, next, ...larger] }: Pick<FlipSearch, 'sourceFile' | 'excerpts'>,
+  [excerpt, next, ...larger]: FlipSearch['excerpts'],
 ): Promise<Confirmation & { excerpt: Excerpt }> {
   const tests = flipped.map((test) => ({ ...test, names: [test.id] }));
-  const tree = await treeWithCode(fix, { path, before: excerpt.sourceBefore, after: excerpt.sourceAfter });
+  const tree = await treeWithCode(fix, excerpt.code);
   if (typeof tree !== 'string') return { ...tree, tests, excerpt };
   const selection = { files: distinct(tests.map(({ file }) => file)), names: idsOf(tests) };
   const confirmed = await confirmFlip(prepared, fix, tests, selection, tree);
   if (!confirmed.needsMoreCode || !next) return { ...confirmed, excerpt };
-  return confirmSmallest(prepared, fix, flipped, { sourceFile: path, excerpts: [next, ...larger] });
+  return confirmSmallest(prepared, fix, flipped, [next, ...larger]);
 }
 
 /** Unlike a record's tests, a commit's new tests need not all flip: one is enough. */

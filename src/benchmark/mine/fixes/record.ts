@@ -3,32 +3,38 @@ import { withoutCredentials } from '../../../dataset/records/project.ts';
 import type { Fields } from '../../../dataset/records/record.ts';
 import type { History } from '../../../dataset/upstream/history.ts';
 import { MissingObject } from '../../../dataset/upstream/repository.ts';
+import type { FixDiff } from '../../audit/fix-diff.ts';
 import { moduleFile } from '../../languages/module-file.ts';
-import type { SourceReader } from '../../run/source-reader.ts';
+import type { BeforeAndAfter, SourceChange, SourceReader } from '../../run/source-reader.ts';
+import type { OwnCode } from '../../verify/own-code.ts';
 import { commitUrl } from '../commit-url.ts';
 import type { Candidate } from './candidates.ts';
 import { fingerprint } from './fingerprint.ts';
 
-/** The part of a fix that its record holds: one function, or the whole file. */
+/** The part of a fix that its record holds: one function, the whole file, or the diff of several files. */
 export interface Excerpt {
-  granularity: 'function' | 'file';
-  /** Empty for a whole file. */
+  granularity: 'function' | 'file' | 'files';
+  /** Empty but for a function. */
   unit: string;
   spec: string;
   specSource: string;
-  sourceBefore: string;
-  sourceAfter: string;
+  code: Required<OwnCode> | FixDiff;
+}
+
+/** A source file's whole text before and after a fix, and what differs. */
+export interface ChangedFile extends BeforeAndAfter<string>, SourceChange {
+  path: string;
 }
 
 /** What can be said of a candidate without running it. */
 export interface FixedCode {
-  /** What the record may hold: the one function that changed, if there is one, and then the whole file. */
+  /** What the record may hold: the one function that changed, if there is one, and then the whole change. */
   excerpts: [Excerpt, ...Excerpt[]];
   fingerprint: string;
+  /** Empty if the fix changes several files. */
   module: string;
   unitsChanged: string[];
-  fileBefore: string;
-  fileAfter: string;
+  files: ChangedFile[];
 }
 
 export interface MinedFix {
@@ -57,43 +63,48 @@ export async function describeFix(
   reader: SourceReader,
   candidate: Candidate,
 ): Promise<FixedCode | undefined> {
-  const { commit, parent, sourceFile } = candidate;
-  const [before, after] = await Promise.all([parent, commit].map(({ id }) => history.file(id, sourceFile)));
-  if (!before || !after) throw new MissingObject(`the contents of ${sourceFile}`);
-  if (!isUtf8(before) || !isUtf8(after)) return undefined;
-  const file = { before: before.toString(), after: after.toString() };
-  const { units, onlyFunction } = reader.compare(file);
+  const { commit, parent, sourceFiles } = candidate;
+  const files: ChangedFile[] = [];
+  for (const path of sourceFiles) {
+    const [before, after] = await Promise.all([parent, commit].map(({ id }) => history.file(id, path)));
+    if (!before || !after) throw new MissingObject(`the contents of ${path}`);
+    if (!isUtf8(before) || !isUtf8(after)) return undefined;
+    const texts = { before: before.toString(), after: after.toString() };
+    files.push({ path, ...texts, ...reader.compare(texts) });
+  }
 
-  const excerpt = (unit: string, prose: string, source: typeof file): Excerpt | undefined => {
-    const spec = reader.withoutExamples(prose, [source.before, source.after]);
+  const excerpt = (unit: string, prose: string, code: Excerpt['code']): Excerpt | undefined => {
+    const sources = ('diff' in code ? files : [code]).flatMap(({ before, after }) => [before, after]);
+    const spec = reader.withoutExamples(prose, sources);
     if (!/[\p{L}\d]/u.test(spec)) return undefined;
-    return {
-      granularity: unit ? 'function' : 'file',
-      unit,
-      spec,
-      specSource: unit ? reader.documentationName : 'commit_message',
-      sourceBefore: source.before,
-      sourceAfter: source.after,
-    };
+    const granularity = 'diff' in code ? 'files' : unit ? 'function' : 'file';
+    return { granularity, unit, spec, specSource: unit ? reader.documentationName : 'commit_message', code };
   };
+  const onlyFile = files.length === 1 ? files[0] : undefined;
+  const onlyFunction = onlyFile?.onlyFunction;
+  const whole = onlyFile ?? { paths: sourceFiles, diff: await history.diff(parent.id, commit.id, sourceFiles) };
   const [smallest, ...others] = [
-    onlyFunction && excerpt(onlyFunction.name, candidate.cleanDocumentation(onlyFunction.documentation), onlyFunction),
-    excerpt('', candidate.message, file),
+    onlyFunction &&
+      excerpt(onlyFunction.name, candidate.cleanDocumentation(onlyFunction.documentation), {
+        ...onlyFunction,
+        path: onlyFile.path,
+      }),
+    excerpt('', candidate.message, whole),
   ].filter((each) => each !== undefined);
   if (!smallest) return undefined;
   return {
     excerpts: [smallest, ...others],
-    fingerprint: fingerprint(units, file),
-    module: await moduleName(history, reader, candidate),
-    unitsChanged: units.map(({ name }) => name).filter(Boolean),
-    fileBefore: file.before,
-    fileAfter: file.after,
+    fingerprint: fingerprint(files),
+    module: onlyFile ? await moduleName(history, reader, candidate, onlyFile.path) : '',
+    unitsChanged: files.flatMap(({ units }) => units.map(({ name }) => name)).filter(Boolean),
+    files,
   };
 }
 
 export function minedRecord(input: MinedFix): Fields {
   const { project, candidate, fix, excerpt, tests } = input;
   const { commit, parent } = candidate;
+  const { code } = excerpt;
   const url = withoutCredentials(input.url);
   return {
     id: `${project.replaceAll('/', '__')}-${commit.id.slice(0, 8)}`,
@@ -114,8 +125,9 @@ export function minedRecord(input: MinedFix): Fields {
     granularity: excerpt.granularity,
     spec_source: excerpt.specSource,
     spec: excerpt.spec,
-    source_before: excerpt.sourceBefore,
-    source_after: excerpt.sourceAfter,
+    ...('diff' in code
+      ? { source_before: '', source_after: '', paths: code.paths, fix_diff: code.diff }
+      : { source_before: code.before, source_after: code.after }),
     test_file: input.testFile,
     fail_to_pass: tests,
     validated_at: input.validatedAt,
@@ -128,7 +140,8 @@ export function minedRecord(input: MinedFix): Fields {
 async function moduleName(
   history: History,
   reader: SourceReader,
-  { commit, parent, sourceFile }: Candidate,
+  { commit, parent }: Candidate,
+  sourceFile: string,
 ): Promise<string> {
   const [files, changed] = await Promise.all([history.files(commit.id), history.changedPaths(parent.id, commit.id)]);
   const name = reader.moduleName(sourceFile, new Set(files));

@@ -31,14 +31,14 @@ export async function tryCandidate(
 ): Promise<Omit<CommitOutcome, 'commit'>> {
   const { project, history, language, runner, known } = context;
   const reader = await language.reader();
-  const { commit, parent, sourceFile, testFiles } = candidate;
+  const { commit, parent, sourceFiles, testFiles } = candidate;
   if (known.has(commitKey(commit.id))) return { outcome: 'duplicate' };
   const wanted = await testsToRun(history, reader, candidate, context.tests);
   if (!wanted) return { outcome: 'no-new-test' };
   const fix = await describeFix(history, reader, candidate);
   if (!fix) return { outcome: 'unusable' };
   if (known.has(changeKey(fix.fingerprint))) return { outcome: 'duplicate' };
-  const license = await context.licenseAt(commit.id, [sourceFile]);
+  const license = await context.licenseAt(commit.id, sourceFiles);
   if ('refused' in license) return { outcome: 'license', reason: license.refused };
   if (context.dryRun) return { outcome: 'candidate' };
 
@@ -48,13 +48,12 @@ export async function tryCandidate(
     broken: parent.id,
     fixed: commit.id,
     testFiles,
-    sourceFiles: [sourceFile],
+    sourceFiles,
   });
   const found = await findFlips(runner, trees, {
     ...wanted,
-    sourceFile,
     excerpts: fix.excerpts,
-    lacksName: (why) => reader.lacksName(why, { before: fix.fileBefore, after: fix.fileAfter }),
+    lacksName: (why) => fix.files.some((file) => reader.lacksName(why, file)),
     keepsFeatures: context.features,
   });
   if ('outcome' in found) return found;

@@ -19,8 +19,8 @@ test('commits that change source and tests are screened, newest first', async ()
     { files: changing('pkg/docs/page.py', tests) },
   );
   const outcomes = async (since) => {
-    const { commits, screened } = await findCandidates(history, pythonSource, since);
-    return [commits, ...screened.map(({ candidate, dropped }) => dropped ?? candidate.sourceFile)];
+    const { commits, screened } = await findCandidates(history, pythonSource, { since, maxFiles: 1 });
+    return [commits, ...screened.map(({ candidate, dropped }) => dropped ?? candidate.sourceFiles.join())];
   };
   const newest = ['pkg/docs/page.py', 'new-file', 'not-a-fix', 'several-sources'];
   expect(await outcomes()).toEqual([8, ...newest, 'several-sources', 'pkg/contest.py']);

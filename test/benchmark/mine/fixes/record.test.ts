@@ -23,7 +23,7 @@ test('a record has one documented function, or else the file, byte for byte', as
   const [fix, wholeFile, latin] = await Promise.all(candidates.map((each) => describeFix(history, pythonSource, each)));
   expect(fix.excerpts.map(({ granularity }) => granularity)).toEqual(['function', 'file']);
   expect(wholeFile.excerpts).toMatchObject([
-    { granularity: 'file', unit: '', spec: 'Fix half', sourceAfter: versions[2] },
+    { granularity: 'file', unit: '', spec: 'Fix half', code: { after: versions[2] } },
   ]);
   expect(latin).toBeUndefined();
 
@@ -60,7 +60,7 @@ test('a fingerprint depends on the edit and on where it is, and not on the rest 
     let index = 0;
     const fixed = file.replace(/n \+= 1/g, (line) => (index++ === place ? edit : line));
     const texts = { before: copy(file), after: copy(fixed) };
-    return fingerprint(pythonSource.compare(texts).units, texts);
+    return fingerprint([{ ...texts, ...pythonSource.compare(texts) }]);
   };
   const vendored = (text) => `# Vendored\nimport os\n${text}def h(): pass\n`.replaceAll('\n', '\r\n');
   expect(of(0)).toMatch(/^[\da-f]{16}$/);

@@ -8,6 +8,7 @@ import { failingTests } from './failing-tests.ts';
 import { readFragment } from './fragments.ts';
 import { lacksName } from './missing-names.ts';
 import { pathKinds } from './path-kinds.ts';
+import { isSameCode } from './same-code.ts';
 import { namesOfTest, testDefinitions } from './test-definitions.ts';
 import { testSettingsIn } from './test-settings.ts';
 
@@ -23,6 +24,7 @@ export const pythonSource: SourceReader = {
   pathKinds,
   moduleName: (path, files) => locateModule(path, files).name,
   compare,
+  isSameCode,
   readFragment,
   tests: testDefinitions,
   namesOfTest,
