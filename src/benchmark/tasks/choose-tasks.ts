@@ -6,8 +6,8 @@ import { DatasheetError } from '../../dataset/text/failure.ts';
 import { quoted } from '../../dataset/text/phrases.ts';
 import { computeMatching, type FilterOptions, readFilter, withFilter } from '../../datasheet/for-benchmark.ts';
 import type { CitedRecord } from '../audit/cited.ts';
+import { type Statement, statementOf } from '../audit/fairness/statement.ts';
 import { runnableRecords, withIds } from '../verify/choose-records.ts';
-import { type Statement, statementOf } from './statement.ts';
 
 export interface TaskChoice extends BuildOptions, FilterOptions {
   id?: string[];

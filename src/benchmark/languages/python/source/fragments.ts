@@ -30,7 +30,7 @@ export function readFragment(lines: string): Fragment {
 
 function stringValue(strings: string): string {
   const bodies = (strings.match(new RegExp(STRING, 'gi')) ?? []).map((each) =>
-    each.replace(/^\w*("""|'''|"|')([^]*)\1$/, '$2'),
+    each.replace(/^\w*("""|'''|"|')(.*)\1$/s, '$2'),
   );
   // Dropping the backslash also turns a test's pattern back into the text that it matches.
   return bodies.join('').replace(/\\([nt]|\W)/g, (_, escaped: string) => (/[nt\n]/.test(escaped) ? ' ' : escaped));
