@@ -15,6 +15,7 @@ import types
 
 # Outside a sandbox, these imports would leave a __pycache__ folder in the installed tool.
 sys.dont_write_bytecode = True
+from loaded_packages import loaded_packages
 import machine_lacks
 from name_matching import match_names, portable, possible_names, shift_clock, without_parameters
 from run_pytest import filter_project_options
@@ -183,6 +184,8 @@ def main():
     pytest.main(sys.argv[1:], plugins=[Recorder(), machine_lacks])
     report_installed_copies()
     emit("finished")
+    if JOB["namesPackages"]:
+        emit("packages", packages=loaded_packages(JOB["libraries"]))
     sys.stdout.flush()
     # An ordinary exit would wait for any thread that a test left running.
     os._exit(0)

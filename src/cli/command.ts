@@ -27,6 +27,10 @@ export interface SharedOptions extends CommonOptions {
   json?: boolean;
   env: Record<string, string | undefined>;
   onNote(note: string): void;
+  /** Prints a part of the text report now. With `--json`, it goes to standard error. */
+  onLines(lines: string[]): void;
+  /** Sets the result to report if a signal, such as Ctrl-C's, ends the process while the command runs. */
+  onInterrupt(result: () => CommandResult): void;
 }
 
 interface Help {

@@ -26,36 +26,57 @@ const LABELS: Record<OutcomeName, string> = {
 const WITH_EXAMPLE: OutcomeName[] = ['license', 'cannot-run', 'error'];
 const MAX_EXAMPLE = 160;
 
-/** Formats the funnel: a heading for each project, and under it how many commits or tickets had each outcome. */
-export function funnelLines({ projects, heldOut }: Funnel, unit: 'commit' | 'ticket', dryRun = false): string[] {
-  const labels = dryRun ? { ...LABELS, kept: 'would be kept' } : LABELS;
-  const heading = (counts: OutcomeCounts, commits: number, language = languageNames()): string => {
-    const all = Object.values(counts).reduce((a, b) => a + b, 0);
-    return unit === 'ticket'
-      ? `${counted(all, 'ticket')}, mentioned in ${counted(commits, 'commit')}`
-      : `${counted(commits, 'commit')}, ${withCommas(all)} with changes to both ${language} source and tests`;
-  };
-  const lines = projects.flatMap(({ project, opened, counts, outcomes }) => {
-    if (opened.status === 'mined')
-      return [`${project}: ${heading(counts, opened.commits, opened.language)}`, ...rows(counts, outcomes, labels)];
-    return `${project}: ${opened.status === 'refused' ? 'not mined' : 'could not be read'}: ${opened.reason}`;
-  });
-  if (heldOut.projects === 0) return lines;
-  const { refused, failed, counts, commits } = heldOut;
-  const unmined = refused + failed > 0 ? ` (${refused} not mined, ${failed} could not be read)` : '';
+export interface FunnelWording {
+  unit: 'commit' | 'ticket';
+  dryRun?: boolean;
+}
+
+/** Formats one project's funnel: a heading, and under it how many commits or tickets had each outcome. */
+export function projectLines({ project, opened, counts, outcomes }: ProjectFunnel, wording: FunnelWording): string[] {
+  if (opened.status !== 'mined') {
+    const status = opened.status === 'refused' ? 'not mined' : 'could not be read';
+    return [`${project}: ${status}: ${opened.reason}`, ...rows(counts, outcomes, wording)];
+  }
+  const { steps, commits, language } = opened;
+  const unseen = steps - outcomes.length;
   return [
-    ...lines,
-    `${counted(heldOut.projects, 'held-out project')}${unmined}: ${heading(counts, commits)}`,
-    ...rows(counts, [], labels),
+    `${project}: ${heading(steps, commits, wording, language)}`,
+    ...rows(counts, outcomes, wording),
+    ...(unseen > 0 ? [row(unseen, 'not reached')] : []),
   ];
 }
 
-function rows(counts: OutcomeCounts, outcomes: ProjectFunnel['outcomes'], labels: typeof LABELS): string[] {
+/** Formats what was not printed as each project ended: the unfinished projects, and the totals of the held-out ones. */
+export function remainingLines({ projects, heldOut }: Funnel, wording: FunnelWording): string[] {
+  const lines = projects.flatMap((project) => (project.hasEnded ? [] : projectLines(project, wording)));
+  if (heldOut.projects === 0) return lines;
+  const { refused, failed, counts, commits } = heldOut;
+  const unmined = refused + failed > 0 ? ` (${refused} not mined, ${failed} could not be read)` : '';
+  const seen = Object.values(counts).reduce((a, b) => a + b, 0);
+  return [
+    ...lines,
+    `${counted(heldOut.projects, 'held-out project')}${unmined}: ${heading(seen, commits, wording)}`,
+    ...rows(counts, [], wording),
+  ];
+}
+
+function heading(steps: number, commits: number, { unit }: FunnelWording, language = languageNames()): string {
+  return unit === 'ticket'
+    ? `${counted(steps, 'ticket')}, mentioned in ${counted(commits, 'commit')}`
+    : `${counted(commits, 'commit')}, ${withCommas(steps)} with changes to both ${language} source and tests`;
+}
+
+function row(count: number, label: string): string {
+  return `${withCommas(count).padStart(7)}  ${label}`;
+}
+
+function rows(counts: OutcomeCounts, outcomes: ProjectFunnel['outcomes'], { dryRun }: FunnelWording): string[] {
+  const labels = dryRun ? { ...LABELS, kept: 'would be kept' } : LABELS;
   return OUTCOMES.flatMap((name) => {
     const count = counts[name];
     if (!count) return [];
     const example = WITH_EXAMPLE.includes(name) && outcomes.find(({ outcome, reason }) => outcome === name && reason);
     const suffix = example ? ` (${example.commit.slice(0, 8)}: ${example.reason?.slice(0, MAX_EXAMPLE)})` : '';
-    return `${withCommas(count).padStart(7)}  ${labels[name]}${suffix}`;
+    return row(count, `${labels[name]}${suffix}`);
   });
 }

@@ -9,7 +9,12 @@ const committed = await readRecords(CORPUS);
 const FEW = ['folio-web/pageturn', 'loopcraft/spanset'];
 
 const comparable = (records) =>
-  Object.fromEntries(records.map(({ fingerprint, validator, validated_at, ...fields }) => [fields.id, fields]));
+  Object.fromEntries(
+    records.map(({ fingerprint, validator, validated_at, authored_at, mine_settings, ...fields }) => [
+      fields.id,
+      fields,
+    ]),
+  );
 
 describe('the sample', () => {
   let mirror: Folder;

@@ -38,6 +38,8 @@ export interface CitedRecord extends AboutRecord {
    * The commit's date as the record writes it. Absent if the record's date is of something else, like a pull request.
    */
   committedAt?: string;
+  /** The role `authored` as the record writes it. */
+  authoredAt?: string;
 }
 
 /** Picks the fields that a caveat or a verdict must store to be found again. */
@@ -69,6 +71,7 @@ export async function citedRecords(
     }
     const [column = ''] = columns.date ?? [];
     const committedAt = role.date && /commit/i.test(column) ? String(fields[column] ?? role.date) : undefined;
+    const authoredAt = role.authored && String(fields[columns.authored?.[0] ?? ''] ?? role.authored);
     const kept = Object.fromEntries(Object.entries(role).filter(([name]) => keepsRole(name)));
     const digests = recordDigests(entry);
     const items = (name: ListRole): string[] =>
@@ -92,6 +95,7 @@ export async function citedRecords(
       fixDiff: fixDiffOf(entry),
       role: kept,
       committedAt,
+      authoredAt,
     };
   });
   return (await computeFigures(dataset, { collector })).extra;

@@ -10,7 +10,7 @@ import { type FixDiff, treeWithDiff } from './fix-diff.ts';
 /** Lists the roles, such as `parent` or `subject`, in which a record disagrees with its repository. */
 export async function mismatches(
   history: ScratchHistory,
-  { role, committedAt, fixDiff }: CitedRecord,
+  { role, committedAt, authoredAt, commits = [], fixDiff }: CitedRecord,
   { cited, before, after, changed = [], patched }: AuditedFix,
   file: string | undefined,
 ): Promise<string[]> {
@@ -22,13 +22,15 @@ export async function mismatches(
     if (!stored && (await history.files(tree)).includes(file)) throw new MissingObject(`the contents of ${file}`);
     return stored !== undefined && matches(text, stored.toString(), role.granularity?.toLowerCase() === 'function');
   };
+  // Of several commits, the author date may be that of any.
+  const written = [cited, ...(await Promise.all(commits.map((id) => history.commit(id))))];
   const isParentRight = role.parent === undefined || isParent(role.parent, cited);
   // The fix in a patch is no commit, so it has no date or subject to compare. Beside a patch, "parent" may mean the
   // parent of the cited commit, or that of the fix, which is the cited commit itself.
   const checks = patched
     ? {
         parent: isParentRight || isId(role.parent ?? '', cited.id),
-        parentDate: isTimeOf(role.parentDate, parent) || isTimeOf(role.parentDate, cited),
+        parentDate: isTimeOf(role.parentDate, parent?.times) || isTimeOf(role.parentDate, cited.times),
         source: await isSource(role.source, before),
         sourceAfter: after === undefined || (await isSource(role.sourceAfter, after)),
         patch: !patched.rejected.includes('patch'),
@@ -36,8 +38,13 @@ export async function mismatches(
       }
     : {
         parent: isParentRight,
-        date: isTimeOf(committedAt, cited, role.date),
-        parentDate: isTimeOf(role.parentDate, parent),
+        date: isTimeOf(committedAt, cited.times, role.date),
+        authored: isTimeOf(
+          authoredAt,
+          written.flatMap((commit) => commit?.times[0] ?? []),
+          role.authored,
+        ),
+        parentDate: isTimeOf(role.parentDate, parent?.times),
         subject: role.subject === undefined || (await isSubjectOf(role.subject, cited, history)),
         source: await isSource(role.source, before),
         sourceAfter: await isSource(role.sourceAfter, after),
@@ -83,10 +90,10 @@ function isId(cited: string, id: string): boolean {
 }
 
 /**
- * Whether a record's date is the commit's author time or committer time. A full time with a zone must match to the
+ * Whether a record's date is one of a commit's times. A full time with a zone must match to the
  * second, and any other date to the day. A date that is absent or unreadable passes.
  */
-function isTimeOf(text: string | undefined, commit: Commit | undefined, day: unknown = text && utcDay(text)): boolean {
+function isTimeOf(text: string | undefined, times: number[] = [], day: unknown = text && utcDay(text)): boolean {
   if (text === undefined) return true;
   const exact = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(Z|[+-]\d\d:\d\d)$/.test(text) ? Date.parse(text) / 1000 : undefined;
   const isMatch = (time: number): boolean => {
@@ -95,7 +102,7 @@ function isTimeOf(text: string | undefined, commit: Commit | undefined, day: unk
     // Time zones are at most 14 hours from UTC, so that day is everywhere within 26 hours of its noon in UTC.
     return Math.abs(time - Date.parse(`${day}T12:00Z`) / 1000) <= 26 * 3600;
   };
-  return commit?.times.some(isMatch) ?? false;
+  return times.some(isMatch);
 }
 
 /**

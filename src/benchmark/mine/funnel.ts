@@ -4,62 +4,98 @@ export type OutcomeCounts = Partial<Record<OutcomeName, number>>;
 
 export interface ProjectFunnel {
   project: string;
+  isHeldOut: boolean;
+  /** False while the project has commits left, as when a limit or an interrupt came first. */
+  hasEnded: boolean;
   opened: Opened;
   counts: OutcomeCounts;
   /** `id` is that of the record, where one was kept. */
   outcomes: { commit: string; ticket?: string; outcome: OutcomeName; reason?: string; id?: unknown }[];
 }
 
-/** Counts what became of each project's commits. Of held-out projects it keeps only totals, which name none. */
+type HeldOutTotals = Record<'projects' | 'refused' | 'failed' | 'commits', number> & { counts: OutcomeCounts };
+
+/** Counts what became of each project's commits. Of held-out projects it reports only totals, which name none. */
 export class Funnel {
-  readonly projects: ProjectFunnel[] = [];
-  readonly heldOut = { projects: 0, refused: 0, failed: 0, commits: 0, counts: {} as OutcomeCounts };
+  readonly #byName = new Map<string, ProjectFunnel>();
   readonly #totals: OutcomeCounts = {};
+  readonly #heldOutTotals: OutcomeCounts = {};
+  readonly #onEnd: ((project: ProjectFunnel) => void) | undefined;
+  #ended = 0;
+
+  /** `onEnd` is called once for each project that ends, unless it is held out. */
+  constructor(onEnd?: (project: ProjectFunnel) => void) {
+    this.#onEnd = onEnd;
+  }
 
   add(event: MiningEvent, isHeldOut: boolean): void {
+    const { name } = event.project;
     if ('opened' in event) {
-      const { project, opened } = event;
-      if (isHeldOut) this.#addHeldOutProject(opened);
-      else this.projects.push({ project: project.name, opened, counts: {}, outcomes: [] });
-      return;
+      const fresh = { project: name, isHeldOut, hasEnded: false, counts: {}, outcomes: [] };
+      this.#byName.set(name, { ...fresh, ...this.#byName.get(name), opened: event.opened });
     }
-    const { commit, ticket, outcome, reason, record } = event;
-    const current = isHeldOut ? undefined : this.projects.at(-1);
-    for (const counts of [(current ?? this.heldOut).counts, this.#totals]) counts[outcome] = (counts[outcome] ?? 0) + 1;
-    current?.outcomes.push({ commit, ticket, outcome, reason, id: record?.id });
+    const current = this.#byName.get(name) as ProjectFunnel;
+    if ('outcome' in event) {
+      const { commit, ticket, outcome, reason, record } = event;
+      for (const counts of [current.counts, this.#totals, ...(isHeldOut ? [this.#heldOutTotals] : [])])
+        counts[outcome] = (counts[outcome] ?? 0) + 1;
+      current.outcomes.push({ commit, ticket, outcome, reason, id: record?.id });
+    }
+    const { opened, outcomes, hasEnded } = current;
+    if (hasEnded || (opened.status === 'mined' && outcomes.length < opened.steps)) return;
+    current.hasEnded = true;
+    this.#ended++;
+    if (!isHeldOut) this.#onEnd?.(current);
+  }
+
+  /** Looks up any project that has been opened, even a held-out one. */
+  of(name: string): ProjectFunnel | undefined {
+    return this.#byName.get(name);
+  }
+
+  /** The projects that may be named. */
+  get projects(): ProjectFunnel[] {
+    return [...this.#byName.values()].filter(({ isHeldOut }) => !isHeldOut);
+  }
+
+  get heldOut(): HeldOutTotals {
+    const totals = { projects: 0, refused: 0, failed: 0, commits: 0, counts: this.#heldOutTotals };
+    for (const { isHeldOut, opened } of this.#byName.values()) {
+      if (!isHeldOut) continue;
+      totals.projects++;
+      if (opened.status === 'mined') totals.commits += opened.commits;
+      else totals[opened.status]++;
+    }
+    return totals;
   }
 
   get projectCount(): number {
-    return this.projects.length + this.heldOut.projects;
+    return this.#byName.size;
   }
 
   get failedProjects(): number {
-    return this.heldOut.failed + this.projects.filter(({ opened }) => opened.status === 'failed').length;
+    return [...this.#byName.values()].filter(({ opened }) => opened.status === 'failed').length;
   }
 
   total(outcome: OutcomeName): { all: number; heldOut: number } {
-    return { all: this.#totals[outcome] ?? 0, heldOut: this.heldOut.counts[outcome] ?? 0 };
+    return { all: this.#totals[outcome] ?? 0, heldOut: this.#heldOutTotals[outcome] ?? 0 };
   }
 
   /** How many projects are finished, and a few words on the outcomes so far. */
   progress(): { done: number; detail: string } {
     const seen = Object.values(this.#totals).reduce((a, b) => a + b, 0);
-    return { done: Math.max(this.projectCount - 1, 0), detail: `${this.#totals.kept ?? 0} kept of ${seen} looked at` };
+    return { done: this.#ended, detail: `${this.#totals.kept ?? 0} kept of ${seen} looked at` };
   }
 
   toJson(): object {
-    const projects = this.projects.map(({ project, opened, ...rest }) => ({
+    const projects = this.projects.map(({ project, opened, counts, outcomes }) => ({
       project,
       ...opened,
       language: undefined,
-      ...rest,
+      steps: undefined,
+      counts,
+      outcomes,
     }));
     return { projects, heldOut: this.heldOut };
-  }
-
-  #addHeldOutProject(opened: Opened): void {
-    this.heldOut.projects++;
-    if (opened.status === 'mined') this.heldOut.commits += opened.commits;
-    else this.heldOut[opened.status]++;
   }
 }

@@ -14,7 +14,7 @@ import { type Exclusions, recordExcluder, sharedCommits, whyExcluded } from './c
 import { findCandidates } from './fixes/candidates.ts';
 import { tryCandidate } from './fixes/try-candidate.ts';
 import { type OpenProject, openProject } from './open-project.ts';
-import type { CommitOutcome, MiningEvent, Opened } from './outcome.ts';
+import { type CommitOutcome, type MiningEvent, type Opened, stepKey } from './outcome.ts';
 import type { Project } from './project-list.ts';
 import { readAhead } from './read-ahead.ts';
 import { matchTickets } from './tickets/match.ts';
@@ -26,6 +26,8 @@ export interface MiningTask {
   project: Project;
   /** The commits that an earlier run has settled. */
   tried: string[];
+  /** The `stepKey` of each outcome that this run has had already, before it paused the project at its share of a limit. */
+  done?: string[];
 }
 
 /** What is the same for every project of a run. */
@@ -135,10 +137,13 @@ function runSteps(tasks: MiningTask[], job: MiningJob, plan: Planner): AsyncIter
         shared?.has(commit) || (ticket === undefined && isExcluded([commitKey(commit)]));
       const run: Step['run'] = async () => ({ outcome: 'excluded' });
       const { steps, ...found } = await plan(task, project);
+      const done = new Set(task.done);
       return {
-        opened: { status: 'mined', ...found },
+        opened: { status: 'mined', ...found, steps: steps.length },
         ancestry,
-        steps: steps.map((step) => (staysOut(step) ? { ...step, run } : step)),
+        steps: steps
+          .filter((step) => !done.has(stepKey(step)))
+          .map((step) => (staysOut(step) ? { ...step, run } : step)),
       };
     } catch (error) {
       return unmined('failed', reasonOf(error));

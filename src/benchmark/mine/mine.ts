@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { Readable } from 'node:stream';
 import { type Dataset, openDataset, requireRecords, resolveMirror, rootOf } from '../../dataset/open.ts';
 import { projectKey } from '../../dataset/records/project.ts';
 import { memoized } from '../../dataset/storage/cache/memoized.ts';
@@ -15,6 +14,7 @@ import { LANGUAGES } from '../languages/table.ts';
 import { clusterJob, type TestCluster } from '../run/cluster.ts';
 import { type RunnerOptions, runnerSettings } from '../run/options.ts';
 import { withRunner } from '../run/runner.ts';
+import { clusterEvents } from './cluster-events.ts';
 import {
   type Appended,
   CorpusAppender,
@@ -32,14 +32,16 @@ import { Funnel } from './funnel.ts';
 import { noticeFilter } from './held-out/notice-filter.ts';
 import { heldOutSplit } from './held-out/split.ts';
 import { type MiningJob, type MiningTask, mineFixes, mineTickets } from './mine-projects.ts';
-import type { MiningEvent } from './outcome.ts';
+import { type MiningEvent, stepKey } from './outcome.ts';
 import { type Project, projectsToMine } from './project-list.ts';
+import { runSettings } from './run-settings.ts';
+import { shareLimit } from './share-limit.ts';
 import type { MiningClusterJob } from './spark-task.ts';
 import { readTickets } from './tickets/read.ts';
 
 export interface MineOptions extends EditOptions, RunnerOptions {
   since?: string;
-  /** Stop once this many records have been added. */
+  /** Stop once this many records have been added. The projects share it evenly. */
   limit?: number;
   dryRun?: boolean;
   /** The path of a tracker's export. */
@@ -58,11 +60,11 @@ export interface MiningResult {
   audited?: Awaited<ReturnType<typeof audit>>;
 }
 
-/** The `mine` command: appends the projects' fixes to the corpus as it finds them, audits them, and builds. */
-export async function mine(args: string[], rawOptions: MineOptions): Promise<MiningResult> {
+/** The `mine` command: appends the projects' fixes to the corpus as it finds them, audits them, and builds. It fills `funnel` as it goes. */
+export async function mine(args: string[], rawOptions: MineOptions, funnel = new Funnel()): Promise<MiningResult> {
   const root = rootOf(rawOptions);
   const options = { ...rawOptions, mirror: resolveMirror(rawOptions) };
-  const { dryRun = false, limit = Infinity } = options;
+  const { dryRun = false } = options;
   const appender = new CorpusAppender(options);
   const open = async (): Promise<Dataset> => requireRecords(await openDataset(options), '`mine`');
   // Taking the lock finishes any append that a killed run left.
@@ -70,7 +72,7 @@ export async function mine(args: string[], rawOptions: MineOptions): Promise<Min
   const { config } = dataset;
   const projects = await projectsToMine(args, config, root);
   const tickets = options.tickets === undefined ? undefined : await readTickets(root, options.tickets, config);
-  const mined: MiningResult = { funnel: new Funnel(), labelSizes: [], file: fileToAppendTo(dataset) };
+  const mined: MiningResult = { funnel, labelSizes: [], file: fileToAppendTo(dataset) };
   const known = await appender.known(dataset);
   await requireMinable(dataset, known);
   const decisions = (await Decisions.read(dataset.source)).requireReadable();
@@ -93,7 +95,6 @@ export async function mine(args: string[], rawOptions: MineOptions): Promise<Min
   };
   const exclusions = dryRun ? await withEarlier(decisions, dataset) : await appender.edit(withEarlier);
 
-  const { funnel } = mined;
   const shown = (notice: string): string => noticeFilter(projects.filter((each) => sides.mayBeHeldOut(each)))(notice);
   const report = (notice?: string): void =>
     options.onProgress?.({
@@ -105,13 +106,23 @@ export async function mine(args: string[], rawOptions: MineOptions): Promise<Min
   const runnerOptions = { ...options, sandbox: options.sandbox && !dryRun };
   const settings = { ...runnerSettings(runnerOptions, LANGUAGES, root), onNotice: report };
   const trySettings = { ...config.mine, ...settings };
-  const append = (records: NewRecord[]): Promise<Appended[]> =>
-    dryRun ? appender.admit(dataset, decisions, sides, records) : appender.append(sides, records);
+  const since = options.since ?? config.mine.since;
+  const { tested, labelled } = runSettings(config, {
+    ...settings,
+    since,
+    limit: options.limit,
+    hasTickets: tickets !== undefined,
+  });
+  const append = (found: NewRecord[]): Promise<Appended[]> => {
+    const records = found.map(({ project, record }) => ({
+      project,
+      record: { ...record, mine_settings: 'validator' in record ? tested : labelled },
+    }));
+    return dryRun ? appender.admit(dataset, decisions, sides, records) : appender.append(sides, records);
+  };
 
-  const room = (): number => limit - funnel.total('kept').all - funnel.total('candidate').all;
-
-  async function consume(events: AsyncIterable<MiningEvent>): Promise<void> {
-    for await (const event of storeEvents(sides.assign(events, onNote), { append, limit: room() })) {
+  async function consume(events: AsyncIterable<MiningEvent>, limit = Infinity): Promise<void> {
+    for await (const event of storeEvents(sides.assign(events, onNote), { append, limit })) {
       if ('outcome' in event && event.isSettled) rememberTried(root, event.project, event, trySettings);
       if ('outcome' in event && Array.isArray(event.record?.paths)) mined.labelSizes.push(event.record.paths.length);
       funnel.add(event, sides.isHeldOut(event.project));
@@ -119,10 +130,24 @@ export async function mine(args: string[], rawOptions: MineOptions): Promise<Min
     }
   }
 
+  async function mineAll(eventsOf: (tasks: MiningTask[]) => AsyncIterable<MiningEvent>): Promise<void> {
+    if (options.limit === undefined) return consume(eventsOf(tasks));
+    const found = (): number => funnel.total('kept').all + funnel.total('candidate').all;
+    await shareLimit(tasks, options.limit, async (task, share) => {
+      const { name } = task.project;
+      const before = found();
+      await consume(eventsOf([{ ...task, done: funnel.of(name)?.outcomes.map(stepKey) ?? [] }]), share);
+      const { hasEnded = true, isHeldOut } = funnel.of(name) ?? {};
+      const notice = `${name} has its share of \`--limit\`, and goes on if another project leaves room.`;
+      if (!hasEnded && !isHeldOut && found() !== options.limit) options.onProgress?.({ task: 'mine', done: 0, notice });
+      return { taken: found() - before, hasEnded };
+    });
+  }
+
   const job: MiningJob = {
     config,
     options: { ...options, retries: new Retries(report, options.retryDelayMs) },
-    since: options.since ?? config.mine.since,
+    since,
     known: new Set(known.keys),
     exclusions,
     dryRun,
@@ -132,17 +157,13 @@ export async function mine(args: string[], rawOptions: MineOptions): Promise<Min
     const noticeOnce = memoized(report, String);
     const own = { since: job.since, known: job.known, exclusions, dryRun, tickets };
     const shared: MiningClusterJob = { ...clusterJob(job.config, job.options, settings), ...own };
-    for await (const [{ project }, reply] of options.testCluster<MiningTask, MiningEvent[]>('mine', shared, tasks)) {
-      const { result, notices } =
-        'failure' in reply
-          ? { result: [{ project, opened: { status: 'failed', reason: reply.failure } }], notices: [] }
-          : reply;
-      await consume(Readable.from(result));
+    const replies = options.testCluster<MiningTask, MiningEvent[]>('mine', shared, tasks)[Symbol.asyncIterator]();
+    const onNotices = (project: Project, notices: string[]): void => {
       if (!sides.isHeldOut(project)) for (const notice of notices) noticeOnce(notice);
-      if (room() === 0) break;
-    }
-  } else if (tickets) await consume(mineTickets(tasks, job, tickets));
-  else await withRunner(settings, (runner) => consume(mineFixes(tasks, job, runner)));
+    };
+    await mineAll(clusterEvents(replies, onNotices)).finally(() => replies.return?.());
+  } else if (tickets) await mineAll((some) => mineTickets(some, job, tickets));
+  else await withRunner(settings, (runner) => mineAll((some) => mineFixes(some, job, runner)));
   options.onProgress?.({ task: 'mine', done: projects.length, total: projects.length });
 
   // Even with no new record, this notes the history of the projects that already had some.

@@ -38,10 +38,15 @@ export interface CommitOutcome {
   isSettled?: boolean;
 }
 
+/** Tells a commit or a ticket from the others of its project. */
+export function stepKey({ commit, ticket }: Pick<CommitOutcome, 'commit' | 'ticket'>): string {
+  return ticket ?? commit;
+}
+
 /** What came of opening a project. */
 export type Opened =
-  /** `language` is the name of the language in which `mine` looked for fixes. */
-  | { status: 'mined'; commits: number; language?: string }
+  /** `steps` is how many outcomes the project has in all, and `language` names the one in which `mine` looked for fixes. */
+  | { status: 'mined'; commits: number; steps: number; language?: string }
   /** `refused` is for its licence or a decision of the maintainer's, and `failed` is for a repository that could not be read. */
   | { status: 'refused' | 'failed'; reason: string };
 

@@ -1,5 +1,6 @@
 // What a language's runner is given, and what it gives back.
 
+import { distinct } from '../../dataset/text/order.ts';
 import { listed } from '../../dataset/text/phrases.ts';
 import type { Commit, ScratchHistory } from '../../dataset/upstream/history.ts';
 
@@ -46,6 +47,8 @@ export interface TestReport {
   isTemporary?: boolean;
   /** Set if this machine kept the tests from running whatever the code, as with a full disk. A limit is not that. */
   machineProblem?: string;
+  /** The version of each package that the run loaded, if the environment's description cannot list them beforehand. */
+  packages?: Record<string, string>;
   timedOut: boolean;
   /** The end of what the run printed. */
   output: string;
@@ -56,7 +59,7 @@ export interface EnvironmentDescription {
   interpreter: string;
   /** The day as of which the packages were chosen, or `undated`. Null for the machine's own packages. */
   packagesDate: string | null;
-  /** The version of each package, by its name. */
+  /** The version of each package, by its name: all those of a built environment, or those of the machine that the tests loaded. */
   packages: Record<string, string>;
   /** The packages that `packagesDate` does not hold for, because the day of their release is unknown. */
   undated: string[];
@@ -67,6 +70,12 @@ export function describePackages({ packagesDate, undated }: Omit<EnvironmentDesc
   if (packagesDate === 'undated') return 'undated packages';
   const exceptions = undated.length > 0 ? ` but for ${listed(undated, { limit: 3 })}` : '';
   return packagesDate ? `packages of ${packagesDate}${exceptions}` : "the machine's own packages";
+}
+
+/** Describes an environment in full, as in "Toy 1.0, the machine's own packages (left-pad 1.3, tap 2.0)". */
+export function describeEnvironment(environment: EnvironmentDescription): string {
+  const versions = distinct(Object.keys(environment.packages)).map((name) => `${name} ${environment.packages[name]}`);
+  return `${environment.interpreter}, ${describePackages(environment)}${versions.length > 0 ? ` (${versions.join(', ')})` : ''}`;
 }
 
 export interface TreeCheckout {

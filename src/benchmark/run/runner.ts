@@ -43,7 +43,9 @@ export function withRunner<Result>(
           yield* (await runner).environments(reference, async (environment) => {
             const run = runOnTrees(environment, reference, scratch);
             const workspace: Prepared['workspace'] = (tree) => environment.workspace(tree);
-            return { environment: environment.description, workspace, control: await run(reference.tree, tests), run };
+            const control = await run(reference.tree, tests);
+            const packages = { ...environment.description.packages, ...control.packages };
+            return { environment: { ...environment.description, packages }, workspace, control, run };
           });
         },
       });

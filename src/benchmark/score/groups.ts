@@ -1,6 +1,6 @@
 // The groups of records that `--by` scores apart.
 
-import { type Entry, ROLES, type Role, roleValues } from '../../dataset/records/record.ts';
+import { DATE_ROLES, type Entry, ROLES, type Role, roleValues } from '../../dataset/records/record.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
 import { byNumberOrText, foldedKey, groupBy } from '../../dataset/text/order.ts';
 import { didYouMean, quoted } from '../../dataset/text/phrases.ts';
@@ -16,7 +16,7 @@ export function requireGrouping(by: string, roles: Map<Role, unknown>, splits: s
 /** Gives a record's values for `--by`. Dates are grouped by year. */
 export function groupsOf(by: string | undefined, entry: Entry, split: string): string[] {
   if (by === 'split') return split === NO_SPLIT ? [] : [split];
-  const length = by === 'date' || by === 'validated' ? 4 : undefined;
+  const length = DATE_ROLES.some((role) => role === by) ? 4 : undefined;
   return ROLES.flatMap((role) => (role === by ? roleValues(entry, role) : [])).map((value) => value.slice(0, length));
 }
 

@@ -26,6 +26,7 @@ export interface ScoredRecord {
   isAudited: boolean;
   isClean: boolean;
   isSince: boolean;
+  hasAuthored: boolean;
   /** Whether the record differs from the one that was graded. */
   hasChanged: boolean;
   groups: string[];
@@ -42,7 +43,7 @@ export async function matchResults(
   const splitOf = splitReader(dataset.files);
   const isWanted = filter.where === undefined ? () => true : await compileWhere(config, filter.where, false);
   const collector = collectItems((entry, position): ScoredRecord => {
-    const { id, project, date } = entry.role;
+    const { id, project } = entry.role;
     const ids = [id, bareId(entry)].filter((each) => each !== undefined);
     const result = resultFor(ids, results);
     const caveat = config.evidence?.caveats && caveatOf(config, entry);
@@ -55,7 +56,8 @@ export async function matchResults(
       isWanted: isWanted(entry, position),
       isAudited: caveat !== undefined,
       isClean: caveat !== undefined && !isFlagged(caveat),
-      isSince: isWithinDates(date, filter),
+      isSince: isWithinDates(entry.role, filter),
+      hasAuthored: entry.role.authored !== undefined,
       hasChanged: result !== undefined && hasChanged(entry, result, results),
       groups: groupsOf(by, entry, split),
     };

@@ -39,6 +39,10 @@ export interface Score {
   unaudited: number;
   isClustered: boolean;
   filter: RecordFilter;
+  /** Whether any record has the role `authored`. */
+  hasAuthored: boolean;
+  /** How many of the records within `--since` lack that role, and so may have been written earlier. */
+  withoutAuthored: number;
   /** What was scored on. `version` is null if none is set, or if the records have changed since its release. */
   dataset: { title: string; version: string | null; snapshot: string | null; changedRelease?: string };
   findings: Finding[];
@@ -103,6 +107,8 @@ export async function score(file: string, options: ScoreOptions): Promise<Score>
     unaudited: scored.filter(({ isAudited }) => !isAudited).length,
     isClustered: coverage.roles.has('project'),
     filter,
+    hasAuthored: coverage.roles.has('authored'),
+    withoutAuthored: scored.filter(({ isSince, hasAuthored }) => isSince && !hasAuthored).length,
     dataset: { title, version, snapshot: figures.snapshot, changedRelease },
     ...unknownIds,
   };

@@ -18,7 +18,9 @@ export const mineCommand = defineCommand<MineOptions>({
   argument: new Argument('[project...]', 'OWNER/NAME or a URL; by default, `mine.projects`'),
   flags: [
     new Option('--since <date>', 'take only the commits from this day on').argParser(date),
-    new Option('--limit <n>', 'stop after this many new records').argParser(positive),
+    new Option('--limit <n>', 'stop after this many new records, shared evenly between the projects').argParser(
+      positive,
+    ),
     new Option('--dry-run', 'count the commits to try; run no test and write nothing'),
     new Option('--tickets <file>', "make a record of each ticket in a tracker's export, in place of running tests"),
     ...RUNNER_FLAGS,
@@ -29,7 +31,6 @@ export const mineCommand = defineCommand<MineOptions>({
   ],
   access: ({ dryRun }) => (dryRun ? 'reads' : 'locks-itself'),
   async run(options, projects) {
-    const mined = await (await import('../../benchmark/mine/mine.ts')).mine(projects, options);
-    return (await import('../mine-result.ts')).mineResult(mined, options);
+    return (await import('../run-mine.ts')).runMine(projects, options);
   },
 });

@@ -77,7 +77,19 @@ function aligned(rows: string[][]): string[] {
   );
 }
 
-function notesOf({ rows, by = [], withoutResult, skipped, inErrata, splits, unaudited, dataset }: Score): string[] {
+function notesOf({
+  rows,
+  by = [],
+  withoutResult,
+  skipped,
+  inErrata,
+  splits,
+  unaudited,
+  dataset,
+  filter,
+  hasAuthored,
+  withoutAuthored,
+}: Score): string[] {
   const hasAudit = rows.some(({ name }) => name === 'clean');
   const lacksInterval = [...rows, ...by.flatMap((group) => group.rows)].some(
     ({ records, low }) => records > 0 && low === null,
@@ -97,6 +109,10 @@ function notesOf({ rows, by = [], withoutResult, skipped, inErrata, splits, unau
     hasAudit &&
       unaudited > 0 &&
       `${counted(unaudited, 'record is', 'records are')} not audited, and so not among the unflagged.`,
+    filter.since &&
+      hasAuthored &&
+      withoutAuthored > 0 &&
+      `Since ${filter.since}, ${counted(withoutAuthored, 'record has', 'records have')} no author date, and may have been written earlier.`,
     lacksInterval && 'A row whose records are all from one project has no interval.',
     dataset.changedRelease &&
       `The records have changed since the release ${dataset.changedRelease}, so no version is named.`,
@@ -114,6 +130,7 @@ function sentenceOf({
   splits,
   dataset: { title, version, snapshot, changedRelease },
   isClustered,
+  hasAuthored,
 }: Score): string {
   const row = rows.at(-1);
   if (!row || row.rate === null) return 'No record is left to score.';
@@ -123,7 +140,7 @@ function sentenceOf({
   const records = counted(row.records, row.name.startsWith('clean') ? 'unflagged record' : 'record');
   const interval = intervalOf(row);
   const method = isClustered ? '95% interval, clustered by project' : '95% interval';
-  const scope = `${splits ? `in ${splitNames(splits.scored)}, ` : ''}${describeFilter(filter) || 'of all dates'}`;
+  const scope = `${splits ? `in ${splitNames(splits.scored)}, ` : ''}${describeFilter(filter, hasAuthored) || 'of all dates'}`;
   const leftOut =
     row.skipped > 0
       ? ` This leaves out ${counted(row.skipped, 'more record', 'more records')} that could not be graded.`

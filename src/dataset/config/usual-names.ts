@@ -14,6 +14,7 @@ export const USUAL_NAMES: Record<Role, string[]> = {
   license: ['license', 'licence', 'license_id', 'licence_id', 'spdx', 'spdx_id', 'repo_license'],
   licenseFile: ['license_file', 'licence_file', 'license_path', 'licence_path'],
   date: ['date', 'committed_at', 'created_at', 'commit_date', 'commit_time', 'timestamp'],
+  authored: ['authored_at'],
   validated: ['validated_at'],
   granularity: ['granularity'],
   language: ['language', 'lang', 'programming_language'],

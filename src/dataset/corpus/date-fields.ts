@@ -1,5 +1,5 @@
 import type { Config } from '../config/config.ts';
-import type { Entry } from '../records/record.ts';
+import { DATE_ROLES, type Entry } from '../records/record.ts';
 import { isIsoDate } from './dates.ts';
 
 /** Whether a record's value for a top-level field is a date. */
@@ -7,10 +7,10 @@ export type DateFieldTest = (entry: Entry, name: string) => boolean;
 
 /**
  * Makes the test by which the datasheet calls a field a date. The value must be ISO 8601 text, as Parquet's dates and
- * timestamps are once read, or else have been read whole as the record's `date` or `validated` role.
+ * timestamps are once read, or else have been read whole as one of the record's `DATE_ROLES`.
  */
 export function dateFieldTest({ roles }: Config): DateFieldTest {
-  const readWhole = (['date', 'validated'] as const).filter((role) => {
+  const readWhole = DATE_ROLES.filter((role) => {
     const setting = roles[role];
     return typeof setting !== 'object' || setting.match === undefined;
   });

@@ -95,6 +95,12 @@ export function findLayout(
     if (setting !== undefined) return configuredBindings(role, setting, keys);
     // A known schema's patches apply to its own commit column, and not to one that the config names instead.
     if ((role === 'patch' || role === 'testPatch') && !usesKnownCommit) return [];
+    // A config that takes the author's date as the record's date leaves no second date to compare it with.
+    if (
+      role === 'authored' &&
+      configuredBindings('date', roles.date ?? false, keys)[0]?.from.some((name) => roleByName(name) === role)
+    )
+      return [];
     const known = schema?.roles[role];
     const from =
       known !== undefined && keys.includes(known) ? [known] : keys.filter((_, index) => usualRoles[index] === role);

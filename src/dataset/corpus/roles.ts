@@ -1,7 +1,7 @@
 import type { Config } from '../config/config.ts';
 import { CITATION_ROLES } from '../records/citation.ts';
 import { projectAt, projectKey, repositoryOfPage } from '../records/project.ts';
-import { type Entry, type Fields, ROLES, type Role, type Value } from '../records/record.ts';
+import { DATE_ROLES, type Entry, type Fields, ROLES, type Role, type Value } from '../records/record.ts';
 import { DatasheetError } from '../text/failure.ts';
 import { distinct, foldedKey, groupBy } from '../text/order.ts';
 import { quoted } from '../text/phrases.ts';
@@ -120,7 +120,7 @@ function readRole(binding: Binding, fields: Fields, position: Position, dates: D
     text = text === undefined ? tidy : `${text}/${tidy}`;
   }
   if (text !== undefined && match) text = extract(text, match, role, position);
-  if (text === undefined || (role !== 'date' && role !== 'validated')) return text;
+  if (text === undefined || !DATE_ROLES.includes(role)) return text;
 
   const day = utcDay(text, dates);
   if (typeof day === 'string') return day;

@@ -1,5 +1,6 @@
 import { UnreadableDateError } from '../corpus/unreadable-date.ts';
 import { combine } from '../records/collector.ts';
+import { DATE_ROLES } from '../records/record.ts';
 import { DatasheetError } from '../text/failure.ts';
 import { quoted } from '../text/phrases.ts';
 import { showPlace } from '../text/position.ts';
@@ -14,7 +15,7 @@ export async function inferDateOrder(corpus: Corpus, ambiguous: UnreadableDateEr
   if (!/\d{4}/.test(ambiguous.text)) throw ambiguous;
   const firstErrorWith = (order: 'dmy' | 'mdy'): Promise<UnreadableDateError | undefined> => {
     const config = { ...corpus.config, dates: { ...corpus.config.dates, order } };
-    return countRecords({ ...corpus, config, roles: ['date', 'validated'] }, combine({})).then(
+    return countRecords({ ...corpus, config, roles: DATE_ROLES }, combine({})).then(
       () => undefined,
       (error) => (error instanceof UnreadableDateError ? error : Promise.reject(error)),
     );

@@ -49,7 +49,7 @@ export interface Feed {
    */
   byRoles(roles: readonly Role[], visit: Visit): void;
   /**
-   * Visits one record for each group whose `date` and `validated` roles agree in their years. The records with the
+   * Visits one record for each group whose `DATE_ROLES` agree in their years. The records with the
    * earliest and latest days are visited too, so those days are exact.
    */
   byYears(visit: Visit): void;

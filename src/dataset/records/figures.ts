@@ -58,6 +58,8 @@ export interface Mined {
   changedTests: Portion;
   features: Portion;
   fromTickets: Portion;
+  /** A row for each `NAME=VALUE` in the records' `mine_settings`. Absent if no record states any. */
+  settings?: Row[];
 }
 
 /** The records that another corpus has too. */

@@ -18,6 +18,7 @@ export const ROLES = [
   'license',
   'licenseFile',
   'date',
+  'authored',
   'validated',
   'granularity',
   'language',
@@ -39,10 +40,13 @@ export const ROLES = [
 /** What a field means to this tool, whatever the corpus calls it. */
 export type Role = (typeof ROLES)[number];
 
+/** The roles whose values are read as UTC days. The scanner takes them in this order. */
+export const DATE_ROLES: readonly Role[] = ['date', 'validated', 'authored'];
+
 /** A parsed record, together with its value for each role. */
 export interface Entry {
   fields: Fields;
-  /** The value of each role that the record fills. `date` and `validated` are UTC days, as YYYY-MM-DD. */
+  /** The value of each role that the record fills. The `DATE_ROLES` are UTC days, as YYYY-MM-DD. */
   role: Partial<Record<Role, string>>;
   /** The columns that each role was read from. Records with the same keys share one object. */
   columns: Partial<Record<Role, string[]>>;

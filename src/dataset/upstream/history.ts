@@ -21,6 +21,8 @@ export interface Commit {
   times: number[];
   /** The committer time in ISO 8601, in the committer's own zone. */
   committedAt: string;
+  /** The author time in ISO 8601, in the author's own zone. */
+  authoredAt: string;
   message: string;
 }
 
@@ -92,6 +94,7 @@ export class History {
       parents: all(/^parent (\w+)$/gm),
       times: all(/^(?:author|committer) .* (\d+) \S+$/gm).map(Number),
       committedAt: isoTime(all(/^committer .* (\d+ \S+)$/gm)[0]),
+      authoredAt: isoTime(all(/^author .* (\d+ \S+)$/gm)[0]),
       message: (/^encoding /m.test(header) ? await this.#decodedMessage(object.id) : message).trim(),
     };
   }

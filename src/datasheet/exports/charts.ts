@@ -1,6 +1,6 @@
 import { scaleLinear } from 'd3-scale';
 import { CHARTS } from '../../dataset/config/output-files.ts';
-import type { Figures, Row } from '../../dataset/records/figures.ts';
+import type { Figures, Row, WindowRow } from '../../dataset/records/figures.ts';
 import { counted, listed } from '../../dataset/text/phrases.ts';
 import { formatCompact, formatNumber, formatPercent } from '../figures/format-numbers.ts';
 import { recordsOf } from '../figures/rows.ts';
@@ -78,6 +78,10 @@ function yearChart({ byYear, windows, dates, records: total }: Figures): Chart |
     // The oldest window starts at the left edge, so its label goes below the bracket instead of to its left.
     return [bar, from ? label(start - 8, level, text, 'end') : label(start, level + 14, text)];
   });
+  const barsWithin = ({ from, to }: WindowRow): number =>
+    recordsOf(byYear.filter(({ value }) => value >= (from ?? value) && value <= (to ?? value)));
+  if (windows.some((window) => window.records !== barsWithin(window)))
+    brackets.push(label(RIGHT, 312, 'The brackets go by author date, where that is earlier.', 'end'));
   return {
     alt,
     svg: svg(320, 'Records by year', alt, [

@@ -42,7 +42,7 @@ interface Subject {
 /** The `explain` command: returns a figure's value, its definition and the records behind it. */
 export async function explain(name: string, options: FiguresOptions & FilterOptions = {}): Promise<Explanation> {
   const opened = requireRecords(await openDataset(options), '`explain`');
-  const { dataset, figures, sets, comparisons, filter } = await computeMatching(opened, options);
+  const { dataset, figures, sets, comparisons, filter, hasAuthored } = await computeMatching(opened, options);
   const path = figurePath(name);
   if (filter && path[0] === 'releases')
     throw new DatasheetError('bad-usage', 'A release keeps no records to choose from. Leave out the filter.');
@@ -53,7 +53,7 @@ export async function explain(name: string, options: FiguresOptions & FilterOpti
       ? 'the records that it picks'
       : `all ${withCommas(subject.figures.records)} records${subject.scopePhrase}`;
     const denominator = value === null ? 'It has no value here.' : `The denominator of a share is ${whole}.`;
-    const restriction = filter ? ` Only the records ${describeFilter(filter)} are counted.` : '';
+    const restriction = filter ? ` Only the records ${describeFilter(filter, hasAuthored)} are counted.` : '';
     return { figure: figureName(path), value, definition: `${text}${restriction} ${denominator}` };
   };
   if (path[0] === 'overlap' && path[1] !== undefined) {

@@ -18,10 +18,10 @@ export async function figures(options: FiguresOptions & FilterOptions): Promise<
 export async function computeMatching(
   dataset: Dataset,
   options: FilterOptions,
-): Promise<ComputedFigures & { filter?: RecordFilter }> {
+): Promise<ComputedFigures & { filter?: RecordFilter; hasAuthored: boolean }> {
   const whole = await computeFigures(await withStoredLicenses(dataset));
   const filter = hasFilter(options) ? await readFilter(options, whole.dataset.config, whole.figures) : undefined;
   const computed = filter ? await computeFigures(whole.dataset, { part: { filter, of: whole.figures } }) : whole;
   for (const { message } of computed.comparisons.findings) options.onNote?.(message);
-  return { ...computed, filter };
+  return { ...computed, filter, hasAuthored: whole.coverage.roles.has('authored') };
 }

@@ -26,8 +26,6 @@ test('a dry run writes nothing, and its funnel says what became of each project'
   const args = ['a/one', 'a/missing', 'fork/one', 'a/gpl', 'gone/x', '--dry-run', '--since', '2024-01-03'];
   const { stdout } = await folder.ok(...MINE_TICKETS, ...upstream.flags, ...args);
   expect(stdout.split('\n')).toEqual([
-    expect.stringMatching(/^Files for each of 2 tickets/),
-    expect.stringContaining('#'),
     'a/one: 2 tickets, mentioned in 2 commits',
     '      2  would be kept',
     'a/missing: could not be read: the mirror has no such repository',
@@ -35,6 +33,8 @@ test('a dry run writes nothing, and its funnel says what became of each project'
     '      2  already a record, here or from another copy of the code',
     expect.stringMatching(/^a\/gpl: not mined: .*GPL-3.0/),
     'gone/x: not mined: under `removed` in datasheet.yaml',
+    expect.stringMatching(/^Files for each of 2 tickets/),
+    expect.stringContaining('#'),
     'A real run would add 2 records.',
     '',
   ]);
@@ -47,7 +47,7 @@ test.each(['2024-02-30', '2024-01', 'yesterday'])('`--since %s` is refused', asy
 
 test('`--limit` stops, and the next run goes on after a line that has no line end', async () => {
   const folder = withTickets({ 'datasheet.yaml': NO_TEXTS, 'oracles.jsonl': JSON.stringify(record(1)) });
-  const { all } = await folder.ok(...MINE_TICKETS, ...upstream.flags, 'a/one', 'a/two', '--limit', '2');
+  const { all } = await folder.ok(...MINE_TICKETS, ...upstream.flags, 'a/one', '--limit', '2');
   expect(all).toContain('Stopped at `--limit 2`');
   expect(idsIn(folder)).toEqual(['r1', ...idsOf('a/one', [1, 2])]);
 

@@ -11,8 +11,10 @@ export function addCommits(upstream, repo, commits) {
   const isNew = !upstream.has(`${repo}.git`);
   if (isNew) upstream.git('init', '-q', '--bare', '--template=', cwd);
   const data = (content) => `data ${Buffer.byteLength(content)}\n${content}\n`;
-  const stream = commits.flatMap(({ message, files, day }, index) => [
-    `commit refs/heads/main\ncommitter Ann Author <ann@mail.org> ${1704067200 + (day ?? index) * 86400} +0000\n`,
+  const stream = commits.flatMap(({ message, files, day, authorDay }, index) => [
+    'commit refs/heads/main\n',
+    authorDay === undefined ? '' : `author Ann Author <ann@mail.org> ${1704067200 + authorDay * 86400} +0200\n`,
+    `committer Ann Author <ann@mail.org> ${1704067200 + (day ?? index) * 86400} +0000\n`,
     data(message),
     index === 0 && !isNew ? 'from refs/heads/main^0\n' : '',
     ...Object.entries(files).map(([path, content]) =>

@@ -76,6 +76,12 @@ describe('mining on a cluster', () => {
     expect(requests.map(({ action }) => action)).toEqual(['start', 'next', 'stop']);
   });
 
+  test('gives a share that one project cannot use to the next', async () => {
+    const args = ['a/missing', 'a/one', 'a/two', '--dry-run', '--limit', '2'];
+    const { projects } = await mineOnCluster(folderToMine(), args);
+    expect(projects.map(({ counts }) => counts.candidate)).toEqual([undefined, 1, 1]);
+  });
+
   test('keeps what has returned if Spark dies, and splits it on the driver alone', async () => {
     const folder = folderToMine({
       'datasheet.yaml': 'mine: { heldOut: 0.999999 }\npromises: { heldOut: private.jsonl }\n',

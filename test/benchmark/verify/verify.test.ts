@@ -31,7 +31,13 @@ const newFile = (path, text) => {
 describe.runIf(canRunTests)('verify', () => {
   let python: string;
   beforeAll(() => {
-    python = plainPython().command;
+    const { command, site } = plainPython();
+    python = command;
+    site.write({
+      'pluggy-9.1.dist-info/RECORD': 'pluggy/__init__.py,,\n',
+      'Ini_Config-9.2.egg-info/top_level.txt': 'iniconfig\n',
+      'unused-1.0.dist-info/RECORD': 'pluggy/unused.py,,\n',
+    });
   });
   const flags = (upstream) => ['--python', python, ...upstream.flags];
   const verify = ({ folder, upstream }, ...args) => folder.json('verify', '--no-install', ...flags(upstream), ...args);
@@ -62,7 +68,7 @@ describe.runIf(canRunTests)('verify', () => {
       reason: expect.any(String),
       interpreter: expect.stringMatching(/^Python 3/),
       packagesDate: null,
-      packages: {},
+      packages: { pluggy: '9.1', 'ini-config': '9.2' },
       undated: [],
     });
     expect(dataset.folder.read('DATASHEET.md')).toMatch(

@@ -35,6 +35,33 @@ test('the scanner counts the marks as the plain reader does', async () => {
   expect(Object.values(figures.mined).map((part) => part.records)).toEqual([7, 3, 1, 1]);
 });
 
+test('the page states the settings that the records carry, and counts the others as unknown', async () => {
+  const { folder, page } = await built(
+    [
+      ADDED,
+      { ...ADDED, mine_settings: 'since=2024-01-01; limit=5; licenses=MIT,ISC; features=false' },
+      { ...ADDED, mine_settings: 'since=any; limit=5; limit=6; tests=<b>' },
+      { ...TICKET, mine_settings: 'since=2024-01-01; features=true' },
+      { mine_settings: 'since=1999-01-01' },
+    ],
+    'mine: { since: 2020-02-02 }',
+  );
+  const rows = (label) =>
+    Array.from(
+      page.matchAll(new RegExp(`^\\| ${label} +\\| (.+?) +\\| +(\\d+)`, 'gm')),
+      ([, value, count]) => `${value}: ${count}`,
+    );
+  expect(rows('Commit dates')).toEqual(['2024-01-01 or later: 2', 'Any: 1', 'Unknown: 1']);
+  expect(rows('Records in one run')).toEqual([expect.stringMatching(/^At most 5.*: 2$/), 'Unknown: 2']);
+  expect(rows('Licences allowed')).toEqual(['MIT or ISC: 1', 'Unknown: 3']);
+  expect(rows('Commits taken for features')).toEqual(['Left out: 1', 'Unknown: 2']);
+  expect(rows('Tests tried')).toEqual(['Unknown: 3']);
+  expect((await measured(folder)).figures).toEqual((await plainly(folder)).figures);
+  expect((await folder.json('explain', 'mined.settings')).records).toHaveLength(3);
+  await folder.ok('check');
+  expect((await built([ADDED])).page).toContain('The records do not say with which settings');
+});
+
 test('a corpus without marks says nothing of mining, whatever its fields are called', async () => {
   const { folder, page, asks } = await built([{ validator: 'pytest', kind: 'feature', paths: ['a'], ticket: 'T-1' }]);
   expect(page + folder.read('datasheet.lock.json')).not.toMatch(/mined|ticket's/i);

@@ -9,10 +9,12 @@ import { type FailureContext, failureOutcome, failureSchema } from './failure-ou
 import { lastError } from './script.ts';
 
 const eventSchema = failureSchema.extend({
-  event: z.enum(['found', 'started', 'report', 'unloaded', 'foreign', 'finished']),
+  event: z.enum(['found', 'started', 'report', 'unloaded', 'foreign', 'finished', 'packages']),
   id: z.string().default(''),
   names: z.array(z.string()).default([]),
   unknownMarks: z.array(z.string()).default([]),
+  // These reach a record, and the tests could write any text here.
+  packages: z.record(z.string().regex(/^[a-z\d-]+$/), z.string().regex(/^[\w.+!]+$/)).optional(),
   isSkipped: z.boolean().optional(),
 });
 type Event = z.output<typeof eventSchema>;
@@ -62,6 +64,7 @@ export function readReport(lines: string, exit: Exit, context: FailureContext): 
       }),
     ),
     problem: problem ?? ofKind('unloaded').map(({ id, why }) => `${id} cannot be loaded: ${why}`)[0],
+    packages: ofKind('packages')[0]?.packages,
     timedOut: exit.exceeded === 'time',
     output: exit.output,
   };

@@ -33,7 +33,8 @@ export class PytestEnvironment implements Environment {
     this.description = {
       interpreter: `Python ${version}`,
       packagesDate: setup.packagesDate,
-      packages,
+      // The machine's other packages are the user's own business. A run reports those that it loaded.
+      packages: setup.packagesDate === null ? {} : packages,
       undated: setup.undated ?? [],
     };
   }
@@ -81,6 +82,7 @@ export class PytestEnvironment implements Environment {
         changedModules: modules.map(({ name }) => name),
         libraries: interpreter.libraries,
         isBuilt: this.#setup.build !== undefined,
+        namesPackages: isReference && this.#setup.packagesDate === null,
         keepsWarningFilters,
         ignoresConftest,
       },
@@ -140,6 +142,7 @@ function merged(a: TestReport, b: TestReport): TestReport {
     problem: a.problem ?? b.problem,
     isTemporary: a.isTemporary || b.isTemporary,
     machineProblem: a.machineProblem ?? b.machineProblem,
+    packages: { ...a.packages, ...b.packages },
     timedOut: a.timedOut || b.timedOut,
     output: a.output + b.output,
   };

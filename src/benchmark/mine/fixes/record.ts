@@ -117,6 +117,7 @@ export function minedRecord(input: MinedFix): Fields {
     parent: parent.id,
     commit_url: commitUrl(url, commit.id),
     committed_at: commit.committedAt,
+    authored_at: commit.authoredAt,
     parent_at: parent.committedAt,
     subject: candidate.subject,
     module: fix.module,

@@ -1,7 +1,7 @@
 import type { Config } from '../../../dataset/config/config.ts';
 import type { ScratchHistory } from '../../../dataset/upstream/history.ts';
 import { changeKey, commitKey } from '../../../datasheet/for-benchmark.ts';
-import { describePackages } from '../../run/environment.ts';
+import { describeEnvironment } from '../../run/environment.ts';
 import { fixTrees } from '../../run/fix-trees.ts';
 import { SEEDS } from '../../run/flip-rule.ts';
 import type { Language } from '../../run/language.ts';
@@ -69,7 +69,7 @@ export async function tryCandidate(
     fix,
     ...flipped,
     validatedAt: new Date().toISOString().replace(/\.\d+Z$/, '+00:00'),
-    validator: `corpus-datasheet mine: ${which} tests, ${SEEDS.length} runs, ${environment.interpreter}, ${describePackages(environment)}`,
+    validator: `corpus-datasheet mine: ${which} tests, ${SEEDS.length} runs, ${describeEnvironment(environment)}`,
   });
   // It is not remembered as tried: the record says so, and if that is discarded, the fix must be found again.
   return { outcome: 'kept', record };

@@ -62,9 +62,14 @@ export class Sides {
       if ('opened' in event) {
         const { project, ancestry } = event;
         const commits = Array.from(ancestry?.parents.keys() ?? [], commitKey);
-        const isHeldOut = this.#decide(project, ancestry && { ...ancestry, commits });
+        // A project that a limit paused is opened again, and must stay on its side.
+        const earlier = this.#opened.get(projectKey(project.name));
+        const isHeldOut = earlier?.isHeldOut ?? this.#decide(project, ancestry && { ...ancestry, commits });
         isRefused = !isHeldOut && commits.some((commit) => this.#known.heldOut.commits.has(commit));
-        this.#opened.set(projectKey(project.name), { isHeldOut: isHeldOut || isRefused, root: ancestry?.root });
+        this.#opened.set(projectKey(project.name), {
+          isHeldOut: isHeldOut || isRefused,
+          root: ancestry?.root ?? earlier?.root,
+        });
         if (isRefused) onNote?.(ON_BOTH_SIDES);
         yield { project, opened: isRefused ? { status: 'refused', reason: ON_BOTH_SIDES } : event.opened };
       } else if (!isRefused) yield event;

@@ -26,6 +26,7 @@ export function ticketRecord({ project, url, license, licenseFile, match }: Tick
     license_file: licenseFile,
     commit: last.id,
     committed_at: new Date(committedAt(last) * 1000).toISOString().replace('.000Z', '+00:00'),
+    authored_at: commits.map(({ authoredAt }) => authoredAt).reduce((a, b) => (Date.parse(b) < Date.parse(a) ? b : a)),
     ticket: ticket.id,
     spec_source: 'ticket',
     spec: match.title,

@@ -1,6 +1,6 @@
 import type { Binding } from '../../corpus/layout.ts';
 import { MINING_FIELDS } from '../../records/mined.ts';
-import type { Role } from '../../records/record.ts';
+import { DATE_ROLES, type Role } from '../../records/record.ts';
 import { HOST_READS, NUMBER, OTHER_LIST, OTHER_TEXT, TEXT, TEXT_LIST } from './protocol.ts';
 import type { Subscriptions } from './subscriptions.ts';
 
@@ -9,12 +9,12 @@ export interface ShapePlan {
   /** A key that two shapes share if their records fill the same roles from the same columns, and have the same `MINING_FIELDS`. */
   layout: string;
   /**
-   * The plan as WebAssembly reads it: seven lists of fields, each written as its length and then the fields' indexes.
+   * The plan as WebAssembly reads it: eight lists of fields, each written as its length and then the fields' indexes.
    * - List 1: the fields whose values define a `BY_ROLES` group.
-   * - List 2: the fields whose values define a `BY_YEARS` group, together with the periods of the next two.
-   * - Lists 3 and 4: the `date` field and the `validated` field.
-   * - List 5: the `MINING_FIELDS`. Their values divide a `BY_YEARS` group only on a line that may be marked as mined.
-   * - Lists 6 and 7: the fields that make up the id and the fingerprint.
+   * - List 2: the fields whose values define a `BY_YEARS` group, together with the periods of the next three.
+   * - Lists 3 to 5: the field of each of the `DATE_ROLES`.
+   * - List 6: the `MINING_FIELDS`. Their values divide a `BY_YEARS` group only on a line that may be marked as mined.
+   * - Lists 7 and 8: the fields that make up the id and the fingerprint.
    */
   words: number[];
   /** The indexes of the fields that `abridge` must keep whole. */
@@ -23,7 +23,6 @@ export interface ShapePlan {
   readAsDates: number[];
 }
 
-const DATE_ROLES: readonly Role[] = ['date', 'validated'];
 /** The roles that identify a project. Either can be derived from the other, and they select the side table's row. */
 const PROJECT_ROLES: readonly Role[] = ['project', 'url'];
 /** The roles with long values, which are shortened unless a collector asks for them. */

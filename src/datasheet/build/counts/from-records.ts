@@ -63,5 +63,8 @@ export const fromRecords: CountSource = {
 /** Reading the dates may need a day and month order that only the main pass finds. */
 function withoutDates(dataset: Dataset): Dataset {
   const { config } = dataset;
-  return { ...dataset, config: { ...config, roles: { ...config.roles, date: false, validated: false } } };
+  return {
+    ...dataset,
+    config: { ...config, roles: { ...config.roles, date: false, authored: false, validated: false } },
+  };
 }

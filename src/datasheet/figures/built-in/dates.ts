@@ -1,6 +1,7 @@
 import { reportFailure } from '../../../dataset/failures.ts';
 import type { Collector } from '../../../dataset/records/collector.ts';
 import type { PartFigures, Row, WindowRow } from '../../../dataset/records/figures.ts';
+import { earliestDay } from '../../../dataset/records/record-filter.ts';
 import { DatasheetError } from '../../../dataset/text/failure.ts';
 import { foldedKey } from '../../../dataset/text/order.ts';
 import type { Dates } from '../date-collector.ts';
@@ -13,6 +14,7 @@ import { defineRows } from './by-role.ts';
 
 const collector = (): Collector<Dates, Dates> => dateCollector;
 const WINDOWS = ['thisYear', 'twoYears', 'threeYears', 'older'];
+const BY_AUTHOR_DATE = 'A record that has an earlier author date goes by that.';
 
 export const snapshotFigure = defineFigure({
   collector,
@@ -78,7 +80,7 @@ function windowsOf(dates: Dates, context: FigureContext): WindowRow[] | null {
   const year = Number(snapshotOf(dates, context)?.slice(0, 4));
   const window = (value: WindowRow['value'], from: number | null, to: number | null): WindowRow => ({
     value,
-    ...portion(recordsWithin(dates.years, from, to), context.records),
+    ...portion(recordsWithin(dates.earliestYears, from, to), context.records),
     from,
     to,
   });
@@ -115,11 +117,11 @@ function defineWindows([name = '']: string[], { figures }: DefinitionContext): F
   if (!row)
     return aboutRecordsWith(
       'date',
-      "The records dated in the snapshot's year, since the year before, since two years before, and earlier.",
+      `The records dated in the snapshot's year, since the year before, since two years before, and earlier. ${BY_AUTHOR_DATE}`,
     );
   return {
-    text: `The records dated ${describeYears(row)}, in UTC.`,
-    covers: ({ role }) => isYearWithin(Number(role.date?.slice(0, 4)), row.from, row.to),
+    text: `The records dated ${describeYears(row)}, in UTC. ${BY_AUTHOR_DATE}`,
+    covers: ({ role }) => isYearWithin(Number(earliestDay(role)?.slice(0, 4)), row.from, row.to),
   };
 }
 

@@ -17,10 +17,7 @@ export async function withFilter<State, Result>(
 ): Promise<Collector<State, Result>> {
   if (!filter) return collector;
   const matches = filter.where === undefined ? () => true : await compileWhere(config, filter.where, isSet);
-  return filterRecords(
-    (entry, position) => isWithinDates(entry.role.date, filter) && matches(entry, position),
-    collector,
-  );
+  return filterRecords((entry, position) => isWithinDates(entry.role, filter) && matches(entry, position), collector);
 }
 
 export async function compileWhere(config: Config, where: string, isSet: boolean): Promise<RecordTest> {

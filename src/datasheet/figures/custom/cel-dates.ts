@@ -51,7 +51,7 @@ export function rewriteDates(
 /** Whether a node names a role or a figure that is always a day, as YYYY-MM-DD. */
 function isDay(node: ASTNode): boolean {
   const name = pathOf(node)?.join('.') ?? '';
-  return /^(role\.(date|validated)|((splits|sets|releases)\..+\.)?(snapshot|dates\.(first|last)))$/.test(name);
+  return /^(role\.(date|authored|validated)|((splits|sets|releases)\..+\.)?(snapshot|dates\.(first|last)))$/.test(name);
 }
 
 /** Whether a node is a text that spells a whole date. Digits and dots alone may be a number or a version. */

@@ -32,6 +32,7 @@ import { type FieldGroups, groupFields } from './fields/groups.ts';
 import { describeFields, type FieldEntry } from './fields/meanings.ts';
 import { Prose } from './load.ts';
 import { type ReleaseRow, releaseRows } from './release-rows.ts';
+import { type SelectionRow, selectionRows } from './selection.ts';
 import { forTables } from './table/distinct-records.ts';
 
 /**
@@ -48,6 +49,8 @@ export interface View extends Figures {
     roles: Record<Role, { records: number; columns: string[] } | null>;
     fields: FieldEntry[];
     fieldGroups: FieldGroups;
+    /** The settings with which the mined records say that they were selected. */
+    selection: SelectionRow[];
     /** While DATASHEET.md is rendered, this lacks the tables that the maintainer's templates print. */
     breakdowns: Breakdown[];
     /** Whether `summary` has given the corpus's size already. True only while the built-in datasheet template runs. */
@@ -163,6 +166,7 @@ export function makeView(inputs: ViewInputs): View {
       fields,
       fieldGroups: groupFields(fields, figures, config, coverage),
       breakdowns: breakdowns(figures, config, coverage),
+      selection: selectionRows(figures),
       hasSummary: false,
       schema: knownSchema(figures.fields.map(({ value }) => value))?.name ?? null,
       hasLanguageLists,

@@ -210,6 +210,9 @@ custom:
         const write = (all) => folder.write({ 'oracles.jsonl': all.map((each) => `{"date": ${each}}\n`).join('') });
         expect((await expectAgreement(write(dates))).figures.records).toBe(40);
         await expectAgreement(write([...dates, bad]));
+        const pairs = [...dates, bad].map((each, index) => `{"date": ${dates[index % 7]}, "authored_at": ${each}}\n`);
+        for (const some of [pairs.slice(0, -1), pairs])
+          await expectAgreement(folder.write({ 'oracles.jsonl': some.join('') }));
       }),
       { numRuns },
     );

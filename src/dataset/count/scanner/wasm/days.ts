@@ -8,11 +8,11 @@ const DAY_MINUTES = 24 * 60;
 export const T = 0x54;
 const Z = 0x5a;
 
-/** The earliest and the latest month seen so far, first for the `date` role and then for `validated`. */
-const MONTH_RANGES = memory.data(16, 4);
+/** The earliest and the latest month seen so far, for each of the three `DATE_ROLES`. */
+const MONTH_RANGES = memory.data(24, 4);
 
 export function resetMonthRanges(): void {
-  for (let roleIndex = 0; roleIndex < 2; roleIndex++) {
+  for (let roleIndex = 0; roleIndex < 3; roleIndex++) {
     store<i32>(MONTH_RANGES + 8 * roleIndex, 1 << 30);
     store<i32>(MONTH_RANGES + 8 * roleIndex, 0, 4);
   }
@@ -22,7 +22,7 @@ resetMonthRanges();
 /**
  * Returns the date's period, which is the number to group it by, or -1 if its format is not recognised. Two dates share
  * a period only if they are on the same UTC day, or are in the same year and neither can be the earliest or the latest
- * date. `roleIndex` is 0 for `date` and 1 for `validated`.
+ * date. `roleIndex` is the role's place in `DATE_ROLES`.
  */
 export function periodOf(field: Field, roleIndex: i32): i64 {
   if (field.type === NUMBER) return epochDay(field.start, field.end);

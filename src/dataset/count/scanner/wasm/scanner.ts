@@ -80,10 +80,15 @@ function countRecord(shape: Group, wantedReasons: i32): bool {
   const yearFields = nextList(roleFields);
   const dateField = nextList(yearFields);
   const validatedField = nextList(dateField);
-  const miningFields = nextList(validatedField);
+  const authoredField = nextList(validatedField);
+  const miningFields = nextList(authoredField);
   const roleGroup = countBy(BY_ROLES, shape, layout, appendValues(nextSignature + 8, roleFields));
   const yearsEnd = appendValues(nextSignature + 8, yearFields);
-  const periodsEnd = appendPeriod(appendPeriod(yearsEnd, dateField, 0), validatedField, 1);
+  const periodsEnd = appendPeriod(
+    appendPeriod(appendPeriod(yearsEnd, dateField, 0), validatedField, 1),
+    authoredField,
+    2,
+  );
   // Another program's `validator` may differ in every record, and must not make a group of each.
   countBy(BY_YEARS, shape, layout, mayBeMined(miningFields) ? appendValues(periodsEnd, miningFields) : periodsEnd);
   const keyFields = nextList(miningFields);

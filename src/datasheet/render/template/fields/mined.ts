@@ -29,6 +29,11 @@ const TICKET_GROUPS = {
   'commits, paths': 'The commits whose messages mention the ticket, oldest first, and the files that they changed',
 };
 
+const SHARED_FIELDS = {
+  authored_at: "When the change was written, by git's author date. Of several commits, the earliest counts",
+  mine_settings: 'The settings of the run of `mine` that selected the record',
+};
+
 const KIND = '`feature` where a mined commit adds something new, and does not repair something';
 
 /**
@@ -38,6 +43,7 @@ const KIND = '`feature` where a mined commit adds something new, and does not re
 export function minedMeanings({ mined, records }: PartFigures): Record<string, string> {
   const tickets = mined?.fromTickets.records ?? 0;
   return {
+    ...(mined && SHARED_FIELDS),
     ...(mined?.byTests.records && { kind: KIND }),
     ...(tickets > 0 && { ...(tickets === records ? TICKET_MEANINGS : MIXED_MEANINGS), ...TICKET_FIELDS }),
   };

@@ -1,23 +1,50 @@
-import type { MineOptions, MiningResult } from '../benchmark/mine/mine.ts';
+import { Funnel } from '../benchmark/mine/funnel.ts';
+import { type MineOptions, type MiningResult, mine } from '../benchmark/mine/mine.ts';
 import { labelSizes } from '../benchmark/mine/tickets/label-sizes.ts';
 import { isFlagged } from '../dataset/records/evidence.ts';
 import { DatasheetError } from '../dataset/text/failure.ts';
 import { counted, withCommas } from '../dataset/text/phrases.ts';
+import type { SharedOptions } from './command.ts';
 import { editResult } from './edit-result.ts';
-import { funnelLines } from './funnel-lines.ts';
+import { type FunnelWording, projectLines, remainingLines } from './funnel-lines.ts';
 import type { CommandResult } from './result.ts';
 
+/** Runs the miner. It may take days, so each project's funnel is printed as it ends, and the rest after an interrupt. */
+export async function runMine(projects: string[], options: MineOptions & SharedOptions): Promise<CommandResult> {
+  const wording = wordingOf(options);
+  const funnel = new Funnel((project) => options.onLines(projectLines(project, wording)));
+  options.onInterrupt(() => {
+    const added = counted(funnel.total('kept').all, 'record');
+    const summary = [
+      options.dryRun
+        ? 'Interrupted.'
+        : `Interrupted after adding ${added}. Run the command again to go on, audit and build.`,
+    ];
+    const { summary: notes, details } = editResult(remainingLines(funnel, wording), undefined, {
+      ...funnel.toJson(),
+      interrupted: true,
+    });
+    return { ok: false, notes, summary, details };
+  });
+  return mineResult(await mine(projects, options, funnel), options);
+}
+
+function wordingOf({ tickets, dryRun }: MineOptions): FunnelWording {
+  return { unit: tickets === undefined ? 'commit' : 'ticket', dryRun };
+}
+
 /** Reports a run of the miner. A project that could not be read fails it only under `--strict`, or if all did. */
-export function mineResult(mined: MiningResult, { dryRun, tickets, strict, limit }: MineOptions): CommandResult {
+function mineResult(mined: MiningResult, options: MineOptions): CommandResult {
+  const { dryRun, tickets, strict, limit } = options;
   const { funnel, audited } = mined;
   const sizes = tickets !== undefined && mined.labelSizes.length > 0 ? labelSizes(mined.labelSizes) : undefined;
   const flagged = audited?.caveats.filter(isFlagged).length;
   const lines = [
-    ...(sizes?.lines ?? []),
-    ...funnelLines(funnel, tickets === undefined ? 'commit' : 'ticket', dryRun),
+    ...remainingLines(funnel, wordingOf(options)),
     ...(funnel.total('kept').all + funnel.total('candidate').all === limit
       ? [`Stopped at \`--limit ${limit}\`, so the counts above are only of what came before.`]
       : []),
+    ...(sizes?.lines ?? []),
     totalLine(mined, dryRun && (tickets === undefined ? 'commits' : 'tickets')),
     ...(flagged ? [`The audit flagged ${counted(flagged, 'new record')}: see caveats.jsonl.`] : []),
   ];
