@@ -12,8 +12,8 @@ export const mineSchema = z
     since: day.optional().describe('Commits from before this day are not mined.'),
     tests: z
       .enum(['added', 'changed'])
-      .default('added')
-      .describe('Which tests of a commit to run: those that it added, or also those that it changed.'),
+      .default('changed')
+      .describe('Which tests of a commit to run: only those that it added, or also those that it changed.'),
     features: z.boolean().default(false).describe('Keep commits that add a feature, with `kind: feature`.'),
     // Numbers in the config arrive as text. `z.coerce` would also read `true` as 1, and hold out everything.
     heldOut: z

@@ -144,7 +144,7 @@ export const configSchema = z
           .int('must be a whole number')
           .min(1, 'must be at least 1')
           .default(5)
-          .describe('A commit that changes more files is a large change.'),
+          .describe('A commit that changes more files is a large change. `mine` keeps no fix with more source files.'),
       })
       .prefault({}),
     mine: mineSchema.prefault({}),

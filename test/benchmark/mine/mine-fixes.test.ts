@@ -36,7 +36,7 @@ const HISTORY = [
   DOCUMENTED,
   change('Return one\n\nSigned-off-by: Ann Author <ann@mail.org>', 'plain', moduleText(1), FLIPS),
   change('Fix it for some seeds', 'seeded', moduleText('0 + 1'), BY_SEED),
-  change('Add g', 'grown', `${moduleText(2)}\ndef g():\n    return 1\n`, { g: 'm.g() == 1' }),
+  change('Grow g', 'grown', `${moduleText(2)}\ndef g():\n    return 1\n`, { g: 'm.g() == 1' }),
   change('Fix nothing', 'same', moduleText('1 + 1'), { same: 'm.f() == 2' }),
   change('refactor: tidy', 'tidy', moduleText(1), FLIPS),
   { message: 'Fix two', files: { 'pkg/tidy.py': '', 'pkg/same.py': '', 'pkg/fast.c': '', ...testOf('tidy', {}) } },

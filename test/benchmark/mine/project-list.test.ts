@@ -75,7 +75,7 @@ test('having no project is an error that shows an example', async () => {
 });
 
 test('the settings have defaults, and the share is a number from 0 to 1', () => {
-  expect(parseConfig('').mine).toEqual({ tests: 'added', features: false, heldOut: 0 });
+  expect(parseConfig('').mine).toEqual({ tests: 'changed', features: false, heldOut: 0 });
   expect(parseConfig('mine: { heldOut: .25 }').mine.heldOut).toBe(0.25);
   for (const share of ['20', '-0.1', '20%', 'true', 'held.jsonl', '""'])
     expect(() => parseConfig(`mine: { heldOut: ${share} }`), share).toThrow('must be a number from 0 to 1');

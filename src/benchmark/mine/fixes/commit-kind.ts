@@ -6,11 +6,11 @@ const KIND = '(?:docs?|documentation|style|sty|lint|fmt|refactor(?:ing)?|ref|rev
 const LABEL = new RegExp(`^(?:${KIND}(?:\\([^)]*\\))?!?:|\\[${KIND}\\])`, 'i');
 const CAPITAL_LABEL = /^(DOCS?|STY)\b/;
 /** Such as `parser: ` or `[parser] `. */
-const AREA = /^(?:[\w./()-]+:|\[[^\]]*\])\s+/;
+export const AREA = /^(?:[\w./()-]+:|\[[^\]]*\])\s+/;
 const REVERT = /^revert(s|ed|ing)?\b(?! to\b)/i;
 /** git's note, directly under the subject. Further down it may be that of one commit in a squashed message. */
 const REVERT_NOTE = /^.*\s+This reverts commit [\da-f]{7}/;
-const SAYS_FIX = /\b((bug|hot)?fix(e[sd]|ing)?|bugs?|crash(es)?|regression|correct(ly|ed|s)?)\b/i;
+export const SAYS_FIX = /\b((bug|hot)?fix(e[sd]|ing)?|bugs?|crash(es)?|regression|correct(ly|ed|s)?)\b/i;
 
 const VERB = '(?:add|apply|applie|run|use|update|improve|expand|clarify|tweak|clean ?up|more|minor|some)(?:e?d|s)?';
 const DOCS = '(?:docs?|documentation|docstrings?|comments|readme|changelog)';

@@ -6,12 +6,14 @@ import { fixTrees } from '../../run/fix-trees.ts';
 import { SEEDS } from '../../run/flip-rule.ts';
 import type { Language } from '../../run/language.ts';
 import type { Runner } from '../../run/runner.ts';
+import { changelogEntries } from '../changelog.ts';
 import type { OpenProject } from '../open-project.ts';
 import type { CommitOutcome } from '../outcome.ts';
 import type { Project } from '../project-list.ts';
 import type { Candidate } from './candidates.ts';
 import { findFlips } from './flips.ts';
 import { describeFix, minedRecord } from './record.ts';
+import { statedFeature } from './stated-feature.ts';
 import { testsToRun } from './tests-to-run.ts';
 
 export interface CandidateContext extends Pick<Config['mine'], 'tests' | 'features'>, Pick<OpenProject, 'licenseAt'> {
@@ -35,6 +37,8 @@ export async function tryCandidate(
   if (known.has(commitKey(commit.id))) return { outcome: 'duplicate' };
   const wanted = await testsToRun(history, reader, candidate, context.tests);
   if (!wanted) return { outcome: 'no-new-test' };
+  const asFeature = statedFeature(candidate.subject, await changelogEntries(history, parent.id, commit.id));
+  if (asFeature && !context.features) return { outcome: 'feature', reason: asFeature };
   const fix = await describeFix(history, reader, candidate);
   if (!fix) return { outcome: 'unusable' };
   if (known.has(changeKey(fix.fingerprint))) return { outcome: 'duplicate' };
@@ -68,6 +72,7 @@ export async function tryCandidate(
     candidate,
     fix,
     ...flipped,
+    isFeature: flipped.isFeature || asFeature !== undefined,
     validatedAt: new Date().toISOString().replace(/\.\d+Z$/, '+00:00'),
     validator: `corpus-datasheet mine: ${which} tests, ${SEEDS.length} runs, ${describeEnvironment(environment)}`,
   });
