@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { pythonSource } from '../../../../src/benchmark/languages/python/source/reader.ts';
 import { findCandidates } from '../../../../src/benchmark/mine/fixes/candidates.ts';
 import { mayBeFix } from '../../../../src/benchmark/mine/fixes/commit-kind.ts';
-import { historyOf } from '../commits.ts';
+import { candidatesOf, historyOf } from '../commits.ts';
 
 test('commits that change source and tests are screened, newest first', async () => {
   let version = 0;
@@ -27,6 +27,19 @@ test('commits that change source and tests are screened, newest first', async ()
   // The commit with the wrong date does not hide its parent.
   expect(await outcomes('2024-01-04')).toEqual([4, ...newest]);
   expect(await outcomes('2030-01-01')).toEqual([0]);
+});
+
+test('a comment, a docstring or a version bump is no second source', async () => {
+  const about = (version, rest) => `"""Version ${version}."""\n__version__ = "${version}"\n${rest}\n`;
+  const history = historyOf(
+    ...[about(1, 'MIN_VERSION = 1'), about(2, 'MIN_VERSION = 1  # noqa'), about(3, 'MIN_VERSION = 2')].map((text, index) => ({
+      files: { 'pkg/__init__.py': text, 'pkg/a.py': `x = ${index}\n`, 'test_a.py': `${index}` },
+    })),
+  );
+  expect((await candidatesOf(history)).map(({ sourceFiles }) => sourceFiles)).toEqual([
+    ['pkg/a.py'],
+    ['pkg/__init__.py', 'pkg/a.py'],
+  ]);
 });
 
 test.each([

@@ -63,7 +63,7 @@ test('a fingerprint depends on the edit and on where it is, and not on the rest 
     return fingerprint([{ ...texts, ...pythonSource.compare(texts) }]);
   };
   const vendored = (text) => `# Vendored\nimport os\n${text}def h(): pass\n`.replaceAll('\n', '\r\n');
-  expect(of(0)).toMatch(/^[\da-f]{16}$/);
+  expect(of(0)).toBe('d9c29e3da9ea4440');
   expect(of(0, vendored)).toBe(of(0));
   expect(new Set([of(0), of(1), of(2), of(0, undefined, 'n += 3')]).size).toBe(4);
 });

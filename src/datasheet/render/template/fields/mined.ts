@@ -26,6 +26,9 @@ const MIXED_MEANINGS = {
 const TICKET_GROUPS = {
   'id, fingerprint': "The record's identifier, and a digest by which a second copy is recognised",
   'ticket, matched_by': "The ticket's id in its tracker, and what matched it with its commits",
+};
+
+const TICKET_PATHS_GROUP = {
   'commits, paths': 'The commits whose messages mention the ticket, oldest first, and the files that they changed',
 };
 
@@ -34,25 +37,51 @@ const SHARED_FIELDS = {
   mine_settings: 'The settings of the run of `mine` that selected the record',
 };
 
+/** What Goldset's fields, and two more, mean in a corpus that has records with the granularity `files`. */
+const SEVERAL_FILES_MEANINGS = {
+  module: 'The import path of the changed code. Empty in a `files` record',
+  granularity: 'Whether the record holds one function, a whole file, or the diff of several files',
+  source_before: 'The code with the defect. Empty in a `files` record',
+  source_after: 'The code once fixed. Empty in a `files` record',
+  paths: 'In a `files` record, the source files that the fix changed',
+  fix_diff: 'In a `files` record, the diff of its `paths` from `parent` to `commit`',
+};
+
+const SEVERAL_FILES_GROUPS = {
+  'module, unit, units_changed':
+    "The changed file's import path if there is one such file, the function under test if one was singled out, and all the changed units",
+  'granularity, spec_source': `${SEVERAL_FILES_MEANINGS.granularity}, and where its spec is from`,
+  'source_before, source_after': 'The code with the defect, and once fixed. Empty in a `files` record',
+};
+
 const KIND = '`feature` where a mined commit adds something new, and does not repair something';
 
 /**
  * Returns the meanings of the fields that `mine` adds to the Goldset schema, or uses in another sense. Any corpus may
  * have a field named `kind` or `paths`, so these apply only where some record is marked as mined.
  */
-export function minedMeanings({ mined, records }: PartFigures): Record<string, string> {
+export function minedMeanings(figures: PartFigures): Record<string, string> {
+  const { mined, records } = figures;
   const tickets = mined?.fromTickets.records ?? 0;
   return {
     ...(mined && SHARED_FIELDS),
     ...(mined?.byTests.records && { kind: KIND }),
     ...(tickets > 0 && { ...(tickets === records ? TICKET_MEANINGS : MIXED_MEANINGS), ...TICKET_FIELDS }),
+    ...(hasDiffs(figures) && SEVERAL_FILES_MEANINGS),
+    ...(hasDiffs(figures) && tickets > 0 && { paths: "The files that a ticket's commits changed, or the source files of a `files` record" }),
   };
 }
 
-/** Returns the fields of tickets' records that share a row of the field table, as `KnownSchema.groups` does. */
-export function minedGroups({ mined, records }: PartFigures): Record<string, string> {
+/** Returns the fields of mined records that share a row of the field table, as `KnownSchema.groups` does. */
+export function minedGroups(figures: PartFigures): Record<string, string> {
+  const { mined, records } = figures;
+  const ofDiffs = hasDiffs(figures) ? SEVERAL_FILES_GROUPS : undefined;
   const tickets = mined?.fromTickets.records ?? 0;
-  if (tickets === 0) return {};
+  if (tickets === 0) return { ...ofDiffs };
   const { commit } = tickets === records ? TICKET_MEANINGS : MIXED_MEANINGS;
-  return { ...TICKET_GROUPS, 'commit, committed_at': `${commit}, and when it was made` };
+  return { ...TICKET_GROUPS, ...(ofDiffs ?? TICKET_PATHS_GROUP), 'commit, committed_at': `${commit}, and when it was made` };
+}
+
+function hasDiffs({ fields, byGranularity }: PartFigures): boolean {
+  return fields.some(({ value }) => value === 'fix_diff') && (byGranularity ?? []).some(({ value }) => value === 'files');
 }
