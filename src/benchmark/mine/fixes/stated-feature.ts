@@ -40,6 +40,8 @@ function announcesFeature(summary: string): boolean {
   if (DEPRECATES.test(summary) || NEW_ABILITY.test(summary)) return true;
   if (MESSAGE.test(summary) && BETTER.test(summary)) return true;
   // Only what is added counts, so `Add a mode, with tests` is a feature.
-  const added = ADDS.exec(summary)?.at(-1)?.split(/[,;(+&]| (?:and|with) /, 1)[0];
+  const added = ADDS.exec(summary)
+    ?.at(-1)
+    ?.split(/[,;(+&]| (?:and|with) /, 1)[0];
   return added !== undefined && !REPAIR.test(added);
 }

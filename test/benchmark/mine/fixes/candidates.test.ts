@@ -32,9 +32,11 @@ test('commits that change source and tests are screened, newest first', async ()
 test('a comment, a docstring or a version bump is no second source', async () => {
   const about = (version, rest) => `"""Version ${version}."""\n__version__ = "${version}"\n${rest}\n`;
   const history = historyOf(
-    ...[about(1, 'MIN_VERSION = 1'), about(2, 'MIN_VERSION = 1  # noqa'), about(3, 'MIN_VERSION = 2')].map((text, index) => ({
-      files: { 'pkg/__init__.py': text, 'pkg/a.py': `x = ${index}\n`, 'test_a.py': `${index}` },
-    })),
+    ...[about(1, 'MIN_VERSION = 1'), about(2, 'MIN_VERSION = 1  # noqa'), about(3, 'MIN_VERSION = 2')].map(
+      (text, index) => ({
+        files: { 'pkg/__init__.py': text, 'pkg/a.py': `x = ${index}\n`, 'test_a.py': `${index}` },
+      }),
+    ),
   );
   expect((await candidatesOf(history)).map(({ sourceFiles }) => sourceFiles)).toEqual([
     ['pkg/a.py'],

@@ -34,7 +34,8 @@ test('the entries that a commit adds are read with their sections', async () => 
     { files: { 'CHANGELOG.md': '## 1.1\n### Added\n- Old\n### Fixed\n- Older\n' } },
     {
       files: {
-        'CHANGELOG.md': '## 1.1\r\n### Added\r\n- Old\r\n- Tabs, in\r\n  any place\r\n### Fixed\r\n- Ends\r\n- Older\r\n',
+        'CHANGELOG.md':
+          '## 1.1\r\n### Added\r\n- Old\r\n- Tabs, in\r\n  any place\r\n### Fixed\r\n- Ends\r\n- Older\r\n',
         'changelog.d/12.feature.rst': 'Like this:\n',
         'docs/changes.rst': '1.1\n---\n\nBug fixes:\n\n* Words\n\nDeprecated\n~~~~~~~~~~\n\nLines\n',
         'pkg/news/feed.py': 'x = 1\n',

@@ -68,7 +68,8 @@ export function minedMeanings(figures: PartFigures): Record<string, string> {
     ...(mined?.byTests.records && { kind: KIND }),
     ...(tickets > 0 && { ...(tickets === records ? TICKET_MEANINGS : MIXED_MEANINGS), ...TICKET_FIELDS }),
     ...(hasDiffs(figures) && SEVERAL_FILES_MEANINGS),
-    ...(hasDiffs(figures) && tickets > 0 && { paths: "The files that a ticket's commits changed, or the source files of a `files` record" }),
+    ...(hasDiffs(figures) &&
+      tickets > 0 && { paths: "The files that a ticket's commits changed, or the source files of a `files` record" }),
   };
 }
 
@@ -79,9 +80,15 @@ export function minedGroups(figures: PartFigures): Record<string, string> {
   const tickets = mined?.fromTickets.records ?? 0;
   if (tickets === 0) return { ...ofDiffs };
   const { commit } = tickets === records ? TICKET_MEANINGS : MIXED_MEANINGS;
-  return { ...TICKET_GROUPS, ...(ofDiffs ?? TICKET_PATHS_GROUP), 'commit, committed_at': `${commit}, and when it was made` };
+  return {
+    ...TICKET_GROUPS,
+    ...(ofDiffs ?? TICKET_PATHS_GROUP),
+    'commit, committed_at': `${commit}, and when it was made`,
+  };
 }
 
 function hasDiffs({ fields, byGranularity }: PartFigures): boolean {
-  return fields.some(({ value }) => value === 'fix_diff') && (byGranularity ?? []).some(({ value }) => value === 'files');
+  return (
+    fields.some(({ value }) => value === 'fix_diff') && (byGranularity ?? []).some(({ value }) => value === 'files')
+  );
 }
