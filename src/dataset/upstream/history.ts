@@ -163,7 +163,7 @@ export class History {
   /** Returns the unified diff of these text files between two trees. */
   diff(from: string, to: string, paths: string[]): Promise<string> {
     const options = ['-r', '--patch', '--text', '--full-index', '--no-renames'];
-    return this.#git.text(['diff-tree', ...options, from, to, '--', ...paths.map((path) => `:(literal)${path}`)]);
+    return this.#git.text(['diff-tree', ...options, from, to, '--', ...paths]);
   }
 
   /** Finds the nearest tag before a commit that has a digit in its name, and counts the commits since. */

@@ -26,7 +26,8 @@ test.runIf(canRunTests)('a fix across two files is a record whose diff `audit` a
   const folder = new Folder();
   folder.env = { PATH: process.env.PATH, HOME: process.env.HOME, ...installsNothing() };
   const flags = ['--no-install', '--python', plainPython().command, ...upstream.flags];
-  await folder.ok('mine', 'a/lib', ...flags);
+  const { projects } = await folder.json('mine', 'a/lib', ...flags);
+  expect(projects[0].outcomes).toEqual([expect.objectContaining({ outcome: 'kept' })]);
   const [record] = recordsIn(folder);
   expect(record).toMatchObject({ granularity: 'files', paths: ['pkg/a.py', 'pkg/b.py'], module: '', source_after: '' });
   expect(folder.read('DATASHEET.md')).toContain('A `files` record holds the diff');
