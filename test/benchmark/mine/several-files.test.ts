@@ -32,7 +32,7 @@ test.runIf(canRunTests)('a fix across two files is a record whose diff `audit` a
   expect(record).toMatchObject({ granularity: 'files', paths: ['pkg/a.py', 'pkg/b.py'], module: '', source_after: '' });
   expect(folder.read('DATASHEET.md')).toContain('A `files` record holds the diff');
 
-  const edited = (id, from, to) => ({ ...record, id, fix_diff: record.fix_diff.replace(from, to) });
+  const edited = (id, from, to) => ({ ...record, id, fingerprint: id, fix_diff: record.fix_diff.replace(from, to) });
   folder.write({
     'oracles.jsonl': [edited('a-redacted', 'ann@mail.org', '[redacted]'), edited('b-wrong', '+B = 1', '+B = 5')],
   });
