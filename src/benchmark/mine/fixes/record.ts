@@ -117,7 +117,6 @@ export function minedRecord(input: MinedFix): Fields {
     parent: parent.id,
     commit_url: commitUrl(url, commit.id),
     committed_at: commit.committedAt,
-    authored_at: commit.authoredAt,
     parent_at: parent.committedAt,
     subject: candidate.subject,
     module: fix.module,
@@ -133,6 +132,7 @@ export function minedRecord(input: MinedFix): Fields {
     fail_to_pass: tests,
     validated_at: input.validatedAt,
     validator: input.validator,
+    authored_at: commit.authoredAt,
     ...(input.isFeature && { kind: 'feature' }),
   };
 }

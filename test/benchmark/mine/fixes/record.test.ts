@@ -39,7 +39,7 @@ test('a record has one documented function, or else the file, byte for byte', as
     testFile: 'test_a.py',
   };
   const record = minedRecord(input);
-  expect(Object.keys(record)).toEqual(Object.keys(knownSchema(Object.keys(record)).meanings));
+  expect(Object.keys(record)).toEqual([...Object.keys(knownSchema(Object.keys(record)).meanings), 'authored_at']);
   expect(record).toMatchObject({
     id: `acme__widget-${candidate.commit.id.slice(0, 8)}`,
     commit_url: `https://git.example.com/acme/widget/commit/${candidate.commit.id}`,
