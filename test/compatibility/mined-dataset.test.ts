@@ -30,10 +30,11 @@ describe('a dataset that aaec436 mined and verified', () => {
     await folder.commit().ok('check', '--strict');
   });
 
-  test('gets no new flag from another audit', async () => {
+  test('gets no new flag from another audit, but for the statements that were not checked', async () => {
     const folder = minedDataset();
     await folder.ok('audit', ...upstream.flags);
-    expect((await folder.json('figures')).caveats).toMatchObject({ audited: 3, flagged: 0 });
+    const { audited, byFlag } = (await folder.json('figures')).caveats;
+    expect([audited, byFlag.map(({ value }) => value)]).toEqual([3, ['shipped', 'thin-statement']]);
   });
 
   test('has its killed edit finished, and its withheld records restored byte for byte', async () => {

@@ -9,12 +9,14 @@ import {
   type Caveat,
   caveatFor,
   commitsDigest,
+  statementDigest,
 } from '../../dataset/records/evidence.ts';
 import type { Commit, History } from '../../dataset/upstream/history.ts';
 import { MissingObject } from '../../dataset/upstream/repository.ts';
 import { fixInCommit, fixInCommits, fixInPatch, revertedFixes } from './audit-fix.ts';
-import { auditRecord, type RecordAudit } from './audit-record.ts';
+import { auditRecord, type RecordAudit, withTaskFlags } from './audit-record.ts';
 import { aboutRecord, type CitedRecord } from './cited.ts';
+import { codeInCommit, codeInPatches } from './fairness/changed-code.ts';
 import type { AuditedFix } from './fix.ts';
 import { tracePaths } from './path-statuses.ts';
 
@@ -37,7 +39,7 @@ type Found = Map<CitedRecord, RecordAudit | MissingObject>;
 
 /**
  * Audits one project's records. Skips those already audited at the same upstream commit with the same `maxFiles` and format.
- * Without a history, every record is flagged as unreachable.
+ * Without a history, every record is flagged as unreachable. A record's patch is judged either way.
  */
 export async function auditProject(
   records: CitedRecord[],
@@ -48,7 +50,7 @@ export async function auditProject(
   const todo = records.filter((record) => {
     const known = caveatFor(evidence, record, record.role);
     if (!head || known?.upstream !== head.id || known.flags.includes('unreachable')) return true;
-    return known.maxFiles !== maxFiles || known.format !== CAVEAT_FORMAT;
+    return known.maxFiles !== maxFiles || known.format !== CAVEAT_FORMAT || known.statementDigest !== statedAs(record);
   });
   const found = history && head ? await auditReachable(todo, history, head, maxFiles) : undefined;
 
@@ -62,9 +64,10 @@ export async function auditProject(
     else
       caveats.push({
         id,
-        ...result,
+        ...(await withTaskFlags(result, record, () => codeInPatches(record))),
         ...about,
         ...commits,
+        statementDigest: statedAs(record),
         upstream: head?.id ?? null,
         maxFiles,
         format: CAVEAT_FORMAT,
@@ -105,7 +108,10 @@ async function auditReachable(records: CitedRecord[], clone: History, head: Comm
     });
     const project = { history, statuses, maxFiles, reverted: await revertedFixes(history, fixes) };
     await limit.map(fixes, async ([record, fix]) => {
-      found.set(record, await auditRecord(record, fix, project).catch(keepMissing));
+      const audited = auditRecord(record, fix, project).then((result) =>
+        fix.patched ? result : withTaskFlags(result, record, () => codeInCommit(record, fix, history)),
+      );
+      found.set(record, await audited.catch(keepMissing));
     });
     return found;
   } finally {
@@ -119,6 +125,10 @@ async function withCommits(record: CitedRecord, clone: History): Promise<Reachab
   );
   if (!cited || !listed.every((commit) => commit !== undefined)) return undefined;
   return { record, cited, commits: record.commits ? listed : [cited] };
+}
+
+function statedAs({ statement, role }: CitedRecord): string | undefined {
+  return statement && statementDigest(role);
 }
 
 function keepMissing(error: unknown): MissingObject {

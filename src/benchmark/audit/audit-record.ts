@@ -4,6 +4,8 @@ import { distinct } from '../../dataset/text/order.ts';
 import type { ScratchHistory } from '../../dataset/upstream/history.ts';
 import { moduleFile } from '../languages/module-file.ts';
 import type { CitedRecord } from './cited.ts';
+import type { ChangedCode } from './fairness/changed-code.ts';
+import { taskFlags } from './fairness/task-flags.ts';
 import type { AuditedFix } from './fix.ts';
 import { mismatches } from './mismatches.ts';
 import type { PathStatuses } from './path-statuses.ts';
@@ -14,7 +16,7 @@ import type { PathStatuses } from './path-statuses.ts';
 const MERGE_SUBJECT =
   /^(auto[- ]?)?merged?:? (pull request|pr\b|(remote(-tracking)? )?branch|tag |commit |in |from |with |into |of |#\d|\S+\.?$|\S+ (into|to|from) \S+$)/i;
 
-export type RecordAudit = Pick<Caveat, 'flags' | 'filesChanged' | 'paths' | 'mismatches'>;
+export type RecordAudit = Pick<Caveat, 'flags' | 'filesChanged' | 'paths' | 'mismatches' | 'evidence'>;
 
 interface AuditContext {
   history: ScratchHistory;
@@ -68,6 +70,18 @@ export async function auditRecord(
     paths,
     ...(mismatched.length > 0 && { mismatches: mismatched }),
   };
+}
+
+/** Adds the flags that compare a record's statement with its code, if it has both. */
+export async function withTaskFlags(
+  found: RecordAudit,
+  { statement }: CitedRecord,
+  readCode: () => Promise<ChangedCode | undefined>,
+): Promise<RecordAudit> {
+  const code = statement && (await readCode());
+  if (!code) return found;
+  const evidence = taskFlags(statement, code);
+  return { ...found, flags: FLAGS.filter((flag) => found.flags.includes(flag) || flag in evidence), evidence };
 }
 
 /**

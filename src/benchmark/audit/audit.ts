@@ -42,7 +42,7 @@ export async function audit({
   const dataset = requireRecords(await asWriter(root, options, () => openDataset(options)), '`audit`');
   const { config } = dataset;
   const caveatOf = (record: CitedRecord): Caveat | undefined => caveatFor(config.evidence, record, record.role);
-  const cited = await citedRecords(dataset, (role) => role !== 'spec', { skipsUncited: only !== undefined });
+  const cited = await citedRecords(dataset, () => true, { skipsUncited: only !== undefined });
   const records = only ? cited.filter((record) => only(record, caveatOf(record) !== undefined)) : cited;
   const projects = [...groupBy(records, ({ project }) => projectKey(project)).values()];
 
@@ -109,16 +109,13 @@ export async function audit({
   });
 
   const audited = caveatsOf(records);
-  if (
-    options.mirror &&
-    audited.length > 0 &&
-    unaudited.size === 0 &&
-    audited.every(({ upstream }) => upstream === null)
-  ) {
-    throw new DatasheetError(
-      'bad-usage',
-      'The mirror has none of the repositories. Give the folder that holds them, as OWNER/NAME.',
-    );
+  const isAllAbsent = audited.length > 0 && unaudited.size === 0 && audited.every(({ upstream }) => upstream === null);
+  if (options.mirror && isAllAbsent) {
+    const message = 'The mirror has none of the repositories. Give the folder that holds them, as OWNER/NAME.';
+    // Patches are judged without their repositories. That is worth saving, unless it would replace a fuller audit.
+    const wasReachable = records.some(({ digest }) => config.evidence?.caveats?.get(digest)?.upstream);
+    if (wasReachable || !audited.some(({ evidence }) => evidence)) throw new DatasheetError('bad-usage', message);
+    options.onNote?.(message);
   }
   if (failures.length === 0) for (const caveat of unclear) results.set(caveat.digest, caveat);
   return asWriter(root, options, async () => {

@@ -15,6 +15,7 @@ import type { Position } from '../../dataset/text/position.ts';
 import { History } from '../../dataset/upstream/history.ts';
 import type { Retries } from '../../dataset/upstream/retries.ts';
 import { computeFigures } from '../../datasheet/for-benchmark.ts';
+import { statementOf } from './fairness/statement.ts';
 import type { FixDiff } from './fix-diff.ts';
 
 /** The parts of a record that can be checked against its repository. */
@@ -34,6 +35,8 @@ export interface CitedRecord extends AboutRecord {
   /** The items of the role `passToPass`. Absent if the record has no such list, which is not the same as an empty one. */
   passToPass?: string[];
   role: Entry['role'];
+  /** The text that `tasks` hands out. Set only if the role `spec` is kept. */
+  statement?: string;
   /**
    * The commit's date as the record writes it. Absent if the record's date is of something else, like a pull request.
    */
@@ -94,6 +97,7 @@ export async function citedRecords(
       ...lists,
       fixDiff: fixDiffOf(entry),
       role: kept,
+      statement: keepsRole('spec') ? statementOf(entry)?.text : undefined,
       committedAt,
       authoredAt,
     };

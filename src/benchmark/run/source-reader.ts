@@ -45,13 +45,18 @@ export interface FailingTests {
   names: string[];
 }
 
+/** Separates lines that do not follow each other, such as two hunks of a diff. */
+export const GAP = '\n\0\n';
+
 /** What can be told of some lines of code, such as those that a diff adds. */
 export interface Fragment {
-  /** The lines without comments and documentation, and with every string emptied. */
+  /** The lines without comments, documentation and imports. */
   code: string;
-  /** Each string's fixed parts, which lie between its placeholders. `isError` marks the wording of an error or warning. */
-  strings: { parts: string[]; isError: boolean }[];
-  /** The names that the lines define for other code to use, such as functions, attributes and optional parameters. */
+  /** The lines without comments, documentation and the wording of errors and warnings. It is only for comparing two versions. */
+  logic: string;
+  /** The fixed parts of the strings, which lie between their placeholders. */
+  strings: string[];
+  /** The names that the lines offer to other code: of functions, attributes, optional parameters and raised errors. */
   defined: string[];
   /** The names that the lines take from other code. */
   used: string[];

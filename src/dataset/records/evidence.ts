@@ -2,6 +2,11 @@ import { itemsIn } from './list-text.ts';
 import type { Entry, Role } from './record.ts';
 import { recordDigest, valueDigest } from './record-digest.ts';
 
+/** The flags that compare a record's statement with its fix and its tests. */
+export const TASK_FLAGS = ['unstated-detail', 'fix-in-statement', 'thin-statement', 'message-only'] as const;
+
+export type TaskFlag = (typeof TASK_FLAGS)[number];
+
 export const FLAGS = [
   'large-change',
   'merge-subject',
@@ -10,6 +15,7 @@ export const FLAGS = [
   'citation-mismatch',
   'unreachable',
   'reverted',
+  ...TASK_FLAGS,
   'shipped',
 ] as const;
 
@@ -33,7 +39,7 @@ export interface AboutRecord {
 type RecordDigests = Pick<AboutRecord, 'digest' | 'patchDigest'>;
 
 /** The roles that are read to find a record's evidence. */
-export const EVIDENCE_ROLES: readonly Role[] = ['patch', 'testPatch', 'commits', 'passToPass'];
+export const EVIDENCE_ROLES: readonly Role[] = ['patch', 'testPatch', 'commits', 'passToPass', 'spec', 'subject'];
 
 /** Computes the digests that tie evidence to a record as it is now read. */
 export function recordDigests(entry: Entry): RecordDigests {
@@ -59,6 +65,11 @@ export function commitsDigest({ commits }: Entry['role']): string | undefined {
   return commits === undefined ? undefined : valueDigest(commits);
 }
 
+/** Hashes the roles that a record's statement may come from. */
+export function statementDigest({ spec, subject }: Entry['role']): string {
+  return valueDigest([spec ?? null, subject ?? null]);
+}
+
 /** Finds a record's stored caveat, unless it has lapsed. */
 export function caveatFor(
   evidence: Evidence | undefined,
@@ -66,6 +77,7 @@ export function caveatFor(
   role: Entry['role'],
 ): Caveat | undefined {
   const caveat = evidenceFor(evidence?.caveats, digests);
+  if (caveat?.evidence && caveat.statementDigest !== statementDigest(role)) return undefined;
   return caveat?.commitsDigest === commitsDigest(role) ? caveat : undefined;
 }
 
@@ -96,13 +108,17 @@ export interface Caveat extends AboutRecord {
   paths: Record<string, string>;
   /** What differs between the record and upstream. Set only with the flag `citation-mismatch`. */
   mismatches?: string[];
+  /** The text that earned each of the `TASK_FLAGS`. Absent if the record was not checked for them. */
+  evidence?: Partial<Record<TaskFlag, string[]>>;
+  /** Set only if the record has a statement. The evidence lapses once `spec` or `subject` is set otherwise. */
+  statementDigest?: string;
   /** The tip of the default branch that was looked at. */
   upstream: string | null;
   maxFiles: number;
   format?: number;
 }
 
-/** The format of a caveat whose audit looked for reverts. One of format 1 still counts, until `audit` replaces it. */
+/** The format of a caveat whose audit looked for reverts and the `TASK_FLAGS`. One of format 1 still counts, until `audit` replaces it. */
 export const CAVEAT_FORMAT = 2;
 
 export interface TestResult {

@@ -50,6 +50,8 @@ export interface Caveats {
   byUpstream: Row[];
   /** The records whose audit was made by a release that did not look for reverts. */
   uncheckedForReverts: number;
+  /** The records whose statement was compared with their fix and their tests. */
+  statementsChecked: number;
 }
 
 /** The records that say that `mine` wrote them. `changedTests` and `features` are among `byTests`. */

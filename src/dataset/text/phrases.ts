@@ -22,8 +22,13 @@ export function listed(items: readonly string[], { limit = Infinity, joiner = 'a
  * cut in two would no longer be recognised.
  */
 export function quoted(value: string): string {
+  return `"${shortened(value)}"`;
+}
+
+/** Masks the email addresses in a text, and cuts it if it is long. */
+export function shortened(value: string): string {
   const masked = maskAddresses(value.slice(0, 1000));
-  return `"${masked.length > 120 ? `${masked.slice(0, 120)}…` : masked}"`;
+  return masked.length > 120 ? `${masked.slice(0, 120)}…` : masked;
 }
 
 /** Makes text safe for a terminal or a public log: one line, with no email address and no control character. */

@@ -5,6 +5,7 @@ import type { Role } from '../../dataset/records/record.ts';
 import type { Code } from '../../dataset/report/finding.ts';
 import { clearCaches } from '../../dataset/storage/cache/folders.ts';
 import { Decisions } from '../../dataset/storage/formats/decisions.ts';
+import { EVIDENCE_FILES, formatEvidence } from '../../dataset/storage/formats/evidence.ts';
 import type { Edit } from '../../dataset/storage/write/edit.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
 import { distinct } from '../../dataset/text/order.ts';
@@ -95,6 +96,7 @@ async function moveRecords(options: WithholdOptions, edit: Edit | undefined): Pr
     else await addWithheldErratum(dataset, moves, errata, named.length > 0 ? 'byName' : 'byLicense');
     await errata.save(edit);
     await applyMoves(edit, dataset, withheld, selection, moves);
+    if (!options.restore) dropQuotingCaveats(dataset, moves, edit);
     // The cache may have one of these records as the example.
     if (!options.restore) clearCaches('counts');
   }
@@ -114,6 +116,16 @@ async function moveRecords(options: WithholdOptions, edit: Edit | undefined): Pr
   const byHandError = dropByHandError(found);
   if (byHandError && moves.length === 0) throw byHandError;
   return { moves, rebuilt: byHandError ?? (await rebuildAfterEdit(options, { mayBeEmpty: moves.length > 0 })) };
+}
+
+/** A withheld record's text must not stay in the dataset as a caveat's evidence. */
+function dropQuotingCaveats({ config }: Dataset, moves: Move[], edit: Edit): void {
+  const withheld = new Set(moves.map(({ digest }) => digest));
+  const caveats = [...(config.evidence?.caveats?.values() ?? [])];
+  const kept = caveats.filter(
+    ({ digest, evidence = {} }) => !withheld.has(digest) || Object.keys(evidence).length === 0,
+  );
+  if (kept.length < caveats.length) edit.write(EVIDENCE_FILES.caveats, formatEvidence(kept));
 }
 
 async function selectRefused(dataset: Dataset, options: WithholdOptions): Promise<WithholdSelection> {

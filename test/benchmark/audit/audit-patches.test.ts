@@ -46,7 +46,7 @@ test("a record's size, paths and source come from its patch, and nothing from it
   expect(
     caveatsOf(folder).map(({ flags, filesChanged, paths, mismatches }) => [flags, filesChanged, paths, mismatches]),
   ).toEqual([
-    [[], 1, { 'm.py': 'present' }, undefined],
+    [['thin-statement'], 1, { 'm.py': 'present' }, undefined],
     [['large-change', 'path-renamed', 'path-gone'], 4, { made: 'gone', y: 'renamed:z' }, undefined],
     [['citation-mismatch'], 1, { 'm.py': 'present' }, ['patch', 'testPatch']],
     [[], null, {}, undefined],

@@ -40,7 +40,7 @@ test('renames are followed commit by commit, and a deleted file stays gone', asy
   expect(caveatsOf(await audited([record], upstream))).toMatchObject([
     {
       id: 'r2',
-      flags: ['path-renamed', 'path-gone', 'shipped'],
+      flags: ['path-renamed', 'path-gone', 'thin-statement', 'shipped'],
       filesChanged: 3,
       paths: { 'lib/pkg/m.py': 'renamed:src/m.py', 't.py': 'gone' },
       upstream: later.at(-1).commit,

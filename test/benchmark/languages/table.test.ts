@@ -15,7 +15,7 @@ const checksIn = (text) => Array.from(text.matchAll(/^(\w+) (.*)/gm), ([, name, 
 const nameOf = (id) => id.split('#').at(-1);
 
 const reader: SourceReader = {
-  readFragment: (code) => ({ code, strings: [], defined: [], used: [] }),
+  readFragment: (code) => ({ code, logic: code, strings: [], defined: [], used: [] }),
   documentationName: 'note',
   isTestFile,
   testPaths: () => isTestFile,
@@ -99,7 +99,7 @@ test('a language that is alone in the table is mined, audited and verified', asy
     validator: expect.stringContaining('Toy 1.0'),
   });
   expect(recordsIn(folder, 'caveats.jsonl')).toMatchObject([
-    { flags: ['shipped'], paths: { 'answer.toy': 'present' } },
+    { flags: ['thin-statement', 'shipped'], paths: { 'answer.toy': 'present' } },
   ]);
 
   folder.append({ ...record, id: 'wrong', source_after: '43' }, { ...record, id: 'absent', fail_to_pass: ['is_gone'] });

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { STORED_FILES } from '../../config/stored-files.ts';
 import { readText, type Source } from '../../git/source.ts';
-import { type AboutRecord, CAVEAT_FORMAT, type Evidence, FLAGS } from '../../records/evidence.ts';
+import { type AboutRecord, CAVEAT_FORMAT, type Evidence, FLAGS, TASK_FLAGS } from '../../records/evidence.ts';
 import { DatasheetError } from '../../text/failure.ts';
 import { sortedBy } from '../../text/order.ts';
 import { parseStored } from './json.ts';
@@ -17,8 +17,10 @@ const caveatSchema = z.object({
   filesChanged: z.number().nullable(),
   paths: z.record(z.string(), z.string()),
   mismatches: z.array(z.string()).optional(),
+  evidence: z.partialRecord(z.enum(TASK_FLAGS), z.array(z.string())).optional(),
   ...about,
   commitsDigest: z.string().optional(),
+  statementDigest: z.string().optional(),
   upstream: z.string().nullable(),
   maxFiles: z.number(),
   format: z.number().optional(),

@@ -9,7 +9,7 @@ import {
   recordDigests,
 } from '../../../dataset/records/evidence.ts';
 import type { Caveats } from '../../../dataset/records/figures.ts';
-import type { Entry } from '../../../dataset/records/record.ts';
+import type { Entry, Fields } from '../../../dataset/records/record.ts';
 import { isFields, mapValues } from '../../../dataset/records/record.ts';
 import type { DefinitionContext, FigureDefinition } from '../figure.ts';
 import { defineFigure } from '../figure.ts';
@@ -44,18 +44,20 @@ export const caveatsFigure = defineFigure({
   compute: (counts, { records }) => (counts ? caveatFigures(counts, records) : null),
   define: defineCaveats,
   storage: {
-    // `uncheckedForReverts` is left out where it is all of them, as in the files of releases that did not have it.
+    // A count is left out where it has the value that holds for the files of releases that did not have it.
     store(caveats) {
       if (!caveats) return null;
-      const { uncheckedForReverts, ...rest } = caveats;
-      return mapValues(uncheckedForReverts === caveats.audited ? rest : caveats, storeByShape);
+      const implied = impliedCounts(caveats.audited);
+      const kept = Object.entries(caveats).filter(([name, part]) => part !== implied[name]);
+      return mapValues(Object.fromEntries(kept), storeByShape);
     },
-    restore: (stored) =>
-      isFields(stored)
-        ? (mapValues({ ...stored, uncheckedForReverts: stored.uncheckedForReverts ?? stored.audited ?? 0 }, (part) =>
-            restoreByShape(part, Number(stored.audited)),
-          ) as unknown as Caveats)
-        : null,
+    restore(stored) {
+      if (!isFields(stored)) return null;
+      const audited = Number(stored.audited ?? 0);
+      const implied = Object.entries(impliedCounts(audited)).map(([name, count]) => [name, stored[name] ?? count]);
+      const parts: Fields = { ...stored, ...Object.fromEntries(implied) };
+      return mapValues(parts, (part) => restoreByShape(part, audited)) as unknown as Caveats;
+    },
   },
   forTables(caveats) {
     // `flagged` leaves out the records whose only flag is `shipped`.
@@ -68,6 +70,10 @@ export const caveatsFigure = defineFigure({
 export function caveatOf({ evidence, audit }: Config, entry: Entry): Caveat | undefined {
   const caveat = caveatFor(evidence, recordDigests(entry), entry.role);
   return caveat?.maxFiles === audit.maxFiles ? caveat : undefined;
+}
+
+function impliedCounts(audited: number): Record<string, number> {
+  return { uncheckedForReverts: audited, statementsChecked: 0 };
 }
 
 function isUncheckedForReverts({ format }: Caveat): boolean {
@@ -91,6 +97,7 @@ function keysOf(config: Config, entry: Entry): string[] {
     ...caveat.flags.map((flag) => `flag\0${flag}`),
     ...(isFlagged(caveat) ? [`flagged\0${yearOf(entry)}`] : []),
     ...(isUncheckedForReverts(caveat) ? ['unchecked\0'] : []),
+    ...(caveat.evidence ? ['statement\0'] : []),
     `size\0${sizeLabel(caveat.filesChanged)}`,
     ...(caveat.upstream === null ? [] : [`upstream\0${caveat.project} at ${caveat.upstream}`]),
   ];
@@ -118,6 +125,7 @@ function caveatFigures(counts: RowCounts, total: number): Caveats {
     })),
     byUpstream: toRows(group('upstream'), audited),
     uncheckedForReverts: counts.get('unchecked\0') ?? 0,
+    statementsChecked: counts.get('statement\0') ?? 0,
   };
 }
 
@@ -132,6 +140,7 @@ function defineCaveats([part = 'audited', row, column]: string[], { config }: De
     flagged: [' with any flag but `shipped`', isFlagged],
     clean: [' with no flag but `shipped`', (caveat) => !isFlagged(caveat)],
     uncheckedForReverts: [', in a release that did not look for reverts', isUncheckedForReverts],
+    statementsChecked: [', and whose statement it checked', ({ evidence }) => evidence !== undefined],
     byFlag: [', by flag', ({ flags }) => flags.some(isInRow)],
     bySize: [
       ', by how many files their commits or patch changed',

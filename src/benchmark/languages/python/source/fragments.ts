@@ -1,51 +1,85 @@
 // Reads lines taken from a diff. They may start or end in the middle of a statement, so no parser accepts them.
 
-import type { Fragment } from '../../../run/source-reader.ts';
+import { type Fragment, GAP } from '../../../run/source-reader.ts';
 
-const STRING = String.raw`(?:\b[bfru]{1,2})?(?:"""[^]*?"""|'''[^]*?'''|"(?:\\[^]|[^"\\\n])*"|'(?:\\[^]|[^'\\\n])*')`;
+const LONG_STRING = String.raw`"""(?:\\[^]|[^\\])*?"""|'''(?:\\[^]|[^\\])*?'''`;
+const STRING = String.raw`(?:\b[bfru]{1,2})?(?:${LONG_STRING}|"(?:\\[^]|[^"\\\n])*"|'(?:\\[^]|[^'\\\n])*')`;
 /** A comment, a docstring, or strings that Python joins because they stand side by side. */
 const NOT_CODE = new RegExp(
-  String.raw`(#.*|(?<![(,=[]\s*)^[ \t]*[ru]?(?:"""[^]*?"""|'''[^]*?'''))|${STRING}(?:[\s\\]*${STRING})*`,
+  String.raw`(#.*|^[ \t]*[ru]?(?="""|''')(?<![(,=[]\s*[ru]?)(?:${LONG_STRING}))|${STRING}(?:[\s\\]*${STRING})*`,
   'gim',
 );
-const PLACEHOLDER = /%(?:\(\w+\))?[-#0+]*\d*(?:\.\d+)?[sdrfgi]|\{[^{}]*\}/;
-const ERROR_START = /\b(?:raise +[\w.]+|\w*(?:Error|Exception|Warning)|warn(?:ing)?|error|fail)\($/;
+const NAME = String.raw`\b(?!(?:and|as|assert|async|await|case|class|def|del|elif|else|except|for|from|global|if|import|in|is|lambda|match|nonlocal|not|or|print|raise|return|while|with|yield)\b)[a-z]\w*`;
+/** A line from the middle of a docstring: an example, or two names in a row, which code never has. */
+const PROSE = new RegExp(String.raw`^(?:[ \t]*>>> |.*?${NAME} ${NAME}).*`, 'gim');
+const PLACEHOLDER = /%(?:\(\w+\))?[-#0+]*\d*(?:\.\d+)?[sdrfgi]/;
+/** Nobody has to be told the name of a special method, or of the usual errors for a bad argument. */
+const GUESSABLE = /^(__\w+__|(Value|Type|Key|Index|Attribute)Error)$/;
+/** Stands for a string in the code, with the string's number. */
+const MARK = /"(\d+)"/g;
+const BRACKETED = String.raw`\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)`;
+/** The first argument of an error or a warning, or the value of a variable such as `msg`, if it starts with a string. */
+const WORDING = new RegExp(
+  String.raw`(\b(?:raise +[\w.]+|\w*(?:Error|Exception|Warning)|warn)\(|\b(?:\w+_)?(?:msg|message) *=)\s*(?=(?:\w*\(\s*)?")(?:[^(),\n]|\n\s*(?=[%+.])|${BRACKETED})+,?`,
+  'g',
+);
 
 export function readFragment(lines: string): Fragment {
-  const strings: Fragment['strings'] = [];
-  let code = '';
-  let at = 0;
-  for (const { 0: text, 1: prose, index } of lines.matchAll(NOT_CODE)) {
-    code += lines.slice(at, index);
-    at = index + text.length;
-    if (prose !== undefined) continue;
-    const before = code.slice(-200).replace(/(\b(_|gettext(_lazy)?)\()?\s*$/, '');
-    const isError = ERROR_START.test(before.trimEnd()) || /\b\w*(msg|message) *=[\s(]*$/i.test(before);
-    strings.push({ parts: stringValue(text).split(PLACEHOLDER), isError });
-    code += '""';
-  }
-  code += lines.slice(at);
-  return { code, strings, defined: definedNames(code), used: usedNames(code) };
+  const strings: string[] = [];
+  const mark = (text: string, prose?: string): string => (prose === undefined ? `"${strings.push(text) - 1}"` : '');
+  const unmarked = (code: string): string => code.replace(MARK, (text, index) => strings[Number(index)] ?? text);
+  const marked = lines
+    .split(GAP)
+    .map((piece) => withWholeStrings(piece).replace(NOT_CODE, mark))
+    .join('\n')
+    .replace(PROSE, '');
+  const logic = marked.replace(WORDING, '$1').replace(/\s*\n/g, '\n').replace(/\(\s+/g, '(');
+  return {
+    code: unmarked(marked.replace(/^[ \t]*(from +\S+ +)?import .*/gm, '')),
+    logic: unmarked(logic),
+    strings: strings.flatMap(fixedParts),
+    defined: definedNames(marked),
+    used: usedNames(marked),
+  };
 }
 
-function stringValue(strings: string): string {
-  const bodies = (strings.match(new RegExp(STRING, 'gi')) ?? []).map((each) =>
-    each.replace(/^\w*("""|'''|"|')(.*)\1$/s, '$2'),
-  );
-  // Dropping the backslash also turns a test's pattern back into the text that it matches.
-  return bodies.join('').replace(/\\([nt]|\W)/g, (_, escaped: string) => (/[nt\n]/.test(escaped) ? ' ' : escaped));
+/** Adds the quotes that are missing if the lines start or end inside a string of several lines. */
+function withWholeStrings(lines: string): string {
+  const [before = '', after] = lines.split('"""', 2);
+  if (after === undefined) return lines;
+  // Quotes that open a string follow a sign such as `:` or `=`, or only comments at the top of a file.
+  const startsInside =
+    /^\s*?\n/.test(after) && !/(^|([:(,[+]|[^=]=|\breturn)\s*[bfru]*)$/.test(before.replace(/#.*/g, '').trim());
+  const opened = startsInside ? `"""${lines}` : lines;
+  return opened.split('"""').length % 2 === 0 ? `${opened}"""` : opened;
 }
 
-/** Python calls its special methods, so nobody has to be told their names. */
+/** Returns the text of strings that stand side by side, split at their placeholders. */
+function fixedParts(strings: string): string[] {
+  const bodies = (strings.match(new RegExp(STRING, 'gi')) ?? []).map((each) => {
+    const [, prefix = '', , body = ''] = /^(\w*)("""|'''|"|')(.*)\2$/s.exec(each) ?? [];
+    // In a raw string, braces are more often part of a pattern or of LaTeX.
+    if (/^r$/i.test(prefix)) return body;
+    return body
+      .replace(/\\[nt\n]/g, ' ')
+      .replace(/\\(\W)/g, '$1')
+      .replace(/\{[^{}]*\}/g, '%s');
+  });
+  return bodies.join('').split(PLACEHOLDER);
+}
+
 function definedNames(code: string): string[] {
   const parameters = captured(code, /\bdef +\w+\(((?:[^()]|\([^()]*\))*)/g).join(',');
+  const inherited = captured(code, /\bsuper\([^()]*\)\.(\w+)/g);
   return [
     ...captured(code, /\b(?:def|class) +(\w+)/g),
     ...captured(code, /^(\w+) *(?::[^=\n]+)?=(?!=)/gm),
     ...captured(code, /^[ \t]+([A-Z][A-Z\d_]+) += /gm),
     ...captured(code, /\b(?:self|cls)\.(\w+) *(?::[^=\n]+)?=(?!=)/g),
     ...captured(parameters, /(?:^|,)\s*(\w+) *(?::[^=,]+)?=/g),
-  ].filter((name) => !/^__\w+__$/.test(name));
+    ...captured(code, /\b([A-Z]\w+Warning)\b/g),
+    ...captured(code, /\braise +(?:\w+\.)*([A-Z]\w+)/g),
+  ].filter((name) => !GUESSABLE.test(name) && !inherited.includes(name));
 }
 
 /** Lists the attributes, keywords and imported names. Any other name in a test is its own, or built in. */
