@@ -1,13 +1,13 @@
 import { memoized } from '../../../dataset/storage/cache/memoized.ts';
 import type { Obstacle, Prepared, Reference, TestRunner, TryOut } from '../../run/environment.ts';
 import type { RunnerContext } from '../../run/settings.ts';
-import { hasRunAll, isFinal, mayNeedPlugin } from './control.ts';
+import { failureReasons, hasRunAll, isFinal, mayNeedPlugin } from './control.ts';
 import { type ChosenPython, datedEnvironments, dayOf } from './dated-environments.ts';
 import { IndexError } from './index/package-index.ts';
 import { pythonOfVersion } from './install-python.ts';
 import { Installer } from './installer.ts';
 import { type Interpreter, Interpreters, minorVersion } from './interpreters.ts';
-import { pythonsFor, releaseDay, substitutePythons } from './manifests/python-versions.ts';
+import { pythonsFor, recentPython, releaseDay, substitutePythons } from './manifests/python-versions.ts';
 import { type Manifests, readManifests } from './manifests/read.ts';
 import { PytestEnvironment } from './pytest.ts';
 import { EnvironmentError, MachineError, MissingTool, NotCached, runTool } from './tools.ts';
@@ -42,8 +42,15 @@ export function pythonRunner(context: RunnerContext): TestRunner {
     return hasRunAll(withPlugins.control);
   }
 
-  /** Yields the Pythons to build environments on, best first. If none of the commit's day can be had, the nearest is. */
-  async function* pythonsOf(reference: Reference, manifests: Manifests): AsyncIterable<ChosenPython> {
+  /**
+   * Yields the Pythons to build environments on, best first. If none of the commit's day can be had, the nearest is.
+   * If the first `cannotParse` the code, one that had only just come out is next.
+   */
+  async function* pythonsOf(
+    reference: Reference,
+    manifests: Manifests,
+    cannotParse: () => boolean,
+  ): AsyncIterable<ChosenPython> {
     if (named.length > 0) {
       for await (const python of interpreters.all()) yield { python };
       return;
@@ -52,7 +59,9 @@ export function pythonRunner(context: RunnerContext): TestRunner {
     if (wanted.length === 0) throw new EnvironmentError('the project needs a Python older than 3.6');
     let lack: EnvironmentError | undefined;
     let hasOne = false;
-    for (const minor of [...wanted, ...substitutePythons(manifests, wanted)]) {
+    const recent = recentPython(manifests, dayOf(reference));
+    const queue = [...wanted, ...substitutePythons(manifests, wanted)];
+    for (let minor = queue.shift(); minor; minor = queue.shift()) {
       if (hasOne && !wanted.includes(minor)) return;
       const found = await python(minor).catch((error) => {
         if (error instanceof EnvironmentError) return error;
@@ -62,6 +71,10 @@ export function pythonRunner(context: RunnerContext): TestRunner {
       if (!(found instanceof EnvironmentError)) {
         hasOne = true;
         yield { python: found, lack: lack?.message };
+        if (cannotParse() && recent && !wanted.includes(recent)) {
+          wanted.push(recent);
+          queue.unshift(recent);
+        }
       } else if (!hasOne) lack ??= found;
     }
     if (!hasOne) throw lack;
@@ -80,22 +93,24 @@ export function pythonRunner(context: RunnerContext): TestRunner {
       (await reference.history.file(reference.tree, path))?.toString();
     const manifests = await readManifests(reference.files, read);
     let isUncached = false;
+    let cannotParse = false;
     const used = new Set<string>();
     try {
       if (settings.install) await requireUv();
-      for await (const chosen of pythonsOf(reference, manifests)) {
+      for await (const chosen of pythonsOf(reference, manifests, () => cannotParse)) {
         try {
           for await (const environment of datedEnvironments(installer, reference, manifests, chosen, tryOut)) {
             yield environment;
             if ('obstacle' in environment) continue;
             if (isFinal(environment.control)) return;
+            cannotParse = failureReasons(environment.control).includes('SyntaxError');
             used.add(chosen.python.executable);
           }
         } catch (error) {
           if (error instanceof NotCached) isUncached = true;
           else yield obstacleOf(error);
         }
-        if (used.size === MAX_PYTHONS) return;
+        if (used.size >= MAX_PYTHONS && !cannotParse) return;
       }
     } catch (error) {
       if (error instanceof NotCached) isUncached = true;

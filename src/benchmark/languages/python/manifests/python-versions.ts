@@ -31,6 +31,14 @@ export function pythonsFor(manifests: Manifests, day: string): string[] {
   return fitting.length > 0 ? fitting.reverse().slice(0, 3) : allowed.slice(0, 1);
 }
 
+/** Returns the version that came out in the half year before this day, if the project already listed it. */
+export function recentPython({ listedPythons }: Manifests, day: string): string | undefined {
+  return minors.find((minor) => {
+    const age = Date.parse(day) - Date.parse(releaseDay(minor));
+    return age >= 0 && age < halfYearMs && listedPythons.includes(minor);
+  });
+}
+
 /** Returns the other released versions that the project allows, the nearest to the best of `wanted` first. */
 export function substitutePythons(manifests: Manifests, wanted: string[]): string[] {
   const distance = (minor: string): number => Math.abs(minors.indexOf(minor) - minors.indexOf(wanted[0] ?? ''));

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import {
   pythonsFor,
+  recentPython,
   releaseDay,
   substitutePythons,
 } from '../../../../../src/benchmark/languages/python/manifests/python-versions.ts';
@@ -19,6 +20,14 @@ test.each([
   ['2020-01-01', '<3', [], []],
 ])('on %s, with %s and %j listed, tries %j', (day, requiresPython, listedPythons, expected) => {
   expect(pythonsFor({ ...empty, requiresPython, listedPythons }, day)).toEqual(expected);
+});
+
+test('a recent version is one that the project lists, in its first half year', () => {
+  const recent = (day, listedPythons = ['3.11', '3.12']) => recentPython({ ...empty, listedPythons }, day);
+  expect(recent('2024-01-13')).toBe('3.12');
+  expect([recent('2023-09-01'), recent('2024-06-01'), recent('2024-01-13', ['3.11'])]).toEqual(
+    Array(3).fill(undefined),
+  );
 });
 
 test('offers the nearest other versions that the project allows', () => {
