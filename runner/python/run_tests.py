@@ -17,6 +17,7 @@ import types
 sys.dont_write_bytecode = True
 from loaded_packages import loaded_packages
 import machine_lacks
+import observe
 from name_matching import match_names, portable, possible_names, shift_clock, without_parameters
 from run_pytest import filter_project_options
 
@@ -120,7 +121,7 @@ class Recorder(object):
             is_subtest = hasattr(report, "context")
             phase = "subtest" if is_subtest else report.when
             outcome = "xfailed" if report.skipped and phase == "call" and hasattr(report, "wasxfail") else report.outcome
-            emit("report", id=self.ids[report.nodeid], phase=phase, outcome=outcome, **details(report))
+            emit("report", id=self.ids[report.nodeid], phase=phase, outcome=outcome, observed=observe.observed(), **details(report))
 
 
 def copy_generated_files(source):
@@ -181,7 +182,7 @@ def main():
     if JOB["ignoresConftest"]:
         options.append("--noconftest")
     sys.argv[:] = ["pytest"] + options + [os.path.join(".", str(path)) for path in JOB["files"]]
-    pytest.main(sys.argv[1:], plugins=[Recorder(), machine_lacks])
+    pytest.main(sys.argv[1:], plugins=[Recorder(), machine_lacks, observe])
     report_installed_copies()
     emit("finished")
     if JOB["namesPackages"]:

@@ -23,10 +23,23 @@ export interface TestSelection {
   names: string[];
 }
 
+/** What was seen when a test failed. Values are written as the language would write them. */
+export interface Observation {
+  /** The line of the test's own body that failed. Null if the failure came before it, as in a fixture. */
+  line: number | null;
+  /** The error that the code raised. Null if the test's own check failed. */
+  error: string | null;
+  /** The values that a failing check was given. */
+  compared: string[];
+  parameters: Record<string, string>;
+  variables: Record<string, string>;
+}
+
 export interface TestOutcome {
   /** `not-run` says nothing about the code: the test has no result, or lacked something such as a package. */
   status: 'passed' | 'failed' | 'skipped' | 'not-run';
   why: string;
+  observed?: Observation;
 }
 
 export interface ReportedTest extends TestOutcome {

@@ -1,5 +1,7 @@
 // What is known of a language's files without running any of them.
 
+import type { Observation } from './environment.ts';
+
 export type BeforeAndAfter<Value> = Record<'before' | 'after', Value>;
 
 /** `unread-source` is the project's code in another language, such as C. `other` includes docs and build scripts. */
@@ -62,6 +64,12 @@ export interface Fragment {
   used: string[];
 }
 
+/** One way in which a test failed on the broken code. */
+export interface FailedCase extends Observation {
+  /** The test's id. */
+  id: string;
+}
+
 export interface SourceReader {
   /** What the language calls a function's documentation. A mined record has it as its `spec_source`. */
   documentationName: string;
@@ -94,6 +102,11 @@ export interface SourceReader {
   tests(text: string): TestDefinition[];
   /** Splits the id of a collected test into the names that its definition has. */
   namesOfTest(id: string): Pick<TestDefinition, 'qualifiedName' | 'name'>;
+  /**
+   * Writes code that shows a failure, with what was expected and what happened, and without the test's name or its
+   * assertions' own form. `cases` are of one test, whose file is `testFile`. Undefined if that file does not define it.
+   */
+  reproduction(testFile: BeforeAndAfter<string>, cases: [FailedCase, ...FailedCase[]]): string | undefined;
   /** Removes runnable examples and their output from prose, and any line that is the output of one in `sources`. */
   withoutExamples(text: string, sources: string[]): string;
   /**

@@ -8,6 +8,15 @@ import type { Exit } from '../../sandbox/limited-process.ts';
 import { type FailureContext, failureOutcome, failureSchema } from './failure-outcome.ts';
 import { lastError } from './script.ts';
 
+const values = z.record(z.string(), z.string());
+const observationSchema = z.object({
+  line: z.number().nullable(),
+  error: z.string().nullable(),
+  compared: z.array(z.string()),
+  parameters: values,
+  variables: values,
+});
+
 const eventSchema = failureSchema.extend({
   event: z.enum(['found', 'started', 'report', 'unloaded', 'foreign', 'finished', 'packages']),
   id: z.string().default(''),
@@ -16,6 +25,7 @@ const eventSchema = failureSchema.extend({
   // These reach a record, and the tests could write any text here.
   packages: z.record(z.string().regex(/^[a-z\d-]+$/), z.string().regex(/^[\w.+!]+$/)).optional(),
   isSkipped: z.boolean().optional(),
+  observed: observationSchema.optional().catch(undefined),
 });
 type Event = z.output<typeof eventSchema>;
 
@@ -37,7 +47,7 @@ export function readReport(lines: string, exit: Exit, context: FailureContext): 
     // A test that is marked as an expected failure has still failed, if the fix makes it pass.
     const failures = context.isReference ? ['failed'] : ['failed', 'xfailed'];
     const failure = reports.find(({ outcome = '' }) => failures.includes(outcome));
-    if (failure) return failureOutcome(failure, found.unknownMarks, context);
+    if (failure) return { ...failureOutcome(failure, found.unknownMarks, context), observed: failure.observed };
     const last = reports.findLast(({ phase }) => phase === 'setup' || phase === 'call');
     if (last?.outcome === 'skipped' || last?.outcome === 'xfailed') return { status: 'skipped', why: last.why };
     if (last?.phase === 'call') return { status: 'passed', why: '' };

@@ -9,6 +9,7 @@ import { readFragment } from './fragments.ts';
 import { lacksName } from './missing-names.ts';
 import { pathKinds } from './path-kinds.ts';
 import { isSameCode } from './same-code.ts';
+import { reproduction } from './reproduction/reproduction.ts';
 import { namesOfTest, testDefinitions } from './test-definitions.ts';
 import { testSettingsIn } from './test-settings.ts';
 
@@ -28,6 +29,7 @@ export const pythonSource: SourceReader = {
   readFragment,
   tests: testDefinitions,
   namesOfTest,
+  reproduction,
   withoutExamples: withoutDoctests,
   lacksName,
 };

@@ -23,6 +23,21 @@ export class PythonFile {
     return range ? this.#text.slice(range.from, range.to) : '';
   }
 
+  /** Returns a node's text without its comments, and without the indentation of its first line, except inside strings. */
+  code(node: SyntaxNode): string {
+    const margin = /^[ \t]*/.exec(this.#text.slice(this.#text.lastIndexOf('\n', node.from) + 1, node.from))?.[0];
+    const outdented = (range: Range): string =>
+      this.text(range).replace(/\s*\n/g, '\n').replaceAll(`\n${margin}`, '\n');
+    let [code, from] = ['', node.from];
+    for (const inner of descendants(node, 'Comment', 'String', 'FormatString')) {
+      if (inner.from < from) continue;
+      const before = outdented({ from, to: inner.from });
+      code += inner.name === 'Comment' ? before.trimEnd() : before + this.text(inner).replaceAll('\r\n', '\n');
+      from = inner.to;
+    }
+    return (code + outdented({ from, to: node.to })).trimEnd();
+  }
+
   /** Finds the whole lines of a statement. Its node also has the blank lines and comments after it, which are left out. */
   lineRange(node: SyntaxNode): Range {
     const before = this.#text.slice(0, node.from);
