@@ -1,0 +1,86 @@
+// Writes a mined record's `problem_statement`: the symptom, what the broken code did, and the details that tests need.
+
+import { diffLines } from 'diff';
+import { distinct } from '../../../dataset/text/order.ts';
+import type { History } from '../../../dataset/upstream/history.ts';
+import { cleanDocumentation, cleanMessage } from '../../../dataset/upstream/message.ts';
+import { type Detail, neededDetails } from '../../audit/fairness/needed-details.ts';
+import type { BeforeAndAfter, SourceReader } from '../../run/source-reader.ts';
+import { changelogEntries } from '../changelog.ts';
+import type { Candidate } from '../fixes/candidates.ts';
+import type { Ticket } from '../tickets/read.ts';
+import { examplesOf, type Failure } from './observations.ts';
+import { withoutRoles } from './plain-prose.ts';
+import { symptom } from './symptom.ts';
+
+export interface StatementContext {
+  history: History;
+  /** Lists the tickets that a text mentions. Absent without a tracker's export. */
+  ticketsIn?(text: string): Set<Ticket>;
+}
+
+/** A commit that adds more entries, or names more tickets, is catching up on other work. */
+const MAX_SOURCES = 3;
+const DETAIL_HEADINGS: Record<Detail['kind'], string> = {
+  name: 'Other code will use these names, so provide them exactly:',
+  message: 'Messages or output must have this exact wording:',
+};
+
+/** Returns an empty text if there is no evidence to make a statement from. */
+export async function writeStatement(
+  { history, ticketsIn }: StatementContext,
+  reader: SourceReader,
+  { commit, parent }: Candidate,
+  sources: BeforeAndAfter<string>[],
+  failures: Failure[],
+): Promise<string> {
+  const withoutNames = await history.nameRedactor();
+  const testFiles = new Map<string, BeforeAndAfter<string>>();
+  for (const path of distinct(failures.map(({ file }) => file))) {
+    const [before = '', after = ''] = await Promise.all([parent, commit].map(async ({ id }) => (await history.file(id, path))?.toString()));
+    testFiles.set(path, { before, after });
+  }
+  const fix = { ...changedLines(sources), oldCode: sources.map(({ before }) => before).join('\n') };
+  const tests = changedLines([...testFiles.values()]).added;
+
+  const entries = (await changelogEntries(history, parent.id, commit.id)).map(({ text }) => withoutRoles(text));
+  const written = [...(entries.length > MAX_SOURCES ? [] : entries), commit.message];
+  const tickets = [...(ticketsIn?.(written.join('\n')) ?? [])].slice(0, MAX_SOURCES);
+  const names = namesOfFix(fix, [...testFiles.values()].map(({ after }) => after).join('\n'));
+  const symptomIn = (texts: string[]): string =>
+    symptom(texts.map((text) => cleanMessage(text.replace(/\r\n?/g, '\n'), withoutNames)), names);
+
+  const examples = examplesOf(reader, failures, testFiles).map(fenced);
+  const details = neededDetails(reader, { ...fix, tests });
+  const evidence = [
+    ...(examples.length > 0 ? ['This is what happens with the current code:', ...examples] : []),
+    ...Object.entries(DETAIL_HEADINGS).flatMap(([kind, heading]) => {
+      const items = details.filter((detail) => detail.kind === kind).map(({ text }) => `- ${text}`);
+      return items.length > 0 ? [heading, items.join('\n')] : [];
+    }),
+  ];
+  return [
+    symptomIn(tickets.map(({ title, body }) => `${title}\n\n${body ?? ''}`)) || symptomIn(written),
+    cleanDocumentation(evidence.join('\n\n'), withoutNames),
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+function changedLines(files: BeforeAndAfter<string>[]): Record<'added' | 'removed', string> {
+  const runs = files.flatMap(({ before, after }) => diffLines(before, after));
+  const linesThatAre = (kind: 'added' | 'removed'): string => runs.flatMap((run) => (run[kind] ? run.value : [])).join('');
+  return { added: linesThatAre('added'), removed: linesThatAre('removed') };
+}
+
+/** Finds the names that the fix brings in or takes out, and that no test uses. Plain words are left out, since prose has them too. */
+function namesOfFix({ added, removed }: Record<'added' | 'removed', string>, tests: string): Set<string> {
+  const namesIn = (code: string): Set<string> => new Set(code.match(/\b(?:\w*[a-z\d]_\w+|_[a-z]\w+)\b/gi));
+  const [gained, lost, tested] = [namesIn(added), namesIn(removed), namesIn(tests)];
+  return new Set([...gained, ...lost].filter((name) => gained.has(name) !== lost.has(name) && !tested.has(name)));
+}
+
+function fenced(code: string): string {
+  const fence = '`'.repeat(Math.max(2, ...(code.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
+  return `${fence}\n${code}\n${fence}`;
+}
