@@ -29,15 +29,16 @@ export async function runMine(projects: string[], options: MineOptions & SharedO
   return mineResult(await mine(projects, options, funnel), options);
 }
 
-function wordingOf({ tickets, dryRun }: MineOptions): FunnelWording {
-  return { unit: tickets === undefined ? 'commit' : 'ticket', dryRun };
+function wordingOf({ tickets, tested, dryRun }: MineOptions): FunnelWording {
+  return { unit: tickets === undefined || tested ? 'commit' : 'ticket', dryRun };
 }
 
 /** Reports a run of the miner. A project that could not be read fails it only under `--strict`, or if all did. */
 function mineResult(mined: MiningResult, options: MineOptions): CommandResult {
-  const { dryRun, tickets, strict, limit } = options;
+  const { dryRun, strict, limit } = options;
+  const { unit } = wordingOf(options);
   const { funnel, audited } = mined;
-  const sizes = tickets !== undefined && mined.labelSizes.length > 0 ? labelSizes(mined.labelSizes) : undefined;
+  const sizes = unit === 'ticket' && mined.labelSizes.length > 0 ? labelSizes(mined.labelSizes) : undefined;
   const flagged = audited?.caveats.filter(isFlagged).length;
   const lines = [
     ...remainingLines(funnel, wordingOf(options)),
@@ -45,7 +46,7 @@ function mineResult(mined: MiningResult, options: MineOptions): CommandResult {
       ? [`Stopped at \`--limit ${limit}\`, so the counts above are only of what came before.`]
       : []),
     ...(sizes?.lines ?? []),
-    totalLine(mined, dryRun && (tickets === undefined ? 'commits' : 'tickets')),
+    totalLine(mined, dryRun && `${unit}s`),
     ...(flagged ? [`The audit flagged ${counted(flagged, 'new record')}: see caveats.jsonl.`] : []),
   ];
   const failsStrict = strict && (funnel.failedProjects > 0 || funnel.total('error').all > 0);

@@ -18,6 +18,7 @@ import { type CommitOutcome, type MiningEvent, type Opened, stepKey } from './ou
 import type { Project } from './project-list.ts';
 import { readAhead } from './read-ahead.ts';
 import { matchTickets } from './tickets/match.ts';
+import { mentionFinder } from './tickets/mentions.ts';
 import type { Ticket } from './tickets/read.ts';
 import { ticketRecord } from './tickets/record.ts';
 
@@ -38,6 +39,8 @@ export interface MiningJob {
   /** The keys of the records that the dataset had when mining began. */
   known: ReadonlySet<string>;
   exclusions: Exclusions;
+  /** The tickets whose text goes into the statements of tested records. */
+  reports?: Ticket[];
   dryRun: boolean;
 }
 
@@ -72,7 +75,8 @@ export function mineFixes(tasks: MiningTask[], job: MiningJob, runner: Runner): 
       maxFiles: job.config.audit.maxFiles,
     });
     if (screened.length === 0) await requireLanguage(language, files);
-    const context = { ...job.config.mine, ...job, project, history, licenseAt, runner, language };
+    const ticketsIn = job.reports && mentionFinder(job.reports, project.name);
+    const context = { ticketsIn, ...job.config.mine, ...job, project, history, licenseAt, runner, language };
     const settled = new Set(tried);
     const steps = screened.map(
       (each): Step => ({

@@ -37,7 +37,7 @@ import { type Project, projectsToMine } from './project-list.ts';
 import { runSettings } from './run-settings.ts';
 import { shareLimit } from './share-limit.ts';
 import type { MiningClusterJob } from './spark-task.ts';
-import { readTickets } from './tickets/read.ts';
+import { ticketsToUse } from './tickets/use.ts';
 
 export interface MineOptions extends EditOptions, RunnerOptions {
   since?: string;
@@ -46,6 +46,8 @@ export interface MineOptions extends EditOptions, RunnerOptions {
   dryRun?: boolean;
   /** The path of a tracker's export. */
   tickets?: string;
+  /** Mine by test, and take only the statements' text from the tickets. */
+  tested?: boolean;
   /** Set under the Spark driver. */
   testCluster?: TestCluster;
 }
@@ -71,8 +73,8 @@ export async function mine(args: string[], rawOptions: MineOptions, funnel = new
   const dataset = dryRun ? await open() : await asWriter(root, options, open);
   const { config } = dataset;
   const projects = await projectsToMine(args, config, root);
-  const tickets = options.tickets === undefined ? undefined : await readTickets(root, options.tickets, config);
   const mined: MiningResult = { funnel, labelSizes: [], file: fileToAppendTo(dataset) };
+  const { tickets, reports } = await ticketsToUse(root, options, config, projects.length);
   const known = await appender.known(dataset);
   await requireMinable(dataset, known);
   const decisions = (await Decisions.read(dataset.source)).requireReadable();
@@ -150,12 +152,13 @@ export async function mine(args: string[], rawOptions: MineOptions, funnel = new
     since,
     known: new Set(known.keys),
     exclusions,
+    reports,
     dryRun,
   };
   const tasks = projects.map((project) => ({ project, tried: triedCommits(root, project, trySettings) }));
   if (options.testCluster) {
     const noticeOnce = memoized(report, String);
-    const own = { since: job.since, known: job.known, exclusions, dryRun, tickets };
+    const own = { since: job.since, known: job.known, exclusions, dryRun, tickets, reports };
     const shared: MiningClusterJob = { ...clusterJob(job.config, job.options, settings), ...own };
     const replies = options.testCluster<MiningTask, MiningEvent[]>('mine', shared, tasks)[Symbol.asyncIterator]();
     const onNotices = (project: Project, notices: string[]): void => {

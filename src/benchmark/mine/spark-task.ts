@@ -9,7 +9,9 @@ import type { MiningEvent } from './outcome.ts';
 import type { Ticket } from './tickets/read.ts';
 
 /** A `MiningJob` as plain data. It does not have the secret salt. */
-export interface MiningClusterJob extends ClusterJob, Pick<MiningJob, 'since' | 'known' | 'exclusions' | 'dryRun'> {
+export interface MiningClusterJob
+  extends ClusterJob,
+    Pick<MiningJob, 'since' | 'known' | 'exclusions' | 'reports' | 'dryRun'> {
   tickets?: Ticket[];
 }
 

@@ -23,6 +23,7 @@ export const mineCommand = defineCommand<MineOptions>({
     ),
     new Option('--dry-run', 'count the commits to try; run no test and write nothing'),
     new Option('--tickets <file>', "make a record of each ticket in a tracker's export, in place of running tests"),
+    new Option('--tested', "with --tickets: run tests as usual, and put the tickets' text in the statements"),
     ...RUNNER_FLAGS,
   ],
   examples: [

@@ -16,6 +16,7 @@ import {
 } from '../../run/verdict.ts';
 import { treeWithCode } from '../../verify/own-code.ts';
 import type { CommitOutcome } from '../outcome.ts';
+import type { Failure } from '../statement/observations.ts';
 import type { Excerpt } from './record.ts';
 
 export interface Flips {
@@ -25,6 +26,8 @@ export interface Flips {
   testFile: string;
   /** The code that flips them. */
   excerpt: Excerpt;
+  /** How each test failed before the fix. */
+  failures: Failure[];
   isFeature: boolean;
   environment: EnvironmentDescription;
 }
@@ -59,6 +62,12 @@ export async function findFlips(runner: Runner, fix: FixTrees, search: FlipSearc
         tests: idsOf(tests),
         testFile: tests[0]?.file ?? '',
         excerpt,
+        failures: tests.map(({ id, file, before }, at) => ({
+          id,
+          file,
+          first: before,
+          last: confirmed.tests[at]?.before ?? before,
+        })),
         isFeature,
         environment: found.prepared.environment,
       };

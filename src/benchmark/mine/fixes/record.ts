@@ -49,6 +49,8 @@ export interface MinedFix {
   tests: string[];
   /** The file of the first of them. */
   testFile: string;
+  /** Empty if there is no evidence for one. */
+  statement: string;
   isFeature: boolean;
   validatedAt: string;
   validator: string;
@@ -125,6 +127,7 @@ export function minedRecord(input: MinedFix): Fields {
     granularity: excerpt.granularity,
     spec_source: excerpt.specSource,
     spec: excerpt.spec,
+    ...(input.statement && { problem_statement: input.statement }),
     ...('diff' in code
       ? { source_before: '', source_after: '', paths: code.paths, fix_diff: code.diff }
       : { source_before: code.before, source_after: code.after }),

@@ -10,13 +10,17 @@ import { changelogEntries } from '../changelog.ts';
 import type { OpenProject } from '../open-project.ts';
 import type { CommitOutcome } from '../outcome.ts';
 import type { Project } from '../project-list.ts';
+import { type StatementContext, writeStatement } from '../statement/statement.ts';
 import type { Candidate } from './candidates.ts';
 import { findFlips } from './flips.ts';
 import { describeFix, minedRecord } from './record.ts';
 import { statedFeature } from './stated-feature.ts';
 import { testsToRun } from './tests-to-run.ts';
 
-export interface CandidateContext extends Pick<Config['mine'], 'tests' | 'features'>, Pick<OpenProject, 'licenseAt'> {
+export interface CandidateContext
+  extends Pick<Config['mine'], 'tests' | 'features'>,
+    Pick<OpenProject, 'licenseAt'>,
+    Pick<StatementContext, 'ticketsIn'> {
   project: Project;
   history: ScratchHistory;
   language: Language;
@@ -62,7 +66,7 @@ export async function tryCandidate(
   });
   if ('outcome' in found) return found;
 
-  const { environment, ...flipped } = found;
+  const { environment, failures, ...flipped } = found;
   const added = context.tests === 'added' ? wanted : await testsToRun(history, reader, candidate, 'added');
   const which = flipped.tests.every((id) => added?.isWanted(id)) ? 'added' : 'changed';
   const record = minedRecord({
@@ -73,6 +77,7 @@ export async function tryCandidate(
     fix,
     ...flipped,
     isFeature: flipped.isFeature || asFeature !== undefined,
+    statement: await writeStatement(context, reader, candidate, fix.files, failures),
     validatedAt: new Date().toISOString().replace(/\.\d+Z$/, '+00:00'),
     validator: `corpus-datasheet mine: ${which} tests, ${SEEDS.length} runs, ${describeEnvironment(environment)}`,
   });

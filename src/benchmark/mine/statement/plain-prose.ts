@@ -31,7 +31,9 @@ export interface Block {
 export function plainBlocks(text: string): Block[] {
   const blocks: Block[] = [];
   const addProse = (prose: string): void => {
-    for (const paragraph of NOISE.reduce((rest, noise) => rest.replace(noise, ''), prose).split(/\n\s*\n|\n(?=\s*(?:[-*+]|#+|\d+\.) )/))
+    for (const paragraph of NOISE.reduce((rest, noise) => rest.replace(noise, ''), prose).split(
+      /\n\s*\n|\n(?=\s*(?:[-*+]|#+|\d+\.) )/,
+    ))
       blocks.push({ text: plainProse(paragraph), isCode: false });
   };
   let from = 0;
@@ -48,7 +50,10 @@ export function plainBlocks(text: string): Block[] {
 export function withoutRoles(text: string): string {
   return text
     .replace(REFERENCE_ROLE, (_, id) => `#${/^\d+$/.test(id) ? id : 0}`)
-    .replace(/(?::(?:gh)?user:|\{user\})`@?(?:[^`<]*<)?([^`>]*)>?`|\[@([\w-]+)\]\([^()]*\)/g, (_, role, link) => `@${role ?? link}`);
+    .replace(
+      /(?::(?:gh)?user:|\{user\})`@?(?:[^`<]*<)?([^`>]*)>?`|\[@([\w-]+)\]\([^()]*\)/g,
+      (_, role, link) => `@${role ?? link}`,
+    );
 }
 
 function plainProse(paragraph: string): string {

@@ -37,7 +37,9 @@ export async function writeStatement(
   const withoutNames = await history.nameRedactor();
   const testFiles = new Map<string, BeforeAndAfter<string>>();
   for (const path of distinct(failures.map(({ file }) => file))) {
-    const [before = '', after = ''] = await Promise.all([parent, commit].map(async ({ id }) => (await history.file(id, path))?.toString()));
+    const [before = '', after = ''] = await Promise.all(
+      [parent, commit].map(async ({ id }) => (await history.file(id, path))?.toString()),
+    );
     testFiles.set(path, { before, after });
   }
   const fix = { ...changedLines(sources), oldCode: sources.map(({ before }) => before).join('\n') };
@@ -48,7 +50,10 @@ export async function writeStatement(
   const tickets = [...(ticketsIn?.(written.join('\n')) ?? [])].slice(0, MAX_SOURCES);
   const names = namesOfFix(fix, [...testFiles.values()].map(({ after }) => after).join('\n'));
   const symptomIn = (texts: string[]): string =>
-    symptom(texts.map((text) => cleanMessage(text.replace(/\r\n?/g, '\n'), withoutNames)), names);
+    symptom(
+      texts.map((text) => cleanMessage(text.replace(/\r\n?/g, '\n'), withoutNames)),
+      names,
+    );
 
   const examples = examplesOf(reader, failures, testFiles).map(fenced);
   const details = neededDetails(reader, { ...fix, tests });
@@ -69,7 +74,8 @@ export async function writeStatement(
 
 function changedLines(files: BeforeAndAfter<string>[]): Record<'added' | 'removed', string> {
   const runs = files.flatMap(({ before, after }) => diffLines(before, after));
-  const linesThatAre = (kind: 'added' | 'removed'): string => runs.flatMap((run) => (run[kind] ? run.value : [])).join('');
+  const linesThatAre = (kind: 'added' | 'removed'): string =>
+    runs.flatMap((run) => (run[kind] ? run.value : [])).join('');
   return { added: linesThatAre('added'), removed: linesThatAre('removed') };
 }
 

@@ -9,6 +9,8 @@ import { exportRows, type TicketRow } from './export-rows.ts';
 export interface Ticket {
   id: string;
   title: string;
+  /** Absent if the export has no text for it. */
+  body?: string;
 }
 
 /**
@@ -22,13 +24,14 @@ const COLUMN_NAMES: Record<keyof Ticket, string[]> = {
     ...['issue id', 'bug id', 'ticket id', 'id', 'ticket', 'issue', '#'],
   ],
   title: ['title', 'summary', 'fields.summary', 'short_desc', 'subject'],
+  body: ['body', 'description', 'fields.description'],
 };
 
 /** Reads the tickets of a tracker's export, which may be in any corpus format. A ticket that is repeated counts once. */
 export async function readTickets(root: string, file: string, config: Config): Promise<Ticket[]> {
   const seen = new Map<string, { ticket: Ticket; position: Position }>();
   for (const row of await exportRows(root, file, config, (fields) => findColumn(fields, 'title') !== undefined)) {
-    const ticket = { id: plainId(readCell(row, 'id')), title: readCell(row, 'title') };
+    const ticket = { id: plainId(readCell(row, 'id')), title: readCell(row, 'title'), ...bodyOf(row) };
     const earlier = seen.get(ticket.id.toLowerCase());
     if (!earlier) seen.set(ticket.id.toLowerCase(), { ticket, position: row.position });
     else if (earlier.ticket.title !== ticket.title) {
@@ -48,6 +51,12 @@ function findColumn(fields: Fields, part: keyof Ticket): string | undefined {
     if (fieldValue(fields, column) !== undefined) return column;
   }
   return undefined;
+}
+
+function bodyOf({ fields }: TicketRow): Pick<Ticket, 'body'> {
+  const column = findColumn(fields, 'body');
+  const body = column && fieldValue(fields, column);
+  return body && typeof body === 'string' ? { body } : {};
 }
 
 function readCell({ fields, position }: TicketRow, part: keyof Ticket): string {

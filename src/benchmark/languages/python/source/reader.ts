@@ -8,8 +8,8 @@ import { failingTests } from './failing-tests.ts';
 import { readFragment } from './fragments.ts';
 import { lacksName } from './missing-names.ts';
 import { pathKinds } from './path-kinds.ts';
-import { isSameCode } from './same-code.ts';
 import { reproduction } from './reproduction/reproduction.ts';
+import { isSameCode } from './same-code.ts';
 import { namesOfTest, testDefinitions } from './test-definitions.ts';
 import { testSettingsIn } from './test-settings.ts';
 

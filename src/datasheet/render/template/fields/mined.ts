@@ -54,6 +54,8 @@ const SEVERAL_FILES_GROUPS = {
   'source_before, source_after': 'The code with the defect, and once fixed. Empty in a `files` record',
 };
 
+const STATEMENT =
+  "A report of the defect: people's words for it, what the broken code did, and the names and messages that tests need";
 const KIND = '`feature` where a mined commit adds something new, and does not repair something';
 
 /**
@@ -65,7 +67,7 @@ export function minedMeanings(figures: PartFigures): Record<string, string> {
   const tickets = mined?.fromTickets.records ?? 0;
   return {
     ...(mined && SHARED_FIELDS),
-    ...(mined?.byTests.records && { kind: KIND }),
+    ...(mined?.byTests.records && { kind: KIND, problem_statement: STATEMENT }),
     ...(tickets > 0 && { ...(tickets === records ? TICKET_MEANINGS : MIXED_MEANINGS), ...TICKET_FIELDS }),
     ...(hasDiffs(figures) && SEVERAL_FILES_MEANINGS),
     ...(hasDiffs(figures) &&

@@ -28,14 +28,17 @@ export function checkOf(file: PythonFile, statement: SyntaxNode): Check | undefi
   if (!first) return undefined;
   if (statement.name === 'AssertStatement') return plainAssert(file, first);
   if (statement.name === 'WithStatement') return expectingBlock(file, statement);
-  return statement.name === 'ExpressionStatement' && first.name === 'CallExpression' ? checkingCall(file, first) : undefined;
+  return statement.name === 'ExpressionStatement' && first.name === 'CallExpression'
+    ? checkingCall(file, first)
+    : undefined;
 }
 
 function plainAssert(file: PythonFile, test: SyntaxNode): Check {
   const [left, right] = test.getChildren('Expression');
   if (left && test.name === 'ParenthesizedExpression') return plainAssert(file, left);
   if (left && test.firstChild?.name === 'not') return truth(file.code(left), false);
-  const operator = left && right && test.name === 'BinaryExpression' && file.text({ from: left.to, to: right.from }).trim();
+  const operator =
+    left && right && test.name === 'BinaryExpression' && file.text({ from: left.to, to: right.from }).trim();
   const isEquality = operator === '==' && left?.getChild('CompareOp') === null;
   return left && right && isEquality ? equality(file, left, right) : truth(file.code(test), true);
 }
@@ -48,7 +51,8 @@ function truth(code: string, expected: boolean): Check {
 function equality(file: PythonFile, left: SyntaxNode, right: SyntaxNode): Check {
   const activity = (node: SyntaxNode): number =>
     /^expect/.test(file.text(node)) ? 0 : Math.sign(descendants(node, 'VariableName').length);
-  const [actual, expected, side] = activity(right) > activity(left) ? ([right, left, 1] as const) : ([left, right, 0] as const);
+  const [actual, expected, side] =
+    activity(right) > activity(left) ? ([right, left, 1] as const) : ([left, right, 0] as const);
   return { code: file.code(actual), expected: file.code(expected), side, otherwise: 'another value' };
 }
 
@@ -67,7 +71,7 @@ function expectingBlock(file: PythonFile, statement: SyntaxNode): Check | undefi
 
 function expectationOf(file: PythonFile, call: SyntaxNode, args: string[]): Omit<Check, 'code'> | undefined {
   const callee = file.text(call.firstChild);
-  const [kind = 'a warning', ...rest] = args[0]?.startsWith('match') ? [undefined, ...args] : args;
+  const [kind = 'a warning', ...rest] = args[0]?.startsWith('match') ? ['a warning', ...args] : args;
   const pattern = /Regex/i.test(callee) ? rest[0] : rest.find((each) => /^match\s*=/.test(each));
   const what = kind + (pattern ? `, with a message that matches ${pattern.replace(/^match\s*=\s*/, '')}` : '');
   if (EXPECTS_ERROR.test(callee)) return { expected: `raises ${what}`, otherwise: 'no such error' };
@@ -92,7 +96,12 @@ function checkingCall(file: PythonFile, call: SyntaxNode): Check | undefined {
   if (OPERATORS[method]) return truth(`${args[0]} ${OPERATORS[method]} ${args[1]}`, true);
   if (/^(?:List|Dict|Set|Tuple|Sequence|MultiLine)?Equals?$/.test(method)) return equality(file, left, right);
   const relation = method.replace(/\B[A-Z]/g, ' $&').toLowerCase();
-  return { code: file.code(left), expected: `${relation}: ${args.slice(1).join(', ')}`, side: 0, otherwise: 'it is not' };
+  return {
+    code: file.code(left),
+    expected: `${relation}: ${args.slice(1).join(', ')}`,
+    side: 0,
+    otherwise: 'it is not',
+  };
 }
 
 function argumentsOf(file: PythonFile, call: SyntaxNode): string[] {

@@ -10,13 +10,16 @@ const SET_UP = /^(?:setUp|setUpClass|setup|setup_method|setup_class)$/;
 export function namesIn(file: PythonFile, node: SyntaxNode): string[] {
   return descendants(node, 'VariableName')
     .filter(({ parent, nextSibling }) => !(parent?.name === 'ArgList' && nextSibling?.name === 'AssignOp'))
-    .map((name) => (/^(self|cls)$/.test(file.text(name)) ? file.text(name.parent).replace(/^cls/, 'self') : file.text(name)));
+    .map((name) =>
+      /^(self|cls)$/.test(file.text(name)) ? file.text(name.parent).replace(/^cls/, 'self') : file.text(name),
+    );
 }
 
 /** Whether a statement may matter to code that uses these names: it gives one its value, or is there for its effect. */
 export function affects(file: PythonFile, statement: SyntaxNode, names: Set<string>): boolean {
   if (statement.name === 'ExpressionStatement') return !statement.firstChild?.name.endsWith('String');
-  if (statement.name === 'DecoratedStatement' && /regist|hook|route|command/.test(file.text(statement.firstChild))) return true;
+  if (statement.name === 'DecoratedStatement' && /regist|hook|route|command/.test(file.text(statement.firstChild)))
+    return true;
   const bound = boundNames(file, statement);
   const setsAttribute = statement.firstChild?.name === 'MemberExpression' && !bound[0]?.startsWith('self.');
   return bound.length === 0 || setsAttribute || bound.some((name) => names.has(name));
@@ -26,9 +29,13 @@ export function affects(file: PythonFile, statement: SyntaxNode, names: Set<stri
 export function definitionsOf(file: PythonFile, scopes: PythonDefinition[], names: Set<string>): string[] {
   const statements = scopes.flatMap(({ kind, node, members }) => {
     const setUp = members.filter(({ name }) => kind === 'class' && SET_UP.test(name));
-    const own = [node, ...setUp.map((each) => each.node)].flatMap((each) => (each.getChild('Body') ?? each).getChildren('Statement'));
+    const own = [node, ...setUp.map((each) => each.node)].flatMap((each) =>
+      (each.getChild('Body') ?? each).getChildren('Statement'),
+    );
     return own.map((statement) => {
-      const bound = boundNames(file, statement).filter((name) => !/^test|^Test/.test(name) || statement.name === 'AssignStatement');
+      const bound = boundNames(file, statement).filter(
+        (name) => !/^test|^Test/.test(name) || statement.name === 'AssignStatement',
+      );
       return { statement, bound: kind === 'class' ? bound.flatMap((name) => [name, `self.${name}`]) : bound };
     });
   });
@@ -39,19 +46,25 @@ export function definitionsOf(file: PythonFile, scopes: PythonDefinition[], name
       if (statement.name !== 'ImportStatement') for (const used of namesIn(file, statement)) names.add(used);
     }
   }
-  return [...needed].sort((a, b) => a.from - b.from).flatMap((statement) => {
-    if (statement.name !== 'ImportStatement') return file.code(statement);
-    const [, from = '', list = ''] = /^(.*?\bimport\b)(.*)/s.exec(file.code(statement).replace(/[()\\]/g, '')) ?? [];
-    const used = list.split(',').filter((each) => names.has(importedName(each)));
-    return /\b(pytest|unittest)$/.test(list) ? [] : `${from} ${used.map((each) => each.trim()).join(', ')}`;
-  });
+  return [...needed]
+    .sort((a, b) => a.from - b.from)
+    .flatMap((statement) => {
+      if (statement.name !== 'ImportStatement') return file.code(statement);
+      const [, from = '', list = ''] = /^(.*?\bimport\b)(.*)/s.exec(file.code(statement).replace(/[()\\]/g, '')) ?? [];
+      const used = list.split(',').filter((each) => names.has(importedName(each)));
+      return /\b(pytest|unittest)$/.test(list) ? [] : `${from} ${used.map((each) => each.trim()).join(', ')}`;
+    });
 }
 
 function boundNames(file: PythonFile, statement: SyntaxNode): string[] {
   const definition = statement.name === 'DecoratedStatement' ? statement.lastChild : statement;
   if (definition?.name.endsWith('Definition')) return [file.text(definition.getChild('VariableName'))];
   if (statement.name === 'ImportStatement')
-    return file.code(statement).replace(/^.*?\bimport\b|[()\\]/gs, (part) => (part.length > 1 ? '' : ' ')).split(',').map(importedName);
+    return file
+      .code(statement)
+      .replace(/^.*?\bimport\b|[()\\]/gs, (part) => (part.length > 1 ? '' : ' '))
+      .split(',')
+      .map(importedName);
   const operator = statement.getChildren('AssignOp').at(-1) ?? statement.getChild('UpdateOp');
   const targets = statement.getChildren('Expression').filter(({ to }) => operator && to <= operator.from);
   return targets.flatMap((target) => namesIn(file, target));

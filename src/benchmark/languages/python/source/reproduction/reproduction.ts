@@ -33,10 +33,13 @@ export function reproduction(text: BeforeAndAfter<string>, cases: [FailedCase, .
     oldSteps.includes(file.code(step.node)) && !others.some((each) => failingStep(each) === step);
   const { chosen, names } = chooseSteps(file, steps, failing, isOld);
 
-  const decorators = test.statement.getChildren('Decorator').filter((node) => /patch|freeze|travel/.test(file.text(node).split('(')[0] ?? ''));
+  const decorators = test.statement
+    .getChildren('Decorator')
+    .filter((node) => /patch|freeze|travel/.test(file.text(node).split('(')[0] ?? ''));
   for (const used of decorators.flatMap((node) => namesIn(file, node))) names.add(used);
   const parameters = Object.keys(first.parameters).sort();
-  for (const parameter of parameters) if (first.parameters[parameter] === first.variables[parameter]) names.delete(parameter);
+  for (const parameter of parameters)
+    if (first.parameters[parameter] === first.variables[parameter]) names.delete(parameter);
   const owners = scopes.filter((scope) => scope.kind === 'module' || scope.members.includes(test));
   const definitions = definitionsOf(file, owners, names);
   const inputs = inputsOf(file, test, first, names, definitions);
@@ -45,27 +48,47 @@ export function reproduction(text: BeforeAndAfter<string>, cases: [FailedCase, .
     const opened = step.blocks.filter((block) => !chosen[index - 1]?.blocks.includes(block));
     const isLast = index === chosen.length - 1;
     const expected = step.check?.expected ?? (step === failing && isLast ? 'no error' : undefined);
-    const loopNames = step.blocks.flatMap(({ parent }) => (parent?.name === 'ForStatement' ? parent.getChildren('VariableName') : []));
-    const loopValues = assignments(first.variables, loopNames.map((node) => file.text(node)));
+    const loopNames = step.blocks.flatMap(({ parent }) =>
+      parent?.name === 'ForStatement' ? parent.getChildren('VariableName') : [],
+    );
+    const loopValues = assignments(
+      first.variables,
+      loopNames.map((node) => file.text(node)),
+    );
     const lines = [
       step.check?.code ?? file.code(step.node),
       ...(expected ? [`# Expected: ${expected.replaceAll('\n', '\n#   ')}`] : []),
-      ...(step === failing ? [`# Actual${loopValues && `, when ${clean(loopValues)}`}: ${actual(first, step.check, clean)}`] : []),
+      ...(step === failing
+        ? [`# Actual${loopValues && `, when ${clean(loopValues)}`}: ${actual(first, step.check, clean)}`]
+        : []),
     ];
     return [
       ...opened.map((block) => indented(headerOf(file, block), step.blocks.indexOf(block))),
       indented(lines.join('\n'), step.blocks.length),
     ];
   });
-  const otherCases = distinct(others.map((each) => {
-    const values = clean(assignments(each.parameters, parameters));
-    const step = failingStep(each);
-    const where = step && step !== failing ? ` from ${(step.check?.code ?? file.code(step.node)).split('\n')[0]}` : '';
-    return values && `# With ${values}. Actual${where}: ${actual(each, step?.check, clean)}`;
-  })).filter(Boolean);
+  const otherCases = distinct(
+    others.map((each) => {
+      const values = clean(assignments(each.parameters, parameters));
+      const step = failingStep(each);
+      const where =
+        step && step !== failing ? ` from ${(step.check?.code ?? file.code(step.node)).split('\n')[0]}` : '';
+      return values && `# With ${values}. Actual${where}: ${actual(each, step?.check, clean)}`;
+    }),
+  ).filter(Boolean);
   return [
     definitions.map(shortened),
-    [...decorators.map((node) => `# Under ${file.code(node).slice(1).replace(/\s*\n\s*/g, ' ')}`), ...inputs.map(clean), ...body],
+    [
+      ...decorators.map(
+        (node) =>
+          `# Under ${file
+            .code(node)
+            .slice(1)
+            .replace(/\s*\n\s*/g, ' ')}`,
+      ),
+      ...inputs.map(clean),
+      ...body,
+    ],
     failing || !first.error ? [] : [`# Actual, before any of this is checked: ${actual(first, undefined, clean)}`],
     otherCases.length > 0 ? ['# It also fails for other values.', ...spread(otherCases, MAX_OTHER_CASES)] : [],
   ]
@@ -75,10 +98,18 @@ export function reproduction(text: BeforeAndAfter<string>, cases: [FailedCase, .
 }
 
 /** Gives a value to each of a test's parameters, and to each fixture that is used and is not defined in its file. */
-function inputsOf(file: PythonFile, test: PythonDefinition, failed: FailedCase, names: Set<string>, definitions: string[]): string[] {
+function inputsOf(
+  file: PythonFile,
+  test: PythonDefinition,
+  failed: FailedCase,
+  names: Set<string>,
+  definitions: string[],
+): string[] {
   const { parameters, variables } = failed;
   const isOwn = (name: string): boolean =>
-    test.statement.getChildren('Decorator').some((node) => new RegExp(`parametrize.*\\b${name}\\b`, 's').test(file.text(node)));
+    test.statement
+      .getChildren('Decorator')
+      .some((node) => new RegExp(`parametrize.*\\b${name}\\b`, 's').test(file.text(node)));
   return descendants(test.node.getChild('ParamList') ?? test.node, 'VariableName')
     .filter(({ parent }) => parent?.name === 'ParamList')
     .map((node) => file.text(node))
@@ -87,7 +118,8 @@ function inputsOf(file: PythonFile, test: PythonDefinition, failed: FailedCase, 
       if (parameter !== undefined && (parameter === value || isOwn(name))) return `${name} = ${parameter}`;
       const made = parameter === undefined ? '' : `, made with ${parameter}`;
       if (!names.has(name)) return [];
-      if (definitions.some((code) => code.includes(`def ${name}(`))) return `# ${name} is the result of the fixture above${made}`;
+      if (definitions.some((code) => code.includes(`def ${name}(`)))
+        return `# ${name} is the result of the fixture above${made}`;
       return `${name} = ${value ?? '...'}  # from the project's test set-up${made}`;
     });
 }
@@ -106,7 +138,9 @@ function assignments(values: Record<string, string>, names: string[]): string {
 
 /** Picks items at even distances, since neighbouring cases are alike. */
 function spread(items: string[], count: number): string[] {
-  return items.filter((_, index) => Math.floor(((index - 1) * count) / items.length) < Math.floor((index * count) / items.length));
+  return items.filter(
+    (_, index) => Math.floor(((index - 1) * count) / items.length) < Math.floor((index * count) / items.length),
+  );
 }
 
 function shortened(code: string): string {

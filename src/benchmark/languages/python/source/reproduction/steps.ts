@@ -34,20 +34,27 @@ export function chooseSteps(
   failing: Step | undefined,
   isOld: (step: Step) => boolean,
 ): { chosen: Step[]; names: Set<string> } {
-  const later = steps.slice(failing ? steps.indexOf(failing) + 1 : 0).filter((step) => step.check || isHelperCheck(file, step));
+  const later = steps
+    .slice(failing ? steps.indexOf(failing) + 1 : 0)
+    .filter((step) => step.check || isHelperCheck(file, step));
   // A step that raised an error is explained by the check that was to follow it.
   const demands = later.filter((step, index) => !isOld(step) || (index === 0 && !failing?.check));
   const wanted = [...(failing ? [failing] : []), ...demands.slice(0, MAX_LATER_CHECKS)];
   const names = new Set<string>();
   const chosen: Step[] = [];
-  for (const step of steps.slice(0, wanted.length > 0 ? steps.indexOf(wanted.at(-1) as Step) + 1 : undefined).reverse()) {
+  for (const step of steps
+    .slice(0, wanted.length > 0 ? steps.indexOf(wanted.at(-1) as Step) + 1 : undefined)
+    .reverse()) {
     const alias = step.check && step.node.getChild('as')?.nextSibling;
-    const isSetUp = step.check ? names.has(file.text(alias)) : !isHelperCheck(file, step) && affects(file, step.node, names);
+    const isSetUp = step.check
+      ? names.has(file.text(alias))
+      : !isHelperCheck(file, step) && affects(file, step.node, names);
     if (!wanted.includes(step) && !isSetUp) continue;
     if (alias) names.delete(file.text(alias));
     chosen.unshift(step);
     const headers = step.blocks.flatMap(({ parent }) => parent?.getChildren('Expression') ?? []);
-    for (const name of [step.node, ...headers].flatMap((node) => namesIn(file, node))) if (name !== file.text(alias)) names.add(name);
+    for (const name of [step.node, ...headers].flatMap((node) => namesIn(file, node)))
+      if (name !== file.text(alias)) names.add(name);
   }
   return { chosen, names };
 }

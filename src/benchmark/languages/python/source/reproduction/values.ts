@@ -3,7 +3,8 @@ import { withoutPaths } from '../../script.ts';
 
 const MAX_LENGTH = 300;
 const READS_CLOCK = /\b(?:now|utcnow|today|time\.time)\(/;
-const DATE = /\b(?:datetime\.)?(?:Fake)?date(?:time)?\((\d{4}),(?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)|\b(\d{4})-\d\d-\d\d(?:[T ][\d:.]+)?/gi;
+const DATE =
+  /\b(?:datetime\.)?(?:Fake)?date(?:time)?\((\d{4}),(?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)|\b(\d{4})-\d\d-\d\d(?:[T ][\d:.]+)?/gi;
 
 /** Returns a function that takes out of a value what belongs to one machine, one run or the hidden test. */
 export function valueCleaner(testId: string, testText: string): (value: string) => string {
