@@ -28,6 +28,7 @@ const reader: SourceReader = {
   compare: ({ before, after }) => ({ units: [{ name: '', isFunction: false, before: [before], after: [after] }] }),
   tests: (text) =>
     checksIn(text).map(({ name, value }) => ({ name, qualifiedName: name, code: value, referencedCode: '' })),
+  reproduction: () => undefined,
   withoutExamples: (text) => text,
   lacksName: () => false,
 };

@@ -1,10 +1,11 @@
 // Writes a mined record's `problem_statement`: the symptom, what the broken code did, and the details that tests need.
 
 import { diffLines } from 'diff';
+import { findAddresses } from '../../../dataset/text/addresses.ts';
 import { distinct } from '../../../dataset/text/order.ts';
 import type { History } from '../../../dataset/upstream/history.ts';
-import { cleanDocumentation, cleanMessage } from '../../../dataset/upstream/message.ts';
-import { type Detail, neededDetails } from '../../audit/fairness/needed-details.ts';
+import { cleanMessage } from '../../../dataset/upstream/message.ts';
+import { type Detail, lackedBy, neededDetails } from '../../audit/fairness/needed-details.ts';
 import type { BeforeAndAfter, SourceReader } from '../../run/source-reader.ts';
 import { changelogEntries } from '../changelog.ts';
 import type { Candidate } from '../fixes/candidates.ts';
@@ -55,21 +56,27 @@ export async function writeStatement(
       names,
     );
 
+  const inWords = symptomIn(tickets.map(({ title, body }) => `${title}\n\n${body ?? ''}`)) || symptomIn(written);
   const examples = examplesOf(reader, failures, testFiles).map(fenced);
-  const details = neededDetails(reader, { ...fix, tests });
-  const evidence = [
-    ...(examples.length > 0 ? ['This is what happens with the current code:', ...examples] : []),
-    ...Object.entries(DETAIL_HEADINGS).flatMap(([kind, heading]) => {
-      const items = details.filter((detail) => detail.kind === kind).map(({ text }) => `- ${text}`);
-      return items.length > 0 ? [heading, items.join('\n')] : [];
-    }),
-  ];
-  return [
-    symptomIn(tickets.map(({ title, body }) => `${title}\n\n${body ?? ''}`)) || symptomIn(written),
-    cleanDocumentation(evidence.join('\n\n'), withoutNames),
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  const observed = examples.length > 0 ? ['This is what happens with the current code:', ...examples] : [];
+  const details = lackedBy([inWords, ...observed].join('\n'), neededDetails(reader, { ...fix, tests }));
+  const needed = Object.entries(DETAIL_HEADINGS).flatMap(([kind, heading]) => {
+    const items = details.filter((detail) => detail.kind === kind).map(({ text }) => `- ${text}`);
+    return items.length > 0 ? [heading, items.join('\n')] : [];
+  });
+  const evidence = withoutNames(withExampleAddresses([...observed, ...needed].join('\n\n')));
+  return [inWords, evidence].filter(Boolean).join('\n\n');
+}
+
+/** Gives each real email address a stand-in, since code that tests how addresses are handled means nothing without one. */
+function withExampleAddresses(code: string): string {
+  const real = findAddresses(code).filter(({ placeholder }) => !placeholder);
+  const spellings = real.map(({ start, end }) => code.slice(start, end));
+  const numbered = [...new Set(spellings)];
+  return real.reduceRight(
+    (rest, { start, end }, at) => `${rest.slice(0, start)}user${numbered.indexOf(spellings[at] ?? '') + 1}@example.com${rest.slice(end)}`,
+    code,
+  );
 }
 
 function changedLines(files: BeforeAndAfter<string>[]): Record<'added' | 'removed', string> {

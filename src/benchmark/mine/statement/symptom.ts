@@ -19,8 +19,10 @@ const REMEDY_CLAUSE = new RegExp(
 );
 /** Such a sentence says what is wrong, so that "by calling" in it tells how to see the defect. */
 const TELLS_TRIGGER = /\b(?:such as|triggered|caused|reproduced?|for example|e\.g\.)[^.]{0,20}\bby \w+ing/i;
+/** Such as "The parser now uses `split`". What a person's own code uses, or what is used wrongly, is a symptom. */
+const TELLS_MEANS = /(?<!\b(?:that|which|my \w+|our \w+) )\buses (?!(?:the|an?) (?:wrong|incorrect))/i;
 const HOUSEKEEPING =
-  /^(?:also )?(?:thanks?|thx|cc|reported by|(?:add|update|fix|document|improve|write|more|clean ?up|address|apply|run|bump)\w* (?:\S+ ){0,3}?(?:tests?|testing|changelog|changes|history|news|docs?|documentation|typos?|lint\w*|comments?|review|feedback|coverage|authors|version|mypy|black|ruff)\b(?! (?:when|that|with|in|fail))|\S+(?: \S+)?$)|\b(?:regression|unit|new|failing) tests?\b|\badd(?:s|ed)? (?:an? )?tests?\b|\btests? (?:added|pass)\b|\btest_\w+/i;
+  /^(?:also )?(?:thanks?|thx|cc|clean ?up|tidy|reported by|(?:add|update|fix|document|improve|write|more|clean ?up|address|apply|run|bump)\w* (?:\S+ ){0,3}?(?:tests?|testing|changelog|changes|history|news|docs?|documentation|typos?|lint\w*|comments?|review|feedback|coverage|authors|version|mypy|black|ruff)\b(?! (?:when|that|with|in|fail))|\S+(?: \S+)?$)|\b(?:regression|unit|new|failing) tests?\b|\badd(?:s|ed)? (?:an? )?tests?\b|\btests? (?:added|pass)\b|\btest_\w+/i;
 const DIFF = /^[ \t]*(?:```diff|diff --git |@@ -\d|\+\+\+ )/m;
 
 /**
@@ -56,7 +58,7 @@ export function symptom(texts: string[], fixNames: Set<string>): string {
         : sentences
             .slice(0, end === -1 ? undefined : end)
             .map((each) => (TELLS_TRIGGER.test(each) ? each : each.replace(REMEDY_CLAUSE, '.')))
-            .filter((each) => !HOUSEKEEPING.test(each) && !tellsFix(each) && isNew(each))
+            .filter((each) => !HOUSEKEEPING.test(each) && !TELLS_MEANS.test(each) && !tellsFix(each) && isNew(each))
             .join(' ');
     }
   }

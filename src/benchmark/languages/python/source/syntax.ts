@@ -89,6 +89,14 @@ export function descendants(node: SyntaxNode, ...types: string[]): SyntaxNode[] 
   return found;
 }
 
+/** Lists the children that are expressions. The grammar leaves some, such as comparisons, out of its group of that name. */
+export function expressionsIn(node: SyntaxNode | null): SyntaxNode[] {
+  const found: SyntaxNode[] = [];
+  for (let child = node?.firstChild; child; child = child.nextSibling)
+    if (child.type.is('Expression') || child.name.endsWith('Expression')) found.push(child);
+  return found;
+}
+
 export function hasSyntaxError(node: SyntaxNode): boolean {
   // The grammar lacks `yield` without a value, and marks the gap with an empty error.
   return descendants(node, '⚠').some(({ from, to, prevSibling }) => from < to || prevSibling?.name !== 'yield');

@@ -1,7 +1,7 @@
 // Reads a test's assertions, in pytest's and unittest's forms, as some code and what is expected of it.
 
 import type { SyntaxNode } from '@lezer/common';
-import { descendants, type PythonFile } from '../syntax.ts';
+import { descendants, expressionsIn, type PythonFile } from '../syntax.ts';
 
 export interface Check {
   code: string;
@@ -24,7 +24,7 @@ const CONSTANTS: Record<string, string> = {
 
 /** Returns undefined if a statement checks nothing, or does so through a function whose meaning is unknown. */
 export function checkOf(file: PythonFile, statement: SyntaxNode): Check | undefined {
-  const first = statement.getChild('Expression');
+  const first = expressionsIn(statement)[0];
   if (!first) return undefined;
   if (statement.name === 'AssertStatement') return plainAssert(file, first);
   if (statement.name === 'WithStatement') return expectingBlock(file, statement);
@@ -34,7 +34,7 @@ export function checkOf(file: PythonFile, statement: SyntaxNode): Check | undefi
 }
 
 function plainAssert(file: PythonFile, test: SyntaxNode): Check {
-  const [left, right] = test.getChildren('Expression');
+  const [left, right] = expressionsIn(test);
   if (left && test.name === 'ParenthesizedExpression') return plainAssert(file, left);
   if (left && test.firstChild?.name === 'not') return truth(file.code(left), false);
   const operator =
@@ -88,7 +88,7 @@ function checkingCall(file: PythonFile, call: SyntaxNode): Check | undefined {
     return { ...expectation, code: /^lambda:\s*(.*)/s.exec(called)?.[1] ?? `${called}(${passed.join(', ')})` };
 
   const [, method] = /^self\.assert([A-Z]\w*)$/.exec(callee) ?? [];
-  const [left, right] = call.getChild('ArgList')?.getChildren('Expression') ?? [];
+  const [left, right] = expressionsIn(call.getChild('ArgList'));
   if (!method || !left) return undefined;
   const constant = CONSTANTS[method];
   if (constant) return { code: file.code(left), expected: constant, side: 0, otherwise: 'another value' };

@@ -2,7 +2,7 @@
 
 import type { SyntaxNode } from '@lezer/common';
 import type { PythonDefinition } from '../outline.ts';
-import { descendants, type PythonFile } from '../syntax.ts';
+import { descendants, expressionsIn, type PythonFile } from '../syntax.ts';
 
 const SET_UP = /^(?:setUp|setUpClass|setup|setup_method|setup_class)$/;
 
@@ -66,7 +66,7 @@ function boundNames(file: PythonFile, statement: SyntaxNode): string[] {
       .split(',')
       .map(importedName);
   const operator = statement.getChildren('AssignOp').at(-1) ?? statement.getChild('UpdateOp');
-  const targets = statement.getChildren('Expression').filter(({ to }) => operator && to <= operator.from);
+  const targets = expressionsIn(statement).filter(({ to }) => operator && to <= operator.from);
   return targets.flatMap((target) => namesIn(file, target));
 }
 

@@ -42,7 +42,7 @@ export function reproduction(text: BeforeAndAfter<string>, cases: [FailedCase, .
     if (first.parameters[parameter] === first.variables[parameter]) names.delete(parameter);
   const owners = scopes.filter((scope) => scope.kind === 'module' || scope.members.includes(test));
   const definitions = definitionsOf(file, owners, names);
-  const inputs = inputsOf(file, test, first, names, definitions);
+  const inputs = inputsOf(file, test, first, names, definitions, clean);
 
   const body = chosen.flatMap((step, index) => {
     const opened = step.blocks.filter((block) => !chosen[index - 1]?.blocks.includes(block));
@@ -86,7 +86,7 @@ export function reproduction(text: BeforeAndAfter<string>, cases: [FailedCase, .
             .slice(1)
             .replace(/\s*\n\s*/g, ' ')}`,
       ),
-      ...inputs.map(clean),
+      ...inputs,
       ...body,
     ],
     failing || !first.error ? [] : [`# Actual, before any of this is checked: ${actual(first, undefined, clean)}`],
@@ -104,6 +104,7 @@ function inputsOf(
   failed: FailedCase,
   names: Set<string>,
   definitions: string[],
+  clean: (value: string) => string,
 ): string[] {
   const { parameters, variables } = failed;
   const isOwn = (name: string): boolean =>
@@ -115,12 +116,12 @@ function inputsOf(
     .map((node) => file.text(node))
     .flatMap((name) => {
       const [parameter, value] = [parameters[name], variables[name]];
-      if (parameter !== undefined && (parameter === value || isOwn(name))) return `${name} = ${parameter}`;
-      const made = parameter === undefined ? '' : `, made with ${parameter}`;
+      if (parameter !== undefined && (parameter === value || isOwn(name))) return `${name} = ${clean(parameter)}`;
+      const made = parameter === undefined ? '' : `, made with ${clean(parameter)}`;
       if (!names.has(name)) return [];
       if (definitions.some((code) => code.includes(`def ${name}(`)))
         return `# ${name} is the result of the fixture above${made}`;
-      return `${name} = ${value ?? '...'}  # from the project's test set-up${made}`;
+      return `${name} = ${clean(value ?? '...')}  # from the project's test set-up${made}`;
     });
 }
 

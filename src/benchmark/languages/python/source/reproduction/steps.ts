@@ -1,7 +1,7 @@
 // Divides a test's body into steps, and chooses those that show a failure.
 
 import type { SyntaxNode } from '@lezer/common';
-import type { PythonFile } from '../syntax.ts';
+import { expressionsIn, type PythonFile } from '../syntax.ts';
 import { type Check, checkOf } from './checks.ts';
 import { affects, namesIn } from './dependencies.ts';
 
@@ -52,7 +52,7 @@ export function chooseSteps(
     if (!wanted.includes(step) && !isSetUp) continue;
     if (alias) names.delete(file.text(alias));
     chosen.unshift(step);
-    const headers = step.blocks.flatMap(({ parent }) => parent?.getChildren('Expression') ?? []);
+    const headers = step.blocks.flatMap(({ parent }) => expressionsIn(parent));
     for (const name of [step.node, ...headers].flatMap((node) => namesIn(file, node)))
       if (name !== file.text(alias)) names.add(name);
   }
