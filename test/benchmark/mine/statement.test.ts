@@ -15,10 +15,16 @@ test.each([
   ['It can be triggered by passing a set.', 'It can be triggered by passing a set.'],
   ['The sum is wrong:\n\n>>> total([1])\n0', 'The sum is wrong:\n\n>>> total([1])\n0'],
   ['The sum is wrong.\n\n```diff\n-a\n+b\n```', 'The sum is wrong.'],
-  ['The sum is wrong.\n\n## Proposed fix\n\nIt needs a carry.\n\n## Version\n\nSeen on 1.2 only.', 'The sum is wrong.\n\n## Version\n\nSeen on 1.2 only.'],
+  [
+    'The sum is wrong.\n\n## Proposed fix\n\nIt needs a carry.\n\n## Version\n\nSeen on 1.2 only.',
+    'The sum is wrong.\n\n## Version\n\nSeen on 1.2 only.',
+  ],
   ['Fix {func}`total <pkg.total>` for sets. ([#3](https://x.org/3) [#4](https://x.org/4))', 'Fix `total` for sets.'],
   [':func:`~total` skips ``None`` (1a2b3c4d). Fixes #3, see https://x.org/3.', '`total` skips `None`.'],
-  ['Sets are summed wrongly\n\n* Add a regression test\n* [pre-commit.ci] auto fixes\n* Update changelog', 'Sets are summed wrongly'],
+  [
+    'Sets are summed wrongly\n\n* Add a regression test\n* [pre-commit.ci] auto fixes\n* Update changelog',
+    'Sets are summed wrongly',
+  ],
   ['The field rejects `http://a@b/`, as @ada saw.', 'The field rejects `http://a@b/`, as [redacted] saw.'],
   ['Add tests', ''],
 ])('the symptom in %j', (text, expected) => expect(symptom([text], new Set(['_carry_over']))).toBe(expected));
@@ -85,7 +91,8 @@ async function mined(files, ...args) {
   addCommits(upstream, 'a/lib', [
     { message: 'Start', files: { LICENSE: MIT, 'pkg/__init__.py': BROKEN, 'CHANGES.rst': '- An older entry.\n' } },
     {
-      message: 'Mend sizes by dividing them\n\nIt went like this:\n\n>>> half(8)\n8\n\nFix: divide.\n\nReported-by: Bo <bo@mail.org>',
+      message:
+        'Mend sizes by dividing them\n\nIt went like this:\n\n>>> half(8)\n8\n\nFix: divide.\n\nReported-by: Bo <bo@mail.org>',
       files: { 'pkg/__init__.py': FIXED, 'CHANGES.rst': CHANGES, 'tests/test_secret.py': TESTS },
     },
   ]);
@@ -105,9 +112,13 @@ describe.runIf(canRunTests)('a mined statement', () => {
   });
 
   test("has a ticket's words in place of the commit's, with --tested", async () => {
-    const tickets = [{ number: 7, title: 'half() returns its argument', body: 'I get 8 for 8.\r\n\r\nThe fix is to divide.' }];
+    const tickets = [
+      { number: 7, title: 'half() returns its argument', body: 'I get 8 for 8.\r\n\r\nThe fix is to divide.' },
+    ];
     const { record } = await mined({ 'issues.jsonl': tickets }, '--tickets', 'issues.jsonl', '--tested');
-    expect(record.problem_statement).toMatch(/^half\(\) returns its argument\n\nI get 8 for 8\.\n\nThis is what happens/);
+    expect(record.problem_statement).toMatch(
+      /^half\(\) returns its argument\n\nI get 8 for 8\.\n\nThis is what happens/,
+    );
     expect(record.fail_to_pass).toHaveLength(6);
   });
 });

@@ -74,7 +74,8 @@ function withExampleAddresses(code: string): string {
   const spellings = real.map(({ start, end }) => code.slice(start, end));
   const numbered = [...new Set(spellings)];
   return real.reduceRight(
-    (rest, { start, end }, at) => `${rest.slice(0, start)}user${numbered.indexOf(spellings[at] ?? '') + 1}@example.com${rest.slice(end)}`,
+    (rest, { start, end }, at) =>
+      `${rest.slice(0, start)}user${numbered.indexOf(spellings[at] ?? '') + 1}@example.com${rest.slice(end)}`,
     code,
   );
 }

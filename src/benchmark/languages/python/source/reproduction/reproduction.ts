@@ -1,6 +1,5 @@
 // Writes a test's failure as a bug report would: a few statements, what they should give, and what they gave.
 
-import { distinct } from '../../../../../dataset/text/order.ts';
 import type { BeforeAndAfter, FailedCase } from '../../../../run/source-reader.ts';
 import { flattened, outline, type PythonDefinition } from '../outline.ts';
 import { descendants, PythonFile } from '../syntax.ts';
@@ -10,7 +9,7 @@ import { definitionsOf, namesIn } from './dependencies.ts';
 import { chooseSteps, headerOf, type Step, stepsOf } from './steps.ts';
 import { valueCleaner } from './values.ts';
 
-const MAX_OTHER_CASES = 6;
+const MAX_OTHER_CASES = 10;
 const MAX_DEFINITION_LINES = 15;
 
 export function reproduction(text: BeforeAndAfter<string>, cases: [FailedCase, ...FailedCase[]]): string | undefined {
@@ -67,15 +66,14 @@ export function reproduction(text: BeforeAndAfter<string>, cases: [FailedCase, .
       indented(lines.join('\n'), step.blocks.length),
     ];
   });
-  const otherCases = distinct(
-    others.map((each) => {
-      const values = clean(assignments(each.parameters, parameters));
-      const step = failingStep(each);
-      const where =
-        step && step !== failing ? ` from ${(step.check?.code ?? file.code(step.node)).split('\n')[0]}` : '';
-      return values && `# With ${values}. Actual${where}: ${actual(each, step?.check, clean)}`;
-    }),
-  ).filter(Boolean);
+  const otherCases = others.flatMap((each) => {
+    const values = clean(assignments(each.parameters, parameters));
+    const step = failingStep(each);
+    const where = step && step !== failing ? ` from ${(step.check?.code ?? file.code(step.node)).split('\n')[0]}` : '';
+    const result = actual(each, step?.check, clean);
+    const isSame = !where && result === actual(first, step?.check, clean);
+    return values ? `#   ${values}${isSame ? '' : `  (actual${where}: ${result})`}` : [];
+  });
   return [
     definitions.map(shortened),
     [
@@ -90,7 +88,7 @@ export function reproduction(text: BeforeAndAfter<string>, cases: [FailedCase, .
       ...body,
     ],
     failing || !first.error ? [] : [`# Actual, before any of this is checked: ${actual(first, undefined, clean)}`],
-    otherCases.length > 0 ? ['# It also fails for other values.', ...spread(otherCases, MAX_OTHER_CASES)] : [],
+    otherCases.length > 0 ? ['# It also fails with:', ...spread([...new Set(otherCases)], MAX_OTHER_CASES)] : [],
   ]
     .filter((lines) => lines.length > 0)
     .map((lines) => lines.join('\n'))

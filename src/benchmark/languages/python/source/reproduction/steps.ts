@@ -14,7 +14,7 @@ export interface Step {
 }
 
 const BLOCK = /^(?:For|While|If|With)Statement$/;
-const MAX_LATER_CHECKS = 6;
+const MAX_LATER_CHECKS = 10;
 
 export function stepsOf(file: PythonFile, body: SyntaxNode | null, blocks: SyntaxNode[] = []): Step[] {
   return (body?.getChildren('Statement') ?? []).flatMap((node) => {
@@ -50,11 +50,14 @@ export function chooseSteps(
       ? names.has(file.text(alias))
       : !isHelperCheck(file, step) && affects(file, step.node, names);
     if (!wanted.includes(step) && !isSetUp) continue;
-    if (alias) names.delete(file.text(alias));
     chosen.unshift(step);
+    // Whatever value a name had before this step replaces it does not matter.
+    const isAssignment = step.node.name === 'AssignStatement' && step.blocks.length === 0;
+    const target = isAssignment && step.node.firstChild?.name === 'VariableName' ? step.node.firstChild : alias;
+    names.delete(file.text(target));
     const headers = step.blocks.flatMap(({ parent }) => expressionsIn(parent));
-    for (const name of [step.node, ...headers].flatMap((node) => namesIn(file, node)))
-      if (name !== file.text(alias)) names.add(name);
+    const used = [step.node, ...headers].flatMap((node) => namesIn(file, node));
+    for (const name of target ? used.toSpliced(used.indexOf(file.text(target)), 1) : used) names.add(name);
   }
   return { chosen, names };
 }
