@@ -105,7 +105,69 @@ async function mined(files, ...args) {
 describe.runIf(canRunTests)('a mined statement', () => {
   test('has the symptom and what each kind of test saw, and nothing of the machine or the hidden tests', async () => {
     const { folder, record } = await mined({});
-    expect(record.problem_statement).toMatchInlineSnapshot();
+    expect(record.problem_statement).toMatchInlineSnapshot(`
+      "Halves are too large.
+
+      It went like this:
+
+      >>> half(8)
+      8
+
+      This is what happens with the current code:
+
+      \`\`\`
+      from pkg import half
+
+      n = 4
+      expected = 2
+      half(n)
+      # Expected: expected
+      # Actual: 4
+
+      # It also fails with:
+      #   expected = 4, n = 9  (actual: 9)
+      \`\`\`
+
+      \`\`\`
+      from pkg import half
+      import pkg
+
+      half(-1)
+      # Expected: raises ValueError, with a message that matches "negative"
+      # Actual: no such error
+      pkg.third(3)
+      # Expected: 1
+      \`\`\`
+
+      \`\`\`
+      from pkg import parse
+
+      tmp_path = PosixPath('<folder>')  # from the project's test set-up
+      for text in [""]:
+          parse(text) != tmp_path
+          # Expected: a true value
+          # Actual, when text = '': raises KeyError: ''
+      \`\`\`
+
+      \`\`\`
+      import random
+      from pkg import half
+
+      n = random.random() + 2
+      half(n)
+      # Expected: 1
+      # Actual: <differs from run to run>
+      \`\`\`
+
+      \`\`\`
+      from pkg import parse
+      self.text = "user1@example.com"
+
+      parse(self.text)
+      # Expected: self.text
+      # Actual: {'a', 'b', <pkg.Box object>}
+      \`\`\`"
+    `);
     expect(record.spec).not.toContain('>>>');
     expect(folder.read('DATASHEET.md')).toContain('A report of the defect');
     await folder.ok('check');

@@ -66,5 +66,5 @@ function observationOf({ observed, why }: TestOutcome): Observation {
 
 /** The reader takes addresses and the run's own folders out of a value, so they do not make it vary. */
 function withoutAddresses(value: string): string {
-  return value.replace(/0x[\da-f]+|\d{14,}|\/[\w./-]+\//gi, '');
+  return value.replace(/0x[\da-f]+|id='\d+'|\/[\w./-]+\//gi, '');
 }

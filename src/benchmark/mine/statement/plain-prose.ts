@@ -65,7 +65,7 @@ function plainProse(paragraph: string): string {
     .replace(/\[(?!#?\d+\])([^\]]+)\]\(http[^()\s]*\)|`(?!#?\d+ )([^`<]+) <http[^<>]*>`_+/g, '$1$2')
     .replace(REFERENCE, '\0')
     .replace(LEAD_IN, '\0')
-    .replace(/^\0[:.]?|(?<=[.!?] )\0\.?| ?[([]\0[)\]]|,? ?\0/g, '')
+    .replace(/^\0[:.]?|(?<=[.!?]) \0\.?| ?[([]\0[)\]]|,? ?\0/g, '')
     .replace(/(?<![\w`])@[\w-]+(?![\w`(.-]*[`(])/g, (handle) => (handle.includes('_') ? handle : '[redacted]'))
     .trim();
 }

@@ -51,6 +51,8 @@ export interface View extends Figures {
     fieldGroups: FieldGroups;
     /** The settings with which the mined records say that they were selected. */
     selection: SelectionRow[];
+    /** Whether any record has a `problem_statement`. */
+    hasStatements: boolean;
     /** While DATASHEET.md is rendered, this lacks the tables that the maintainer's templates print. */
     breakdowns: Breakdown[];
     /** Whether `summary` has given the corpus's size already. True only while the built-in datasheet template runs. */
@@ -167,6 +169,7 @@ export function makeView(inputs: ViewInputs): View {
       fieldGroups: groupFields(fields, figures, config, coverage),
       breakdowns: breakdowns(figures, config, coverage),
       selection: selectionRows(figures),
+      hasStatements: figures.fields.some(({ name }) => name === 'problem_statement'),
       hasSummary: false,
       schema: knownSchema(figures.fields.map(({ value }) => value))?.name ?? null,
       hasLanguageLists,

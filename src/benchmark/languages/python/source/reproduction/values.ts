@@ -18,7 +18,7 @@ export function valueCleaner(testId: string, testText: string): (value: string) 
       .replace(/(?<=^|[\s('"`])\/[\w./-]+\/[\w.-]*/g, (path) => unlessWritten(path, withoutPaths(path, '\0')))
       .replace(testNames, '')
       .replace(/ at 0x[\da-f]+| id='\d+'/gi, '')
-      .replace(/\b0x[\da-f]{8,}\b|\b\d{14,15}\b/gi, (address) => unlessWritten(address, '<address>'))
+      .replace(/\b0x[\da-f]{8,}\b/gi, (address) => unlessWritten(address, '<address>'))
       .replace(DATE, (date, year, isoYear) =>
         READS_CLOCK.test(testText) && !testText.includes(year ?? isoYear) ? '<a date that depends on the clock>' : date,
       )
