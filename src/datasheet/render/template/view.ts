@@ -169,7 +169,7 @@ export function makeView(inputs: ViewInputs): View {
       fieldGroups: groupFields(fields, figures, config, coverage),
       breakdowns: breakdowns(figures, config, coverage),
       selection: selectionRows(figures),
-      hasStatements: figures.fields.some(({ name }) => name === 'problem_statement'),
+      hasStatements: figures.fields.some(({ value }) => value === 'problem_statement'),
       hasSummary: false,
       schema: knownSchema(figures.fields.map(({ value }) => value))?.name ?? null,
       hasLanguageLists,
