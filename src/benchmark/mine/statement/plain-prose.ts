@@ -16,7 +16,7 @@ const REFERENCE = new RegExp(
 );
 /** `\0` stands where a reference was. The words that only led up to it go with it. */
 const LEAD_IN =
-  /(?:\b(?:(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?|refs?|see(?: also)?|reverts?|related to|(?:as )?(?:reported|described|introduced) in|in|for|of|from):?\s+)?(?:\b(?:github )?(?:issues?|bug|pr|pull request|commit):?\s*)?)?\0(?:(?:[\s,]|and)*\0)*/gi;
+  /(?:\b(?:(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?|refs?|see(?: also)?|reverts?|related to|(?:as )?(?:reported|described|introduced) in|in|for|of|from):?\s+)?(?:\b(?:github )?(?:issues?|bug|pr|pull request|commit):?\s*)?)?\0/gi;
 const NOISE = [
   /^(?:[*-] )?(?:\[pre-commit\.ci\]|for more information, see|(?:🤖 )?generated (?:with|by)\b|apply suggestions? from|merge (?:branch|pull|remote)).*/gimu,
   /^\s*(?:[-*] \[[ x]\].*|[-=_*]{3,}|_No response_)$|\[(?:skip ci|ci skip)\]|<!--[\s\S]*?-->|!\[[^\]]*\]\([^()]*\)/gim,
@@ -65,6 +65,7 @@ function plainProse(paragraph: string): string {
     .replace(/\[(?!#?\d+\])([^\]]+)\]\(http[^()\s]*\)|`(?!#?\d+ )([^`<]+) <http[^<>]*>`_+/g, '$1$2')
     .replace(REFERENCE, '\0')
     .replace(LEAD_IN, '\0')
+    .replace(/\0(?:(?:[\s,]|and)*\0)+/g, '\0')
     .replace(/^\0[:.]?|(?<=[.!?]) \0\.?| ?[([]\0[)\]]|,? ?\0/g, '')
     .replace(/(?<![\w`])@[\w-]+(?![\w`(.-]*[`(])/g, (handle) => (handle.includes('_') ? handle : '[redacted]'))
     .trim();
