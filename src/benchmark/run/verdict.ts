@@ -1,4 +1,4 @@
-import type { TestResult } from '../../dataset/records/evidence.ts';
+import { FLIP_REASON, type TestResult } from '../../dataset/records/evidence.ts';
 import { listed } from '../../dataset/text/phrases.ts';
 import type { TestOutcome } from './environment.ts';
 import type { BeforeAndAfter } from './source-reader.ts';
@@ -27,7 +27,7 @@ export type Judgement = Pick<TestResult, 'verdict' | 'reason'>;
 
 export const skip = (reason: string): Judgement => ({ verdict: 'SKIP', reason });
 export const fail = (reason: string): Judgement => ({ verdict: 'FAIL', reason });
-export const FLIPPED: Judgement = { verdict: 'PASS', reason: 'the tests flip between the parent and the fix' };
+export const FLIPPED: Judgement = { verdict: 'PASS', reason: FLIP_REASON };
 
 /**
  * Judges one run of a record's tests. The verdict is PASS only if each name stands for a test that fails on the parent

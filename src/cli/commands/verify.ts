@@ -1,7 +1,7 @@
 import { Option } from 'commander';
 import { describePackages } from '../../benchmark/run/environment.ts';
-import { FLIPPED } from '../../benchmark/run/verdict.ts';
 import type { Verified, VerifyOptions } from '../../benchmark/verify/verify.ts';
+import { FLIP_REASON } from '../../dataset/records/evidence.ts';
 import { counted } from '../../dataset/text/phrases.ts';
 import { defineCommand, repeated } from '../command.ts';
 import { editResult } from '../edit-result.ts';
@@ -47,5 +47,5 @@ const NOTHING_VERIFIED = 'Nothing was verified: no record could be run. Each SKI
 
 function resultLine({ id, verdict, reason, interpreter, ...packages }: Verified): string {
   const environment = interpreter ? ` (${interpreter}, ${describePackages(packages)})` : '';
-  return `${verdict}  ${id}${environment}${reason === FLIPPED.reason ? '' : `: ${reason}`}`;
+  return `${verdict}  ${id}${environment}${reason === FLIP_REASON ? '' : `: ${reason}`}`;
 }

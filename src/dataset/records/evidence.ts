@@ -121,6 +121,9 @@ export interface Caveat extends AboutRecord {
 /** The format of a caveat whose audit looked for reverts and the `TASK_FLAGS`. One of format 1 still counts, until `audit` replaces it. */
 export const CAVEAT_FORMAT = 2;
 
+/** The reason of a PASS about which there is no more to say. */
+export const FLIP_REASON = 'the tests flip between the parent and the fix';
+
 export interface TestResult {
   verdict: 'PASS' | 'FAIL' | 'SKIP';
   reason: string;
