@@ -29,7 +29,7 @@ def text_of(convert, value):
         text = convert(value)
         return (text.decode("utf-8", "replace") if isinstance(text, bytes) else text)[:MAX_LENGTH]
     except Exception:
-        return "<%s object>" % type(value).__name__
+        return text_of(repr, value) if convert is str else "<%s object>" % type(value).__name__
 
 
 def is_framework(trace):

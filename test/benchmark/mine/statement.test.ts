@@ -27,7 +27,9 @@ test.each([
   ],
   ['The field rejects `http://a@b/`, as @ada saw.', 'The field rejects `http://a@b/`, as [redacted] saw.'],
   ['Add tests', ''],
-])('the symptom in %j', (text, expected) => expect(symptom([text], new Set(['_carry_over']))).toBe(expected));
+])('the symptom in %j', (text, expected) =>
+  expect(symptom([text], (each) => each.includes('_carry_over'))).toBe(expected),
+);
 
 const BROKEN = `class Box:
     pass
@@ -92,7 +94,7 @@ async function mined(files, ...args) {
     { message: 'Start', files: { LICENSE: MIT, 'pkg/__init__.py': BROKEN, 'CHANGES.rst': '- An older entry.\n' } },
     {
       message:
-        'Mend sizes by dividing them\n\nIt went like this:\n\n>>> half(8)\n8\n\nFix: divide.\n\nReported-by: Bo <bo@mail.org>',
+        'Mend sizes by dividing them\n\nIt went like this:\n\n>>> half(8)\n8\n\nHere `return n // 2` is wanted, and `raise ValueError(` too.\n\nFix: divide.\n\nReported-by: Bo <bo@mail.org>',
       files: { 'pkg/__init__.py': FIXED, 'CHANGES.rst': CHANGES, 'tests/test_secret.py': TESTS },
     },
   ]);
@@ -121,11 +123,11 @@ describe.runIf(canRunTests)('a mined statement', () => {
       n = 4
       expected = 2
       half(n)
-      # Expected: expected
+      # Expected: expected, which is 2
       # Actual: 4
 
       # It also fails with:
-      #   expected = 4, n = 9  (actual: 9)
+      #   n = 9, expected = 4  (actual: 9)
       \`\`\`
 
       \`\`\`

@@ -62,6 +62,7 @@ function plainProse(paragraph: string): string {
     .replace(/^ ?(?:[-*+] )?(?:(?:fix|bug|bugfix)(?:\([^()]*\))?!?: (?=\S+ ))?(?:\[[\w ./-]+\] )?/, '')
     .replace(/(?:(?::\w+)+:|\{\w+\})`[~.!]*([^`<]*?) ?(?:<[^`]*>)?`/g, '`$1`')
     .replaceAll('``', '`')
+    .replace(/`([\w.]+) <[\w.]+>`/g, '`$1`')
     .replace(/\[(?!#?\d+\])([^\]]+)\]\(http[^()\s]*\)|`(?!#?\d+ )([^`<]+) <http[^<>]*>`_+/g, '$1$2')
     .replace(REFERENCE, '\0')
     .replace(LEAD_IN, '\0')

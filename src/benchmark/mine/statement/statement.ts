@@ -49,11 +49,11 @@ export async function writeStatement(
   const entries = (await changelogEntries(history, parent.id, commit.id)).map(({ text }) => withoutRoles(text));
   const written = [...(entries.length > MAX_SOURCES ? [] : entries), commit.message];
   const tickets = [...(ticketsIn?.(written.join('\n')) ?? [])].slice(0, MAX_SOURCES);
-  const names = namesOfFix(fix, [...testFiles.values()].map(({ after }) => after).join('\n'));
+  const tellsFix = fixSpotter(fix, [...testFiles.values()].map(({ after }) => after).join('\n'));
   const symptomIn = (texts: string[]): string =>
     symptom(
       texts.map((text) => cleanMessage(text.replace(/\r\n?/g, '\n'), withoutNames)),
-      names,
+      tellsFix,
     );
 
   const inWords = symptomIn(tickets.map(({ title, body }) => `${title}\n\n${body ?? ''}`)) || symptomIn(written);
@@ -87,11 +87,18 @@ function changedLines(files: BeforeAndAfter<string>[]): Record<'added' | 'remove
   return { added: linesThatAre('added'), removed: linesThatAre('removed') };
 }
 
-/** Finds the names that the fix brings in or takes out, and that no test uses. Plain words are left out, since prose has them too. */
-function namesOfFix({ added, removed }: Record<'added' | 'removed', string>, tests: string): Set<string> {
-  const namesIn = (code: string): Set<string> => new Set(code.match(/\b(?:\w*[a-z\d]_\w+|_[a-z]\w+)\b/gi));
-  const [gained, lost, tested] = [namesIn(added), namesIn(removed), namesIn(tests)];
-  return new Set([...gained, ...lost].filter((name) => gained.has(name) !== lost.has(name) && !tested.has(name)));
+/**
+ * Returns a test of whether a text has a name or a piece of code that is in the fix's changed lines and in no test. Plain
+ * words do not count, since prose has them too.
+ */
+function fixSpotter({ added, removed }: Record<'added' | 'removed', string>, tests: string): (text: string) => boolean {
+  const namesIn = (code: string): string[] => code.match(/\b(?:\w*[a-z\d]_\w+|_[a-z]\w+)\b/gi) ?? [];
+  const [changed, tested] = [new Set(namesIn(added + removed)), new Set(namesIn(tests))];
+  const isAddedCode = (code: string): boolean =>
+    /[[(=]/.test(code) && added.includes(code) && !removed.includes(code) && !tests.includes(code);
+  return (text) =>
+    namesIn(text).some((name) => changed.has(name) && !tested.has(name)) ||
+    text.split('`').some((part, index) => index % 2 === 1 && isAddedCode(part));
 }
 
 function fenced(code: string): string {

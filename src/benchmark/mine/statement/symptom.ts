@@ -6,7 +6,7 @@ const MAX_LENGTH = 3000;
 const SENTENCE_END = /(?<=[.!?])(?<!\b(?:e\.g|i\.e|etc|vs)\.|\.\.) (?=[\p{Lu}`[])/u;
 /** What one does to code. "Fix", "handle" and "allow" are not here, since they lead to a description of behaviour. */
 const EDIT =
-  '(?:use|add|remove|replace|pass|call|check|move|escape|resolve|switch|wrap|change|rename|convert|cast|catch|guard|drop|delete|initiali[sz]e|rewrite|refactor|simplify|extract|introduce|implement|set|store|track|compare|copy|reset|reorder|swap|restrict|normali[sz]e|compute|update|revert|iterate|skip|strip|clamp)';
+  '(?:use|add|remove|replace|pass|call|check|move|escape|resolve|switch|wrap|change|rename|convert|cast|catch|guard|drop|delete|initiali[sz]e|rewrite|refactor|simplify|extract|introduce|implement|set|store|track|compare|copy|reset|reorder|swap|restrict|normali[sz]e|compute|update|revert|iterate|skip|strip|clamp|unpack|defer)';
 const STARTS_WITH_EDIT = new RegExp(
   `^(?:(?:so|now|instead|also|just|simply|we|i|let's|(?:this|the) (?:commit|patch|change|pr)),? )*${EDIT}(?:e?[sd])? (?!(?:is|are|was|of|fails?|does|doesn't|raises|returns)\\b)`,
   'i',
@@ -26,12 +26,11 @@ const HOUSEKEEPING =
 const DIFF = /^[ \t]*(?:```diff|diff --git |@@ -\d|\+\+\+ )/m;
 
 /**
- * Joins what several texts say of the symptom, without repeating a sentence. `fixNames` are names that only the fix's
- * own lines have, so that a sentence or an example with one of them tells of the remedy.
+ * Joins what several texts say of the symptom, without repeating a sentence. `tellsFix` says whether a
+ * sentence or an example quotes the lines that the fix changes.
  */
-export function symptom(texts: string[], fixNames: Set<string>): string {
+export function symptom(texts: string[], tellsFix: (text: string) => boolean): string {
   const said: string[] = [];
-  const tellsFix = (text: string): boolean => (text.match(/\w+/g) ?? []).some((word) => fixNames.has(word));
   const isNew = (sentence: string): boolean => {
     const words = sentence.toLowerCase().match(/[\p{L}\d_]+/gu) ?? [];
     const isRepeat = words.filter((word) => said.includes(word)).length > words.length * 0.75;
@@ -51,14 +50,16 @@ export function symptom(texts: string[], fixNames: Set<string>): string {
       if (isHeading) remedy = NAMES_REMEDY.test(text) ? 'section' : undefined;
       if (remedy === 'section') continue;
       const sentences = text.split(SENTENCE_END);
-      const end = sentences.findIndex((each) => NAMES_REMEDY.test(each) || STARTS_WITH_EDIT.test(each));
+      const end = sentences.findIndex(
+        (each) => NAMES_REMEDY.test(each) || STARTS_WITH_EDIT.test(each) || tellsFix(each),
+      );
       remedy = end === -1 ? undefined : 'paragraph';
       yield isHeading
         ? text
         : sentences
             .slice(0, end === -1 ? undefined : end)
             .map((each) => (TELLS_TRIGGER.test(each) ? each : each.replace(REMEDY_CLAUSE, '.')))
-            .filter((each) => !HOUSEKEEPING.test(each) && !TELLS_MEANS.test(each) && !tellsFix(each) && isNew(each))
+            .filter((each) => !HOUSEKEEPING.test(each) && !TELLS_MEANS.test(each) && isNew(each))
             .join(' ');
     }
   }

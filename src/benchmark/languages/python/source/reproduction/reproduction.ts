@@ -2,7 +2,7 @@
 
 import type { BeforeAndAfter, FailedCase } from '../../../../run/source-reader.ts';
 import { flattened, outline, type PythonDefinition } from '../outline.ts';
-import { descendants, PythonFile } from '../syntax.ts';
+import { PythonFile } from '../syntax.ts';
 import { namesOfTest } from '../test-definitions.ts';
 import type { Check } from './checks.ts';
 import { definitionsOf, namesIn } from './dependencies.ts';
@@ -36,7 +36,7 @@ export function reproduction(text: BeforeAndAfter<string>, cases: [FailedCase, .
     .getChildren('Decorator')
     .filter((node) => /patch|freeze|travel/.test(file.text(node).split('(')[0] ?? ''));
   for (const used of decorators.flatMap((node) => namesIn(file, node))) names.add(used);
-  const parameters = Object.keys(first.parameters).sort();
+  const parameters = parametersOf(file, test).filter((name) => name in first.parameters);
   for (const parameter of parameters)
     if (first.parameters[parameter] === first.variables[parameter]) names.delete(parameter);
   const owners = scopes.filter((scope) => scope.kind === 'module' || scope.members.includes(test));
@@ -46,7 +46,9 @@ export function reproduction(text: BeforeAndAfter<string>, cases: [FailedCase, .
   const body = chosen.flatMap((step, index) => {
     const opened = step.blocks.filter((block) => !chosen[index - 1]?.blocks.includes(block));
     const isLast = index === chosen.length - 1;
-    const expected = step.check?.expected ?? (step === failing && isLast ? 'no error' : undefined);
+    const stated = step.check?.expected;
+    const value = stated && parameters.includes(stated) ? `, which is ${clean(first.parameters[stated] ?? '')}` : '';
+    const expected = stated ? stated + value : step === failing && isLast ? 'no error' : undefined;
     const loopNames = step.blocks.flatMap(({ parent }) =>
       parent?.name === 'ForStatement' ? parent.getChildren('VariableName') : [],
     );
@@ -109,18 +111,19 @@ function inputsOf(
     test.statement
       .getChildren('Decorator')
       .some((node) => new RegExp(`parametrize.*\\b${name}\\b`, 's').test(file.text(node)));
-  return descendants(test.node.getChild('ParamList') ?? test.node, 'VariableName')
-    .filter(({ parent }) => parent?.name === 'ParamList')
-    .map((node) => file.text(node))
-    .flatMap((name) => {
-      const [parameter, value] = [parameters[name], variables[name]];
-      if (parameter !== undefined && (parameter === value || isOwn(name))) return `${name} = ${clean(parameter)}`;
-      const made = parameter === undefined ? '' : `, made with ${clean(parameter)}`;
-      if (!names.has(name)) return [];
-      if (definitions.some((code) => code.includes(`def ${name}(`)))
-        return `# ${name} is the result of the fixture above${made}`;
-      return `${name} = ${clean(value ?? '...')}  # from the project's test set-up${made}`;
-    });
+  return parametersOf(file, test).flatMap((name) => {
+    const [parameter, value] = [parameters[name], variables[name]];
+    if (parameter !== undefined && (parameter === value || isOwn(name))) return `${name} = ${clean(parameter)}`;
+    const made = parameter === undefined ? '' : `, made with ${clean(parameter)}`;
+    if (!names.has(name)) return [];
+    if (definitions.some((code) => code.includes(`def ${name}(`)))
+      return `# ${name} is the result of the fixture above${made}`;
+    return `${name} = ${clean(value ?? '...')}  # from the project's test set-up${made}`;
+  });
+}
+
+function parametersOf(file: PythonFile, { node }: PythonDefinition): string[] {
+  return (node.getChild('ParamList')?.getChildren('VariableName') ?? []).map((name) => file.text(name));
 }
 
 function actual({ error, compared }: FailedCase, check: Check | undefined, clean: (value: string) => string): string {
