@@ -53,7 +53,7 @@ describe('a dataset that aaec436 mined and verified', () => {
   test('is not mined twice: its records, its tried commits and its erratum all hold', async () => {
     // That release tried only added tests. Under today's default, its dropped commit has a better chance, and is tried again.
     const { projects } = await minedDataset()
-      .replace('datasheet.yaml', 'mine:\n', 'mine:\n  tests: added\n')
+      .replace('datasheet.yaml', 'mine: {', 'mine: { tests: added,')
       .json('mine', 'acme/widget', '--dry-run', '--no-install', ...upstream.flags);
     const outcomes = projects[0].outcomes.map(({ outcome }) => outcome);
     expect([outcomes.length, outcomes[0], outcomes.includes('candidate')]).toEqual([4, 'tried-before', false]);
