@@ -49,7 +49,9 @@ export async function writeStatement(
   const entries = (await changelogEntries(history, parent.id, commit.id)).map(({ text }) => withoutRoles(text));
   const written = [...(entries.length > MAX_SOURCES ? [] : entries), commit.message];
   const tickets = [...(ticketsIn?.(written.join('\n')) ?? [])].slice(0, MAX_SOURCES);
-  const tellsFix = fixSpotter(fix, [...testFiles.values()].map(({ after }) => after).join('\n'));
+  // A test's comments and documentation may explain the fix, so only its code and strings count.
+  const { code, strings } = reader.readFragment([...testFiles.values()].map(({ after }) => after).join('\n'));
+  const tellsFix = fixSpotter(fix, [code, ...strings].join('\n'));
   const symptomIn = (texts: string[]): string =>
     symptom(
       texts.map((text) => cleanMessage(text.replace(/\r\n?/g, '\n'), withoutNames)),
