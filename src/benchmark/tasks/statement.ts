@@ -51,7 +51,7 @@ ${['ls', ...examples].map((example) => `    ./run ${example}`).join('\n')}
 
 Leave your changes in \`repo/\`, committed or not. A new file that git ignores does not count.
 
-Tests that you cannot see must pass, and those that pass now must keep passing. You may write tests, but your changes to
-tests, their fixtures and the test framework's settings are discarded.
+Tests that you cannot see must pass. Those that pass now must keep passing, unless they expect the behaviour that you are
+asked to change. You may write tests, but your changes to tests, their fixtures and the test framework's settings are discarded.
 `;
 }

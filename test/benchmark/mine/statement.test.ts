@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { reproduction } from '../../../src/benchmark/languages/python/source/reproduction/reproduction.ts';
 import { symptom } from '../../../src/benchmark/mine/statement/symptom.ts';
 import { Folder } from '../../support/folder.ts';
 import { installsNothing } from '../../support/installs-nothing.ts';
@@ -30,6 +31,15 @@ test.each([
 ])('the symptom in %j', (text, expected) =>
   expect(symptom([text], (each) => each.includes('_carry_over'))).toBe(expected),
 );
+
+test.each([
+  ['wanted = 2', 'wanted == half(4)', ['2', '4'], 'half(4)\n# Expected: wanted\n# Actual: 4'],
+  ['out = []; fill(out)', 'out == FULL', ['[]', '[1]'], 'out\n# Expected: FULL\n# Actual: []'],
+])('after `%s`, the expected side of `%s` is found', (setup, comparison, compared, shown) => {
+  const after = `def test_a():\n    ${setup.replace('; ', '\n    ')}\n    assert ${comparison}\n`;
+  const failed = { id: 't.py::test_a', line: after.split('\n').length - 1, parameters: {}, variables: {}, compared };
+  expect(reproduction({ before: '', after }, [failed])).toContain(shown);
+});
 
 const BROKEN = `class Box:
     pass

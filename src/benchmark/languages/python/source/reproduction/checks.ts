@@ -50,10 +50,21 @@ function truth(code: string, expected: boolean): Check {
 /** People write the expected value on either side. It is the right one, unless only that one calls or names anything. */
 function equality(file: PythonFile, left: SyntaxNode, right: SyntaxNode): Check {
   const activity = (node: SyntaxNode): number =>
-    /^expect/.test(file.text(node)) ? 0 : Math.sign(descendants(node, 'VariableName').length);
+    /^expect/.test(file.text(node)) ? 0 : Math.sign(descendants(assignedValue(file, node), 'VariableName').length);
   const [actual, expected, side] =
     activity(right) > activity(left) ? ([right, left, 1] as const) : ([left, right, 0] as const);
   return { code: file.code(actual), expected: file.code(expected), side, otherwise: 'another value' };
+}
+
+/** For a name that was last used in an assignment to it, in the same block, returns the value. Otherwise returns the node. */
+function assignedValue(file: PythonFile, node: SyntaxNode): SyntaxNode {
+  const name = file.text(node);
+  let statement: SyntaxNode | null = node.name === 'VariableName' ? node : null;
+  while (statement && statement.parent?.name !== 'Body') statement = statement.parent;
+  do statement = statement?.prevSibling ?? null;
+  while (statement && !descendants(statement, 'VariableName').some((each) => file.text(each) === name));
+  const isAssignment = statement?.name === 'AssignStatement' && file.text(statement.firstChild) === name;
+  return (isAssignment && statement?.lastChild) || node;
 }
 
 function expectingBlock(file: PythonFile, statement: SyntaxNode): Check | undefined {
