@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { dataset, madeOnce, record } from '../support/folder.ts';
 
@@ -26,6 +27,14 @@ test('a blocked commit says what changed, what is stale and what to run, and tha
   );
   const { codes } = await folder.json('check', '--staged');
   expect(codes.filter((code) => code === 'drift').length).toBeGreaterThan(40);
+
+  // A file that is not listed under `embed` must not be staged with those that are.
+  const withNotes = await folder.write({ 'docs/private/notes.md': 'Mine.' }).run('check', '--staged');
+  expect([result.all, withNotes.stdout + withNotes.stderr].map((text) => text.includes('docs/*.md'))).toEqual([
+    true,
+    false,
+  ]);
+  rmSync(folder.path('docs/private'), { recursive: true });
 
   const [, paths] = /^Run `datasheet build`, then `git add (.*)`\.$/m.exec(result.all);
   await folder.ok('build');

@@ -8,12 +8,15 @@ const committed = await readRecords(CORPUS);
 /** `npm test` mines only these: one has a function record, and the other a file record. */
 const FEW = ['folio-web/pageturn', 'loopcraft/spanset'];
 
+/** The sample is append-only, so its records lack the fields that the miner has gained since. */
 const comparable = (records) =>
   Object.fromEntries(
-    records.map(({ fingerprint, validator, validated_at, authored_at, mine_settings, ...fields }) => [
-      fields.id,
-      fields,
-    ]),
+    records.map(
+      ({ fingerprint, validator, validated_at, authored_at, mine_settings, problem_statement, ...fields }) => [
+        fields.id,
+        fields,
+      ],
+    ),
   );
 
 describe('the sample', () => {

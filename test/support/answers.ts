@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { createTwoFilesPatch } from 'diff';
 import { datasetOf, FLIPS, fixRecord, plainPython, returning, testFile } from './python.ts';
 import { Upstream } from './upstream.ts';
@@ -38,7 +39,8 @@ export function gradingOf(answers, { files = {}, added = {}, record = {} } = {})
     model_name_or_path: 'model',
     model_patch: answer === null || typeof answer === 'string' ? answer : patchOf(before, answer),
   }));
-  python ??= plainPython().command;
+  // A Python's folder is deleted after the test file that made it.
+  if (!python || !existsSync(python)) python = plainPython().command;
   const flags = ['--python', python, '--no-install', ...upstream.flags];
   folder.write({ 'answers.jsonl': predictions });
   return { folder, predictions, flags, grade: (...more) => folder.json('grade', 'answers.jsonl', ...flags, ...more) };

@@ -38,7 +38,8 @@ export async function stagingAdvice(
     `\`git add ${added.map((path) => shellWord(prefix ? `:/${prefix}${path}` : path)).join(' ')}\``;
   const onDisk = await readLeniently(workTree(dataset.root), LOCK_FILE);
   const isRebuilt = onDisk === plan.files.get(LOCK_FILE) && paths.includes(LOCK_FILE);
-  const outputs = withPatterns(
+  const outputs = await withPatterns(
+    checkout,
     distinct(
       [...plan.files.keys(), ...paths].map((path) => plan.folders.find((folder) => isWithin(path, folder)) ?? path),
     ),
@@ -52,13 +53,24 @@ export async function stagingAdvice(
   return { isRebuilt, remedy: `${cause}Run \`datasheet build\`${where}, then ${gitAdd([...inputs, ...outputs])}.` };
 }
 
-/** Shortens a list of paths: many files of one folder that have the same extension become a pattern, such as `docs/*.md`. */
-function withPatterns(paths: string[]): string[] {
-  const byPattern = groupBy(paths, (path) => path.replace(/^([\w.-]+\/).*(\.\w+)$/, '$1*$2'));
-  return [...byPattern].flatMap(([pattern, group]) => (group.length > MAX_NAMED_FILES ? pattern : group));
+/**
+ * Shortens a list of paths: many files of one folder that have the same extension become a pattern, such as `docs/*.md`.
+ * They stay as they are if the pattern would stage any other file too.
+ */
+async function withPatterns(checkout: Checkout, paths: string[]): Promise<string[]> {
+  const shortened: string[] = [];
+  for (const [pattern, group] of groupBy(paths, (path) => path.replace(/^([\w.-]+\/).*(\.\w+)$/, '$1*$2'))) {
+    const fits =
+      group.length > MAX_NAMED_FILES &&
+      (await unstagedFiles(checkout, [pattern.replace(/\/.*/, '')])).every(
+        (path) => group.includes(path) || !path.endsWith(pattern.replace(/.*\*/, '')),
+      );
+    shortened.push(...(fits ? [pattern] : group));
+  }
+  return shortened;
 }
 
-async function unstagedInputs({ top, prefix }: Checkout, { config, files, sets }: Dataset): Promise<string[]> {
+function unstagedInputs(checkout: Checkout, { config, files, sets }: Dataset): Promise<string[]> {
   const inputs = [
     CONFIG_FILE,
     ANSWERS_FILE,
@@ -69,8 +81,13 @@ async function unstagedInputs({ top, prefix }: Checkout, { config, files, sets }
     config.projects?.from ?? [],
     [...files, ...sets].map(({ path }) => path),
   ].flat();
+  return unstagedFiles(checkout, inputs);
+}
+
+/** Lists the files at or under some paths that are changed or new, and not staged. */
+async function unstagedFiles({ top, prefix }: Checkout, paths: string[]): Promise<string[]> {
   const { stdout } = await tryGit(
-    ['ls-files', '-z', '--modified', '--others', '--exclude-standard', '--', ...inputs.map((path) => prefix + path)],
+    ['ls-files', '-z', '--modified', '--others', '--exclude-standard', '--', ...paths.map((path) => prefix + path)],
     { cwd: top },
   );
   return distinct(
