@@ -4,7 +4,6 @@ import type { CitedRecord } from '../audit/cited.ts';
 import type { ReportedTest, TestReport } from '../run/environment.ts';
 import { outcomesIn } from '../run/outcomes.ts';
 import type { Runner } from '../run/runner.ts';
-import { testModules } from '../run/test-modules.ts';
 import { type RecordTrees, recordTrees } from '../verify/record-trees.ts';
 import { answerTree } from './answer-tree.ts';
 import { type Control, findControl, hasPassed } from './control.ts';
@@ -30,9 +29,6 @@ export async function gradeAnswer(
 ): Promise<GradedWithOutputs> {
   const trees = await recordTrees(history, record);
   if ('verdict' in trees) return { grade: 'skipped', reason: trees.reason, outputs: {} };
-  const { language, reference } = trees.fix;
-  const reader = await language.reader();
-  const suite = await testModules(reader, history, reference.tree, reference.files, reader.testPaths(reference.files));
 
   const answer = await answerTree(trees, patch).catch((error) => {
     if (error instanceof PatchError) return error;
@@ -49,7 +45,7 @@ export async function gradeAnswer(
   keep('fix', control.prepared?.control);
   const graded: Graded =
     control.verdict === 'PASS'
-      ? await judge(trees, control as Control, answer.tree, { suite, seconds }, keep)
+      ? await judge(trees, control as Control, answer.tree, seconds, keep)
       : { grade: 'skipped', reason: control.reason };
   return { ...graded, discarded: answer.discarded, ...control.prepared?.environment, outputs };
 }
@@ -59,7 +55,7 @@ async function judge(
   trees: RecordTrees,
   control: Control,
   answer: string,
-  limits: { suite: string[]; seconds: number },
+  seconds: number,
   keep: (name: string, report: TestReport | undefined) => void,
 ): Promise<Graded> {
   const { prepared, required, selection } = control;
@@ -79,7 +75,7 @@ async function judge(
   if (required.every(({ id, before }) => hasPassed(before) || flaky.some((test) => test.id === id)))
     return { grade: 'skipped', reason: `${flaky[0]?.id} is flaky with the real fix` };
 
-  const others = await runOtherTests(trees, control, answer, limits);
+  const others = await runOtherTests(trees, control, answer, seconds);
   keep('fix-other-tests', others?.withFix);
   keep('answer-other-tests', others?.withAnswer);
   if (others?.withAnswer?.machineProblem) return { grade: 'skipped', reason: others.withAnswer.machineProblem };

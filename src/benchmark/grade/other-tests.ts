@@ -3,6 +3,7 @@
 import { distinct } from '../../dataset/text/order.ts';
 import type { ReportedTest, TestReport, TestSelection } from '../run/environment.ts';
 import { outcomesIn } from '../run/outcomes.ts';
+import { testModules } from '../run/test-modules.ts';
 import type { RecordTrees } from '../verify/record-trees.ts';
 import { type Control, hasPassed, selectionOf } from './control.ts';
 import { flakyTests } from './flaky-tests.ts';
@@ -18,12 +19,6 @@ export interface OtherTestsRun {
   files?: string[];
 }
 
-interface Limits {
-  /** The project's test files. */
-  suite: string[];
-  seconds: number;
-}
-
 /** A broken test is repeated this often on the real fix. One that passes half of the time slips through once in 64. */
 const FLAKY_RUNS = 6;
 /** The broken tests are looked at this many at a time, since one that is not flaky settles the grade. */
@@ -36,12 +31,12 @@ export async function runOtherTests(
   trees: RecordTrees,
   control: Control,
   answer: string,
-  limits: Limits,
+  seconds: number,
 ): Promise<OtherTestsRun | undefined> {
   if (trees.passToPass?.names.length === 0) return undefined;
   const { fix, passToPass } = trees;
   const { prepared } = control;
-  const { from, selection, withFix } = await runOnFix(trees, control, limits.suite);
+  const { from, selection, withFix } = await runOnFix(trees, control);
   const required = new Set(control.required.map(({ id }) => id));
   const others = withFix.tests.filter(({ id }) => !required.has(id));
   const kept = others.filter(hasPassed);
@@ -51,7 +46,7 @@ export async function runOtherTests(
   if (kept.length === 0) return { summary, withFix };
 
   const context = selectionOf(withFix.tests.filter(hasPassed), selection.files);
-  const withAnswer = await prepared.run(answer, context, undefined, { seconds: TIME_MARGIN * limits.seconds });
+  const withAnswer = await prepared.run(answer, context, undefined, { seconds: TIME_MARGIN * seconds });
   const outcomeOf = outcomesIn(withAnswer);
   let failed = kept.filter((test) => !hasPassed(outcomeOf(test)));
   if (withAnswer.machineProblem) return { summary, withFix, withAnswer };
@@ -80,13 +75,15 @@ export async function runOtherTests(
 async function runOnFix(
   { fix, selection: own, passToPass }: RecordTrees,
   { prepared }: Control,
-  suite: string[],
 ): Promise<{ from: OtherTests['from']; selection: TestSelection; withFix: TestReport }> {
   const run = async (from: OtherTests['from'], { files, names }: TestSelection): ReturnType<typeof runOnFix> => {
     const selection = { files: distinct([...own.files, ...files]), names: [...own.names, ...names] };
     return { from, selection, withFix: await prepared.run(fix.reference.tree, selection) };
   };
   if (passToPass) return run('list', passToPass);
+  const reader = await fix.language.reader();
+  const { history, tree, files } = fix.reference;
+  const suite = await testModules(reader, history, tree, files, reader.testPaths(files));
   const whole = await run('suite', { files: suite, names: distinct([...suite, ...own.files]) });
   const isUsable = !whole.withFix.timedOut && whole.withFix.tests.some(hasPassed);
   return isUsable ? whole : run('files', { files: own.files, names: own.files });
