@@ -1,16 +1,14 @@
 import { relative } from 'node:path';
 import { CommanderError } from 'commander';
 import { DatasheetError, messageOf } from '../dataset/text/failure.ts';
+import { capitalized } from '../dataset/text/phrases.ts';
 
 /** Converts anything that was thrown into a `DatasheetError` whose message says what to do. */
 export function asFailure(error: unknown, cwd: string): DatasheetError {
   if (error instanceof DatasheetError) return error;
   if (error instanceof CommanderError) {
     const cause = error.code === 'commander.help' ? 'A command is missing' : error.message.replace(/^error: |\.$/g, '');
-    return new DatasheetError(
-      'bad-usage',
-      `${cause.replace(/^./, (first) => first.toUpperCase())}. See \`datasheet --help\`.`,
-    );
+    return new DatasheetError('bad-usage', `${capitalized(cause)}. See \`datasheet --help\`.`);
   }
   if (error instanceof Error && 'syscall' in error) {
     const file = 'path' in error ? relative(cwd, String(error.path)) : undefined;

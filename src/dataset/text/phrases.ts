@@ -6,6 +6,11 @@ export function withCommas(number: number | string): string {
   return digits.length <= 3 ? digits : digits.replace(/^-?\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ','));
 }
 
+/** Puts the first character of a text in upper case. */
+export function capitalized(text: string): string {
+  return text.replace(/^./, (first) => first.toUpperCase());
+}
+
 /** Writes a count with its noun: "1 record", "1,234 records". */
 export function counted(count: number, one: string, many = `${one}s`): string {
   return `${withCommas(count)} ${count === 1 ? one : many}`;

@@ -2,6 +2,7 @@ import { eachPiece, openCorpusFile } from '../../dataset/corpus/open.ts';
 import type { Dataset } from '../../dataset/open.ts';
 import { type Fields, isFields } from '../../dataset/records/record.ts';
 import { asNumber } from '../../dataset/text/numbers.ts';
+import { capitalized } from '../../dataset/text/phrases.ts';
 
 /** What the corpus has at one path of its records, such as `failure.category` or `comments[].category`. */
 export interface FieldPath {
@@ -135,7 +136,7 @@ function guardedPath(variable: string, steps: FieldPath[], derived?: DerivedValu
 export function plainName(field: string): string {
   const name = field.replace(/[^a-z\d]+(.?)/gi, (_, next: string) => next.toUpperCase());
   const isTaken = ['value', 'records', 'share', 'items', 'itemShare'].includes(name);
-  return /^[a-z]/i.test(name) && !isTaken ? name : `field${name.replace(/^./, (first) => first.toUpperCase())}`;
+  return /^[a-z]/i.test(name) && !isTaken ? name : `field${capitalized(name)}`;
 }
 
 export function freeKey(name: string, taken: object): string {

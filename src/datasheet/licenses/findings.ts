@@ -5,7 +5,7 @@ import { NOASSERTION } from '../../dataset/records/citation.ts';
 import { projectKey } from '../../dataset/records/project.ts';
 import { type Code, type Finding, finding } from '../../dataset/report/finding.ts';
 import { groupBy } from '../../dataset/text/order.ts';
-import { counted, listed, quoted, shellWord } from '../../dataset/text/phrases.ts';
+import { capitalized, counted, listed, quoted, shellWord } from '../../dataset/text/phrases.ts';
 import { byPosition } from '../../dataset/text/position.ts';
 import type { LicenseClaim } from './claims.ts';
 import { isDeclaration } from './declarations.ts';
@@ -156,7 +156,7 @@ export function licenseFindings(reviewedClaims: ReviewedClaim[]): Finding[] {
 
 function subject({ project, id }: Partial<LicenseClaim>, records: number): string {
   const which = `${id === undefined ? 'this record' : `record ${quoted(id)}`}${records > 1 ? ` and ${counted(records - 1, 'other')}` : ''}`;
-  return project === undefined ? which.replace(/^./, (first) => first.toUpperCase()) : `${project} (${which})`;
+  return project === undefined ? capitalized(which) : `${project} (${which})`;
 }
 
 const MAX_QUOTES = 3;

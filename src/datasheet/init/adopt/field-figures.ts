@@ -1,5 +1,6 @@
 import plur from 'plur';
 import type { CustomEntry } from '../../../dataset/config/custom-schema.ts';
+import { capitalized } from '../../../dataset/text/phrases.ts';
 import { namesRecords, nameWords } from '../../render/typed-numbers/match/words.ts';
 import { type DerivedValue, type FieldPath, readingOf } from '../field-paths.ts';
 
@@ -56,8 +57,4 @@ function pluralName({ values }: FieldPath, fieldName: string): string {
   const name =
     endings.size === 1 && ending && values?.size !== 1 ? fieldName + capitalized(ending.toLowerCase()) : fieldName;
   return /(?<![su])s$|\d$/.test(name) ? name : plur(name, 2).replace(/S$/, 's');
-}
-
-function capitalized(name: string): string {
-  return name.replace(/^./, (first) => first.toUpperCase());
 }
