@@ -10,7 +10,7 @@ const ORDER = [
   ...'licenses history figures render exports build check hook query edit init .'
     .split(' ')
     .map((name) => `datasheet/${name}`),
-  ...'sandbox run languages audit verify mine tasks grade score'.split(' ').map((name) => `benchmark/${name}`),
+  ...'sandbox run languages audit verify mine mutate tasks grade score'.split(' ').map((name) => `benchmark/${name}`),
   'index.ts',
   'cli',
 ];

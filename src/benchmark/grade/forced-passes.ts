@@ -1,7 +1,7 @@
 import { randomInt } from 'node:crypto';
 import type { TestReport } from '../run/environment.ts';
 import type { FixTrees } from '../run/fix-trees.ts';
-import { type Control, hasPassed } from './control.ts';
+import { type Control, hasPassed } from '../verify/control.ts';
 
 /**
  * Runs tests that have to fail beside the record's own, under names that no answer can know. If one of them passes, and

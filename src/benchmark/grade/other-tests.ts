@@ -4,9 +4,9 @@ import { distinct } from '../../dataset/text/order.ts';
 import type { ReportedTest, TestReport, TestSelection } from '../run/environment.ts';
 import { outcomesIn } from '../run/outcomes.ts';
 import { testModules } from '../run/test-modules.ts';
+import { type Control, hasPassed, selectionOf } from '../verify/control.ts';
+import { flakyTests } from '../verify/flaky-tests.ts';
 import type { RecordTrees } from '../verify/record-trees.ts';
-import { type Control, hasPassed, selectionOf } from './control.ts';
-import { flakyTests } from './flaky-tests.ts';
 import type { OtherTests } from './result.ts';
 
 export interface OtherTestsRun {

@@ -7,6 +7,7 @@ export const STORED_FILES = {
   caveats: 'caveats.jsonl',
   decisions: 'datasheet.decisions',
   errata: 'errata.yaml',
+  mutants: 'mutants.jsonl',
   releases: 'releases.json',
   verdicts: 'verdicts.jsonl',
 } as const;

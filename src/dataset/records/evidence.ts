@@ -134,10 +134,38 @@ export interface TestResult {
   passToPassDigest?: string;
 }
 
-/** The stored results of `audit` and `verify`, by record digest. Each map is absent until its command has been run. */
+/** A small change to a record's fixed code, which its tests should notice. */
+export interface Mutant {
+  /** `undone` takes back one part of the fix. The others say what was changed in the code that the fix touched. */
+  kind: 'undone' | 'operator' | 'constant' | 'condition' | 'return';
+  /** A patch to the fixed code, as `git apply` takes it. */
+  diff: string;
+  /** The id of a test that fails on the mutant. Null if the mutant survived. */
+  killedBy: string | null;
+}
+
+/** The mutants that `mutate` froze for one record. */
+export interface RecordMutants extends AboutRecord {
+  mutants: Mutant[];
+  /** The mutants lapse once the role `passToPass` is set otherwise. */
+  passToPassDigest?: string;
+}
+
+/** Finds a record's frozen mutants, unless they have lapsed. */
+export function mutantsFor(
+  evidence: Evidence | undefined,
+  digests: RecordDigests,
+  role: Entry['role'],
+): Mutant[] | undefined {
+  const stored = evidenceFor(evidence?.mutants, digests);
+  return stored?.passToPassDigest === passToPassDigest(role) ? stored?.mutants : undefined;
+}
+
+/** The stored results of `audit`, `verify` and `mutate`, by record digest. Each map is absent until its command has been run. */
 export interface Evidence {
   caveats?: Map<string, Caveat>;
   verdicts?: Map<string, AboutRecord & TestResult>;
+  mutants?: Map<string, RecordMutants>;
 }
 
 /**

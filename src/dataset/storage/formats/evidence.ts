@@ -7,7 +7,11 @@ import { sortedBy } from '../../text/order.ts';
 import { parseStored } from './json.ts';
 import { refuseNewer } from './version.ts';
 
-export const EVIDENCE_FILES = { caveats: STORED_FILES.caveats, verdicts: STORED_FILES.verdicts };
+export const EVIDENCE_FILES = {
+  caveats: STORED_FILES.caveats,
+  verdicts: STORED_FILES.verdicts,
+  mutants: STORED_FILES.mutants,
+};
 const FIRST_FORMAT = 1;
 
 const about = { project: z.string(), digest: z.string(), patchDigest: z.string().optional() };
@@ -34,11 +38,24 @@ const verdictSchema = z.object({
   ...about,
   passToPassDigest: z.string().optional(),
 });
+const mutantsSchema = z.object({
+  id: z.string().nullable(),
+  mutants: z.array(
+    z.object({
+      kind: z.enum(['undone', 'operator', 'constant', 'condition', 'return']),
+      diff: z.string(),
+      killedBy: z.string().nullable(),
+    }),
+  ),
+  ...about,
+  passToPassDigest: z.string().optional(),
+});
 
 export async function readEvidence(source: Source): Promise<Evidence> {
   return {
     caveats: await readLines(source, EVIDENCE_FILES.caveats, caveatSchema, CAVEAT_FORMAT),
     verdicts: await readLines(source, EVIDENCE_FILES.verdicts, verdictSchema, FIRST_FORMAT),
+    mutants: await readLines(source, EVIDENCE_FILES.mutants, mutantsSchema, FIRST_FORMAT),
   };
 }
 

@@ -1,4 +1,4 @@
-// The real fix is the control of a grade: an answer is held only to what that fix achieves on this machine.
+// The real fix is the control of a run: an answer or a mutant is held only to what that fix achieves on this machine.
 
 import { distinct } from '../../dataset/text/order.ts';
 import { listed } from '../../dataset/text/phrases.ts';
@@ -8,7 +8,7 @@ import { outcomesIn } from '../run/outcomes.ts';
 import { prepare } from '../run/prepare.ts';
 import type { Runner } from '../run/runner.ts';
 import { FLIPPED, fail, type Judgement, skip } from '../run/verdict.ts';
-import type { RecordTrees } from '../verify/record-trees.ts';
+import type { RecordTrees } from './record-trees.ts';
 
 /** An environment in which the record's tests pass with the real fix, and some of them do not without it. */
 export interface Control {
