@@ -35,7 +35,7 @@ interface AuditOptions extends BuildOptions, InternalOptions, WriteLockOptions {
 export async function audit({
   only,
   ...rawOptions
-}: AuditOptions): Promise<{ caveats: Caveat[]; unaudited: Unaudited[]; rebuilt: Rebuilt }> {
+}: AuditOptions): Promise<{ caveats: Caveat[]; unaudited: Unaudited[]; loneModules: number; rebuilt: Rebuilt }> {
   const root = rootOf(rawOptions);
   const options = { ...rawOptions, mirror: resolveMirror(rawOptions) };
   // Taking the lock finishes any edit that a killed command left.
@@ -43,7 +43,9 @@ export async function audit({
   const { config } = dataset;
   const caveatOf = (record: CitedRecord): Caveat | undefined => caveatFor(config.evidence, record, record.role);
   const cited = await citedRecords(dataset, () => true, { skipsUncited: only !== undefined });
-  const records = only ? cited.filter((record) => only(record, caveatOf(record) !== undefined)) : cited;
+  const ofProjects = cited.filter(({ loneModule }) => !loneModule);
+  const loneModules = cited.length - ofProjects.length;
+  const records = only ? ofProjects.filter((record) => only(record, caveatOf(record) !== undefined)) : ofProjects;
   const projects = [...groupBy(records, ({ project }) => projectKey(project)).values()];
 
   const results: AuditResults = new Map();
@@ -129,6 +131,7 @@ export async function audit({
     return {
       caveats: caveatsOf(records).filter(isPresent),
       unaudited: sortedBy(unaudited.values(), ({ id, digest }) => `${id}\0${digest}`).filter(isPresent),
+      loneModules,
       rebuilt: await rebuildAfterEdit(rawOptions),
     };
   });

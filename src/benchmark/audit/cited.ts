@@ -4,8 +4,9 @@ import type { Dataset } from '../../dataset/open.ts';
 import { bareId } from '../../dataset/records/bare-id.ts';
 import { collectItems } from '../../dataset/records/collector.ts';
 import { type AboutRecord, recordDigests } from '../../dataset/records/evidence.ts';
+import { isLoneModule } from '../../dataset/records/lone-module.ts';
 import { withoutCredentials } from '../../dataset/records/project.ts';
-import type { Entry } from '../../dataset/records/record.ts';
+import { type Entry, normalizedName } from '../../dataset/records/record.ts';
 import type { BuildOptions } from '../../dataset/report/api.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
 import { distinct } from '../../dataset/text/order.ts';
@@ -18,12 +19,23 @@ import { computeFigures } from '../../datasheet/for-benchmark.ts';
 import { statementOf } from './fairness/statement.ts';
 import type { FixDiff } from './fix-diff.ts';
 
+/** What a record holds in place of a project, if it is a module on its own. */
+export interface LoneModule {
+  name: string;
+  language?: string;
+  before: string;
+  after: string;
+  /** The text of its test file. */
+  tests?: string;
+}
+
 /** The parts of a record that can be checked against its repository. */
 export interface CitedRecord extends AboutRecord {
   /** The id without its project, where it is joined from both. */
   bareId?: string;
-  /** The fix or, if `patchDigest` is set, the state before it. */
+  /** The fix or, if `patchDigest` is set, the state before it. Empty for a module on its own. */
   commit: string;
+  loneModule?: LoneModule;
   /** For a record with the role `commits` and no patch: all of those commits, and `commit`. */
   commits?: string[];
   /** The items of the role `paths`. */
@@ -53,8 +65,8 @@ export function aboutRecord({ id, project, digest, patchDigest }: AboutRecord): 
 const COMMIT_ID = /^[\da-f]{7,64}$/i;
 
 /**
- * Reads every record, with only the roles that `keepsRole` accepts. A record that names no project or commit id is an
- * error, or with `skipsUncited` is left out.
+ * Reads every record, with only the roles that `keepsRole` accepts. A record that names no project or commit id, and is
+ * no module on its own, is an error, or with `skipsUncited` is left out.
  */
 export async function citedRecords(
   dataset: Dataset,
@@ -63,12 +75,16 @@ export async function citedRecords(
 ): Promise<CitedRecord[]> {
   const collector = collectItems((entry, position): CitedRecord | undefined => {
     const { fields, role, columns } = entry;
-    const { id = null, project, commit = '' } = role;
-    if (project === undefined || escapesFolder(project) || !COMMIT_ID.test(commit)) {
+    const loneModule = loneModuleOf(entry, position);
+    const { id = null, project = '', commit = '' } = loneModule ? { id: role.id } : role;
+    if (!loneModule && (escapesFolder(project) || !COMMIT_ID.test(commit))) {
       if (skipsUncited) return undefined;
+      const orModule = project
+        ? ''
+        : ' A module on its own needs `module`, `source_before` and `source_after` instead.';
       throw new DatasheetError(
         'bad-input',
-        `This record must name a project and a commit id, and has ${quoted(project ?? '')} and ${quoted(commit)}. Mend it, or set \`roles\`.`,
+        `This record must name a project and a commit id, and has ${quoted(project)} and ${quoted(commit)}.${orModule} Mend it, or set \`roles\`.`,
         position,
       );
     }
@@ -80,7 +96,7 @@ export async function citedRecords(
     const items = (name: ListRole): string[] =>
       ((kept[name] && listOf(entry, name)) || []).map((item) => String(item ?? '')).filter((item) => item.trim());
     const commits =
-      kept.commits && !digests.patchDigest ? commitIds([...items('commits'), commit], position) : undefined;
+      commit && kept.commits && !digests.patchDigest ? commitIds([...items('commits'), commit], position) : undefined;
     const hasPassToPass = keepsRole('passToPass') && (role.passToPass || listOf(entry, 'passToPass')?.length === 0);
     const lists = {
       commits,
@@ -94,6 +110,7 @@ export async function citedRecords(
       project,
       ...digests,
       commit: commit.toLowerCase(),
+      loneModule,
       ...lists,
       fixDiff: fixDiffOf(entry),
       role: kept,
@@ -103,6 +120,15 @@ export async function citedRecords(
     };
   });
   return (await computeFigures(dataset, { collector })).extra;
+}
+
+function loneModuleOf({ fields, role }: Entry, position: Position): LoneModule | undefined {
+  if (!isLoneModule(role)) return undefined;
+  const { module: name = '', language, source: before = '', sourceAfter: after = '' } = role;
+  const tests = Object.entries(fields).find(([column]) => normalizedName(column) === 'testsource')?.[1] ?? '';
+  if (typeof tests === 'string') return { name, language, before, after, tests: tests.trim() ? tests : undefined };
+  const message = "This record's `test_source` is not text. Give it the whole text of one test file, or leave it out.";
+  throw new DatasheetError('bad-input', message, position);
 }
 
 function fixDiffOf(entry: Entry): FixDiff | undefined {

@@ -59,6 +59,22 @@ export async function requireLanguage(language: Language, files: string[]): Prom
   );
 }
 
+/**
+ * Picks the language of a module on its own: by its file ending, else the one that its record `states`, else the first.
+ * Returns only the name of a language that is not read.
+ */
+export function languageOfModule(module: string, stated: string | undefined): Language | string {
+  const hasEnding = (endings: string[]): boolean => withEnding([module], endings).length > 0;
+  const byEnding = LANGUAGES.find(({ endings }) => hasEnding(endings));
+  if (byEnding) return byEnding;
+  if (stated === undefined) {
+    const [other] = Object.entries(OTHER_ENDINGS).find(([, endings]) => hasEnding(endings.split(' '))) ?? [];
+    return other ?? (LANGUAGES[0] as Language);
+  }
+  const withoutVersion = stated.toLowerCase().replace(/[\s\d.]+$/, '');
+  return LANGUAGES.find(({ name, endings }) => [name.toLowerCase(), ...endings].includes(withoutVersion)) ?? stated;
+}
+
 function withEnding(files: string[], endings: string[]): string[] {
   return files.filter((path) => endings.includes(posix.extname(path).slice(1).toLowerCase()));
 }

@@ -184,6 +184,6 @@ async function auditNewRecords(projects: Project[], options: MineOptions): Promi
   } catch (error) {
     if (!(error instanceof DatasheetError)) throw error;
     // The records stand, so the funnel is still reported.
-    return { caveats: [], unaudited: [], rebuilt: error };
+    return { caveats: [], unaudited: [], loneModules: 0, rebuilt: error };
   }
 }

@@ -7,8 +7,8 @@ import type { Commit, ScratchHistory } from '../../dataset/upstream/history.ts';
 /** A project with its fix, where the tests should pass. Environments are built for it, and then serve any other tree. */
 export interface Reference {
   history: ScratchHistory;
-  /** The commit that gives the project its date and its version. */
-  commit: Commit;
+  /** The commit that gives the project its date and its version. A module on its own has none. */
+  commit?: Commit;
   /** The id of the git tree. */
   tree: string;
   /** Every file of the tree. */

@@ -13,7 +13,7 @@ export interface FixTrees {
 
 interface FixInHistory {
   history: ScratchHistory;
-  commit: Commit;
+  commit?: Commit;
   /** The commit or tree that has the defect. */
   broken: string;
   /** The commit or tree that has the fix. */

@@ -70,6 +70,12 @@ export interface FailedCase extends Observation {
   id: string;
 }
 
+/** The paths of a module on its own and of its tests, in a tree that has nothing else. */
+export interface ModuleFiles {
+  source: string;
+  tests: string;
+}
+
 export interface SourceReader {
   /** What the language calls a function's documentation. A mined record has it as its `spec_source`. */
   documentationName: string;
@@ -94,6 +100,8 @@ export interface SourceReader {
   pathKinds(files: string[]): (path: string) => PathKind;
   /** Given all of a tree's files, returns the name under which a source file is imported. */
   moduleName(path: string, files: ReadonlySet<string>): string;
+  /** Names the files for a record that is a module on its own. `problem` says why there are none, as in "the module …". */
+  loneModuleFiles(module: string): ModuleFiles | { problem: string };
   compare(file: BeforeAndAfter<string>): SourceChange;
   readFragment(lines: string): Fragment;
   /** Whether two versions of a source file differ only in comments, documentation or the project's version number. */

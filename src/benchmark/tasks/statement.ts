@@ -18,7 +18,7 @@ export async function problemStatement(
   { commit, changed, files }: Reference,
 ): Promise<string> {
   // The commit of a record with a patch is the broken state.
-  const fixes = patchDigest === undefined ? [commit.id, ...commits] : [];
+  const fixes = commit && patchDigest === undefined ? [commit.id, ...commits] : [];
   const isFix = (digits: string): boolean => fixes.some((id) => id.startsWith(digits) || digits.startsWith(id));
   const unnumbered = patchDigest === undefined ? text.replace(PULL_REQUEST, '$1') : text;
   const cleaned = unnumbered.replace(/[\da-f]{7,}/gi, (digits) => (isFix(digits.toLowerCase()) ? '[commit]' : digits));

@@ -17,15 +17,20 @@ const RUN_ROLES = [
   ...['granularity', 'source', 'sourceAfter'],
 ];
 
-/** Opens the dataset for a `command` that runs tests, and reads its records. Throws if none of them names a test. */
+/**
+ * Opens the dataset for a `command` that runs tests, and reads its records. Throws if they all cite projects and none
+ * names a test, unless the command `allowsNoTests`.
+ */
 export async function runnableRecords(
   options: BuildOptions & InternalOptions,
   command: string,
   moreRoles: string[] = [],
+  { allowsNoTests = false } = {},
 ): Promise<{ dataset: Dataset; records: CitedRecord[] }> {
   const dataset = withoutComparisons(requireRecords(await openDataset(options), `\`${command}\``));
   const records = await citedRecords(dataset, (role) => RUN_ROLES.includes(role) || moreRoles.includes(role));
-  if (records.some(({ role }) => role.tests !== undefined)) return { dataset, records };
+  if (allowsNoTests || records.some(({ role, loneModule }) => loneModule || role.tests !== undefined))
+    return { dataset, records };
   const testIds = LANGUAGES.map(({ words }) => words.testIds);
   throw new DatasheetError(
     'bad-config',

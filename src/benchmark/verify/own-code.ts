@@ -46,7 +46,11 @@ export async function treeWithCode(
 }
 
 /** Returns the tree that a record presents as fixed. That is the whole fix, unless the record holds code of its own. */
-export async function treeOfRecord(fix: FixTrees, { role, fixDiff }: CitedRecord): Promise<string | Judgement> {
+export async function treeOfRecord(
+  fix: FixTrees,
+  { role, fixDiff, loneModule }: CitedRecord,
+): Promise<string | Judgement> {
+  if (loneModule) return fix.reference.tree;
   if (fixDiff) return treeWithCode(fix, fixDiff);
   const { module, source, sourceAfter: after } = role;
   const { history, tree, changed, files } = fix.reference;

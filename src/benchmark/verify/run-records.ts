@@ -8,7 +8,7 @@ import { memoized } from '../../dataset/storage/cache/memoized.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
 import { groupBy } from '../../dataset/text/order.ts';
 import { Throttled } from '../../dataset/upstream/fetch-errors.ts';
-import type { ScratchHistory } from '../../dataset/upstream/history.ts';
+import { History, type ScratchHistory } from '../../dataset/upstream/history.ts';
 import { UpstreamError } from '../../dataset/upstream/repository.ts';
 import { Retries, THROTTLED_REMEDY } from '../../dataset/upstream/retries.ts';
 import { type CitedRecord, historyOf } from '../audit/cited.ts';
@@ -42,6 +42,8 @@ export async function runRecords<Result>(records: CitedRecord[], job: RecordJob<
   await withRunner({ ...job.runner, onNotice: report }, async (runner) => {
     const open = memoized(
       async (record: CitedRecord) => {
+        // All modules on their own share one history, in which `recordTrees` writes their files.
+        if (record.loneModule) return History.empty(runner.scratch);
         const group = projects.get(projectKey(record.project)) ?? [record];
         const origin = { project: record.project, url: record.role.url, config, ...options, retries };
         return (await historyOf(group, config, options, retries)).withScratch(runner.scratch, origin);

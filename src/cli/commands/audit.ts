@@ -14,14 +14,19 @@ export const auditCommand = defineCommand({
   examples: ['datasheet audit', 'datasheet audit --mirror ../clones'],
   access: 'locks-itself',
   async run(options) {
-    const { caveats, unaudited, rebuilt } = await (await import('../../benchmark/audit/audit.ts')).audit(options);
+    const { caveats, unaudited, loneModules, rebuilt } = await (await import('../../benchmark/audit/audit.ts')).audit(
+      options,
+    );
     const audited = caveats.length;
     const flagged = caveats.filter(isFlagged).length;
     const counts = FLAGS.map((flag) => [flag, caveats.filter(({ flags }) => flags.includes(flag)).length] as const);
     const done = [
-      `Audited ${counted(audited, 'record')} into caveats.jsonl: ${withCommas(flagged)} flagged, ${withCommas(audited - flagged)} clean.`,
+      loneModules > 0 && audited + unaudited.length === 0
+        ? 'There is nothing to audit.'
+        : `Audited ${counted(audited, 'record')} into caveats.jsonl: ${withCommas(flagged)} flagged, ${withCommas(audited - flagged)} clean.`,
       ...counts.flatMap(([flag, count]) => (count > 0 ? `  ${flag.padEnd(18)} ${withCommas(count)}` : [])),
       ...unauditedLines(unaudited),
+      ...loneModuleLines(loneModules),
     ];
     return editResult(done, rebuilt, {
       audited,
@@ -31,6 +36,12 @@ export const auditCommand = defineCommand({
     });
   },
 });
+
+function loneModuleLines(count: number): string[] {
+  if (count === 0) return [];
+  const subject = counted(count, 'record is a module on its own', 'records are modules on their own');
+  return [`${subject}, with no repository to compare. \`datasheet verify\` runs the tests of such records.`];
+}
 
 function unauditedLines(records: Unaudited[]): string[] {
   if (records.length === 0) return [];

@@ -27,6 +27,7 @@ export type Flag = (typeof FLAGS)[number];
  */
 export interface AboutRecord {
   id: string | null;
+  /** Empty for a module on its own. */
   project: string;
   digest: string;
   /**

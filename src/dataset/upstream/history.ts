@@ -4,7 +4,7 @@ import { batched } from '../git/objects.ts';
 import { nameRedactor } from './author-names.ts';
 import { CACHED_HEAD, cachedClonePath, updateCachedClone } from './cached-clones.ts';
 import { type CommitChanges, readChanges } from './changes.ts';
-import { createScratchRepository } from './empty-repository.ts';
+import { createScratchRepository, initBare } from './empty-repository.ts';
 import { GitFolder } from './git-folder.ts';
 import type { Redactor } from './message.ts';
 import { findMirror } from './mirror.ts';
@@ -31,6 +31,9 @@ export interface LoggedCommit {
   /** The paths that the commit added, changed or deleted. A renamed file is deleted and added. */
   changes: NonNullable<CommitChanges['files']>;
 }
+
+/** The id of the tree without files, which git knows in every SHA-1 repository. */
+export const EMPTY_TREE = '4b825dc642cb6eb9a060e54bf8d69288fbee4904';
 
 /** A history that can also make new trees and check them out. `History.withScratch` returns one. */
 export type ScratchHistory = History & TreeWriter;
@@ -77,6 +80,13 @@ export class History {
       commits,
       offline ? undefined : new Remote(url, config.licenses.timeout, retries, githubToken),
     );
+  }
+
+  /** Makes a history without commits under `folder`, for code that comes from no project. Start from `EMPTY_TREE`. */
+  static async empty(folder: string): Promise<ScratchHistory> {
+    const gitDir = mkdtempSync(resolve(folder, 'empty-'));
+    await initBare(gitDir, 'sha1');
+    return new History(gitDir).withScratch(folder);
   }
 
   /** The tip of the default branch. */

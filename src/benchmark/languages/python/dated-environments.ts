@@ -23,6 +23,8 @@ const SUPPORT_DAYS = 183;
 const DELAYS = [0, 30, 180];
 /** Every environment has these. Virtual environments used to come with setuptools, so projects left it undeclared. */
 const ALWAYS = ['pytest', 'setuptools'];
+/** A module on its own has no day. If the machine cannot run its tests, they get the Python and pytest of this one. */
+const DAY_WITHOUT_COMMIT = '2025-06-01';
 
 export interface ChosenPython {
   python: Interpreter;
@@ -32,6 +34,7 @@ export interface ChosenPython {
 
 /** Returns the UTC day on which a reference's commit was committed. */
 export function dayOf({ commit }: Reference): string {
+  if (!commit) return DAY_WITHOUT_COMMIT;
   return new Date((commit.times.at(-1) ?? 0) * 1000).toISOString().slice(0, 10);
 }
 

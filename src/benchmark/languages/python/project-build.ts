@@ -37,7 +37,7 @@ export async function buildProject(
   const { python, day } = target;
   const gitmodules = (await reference.history.file(tree, '.gitmodules'))?.toString() ?? '';
   const submodules = Array.from(gitmodules.matchAll(/^\s*path\s*=\s*(\w+)\s*$/gm), ([, name = '']) => name);
-  const key = [tree, reference.commit.id, python.executable, python.version, day, ...submodules];
+  const key = [tree, reference.commit?.id, python.executable, python.version, day, ...submodules];
   const checkOut = (folder: string): Promise<string[]> => reference.history.checkOut(tree, join(folder, 'tree'));
 
   const cachedBuild = async (key: unknown[]): Promise<ProjectBuild & { missing?: string[] }> => {
@@ -77,7 +77,7 @@ export function isReusable({ modules }: ProjectBuild, { files }: Reference, diff
 
 /** Makes a version from the nearest tag, as setuptools-scm would. A checkout has no git folder for it to read. */
 async function versionOf({ history, commit }: Reference): Promise<string> {
-  const { name = '', distance = 0 } = (await history.nearestTag(commit.id)) ?? {};
+  const { name = '', distance = 0 } = (commit && (await history.nearestTag(commit.id))) ?? {};
   const [release] = /\d+(\.\d+)+|\d+/.exec(name) ?? [];
   // Without a tag, a high number passes a project's checks of its own minimum version.
   if (release === undefined || !valid(release)) return '999.0.0';

@@ -133,8 +133,11 @@ export function pythonRunner(context: RunnerContext): TestRunner {
       let isTooNew = false;
       for await (const interpreter of interpreters.all()) {
         if (!interpreter.hasPytest) continue;
-        isTooNew = releaseDay(minorVersion(interpreter)) > dayOf(reference);
-        if (yield* machineEnvironments(reference, interpreter, tryOut)) break;
+        isTooNew = reference.commit !== undefined && releaseDay(minorVersion(interpreter)) > dayOf(reference);
+        if (!(yield* machineEnvironments(reference, interpreter, tryOut))) continue;
+        // A module on its own has no day and no requirements, so no other environment would be more its own.
+        if (!reference.commit) return;
+        break;
       }
       // A Python that came after the commit cannot show that a record is wrong, unless the user chose it.
       yield* builtEnvironments(reference, tryOut, isTooNew && named.length === 0);

@@ -1,4 +1,5 @@
 import type { SourceReader } from '../../../run/source-reader.ts';
+import { loneModuleFiles } from '../lone-module.ts';
 import { locateModule } from '../modules.ts';
 import { fileOfTest, idOfTest } from '../test-names.ts';
 import { definesTests, isTestFile, testPaths } from '../test-paths.ts';
@@ -24,6 +25,7 @@ export const pythonSource: SourceReader = {
   fileOfTest,
   pathKinds,
   moduleName: (path, files) => locateModule(path, files).name,
+  loneModuleFiles,
   compare,
   isSameCode,
   readFragment,

@@ -1,0 +1,37 @@
+// Where a module on its own lies, and which names it cannot have.
+
+import type { ModuleFiles } from '../../run/source-reader.ts';
+
+/** The standard library's public modules, in any version from 3.11 to 3.14. Python may import one before a test does. */
+const STANDARD_LIBRARY = `
+abc aifc annotationlib antigravity argparse array ast asynchat asyncio asyncore atexit audioop base64 bdb binascii
+bisect builtins bz2 cProfile calendar cgi cgitb chunk cmath cmd code codecs codeop collections colorsys compileall
+compression concurrent configparser contextlib contextvars copy copyreg crypt csv ctypes curses dataclasses datetime
+dbm decimal difflib dis distutils doctest email encodings ensurepip enum errno faulthandler fcntl filecmp fileinput
+fnmatch fractions ftplib functools gc genericpath getopt getpass gettext glob graphlib grp gzip hashlib heapq hmac
+html http idlelib imaplib imghdr imp importlib inspect io ipaddress itertools json keyword lib2to3 linecache locale
+logging lzma mailbox mailcap marshal math mimetypes mmap modulefinder msilib msvcrt multiprocessing netrc nis
+nntplib nt ntpath nturl2path numbers opcode operator optparse os ossaudiodev pathlib pdb pickle pickletools pipes
+pkgutil platform plistlib poplib posix posixpath pprint profile pstats pty pwd py_compile pyclbr pydoc pydoc_data
+pyexpat queue quopri random re readline reprlib resource rlcompleter runpy sched secrets select selectors shelve
+shlex shutil signal site smtpd smtplib sndhdr socket socketserver spwd sqlite3 sre_compile sre_constants sre_parse
+ssl stat statistics string stringprep struct subprocess sunau symtable sys sysconfig syslog tabnanny tarfile
+telnetlib tempfile termios test textwrap this threading time timeit tkinter token tokenize tomllib trace traceback
+tracemalloc tty turtle turtledemo types typing unicodedata unittest urllib uu uuid venv warnings wave weakref
+webbrowser winreg winsound wsgiref xdrlib xml xmlrpc zipapp zipfile zipimport zlib zoneinfo`;
+/** The names that pytest, a build or the interpreter's start takes for its own. */
+const TOOLS = 'conftest iniconfig packaging pluggy py pytest _pytest setup sitecustomize usercustomize';
+const TAKEN = new Set(`${STANDARD_LIBRARY} ${TOOLS}`.trim().split(/\s+/));
+
+/** `module` is an import path, or a file's path with or without `.py`. */
+export function loneModuleFiles(module: string): ModuleFiles | { problem: string } {
+  const parts = module.replace(/\.py$/, '').split(/[./]/);
+  const [first = ''] = parts;
+  if (
+    !parts.every((part) => /^\p{XID_Start}\p{XID_Continue}*$|^_\p{XID_Continue}*$/u.test(part)) ||
+    /^__.*__$/.test(first)
+  )
+    return { problem: 'cannot be imported by that name' };
+  if (TAKEN.has(first)) return { problem: `would hide Python's or pytest's own \`${first}\`` };
+  return { source: `${parts.join('/')}.py`, tests: `test_${parts.findLast((part) => part !== '__init__')}.py` };
+}
