@@ -164,7 +164,20 @@ def report_installed_copies():
                 emit("foreign", id=name)
 
 
+def compiles(path):
+    with open(path, "rb") as source:
+        try:
+            compile(source.read(), path, "exec", dont_inherit=True)
+        except SyntaxError:
+            emit("uncompiled", id=path)
+            return False
+    return True
+
+
 def main():
+    if "mustCompile" in JOB and not (all(map(compiles, JOB["mustCompile"])) and JOB["files"]):
+        emit("finished")
+        return
     if JOB.get("generated"):
         copy_generated_files(JOB["generated"])
     # pytest collects garbage several times in a run. Freezing spares it from searching its own modules each time.

@@ -1,11 +1,10 @@
 // The tests that an answer must not break.
 
-import { distinct } from '../../dataset/text/order.ts';
-import type { ReportedTest, TestReport, TestSelection } from '../run/environment.ts';
+import type { ReportedTest, TestReport } from '../run/environment.ts';
 import { outcomesIn } from '../run/outcomes.ts';
-import { testModules } from '../run/test-modules.ts';
 import { type Control, hasPassed, selectionOf } from '../verify/control.ts';
 import { flakyTests } from '../verify/flaky-tests.ts';
+import { otherTestsOnFix } from '../verify/other-tests-on-fix.ts';
 import type { RecordTrees } from '../verify/record-trees.ts';
 import type { OtherTests } from './result.ts';
 
@@ -36,7 +35,7 @@ export async function runOtherTests(
   if (trees.passToPass?.names.length === 0) return undefined;
   const { fix, passToPass } = trees;
   const { prepared } = control;
-  const { from, selection, withFix } = await runOnFix(trees, control);
+  const { from, selection, withFix } = await otherTestsOnFix(trees, control);
   const required = new Set(control.required.map(({ id }) => id));
   const others = withFix.tests.filter(({ id }) => !required.has(id));
   const kept = others.filter(hasPassed);
@@ -69,22 +68,4 @@ export async function runOtherTests(
     if (broken) return { summary, broken: { ...broken, ...outcomeOf(broken) }, withFix, withAnswer };
   }
   return { summary, withFix, withAnswer, files: context.files };
-}
-
-/** The record's own tests run too, so that each test follows the same ones as when the project runs it. */
-async function runOnFix(
-  { fix, selection: own, passToPass }: RecordTrees,
-  { prepared }: Control,
-): Promise<{ from: OtherTests['from']; selection: TestSelection; withFix: TestReport }> {
-  const run = async (from: OtherTests['from'], { files, names }: TestSelection): ReturnType<typeof runOnFix> => {
-    const selection = { files: distinct([...own.files, ...files]), names: [...own.names, ...names] };
-    return { from, selection, withFix: await prepared.run(fix.reference.tree, selection) };
-  };
-  if (passToPass) return run('list', passToPass);
-  const reader = await fix.language.reader();
-  const { history, tree, files } = fix.reference;
-  const suite = await testModules(reader, history, tree, files, reader.testPaths(files));
-  const whole = await run('suite', { files: suite, names: distinct([...suite, ...own.files]) });
-  const isUsable = !whole.withFix.timedOut && whole.withFix.tests.some(hasPassed);
-  return isUsable ? whole : run('files', { files: own.files, names: own.files });
 }

@@ -21,6 +21,8 @@ export interface Reference {
 export interface TestSelection {
   files: string[];
   names: string[];
+  /** Source files to compile first, whether or not a test loads them. With no `files`, that is all that the run does. */
+  mustCompile?: string[];
 }
 
 /** What was seen when a test failed. Values are written as the language would write them. */
@@ -62,6 +64,10 @@ export interface TestReport {
   machineProblem?: string;
   /** The version of each package that the run loaded, if the environment's description cannot list them beforehand. */
   packages?: Record<string, string>;
+  /** Set if a file of the selection's `mustCompile` does not compile. No test was run then. */
+  doesNotCompile?: boolean;
+  /** How long the run took, without its wait for a free core. */
+  seconds: number;
   timedOut: boolean;
   /** The end of what the run printed. */
   output: string;

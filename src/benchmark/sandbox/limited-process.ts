@@ -24,6 +24,8 @@ export interface Exit {
   exceeded?: 'time' | 'memory' | 'output';
   /** Whether the disk was full at some time. The command is not stopped for that, but its writes may have failed. */
   wasDiskFull?: boolean;
+  /** How long the command ran. */
+  seconds: number;
   /** The end of what the command printed, on either stream. */
   output: string;
 }
@@ -97,6 +99,7 @@ export async function runLimited(
     });
   }
 
+  const startedAt = performance.now();
   const timer = setTimeout(stop, Math.min(limits.seconds * 1000, MAX_DELAY_MS), 'time');
   let wasDiskFull = false;
   const check = setInterval(() => {
@@ -118,6 +121,7 @@ export async function runLimited(
     signal: signal ?? undefined,
     exceeded,
     wasDiskFull: wasDiskFull || isFull(disk, limits),
+    seconds: (performance.now() - startedAt) / 1000,
     output: output.toString(),
   };
 }

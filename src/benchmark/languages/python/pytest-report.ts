@@ -18,7 +18,7 @@ const observationSchema = z.object({
 });
 
 const eventSchema = failureSchema.extend({
-  event: z.enum(['found', 'started', 'report', 'unloaded', 'foreign', 'finished', 'packages']),
+  event: z.enum(['found', 'started', 'report', 'unloaded', 'foreign', 'uncompiled', 'finished', 'packages']),
   id: z.string().default(''),
   names: z.array(z.string()).default([]),
   unknownMarks: z.array(z.string()).default([]),
@@ -75,6 +75,8 @@ export function readReport(lines: string, exit: Exit, context: FailureContext): 
     ),
     problem: problem ?? ofKind('unloaded').map(({ id, why }) => `${id} cannot be loaded: ${why}`)[0],
     packages: ofKind('packages')[0]?.packages,
+    doesNotCompile: ofKind('uncompiled').length > 0,
+    seconds: exit.seconds,
     timedOut: exit.exceeded === 'time',
     output: exit.output,
   };

@@ -47,7 +47,8 @@ export class PytestEnvironment implements Environment {
   ): Promise<TestReport> {
     let report = await this.#runOnce(checkout, selection, seed, seconds);
     // One folder's broken conftest.py stops pytest before it runs anything, so each file gets a run of its own.
-    if (report.tests.length === 0 && report.unloaded.size === 0 && selection.files.length > 1 && !report.timedOut) {
+    const hasRunNothing = report.tests.length === 0 && report.unloaded.size === 0;
+    if (hasRunNothing && selection.files.length > 1 && !report.timedOut && !report.doesNotCompile) {
       for (const file of selection.files)
         report = merged(report, await this.#runOnce(checkout, { ...selection, files: [file] }, seed, seconds));
     }
@@ -67,7 +68,15 @@ export class PytestEnvironment implements Environment {
     const { interpreter, loadsPlugins, keepsWarningFilters, ignoresConftest = false } = this.#setup;
     const build = await this.#setup.build?.(tree);
     if (build && 'problem' in build)
-      return { ...build, tests: [], unloaded: new Map(), isTemporary: true, timedOut: false, output: build.problem };
+      return {
+        ...build,
+        tests: [],
+        unloaded: new Map(),
+        isTemporary: true,
+        seconds: 0,
+        timedOut: false,
+        output: build.problem,
+      };
     const files = new Set([...this.#reference.files, ...this.#reference.changed]);
     const modules = this.#reference.changed
       .filter((path) => path.endsWith('.py'))
@@ -143,6 +152,7 @@ function merged(a: TestReport, b: TestReport): TestReport {
     isTemporary: a.isTemporary || b.isTemporary,
     machineProblem: a.machineProblem ?? b.machineProblem,
     packages: { ...a.packages, ...b.packages },
+    seconds: a.seconds + b.seconds,
     timedOut: a.timedOut || b.timedOut,
     output: a.output + b.output,
   };
