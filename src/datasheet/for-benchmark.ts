@@ -29,5 +29,5 @@ export { readPolicy } from './licenses/policy.ts';
 export { foreignLicense, headOf } from './licenses/source-headers.ts';
 export { LicenseReader } from './licenses/text/reader.ts';
 export { computeMatching } from './query/figures.ts';
-export { type FilterOptions, readFilter } from './query/read-filter.ts';
+export { type FilterOptions, readDay, readFilter } from './query/read-filter.ts';
 export { datasetTitle } from './render/title.ts';

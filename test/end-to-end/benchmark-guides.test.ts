@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { TICKET_MARK } from '../../src/dataset/records/mined.ts';
 import { addCommits, recordsIn } from '../benchmark/mine/projects.ts';
 import { folderToMine } from '../support/fixed-projects.ts';
 import { Folder, NO_TEXTS } from '../support/folder.ts';
@@ -68,9 +69,39 @@ test('evaluate.md prints what it shows', async () => {
   );
   const corpus = records.map(({ record }) => record);
   const config = `dataset: { name: Widget fixes, version: v1.1 }\n${NO_TEXTS}`;
-  const dataset = new Folder({ 'datasheet.yaml': config, 'oracles.jsonl': corpus.slice(0, -2) });
+  const top = new Folder({});
+  const tickets = [
+    ['PAR-1', 'acme/parser', '2024-02-10', ['words.py']],
+    ['PAR-2', 'acme/parser', '2024-05-02', ['words.py', 'lines.py']],
+    ['PAR-2', 'acme/charts', '2024-05-03', ['axis.py']],
+    ['PAR-3', 'acme/parser', '2024-06-20', ['pages.py']],
+  ];
+  top.sub('tickets', {
+    'datasheet.yaml': `dataset: { name: Widget tickets }\nroles: { paths: paths }\n${NO_TEXTS}`,
+    'oracles.jsonl': tickets.map(([ticket, repo, date, paths], id) => ({
+      id,
+      ticket,
+      repo,
+      date,
+      paths,
+      matched_by: TICKET_MARK,
+    })),
+    'answers.jsonl': [
+      { id: 'PAR-2', paths: ['words.py', 'axis.py'] },
+      { id: 'PAR-1', paths: [] },
+      { id: 'PAR-3', paths: ['pages.py', 'lines.py'] },
+    ],
+  });
+  const dataset = top.sub('fixes', { 'datasheet.yaml': config, 'oracles.jsonl': corpus.slice(0, -2) });
   dataset.commit().git('tag', 'v1.0');
   await dataset.append(...corpus.slice(-2)).ok('audit', ...clones.flags);
   const rows = records.map(({ record, isSolved }) => `${record.id},${isSolved},${isSolved ? 0 : 1}\n`);
+  const solvedIds = (isChanged) =>
+    records.flatMap(({ record, isSolved }, index) => (isSolved === isChanged(index) ? [] : `${record.id}\n`)).join('');
+  dataset.write({
+    'run-2.txt': solvedIds((index) => index % 7 === 0),
+    'run-3.txt': solvedIds((index) => index % 9 === 0),
+    'baseline.txt': solvedIds((index) => index % 3 === 1),
+  });
   await followGuide('docs/evaluate.md', dataset.write({ 'results.csv': `id,resolved,exit_code\n${rows.join('')}` }));
 });

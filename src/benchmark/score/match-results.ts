@@ -11,15 +11,23 @@ import { distinct, groupBy } from '../../dataset/text/order.ts';
 import { counted, listed, quoted } from '../../dataset/text/phrases.ts';
 import { caveatOf, compileWhere } from '../../datasheet/for-benchmark.ts';
 import { groupsOf } from './groups.ts';
+import { type Label, labelOf } from './label.ts';
 import type { Results } from './read-results.ts';
+import type { Runs } from './repeats.ts';
 import type { RecordResult } from './result-table.ts';
 import { splitReader } from './splits.ts';
+import type { Systems } from './systems.ts';
 
 export interface ScoredRecord {
-  result: RecordResult | undefined;
+  runs: Runs;
+  /** The results of the system that `--against` gives. */
+  otherRuns: Runs;
+  /** What a list of paths or projects is scored against: one label, or several for a ticket that projects share. */
+  labels: Label[];
   /** The ids by which a result may name the record. The first is its whole id. */
   ids: string[];
   project: string | undefined;
+  module: string | undefined;
   split: string;
   /** Whether the record meets `--where`. */
   isWanted: boolean;
@@ -27,47 +35,56 @@ export interface ScoredRecord {
   isClean: boolean;
   isSince: boolean;
   hasAuthored: boolean;
-  /** Whether the record differs from the one that was graded. */
-  hasChanged: boolean;
+  /** The reports that were made when the record was different. */
+  staleIn: string[];
   groups: string[];
 }
 
-/** Gives every record of the corpus its result. Throws if a record has changed since its answer was graded. */
+/** Gives every record of the corpus its results. Throws if a record has changed since its answer was graded. */
 export async function matchResults(
   dataset: Dataset,
-  results: Results,
+  { runs, otherRuns, lists }: Systems,
   filter: RecordFilter,
-  by: string | undefined,
+  { by, asOf }: { by?: string; asOf?: string },
 ): Promise<ScoredRecord[]> {
   const { config } = dataset;
+  const everyRun = [...runs, ...otherRuns];
   const splitOf = splitReader(dataset.files);
   const isWanted = filter.where === undefined ? () => true : await compileWhere(config, filter.where, false);
   const collector = collectItems((entry, position): ScoredRecord => {
-    const { id, project } = entry.role;
-    const ids = [id, bareId(entry)].filter((each) => each !== undefined);
-    const result = resultFor(ids, results);
+    const { id, project, module } = entry.role;
     const caveat = config.evidence?.caveats && caveatOf(config, entry);
+    const label = lists && labelOf(entry, caveat, lists, asOf);
+    const ids = [...new Set([id, bareId(entry), label?.ticket])].filter((each) => each !== undefined);
     const split = splitOf(entry, position);
     return {
-      result,
+      runs: runs.map((run) => resultFor(ids, run)),
+      otherRuns: otherRuns.map((run) => resultFor(ids, run)),
+      labels: label ? [label] : [],
       ids,
       project: project && projectKey(project),
+      module,
       split,
       isWanted: isWanted(entry, position),
       isAudited: caveat !== undefined,
       isClean: caveat !== undefined && !isFlagged(caveat),
       isSince: isWithinDates(entry.role, filter),
       hasAuthored: entry.role.authored !== undefined,
-      hasChanged: result !== undefined && hasChanged(entry, result, results),
+      staleIn: everyRun.filter((run) => hasChanged(entry, resultFor(ids, run), run)).map(({ file }) => file),
       groups: groupsOf(by, entry, split),
     };
   });
   const records = (await countRecords(dataset, collector)).result;
 
-  const changed = distinct(records.flatMap(({ hasChanged, ids: [id = ''] }) => (hasChanged ? quoted(id) : [])));
-  if (changed.length === 0) return records;
-  const message = `${counted(changed.length, 'record has', 'records have')} changed since this report was made: ${listed(changed, { limit: 5 })}. Run \`grade\` again, or score in a checkout of the version that was graded.`;
-  throw new DatasheetError('bad-input', message, { file: results.file });
+  for (const { file } of everyRun) {
+    const changed = distinct(
+      records.flatMap(({ staleIn, ids: [id = ''] }) => (staleIn.includes(file) ? quoted(id) : [])),
+    );
+    if (changed.length === 0) continue;
+    const message = `${counted(changed.length, 'record has', 'records have')} changed since this report was made: ${listed(changed, { limit: 5 })}. Run \`grade\` again, or score in a checkout of the version that was graded.`;
+    throw new DatasheetError('bad-input', message, { file });
+  }
+  return records;
 }
 
 function resultFor(ids: string[], { byId }: Results): RecordResult | undefined {
@@ -77,8 +94,8 @@ function resultFor(ids: string[], { byId }: Results): RecordResult | undefined {
   throw new DatasheetError('bad-input', message, other.position);
 }
 
-function hasChanged(entry: Entry, { id }: RecordResult, { graded }: Results): boolean {
-  const then = graded.get(id);
+function hasChanged(entry: Entry, result: RecordResult | undefined, { graded }: Results): boolean {
+  const then = result && graded.get(result.id);
   if (!then) return false;
   const now = recordDigests(entry);
   return !then.some(({ digest, patchDigest }) => digest === now.digest && patchDigest === now.patchDigest);
@@ -86,8 +103,12 @@ function hasChanged(entry: Entry, { id }: RecordResult, { graded }: Results): bo
 
 /** Throws if one result would stand for records of different projects, as where each project counts from 1. */
 export function requireOneProjectForEach(records: ScoredRecord[]): void {
-  const withResult = records.filter(({ result }) => result?.isSolved !== undefined || result?.isSkipped);
-  for (const [id, same] of groupBy(withResult, ({ result }) => result?.id ?? '')) {
+  const named = records.flatMap(({ runs, otherRuns, project, ids }) =>
+    [...runs, ...otherRuns].flatMap((result) =>
+      result?.isSolved !== undefined || result?.isSkipped ? { id: result.id, project, ids } : [],
+    ),
+  );
+  for (const [id, same] of groupBy(named, ({ id }) => id)) {
     if (same.every(({ project }) => project === same[0].project)) continue;
     const remedy =
       same[0].ids[0] === id

@@ -6,7 +6,7 @@ import { DatasheetError } from '../../dataset/text/failure.ts';
 import { didYouMean, listed, quoted } from '../../dataset/text/phrases.ts';
 import type { Position } from '../../dataset/text/position.ts';
 
-interface OutcomeColumn {
+export interface OutcomeColumn {
   name: string;
   /** The one value that means "solved". Without it, the column's values are read as words such as true and false. */
   solvedValue?: string;
@@ -30,12 +30,11 @@ const UNSOLVED =
   /^(0([.,]0+)?|false|f|no|n|fail(ed|ure)?|(un|not)(re)?solved|resolved(no|partial)|(un|not)fixed|incorrect|wrong|error|timeout|timedout|emptypatch|falsch|faux|falso|✗|✘|❌)$/;
 const EMPTY = /^(|null|none|na|n\/a|nan)$/;
 
-/** Returns the column whose meaning is certain, or throws. `names` are all the columns but the id's. */
+/** Returns the column whose meaning is certain, if there is one. `names` are all the columns but the id's. */
 export function findOutcomeColumn(
   names: string[],
   valuesOf: (name: string) => (Value | undefined)[],
-  position: Position,
-): OutcomeColumn {
+): OutcomeColumn | undefined {
   const named = (pattern: RegExp): string[] => names.filter((name) => pattern.test(normalizedName(name)));
   const explainsItself = (name: string): boolean => {
     const words = valuesOf(name).map(wordOf);
@@ -48,7 +47,11 @@ export function findOutcomeColumn(
   const isOnly = name !== undefined && others.length === 0;
   if (isOnly && (rivals.length === 0 ? explainsItself(name) : solved.length > 0 || named(PASSED_NAME).length > 0))
     return { name };
-  throw new DatasheetError(
+  return undefined;
+}
+
+export function uncertainOutcome(names: string[], position: Position): DatasheetError {
+  return new DatasheetError(
     'bad-input',
     `It is not certain that ${columnList(names, 'or')} says whether a record was solved. Choose the column with \`--outcome COLUMN\`, or give its value for a solved record too, as in \`--outcome exit_code=0\`.`,
     position,
@@ -77,11 +80,15 @@ export function readOutcome(
 ): boolean | undefined {
   const word = wordOf(value);
   if (solvedValue !== undefined && isSameWord(word, wordOf(solvedValue))) return true;
-  if (EMPTY.test(word)) return undefined;
+  if (isEmptyCell(value)) return undefined;
   if (solvedValue !== undefined) return false;
   if (SOLVED.test(word) || UNSOLVED.test(word)) return SOLVED.test(word);
   const message = `${quoted(name)} is ${quoted(textOf(value))}, which does not say whether the record was solved. Write true or false, or give the value of a solved record with \`--outcome COLUMN=VALUE\`.`;
   throw new DatasheetError('bad-input', message, position);
+}
+
+export function isEmptyCell(value: Value | undefined): boolean {
+  return EMPTY.test(wordOf(value));
 }
 
 export function columnList(names: string[], joiner = 'and'): string {

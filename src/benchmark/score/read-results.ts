@@ -8,10 +8,12 @@ import { type Fields, isFields, type Value } from '../../dataset/records/record.
 import { parseStored } from '../../dataset/storage/formats/json.ts';
 import { type GradedRecord, gradedRecords } from '../../dataset/storage/formats/run-report.ts';
 import { decode, withLf } from '../../dataset/text/decode.ts';
+import { sha256 } from '../../dataset/text/digest.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
 import { groupBy } from '../../dataset/text/order.ts';
 import { quoted } from '../../dataset/text/phrases.ts';
 import { showPlace } from '../../dataset/text/position.ts';
+import type { ListKind } from './list-column.ts';
 import { type RecordResult, readTable, type TableSettings } from './result-table.ts';
 
 /** The lists in a report of SWE-bench's harness whose ids were tried and not solved. */
@@ -19,13 +21,17 @@ const UNSOLVED_LISTS = ['unresolved_ids', 'error_ids', 'empty_patch_ids', 'unres
 
 export interface Results {
   file: string;
+  /** The sha256 of the file. */
+  digest: string;
+  /** What the results list. Undefined if they are outcomes. */
+  lists: ListKind | undefined;
   byId: Map<string, RecordResult>;
   /** For a report of `grade`: the records that it is about, by id. */
   graded: Map<string, GradedRecord[]>;
 }
 
 /**
- * Reads a system's results: a list of the solved ids, a table with an id and an outcome, or a report of `grade` or of
+ * Reads a system's results: a list of the solved ids, a table with an id and an outcome or a list, or a report of `grade` or of
  * SWE-bench's harness. Every form is first made into rows, so that one rule decides what an outcome is.
  */
 export async function readResults(source: Source, file: string, settings: TableSettings): Promise<Results> {
@@ -39,11 +45,13 @@ export async function readResults(source: Source, file: string, settings: TableS
     jsonRows(json)?.map((fields) => ({ fields, position })) ??
     (text === undefined ? undefined : idLines(text, file, settings.idColumn)) ??
     (await tableRows(given, file, text ?? '', json));
-  const results = byId(readTable(rows, settings));
+  const table = readTable(rows, settings);
+  const results = byId(table.results);
   const skipped = isFields(json) ? idsIn(json.skipped_ids).map(tidied) : [];
   for (const id of skipped) results.set(id, { id, isSolved: undefined, isSkipped: true, position });
 
-  if ([...results.values()].some(({ isSolved }) => isSolved !== undefined)) return { file, byId: results, graded };
+  if ([...results.values()].some((result) => answerOf(result) !== undefined))
+    return { file, digest: sha256(given.bytes), lists: table.lists, byId: results, graded };
   const message =
     skipped.length > 0
       ? 'Every answer in this report was skipped, so there is nothing to score. Mend what kept them from being graded, and grade them again.'
@@ -107,11 +115,18 @@ function byId(results: RecordResult[]): Map<string, RecordResult> {
   const found = new Map<string, RecordResult>();
   for (const result of results) {
     const earlier = found.get(result.id);
-    if (earlier?.isSolved === undefined) found.set(result.id, result);
-    else if (result.isSolved === !earlier.isSolved) {
-      const message = `${quoted(result.id)} has the opposite outcome at ${showPlace(earlier.position)}. Score one run at a time.`;
+    if (!earlier || answerOf(earlier) === undefined) found.set(result.id, result);
+    else if ((answerOf(result) ?? answerOf(earlier)) !== answerOf(earlier)) {
+      const [other, remedy] = result.items
+        ? ['another list', 'Give each id one list, and each']
+        : ['the opposite outcome', 'Give each'];
+      const message = `${quoted(result.id)} has ${other} at ${showPlace(earlier.position)}. ${remedy} run a file of its own.`;
       throw new DatasheetError('bad-input', message, result.position);
     }
   }
   return found;
+}
+
+function answerOf({ isSolved, items }: RecordResult): boolean | string | undefined {
+  return isSolved ?? items?.join('\n');
 }

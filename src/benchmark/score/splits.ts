@@ -1,7 +1,7 @@
 import type { CorpusFile } from '../../dataset/corpus/files.ts';
 import { tidied } from '../../dataset/corpus/roles.ts';
 import type { Entry } from '../../dataset/records/record.ts';
-import { foldedKey } from '../../dataset/text/order.ts';
+import { distinct, foldedKey } from '../../dataset/text/order.ts';
 import type { Position } from '../../dataset/text/position.ts';
 import { splitInPath } from '../../datasheet/for-benchmark.ts';
 
@@ -32,4 +32,10 @@ function splitsByPath(paths: string[]): Map<string, string> | undefined {
 function splitInField({ fields }: Entry): string {
   const value = fields.split ?? fields.Split ?? fields.SPLIT ?? '';
   return (typeof value === 'object' ? '' : foldedKey(tidied(String(value)))) || NO_SPLIT;
+}
+
+/** Lists the splits of a corpus. One value that every record has divides nothing, unless the config names it. */
+export function splitsOf(files: CorpusFile[], records: { split: string }[]): string[] {
+  const seen = new Set(records.map(({ split }) => split));
+  return distinct([...files.flatMap(({ split }) => split ?? []), ...(seen.size > 1 ? seen : [])]);
 }

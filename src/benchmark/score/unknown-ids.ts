@@ -18,9 +18,9 @@ export async function checkUnknownIds(
 ): Promise<{ inErrata: number; findings: Finding[] }> {
   const lacking = [...results].filter(({ id }) => !ids.has(id));
   const errata = lacking.length > 0 ? (await readErrata(source)).entries : [];
-  const listedIds = new Set(
-    errata.flatMap(namedIn).flatMap(({ id }) => (areIdsJoined ? [id, id.replace(/.*\//, '')] : id)),
-  );
+  // A result may name a record without its project, or by the ticket at the end of a mined record's id.
+  const prefix = areIdsJoined ? /.*\// : /.*?-ticket-/;
+  const listedIds = new Set(errata.flatMap(namedIn).flatMap(({ id }) => [id, id.replace(prefix, '')]));
   const unknown = lacking.filter(({ id }) => !listedIds.has(id));
   const inErrata = lacking.length - unknown.length;
   const [first] = unknown;

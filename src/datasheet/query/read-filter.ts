@@ -38,7 +38,12 @@ export async function readFilter(options: FilterOptions, config: Config, whole: 
   return { where, since, until };
 }
 
-function readDay(flag: '--since' | '--until', typed: string | undefined, { dates }: Config): string | undefined {
+/** Reads a flag's date. A year or a month stands for its first day with `--since`, and otherwise for its last. */
+export function readDay(
+  flag: '--since' | '--until' | '--as-of',
+  typed: string | undefined,
+  { dates }: Config,
+): string | undefined {
   if (typed === undefined) return undefined;
   const [, year, month] = /^(\d{4})(?:[-/](0?[1-9]|1[0-2]))?$/.exec(typed.trim()) ?? [];
   if (year !== undefined) {

@@ -6,9 +6,14 @@ import { refuseNewer } from './version.ts';
 /** The format of the report that `grade` writes. A report of SWE-bench's harness has none. */
 export const REPORT_FORMAT = 1;
 
-const gradedSchema = z.object({ id: z.string(), digest: z.string(), patchDigest: z.string().optional() });
+const gradedSchema = z.object({
+  id: z.string(),
+  digest: z.string(),
+  patchDigest: z.string().optional(),
+  model: z.string().optional(),
+});
 
-/** A record as it was when its answer was graded. */
+/** A record as it was when its answer was graded, and the model that answered. */
 export type GradedRecord = z.output<typeof gradedSchema>;
 
 /** Reads which records a report of `grade` is about. Any other JSON has none. */
