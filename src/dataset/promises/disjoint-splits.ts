@@ -22,7 +22,10 @@ export const disjointSplitsPromise = definePromise({
   findings: {
     'split-overlap': { severity: 'error', meaning: 'Two splits share a project, or a value of another chosen role.' },
   },
-  offer: { value: 'project', comment: 'no project in two splits' },
+  offer: [
+    { value: 'project', comment: 'no project in two splits' },
+    { value: 'module', comment: 'no module in two splits' },
+  ],
   whatIsMissing(setting, corpus) {
     if (corpus.splits < 2) return 'two splits. Give them as `corpus: { test: test.jsonl, dev: dev.jsonl }`';
     return rolesIn(setting)

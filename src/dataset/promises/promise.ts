@@ -65,6 +65,11 @@ interface Checks<Setting, Code extends string> {
   checkDataset(setting: Setting, dataset: DatasetAccess): Promise<Violation<Code>[]>;
 }
 
+export interface Offer<Kind extends keyof SettingTypes = keyof SettingTypes> {
+  value: SettingTypes[Kind];
+  comment: string;
+}
+
 type AtLeastOne<All> = Partial<All> & { [Key in keyof All]: Pick<All, Key> }[keyof All];
 
 /**
@@ -79,9 +84,9 @@ export type PromiseDefinition<Kind extends keyof SettingTypes = keyof SettingTyp
   findings: Record<Code, FindingKind>;
   /**
    * If set, `init` tries the promise with this `value` on the corpus, and writes it into the config with `comment`
-   * beside it.
+   * beside it. Of several offers, it takes the first for which the corpus lacks nothing.
    */
-  offer?: { value: SettingTypes[Kind]; comment: string };
+  offer?: Offer<Kind> | Offer<Kind>[];
   /**
    * Says what the corpus lacks for the check to mean anything, if anything. A promise that cannot fail must not be
    * printed.

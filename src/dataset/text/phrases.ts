@@ -68,6 +68,10 @@ export function ranges(numbers: readonly number[]): string {
 }
 
 /** Sums up a corpus's size, such as "896 records from 352 projects". */
-export function headline({ records, projects }: { records: number; projects: number | null }): string {
-  return `${counted(records, 'record')}${projects === null ? '' : ` from ${counted(projects, 'project')}`}`;
+export function headline({ records, byProject }: { records: number; byProject: { records: number }[] | null }): string {
+  if (!byProject) return counted(records, 'record');
+  // A module on its own comes from no project.
+  const ofProjects = byProject.reduce((sum, row) => sum + row.records, 0);
+  const part = ofProjects < records ? `, ${withCommas(ofProjects)} of them` : '';
+  return `${counted(records, 'record')}${part} from ${counted(byProject.length, 'project')}`;
 }

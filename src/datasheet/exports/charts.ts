@@ -134,7 +134,12 @@ function concentrationChart(rows: Row[], total: number): Chart {
     rank <= 10 || rank % step === 0 || rank === rows.length ? `${x(rank).toFixed(1)},${y(sum / total).toFixed(1)}` : [],
   );
   const half = cumulative.findIndex((sum) => 2 * sum >= total);
-  const alt = `Concentration curve: half of the records come from ${formatNumber(half)} of ${counted(rows.length, 'project')}.`;
+  const all = counted(rows.length, 'project');
+  // Modules on their own come from no project.
+  const alt =
+    half === -1
+      ? `Concentration curve: less than half of the records come from the ${all}.`
+      : `Concentration curve: half of the records come from ${formatNumber(half)} of ${all}.`;
   return {
     alt,
     svg: svg(264, 'Share of the records in the largest projects', alt, [

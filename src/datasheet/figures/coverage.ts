@@ -1,4 +1,5 @@
 import { type Collector, countingSteps, mergeMaps } from '../../dataset/records/collector.ts';
+import { LONE_MODULE_ROLES, lacksProject } from '../../dataset/records/lone-module.ts';
 import type { Entry, Role } from '../../dataset/records/record.ts';
 import { distinct, sortedBy } from '../../dataset/text/order.ts';
 import { byPosition, type Position } from '../../dataset/text/position.ts';
@@ -40,9 +41,19 @@ export const coverageCollector: Collector<Coverage, Coverage> = {
   },
 };
 
+/**
+ * Counts the modules on their own. Beside records of projects, a build accepts no others. Without those, the count is
+ * known only if every record is one, and is otherwise 0.
+ */
+export function countLoneModules({ records, roles }: Coverage): number {
+  const ofProjects = roles.get('project')?.records;
+  if (ofProjects !== undefined) return records - ofProjects;
+  return !roles.has('commit') && LONE_MODULE_ROLES.every((role) => roles.get(role)?.records === records) ? records : 0;
+}
+
 function count(coverage: Coverage, { role, columns }: Entry, position: Position, times: number): void {
   coverage.records += times;
-  if (role.project === undefined) coverage.firstWithoutProject = earlier(coverage.firstWithoutProject, position);
+  if (lacksProject(role)) coverage.firstWithoutProject = earlier(coverage.firstWithoutProject, position);
   for (const name of Object.keys(role) as Role[]) {
     const usage = coverage.roles.get(name) ?? { records: 0, columns: [] };
     if (usage.records === 0) coverage.roles.set(name, usage);

@@ -20,8 +20,8 @@ import { readPolicy, refuseClaim } from '../licenses/policy.ts';
 import { chooseBreakdowns } from './breakdowns.ts';
 import { surveyFields } from './field-paths.ts';
 import { asOneGlob } from './find-corpus.ts';
-import type { KeptPromises } from './offered-promises.ts';
-import { keptPromises, offeredChecks } from './offered-promises.ts';
+import type { KeptPromises, OfferedPromise } from './offered-promises.ts';
+import { keptPromises, offeredChecks, offersFor } from './offered-promises.ts';
 import { RoleChoices } from './role-choices.ts';
 import { sampleRecords } from './sample.ts';
 
@@ -46,6 +46,8 @@ export interface Inspection {
   refused: string[];
   /** Whether the corpus keeps each promise that fits it. */
   promises: KeptPromises;
+  /** The value with which each of those promises was tried. */
+  offers: OfferedPromise[];
   /** The breakdowns, for `custom` in the config. `figures` does not have them. */
   custom: Settings['custom'];
 }
@@ -121,6 +123,7 @@ export async function inspect(root: string, named: Settings['corpus'], onProgres
         withoutUrl,
         refused,
         promises,
+        offers: offersFor(computed),
       };
     } catch (error) {
       if (error instanceof AmbiguousRoleError) choices.resolveAmbiguity(error);

@@ -1,6 +1,5 @@
 import { stringify } from 'yaml';
 import { DEFAULT_ALLOW, type RoleSetting } from '../../dataset/config/schema.ts';
-import { ALL_PROMISES } from '../../dataset/promises/table.ts';
 import { ROLES } from '../../dataset/records/record.ts';
 import { QUESTIONS } from '../../dataset/report/questions.ts';
 import { listed, printable, quoted } from '../../dataset/text/phrases.ts';
@@ -107,10 +106,10 @@ function licenseLines({ roles, refused, withoutUrl }: Inspection): string[] {
   return ['licenses:', ...lines];
 }
 
-function promiseLines({ promises }: Inspection): string[] {
-  const lines = ALL_PROMISES.flatMap(({ name, offer }) => {
+function promiseLines({ promises, offers }: Inspection): string[] {
+  const lines = offers.flatMap(({ name, offer }) => {
     const isKept = promises[name];
-    if (isKept === undefined || !offer) return [];
+    if (isKept === undefined) return [];
     return isKept
       ? `  ${name}: ${offer.value} # ${offer.comment}`
       : `  ${name}: false # not true of this corpus: ${offer.comment}`;

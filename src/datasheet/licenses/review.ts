@@ -68,9 +68,11 @@ export async function reviewClaims(claims: LicenseClaim[], input: ReviewInput): 
   const review: LicenseReview = { reviewed, missingTexts: [], usedApprovals: new Set() };
   if (!input.shipsTexts) return review;
 
-  const citedTexts = await resolveLocalClaims(reviewed, input);
+  // A module on its own has no project, and so no texts.
+  const ofProjects = reviewed.filter(({ claim }) => claim.project !== undefined);
+  const citedTexts = await resolveLocalClaims(ofProjects, input);
   const isOutdated = (key: string): boolean => (stored.entries.get(key)?.rules ?? RULES_REVISION) < RULES_REVISION;
-  const cited = selectCitedClaims(reviewed).map(({ reviewedClaim, citation }) => {
+  const cited = selectCitedClaims(ofProjects).map(({ reviewedClaim, citation }) => {
     // Older rules did not look at a record's files, so their one entry stands for all the records of a commit.
     const wholeCommit = { ...citation, locations: undefined };
     const isOld = !stored.entries.has(citationKey(citation)) && isOutdated(citationKey(wholeCommit));
@@ -173,7 +175,7 @@ function checkPolicy(claim: LicenseClaim, { config, policy, hasClaims, shipsText
     throw new DatasheetError('bad-input', message, claim.position);
   }
   // A record that names no licence is judged once its texts have been read.
-  const isJudgedNow = claim.license !== undefined || (hasClaims && !shipsTexts);
+  const isJudgedNow = claim.license !== undefined || (hasClaims && !(shipsTexts && claim.project !== undefined));
   const refusal = isJudgedNow ? refuseClaim(claim.license, policy) : undefined;
   return refusal ? { status: 'not-allowed', refusal } : { status: 'accepted' };
 }

@@ -4,6 +4,7 @@ import { coveringEntry } from '../../../dataset/config/removed.ts';
 import { eachPiece, openCorpusFile } from '../../../dataset/corpus/open.ts';
 import { roleReader } from '../../../dataset/corpus/roles.ts';
 import type { Dataset } from '../../../dataset/open.ts';
+import { LONE_MODULE_ROLES, lacksProject } from '../../../dataset/records/lone-module.ts';
 import { projectKey } from '../../../dataset/records/project.ts';
 import { valueDigest } from '../../../dataset/records/record-digest.ts';
 import { listWithheldFiles } from '../../../dataset/storage/formats/withheld.ts';
@@ -30,7 +31,7 @@ export interface KnownRecords {
   inCorpus: Set<string>;
   /** The records in `.withheld/`, and the held-out records of a project that has been taken down. */
   setAside: LeavingRecord[];
-  /** The first record of the corpus that names no project. */
+  /** The first record of the corpus that names no project, and is no module on its own. */
   firstWithoutProject?: Position;
 }
 
@@ -75,17 +76,18 @@ export async function recordsVersion(dataset: Dataset): Promise<string> {
 export async function readKnownRecords(dataset: Dataset): Promise<KnownRecords> {
   const { source, config } = dataset;
   const known = noKnownRecords();
-  const withRoles = roleReader(config, undefined, KEY_ROLES);
+  const withRoles = roleReader(config, undefined, [...KEY_ROLES, ...LONE_MODULE_ROLES]);
   for (const [file, place] of await filesOf(dataset)) {
     const isCorpus = dataset.files.some(({ path }) => path === file);
     try {
       for await (const { fields, line } of eachPiece(await openCorpusFile(source, file, config))) {
         if (!fields) continue;
-        const record = keysOf(withRoles(fields, { file, line }));
+        const entry = withRoles(fields, { file, line });
+        const record = keysOf(entry);
         addKnownRecord(known, record, place);
         if (place === 'withheld' || (place === 'held-out' && coveringEntry(config.removed, record)))
           known.setAside.push({ ...record, digest: valueDigest(fields) });
-        if (isCorpus && !record.project) known.firstWithoutProject ??= { file, line };
+        if (isCorpus && lacksProject(entry.role)) known.firstWithoutProject ??= { file, line };
       }
     } catch (error) {
       if (place !== 'held-out' || !(error instanceof DatasheetError)) throw error;

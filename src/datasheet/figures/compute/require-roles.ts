@@ -1,20 +1,19 @@
 import { UnusableRoleError } from '../../../dataset/corpus/unusable-role.ts';
 import type { Dataset } from '../../../dataset/open.ts';
 import type { PartFigures } from '../../../dataset/records/figures.ts';
-import { ROLES } from '../../../dataset/records/record.ts';
+import { ROLES, type Value } from '../../../dataset/records/record.ts';
 import { DatasheetError } from '../../../dataset/text/failure.ts';
 import { didYouMean, listed, quoted } from '../../../dataset/text/phrases.ts';
-import type { Coverage } from '../coverage.ts';
+import { type Coverage, countLoneModules } from '../coverage.ts';
+import { recordsOf } from '../rows.ts';
+import { restoreRows } from '../storage.ts';
 
 /**
  * Throws if a role in the config names a field that no record has, if the project or licence role has vanished since
  * the last build, or if a record lacks a project that it needs.
  */
-export function requireRoles(
-  { config, lock, files }: Dataset,
-  { roles, firstWithoutProject }: Coverage,
-  { fields }: PartFigures,
-): void {
+export function requireRoles({ config, lock, files }: Dataset, coverage: Coverage, { fields }: PartFigures): void {
+  const { roles, firstWithoutProject } = coverage;
   const [row = {}] = config.projectRows?.values() ?? [];
   const names = [...fields.map(({ value }) => value), ...Object.keys(row).map((column) => `project.${column}`)];
   for (const role of ROLES) {
@@ -40,6 +39,10 @@ export function requireRoles(
   ] as const) {
     if (!lock?.figures[figure] || roles.has(role) || config.roles[role] === false) continue;
     if (role === 'license' && (canIdentify || lock.figures.identified)) continue;
+    // A takedown may leave only the modules on their own that the corpus already had.
+    const total = Number(lock.figures.records);
+    const hadLoneModules = role === 'project' && recordsOf(restoreRows(lock.figures.byProject as Value, total)) < total;
+    if (hadLoneModules && countLoneModules(coverage) > 0) continue;
     const message = `The last build had a ${role} for its records, and now none has one, as after a failed export. Restore the corpus; or set \`roles.${role}\` to the new column, or to false.`;
     throw new DatasheetError('bad-input', message, { file: files[0]?.path });
   }

@@ -16,7 +16,7 @@ import type { Release } from '../../../dataset/storage/formats/releases.ts';
 import { sortedBy } from '../../../dataset/text/order.ts';
 import { SIZE_ORDER } from '../../figures/built-in/caveats.ts';
 import { sideTableEmails } from '../../figures/built-in/emails.ts';
-import type { Coverage } from '../../figures/coverage.ts';
+import { type Coverage, countLoneModules } from '../../figures/coverage.ts';
 import { portion, recordsOf, toRows } from '../../figures/rows.ts';
 import type { LicenseClaim } from '../../licenses/claims.ts';
 import type { Credit } from '../../licenses/credits.ts';
@@ -51,6 +51,8 @@ export interface View extends Figures {
     fieldGroups: FieldGroups;
     /** The settings with which the mined records say that they were selected. */
     selection: SelectionRow[];
+    /** How many records are modules on their own, and so come from no project. */
+    loneModules: number;
     /** Whether any record has a `problem_statement`. */
     hasStatements: boolean;
     /** While DATASHEET.md is rendered, this lacks the tables that the maintainer's templates print. */
@@ -169,6 +171,7 @@ export function makeView(inputs: ViewInputs): View {
       fieldGroups: groupFields(fields, figures, config, coverage),
       breakdowns: breakdowns(figures, config, coverage),
       selection: selectionRows(figures),
+      loneModules: countLoneModules(coverage),
       hasStatements: figures.fields.some(({ value }) => value === 'problem_statement'),
       hasSummary: false,
       schema: knownSchema(figures.fields.map(({ value }) => value))?.name ?? null,

@@ -5,7 +5,7 @@ import type { Role } from '../../../../dataset/records/record.ts';
 import { type Finding, finding } from '../../../../dataset/report/finding.ts';
 import { sortedBy } from '../../../../dataset/text/order.ts';
 import { didYouMean, quoted, withCommas } from '../../../../dataset/text/phrases.ts';
-import type { Coverage } from '../../../figures/coverage.ts';
+import { type Coverage, countLoneModules } from '../../../figures/coverage.ts';
 import { portion } from '../../../figures/rows.ts';
 import { minedMeanings } from './mined.ts';
 
@@ -31,6 +31,15 @@ const ROLE_MEANINGS: Partial<Record<Role, string>> = {
   date: "The record's date",
   language: "The record's language",
   passToPass: 'The tests that pass before the fix, and must still pass after it',
+};
+
+/** The descriptions of the fields of a module on its own. */
+const LONE_MODULE_MEANINGS = {
+  module: "The module's name",
+  spec: 'What the code is meant to do',
+  source_before: 'The module with the defect',
+  source_after: 'The module once fixed',
+  test_source: 'The tests of a module on its own, as the text of one file',
 };
 
 /** What the table calls each type in a field that holds only dates. */
@@ -69,6 +78,7 @@ export function describeFields(figures: PartFigures, config: Config, coverage: C
       ...minedMeanings(figures),
     }),
     ...byRole,
+    ...Object.entries(countLoneModules(coverage) > 0 ? LONE_MODULE_MEANINGS : {}),
     ...[...remaining.keys()].map((name) => [name, null] as const),
   ];
   return meanings.flatMap(([key, meaning]) => {
