@@ -1,0 +1,39 @@
+import { cpSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { canRunTests, datasetOf } from '../support/python.ts';
+
+function example() {
+  const folder = datasetOf([]).delete('oracles.jsonl');
+  cpSync('examples/seeded-bugs', folder.root, { recursive: true });
+  return folder;
+}
+
+const rowsOf = (folder, file) => folder.read(file).trim().split('\n').map(JSON.parse);
+
+test("the example's datasheet is current, and each of its records has a verdict", async () => {
+  const folder = example();
+  await folder.ok('check', '--strict');
+  const { records, verdicts } = JSON.parse(folder.read('datasheet.lock.json')).figures;
+  expect(verdicts).toMatchObject({ verified: records, failed: 0 });
+});
+
+test.skipIf(!canRunTests)("the example's stored verdicts are what its tests give", async () => {
+  const folder = example();
+  const brief = ({ id, verdict, reason }) => `${id} ${verdict} ${reason}`;
+  const { results } = await folder.json('verify', '--offline');
+  expect(results.map(brief).sort()).toEqual(rowsOf(folder, 'verdicts.jsonl').map(brief).sort());
+});
+
+test.skipIf(!canRunTests)('a split of the example is handed out, graded and scored', async () => {
+  const folder = example();
+  await folder.ok('tasks', 'work', '--where', 'split == "dev"', '--offline');
+  const tasks = rowsOf(folder, 'work/tasks.jsonl');
+  expect(tasks.map(({ instance_id }) => instance_id)).toEqual(['durations-1', 'recent-cache-1', 'recent-cache-2']);
+  const repo = `work/${tasks[0].folder}/repo`;
+  expect(folder.sub(repo).list()).toEqual(['durations.py']);
+
+  folder.replace(`${repo}/durations.py`, 're.match', 're.fullmatch');
+  await folder.ok('grade', 'work', '--out', 'work/report.json', '--offline');
+  const { stdout } = await folder.ok('score', 'work/report.json', '--where', 'has(record.test_source)');
+  expect(stdout).toMatch(/solved 1 of the 3 records in the dev split/);
+});
