@@ -1,5 +1,6 @@
 import type { Config } from '../../dataset/config/config.ts';
 import { type ListRole, listOf } from '../../dataset/corpus/list-roles.ts';
+import { R_MISSING } from '../../dataset/corpus/roles.ts';
 import type { Dataset } from '../../dataset/open.ts';
 import { bareId } from '../../dataset/records/bare-id.ts';
 import { collectItems } from '../../dataset/records/collector.ts';
@@ -126,7 +127,8 @@ function loneModuleOf({ fields, role }: Entry, position: Position): LoneModule |
   if (!isLoneModule(role)) return undefined;
   const { module: name = '', language, source: before = '', sourceAfter: after = '' } = role;
   const tests = Object.entries(fields).find(([column]) => normalizedName(column) === 'testsource')?.[1] ?? '';
-  if (typeof tests === 'string') return { name, language, before, after, tests: tests.trim() ? tests : undefined };
+  if (typeof tests === 'string')
+    return { name, language, before, after, tests: ['', R_MISSING].includes(tests.trim()) ? undefined : tests };
   const message = "This record's `test_source` is not text. Give it the whole text of one test file, or leave it out.";
   throw new DatasheetError('bad-input', message, position);
 }

@@ -34,7 +34,7 @@ const OPTIONAL = new Set<Role>([
 ]);
 
 /** What R writes for an empty cell. */
-const R_MISSING = 'NA';
+export const R_MISSING = 'NA';
 
 export type RoleReader = (fields: Fields, position: Position) => Entry;
 

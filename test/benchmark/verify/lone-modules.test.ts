@@ -60,6 +60,7 @@ describe('the trees of a module on its own', () => {
     [{ test_file: '../test_m.py' }, 'its tests cannot be in'],
     [{ test_file: 'm.py' }, 'its tests cannot be in'],
     [{ test_source: ' \n' }, 'the record has no tests in `test_source`'],
+    [{ test_source: 'NA' }, 'the record has no tests in `test_source`'],
     [{ test_source: null, fail_to_pass: ['test_flips'] }, 'the record lists tests, and has no `test_source`'],
   ])('cannot be made with %j', async (fields, reason) => {
     expect(await treesOf(lone('a', fields))).toContain(reason);

@@ -23,7 +23,7 @@ const SUPPORT_DAYS = 183;
 const DELAYS = [0, 30, 180];
 /** Every environment has these. Virtual environments used to come with setuptools, so projects left it undeclared. */
 const ALWAYS = ['pytest', 'setuptools'];
-/** A module on its own has no day. If the machine cannot run its tests, they get the Python and pytest of this one. */
+/** A module on its own has no day. If the machine has no pytest, its tests get the Python and pytest of this one. */
 const DAY_WITHOUT_COMMIT = '2025-06-01';
 
 export interface ChosenPython {

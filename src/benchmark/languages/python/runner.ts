@@ -131,14 +131,15 @@ export function pythonRunner(context: RunnerContext): TestRunner {
       for (const command of named)
         if (!(await interpreters.probe(command))) noticeOnce(`\`--python ${command}\` is not a Python that starts.`);
       let isTooNew = false;
+      let hasPytest = false;
       for await (const interpreter of interpreters.all()) {
         if (!interpreter.hasPytest) continue;
+        hasPytest = true;
         isTooNew = reference.commit !== undefined && releaseDay(minorVersion(interpreter)) > dayOf(reference);
-        if (!(yield* machineEnvironments(reference, interpreter, tryOut))) continue;
-        // A module on its own has no day and no requirements, so no other environment would be more its own.
-        if (!reference.commit) return;
-        break;
+        if (yield* machineEnvironments(reference, interpreter, tryOut)) break;
       }
+      // A module on its own has no day and no requirements, so all that a built environment would add is pytest.
+      if (!reference.commit && hasPytest) return;
       // A Python that came after the commit cannot show that a record is wrong, unless the user chose it.
       yield* builtEnvironments(reference, tryOut, isTooNew && named.length === 0);
     },
