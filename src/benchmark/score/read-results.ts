@@ -28,6 +28,8 @@ export interface Results {
   byId: Map<string, RecordResult>;
   /** For a report of `grade`: the records that it is about, by id. */
   graded: Map<string, GradedRecord[]>;
+  /** For a report of `grade`: what the answers were. */
+  answers: 'fixes' | 'tests' | undefined;
 }
 
 /**
@@ -39,6 +41,8 @@ export async function readResults(source: Source, file: string, settings: TableS
   const text = storageOf(file).kind === 'parquet' ? undefined : withLf(decode(given.bytes, { file }));
   const json = text !== undefined && /^\s*[[{]/.test(text) && parseStored(text) ? parseExactly(text) : undefined;
   const graded = groupBy(gradedRecords(file, json), ({ id }) => id);
+  const kind = isFields(json) && json.kind === 'tests' ? 'tests' : 'fixes';
+  const answers = graded.size > 0 ? kind : undefined;
 
   const position = { file, line: 1 };
   const rows =
@@ -51,7 +55,7 @@ export async function readResults(source: Source, file: string, settings: TableS
   for (const id of skipped) results.set(id, { id, isSolved: undefined, isSkipped: true, position });
 
   if ([...results.values()].some((result) => answerOf(result) !== undefined))
-    return { file, digest: sha256(given.bytes), lists: table.lists, byId: results, graded };
+    return { file, digest: sha256(given.bytes), lists: table.lists, byId: results, graded, answers };
   const message =
     skipped.length > 0
       ? 'Every answer in this report was skipped, so there is nothing to score. Mend what kept them from being graded, and grade them again.'

@@ -33,10 +33,15 @@ export interface ScoreOptions extends FiguresOptions, Omit<FilterOptions, 'until
   asOf?: string;
 }
 
+/** The rows for one value of `--by`. The value is null for the records that have none. */
+interface Group {
+  value: string | null;
+  rows: ScoreRow[];
+}
+
 export interface Score {
   rows: ScoreRow[];
-  /** With `by`, the rows for each value. The value is null for the records that have none. */
-  by?: { value: string | null; rows: ScoreRow[] }[];
+  by?: Group[];
   /** How many of the records have no result in some run. They count as unsolved in it. */
   withoutResult: number;
   /** How many of the records could not be graded. No row counts them. */
@@ -109,6 +114,11 @@ export async function score(files: string[], options: ScoreOptions): Promise<Sco
   const names: ScoreRow['name'][] = figures.caveats ? ['all', 'clean'] : ['all'];
   if (filter.since) names.push('since', ...(figures.caveats ? (['cleanSince'] as const) : []));
   const rowsOf = (some: ScoredRecord[]): ScoreRow[] => names.map((name) => rowOf(name, some, systems));
+  const groupOf = ([value, some]: [string | null, ScoredRecord[]]): Group => ({
+    value,
+    // A project's group is one cluster, even where it shares tickets with other projects.
+    rows: rowsOf(options.by === 'project' && value ? some.map((record) => ({ ...record, project: value })) : some),
+  });
   const { version, changedRelease } = await checkVersion(dataset, counts);
   // Without a name, the title is that of the first file, which would here pass for the split that was scored.
   const title = datasetTitle(
@@ -119,7 +129,7 @@ export async function score(files: string[], options: ScoreOptions): Promise<Sco
   const comparison = rows.at(-1)?.against;
   return {
     rows,
-    by: options.by === undefined ? undefined : byGroup(records).map(([value, some]) => ({ value, rows: rowsOf(some) })),
+    by: options.by === undefined ? undefined : byGroup(records).map(groupOf),
     withoutResult: count(({ runs }) => lacksResult(runs)),
     skipped: records.length - scored.length,
     splits:

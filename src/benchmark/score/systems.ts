@@ -37,10 +37,17 @@ export async function readSystems(
     return runs;
   };
   const [runs, otherRuns] = [await readRuns(files), await readRuns(against)];
-  const lists = runs[0]?.lists;
-  const odd = [...runs, ...otherRuns].find((run) => run.lists !== lists);
-  if (!odd) return { runs, otherRuns, lists };
-  const message = `This file has ${odd.lists ?? 'outcomes'}, but ${files[0]} has ${lists ?? 'outcomes'}. Score them apart.`;
+  requireOneKind([...runs, ...otherRuns], ({ lists }) => lists ?? 'outcomes');
+  requireOneKind([...runs, ...otherRuns], ({ answers }) => answers && `the grades of ${answers}`);
+  return { runs, otherRuns, lists: runs[0]?.lists };
+}
+
+/** Throws if two files hold different things. `kindOf` gives undefined for a file that does not say. */
+function requireOneKind(runs: Results[], kindOf: (run: Results) => string | undefined): void {
+  const [first, ...others] = runs.filter(kindOf);
+  const odd = first && others.find((run) => kindOf(run) !== kindOf(first));
+  if (!odd) return;
+  const message = `This file has ${kindOf(odd)}, but ${first.file} has ${kindOf(first)}. Score them apart.`;
   throw new DatasheetError('bad-input', message, { file: odd.file });
 }
 

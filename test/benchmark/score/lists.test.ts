@@ -74,6 +74,17 @@ describe('a ticket that several projects share', () => {
     expect(await scoreOf(answers.slice(1), ...flags)).toEqual([0, 1, 1, 0.5]);
   });
 
+  test("gives a project's group no interval", async () => {
+    const records = [...RECORDS, ticket('T-3', 'acme/b', '2024-05-01', ['c.py'])];
+    const { by } = await folderOf({ 'a.csv': 'id,paths\nT-3,c.py\n' }, records).json(
+      'score',
+      'a.csv',
+      '--by',
+      'project',
+    );
+    expect(by[1].rows[0]).toMatchObject({ records: 2, low: null });
+  });
+
   test('is within `--since` only if all its records are', async () => {
     const folder = folderOf({ 'a.jsonl': [{ id: 'T-2', paths: [] }] });
     expect((await folder.json('score', 'a.jsonl', '--since', '2024-03')).rows[2].records).toBe(0);

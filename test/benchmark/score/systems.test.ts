@@ -65,6 +65,18 @@ describe('repeats', () => {
     expect((await folder.ok('score', 'a', '--against', 'b')).stderr).toBe('');
   });
 
+  test('may not mix the grades of fixes and of tests', async () => {
+    const folder = dataset(RECORDS, '', {
+      a: gradedBy('m'),
+      b: gradedBy('m').replace('{', '{"kind":"tests",'),
+      c: 'r1',
+    });
+    expect((await folder.failure('score', 'a', 'b')).message).toContain(
+      'grades of tests, but a has the grades of fixes',
+    );
+    await folder.ok('score', 'b', '--against', 'c');
+  });
+
   test.each([[[]], [['--against']]])('are each checked against the corpus, as is the other system', async (flag) => {
     const folder = dataset(RECORDS, '', { a: gradedBy('m'), stale: gradedBy('m', 'old'), unknown: 'r77' });
     for (const file of ['stale', 'unknown'])
