@@ -9,6 +9,7 @@ const TASKS = {
   fetch: ['Fetching licence texts', 'project'],
   audit: ['Auditing', 'project'],
   verify: ['Running tests', 'record'],
+  mutate: ['Running mutants', 'record'],
   mine: ['Mining', 'project'],
   tasks: ['Preparing tasks', 'record'],
   grade: ['Grading', 'answer'],

@@ -1,6 +1,7 @@
 // What is known of a language's files without running any of them.
 
 import type { Observation } from './environment.ts';
+import type { MutationRules } from './mutation-rules.ts';
 
 export type BeforeAndAfter<Value> = Record<'before' | 'after', Value>;
 
@@ -122,4 +123,5 @@ export interface SourceReader {
    * line, and `fix` has the whole source file.
    */
   lacksName(why: string, fix: BeforeAndAfter<string>): boolean;
+  mutationRules: MutationRules;
 }

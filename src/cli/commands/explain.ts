@@ -1,4 +1,5 @@
 import { Argument } from 'commander';
+import type { Mutant } from '../../dataset/records/evidence.ts';
 import { counted, listed, printable } from '../../dataset/text/phrases.ts';
 import { showPlace } from '../../dataset/text/position.ts';
 import { defineCommand } from '../command.ts';
@@ -17,9 +18,10 @@ export const explainCommand = defineCommand({
   async run(options, [name = '']) {
     const explanation = await (await import('../../datasheet/query/explain.ts')).explain(name, options);
     const { figure, value, definition, records } = explanation;
-    const behind = records.map(({ id, fields, other, ...position }) => {
+    const behind = records.flatMap(({ id, fields, other, survivors = [], ...position }) => {
       const match = other && `= ${other.id ?? showPlace(other)} (same ${other.by})`;
-      return `  ${[showPlace(position), id, fields && `in ${listed(fields)}`, match].filter(Boolean).join('  ')}`;
+      const line = `  ${[showPlace(position), id, fields && `in ${listed(fields)}`, match].filter(Boolean).join('  ')}`;
+      return [line, ...survivors.flatMap(survivorLines)];
     });
     const lines = [
       '',
@@ -31,3 +33,11 @@ export const explainCommand = defineCommand({
     return { ok: true, json: explanation, summary: [...figureLines({ [figure]: value }), ...lines.map(printable)] };
   },
 });
+
+function survivorLines({ kind, diff }: Pick<Mutant, 'kind' | 'diff'>): string[] {
+  const title =
+    kind === 'undone' ? 'a part of the fix undone' : `another ${kind === 'return' ? 'returned value' : kind}`;
+  return [`Survivor, with ${title}:`, ...diff.replaceAll('\t', '    ').split(/\r?\n/)].map(
+    (line) => line && `    ${line}`,
+  );
+}

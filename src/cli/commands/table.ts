@@ -9,6 +9,7 @@ import { gradeCommand } from './grade.ts';
 import { hookCommand } from './hook.ts';
 import { initCommand } from './init.ts';
 import { mineCommand } from './mine.ts';
+import { mutateCommand } from './mutate.ts';
 import { redactCommand } from './redact.ts';
 import { releaseCommand } from './release.ts';
 import { removeCommand } from './remove.ts';
@@ -33,6 +34,7 @@ export const COMMANDS = [
   erratumCommand,
   auditCommand,
   verifyCommand,
+  mutateCommand,
   mineCommand,
   tasksCommand,
   gradeCommand,

@@ -7,7 +7,8 @@ export const TASK_FLAGS = ['unstated-detail', 'fix-in-statement', 'thin-statemen
 
 export type TaskFlag = (typeof TASK_FLAGS)[number];
 
-export const FLAGS = [
+/** The flags that `audit` gives. */
+export const AUDIT_FLAGS = [
   'large-change',
   'merge-subject',
   'path-renamed',
@@ -18,6 +19,9 @@ export const FLAGS = [
   ...TASK_FLAGS,
   'shipped',
 ] as const;
+
+/** `weak-tests` is never stored. It follows from a record's mutants. */
+export const FLAGS = [...AUDIT_FLAGS, 'weak-tests'] as const;
 
 export type Flag = (typeof FLAGS)[number];
 
@@ -141,13 +145,15 @@ export interface Mutant {
   kind: 'undone' | 'operator' | 'constant' | 'condition' | 'return';
   /** A patch to the fixed code, as `git apply` takes it. */
   diff: string;
-  /** The id of a test that fails on the mutant. Null if the mutant survived. */
-  killedBy: string | null;
+  /** The id of a test that fails on the mutant. Null if the mutant survived. Absent if no test has a result on it. */
+  killedBy?: string | null;
 }
 
 /** The mutants that `mutate` froze for one record. */
 export interface RecordMutants extends AboutRecord {
   mutants: Mutant[];
+  /** How many mutants were asked for. */
+  perRecord?: number;
   /** The mutants lapse once the role `passToPass` is set otherwise. */
   passToPassDigest?: string;
 }

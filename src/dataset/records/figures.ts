@@ -54,6 +54,9 @@ export interface Caveats {
   statementsChecked: number;
 }
 
+/** `mutated` and `weak` count records. The others are about their mutants. */
+export type Mutants = Record<'mutated' | 'weak' | 'run' | 'killed' | 'survived' | 'score', number>;
+
 /** The records that say that `mine` wrote them. `changedTests` and `features` are among `byTests`. */
 export interface Mined {
   byTests: Portion;
@@ -128,6 +131,8 @@ export interface PartFigures {
   /** The results of the records' tests. `null` until `verify --record` has been run. */
   /** `withPassToPass` counts those of `passed` whose `passToPass` was run too. */
   verdicts: Record<'verified' | 'passed' | 'failed' | 'skipped' | 'withPassToPass', number> | null;
+  /** What `mutate` found. `null` until it has run tests on a mutant. */
+  mutants: Mutants | null;
   /** How the records were mined. `null` if none is marked as mined. */
   mined: Mined | null;
   custom: CustomFigures;

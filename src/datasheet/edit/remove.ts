@@ -3,7 +3,7 @@ import { withListItem } from '../../dataset/config/edit.ts';
 import { coveringEntry, hiddenEntry, targetKey } from '../../dataset/config/removed.ts';
 import { openDataset, rootOf } from '../../dataset/open.ts';
 import type { Entry } from '../../dataset/records/record.ts';
-import { EVIDENCE_FILES, formatEvidence } from '../../dataset/storage/formats/evidence.ts';
+import { EVIDENCE_FILES, EVIDENCE_KINDS, formatEvidence } from '../../dataset/storage/formats/evidence.ts';
 import { readReleases } from '../../dataset/storage/formats/releases.ts';
 import type { Edit } from '../../dataset/storage/write/edit.ts';
 import { decode } from '../../dataset/text/decode.ts';
@@ -92,7 +92,7 @@ async function takeDown(target: string, options: RemoveOptions, edit: Edit): Pro
   await editDecisions(edit, (decisions) => noteProject(decisions, target, records, config, options));
   await errata.save(edit);
   if (!options.public) await scrubReleases(dataset, releases, names, isTakenDown, edit);
-  for (const kind of ['caveats', 'verdicts'] as const) {
+  for (const kind of EVIDENCE_KINDS) {
     const rows = [...(dataset.config.evidence?.[kind]?.values() ?? [])];
     const kept = rows.filter(({ project }) => !names.isProject(project));
     if (kept.length < rows.length) edit.write(EVIDENCE_FILES[kind], formatEvidence(kept));

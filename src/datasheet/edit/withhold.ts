@@ -96,7 +96,7 @@ async function moveRecords(options: WithholdOptions, edit: Edit | undefined): Pr
     else await addWithheldErratum(dataset, moves, errata, named.length > 0 ? 'byName' : 'byLicense');
     await errata.save(edit);
     await applyMoves(edit, dataset, withheld, selection, moves);
-    if (!options.restore) dropQuotingCaveats(dataset, moves, edit);
+    if (!options.restore) dropQuotingEvidence(dataset, moves, edit);
     // The cache may have one of these records as the example.
     if (!options.restore) clearCaches('counts');
   }
@@ -118,14 +118,22 @@ async function moveRecords(options: WithholdOptions, edit: Edit | undefined): Pr
   return { moves, rebuilt: byHandError ?? (await rebuildAfterEdit(options, { mayBeEmpty: moves.length > 0 })) };
 }
 
-/** A withheld record's text must not stay in the dataset as a caveat's evidence. */
-function dropQuotingCaveats({ config }: Dataset, moves: Move[], edit: Edit): void {
+/** A withheld record's text must not stay in the dataset as a caveat's evidence, nor its project's code as a mutant. */
+function dropQuotingEvidence({ config }: Dataset, moves: Move[], edit: Edit): void {
   const withheld = new Set(moves.map(({ digest }) => digest));
   const caveats = [...(config.evidence?.caveats?.values() ?? [])];
   const kept = caveats.filter(
     ({ digest, evidence = {} }) => !withheld.has(digest) || Object.keys(evidence).length === 0,
   );
   if (kept.length < caveats.length) edit.write(EVIDENCE_FILES.caveats, formatEvidence(kept));
+
+  // The mutants of a record's earlier version have its id, but another digest.
+  const names = new Set(moves.map(({ id = null, project = '' }) => JSON.stringify([id, project])));
+  const mutants = [...(config.evidence?.mutants?.values() ?? [])];
+  const others = mutants.filter(
+    ({ id, project, digest }) => !withheld.has(digest) && !names.has(JSON.stringify([id, project])),
+  );
+  if (others.length < mutants.length) edit.write(EVIDENCE_FILES.mutants, formatEvidence(others));
 }
 
 async function selectRefused(dataset: Dataset, options: WithholdOptions): Promise<WithholdSelection> {

@@ -1,6 +1,7 @@
 import type { Config } from '../../dataset/config/config.ts';
 import type { Failures } from '../../dataset/failures.ts';
 import type { Collector } from '../../dataset/records/collector.ts';
+import type { Mutant } from '../../dataset/records/evidence.ts';
 import type { PartFigures } from '../../dataset/records/figures.ts';
 import type { Entry, Role } from '../../dataset/records/record.ts';
 import type { Position } from '../../dataset/text/position.ts';
@@ -34,6 +35,10 @@ export interface FigureDefinition {
   text: string;
   /** Whether the figure is computed from the records that it covers alone, so that its shares are shares of those. */
   isOfCoveredOnly?: boolean;
+  /** What the figure is a share of, if that is not records. */
+  denominator?: string;
+  /** Lists the mutants to show under a record that the figure counts. */
+  survivors?(entry: Entry): Mutant[];
   /** Whether the figure counts this record. The email figures instead return the fields that hold an address. */
   covers(entry: Entry, position: Position): boolean | string[];
 }

@@ -7,6 +7,7 @@ import { emailsFigure } from './built-in/emails.ts';
 import { fieldsFigure } from './built-in/fields.ts';
 import { identifiedFigure } from './built-in/identified.ts';
 import { minedFigure } from './built-in/mined.ts';
+import { mutantsFigure } from './built-in/mutants.ts';
 import { byProjectFigure, concentrationFigure, projectsFigure } from './built-in/projects.ts';
 import { recordsFigure } from './built-in/records.ts';
 import { verdictsFigure } from './built-in/verdicts.ts';
@@ -34,6 +35,7 @@ export const FIGURES: { [Name in keyof BuiltInFigures]: Figure<BuiltInFigures[Na
   fields: fieldsFigure,
   caveats: caveatsFigure,
   verdicts: verdictsFigure,
+  mutants: mutantsFigure,
   mined: minedFigure,
 };
 

@@ -1,6 +1,7 @@
 import { type Corpus, countRecords } from '../../dataset/count/count-records.ts';
 import { type Dataset, openDataset, requireRecords } from '../../dataset/open.ts';
 import { collectItems } from '../../dataset/records/collector.ts';
+import type { Mutant } from '../../dataset/records/evidence.ts';
 import { type Figures, figureName, figurePath, type PartFigures } from '../../dataset/records/figures.ts';
 import { describeFilter } from '../../dataset/records/record-filter.ts';
 import type { FiguresOptions } from '../../dataset/report/api.ts';
@@ -18,15 +19,17 @@ import { explainOverlap, type OtherRecord } from './explain-overlap.ts';
 import { computeMatching } from './figures.ts';
 import type { FilterOptions } from './read-filter.ts';
 
+type Survivor = Pick<Mutant, 'kind' | 'diff'>;
+
 interface Explanation {
   figure: string;
   value: unknown;
   definition: string;
   /**
    * The records behind the figure. For a figure about email addresses, `fields` names the fields that contain one. For
-   * an overlap, `other` is the record of the other corpus.
+   * an overlap, `other` is the record of the other corpus. For a figure about mutants, `survivors` are those that no test kills.
    */
-  records: (Position & { id: string | null; fields?: string[]; other?: OtherRecord })[];
+  records: (Position & { id: string | null; fields?: string[]; other?: OtherRecord; survivors?: Survivor[] })[];
 }
 
 /** The records that a figure describes: the whole corpus, or one split, set or release. */
@@ -48,11 +51,13 @@ export async function explain(name: string, options: FiguresOptions & FilterOpti
     throw new DatasheetError('bad-usage', 'A release keeps no records to choose from. Leave out the filter.');
   const value = valueAt(figures, path);
   const subject = subjectOf(dataset, figures, path);
-  const explained = ({ text, isOfCoveredOnly }: Omit<FigureDefinition, 'covers'>): Omit<Explanation, 'records'> => {
+  const explained = (definition: Omit<FigureDefinition, 'covers'>): Omit<Explanation, 'records'> => {
+    const { text, isOfCoveredOnly } = definition;
     const whole = isOfCoveredOnly
       ? 'the records that it picks'
       : `all ${withCommas(subject.figures.records)} records${subject.scopePhrase}`;
-    const denominator = value === null ? 'It has no value here.' : `The denominator of a share is ${whole}.`;
+    const denominator =
+      value === null ? 'It has no value here.' : `The denominator of a share is ${definition.denominator ?? whole}.`;
     const restriction = filter ? ` Only the records ${describeFilter(filter, hasAuthored)} are counted.` : '';
     return { figure: figureName(path), value, definition: `${text}${restriction} ${denominator}` };
   };
@@ -74,7 +79,8 @@ export async function explain(name: string, options: FiguresOptions & FilterOpti
   const recordsBehind = collectItems((entry, position) => {
     const covered = covers(entry, position);
     const id = entry.role.id === undefined ? null : maskAddresses(entry.role.id);
-    if (typeof covered === 'boolean') return covered ? { id, ...position } : undefined;
+    const survivors = covered === true && definition.survivors?.(entry).map(({ kind, diff }) => ({ kind, diff }));
+    if (typeof covered === 'boolean') return covered ? { id, ...position, ...(survivors && { survivors }) } : undefined;
     return covered.length > 0 ? { id, ...position, fields: covered.map(maskAddresses) } : undefined;
   });
   return { ...explained(definition), records: await collect(recordsBehind) };

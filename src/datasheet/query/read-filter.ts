@@ -72,8 +72,11 @@ async function evidenceNotes(where: string, config: Config, whole: PartFigures):
     const hint = didYouMean(misspelt, FLAGS) || ` The flags are ${listed(FLAGS)}.`;
     throw new DatasheetError('bad-usage', `\`--where\`: there is no flag ${quoted(misspelt)}.${hint}`);
   }
+  const unmutated = where.includes('weak-tests') ? whole.records - (whole.mutants?.mutated ?? 0) : 0;
+  const withoutAudit = whole.mutants ? 'has at most `weak-tests`' : 'is empty';
   return [
-    ...(unaudited > 0 ? [`${subject(unaudited)} not audited. For such a record, \`flags\` is empty.`] : []),
+    ...(unaudited > 0 ? [`${subject(unaudited)} not audited. For such a record, \`flags\` ${withoutAudit}.`] : []),
+    ...(unmutated > 0 ? [`${subject(unmutated)} not mutated. Such a record never has \`weak-tests\`.`] : []),
     ...(unverified > 0 ? [`${subject(unverified)} not verified. For such a record, \`verdict\` is null.`] : []),
   ];
 }

@@ -114,7 +114,7 @@ test('a figure whose role is missing is null', async () => {
   const figures = await new Folder({ 'oracles.jsonl': [{ text: 'x' }] }).json('figures');
   const missing = Object.keys(figures).filter((name) => figures[name] === null);
   expect(missing).toEqual(
-    'projects snapshot dates windows byYear byProject byLicense byGranularity byLanguage bySplit concentration duplicates caveats verdicts mined splits'.split(
+    'projects snapshot dates windows byYear byProject byLicense byGranularity byLanguage bySplit concentration duplicates caveats verdicts mutants mined splits'.split(
       ' ',
     ),
   );

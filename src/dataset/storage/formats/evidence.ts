@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { STORED_FILES } from '../../config/stored-files.ts';
 import { readText, type Source } from '../../git/source.ts';
-import { type AboutRecord, CAVEAT_FORMAT, type Evidence, FLAGS, TASK_FLAGS } from '../../records/evidence.ts';
+import { type AboutRecord, AUDIT_FLAGS, CAVEAT_FORMAT, type Evidence, TASK_FLAGS } from '../../records/evidence.ts';
 import { DatasheetError } from '../../text/failure.ts';
 import { sortedBy } from '../../text/order.ts';
 import { parseStored } from './json.ts';
@@ -12,12 +12,13 @@ export const EVIDENCE_FILES = {
   verdicts: STORED_FILES.verdicts,
   mutants: STORED_FILES.mutants,
 };
+export const EVIDENCE_KINDS = Object.keys(EVIDENCE_FILES) as (keyof Evidence)[];
 const FIRST_FORMAT = 1;
 
 const about = { project: z.string(), digest: z.string(), patchDigest: z.string().optional() };
 const caveatSchema = z.object({
   id: z.string().nullable(),
-  flags: z.array(z.enum(FLAGS)),
+  flags: z.array(z.enum(AUDIT_FLAGS)),
   filesChanged: z.number().nullable(),
   paths: z.record(z.string(), z.string()),
   mismatches: z.array(z.string()).optional(),
@@ -44,11 +45,12 @@ const mutantsSchema = z.object({
     z.object({
       kind: z.enum(['undone', 'operator', 'constant', 'condition', 'return']),
       diff: z.string(),
-      killedBy: z.string().nullable(),
+      killedBy: z.string().nullable().optional(),
     }),
   ),
   ...about,
   passToPassDigest: z.string().optional(),
+  perRecord: z.number().optional(),
 });
 
 export async function readEvidence(source: Source): Promise<Evidence> {

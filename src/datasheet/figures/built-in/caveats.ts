@@ -1,6 +1,6 @@
 import type { Config } from '../../../dataset/config/config.ts';
 import { optional, readingOnly, valueCounter } from '../../../dataset/records/collector.ts';
-import type { Caveat } from '../../../dataset/records/evidence.ts';
+import type { Caveat, Flag } from '../../../dataset/records/evidence.ts';
 import {
   CAVEAT_FORMAT,
   caveatFor,
@@ -9,6 +9,7 @@ import {
   recordDigests,
 } from '../../../dataset/records/evidence.ts';
 import type { Caveats } from '../../../dataset/records/figures.ts';
+import { hasWeakTests } from '../../../dataset/records/mutants.ts';
 import type { Entry, Fields } from '../../../dataset/records/record.ts';
 import { isFields, mapValues } from '../../../dataset/records/record.ts';
 import type { DefinitionContext, FigureDefinition } from '../figure.ts';
@@ -16,6 +17,7 @@ import { defineFigure } from '../figure.ts';
 import type { RowCounts } from '../rows.ts';
 import { portion, sum, toRows, withDistinctRecords } from '../rows.ts';
 import { restoreByShape, storeByShape } from '../storage.ts';
+import { mutantsOf, survivorsOf } from './mutants.ts';
 
 /** The buckets for the number of files that a fix changed. Each is its upper limit and its label. */
 const SIZE_BUCKETS = [
@@ -66,10 +68,23 @@ export const caveatsFigure = defineFigure({
   },
 });
 
-/** Returns a record's audit result, or undefined if it has none, it has lapsed, or `audit.maxFiles` has changed. */
-export function caveatOf({ evidence, audit }: Config, entry: Entry): Caveat | undefined {
-  const caveat = caveatFor(evidence, recordDigests(entry), entry.role);
-  return caveat?.maxFiles === audit.maxFiles ? caveat : undefined;
+/**
+ * Returns a record's audit result, with any flag that its mutants add. Undefined if it has none, it has lapsed, or
+ * `audit.maxFiles` has changed.
+ */
+export function caveatOf(config: Config, entry: Entry): Caveat | undefined {
+  const caveat = caveatFor(config.evidence, recordDigests(entry), entry.role);
+  if (caveat?.maxFiles !== config.audit.maxFiles) return undefined;
+  return { ...caveat, flags: [...caveat.flags, ...mutantFlags(config, entry)] };
+}
+
+/** Lists a record's flags. One that is not audited may still have `weak-tests`. */
+export function flagsOf(config: Config, entry: Entry): Flag[] {
+  return caveatOf(config, entry)?.flags ?? mutantFlags(config, entry);
+}
+
+function mutantFlags(config: Config, entry: Entry): Flag[] {
+  return hasWeakTests(mutantsOf(config, entry)) ? ['weak-tests'] : [];
 }
 
 function impliedCounts(audited: number): Record<string, number> {
@@ -155,6 +170,7 @@ function defineCaveats([part = 'audited', row, column]: string[], { config }: De
   const [wording, covers] = parts[part] ?? ['', () => true];
   return {
     text: `The records that \`audit\` has looked at as they are now${wording}.`,
+    survivors: row === 'weak-tests' ? (entry) => survivorsOf(config, entry) : undefined,
     covers(entry) {
       const caveat = caveatOf(config, entry);
       return caveat !== undefined && covers(caveat, entry);

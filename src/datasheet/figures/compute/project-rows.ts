@@ -6,7 +6,7 @@ import { readLeniently } from '../../../dataset/git/source.ts';
 import type { Dataset } from '../../../dataset/open.ts';
 import type { Entry } from '../../../dataset/records/record.ts';
 import { type Finding, finding } from '../../../dataset/report/finding.ts';
-import { EVIDENCE_FILES } from '../../../dataset/storage/formats/evidence.ts';
+import { EVIDENCE_FILES, EVIDENCE_KINDS } from '../../../dataset/storage/formats/evidence.ts';
 import type { Position } from '../../../dataset/text/position.ts';
 import { type HeldOut, heldOutLine, loadHeldOut } from './held-out.ts';
 import { promiseCollector } from './record-checks.ts';
@@ -26,7 +26,7 @@ export async function checkProjectRows(dataset: Dataset): Promise<Finding[]> {
   }
 
   const hidden = config.removed.filter(isHidden);
-  for (const kind of ['caveats', 'verdicts'] as const) {
+  for (const kind of EVIDENCE_KINDS) {
     const file = EVIDENCE_FILES[kind];
     let lines: string[] | undefined;
     for (const { project, digest } of config.evidence?.[kind]?.values() ?? []) {

@@ -5,7 +5,7 @@ import { type Entry, isFields, ROLES, roleValues } from '../../../dataset/record
 import { DatasheetError } from '../../../dataset/text/failure.ts';
 import { didYouMean, recordName } from '../../../dataset/text/phrases.ts';
 import type { Position } from '../../../dataset/text/position.ts';
-import { caveatOf } from '../built-in/caveats.ts';
+import { flagsOf } from '../built-in/caveats.ts';
 import { verdictOf } from '../built-in/verdicts.ts';
 import { LookupError, lookUp } from '../lookup.ts';
 import { compileExpression, ExpressionError } from './cel.ts';
@@ -85,7 +85,7 @@ export function compileRecordExpression<Result>(
         project: (needsProject && entry.project) || {},
         split,
         file: position.file,
-        flags: (needsFlags && caveatOf(site.config, entry)?.flags) || [],
+        flags: needsFlags ? flagsOf(site.config, entry) : [],
         verdict: (needsVerdict && verdictOf(site.config, entry)?.verdict) || null,
       });
     } catch (error) {

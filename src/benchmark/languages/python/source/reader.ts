@@ -8,6 +8,7 @@ import { withoutDoctests } from './doctests.ts';
 import { failingTests } from './failing-tests.ts';
 import { readFragment } from './fragments.ts';
 import { lacksName } from './missing-names.ts';
+import { mutationRules } from './mutation-rules.ts';
 import { pathKinds } from './path-kinds.ts';
 import { reproduction } from './reproduction/reproduction.ts';
 import { isSameCode } from './same-code.ts';
@@ -34,4 +35,5 @@ export const pythonSource: SourceReader = {
   reproduction,
   withoutExamples: withoutDoctests,
   lacksName,
+  mutationRules,
 };

@@ -1,11 +1,20 @@
 // Helpers for the syntax trees of @lezer/python.
 
-import type { SyntaxNode } from '@lezer/common';
+import type { SyntaxNode, Tree } from '@lezer/common';
 import { parser } from '@lezer/python';
 
 export interface Range {
   from: number;
   to: number;
+}
+
+/** The parser would take a byte-order mark for a letter of the first word. */
+function withoutMark(text: string): string {
+  return text.replace(/^\uFEFF/, '\n');
+}
+
+export function parsePython(text: string): Tree {
+  return parser.parse(withoutMark(text));
 }
 
 /** A parsed Python file. Its offsets are those of the text that it was given. */
@@ -14,9 +23,8 @@ export class PythonFile {
   readonly #text: string;
 
   constructor(text: string) {
-    // The parser would take a byte-order mark for a letter of the first word.
-    this.#text = text.replace(/^\uFEFF/, '\n');
-    this.root = parser.parse(this.#text).topNode;
+    this.#text = withoutMark(text);
+    this.root = parsePython(text).topNode;
   }
 
   text(range: Range | null | undefined): string {

@@ -1,0 +1,35 @@
+import type { Candidate } from './make/candidates.ts';
+
+/**
+ * Chooses up to `count` mutants: the undone parts first, and then the others. Of more than there is room for, the choice
+ * is evenly spaced. `accept` returns undefined for a candidate that cannot be used, and the next one takes its place.
+ */
+export async function chooseMutants<Chosen>(
+  candidates: Candidate[],
+  count: number,
+  accept: (candidate: Candidate) => Promise<Chosen | undefined>,
+): Promise<Chosen[]> {
+  const chosen: Chosen[] = [];
+  for (const isUndone of [true, false]) {
+    const group = candidates.filter(({ kind }) => (kind === 'undone') === isUndone);
+    const room = Math.min(count - chosen.length, group.length);
+    const picks = Array.from({ length: room }, (_, index) => Math.floor(((index + 0.5) * group.length) / room));
+    const spare = [...group.keys()].filter((index) => !picks.includes(index));
+    // A replacement joins `picks` while the loop runs.
+    for (const pick of picks) {
+      const accepted = await accept(group[pick] as Candidate);
+      if (accepted !== undefined) chosen.push(accepted);
+      else
+        picks.push(
+          ...spare.splice(
+            Math.max(
+              0,
+              spare.findIndex((index) => index > pick),
+            ),
+            1,
+          ),
+        );
+    }
+  }
+  return chosen;
+}

@@ -1,0 +1,119 @@
+// Decides which changes are parts of a fix. Undoing one must be able to alter what the code does, or it would survive any test.
+
+import { type Change, changesIn, type Scope, type Side } from './changes.ts';
+import { type Edit, insertion, type Versions } from './edits.ts';
+import { type Range, type SourceFile, type Statement, withNested } from './source-file.ts';
+
+export interface Part {
+  /** The edits that undo it. The first is where it lies. */
+  undo: [Edit, ...Edit[]];
+  /** Its code in the fixed file. Absent if it only deletes. */
+  code?: Range;
+}
+
+export function partsOfFix(versions: Versions): Part[] {
+  const changes = changesIn(versions);
+  const deletions = changes.filter(({ after }) => !after);
+  const written = changes.filter((change) => change.after && mayAlterBehaviour(versions, change));
+
+  const parts = written.flatMap((change): Part[] => {
+    const nearby = change.before ? [] : deletions.filter(({ scopes }) => scopes[0] === change.scopes[0]);
+    // A statement that the fix has moved is moved back.
+    const origins = nearby.filter(({ before }) => holds(change.after, before));
+    // One that the fix has only taken out of a clause, such as a needless `else`, is no new code.
+    if (origins.length === 0 && nearby.some(({ before }) => holds(before, change.after))) return [];
+    const undo = [...origins.map(({ undo }) => undo), ...neededBy(versions, change, deletions)];
+    return [{ undo: [change.undo, ...undo], code: change.after }];
+  });
+  // Where the fix also writes code, what it deletes may only have become needless.
+  const pureDeletions = deletions.filter(
+    (deletion) =>
+      !written.some(({ scopes }) => scopes[0] === deletion.scopes[0]) &&
+      !changes.some(({ after }) => holds(after, deletion.before)) &&
+      !isUnusedDefinition(versions, deletion),
+  );
+  const restored = pureDeletions.map((each): Part => ({ undo: [each.undo, ...neededBy(versions, each, deletions)] }));
+  return [...parts, ...restored].sort((a, b) => a.undo[0].from - b.undo[0].from);
+}
+
+/** Whether one side has a statement of the other, at any depth. */
+function holds(outer: Side | undefined, inner: Side | undefined): boolean {
+  const keys = new Set(withNested(outer?.statements ?? []).map(({ key }) => key));
+  return inner?.statements.some(({ key }) => keys.has(key)) ?? false;
+}
+
+function mayAlterBehaviour(versions: Versions, change: Change): boolean {
+  const { before, after } = versions;
+  const [statement, other] = change.after?.statements ?? [];
+  if (statement && !other && statement.clauses.length === 0) {
+    const used = namesIn(after, after.top, 'used');
+    if (statement.imports.length > 0) {
+      const old = new Set(importsIn(before).map(({ name, source }) => `${name} ${source}`));
+      return statement.imports.some(({ name, source }) => used.has(name) && !old.has(`${name} ${source}`));
+    }
+    const defined = [...namesIn(after, statement, 'defined')];
+    const isTypeAlias = defined.some((name) => after.wordsOfAnnotations.has(name) && !used.has(name));
+    if (isTypeAlias && change.scopes.length === 1) return false;
+  }
+  return !isRename(versions, change);
+}
+
+/** Whether the only difference is in names that the fix has replaced throughout a function or the file. */
+function isRename(versions: Versions, { before, after, scopes }: Change): boolean {
+  const isOnlyIn = (side: keyof Scope, name: string, scope: Scope): boolean => {
+    const otherSide = side === 'before' ? 'after' : 'before';
+    return (
+      namesIn(versions[side], scope[side], 'defined').has(name) &&
+      namesIn(versions[side], scope[side], 'used').has(name) &&
+      !versions[otherSide].namesIn(scope[otherSide]).some(({ text }) => text === name)
+    );
+  };
+  if (!before || before.tokens.length !== after?.tokens.length) return false;
+  return before.tokens.every((old, index) => {
+    const now = after.tokens[index] ?? '';
+    return old === now || scopes.some((scope) => isOnlyIn('before', old, scope) && isOnlyIn('after', now, scope));
+  });
+}
+
+function isUnusedDefinition({ before, after }: Versions, { before: side, scopes: [scope] }: Change): boolean {
+  const used = namesIn(after, scope.after, 'used');
+  return (side?.statements ?? []).every((statement) => {
+    if (statement.declares || statement.imports.length > 0) return true;
+    const defined = statement.clauses.length > 0 ? [] : [...namesIn(before, statement, 'defined')];
+    return defined.length > 0 && !defined.some((name) => used.has(name));
+  });
+}
+
+/** Restores the imports and definitions that a change's old code needs. Without them, any test that reached it would fail. */
+function neededBy(versions: Versions, change: Change, deletions: Change[]): Edit[] {
+  const { before, after } = versions;
+  const imported = new Set(importsIn(after).map(({ name }) => name));
+  const lostImports = before.top.statements.map((statement) => ({
+    names: statement.imports.map(({ name }) => name).filter((name) => !imported.has(name)),
+    code: statement,
+    undo: () => insertion(versions, statement, after.top, after.top.statements[0]),
+  }));
+  const lostDefinitions = deletions.flatMap(({ before: code, undo, scopes: [scope] }) => {
+    if (!code || !change.scopes.includes(scope) || undo === change.undo) return [];
+    const kept = namesIn(after, scope.after, 'defined');
+    const names = code.statements.flatMap((each) => each.declares ?? [...namesIn(before, each, 'defined')]);
+    return { names: names.filter((name) => !kept.has(name) && !imported.has(name)), code, undo: () => undo };
+  });
+
+  const lost = [...lostImports, ...lostDefinitions];
+  const wanted = change.before ? namesIn(before, change.before, 'used') : new Set<string>();
+  // The loop also visits the names that it adds to the set.
+  for (const name of wanted)
+    for (const { code } of lost.filter(({ names }) => names.includes(name)))
+      for (const further of namesIn(before, code, 'used')) wanted.add(further);
+  return lost.filter(({ names }) => names.some((name) => wanted.has(name))).map(({ undo }) => undo());
+}
+
+function namesIn(file: SourceFile, range: Range, how: 'defined' | 'used'): Set<string> {
+  const names = file.namesIn(range).filter(({ isDefinition }) => isDefinition === (how === 'defined'));
+  return new Set(names.map(({ text }) => text));
+}
+
+function importsIn({ top }: SourceFile): Statement['imports'] {
+  return withNested(top.statements).flatMap(({ imports }) => imports);
+}

@@ -1,0 +1,80 @@
+import type { Mutant } from '../../dataset/records/evidence.ts';
+import { memoized } from '../../dataset/storage/cache/memoized.ts';
+import { maskAddresses } from '../../dataset/text/addresses.ts';
+import type { ScratchHistory } from '../../dataset/upstream/history.ts';
+import type { CitedRecord } from '../audit/cited.ts';
+import type { FixTrees } from '../run/fix-trees.ts';
+import { prepare } from '../run/prepare.ts';
+import type { Runner } from '../run/runner.ts';
+import { FLIPPED, type Judgement, skip } from '../run/verdict.ts';
+import { type Control, findControl } from '../verify/control.ts';
+import { type RecordTrees, recordTrees } from '../verify/record-trees.ts';
+import { chooseMutants } from './choose-mutants.ts';
+import { fixedFiles } from './fixed-files.ts';
+import { candidatesIn } from './make/candidates.ts';
+import { inTurn, otherTestsRunner } from './other-tests.ts';
+import { type MutantOutcome, mutantRunner, pathsIn } from './run-mutant.ts';
+
+type RunMutant = (diff: string) => Promise<MutantOutcome>;
+
+/** Makes a record's mutants, and runs its tests on them. Returns a verdict instead, if that cannot be done here. */
+export async function mutateRecord(
+  runner: Runner,
+  history: ScratchHistory,
+  record: CitedRecord,
+  { perRecord, timeout }: { perRecord: number; timeout: number },
+): Promise<Mutant[] | Judgement> {
+  const trees = await recordTrees(history, record, { allowsNoTests: true });
+  if ('verdict' in trees) return trees;
+  const files = await fixedFiles(trees.fix, record);
+  if ('verdict' in files) return files;
+  const { mutationRules } = await trees.fix.language.reader();
+  const candidates = files.flatMap((file) => candidatesIn(file, mutationRules));
+  if (candidates.length === 0) return [];
+
+  const paths = files.map(({ path }) => path);
+  const hasTests = trees.selection.names.length > 0;
+  const run = await (hasTests ? withTests(runner, trees, timeout) : withoutTests(runner, trees.fix, paths));
+  if ('verdict' in run) return run;
+
+  let problem: string | undefined;
+  const mutants = await chooseMutants(candidates, perRecord, async (candidate): Promise<Mutant | undefined> => {
+    const [kind, diff] = [candidate.kind, candidate.diff()];
+    // The diff is published, and must not bring an email address into the dataset.
+    if (problem !== undefined || maskAddresses(diff) !== diff) return undefined;
+    const outcome = await run(diff);
+    if (outcome.status === 'machine-problem') problem = outcome.reason;
+    if (outcome.status === 'does-not-compile') return undefined;
+    if (outcome.status === 'killed') return { kind, diff, killedBy: maskAddresses(outcome.killedBy) };
+    return outcome.status === 'survived' ? { kind, diff, killedBy: null } : { kind, diff };
+  });
+  return problem === undefined ? mutants : skip(problem);
+}
+
+/** The record's own tests kill most mutants, so the others are run only on those that survive them. */
+async function withTests(runner: Runner, trees: RecordTrees, timeout: number): Promise<RunMutant | Judgement> {
+  const found = await findControl(runner, trees, timeout);
+  if (found.verdict !== 'PASS') return found;
+  const control = found as Control;
+  const { prepared, selection, required: tests } = control;
+  const { history, tree: fixed } = trees.fix.reference;
+  const own = mutantRunner({ prepared, history, fixed, selection, tests, seconds: prepared.control.seconds });
+  const others = memoized(() => otherTestsRunner(trees, control), String);
+  return (diff) => inTurn(diff, [own, async () => (await others())(diff)]);
+}
+
+/** Without tests, a mutant is only compiled. It is frozen for the tests that a system may write. */
+async function withoutTests(runner: Runner, fix: FixTrees, paths: string[]): Promise<RunMutant | Judgement> {
+  const { history, tree } = fix.reference;
+  const compiling = (mustCompile: string[]) => ({ files: [], names: [], mustCompile });
+  const found = await prepare(runner, fix, compiling(paths), async ({ control }) => {
+    const problem = control.doesNotCompile ? 'the fixed code does not compile' : control.problem;
+    return problem ? skip(problem) : FLIPPED;
+  });
+  if (found.verdict !== 'PASS' || !('prepared' in found)) return found;
+  return async (diff) => {
+    const report = await found.prepared.run(await history.applyPatch(tree, diff), compiling(pathsIn(diff)));
+    if (report.doesNotCompile) return { status: 'does-not-compile' };
+    return { status: report.problem ? 'machine-problem' : 'no-result', reason: report.problem ?? 'it has no tests' };
+  };
+}
