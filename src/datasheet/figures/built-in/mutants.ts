@@ -39,7 +39,7 @@ export const mutantsFigure = defineFigure<Mutants | null, Map<string, number> | 
     const needed = part === 'run' || part === 'score' ? 'mutated' : part;
     return {
       text: DEFINITIONS[part],
-      denominator: part === 'score' ? 'all the mutants that were run' : undefined,
+      denominator: part === 'mutated' || part === 'weak' ? undefined : 'all the mutants that were run',
       covers: (entry) => countsOf(mutantsOf(config, entry))[needed] > 0,
       survivors: part === 'killed' ? undefined : (entry) => survivorsOf(config, entry),
     };

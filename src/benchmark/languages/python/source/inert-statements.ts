@@ -12,6 +12,7 @@ const INERT_START = [
   /^__(all|author|copyright|date|doc)__\b/,
   /^@(\w+\.)?overload\b/,
   /^type\s+\w/,
+  /^assert\s+(isinstance\(|[\w.]+\s+is\s+not\s+None\b)/,
   /^class\s+\w+\([^)]*\b(Protocol|TypedDict)\b/,
 ];
 
@@ -24,7 +25,8 @@ export function isInert(statement: SyntaxNode, text: TextOf): boolean {
     case 'IfStatement':
       return /^if\s+(\w+\.)?TYPE_CHECKING\s*:/.test(code) && statement.getChildren('Body').length === 1;
     case 'ReturnStatement':
-      return /^return(\s+None)?$/.test(code) && isLastIn(statement, 'FunctionDefinition');
+      // A function that reaches its end returns `None`, which few callers can tell from `False`.
+      return /^return(\s+(None|False))?$/.test(code) && isLastIn(statement, 'FunctionDefinition');
     case 'ContinueStatement':
       return isLastIn(statement, 'ForStatement') || isLastIn(statement, 'WhileStatement');
     default:
