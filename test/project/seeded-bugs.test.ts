@@ -10,11 +10,13 @@ function example() {
 
 const rowsOf = (folder, file) => folder.read(file).trim().split('\n').map(JSON.parse);
 
-test("the example's datasheet is current, and each of its records has a verdict", async () => {
+test("the example's datasheet is current, and each of its records has a verdict and mutants", async () => {
   const folder = example();
   await folder.ok('check', '--strict');
   const { records, verdicts } = JSON.parse(folder.read('datasheet.lock.json')).figures;
   expect(verdicts).toMatchObject({ verified: records, failed: 0 });
+  const digestsIn = (file) => rowsOf(folder, file).map(({ digest }) => digest);
+  expect(digestsIn('mutants.jsonl')).toEqual(digestsIn('verdicts.jsonl'));
 });
 
 test.skipIf(!canRunTests)("the example's stored verdicts are what its tests give", async () => {
@@ -22,6 +24,15 @@ test.skipIf(!canRunTests)("the example's stored verdicts are what its tests give
   const brief = ({ id, verdict, reason }) => `${id} ${verdict} ${reason}`;
   const { results } = await folder.json('verify', '--offline');
   expect(results.map(brief).sort()).toEqual(rowsOf(folder, 'verdicts.jsonl').map(brief).sort());
+});
+
+test.skipIf(!canRunTests)("the example's stored mutants are what mutate gives, with tests and without", async () => {
+  const folder = example();
+  const ids = ['durations-2', 'token-bucket-1'];
+  const stored = rowsOf(folder, 'mutants.jsonl').filter(({ id }) => ids.includes(id));
+  await folder.delete('mutants.jsonl').ok('mutate', ...ids.flatMap((id) => ['--id', id]), '--offline');
+  expect(stored).toHaveLength(2);
+  expect(rowsOf(folder, 'mutants.jsonl')).toEqual(stored);
 });
 
 test.skipIf(!canRunTests)('a split of the example is handed out, graded and scored', async () => {
