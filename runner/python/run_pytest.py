@@ -22,10 +22,25 @@ def filter_project_options():
     Config.getini = first_addopts
 
 
+def ignore_unittest_main():
+    """Lets pytest import a test file that ends in a bare `unittest.main()`, which would otherwise end the process."""
+    import unittest
+
+    start = unittest.TestProgram.__init__
+
+    def start_unless_imported(*args, **options):
+        caller = sys._getframe(1)
+        if caller.f_code.co_name != "<module>" or caller.f_globals.get("__name__") == "__main__":
+            start(*args, **options)
+
+    unittest.TestProgram.__init__ = start_unless_imported
+
+
 if __name__ == "__main__":
     del sys.path[0]
     import pytest
 
     filter_project_options()
+    ignore_unittest_main()
     sys.argv[0] = "pytest"
     sys.exit(pytest.main())

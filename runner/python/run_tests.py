@@ -17,9 +17,10 @@ import types
 sys.dont_write_bytecode = True
 from loaded_packages import loaded_packages
 import machine_lacks
+import measure_coverage
 import observe
 from name_matching import match_names, portable, possible_names, shift_clock, without_parameters
-from run_pytest import filter_project_options
+from run_pytest import filter_project_options, ignore_unittest_main
 
 sys.dont_write_bytecode = sys.flags.dont_write_bytecode
 
@@ -180,12 +181,14 @@ def main():
         return
     if JOB.get("generated"):
         copy_generated_files(JOB["generated"])
+    measure_coverage.start(JOB.get("measured"))
     # pytest collects garbage several times in a run. Freezing spares it from searching its own modules each time.
     gc.disable()
     pytest = import_pytest([str(os.path.abspath(root)) for root in JOB["roots"]])
     getattr(gc, "freeze", gc.collect)()
     gc.enable()
     filter_project_options()
+    ignore_unittest_main()
     if JOB.get("onlyCollects"):
         shift_clock()
     options = ["--continue-on-collection-errors", "--tb=short", "-q"]
@@ -197,7 +200,7 @@ def main():
     sys.argv[:] = ["pytest"] + options + [os.path.join(".", str(path)) for path in JOB["files"]]
     pytest.main(sys.argv[1:], plugins=[Recorder(), machine_lacks, observe])
     report_installed_copies()
-    emit("finished")
+    emit("finished", coverage=measure_coverage.result())
     if JOB["namesPackages"]:
         emit("packages", packages=loaded_packages(JOB["libraries"]))
     sys.stdout.flush()

@@ -14,3 +14,8 @@ export const RUNNER_FLAGS: Option[] = [
   new Option('--no-install', "build no environment of a commit's day"),
   new Option('--no-sandbox', "run other people's code with your own rights"),
 ];
+
+export const KIND_FLAG = new Option(
+  '--kind <kind>',
+  "what an answer is: a fix, or tests of the fixed code; by default, that of the folder's tasks, or else fix",
+).choices(['fix', 'tests']);

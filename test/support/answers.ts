@@ -26,9 +26,9 @@ let python: string | undefined;
 
 /**
  * A project with one fix, whose test is `test_new`, and a record of that fix for each answer. An answer is the files
- * that it changes, or the text of a patch.
+ * that it changes, or the text of a patch. `patched` has the files that the answers start from, if not the broken ones.
  */
-export function gradingOf(answers, { files = {}, added = {}, record = {} } = {}) {
+export function gradingOf(answers, { files = {}, added = {}, record = {}, patched = {} } = {}) {
   const upstream = new Upstream();
   const before = { ...returning(0), 'tests/test_m.py': OLD_TESTS, ...files };
   const tests = { 'tests/test_m.py': `${before['tests/test_m.py']}def test_new():\n    ${FLIPS}\n`, ...added };
@@ -37,7 +37,7 @@ export function gradingOf(answers, { files = {}, added = {}, record = {} } = {})
   const predictions = Object.entries(answers).map(([id, answer]) => ({
     instance_id: id,
     model_name_or_path: 'model',
-    model_patch: answer === null || typeof answer === 'string' ? answer : patchOf(before, answer),
+    model_patch: answer === null || typeof answer === 'string' ? answer : patchOf({ ...before, ...patched }, answer),
   }));
   // A Python's folder is deleted after the test file that made it.
   if (!python || !existsSync(python)) python = plainPython().command;

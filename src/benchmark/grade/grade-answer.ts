@@ -1,6 +1,5 @@
 import type { ScratchHistory } from '../../dataset/upstream/history.ts';
 import { PatchError } from '../../dataset/upstream/tree-writer.ts';
-import type { CitedRecord } from '../audit/cited.ts';
 import type { ReportedTest, TestReport } from '../run/environment.ts';
 import { outcomesIn } from '../run/outcomes.ts';
 import type { Runner } from '../run/runner.ts';
@@ -8,13 +7,10 @@ import { type Control, findControl, hasPassed } from '../verify/control.ts';
 import { flakyTests } from '../verify/flaky-tests.ts';
 import { type RecordTrees, recordTrees } from '../verify/record-trees.ts';
 import { answerTree } from './answer-tree.ts';
+import type { Answer } from './answers.ts';
 import { runWithForcedPasses } from './forced-passes.ts';
 import { runOtherTests } from './other-tests.ts';
-import type { Graded, Outputs } from './result.ts';
-
-export interface GradedWithOutputs extends Graded {
-  outputs: Outputs;
-}
+import { type Graded, type GradedWithOutputs, notApplied, type Outputs, patchErrorOf } from './result.ts';
 
 /** A record's test that an answer fails in a new way is repeated this often on the real fix, to see if it is flaky. */
 const FLAKY_RUNS = 2;
@@ -23,19 +19,14 @@ const FLAKY_RUNS = 2;
 export async function gradeAnswer(
   runner: Runner,
   history: ScratchHistory,
-  record: CitedRecord,
-  patch: string,
+  { record, patch }: Answer,
   seconds: number,
 ): Promise<GradedWithOutputs> {
   const trees = await recordTrees(history, record);
   if ('verdict' in trees) return { grade: 'skipped', reason: trees.reason, outputs: {} };
 
-  const answer = await answerTree(trees, patch).catch((error) => {
-    if (error instanceof PatchError) return error;
-    throw error;
-  });
-  if (answer instanceof PatchError)
-    return { grade: 'error', reason: `the patch does not apply: ${answer.message}`, outputs: {} };
+  const answer = await answerTree(trees, patch).catch(patchErrorOf);
+  if (answer instanceof PatchError) return notApplied(answer);
 
   const control = await findControl(runner, trees, seconds);
   const outputs: Outputs = {};

@@ -1,7 +1,9 @@
 import type { ClusterJob, Executor } from '../run/cluster.ts';
 import { runRecords } from '../verify/run-records.ts';
 import type { Answer, JobSettings } from './answers.ts';
-import { type GradedWithOutputs, gradeAnswer } from './grade-answer.ts';
+import { gradeAnswer } from './grade-answer.ts';
+import type { GradedWithOutputs } from './result.ts';
+import { gradeSuite } from './suite/grade-suite.ts';
 
 /** Grades answers on this machine's cores, and passes each grade to `keep` as soon as it is known. */
 export async function gradeHere(
@@ -15,7 +17,8 @@ export async function gradeHere(
     task: 'grade',
     async run(runner, history, record) {
       const answer = byRecord.get(record) as Answer;
-      keep(answer, await gradeAnswer(runner, history, record, answer.patch, settings.runner.timeout));
+      const grade = answer.kind === 'tests' ? gradeSuite : gradeAnswer;
+      keep(answer, await grade(runner, history, answer, settings.runner.timeout));
     },
     skip: (record, reason) => keep(byRecord.get(record) as Answer, { grade: 'skipped', reason, outputs: {} }),
   });

@@ -4,12 +4,16 @@ import { REPORT_FORMAT } from '../../dataset/storage/formats/run-report.ts';
 import { sha256 } from '../../dataset/text/digest.ts';
 import { distinct } from '../../dataset/text/order.ts';
 import type { CitedRecord } from '../audit/cited.ts';
+import type { TaskKind } from '../tasks/task-list.ts';
 import type { Answer } from './answers.ts';
 import type { Grade } from './result.ts';
 import type { StoredGrade } from './stored-grades.ts';
 
 export interface AnswerResult extends StoredGrade, Pick<AboutRecord, 'digest' | 'patchDigest'> {
   id: string;
+  /** For an answer that adds tests: how many frozen mutants its record has, and how many of them it kills. */
+  mutants?: number;
+  killed?: number;
   /** The sha256 of the answer's patch. */
   answerDigest: string;
   model?: string;
@@ -21,17 +25,28 @@ export type Report = Record<`${string}_instances`, number> &
   Record<`${string}_ids`, string[]> & {
     schema_version: 2;
     format: number;
+    /** Absent if the answers are fixes. */
+    kind?: 'tests';
     records_digest: string;
     answers_digest: string;
     results: AnswerResult[];
   };
 
-export function resultOf({ record, patch, model, usage }: Answer, graded: StoredGrade): AnswerResult {
+export function resultOf(
+  { record, patch, model, usage, mutants }: Answer,
+  { killedBy, ...graded }: StoredGrade,
+): AnswerResult {
   const { id, digest, patchDigest } = record;
-  return { id: id ?? '', ...graded, digest, patchDigest, answerDigest: sha256(patch), model, usage };
+  const kills = mutants &&
+    graded.grade !== 'skipped' && {
+      mutants: mutants.length,
+      killed: killedBy?.filter(Boolean).length ?? 0,
+      killedBy: killedBy ?? mutants.map(() => null),
+    };
+  return { id: id ?? '', ...graded, ...kills, digest, patchDigest, answerDigest: sha256(patch), model, usage };
 }
 
-export function reportOf(records: CitedRecord[], results: AnswerResult[]): Report {
+export function reportOf(records: CitedRecord[], results: AnswerResult[], kind: TaskKind): Report {
   const idsOf = (...grades: Grade[]): string[] =>
     distinct(results.filter(({ grade }) => grades.includes(grade)).map(({ id }) => id));
   const submitted = new Set(results.map(({ id }) => id));
@@ -52,6 +67,7 @@ export function reportOf(records: CitedRecord[], results: AnswerResult[]): Repor
     incomplete_ids: distinct(records.flatMap(({ id }) => (id === null || submitted.has(id) ? [] : id))),
     schema_version: 2,
     format: REPORT_FORMAT,
+    ...(kind === 'tests' && { kind }),
     records_digest: digestOf(records.map(({ digest }) => digest)),
     answers_digest: digestOf(results.map(({ id, answerDigest }) => `${id} ${answerDigest}`)),
     results,

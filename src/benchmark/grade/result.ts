@@ -1,3 +1,4 @@
+import { PatchError } from '../../dataset/upstream/tree-writer.ts';
 import type { EnvironmentDescription } from '../run/environment.ts';
 
 /** `empty` is an answer without a change, and `error` a patch that does not apply. `skipped` says nothing of the answer. */
@@ -8,6 +9,14 @@ export interface OtherTests {
   /** The record's own list, the project's whole suite, or the files of the record's tests where the suite is too slow. */
   from: 'list' | 'suite' | 'files';
   tests: number;
+}
+
+export type Covered = Record<'covered' | 'total', number>;
+
+/** How much of the record's code a suite runs. */
+export interface CoverageCounts {
+  lines: Covered;
+  branches?: Covered;
 }
 
 /** What came of grading one answer. */
@@ -22,7 +31,24 @@ export interface Graded extends Partial<EnvironmentDescription> {
   leftOut?: number;
   /** The files whose changes were not taken. */
   discarded?: string[];
+  /** For a suite that passes on the fixed code: the id of a test that kills each frozen mutant, or null. */
+  killedBy?: (string | null)[];
+  coverage?: CoverageCounts;
 }
 
 /** The output of each run, by the name of the file to keep it in. */
 export type Outputs = Record<string, string>;
+
+export interface GradedWithOutputs extends Graded {
+  outputs: Outputs;
+}
+
+/** Returns the error of a patch that does not apply, and throws any other. */
+export function patchErrorOf(error: unknown): PatchError {
+  if (error instanceof PatchError) return error;
+  throw error;
+}
+
+export function notApplied({ message }: PatchError): GradedWithOutputs {
+  return { grade: 'error', reason: `the patch does not apply: ${message}`, outputs: {} };
+}

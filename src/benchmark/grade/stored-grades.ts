@@ -6,8 +6,7 @@ import { parseStored } from '../../dataset/storage/formats/json.ts';
 import { openPrivateFolder } from '../../dataset/storage/write/private-folder.ts';
 import type { RunnerSettings } from '../run/settings.ts';
 import type { Answer } from './answers.ts';
-import type { GradedWithOutputs } from './grade-answer.ts';
-import type { Graded } from './result.ts';
+import type { Graded, GradedWithOutputs } from './result.ts';
 
 /** Raise this when the same answer could get another grade, so that stored grades are made again. */
 const GRADING_REVISION = 2;
@@ -52,9 +51,10 @@ export class StoredGrades {
     return stored;
   }
 
-  #folderOf({ record, patch }: Answer): string {
+  #folderOf({ record, patch, kind, mutants }: Answer): string {
     const { id, digest, commit, tests, passToPass = null, role } = record;
-    const key = valueDigest(JSON.stringify([this.#settings, digest, commit, tests, passToPass, role, patch]));
+    const graded = [digest, commit, tests, passToPass, role, patch, ...(kind === 'tests' ? [kind, mutants] : [])];
+    const key = valueDigest(JSON.stringify([this.#settings, ...graded]));
     return posix.join(
       PRIVATE_FOLDERS.grading,
       `${(id ?? '').replace(/[^\w-]+/g, '_').slice(0, 80)}-${key.slice(0, 12)}`,

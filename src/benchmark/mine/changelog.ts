@@ -23,11 +23,13 @@ const RULE = /^([=\-~^*+#"'`])\1{2,}$/;
 const HEADING = /^(?:#+ +(.+?)[ #]*|\*\*([^*]+?):?\*\*:?|(\p{L}[\p{L}/&_-]*(?: [\p{L}/&_-]+){0,3}):)$/u;
 const BULLET = /^\s*[-*+] +/;
 
+export function isChangelog(path: string): boolean {
+  return CHANGELOG.test(path) || (FRAGMENT.test(path) && !CODE_OR_DATA.test(path));
+}
+
 /** Lists the entries that one commit adds, in the order of their files. */
 export async function changelogEntries(history: History, parent: string, commit: string): Promise<ChangelogEntry[]> {
-  const paths = (await history.changedPaths(parent, commit)).filter(
-    (path) => CHANGELOG.test(path) || (FRAGMENT.test(path) && !CODE_OR_DATA.test(path)),
-  );
+  const paths = (await history.changedPaths(parent, commit)).filter(isChangelog);
   const entries = paths.map(async (path) => {
     const [before = [], after = []] = await Promise.all(
       [parent, commit].map(async (id) => linesOf(await history.file(id, path))),

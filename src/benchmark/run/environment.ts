@@ -23,6 +23,21 @@ export interface TestSelection {
   names: string[];
   /** Source files to compile first, whether or not a test loads them. With no `files`, that is all that the run does. */
   mustCompile?: string[];
+  /** The source files whose coverage to measure. That may change how the tests go, so such a run decides nothing. */
+  measured?: string[];
+}
+
+/** A line of code, or one of the ways to go on from a line. */
+export interface CoveredPlace {
+  file: string;
+  line: number;
+  hasRun: boolean;
+}
+
+/** Every place in the measured files that can run. A language may give lines alone. */
+export interface Coverage {
+  lines: CoveredPlace[];
+  branches?: CoveredPlace[];
 }
 
 /** What was seen when a test failed. Values are written as the language would write them. */
@@ -42,6 +57,8 @@ export interface TestOutcome {
   status: 'passed' | 'failed' | 'skipped' | 'not-run';
   why: string;
   observed?: Observation;
+  /** Set for a failure that the test is marked to expect, so that its framework would not report it. */
+  isExpected?: true;
 }
 
 export interface ReportedTest extends TestOutcome {
@@ -66,6 +83,8 @@ export interface TestReport {
   packages?: Record<string, string>;
   /** Set if a file of the selection's `mustCompile` does not compile. No test was run then. */
   doesNotCompile?: boolean;
+  /** Absent unless the selection has `measured` files, and the language can measure them. */
+  coverage?: Coverage;
   /** How long the run took, without its wait for a free core. */
   seconds: number;
   timedOut: boolean;

@@ -26,3 +26,7 @@ export interface Language {
   reader(): Promise<SourceReader>;
   runner(context: RunnerContext): Promise<TestRunner>;
 }
+
+export function isWrittenIn({ endings }: Language, path: string): boolean {
+  return endings.some((ending) => path.endsWith(`.${ending}`));
+}

@@ -93,6 +93,14 @@ export interface SourceReader {
   testSettingsIn(path: string): ((text: string) => string) | undefined;
   /** Adds tests that have to fail to a test file, or beside it. Each has the random `name` in its own. */
   failingTests(path: string, text: string, name: string): FailingTests;
+  /** Writes a file, in the folder of the file `beside`, with one test that imports these modules and checks nothing. */
+  emptyTest(beside: string, modules: string[]): { path: string; text: string };
+  /** Removes the tests of these qualified names from a test file. */
+  withoutTests(text: string, qualifiedNames: string[]): string;
+  /** Adds another version of a source file to it as comments: in each function that differs, and whole at the end. */
+  withCommentedCopy(text: string, other: string): string;
+  /** Finds the first and the last line of the body of each function that has this qualified name. */
+  bodyLines(text: string, qualifiedName: string): { first: number; last: number }[];
   /** Rewrites a test's name, in any usual notation, as the runner takes it. `files` are the tree's, likeliest first. */
   idOfTest(name: string, files: string[]): string;
   /** The file that a test's name points to, or undefined if the name does not say. */

@@ -8,6 +8,7 @@ import { computeMatching, type FilterOptions, readFilter, withFilter } from '../
 import type { CitedRecord } from '../audit/cited.ts';
 import { type Statement, statementOf } from '../audit/fairness/statement.ts';
 import { runnableRecords, withIds } from '../verify/choose-records.ts';
+import type { TaskKind } from './task-list.ts';
 
 export interface TaskChoice extends BuildOptions, FilterOptions {
   id?: string[];
@@ -16,8 +17,9 @@ export interface TaskChoice extends BuildOptions, FilterOptions {
 /** Picks the records that `--id` and the filters leave. `statements` has what each asks for, by its id. */
 export async function chooseTasks(
   options: TaskChoice & InternalOptions,
+  kind: TaskKind,
 ): Promise<{ dataset: Dataset; records: CitedRecord[]; statements: Map<string, Statement | undefined> }> {
-  const all = await runnableRecords(options, 'tasks', ['commits']);
+  const all = await runnableRecords(options, 'tasks', ['commits'], { allowsNoTests: kind === 'tests' });
   const named = withIds(all.records, options.id);
   const ids = new Set(named.map(({ id }) => id));
   const { dataset, figures } = await computeMatching(all.dataset, {});

@@ -15,12 +15,20 @@ import type { Position } from '../../dataset/text/position.ts';
 
 export const TASK_LIST = 'tasks.jsonl';
 
+/** What a task asks for: a fix of the broken code, or tests of the fixed code. */
+export type TaskKind = 'fix' | 'tests';
+
 /** A user may add fields of their own, which are kept. */
-const lineSchema = z.looseObject({ instance_id: z.string().min(1), folder: z.string() });
+const lineSchema = z.looseObject({ instance_id: z.string().min(1), folder: z.string(), kind: z.unknown().optional() });
 export type TaskLine = z.infer<typeof lineSchema>;
 
+interface PlacedLine {
+  task: TaskLine;
+  position: Position;
+}
+
 /** Returns undefined if the folder has no list. */
-export async function readTaskLines(dir: string): Promise<{ task: TaskLine; position: Position }[] | undefined> {
+export async function readTaskLines(dir: string): Promise<PlacedLine[] | undefined> {
   const file = join(dir, TASK_LIST);
   if (!existsSync(file)) return undefined;
   const lines = withLf(decode(await readFile(file), { file })).split('\n');
@@ -39,6 +47,20 @@ export async function readTaskLines(dir: string): Promise<{ task: TaskLine; posi
       throw refusal(`The folder ${quoted(task.folder)} is not a path inside this file's folder.`);
     return { task, position };
   });
+}
+
+/**
+ * Returns the kind of the tasks in a list or, if it has none, the kind that was `asked` for. Throws if they differ, since
+ * an answer of one kind means nothing as the other, and each kind of task gives away the other's answer.
+ */
+export function kindOfTasks(lines: PlacedLine[], asked: TaskKind | undefined): TaskKind {
+  const kindOf = (line: PlacedLine | undefined): TaskKind => (line?.task.kind === 'tests' ? 'tests' : 'fix');
+  const kind = asked ?? kindOf(lines[0]);
+  const other = lines.find((line) => kindOf(line) !== kind);
+  if (!other) return kind;
+  const remedy = asked ? 'Leave out `--kind`, or give another folder.' : 'Keep each kind in a folder of its own.';
+  const message = `This task is of the kind \`${kindOf(other)}\`, not \`${kind}\`. ${remedy}`;
+  throw new DatasheetError('bad-usage', message, other.position);
 }
 
 /** Puts a task's line in the list, which is in the order of the ids. Every other line is kept. */

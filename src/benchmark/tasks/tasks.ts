@@ -12,13 +12,16 @@ import { type RunnerOptions, runnerSettings } from '../run/options.ts';
 import type { Runner } from '../run/runner.ts';
 import { recordTrees } from '../verify/record-trees.ts';
 import { runRecords } from '../verify/run-records.ts';
+import { fixAssignment, testsAssignment } from './assignment.ts';
 import { chooseRun } from './choose-run.ts';
 import { chooseTasks, type TaskChoice } from './choose-tasks.ts';
-import { problemStatement, taskPage } from './statement.ts';
 import { folderName, writeRun, writeTask } from './task-folder.ts';
-import { readTaskLines, saveTaskLine } from './task-list.ts';
+import { kindOfTasks, readTaskLines, saveTaskLine, type TaskKind } from './task-list.ts';
 
-export interface TasksOptions extends TaskChoice, RunnerOptions {}
+export interface TasksOptions extends TaskChoice, RunnerOptions {
+  /** By default, that of the tasks that the folder has, or else `fix`. */
+  kind?: TaskKind;
+}
 
 export interface TaskResult {
   id: string;
@@ -38,8 +41,10 @@ export async function tasks(typedDir: string, rawOptions: TasksOptions & Interna
   const dir = resolve(root, typedDir);
   if (statSync(dir, { throwIfNoEntry: false })?.isDirectory() === false)
     throw new DatasheetError('in-the-way', 'This is a file. Give a folder for the tasks.', { file: typedDir });
-  const listed = new Map((await readTaskLines(dir))?.map(({ task }) => [task.instance_id, task.folder]));
-  const { dataset, records, statements } = await chooseTasks(options);
+  const lines = (await readTaskLines(dir)) ?? [];
+  const kind = kindOfTasks(lines, options.kind);
+  const listed = new Map(lines.map(({ task }) => [task.instance_id, task.folder]));
+  const { dataset, records, statements } = await chooseTasks(options, kind);
   const oneAtATime = pLimit(1);
   const skip = ({ id }: CitedRecord, reason: string): TaskResult => ({
     id: id ?? '',
@@ -49,17 +54,14 @@ export async function tasks(typedDir: string, rawOptions: TasksOptions & Interna
 
   async function handOut(runner: Runner, history: ScratchHistory, record: CitedRecord): Promise<TaskResult> {
     const id = record.id ?? '';
-    const stated = statements.get(id);
-    if (!stated) return skip(record, 'the record has no `problem_statement`, spec or subject to state its problem');
-    const trees = await recordTrees(history, record);
+    const trees = await recordTrees(history, record, { allowsNoTests: kind === 'tests' });
     if ('verdict' in trees) return skip(record, trees.reason);
-    const statement = await problemStatement(stated, record, trees.fix.reference);
-    const { environment, warnings, ...run } = await chooseRun(
-      runner,
-      trees,
-      options,
-      [root, options.mirror ?? []].flat(),
-    );
+    const assign = kind === 'tests' ? testsAssignment : fixAssignment;
+    const assignment = await assign(runner, trees, record, options.timeout, statements.get(id));
+    if ('verdict' in assignment) return skip(record, assignment.reason);
+    const { tree, statement, page } = assignment;
+    const secrets = [root, options.mirror ?? []].flat();
+    const { environment, warnings, ...run } = await chooseRun(trees, assignment, options, secrets);
 
     const folder = listed.get(id) ?? folderName(record.project, id);
     const path = join(dir, folder);
@@ -67,15 +69,11 @@ export async function tasks(typedDir: string, rawOptions: TasksOptions & Interna
     if (status === 'written') {
       // The folder holds other projects' code, and held-out records too.
       if (mkdirSync(dir, { recursive: true })) writeFileSync(join(dir, '.gitignore'), '*\n');
-      const [missing] = await writeTask(
-        path,
-        { history, base: trees.base, page: taskPage(statement, run.examples) },
-        run,
-      );
+      const [missing] = await writeTask(path, { history, base: tree, page: page(statement, run.examples) }, run);
       if (missing !== undefined) warnings.push(history.whyMissing(missing));
     } else if (environment) await writeRun(path, run);
-    if (status === 'written' || !listed.has(id))
-      await oneAtATime(() => saveTaskLine(dir, { instance_id: id, folder, problem_statement: statement }));
+    const line = { instance_id: id, folder, problem_statement: statement, ...(kind === 'tests' && { kind }) };
+    if (status === 'written' || !listed.has(id)) await oneAtATime(() => saveTaskLine(dir, line));
     return { id, status, folder, environment, reason: printable(warnings.join('; ')) || undefined };
   }
 

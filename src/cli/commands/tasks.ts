@@ -5,7 +5,7 @@ import type { TaskResult, TasksOptions } from '../../benchmark/tasks/tasks.ts';
 import { counted } from '../../dataset/text/phrases.ts';
 import { defineCommand, repeated } from '../command.ts';
 import { FILTER_FLAGS } from '../filter-flags.ts';
-import { RUNNER_FLAGS } from '../runner-flags.ts';
+import { KIND_FLAG, RUNNER_FLAGS } from '../runner-flags.ts';
 
 export const tasksCommand = defineCommand<TasksOptions>({
   name: 'tasks',
@@ -13,14 +13,19 @@ export const tasksCommand = defineCommand<TasksOptions>({
   isForBenchmarks: true,
   description: 'write a folder for each record, in which to solve it without its fix',
   details:
-    "Each folder has `TASK.md`, the broken code in `repo/`, and `run`, which runs a command on that code in the record's environment. `tasks.jsonl` lists the folders. In a folder that exists, only `run` is renewed. `--timeout` and `--no-sandbox` also hold for `run`.",
+    "Each folder has `TASK.md`, the broken code in `repo/`, and `run`, which runs a command on that code in the record's environment. With `--kind tests`, `repo/` has the fixed code, without the fix's tests. `tasks.jsonl` lists the folders. In a folder that exists, only `run` is renewed. `--timeout` and `--no-sandbox` also hold for `run`.",
   argument: new Argument('<dir>', 'the folder for the tasks'),
   flags: [
     new Option('--id <id>', 'take this record; may be repeated').argParser(repeated),
+    KIND_FLAG,
     ...FILTER_FLAGS,
     ...RUNNER_FLAGS,
   ],
-  examples: ['datasheet tasks ../tasks', 'datasheet tasks ../tasks --since 2025-01-01 --json'],
+  examples: [
+    'datasheet tasks ../tasks',
+    'datasheet tasks ../tasks --since 2025-01-01 --json',
+    'datasheet tasks ../suites --kind tests',
+  ],
   access: 'reads',
   async run(options, [dir = '']) {
     const results = await (await import('../../benchmark/tasks/tasks.ts')).tasks(dir, options);

@@ -6,6 +6,7 @@ import { deleteFolder, withFolder } from '../../sandbox/files.ts';
 import { type BuildTools, type Built, buildWheel } from './build-wheel.ts';
 import type { Manifests } from './manifests/read.ts';
 import type { Target } from './resolver.ts';
+import { testPaths } from './test-paths.ts';
 
 /**
  * What building a project adds to its checkout: its metadata, and files such as compiled extensions or `_version.py`.
@@ -68,11 +69,12 @@ export async function buildProject(
 
 /**
  * Whether the reference's build also serves a tree that differs in these files. It does if they are only modules,
- * documents, and new files that no build reads, such as a script that reproduces the defect.
+ * documents, tests, and new files that no build reads, such as a script that reproduces the defect.
  */
 export function isReusable({ modules }: ProjectBuild, { files }: Reference, differing: string[]): boolean {
-  const isStray = (path: string): boolean => !files.includes(path) && !BUILD_INPUT.test(path);
-  return differing.every((path) => modules.includes(path) || DOCUMENT.test(path) || isStray(path));
+  const isTest = testPaths(files);
+  const isUnread = (path: string): boolean => (!files.includes(path) || isTest(path)) && !BUILD_INPUT.test(path);
+  return differing.every((path) => modules.includes(path) || DOCUMENT.test(path) || isUnread(path));
 }
 
 /** Makes a version from the nearest tag, as setuptools-scm would. A checkout has no git folder for it to read. */

@@ -17,6 +17,8 @@ const observationSchema = z.object({
   variables: values,
 });
 
+const places = z.array(z.object({ file: z.string(), line: z.number(), hasRun: z.boolean() }));
+
 const eventSchema = failureSchema.extend({
   event: z.enum(['found', 'started', 'report', 'unloaded', 'foreign', 'uncompiled', 'finished', 'packages']),
   id: z.string().default(''),
@@ -26,6 +28,7 @@ const eventSchema = failureSchema.extend({
   packages: z.record(z.string().regex(/^[a-z\d-]+$/), z.string().regex(/^[\w.+!]+$/)).optional(),
   isSkipped: z.boolean().optional(),
   observed: observationSchema.optional().catch(undefined),
+  coverage: z.object({ lines: places, branches: places }).optional().catch(undefined),
 });
 type Event = z.output<typeof eventSchema>;
 
@@ -47,7 +50,10 @@ export function readReport(lines: string, exit: Exit, context: FailureContext): 
     // A test that is marked as an expected failure has still failed, if the fix makes it pass.
     const failures = context.isReference ? ['failed'] : ['failed', 'xfailed'];
     const failure = reports.find(({ outcome = '' }) => failures.includes(outcome));
-    if (failure) return { ...failureOutcome(failure, found.unknownMarks, context), observed: failure.observed };
+    if (failure) {
+      const isExpected = reports.every(({ outcome }) => outcome !== 'failed') || undefined;
+      return { ...failureOutcome(failure, found.unknownMarks, context), observed: failure.observed, isExpected };
+    }
     const last = reports.findLast(({ phase }) => phase === 'setup' || phase === 'call');
     if (last?.outcome === 'skipped' || last?.outcome === 'xfailed') return { status: 'skipped', why: last.why };
     if (last?.phase === 'call') return { status: 'passed', why: '' };
@@ -76,6 +82,7 @@ export function readReport(lines: string, exit: Exit, context: FailureContext): 
     problem: problem ?? ofKind('unloaded').map(({ id, why }) => `${id} cannot be loaded: ${why}`)[0],
     packages: ofKind('packages')[0]?.packages,
     doesNotCompile: ofKind('uncompiled').length > 0,
+    coverage: ofKind('finished')[0]?.coverage,
     seconds: exit.seconds,
     timedOut: exit.exceeded === 'time',
     output: exit.output,

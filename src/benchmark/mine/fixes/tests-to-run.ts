@@ -2,10 +2,14 @@ import { distinct } from '../../../dataset/text/order.ts';
 import type { History } from '../../../dataset/upstream/history.ts';
 import type { TestSelection } from '../../run/environment.ts';
 import type { SourceReader, TestDefinition } from '../../run/source-reader.ts';
-import type { Candidate } from './candidates.ts';
 
 interface Test extends TestDefinition {
   file: string;
+}
+
+/** Two commits or trees, and the files of the later one that have changed and hold tests. */
+interface TestChange extends Record<'commit' | 'parent', { id: string }> {
+  testFiles: string[];
 }
 
 /** The ways to recognise a test that has moved or been renamed, surest first. */
@@ -23,7 +27,7 @@ const MATCHES: ((old: Test, test: Test) => boolean)[] = [
 export async function testsToRun(
   history: History,
   reader: SourceReader,
-  { commit, parent, testFiles }: Candidate,
+  { commit, parent, testFiles }: TestChange,
   mode: 'added' | 'changed',
 ): Promise<{ selection: TestSelection; isWanted(id: string): boolean } | undefined> {
   const read = async (tree: string, files: string[]): Promise<Test[]> => {
@@ -31,7 +35,9 @@ export async function testsToRun(
     return files.flatMap((file, at) => reader.tests(String(contents[at] ?? '')).map((test) => ({ ...test, file })));
   };
   // The parent's files include those that the commit deleted, since their tests may have moved.
-  const oldFiles = (await history.changedPaths(parent.id, commit.id)).filter(reader.isTestFile);
+  const oldFiles = (await history.changedPaths(parent.id, commit.id)).filter(
+    (path) => reader.isTestFile(path) || testFiles.includes(path),
+  );
   const [before, after] = await Promise.all([read(parent.id, oldFiles), read(commit.id, testFiles)]);
   const earlier = earlierVersions(before, after);
   const wanted = after.filter((test) => {

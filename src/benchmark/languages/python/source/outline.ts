@@ -1,5 +1,5 @@
 import type { SyntaxNode } from '@lezer/common';
-import { type PythonFile, walk } from './syntax.ts';
+import { PythonFile, walk } from './syntax.ts';
 
 /** The module, a class or a function. What a function defines inside itself is part of that function. */
 export interface PythonDefinition {
@@ -48,6 +48,17 @@ export function docstring(file: PythonFile, { node }: PythonDefinition): string 
   const [summary = '', ...rest] = text.split(/\r\n?|\n/).map((line) => line.trimEnd());
   const margin = Math.min(...rest.filter(Boolean).map((line) => line.search(/\S/)));
   return [summary.trim(), ...rest.map((line) => line.slice(margin))].join('\n').trim();
+}
+
+export function bodyLines(text: string, qualifiedName: string): { first: number; last: number }[] {
+  const file = new PythonFile(text);
+  const lineAt = (offset: number): number => text.slice(0, offset).split(/\r\n?|\n/).length;
+  return flattened(outline(file))
+    .filter((definition) => definition.qualifiedName === qualifiedName)
+    .map(({ node }) => ({
+      first: lineAt((node.getChild('Body')?.getChild('Statement') ?? node).from),
+      last: lineAt(text.slice(0, file.lineRange(node).to).trimEnd().length),
+    }));
 }
 
 function members(file: PythonFile, scope: SyntaxNode | null, prefix: string): PythonDefinition[] {
