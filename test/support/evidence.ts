@@ -10,3 +10,12 @@ export function caveatLine(record, flags) {
 export function verdictLine(record, verdict) {
   return { ...about(record), verdict, reason: 'A reason', interpreter: null };
 }
+
+/** Makes the line of mutants.jsonl for a record whose mutants have these kinds and outcomes. */
+export function mutantsLine(record, ...outcomes) {
+  const diff = (index) => `--- a/m.py\n+++ b/m.py\n@@ -1,1 +1,1 @@\n-x = 0\n+x = ${record.id}_${index}\n`;
+  return {
+    ...about(record),
+    mutants: outcomes.map(([kind, killedBy], index) => ({ kind, diff: diff(index), killedBy })),
+  };
+}

@@ -14,6 +14,8 @@ export interface MutationRules {
   blocks: string[];
   /** The statements that define a function or a class. Two versions of one are matched by its name. */
   declarations: string[];
+  /** The statements after which a block never goes on, such as `return`. */
+  jumps: string[];
   /** The nodes whose lines must keep their indentation. */
   strings: string[];
   comments: string[];

@@ -30,6 +30,7 @@ describe('a fix of one part is undone to the old code', () => {
     ['an added first branch', f('if x:', '    a()'), f('if y:', '    b()', 'elif x:', '    a()')],
     ['a deleted first branch', f('if y:', '    b()', 'elif x:', '    a()'), f('if x:', '    a()')],
     ['a deleted `else`', f('if x:', '    a()', 'else:', '    b()'), f('if x:', '    a()')],
+    ['an `else` that mattered', f('if x:', '    a()', 'else:', '    b()'), f('if x:', '    a()', 'b()')],
     ['a new `if` around statements', f('a()', 'b()'), f('if x:', '    a()', '    b()')],
     [
       'a new `try` around an `if`',
@@ -88,6 +89,11 @@ describe('a change that cannot alter behaviour makes no mutant', () => {
     ['a moved function', `def g():\n    b()\n${f('a()')}`, `${f('a()')}def g():\n    b()\n`],
     ['deleted code that nothing used', `def g():\n    b()\nY = 1\n${f('a()')}`, f('a()')],
     ['a needless `else`', f('if x:', '    return 1', 'else:', '    return 2'), f('if x:', '    return 1', 'return 2')],
+    [
+      'an added `else`',
+      f('if x:', '    raise E', 'a()', 'b()'),
+      f('if x:', '    raise E', 'else:', '    a()', '    b()'),
+    ],
     ['a last `return None`', f('a()'), f('a()', 'return None')],
   ])('%s', (_, before, after) => expect([...undone(before, after), ...changed(before, after)]).toEqual([]));
 });

@@ -34,6 +34,7 @@ describe.runIf(canRunTests)('with real tests', () => {
       {
         id: 'untested',
         module: 'untested',
+        license: 'MIT',
         source_before: 'def f(x):\n    return x\n',
         source_after:
           'def f(x):\n    try:\n        y = 0\n        def g():\n            nonlocal y\n            y += x\n    finally:\n        pass\n    return x\n',
@@ -41,8 +42,9 @@ describe.runIf(canRunTests)('with real tests', () => {
       {
         id: 'endless',
         module: 'endless',
+        license: 'MIT',
         source_before: 'def f(x):\n    return x\n',
-        source_after: 'def f(x):\n    while x:\n        x = None\n        continue\n    return x\n',
+        source_after: 'def f(x):\n    while x:\n        x = None\n        str(x)\n    return x\n',
         test_source: 'from endless import f\ndef test_f():\n    assert f(1) is None\n',
       },
     ]);
@@ -60,7 +62,7 @@ describe.runIf(canRunTests)('with real tests', () => {
     expect(mutantsOf('half').find(({ diff }) => diff.includes('+    return 5 + 2')).killedBy).toBeNull();
   });
 
-  test('a test that must keep passing kills what the record’s own tests miss', () => {
+  test('a test that must keep passing kills what the own tests of the record miss', () => {
     expect(results.listed).toMatchObject({ mutants: 5, killed: 5, weakTests: false });
     expect(mutantsOf('listed')[1]).toMatchObject({ kind: 'undone', killedBy: 'tests/test_z.py::test_g' });
   });

@@ -7,6 +7,9 @@ export interface Step<Item> {
   pair?: [Item, Item];
 }
 
+/** The `similarity` from which two pieces of code count as versions of one. */
+export const ALIKE = 0.3;
+
 /** Finds the pairs, in order, whose scores have the greatest sum. Items with a score of 0 are never paired. */
 export function align<Item>(olds: Item[], news: Item[], score: (old: Item, now: Item) => number): Step<Item>[] {
   // For each two positions, the best sum from there on.

@@ -3,9 +3,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { diffArrays } from 'diff';
 import type { BeforeAndAfter } from '../../run/source-reader.ts';
-import { align, best, type Step, similarity } from './align.ts';
+import { ALIKE, align, best, type Step, similarity } from './align.ts';
+import { alignClauses, headerOf, isNeedlessElse, spanOf } from './clauses.ts';
 import { type Edit, insertion, oldText, removal, replacement, type Versions } from './edits.ts';
-import { type Block, type Clause, encloses, type Range, type Statement } from './source-file.ts';
+import { type Block, type Clause, encloses, type Range, type Side, type Statement, sideOf } from './source-file.ts';
 
 /** Where a function, a class or the whole file lies in each version. */
 export type Scope = BeforeAndAfter<Range>;
@@ -19,19 +20,13 @@ export interface Change {
   after?: Side;
   /** What it lies in, innermost first. */
   scopes: [Scope, ...Scope[]];
-}
-
-/** Whole statements, or a clause with its statements, or only a clause's header. */
-export interface Side extends Range {
-  statements: Statement[];
-  tokens: string[];
+  /** Set if the code lies in an `else` that only one version has, and that makes no difference. */
+  isInNeedlessElse?: boolean;
 }
 
 type Context = Versions & Pick<Change, 'scopes'>;
 
-/** How similar two statements must be to count as versions of one. */
-const ALIKE = 0.3;
-/** The same, for two functions or classes of different names. */
+/** How similar two functions or classes of different names must be to count as versions of one. */
 const RENAMED = 0.7;
 
 export function changesIn(versions: Versions): Change[] {
@@ -137,8 +132,8 @@ function addedIn(context: Context, clauses: Clause[]): Change[] {
 function inPair(outer: Context, old: Statement, now: Statement): Change[] {
   if (old.key === now.key) return [];
   const context: Context = now.declares ? { ...outer, scopes: [{ before: old, after: now }, ...outer.scopes] } : outer;
-  const { scopes } = context;
-  const steps = align(old.clauses, now.clauses, clauseLikeness(old, now));
+  const { scopes, after: file } = context;
+  const steps = alignClauses(old, now);
   if (steps.length === 1 || !isDeepStrictEqual(old.tail, now.tail))
     return [{ undo: replacement(context, now, [old]), before: sideOf([old]), after: sideOf([now]), scopes }];
 
@@ -149,10 +144,13 @@ function inPair(outer: Context, old: Statement, now: Statement): Change[] {
       undo: { from: at, to: at, text: oldText(context, spanOf(old, clause, !previous), now.from, old.from) },
       before: { ...sideOf(clause.block.statements), from: clause.from, to: clause.to },
       scopes,
+      isInNeedlessElse: isNeedlessElse(file.rules, old, clause),
     }));
     const newClauses = added.flatMap((clause) => {
       const after = { ...sideOf(clause.block.statements), from: clause.from, to: clause.to };
-      return [{ undo: { ...spanOf(now, clause, !previous), text: '' }, after, scopes }, ...addedIn(context, [clause])];
+      const own: Change = { undo: { ...spanOf(now, clause, !previous), text: '' }, after, scopes };
+      const isInNeedlessElse = isNeedlessElse(file.rules, now, clause);
+      return [own, ...addedIn(context, [clause])].map((change) => ({ ...change, isInNeedlessElse }));
     });
     if (!pair) return [...deletions, ...newClauses];
     const [oldClause, newClause] = pair;
@@ -164,32 +162,4 @@ function inPair(outer: Context, old: Statement, now: Statement): Change[] {
       : [{ undo: replacement(context, after, [before]), before, after, scopes }];
     return [...deletions, ...newClauses, ...header, ...inBlock(context, oldClause.block.statements, newClause.block)];
   });
-}
-
-/** Two clauses may always be paired if they have the same keyword, or are both the first. */
-function clauseLikeness(old: Statement, now: Statement): (a: Clause, b: Clause) => number {
-  return (a, b) => {
-    const [isOldFirst, isNewFirst] = [a === old.clauses[0], b === now.clauses[0]];
-    const headers = similarity(a.header, b.header);
-    if (isOldFirst !== isNewFirst && headers < ALIKE) return 0;
-    const blocks = similarity(sideOf(a.block.statements).tokens, sideOf(b.block.statements).tokens);
-    return headers + blocks + (a.keyword.text === b.keyword.text || (isOldFirst && isNewFirst) ? ALIKE : 0);
-  };
-}
-
-/** The text without which a statement lacks a clause. For one that `isLeading`, the next clause takes its keyword. */
-function spanOf({ clauses }: Statement, clause: Clause, isLeading: boolean): Range {
-  const [previous, next] = [clauses[clauses.indexOf(clause) - 1], clauses[clauses.indexOf(clause) + 1]];
-  if (isLeading) return { from: clause.keyword.to, to: next?.keyword.to ?? clause.to };
-  return { from: previous?.to ?? clause.from, to: clause.to };
-}
-
-function headerOf({ keyword, header, block }: Clause, withoutKeyword: boolean): Side {
-  const tokens = withoutKeyword ? header : [keyword.text, ...header];
-  return { from: withoutKeyword ? keyword.to : keyword.from, to: block.from, statements: [], tokens };
-}
-
-function sideOf(statements: Statement[]): Side {
-  const [from, to] = [statements[0]?.from ?? 0, statements.at(-1)?.to ?? 0];
-  return { from, to, statements, tokens: statements.flatMap(({ tokens }) => tokens) };
 }

@@ -1,8 +1,8 @@
 // Decides which changes are parts of a fix. Undoing one must be able to alter what the code does, or it would survive any test.
 
-import { type Change, changesIn, type Scope, type Side } from './changes.ts';
+import { type Change, changesIn, type Scope } from './changes.ts';
 import { type Edit, insertion, type Versions } from './edits.ts';
-import { type Range, type SourceFile, type Statement, withNested } from './source-file.ts';
+import { type Range, type Side, type SourceFile, type Statement, withNested } from './source-file.ts';
 
 export interface Part {
   /** The edits that undo it. The first is where it lies. */
@@ -20,7 +20,8 @@ export function partsOfFix(versions: Versions): Part[] {
     const nearby = change.before ? [] : deletions.filter(({ scopes }) => scopes[0] === change.scopes[0]);
     // A statement that the fix has moved is moved back.
     const origins = nearby.filter(({ before }) => holds(change.after, before));
-    // One that the fix has only taken out of a clause, such as a needless `else`, is no new code.
+    if (origins.length > 0 && [change, ...origins].some(({ isInNeedlessElse }) => isInNeedlessElse)) return [];
+    // One that lay deep in deleted code is not new, and has no place to move back to.
     if (origins.length === 0 && nearby.some(({ before }) => holds(before, change.after))) return [];
     const undo = [...origins.map(({ undo }) => undo), ...neededBy(versions, change, deletions)];
     return [{ undo: [change.undo, ...undo], code: change.after }];

@@ -37,6 +37,12 @@ export interface Block extends Range {
   all: Range[];
 }
 
+/** One version of changed code: whole statements, or a clause with its statements, or only a clause's header. */
+export interface Side extends Range {
+  statements: Statement[];
+  tokens: string[];
+}
+
 interface Token extends Range {
   text: string;
 }
@@ -152,6 +158,11 @@ export class SourceFile {
     if (parts.some((part) => 'statements' in part)) return parts;
     return [{ text: OPEN, from, to: from }, ...parts, { text: CLOSE, from: to, to }];
   }
+}
+
+export function sideOf(statements: Statement[]): Side {
+  const [from, to] = [statements[0]?.from ?? 0, statements.at(-1)?.to ?? 0];
+  return { from, to, statements, tokens: statements.flatMap(({ tokens }) => tokens) };
 }
 
 /** Lists some statements, each followed by those in its blocks, however deep. */

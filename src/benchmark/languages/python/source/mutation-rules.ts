@@ -8,6 +8,7 @@ export const mutationRules: MutationRules = {
   parse: parsePython,
   blocks: ['Body', 'MatchBody'],
   declarations: ['FunctionDefinition', 'ClassDefinition', 'DecoratedStatement'],
+  jumps: ['ReturnStatement', 'RaiseStatement', 'ContinueStatement', 'BreakStatement'],
   strings: ['String', 'FormatString', 'ContinuedString'],
   comments: ['Comment'],
   annotations: ['TypeDef', 'TypeParamList'],
