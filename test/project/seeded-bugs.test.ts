@@ -48,3 +48,19 @@ test.skipIf(!canRunTests)('a split of the example is handed out, graded and scor
   const { stdout } = await folder.ok('score', 'work/report.json', '--where', 'has(record.test_source)');
   expect(stdout).toMatch(/solved 1 of the 3 records in the dev split/);
 });
+
+test.skipIf(!canRunTests)('a suite is graded for a record of the example that has no tests', async () => {
+  const folder = example();
+  const model_patch = `--- /dev/null
++++ b/test_refusal.py
+@@ -0,0 +1,5 @@
++from token_bucket import TokenBucket
++
++def test_a_refusal_earns_nothing():
++    bucket = TokenBucket(2, per_second=1)
++    assert bucket.take(0, 2) and not bucket.take(1, 2) and not bucket.take(1, 2)
+`;
+  folder.write({ 'answers.jsonl': [{ instance_id: 'token-bucket-2', model_patch }] });
+  const { stdout } = await folder.ok('grade', 'answers.jsonl', '--kind', 'tests', '--offline');
+  expect(stdout).toMatch(/^resolved +token-bucket-2 \(kills [1-9]/);
+});
