@@ -72,7 +72,7 @@ export async function tasks(typedDir: string, rawOptions: TasksOptions & Interna
       const [missing] = await writeTask(path, { history, base: tree, page: page(statement, run.examples) }, run);
       if (missing !== undefined) warnings.push(history.whyMissing(missing));
     } else if (environment) await writeRun(path, run);
-    const line = { instance_id: id, folder, problem_statement: statement, ...(kind === 'tests' && { kind }) };
+    const line = { instance_id: id, folder, ...(kind === 'tests' && { kind }), problem_statement: statement };
     if (status === 'written' || !listed.has(id)) await oneAtATime(() => saveTaskLine(dir, line));
     return { id, status, folder, environment, reason: printable(warnings.join('; ')) || undefined };
   }

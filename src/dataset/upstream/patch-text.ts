@@ -23,3 +23,16 @@ export function binaryStubs(patch: string): string[] {
 export function stripOptions(patch: string): string[] {
   return /^(diff --git "?a\/|--- "?a\/|\+\+\+ "?b\/)/m.test(patch) ? ['-p1'] : ['-p0', '-p1'];
 }
+
+/** A hunk's header, and its lines up to the next hunk or file. */
+const HUNK = /^(@@ -\d+(?:,(\d+))? \+\d+)(?:,(\d+))?( @@[^\n]*\n)((?:(?!--- [^\n]*\n\+\+\+ )[-+ \\][^\n]*(?:\n|$))+)/gm;
+
+/** Corrects each hunk whose header counts too few added lines. git would apply it, and leave out the rest without a word. */
+export function withAddedLinesCounted(patch: string): string {
+  return patch.replace(HUNK, (hunk, start, oldCount = '1', newCount = '1', end, body: string) => {
+    const count = (marks: string): number =>
+      body.split('\n').filter((line) => line && marks.includes(line.charAt(0))).length;
+    const isShort = count(' -') === Number(oldCount) && count(' +') > Number(newCount);
+    return isShort ? `${start},${count(' +')}${end}${body}` : hunk;
+  });
+}

@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { FIXED, gradesOf, gradingOf, MODULE, OLD_TESTS } from '../../support/answers.ts';
+import { FIXED, gradesOf, gradingOf, MODULE, OLD_TESTS, patchOf } from '../../support/answers.ts';
 import { canRunTests, FLIPS, testFile } from '../../support/python.ts';
 
 const NEW = 'tests/test_mine.py';
@@ -64,6 +64,10 @@ describe.runIf(canRunTests)('a bad suite catches nothing', () => {
     'a test that needs its change to the code': [
       { [NEW]: testFile({ mine: FLIPS, two: 'assert f.two' }), [MODULE]: `${FIXED}f.two = 2\n` },
       /^unresolved: tests\/test_mine.py::test_two fails on the fixed code: AttributeError/,
+    ],
+    'a failing test past the lines that its hunk counts': [
+      patchOf({}, { [NEW]: testFile({ mine: FLIPS, last: 'assert 0' }) }).replace('+1,7 @@', '+1,5 @@'),
+      /^unresolved: tests\/test_mine.py::test_last fails on the fixed code/,
     ],
     "the project's own tests": [
       { [NEW]: 'from test_strong import *\ndef test_mine():\n    pass\n' },
