@@ -121,8 +121,7 @@ export class SourceFile {
         pending.push(part);
         continue;
       }
-      const [keyword = { text: '', from: part.from, to: part.from }, ...header] = pending;
-      clauses.push({ from: keyword.from, to: part.to, keyword, header: header.map(({ text }) => text), block: part });
+      clauses.push(clauseOf(pending, part));
       pending = [];
     }
     const tokens = parts.flatMap((part) =>
@@ -158,6 +157,13 @@ export class SourceFile {
     if (parts.some((part) => 'statements' in part)) return parts;
     return [{ text: OPEN, from, to: from }, ...parts, { text: CLOSE, from: to, to }];
   }
+}
+
+function clauseOf([first, ...rest]: Token[], block: Block): Clause {
+  const start = first ?? { text: '', from: block.from, to: block.from };
+  const second = start.text === 'else' && rest[0]?.text === 'if' ? rest.shift() : undefined;
+  const keyword = second ? { text: 'else if', from: start.from, to: second.to } : start;
+  return { from: keyword.from, to: block.to, keyword, header: rest.map(({ text }) => text), block };
 }
 
 export function sideOf(statements: Statement[]): Side {
