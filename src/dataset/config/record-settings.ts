@@ -22,6 +22,9 @@ export function hashRecordSettings(config: Config): Record<string, string> {
     ]),
   );
   const projects = projectRows && Object.fromEntries(projectRows);
+  const { mutants, ...olderEvidence } = config.evidence ?? {};
+  // `mutants` is left out where there are none, so that the locks of releases that did not have it stay valid.
+  const evidence = [...Object.values(olderEvidence), ...(mutants ? [mutants] : [])];
   const settings = {
     corpus,
     // Left out when unset, so that a lock which has no hash of this setting stays valid.
@@ -35,7 +38,7 @@ export function hashRecordSettings(config: Config): Record<string, string> {
     removed,
     promises,
     'dataset.snapshot': dataset.snapshot,
-    audit: [config.audit, ...Object.values(config.evidence ?? {}).map((rows) => rows && [...rows.values()])],
+    audit: [config.audit, ...evidence.map((rows) => rows && [...rows.values()])],
     'licenses.texts': licenses.texts,
     'outputs.croissant': config.outputs.croissant,
   };

@@ -36,6 +36,7 @@ export function lookUp(start: unknown, path: readonly string[], optional: boolea
 export function noValueMessage(name: string): string {
   if (name.startsWith('overlap.'))
     return `\`${name}\` is not known for these records. Download the corpus that \`compare\` names.`;
+  if (name === 'mutants') return '`mutants` has no value until `datasheet mutate` has run tests on a mutant.';
   const cause = name.startsWith('dataset.')
     ? 'is not set in datasheet.yaml. Set it'
     : 'has no value for this corpus. Set the role that it needs';

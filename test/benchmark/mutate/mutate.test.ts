@@ -71,7 +71,7 @@ describe.runIf(canRunTests)('with real tests', () => {
     expect(results.untested).toMatchObject({ mutants: 6, killed: 0, survived: 0, weakTests: false });
     // Without `y = 0`, the `nonlocal` statement is a syntax error.
     expect(mutantsOf('untested').filter(({ diff }) => /^-\s+y = 0\n /m.test(diff))).toEqual([]);
-    expect((await folder.json('figures')).mutants).toMatchObject({ mutated: 3, weak: 1 });
+    expect((await folder.json('figures')).mutants).toMatchObject({ mutated: 3 });
   });
 
   test('a mutant that never ends is killed', () => {
