@@ -6,15 +6,16 @@ import { parseStored } from '../../../dataset/storage/formats/json.ts';
 import type { RunnerContext } from '../../run/settings.ts';
 import { isPlainFile, readResult, withFolder } from '../../sandbox/files.ts';
 import type { Exit } from '../../sandbox/limited-process.ts';
-import { FULL_DISK } from './failure-outcome.ts';
+import { EnvironmentError, MachineError } from '../toolchain/errors.ts';
+import { FULL_DISK } from '../toolchain/machine-causes.ts';
+import { withoutPaths } from '../toolchain/without-paths.ts';
 import type { Interpreter } from './interpreters.ts';
 import { type Manifests, readManifests } from './manifests/read.ts';
 import { cleanRequirements } from './manifests/requirement.ts';
 import { normalizedPackageName } from './package-name.ts';
 import type { Requirements } from './requirements.ts';
 import type { SourceRelease, Target } from './resolver.ts';
-import { lastError, runScript, withoutPaths } from './script.ts';
-import { EnvironmentError, MachineError } from './tools.ts';
+import { lastError, runScript } from './script.ts';
 
 /** What a build needs of the installer. */
 export interface BuildTools {

@@ -1,7 +1,8 @@
 // Reads how the tests went on the fix, to decide what environment to offer next.
 
 import type { TestReport } from '../../run/environment.ts';
-import { NEEDS_NETWORK, NETWORK_ERROR } from './failure-outcome.ts';
+import { NEEDS_NETWORK } from '../toolchain/machine-causes.ts';
+import { NETWORK_ERROR } from './failure-outcome.ts';
 
 /** Every reason that a run gave for a test not passing. */
 export function failureReasons({ tests, problem = '' }: TestReport): string {

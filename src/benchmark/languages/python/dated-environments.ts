@@ -1,6 +1,8 @@
 import { memoized } from '../../../dataset/storage/cache/memoized.ts';
 import { distinct } from '../../../dataset/text/order.ts';
 import type { Obstacle, Prepared, Reference, TestReport, TryOut } from '../../run/environment.ts';
+import { dayOf, later, onFirstDayThatResolves } from '../toolchain/days.ts';
+import { EnvironmentError, MachineError, NotCached } from '../toolchain/errors.ts';
 import { failureReasons, hasFailure, lacksPackage } from './control.ts';
 import { IndexError } from './index/package-index.ts';
 import type { Installer } from './installer.ts';
@@ -13,29 +15,16 @@ import { buildProject, isPackaged, isReusable, type ProjectBuild } from './proje
 import { PytestEnvironment } from './pytest.ts';
 import type { PytestSetup } from './pytest-setup.ts';
 import { withoutBounds } from './requirements.ts';
-import { Unresolvable } from './resolver.ts';
-import { EnvironmentError, MachineError, NotCached } from './tools.ts';
 
-const DAY_MS = 86_400_000;
 /** Packages take about this many days to support a new Python. No earlier packages are used with it. */
 const SUPPORT_DAYS = 183;
-/** A commit may require a release that came out a little later. These are the delays to try, in days. */
-const DELAYS = [0, 30, 180];
 /** Every environment has these. Virtual environments used to come with setuptools, so projects left it undeclared. */
 const ALWAYS = ['pytest', 'setuptools'];
-/** A module on its own has no day. If the machine has no pytest, its tests get the Python and pytest of this one. */
-const DAY_WITHOUT_COMMIT = '2025-06-01';
 
 export interface ChosenPython {
   python: Interpreter;
   /** Why the Python of the commit's day could not be had, if this one only stands in for it. */
   lack?: string;
-}
-
-/** Returns the UTC day on which a reference's commit was committed. */
-export function dayOf({ commit }: Reference): string {
-  if (!commit) return DAY_WITHOUT_COMMIT;
-  return new Date((commit.times.at(-1) ?? 0) * 1000).toISOString().slice(0, 10);
 }
 
 /**
@@ -121,23 +110,4 @@ export async function* datedEnvironments(
   const optional = last && lacksPackage(last) ? [...forTests, ...others] : forTests;
   yield* offer(optional);
   if (last?.tests.length === 0) yield* offer(optional.map(withoutBounds));
-}
-
-async function onFirstDayThatResolves<Result>(day: string, job: (day: string) => Promise<Result>): Promise<Result> {
-  let firstError: unknown;
-  for (const delay of DELAYS) {
-    try {
-      return await job(later(day, delay));
-    } catch (error) {
-      const isWorthRetrying = error instanceof Unresolvable || error instanceof NotCached;
-      if (!isWorthRetrying) throw error;
-      firstError ??= error;
-    }
-  }
-  throw firstError;
-}
-
-/** Returns the day that is some days later, or today if that day has not come. */
-function later(day: string, days: number): string {
-  return new Date(Math.min(Date.parse(day) + days * DAY_MS, Date.now())).toISOString().slice(0, 10);
 }

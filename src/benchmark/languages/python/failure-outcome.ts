@@ -4,7 +4,18 @@ import * as z from 'zod';
 import { parseStored } from '../../../dataset/storage/formats/json.ts';
 import { listed } from '../../../dataset/text/phrases.ts';
 import type { TestOutcome } from '../../run/environment.ts';
-import type { Exit } from '../../sandbox/limited-process.ts';
+import {
+  causeInMessages,
+  FILE_TOO_LARGE,
+  LACKS_SYSTEM_FILE,
+  MADE_UP,
+  type MachineCause,
+  NEEDS_NETWORK,
+  NEEDS_RIGHTS,
+  NO_NETWORK,
+  OUT_OF_HANDLES,
+  OUT_OF_MEMORY,
+} from '../toolchain/machine-causes.ts';
 
 const lackSchema = z.object({
   kind: z.enum([
@@ -48,15 +59,7 @@ export interface FailureContext {
   harmlessLacks?: ReadonlySet<string>;
 }
 
-/** How the reason starts for a test that tried to reach the network. */
-export const NEEDS_NETWORK = 'it needs the network';
-export const NETWORK_ERROR =
-  /Network is unreachable|name resolution|Name or service not known|nodename nor servname|Failed to establish a new connection|Could not resolve host/;
-export const FULL_DISK = /No space left on device|Disk quota exceeded|database or disk is full/;
-
-const DISK_IS_FULL = 'the disk is full';
-const FILE_TOO_LARGE = 'it met the limit on the size of a file';
-const WAS_KILLED = 'the system killed a process, as it does when memory runs out';
+export const NETWORK_ERROR = new RegExp(`${NO_NETWORK.source}|Failed to establish a new connection`);
 
 const LACKS: Record<Lack['kind'], (name: string) => string> = {
   program: (name) => `a program is missing for \`${name}\``,
@@ -72,32 +75,19 @@ const LACKS: Record<Lack['kind'], (name: string) => string> = {
 };
 
 const SYSTEM_PATH = String.raw`b?['"]/(etc|usr|s?bin|lib\w*|opt|srv|sys|proc|dev|run|var/(?!tmp\b)\w+)\b`;
-const MESSAGES: [RegExp, string][] = [
+export const PYTHON_CAUSES: MachineCause[] = [
   [NETWORK_ERROR, NEEDS_NETWORK],
-  [FULL_DISK, DISK_IS_FULL],
-  [/File too large|File size limit exceeded|SIGXFSZ|exit status (-25|153)\b/, FILE_TOO_LARGE],
-  [
-    /MemoryError\b|Cannot allocate memory|bad_alloc|memory exhausted|memory allocation .*failed/,
-    'it met the limit on memory',
-  ],
-  [/SIGKILL|exit status -9\b/, WAS_KILLED],
-  [/Too many open files|can't start new thread/, 'it met the limit on open files or threads'],
-  [/Read-only file system|Invalid cross-device link|AF_UNIX path too long/, 'the sandbox does not allow it'],
-  [new RegExp(`\\] Operation not permitted|Permission denied: (${SYSTEM_PATH}|'/[^/]+')`), 'it needs more rights'],
-  [new RegExp(`No such file or directory: ${SYSTEM_PATH}`), 'a file of the system is missing'],
-  [/sh: .*: (command )?not found$|cannot open shared object file/, 'a program or a library is missing'],
-  [/no display name|(could not|couldn't|cannot|unable to) (connect to|open) (X )?display/i, 'it needs a display'],
+  [/MemoryError\b/, OUT_OF_MEMORY],
+  [/can't start new thread/, OUT_OF_HANDLES],
+  [new RegExp(`\\] Operation not permitted|Permission denied: (${SYSTEM_PATH}|'/[^/]+')`), NEEDS_RIGHTS],
+  [new RegExp(`No such file or directory: ${SYSTEM_PATH}`), LACKS_SYSTEM_FILE],
   [/ZoneInfoNotFoundError/, 'time zone data is missing'],
 ];
 /** On the fix, this may be an assertion that the file exists. On the parent, it is as likely a wrong result. */
 const SYSTEM_FILE_CHECK = new RegExp(
   String.raw`where False = .*(exists|is_?file|is_?dir).*${SYSTEM_PATH}|where .* = PosixPath\(${SYSTEM_PATH}.*\.(exists|is_file|is_dir)`,
 );
-/** A name that a test made up so that every machine lacks it. */
-const MADE_UP = /(non|not|n.?t).?exist|no[-_]?such|not.?a.?real|invalid(?! cross)|bogus/i;
 const ASSERTION = /^(AssertionError\b|assert |Failed: )/;
-/** How the sandbox reports SIGKILL. */
-const KILLED = 137;
 const NEEDS_PACKAGE =
   /\b(DistributionNotFound|PackageNotFoundError)\b|^fixture '.*' not found|async def functions are not natively supported/;
 const FAILED_IMPORT = /^(\w+\.)*(ModuleNotFoundError|ImportError)\b/;
@@ -116,20 +106,6 @@ export function failureOutcome(failure: Failure, unknownMarks: string[], context
   if (FAILED_IMPORT.test(why) || (phase !== 'call' && phase !== 'subtest')) return { status: 'not-run', why };
   if (unknownMarks.length === 0) return { status: 'failed', why };
   return { status: 'not-run', why: `it fails, and no plugin here knows its mark ${listed(unknownMarks)} (${why})` };
-}
-
-/** Finds a lack or a limit of the machine in the lines that a program printed. */
-export function causeInMessages(lines: string[]): string | undefined {
-  return MESSAGES.find(([pattern]) => lines.some((line) => pattern.test(line)))?.[1];
-}
-
-/** Finds a lack or a limit of the machine that may have made any test of a run fail, or have ended the run. */
-export function causeOfRun({ exitCode, exceeded, wasDiskFull, output }: Exit): string | undefined {
-  if (wasDiskFull) return DISK_IS_FULL;
-  if (exitCode === 0 || exceeded) return undefined;
-  if (exitCode === KILLED) return WAS_KILLED;
-  // Native code that cannot allocate memory says so, and aborts.
-  return causeInMessages(output.split('\n'));
 }
 
 /** Lists what the tests that passed were lacking, from a run's events. */
@@ -153,11 +129,13 @@ function machineCause(
   const lack = lacks.findLast((each) => !MADE_UP.test(each.name) && !isHarmless(each) && !isOfCode(each));
   if (lack) return LACKS[lack.kind](lack.name);
   if (isSimulated && !context.isReference) return undefined;
-  if (context.isReference && printed.some((line) => SYSTEM_FILE_CHECK.test(line)))
-    return 'a file of the system is missing';
+  if (context.isReference && printed.some((line) => SYSTEM_FILE_CHECK.test(line))) return LACKS_SYSTEM_FILE;
   // An assertion that fails on the parent may quote the very message that the fix is about.
   const said = context.isReference
     ? [why, ...errors, ...printed]
     : [...raised, ...printed.filter((line) => !line.startsWith('E '))];
-  return causeInMessages(said.filter((line) => NETWORK_ERROR.test(line) || !MADE_UP.test(line)));
+  return causeInMessages(
+    said.filter((line) => NETWORK_ERROR.test(line) || !MADE_UP.test(line)),
+    PYTHON_CAUSES,
+  );
 }

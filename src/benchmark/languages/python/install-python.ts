@@ -3,9 +3,12 @@ import { join } from 'node:path';
 import { builtFolder } from '../../../dataset/storage/cache/built-folder.ts';
 import type { RunnerSettings } from '../../run/settings.ts';
 import { deleteFolder } from '../../sandbox/files.ts';
+import { runMicromamba } from '../toolchain/conda-forge.ts';
+import { MachineError, NotCached } from '../toolchain/errors.ts';
+import { runTool } from '../toolchain/run-tool.ts';
+import { withoutPaths } from '../toolchain/without-paths.ts';
 import { type Interpreter, type Interpreters, minorVersion } from './interpreters.ts';
-import { withoutPaths } from './script.ts';
-import { MachineError, NotCached, pythonCache, runTool } from './tools.ts';
+import { pythonCache, UV } from './tools.ts';
 
 /** Returns a Python of a minor version such as `3.8`: one that was installed earlier, the machine's, or a new one. */
 export async function pythonOfVersion(
@@ -30,16 +33,14 @@ export async function pythonOfVersion(
 async function install(minor: string, folder: string, { env, onNotice }: RunnerSettings): Promise<void> {
   onNotice(`Installing Python ${minor}.`);
   const prefix = join(folder, 'python');
-  // With --quiet, micromamba does not say why it failed.
-  const create = ['create', '--yes', '--root-prefix', pythonCache('micromamba'), '--prefix', prefix];
-  const commands = [
-    ['micromamba', [...create, '--override-channels', '--channel', 'conda-forge', `python=${minor}`]],
-    ['uv', ['python', 'install', '--quiet', '--no-bin', '--install-dir', folder, minor]],
-  ] as const;
+  const installers = {
+    micromamba: () => runMicromamba(`python=${minor}`, prefix, env),
+    uv: () => runTool(UV, ['python', 'install', '--quiet', '--no-bin', '--install-dir', folder, minor], { env }),
+  };
   const reasons: string[] = [];
-  for (const [tool, args] of commands) {
+  for (const [tool, run] of Object.entries(installers)) {
     try {
-      const { ok, error } = await runTool(tool, [...args], env);
+      const { ok, error } = await run();
       if (ok) return;
       reasons.unshift(`${tool}: ${withoutPaths(error, folder)}`);
     } catch (error) {

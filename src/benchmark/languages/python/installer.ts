@@ -5,12 +5,13 @@ import { memoized } from '../../../dataset/storage/cache/memoized.ts';
 import { sha256 } from '../../../dataset/text/digest.ts';
 import { distinct } from '../../../dataset/text/order.ts';
 import type { RunnerContext } from '../../run/settings.ts';
+import { EnvironmentError, NotCached } from '../toolchain/errors.ts';
 import { buildSourceRelease } from './build-wheel.ts';
 import { PackageIndex } from './index/package-index.ts';
 import { type Interpreter, minorVersion } from './interpreters.ts';
 import { type Requirements, resolveLeniently } from './requirements.ts';
 import { type Resolution, Resolver, type SourceRelease, type Target } from './resolver.ts';
-import { EnvironmentError, NotCached, pythonCache, runLocalUv } from './tools.ts';
+import { pythonCache, runLocalUv } from './tools.ts';
 
 /** A virtual environment in the cache. The sandbox can read it, and never change it. */
 export interface VirtualEnvironment extends Interpreter {

@@ -10,11 +10,13 @@ import type {
   Workspace,
 } from '../../run/environment.ts';
 import type { RunnerContext } from '../../run/settings.ts';
-import { causeInMessages, causeOfRun, harmlessLacks } from './failure-outcome.ts';
+import { causeInMessages, causeOfRun } from '../toolchain/machine-causes.ts';
+import { withoutPaths } from '../toolchain/without-paths.ts';
+import { harmlessLacks, PYTHON_CAUSES } from './failure-outcome.ts';
 import { importRoots, locateModule } from './modules.ts';
 import { readReport } from './pytest-report.ts';
 import type { PytestSetup } from './pytest-setup.ts';
-import { runScript, withoutPaths } from './script.ts';
+import { runScript } from './script.ts';
 import { pythonWorkspace } from './workspace.ts';
 
 /** Runs a project's tests with pytest, in the sandbox. */
@@ -122,8 +124,9 @@ export class PytestEnvironment implements Environment {
       harmlessLacks: this.#harmlessLacks,
     };
     const report = readReport(result, exit, context);
-    report.isTemporary = exit.exceeded !== undefined || causeInMessages([report.problem ?? '']) !== undefined;
-    const machine = causeOfRun(exit);
+    report.isTemporary =
+      exit.exceeded !== undefined || causeInMessages([report.problem ?? ''], PYTHON_CAUSES) !== undefined;
+    const machine = causeOfRun(exit, PYTHON_CAUSES);
     if (machine) blameMachine(report, machine);
     if (exit.wasDiskFull) report.machineProblem = machine;
     const rootInside = this.#context.sandbox.pathInside(folder, root);

@@ -1,5 +1,6 @@
+import { Unresolvable } from '../toolchain/errors.ts';
 import { requirementName } from './manifests/requirement.ts';
-import { type Resolution, type Resolver, type Target, Unresolvable } from './resolver.ts';
+import type { Resolution, Resolver, Target } from './resolver.ts';
 
 export interface Requirements {
   required: string[];

@@ -9,11 +9,12 @@ import { eq } from '@renovatebot/pep440';
 import { memoized } from '../../../dataset/storage/cache/memoized.ts';
 import type { RunnerSettings } from '../../run/settings.ts';
 import { withFolder } from '../../sandbox/files.ts';
+import { EnvironmentError, MachineError, Unresolvable } from '../toolchain/errors.ts';
 import type { PackageIndex, PackageRelease, ReleaseFile } from './index/package-index.ts';
 import { type Interpreter, minorVersion } from './interpreters.ts';
 import { releasesAsOf } from './release-days.ts';
 import { buildableSource } from './source-releases.ts';
-import { EnvironmentError, MachineError, pythonCache, runLocalUv } from './tools.ts';
+import { pythonCache, runLocalUv } from './tools.ts';
 import { type OfferedWheel, withWheelServer } from './wheel-server.ts';
 
 /** The Python and the day that packages are chosen for. */
@@ -38,9 +39,6 @@ export interface SourceRelease {
   /** The path of the downloaded archive. */
   archive: string;
 }
-
-/** Thrown when no set of versions meets the requirements. */
-export class Unresolvable extends EnvironmentError {}
 
 /** How many source distributions may fail to build, and be passed over, in one resolution. */
 const MAX_FAILED_BUILDS = 3;

@@ -1,8 +1,11 @@
 import { memoized } from '../../../dataset/storage/cache/memoized.ts';
 import type { Obstacle, Prepared, Reference, TestRunner, TryOut } from '../../run/environment.ts';
 import type { RunnerContext } from '../../run/settings.ts';
+import { dayOf } from '../toolchain/days.ts';
+import { EnvironmentError, MachineError, MissingTool, NotCached } from '../toolchain/errors.ts';
+import { runTool } from '../toolchain/run-tool.ts';
 import { failureReasons, hasRunAll, isFinal, mayNeedPlugin } from './control.ts';
-import { type ChosenPython, datedEnvironments, dayOf } from './dated-environments.ts';
+import { type ChosenPython, datedEnvironments } from './dated-environments.ts';
 import { IndexError } from './index/package-index.ts';
 import { pythonOfVersion } from './install-python.ts';
 import { Installer } from './installer.ts';
@@ -10,7 +13,7 @@ import { type Interpreter, Interpreters, minorVersion } from './interpreters.ts'
 import { pythonsFor, recentPython, releaseDay, substitutePythons } from './manifests/python-versions.ts';
 import { type Manifests, readManifests } from './manifests/read.ts';
 import { PytestEnvironment } from './pytest.ts';
-import { EnvironmentError, MachineError, MissingTool, NotCached, runTool } from './tools.ts';
+import { UV } from './tools.ts';
 
 /** How many Pythons a fix's tests are run on, with packages of their day. */
 const MAX_PYTHONS = 2;
@@ -22,7 +25,7 @@ export function pythonRunner(context: RunnerContext): TestRunner {
   const interpreters = new Interpreters(named, settings.env);
   const installer = new Installer(context);
   const noticeOnce = memoized(settings.onNotice, String);
-  const requireUv = memoized(() => runTool('uv', ['--version'], settings.env), String);
+  const requireUv = memoized(() => runTool(UV, ['--version'], settings), String);
   const python = memoized((minor: string) => pythonOfVersion(minor, interpreters, settings), String);
 
   /** Offers one of the machine's Pythons with its own packages. Returns whether the others need not be tried. */

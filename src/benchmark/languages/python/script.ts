@@ -37,11 +37,6 @@ export function readableFor({ executable, paths, libraries }: Interpreter): stri
   return [executable, ...paths, ...libraries];
 }
 
-/** Strips absolute folders from a message, since it may be committed in verdicts.jsonl. */
-export function withoutPaths(message: string, tree: string): string {
-  return message.replaceAll(`${tree}/`, '').replace(/(?<=^|[\s('"`])\/[\w./-]+\//g, '');
-}
-
 /** Picks the line of a Python program's output that says why it stopped. */
 export function lastError({ output, exitCode }: Exit): string {
   const lines = output

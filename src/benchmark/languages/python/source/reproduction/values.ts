@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { withoutPaths } from '../../script.ts';
+import { withoutPaths } from '../../../toolchain/without-paths.ts';
 
 const MAX_LENGTH = 300;
 const READS_CLOCK = /\b(?:now|utcnow|today|time\.time)\(/;
