@@ -9,7 +9,7 @@ import type { Answer } from './answers.ts';
 import type { Graded, GradedWithOutputs } from './result.ts';
 
 /** Raise this when the same answer could get another grade, so that stored grades are made again. */
-const GRADING_REVISION = 2;
+const GRADING_REVISION = 3;
 const RESULT_FILE = 'result.json';
 
 export interface StoredGrade extends Graded {

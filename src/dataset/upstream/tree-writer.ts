@@ -6,7 +6,13 @@ import { sha256 } from '../text/digest.ts';
 import { type CheckOutContext, checkOutFrom, type Missing } from './check-out.ts';
 import { addFolderChanges } from './folder-changes.ts';
 import { type GitFolder, unreadable } from './git-folder.ts';
-import { binaryStubs, stripOptions, withFinalNewline, withoutBinaryStubs } from './patch-text.ts';
+import {
+  binaryStubs,
+  stripOptions,
+  withAddedLinesCounted,
+  withFinalNewline,
+  withoutBinaryStubs,
+} from './patch-text.ts';
 import { MissingObject } from './repository.ts';
 
 /** Thrown when a patch does not apply. The message is git's reason. */
@@ -67,7 +73,8 @@ export function treeWriter(openScratch: () => Promise<GitFolder>, context: Check
   return {
     applyPatch: (tree, patch, options) =>
       editTree(tree, async (git, index) => {
-        await applyToIndex(git, index, patch, options?.isLenient ? LENIENT_OPTIONS : [[]]);
+        if (options?.isLenient) await applyToIndex(git, index, withAddedLinesCounted(patch), LENIENT_OPTIONS);
+        else await applyToIndex(git, index, patch, [[]]);
         for (const path of await applyBinaryStubs(git, index, tree, patch)) stubs.add(path);
       }),
     // git writes every file that it takes for a large one as binary data, which is ASCII.

@@ -165,6 +165,8 @@ describe.runIf(canRunTests)('grade', () => {
     const { grade } = gradingOf(
       {
         miscounted: right.replace('@@ -1,2 +1,2', '@@ -1,7 +1,7'),
+        // git would apply this without its last line, which has the fix.
+        undercounted: right.replace('+    return', '+    pass\n+    return'),
         misquoted: right.replace(' def f():', ' def f(x):'),
         absent: right.replace('return 0', 'return 9'),
         comment: '# I found no fix',
@@ -172,7 +174,7 @@ describe.runIf(canRunTests)('grade', () => {
       { record: { PASS_TO_PASS: [] } },
     );
     expect(await grade()).toMatchObject({
-      resolved_ids: ['miscounted', 'misquoted'],
+      resolved_ids: ['miscounted', 'misquoted', 'undercounted'],
       error_ids: ['absent', 'comment'],
     });
   });

@@ -3,7 +3,6 @@
 import { posix } from 'node:path';
 import { distinct } from '../../../dataset/text/order.ts';
 import type { ScratchHistory } from '../../../dataset/upstream/history.ts';
-import { withAddedLinesCounted } from '../../../dataset/upstream/patch-text.ts';
 import { PatchError } from '../../../dataset/upstream/tree-writer.ts';
 import { testsToRun } from '../../mine/fixes/tests-to-run.ts';
 import type { ReportedTest } from '../../run/environment.ts';
@@ -22,7 +21,7 @@ export async function answerSuite(
 ): Promise<{ suite: Suite; discarded: string[] }> {
   const { history } = reference;
   const reader = await language.reader();
-  const { base, patched } = await applied(history, task, withAddedLinesCounted(patch));
+  const { base, patched } = await applied(history, task, patch);
   const [files, changed] = await Promise.all([history.files(base), history.changedPaths(base, patched)]);
   const added = changed.filter((path) => !files.includes(path));
   const testsIn = async (tree: string, path: string): Promise<string[]> => {
