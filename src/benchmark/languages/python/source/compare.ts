@@ -2,8 +2,9 @@ import { isDeepStrictEqual } from 'node:util';
 import { diffArrays } from 'diff';
 import { groupBy } from '../../../../dataset/text/order.ts';
 import type { BeforeAndAfter, ChangedFunction, ChangedUnit, SourceChange } from '../../../run/source-reader.ts';
+import { descendants } from '../../syntax/tree.ts';
 import { docstring, flattened, outline, type PythonDefinition } from './outline.ts';
-import { descendants, hasSyntaxError, PythonFile } from './syntax.ts';
+import { hasSyntaxError, PythonFile } from './syntax.ts';
 
 interface Version {
   file: PythonFile;

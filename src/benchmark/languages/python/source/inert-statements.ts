@@ -2,7 +2,7 @@
 
 import type { SyntaxNode } from '@lezer/common';
 import type { TextOf } from '../../../run/mutation-rules.ts';
-import { descendants } from './syntax.ts';
+import { descendants } from '../../syntax/tree.ts';
 
 const VERSION_NAME = /^_*(version(_?(info|tuple|str|string))?|release|major|minor|micro|patch)_*$/i;
 /** How a statement starts that does nothing, is for type checkers, or only describes its module. */

@@ -2,8 +2,9 @@
 
 import type { SyntaxNode } from '@lezer/common';
 import type { BeforeAndAfter } from '../../../run/source-reader.ts';
+import { descendants } from '../../syntax/tree.ts';
 import { flattened, outline, ownNodes, type PythonDefinition } from './outline.ts';
-import { descendants, PythonFile } from './syntax.ts';
+import { PythonFile } from './syntax.ts';
 
 const MISSING_IMPORT = /\bImportError: cannot import name '?(\w+)/;
 const MISSING_GLOBAL = /\bNameError: (?:global )?name '(\w+)' is not defined/;

@@ -1,5 +1,6 @@
 import type { SyntaxNode } from '@lezer/common';
-import { PythonFile, walk } from './syntax.ts';
+import { walk } from '../../syntax/tree.ts';
+import { PythonFile } from './syntax.ts';
 
 /** The module, a class or a function. What a function defines inside itself is part of that function. */
 export interface PythonDefinition {

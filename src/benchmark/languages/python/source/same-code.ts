@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { BeforeAndAfter } from '../../../run/source-reader.ts';
+import { descendants } from '../../syntax/tree.ts';
 import { isDocstring, setsVersion } from './inert-statements.ts';
-import { descendants, PythonFile } from './syntax.ts';
+import { PythonFile } from './syntax.ts';
 
 /** Whether two versions of a file differ only in comments, docstrings, blank lines and the project's version number. */
 export function isSameCode({ before, after }: BeforeAndAfter<string>): boolean {

@@ -1,7 +1,8 @@
 // Reads a test's assertions, in pytest's and unittest's forms, as some code and what is expected of it.
 
 import type { SyntaxNode } from '@lezer/common';
-import { descendants, expressionsIn, type PythonFile } from '../syntax.ts';
+import { descendants } from '../../../syntax/tree.ts';
+import { expressionsIn, type PythonFile } from '../syntax.ts';
 
 export interface Check {
   code: string;

@@ -1,8 +1,9 @@
 // Finds the statements of a test, and of its file, on which some code depends.
 
 import type { SyntaxNode } from '@lezer/common';
+import { descendants } from '../../../syntax/tree.ts';
 import type { PythonDefinition } from '../outline.ts';
-import { descendants, expressionsIn, type PythonFile } from '../syntax.ts';
+import { expressionsIn, type PythonFile } from '../syntax.ts';
 
 const SET_UP = /^(?:setUp|setUpClass|setup|setup_method|setup_class)$/;
 
