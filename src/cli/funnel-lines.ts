@@ -5,7 +5,7 @@ import { counted, withCommas } from '../dataset/text/phrases.ts';
 
 const LABELS: Record<OutcomeName, string> = {
   excluded: 'stays out, after an erratum, a withholding or a takedown',
-  'several-sources': 'changes more source files than `audit.maxFiles`, or one in another language',
+  'several-sources': 'changes more source files than `audit.maxFiles`, or one in a language that is not read',
   'not-a-fix': 'a docs, style, refactor or revert commit',
   'new-file': 'adds or deletes a source file',
   reverted: 'was later reverted',

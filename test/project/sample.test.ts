@@ -12,10 +12,16 @@ const FEW = ['folio-web/pageturn', 'loopcraft/spanset'];
 const comparable = (records) =>
   Object.fromEntries(
     records.map(
-      ({ fingerprint, validator, validated_at, authored_at, mine_settings, problem_statement, ...fields }) => [
-        fields.id,
-        fields,
-      ],
+      ({
+        fingerprint,
+        language,
+        validator,
+        validated_at,
+        authored_at,
+        mine_settings,
+        problem_statement,
+        ...fields
+      }) => [fields.id, fields],
     ),
   );
 

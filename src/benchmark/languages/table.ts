@@ -1,11 +1,10 @@
 import { listed } from '../../dataset/text/phrases.ts';
-import type { Language } from '../run/language.ts';
+import { type Language, namesOf } from '../run/language.ts';
 import { python } from './python/language.ts';
 
 /** The languages that can be mined and verified. If two suit a project equally, the earlier one is chosen. */
 export const LANGUAGES: Language[] = [python];
 
 export function languageNames(): string {
-  const names = LANGUAGES.map(({ name }) => name);
-  return listed(names, { joiner: 'or' });
+  return listed(LANGUAGES.flatMap(namesOf), { joiner: 'or' });
 }

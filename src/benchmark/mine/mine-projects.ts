@@ -5,10 +5,11 @@ import pLimit from 'p-limit';
 import type { Config } from '../../dataset/config/config.ts';
 import type { BuildOptions } from '../../dataset/report/api.ts';
 import { DatasheetError, hasCode, messageOf } from '../../dataset/text/failure.ts';
+import { listed } from '../../dataset/text/phrases.ts';
 import { type Ancestry, ancestryOf } from '../../dataset/upstream/ancestry.ts';
 import type { Retries } from '../../dataset/upstream/retries.ts';
 import { commitKey } from '../../datasheet/for-benchmark.ts';
-import { chooseLanguage, requireLanguage } from '../languages/choose.ts';
+import { projectLanguage } from '../languages/choose.ts';
 import type { Runner } from '../run/runner.ts';
 import { type Exclusions, recordExcluder, sharedCommits, whyExcluded } from './corpus/exclusions.ts';
 import { findCandidates } from './fixes/candidates.ts';
@@ -68,15 +69,14 @@ export function mineFixes(tasks: MiningTask[], job: MiningJob, runner: Runner): 
       config: job.config,
       ...job.options,
     });
-    const files = await history.files(head);
-    const language = await chooseLanguage(files);
-    const { commits, screened } = await findCandidates(history, await language.reader(), {
+    const { commits, languages, screened } = await findCandidates(history, {
       since: job.since,
       maxFiles: job.config.audit.maxFiles,
     });
-    if (screened.length === 0) await requireLanguage(language, files);
+    const language =
+      screened.length > 0 ? listed(languages, { joiner: 'or' }) : await projectLanguage(await history.files(head));
     const ticketsIn = job.reports && mentionFinder(job.reports, project.name);
-    const context = { ticketsIn, ...job.config.mine, ...job, project, history, licenseAt, runner, language };
+    const context = { ticketsIn, ...job.config.mine, ...job, project, history, licenseAt, runner };
     const settled = new Set(tried);
     const steps = screened.map(
       (each): Step => ({
@@ -87,7 +87,7 @@ export function mineFixes(tasks: MiningTask[], job: MiningJob, runner: Runner): 
         },
       }),
     );
-    return { commits, language: language.name, steps };
+    return { commits, language, steps };
   });
 }
 

@@ -45,7 +45,7 @@ export function stepKey({ commit, ticket }: Pick<CommitOutcome, 'commit' | 'tick
 
 /** What came of opening a project. */
 export type Opened =
-  /** `steps` is how many outcomes the project has in all, and `language` names the one in which `mine` looked for fixes. */
+  /** `steps` is how many outcomes the project has in all, and `language` names the languages of its fixes. */
   | { status: 'mined'; commits: number; steps: number; language?: string }
   /** `refused` is for its licence or a decision of the maintainer's, and `failed` is for a repository that could not be read. */
   | { status: 'refused' | 'failed'; reason: string };

@@ -1,7 +1,8 @@
 // The rule by which tests flip, for both `mine` and `verify`. `findFlip` looks for an environment in which the fix turns
-// failing tests into passing ones. `confirmFlip` repeats them with only the record's own code, and other hash seeds.
+// failing tests into passing ones. `confirmFlip` repeats them with only the record's own code, and other seeds.
+// `failAlone` tells the tests that show the defect from those that only fail after one that does.
 
-import type { Prepared, TestSelection } from './environment.ts';
+import type { Prepared, TestOutcome, TestSelection } from './environment.ts';
 import type { FixTrees } from './fix-trees.ts';
 import { outcomesIn } from './outcomes.ts';
 import { prepare } from './prepare.ts';
@@ -17,7 +18,7 @@ import {
   type TestComparison,
 } from './verdict.ts';
 
-/** The hash seeds under which tests must flip. */
+/** The seeds under which tests must flip. A language that cannot be seeded only repeats the run. */
 export const SEEDS = [DEFAULT_SEED, 1, 2];
 
 /** The verdict on one run of the tests on the fix and on its parent. */
@@ -81,10 +82,44 @@ export async function confirmFlip(
       const { verdict, reason } = judgeComparison({ tests }, names, { ...language.words, fixName });
       if (verdict === 'PASS') continue;
       if (isFirst) return { verdict, reason, tests, needsMoreCode: true };
-      return { verdict, reason: `in a further run, under hash seed ${seed}, ${reason}`, tests };
+      const under = language.words.seed ? ` under ${language.words.seed} ${seed},` : '';
+      return { verdict, reason: `in a further run,${under} ${reason}`, tests };
     }
   }
   return { ...FLIPPED, tests };
+}
+
+/**
+ * Runs each test of a flip by itself on the parent, since a failing test may leave behind what makes later ones fail.
+ * Returns the tests with those outcomes. The first needs no run, as `confirmFlip` runs nothing before it.
+ */
+export async function failAlone(
+  { run }: Prepared,
+  { language, broken }: FixTrees,
+  flipped: ComparedTest[],
+): Promise<ComparedTest[]> {
+  const { namesOfTest } = await language.reader();
+  // The cases of one test stay together: they have one name or, if each gets its own, fail at one line. So do the
+  // tests that all failed for one reason without being seen to run, as when their file cannot be loaded.
+  const isSameTest = (a: ComparedTest, b: ComparedTest): boolean =>
+    a.file === b.file &&
+    (namesOfTest(a.id).qualifiedName === namesOfTest(b.id).qualifiedName || placeOfFailure(a) === placeOfFailure(b));
+  const groups: [ComparedTest, ...ComparedTest[]][] = [];
+  for (const test of flipped) {
+    const group = groups.find((others) => others.some((other) => isSameTest(other, test)));
+    if (group) group.push(test);
+    else groups.push([test]);
+  }
+  const alone = new Map<ComparedTest, TestOutcome>();
+  for (const group of groups.slice(1)) {
+    const outcomeOf = outcomesIn(await run(broken, { files: [group[0].file], names: group.map(({ id }) => id) }));
+    for (const test of group) alone.set(test, outcomeOf(test));
+  }
+  return flipped.map((test) => ({ ...test, before: alone.get(test) ?? test.before }));
+}
+
+function placeOfFailure({ id, before: { observed, why } }: ComparedTest): number | string {
+  return observed ? (observed.line ?? id) : why;
 }
 
 /** Runs the tests that were found on the fix on its parent too, if any of them passed. */

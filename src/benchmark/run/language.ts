@@ -10,6 +10,8 @@ export interface Language {
   name: string;
   /** The endings of its source files, without the dot. */
   endings: string[];
+  /** The variants of it that records name as languages of their own, each with those of the `endings` that it takes. */
+  dialects?: Record<string, string[]>;
   /** The flag that names the interpreters to try. `settings.interpreters` has its values under this name. */
   flag: { name: string; description: string };
   /** Its words in messages. */
@@ -20,6 +22,8 @@ export interface Language {
     testIds: string;
     /** The reason for a SKIP if the runner offers no environment. */
     noEnvironment: string;
+    /** What a run's seed is called, as in "under … 2". Absent if the language has no use for one. */
+    seed?: string;
   };
   /** Lists the files that a record's `module` may stand for, if it has no slash. They may lie in any folder. */
   filesOfModule(module: string): string[];
@@ -27,6 +31,19 @@ export interface Language {
   runner(context: RunnerContext): Promise<TestRunner>;
 }
 
-export function isWrittenIn({ endings }: Language, path: string): boolean {
+export function isWrittenIn({ endings }: Pick<Language, 'endings'>, path: string): boolean {
   return endings.some((ending) => path.endsWith(`.${ending}`));
+}
+
+/** A language's own name, and then those of its dialects. */
+export function namesOf({ name, dialects = {} }: Language): string[] {
+  return [name, ...Object.keys(dialects)];
+}
+
+/** Names the language or the dialect that most of these source files are in. A dialect wins a tie. */
+export function nameOfFiles(language: Language, paths: string[]): string {
+  const own = paths.filter((path) => isWrittenIn(language, path));
+  const hasHalf = (endings: string[]): boolean =>
+    own.length > 0 && 2 * own.filter((path) => isWrittenIn({ endings }, path)).length >= own.length;
+  return Object.entries(language.dialects ?? {}).find(([, endings]) => hasHalf(endings))?.[0] ?? language.name;
 }

@@ -7,7 +7,7 @@ const RUNS_IN_ORDER = 2;
 
 /**
  * Picks those of the tests that do not always pass on the real fix, `tree`. They passed there once, in a run of `context`.
- * Each further run has another hash seed.
+ * Each further run has another seed.
  */
 export async function flakyTests<Test extends ReportedTest>(
   { run }: Prepared,

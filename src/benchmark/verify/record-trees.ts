@@ -4,7 +4,7 @@ import type { Commit, ScratchHistory } from '../../dataset/upstream/history.ts';
 import { PatchError } from '../../dataset/upstream/tree-writer.ts';
 import type { CitedRecord } from '../audit/cited.ts';
 import { isParent } from '../audit/mismatches.ts';
-import { chooseLanguage } from '../languages/choose.ts';
+import { chooseLanguage, filesOfTests } from '../languages/choose.ts';
 import { moduleFile } from '../languages/module-file.ts';
 import type { TestSelection } from '../run/environment.ts';
 import { type FixTrees, fixTrees } from '../run/fix-trees.ts';
@@ -42,9 +42,12 @@ export async function recordTrees(
   if (tests.length === 0 && !allowsNoTests)
     return skip(loneModule ? 'the record has no tests in `test_source`' : 'the record names no test');
   const files = await history.files(trees.fixed);
-  const language = await chooseLanguage(files);
-  const reader = await language.reader();
   const changed = await history.changedPaths(trees.base, trees.fixed);
+  const source = trees.sourceFile ?? (role.module && (await moduleFile(role.module, changed, async () => files)));
+  const sourceFiles = source ? [source] : record.fixDiff?.paths;
+  const ownTestFiles = testFile ? [testFile] : await filesOfTests(tests, files);
+  const language = await chooseLanguage(ownTestFiles, sourceFiles ?? [], changed, files);
+  const reader = await language.reader();
   const changedFiles = changed.filter((path) => files.includes(path));
   const likeliestFirst = [testFile ?? [], changedFiles, files].flat();
   const idsOf = (tests: string[]): string[] =>
@@ -66,13 +69,7 @@ export async function recordTrees(
   if (names.length > 0 && selection.files.length === 0)
     return skip(`the fix changes no test file in which to look for ${names[0]}`);
 
-  const source = trees.sourceFile ?? (role.module && (await moduleFile(role.module, changed, async () => files)));
-  const fix = {
-    history,
-    ...trees,
-    testFiles: [...named, ...selection.files],
-    sourceFiles: source ? [source] : record.fixDiff?.paths,
-  };
+  const fix = { history, ...trees, testFiles: [...named, ...selection.files], sourceFiles };
   return { fix: await fixTrees(language, fix), base: trees.base, selection, passToPass };
 }
 

@@ -23,7 +23,7 @@ const reader: SourceReader = {
   idOfTest: (name) => name,
   fileOfTest: (id) => (id.includes('#') ? id.split('#')[0] : undefined),
   namesOfTest: (id) => ({ name: nameOf(id), qualifiedName: nameOf(id) }),
-  pathKinds: () => (path) => (isTestFile(path) ? 'test' : path.endsWith('.toy') ? 'source' : 'other'),
+  pathKinds: () => (path) => (isTestFile(path) ? 'test' : /\.(toy|game)$/.test(path) ? 'source' : 'other'),
   moduleName: (path) => path.replace('.toy', ''),
   compare: ({ before, after }) => ({ units: [{ name: '', isFunction: false, before: [before], after: [after] }] }),
   tests: (text) =>
@@ -39,7 +39,8 @@ async function runChecks({ root }, { files, names: wanted }) {
     checksIn(read(file)).flatMap(({ name, value }) => {
       const id = `${file}#${name}`;
       const names = wanted.filter((each) => each === id || each === name);
-      const status = read(file.replace('.check', '')) === value ? 'passed' : 'failed';
+      const status =
+        read(file.replace('.check', '')) + read(file.replace('check.toy', 'game')) === value ? 'passed' : 'failed';
       return names.length > 0 ? { id, file, names, status, why: `it is not ${value}` } : [];
     }),
   );
@@ -48,10 +49,11 @@ async function runChecks({ root }, { files, names: wanted }) {
 
 const toy: Language = {
   name: 'Toy',
-  endings: ['toy'],
+  endings: ['toy', 'game'],
+  dialects: { Game: ['game'] },
   flag: { name: 'toy', description: 'try only this version' },
   words: { framework: 'the checker', testIds: 'names of checks', noEnvironment: 'there is no checker' },
-  filesOfModule: (module) => [`${module}.toy`],
+  filesOfModule: (module) => [`${module}.toy`, module],
   reader: async () => reader,
   runner: async () => ({
     async *environments(_, tryOut) {
@@ -74,6 +76,27 @@ test("a language that is added to the table is chosen by a project's tests, and 
   expect(await chosen('a.java')).toBe('Python');
 });
 
+test("each fix of a project is mined and verified in its own language, whichever has most of the project's tests", async () => {
+  const upstream = new Upstream();
+  const others = { 'a.py': '', 'test_a.py': '', 'test_b.py': '', 'test_c.py': '' };
+  addCommits(upstream, 'a/both', [
+    { message: 'Start', files: { LICENSE: MIT, 'answer.toy': '41', 'size.game': '1', ...others } },
+    { message: 'Fix the answer', files: { 'answer.toy': '42', 'answer.check.toy': 'is_right 42\n' } },
+    { message: 'Fix a', files: { 'a.py': 'x = 1\n', 'test_a.py': '# no test\n' } },
+    { message: 'Fix the size', files: { 'size.game': '2', 'size.check.toy': 'is_large 2\n', 'test_b.py': '#' } },
+  ]);
+  const folder = new Folder();
+  const flags = [...upstream.flags, '--no-sandbox'];
+
+  const { stdout } = await folder.ok('mine', 'a/both', ...flags);
+  expect(stdout).toContain('4 commits, 3 with changes to both Game, Python or Toy source and tests');
+  const records = recordsIn(folder);
+  expect(records.map(({ language }) => language)).toEqual(['Game', 'Toy']);
+  folder.append({ ...records[1], id: 'bare', test_file: '', module: '', fail_to_pass: ['is_right'] });
+  const { results } = await folder.json('verify', ...flags);
+  expect(results.map(({ verdict }) => verdict)).toEqual(['PASS', 'PASS', 'PASS']);
+});
+
 test('a language that is alone in the table is mined, audited and verified', async () => {
   LANGUAGES.splice(0, Infinity, toy);
   const upstream = new Upstream();
@@ -89,7 +112,7 @@ test('a language that is alone in the table is mined, audited and verified', asy
 
   const { stdout } = await folder.ok('mine', 'a/toys', 'a/other', ...flags);
   expect(stdout).toContain('a/toys: 3 commits, 2 with changes to both Toy source and tests');
-  expect(stdout).toContain('its language, Java, is not read: `mine` finds fixes only in Toy.');
+  expect(stdout).toContain('its language, Java, is not read: `mine` finds fixes only in Toy or Game.');
   const [record, ...others] = recordsIn(folder);
   expect(others).toEqual([]);
   expect(record).toMatchObject({

@@ -1,5 +1,4 @@
 import { execaSync } from 'execa';
-import { pythonSource } from '../../../src/benchmark/languages/python/source/reader.ts';
 import { findCandidates } from '../../../src/benchmark/mine/fixes/candidates.ts';
 import { History } from '../../../src/dataset/upstream/history.ts';
 import { Folder } from '../../support/folder.ts';
@@ -22,6 +21,6 @@ export function historyOf(...commits) {
 
 /** Lists a history's candidates, oldest first. */
 export async function candidatesOf(history) {
-  const { screened } = await findCandidates(history, pythonSource, { maxFiles: 3 });
+  const { screened } = await findCandidates(history, { maxFiles: 3 });
   return screened.flatMap(({ candidate }) => candidate ?? []).reverse();
 }

@@ -57,7 +57,7 @@ test('a dry run needs no sandbox and no Python, and writes nothing', async () =>
   const { stdout } = await folder.ok('mine', 'a/lib', '--dry-run', '--since', '2024-01-04', ...upstream.flags);
   expect(stdout.split('\n')).toEqual([
     'a/lib: 5 commits, 5 with changes to both Python source and tests',
-    '      1  changes more source files than `audit.maxFiles`, or one in another language',
+    '      1  changes more source files than `audit.maxFiles`, or one in a language that is not read',
     '      1  a docs, style, refactor or revert commit',
     '      3  would be tried',
     'A real run would try 3 commits. `--json` lists them.',

@@ -61,6 +61,12 @@ const CASES = {
     mined: { outcome: 'flaky' },
     verified: /^FAIL in a further run, under hash seed 2, .* does not fail on the parent/,
   },
+  'one test fails on the parent only after another has failed': {
+    ...{ before: `BUSY = []\n${f(0)}`, after: `BUSY = []\n${f('7 - 6')}` },
+    tests: [`m.BUSY.append(1); ${FLIPS}; m.BUSY.pop()`, 'assert not m.BUSY', 'assert m.f() > 0'],
+    mined: { outcome: 'kept', fail_to_pass: [expect.stringMatching(/test_0$/), expect.stringMatching(/test_2$/)] },
+    verified: /^PASS/,
+  },
   'the test leaves a folder behind': {
     ...{ before: f(0), after: f('6 - 5'), tests: [`os.mkdir("out"); ${FLIPS}`], code: [f(0), f('6 - 5')] },
     mined: { outcome: 'kept', granularity: 'function' },

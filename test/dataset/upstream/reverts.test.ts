@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { pythonSource } from '../../../src/benchmark/languages/python/source/reader.ts';
 import { findCandidates } from '../../../src/benchmark/mine/fixes/candidates.ts';
 import { matchTickets } from '../../../src/benchmark/mine/tickets/match.ts';
 import { History } from '../../../src/dataset/upstream/history.ts';
@@ -79,9 +78,7 @@ test('`mine` drops a reverted fix, and a ticket whose work was undone and not re
   const undo = { message: 'Revert "X-1 Fix the count"', ...m(BROKEN) };
   const { gitDir, ids } = graphOf({ undo });
   const history = new History(gitDir);
-  expect((await findCandidates(history, pythonSource, { maxFiles: 1 })).screened).toEqual([
-    { commit: ids.fix, dropped: 'reverted' },
-  ]);
+  expect((await findCandidates(history, { maxFiles: 1 })).screened).toEqual([{ commit: ids.fix, dropped: 'reverted' }]);
   const tickets = [{ id: 'X-1', title: 'The count' }];
   expect(await matchTickets(history, tickets)).toMatchObject([{ isReverted: true }]);
   const redone = graphOf({ undo, again: { message: 'X-1 Try again', ...m(OTHER) } });

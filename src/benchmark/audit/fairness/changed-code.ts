@@ -3,6 +3,7 @@
 import type { History } from '../../../dataset/upstream/history.ts';
 import { MissingObject } from '../../../dataset/upstream/repository.ts';
 import { chooseLanguage } from '../../languages/choose.ts';
+import { isWrittenIn } from '../../run/language.ts';
 import { type BeforeAndAfter, GAP, type SourceReader } from '../../run/source-reader.ts';
 import type { CitedRecord } from '../cited.ts';
 import type { AuditedFix } from '../fix.ts';
@@ -22,7 +23,7 @@ interface Piece extends BeforeAndAfter<string> {
 export async function codeInPatches({ role }: CitedRecord): Promise<ChangedCode | undefined> {
   const [fix, tests] = [hunksOf(role.patch), hunksOf(role.testPatch)];
   const paths = [...fix, ...tests].map(({ path }) => path);
-  const { reader, isSource, isTest } = await kindsOf(paths);
+  const { reader, isSource, isTest } = await kindsOf(role, paths, paths);
   const source = fix.filter(({ path }) => isSource(path));
   if (source.length === 0) return undefined;
   return { reader, fix: joined(source), tests: joined([...tests, ...fix.filter(({ path }) => isTest(path))]) };
@@ -36,7 +37,7 @@ export async function codeInCommit(
 ): Promise<ChangedCode | undefined> {
   // A record that lists commits and no tests only labels them, and is not a task.
   if (before === undefined || (record.commits && record.tests.length === 0)) return undefined;
-  const { reader, isSource, isTest } = await kindsOf(await history.files(cited.id));
+  const { reader, isSource, isTest } = await kindsOf(record.role, changed, await history.files(cited.id));
   if (!changed.some(isSource)) return undefined;
   const textOf = async (tree: string, path: string): Promise<string> => {
     const [stored] = await history.readFiles([{ commit: tree, path }]);
@@ -52,17 +53,19 @@ export async function codeInCommit(
   return { reader, fix: await read(changed.filter(isSource)), tests: await read(changed.filter(isTest)) };
 }
 
+/** A record is judged in the language of its own tests, or else in that of its change. */
 async function kindsOf(
+  { testFile }: CitedRecord['role'],
+  changed: string[],
   files: string[],
 ): Promise<{ reader: SourceReader } & Record<'isSource' | 'isTest', (path: string) => boolean>> {
-  const language = await chooseLanguage(files);
+  const language = await chooseLanguage(testFile ? [testFile] : [], changed);
   const reader = await language.reader();
   const kindOf = reader.pathKinds(files);
-  const isCode = (path: string): boolean => language.endings.some((ending) => path.endsWith(`.${ending}`));
   return {
     reader,
     isSource: (path) => kindOf(path) === 'source',
-    isTest: (path) => kindOf(path) === 'test' && isCode(path),
+    isTest: (path) => kindOf(path) === 'test' && isWrittenIn(language, path),
   };
 }
 

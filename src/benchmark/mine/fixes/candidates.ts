@@ -1,18 +1,18 @@
-import type { Commit, History, LoggedCommit } from '../../../dataset/upstream/history.ts';
+import { distinct } from '../../../dataset/text/order.ts';
+import type { Commit, History } from '../../../dataset/upstream/history.ts';
 import { cleanDocumentation, cleanMessage, cleanSubject } from '../../../dataset/upstream/message.ts';
 import { MissingObject } from '../../../dataset/upstream/repository.ts';
 import { findReverted } from '../../../dataset/upstream/reverts.ts';
-import type { BeforeAndAfter, PathKind, SourceReader } from '../../run/source-reader.ts';
-import { testModules } from '../../run/test-modules.ts';
+import { nameOfFiles } from '../../run/language.ts';
+import type { BeforeAndAfter, SourceReader } from '../../run/source-reader.ts';
 import { mayBeFix } from './commit-kind.ts';
+import { changesToSourceAndTests, pathOf, type SourceAndTests } from './source-and-tests.ts';
 
-export interface Candidate {
+export interface Candidate extends Pick<SourceAndTests, 'language' | 'testFiles' | 'fixtures'> {
   commit: Commit;
   parent: Commit;
   /** The source files whose code the commit changes. Both commits have each of them. */
   sourceFiles: string[];
-  /** The changed test modules that the fix has. */
-  testFiles: string[];
   /** The commit's subject, without people's names and addresses. */
   subject: string;
   /** The commit's whole message, likewise. */
@@ -23,54 +23,31 @@ export interface Candidate {
 
 /**
  * A commit that changes source and tests. `not-a-fix` is a docs, style, refactor or revert commit, `new-file` one that
- * adds or deletes a source file, and `several-sources` one that changes too many, or one in another language.
+ * adds or deletes a source file, and `several-sources` one that changes too many, or one in a language that is not read.
  */
 export type Screened =
   | { commit: string; candidate: Candidate }
   | { commit: string; dropped: 'several-sources' | 'not-a-fix' | 'new-file' | 'reverted' };
 
-interface SourceAndTests {
-  id: string;
-  sources: LoggedCommit['changes'];
-  hasUnreadSource: boolean;
-  testFiles: string[];
-}
-
 /**
  * Screens every non-merge commit of the default branch that changes source and tests, newest first. `since` is the
  * first UTC day, by committer date. `maxFiles` is the most source files that a fix may change. `commits`
- * counts all that were looked at.
+ * counts all that were looked at, and `languages` names those of the screened ones.
  */
 export async function findCandidates(
   history: History,
-  reader: SourceReader,
   { since, maxFiles }: { since?: string; maxFiles: number },
-): Promise<{ commits: number; screened: Screened[] }> {
+): Promise<{ commits: number; languages: string[]; screened: Screened[] }> {
   const head = await history.head();
-  if (!head) return { commits: 0, screened: [] };
+  if (!head) return { commits: 0, languages: [], screened: [] };
   const log = await history.log(since === undefined ? 0 : Date.parse(`${since}T00:00Z`) / 1000);
-  const files = await history.files(head.id);
-  const kindInAnyTree = reader.pathKinds([...files, ...log.flatMap(pathsOf)]);
-  const found: SourceAndTests[] = [];
-  for (const logged of log) {
-    const { id, changes } = logged;
-    const named = changes.flatMap(({ to }) => (to !== undefined && reader.isTestFile(to) ? to : []));
-    if (named.length === 0) continue;
-    // A path's kind can depend on the tree's other files. Listing them takes a process, so it is done only where the
-    // commit's own paths and those of all the trees lead to different answers.
-    const paths = pathsOf(logged);
-    const kindAlone = reader.pathKinds(paths);
-    const isCertain = paths.every((path) => kindAlone(path) === kindInAnyTree(path));
-    const kindOf = isCertain ? kindAlone : reader.pathKinds([...(await history.files(id)), ...paths]);
-    const ofKind = (kind: PathKind): LoggedCommit['changes'] =>
-      changes.filter(({ from, to }) => kindOf(to ?? from ?? '') === kind);
-    const testFiles = await testModules(reader, history, id, named, (path) => kindOf(path) === 'test');
-    const sources = ofKind('source').filter(({ to = '' }) => !testFiles.includes(to));
-    if (sources.length > 0 && testFiles.length > 0)
-      found.push({ id, sources, hasUnreadSource: ofKind('unread-source').length > 0, testFiles });
-  }
-  const screened = await Promise.all(found.map((each) => screen(history, reader, each, maxFiles)));
-  return { commits: log.length, screened: await withoutReverted(history, screened) };
+  const found = await changesToSourceAndTests(history, log, await history.files(head.id));
+  const screened = await Promise.all(found.map((each) => screen(history, each, maxFiles)));
+  return {
+    commits: log.length,
+    languages: distinct(found.map(({ language, sources }) => nameOfFiles(language, sources.map(pathOf)))),
+    screened: await withoutReverted(history, screened),
+  };
 }
 
 async function withoutReverted(history: History, screened: Screened[]): Promise<Screened[]> {
@@ -83,8 +60,7 @@ async function withoutReverted(history: History, screened: Screened[]): Promise<
 
 async function screen(
   history: History,
-  reader: SourceReader,
-  { id, sources, hasUnreadSource, testFiles }: SourceAndTests,
+  { id, language, sources, hasUnreadSource, testFiles, fixtures }: SourceAndTests,
   maxFiles: number,
 ): Promise<Screened> {
   const commit = await readCommit(history, id);
@@ -93,6 +69,7 @@ async function screen(
   const paths = sources.flatMap(({ from, to }) => (from === undefined ? [] : (to ?? [])));
   if (paths.length < sources.length) return { commit: id, dropped: 'new-file' };
   const parent = await readCommit(history, commit.parents[0] ?? '');
+  const reader = await language.reader();
   const sourceFiles = await withChangedCode(history, reader, { before: parent.id, after: id }, paths, maxFiles);
   if (sourceFiles.length > maxFiles) return { commit: id, dropped: 'several-sources' };
   const withoutNames = await history.nameRedactor();
@@ -101,7 +78,7 @@ async function screen(
     message: cleanMessage(commit.message, withoutNames),
     cleanDocumentation: (text: string): string => cleanDocumentation(text, withoutNames),
   };
-  return { commit: id, candidate: { commit, parent, sourceFiles, testFiles, ...texts } };
+  return { commit: id, candidate: { language, commit, parent, sourceFiles, testFiles, fixtures, ...texts } };
 }
 
 /** Leaves out the files that only gain a comment or a version number, unless all do. Stops at one more than `maxFiles`. */
@@ -126,8 +103,4 @@ async function readCommit(history: History, id: string): Promise<Commit> {
   const commit = await history.commit(id);
   if (!commit) throw new MissingObject(`the commit ${id}`);
   return commit;
-}
-
-function pathsOf({ changes }: LoggedCommit): string[] {
-  return changes.map(({ from, to }) => to ?? from ?? '');
 }

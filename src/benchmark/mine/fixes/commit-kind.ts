@@ -1,7 +1,7 @@
 // Reads a commit's subject for what kind of change it is. The rules are narrow: a commit that is wrongly kept costs one
 // test run, and one that is wrongly dropped is lost.
 
-const KIND = '(?:docs?|documentation|style|sty|lint|fmt|refactor(?:ing)?|ref|revert|rev)';
+const KIND = '(?:docs?|documentation|style|sty|(?:es)?lint|fmt|refactor(?:ing)?|ref|revert|rev)';
 /** Such as `docs:`, `refactor(parser)!:`, `[style]` or `DOC Add a note`. */
 const LABEL = new RegExp(`^(?:${KIND}(?:\\([^)]*\\))?!?:|\\[${KIND}\\])`, 'i');
 const CAPITAL_LABEL = /^(DOCS?|STY)\b/;
@@ -15,7 +15,7 @@ export const SAYS_FIX = /\b((bug|hot)?fix(e[sd]|ing)?|bugs?|crash(es)?|regressio
 const VERB = '(?:add|apply|applie|run|use|update|improve|expand|clarify|tweak|clean ?up|more|minor|some)(?:e?d|s)?';
 const DOCS = '(?:docs?|documentation|docstrings?|comments|readme|changelog)';
 const STYLE =
-  '(?:pep ?-?8|flake8|black|isort|pyupgrade|lint(?:ing)?|(?:code |coding )?style|code formatting|whitespace)';
+  '(?:pep ?-?8|flake8|black|isort|pyupgrade|gofu?mp?t|prettier|eslint|lint(?:ing)?|(?:code |coding )?style|code formatting|whitespace)';
 const TIDYING = '(?: (?:updates?|changes|clean ?ups?|tweaks|improvements|fix(?:es)?))?';
 /** A subject that names docs or style and nothing else, such as `Update the docs` or `PEP 8 cleanup (#12)`. */
 const ONLY_DOCS_OR_STYLE = new RegExp(`^(?:${VERB} (?:the )?)*(?:${DOCS}|${STYLE})${TIDYING}[\\s.(#\\d)]*$`, 'i');

@@ -3,7 +3,7 @@
 import { distinct } from '../../../dataset/text/order.ts';
 import type { EnvironmentDescription, Prepared, TestSelection } from '../../run/environment.ts';
 import type { FixTrees } from '../../run/fix-trees.ts';
-import { type Confirmation, confirmFlip, findFlip } from '../../run/flip-rule.ts';
+import { type Confirmation, confirmFlip, failAlone, findFlip } from '../../run/flip-rule.ts';
 import type { Runner } from '../../run/runner.ts';
 import {
   type ComparedTest,
@@ -52,9 +52,15 @@ export async function findFlips(runner: Runner, fix: FixTrees, search: FlipSearc
 
   // A test that had no result may flip another day, so the commit is then not settled.
   let isSettled = !wanted(found.comparison).some(whyNotRun);
+  const lackOnlyNames = (tests: ComparedTest[]): boolean => tests.every(({ before }) => search.lacksName(before.why));
   let tests = wanted(found.comparison).filter(flips);
+  if (search.keepsFeatures || !lackOnlyNames(tests)) {
+    const alone = await failAlone(found.prepared, fix, tests);
+    isSettled &&= !alone.some(whyNotRun);
+    tests = alone.filter(flips);
+  }
   for (;;) {
-    const isFeature = tests.every(({ before }) => search.lacksName(before.why));
+    const isFeature = lackOnlyNames(tests);
     if (isFeature && !search.keepsFeatures) return { outcome: 'feature', reason: tests[0]?.before.why, isSettled };
     const { excerpt, ...confirmed } = await confirmSmallest(found.prepared, fix, tests, search.excerpts);
     if (confirmed.verdict === 'PASS')

@@ -5,6 +5,7 @@ import type { History } from '../../../dataset/upstream/history.ts';
 import { MissingObject } from '../../../dataset/upstream/repository.ts';
 import type { FixDiff } from '../../audit/fix-diff.ts';
 import { moduleFile } from '../../languages/module-file.ts';
+import { nameOfFiles } from '../../run/language.ts';
 import type { BeforeAndAfter, SourceChange, SourceReader } from '../../run/source-reader.ts';
 import type { OwnCode } from '../../verify/own-code.ts';
 import { commitUrl } from '../commit-url.ts';
@@ -136,6 +137,7 @@ export function minedRecord(input: MinedFix): Fields {
     validated_at: input.validatedAt,
     validator: input.validator,
     authored_at: commit.authoredAt,
+    language: nameOfFiles(candidate.language, candidate.sourceFiles),
     ...(input.isFeature && { kind: 'feature' }),
   };
 }

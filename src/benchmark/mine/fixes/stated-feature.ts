@@ -3,8 +3,8 @@
 import type { ChangelogEntry } from '../changelog.ts';
 import { AREA, SAYS_FIX } from './commit-kind.ts';
 
-/** Such as `feat(parser):`, `[feature]` or `ENH Add a mode`. */
-const FEATURE_LABEL = /^(?:(?:feat(?:ure)?|enh(?:ancement)?|depr?)(?:\([^)]*\))?!?:|\[(?:feat(?:ure)?|enh)\])/i;
+/** Such as `feat(parser):`, `[New]` or `ENH Add a mode`. */
+const FEATURE_LABEL = /^(?:(?:feat(?:ure)?|enh(?:ancement)?|new|depr?)(?:\([^)]*\))?!?:|\[(?:feat(?:ure)?|enh|new)\])/i;
 const CAPITAL_LABEL = /^(ENH|FEAT|DEPR)\b/;
 const FEATURE_SECTION = /^\W*(add(ed|itions?)|new|(new )?feat(ures?)?|enhancements?|deprecat\w+)\b/i;
 const FIX_SECTION = /fix|bug|security/i;

@@ -2,6 +2,7 @@ import { distinct } from '../../../dataset/text/order.ts';
 import type { History } from '../../../dataset/upstream/history.ts';
 import type { TestSelection } from '../../run/environment.ts';
 import type { SourceReader, TestDefinition } from '../../run/source-reader.ts';
+import { fixtureReaders } from './fixture-readers.ts';
 
 interface Test extends TestDefinition {
   file: string;
@@ -10,6 +11,13 @@ interface Test extends TestDefinition {
 /** Two commits or trees, and the files of the later one that have changed and hold tests. */
 interface TestChange extends Record<'commit' | 'parent', { id: string }> {
   testFiles: string[];
+  /** The tests' other files that have changed. */
+  fixtures?: string[];
+}
+
+interface TestsToRun {
+  selection: TestSelection;
+  isWanted(id: string): boolean;
 }
 
 /** The ways to recognise a test that has moved or been renamed, surest first. */
@@ -21,15 +29,16 @@ const MATCHES: ((old: Test, test: Test) => boolean)[] = [
 ];
 
 /**
- * Chooses the tests that a commit added or, with `changed`, added or changed. Undefined if there is none. The
- * selection has bare names, which may also stand for older tests, so `isWanted` judges each id that is collected.
+ * Chooses the tests that a commit added or, with `changed`, added or changed, or else those whose fixtures it changed.
+ * Undefined if there is none. The selection has bare names, which may also stand for older tests, so `isWanted` judges
+ * each id that is collected.
  */
 export async function testsToRun(
   history: History,
   reader: SourceReader,
-  { commit, parent, testFiles }: TestChange,
+  { commit, parent, testFiles, fixtures = [] }: TestChange,
   mode: 'added' | 'changed',
-): Promise<{ selection: TestSelection; isWanted(id: string): boolean } | undefined> {
+): Promise<TestsToRun | undefined> {
   const read = async (tree: string, files: string[]): Promise<Test[]> => {
     const contents = await Promise.all(files.map((file) => history.file(tree, file)));
     return files.flatMap((file, at) => reader.tests(String(contents[at] ?? '')).map((test) => ({ ...test, file })));
@@ -44,9 +53,23 @@ export async function testsToRun(
     const old = earlier.get(test);
     return !old || (mode === 'changed' && (old.code !== test.code || old.referencedCode !== test.referencedCode));
   });
-  if (wanted.length === 0) return undefined;
+  if (wanted.length > 0) return select(reader, wanted, after, testFiles);
+  if (mode === 'added') return undefined;
 
-  const [known, wantedKeys] = [new Set(after.map(keyOf)), new Set(wanted.map(keyOf))];
+  const withoutTests = testFiles.filter((path) => !after.some(({ file }) => file === path));
+  const readers = await fixtureReaders(history, reader, commit.id, [...fixtures, ...withoutTests]);
+  const all = await read(commit.id, [...readers.keys()]);
+  const reading = [...readers].flatMap(([path, clues]) => {
+    const tests = all.filter(({ file }) => file === path);
+    const naming = tests.filter(({ code, referencedCode }) => clues.some((names) => names(code + referencedCode)));
+    return naming.length > 0 ? naming : tests;
+  });
+  return reading.length > 0 ? select(reader, reading, all, [...readers.keys()]) : undefined;
+}
+
+/** `all` are the tests that `testFiles` define. */
+function select(reader: SourceReader, wanted: Test[], all: Test[], testFiles: string[]): TestsToRun {
+  const [known, wantedKeys] = [new Set(all.map(keyOf)), new Set(wanted.map(keyOf))];
   const wantedMethods = new Set(wanted.flatMap(({ name, qualifiedName }) => (name === qualifiedName ? [] : name)));
   return {
     selection: {

@@ -4,7 +4,6 @@ import { changeKey, commitKey } from '../../../datasheet/for-benchmark.ts';
 import { describeEnvironment } from '../../run/environment.ts';
 import { fixTrees } from '../../run/fix-trees.ts';
 import { SEEDS } from '../../run/flip-rule.ts';
-import type { Language } from '../../run/language.ts';
 import type { Runner } from '../../run/runner.ts';
 import { changelogEntries } from '../changelog.ts';
 import type { OpenProject } from '../open-project.ts';
@@ -23,7 +22,6 @@ export interface CandidateContext
     Pick<StatementContext, 'ticketsIn'> {
   project: Project;
   history: ScratchHistory;
-  language: Language;
   runner: Runner;
   /** The keys of the records that the dataset had when mining began. */
   known: ReadonlySet<string>;
@@ -35,9 +33,9 @@ export async function tryCandidate(
   context: CandidateContext,
   candidate: Candidate,
 ): Promise<Omit<CommitOutcome, 'commit'>> {
-  const { project, history, language, runner, known } = context;
+  const { project, history, runner, known } = context;
+  const { language, commit, parent, sourceFiles, testFiles } = candidate;
   const reader = await language.reader();
-  const { commit, parent, sourceFiles, testFiles } = candidate;
   if (known.has(commitKey(commit.id))) return { outcome: 'duplicate' };
   const wanted = await testsToRun(history, reader, candidate, context.tests);
   if (!wanted) return { outcome: 'no-new-test' };

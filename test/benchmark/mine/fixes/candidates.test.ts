@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { pythonSource } from '../../../../src/benchmark/languages/python/source/reader.ts';
 import { findCandidates } from '../../../../src/benchmark/mine/fixes/candidates.ts';
 import { mayBeFix } from '../../../../src/benchmark/mine/fixes/commit-kind.ts';
 import { candidatesOf, historyOf } from '../commits.ts';
@@ -19,7 +18,7 @@ test('commits that change source and tests are screened, newest first', async ()
     { files: changing('pkg/docs/page.py', tests) },
   );
   const outcomes = async (since) => {
-    const { commits, screened } = await findCandidates(history, pythonSource, { since, maxFiles: 1 });
+    const { commits, screened } = await findCandidates(history, { since, maxFiles: 1 });
     return [commits, ...screened.map(({ candidate, dropped }) => dropped ?? candidate.sourceFiles.join())];
   };
   const newest = ['pkg/docs/page.py', 'new-file', 'not-a-fix', 'several-sources'];

@@ -39,12 +39,17 @@ test('a record has one documented function, or else the file, byte for byte', as
     testFile: 'test_a.py',
   };
   const record = minedRecord(input);
-  expect(Object.keys(record)).toEqual([...Object.keys(knownSchema(Object.keys(record)).meanings), 'authored_at']);
+  expect(Object.keys(record)).toEqual([
+    ...Object.keys(knownSchema(Object.keys(record)).meanings),
+    'authored_at',
+    'language',
+  ]);
   expect(record).toMatchObject({
     id: `acme__widget-${candidate.commit.id.slice(0, 8)}`,
     commit_url: `https://git.example.com/acme/widget/commit/${candidate.commit.id}`,
     committed_at: '2024-01-01T20:30:00-03:30',
     parent_at: '2023-12-31T20:30:00-03:30',
+    language: 'Python',
     module: 'pkg',
     unit: 'half',
     spec: 'Halve, rounding down.',

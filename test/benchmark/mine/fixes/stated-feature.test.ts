@@ -5,6 +5,7 @@ import { historyOf } from '../commits.ts';
 
 test.each([
   'feat(parser): read tabs',
+  '[New] `stringify`: a `depth` option',
   'ENH Read tabs',
   'Add a strict option, with tests',
   'parser: support tabs, fixes #12',

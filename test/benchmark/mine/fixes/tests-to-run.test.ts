@@ -41,3 +41,26 @@ ${method('test_class_table', 'self.cases')}${method('test_other', 'self')}`;
   expect(added).toBeUndefined();
   expect(changed.selection.names).toEqual(['test_body', 'test_class_table', 'test_decorator', 'test_module_table']);
 });
+
+const reading = (name, path) => `def ${name}():\n    assert load("${path}")\n`;
+
+test.each([
+  ['its name', 'tests/data/one.json', ['test_one']],
+  ['its name without the ending', 'tests/data/two.json', ['test_two']],
+  ['its folder', 'tests/cases/new/input.txt', ['test_cases']],
+  ["its module's name", 'tests/__snapshots__/test_b.py.snap', ['test_cases']],
+  ['nothing', 'tests/other/three.json', undefined],
+])('the tests of a commit that changes only a fixture are those that have %s', async (_, fixture, names) => {
+  const modules = {
+    'tests/test_a.py': reading('test_one', 'data/one.json') + reading('test_two', 'two'),
+    'tests/test_b.py': reading('test_cases', 'cases'),
+    'elsewhere/test_c.py': reading('test_far', 'one.json'),
+  };
+  const [added, changed] = await choices(modules, { [fixture]: 'new' });
+  expect([added, changed?.selection.names]).toEqual([undefined, names]);
+});
+
+test('a fixture that many modules read is not worth their run', async () => {
+  const modules = Object.fromEntries([1, 2, 3, 4].map((n) => [`tests/test_${n}.py`, reading('test_it', 'all.json')]));
+  expect(await choices(modules, { 'tests/all.json': '{}' })).toEqual([undefined, undefined]);
+});
