@@ -29,8 +29,9 @@ export async function foldersOf(revision: Revision, citation: Citation, listings
 }
 
 /**
- * Finds the folder of a module with a dotted name. The module is looked for beside the cited licence file, then in the
- * usual places, and only then everywhere. If several files could be the module, all of their folders count.
+ * Finds the folder of a module that is named without a slash: a file at the top, such as `flag.go`, or a dotted name. It
+ * is looked for beside the cited licence file, then in the usual places, and only then everywhere. If several files
+ * could be the module, all of their folders count.
  */
 async function moduleFolders(
   revision: Revision,
@@ -38,6 +39,7 @@ async function moduleFolders(
   { file = '' }: Citation,
   listings: Listings,
 ): Promise<string[]> {
+  if (module.includes('.') && (await revision.find(module))?.kind === 'file') return [''];
   const stem = module.replaceAll('.', '/');
   const citedFolder = folderOf(file);
   for (const root of citedFolder === '' ? USUAL_ROOTS : []) {
@@ -50,7 +52,8 @@ async function moduleFolders(
     const name = `/${path.replace(/(\/__init__)?\.\w+$/, '')}`;
     // In the package `a`, the file `b.py` is the module `a.b`, and not `b`.
     const isImportable = (): boolean => !files.includes(`${name.slice(1, -stem.length)}__init__.py`);
-    return name.endsWith(`/${stem}`) ? { folder: folderOf(path), isImportable: isImportable() } : [];
+    const isNamed = name.endsWith(`/${stem}`) || (module.includes('.') && posix.basename(path) === module);
+    return isNamed ? { folder: folderOf(path), isImportable: isImportable() } : [];
   });
   const preferred = [
     found.filter(({ folder }) => isWithin(folder, citedFolder)),

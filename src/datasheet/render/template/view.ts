@@ -30,6 +30,7 @@ import { type Breakdown, breakdowns } from './breakdowns.ts';
 import { citedAuthors, type DatasetValues, datasetValues } from './dataset-values.ts';
 import { type FieldGroups, groupFields } from './fields/groups.ts';
 import { describeFields, type FieldEntry } from './fields/meanings.ts';
+import { hasOtherLanguages } from './fields/mined.ts';
 import { Prose } from './load.ts';
 import { type ReleaseRow, releaseRows } from './release-rows.ts';
 import { type SelectionRow, selectionRows } from './selection.ts';
@@ -63,6 +64,8 @@ export interface View extends Figures {
     schema: string | null;
     /** Whether some record names more than one language. */
     hasLanguageLists: boolean;
+    /** Whether some record names a language other than Python, of which Goldset's words are not true. */
+    hasOtherLanguages: boolean;
     /** Whether the config has a side table under `projects`. */
     hasSideTable: boolean;
     /** How many of its rows have an email address. */
@@ -176,6 +179,7 @@ export function makeView(inputs: ViewInputs): View {
       hasSummary: false,
       schema: knownSchema(figures.fields.map(({ value }) => value))?.name ?? null,
       hasLanguageLists,
+      hasOtherLanguages: hasOtherLanguages(figures),
       hasSideTable: config.projects !== undefined,
       sideTableEmails: rowsWithEmails,
       hasOtherEmails: rowsWithEmails > 0 || Object.values(figures.sets).some(({ emails }) => emails.records > 0),

@@ -54,6 +54,10 @@ const SEVERAL_FILES_GROUPS = {
   'source_before, source_after': 'The code with the defect, and once fixed. Empty in a `files` record',
 };
 
+/** What Goldset's fields mean in a corpus that is not all in Python. */
+const MODULE = "The changed file's path or, in Python, its import path";
+const TESTS = 'tests that fail before the fix and pass after it';
+
 const STATEMENT =
   "A report of the defect: people's words for it, what the broken code did, and the names and messages that tests need";
 const KIND = '`feature` where a mined commit adds something new, and does not repair something';
@@ -70,6 +74,10 @@ export function minedMeanings(figures: PartFigures): Record<string, string> {
     ...(mined?.byTests.records && { kind: KIND, problem_statement: STATEMENT }),
     ...(tickets > 0 && { ...(tickets === records ? TICKET_MEANINGS : MIXED_MEANINGS), ...TICKET_FIELDS }),
     ...(hasDiffs(figures) && SEVERAL_FILES_MEANINGS),
+    ...(isMinedInOtherLanguages(figures) && {
+      module: hasDiffs(figures) ? `${MODULE}. Empty in a \`files\` record` : MODULE,
+      fail_to_pass: `The ${TESTS}`,
+    }),
     ...(hasDiffs(figures) &&
       tickets > 0 && { paths: "The files that a ticket's commits changed, or the source files of a `files` record" }),
   };
@@ -80,13 +88,27 @@ export function minedGroups(figures: PartFigures): Record<string, string> {
   const { mined, records } = figures;
   const ofDiffs = hasDiffs(figures) ? SEVERAL_FILES_GROUPS : undefined;
   const tickets = mined?.fromTickets.records ?? 0;
-  if (tickets === 0) return { ...ofDiffs };
+  const ofLanguages = isMinedInOtherLanguages(figures) && {
+    'module, unit, units_changed': `${MODULE}${ofDiffs ? ', if there is one such file' : ''}; the function under test, if one was singled out; and all the changed units`,
+    'test_file, fail_to_pass': `The tests' file, and the ${TESTS}`,
+  };
+  if (tickets === 0) return { ...ofDiffs, ...ofLanguages };
   const { commit } = tickets === records ? TICKET_MEANINGS : MIXED_MEANINGS;
   return {
     ...TICKET_GROUPS,
     ...(ofDiffs ?? TICKET_PATHS_GROUP),
+    ...ofLanguages,
     'commit, committed_at': `${commit}, and when it was made`,
   };
+}
+
+function isMinedInOtherLanguages(figures: PartFigures): boolean {
+  return Boolean(figures.mined?.byTests.records) && hasOtherLanguages(figures);
+}
+
+/** Whether some record names a language other than Python. */
+export function hasOtherLanguages({ byLanguage }: PartFigures): boolean {
+  return (byLanguage ?? []).some(({ value }) => value.toLowerCase() !== 'python');
 }
 
 function hasDiffs({ fields, byGranularity }: PartFigures): boolean {
