@@ -34,6 +34,8 @@ export interface TestDefinition {
   qualifiedName: string;
   /** The bare name, as a `TestSelection` takes it. */
   name: string;
+  /** For a test whose name is made at run time, matches the qualified names that its cases may get. */
+  pattern?: RegExp;
   /** The test's code without its name, comments and layout. */
   code: string;
   /** The code of what the test refers to in its file, such as a table of cases or a fixture. */
@@ -109,8 +111,11 @@ export interface SourceReader {
   pathKinds(files: string[]): (path: string) => PathKind;
   /** Given all of a tree's files, returns the name under which a source file is imported. */
   moduleName(path: string, files: ReadonlySet<string>): string;
-  /** Names the files for a record that is a module on its own. `problem` says why there are none, as in "the module …". */
-  loneModuleFiles(module: string): ModuleFiles | { problem: string };
+  /**
+   * Names the files for a record that is a module on its own, and that may state its `language`. `problem` says why
+   * there are none, as in "the module …".
+   */
+  loneModuleFiles(module: string, language?: string): ModuleFiles | { problem: string };
   compare(file: BeforeAndAfter<string>): SourceChange;
   readFragment(lines: string): Fragment;
   /** Whether two versions of a source file differ only in comments, documentation or the project's version number. */

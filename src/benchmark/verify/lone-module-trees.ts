@@ -26,7 +26,7 @@ export async function loneModuleTrees(
   if (typeof language === 'string')
     return skip(`its language, ${quoted(language)}, is not read: tests are run only in ${languageNames()}`);
   const reader = await language.reader();
-  const files = reader.loneModuleFiles(name);
+  const files = reader.loneModuleFiles(name, stated);
   if ('problem' in files) return skip(`the module ${quoted(name)} ${files.problem}: rename it`);
   if (!PLAIN_PATH.test(files.source)) return skip(`the module ${quoted(name)} is not a plain name or path: rename it`);
   if (tests === undefined && record.tests.length > 0) return skip('the record lists tests, and has no `test_source`');

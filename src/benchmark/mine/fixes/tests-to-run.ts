@@ -79,9 +79,11 @@ function select(reader: SourceReader, wanted: Test[], all: Test[], testFiles: st
     },
     isWanted(id) {
       const { name, qualifiedName } = reader.namesOfTest(id);
-      const key = keyOf({ file: reader.fileOfTest(id) ?? '', qualifiedName });
-      // A test that its file does not define is inherited from another file, or belongs to a class made at run time.
-      return known.has(key) ? wantedKeys.has(key) : wantedMethods.has(name);
+      const file = reader.fileOfTest(id) ?? '';
+      const key = keyOf({ file, qualifiedName });
+      if (known.has(key)) return wantedKeys.has(key);
+      // A test that its file does not define is inherited from another file, or it or its class is named at run time.
+      return wantedMethods.has(name) || wanted.some((test) => test.file === file && test.pattern?.test(qualifiedName));
     },
   };
 }
