@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { unescape as percentDecoded } from 'node:querystring';
-import { type Env, expandHome, homeFolder, readOptionalFile } from './setting.ts';
+import { basicAuthorization, urlAuthorization } from '../../download/connection.ts';
+import { type Env, expandHome, homeFolder, readOptionalFile } from '../../download/setting.ts';
 
 interface Login {
   login?: string;
@@ -11,23 +12,11 @@ interface Login {
 export function indexAuthorization(url: URL, name: string | undefined, env: Env): string | undefined {
   if (url.password) return urlAuthorization(url);
   const prefix = `UV_INDEX_${name?.toUpperCase().replace(/[^A-Z0-9]/g, '_')}`;
-  const named = name && basic({ login: env[`${prefix}_USERNAME`], password: env[`${prefix}_PASSWORD`] });
+  const named = name && basicAuthorization(env[`${prefix}_USERNAME`], env[`${prefix}_PASSWORD`]);
   if (named) return named;
   const stored = netrcLogin(url.hostname, env);
   const isOtherUser = url.username && percentDecoded(url.username) !== stored.login;
-  return isOtherUser ? urlAuthorization(url) : basic(stored);
-}
-
-export function urlAuthorization({ username, password }: URL): string | undefined {
-  return basic({ login: percentDecoded(username), password: percentDecoded(password) });
-}
-
-export function withoutCredentials(url: URL): URL {
-  return Object.assign(new URL(url), { username: '', password: '' });
-}
-
-function basic({ login = '', password = '' }: Login): string | undefined {
-  return login || password ? `Basic ${Buffer.from(`${login}:${password}`).toString('base64')}` : undefined;
+  return isOtherUser ? urlAuthorization(url) : basicAuthorization(stored.login, stored.password);
 }
 
 function netrcLogin(host: string, env: Env): Login {

@@ -1,32 +1,36 @@
 import { pathToFileURL } from 'node:url';
-import { indexAuthorization, withoutCredentials } from './credentials.ts';
-import { IndexError } from './index-error.ts';
+import {
+  type ConnectionSettings,
+  type IndexAddress,
+  type Remedies,
+  withoutCredentials,
+} from '../../download/connection.ts';
+import { IndexError } from '../../download/index-error.ts';
+import { type Env, expandHome, variable } from '../../download/setting.ts';
+import { indexAuthorization } from './credentials.ts';
 import { pipSettings } from './pip-settings.ts';
-import { type Env, expandHome, type IndexSetting, type Setting, variable } from './setting.ts';
+import type { IndexSetting } from './tool-settings.ts';
 import { uvSettings } from './uv-settings.ts';
 
 const PYPI: IndexSetting = { value: 'https://pypi.org/simple', source: 'the default index' };
 const TIMEOUT_SECONDS = 60;
+export const REMEDIES: Remedies = {
+  tryAgain: 'Run the command again later, or choose another index with UV_DEFAULT_INDEX or PIP_INDEX_URL.',
+  authenticate:
+    'Check the credentials in the index URL, in UV_INDEX_<NAME>_USERNAME and UV_INDEX_<NAME>_PASSWORD, or in ~/.netrc.',
+  checkUrl: 'Check that the index URL is that of a simple API, which usually ends in /simple.',
+};
 
-export interface Index {
-  /** Has no credentials, and ends in a slash. */
-  url: string;
-  authorization?: string;
+export interface Index extends IndexAddress {
   /** The statuses by which the index says that it lacks a project. */
   missingStatuses: number[];
 }
 
-export interface IndexSettings {
+export interface IndexSettings extends ConnectionSettings {
   /** In the order in which they are asked. */
   indexes: Index[];
   /** Where `no-index` is set, if it is. */
   noIndexSource?: string;
-  insecureHosts: string[];
-  /** Files of the certificate authorities to trust in place of the built-in ones. */
-  certificates: Setting[];
-  clientCertificate?: Setting;
-  pipProxy?: Setting;
-  timeoutMs: number;
 }
 
 /** Combines the user's settings for uv and for pip. Where both have one, uv's is used. */
@@ -49,8 +53,9 @@ export function indexSettings(env: Env): IndexSettings {
       variable(env, 'REQUESTS_CA_BUNDLE', 'CURL_CA_BUNDLE'),
     ].filter((setting) => setting !== undefined),
     clientCertificate: uv.clientCertificate ?? pip.clientCertificate,
-    pipProxy: pip.proxy,
+    ownProxy: pip.proxy,
     timeoutMs: Math.ceil(1000 * (seconds > 0 ? seconds : TIMEOUT_SECONDS)),
+    remedies: REMEDIES,
   };
 }
 

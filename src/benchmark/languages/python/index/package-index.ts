@@ -1,14 +1,14 @@
 import { memoized } from '../../../../dataset/storage/cache/memoized.ts';
 import { sha256 } from '../../../../dataset/text/digest.ts';
+import type { IndexClient } from '../../download/index-client.ts';
+import { IndexError } from '../../download/index-error.ts';
+import { RequestFailure } from '../../download/request-failure.ts';
+import { saveFile } from '../../download/save-file.ts';
+import type { Env } from '../../download/setting.ts';
 import { normalizedPackageName } from '../package-name.ts';
-import type { IndexClient } from './index-client.ts';
-import { IndexError } from './index-error.ts';
 import { type Index, type IndexSettings, indexSettings } from './index-settings.ts';
 import { projectReleases } from './project-releases.ts';
 import type { PackageRelease, ReleaseFile } from './releases.ts';
-import { RequestFailure } from './request-failure.ts';
-import { saveFile } from './save-file.ts';
-import type { Env } from './setting.ts';
 
 export { IndexError, type PackageRelease, type ReleaseFile };
 
@@ -80,7 +80,7 @@ export class PackageIndex {
       );
     }
     // undici is slow to load, and most runs install nothing.
-    const { IndexClient } = await import('./index-client.ts');
+    const { IndexClient } = await import('../../download/index-client.ts');
     this.#openClient ??= new IndexClient(this.#settings(), this.#env, this.#retryDelayMs);
     return this.#openClient;
   }

@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { devNull } from 'node:os';
 import { join } from 'node:path';
-import { parseIni } from '../ini.ts';
 import {
   type Env,
   homeFolder,
@@ -9,11 +8,12 @@ import {
   readOptionalFile,
   type Setting,
   systemConfigFolders,
-  type ToolSettings,
   userConfigFolder,
   variable,
   words,
-} from './setting.ts';
+} from '../../download/setting.ts';
+import { parseIni } from '../ini.ts';
+import type { ToolSettings } from './tool-settings.ts';
 
 interface PipSettings extends ToolSettings {
   certificates?: Setting;

@@ -1,6 +1,6 @@
 import { unescape as percentDecoded } from 'node:querystring';
 import * as z from 'zod';
-import { withoutCredentials } from './credentials.ts';
+import { withoutCredentials } from '../../download/connection.ts';
 
 /** A file as a project's page lists it. It need not be a wheel or a source distribution. */
 export interface IndexFile {

@@ -1,10 +1,10 @@
 import { buffer } from 'node:stream/consumers';
 import { gunzipSync } from 'node:zlib';
-import type { IndexClient } from './index-client.ts';
-import type { Index } from './index-settings.ts';
+import type { IndexClient } from '../../download/index-client.ts';
+import { RequestFailure } from '../../download/request-failure.ts';
+import { type Index, REMEDIES } from './index-settings.ts';
 import { listedFiles, uploadTimes } from './project-page.ts';
 import { type PackageRelease, releasesOf } from './releases.ts';
-import { CHECK_URL, RequestFailure } from './request-failure.ts';
 
 const SIMPLE_TYPES = 'application/vnd.pypi.simple.v1+json, application/vnd.pypi.simple.v1+html;q=0.2, text/html;q=0.1';
 
@@ -25,7 +25,7 @@ export async function projectReleases(
         try {
           return parse(new TextDecoder().decode(isGzipped ? gunzipSync(bytes) : bytes), url);
         } catch {
-          throw new RequestFailure('the answer is not a list of files', CHECK_URL);
+          throw new RequestFailure('the answer is not a list of files', REMEDIES.checkUrl);
         }
       },
     );

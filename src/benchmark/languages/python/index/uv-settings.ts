@@ -2,19 +2,18 @@ import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { parse, TomlError } from 'smol-toml';
 import * as z from 'zod';
-import { IndexError } from './index-error.ts';
+import { IndexError } from '../../download/index-error.ts';
 import {
   type Env,
-  type IndexSetting,
   isOn,
   readNamedFile,
   readOptionalFile,
   systemConfigFolders,
-  type ToolSettings,
   userConfigFolder,
   variable,
   words,
-} from './setting.ts';
+} from '../../download/setting.ts';
+import type { IndexSetting, ToolSettings } from './tool-settings.ts';
 
 const indexOptions = z.object({
   'index-url': z.string().optional(),

@@ -1,6 +1,6 @@
 import { execaSync } from 'execa';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { proxyFor } from '../../../../../src/benchmark/languages/python/index/proxies.ts';
+import { proxyFor } from '../../../../../src/benchmark/languages/download/proxies.ts';
 import { Folder } from '../../../../support/folder.ts';
 import { basic, firstFile, openIndex, page, refusal, serve, status, versions, WHEEL } from './index-server.ts';
 

@@ -99,7 +99,7 @@ test('reads the other settings from the files', () => {
     insecureHosts: ['a', 'b', 'c'],
     certificates: [{ value: 'ca.pem' }],
     clientCertificate: { value: 'me.pem' },
-    pipProxy: { value: 'p:1' },
+    ownProxy: { value: 'p:1' },
     timeoutMs: 1500,
   });
   expect(settings.indexes[0]).toEqual({

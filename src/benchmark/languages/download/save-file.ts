@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { RequestFailure } from './request-failure.ts';
 
 /** Writes a download to `path` once it is whole and has the right digest. Several processes may do so at once. */
-export async function saveFile(body: AsyncIterable<Buffer>, path: string, sha256: string | undefined): Promise<void> {
+export async function saveFile(body: AsyncIterable<Buffer>, path: string, sha256?: string): Promise<void> {
   const hash = createHash('sha256');
   async function* hashed(): AsyncGenerator<Buffer> {
     for await (const chunk of body) {

@@ -1,13 +1,10 @@
 import { STATUS_CODES } from 'node:http';
-import { messageOf } from '../../../../dataset/text/failure.ts';
+import { messageOf } from '../../../dataset/text/failure.ts';
+import type { Remedies } from './connection.ts';
 
-const TRY_AGAIN = 'Run the command again later, or choose another index with UV_DEFAULT_INDEX or PIP_INDEX_URL.';
-const AUTHENTICATE =
-  'Check the credentials in the index URL, in UV_INDEX_<NAME>_USERNAME and UV_INDEX_<NAME>_PASSWORD, or in ~/.netrc.';
 const CHECK_PROXY = 'Check HTTPS_PROXY, HTTP_PROXY and NO_PROXY, and the credentials in the proxy URL.';
 const CHECK_CERTIFICATES =
   'Set SSL_CERT_FILE to the certificate authority of the index, and SSL_CLIENT_CERT if it asks for a client certificate.';
-export const CHECK_URL = 'Check that the index URL is that of a simple API, which usually ends in /simple.';
 
 /** Why one request failed. The message is the cause alone, for the caller to say which index and project it concerns. */
 export class RequestFailure extends Error {
@@ -29,16 +26,20 @@ export class RequestFailure extends Error {
   }
 }
 
-export function statusFailure(url: URL, status: number, retryAfter: unknown): RequestFailure {
+export function statusFailure(url: URL, status: number, retryAfter: unknown, remedies: Remedies): RequestFailure {
   const cause = `${url.host} answered ${status} ${STATUS_CODES[status] ?? ''}`.trim();
   const isTransient = status >= 500 || status === 408 || status === 429;
   const remedy =
-    status === 401 || status === 403 ? AUTHENTICATE : isTransient || status === 404 ? TRY_AGAIN : CHECK_URL;
+    status === 401 || status === 403
+      ? remedies.authenticate
+      : isTransient || status === 404
+        ? remedies.tryAgain
+        : remedies.checkUrl;
   return new RequestFailure(cause, remedy, { isTransient, status, retryAfterSeconds: Number(retryAfter) || 0 });
 }
 
 /** Explains an error from a connection, or from reading a local index. */
-export function transferFailure(url: URL, error: unknown): RequestFailure {
+export function transferFailure(url: URL, error: unknown, remedies: Remedies): RequestFailure {
   const code = error instanceof Error && 'code' in error ? String(error.code) : '';
   const cause = messageOf(error).trim() || code;
   if (url.protocol === 'file:') {
@@ -46,9 +47,11 @@ export function transferFailure(url: URL, error: unknown): RequestFailure {
     return new RequestFailure(cause, 'Check the files in the folder of the index.', { status });
   }
   if (/^Invalid URL/.test(cause))
-    return new RequestFailure(`${url.host} redirected to an address that is not HTTP`, CHECK_URL);
+    return new RequestFailure(`${url.host} redirected to an address that is not HTTP`, remedies.checkUrl);
   const withHost = `the connection to ${url.host} failed (${cause})`;
   if (/CERT|_SSL_|_TLS_|UNABLE_TO_/.test(code)) return new RequestFailure(withHost, CHECK_CERTIFICATES);
   if (/^Proxy /.test(cause)) return new RequestFailure(withHost, CHECK_PROXY, { isTransient: /\(5\d\d\)/.test(cause) });
-  return new RequestFailure(withHost, `Check the network and the proxy settings. ${TRY_AGAIN}`, { isTransient: true });
+  return new RequestFailure(withHost, `Check the network and the proxy settings. ${remedies.tryAgain}`, {
+    isTransient: true,
+  });
 }

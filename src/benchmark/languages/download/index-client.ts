@@ -3,9 +3,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import pRetry from 'p-retry';
 import { type Agent, type Dispatcher, interceptors } from 'undici';
 import { indexAgent } from './agent.ts';
+import type { ConnectionSettings, IndexAddress, Remedies } from './connection.ts';
 import { IndexError } from './index-error.ts';
-import type { Index, IndexSettings } from './index-settings.ts';
-import { CHECK_URL, RequestFailure, statusFailure, transferFailure } from './request-failure.ts';
+import { RequestFailure, statusFailure, transferFailure } from './request-failure.ts';
 import type { Env } from './setting.ts';
 
 const RETRIES = 3;
@@ -24,11 +24,13 @@ interface Reply {
 export class IndexClient {
   readonly #agent: Agent;
   readonly #delayMs: number;
+  readonly #remedies: Remedies;
 
   /** `delayMs` is the wait before the first retry. Every other wait is in proportion to it. */
-  constructor(settings: IndexSettings, env: Env, delayMs = RETRY_DELAY_MS) {
+  constructor(settings: ConnectionSettings, env: Env, delayMs = RETRY_DELAY_MS) {
     this.#agent = indexAgent(settings, env);
     this.#delayMs = delayMs;
+    this.#remedies = settings.remedies;
   }
 
   /**
@@ -36,7 +38,7 @@ export class IndexClient {
    * there unless the server sends ranges.
    */
   get<Result>(
-    index: Index,
+    index: IndexAddress,
     url: URL,
     headers: Record<string, string>,
     read: (reply: Reply) => Promise<Result>,
@@ -59,9 +61,9 @@ export class IndexClient {
     return this.#agent.destroy();
   }
 
-  async #request(index: Index, start: URL, headers: Record<string, string>): Promise<Reply> {
+  async #request(index: IndexAddress, start: URL, headers: Record<string, string>): Promise<Reply> {
     if (start.protocol === 'file:')
-      return { url: start, isGzipped: false, body: chunksOf(start, () => createReadStream(start)) };
+      return { url: start, isGzipped: false, body: chunksOf(start, () => createReadStream(start), this.#remedies) };
     let url = start;
     // Runs for each request of a chain of redirects, so that only the index's own origin gets its credentials.
     const withHeaders: Dispatcher.DispatcherComposeInterceptor = (dispatch) => (options, handler) => {
@@ -76,25 +78,29 @@ export class IndexClient {
       .compose(withHeaders, interceptors.redirect({ maxRedirections: MAX_REDIRECTS }))
       .request({ method: 'GET', origin: start.origin, path: start.pathname + start.search })
       .catch((error: unknown) => {
-        throw error instanceof IndexError ? error : transferFailure(url, error);
+        throw error instanceof IndexError ? error : transferFailure(url, error, this.#remedies);
       });
     const { statusCode, headers: received, body } = response;
     // Without a listener, a reset before the body is read would end the process. The reader still gets the error.
     body.on('error', () => {});
     if (statusCode === 200)
-      return { url, isGzipped: received['content-encoding'] === 'gzip', body: chunksOf(url, () => body) };
+      return {
+        url,
+        isGzipped: received['content-encoding'] === 'gzip',
+        body: chunksOf(url, () => body, this.#remedies),
+      };
     await body.dump();
     if (statusCode < 400 && received.location)
-      throw new RequestFailure(`${start.host} redirected more than ${MAX_REDIRECTS} times`, CHECK_URL);
-    throw statusFailure(url, statusCode, received['retry-after']);
+      throw new RequestFailure(`${start.host} redirected more than ${MAX_REDIRECTS} times`, this.#remedies.checkUrl);
+    throw statusFailure(url, statusCode, received['retry-after'], this.#remedies);
   }
 }
 
 /** Marks the errors of a body as those of the transfer, so that they are told from errors in writing it to disk. */
-async function* chunksOf(url: URL, open: () => AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+async function* chunksOf(url: URL, open: () => AsyncIterable<Buffer>, remedies: Remedies): AsyncGenerator<Buffer> {
   try {
     yield* open();
   } catch (error) {
-    throw transferFailure(url, error);
+    throw transferFailure(url, error, remedies);
   }
 }

@@ -2,13 +2,13 @@ import { BlockList, isIP } from 'node:net';
 import { IndexError } from './index-error.ts';
 import { type Env, type Setting, variable } from './setting.ts';
 
-/** The proxy through which to reach a URL, if any. As in pip, NO_PROXY does not apply to pip's own `proxy`. */
-export function proxyFor(url: URL, pipProxy: Setting | undefined, env: Env): URL | undefined {
+/** The proxy through which to reach a URL, if any. */
+export function proxyFor(url: URL, ownProxy: Setting | undefined, env: Env): URL | undefined {
   const name = `${url.protocol.slice(0, -1)}_proxy`;
   const exempt = variable(env, 'no_proxy', 'NO_PROXY')?.value.split(/[\s,]+/) ?? [];
   const isExempt = exempt.some((entry) => isExemptedBy(entry, url));
   const setting =
-    pipProxy ?? (isExempt ? undefined : variable(env, name, name.toUpperCase(), 'all_proxy', 'ALL_PROXY'));
+    ownProxy ?? (isExempt ? undefined : variable(env, name, name.toUpperCase(), 'all_proxy', 'ALL_PROXY'));
   if (!setting) return undefined;
   const proxy = URL.parse(setting.value.includes('://') ? setting.value : `http://${setting.value}`);
   if (proxy && /^https?:$/.test(proxy.protocol)) return proxy;

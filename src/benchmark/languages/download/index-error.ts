@@ -1,4 +1,4 @@
-import { printable } from '../../../../dataset/text/phrases.ts';
+import { printable } from '../../../dataset/text/phrases.ts';
 
 /** The package index failed or refused, or its settings are wrong. The message never holds credentials. */
 export class IndexError extends Error {

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { hasCode, messageOf } from '../../../../dataset/text/failure.ts';
+import { hasCode, messageOf } from '../../../dataset/text/failure.ts';
 import { IndexError } from './index-error.ts';
 
 export type Env = Record<string, string | undefined>;
@@ -10,23 +10,6 @@ export type Env = Record<string, string | undefined>;
 export interface Setting {
   value: string;
   source: string;
-}
-
-export interface IndexSetting extends Setting {
-  name?: string;
-  /** The statuses, other than 404, by which the index says that it lacks a project. */
-  ignoredStatuses?: number[];
-}
-
-/** The settings that uv and pip both have. */
-export interface ToolSettings {
-  defaultIndex?: IndexSetting;
-  extraIndexes: IndexSetting[];
-  /** Where `no-index` is set, if it is. */
-  noIndexSource?: string;
-  insecureHosts: string[];
-  clientCertificate?: Setting;
-  timeout?: Setting;
 }
 
 /** Reads the first of these variables that is set and not empty. */
