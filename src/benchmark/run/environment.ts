@@ -167,6 +167,8 @@ export interface Prepared {
   environment: EnvironmentDescription;
   /** How the tests went on the reference. */
   control: TreeReport;
+  /** Set if a later environment is nearer to the commit's day. A failure here stands only if that one can be built. */
+  isProvisional?: boolean;
   workspace: Environment['workspace'];
   /** Runs any tests on any git tree of the reference's history, in a checkout of its own. */
   run(tree: string, tests: TestSelection, seed?: number, options?: RunOptions): Promise<TreeReport>;

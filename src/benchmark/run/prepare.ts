@@ -18,7 +18,7 @@ export async function prepare<Judged extends Judgement & { isFinal?: boolean }>(
   accept: (prepared: Prepared) => Promise<Judged>,
 ): Promise<(Judged & Attempt) | Judgement> {
   const dated: (Judged & Attempt)[] = [];
-  const onMachine: (Judged & Attempt)[] = [];
+  const provisional: (Judged & Attempt)[] = [];
   let obstacle: string | undefined;
   for await (const prepared of runner.environments(fix, tests)) {
     if ('obstacle' in prepared) {
@@ -27,15 +27,18 @@ export async function prepare<Judged extends Judgement & { isFinal?: boolean }>(
     }
     const attempt = { ...(await accept(prepared)), prepared };
     if (attempt.verdict === 'PASS') return attempt;
-    if (prepared.environment.packagesDate === null) onMachine.push(attempt);
+    if (prepared.isProvisional ?? prepared.environment.packagesDate === null) provisional.push(attempt);
     else dated.push(skipIfObstacle(attempt, obstacle));
     if (attempt.isFinal) break;
   }
 
-  const [bestDated, bestOnMachine] = [bestOf(dated), bestOf(onMachine)];
-  if (bestDated && (!bestOnMachine || bestDated.verdict === 'FAIL' || progress(bestDated) >= progress(bestOnMachine)))
+  const [bestDated, bestProvisional] = [bestOf(dated), bestOf(provisional)];
+  if (
+    bestDated &&
+    (!bestProvisional || bestDated.verdict === 'FAIL' || progress(bestDated) >= progress(bestProvisional))
+  )
     return bestDated;
-  return skipIfObstacle(bestOnMachine ?? skip(fix.language.words.noEnvironment), obstacle ?? bestDated?.reason);
+  return skipIfObstacle(bestProvisional ?? skip(fix.language.words.noEnvironment), obstacle ?? bestDated?.reason);
 }
 
 /** A failure says nothing of a record if the environment that it should have had could not be built. */
