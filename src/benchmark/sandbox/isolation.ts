@@ -1,4 +1,4 @@
-import { mkdtempSync } from 'node:fs';
+import { mkdtempSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { sortedBy } from '../../dataset/text/order.ts';
 import { followLinks } from './links.ts';
@@ -58,6 +58,11 @@ export const SANDBOX_EXEC = inPlace(({ writable, scratch = writable, readable, h
     ...rulesFor('deny file-write*', readable),
     ...rulesFor('allow file-read-data', [writable, scratch, ...readable]),
     ...rulesFor('allow file-write*', [writable, scratch, '/dev']),
+    // As on Linux, a command may connect to a Unix socket that it is shown.
+    ...rulesFor(
+      'allow network-outbound',
+      readable.filter((path) => statSync(path, { throwIfNoEntry: false })?.isSocket()),
+    ),
   ];
   const rules = [
     '(version 1) (allow default) (deny network*) (deny file-write*) (deny file-read-data (regex #"/pip[.]conf$"))',
