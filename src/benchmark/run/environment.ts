@@ -11,6 +11,8 @@ export interface Reference {
   commit?: Commit;
   /** The id of the git tree. */
   tree: string;
+  /** The tree that has the tests without the fix. It may need other packages, if the fix changes a lock file. */
+  withoutFix: string;
   /** Every file of the tree. */
   files: string[];
   /** The files that the fix changes, apart from its tests. */
@@ -59,6 +61,8 @@ export interface TestOutcome {
   observed?: Observation;
   /** Set for a failure that the test is marked to expect, so that its framework would not report it. */
   isExpected?: true;
+  /** Set for a failure of the compiler. The test never ran, so it has not shown a defect. */
+  isCompileError?: true;
 }
 
 export interface ReportedTest extends TestOutcome {
@@ -101,10 +105,14 @@ export interface EnvironmentDescription {
   packages: Record<string, string>;
   /** The packages that `packagesDate` does not hold for, because the day of their release is unknown. */
   undated: string[];
+  /** Set if a file of the project decides the packages, whatever the machine and the day. */
+  lockFile?: string;
 }
 
 /** Says in a few words which packages tests were run with. */
-export function describePackages({ packagesDate, undated }: Omit<EnvironmentDescription, 'interpreter'>): string {
+export function describePackages(environment: Omit<EnvironmentDescription, 'interpreter'>): string {
+  const { packagesDate, undated, lockFile } = environment;
+  if (lockFile) return `packages of ${lockFile}`;
   if (packagesDate === 'undated') return 'undated packages';
   const exceptions = undated.length > 0 ? ` but for ${listed(undated, { limit: 3 })}` : '';
   return packagesDate ? `packages of ${packagesDate}${exceptions}` : "the machine's own packages";

@@ -37,9 +37,10 @@ export async function fixTrees(
   const isTestPath = (await language.reader()).testPaths(distinct([...files, ...changed]));
   const isLaidOver = (path: string): boolean =>
     known.testFiles.includes(path) || (isTestPath(path) && !known.sourceFiles?.includes(path));
+  const withoutFix = await history.overlay(broken, fixed, changed.filter(isLaidOver));
   return {
     language,
-    reference: { history, commit, tree, files, changed: changed.filter((path) => !isLaidOver(path)) },
-    broken: await history.overlay(broken, fixed, changed.filter(isLaidOver)),
+    reference: { history, commit, tree, withoutFix, files, changed: changed.filter((path) => !isLaidOver(path)) },
+    broken: withoutFix,
   };
 }

@@ -13,10 +13,16 @@ export function outcomesIn(
   const byName = groupBy(entries, ({ name }) => name);
   return ({ id, file }) => {
     const named = byName.get(id)?.map(({ test }) => test) ?? [];
-    const { status, why, observed, isExpected }: TestOutcome = named.find((test) => test.id === id) ??
+    const { status, why, observed, isExpected, isCompileError }: TestOutcome = named.find((test) => test.id === id) ??
       named.find(({ status }) => status === 'failed') ??
       named[0] ??
       report?.unloaded.get(file) ?? { status: ifAbsent, why: report?.problem ?? 'it was not found' };
-    return { status, why, ...(observed && { observed }), ...(isExpected && { isExpected }) };
+    return {
+      status,
+      why,
+      ...(observed && { observed }),
+      ...(isExpected && { isExpected }),
+      ...(isCompileError && { isCompileError }),
+    };
   };
 }

@@ -73,6 +73,11 @@ export interface FailedCase extends Observation {
   id: string;
 }
 
+export interface TextFile {
+  path: string;
+  text: string;
+}
+
 /** The paths of a module on its own and of its tests, in a tree that has nothing else. */
 export interface ModuleFiles {
   source: string;
@@ -95,8 +100,11 @@ export interface SourceReader {
   testSettingsIn(path: string): ((text: string) => string) | undefined;
   /** Adds tests that have to fail to a test file, or beside it. Each has the random `name` in its own. */
   failingTests(path: string, text: string, name: string): FailingTests;
-  /** Writes a file, in the folder of the file `beside`, with one test that imports these modules and checks nothing. */
-  emptyTest(beside: string, modules: string[]): { path: string; text: string };
+  /**
+   * Writes a file, in the folder of the file `beside`, with one test that imports these modules and checks nothing.
+   * `tested` is a file of the code under test, for a language whose tests must be part of that code's package.
+   */
+  emptyTest(beside: string, modules: string[], tested?: TextFile): TextFile;
   /** Removes the tests of these qualified names from a test file. */
   withoutTests(text: string, qualifiedNames: string[]): string;
   /** Adds another version of a source file to it as comments: in each function that differs, and whole at the end. */

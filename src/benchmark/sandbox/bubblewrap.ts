@@ -73,7 +73,8 @@ export function bubblewrap({ asUser }: { asUser: boolean }): Isolation {
 
 /** The arguments that show each path at its own place, with the links that lead to it, and empty the hidden ones. */
 function mounts({ writable, scratch, readable, hidden }: Access, temporary: FollowedPath[]): string[] {
-  const shown = [...SYSTEM_PATHS, ...readable].flatMap((path) => followLinks(path) ?? []);
+  const system = SYSTEM_PATHS.filter((path) => !hidden.includes(path));
+  const shown = [...system, ...readable].flatMap((path) => followLinks(path) ?? []);
   const entries = new Map<string, string[]>();
   for (const { target } of shown) entries.set(target, ['--ro-bind', target, target]);
   if (scratch) entries.set(writable, ['--bind', writable, writable]);

@@ -3,7 +3,7 @@ import type { Runner } from '../run/runner.ts';
 import { FLIPPED, type Judgement, skip } from '../run/verdict.ts';
 import { type Control, findControl, hasPassed } from '../verify/control.ts';
 import type { RecordTrees } from '../verify/record-trees.ts';
-import type { TestsTask } from './tests-task.ts';
+import { type TestsTask, testedFile } from './tests-task.ts';
 
 /**
  * Finds the environment in which tests for a record are written and graded. That is the one of the record's own tests or,
@@ -21,7 +21,7 @@ export async function findTestsEnvironment(
   const kindOf = reader.pathKinds(reference.files);
   const sources = target.files.filter((file) => kindOf(file) === 'source');
   const modules = sources.map((file) => reader.moduleName(file, new Set(reference.files)));
-  const { path, text } = reader.emptyTest('.', modules);
+  const { path, text } = reader.emptyTest('.', modules, await testedFile(trees.fix, target));
   const tree = await reference.history.withFile(reference.tree, path, text);
   const fix = { language, reference: { ...reference, tree, files: [...reference.files, path] } };
   return prepare(runner, fix, { files: [path], names: [path] }, async ({ control: { tests, problem } }) =>

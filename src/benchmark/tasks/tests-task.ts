@@ -6,7 +6,9 @@ import { diffLines } from 'diff';
 import type { CitedRecord } from '../audit/cited.ts';
 import { moduleFile } from '../languages/module-file.ts';
 import { isChangelog } from '../mine/changelog.ts';
-import type { PathKind, SourceReader, TestDefinition } from '../run/source-reader.ts';
+import type { FixTrees } from '../run/fix-trees.ts';
+import { isWrittenIn } from '../run/language.ts';
+import type { PathKind, SourceReader, TestDefinition, TextFile } from '../run/source-reader.ts';
 import { type Judgement, skip } from '../run/verdict.ts';
 import type { RecordTrees } from '../verify/record-trees.ts';
 
@@ -52,6 +54,15 @@ export async function testsTask(trees: RecordTrees, record: CitedRecord): Promis
   const withOldTests = await reference.history.overlay(trees.base, reference.tree, changed);
   const tree = await withoutOutdatedTests(trees, reader, withOldTests);
   return { tree, withOldTests, changed, target: { files, functionName: change?.onlyFunction?.name } };
+}
+
+/** Reads the first file of the code under test that is in the fix's language. */
+export async function testedFile(
+  { language, reference }: FixTrees,
+  { files }: CodeUnderTest,
+): Promise<TextFile | undefined> {
+  const path = files.find((file) => isWrittenIn(language, file));
+  return path === undefined ? undefined : { path, text: String(await reference.history.file(reference.tree, path)) };
 }
 
 /** Picks the source files whose code the fix changes or, if there is none, every file. */

@@ -1,6 +1,6 @@
 // The two suites whose grades are known beforehand. If one of them goes wrong, no answer's grade would mean anything.
 
-import type { TestsTask } from '../../tasks/tests-task.ts';
+import { type TestsTask, testedFile } from '../../tasks/tests-task.ts';
 import type { Control } from '../../verify/control.ts';
 import type { RecordTrees } from '../../verify/record-trees.ts';
 import { COMMENTED_RUN, type Fault, type PassingSuite, type Refusal, type SuiteRunner } from './run-suite.ts';
@@ -13,7 +13,8 @@ export async function runControls(
   { control, bug, seconds }: { control: Partial<Control>; bug: Fault; seconds: number },
 ): Promise<PassingSuite | Refusal> {
   const { history, tree: fixed, changed } = fix.reference;
-  const { path, text } = (await fix.language.reader()).emptyTest(selection.files[0] ?? '.', []);
+  const { emptyTest } = await fix.language.reader();
+  const { path, text } = emptyTest(selection.files[0] ?? '.', [], await testedFile(fix, task.target));
   const empty = await suites.onFixedCode({
     tree: await history.withFile(task.tree, path, text),
     selection: { files: [path], names: [path] },

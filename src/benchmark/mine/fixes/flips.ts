@@ -53,7 +53,10 @@ export async function findFlips(runner: Runner, fix: FixTrees, search: FlipSearc
   // A test that had no result may flip another day, so the commit is then not settled.
   let isSettled = !wanted(found.comparison).some(whyNotRun);
   const lackOnlyNames = (tests: ComparedTest[]): boolean => tests.every(({ before }) => search.lacksName(before.why));
-  let tests = wanted(found.comparison).filter(flips);
+  const flipped = wanted(found.comparison).filter(flips);
+  // Tests that do not compile on the parent show a change of an interface: a feature if it is a new name, or else nothing.
+  let tests = flipped.filter(({ before }) => !before.isCompileError || search.lacksName(before.why));
+  if (tests.length === 0) return { outcome: 'no-flip', reason: `on the parent, ${flipped[0]?.before.why}`, isSettled };
   if (search.keepsFeatures || !lackOnlyNames(tests)) {
     const alone = await failAlone(found.prepared, fix, tests);
     isSettled &&= !alone.some(whyNotRun);
