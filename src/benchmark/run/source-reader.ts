@@ -71,6 +71,8 @@ export interface Fragment {
 export interface FailedCase extends Observation {
   /** The test's id. */
   id: string;
+  /** What the framework said of the failure. Empty if that differs from run to run. */
+  why: string;
 }
 
 export interface TextFile {

@@ -51,6 +51,7 @@ function failedCase({ id, first, last }: Failure): FailedCase {
     Object.fromEntries(Object.entries(one[part]).map(([name, value]) => [name, steady(value, other[part][name])]));
   return {
     id,
+    why: steady(first.why, last.why) === VARIES ? '' : first.why,
     line: one.line,
     error: one.error && (steady(one.error, other.error) === VARIES ? one.error.replace(/:.*/s, '') : one.error),
     compared: one.compared.map((value, index) => steady(value, other.compared[index])),

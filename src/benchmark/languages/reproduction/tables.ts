@@ -1,0 +1,53 @@
+// Shortens a table of cases to those that matter, without the labels that name them as tests.
+
+import type { SyntaxNode } from '@lezer/common';
+import type { ParsedFile } from '../syntax/parsed-file.ts';
+import { descendants, namedChildren } from '../syntax/tree.ts';
+import type { FailingTest } from './failing-test.ts';
+
+export const MAX_ROWS = 8;
+const LABEL = /^(name|title|desc|description|label|scenario|(test|case)_?name)$/i;
+/** The start of a loop, up to its body, with what it goes through. */
+const LOOP = /^for\b.*?\b(?:range|of|in)\s+(?:Object\.\w+\()?(.+?)[\s)]*$|^(?:Object\.\w+\()?(.+?)\)?\.forEach\(/s;
+
+/** Returns the code of what a statement loops over, such as a table or its name. */
+export function loopedOver(file: ParsedFile, statement: SyntaxNode): string | undefined {
+  const [body] = descendants(statement, 'Block');
+  const [, inLoop, inCall] = (body && LOOP.exec(file.text({ from: statement.from, to: body.from }))) ?? [];
+  return inLoop ?? inCall;
+}
+
+/** Chooses the rows that the failing cases are named after, or else those that the fix added. */
+export function rowsToShow(table: SyntaxNode, { file, isOld, madeTitles }: FailingTest): SyntaxNode[] {
+  const rows = namedChildren(table);
+  const added = rows.filter((row) => !isOld(row));
+  const likely = added.length > 0 ? added : rows;
+  // A framework may write a title's spaces as underscores.
+  const spaced = (text: string): string => text.replaceAll('_', ' ');
+  const textsOf = (row: SyntaxNode): string[] =>
+    descendants(row, 'String', 'TemplateString').map((string) => spaced(file.text(string).slice(1, -1)));
+  const named = madeTitles.map(spaced).flatMap((title) => {
+    const scores = likely.map(
+      (row) =>
+        textsOf(row)
+          .filter((text) => title.includes(text))
+          .join('').length,
+    );
+    return likely.filter((_, at) => scores[at] === Math.max(1, ...scores));
+  });
+  return (named.length > 0 ? likely.filter((row) => named.includes(row)) : likely).slice(0, MAX_ROWS);
+}
+
+/** Finds the parts of a row that only name it, in that `shownCode` does not read them. */
+export function labelsOf(file: ParsedFile, row: SyntaxNode, shownCode: string): SyntaxNode[] {
+  const isUnread = (name = '', uses = 0): boolean =>
+    LABEL.test(name) && shownCode.split(new RegExp(String.raw`\b${name}\b`)).length <= uses + 1;
+  const fields = namedChildren(row.getChild('LiteralValue') ?? row);
+  const keyOf = (field: SyntaxNode): string | undefined => /^["']?(\w+)["']?\s*:\s*["'`]/.exec(file.text(field))?.[1];
+  const labels = fields.filter((field) => isUnread(keyOf(field)));
+  // A row without keys has its fields in the order of its type, and a map's key is named by the loop.
+  const [, firstField] = /struct\s*\{\s*(\w+)/.exec(file.text(row.parent?.prevSibling)) ?? [];
+  if (isUnread(firstField) && /^["`]/.test(file.text(fields[0]))) labels.push(...fields.slice(0, 1));
+  const [, loopKey] = /\bfor (\w+), /.exec(shownCode) ?? [];
+  return isUnread(loopKey, 1) ? [...labels, ...row.getChildren('Key')] : labels;
+}

@@ -1,0 +1,196 @@
+import { describe, expect, test } from 'vitest';
+import { reproduction as inGo } from '../../../src/benchmark/languages/go/reproduction.ts';
+import { reproduction as inJavaScript } from '../../../src/benchmark/languages/javascript/reproduction.ts';
+
+/** In a test file, `+` starts each line that the fix added, and `// !` ends the one that failed. */
+function reportOf(reproduction, marked, id, seen = {}) {
+  const lines = marked.split('\n');
+  const file = {
+    before: lines.filter((line) => !line.startsWith('+')).join('\n'),
+    after: marked.replace(/^\+/gm, ''),
+  };
+  const line = lines.findIndex((each) => each.endsWith('// !')) + 1 || null;
+  return reproduction(file, [{ id, line, why: '', error: null, compared: [], parameters: {}, variables: {}, ...seen }]);
+}
+
+describe('a Go failure', () => {
+  test('has what the failing check depends on, and the new checks after it', () => {
+    const file = `package calc
+
+import "testing"
+
+func TestOther(t *testing.T) { t.Fatal(unused) }
+
+func TestHalf(t *testing.T) {
+	t.Parallel()
+	c := newCalc()
+	other := Half(2)
+	if other != 1 {
+		t.Error("old")
+	}
++	if err := c.Load(\`a
++ b\`); err != nil {
++		t.Fatal(err)
++	}
++	// Half must round down with a shift.
++	if got := c.Half(9); got != c.four {
++		t.Errorf("got %d", got) // !
++	}
++	assert.Equal(t, 0, c.Half(1), "use a shift")
+	assert.True(t, c.Ready())
+}
+
+func newCalc() *Calc { return &Calc{} }
+
+var unused = 1
+`;
+    const why = 'calc_test.go:20: TestHalf got 5 at 0xc000012345';
+    expect(reportOf(inGo, file, 'calc_test.go::TestHalf', { why })).toMatchInlineSnapshot(`
+      "package calc
+      func newCalc() *Calc {
+        return &Calc{}
+      }
+
+      c := newCalc()
+      c.Load(\`a
+       b\`)
+      got := c.Half(9)
+      got
+      // Expected: c.four
+      // Actual: the check reports: <test> got 5 at <address>
+      c.Half(1)
+      // Expected: 0"
+    `);
+  });
+
+  test.each([
+    ['[]struct{ name, in string }', '{name: "odd one", in: "9"}', '_', 'tt.name', '{in: "9"}'],
+    ['[]struct{ name, in string }', '{"odd one", "9"}', '_', 'tt.name', '{"9"}'],
+    ['map[string]struct{ in string }', '"odd one": {"9"}', 'name', 'name', '{"9"}'],
+  ])('has only the failing row of %s, without its name: %s', (type, row, key, title, shown) => {
+    const file = `package calc
+func TestHalf(t *testing.T) {
+	tests := ${type}{
+		${row.replace('odd', 'old').replace('9', '2')},
++		${row.replace('odd', 'even').replace('9', '8')},
++		${row},
+	}
+	for ${key}, tt := range tests {
+		t.Run(${title}, func(t *testing.T) {
+			Half(tt.in) // !
+		})
+	}
+}`;
+    const report = reportOf(inGo, file, 'calc_test.go::TestHalf/odd_one', { error: 'panic: not even' });
+    expect(report).toBe(`package calc
+
+tests := ${type}{
+  ${shown},
+}
+for ${key}, tt := range tests {
+  Half(tt.in)
+  // Expected: no error
+  // Actual: panics with not even
+}`);
+  });
+
+  test('is not written if its file lacks the test', () =>
+    expect(reportOf(inGo, 'package a\nfunc TestA(t *testing.T) { A() }', 'a_test.go::TestB')).toBeUndefined());
+});
+
+describe('a JavaScript failure', () => {
+  test('has its imports, hooks and set-up, and no title or other test', () => {
+    const file = `import { describe, expect, it } from 'vitest';
+import { Calc, type Mode, unused } from '../src';
+import other from './other';
+
+describe('Calc', () => {
+  let calc;
+  beforeEach(() => {
+    calc = new Calc();
+  });
+  afterEach(() => calc.close());
+  it('is old', () => expect(other).toBe(1));
++  it('shifts the number', async () => {
++    const mode: Mode = 'down';
++    const spare = 1;
++    expect(calc.half(2)).toBe(spare);
++    expect(await calc.half(9, mode)).toEqual({ n: 4 }); // !
++    expect(() => calc.half(-1)).toThrow('negative');
++    expect(calc.log).not.toHaveLength(0);
++  });
+});`;
+    const compared = ['{ n: 4.5 }', '{ n: 4 }'];
+    expect(reportOf(inJavaScript, file, 'a.ts::Calc > shifts the number', { compared })).toMatchInlineSnapshot(`
+      "import { Calc, type Mode } from '../src';
+
+      let calc;
+      beforeEach(() => {
+        calc = new Calc();
+      });
+      const mode: Mode = 'down';
+      await calc.half(9, mode)
+      // Expected: { n: 4 }
+      // Actual: { n: 4.5 }
+      calc.half(-1)
+      // Expected: to throw 'negative'
+      calc.log
+      // Expected: not to have length 0"
+    `);
+  });
+
+  test('keeps the callback that a check is in, and not its message', () => {
+    const file = `var lib = require('../');
+test('get()', function (t) {
++  t.test('trims', function (st) {
++    lib.get('/a', function (error, body) {
++      st.error(error);
++      st.ok(body.isDone, 'calls flush first'); // !
++      st.end();
++    });
++  });
+  t.end();
+});`;
+    const why = 'AssertionError: calls flush first: got false, expected true';
+    expect(
+      reportOf(inJavaScript, file, 'a.js::get() > trims', { why, compared: ['false', 'true'] }),
+    ).toMatchInlineSnapshot(`
+      "var lib = require('../');
+
+      lib.get('/a', function (error, body) {
+        body.isDone
+        // Expected: a true value
+        // Actual: a false value
+      });"
+    `);
+  });
+
+  test('has the failing row of a table', () => {
+    const file = `test.each([
+  ['a', 1],
++  ['bb', 2],
++  ['ccc', 3],
+])('size of %s', (text, size) => {
+  assert.strictEqual(sizeOf(text), size); // !
+});`;
+    expect(reportOf(inJavaScript, file, 'a.js::size of ccc', { compared: ['0', '3'] })).toMatchInlineSnapshot(`
+      "for (const [text, size] of [
+        ['ccc', 3],
+      ]) {
+        sizeOf(text)
+        // Expected: size
+        // Actual: 0, and not 3
+      }"
+    `);
+  });
+
+  test('is found by its title if no line is known', () => {
+    const file = `describe('a', () => { it('ends', () => { first().should.equal(1); }); });
++describe('b', () => { it('ends', () => { second().should.equal(2); }); });`;
+    expect(reportOf(inJavaScript, file, 'a.js::b > ends', { error: 'Error: Timeout' })).toMatchInlineSnapshot(`
+      "second()
+      // Expected: 2
+      // Actual, somewhere in this: throws Error: Timeout"
+    `);
+  });
+});
