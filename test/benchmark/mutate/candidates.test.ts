@@ -1,15 +1,9 @@
-import { applyPatch } from 'diff';
 import { describe, expect, test } from 'vitest';
 import { mutationRules } from '../../../src/benchmark/languages/python/source/mutation-rules.ts';
 import { chooseMutants } from '../../../src/benchmark/mutate/choose-mutants.ts';
-import { candidatesIn } from '../../../src/benchmark/mutate/make/candidates.ts';
+import { mutantsBy } from '../../support/mutants.ts';
 
-/** The whole text of each mutant of a fix, of the undone parts or of the small changes. */
-const mutantsOf = (isUndone) => (before, after, own?) =>
-  candidatesIn({ path: 'm.py', before, after, own }, mutationRules)
-    .filter(({ kind }) => (kind === 'undone') === isUndone)
-    .map(({ diff }) => applyPatch(after, diff()));
-const [undone, changed] = [mutantsOf(true), mutantsOf(false)];
+const { undone, changed } = mutantsBy(mutationRules);
 
 /** A function with these lines as its body. */
 const f = (...lines) => `def f(x):\n${lines.map((line) => `    ${line}\n`).join('')}`;

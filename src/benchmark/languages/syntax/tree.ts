@@ -43,3 +43,14 @@ export function hasError(node: SyntaxNode): boolean {
   });
   return found;
 }
+
+/** Finds the nearest node of these types that lies around a node. */
+export function enclosing(node: SyntaxNode, ...types: string[]): SyntaxNode | undefined {
+  for (let outer = node.parent; outer; outer = outer.parent) if (types.includes(outer.name)) return outer;
+  return undefined;
+}
+
+/** Whether a statement is the last of a block that belongs directly to a node of one of these types. */
+export function isLastIn({ parent: block, from }: SyntaxNode, ...owners: string[]): boolean {
+  return owners.includes(block?.parent?.name ?? '') && block?.getChildren('Statement').at(-1)?.from === from;
+}

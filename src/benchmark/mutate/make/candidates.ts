@@ -35,11 +35,14 @@ export function candidatesIn({ path, before, after, own = after }: FixedFile, ru
     const digest = sha256(applyEdits(after, edits));
     if (seen.has(digest)) return [];
     seen.add(digest);
-    const diff = (): string =>
-      createTwoFilesPatch(`a/${path}`, `b/${path}`, after, applyEdits(after, edits), undefined, undefined, {
+    const diff = (): string => {
+      const edited = applyEdits(after, edits);
+      const mutant = rules.mended?.(edited, { before, after }) ?? edited;
+      return createTwoFilesPatch(`a/${path}`, `b/${path}`, after, mutant, undefined, undefined, {
         context: 3,
         headerOptions: FILE_HEADERS_ONLY,
       });
+    };
     return [{ kind, diff }];
   };
   return [

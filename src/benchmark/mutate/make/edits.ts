@@ -34,11 +34,12 @@ export function replacement(versions: Versions, { from, to }: Range, pieces: Ran
   return { from, to, text };
 }
 
-/** Puts a statement of the old version into a block: before `next`, or else after the last one that does anything. */
-export function insertion(versions: Versions, statement: Range, block: Block, next: Range | undefined): Edit {
+/** Puts a statement of the old version, or a new one's text, into a block: before `next`, or else after the last one that does anything. */
+export function insertion(versions: Versions, statement: Range | string, block: Block, next: Range | undefined): Edit {
   const previous = next ? undefined : block.statements.at(-1);
   const { from, to } = next ?? previous ?? block.all.at(-1) ?? { from: Math.max(block.from, block.to - 1), to: 0 };
-  const [code, newLine] = [oldText(versions, statement, from), newLineAt(versions.after.text, from)];
+  const code = typeof statement === 'string' ? statement : oldText(versions, statement, from);
+  const newLine = newLineAt(versions.after.text, from);
   return previous ? { from: to, to, text: newLine + code } : { from, to: from, text: code + newLine };
 }
 

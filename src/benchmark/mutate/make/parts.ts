@@ -1,5 +1,6 @@
 // Decides which changes are parts of a fix. Undoing one must be able to alter what the code does, or it would survive any test.
 
+import { isDeepStrictEqual } from 'node:util';
 import { type Change, changesIn, type Scope } from './changes.ts';
 import { type Edit, insertion, type Versions } from './edits.ts';
 import { type Range, type Side, type SourceFile, type Statement, withNested } from './source-file.ts';
@@ -23,6 +24,7 @@ export function partsOfFix(versions: Versions): Part[] {
     if (origins.length > 0 && [change, ...origins].some(({ isInNeedlessElse }) => isInNeedlessElse)) return [];
     // One that lay deep in deleted code is not new, and has no place to move back to.
     if (origins.length === 0 && nearby.some(({ before }) => holds(before, change.after))) return [];
+    if (origins.length === 0 && isRequired(versions.after, change)) return [];
     const undo = [...origins.map(({ undo }) => undo), ...neededBy(versions, change, deletions)];
     return [{ undo: [change.undo, ...undo], code: change.after }];
   });
@@ -41,6 +43,13 @@ export function partsOfFix(versions: Versions): Part[] {
 function holds(outer: Side | undefined, inner: Side | undefined): boolean {
   const keys = new Set(withNested(outer?.statements ?? []).map(({ key }) => key));
   return inner?.statements.some(({ key }) => keys.has(key)) ?? false;
+}
+
+function isRequired({ rules, textOf }: SourceFile, { before, after }: Change): boolean {
+  const [statement] = after?.statements ?? [];
+  return (
+    !before && statement !== undefined && statement.from === after?.from && !!rules.isRequired?.(statement.node, textOf)
+  );
 }
 
 function mayAlterBehaviour(versions: Versions, change: Change): boolean {
@@ -89,15 +98,21 @@ function isUnusedDefinition({ before, after }: Versions, { before: side, scopes:
 function neededBy(versions: Versions, change: Change, deletions: Change[]): Edit[] {
   const { before, after } = versions;
   const imported = new Set(importsIn(after).map(({ name }) => name));
-  const lostImports = before.top.statements.map((statement) => ({
-    names: statement.imports.map(({ name }) => name).filter((name) => !imported.has(name)),
-    code: statement,
-    undo: () => insertion(versions, statement, after.top, after.top.statements[0]),
-  }));
+  const lostImports = before.top.statements.flatMap((statement) =>
+    statement.imports
+      .filter(({ name }) => !imported.has(name))
+      .map(({ name, alone }) => ({
+        names: [name],
+        code: statement,
+        undo: () => insertion(versions, alone ?? statement, after.top, after.top.statements[0]),
+      })),
+  );
   const lostDefinitions = deletions.flatMap(({ before: code, undo, scopes: [scope] }) => {
     if (!code || !change.scopes.includes(scope) || undo === change.undo) return [];
     const kept = namesIn(after, scope.after, 'defined');
-    const names = code.statements.flatMap((each) => each.declares ?? [...namesIn(before, each, 'defined')]);
+    const names = code.statements.flatMap(
+      (each) => each.declares?.split('.').at(-1) ?? [...namesIn(before, each, 'defined')],
+    );
     return { names: names.filter((name) => !kept.has(name) && !imported.has(name)), code, undo: () => undo };
   });
 
@@ -107,7 +122,9 @@ function neededBy(versions: Versions, change: Change, deletions: Change[]): Edit
   for (const name of wanted)
     for (const { code } of lost.filter(({ names }) => names.includes(name)))
       for (const further of namesIn(before, code, 'used')) wanted.add(further);
-  return lost.filter(({ names }) => names.some((name) => wanted.has(name))).map(({ undo }) => undo());
+  const edits = lost.filter(({ names }) => names.some((name) => wanted.has(name))).map(({ undo }) => undo());
+  // One statement may import several of the names.
+  return edits.filter((edit, index) => !edits.slice(0, index).some((earlier) => isDeepStrictEqual(earlier, edit)));
 }
 
 function namesIn(file: SourceFile, range: Range, how: 'defined' | 'used'): Set<string> {

@@ -22,6 +22,7 @@ export function smallChanges(file: SourceFile, isTouched: (code: Range) => boole
 function otherOperators(file: SourceFile, node: SyntaxNode): SmallChange[] {
   const { operations, operators } = file.rules;
   const words = operations.includes(node.name) ? file.childrenOf(node).slice(1, -1) : [];
+  if (words.some((word) => file.rules.isRequired?.(word, file.textOf))) return [];
   const operator = words.map(file.textOf).join(' ');
   const range = { from: words[0]?.from ?? 0, to: words.at(-1)?.to ?? 0 };
   return (operators[operator] ?? []).map((text) => ({ ...range, text, kind: 'operator' }));

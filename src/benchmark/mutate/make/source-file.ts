@@ -1,7 +1,7 @@
 // Reads a syntax tree as statements and blocks, in a form in which layout, comments and types make no difference.
 
 import type { SyntaxNode } from '@lezer/common';
-import type { MutationRules, TextOf } from '../../run/mutation-rules.ts';
+import type { ImportedName, MutationRules, TextOf } from '../../run/mutation-rules.ts';
 
 export interface Range {
   from: number;
@@ -19,7 +19,7 @@ export interface Statement extends Range {
   key: string;
   /** Set for a function or a class, to its name. */
   declares?: string;
-  imports: ReturnType<MutationRules['imports']>;
+  imports: ImportedName[];
 }
 
 /** A block with the code that leads to it, such as `else` or a function's signature. */
@@ -86,7 +86,8 @@ export class SourceFile {
   childrenOf(node: SyntaxNode): SyntaxNode[] {
     const children: SyntaxNode[] = [];
     for (let child = node.firstChild; child; child = child.nextSibling)
-      if (child.from < child.to && !this.rules.comments.includes(child.name)) children.push(child);
+      if (child.from < child.to && !this.rules.comments.includes(child.name) && !this.#isLeadingSemicolon(child.from))
+        children.push(child);
     return children;
   }
 
@@ -95,28 +96,51 @@ export class SourceFile {
     return this.#names.filter((name) => name.from >= from && name.to <= to);
   }
 
+  /** Code without semicolons puts one before a line that starts with a bracket. It belongs to that line's statement. */
+  #isLeadingSemicolon(at: number): boolean {
+    return this.text[at] === ';' && /\n[ \t]*;[([`]$/.test(this.text.slice(Math.max(0, at - 200), at + 2));
+  }
+
+  /** Finds the text from a statement to the end of `last`. */
+  #rangeOf(node: SyntaxNode, last = node): Range {
+    return { from: node.from - Number(this.#isLeadingSemicolon(node.from - 1)), to: this.endOf(last) };
+  }
+
   #block(node: SyntaxNode): Block {
     // By Lezer's convention, the other children are keywords and punctuation.
-    const all = this.childrenOf(node).filter(({ name }) => /^[A-Z]/.test(name));
+    const nodes = this.childrenOf(node).filter(({ name }) => /^[A-Z]/.test(name));
+    return this.#blockOf(nodes, { from: node.from, to: this.endOf(node) });
+  }
+
+  #blockOf(nodes: SyntaxNode[], range: Range): Block {
+    const { labels, isInert } = this.rules;
+    const groups: [SyntaxNode, ...SyntaxNode[]][] = [];
+    for (const node of nodes) {
+      const open = groups.at(-1);
+      if (open && labels.includes(open[0].name) && !labels.includes(node.name)) open.push(node);
+      else groups.push([node]);
+    }
+    const active = groups.filter(([node]) => !isInert(node, this.textOf));
     return {
-      from: node.from,
-      to: this.endOf(node),
-      statements: all.filter((each) => !this.rules.isInert(each, this.textOf)).map((each) => this.#statement(each)),
-      all: all.map((each) => ({ from: each.from, to: this.endOf(each) })),
+      ...range,
+      statements: active.map(([node, ...labelled]) => this.#statement(node, labelled)),
+      all: groups.map((group) => this.#rangeOf(group[0], group.at(-1))),
     };
   }
 
-  #statement(node: SyntaxNode): Statement {
+  /** A label is read as a statement whose block has the statements that it leads. */
+  #statement(node: SyntaxNode, labelled: SyntaxNode[]): Statement {
     const imports = this.rules.imports(node, this.textOf);
-    const firstName = this.#names.length;
-    const range = { from: node.from, to: this.endOf(node) };
+    const range = this.#rangeOf(node, labelled.at(-1));
     const parts =
       imports.length > 0
         ? imports.map(({ name, source }) => ({ ...range, text: `${source} ${name}` }))
         : this.#parts(node);
+    const isLabel = this.rules.labels.includes(node.name);
+    const led = isLabel ? [this.#blockOf(labelled, { from: this.endOf(node), to: range.to })] : [];
     const clauses: Clause[] = [];
     let pending: Token[] = [];
-    for (const part of parts) {
+    for (const part of [...parts, ...led]) {
       if ('text' in part) {
         pending.push(part);
         continue;
@@ -124,12 +148,10 @@ export class SourceFile {
       clauses.push(clauseOf(pending, part));
       pending = [];
     }
-    const tokens = parts.flatMap((part) =>
+    const tokens = [...parts, ...led].flatMap((part) =>
       'text' in part ? part.text : [OPEN, ...part.statements.flatMap((each) => each.tokens), CLOSE],
     );
-    const declares = this.rules.declarations.includes(node.name)
-      ? this.#names.slice(firstName).find(({ isDefinition }) => isDefinition)?.text
-      : undefined;
+    const declares = this.rules.declaredName(node, this.textOf);
     const tail = pending.map(({ text }) => text);
     return { ...range, node, clauses, tail, tokens, key: tokens.join('\0'), declares, imports };
   }

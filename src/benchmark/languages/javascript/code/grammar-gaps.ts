@@ -4,7 +4,7 @@ const blank = (text: string): string => ' '.repeat(text.length);
 
 /**
  * Each replacement has the length of what it replaces. The patterns also match inside strings and comments, so none
- * changes a quote, a slash, a brace or a line end.
+ * changes where one of those ends.
  */
 const GAPS: [RegExp, (match: string) => string][] = [
   // catch (error: unknown)
@@ -16,7 +16,7 @@ const GAPS: [RegExp, (match: string) => string][] = [
   // job.flags! |= 1
   [/!(?<=[\w$)\]]!)(?= [-+*/%&|^?<>]*= )/g, blank],
   // export { type Name }
-  [/\bexport \{[^{}]*\}/g, (group) => group.replace(/(?<=[{,\n]\s*)type (?!as\b)(?=[\w$])/g, blank)],
+  [/\bexport \{[^{}]*\}/g, (group) => group.replace(/(?<=[{,\n]\s*)type (?!as\b)[\w$]+(?: as [\w$]+)?,?/g, blank)],
   // A statement that starts with `!`, after one without a semicolon.
   [/!(?<=^[ \t]*!)(?!=)/gm, () => '~'],
   // import name = require('name')
@@ -35,6 +35,11 @@ const GAPS: [RegExp, (match: string) => string][] = [
   // [first: Type, ...rest: Type[]], and [Type, Type?]
   [/(?<=\[(?:[^[\]\n]*, )?\.\.\.)[\w$]+: (?=\w)/g, blank],
   [/\?(?<=[\w\]>]\?)(?=\])/g, blank],
+  // async <Type>(value: Type) =>
+  [/\basync(?= <[A-Z])/g, blank],
+  // Braces in JSX that hold only comments. A number takes the place of a space, or of a comment's first character.
+  [/\{(?<=^(?:[ \t]*|(?:(?!\/\/)[^\n])*[>}] ?)\{)\/\*[^*](?=(?:(?!\*\/).)*\*\/\})/gms, () => '{0/*'],
+  [/\{(?<=(?:^[ \t]*|>)\{)\s+(?:(?:\/\/.*\n|\/\*.*\*\/)\s*)+ \}/gm, (braces) => `${braces.slice(0, -2)}0}`],
   // A property named `extends`.
   [/\bextends(?=\??: )/g, () => 'extend_'],
   // An object with a long list of names, which the parser gives up telling from a pattern. No pattern has a number.

@@ -1,6 +1,4 @@
-// Reads lines taken from a diff. They may start or end in the middle of a statement, so no parser accepts them.
-
-import { type Fragment, GAP } from '../../../run/source-reader.ts';
+import { BRACKETED, captured, fragmentReader } from '../../syntax/fragments.ts';
 
 const LONG_STRING = String.raw`"""(?:\\[^]|[^\\])*?"""|'''(?:\\[^]|[^\\])*?'''`;
 const STRING = String.raw`(?:\b[bfru]{1,2})?(?:${LONG_STRING}|"(?:\\[^]|[^"\\\n])*"|'(?:\\[^]|[^'\\\n])*')`;
@@ -15,33 +13,22 @@ const PROSE = new RegExp(String.raw`^(?:[ \t]*>>> |.*?${NAME} ${NAME}).*`, 'gim'
 const PLACEHOLDER = /%(?:\(\w+\))?[-#0+]*\d*(?:\.\d+)?[sdrfgi]/;
 /** Nobody has to be told the name of a special method, or of the usual errors for a bad argument. */
 const GUESSABLE = /^(__\w+__|(Value|Type|Key|Index|Attribute)Error)$/;
-/** Stands for a string in the code, with the string's number. */
-const MARK = /"(\d+)"/g;
-const BRACKETED = String.raw`\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)`;
 /** The first argument of an error or a warning, or the value of a variable such as `msg`, if it starts with a string. */
 const WORDING = new RegExp(
   String.raw`(\b(?:raise +[\w.]+|\w*(?:Error|Exception|Warning)|warn)\(|\b(?:\w+_)?(?:msg|message) *=)\s*(?=(?:\w*\(\s*)?")(?:[^(),\n]|\n\s*(?=[%+.])|${BRACKETED})+,?`,
   'g',
 );
 
-export function readFragment(lines: string): Fragment {
-  const strings: string[] = [];
-  const mark = (text: string, prose?: string): string => (prose === undefined ? `"${strings.push(text) - 1}"` : '');
-  const unmarked = (code: string): string => code.replace(MARK, (text, index) => strings[Number(index)] ?? text);
-  const marked = lines
-    .split(GAP)
-    .map((piece) => withWholeStrings(piece).replace(NOT_CODE, mark))
-    .join('\n')
-    .replace(PROSE, '');
-  const logic = marked.replace(WORDING, '$1').replace(/\s*\n/g, '\n').replace(/\(\s+/g, '(');
-  return {
-    code: unmarked(marked.replace(/^[ \t]*(from +\S+ +)?import .*/gm, '')),
-    logic: unmarked(logic),
-    strings: strings.flatMap(fixedParts),
-    defined: definedNames(marked),
-    used: usedNames(marked),
-  };
-}
+export const readFragment = fragmentReader({
+  completed: withWholeStrings,
+  notCode: NOT_CODE,
+  prose: PROSE,
+  imports: /^[ \t]*(?:from +\S+ +)?import .*/gm,
+  wording: WORDING,
+  fixedParts,
+  definedNames,
+  usedNames,
+});
 
 /** Adds the quotes that are missing if the lines start or end inside a string of several lines. */
 function withWholeStrings(lines: string): string {
@@ -95,8 +82,4 @@ function usedNames(code: string): string[] {
       (name) => !ownVariables.has(name) && /^[A-Z]|_/.test(name),
     ),
   ];
-}
-
-function captured(text: string, pattern: RegExp): string[] {
-  return Array.from(text.matchAll(pattern), ([, group = '']) => group);
 }

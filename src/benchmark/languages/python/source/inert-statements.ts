@@ -2,7 +2,7 @@
 
 import type { SyntaxNode } from '@lezer/common';
 import type { TextOf } from '../../../run/mutation-rules.ts';
-import { descendants } from '../../syntax/tree.ts';
+import { descendants, isLastIn } from '../../syntax/tree.ts';
 
 const VERSION_NAME = /^_*(version(_?(info|tuple|str|string))?|release|major|minor|micro|patch)_*$/i;
 /** How a statement starts that does nothing, is for type checkers, or only describes its module. */
@@ -28,7 +28,7 @@ export function isInert(statement: SyntaxNode, text: TextOf): boolean {
       // A function that reaches its end returns `None`, which few callers can tell from `False`.
       return /^return(\s+(None|False))?$/.test(code) && isLastIn(statement, 'FunctionDefinition');
     case 'ContinueStatement':
-      return isLastIn(statement, 'ForStatement') || isLastIn(statement, 'WhileStatement');
+      return isLastIn(statement, 'ForStatement', 'WhileStatement');
     default:
       return false;
   }
@@ -42,8 +42,4 @@ export function isDocstring({ name, firstChild, lastChild }: SyntaxNode): boolea
 export function setsVersion(assignment: SyntaxNode, text: TextOf): boolean {
   const names = descendants(assignment, 'VariableName');
   return assignment.parent?.type.isTop === true && names.every((name) => VERSION_NAME.test(text(name)));
-}
-
-function isLastIn({ parent: body, from }: SyntaxNode, compound: string): boolean {
-  return body?.parent?.name === compound && body.getChildren('Statement').at(-1)?.from === from;
 }

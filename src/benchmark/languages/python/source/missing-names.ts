@@ -2,8 +2,9 @@
 
 import type { SyntaxNode } from '@lezer/common';
 import type { BeforeAndAfter } from '../../../run/source-reader.ts';
+import { flattened } from '../../syntax/outline.ts';
 import { descendants } from '../../syntax/tree.ts';
-import { flattened, outline, ownNodes, type PythonDefinition } from './outline.ts';
+import { outline, ownNodes, type PythonDefinition } from './outline.ts';
 import { PythonFile } from './syntax.ts';
 
 const MISSING_IMPORT = /\bImportError: cannot import name '?(\w+)/;

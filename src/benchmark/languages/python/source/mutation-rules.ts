@@ -1,5 +1,7 @@
 import type { SyntaxNode } from '@lezer/common';
 import type { MutationRules, TextOf } from '../../../run/mutation-rules.ts';
+import { otherNumbers, otherStrings } from '../../syntax/literals.ts';
+import { COMMON_OPERATORS } from '../../syntax/operators.ts';
 import { importedNames, isDefinition } from './bound-names.ts';
 import { isInert } from './inert-statements.ts';
 import { expressionsIn, parsePython } from './syntax.ts';
@@ -7,7 +9,11 @@ import { expressionsIn, parsePython } from './syntax.ts';
 export const mutationRules: MutationRules = {
   parse: parsePython,
   blocks: ['Body', 'MatchBody'],
-  declarations: ['FunctionDefinition', 'ClassDefinition', 'DecoratedStatement'],
+  labels: [],
+  declaredName(statement, text) {
+    const node = statement.name === 'DecoratedStatement' ? statement.lastChild : statement;
+    return /^(Function|Class)Definition$/.test(node?.name ?? '') ? text(node?.getChild('VariableName')) : undefined;
+  },
   jumps: ['ReturnStatement', 'RaiseStatement', 'ContinueStatement', 'BreakStatement'],
   strings: ['String', 'FormatString', 'ContinuedString'],
   comments: ['Comment'],
@@ -26,44 +32,21 @@ export const mutationRules: MutationRules = {
   operations: ['BinaryExpression', 'UpdateStatement'],
   // `%` is left as it is, since it mostly formats a message.
   operators: {
-    '<': ['<=', '>='],
-    '<=': ['<', '>'],
-    '>': ['>=', '<='],
-    '>=': ['>', '<'],
-    '==': ['!='],
-    '!=': ['=='],
+    ...COMMON_OPERATORS,
     is: ['is not'],
     'is not': ['is'],
     in: ['not in'],
     'not in': ['in'],
     and: ['or'],
     or: ['and'],
-    '+': ['-'],
-    '-': ['+'],
-    '*': ['/'],
-    '/': ['*'],
     '//': ['*'],
-    '**': ['*'],
-    '&': ['|'],
-    '|': ['&'],
-    '^': ['&'],
-    '<<': ['>>'],
-    '>>': ['<<'],
-    '+=': ['-='],
-    '-=': ['+='],
-    '*=': ['/='],
-    '/=': ['*='],
-    '|=': ['&='],
-    '&=': ['|='],
   },
   replacements: {
     constant(node, text) {
       const code = text(node);
       if (node.name === 'Boolean') return [code === 'True' ? 'False' : 'True'];
-      if (node.name === 'Number' && /^\d+(\.\d+)?$/.test(code))
-        return [code.replace(/\d+/, (n) => `${BigInt(n) + 1n}`)];
-      // A string with spaces is mostly a message, whose wording tests need not check.
-      return node.name === 'String' && !/\S\s+\S|\w\s|\s\w/.test(code) ? [code.replace(/("""|'''|"|')/, '$1XX')] : [];
+      if (node.name === 'Number') return otherNumbers(code);
+      return node.name === 'String' ? otherStrings(code) : [];
     },
     condition(node, text) {
       const keyword = node.prevSibling?.name ?? '';

@@ -1,29 +1,18 @@
 import type { SyntaxNode } from '@lezer/common';
+import type { Definition } from '../../syntax/outline.ts';
 import { walk } from '../../syntax/tree.ts';
-import { PythonFile } from './syntax.ts';
+import type { PythonFile } from './syntax.ts';
 
-/** The module, a class or a function. What a function defines inside itself is part of that function. */
-export interface PythonDefinition {
-  kind: 'module' | 'class' | 'function';
+/** Its members include those under an `if` or a `try`. */
+export interface PythonDefinition extends Definition {
   name: string;
-  /** Such as `Class.method`. Empty for the module. */
-  qualifiedName: string;
-  /** The definition with its decorators. */
-  statement: SyntaxNode;
   /** The definition without its decorators. */
   node: SyntaxNode;
-  /** The classes and functions that it defines, even under an `if` or a `try`. */
-  members: PythonDefinition[];
 }
 
 export function outline(file: PythonFile): PythonDefinition {
   const { root } = file;
   return { kind: 'module', name: '', qualifiedName: '', statement: root, node: root, members: members(file, root, '') };
-}
-
-/** Lists a definition and all those inside it, in the order of the file. */
-export function flattened(definition: PythonDefinition): PythonDefinition[] {
-  return [definition, ...definition.members.flatMap(flattened)];
 }
 
 /** Lists the nodes of these types that belong to a definition itself, and not to one of its members. */
@@ -39,8 +28,7 @@ export function ownNodes({ node, members }: PythonDefinition, ...types: string[]
 }
 
 /** Returns a function's docstring as it is written, without its quotes and indentation. Empty if there is none. */
-export function docstring(file: PythonFile, { node }: PythonDefinition): string {
-  const first = node.getChild('Body')?.getChild('Statement');
+export function docstring(file: PythonFile, { firstStatement: first }: Definition): string {
   const value = first?.name === 'ExpressionStatement' ? first.firstChild : undefined;
   if (!value) return '';
   const strings =
@@ -49,17 +37,6 @@ export function docstring(file: PythonFile, { node }: PythonDefinition): string 
   const [summary = '', ...rest] = text.split(/\r\n?|\n/).map((line) => line.trimEnd());
   const margin = Math.min(...rest.filter(Boolean).map((line) => line.search(/\S/)));
   return [summary.trim(), ...rest.map((line) => line.slice(margin))].join('\n').trim();
-}
-
-export function bodyLines(text: string, qualifiedName: string): { first: number; last: number }[] {
-  const file = new PythonFile(text);
-  const lineAt = (offset: number): number => text.slice(0, offset).split(/\r\n?|\n/).length;
-  return flattened(outline(file))
-    .filter((definition) => definition.qualifiedName === qualifiedName)
-    .map(({ node }) => ({
-      first: lineAt((node.getChild('Body')?.getChild('Statement') ?? node).from),
-      last: lineAt(text.slice(0, file.lineRange(node).to).trimEnd().length),
-    }));
 }
 
 function members(file: PythonFile, scope: SyntaxNode | null, prefix: string): PythonDefinition[] {
@@ -75,6 +52,7 @@ function members(file: PythonFile, scope: SyntaxNode | null, prefix: string): Py
       qualifiedName: prefix + name,
       statement: node.parent?.name === 'DecoratedStatement' ? node.parent : node,
       node,
+      firstStatement: node.getChild('Body')?.getChild('Statement'),
       members: isClass ? members(file, node.getChild('Body'), `${prefix}${name}.`) : [],
     });
     return false;

@@ -1,25 +1,24 @@
 import type { SourceReader } from '../../../run/source-reader.ts';
+import { treeReader } from '../../syntax/code-reader.ts';
 import { loneModuleFiles } from '../lone-module.ts';
 import { locateModule } from '../modules.ts';
 import { fileOfTest, idOfTest } from '../test-names.ts';
 import { definesTests, isTestFile, testPaths } from '../test-paths.ts';
-import { withCommentedCopy } from './commented-copy.ts';
-import { compare } from './compare.ts';
+import { codeRules } from './code-rules.ts';
 import { withoutDoctests } from './doctests.ts';
 import { emptyTest } from './empty-test.ts';
 import { failingTests } from './failing-tests.ts';
 import { readFragment } from './fragments.ts';
 import { lacksName } from './missing-names.ts';
 import { mutationRules } from './mutation-rules.ts';
-import { bodyLines } from './outline.ts';
 import { pathKinds } from './path-kinds.ts';
 import { reproduction } from './reproduction/reproduction.ts';
-import { isSameCode } from './same-code.ts';
 import { namesOfTest, testDefinitions } from './test-definitions.ts';
 import { testSettingsIn } from './test-settings.ts';
 import { withoutTests } from './without-tests.ts';
 
 export const pythonSource: SourceReader = {
+  ...treeReader(codeRules),
   documentationName: 'docstring',
   testPaths,
   isTestFile,
@@ -28,15 +27,11 @@ export const pythonSource: SourceReader = {
   failingTests,
   emptyTest,
   withoutTests,
-  withCommentedCopy,
-  bodyLines,
   idOfTest,
   fileOfTest,
   pathKinds,
   moduleName: (path, files) => locateModule(path, files).name,
   loneModuleFiles,
-  compare,
-  isSameCode,
   readFragment,
   tests: testDefinitions,
   namesOfTest,

@@ -1,8 +1,9 @@
 import type { SyntaxNode } from '@lezer/common';
 import { distinct, groupBy } from '../../../../dataset/text/order.ts';
 import type { TestDefinition } from '../../../run/source-reader.ts';
+import { flattened } from '../../syntax/outline.ts';
 import { descendants } from '../../syntax/tree.ts';
-import { flattened, outline, ownNodes, type PythonDefinition } from './outline.ts';
+import { outline, ownNodes, type PythonDefinition } from './outline.ts';
 import { PythonFile } from './syntax.ts';
 
 /** A statement that gives a name its value or adds to it, such as a table of cases, a helper or a fixture. */

@@ -1,4 +1,5 @@
-import { flattened, outline } from './outline.ts';
+import { flattened } from '../../syntax/outline.ts';
+import { outline } from './outline.ts';
 import { PythonFile } from './syntax.ts';
 
 export function withoutTests(text: string, qualifiedNames: string[]): string {

@@ -1,7 +1,8 @@
 // Writes a test's failure as a bug report would: a few statements, what they should give, and what they gave.
 
 import type { BeforeAndAfter, FailedCase } from '../../../../run/source-reader.ts';
-import { flattened, outline, type PythonDefinition } from '../outline.ts';
+import { flattened } from '../../../syntax/outline.ts';
+import { outline, type PythonDefinition } from '../outline.ts';
 import { PythonFile } from '../syntax.ts';
 import { namesOfTest } from '../test-definitions.ts';
 import type { Check } from './checks.ts';
