@@ -95,7 +95,9 @@ for ${key}, tt := range tests {
   });
 
   test('is not written if its file lacks the test', () =>
-    expect(reportOf(inGo, 'package a\nfunc TestA(t *testing.T) { A() }', 'a_test.go::TestB')).toBeUndefined());
+    expect(
+      reportOf(inGo, 'package a\nfunc TestA(t *testing.T) { A() }', 'a_test.go::TestB', { error: 'panic: no' }),
+    ).toBeUndefined());
 });
 
 describe('a JavaScript failure', () => {

@@ -19,6 +19,7 @@ const OF_ONE_VALUE: Record<string, string> = {
 const goTests: TestSyntax = {
   tables: ['LiteralValue'],
   raises: 'panics with',
+  firstCompared: 'expected',
   scopeOf,
   checkOf,
   boundNames,

@@ -28,6 +28,7 @@ const FUNCTION = /^(ArrowFunction|FunctionExpression)$/;
 const javascriptTests: TestSyntax = {
   tables: ['ArrayExpression', 'ObjectExpression'],
   raises: 'throws',
+  firstCompared: 'actual',
   scopeOf,
   checkOf,
   boundNames,

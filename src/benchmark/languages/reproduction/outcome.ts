@@ -22,15 +22,16 @@ export function outcomeLines(
   ];
 }
 
-function outcomeOf(failed: FailedCase, check: Check | undefined, { raises }: TestSyntax, testText: string): string {
+function outcomeOf(failed: FailedCase, check: Check | undefined, syntax: TestSyntax, testText: string): string {
   const clean = (value: string): string => cleanValue(value, testText, (text) => withoutTest(text, failed.id));
-  if (failed.error) return `${raises} ${clean(failed.error).replace(/^panic: /, '')}`;
-  const [actual, expected] = failed.compared.map(clean);
+  if (failed.error) return `${syntax.raises} ${clean(failed.error).replace(/^panic: /, '')}`;
+  const values = failed.compared.map(clean);
+  const [actual, expected] = syntax.firstCompared === 'actual' ? values : values.reverse();
   if (actual === undefined || expected === undefined || check?.otherwise) {
     const message = clean(failed.why).replace(/^\w*Error(?: \[\w+\])?: /, '');
     // A message that the test spells out whole says nothing of what happened, and may describe the fix.
     const isNews = message !== '' && !testText.includes(message.replace(/: got .*/, ''));
-    return isNews ? `the check reports: ${message}` : (check?.otherwise ?? actual ?? 'another value');
+    return isNews ? `the check reports: ${message}` : (check?.otherwise ?? 'another value');
   }
   const isWritten = (value: string): boolean => withoutLayout(value) === withoutLayout(check?.expected ?? '');
   if (isWritten(expected)) return actual;

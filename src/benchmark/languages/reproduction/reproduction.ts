@@ -21,7 +21,9 @@ export function reproduce(
   cases: FailedCase[],
 ): string | undefined {
   const test = failingTest(syntax, file, text, cases);
-  if (!test) return undefined;
+  // A test that fails only because a subtest does has nothing of its own to show.
+  const isSeen = cases.some(({ line, error, compared }) => line !== null || error !== null || compared.length > 0);
+  if (!test || !isSeen) return undefined;
   const unplaced = test.failures.length > 0 ? [] : outcomeLines(test, cases, undefined, ', somewhere in this');
   return [new Report(test).text(), ...unplaced].join('\n').replaceAll(STRING_BREAK, '\n');
 }

@@ -29,6 +29,8 @@ export interface TestSyntax {
   tables: string[];
   /** What code does when it ends with an error, as in "… RangeError". */
   raises: string;
+  /** Which of the two values of a failed comparison its runner gives first. */
+  firstCompared: 'actual' | 'expected';
   scopeOf(file: ParsedFile, statement: SyntaxNode): Scope | undefined;
   checkOf(file: ParsedFile, statement: SyntaxNode): Check | undefined;
   /** The names that a statement declares or assigns. Empty if it is there for its effect. */
