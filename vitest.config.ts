@@ -7,7 +7,7 @@ const ON_REQUEST: Record<string, string> = {
   exports: 'test/end-to-end/load-exports.test.ts',
   latex: 'test/end-to-end/compile-paper.test.ts',
   checkouts: 'test/end-to-end/checkouts.test.ts',
-  environments: 'test/end-to-end/environments.test.ts',
+  environments: 'test/end-to-end/*environments.test.ts',
 };
 
 /**
