@@ -10,7 +10,6 @@ const OTHER_ENDINGS = {
   'C++': 'cc cpp cxx',
   Dart: 'dart',
   Elixir: 'ex exs',
-  Go: 'go',
   Haskell: 'hs',
   Java: 'java',
   JavaScript: 'js jsx mjs cjs',

@@ -105,14 +105,14 @@ export interface EnvironmentDescription {
   packages: Record<string, string>;
   /** The packages that `packagesDate` does not hold for, because the day of their release is unknown. */
   undated: string[];
-  /** Set if a file of the project decides the packages, whatever the machine and the day. */
-  lockFile?: string;
+  /** Names what decides the packages, such as a lock file, if neither the machine nor the day does. */
+  packagesFrom?: string;
 }
 
 /** Says in a few words which packages tests were run with. */
 export function describePackages(environment: Omit<EnvironmentDescription, 'interpreter'>): string {
-  const { packagesDate, undated, lockFile } = environment;
-  if (lockFile) return `packages of ${lockFile}`;
+  const { packagesDate, undated, packagesFrom } = environment;
+  if (packagesFrom) return `packages of ${packagesFrom}`;
   if (packagesDate === 'undated') return 'undated packages';
   const exceptions = undated.length > 0 ? ` but for ${listed(undated, { limit: 3 })}` : '';
   return packagesDate ? `packages of ${packagesDate}${exceptions}` : "the machine's own packages";
