@@ -45,11 +45,11 @@ function holds(outer: Side | undefined, inner: Side | undefined): boolean {
   return inner?.statements.some(({ key }) => keys.has(key)) ?? false;
 }
 
+/** Whether a change adds a statement that the other code cannot do without. `mayAlterBehaviour` judges the imports. */
 function isRequired({ rules, textOf }: SourceFile, { before, after }: Change): boolean {
   const [statement] = after?.statements ?? [];
-  return (
-    !before && statement !== undefined && statement.from === after?.from && !!rules.isRequired?.(statement.node, textOf)
-  );
+  if (before || !statement || statement.from !== after?.from || statement.imports.length > 0) return false;
+  return rules.isRequired?.(statement.node, textOf) ?? false;
 }
 
 function mayAlterBehaviour(versions: Versions, change: Change): boolean {
@@ -59,7 +59,13 @@ function mayAlterBehaviour(versions: Versions, change: Change): boolean {
     const used = namesIn(after, after.top, 'used');
     if (statement.imports.length > 0) {
       const old = new Set(importsIn(before).map(({ name, source }) => `${name} ${source}`));
-      return statement.imports.some(({ name, source }) => used.has(name) && !old.has(`${name} ${source}`));
+      // An import that the code cannot do without is a part only where the old code lacked it, or had another.
+      const needed = after.rules.isRequired?.(statement.node, after.textOf)
+        ? namesIn(before, before.top, 'used')
+        : used;
+      return statement.imports.some(
+        ({ name, source }) => used.has(name) && needed.has(name) && !old.has(`${name} ${source}`),
+      );
     }
     const defined = [...namesIn(after, statement, 'defined')];
     const isTypeAlias = defined.some((name) => after.wordsOfAnnotations.has(name) && !used.has(name));

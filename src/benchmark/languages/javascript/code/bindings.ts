@@ -26,6 +26,7 @@ export function bindingOf(node: SyntaxNode, text: TextOf): Binding | undefined {
   switch (node.name) {
     case 'FunctionDeclaration':
     case 'ClassDeclaration':
+    case 'NamespaceDeclaration':
       return { name: text(node.getChild('VariableDefinition')), value: node };
     case 'InterfaceDeclaration':
     case 'TypeAliasDeclaration':

@@ -38,7 +38,7 @@ const GAPS: [RegExp, (match: string) => string][] = [
   // async <Type>(value: Type) =>
   [/\basync(?= <[A-Z])/g, blank],
   // Braces in JSX that hold only comments. A number takes the place of a space, or of a comment's first character.
-  [/\{(?<=^(?:[ \t]*|(?:(?!\/\/)[^\n])*[>}] ?)\{)\/\*[^*](?=(?:(?!\*\/).)*\*\/\})/gms, () => '{0/*'],
+  [/\{(?=\/\*)(?<=^(?:[ \t]*|(?:(?!\/\/)[^\n])*[>}] ?)\{)\/\*[^*](?=(?:(?!\*\/).)*\*\/\})/gms, () => '{0/*'],
   [/\{(?<=(?:^[ \t]*|>)\{)\s+(?:(?:\/\/.*\n|\/\*.*\*\/)\s*)+ \}/gm, (braces) => `${braces.slice(0, -2)}0}`],
   // A property named `extends`.
   [/\bextends(?=\??: )/g, () => 'extend_'],

@@ -2,7 +2,7 @@ import type { SyntaxNode } from '@lezer/common';
 import type { MutationRules, TextOf } from '../../../run/mutation-rules.ts';
 import { otherNumbers, otherStrings } from '../../syntax/literals.ts';
 import { COMMON_OPERATORS } from '../../syntax/operators.ts';
-import { namedChildren } from '../../syntax/tree.ts';
+import { descendants, namedChildren } from '../../syntax/tree.ts';
 import { bindingOf, CLASSES, FUNCTIONS, wrappedValue } from './bindings.ts';
 import { importedNames } from './imports.ts';
 import { isInert } from './inert-statements.ts';
@@ -27,6 +27,7 @@ export const mutationRules: MutationRules = {
   names: ['VariableName', 'VariableDefinition', 'PropertyDefinition', 'PropertyName', 'JSXIdentifier'],
   isDefinition: ({ name, parent }) => name === 'VariableDefinition' || parent?.parent?.name === 'ClassBody',
   isInert,
+  isRequired,
   imports: importedNames,
   wrappedValue: (node, text) => onlyParameter(node) ?? wrappedValue(node, text),
   plainString: (node, text) =>
@@ -53,11 +54,23 @@ export const mutationRules: MutationRules = {
     },
     return(node, text) {
       const isValue = node.prevSibling?.name === 'return' && node.name !== ';';
+      // A returned function is code with mutants of its own.
+      if (!isValue || descendants(node, 'Block').length > 0) return [];
       // `undefined` is as false as `null` and as `false`, which has its own mutant.
-      return isValue && !/^(undefined|null|false)$/.test(text(node)) ? ['undefined'] : [];
+      return /^(undefined|null|false)$/.test(text(node)) ? [] : ['undefined'];
     },
   },
 };
+
+/** Without a declaration, the code that uses its name would only throw, and TypeScript would not compile it. */
+function isRequired(node: SyntaxNode, text: TextOf): boolean {
+  if (node.name === 'ImportDeclaration') return true;
+  const declaration = node.name === 'ExportDeclaration' ? node.lastChild : node;
+  if (!declaration || !node.parent || !/^(Variable|Function|Class)Declaration$/.test(declaration.name)) return false;
+  const name = text(descendants(declaration, 'VariableDefinition')[0]);
+  const isOutside = ({ from }: SyntaxNode): boolean => from < node.from || from >= node.to;
+  return descendants(node.parent, 'VariableName', 'JSXIdentifier').some((use) => isOutside(use) && text(use) === name);
+}
 
 /** Giving `x => …` a type also gives it parentheses. */
 function onlyParameter(node: SyntaxNode): SyntaxNode | undefined {

@@ -38,18 +38,16 @@ function definitionsIn(file: ParsedFile, node: SyntaxNode | null, owner: string)
     } else if (binding && [...CLASSES, ...TYPES].includes(value.name)) {
       const members = definitionsIn(file, value.getChild('ClassBody'), qualifiedName);
       found.push({ kind: 'class', qualifiedName, statement, members });
-    } else found.push(...definitionsIn(file, value, ownerIn(value, text) ?? joined(owner, name)));
+    } else found.push(...definitionsIn(file, value, joined(owner, name) || extendedBy(value, text)));
   }
   return found;
 }
 
-/** Names what the functions under a node belong to, if the node itself says so. */
-function ownerIn(node: SyntaxNode, text: TextOf): string | undefined {
-  if (node.name === 'NamespaceDeclaration') return text(node.getChild('VariableDefinition'));
-  // As in `Object.assign(List.prototype, { get() {} })`.
-  const [target, source] = node.name === 'ArgList' ? namedChildren(node) : [];
+/** Names the object that a call adds methods to, as `Object.assign(List.prototype, { get() {} })` does. */
+function extendedBy(node: SyntaxNode, text: TextOf): string {
+  const [target, ...others] = node.name === 'ArgList' ? namedChildren(node) : [];
   const isNamed = target?.name === 'VariableName' || target?.name === 'MemberExpression';
-  return isNamed && source?.name === 'ObjectExpression' ? plainName(text(target)) : undefined;
+  return isNamed && others.some(({ name }) => name === 'ObjectExpression') ? (plainName(text(target)) ?? '') : '';
 }
 
 function joined(owner: string, name: string): string {

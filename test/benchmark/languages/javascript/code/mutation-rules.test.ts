@@ -16,6 +16,7 @@ test.each([
   ],
   ['a line of a callback', f('x.on(() => {', '  a()', '})'), f('x.on(() => {', '  a()', '  b()', '})')],
   ['a line of a method', 'class A {\n  f() {\n    a();\n  }\n}\n', 'class A {\n  f() {\n    a();\n    b();\n  }\n}\n'],
+  ['a missing import', f('a(x)'), `import a from 'b'\n${f('a(x)')}`],
   ['a line above a leading semicolon', f('a()', ';[x].b()'), f('a()', 'c()', ';[x].b()')],
   ['a line with a leading semicolon', f('a()', ';[x].b()', 'c()'), f('a()', 'c()')],
 ])('%s is undone to the old code', (_, before, after) => expect(undone(before, after)).toEqual([before]));
@@ -43,6 +44,11 @@ test.each([
   ["exports.version = '1.0.0'", "'use strict'\nexports.version = '1.1.0'"],
 ])('a change of %j to %j makes no mutant', (before, after) => {
   expect([...undone(before, after), ...changed(before, after)]).toEqual([]);
+});
+
+test('a declaration or an import that only the new code uses is no part', () => {
+  const [imported, declared] = ["import a from 'b'\n", 'const y = a()'];
+  expect(undone(f('return x'), imported + f(declared, 'return x + y'))).toEqual([imported + f(declared, 'return x')]);
 });
 
 test('small changes are made to conditions, operators, constants and returned values', () => {

@@ -24,6 +24,7 @@ describe('the one changed function', () => {
     ['a.b.f', 'const a = { b: {\n', '  f() { OLD },', '} }'],
     ['f', 'module.exports = {\n', "  'f': function () { OLD },", '}'],
     ['A.f', 'Object.assign(A.prototype, {\n', '  f: () => OLD,', '})'],
+    ['a.f', 'const a = new A(b, {\n', '  f() { OLD },', '})'],
     ['A.f', 'export namespace A {\n', '  export function f() { OLD }', '}'],
     ['f', '(function () {\n', '  function f() { OLD }', '})()'],
   ])('is %s in %j%j', (name, above, code, below) => {
