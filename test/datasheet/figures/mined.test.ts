@@ -103,3 +103,11 @@ test("the page describes a spec in the words of the records' language", async ()
   expect(await pageFor('Python')).toContain("function's docstring");
   expect(await pageFor('Go')).not.toMatch(/docstring|doctest/);
 });
+
+test('the page of a corpus in several languages says of each only what is true of it', async () => {
+  const fields = { ...ADDED, module: 'm', fail_to_pass: ['t'] };
+  const { page } = await built([fields, { ...fields, language: 'Go' }, { ...fields, language: 'TypeScript' }]);
+  expect(page).toMatch(/Go tests were run with `go test`\.\s+TypeScript tests were run on Node\.js/);
+  expect(page).toContain('names no language is in Python');
+  expect(page).not.toMatch(/pytest|hash seed|JavaScript|The import path/);
+});
