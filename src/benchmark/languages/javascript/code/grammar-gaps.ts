@@ -1,6 +1,6 @@
 // Valid code that @lezer/javascript rejects, and what to parse in its place.
 
-const blank = (text: string): string => ' '.repeat(text.length);
+const blank = (text: string): string => text.replace(/./g, ' ');
 
 /**
  * Each replacement has the length of what it replaces. The patterns also match inside strings and comments, so none
@@ -34,7 +34,11 @@ const GAPS: [RegExp, (match: string) => string][] = [
   ],
   // [first: Type, ...rest: Type[]], and [Type, Type?]
   [/(?<=\[(?:[^[\]\n]*, )?\.\.\.)[\w$]+: (?=\w)/g, blank],
-  [/\?(?<=[\w\]>]\?)(?=\])/g, blank],
+  [/\?(?<=[\w\])>]\?)(?=[\],]|: \w+\])/g, blank],
+  // [index: number]: Type, in a class
+  [/:(?<=^[ \t]*\[\w+:) \w+(?=\]: )/gm, blank],
+  // A call signature with type parameters: <Type>(value: Type): Type
+  [/<(?<=^[ \t]*<)\s*[A-Z][\w\s,.<>[\]=|&]*?>(?=\()/gm, blank],
   // async <Type>(value: Type) =>
   [/\basync(?= <[A-Z])/g, blank],
   // Braces in JSX that hold only comments. A number takes the place of a space, or of a comment's first character.

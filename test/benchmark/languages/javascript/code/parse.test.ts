@@ -23,7 +23,9 @@ test.each([
   ';[a.b, c[0]] = d',
   ';(a as string) += b',
   'function a(this, b) {}',
-  'type A = [b: B, ...c: C[]] | [D?]',
+  'type A = [b: B, ...c: C[]] | [D?, E?] | [f?: F]',
+  'class A {\n  [b: number]: C\n}\ninterface D {\n  [e: string]: F\n}',
+  'type A = {\n  (): B\n  <C extends D<E>[] = []>(f: C): C\n}',
   'interface A {\n  b: B\n  extends?: C\n}',
   `export default {\n${names}};`,
 ])('the parser accepts %j', (code) => {
