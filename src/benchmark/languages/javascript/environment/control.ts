@@ -6,7 +6,7 @@ import { NEEDS_NETWORK } from '../../toolchain/machine-causes.ts';
 /** How Node, the bundlers and the frameworks say that a module or a command is missing. */
 const MISSING =
   /(Cannot|Could not|Can't|Failed to|Unable to) (find|locate|resolve|load)|MODULE_NOT_FOUND|MISSING DEPENDENCY|not (be )?found|not installed/i;
-const BUILT_FILE = /\b(dist|build)\//;
+const BUILT_FILE = /(^|\/)(dist|build)\//;
 
 /** Whether the tests went wrong in a way that no other Node or packages would change. */
 export function isFinal(report: TestReport): boolean {
@@ -22,9 +22,10 @@ export function lacksPackage(report: TestReport, suspects: string[]): boolean {
   return MISSING.test(said) || suspects.some((name) => words.has(name));
 }
 
-/** Whether a run lacked a module, or went wrong in a file that a build writes. */
-export function lacksBuild(report: TestReport): boolean {
-  return [MISSING, BUILT_FILE].some((pattern) => pattern.test(saidBy(report).replace(/\S*node_modules\/\S*/g, '')));
+/** Whether a run lacked a module, or went wrong where a build that the project has committed may be out of date. */
+export function lacksBuild(report: TestReport, committedMains: string[]): boolean {
+  const isStale = reasonsOf(report).length > 0 && committedMains.some((path) => BUILT_FILE.test(path));
+  return isStale || MISSING.test(saidBy(report));
 }
 
 function reasonsOf({ tests, unloaded, problem }: TestReport): string[] {

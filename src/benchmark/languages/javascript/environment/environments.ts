@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { memoized } from '../../../../dataset/storage/cache/memoized.ts';
 import type { Obstacle, Prepared, Reference } from '../../../run/environment.ts';
 import type { RunnerContext } from '../../../run/settings.ts';
@@ -109,8 +110,10 @@ export function nodeEnvironments(context: RunnerContext): NodeEnvironments {
       .flatMap(({ folder, root }) =>
         BUILD_SCRIPTS.filter((script) => root.scripts[script]).map((script) => ({ folder, script })),
       );
+    const mains = projects.map(({ folder, root }) => posix.join(folder, root.main ?? 'index.js'));
+    const committedMains = mains.filter((path) => reference.files.includes(path));
     const needsBuild = ({ control }: Prepared): boolean =>
-      build !== undefined && !isFinal(control) && lacksBuild(control);
+      build !== undefined && !isFinal(control) && lacksBuild(control, committedMains);
 
     let installs = yield* install(trial);
     let last = await attempt({ installs });

@@ -9,6 +9,7 @@ const asGiven = z.unknown().optional();
 const manifestSchema = z.object({
   name: text,
   version: text,
+  main: text,
   private: z.boolean().catch(false),
   scripts: texts,
   engines: texts,

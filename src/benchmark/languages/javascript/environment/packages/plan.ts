@@ -29,6 +29,8 @@ export interface InstallPlan {
 /** The settings of npm, pnpm and Yarn that choose packages or lay them out. The others name hosts or run code. */
 const LAYOUT_SETTING =
   /^(packages|catalogs?|overrides|packageextensions|patcheddependencies|peerdependencyrules|ignoredoptionaldependencies|legacypeerdeps|autoinstallpeers|dedupepeer\w*|resolvepeersfromworkspaceroot|excludelinksfromlockfile|peerssuffixmaxlength|(link|prefer|hoist)workspacepackages|(shamefully)?hoist|(public)?hoistpattern|nmhoistinglimits|compressionlevel)$/;
+/** Blanks the fields of a manifest that have no say in which packages are installed. */
+const WITHOUT_SAY = { main: undefined, scripts: {}, engines: {}, volta: {}, packageManager: undefined };
 /** npm has installed peer dependencies since this day. */
 const NPM_7_DAY = '2021-02-02';
 
@@ -42,7 +44,7 @@ export function planInstall(project: Project, day: string, { isLean }: { isLean:
     // The root's version changes with every release, and matters only to a workspace that depends on it.
     const version = project.manifests.size > 1 ? manifest.version : undefined;
     const pnpm = layoutSettings(manifest.pnpm);
-    const kept = { ...manifest, version, pnpm, scripts: {}, engines: {}, volta: {}, packageManager: undefined };
+    const kept = { ...manifest, ...WITHOUT_SAY, version, pnpm };
     for (const field of DEPENDENCY_FIELDS) {
       const entries = Object.entries(manifest[field]).filter(
         ([name, range]) => !left.has(name) && isInstallable(range),
