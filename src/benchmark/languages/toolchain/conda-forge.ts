@@ -17,6 +17,8 @@ export interface CondaToolchain {
   spec: string;
   /** Where it is kept, in the cache of its language. */
   path: string;
+  /** The flag with which a user names one of their own. Without it, they are told to put theirs in PATH. */
+  flag?: string;
 }
 
 /** Installs a package of conda-forge in the new folder `prefix`. */
@@ -31,7 +33,7 @@ export function runMicromamba(spec: string, prefix: string, env: RunnerSettings[
  * once. If it cannot be, the error has the command with which the user could install it.
  */
 export async function condaToolchain(
-  { title, spec, path }: CondaToolchain,
+  { title, spec, path, flag }: CondaToolchain,
   { install, env, onNotice }: RunnerSettings,
 ): Promise<string> {
   if (!install && !existsSync(path)) throw new NotCached();
@@ -42,7 +44,7 @@ export async function condaToolchain(
       throw error;
     });
     if (ok) return;
-    const remedy = `Run ${installCommand(spec)}, and put it in PATH`;
+    const remedy = `Run ${installCommand(spec)}, and ${flag ? `name it with --${flag}` : 'put it in PATH'}`;
     throw new MachineError(`${title} cannot be installed (${withoutPaths(error, folder)}). ${remedy}`);
   });
   return join(folder, 'prefix');

@@ -30,6 +30,7 @@ const ENV = {
   npm_config_manage_package_manager_versions: 'false',
   npm_config_verify_deps_before_run: 'false',
   SKIP_YARN_COREPACK_CHECK: '1',
+  YARN_IGNORE_PATH: '1',
 };
 
 export function nodeEnvironment({ sandbox, settings }: RunnerContext, setup: Setup): NodeEnvironment {

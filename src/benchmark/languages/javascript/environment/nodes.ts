@@ -46,8 +46,11 @@ export class Nodes {
   }
 
   async #install(major: number): Promise<NodeInterpreter> {
-    const toolchain = { title: `Node ${major}`, spec: `nodejs=${major}`, path: javascriptCache('nodes', `${major}`) };
-    const prefix = await condaToolchain(toolchain, this.#settings);
+    const path = javascriptCache('nodes', `${major}`);
+    const prefix = await condaToolchain(
+      { title: `Node ${major}`, spec: `nodejs=${major}`, path, flag: 'node' },
+      this.#settings,
+    );
     const node = await this.probe(join(prefix, 'bin', 'node'));
     if (!node) throw new MachineError(`the cached Node ${major} does not start. Delete it from the cache`);
     return { ...node, paths: [prefix] };

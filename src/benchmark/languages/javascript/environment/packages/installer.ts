@@ -17,14 +17,14 @@ import type { NodeInterpreter } from '../types.ts';
 import { type Contents, listContents } from './contents.ts';
 import { installFailure } from './install-failure.ts';
 import { isLocked, lockToInstall, withoutOwnVersion } from './locks.ts';
-import { type Manager, NPM } from './managers.ts';
+import { type Manager, NPM, YARN } from './managers.ts';
 import type { InstallPlan } from './plan.ts';
 
 /** A project's packages in the cache. The sandbox can read them, and never change them. */
 export interface Install extends Contents {
   /** Holds `contents.json`, and the node_modules under `tree`. */
   path: string;
-  /** The folder of the package manager, whose command is in `bin`. */
+  /** The folder of the package manager that runs the project's scripts. Its command is in `bin`. */
   manager: string;
   /** The day as of which packages were chosen. Absent if the lock file chose them all. */
   day?: string;
@@ -50,7 +50,8 @@ export class Installer {
 
   /** Installs what a plan asks for. The packages' install scripts are run only if a Node is given for them. */
   async install(plan: InstallPlan, commitDay: string, scriptsOn?: NodeInterpreter): Promise<Install> {
-    const manager = await this.#manager(plan.manager);
+    // Yarn 2 and later refuse to run a script without their own record of the install, which a checkout lacks.
+    const manager = await this.#manager(plan.manager.kind === 'berry' ? YARN : plan.manager);
     const key = [{ ...plan, lock: plan.lock && withoutOwnVersion(plan.lock) }, scriptsOn && majorOf(scriptsOn)];
     return onFirstDayThatResolves(commitDay, async (day) => {
       // A release of the project itself from the day of its fix may hold that fix.
@@ -59,7 +60,7 @@ export class Installer {
         const source = { registry: this.#registry, scratch: this.#context.scratch, dayFor };
         const path = await this.#cached('packages', [key, days], (folder) =>
           withGateway(source, async (gateway) => {
-            const contents = await this.#runManager(plan, manager, folder, gateway);
+            const contents = await this.#runManager(plan, folder, gateway);
             const dating = await this.#dating(plan, gateway, day);
             writeFileSync(join(folder, 'contents.json'), JSON.stringify({ ...contents, ...dating }));
             if (scriptsOn) await this.#runScripts(contents, join(folder, 'tree'), scriptsOn, gateway);
@@ -103,8 +104,9 @@ export class Installer {
   }
 
   /** Leaves only the node_modules in `tree`, since the manifests and the lock are those of a fix. */
-  async #runManager(plan: InstallPlan, managerFolder: string, folder: string, gateway: Gateway): Promise<Contents> {
+  async #runManager(plan: InstallPlan, folder: string, gateway: Gateway): Promise<Contents> {
     const { manager, lock, manifests } = plan;
+    const managerFolder = await this.#manager(manager);
     const work = join(folder, 'work');
     const files = { ...plan.files, ...(lock && { [lock.name]: lockToInstall(lock, plan) }) };
     for (const [workspace, manifest] of Object.entries(manifests))

@@ -38,7 +38,7 @@ const pnpm = (version: string): Manager => ({
   env: { ...NPM.env, npm_config_prefer_symlinked_executables: 'true', npm_config_strict_peer_dependencies: 'false' },
 });
 
-const YARN: Manager = {
+export const YARN: Manager = {
   kind: 'yarn',
   command: 'yarn',
   package: 'yarn',
