@@ -199,7 +199,10 @@ test('a release of the project neither stands in for the checkout nor shows a la
 
 test('tools, install scripts and the build come only when the tests miss them, and stay in the sandbox', async () => {
   const build = `node -p "'console.log(\\"' + require('eslint') + '\\")'" > built.js; ${TRACE}`;
-  const manifest = { devDependencies: { dep: '1', eslint: '1' }, scripts: { build } };
+  const manifest = {
+    devDependencies: { dep: '1', eslint: '1' },
+    scripts: { prebuild: 'npm run lint', lint: 'false', build },
+  };
   const script = 'node built.js && ls node_modules/dep/ran';
   expect(await attemptsOf(await referenceOf({ 'package.json': manifest }), script, { env })).toMatchObject([
     { hasPassed: false, isProvisional: true },

@@ -6,7 +6,6 @@ import { NEEDS_NETWORK } from '../../toolchain/machine-causes.ts';
 /** How Node, the bundlers and the frameworks say that a module or a command is missing. */
 const MISSING =
   /(Cannot|Could not|Can't|Failed to|Unable to) (find|locate|resolve|load)|MODULE_NOT_FOUND|MISSING DEPENDENCY|not (be )?found|not installed/i;
-const BUILT_FILE = /(^|\/)(dist|build)\//;
 
 /** Whether the tests went wrong in a way that no other Node or packages would change. */
 export function isFinal(report: TestReport): boolean {
@@ -22,10 +21,9 @@ export function lacksPackage(report: TestReport, suspects: string[]): boolean {
   return MISSING.test(said) || suspects.some((name) => words.has(name));
 }
 
-/** Whether a run lacked a module, or went wrong where a build that the project has committed may be out of date. */
-export function lacksBuild(report: TestReport, committedMains: string[]): boolean {
-  const isStale = reasonsOf(report).length > 0 && committedMains.some((path) => BUILT_FILE.test(path));
-  return isStale || MISSING.test(saidBy(report));
+/** Whether a run lacked a module, or went wrong at all in a project that has committed a build. */
+export function lacksBuild(report: TestReport, hasCommittedBuild: boolean): boolean {
+  return MISSING.test(saidBy(report)) || (hasCommittedBuild && reasonsOf(report).length > 0);
 }
 
 function reasonsOf({ tests, unloaded, problem }: TestReport): string[] {

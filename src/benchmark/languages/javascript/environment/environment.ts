@@ -7,11 +7,13 @@ import { shellWord } from '../../../../dataset/text/phrases.ts';
 import type { EnvironmentDescription, TreeCheckout, Workspace } from '../../../run/environment.ts';
 import type { RunnerContext } from '../../../run/settings.ts';
 import { readResult } from '../../../sandbox/files.ts';
+import type { Exit } from '../../../sandbox/limited-process.ts';
+import { type BuildScript, builder, buildFailure } from './build.ts';
 import { dependencyNames, parseManifest } from './manifest.ts';
 import type { Install } from './packages/installer.ts';
 import { environmentScript } from './paths.ts';
 import { foldersAbove, type Project } from './project.ts';
-import type { NodeEnvironment, NodeInterpreter } from './types.ts';
+import type { NodeCommand, NodeEnvironment, NodeInterpreter } from './types.ts';
 
 export interface Setup {
   node: NodeInterpreter;
@@ -21,7 +23,9 @@ export interface Setup {
   /** The day of the commit. Null for a module on its own. */
   day: string | null;
   /** The script of a project to run before its tests. */
-  build?: { folder: string; script: string };
+  build?: BuildScript;
+  /** Receives the reason if that script fails on the reference. */
+  onBuildFailure?(reason: string): void;
 }
 
 const ENV = {
@@ -33,38 +37,46 @@ const ENV = {
   YARN_IGNORE_PATH: '1',
 };
 
-export function nodeEnvironment({ sandbox, settings }: RunnerContext, setup: Setup): NodeEnvironment {
+export function nodeEnvironment({ sandbox, settings, scratch }: RunnerContext, setup: Setup): NodeEnvironment {
   const { node, installs, build } = setup;
   const linker = environmentScript('link-packages.cjs');
-  const readable = [...node.paths, linker, ...installs.flatMap(({ path, manager }) => [path, manager])];
+  const readable = [...node.paths, dirname(linker), ...installs.flatMap(({ path, manager }) => [path, manager])];
   const hidden = laterReleases(setup);
   const link = [node.executable, linker, ...installs.map(({ path }) => path)].map(shellWord).join(' ');
-  const buildCommand = build && `(cd ${shellWord(build.folder)} && npm run ${shellWord(build.script)})`;
   const launcher = (steps: string[]): string[] => ['/bin/sh', '-c', [variables(setup), ...steps].join('\n'), 'sh'];
-  const readied = new WeakSet<TreeCheckout>();
+  const linked = new WeakSet<TreeCheckout>();
   const findPackage: NodeEnvironment['findPackage'] = (name, from) => installedPackage(installs, name, from);
+
+  /** Runs lines of the shell at the top of a checkout, and before the first of them links the packages. */
+  function runSteps(checkout: TreeCheckout, steps: string[], command: NodeCommand = { args: [] }): Promise<Exit> {
+    const linking = linked.has(checkout) ? [] : [`${link} || exit`];
+    linked.add(checkout);
+    return sandbox.run({
+      args: [...launcher([...linking, ...steps]), ...command.args],
+      folder: checkout.folder,
+      cwd: checkout.root,
+      readable: [...readable, ...(command.readable ?? [])],
+      hidden,
+      env: { ...ENV, ...command.env },
+      limits: { seconds: command.seconds ?? settings.timeout },
+    });
+  }
+  const buildOnce = build && builder(build, scratch, runSteps);
 
   return {
     node,
     description: describe(setup, findPackage),
     findPackage,
-    async run(checkout, { args, cwd = checkout.root, seconds = settings.timeout, ...command }) {
-      const common = { folder: checkout.folder, cwd: checkout.root, hidden };
-      const isFresh = !readied.has(checkout);
-      readied.add(checkout);
-      const steps = isFresh ? [`${link} || exit`] : [];
-      if (isFresh && buildCommand) {
-        // A build may fail on a type error and still write its output, so the tests are run either way.
-        const args = launcher([...steps.splice(0), buildCommand]);
-        const exit = await sandbox.run({ ...common, args, readable, env: ENV, limits: { seconds: settings.timeout } });
-        if (exit.exceeded) return exit;
-      }
-      return sandbox.run({
-        ...common,
-        args: [...launcher([...steps, 'cd "$1" && shift && exec "$@"']), cwd, ...args],
-        readable: [...readable, ...(command.readable ?? [])],
-        env: { ...ENV, ...command.env },
-        limits: { seconds },
+    async run(checkout, { args, cwd = checkout.root, readable = [], ...command }) {
+      const { exit, archive } = (!linked.has(checkout) && (await buildOnce?.(checkout))) || {};
+      if (exit?.exceeded) return exit;
+      const failure = build && exit && buildFailure(build, exit, sandbox.pathInside(checkout.folder, checkout.root));
+      if (failure && checkout.isReference) setup.onBuildFailure?.(failure);
+      const steps = [...(archive ? [`tar -xf ${shellWord(archive)} || exit`] : []), 'cd "$1" && shift && exec "$@"'];
+      return runSteps(checkout, steps, {
+        ...command,
+        args: [cwd, ...args],
+        readable: [...readable, archive ?? []].flat(),
       });
     },
     workspace: async (): Promise<Workspace> => ({
@@ -73,7 +85,7 @@ export function nodeEnvironment({ sandbox, settings }: RunnerContext, setup: Set
       hidden,
       env: ENV,
       leftovers: ['node_modules', '.nyc_output/', '*.tsbuildinfo'],
-      examples: [...(build ? [`npm run ${build.script}`] : []), 'node --version'],
+      examples: [...(build ? [`npm run ${build.name}`] : []), 'node --version'],
     }),
   };
 }

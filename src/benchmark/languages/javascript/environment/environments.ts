@@ -1,10 +1,10 @@
-import { posix } from 'node:path';
 import { memoized } from '../../../../dataset/storage/cache/memoized.ts';
 import type { Obstacle, Prepared, Reference } from '../../../run/environment.ts';
 import type { RunnerContext } from '../../../run/settings.ts';
 import { IndexError } from '../../download/index-error.ts';
 import { dayOf } from '../../toolchain/days.ts';
 import { EnvironmentError, MachineError } from '../../toolchain/errors.ts';
+import { buildScriptOf, hasCommittedBuild } from './build.ts';
 import { isFinal, lacksBuild, lacksPackage } from './control.ts';
 import { nodeEnvironment, type Setup } from './environment.ts';
 import { dependencyNames } from './manifest.ts';
@@ -14,9 +14,6 @@ import { type Install, Installer } from './packages/installer.ts';
 import { planInstall, unneededTools } from './packages/plan.ts';
 import { type Project, readProjects } from './project.ts';
 import type { NodeEnvironment, NodeEnvironments, NodeInterpreter } from './types.ts';
-
-/** The names of the script that builds a project, the likeliest first. */
-const BUILD_SCRIPTS = ['build', 'compile', 'prepare', 'prepublish', 'pretest'];
 
 /** A fix, and how to try its tests. */
 interface Trial {
@@ -103,17 +100,11 @@ export function nodeEnvironments(context: RunnerContext): NodeEnvironments {
   ): AsyncGenerator<Prepared | Obstacle, Prepared> {
     const { reference, projects, tryOut } = trial;
     const day = reference.commit ? dayOf(reference) : null;
-    const attempt = (more: Pick<Setup, 'installs' | 'build'>): Promise<Prepared> =>
+    const attempt = (more: Pick<Setup, 'installs' | 'build' | 'onBuildFailure'>): Promise<Prepared> =>
       tryOut(nodeEnvironment(context, { node, projects, day, ...more }));
-    const [build] = projects
-      .toReversed()
-      .flatMap(({ folder, root }) =>
-        BUILD_SCRIPTS.filter((script) => root.scripts[script]).map((script) => ({ folder, script })),
-      );
-    const mains = projects.map(({ folder, root }) => posix.join(folder, root.main ?? 'index.js'));
-    const committedMains = mains.filter((path) => reference.files.includes(path));
+    const build = buildScriptOf(projects);
     const needsBuild = ({ control }: Prepared): boolean =>
-      build !== undefined && !isFinal(control) && lacksBuild(control, committedMains);
+      build !== undefined && !isFinal(control) && lacksBuild(control, hasCommittedBuild(projects, reference.files));
 
     let installs = yield* install(trial);
     let last = await attempt({ installs });
@@ -127,7 +118,9 @@ export function nodeEnvironments(context: RunnerContext): NodeEnvironments {
     }
     if (needsBuild(last)) {
       yield { ...last, isProvisional: true };
-      last = await attempt({ installs, build });
+      const failures: string[] = [];
+      last = await attempt({ installs, build, onBuildFailure: (reason) => failures.push(reason) });
+      if (failures[0]) yield { obstacle: failures[0] };
     }
     yield { ...last, isProvisional: !isOfDay };
     return last;

@@ -42,6 +42,15 @@ describe.runIf(inject('machine').hasSandbox)('the Nodes that are tried', () => {
     expect(await attempts({ 'package.json': { engines: { node: '14' } } }, 'true')).toMatchObject([lacking(14)]);
   });
 
+  test('a build that fails is an obstacle, and what it wrote is still tested', async () => {
+    const files = { 'package.json': { scripts: { build: 'echo > out.js; echo "error in $PWD/a.ts"; false' } } };
+    expect(await attempts(files, 'node out.js')).toMatchObject([
+      { hasPassed: false },
+      { obstacle: 'the script `build` fails (error in a.ts)' },
+      { hasPassed: true },
+    ]);
+  });
+
   test('one that the user names is the only one, and one that does not start is reported', async () => {
     const folder = new Folder({ node: `#!/bin/sh\nexec ${process.execPath} "$@"\n` });
     chmodSync(folder.path('node'), 0o755);
