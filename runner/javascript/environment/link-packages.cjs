@@ -1,6 +1,5 @@
 // Links installed packages into the checkout in the current folder. Its arguments are the folders of the installs.
 // Each node_modules is a real folder, so that tools can keep their caches there.
-// biome-ignore-all lint/style/useNodejsImportProtocol: this runs on the project's Node, which may be old.
 const fs = require('fs');
 const path = require('path');
 

@@ -1,0 +1,16 @@
+import { posix } from 'node:path';
+import { parseManifest } from './manifest.ts';
+
+/** These decide how the tests' own code is compiled, or hold vitest's settings among vite's. */
+const COMPILER_SETTINGS = /^(\.babelrc|babel\.config|\.swcrc|vite\.config)(\.|$)/;
+
+/** The frameworks' own files are not here, since `testPaths` has them. */
+export function testSettingsIn(path: string): ((text: string) => string) | undefined {
+  const name = posix.basename(path);
+  if (COMPILER_SETTINGS.test(name)) return (text) => text;
+  if (name !== 'package.json') return undefined;
+  return (text) => {
+    const { jest, mocha, babel, scripts } = parseManifest(text);
+    return JSON.stringify([jest, mocha, babel, Object.entries(scripts).filter(([script]) => script.includes('test'))]);
+  };
+}
