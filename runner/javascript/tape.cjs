@@ -16,6 +16,7 @@ const { prototype } = require(join(process.env.DATASHEET_TAPE, 'lib', 'test.js')
 const { run, emit: announce } = prototype;
 
 const parents = new Map();
+const bodies = new Map();
 /** The tests that are under way, the outermost first. */
 let running = [];
 let idle;
@@ -39,6 +40,14 @@ function abandon(test, error) {
   test._end();
 }
 
+// A test's constructor stores its function and then wraps it, which hides the text that tells of the tests inside.
+Object.defineProperty(prototype, '_cb', {
+  set(value) {
+    bodies.set(this, value);
+    Object.defineProperty(this, '_cb', { value, writable: true, enumerable: true });
+  },
+});
+
 prototype.emit = function (event, value, ...rest) {
   if (event === 'test') parents.set(value, this);
   if (event === 'result' && value.ok === false && !value.skip && !value.todo) {
@@ -59,7 +68,7 @@ prototype.run = function () {
   clearTimeout(idle);
   if (!this._cb) this._skip = true;
   // An old tape would not count a skipped test towards its parent's plan.
-  else if (!mustRun(file, titlesOf(this), this._cb)) this._cb = (test) => test.end();
+  else if (!mustRun(file, titlesOf(this), bodies.get(this))) this._cb = (test) => test.end();
   running.push(this);
   report('started', this);
   try {

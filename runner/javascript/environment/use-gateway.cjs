@@ -1,5 +1,4 @@
 // Loaded into a package manager. It has no network, so its connections go to the gateway's socket instead.
-// biome-ignore lint/style/useNodejsImportProtocol: install scripts run on the project's Node, which may be old.
 const net = require('net');
 
 const { connect } = net.Socket.prototype;

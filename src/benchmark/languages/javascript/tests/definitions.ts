@@ -62,7 +62,7 @@ export function testDefinitions(text: string): TestDefinition[] {
     return {
       qualifiedName,
       // A title that is all made at run time would by itself select every test.
-      name: title.includes(ANY_TEXT) ? qualifiedName : title,
+      name: qualifiedName.includes(ANY_TEXT) ? qualifiedName : title,
       pattern: patternOf(qualifiedName),
       code: own.map(({ part }) => part.code).join('\n'),
       referencedCode: distinct(referenced.map(({ code }) => code)).join('\n'),
