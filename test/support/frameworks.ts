@@ -99,7 +99,15 @@ export function checkFramework(framework, modules) {
   const [a, plain] = ['test/a.test.js', 'test/plain.test.js'];
 
   test.skipIf(!hasSandbox)(`${framework} runs the named tests and no others, whatever becomes of each`, async () => {
-    const names = [`${a}::outer > passes (1+1)`, 'outer compares', 'throws', 'outer > twice', 'skipped', 'nested', `${a}::last\0`];
+    const names = [
+      `${a}::outer > passes (1+1)`,
+      'outer compares',
+      'throws',
+      'outer > twice',
+      'skipped',
+      'nested',
+      `${a}::last\0`,
+    ];
     const report = await run({ files: ['test/broken.test.js', a], names }, { other: '' });
     expect(outcomesOf(report), report.output).toEqual({
       [`${a}::outer > passes (1+1)`]: 'passed',
