@@ -42,6 +42,10 @@ func TestHalf(t *testing.T) {
 
 func newCalc() *Calc { return &Calc{} }
 
+type Calc struct{}
+
+func (Calc) Half() {}
+
 var unused = 1
 `;
     const why = 'calc_test.go:20: TestHalf got 5 at 0xc000012345';
@@ -50,6 +54,8 @@ var unused = 1
       func newCalc() *Calc {
         return &Calc{}
       }
+      type Calc struct{}
+      func (Calc) Half() {}
 
       c := newCalc()
       c.Load(\`a

@@ -73,7 +73,11 @@ export function failingTest(
     const later = inTest.filter((step) => step.from > start && isCheck(step) && !own.includes(step));
     // A step that raised an error is explained by the check that was to follow it.
     const demands = later.filter((step, at) => !isOld(step) || (at === 0 && !own.some(isCheck)));
-    const shown = [...own, ...demands.slice(0, MAX_LATER_CHECKS)];
+    // That a step gives no error goes without saying, if a check of its result follows.
+    const telling = demands.filter(
+      (step) => step === demands.at(-1) || syntax.checkOf(file, step)?.expected !== 'no error',
+    );
+    const shown = [...own, ...telling.slice(0, MAX_LATER_CHECKS)];
     return shown.length > 0 ? shown : inTest;
   });
   if (wanted.length === 0) return undefined;

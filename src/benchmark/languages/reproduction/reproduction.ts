@@ -120,7 +120,8 @@ class Report {
 
     const code = check?.expected ? this.#use(check.code) : this.#code(statement, isWanted);
     // Whatever value a name had before this statement replaces it does not matter.
-    const isSureToRun = statement.parent && this.#holdsWanted(statement.parent);
+    const { parent } = statement;
+    const isSureToRun = parent && !parent.type.isTop && this.#holdsWanted(parent);
     for (const name of isSureToRun ? syntax.boundNames(file, statement) : [])
       if (namesIn(code).filter((each) => each === name).length === 1) this.#needed.delete(name);
     const failed = failures.find((each) => isSame(each.statement, statement));

@@ -94,7 +94,8 @@ function changedLines(files: BeforeAndAfter<string>[]): Record<'added' | 'remove
  * words do not count, since prose has them too.
  */
 function fixSpotter({ added, removed }: Record<'added' | 'removed', string>, tests: string): (text: string) => boolean {
-  const namesIn = (code: string): string[] => code.match(/\b(?:\w*[a-z\d]_\w+|_[a-z]\w+)\b/gi) ?? [];
+  const namesIn = (code: string): string[] =>
+    code.match(/\b(?:\w*[a-zA-Z\d]_\w+|_[a-zA-Z]\w+|[a-z]{2,}[A-Z][a-z]\w*)\b/g) ?? [];
   const [changed, tested] = [new Set(namesIn(added + removed)), new Set(namesIn(tests))];
   const isAddedCode = (code: string): boolean =>
     /[[(=]/.test(code) && added.includes(code) && !removed.includes(code) && !tests.includes(code);
