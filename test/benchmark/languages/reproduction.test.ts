@@ -192,6 +192,15 @@ test('get()', function (t) {
     `);
   });
 
+  test.each([
+    ['t.equal(f(), long)', [`${'a'.repeat(400)}b`, `${'a'.repeat(400)}c`], /Actual: …a{40}b, and not …a{40}c$/],
+    ['t.doesNotThrow(f)', ['TypeError: no\n    at inner (/tree/lib/a.js:1:1)', 'undefined'], /throws TypeError: no$/],
+  ])('says what %s saw', (check, compared, expected) =>
+    expect(reportOf(inJavaScript, `test('a', (t) => {\n${check}; // !\n});`, 'a.js::a', { compared })).toMatch(
+      expected,
+    ),
+  );
+
   test('is found by its title if no line is known', () => {
     const file = `describe('a', () => { it('ends', () => { first().should.equal(1); }); });
 +describe('b', () => { it('ends', () => { second().should.equal(2); }); });`;

@@ -7,6 +7,8 @@ import type { Check, TestSyntax } from './test-syntax.ts';
 import { cleanValue } from './values.ts';
 
 const MAX_OTHER_CASES = 8;
+/** How many characters are shown before the first in which two long values differ. */
+const CONTEXT = 40;
 
 /** `check` is the assertion that failed, if one did. `where` says when the failure came, if not at the line above. */
 export function outcomeLines(
@@ -25,8 +27,10 @@ export function outcomeLines(
 function outcomeOf(failed: FailedCase, check: Check | undefined, syntax: TestSyntax, testText: string): string {
   const clean = (value: string): string => cleanValue(value, testText, (text) => withoutTest(text, failed.id));
   if (failed.error) return `${syntax.raises} ${clean(failed.error).replace(/^panic: /, '')}`;
-  const values = failed.compared.map(clean);
+  const values = fromDifference(failed.compared).map(clean);
   const [actual, expected] = syntax.firstCompared === 'actual' ? values : values.reverse();
+  if (check?.expected === 'no error' && actual && expected === 'undefined')
+    return `${syntax.raises} ${actual.replace(/ at .*/, '')}`;
   if (actual === undefined || expected === undefined || check?.otherwise) {
     const message = clean(failed.why).replace(/^\w*Error(?: \[\w+\])?: /, '');
     // A message that the test spells out whole says nothing of what happened, and may describe the fix.
@@ -36,6 +40,14 @@ function outcomeOf(failed: FailedCase, check: Check | undefined, syntax: TestSyn
   const isWritten = (value: string): boolean => withoutLayout(value) === withoutLayout(check?.expected ?? '');
   if (isWritten(expected)) return actual;
   return isWritten(actual) ? expected : `${actual}, and not ${expected}`;
+}
+
+/** Leaves out the start of two values, if they agree for so long that shortening them would hide how they differ. */
+function fromDifference(values: string[]): string[] {
+  const [first = '', second = ''] = values;
+  let same = 0;
+  while (same < first.length && first[same] === second[same]) same++;
+  return values.map((value) => (same > 4 * CONTEXT ? `…${value.slice(same - CONTEXT).toWellFormed()}` : value));
 }
 
 /** Takes a test's file and its name out of a message. */

@@ -103,8 +103,9 @@ class Report {
     if (syntax.boundNames(file, statement).length > 0) return this.#isNeeded(statement);
     const inner = descendants(statement, 'Block').flatMap(statementsOf);
     if (inner.some((each) => syntax.scopeOf(file, each))) return false;
-    if (loopedOver(file, statement) && inner.some((each) => syntax.checkOf(file, each))) return false;
     const code = file.text(statement);
+    const isLoop = loopedOver(file, statement) !== undefined || /^(for\b|forEach\()/.test(code);
+    if (isLoop && inner.some((each) => syntax.checkOf(file, each))) return false;
     return (
       isInTest || /^before/.test(code) || (!/^after/.test(code) && namesIn(code).some((name) => this.#needed.has(name)))
     );

@@ -12,7 +12,7 @@ const STARTS_WITH_EDIT = new RegExp(
   'i',
 );
 const NAMES_REMEDY =
-  /^[#* ]*(?:(?:the|a|my|one|this) )?(?:(?:proposed|possible|suggested|simple|easy|obvious) )?(?:(?:fix|solution|remedy|workaround|patch|changes?|implementation|root cause)(?:\**:|\**$| (?:(?:for (?:this|that|it) |here )?(?:is|was|would|could))\b))|^(?:to (?:fix|solve|avoid|address) (?:this|that|it)|instead,|fix(?:ed)? (?:this |it )?by)\b|\b(?:can|could|is|was) (?:be )?(?:fixed|solved) by\b|\b(?:should|could) (?:just |simply )?(?:use|call|be replaced)\b/i;
+  /^[#* ]*(?:(?:the|a|my|one|this) )?(?:(?:proposed|possible|suggested|simple|easy|obvious) )?(?:(?:fix|solution|remedy|workaround|patch|changes?|implementation|root cause)(?:\**:|\**$| (?:(?:for (?:this|that|it) |here )?(?:is|was|would|could))\b))|^(?:to (?:fix|solve|avoid|address) (?:this|that|it)|instead,|the fix \w+s|fix (?:this|it) up|fix(?:ed)? (?:this |it )?by)\b|\b(?:can|could|is|was) (?:be )?(?:fixed|solved) by\b|\b(?:should|could) (?:just |simply )?(?:use|call|be replaced)\b/i;
 const REMEDY_CLAUSE = new RegExp(
   `,? by (?:\\w+ly |not |always |only )?(?!(?:string|nothing|anything|something)\\b)\\w+ing\\b.*|[;,:] (?:so |and )?(?:we )?(?:now )?${EDIT} .*|; .*\\b(?:now|instead)\\b.*`,
   'i',
