@@ -12,7 +12,6 @@ const OTHER_ENDINGS = {
   Elixir: 'ex exs',
   Haskell: 'hs',
   Java: 'java',
-  JavaScript: 'js jsx mjs cjs',
   Julia: 'jl',
   Kotlin: 'kt',
   Lua: 'lua',
@@ -23,7 +22,6 @@ const OTHER_ENDINGS = {
   Rust: 'rs',
   Scala: 'scala',
   Swift: 'swift',
-  TypeScript: 'ts tsx',
 };
 
 /** A language is a project's too if it has tests of its own, and this share of the main language's number of files. */

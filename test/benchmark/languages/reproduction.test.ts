@@ -100,6 +100,27 @@ for ${key}, tt := range tests {
 }`);
   });
 
+  test('has the call that a deferred check is about, and the old checks of a new row', () => {
+    const file = `package a
+func TestA(t *testing.T) {
+	for _, tt := range []T{
+		{1, 1},
++		{2, 4},
+	} {
+		defer func() {
+			if recover() == nil { t.Error("no") } // !
+		}()
+		got := Square(tt.in)
+		if got != tt.want { t.Error("no") }
+	}
+	Close()
+}`;
+    const report = reportOf(inGo, file, 'a_test.go::TestA');
+    expect(report).toMatch(/T\{\s+\{2, 4\},\s+\}.*Actual: nil.*Square\(tt.in\)\s+got\s+\/\/ Expected: tt.want\s+\}$/s);
+    const deferred = `package a\nfunc TestA(t *testing.T) {\n\tdefer func() {\n\t\tt.Error() // !\n\t}()\n\tOpen()\n}`;
+    expect(reportOf(inGo, deferred, 'a_test.go::TestA')).toMatch(/\}\(\)\nOpen\(\)$/);
+  });
+
   test('is not written if its file lacks the test', () =>
     expect(
       reportOf(inGo, 'package a\nfunc TestA(t *testing.T) { A() }', 'a_test.go::TestB', { error: 'panic: no' }),

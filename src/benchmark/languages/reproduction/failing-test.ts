@@ -4,18 +4,14 @@ import type { SyntaxNode } from '@lezer/common';
 import type { BeforeAndAfter, FailedCase } from '../../run/source-reader.ts';
 import type { ParsedFile } from '../syntax/parsed-file.ts';
 import { namedChildren, type Range, walk } from '../syntax/tree.ts';
+import { loopedOver, type RowClues } from './tables.ts';
 import type { Scope, TestSyntax } from './test-syntax.ts';
 
 const MAX_LATER_CHECKS = 10;
 
-export interface FailingTest {
+export interface FailingTest extends RowClues {
   syntax: TestSyntax;
-  file: ParsedFile;
   text: string;
-  /** Whether the file had some code before the fix. */
-  isOld(node: SyntaxNode): boolean;
-  /** The failing cases' titles, if the test makes them from a table. */
-  madeTitles: string[];
   /** The scopes that the failures are in, outermost first. */
   scopes: Scope[];
   /** The innermost of those. */
@@ -71,8 +67,10 @@ export function failingTest(
     const inTest = steps.filter((step) => (own.length > 0 ? around(step).at(-1) === test : holds(test.body, step)));
     const start = own.length > 0 ? Math.min(...own.map(({ from }) => from)) : 0;
     const later = inTest.filter((step) => step.from > start && isCheck(step) && !own.includes(step));
-    // A step that raised an error is explained by the check that was to follow it.
-    const demands = later.filter((step, at) => !isOld(step) || (at === 0 && !own.some(isCheck)));
+    // An old check is a new demand if it is made of a table's rows, or was to follow a step that raised an error.
+    const loops = steps.filter((step) => own.some((failed) => holds(step, failed)) && loopedOver(file, step));
+    const isInLoop = (step: SyntaxNode): boolean => test.table !== undefined || loops.some((loop) => holds(loop, step));
+    const demands = later.filter((step, at) => !isOld(step) || isInLoop(step) || (at === 0 && !own.some(isCheck)));
     // That a step gives no error goes without saying, if a check of its result follows.
     const telling = demands.filter(
       (step) => step === demands.at(-1) || syntax.checkOf(file, step)?.expected !== 'no error',
@@ -84,7 +82,8 @@ export function failingTest(
   const scopes = all.filter(({ body }) => wanted.some((step) => holds(body, step)));
   const isMade = scopes.some(({ title, table }) => table || !/^(String|\w*DefName|FieldName)$/.test(title.name));
   const madeTitles = isMade ? cases.map(({ id }) => id.replace(/^.*?::/, '')) : [];
-  return { syntax, file, text: text.after, isOld, scopes, tests, failures, wanted, madeTitles };
+  const messages = cases.map(({ why }) => why);
+  return { syntax, file, text: text.after, isOld, scopes, tests, failures, wanted, madeTitles, messages };
 }
 
 /** Lists a file's scopes and its other statements, in the order of the text. A check counts as one statement. */

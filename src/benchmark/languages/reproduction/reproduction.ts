@@ -68,10 +68,11 @@ class Report {
       (each) => this.#holdsWanted(each) || !(syntax.scopeOf(file, each) || syntax.isBookkeeping(file.text(each))),
     );
     const written = new Map<SyntaxNode, string>();
+    // A check in a callback, or in a deferred function, runs after the statements that follow it.
+    const waits = statements.some((each) => this.#checksLater(each));
     for (const each of statements.toReversed()) {
-      const isShown =
-        !this.#holdsWanted(body) || this.#holdsWanted(each) || (written.size > 0 && this.#matters(each, isInTest));
-      if (isShown) written.set(each, this.#statement(each));
+      const mayMatter = (written.size > 0 || waits) && this.#matters(each, isInTest);
+      if (mayMatter || this.#holdsWanted(each) || !this.#holdsWanted(body)) written.set(each, this.#statement(each));
     }
     // Outside a test, a definition may come after the code that uses it.
     for (let size = 0; !isInTest && size < written.size; ) {
@@ -90,6 +91,12 @@ class Report {
 
   #holdsWanted(node: SyntaxNode): boolean {
     return this.#test.wanted.some((step) => holds(node, step));
+  }
+
+  #checksLater(statement: SyntaxNode): boolean {
+    const { file, syntax } = this.#test;
+    if (syntax.scopeOf(file, statement) || loopedOver(file, statement)) return false;
+    return blocksIn(statement).some((block) => block.parent?.name.includes('Function') && this.#holdsWanted(block));
   }
 
   #isNeeded(statement: SyntaxNode): boolean {

@@ -3,12 +3,22 @@
 import type { SyntaxNode } from '@lezer/common';
 import type { ParsedFile } from '../syntax/parsed-file.ts';
 import { descendants, namedChildren } from '../syntax/tree.ts';
-import type { FailingTest } from './failing-test.ts';
 
 export const MAX_ROWS = 8;
 const LABEL = /^(name|title|desc|description|label|scenario|(test|case)_?name)$/i;
 /** The start of a loop, up to its body, with what it goes through. */
 const LOOP = /^for\b.*?\b(?:range|of|in)\s+(?:Object\.\w+\()?(.+?)[\s)]*$|^(?:Object\.\w+\()?(.+?)\)?\.forEach\(/s;
+
+/** What tells the rows that failed from the others. */
+export interface RowClues {
+  file: ParsedFile;
+  /** Whether the file had some code before the fix. */
+  isOld(node: SyntaxNode): boolean;
+  /** The failing cases' titles, if the test makes them from a table. */
+  madeTitles: string[];
+  /** What the failing cases reported. */
+  messages: string[];
+}
 
 /** Returns the code of what a statement loops over, such as a table or its name. */
 export function loopedOver(file: ParsedFile, statement: SyntaxNode): string | undefined {
@@ -18,7 +28,7 @@ export function loopedOver(file: ParsedFile, statement: SyntaxNode): string | un
 }
 
 /** Chooses the rows that the failing cases are named after, or else those that the fix added. */
-export function rowsToShow(table: SyntaxNode, { file, isOld, madeTitles }: FailingTest): SyntaxNode[] {
+export function rowsToShow(table: SyntaxNode, { file, isOld, madeTitles, messages }: RowClues): SyntaxNode[] {
   const rows = namedChildren(table);
   const added = rows.filter((row) => !isOld(row));
   const likely = added.length > 0 ? added : rows;
@@ -26,16 +36,19 @@ export function rowsToShow(table: SyntaxNode, { file, isOld, madeTitles }: Faili
   const spaced = (text: string): string => text.replaceAll('_', ' ');
   const textsOf = (row: SyntaxNode): string[] =>
     descendants(row, 'String', 'TemplateString').map((string) => spaced(file.text(string).slice(1, -1)));
-  const named = madeTitles.map(spaced).flatMap((title) => {
+  const quotedIn = (text: string): SyntaxNode[] => {
     const scores = likely.map(
       (row) =>
         textsOf(row)
-          .filter((text) => title.includes(text))
+          .filter((part) => spaced(text).includes(part))
           .join('').length,
     );
     return likely.filter((_, at) => scores[at] === Math.max(1, ...scores));
-  });
-  return (named.length > 0 ? likely.filter((row) => named.includes(row)) : likely).slice(0, MAX_ROWS);
+  };
+  const named = madeTitles.flatMap(quotedIn);
+  // A message is of the first row that failed, and others may fail too.
+  const shown = [...new Set(named.length > 0 ? named : [...messages.flatMap(quotedIn), ...likely])].slice(0, MAX_ROWS);
+  return likely.filter((row) => shown.includes(row));
 }
 
 /** Finds the parts of a row that only name it, in that `shownCode` does not read them. */
