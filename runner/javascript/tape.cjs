@@ -79,10 +79,15 @@ prototype.run = function () {
   }
 };
 
+function onExit() {
+  if (running.length === 0) emit('finished');
+}
+
 process.on('uncaughtException', (error) => {
   const test = running[running.length - 1];
   if (test) return abandon(test, error);
-  emit('unloaded', { file, ...failure(error, file) });
+  emit('unloaded', { file, ...failure(error, file), isUncaught: true });
+  process.off('exit', onExit);
   exit(1);
 });
 process.on('beforeExit', () => {
@@ -93,9 +98,7 @@ process.on('beforeExit', () => {
   // Node tells of the next test that never ends only if it has had something to do since.
   setTimeout(() => {}, 0);
 });
-process.on('exit', () => {
-  if (running.length === 0) emit('finished');
-});
+process.on('exit', onExit);
 if (command.usesGlobals)
   global.it = (title, body) =>
     require(process.env.DATASHEET_TAPE)(title, (t) => void Promise.resolve(body()).then(() => t.end(), t.end));

@@ -11,14 +11,16 @@ import type {
   TestReport,
   TestSelection,
   TreeCheckout,
+  Workspace,
 } from '../../../run/environment.ts';
 import { isPlainFile, readResult } from '../../../sandbox/files.ts';
 import type { Sandbox } from '../../../sandbox/sandbox.ts';
 import { hasError } from '../../syntax/tree.ts';
 import { JavaScriptFile } from '../code/parse.ts';
 import type { NodeEnvironment } from '../environment/types.ts';
-import { SCRIPT } from '../tests/paths.ts';
+import { isTestFile, SCRIPT } from '../tests/paths.ts';
 import type { Project } from './choose.ts';
+import { exampleCommand } from './example.ts';
 import { type Job, planCommands } from './job.ts';
 import { type Event, readEvents, readReport } from './report.ts';
 import { withNotedStatements, withoutFocus } from './rewrite.ts';
@@ -94,7 +96,13 @@ export function testEnvironment(sandbox: Sandbox, reference: Reference, node: No
     return { ...report, coverage: coverageOf(statements, events) };
   }
 
-  return { description: node.description, workspace: (tree) => node.workspace(tree), run };
+  async function workspace(tree: string): Promise<Workspace> {
+    const { examples, ...rest } = await node.workspace(tree);
+    const files = (await history.files(tree)).filter(isTestFile);
+    return { ...rest, examples: [...examples, ...(await exampleCommand(project, files, (path) => read(tree, path)))] };
+  }
+
+  return { description: node.description, workspace, run };
 }
 
 /** A line has run if a statement that starts on it has. If none has, the tests may have loaded a copy, and nothing is said. */

@@ -1,0 +1,83 @@
+import { execa } from 'execa';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { Folder, NO_TEXTS } from '../support/folder.ts';
+import { checkFramework, outcomesOf, runOnProject } from '../support/frameworks.ts';
+import { verdictsOf } from '../support/python.ts';
+
+// These install the real frameworks from the developer's registry, an old and a new version of each.
+
+const env = { ...process.env, HOME: process.env.REAL_HOME };
+
+/** Returns a function that gives the folder of the installed packages, once the tests of the suite have started. */
+function installed(...packages) {
+  const folder = new Folder({ 'package.json': '{}' });
+  beforeAll(
+    () => execa('npm', ['install', '--ignore-scripts', '--no-audit', ...packages], { cwd: folder.root, env }),
+    600_000,
+  );
+  return () => folder.path('node_modules');
+}
+
+describe.each(['jest@23.6.0', 'jest@30.5.2', 'vitest@0.25.8', 'mocha@3.5.3'])('%s', (release) => {
+  checkFramework(release.split('@')[0], installed(release));
+});
+
+const run = (files, modules, path) => runOnProject(files, modules(), { files: [path], names: [path] });
+
+describe('mocha@12.0.3', () => {
+  const modules = installed('mocha@12.0.3', 'tsx@4.23.16');
+  checkFramework('mocha', modules);
+
+  test("it has the project's loader and helpers, and goes on after a failed hook", async () => {
+    const files = {
+      'package.json': JSON.stringify({ scripts: { test: 'mocha --import tsx --bail test/*.ts' } }),
+      'test/_helper.ts': 'beforeEach(() => { globalThis.isReady = true; });',
+      'test/other.ts': "process.exit(); it('other', () => {});",
+      'test/a.ts': `describe('hooked', () => { before(() => { throw new Error('no'); }); it('a', () => {}); });
+        describe('plain', () => { it('b', (): void => { isReady; }); });`,
+    };
+    expect(outcomesOf(await run(files, modules, 'test/a.ts'))).toEqual({
+      'test/a.ts::hooked > a': 'not-run',
+      'test/a.ts::plain > b': 'passed',
+    });
+  });
+});
+
+describe.each(['tape@4.6.3', 'tape@5.12.0'])('%s', (release) => {
+  const modules = installed(release);
+  checkFramework('tape', modules);
+
+  test('it goes on after a test that throws later, or that never ends', async () => {
+    const text = `const test = require('tape');
+      test('late', (t) => { setTimeout(() => null.a); });
+      test('endless', (t) => { t.plan(2); t.ok(1); });
+      test('planned', (t) => { t.plan(2); t.ok(1); t.test('inner', (st) => st.end()); });`;
+    expect(outcomesOf(await run({ 'test.js': text }, modules, 'test.js'))).toEqual({
+      'test.js::late': 'failed',
+      'test.js::endless': 'failed',
+      'test.js::planned': 'passed',
+      'test.js::planned > inner': 'passed',
+    });
+  });
+});
+
+test('a module on its own gets the packages that its tests need', async () => {
+  const tests = {
+    vitest: "import { f } from './f';\ntest('one', () => expect(f()).toBe(1));",
+    tsx: "import test from 'node:test';\nimport { ok } from 'node:assert';\nimport { f } from './f';\ntest('one', () => ok(f()));",
+  };
+  const [source_before, source_after] = [0, 1].map((value) => `export const f = (): number => ${value};\n`);
+  const records = Object.entries(tests).map(([id, test_source]) => ({
+    id,
+    module: 'f',
+    language: 'TypeScript',
+    source_before,
+    source_after,
+    test_source,
+  }));
+  const folder = new Folder({ 'oracles.jsonl': records, 'datasheet.yaml': NO_TEXTS });
+  folder.env = env;
+  expect(Object.values(verdictsOf(await folder.json('verify')))).toEqual(
+    records.map(() => expect.stringMatching(/^PASS/)),
+  );
+}, 600_000);
