@@ -190,7 +190,7 @@ function howToApprove(claim: LicenseClaim, outcome: Passed, remarks: Remark[]): 
   const lines = remarks.map(({ text, otherLicense }) => `"${text.sha256}: ${otherLicense ?? fallback}"`);
   const condition =
     license === NOASSERTION ? 'it still grants a known licence' : `${claim.license ? 'the claim' : license} stands`;
-  return `Read it; if ${condition}, add ${listed(lines)} under \`licenses.approved\`.`;
+  return `Read it; if ${condition}, add ${listed([...new Set(lines)])} under \`licenses.approved\`.`;
 }
 
 /**

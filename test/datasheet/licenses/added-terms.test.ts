@@ -128,6 +128,7 @@ test.each([
   'Copyright (c) 2019 The Regents of Some University, through Example National Laboratory',
   '(c) Ada Example, Some University, 2015\n==========\nThe Widget Library',
   '(c) Ada Example, Some University, 2015\n\n==========\n\nWidget',
+  'Copyright (c) 2018-present, Wen (Ada) You',
   'Copyright (c) 2015 张三',
   'Copyright (c) 2015 Иван Иванов',
   'SPDX-FileCopyrightText: 2015 Ada Example\nSPDX-License-Identifier: MIT',

@@ -19,6 +19,9 @@ export const RIGHTS_RESERVED =
 const SET_PHRASE =
   /\badditional (?=contributors)|\bmodified (?=work)|\bon behalf of\b|\b(?:see|(?:as )?(?:listed|noted) in) (?:the )?(?:authors|contributors|credits|thanks)(?:\.\w+)?(?: file)?(?:[\s,]+(?:for )?(?:(?:more|further) )?(?:details|information))?|\bthrough(?= [^,.]*\b(?:laborator|universit|institut))|\bet\.? al\b\.?|\ba\.?k\.?a\b\.?/gi;
 
+/** A word in brackets between a first name and a surname, as in "Robert (Bob) Green". */
+const NICKNAME = /(?<=(?:^|,)\s*\p{Lu}\p{Ll}+ )\((\p{Lu}\p{Ll}+)\)(?= \p{Lu}\p{Ll})/gu;
+
 /** The words that describe a holder, and may be in lower case. */
 const DESCRIPTION =
   /^(?:the|an?|all|its|their|other|others|various|individual|work|original|respective|many|by|portions|parts|affiliates?|affiliated|subsidiar(?:y|ies)|compan(?:y|ies)|contributors?|collaborators|authors?|developers?|development|maintainers?|owners?|holders?|team|project|community|group|friends|core|repository|software|foundation|inc|ltd|llc|gmbh|bvba|name|of|years?|yyyy|fullname|email)$/i;
@@ -54,7 +57,8 @@ export function isHolderList(text: string, isOrdinary: IsOrdinary = () => false)
     .replace(RIGHTS_RESERVED, ',')
     .replace(SET_PHRASE, ',')
     .replace(COPYRIGHT_MARK, ',')
-    .replace(YEARS, ',');
+    .replace(YEARS, ',')
+    .replace(NICKNAME, '$1');
   if (hasLimitingWord(names) || /licen[cs]|\breserved/i.test(names)) return false;
   const items = Array.from(names.replace(/\b(?:and|or)\b/gi, '&').matchAll(ITEM), ([, opening, item = '']) => ({
     isAside: opening !== undefined && opening !== '&',
