@@ -71,8 +71,8 @@ var unused = 1
 
   test.each([
     ['[]struct{ name, in string }', '{name: "odd one", in: "9"}', '_', 'tt.name', '{in: "9"}'],
-    ['[]struct{ name, in string }', '{"odd one", "9"}', '_', 'tt.name', '{"9"}'],
-    ['map[string]struct{ in string }', '"odd one": {"9"}', 'name', 'name', '{"9"}'],
+    ['[]struct{ name, in string }', '{"odd one", "9"}', '_', 'tt.name', '{"…", "9"}'],
+    ['map[string]struct{ in string }', '"odd one": {"9"}', 'name', 'name', '"…": {"9"}'],
   ])('has only the failing row of %s, without its name: %s', (type, row, key, title, shown) => {
     const file = `package calc
 func TestHalf(t *testing.T) {
@@ -211,6 +211,25 @@ test('get()', function (t) {
         // Actual: 0, and not 3
       }"
     `);
+  });
+
+  test('has an old row if the title quotes more of it than of a new one', () => {
+    const file = `for (const row of [
+  ['https://a.example/', './b'],
++  ['https://a.example/', '../c'],
+]) test(\`join \${row}\`, () => {
+  expect(join(...row)).toBeTruthy(); // !
+});`;
+    expect(reportOf(inJavaScript, file, 'a.js::join https://a.example/,./b')).toMatch(
+      /^(?!.*\.\.\/c).*'\.\/b'.*Expected/s,
+    );
+  });
+
+  test('has a loop whose body has no braces', () => {
+    const file = `[1,\n+2].forEach((n) => it(\`of \${n}\`, () =>\n  expect(half(n)).toBe(1) // !\n));`;
+    expect(reportOf(inJavaScript, file, 'a.js::of 2', { compared: ['0', '1'] })).toBe(
+      '[\n  2,\n].forEach((n) => {\n  half(n)\n  // Expected: 1\n  // Actual: 0\n});',
+    );
   });
 
   test.each([

@@ -23,7 +23,7 @@ const goTests: TestSyntax = {
   scopeOf,
   checkOf,
   boundNames,
-  isBookkeeping: (code) => /^(t\.(Parallel|Helper|Logf?|Skip\w*)\(|(\w+) := \3$)/.test(code),
+  isBookkeeping: (code) => /^(t\.(Parallel|Helper|Logf?|Skip\w*)\(|(?:var )?(\w+) :?= \3$)/.test(code),
   header: (file, statement) => ({ PackageClause: file.code(statement), ImportDecl: '' })[statement.name],
 };
 

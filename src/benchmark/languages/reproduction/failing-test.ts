@@ -95,19 +95,22 @@ function scopesAndSteps(syntax: TestSyntax, file: ParsedFile): { all: Scope[]; s
       if (scope) all.push(scope);
       else steps.push(statement);
       if (scope) visit(scope.body);
-      else if (!syntax.checkOf(file, statement)) blocksIn(statement).forEach(visit);
+      else if (!syntax.checkOf(file, statement)) blocksIn({ syntax, file }, statement).forEach(visit);
     }
   };
   visit(file.root);
   return { all, steps };
 }
 
-/** Lists the outermost blocks in a statement. */
-export function blocksIn(statement: SyntaxNode): SyntaxNode[] {
+/** Lists the outermost blocks in a statement. A body without braces counts as one if it is a test or a check. */
+export function blocksIn({ syntax, file }: Pick<FailingTest, 'syntax' | 'file'>, statement: SyntaxNode): SyntaxNode[] {
   const blocks: SyntaxNode[] = [];
   walk(statement, (node) => {
-    if (node.name === 'Block') blocks.push(node);
-    return node.name !== 'Block';
+    const isBody = node !== statement && !node.nextSibling && /Function$|^ForStatement$/.test(node.parent?.name ?? '');
+    const isBlock =
+      node.name === 'Block' || (isBody && Boolean(syntax.scopeOf(file, node) ?? syntax.checkOf(file, node)));
+    if (isBlock) blocks.push(node);
+    return !isBlock;
   });
   return blocks;
 }

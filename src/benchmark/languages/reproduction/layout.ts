@@ -9,7 +9,7 @@ export const STRING_BREAK = '\0';
 
 /**
  * Writes a node's code without comments and outer indentation. `rewrite` may give other code for a node in it. It is
- * asked in the order of the text, and an empty answer removes the node with the comma or colon after it.
+ * asked in the order of the text, and an empty answer removes the node with the comma after it.
  */
 export function codeWith(
   file: ParsedFile,
@@ -21,7 +21,7 @@ export function codeWith(
   let [code, from, isAfterRemoval] = ['', node.from, false];
   const copyUpTo = (to: number): void => {
     const text = file.text({ from, to }).replace(/\s*\n/g, '\n').replaceAll(`\n${margin}`, '\n');
-    code += (isAfterRemoval ? text.replace(/^[,:]?\s*/, '') : text).replaceAll('\t', '  ');
+    code += (isAfterRemoval ? text.replace(/^,?\s*/, '') : text).replaceAll('\t', '  ');
   };
   walk(node, (inner) => {
     const isString = inner.name.endsWith('String');

@@ -96,7 +96,9 @@ class Report {
   #checksLater(statement: SyntaxNode): boolean {
     const { file, syntax } = this.#test;
     if (syntax.scopeOf(file, statement) || loopedOver(file, statement)) return false;
-    return blocksIn(statement).some((block) => block.parent?.name.includes('Function') && this.#holdsWanted(block));
+    return blocksIn(this.#test, statement).some(
+      (block) => block.parent?.name.includes('Function') && this.#holdsWanted(block),
+    );
   }
 
   #isNeeded(statement: SyntaxNode): boolean {
@@ -124,7 +126,9 @@ class Report {
     if (scope) return this.#scope(scope);
     const check = syntax.checkOf(file, statement);
     const isWanted = wanted.some((step) => isSame(step, statement));
-    if (check && !isWanted && scopes.some(({ body }) => holds(body, statement))) return this.#use(check.effect ?? '');
+    // A helper's checks are shown, but for those that only stop it after an error.
+    const isPassedOver = check?.expected === 'no error' || scopes.some(({ body }) => holds(body, statement));
+    if (check && !isWanted && isPassedOver) return this.#use(check.effect ?? '');
 
     const code = check?.expected ? this.#use(check.code) : this.#code(statement, isWanted);
     // Whatever value a name had before this statement replaces it does not matter.
@@ -164,13 +168,13 @@ class Report {
       (isWanted && namedChildren(list).length > MAX_ROWS && syntax.checkOf(file, node) !== undefined);
     // The blocks come first, since they say which fields of a table are read.
     const blocks = new Map(
-      blocksIn(node)
+      blocksIn(this.#test, node)
         .reverse()
         .map((block) => [block.from, bracketed('{', this.#block(block), '}')]),
     );
     const codeOf = (blockAt: (from: number) => string | undefined): string =>
       codeWith(file, node, (inner) => {
-        if (inner.name === 'Block') return blockAt(inner.from);
+        if (blocks.has(inner.from)) return blockAt(inner.from);
         return syntax.tables.includes(inner.name) && isTable(inner) ? this.#table(inner) : undefined;
       });
     const code = codeOf((from) => blocks.get(from));
@@ -183,7 +187,11 @@ class Report {
     const { file } = this.#test;
     const rows = rowsToShow(table, this.#test).map((row) => {
       const labels = labelsOf(file, row, this.#shown);
-      return codeWith(file, row, (inner) => (labels.some((label) => isSame(label, inner)) ? '' : undefined));
+      return codeWith(file, row, (inner) => {
+        if (!labels.some((label) => isSame(label, inner))) return undefined;
+        // A value without a field's name holds a place in its row.
+        return inner.getChild(':') ? '' : '"…"';
+      });
     });
     const [open, close] = [file.text(table.firstChild), file.text(table.lastChild)];
     if (!file.text(table).includes('\n')) return open + rows.join(', ') + close;

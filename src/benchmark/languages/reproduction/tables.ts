@@ -5,6 +5,8 @@ import type { ParsedFile } from '../syntax/parsed-file.ts';
 import { descendants, namedChildren } from '../syntax/tree.ts';
 
 export const MAX_ROWS = 8;
+/** An old row is taken for the one that failed only if this many characters of it are quoted. A new one wins a tie. */
+const SURE_MATCH = 8;
 const LABEL = /^(name|title|desc|description|label|scenario|(test|case)_?name)$/i;
 /** The start of a loop, up to its body, with what it goes through. */
 const LOOP = /^for\b.*?\b(?:range|of|in)\s+(?:Object\.\w+\()?(.+?)[\s)]*$|^(?:Object\.\w+\()?(.+?)\)?\.forEach\(/s;
@@ -22,7 +24,7 @@ export interface RowClues {
 
 /** Returns the code of what a statement loops over, such as a table or its name. */
 export function loopedOver(file: ParsedFile, statement: SyntaxNode): string | undefined {
-  const [body] = descendants(statement, 'Block');
+  const body = statement.name === 'ForStatement' ? statement.lastChild : descendants(statement, 'Block', 'Arrow')[0];
   const [, inLoop, inCall] = (body && LOOP.exec(file.text({ from: statement.from, to: body.from }))) ?? [];
   return inLoop ?? inCall;
 }
@@ -37,18 +39,19 @@ export function rowsToShow(table: SyntaxNode, { file, isOld, madeTitles, message
   const textsOf = (row: SyntaxNode): string[] =>
     descendants(row, 'String', 'TemplateString').map((string) => spaced(file.text(string).slice(1, -1)));
   const quotedIn = (text: string): SyntaxNode[] => {
-    const scores = likely.map(
-      (row) =>
-        textsOf(row)
-          .filter((part) => spaced(text).includes(part))
-          .join('').length,
-    );
-    return likely.filter((_, at) => scores[at] === Math.max(1, ...scores));
+    const scores = rows.map((row) => {
+      const { length } = textsOf(row)
+        .filter((part) => spaced(text).includes(part))
+        .join('');
+      if (likely.includes(row)) return length > 0 ? length + 0.5 : 0;
+      return length >= SURE_MATCH ? length : 0;
+    });
+    return rows.filter((_, at) => scores[at] === Math.max(1, ...scores));
   };
   const named = madeTitles.flatMap(quotedIn);
   // A message is of the first row that failed, and others may fail too.
   const shown = [...new Set(named.length > 0 ? named : [...messages.flatMap(quotedIn), ...likely])].slice(0, MAX_ROWS);
-  return likely.filter((row) => shown.includes(row));
+  return rows.filter((row) => shown.includes(row));
 }
 
 /** Finds the parts of a row that only name it, in that `shownCode` does not read them. */

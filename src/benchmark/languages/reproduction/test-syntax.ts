@@ -48,7 +48,7 @@ export function truth(code: string, expected: boolean): Check {
 /** People write the expected value on either side. It is the second, unless only the first is a literal or named so. */
 export function equality(first: string, second: string): Check {
   const isExpectation = (code: string): boolean =>
-    /^(['"`\d[{]|-\d|(true|false|nil|null|undefined)$|(\w+\.)?(want|expect))/i.test(code);
+    /^(['"`\d[{]|-\d|(true|false|nil|null|undefined)$|(\w+\.)?(want|expect)|t[tc]\.\w+$)/i.test(code);
   const isSwapped = isExpectation(first) && !isExpectation(second);
   return isSwapped ? { code: second, expected: first } : { code: first, expected: second };
 }
