@@ -42,7 +42,7 @@ const managerOf = ([name, text]) => chooseManager({ root: {}, files: new Map([[n
 beforeAll(async () => {
   [users, authors] = [await NpmRegistry.start(TOKEN), await NpmRegistry.start()];
   const npmrc = `registry=${users.url}\n${users.url.slice('http:'.length)}:_authToken=\${NPM_TOKEN}\n`;
-  env = { HOME: new Folder({ '.npmrc': npmrc }).root, NPM_TOKEN: TOKEN };
+  env = { HOME: new Folder({ '.npmrc': npmrc }).root, NPM_TOKEN: TOKEN, npm_config_registry: '' };
   for (const { package: name, version } of Object.values(MANAGERS).map((each) => managerOf(each as never)))
     users.routes.set(archivePath(name, version), readFileSync(await developers.archive(name, version)));
   for (const registry of [users, authors]) {

@@ -11,6 +11,7 @@ export function installsNothing(home = process.env.TEST_HOME) {
     UV_PYTHON_DOWNLOADS: 'never',
     PIP_INDEX_URL: index,
     PIP_CONFIG_FILE: devNull,
+    npm_config_registry: index,
     MAMBA_OFFLINE: 'true',
   };
 }

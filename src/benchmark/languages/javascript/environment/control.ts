@@ -2,6 +2,7 @@
 
 import type { TestReport } from '../../../run/environment.ts';
 import { NEEDS_NETWORK } from '../../toolchain/machine-causes.ts';
+import { isNeverRun } from '../frameworks/choose.ts';
 
 /** How Node, the bundlers and the frameworks say that a module or a command is missing. */
 const MISSING =
@@ -10,7 +11,7 @@ const MISSING =
 /** Whether the tests went wrong in a way that no other Node or packages would change. */
 export function isFinal(report: TestReport): boolean {
   const reasons = reasonsOf(report);
-  const isHopeless = (why: string): boolean => why.startsWith(NEEDS_NETWORK) || /needs? a browser/.test(why);
+  const isHopeless = (why: string): boolean => why.startsWith(NEEDS_NETWORK) || isNeverRun(why);
   return report.timedOut || (reasons.length > 0 && reasons.every(isHopeless));
 }
 

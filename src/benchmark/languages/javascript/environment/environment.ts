@@ -85,7 +85,7 @@ export function nodeEnvironment({ sandbox, settings, scratch }: RunnerContext, s
       hidden,
       env: ENV,
       leftovers: ['node_modules', '.nyc_output/', '*.tsbuildinfo'],
-      examples: [...(build ? [`npm run ${build.name}`] : []), 'node --version'],
+      examples: [...(build ? [`npm run ${build.name}`] : []), 'npm run', 'node --version'],
     }),
   };
 }
@@ -132,7 +132,7 @@ function laterReleases({ projects, installs }: Setup): string[] {
   );
 }
 
-/** Lists only the packages that the outermost manifests name, since their own dependencies run to hundreds. */
+/** Lists only the packages that each project's root names, since their own dependencies run to hundreds. */
 function describe(
   { node, projects, installs, day }: Setup,
   find: NodeEnvironment['findPackage'],

@@ -5,10 +5,10 @@ import { IndexError } from '../../download/index-error.ts';
 import { dayOf } from '../../toolchain/days.ts';
 import { EnvironmentError, MachineError } from '../../toolchain/errors.ts';
 import { buildScriptOf, hasCommittedBuild } from './build.ts';
+import { type ChosenNode, chooseNodes } from './choose-nodes.ts';
 import { isFinal, lacksBuild, lacksPackage } from './control.ts';
 import { nodeEnvironment, type Setup } from './environment.ts';
 import { dependencyNames } from './manifest.ts';
-import { isInRange, majorOf, majorOfDay, nodeRequirement } from './node-versions.ts';
 import { Nodes } from './nodes.ts';
 import { type Install, Installer } from './packages/installer.ts';
 import { planInstall, unneededTools } from './packages/plan.ts';
@@ -34,37 +34,6 @@ export function nodeEnvironments(context: RunnerContext): NodeEnvironments {
     return { obstacle: error.message };
   }
 
-  /** Yields the machine's Node if the project allows it, and then one of the commit's day. */
-  async function* nodesFor({
-    reference,
-    projects,
-  }: Trial): AsyncIterable<{ node: NodeInterpreter; isOfDay: boolean } | Obstacle> {
-    if (nodes.named.length > 0) {
-      for (const command of nodes.named) {
-        const node = await nodes.probe(command);
-        if (node) yield { node, isOfDay: true };
-        else noticeOnce(`\`--node ${command}\` is not a Node that starts.`);
-      }
-      return;
-    }
-    const requirement = nodeRequirement(projects);
-    const major = majorOfDay(requirement, dayOf(reference));
-    const onMachine = async (test: (node: NodeInterpreter) => boolean): Promise<NodeInterpreter | undefined> => {
-      for await (const node of nodes.all()) if (isInRange(node, requirement) && test(node)) return node;
-      return undefined;
-    };
-    const first = await onMachine((node) => majorOf(node) === (requirement.pinned ?? majorOf(node)));
-    const isOfDay = !reference.commit || (first !== undefined && majorOf(first) === major);
-    if (first) yield { node: first, isOfDay };
-    if (first && isOfDay) return;
-    const found =
-      (await onMachine((node) => majorOf(node) === major)) ?? (await nodes.installed(major).catch(obstacleOf));
-    yield 'obstacle' in found ? found : { node: found, isOfDay: true };
-    // Without the pinned version, tests can still pass on another that `engines` allows.
-    const substitute = 'obstacle' in found && !first && (await onMachine(() => true));
-    if (substitute) yield { node: substitute, isOfDay: false };
-  }
-
   /** Installs each project's packages: only those that tests tend to need, or all with their scripts run on a Node. */
   async function* install(
     { reference, projects }: Trial,
@@ -72,8 +41,7 @@ export function nodeEnvironments(context: RunnerContext): NodeEnvironments {
   ): AsyncGenerator<Obstacle, Install[]> {
     const [day, installs] = [dayOf(reference), [] as Install[]];
     for (const project of projects) {
-      if ([...project.manifests.values()].flatMap(dependencyNames).length === 0 && project.manifests.size === 1)
-        continue;
+      if (project.manifests.size === 1 && dependencyNames(project.root).length === 0) continue;
       const plan = planInstall(project, day, { isLean: !scriptsOn });
       try {
         installs.push(await installer.install(plan, day, scriptsOn));
@@ -95,8 +63,7 @@ export function nodeEnvironments(context: RunnerContext): NodeEnvironments {
    */
   async function* environmentsOn(
     trial: Trial,
-    node: NodeInterpreter,
-    isOfDay: boolean,
+    { node, isDecisive }: ChosenNode,
   ): AsyncGenerator<Prepared | Obstacle, Prepared> {
     const { reference, projects, tryOut } = trial;
     const day = reference.commit ? dayOf(reference) : null;
@@ -122,17 +89,19 @@ export function nodeEnvironments(context: RunnerContext): NodeEnvironments {
       last = await attempt({ installs, build, onBuildFailure: (reason) => failures.push(reason) });
       if (failures[0]) yield { obstacle: failures[0] };
     }
-    yield { ...last, isProvisional: !isOfDay };
+    yield { ...last, isProvisional: !isDecisive };
     return last;
   }
 
   return {
     async *environments(reference, tryOut) {
+      for (const command of nodes.named)
+        if (!(await nodes.probe(command))) noticeOnce(`\`--node ${command}\` is not a Node that starts.`);
       const trial = { reference, projects: await readProjects(reference), tryOut };
       try {
-        for await (const chosen of nodesFor(trial)) {
-          if ('obstacle' in chosen) yield chosen;
-          else if (isFinal((yield* environmentsOn(trial, chosen.node, chosen.isOfDay)).control)) return;
+        for await (const chosen of chooseNodes(nodes, reference, trial.projects)) {
+          if (chosen instanceof EnvironmentError) yield obstacleOf(chosen);
+          else if (isFinal((yield* environmentsOn(trial, chosen)).control)) return;
         }
       } catch (error) {
         yield obstacleOf(error);

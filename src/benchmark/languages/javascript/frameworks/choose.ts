@@ -20,6 +20,7 @@ export interface Choice extends TestScript {
 }
 
 export const NEEDS_BROWSER = 'it needs a browser';
+const NOT_RUN_HERE = 'is not one that is run here';
 
 const IMPORTS: [RegExp, Framework][] = [
   [/^vitest$/, 'vitest'],
@@ -90,7 +91,12 @@ function matches(path: string, pattern: string): boolean {
 }
 
 function notRun(framework: string): string {
-  return `its framework, ${framework}, is not one that is run here`;
+  return `its framework, ${framework}, ${NOT_RUN_HERE}`;
+}
+
+/** Whether a reason says that a test cannot run in any environment. */
+export function isNeverRun(why: string): boolean {
+  return why.includes(NEEDS_BROWSER) || why.includes(NOT_RUN_HERE);
 }
 
 function depthOf(folder: string): number {
