@@ -9,6 +9,8 @@ export interface FixTrees {
   reference: Reference;
   /** The id of the git tree that has the defect. */
   broken: string;
+  /** What a verdict's reason calls that tree, if not `PARENT`. */
+  brokenName?: string;
 }
 
 interface FixInHistory {

@@ -14,6 +14,7 @@ import {
   flips,
   type Judgement,
   judgeComparison,
+  PARENT,
   skip,
   type TestComparison,
 } from './verdict.ts';
@@ -55,14 +56,14 @@ export function findFlip(
  */
 export async function confirmFlip(
   prepared: Prepared,
-  { language, reference, broken }: FixTrees,
+  { language, reference, broken, brokenName = PARENT }: FixTrees,
   flipped: ComparedTest[],
   { files, names }: TestSelection,
   ownTree: string,
 ): Promise<Confirmation> {
   let tests = flipped;
   if (broken === reference.tree)
-    return { ...fail('the fix changes nothing but tests, so they failed on the parent by chance'), tests };
+    return { ...fail(`the fix changes nothing but tests, so they failed on ${brokenName} by chance`), tests };
   const isWholeFix = ownTree === reference.tree;
   const fixName = isWholeFix ? 'the fix' : "the parent with the record's own code";
   const selection = { files, names: tests.map(({ id }) => id) };
@@ -79,7 +80,7 @@ export async function confirmFlip(
       const ifAbsent = isFirst && !report.isTemporary && !report.timedOut ? 'failed' : 'not-run';
       const outcomeOf = outcomesIn(report, ifAbsent);
       tests = tests.map((test) => (test[side].status === expected ? { ...test, [side]: outcomeOf(test) } : test));
-      const { verdict, reason } = judgeComparison({ tests }, names, { ...language.words, fixName });
+      const { verdict, reason } = judgeComparison({ tests }, names, { ...language.words, fixName, brokenName });
       if (verdict === 'PASS') continue;
       if (isFirst) return { verdict, reason, tests, needsMoreCode: true };
       const under = language.words.seed ? ` under ${language.words.seed} ${seed},` : '';

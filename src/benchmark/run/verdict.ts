@@ -25,9 +25,19 @@ export interface TestComparison {
 
 export type Judgement = Pick<TestResult, 'verdict' | 'reason'>;
 
+/** What a reason calls the code without the fix, where that is a commit. */
+export const PARENT = 'the parent';
+
 export const skip = (reason: string): Judgement => ({ verdict: 'SKIP', reason });
 export const fail = (reason: string): Judgement => ({ verdict: 'FAIL', reason });
 export const FLIPPED: Judgement = { verdict: 'PASS', reason: FLIP_REASON };
+
+interface Wording {
+  framework: string;
+  seconds?: number;
+  fixName?: string;
+  brokenName?: string;
+}
 
 /**
  * Judges one run of a record's tests. The verdict is PASS only if each name stands for a test that fails on the parent
@@ -36,7 +46,7 @@ export const FLIPPED: Judgement = { verdict: 'PASS', reason: FLIP_REASON };
 export function judgeComparison(
   { tests, problem, timedOut }: TestComparison,
   names: string[],
-  { framework, seconds, fixName = 'the fix' }: { framework: string; seconds?: number; fixName?: string },
+  { framework, seconds, fixName = 'the fix', brokenName = PARENT }: Wording,
 ): Judgement {
   const ranPast = (side: string): Judgement => skip(`the tests ran past ${seconds} s on ${side}`);
   if (timedOut === 'after') return ranPast(fixName);
@@ -44,7 +54,7 @@ export function judgeComparison(
 
   // This holds whatever became of the other tests.
   const unbroken = groups.find(({ group }) => group.some(passesOnFix) && group.every(isNotFailingOnParent));
-  if (unbroken) return fail(`${unbroken.name} does not fail on the parent`);
+  if (unbroken) return fail(`${unbroken.name} does not fail on ${brokenName}`);
 
   const absent = groups.filter(({ group }) => group.length === 0).map(({ name }) => name);
   if (absent.length > 0) return skip(problem ?? `${framework} did not find ${listed(absent, { limit: 5 })}`);
@@ -57,9 +67,9 @@ export function judgeComparison(
   const skipped = unproven.find(({ after }) => after.status === 'skipped');
   if (skipped) return skip(`${skipped.id} is skipped: ${skipped.after.why}`);
 
-  if (timedOut === 'before') return ranPast('the parent');
+  if (timedOut === 'before') return ranPast(brokenName);
   const unknown = unproven.find(({ before }) => before.status === 'not-run');
-  if (unknown) return skip(`${unknown.id} has no result on the parent: ${unknown.before.why}`);
+  if (unknown) return skip(`${unknown.id} has no result on ${brokenName}: ${unknown.before.why}`);
   return FLIPPED;
 }
 

@@ -31,7 +31,7 @@ export async function fixAssignment(
 ): Promise<Assignment | Judgement> {
   if (!stated) return skip('the record has no `problem_statement`, spec or subject to state its problem');
   const found = await findFlip(runner, fix, selection, (comparison) =>
-    judgeComparison(comparison, selection.names, { ...fix.language.words, seconds }),
+    judgeComparison(comparison, selection.names, { ...fix.language.words, brokenName: fix.brokenName, seconds }),
   );
   return { tree: base, statement: await problemStatement(stated, record, fix.reference), page: taskPage, found };
 }

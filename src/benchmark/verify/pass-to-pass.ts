@@ -9,7 +9,7 @@ import { SEEDS } from '../run/flip-rule.ts';
 import { outcomesIn } from '../run/outcomes.ts';
 import { prepare } from '../run/prepare.ts';
 import type { Runner } from '../run/runner.ts';
-import { FLIPPED, fail, type Judgement, skip } from '../run/verdict.ts';
+import { FLIPPED, fail, type Judgement, PARENT, skip } from '../run/verdict.ts';
 
 interface RecordTests {
   fix: FixTrees;
@@ -52,6 +52,7 @@ async function checkIn(
   { fix, selection, passToPass }: RecordTests,
   seconds: number,
 ): Promise<Checked> {
+  const { brokenName = PARENT } = fix;
   // The record's own tests run too, since a test may depend on those that come before it in its file.
   const together = {
     files: distinct([...selection.files, ...passToPass.files]),
@@ -78,7 +79,7 @@ async function checkIn(
       suspects = suspects.filter((test) => outcomeBefore(test).status === 'passed');
       // The parent passes these tests here, so on the fix an error in an import or a fixture is the code's fault.
       const again = suspects.length > 0 ? await run(fix.reference.tree, together, seed, { isReference: false }) : after;
-      const stopped = cutShort(before, 'the parent') ?? cutShort(again, 'the fix');
+      const stopped = cutShort(before, brokenName) ?? cutShort(again, 'the fix');
       if (stopped) return stopped;
       const outcomeAgain = outcomesIn(again);
       suspects = suspects
@@ -88,7 +89,7 @@ async function checkIn(
     }
     const [test] = suspects ?? [];
     if (test) {
-      const reason = `${test.id} passes on the parent, and fails on the fix: ${test.why}`;
+      const reason = `${test.id} passes on ${brokenName}, and fails on the fix: ${test.why}`;
       const [missing] = after.missingFiles;
       if (missing !== undefined) return skip(`${fix.reference.history.whyMissing(missing)}, and ${reason}`);
       return { ...fail(reason), broken: test.id };

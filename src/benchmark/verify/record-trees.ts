@@ -70,7 +70,8 @@ export async function recordTrees(
     return skip(`the fix changes no test file in which to look for ${names[0]}`);
 
   const fix = { history, ...trees, testFiles: [...named, ...selection.files], sourceFiles };
-  return { fix: await fixTrees(language, fix), base: trees.base, selection, passToPass };
+  const brokenName = loneModule && 'the broken code';
+  return { fix: { ...(await fixTrees(language, fix)), brokenName }, base: trees.base, selection, passToPass };
 }
 
 /** `base` has neither the fix nor its tests. `broken` may already have the tests. */

@@ -27,7 +27,7 @@ export async function replay(
   if (typeof ownTree !== 'string') return { ...ownTree, ...NO_ENVIRONMENT };
 
   const found = await findFlip(runner, fix, selection, (comparison) =>
-    judgeComparison(comparison, selection.names, { ...fix.language.words, seconds }),
+    judgeComparison(comparison, selection.names, { ...fix.language.words, brokenName: fix.brokenName, seconds }),
   );
   if (!('prepared' in found)) return { ...found, ...NO_ENVIRONMENT };
   const { prepared, comparison } = found;

@@ -127,7 +127,7 @@ export interface Caveat extends AboutRecord {
 export const CAVEAT_FORMAT = 2;
 
 /** The reason of a PASS about which there is no more to say. */
-export const FLIP_REASON = 'the tests flip between the parent and the fix';
+export const FLIP_REASON = 'the tests flip between the broken code and the fix';
 
 export interface TestResult {
   verdict: 'PASS' | 'FAIL' | 'SKIP';

@@ -129,7 +129,7 @@ test('a language that is alone in the table is mined, audited and verified', asy
   folder.append({ ...record, id: 'wrong', source_after: '43' }, { ...record, id: 'absent', fail_to_pass: ['is_gone'] });
   const { results } = await folder.json('verify', ...flags);
   expect(results.map(({ verdict, reason }) => `${verdict} ${reason}`)).toEqual([
-    'PASS the tests flip between the parent and the fix',
+    'PASS the tests flip between the broken code and the fix',
     "FAIL answer.check.toy#is_right fails on the parent with the record's own code: it is not 42",
     'SKIP the checker did not find is_gone',
   ]);

@@ -96,9 +96,9 @@ describe.skipIf(!canRunTests)('with the sandbox', () => {
     ]);
     expect(verdictsOf(await folder.json('verify'))).toEqual({
       flips: expect.stringMatching(/^PASS/),
-      listed: 'FAIL test_kept does not fail on the parent',
+      listed: 'FAIL test_kept does not fail on the broken code',
       breaks: 'FAIL test_m.py::test_kept fails on the fix: assert 1 == 0',
-      same: 'FAIL test_m.py does not fail on the parent',
+      same: 'FAIL test_m.py does not fail on the broken code',
       untested: 'SKIP the record has no tests in `test_source`',
     });
   });

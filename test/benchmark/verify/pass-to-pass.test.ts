@@ -37,7 +37,7 @@ describe.runIf(canRunTests)('with real tests', () => {
     ));
 
   test('an empty list runs nothing', () =>
-    expect(verdicts.none).toBe('PASS the tests flip between the parent and the fix'));
+    expect(verdicts.none).toBe('PASS the tests flip between the broken code and the fix'));
 
   test('the page says which were run, and their verdicts lapse with the role', async () => {
     expect(folder.read('DATASHEET.md')).toMatch(
