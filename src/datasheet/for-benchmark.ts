@@ -8,7 +8,7 @@ export { type EditOptions, runEdit } from './edit/run-edit.ts';
 export { editDecisions, noteRecords } from './edit/update-decisions.ts';
 export { BY_NAME, ERRATUM_TEXTS } from './edit/withheld-errata.ts';
 export { splitInPath } from './exports/huggingface/splits.ts';
-export { caveatOf } from './figures/built-in/caveats.ts';
+export { caveatOf, flagsOf } from './figures/built-in/caveats.ts';
 export { computeFigures } from './figures/compute/compute-figures.ts';
 export { compileWhere, withFilter } from './figures/compute/filter.ts';
 export { findDataset } from './history/find-dataset.ts';

@@ -45,8 +45,9 @@ test.skipIf(!canRunTests)('a split of the example is handed out, graded and scor
 
   folder.replace(`${repo}/durations.py`, 're.match', 're.fullmatch');
   await folder.ok('grade', 'work', '--out', 'work/report.json', '--offline');
-  const { stdout } = await folder.ok('score', 'work/report.json', '--where', 'has(record.test_source)');
-  expect(stdout).toMatch(/solved 1 of the 3 records in the dev split/);
+  const { stdout } = await folder.ok('score', 'work/report.json');
+  // The split's fourth record has no tests, so no fix for it was handed out.
+  expect(stdout).toMatch(/^all +1 +3 .* 1$/m);
 });
 
 test.skipIf(!canRunTests)('a suite is graded for a record of the example that has no tests', async () => {

@@ -123,12 +123,21 @@ export async function citedRecords(
   return (await computeFigures(dataset, { collector })).extra;
 }
 
+/** Whether a record has tests by which a fix could be graded. */
+export function hasTests({ fields, role }: Entry): boolean {
+  return role.tests !== undefined || testSourceOf(fields) !== undefined;
+}
+
+function testSourceOf(fields: Entry['fields']): unknown {
+  const tests = Object.entries(fields).find(([column]) => normalizedName(column) === 'testsource')?.[1] ?? '';
+  return typeof tests === 'string' && ['', R_MISSING].includes(tests.trim()) ? undefined : tests;
+}
+
 function loneModuleOf({ fields, role }: Entry, position: Position): LoneModule | undefined {
   if (!isLoneModule(role)) return undefined;
   const { module: name = '', language, source: before = '', sourceAfter: after = '' } = role;
-  const tests = Object.entries(fields).find(([column]) => normalizedName(column) === 'testsource')?.[1] ?? '';
-  if (typeof tests === 'string')
-    return { name, language, before, after, tests: ['', R_MISSING].includes(tests.trim()) ? undefined : tests };
+  const tests = testSourceOf(fields);
+  if (tests === undefined || typeof tests === 'string') return { name, language, before, after, tests };
   const message = "This record's `test_source` is not text. Give it the whole text of one test file, or leave it out.";
   throw new DatasheetError('bad-input', message, position);
 }

@@ -1,6 +1,8 @@
 import { DatasheetError } from '../../dataset/text/failure.ts';
 import { listQuestions, requireShippingDates } from './list-questions.ts';
 import { requireOneProjectForEach, type ScoredRecord } from './match-results.ts';
+import type { Results } from './read-results.ts';
+import type { Runs } from './repeats.ts';
 import type { Systems } from './systems.ts';
 
 interface Chosen {
@@ -40,9 +42,22 @@ export function chooseRecords(all: ScoredRecord[], systems: Systems): Chosen {
   requireOneProjectForEach(records);
   requireShippingDates(records);
   return {
-    // A split that the other system was not run on is no part of the comparison.
-    records: records.map((record) => (otherSplits.has(record.split) ? record : { ...record, otherRuns: [] })),
+    records: records.map((record) => ({
+      ...record,
+      runs: skippingUntested(record, record.runs, systems.runs),
+      // A split that the other system was not run on is no part of the comparison.
+      otherRuns: otherSplits.has(record.split) ? skippingUntested(record, record.otherRuns, systems.otherRuns) : [],
+    })),
     scoredSplits,
     unlabelled: lists ? all.filter((record) => isChosen(record) && record.labels.length === 0).length : 0,
   };
+}
+
+/** `tasks` hands out no fix for a record without tests, so a report of fixes lacks it through no fault of the system. */
+function skippingUntested({ hasTests, ids: [id = ''] }: ScoredRecord, results: Runs, runs: Results[]): Runs {
+  return runs.map(({ file, answers }, run) =>
+    results[run] || hasTests || answers !== 'fixes'
+      ? results[run]
+      : { id, isSolved: undefined, isSkipped: true, position: { file, line: 1 } },
+  );
 }

@@ -9,7 +9,8 @@ import { isWithinDates, type RecordFilter } from '../../dataset/records/record-f
 import { DatasheetError } from '../../dataset/text/failure.ts';
 import { distinct, groupBy } from '../../dataset/text/order.ts';
 import { counted, listed, quoted } from '../../dataset/text/phrases.ts';
-import { caveatOf, compileWhere } from '../../datasheet/for-benchmark.ts';
+import { caveatOf, compileWhere, flagsOf } from '../../datasheet/for-benchmark.ts';
+import { hasTests } from '../audit/cited.ts';
 import { groupsOf } from './groups.ts';
 import { type Label, labelOf } from './label.ts';
 import type { Results } from './read-results.ts';
@@ -32,7 +33,9 @@ export interface ScoredRecord {
   /** Whether the record meets `--where`. */
   isWanted: boolean;
   isAudited: boolean;
+  /** Whether it has no flag. Where the corpus has been audited, the record must have been too. */
   isClean: boolean;
+  hasTests: boolean;
   isSince: boolean;
   hasAuthored: boolean;
   /** The reports that were made when the record was different. */
@@ -67,7 +70,8 @@ export async function matchResults(
       split,
       isWanted: isWanted(entry, position),
       isAudited: caveat !== undefined,
-      isClean: caveat !== undefined && !isFlagged(caveat),
+      isClean: caveat ? !isFlagged(caveat) : !config.evidence?.caveats && flagsOf(config, entry).length === 0,
+      hasTests: hasTests(entry),
       isSince: isWithinDates(entry.role, filter),
       hasAuthored: entry.role.authored !== undefined,
       staleIn: everyRun.filter((run) => hasChanged(entry, resultFor(ids, run), run)).map(({ file }) => file),

@@ -51,6 +51,8 @@ export interface Score {
   /** The splits that were scored, and those left out because no result is for them. Absent if the corpus has none. */
   splits?: { scored: string[]; leftOut: string[] };
   unaudited: number;
+  /** Set if the unflagged rows leave out only `weak-tests`, for want of an audit: how many records `mutate` has tested. */
+  onlyMutated?: number;
   /** What the records are clustered by. Empty if each is a cluster of its own. */
   clusteredBy: ('project' | 'module')[];
   /**
@@ -111,8 +113,12 @@ export async function score(files: string[], options: ScoreOptions): Promise<Sco
   const scored = records.filter(({ runs }) => !isSkipped(runs));
   const count = (test: (record: ScoredRecord) => unknown): number => scored.filter(test).length;
 
-  const names: ScoreRow['name'][] = figures.caveats ? ['all', 'clean'] : ['all'];
-  if (filter.since) names.push('since', ...(figures.caveats ? (['cleanSince'] as const) : []));
+  // The strength of a record's own tests matters only where they judge the answer.
+  const isOfFixes = !systems.lists && systems.runs.every(({ answers }) => answers !== 'tests');
+  const onlyMutated = isOfFixes && !figures.caveats ? figures.mutants?.mutated : undefined;
+  const hasFlags = figures.caveats || onlyMutated;
+  const names: ScoreRow['name'][] = hasFlags ? ['all', 'clean'] : ['all'];
+  if (filter.since) names.push('since', ...(hasFlags ? (['cleanSince'] as const) : []));
   const rowsOf = (some: ScoredRecord[]): ScoreRow[] => names.map((name) => rowOf(name, some, systems));
   const groupOf = ([value, some]: [string | null, ScoredRecord[]]): Group => ({
     value,
@@ -140,6 +146,7 @@ export async function score(files: string[], options: ScoreOptions): Promise<Sco
           }
         : undefined,
     unaudited: count(({ isAudited }) => !isAudited),
+    onlyMutated,
     clusteredBy: [
       ...(scored.some(({ project }) => project) ? (['project'] as const) : []),
       ...(scored.some(({ project, module }) => !project && module) ? (['module'] as const) : []),

@@ -65,18 +65,20 @@ function corpusNotes({
   rows,
   by = [],
   unaudited,
+  onlyMutated,
   dataset,
   filter,
   hasAuthored,
   withoutAuthored,
   clusteredBy,
 }: Score): Note[] {
-  const hasAudit = rows.some(({ name }) => name === 'clean');
+  const hasAudit = !onlyMutated && rows.some(({ name }) => name === 'clean');
   const lacksInterval = [...rows, ...by.flatMap((group) => group.rows)]
     .flatMap((row) => [row, row.against ?? row])
     .some(({ records, low }) => records > 0 && low === null);
   return [
-    !hasAudit && 'The corpus has not been audited, so no row leaves out flagged records.',
+    !hasAudit &&
+      `The corpus has not been audited, so ${onlyMutated ? `the only flag is \`weak-tests\`, which \`mutate\` looked for in ${counted(onlyMutated, 'record')}` : 'no row leaves out flagged records'}.`,
     hasAudit &&
       unaudited > 0 &&
       `${counted(unaudited, 'record is', 'records are')} not audited, and so not among the unflagged.`,

@@ -29,13 +29,16 @@ function rateSentence(score: Score, row: ScoreRow): string {
     .join(', ');
   const question = lists?.asOf ? `still had to change after ${lists.asOf}` : 'each ticket changed';
   const verb = lists ? `named exactly the ${lists.kind} that ${question} for` : 'solved';
-  const records = counted(
-    row.records,
-    `${row.name.startsWith('clean') ? 'unflagged ' : ''}${lists ? 'question' : 'record'}`,
-  );
+  const records = recordsOf(score, row);
   const interval = intervalOf(row, percent);
   const scope = `${splits ? `in ${splitNames(splits.scored)}, ` : ''}${describeFilter(filter, hasAuthored) || 'of all dates'}`;
   return `On ${title}${edition && ` (${edition})`}, the system ${verb} ${withCommas(row.solved)} of the ${records} ${scope}${inMostOf(row.repeats?.runs)}: ${percent(row.rate)}${interval ? ` (${methodOf(score)}: ${interval})` : ''}.`;
+}
+
+function recordsOf({ lists, onlyMutated }: Score, { name, records }: ScoreRow): string {
+  const noun = lists ? 'question' : 'record';
+  if (!name.startsWith('clean')) return counted(records, noun);
+  return onlyMutated ? `${counted(records, noun)} not flagged for weak tests,` : counted(records, `unflagged ${noun}`);
 }
 
 function comparisonSentence(score: Score, row: ScoreRow, against: Comparison): string {
