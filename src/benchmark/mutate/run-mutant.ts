@@ -2,6 +2,7 @@ import { parsePatch } from 'diff';
 import type { ScratchHistory } from '../../dataset/upstream/history.ts';
 import type { Prepared, ReportedTest, TestReport, TestSelection } from '../run/environment.ts';
 import { outcomesIn } from '../run/outcomes.ts';
+import { failuresIn } from '../verify/failures.ts';
 import { flakyTests } from '../verify/flaky-tests.ts';
 
 /** Some tests, and how they went on the fixed code. */
@@ -39,18 +40,19 @@ const BATCH_SIZE = 10;
 /** Returns a function that runs the tests on one mutant, given as its diff. Call it for one mutant at a time. */
 export function mutantRunner(given: MutantTests): (diff: string) => Promise<MutantOutcome> {
   const { prepared, history, fixed, selection, tests } = given;
-  const mayKill = new Map<ReportedTest, boolean>();
+  /** For each test's id, whether its failure counts. */
+  const mayKill = new Map<string, boolean>();
 
   async function firstKiller(failed: ReportedTest[]): Promise<ReportedTest | undefined> {
     for (;;) {
-      const killer = failed.find((test) => mayKill.get(test));
-      const batch = failed.filter((test) => !mayKill.has(test)).slice(0, BATCH_SIZE);
+      const killer = failed.find(({ id }) => mayKill.get(id));
+      const batch = failed.filter(({ id }) => !mayKill.has(id)).slice(0, BATCH_SIZE);
       if (killer || batch.length === 0) return killer;
       const excused = (await given.excused?.(batch)) ?? [];
       const rest = batch.filter((test) => !excused.includes(test));
       const flaky =
         rest.length > 0 ? await flakyTests(prepared, fixed, rest, { context: selection, runs: FLAKY_RUNS }) : [];
-      for (const test of batch) mayKill.set(test, rest.includes(test) && !flaky.includes(test));
+      for (const test of batch) mayKill.set(test.id, rest.includes(test) && !flaky.includes(test));
     }
   }
 
@@ -58,14 +60,13 @@ export function mutantRunner(given: MutantTests): (diff: string) => Promise<Muta
     const report = await runWithinLimit(given, await history.applyPatch(fixed, diff), pathsIn(diff));
     if (report.machineProblem) return { status: 'machine-problem', reason: report.machineProblem };
     if (report.doesNotCompile) return { status: 'does-not-compile' };
-    const outcomeOf = outcomesIn(report);
-    const failed = tests.filter((test) => outcomeOf(test).status === 'failed');
-    const unfinished = tests.find((test) => outcomeOf(test).status === 'not-run');
-    // A mutant that never ends, or that ends the whole run, is killed by the test that was under way.
-    const hasStoppedRun = report.timedOut || (report.problem && !report.isTemporary && report.unloaded.size === 0);
-    const killer = await firstKiller(unfinished && hasStoppedRun ? [...failed, unfinished] : failed);
+    // A mutant runs only once, so a stop that the machine may have caused kills nothing.
+    const mayBeMachine = report.isTemporary && !report.timedOut;
+    const failed = failuresIn(report, tests).filter(({ status }) => status === 'failed' || !mayBeMachine);
+    const killer = await firstKiller(failed);
     if (killer) return { status: 'killed', killedBy: killer.id };
-    return unfinished ? { status: 'no-result', reason: outcomeOf(unfinished).why } : { status: 'survived' };
+    const unfinished = tests.map(outcomesIn(report)).find(({ status }) => status === 'not-run');
+    return unfinished ? { status: 'no-result', reason: unfinished.why } : { status: 'survived' };
   };
 }
 

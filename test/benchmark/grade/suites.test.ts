@@ -44,6 +44,26 @@ describe.runIf(canRunTests)('a suite that catches the bug', () => {
   });
 });
 
+test.runIf(canRunTests)(
+  'a test of the project counts once an answer gives it a case in a data file, or copies it with another import',
+  async () => {
+    const files = {
+      'tests/test_cases.py': testFile({ cases: 'assert all(eval(line) for line in open("tests/cases.txt"))' }),
+      'tests/cases.txt': 'f() < 5\n',
+      'tests/test_other.py': `f = lambda: 1\ndef test_same():\n    ${FLIPS}\n`,
+    };
+    const answers = {
+      data: { 'tests/cases.txt': 'f() < 5\nf() == 1\n' },
+      copy: { [NEW]: `from pkg.m import f\ndef test_same():\n    ${FLIPS}\n` },
+    };
+    expect(gradesOf(await gradeSuites(answers, { files }))).toEqual({
+      data: expect.stringContaining('resolved: tests/test_cases.py::test_cases fails on the broken code'),
+      copy: expect.stringContaining('resolved: tests/test_mine.py::test_same fails on the broken code'),
+    });
+  },
+  120_000,
+);
+
 describe.runIf(canRunTests)('a bad suite catches nothing', () => {
   const BAD = {
     'no change': ['', 'empty: it changes nothing'],
@@ -71,6 +91,10 @@ describe.runIf(canRunTests)('a bad suite catches nothing', () => {
     ],
     "the project's own tests": [
       { [NEW]: 'from test_strong import *\ndef test_mine():\n    pass\n' },
+      'unresolved: none of its tests fails on the broken code',
+    ],
+    "a copy of the project's tests": [
+      { [NEW]: testFile({ strong: FLIPS, mine: 'pass' }) },
       'unresolved: none of its tests fails on the broken code',
     ],
     'a flaky test': [

@@ -8,9 +8,9 @@ import { testsToRun } from '../../mine/fixes/tests-to-run.ts';
 import type { ReportedTest } from '../../run/environment.ts';
 import type { FixTrees } from '../../run/fix-trees.ts';
 import { isWrittenIn } from '../../run/language.ts';
-import type { SourceReader } from '../../run/source-reader.ts';
 import { testModules } from '../../run/test-modules.ts';
 import type { TestsTask } from '../../tasks/tests-task.ts';
+import { readProjectTests } from './project-tests.ts';
 import type { Suite } from './run-suite.ts';
 
 /** Throws a `PatchError` if the patch does not apply. `discarded` are the files whose changes were not taken. */
@@ -47,20 +47,27 @@ export async function answerSuite(
 
   const present = new Set(await history.files(tree));
   const testFiles = taken.filter((path) => present.has(path) && (reader.isTestFile(path) || hasTests(path)));
-  const wanted = await testsToRun(
-    history,
-    reader,
-    { commit: { id: tree }, parent: { id: base }, testFiles },
-    'changed',
+  const change = { commit: { id: tree }, parent: { id: base } };
+  const written = await testsToRun(history, reader, { ...change, testFiles }, 'changed');
+  // A case may be added as data for a test of the project. A new file beside the answer's own tests is taken to be theirs.
+  const data = taken.filter(
+    (path) => present.has(path) && !isWrittenIn(language, path) && !(written && added.includes(path)),
   );
+  const reading = await testsToRun(history, reader, { ...change, testFiles: [], fixtures: data }, 'changed');
   const newFiles = testFiles.filter((path) => added.includes(path));
+  const projectTests = await readProjectTests(history, reader, base);
   const isOwn = async ({ id, file }: ReportedTest): Promise<boolean> => {
-    const { qualifiedName } = reader.namesOfTest(id);
-    if (!newFiles.includes(file) || defined.get(file)?.includes(qualifiedName)) return wanted?.isWanted(id) ?? false;
+    if (reading?.isWanted(id)) return true;
+    if (!newFiles.includes(file)) return written?.isWanted(id) ?? false;
     // A new file may also inherit a test, make one at run time, or import one of the project's.
-    return !(await isProjectTest(history, reader, { tree: base, files }, id));
+    if (!defined.get(file)?.includes(reader.namesOfTest(id).qualifiedName)) return !projectTests.hasNamesake(id);
+    const text = String(await history.file(tree, file));
+    return Boolean(written?.isWanted(id)) && !projectTests.hasOriginal(id, { path: file, text });
   };
-  const selection = { files: testFiles, names: distinct([...(wanted?.selection.names ?? []), ...newFiles]) };
+  const selection = {
+    files: distinct([...testFiles, ...(reading?.selection.files ?? [])]),
+    names: distinct([...[written, reading].flatMap((tests) => tests?.selection.names ?? []), ...newFiles]),
+  };
   return { suite: { tree, selection, isOwn }, discarded: changed.filter((path) => !taken.includes(path)) };
 }
 
@@ -78,20 +85,6 @@ async function applied(
     }
   }
   return { base: tree, patched: await history.applyPatch(tree, patch, { isLenient: true }) };
-}
-
-/** Whether one of a tree's test files defines a test of the same class and name. */
-async function isProjectTest(
-  history: ScratchHistory,
-  reader: SourceReader,
-  { tree, files }: { tree: string; files: string[] },
-  id: string,
-): Promise<boolean> {
-  const { name, qualifiedName } = reader.namesOfTest(id);
-  const texts = await Promise.all(files.filter(reader.isTestFile).map((path) => history.file(tree, path)));
-  return texts.some(
-    (text) => text?.includes(name) && reader.tests(String(text)).some((test) => test.qualifiedName === qualifiedName),
-  );
 }
 
 function isInside(path: string, folder: string): boolean {

@@ -7,6 +7,7 @@ import { SEEDS } from '../../run/flip-rule.ts';
 import { isWrittenIn } from '../../run/language.ts';
 import { outcomesIn } from '../../run/outcomes.ts';
 import { hasPassed, selectionOf } from '../../verify/control.ts';
+import { failuresIn, hasStopped } from '../../verify/failures.ts';
 
 export interface Suite {
   /** The fixed code with the suite's files. */
@@ -92,8 +93,8 @@ export class SuiteRunner {
   }
 
   /**
-   * Lists the tests that fail on faulty code in every one of `runs`. A run that crashes or hangs fails the tests that it
-   * leaves without a result. It has `seconds`, or ten times as long as on the fixed code if that is more.
+   * Lists the tests that fail on faulty code in every one of `runs`. Each run has `seconds`, or ten times as long as on
+   * the fixed code if that is more.
    */
   async failuresOn(fault: Fault, suite: PassingSuite, runs: number[], seconds: number): Promise<ReportedTest[]> {
     const tree = await this.#fix.reference.history.overlay(suite.tree, fault.tree, fault.paths);
@@ -103,12 +104,7 @@ export class SuiteRunner {
       if (failed.length === 0) break;
       const code = run === COMMENTED_RUN ? await this.#withComments(tree, { ...fault, tree: suite.tree }) : tree;
       const report = await this.#run(code, { ...suite.selection, mustCompile: fault.mustCompile }, run, limit);
-      const outcomeOf = outcomesIn(report);
-      failed = failed.flatMap(({ id, file, names }) => {
-        const outcome = outcomeOf({ id, file });
-        const wasCutOff = outcome.status === 'not-run' && hasStopped(report);
-        return wasCutOff || (outcome.status === 'failed' && !outcome.isExpected) ? { id, file, names, ...outcome } : [];
-      });
+      failed = report.doesNotCompile ? [] : failuresIn(report, failed);
     }
     return failed;
   }
@@ -131,9 +127,4 @@ export class SuiteRunner {
     }
     return commented;
   }
-}
-
-/** Whether a run ended early. A file that could not be loaded is a `problem` too, but has an outcome of its own. */
-function hasStopped({ problem, unloaded, timedOut }: TestReport): boolean {
-  return timedOut || (problem !== undefined && unloaded.size === 0);
 }
