@@ -14,21 +14,16 @@ export async function chooseMutants<Chosen>(
     const group = candidates.filter(({ kind }) => (kind === 'undone') === isUndone);
     const room = Math.min(count - chosen.length, group.length);
     const picks = Array.from({ length: room }, (_, index) => Math.floor(((index + 0.5) * group.length) / room));
-    const spare = [...group.keys()].filter((index) => !picks.includes(index));
-    // A replacement joins `picks` while the loop runs.
+    const spare = new Set([...group.keys()].filter((index) => !picks.includes(index)));
     for (const pick of picks) {
-      const accepted = await accept(group[pick] as Candidate);
-      if (accepted !== undefined) chosen.push(accepted);
-      else
-        picks.push(
-          ...spare.splice(
-            Math.max(
-              0,
-              spare.findIndex((index) => index > pick),
-            ),
-            1,
-          ),
-        );
+      const later = [...spare].filter((index) => index > pick);
+      for (const index of new Set([pick, ...later, ...spare])) {
+        spare.delete(index);
+        const accepted = await accept(group[index] as Candidate);
+        if (accepted === undefined) continue;
+        chosen.push(accepted);
+        break;
+      }
     }
   }
   return chosen;

@@ -11,11 +11,17 @@ import { type Control, findControl } from '../verify/control.ts';
 import { type RecordTrees, recordTrees } from '../verify/record-trees.ts';
 import { chooseMutants } from './choose-mutants.ts';
 import { fixedFiles } from './fixed-files.ts';
-import { candidatesIn } from './make/candidates.ts';
+import { candidatesOf } from './make/candidates.ts';
 import { inTurn, otherTestsRunner } from './other-tests.ts';
 import { type MutantOutcome, mutantRunner, pathsIn } from './run-mutant.ts';
 
 type RunMutant = (diff: string) => Promise<MutantOutcome>;
+
+export interface Mutation {
+  mutants: Mutant[];
+  /** How many more parts the fix has. There was no room for them, or their diffs would quote an email address. */
+  untriedParts?: number;
+}
 
 /** Makes a record's mutants, and runs its tests on them. Returns a verdict instead, if that cannot be done here. */
 export async function mutateRecord(
@@ -23,14 +29,14 @@ export async function mutateRecord(
   history: ScratchHistory,
   record: CitedRecord,
   { perRecord, timeout }: { perRecord: number; timeout: number },
-): Promise<Mutant[] | Judgement> {
+): Promise<Mutation | Judgement> {
   const trees = await recordTrees(history, record, { allowsNoTests: true });
   if ('verdict' in trees) return trees;
   const files = await fixedFiles(trees.fix, record);
   if ('verdict' in files) return files;
   const { mutationRules } = await trees.fix.language.reader();
-  const candidates = files.flatMap((file) => candidatesIn(file, mutationRules));
-  if (candidates.length === 0) return [];
+  const candidates = candidatesOf(files, mutationRules);
+  if (candidates.length === 0) return { mutants: [] };
 
   const paths = files.map(({ path }) => path);
   const hasTests = trees.selection.names.length > 0;
@@ -38,17 +44,18 @@ export async function mutateRecord(
   if ('verdict' in run) return run;
 
   let problem: string | undefined;
+  const untried = new Set(candidates.filter(({ kind }) => kind === 'undone'));
   const mutants = await chooseMutants(candidates, perRecord, async (candidate): Promise<Mutant | undefined> => {
     const [kind, diff] = [candidate.kind, candidate.diff()];
-    // The diff is published, and must not bring an email address into the dataset.
-    if (problem !== undefined || maskAddresses(diff) !== diff) return undefined;
+    if (problem !== undefined || diff === undefined) return undefined;
+    untried.delete(candidate);
     const outcome = await run(diff);
     if (outcome.status === 'machine-problem') problem = outcome.reason;
     if (outcome.status === 'does-not-compile') return undefined;
     if (outcome.status === 'killed') return { kind, diff, killedBy: maskAddresses(outcome.killedBy) };
     return outcome.status === 'survived' ? { kind, diff, killedBy: null } : { kind, diff };
   });
-  return problem === undefined ? mutants : skip(problem);
+  return problem === undefined ? { mutants, untriedParts: untried.size } : skip(problem);
 }
 
 /** The record's own tests kill most mutants, so the others are run only on those that survive them. */

@@ -10,7 +10,7 @@ import { LANGUAGES } from '../languages/table.ts';
 import { type RunnerOptions, runnerSettings } from '../run/options.ts';
 import { runnableRecords, withIds } from '../verify/choose-records.ts';
 import { runRecords } from '../verify/run-records.ts';
-import { mutateRecord } from './mutate-record.ts';
+import { type Mutation, mutateRecord } from './mutate-record.ts';
 import { saveMutants } from './save-mutants.ts';
 
 export interface MutateOptions extends BuildOptions, RunnerOptions, WriteLockOptions {
@@ -18,9 +18,8 @@ export interface MutateOptions extends BuildOptions, RunnerOptions, WriteLockOpt
   id?: string[];
 }
 
-export interface Mutated {
+export interface Mutated extends Mutation {
   id: string | null;
-  mutants: Mutant[];
   /** Why the record could not be run. Any mutants that it had are kept. */
   skipped?: string;
   /** Set if an earlier run froze the mutants, so that this one did not run them. */
@@ -61,9 +60,10 @@ export async function mutate(
       options,
       runner: runnerSettings(options, LANGUAGES, root),
       async run(runner, history, record) {
-        const mutants = await mutateRecord(runner, history, record, options);
-        if ('verdict' in mutants) return skip(record, mutants.reason);
-        results.set(record, { mutants });
+        const mutation = await mutateRecord(runner, history, record, options);
+        if ('verdict' in mutation) return skip(record, mutation.reason);
+        results.set(record, mutation);
+        const { mutants } = mutation;
         const { id, ...about } = aboutRecord(record);
         unsaved.push({ id, mutants, ...about, passToPassDigest: passToPassDigest(record.role), perRecord });
         if (Date.now() < nextSaveAt) return;

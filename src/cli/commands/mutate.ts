@@ -31,15 +31,16 @@ export const mutateCommand = defineCommand<MutateOptions>({
   },
 });
 
-function resultLine({ id, mutants, skipped }: Mutated): string {
+function resultLine({ id, mutants, untriedParts = 0, skipped }: Mutated): string {
   if (skipped) return `SKIP  ${id}: ${skipped}`;
-  if (mutants.length === 0) return `NONE  ${id}: its fix changes no statement that can be mutated`;
+  if (mutants.length === 0) return `NONE  ${id}: no mutant can be made of its fix`;
   const { run, killed } = countMutants(mutants);
   if (run === 0) return `NONE  ${id}: ${counted(mutants.length, 'mutant')} frozen, on which no test has a result`;
   const parts = mutants.filter(isSurvivingPart).length;
   const notes = [
     `${killed} of ${counted(run, 'mutant')} killed`,
     ...(parts > 0 ? [`${counted(parts, 'part')} of the fix can be undone unnoticed`] : []),
+    ...(untriedParts > 0 ? [`${counted(untriedParts, 'part of the fix was', 'parts of the fix were')} not tried`] : []),
     ...(run < mutants.length ? [`${mutants.length - run} more had no result on this machine`] : []),
   ];
   return `${hasWeakTests(mutants) ? 'WEAK' : 'OK  '}  ${id}: ${notes.join('; ')}`;

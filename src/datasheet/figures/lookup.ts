@@ -37,6 +37,8 @@ export function noValueMessage(name: string): string {
   if (name.startsWith('overlap.'))
     return `\`${name}\` is not known for these records. Download the corpus that \`compare\` names.`;
   if (name === 'mutants') return '`mutants` has no value until `datasheet mutate` has run tests on a mutant.';
+  if (name === 'caveats')
+    return '`caveats` has no value until `datasheet audit` has run. The flag `weak-tests` needs no audit: see `mutants.weak`.';
   const cause = name.startsWith('dataset.')
     ? 'is not set in datasheet.yaml. Set it'
     : 'has no value for this corpus. Set the role that it needs';

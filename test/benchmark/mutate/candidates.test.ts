@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { mutationRules } from '../../../src/benchmark/languages/python/source/mutation-rules.ts';
 import { chooseMutants } from '../../../src/benchmark/mutate/choose-mutants.ts';
+import { candidatesOf } from '../../../src/benchmark/mutate/make/candidates.ts';
 import { mutantsBy } from '../../support/mutants.ts';
 
 const { undone, changed } = mutantsBy(mutationRules);
@@ -64,6 +65,36 @@ test('a new function is removed whole, and a statement at a time', () => {
   ]);
 });
 
+describe('a deleted definition', () => {
+  const [kept, override, helper] = [
+    'class A(B):\n    x = 1\n',
+    '    def n(s):\n        s.h()\n',
+    '    def h(s):\n        a()\n',
+  ];
+
+  test('is a part if the fix has no other, unless it only served other deleted code', () => {
+    expect(undone(`import m\n${kept}${override}${helper}`, kept)).toEqual([kept + override]);
+    expect(undone(`${kept}    y = 2\n`, kept)).toEqual([`${kept}    y = 2\n`]);
+  });
+
+  test('is taken for dead code beside a part in any file', () => {
+    const files = [
+      { path: 'a', before: `Y = 1\n${kept}${override}`, after: kept },
+      { path: 'b', before: f('a()'), after: f('b()') },
+    ];
+    expect(candidatesOf(files, mutationRules).map(({ diff }) => diff()?.split('\n')[0])).toEqual(['--- a/b']);
+  });
+});
+
+test('a diff leaves out the context that has an email address, or else there is none', () => {
+  const diffOf = (...between) => {
+    const [before, after] = ['a()', 'b()'].map((last) => f('# ann@gmail.com', ...between, last));
+    return candidatesOf([{ path: 'm', before, after }], mutationRules)[0].diff();
+  };
+  expect(diffOf('c()')).toMatch(/@@\n {5}c\(\)\n- {4}b\(\)\n\+ {4}a\(\)\n$/);
+  expect(diffOf()).toBeUndefined();
+});
+
 test('a block that loses its only statement gets an empty one', () => {
   expect(undone(f('"Doc."'), f('a()'))).toEqual([f('pass')]);
 });
@@ -81,7 +112,6 @@ describe('a change that cannot alter behaviour makes no mutant', () => {
     ['a version number', '__version__ = "1.0"\n', '__version__ = "1.1"\n'],
     ['a renamed variable', f('a = g(1)', 'return a + 1'), f('total = g(1)', 'return total + 1')],
     ['a moved function', `def g():\n    b()\n${f('a()')}`, `${f('a()')}def g():\n    b()\n`],
-    ['deleted code that nothing used', `def g():\n    b()\nY = 1\n${f('a()')}`, f('a()')],
     ['a needless `else`', f('if x:', '    return 1', 'else:', '    return 2'), f('if x:', '    return 1', 'return 2')],
     [
       'an added `else`',
@@ -129,6 +159,6 @@ describe('the choice', () => {
   });
 
   test('replaces one that cannot be used by the next', async () => {
-    expect([await choose(4, '23'), await choose(3, 'A'), await choose(3, '56789')]).toEqual(['AB74', 'B27', 'AB0']);
+    expect([await choose(4, '23'), await choose(3, 'A'), await choose(3, '56789')]).toEqual(['AB47', 'B27', 'AB0']);
   });
 });

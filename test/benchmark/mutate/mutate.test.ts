@@ -90,4 +90,9 @@ describe.runIf(canRunTests)('with real tests', () => {
     ]);
     expect(folder.read('mutants.jsonl')).toBe(stored);
   });
+
+  test('the parts that there is no room for are counted', async () => {
+    const { stdout } = await folder.ok('mutate', '--id', 'listed', '--per-record', '1', ...flags);
+    expect(stdout).toContain('OK    listed: 1 of 1 mutant killed; 1 part of the fix was not tried');
+  });
 });

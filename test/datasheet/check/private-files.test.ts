@@ -3,6 +3,7 @@ import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { saltedDigest } from '../../../src/dataset/storage/formats/decisions.ts';
 import { secretSalt } from '../../../src/dataset/storage/formats/salt.ts';
+import { mutantsLine } from '../../support/evidence.ts';
 import { dataset, Folder, jsonLines, record } from '../../support/folder.ts';
 
 const SECRET = [record(8, { repo: 'secret/place' }), record(9, { repo: 'secret/other' })];
@@ -178,4 +179,15 @@ test.each([
   folder.replace('notes.md', 'Not', `${edit} not`).git('add', '-A');
   const { findings } = await folder.json('check', '--staged');
   expect(findings.filter(({ severity }) => severity === 'error').map(({ file }) => file)).toEqual(blocked);
+});
+
+test("so do the mutants of a held-out project's record", async () => {
+  const { top, folder } = await committed(() => 'promises: { heldOut: held.jsonl }', {
+    '.gitignore': 'held.jsonl\n',
+    'data/held.jsonl': SECRET,
+  });
+  top.write({ 'data/mutants.jsonl': [mutantsLine(SECRET[0], ['undone', null])] }).git('add', '-A');
+  await folder.run('build');
+  top.git('add', '-A');
+  expect(await leaks(folder, '--staged')).toEqual(['mutants.jsonl']);
 });

@@ -24,10 +24,22 @@ test('without an audit, the page has the score and the flag, and calls no record
     caveats: null,
   });
   expect(folder.read('DATASHEET.md')).toMatch(
-    /tests of 3 of the records.*\n.*4 of 8 mutants.*\*\*50%\*\*.*\n2 records have the flag.*\n.*sample.*equivalent/,
+    /tests of 3 of the records.*\n.*4 of 8 mutants.*\*\*50%\*\*.*\n2 records have the flag.*\n.*sample.*equivalent.*\nNot every part/,
   );
   const weak = await folder.json('explain', 'records', '--where', '"weak-tests" in flags');
   expect(weak.records.map(({ id }) => id)).toEqual(['part', 'most']);
+});
+
+test('without an audit, `score` has a row that leaves out the records with weak tests', async () => {
+  const folder = mutated().write({ solved: 'part\nhalf' });
+  const { rows } = await folder.json('score', 'solved');
+  expect(rows).toMatchObject([
+    { name: 'all', solved: 2, records: 5 },
+    { name: 'clean', solved: 1, records: 3 },
+  ]);
+  expect((await folder.ok('score', 'solved')).stdout).toMatch(
+    /only flag is `weak-tests`, which `mutate` looked for in 3 records.*1 of the 3 records not flagged for weak tests/s,
+  );
 });
 
 test('an audited record with weak tests is not clean', async () => {

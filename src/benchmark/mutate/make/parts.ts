@@ -35,8 +35,26 @@ export function partsOfFix(versions: Versions): Part[] {
       !changes.some(({ after }) => holds(after, deletion.before)) &&
       !isUnusedDefinition(versions, deletion),
   );
-  const restored = pureDeletions.map((each): Part => ({ undo: [each.undo, ...neededBy(versions, each, deletions)] }));
+  const restored = pureDeletions.map((deletion) => restoring(versions, deletion, deletions));
   return [...parts, ...restored].sort((a, b) => a.undo[0].from - b.undo[0].from);
+}
+
+/**
+ * Takes each deleted function, class or variable for a part. Most are dead code, so this is only for a fix that has no other
+ * part, as when it deletes an override. A definition that the other deleted code names only served that code.
+ */
+export function deletedDefinitions(versions: Versions): Part[] {
+  const deletions = changesIn(versions).filter(({ after }) => !after);
+  const isRoot = ({ before: side }: Change): boolean => {
+    const names = namesDefinedBy(versions.before, side);
+    const isNamedBy = ({ before }: Change): boolean => names.some((name) => before?.tokens.includes(name));
+    return names.length > 0 && !deletions.some((other) => other.before !== side && isNamedBy(other));
+  };
+  return deletions.filter(isRoot).map((deletion) => restoring(versions, deletion, deletions));
+}
+
+function restoring(versions: Versions, deletion: Change, deletions: Change[]): Part {
+  return { undo: [deletion.undo, ...neededBy(versions, deletion, deletions)] };
 }
 
 /** Whether one side has a statement of the other, at any depth. */
@@ -116,10 +134,8 @@ function neededBy(versions: Versions, change: Change, deletions: Change[]): Edit
   const lostDefinitions = deletions.flatMap(({ before: code, undo, scopes: [scope] }) => {
     if (!code || !change.scopes.includes(scope) || undo === change.undo) return [];
     const kept = namesIn(after, scope.after, 'defined');
-    const names = code.statements.flatMap(
-      (each) => each.declares?.split('.').at(-1) ?? [...namesIn(before, each, 'defined')],
-    );
-    return { names: names.filter((name) => !kept.has(name) && !imported.has(name)), code, undo: () => undo };
+    const names = namesDefinedBy(before, code).filter((name) => !kept.has(name) && !imported.has(name));
+    return { names, code, undo: () => undo };
   });
 
   const lost = [...lostImports, ...lostDefinitions];
@@ -131,6 +147,12 @@ function neededBy(versions: Versions, change: Change, deletions: Change[]): Edit
   const edits = lost.filter(({ names }) => names.some((name) => wanted.has(name))).map(({ undo }) => undo());
   // One statement may import several of the names.
   return edits.filter((edit, index) => !edits.slice(0, index).some((earlier) => isDeepStrictEqual(earlier, edit)));
+}
+
+function namesDefinedBy(file: SourceFile, side: Side | undefined): string[] {
+  return (side?.statements ?? []).flatMap(
+    (statement) => statement.declares?.split('.').at(-1) ?? [...namesIn(file, statement, 'defined')],
+  );
 }
 
 function namesIn(file: SourceFile, range: Range, how: 'defined' | 'used'): Set<string> {

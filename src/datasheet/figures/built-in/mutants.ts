@@ -11,7 +11,7 @@ type Counts = Record<(typeof COUNTS)[number], number>;
 
 const DEFINITIONS: Record<keyof Mutants, string> = {
   mutated: 'The records, as they are now, whose tests `mutate` has run on mutants.',
-  weak: 'The records with the flag `weak-tests`: a part of the fix can be undone unnoticed, or most mutants survive.',
+  weak: 'The records with the flag `weak-tests`: a mutant with a part of the fix undone survives, or most mutants do.',
   run: 'The mutants on which tests were run.',
   killed: 'The mutants on which a test fails.',
   survived: 'The mutants on which no test fails. Some may be equivalent to the fix.',
