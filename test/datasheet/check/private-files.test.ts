@@ -187,7 +187,5 @@ test("so do the mutants of a held-out project's record", async () => {
     'data/held.jsonl': SECRET,
   });
   top.write({ 'data/mutants.jsonl': [mutantsLine(SECRET[0], ['undone', null])] }).git('add', '-A');
-  await folder.run('build');
-  top.git('add', '-A');
-  expect(await leaks(folder, '--staged')).toEqual(['mutants.jsonl']);
+  expect((await leaks(folder, '--staged')).sort()).toEqual(['held-out-overlap', 'mutants.jsonl']);
 });
