@@ -12,6 +12,8 @@ import { GATEWAY, type PackageRequest, parseRequest } from './addresses.ts';
 import type { Registry } from './registry.ts';
 import { releasesAsOf } from './releases.ts';
 
+const DAY_MS = '86400000';
+
 export interface Gateway extends Required<Pick<SandboxCommand, 'readable' | 'env'>> {
   /** The archives that were asked for. */
   served: Required<PackageRequest>[];
@@ -55,6 +57,10 @@ export function withGateway<Result>(
       GATEWAY_SOCKET: socket,
       NODE_OPTIONS: `--require ${JSON.stringify(preload)}`,
       npm_config_registry: GATEWAY,
+      // An answer comes only once its download is whole, and that download has a time limit of its own.
+      npm_config_fetch_timeout: DAY_MS,
+      npm_config_network_timeout: DAY_MS,
+      YARN_HTTP_TIMEOUT: DAY_MS,
       // Without the sandbox, git would still reach the network.
       GIT_ALLOW_PROTOCOL: 'none',
     };
