@@ -6,10 +6,10 @@
 #   DATASHEET_STDOUT    The file for the command's standard output.
 
 export GOCACHE="${GOCACHE:-$TMPDIR/go-build}"
-if mkdir "$GOCACHE" 2>/dev/null; then
+if [ "$DATASHEET_COMPILED" ] && mkdir "$GOCACHE" 2>/dev/null; then
   # Go must be able to write to its cache, so this one is a throwaway folder of links. Some systems' `cp` cannot link.
   printf '%s\n' "$DATASHEET_COMPILED" | while IFS= read -r folder; do
-    if [ "$folder" ]; then cp -Rfs "$folder/." "$GOCACHE" || cp -Rf "$folder/." "$GOCACHE"; fi
+    cp -Rfs "$folder/." "$GOCACHE" || cp -Rf "$folder/." "$GOCACHE"
   done 2>/dev/null
   # Without a recent date here, Go deletes the entries that are some days old.
   date +%s >"$GOCACHE/trim.txt"

@@ -78,7 +78,8 @@ export class BuildCache {
         if (paths.length > 0)
           await this.#compileInto(store, setup, { ...place, args: [...COMPILE, ...flags, ...paths] });
       // The checkout's next command then links what is new.
-      await deleteFolder(buildCacheIn(place.folder));
+      if (standard.length > 0 && dependencies.length + packages.own.length === 0)
+        await deleteFolder(buildCacheIn(place.folder));
     });
   }
 

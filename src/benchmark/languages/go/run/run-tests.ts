@@ -31,6 +31,8 @@ interface BuiltPackage extends SelectedPackage {
   secret: string;
 }
 
+/** The imports with which a test runs the `go` command. */
+const MAY_START_GO = /"(os\/exec|go\/(build|importer)|golang\.org\/x\/tools\/.*|.*\/(testscript|gexec|icmd))"/;
 const KEPT_OUTPUT = 2 ** 18;
 const LEFT_OUT: TestOutcome = { status: 'skipped', why: 'a build constraint leaves out its file here' };
 
@@ -87,7 +89,9 @@ async function runAll(run: TestRun, built: BuiltPackage[], report: TestReport): 
   // Since Go 1.20, this marks the framework's own lines, so that what a test prints is not taken for one.
   const verbose = minorOf(project.toolchain.version) >= 20 ? '-test.v=test2json' : '-test.v';
   let profiles = '';
-  for (const { folder, tests, binary, secret } of built) {
+  for (const { folder, files, tests, binary, secret } of built) {
+    // Linking the build cache takes longer than most tests do.
+    const withoutCache = files.some(({ text }) => MAY_START_GO.test(text)) ? undefined : { DATASHEET_COMPILED: '' };
     const start: TestBinary['start'] = async (pattern, env) => {
       const profile = join(checkout.folder, randomUUID());
       const cover = selection.measured ? ['-test.coverprofile', profile] : [];
@@ -96,7 +100,7 @@ async function runAll(run: TestRun, built: BuiltPackage[], report: TestReport): 
       const exit = await build.run(folder, {
         args,
         cwd: folder,
-        env,
+        env: { ...withoutCache, ...env },
         readable: [test2json],
         seconds: seconds - report.seconds,
       });
