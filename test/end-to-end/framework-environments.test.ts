@@ -30,7 +30,7 @@ describe('mocha@12.0.3', () => {
 
   test("it has the project's loader and helpers, and goes on after a failed hook", async () => {
     const files = {
-      'package.json': JSON.stringify({ scripts: { test: 'mocha --import tsx --bail test/*.ts' } }),
+      'package.json': JSON.stringify({ scripts: { test: 'mocha --node-option import=tsx --bail test/*.ts' } }),
       'test/_helper.ts': 'beforeEach(() => { globalThis.isReady = true; });',
       'test/other.ts': "process.exit(); it('other', () => {});",
       'test/a.ts': `describe('hooked', () => { before(() => { throw new Error('no'); }); it('a', () => {}); });
