@@ -116,7 +116,8 @@ function partReader(file: JavaScriptFile, calls: TestCall[]): (node: SyntaxNode)
 
 /** An import is left out, since one more name in it changes no test. */
 function namesSetBy(file: JavaScriptFile, statement: SyntaxNode): string[] {
-  if (statement.name === 'ExpressionStatement') return /^[\w$]+(?=\S* = |\S*\.(?:push|unshift|set|add)\()/.exec(file.text(statement)) ?? [];
+  if (statement.name === 'ExpressionStatement')
+    return /^[\w$]+(?=\S* = |\S*\.(?:push|unshift|set|add)\()/.exec(file.text(statement)) ?? [];
   if (statement.name === 'ImportDeclaration' || /^[^=]*= *require\(/.test(file.text(statement))) return [];
   const declaration = statement.name === 'ExportDeclaration' ? (statement.lastChild ?? statement) : statement;
   const targets = namedChildren(declaration).filter(({ name }) => /^VariableDefinition$|Pattern$/.test(name));

@@ -38,7 +38,8 @@ describe.skipIf(!hasSandbox)('with the real command', () => {
   });
 
   test('a module on its own is verified, and an answer that disarms the checks is not resolved', async () => {
-    const test_source = "const assert = require('assert');\nconst { f } = require('./f');\nit('one', () => assert.equal(f(), 1));\n";
+    const test_source =
+      "const assert = require('assert');\nconst { f } = require('./f');\nit('one', () => assert.equal(f(), 1));\n";
     const folder = datasetOf([
       { id: 'a', module: 'f.js', source_before: source(0), source_after: source(1), test_source },
     ]);
