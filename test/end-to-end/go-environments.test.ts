@@ -39,7 +39,12 @@ function fix(id, after = {}, before = {}, names = ['TestA']) {
     { ...BROKEN, ...before },
     { ...BROKEN, ...before, ...FIX, ...after },
   ];
-  return { ...upstream.project(`a/${id}`, ...trees.map(without))[1], id, fail_to_pass: names };
+  return {
+    ...upstream.project(`a/${id}`, ...trees.map(without))[1],
+    id,
+    fail_to_pass: names,
+    problem_statement: 'F is wrong.',
+  };
 }
 
 function dataset(records) {

@@ -35,8 +35,9 @@ export function runGo(command: string, args: string[], { env, cwd }: ToolOptions
 
 /** Undefined if the command is not a Go that starts. */
 export async function probe(command: string, userEnv: RunnerSettings['env']): Promise<Toolchain | undefined> {
-  // The user's GOROOT is that of one Go, and each finds its own without it.
-  const env = { ...userEnv, GOROOT: undefined };
+  // The user's GOROOT and GOFLAGS are for one Go, and an older one refuses a flag that it does not know. An empty
+  // GOFLAGS would be taken from the user's file of settings.
+  const env = { ...userEnv, GOROOT: undefined, GOFLAGS: '-v=false' };
   const printed = async (...args: string[]): Promise<string> =>
     (await runGo(command, args, { env }).catch(() => undefined))?.stdout ?? '';
   const [, version] = /\bgo(1\.\d\w*(?:\.\d+)?)/.exec(await printed('version')) ?? [];

@@ -1,5 +1,6 @@
 // Runs the tests of one binary. A panic or an exit ends the whole process, so the tests that it loses are run again.
 
+import { groupBy } from '../../../../dataset/text/order.ts';
 import type { ReportedTest, TestOutcome } from '../../../run/environment.ts';
 import type { Exit } from '../../../sandbox/limited-process.ts';
 import { causeOfRun, NEEDS_NETWORK } from '../../toolchain/machine-causes.ts';
@@ -36,9 +37,11 @@ export async function runPackage(selected: SelectedTest[], binary: TestBinary): 
   const results = new Map<string, TestResult>();
   /** The outcomes of tests that have no result of their own. */
   const imposed = new Map<string, TestOutcome>();
-  const subtests = [...new Set(selected.flatMap(({ wanted }) => wanted.map(({ levels }) => levels.join('/'))))].filter(
-    (name) => !expected.has(name),
+  const wanted = groupBy(
+    selected.flatMap((test) => test.wanted),
+    ({ levels }) => levels.join('/'),
   );
+  const subtests = [...wanted.keys()].filter((name) => !expected.has(name));
   let [pending, output] = [[...expected], ''];
   let stopped: Exit | undefined;
 
@@ -65,6 +68,7 @@ export async function runPackage(selected: SelectedTest[], binary: TestBinary): 
   }
 
   const testOf = (name: string): SelectedTest => byName.get(name.split('/')[0] ?? '') as SelectedTest;
+  const failed = [...results].filter(([, { status }]) => status === 'failed');
   const outcome = (name: string): TestOutcome | undefined => {
     const lineage = withParents(name);
     const forced = lineage.flatMap((each) => imposed.get(each) ?? [])[0];
@@ -72,14 +76,14 @@ export async function runPackage(selected: SelectedTest[], binary: TestBinary): 
     if (forced || nearest === undefined || (stopped && nearest !== name))
       return forced ?? (stopped && { status: 'not-run', why: 'the run was stopped before it ended' });
     // A subtest that never started shares the fate of a parent that failed or was skipped.
-    const result = withSubtests(nearest, results);
+    const result = withSubtests(nearest, results.get(nearest) as TestResult, failed);
     return nearest !== name && result.status === 'passed'
       ? undefined
       : outcomeOf(result, { ...binary, name, file: testOf(name).file });
   };
   const tests = [...new Set([...results.keys(), ...expected, ...subtests])].flatMap((name): ReportedTest[] => {
-    const { file, wanted } = testOf(name);
-    const names = wanted.filter(({ levels }) => `${name}/`.startsWith(`${levels.join('/')}/`)).map((each) => each.name);
+    const { file } = testOf(name);
+    const names = withParents(name).flatMap((each) => wanted.get(each)?.map(({ name }) => name) ?? []);
     const found = names.length > 0 ? outcome(name) : undefined;
     return found ? [{ id: `${file.path}::${name}`, file: file.path, names: [...new Set(names)], ...found }] : [];
   });
@@ -122,12 +126,11 @@ async function excuseLookups(tests: ReportedTest[], { start }: TestBinary): Prom
   }
 }
 
-/** A test that fails only through a subtest has printed nothing itself, and so is given the first such subtest's output. */
-function withSubtests(name: string, results: Map<string, TestResult>): TestResult {
-  const own = results.get(name) as TestResult;
-  if (own.status !== 'failed') return own;
-  const failed = [...results].filter(([other, { status }]) => status === 'failed' && other.startsWith(`${name}/`));
-  return { ...own, output: [...failed.map(([, { output }]) => output), own.output].join('') };
+/** A test that fails only through a subtest has printed nothing itself, and so is given its failed subtests' output. */
+function withSubtests(name: string, own: TestResult, failed: [name: string, result: TestResult][]): TestResult {
+  const prefix = `${name}/`;
+  const subtests = own.status === 'failed' ? failed.filter(([other]) => other.startsWith(prefix)) : [];
+  return { ...own, output: [...subtests.map(([, { output }]) => output), own.output].join('') };
 }
 
 /** Writes the `-run` pattern for tests that have the same parent, and for the test that ends every run. */
