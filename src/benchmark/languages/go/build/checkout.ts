@@ -19,7 +19,7 @@ import type { Toolchain } from '../toolchain.ts';
 import type { BuildCache } from './build-cache.ts';
 import { type GoCommand, type GoSetup, runCommand } from './command.ts';
 import { compileOutcome, lacksModule } from './compile-error.ts';
-import { type ListedPackage, packagesToKeep, readPackageList, whyFixIsLeftOut } from './package-list.ts';
+import { type ListedPackage, packagesToKeep, readPackageList, type Target, whyFixIsLeftOut } from './package-list.ts';
 
 /** A fix's project, and the Go that compiles it. */
 export interface GoProject {
@@ -37,12 +37,6 @@ export interface SharedBuilds {
   results: Map<string, Compiled>;
   /** The packages whose imports have been compiled ahead. */
   warmed: Set<string>;
-}
-
-/** A package with the build tags that some of its files ask for. */
-export interface Target {
-  folder: string;
-  tags: string[];
 }
 
 export interface Compiled {

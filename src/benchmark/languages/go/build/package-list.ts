@@ -7,6 +7,12 @@ import { printedObjects } from '../json-stream.ts';
 import { type GoModule, importPathOf, isInFolder } from '../modules/project.ts';
 import type { PackagesToKeep } from './build-cache.ts';
 
+/** A package with the build tags that some of its files ask for. */
+export interface Target {
+  folder: string;
+  tags: string[];
+}
+
 const names = z.array(z.string()).default([]);
 const packageSchema = z.object({
   ImportPath: z.string(),

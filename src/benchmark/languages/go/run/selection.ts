@@ -4,7 +4,7 @@ import { posix } from 'node:path';
 import { groupBy } from '../../../../dataset/text/order.ts';
 import type { TestSelection } from '../../../run/environment.ts';
 import type { TextFile } from '../../../run/source-reader.ts';
-import type { Target } from '../build/checkout.ts';
+import type { Target } from '../build/package-list.ts';
 import { GoFile } from '../code/parse.ts';
 import { type GoTest, runnersOf, testsIn } from '../tests/definitions.ts';
 import { customTags } from '../tests/header.ts';
