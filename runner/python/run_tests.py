@@ -8,6 +8,7 @@ import json
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -31,7 +32,7 @@ SCRIPT, ENVIRONMENT = os.path.abspath(__file__), dict(os.environ)
 EVENTS = os.open(JOB["result"], os.O_WRONLY | os.O_CREAT | os.O_APPEND)
 PROCESS = os.getpid()
 # Tests may replace these functions with mocks.
-write, dumps, getpid = os.write, json.dumps, os.getpid
+write, dumps, getpid, times = os.write, json.dumps, os.getpid, os.times
 
 
 def emit(event, **fields):
@@ -77,8 +78,10 @@ class Recorder(object):
         self.ids = {}
         self.root = TREE
         self.functions = set(map(without_parameters, JOB["names"]))
+        self.stop_at = set(JOB.get("stopAt", []))
 
     def pytest_sessionstart(self, session):
+        self.session = session
         self.root = str(getattr(session.config, "rootpath", None) or session.config.rootdir)
 
     def id_of(self, nodeid):
@@ -123,6 +126,9 @@ class Recorder(object):
             phase = "subtest" if is_subtest else report.when
             outcome = "xfailed" if report.skipped and phase == "call" and hasattr(report, "wasxfail") else report.outcome
             emit("report", id=self.ids[report.nodeid], phase=phase, outcome=outcome, observed=observe.observed(), **details(report))
+            if report.failed and self.ids[report.nodeid] in self.stop_at:
+                emit("stopped")
+                self.session.shouldstop = "this failure is enough"
 
 
 def copy_generated_files(source):
@@ -179,6 +185,8 @@ def main():
     if "mustCompile" in JOB and not (all(map(compiles, JOB["mustCompile"])) and JOB["files"]):
         emit("finished")
         return
+    # SIGPROF ends the process even in a loop of compiled code. Its children do not inherit the timer.
+    signal.setitimer(signal.ITIMER_PROF, JOB.get("cpuLimit", 0))
     if JOB.get("generated"):
         copy_generated_files(JOB["generated"])
     measure_coverage.start(JOB.get("measured"))
@@ -200,7 +208,7 @@ def main():
     sys.argv[:] = ["pytest"] + options + [os.path.join(".", str(path)) for path in JOB["files"]]
     pytest.main(sys.argv[1:], plugins=[Recorder(), machine_lacks, observe])
     report_installed_copies()
-    emit("finished", coverage=measure_coverage.result())
+    emit("finished", coverage=measure_coverage.result(), cpuSeconds=sum(times()[:2]))
     if JOB["namesPackages"]:
         emit("packages", packages=loaded_packages(JOB["libraries"]))
     sys.stdout.flush()

@@ -27,6 +27,10 @@ export interface TestSelection {
   mustCompile?: string[];
   /** The source files whose coverage to measure. That may change how the tests go, so such a run decides nothing. */
   measured?: string[];
+  /** The ids of tests whose failure makes the rest needless. A language may run the rest anyway. */
+  stopAt?: string[];
+  /** A limit on the run's `cpuSeconds`, which counts as one on time. A language that does not measure them ignores it. */
+  cpuLimit?: number;
 }
 
 /** A line of code, or one of the ways to go on from a line. */
@@ -89,8 +93,14 @@ export interface TestReport {
   doesNotCompile?: boolean;
   /** Absent unless the selection has `measured` files, and the language can measure them. */
   coverage?: Coverage;
+  /** Set if a test of the selection's `stopAt` failed, and the later ones were left without a result. */
+  stoppedEarly?: boolean;
+  /** The programs, modules and so on that this machine lacks, and that tests have passed without on the reference. */
+  harmlessLacks?: string[];
   /** How long the run took, without its wait for a free core. */
   seconds: number;
+  /** The CPU time of the tests' own process. Absent if the language does not measure it. */
+  cpuSeconds?: number;
   timedOut: boolean;
   /** The end of what the run printed. */
   output: string;
@@ -154,6 +164,10 @@ export interface Workspace {
 
 export interface Environment {
   description: EnvironmentDescription;
+  /** Whatever decides how tests go and is not in the description, such as the machine's packages. Only its JSON counts. */
+  fingerprint?: unknown;
+  /** Takes in the report of a run that an earlier command made, where later runs depend on what it showed. */
+  learn?(report: TestReport): void;
   /** `seed` decides what the language otherwise leaves to chance, such as the order of a set. `seconds` replaces the usual time limit. */
   run(checkout: TreeCheckout, tests: TestSelection, seed: number, seconds?: number): Promise<TestReport>;
   /** Describes how to run commands on a checkout of a git tree. */
@@ -168,7 +182,12 @@ export interface TreeReport extends TestReport {
 export interface RunOptions extends Partial<Pick<TreeCheckout, 'isReference'>> {
   /** Replaces the usual time limit. */
   seconds?: number;
+  /** Set if the run is of the record's own code and tests, so that an earlier command's report of it will do. */
+  isReusable?: boolean;
 }
+
+/** Puts something around each run in an environment. It is called for each environment of a search, in their order. */
+export type WrapRuns = (run: Prepared['run'], environment: Environment) => Prepared['run'];
 
 /** An environment that has been tried on the reference. */
 export interface Prepared {

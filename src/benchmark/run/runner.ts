@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { deleteFolder, withFolder } from '../sandbox/files.ts';
 import { Sandbox } from '../sandbox/sandbox.ts';
-import type { Environment, Obstacle, Prepared, Reference, TestRunner, TestSelection } from './environment.ts';
+import type { Environment, Obstacle, Prepared, Reference, TestRunner, TestSelection, WrapRuns } from './environment.ts';
 import type { Language } from './language.ts';
 import type { RunnerSettings } from './settings.ts';
 
@@ -21,7 +21,7 @@ export interface Runner {
   /** A temporary folder, which lasts as long as the runner. */
   scratch: string;
   /** Offers one environment after another, cheapest first. Each has run `tests` on the reference. */
-  environments(fix: Runnable, tests: TestSelection): AsyncIterable<Prepared | Obstacle>;
+  environments(fix: Runnable, tests: TestSelection, wrap?: WrapRuns): AsyncIterable<Prepared | Obstacle>;
 }
 
 /** Runs a job with a runner, and cleans up after it. Throws at once if the sandbox is wanted and cannot start. */
@@ -37,13 +37,13 @@ export function withRunner<Result>(
     try {
       return await job({
         scratch,
-        async *environments({ language, reference }, tests) {
+        async *environments({ language, reference }, tests, wrap = (run) => run) {
           const runner = started.get(language) ?? language.runner({ settings, sandbox, scratch });
           started.set(language, runner);
           yield* (await runner).environments(reference, async (environment) => {
-            const run = runOnTrees(environment, reference, scratch);
+            const run = wrap(runOnTrees(environment, reference, scratch), environment);
             const workspace: Prepared['workspace'] = (tree) => environment.workspace(tree);
-            const control = await run(reference.tree, tests);
+            const control = await run(reference.tree, tests, DEFAULT_SEED, { isReusable: true });
             const packages = { ...environment.description.packages, ...control.packages };
             return { environment: { ...environment.description, packages }, workspace, control, run };
           });

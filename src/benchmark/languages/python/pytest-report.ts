@@ -20,13 +20,14 @@ const observationSchema = z.object({
 const places = z.array(z.object({ file: z.string(), line: z.number(), hasRun: z.boolean() }));
 
 const eventSchema = failureSchema.extend({
-  event: z.enum(['found', 'started', 'report', 'unloaded', 'foreign', 'uncompiled', 'finished', 'packages']),
+  event: z.enum(['found', 'started', 'report', 'unloaded', 'foreign', 'uncompiled', 'stopped', 'finished', 'packages']),
   id: z.string().default(''),
   names: z.array(z.string()).default([]),
   unknownMarks: z.array(z.string()).default([]),
   // These reach a record, and the tests could write any text here.
   packages: z.record(z.string().regex(/^[a-z\d-]+$/), z.string().regex(/^[\w.+!]+$/)).optional(),
   isSkipped: z.boolean().optional(),
+  cpuSeconds: z.number().optional(),
   observed: observationSchema.optional().catch(undefined),
   coverage: z.object({ lines: places, branches: places }).optional().catch(undefined),
 });
@@ -83,7 +84,9 @@ export function readReport(lines: string, exit: Exit, context: FailureContext): 
     packages: ofKind('packages')[0]?.packages,
     doesNotCompile: ofKind('uncompiled').length > 0,
     coverage: ofKind('finished')[0]?.coverage,
+    stoppedEarly: ofKind('stopped').length > 0,
     seconds: exit.seconds,
+    cpuSeconds: ofKind('finished')[0]?.cpuSeconds,
     timedOut: exit.exceeded === 'time',
     output: exit.output,
   };

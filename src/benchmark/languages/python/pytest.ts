@@ -1,3 +1,4 @@
+import { constants } from 'node:os';
 import { join } from 'node:path';
 import { distinct } from '../../../dataset/text/order.ts';
 import type {
@@ -22,6 +23,7 @@ import { pythonWorkspace } from './workspace.ts';
 /** Runs a project's tests with pytest, in the sandbox. */
 export class PytestEnvironment implements Environment {
   readonly description: EnvironmentDescription;
+  readonly fingerprint: unknown;
   readonly #context: RunnerContext;
   readonly #reference: Reference;
   readonly #setup: PytestSetup;
@@ -31,6 +33,7 @@ export class PytestEnvironment implements Environment {
     this.#context = context;
     this.#reference = reference;
     this.#setup = setup;
+    this.fingerprint = setup;
     const { version, packages } = setup.interpreter;
     this.description = {
       interpreter: `Python ${version}`,
@@ -54,7 +57,11 @@ export class PytestEnvironment implements Environment {
       for (const file of selection.files)
         report = merged(report, await this.#runOnce(checkout, { ...selection, files: [file] }, seed, seconds));
     }
-    return report;
+    return { ...report, harmlessLacks: [...this.#harmlessLacks] };
+  }
+
+  learn({ harmlessLacks = [] }: TestReport): void {
+    for (const name of harmlessLacks) this.#harmlessLacks.add(name);
   }
 
   workspace(tree: string): Promise<Workspace> {
@@ -110,6 +117,8 @@ export class PytestEnvironment implements Environment {
       limits: { seconds },
     };
     const { result, exit } = await runScript(this.#context.sandbox, command);
+    const isOutOfCpu = exit.signal === 'SIGPROF' || exit.exitCode === 128 + constants.signals.SIGPROF;
+    if (selection.cpuLimit && isOutOfCpu) exit.exceeded ??= 'time';
     // The last words of a Python that crashed were captured by pytest, and are lost. A run without capture has them.
     if (exit.output.includes('Fatal Python error')) {
       const uncaptured = { ...command, env: { ...command.env, PYTEST_ADDOPTS: '-s' } };
@@ -155,6 +164,7 @@ function merged(a: TestReport, b: TestReport): TestReport {
     isTemporary: a.isTemporary || b.isTemporary,
     machineProblem: a.machineProblem ?? b.machineProblem,
     packages: { ...a.packages, ...b.packages },
+    stoppedEarly: a.stoppedEarly || b.stoppedEarly,
     seconds: a.seconds + b.seconds,
     timedOut: a.timedOut || b.timedOut,
     output: a.output + b.output,
