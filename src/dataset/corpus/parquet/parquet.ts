@@ -3,7 +3,7 @@ import { mkdtemp, open, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { unescape as percentDecoded } from 'node:querystring';
-import { type Compressors, parquetMetadataAsync, parquetReadObjects } from 'hyparquet';
+import { type Compressors, type FileMetaData, parquetMetadataAsync, parquetReadObjects } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
 import { recycled } from '../../git/chunks.ts';
 import { damagedFileError } from '../compression.ts';
@@ -75,7 +75,7 @@ async function* readRowGroups(path: string, name: string): AsyncIterable<RowGrou
     const metadata = await parquetMetadataAsync(file);
     const fields = takeOverValues(metadata);
     const parsers = valueParsers(name);
-    const options = { file, metadata, parsers, utf8: false, compressors: await safeCompressors() };
+    const options = { file, metadata, parsers, utf8: false, compressors: await safeCompressors(metadata) };
     // A partitioned table keeps a column in its folders' names: license=MIT/part-0.parquet.
     const partitions = Object.fromEntries(
       Array.from(name.matchAll(/([^/=]+)=([^/]*)\//g), ([, key, value = '']) => [
@@ -108,7 +108,9 @@ async function* readRowGroups(path: string, name: string): AsyncIterable<RowGrou
 /**
  * Returns hyparquet's decompressors with zstd replaced, since its own silently returns wrong data for damaged input.
  */
-async function safeCompressors(): Promise<Compressors> {
+async function safeCompressors({ row_groups }: FileMetaData): Promise<Compressors> {
+  const usesZstd = row_groups.some(({ columns }) => columns.some(({ meta_data }) => meta_data?.codec === 'ZSTD'));
+  if (!usesZstd) return compressors;
   const decoder = await zstdDecoder();
   return {
     ...compressors,

@@ -142,6 +142,24 @@ describe('against the plain reader', { timeout }, () => {
     );
     return expectSameRecords('kind=fix/a.parquet', files);
   });
+
+  test('Parquet whose columns turn their pages at different rows', async () => {
+    const column = (name, valueAt, more) => ({
+      name,
+      data: Array.from({ length: 3000 }, (_, row) => (row % 11 === 0 ? null : valueAt(row))),
+      ...more,
+    });
+    const columnData = [
+      column('text', (row) => '"é\n'.repeat(row % 700), { type: 'STRING', encoding: 'PLAIN' }),
+      column('label', (row) => `é${row % 300}`, { type: 'STRING', encoding: 'RLE_DICTIONARY' }),
+      column('size', (row) => row / 2, { type: 'DOUBLE' }),
+      column('none', () => null, { type: 'STRING' }),
+    ];
+    const bytes = Buffer.from(parquetWriteBuffer({ columnData, rowGroupSize: 2000, pageSize: 1000 }));
+    const { records } = await readPlainly('a.parquet', [bytes]);
+    expect(records).toHaveLength(3000);
+    expect(await readConverted('a.parquet', [bytes], inPiecesOf(1 << 20))).toEqual(records);
+  });
 });
 
 describe('a corpus gives the plain figures and messages', () => {

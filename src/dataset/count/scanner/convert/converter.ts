@@ -10,8 +10,7 @@ interface Exports {
   convertCsv(columns: number, delimiter: number, hasQuotes: boolean, isPadded: boolean): number;
 }
 
-/** The indexes of the words of `Progress`, which `wasm/convert/progress.ts` documents. */
-const [AT, INPUT_END, OUTPUT_END, RECORDS, LINE, EXPECTS, PROGRESS_WORDS] = [0, 1, 2, 3, 4, 5, 8];
+const { AT, INPUT_END, OUTPUT_END, RECORDS, LINE, EXPECTS, PROGRESS_WORDS } = protocol;
 const SLICE_BYTES = 1 << 20;
 const LF = 10;
 

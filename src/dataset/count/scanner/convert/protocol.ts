@@ -23,6 +23,18 @@ export const MAX_RECORDS = 1 << 14;
 /** The input is followed by this many LFs, at which every search stops. */
 export const PADDING = 64;
 
+/** How many words describe a page of Parquet. `wasm/convert/parquet.ts` defines them. */
+export const PAGE_WORDS = 8;
+
+// The indexes of the words of `Progress`.
+export const AT = 0;
+export const INPUT_END = 1;
+export const OUTPUT_END = 2;
+export const RECORDS = 3;
+export const LINE = 4;
+export const EXPECTS = 5;
+export const PROGRESS_WORDS = 8;
+
 // The layout of the converter's memory, after the module's own data.
 
 /** The address of the words of `Progress`, which `wasm/convert/progress.ts` defines. */

@@ -3,3 +3,4 @@
 export { convertCsv } from './csv';
 export { hashLines } from './hash-lines';
 export { convertArray } from './json-array';
+export { convertRows } from './parquet';
