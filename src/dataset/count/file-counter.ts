@@ -115,13 +115,13 @@ export class FileCounter<State> {
     const { collector, pool } = this.#pass;
     const file = this.#file;
     const reader = blockReader(file, this.#pass);
-    const isHashBound = this.#hasHashThread && !reader.parsesAll;
     let line = firstLine;
     let workerStates: State[] = [];
     try {
       for await (const lines of readAsLines(unparsed, () => ({ file: file.path, line }))) {
         const block = { ...lines, file, line };
         if (pool && line === 1 && this.#size >= MIN_BYTES_FOR_THREADS) this.#tryFirstLine(block);
+        const isHashBound = this.#hasHashThread && !reader.parsesAll;
         line += pool?.offer(block, isHashBound) ? (lines.count ?? countLines(lines.parts)) : reader.read(block);
         if (pool?.hasFailed()) break;
       }

@@ -8,7 +8,8 @@ import type { Entry, Role } from './record.ts';
  */
 export interface Collector<State, Result> {
   start(): State;
-  add(state: State, entry: Entry, position: Position): void;
+  /** Adds a record. Only under `groupingBy` is `times` given: the number of records that this one stands for. */
+  add(state: State, entry: Entry, position: Position, times?: number): void;
   /**
    * Asks a feed for only the data needed to reach the same state as `add`. Without this, every record is parsed in
    * full.
@@ -74,8 +75,8 @@ export function combine<All extends Collectors>(collectors: All): Combined<All> 
     Object.fromEntries(members.map(({ name, collector }) => [name, make(collector, name)])) as Shape;
   return {
     start: () => each((collector) => collector.start()),
-    add(state, entry, position) {
-      for (const { name, collector } of members) collector.add(state[name], entry, position);
+    add(state, entry, position, times) {
+      for (const { name, collector } of members) collector.add(state[name], entry, position, times);
     },
     subscribe(state, feed) {
       for (const { name, collector } of members) subscribe(collector, state[name], feed);
@@ -159,6 +160,21 @@ export function readingOnly<State, Result>(
   };
 }
 
+/**
+ * Like `readingOnly`, for a collector whose `add` takes `times` and does not call `recordDigest`. The scanner then passes
+ * on few of the records that agree in these parts.
+ */
+export function groupingBy<State, Result>(
+  parts: RecordParts,
+  collector: Collector<State, Result>,
+): Collector<State, Result> {
+  return {
+    ...collector,
+    subscribe: (state, feed) =>
+      feed.byValues(parts, (entry, position, times) => collector.add(state, entry, position, times)),
+  };
+}
+
 /** Runs a collector separately for each group of records. A record may be in several groups, or in none. */
 export function partition<State, Result>(
   groupsOf: (entry: Entry, position: Position) => string[],
@@ -197,8 +213,8 @@ export function valueCounter<Key>(
 ): Collector<Map<Key, number>, Map<Key, number>> {
   return {
     start: () => new Map(),
-    add(counts, entry, position) {
-      for (const value of read(entry, position)) increment(counts, value);
+    add(counts, entry, position, times) {
+      for (const value of read(entry, position)) increment(counts, value, times);
     },
     merge: mergeCounts,
     finish: (counts) => counts,

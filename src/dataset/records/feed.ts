@@ -41,6 +41,11 @@ export interface Feed {
   whole(visit: Visit): void;
   /** Visits every record, with at least the chosen parts. The entry is valid only during the visit. */
   withParts(choose: PartChooser, visit: Visit): void;
+  /**
+   * Visits records, with at least these parts, each for a number of records that agree in them. A record with new values
+   * is visited at once, so that an error comes in the file's order. The visit must not call `recordDigest`.
+   */
+  byValues(parts: RecordParts, visit: Visit): void;
   /** Visits every record that passes a test of `roles` alone, and perhaps others, parsed in full. */
   matching(roles: readonly Role[], test: (entry: Entry) => boolean, visit: Visit): void;
   /**

@@ -25,7 +25,8 @@ export function sortedBy<Item>(items: Iterable<Item>, key: (item: Item) => strin
 
 /** Returns the distinct strings, sorted by code point. */
 export function distinct(values: Iterable<string>): string[] {
-  return [...new Set(values)].sort(byCodePoint);
+  const texts = [...new Set(values)];
+  return texts.some((text) => SURROGATE.test(text)) ? texts.sort(byCodePoint) : texts.sort();
 }
 
 /**

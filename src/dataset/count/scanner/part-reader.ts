@@ -8,7 +8,7 @@ import { canonicalDigest, canonicalJson } from '../../records/record-digest.ts';
 import type { Position } from '../../text/position.ts';
 import { CANONICAL, EMPTY_TEXT, OBJECT, OTHER_LIST, OTHER_TEXT, TEXT } from './protocol.ts';
 import { columnsRead } from './shape-plan.ts';
-import type { Subscriptions } from './subscriptions.ts';
+import type { PartRequest } from './subscriptions.ts';
 import type { WasmScanner } from './wasm-scanner.ts';
 
 /** Passes the records of one shape to the collectors that read only parts of them. */
@@ -16,20 +16,26 @@ export class PartReader {
   readonly #wasm: WasmScanner;
   readonly #config: Config;
   readonly #split: string | undefined;
-  readonly #visits: Visit[];
+  readonly visits: Visit[];
   readonly #layout: Layout;
   readonly #columns: { index: number; name: string }[];
   /** Every field in the order of `canonicalJson`, with the text that goes before its value. */
   #canonicalOrder?: { index: number; prefix: string }[];
 
   /** `layout` and `types` describe the shape. */
-  constructor(wasm: WasmScanner, feed: Subscriptions, config: Config, layout: Layout, types: number[]) {
+  constructor(
+    wasm: WasmScanner,
+    requests: PartRequest[],
+    { config, split }: { config: Config; split: string | undefined },
+    layout: Layout,
+    types: number[],
+  ) {
     const names = layout.keys;
     const shape = names.map((name, index) => ({
       name,
       hasFields: types[index] === OBJECT || types[index] === OTHER_LIST,
     }));
-    const chosen = feed.parts.flatMap(({ choose, visit }) => {
+    const chosen = requests.flatMap(({ choose, visit }) => {
       const parts = choose(shape);
       return parts ? { fields: [], roles: [], ...parts, visit } : [];
     });
@@ -43,18 +49,23 @@ export class PartReader {
       forRoles.includes(index) || chosen.some(({ fields }) => fields.some((field) => field === name));
     this.#wasm = wasm;
     this.#config = config;
-    this.#split = feed.split;
-    this.#visits = chosen.map(({ visit }) => visit);
+    this.#split = split;
+    this.visits = chosen.map(({ visit }) => visit);
     this.#layout = { ...layout, bindings };
     this.#columns = names.flatMap((name, index) => (isRead(name, index) ? { index, name } : []));
   }
 
   get isNeeded(): boolean {
-    return this.#visits.length > 0;
+    return this.visits.length > 0;
   }
 
-  /** Passes on the scanner's current line. */
-  read(position: Position): void {
+  /** The indexes of the fields that are read. */
+  get indexes(): number[] {
+    return this.#columns.map(({ index }) => index);
+  }
+
+  /** Passes on the scanner's current line, and returns its record. */
+  read(position: Position): Entry {
     const fields: Fields = {};
     for (const { index, name } of this.#columns) fields[name] = this.#valueAt(index, position);
     const entry = new PartialEntry(
@@ -62,7 +73,8 @@ export class PartReader {
       this,
       position,
     );
-    for (const visit of this.#visits) visit(entry, position, 1);
+    for (const visit of this.visits) visit(entry, position, 1);
+    return entry;
   }
 
   /** Computes the current line's `valueDigest`, without parsing its strings. */

@@ -32,14 +32,24 @@ export const FOR_DATES = 32;
 export const FOR_PARTS = 64;
 /** The roles of the record's group pass a collector's test. */
 export const FOR_MATCH = 128;
+/** A collector would group the records of this shape by some values, but those are too long or too varied. */
+export const FOR_VALUES = 256;
 
 /** Among a field's flags: it has a \u escape or an escaped slash, which `JSON.stringify` may write otherwise. */
-export const HAS_RARE_ESCAPE = 256;
+export const HAS_RARE_ESCAPE = 512;
+/** Among a shape's flags: its records are grouped `BY_VALUES`. */
+export const GROUPS_VALUES = 1024;
 
 // The scanner counts similar records as one group. Besides grouping them by shape (field names and types), it groups
-// them by the values of their roles and by the years of their dates.
+// them by the values of their roles, by the years of their dates, and by the values that custom figures read.
 export const BY_ROLES = 0;
 export const BY_YEARS = 1;
+export const BY_VALUES = 2;
+
+/** A record whose values have more bytes than this is not grouped `BY_VALUES`, since long values seldom repeat. */
+export const MAX_VALUE_BYTES = 256;
+/** With this many groups `BY_VALUES`, grouping would save little, and would crowd out the other groups. */
+export const MAX_VALUE_GROUPS = 1 << 13;
 
 /** A shape's plan has this in place of a list's length when only the host can read the id or the fingerprint. */
 export const HOST_READS = -1;

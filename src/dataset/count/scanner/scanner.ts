@@ -13,9 +13,20 @@ import { DateWatch } from './date-watch.ts';
 import { LazyEntry } from './lazy-entry.ts';
 import { type BlockReader, type Counting, LineParser } from './line-parser.ts';
 import { PartReader } from './part-reader.ts';
-import { BY_ROLES, FOR_DATES, FOR_DOCTEST, FOR_MATCH, FOR_PARTS, FOR_WHOLE } from './protocol.ts';
+import {
+  BY_ROLES,
+  BY_VALUES,
+  FOR_DATES,
+  FOR_DOCTEST,
+  FOR_MATCH,
+  FOR_PARTS,
+  FOR_VALUES,
+  FOR_WHOLE,
+  GROUPS_VALUES,
+  MAX_VALUE_GROUPS,
+} from './protocol.ts';
 import { planShape } from './shape-plan.ts';
-import { Subscriptions } from './subscriptions.ts';
+import { type PartRequest, Subscriptions } from './subscriptions.ts';
 import { type Host, WasmScanner } from './wasm-scanner.ts';
 
 /** A group of similar records. Once their count is known, each of `visits` is called with the first record. */
@@ -23,6 +34,8 @@ interface Group {
   entry: Entry;
   position: Position;
   visits: Visit[];
+  /** Whether the first record has been visited already, so that only the others remain to be counted. */
+  isFirstCounted?: boolean;
 }
 
 interface Shape {
@@ -30,6 +43,7 @@ interface Shape {
   kept: Set<number>;
   dateWatch: DateWatch;
   parts: PartReader;
+  values: PartReader;
 }
 
 /** The reasons for which a record is parsed in full, and not abridged. */
@@ -61,6 +75,8 @@ export class Scanner<State> implements BlockReader<State>, Host {
   /** The first record of the latest group. One line may start several groups, and is then parsed only once. */
   #lastParsed?: Omit<Group, 'visits'> & { line: number };
   #block: Block = { parts: [], line: 1 };
+  #valueGroups = 0;
+  parsesAll: boolean;
 
   constructor(wasm: WasmScanner, file: CorpusFile, counting: Counting<State>) {
     this.#file = file.path;
@@ -71,10 +87,9 @@ export class Scanner<State> implements BlockReader<State>, Host {
     this.#wasm = wasm;
     wasm.host = this;
     subscribe(counting.collector, this.#parser.state, this.#feed);
-  }
-
-  get parsesAll(): boolean {
-    return this.#feed.parts.length > 0 || this.#feed.records.some(({ reason }) => reason === FOR_WHOLE);
+    // A collector that reads only some shapes is known to need records once such a shape is met.
+    const { parts, records } = this.#feed;
+    this.parsesAll = parts.some(({ choose }) => choose([])) || records.some(({ reason }) => reason === FOR_WHOLE);
   }
 
   read(block: Block): number {
@@ -82,7 +97,7 @@ export class Scanner<State> implements BlockReader<State>, Host {
     if (!bytes || !isUtf8(bytes)) return this.#parser.read(block);
     this.#block = block;
     try {
-      const wantedReasons = this.#feed.records.reduce((bits, { reason }) => bits | reason, FOR_PARTS);
+      const wantedReasons = this.#feed.records.reduce((bits, { reason }) => bits | reason, FOR_PARTS | FOR_VALUES);
       const count = this.#wasm.scan(block.line, wantedReasons) - block.line;
       // The keys' positions can be looked up only in their own block.
       if (block.origins) this.#wasm.flushKeys();
@@ -116,25 +131,34 @@ export class Scanner<State> implements BlockReader<State>, Host {
     const types = this.#wasm.fields().map(({ type }) => type);
     const { layout, words, kept, readAsDates } = planShape(names, types, roleLayout.bindings, this.#feed.roles);
     if (!this.#layoutIds.has(layout)) this.#layoutIds.set(layout, this.#layoutIds.size + 1);
-    const size = this.#wasm.write(planAddress, [this.#layoutIds.get(layout) ?? 0, ...words]);
+    const readerFor = (requests: PartRequest[]): PartReader =>
+      new PartReader(this.#wasm, requests, { config, split: this.#feed.split }, roleLayout, types);
+    const [parts, values] = [readerFor(this.#feed.parts), readerFor(this.#feed.values)];
+    const plan = [this.#layoutIds.get(layout) ?? 0, ...words, values.indexes.length, ...values.indexes];
+    const size = this.#wasm.write(planAddress, plan);
     const unchecked = [...names.entries()].filter(([index]) => !readAsDates.includes(index));
     const dateWatch = new DateWatch(this.#wasm, planAddress + size, unchecked);
-    const parts = new PartReader(this.#wasm, this.#feed, config, roleLayout, types);
-    if (parts.isNeeded) this.#wasm.passRecordsOf(group, FOR_PARTS);
-    this.#shapes.set(group, { kept, dateWatch, parts });
+    this.#shapes.set(group, { kept, dateWatch, parts, values });
+    this.#setShapeFlags(group);
     return size + dateWatch.narrow(this.#startGroup(group, group, this.#feed.groups.shape), this.#isDate);
   }
 
   onGroup(shape: number, group: number, by: number): void {
+    if (by === BY_VALUES) {
+      this.#startValueGroup(shape, group);
+      return;
+    }
     const entry = this.#startGroup(shape, group, this.#feed.groups[by === BY_ROLES ? 'roles' : 'years']);
-    if (by === BY_ROLES && this.#feed.tests.some((test) => test(entry))) this.#wasm.passRecordsOf(group, FOR_MATCH);
+    if (by === BY_ROLES && this.#feed.tests.some((test) => test(entry))) this.#wasm.setFlags(group, FOR_MATCH);
   }
 
   onRecord(shape: number, reasons: number): void {
     const position = this.#position();
-    const { dateWatch, parts } = this.#shapes.get(shape) as Shape;
+    const { dateWatch, parts, values } = this.#shapes.get(shape) as Shape;
     if (reasons & FOR_PARTS) parts.read(position);
-    if (reasons === FOR_PARTS) return;
+    if (reasons & FOR_VALUES) values.read(position);
+    if (reasons & (FOR_PARTS | FOR_VALUES)) this.parsesAll = true;
+    if ((reasons & ~(FOR_PARTS | FOR_VALUES)) === 0) return;
     const entryFor = (reason: number): Entry =>
       new LazyEntry(this.#parseFields(shape, reason, position), this.#feed.split, position, this.#parser.withRoles);
     const whole = reasons & NEEDS_WHOLE ? entryFor(FOR_WHOLE) : undefined;
@@ -149,9 +173,9 @@ export class Scanner<State> implements BlockReader<State>, Host {
   }
 
   takeGroups(): void {
-    for (const [group, { entry, position, visits }] of this.#groups) {
-      const records = this.#wasm.recordsIn(group);
-      for (const visit of visits) visit(entry, position, records);
+    for (const [group, { entry, position, visits, isFirstCounted }] of this.#groups) {
+      const records = this.#wasm.recordsIn(group) - (isFirstCounted ? 1 : 0);
+      if (records > 0) for (const visit of visits) visit(entry, position, records);
     }
     for (const table of [this.#groups, this.#layoutIds, this.#shapes]) table.clear();
   }
@@ -164,6 +188,20 @@ export class Scanner<State> implements BlockReader<State>, Host {
       ? { ...batch, lines: inFile(origins.lines), items: origins.items && inFile(origins.items) }
       : batch;
     for (const handle of this.#feed.keyBatchHandlers) handle(placed);
+  }
+
+  /** Says which of a shape's records WebAssembly must pass on. Once values prove too varied, they are not grouped. */
+  #setShapeFlags(shape: number): void {
+    const { parts, values } = this.#shapes.get(shape) as Shape;
+    const forValues = this.#valueGroups < MAX_VALUE_GROUPS ? GROUPS_VALUES : FOR_VALUES;
+    this.#wasm.setFlags(shape, (parts.isNeeded ? FOR_PARTS : 0) | (values.isNeeded ? forValues : 0));
+  }
+
+  #startValueGroup(shape: number, group: number): void {
+    const { values } = this.#shapes.get(shape) as Shape;
+    const position = this.#position();
+    this.#groups.set(group, { entry: values.read(position), position, visits: values.visits, isFirstCounted: true });
+    if (++this.#valueGroups >= MAX_VALUE_GROUPS) this.#setShapeFlags(shape);
   }
 
   /** Starts a group at the current line, and returns that line's record. */

@@ -1,4 +1,4 @@
-import type { Feed, PartChooser, TextPattern, Visit } from '../../records/feed.ts';
+import type { Feed, PartChooser, RecordParts, TextPattern, Visit } from '../../records/feed.ts';
 import type { KeyBatch } from '../../records/key-batch.ts';
 import type { Entry, Role } from '../../records/record.ts';
 import { FOR_ADDRESS, FOR_DATES, FOR_DOCTEST, FOR_HEADER, FOR_KEYS, FOR_MATCH, FOR_WHOLE } from './protocol.ts';
@@ -8,6 +8,11 @@ const LABEL_ROLES: readonly Role[] = ['granularity', 'language'];
 
 const PATTERN_REASONS: Record<TextPattern, number> = { address: FOR_ADDRESS, header: FOR_HEADER, doctest: FOR_DOCTEST };
 
+export interface PartRequest {
+  choose: PartChooser;
+  visit: Visit;
+}
+
 /** The scanner's `Feed`. It only stores what each collector subscribes to, and the scanner calls the callbacks. */
 export class Subscriptions implements Feed {
   readonly split: string | undefined;
@@ -16,7 +21,8 @@ export class Subscriptions implements Feed {
   readonly groups: Record<'roles' | 'years' | 'shape', Visit[]> = { roles: [], years: [], shape: [] };
   /** The callbacks for single records, each with the `FOR_*` flag that says which records it needs. */
   readonly records: { reason: number; visit: Visit }[] = [];
-  readonly parts: { choose: PartChooser; visit: Visit }[] = [];
+  readonly parts: PartRequest[] = [];
+  readonly values: PartRequest[] = [];
   /** The tests that decide which groups by roles have their records passed on for `FOR_MATCH`. */
   readonly tests: ((entry: Entry) => boolean)[] = [];
   readonly keyBatchHandlers: ((batch: KeyBatch) => void)[] = [];
@@ -31,6 +37,10 @@ export class Subscriptions implements Feed {
 
   withParts(choose: PartChooser, visit: Visit): void {
     this.parts.push({ choose, visit });
+  }
+
+  byValues(parts: RecordParts, visit: Visit): void {
+    this.values.push({ choose: () => parts, visit });
   }
 
   matching(roles: readonly Role[], test: (entry: Entry) => boolean, visit: Visit): void {

@@ -155,9 +155,9 @@ export class WasmScanner {
     return this.#word(group, 0);
   }
 
-  /** Has every record of a group, from the current one on, passed to the host for this `FOR_*` reason. */
-  passRecordsOf(group: number, reason: number): void {
-    this.#words[group / 4 + 2] = reason;
+  /** Sets a group's flags. Its records, from the current one on, are passed to the host for each `FOR_*` among them. */
+  setFlags(group: number, flags: number): void {
+    this.#words[group / 4 + 2] = flags;
   }
 
   /** Writes 32-bit words into the scanner's memory, and returns the number of bytes written. */

@@ -19,6 +19,8 @@ const PARTS: Record<keyof Verdicts, [wording: string, covers: (stored: TestResul
   ],
 };
 
+const PART_NAMES = Object.keys(PARTS) as (keyof Verdicts)[];
+
 /** Counts the verdicts that `verify --record` saved in verdicts.jsonl. The figure is null until that file exists. */
 export const verdictsFigure = defineFigure({
   collector: (config) =>
@@ -30,7 +32,7 @@ export const verdictsFigure = defineFigure({
         ),
     ),
   compute: (counts) =>
-    counts ? (Object.fromEntries(Object.keys(PARTS).map((part) => [part, counts.get(part) ?? 0])) as Verdicts) : null,
+    counts ? (Object.fromEntries(PART_NAMES.map((part) => [part, counts.get(part) ?? 0])) as Verdicts) : null,
   define([name = ''], { config }) {
     const part = Object.hasOwn(PARTS, name) ? (name as keyof Verdicts) : 'verified';
     return {
@@ -57,5 +59,5 @@ export function verdictOf({ evidence }: Config, entry: Entry): TestResult | unde
 
 function partsOf(config: Config, entry: Entry): string[] {
   const stored = verdictOf(config, entry);
-  return Object.entries(PARTS).flatMap(([part, [, covers]]) => (stored && covers(stored) ? part : []));
+  return stored ? PART_NAMES.filter((part) => PARTS[part][1](stored)) : [];
 }

@@ -1,5 +1,12 @@
 import { type CustomEntry, kindOf } from '../../../dataset/config/custom-schema.ts';
-import { type Collector, combine, mapResult, readingOnly, valueCounter } from '../../../dataset/records/collector.ts';
+import {
+  type Collector,
+  combine,
+  groupingBy,
+  mapResult,
+  readingOnly,
+  valueCounter,
+} from '../../../dataset/records/collector.ts';
 import type { CustomFigure, CustomFigures, Scalar } from '../../../dataset/records/figures.ts';
 import type { Entry } from '../../../dataset/records/record.ts';
 import { DatasheetError } from '../../../dataset/text/failure.ts';
@@ -40,7 +47,8 @@ export function customCollector(
   // Only a `value` that has a `where` starts from items, and then no row gives the scope their number.
   const collector = options.hasItem ? selecting(compileSelection(options, {}), all, 'all') : all;
   const parts = partsRead(entries, options);
-  return parts ? readingOnly(parts, collector) : collector;
+  if (!parts) return collector;
+  return parts.needsDigest ? readingOnly(parts, collector) : groupingBy(parts, collector);
 }
 
 function collectorForAll(
@@ -124,11 +132,11 @@ function selecting<Figure>(
 ): DeferredCollector<Figure, { items: number; state: unknown }> {
   return {
     start: () => ({ items: 0, state: collector.start() }),
-    add(wrapper, entry, position) {
+    add(wrapper, entry, position, times = 1) {
       const selection = select(entry, position);
-      if (whole) wrapper.items += selection[whole].length;
+      if (whole) wrapper.items += times * selection[whole].length;
       if (selection.kept.length === 0) return;
-      collector.add(wrapper.state, whole ? withItems(entry, selection.kept) : entry, position);
+      collector.add(wrapper.state, whole ? withItems(entry, selection.kept) : entry, position, times);
     },
     merge: (a, b) => ({ items: a.items + b.items, state: collector.merge(a.state, b.state) }),
     finish: (wrapper) => (scope) => collector.finish(wrapper.state)(whole ? { ...scope, items: wrapper.items } : scope),
@@ -141,10 +149,10 @@ function countCollector(
 ): DeferredCollector<CustomFigure, { records: number; items: number }> {
   return {
     start: () => ({ records: 0, items: 0 }),
-    add(counts, entry, position) {
+    add(counts, entry, position, times = 1) {
       const before = counts.items;
-      for (const item of itemsIn(entry)) if (isCounted(entry, position, item)) counts.items++;
-      if (counts.items > before) counts.records++;
+      for (const item of itemsIn(entry)) if (isCounted(entry, position, item)) counts.items += times;
+      if (counts.items > before) counts.records += times;
     },
     merge: (a, b) => ({ records: a.records + b.records, items: a.items + b.items }),
     finish: (counts) => (scope) => ({
@@ -183,9 +191,9 @@ function nullIfFieldMissing(
 ): Collector<{ state: unknown; isFieldMissing: boolean }, (scope: Scope) => CustomFigure> {
   return {
     start: () => ({ state: collector.start(), isFieldMissing: false }),
-    add(wrapper, entry, position) {
+    add(wrapper, entry, position, times) {
       try {
-        if (!wrapper.isFieldMissing) collector.add(wrapper.state, entry, position);
+        if (!wrapper.isFieldMissing) collector.add(wrapper.state, entry, position, times);
       } catch (error) {
         if (!(error instanceof MissingField)) throw error;
         wrapper.isFieldMissing = true;

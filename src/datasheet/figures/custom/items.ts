@@ -21,7 +21,18 @@ export function itemsIn(entry: ItemEntry): unknown[] {
 /** Returns a record with the given items. The scanner's entries have getters, which a spread would leave out. */
 export function withItems(entry: Entry, items: unknown[]): ItemEntry {
   const { fields, role, columns, isIdentified, split, project } = entry;
-  return { fields, role, columns, isIdentified, split, project, items };
+  return {
+    fields,
+    role,
+    columns,
+    isIdentified,
+    split,
+    project,
+    items,
+    get digest() {
+      return entry.digest;
+    },
+  };
 }
 
 /** Returns the place of a figure's expressions other than `each`. They see `item` if it or an outer figure has `each`. */

@@ -52,9 +52,9 @@ export function withinMemory<Input extends unknown[], State, Result>(
   });
   return {
     ...collector,
-    add(state, entry, position) {
+    add(state, entry, position, times) {
       try {
-        collector.add(state, entry, position);
+        collector.add(state, entry, position, times);
       } catch (error) {
         throw explained(error);
       }

@@ -11,8 +11,13 @@ const ROLES_BEHIND: Record<string, readonly Role[]> = {
   verdict: EVIDENCE_ROLES,
 };
 
+interface PartsRead extends RecordParts {
+  /** Whether the figures read a record's evidence, which is found by the hash of the whole record. */
+  needsDigest: boolean;
+}
+
 /** Lists the parts of a record that some custom figures read. Returns undefined if they read all of it, or none. */
-export function partsRead(entries: Record<string, CustomEntry>, site: ExpressionPlace): RecordParts | undefined {
+export function partsRead(entries: Record<string, CustomEntry>, site: ExpressionPlace): PartsRead | undefined {
   const paths = expressionsIn(entries).map((source) => pathsReadBy(site, source));
   if (paths.length === 0) return undefined;
   const fields = new Set<string>();
@@ -24,7 +29,8 @@ export function partsRead(entries: Record<string, CustomEntry>, site: Expression
       variable === 'role' ? ROLES.filter((role) => name === undefined || role === name) : ROLES_BEHIND[variable];
     for (const role of named ?? []) roles.add(role);
   }
-  return { fields: [...fields], roles: [...roles] };
+  const needsDigest = paths.flat().some(([variable = '']) => ROLES_BEHIND[variable] === EVIDENCE_ROLES);
+  return { fields: [...fields], roles: [...roles], needsDigest };
 }
 
 /** Lists the expressions that read records. A `value` with a `where` counts every figure, and so reads all of each. */

@@ -23,7 +23,7 @@ export function rowCollector(
 ): DeferredCollector<CustomRow[], Map<string, RowState>> {
   return {
     start: () => new Map(),
-    add(rows, entry, position) {
+    add(rows, entry, position, times = 1) {
       const itemsOfRow = new Map<RowState, unknown[]>();
       for (const item of itemsIn(entry)) {
         // Values are grouped as strings, so that 7 and "7" share a row.
@@ -34,15 +34,15 @@ export function rowCollector(
             row = { records: 0, items: 0, firstRecords: 0, firstItems: 0, nested: nested.start() };
             rows.set(label, row);
           }
-          if (itemsOfRow.size === 0) row.firstRecords++;
-          if (label === labels[0]) row.firstItems++;
+          if (itemsOfRow.size === 0) row.firstRecords += times;
+          if (label === labels[0]) row.firstItems += times;
           if (!itemsOfRow.get(row)?.push(item)) itemsOfRow.set(row, [item]);
         }
       }
       for (const [row, items] of itemsOfRow) {
-        row.records++;
-        row.items += items.length;
-        nested.add(row.nested, countsItems ? withItems(entry, items) : entry, position);
+        row.records += times;
+        row.items += times * items.length;
+        nested.add(row.nested, countsItems ? withItems(entry, items) : entry, position, times);
       }
     },
     merge: (a, b) =>

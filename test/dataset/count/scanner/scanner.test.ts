@@ -2,11 +2,17 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { countLines, splitLines } from '../../../../src/dataset/corpus/lines.ts';
 import { countRecords } from '../../../../src/dataset/count/count-records.ts';
-import { INPUT_BYTES, MAX_FIELDS, MAX_GROUPS } from '../../../../src/dataset/count/scanner/protocol.ts';
+import {
+  INPUT_BYTES,
+  MAX_FIELDS,
+  MAX_GROUPS,
+  MAX_VALUE_BYTES,
+  MAX_VALUE_GROUPS,
+} from '../../../../src/dataset/count/scanner/protocol.ts';
 import { WasmScanner } from '../../../../src/dataset/count/scanner/wasm-scanner.ts';
 import { openDataset } from '../../../../src/dataset/open.ts';
 import { collectItems, readingOnly } from '../../../../src/dataset/records/collector.ts';
-import { recordDigest } from '../../../../src/dataset/records/record-digest.ts';
+import { recordDigest, valueDigest } from '../../../../src/dataset/records/record-digest.ts';
 import { dataset, Folder, record } from '../../../support/folder.ts';
 import { badDate, damage, date, lineEnd, lines, prose } from '../../../support/json-lines.ts';
 import { measured, plainly } from '../../../support/measured.ts';
@@ -26,7 +32,7 @@ function refusedIn(bytes) {
   const refused = [];
   const wasmScanner = WasmScanner.take();
   wasmScanner.host = {
-    onShape: (_, plan) => wasmScanner.write(plan, [1, 0, 0, 0, 0, 0, 0, 0]),
+    onShape: (_, plan) => wasmScanner.write(plan, [1, ...Array(10).fill(0)]),
     onRejectedLine: () => refused.push(wasmScanner.line),
     ...{ onGroup() {}, onRecord() {}, takeGroups() {}, takeKeyBatch() {} },
   };
@@ -274,6 +280,46 @@ describe('past a limit of the scanner', () => {
     const { figures } = await measured(dataset(records));
     expect(figures).toMatchObject({ records: count + 100, projects: count, duplicates: 1 });
     expect(figures.byProject.filter((row) => row.records === 2)).toHaveLength(100);
+  });
+});
+
+describe('custom figures of records that agree in what is read', () => {
+  const CUSTOM = `custom:
+  large: { count: record.size > 1 }
+  sizes: { stats: record.size, where: role.license == "MIT" }
+  notes: { distinct: record.note }
+  tags: { each: record.tags, by: item, custom: { firsts: { count: item == "a" }, sizes: { values: record.size } } }
+  lists: { by: record.tags, custom: { letters: { each: record.tags, count: item != "b" } } }`;
+  const varied = (count, noteOf) =>
+    Array.from({ length: count }, (_, id) =>
+      record(id, {
+        size: id % 4,
+        tags: [[], ['a'], ['a', 'b', 'a']][id % 3],
+        note: noteOf(id),
+        ...(id % 7 || { x: 1 }),
+      }),
+    );
+
+  test.each([
+    ['few values', 200, (id) => `n${id % 2}`],
+    ['some long values', 200, (id) => 'n'.repeat((id % 5) * (MAX_VALUE_BYTES >> 1))],
+    ['too many values', 2 * MAX_VALUE_GROUPS, (id) => `n${id % 3 ? id : 0}`],
+  ])('count every record, with %s', async (_, count, noteOf) => {
+    const { figures } = await expectAgreement(dataset(varied(count, noteOf), CUSTOM));
+    expect(figures.custom.large.records).toBe(count / 2);
+  });
+
+  test('fail at the first record that an expression fails on', async () => {
+    const records = varied(50, () => 'n').map((each, id) => (id % 20 === 19 ? { ...each, size: 'big' } : each));
+    expect((await expectAgreement(dataset(records, CUSTOM))).error.line).toBe(20);
+  });
+
+  test("read each record's own verdict, even in a row that counts items", async () => {
+    const records = varied(12, () => 'n');
+    const passed = { id: 'r1', project: 'a/b', digest: valueDigest(records[1]), reason: '', interpreter: null };
+    const config = `custom: { tags: { each: record.tags, by: item, custom: { passed: { count: verdict == "PASS" } } } }`;
+    const folder = dataset(records, config, { 'verdicts.jsonl': [{ ...passed, verdict: 'PASS' }] });
+    expect((await expectAgreement(folder)).figures.custom.tags.map((row) => row.passed.records)).toEqual([1, 0]);
   });
 });
 

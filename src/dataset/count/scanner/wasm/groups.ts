@@ -48,9 +48,9 @@ export function planOf(group: Group): usize {
   return changetype<usize>(group) + HEADER_BYTES + group.size;
 }
 
-/** Whether the table might have no room for another line, which can start up to three groups. */
+/** Whether the table might have no room for another line, which can start up to four groups. */
 export function areGroupsFull(): bool {
-  return groupCount > MAX_GROUPS - 3 || nextSignature > ((ARENA + ARENA_BYTES) as usize);
+  return groupCount > MAX_GROUPS - 4 || nextSignature > ((ARENA + ARENA_BYTES) as usize);
 }
 
 export function clearGroups(): void {

@@ -3,7 +3,7 @@ import { Group } from './groups';
 
 /** Called on the first line of a new shape. The host writes the shape's plan at `plan`, and returns its size. It may set the shape's `reasons`. */
 export declare function onShape(shape: Group, plan: usize): i32;
-/** Called on the first line of a new group. `by` is `BY_ROLES` or `BY_YEARS`. The host may set its `reasons`. */
+/** Called on the first line of a new group. `by` is `BY_ROLES`, `BY_YEARS` or `BY_VALUES`. The host may set its `reasons`. */
 export declare function onGroup(shape: Group, group: Group, by: i32): void;
 /** Called when a collector needs to see the current line itself. `reasons` is a set of `FOR_*` flags. */
 export declare function onRecord(shape: Group, reasons: i32): void;

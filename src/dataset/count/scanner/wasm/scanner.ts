@@ -1,6 +1,19 @@
 // The scanner's entry point, in AssemblyScript. It accepts a line only if `JSON.parse` would, and passes every other
 // line to the host, which is the JavaScript in `../scanner.ts`.
-import { BY_ROLES, BY_YEARS, FOR_DATES, FOR_DOCTEST, FOR_HEADER, FOR_KEYS, FOR_WHOLE, INPUT } from '../protocol';
+import {
+  BY_ROLES,
+  BY_VALUES,
+  BY_YEARS,
+  FOR_DATES,
+  FOR_DOCTEST,
+  FOR_HEADER,
+  FOR_KEYS,
+  FOR_VALUES,
+  FOR_WHOLE,
+  GROUPS_VALUES,
+  INPUT,
+  MAX_VALUE_BYTES,
+} from '../protocol';
 import { append, LF } from './bytes';
 import { hasDoubtfulDate } from './date-fields';
 import { periodOf, resetMonthRanges } from './days';
@@ -16,8 +29,8 @@ import { hasPreviousShape, line, linePatterns, readRecord } from './record';
 export { appendCanonicalText } from './canonical';
 export { flushKeys };
 
-/** The first byte of a shape's signature. Other groups' signatures start with `BY_ROLES` or `BY_YEARS`. */
-const BY_SHAPE = 2;
+/** The first byte of a shape's signature. Other groups' signatures start with another `BY_*`. */
+const BY_SHAPE = 3;
 
 /**
  * Scans the input, which must end in LF, and returns the next line's number. `wantedReasons` is a set of `FOR_*` flags
@@ -70,8 +83,8 @@ function countShape(knownShape: Group | null): Group {
 
 /**
  * Counts the current line in its groups and copies its keys, as the shape's plan says. The plan is a layout number
- * followed by `ShapePlan.words`, and then by the list of the fields that have held only dates. Returns false if that
- * number is 0, which means that the host must parse the line.
+ * followed by `ShapePlan.words`, the list of the fields that define a `BY_VALUES` group, and the list of the fields that
+ * have held only dates. Returns false if that number is 0, which means that the host must parse the line.
  */
 function countRecord(shape: Group, wantedReasons: i32): bool {
   const layout = load<i32>(planOf(shape));
@@ -93,18 +106,30 @@ function countRecord(shape: Group, wantedReasons: i32): bool {
   countBy(BY_YEARS, shape, layout, mayBeMined(miningFields) ? appendValues(periodsEnd, miningFields) : periodsEnd);
   const keyFields = nextList(miningFields);
   let reasons = wantedReasons & (FOR_WHOLE | linePatterns | shape.reasons | roleGroup.reasons);
+  const valueFields = nextList(nextList(keyFields));
+  if ((shape.reasons & GROUPS_VALUES) !== 0) {
+    if (bytesIn(valueFields) > (MAX_VALUE_BYTES as usize)) reasons |= FOR_VALUES;
+    else countBy(BY_VALUES, shape, changetype<i32>(shape), appendValues(nextSignature + 8, valueFields));
+  }
   if ((wantedReasons & FOR_DOCTEST) !== 0 && mayHaveDoctest(line.start, line.end)) reasons |= FOR_DOCTEST;
   if ((wantedReasons & FOR_KEYS) !== 0 && !addKeysToBatch(keyFields, line.number)) reasons |= FOR_KEYS;
-  if ((wantedReasons & FOR_DATES) !== 0 && hasDoubtfulDate(nextList(nextList(keyFields)))) reasons |= FOR_DATES;
+  if ((wantedReasons & FOR_DATES) !== 0 && hasDoubtfulDate(nextList(valueFields))) reasons |= FOR_DATES;
   if (reasons !== 0) onRecord(shape, reasons);
   return true;
 }
 
-function countBy(by: i32, shape: Group, layout: i32, end: usize): Group {
-  store<i64>(nextSignature, ((layout as i64) << 8) | by);
+/** Counts the line in the group whose signature ends at `end`. Only lines with the same `scope` share a group. */
+function countBy(by: i32, shape: Group, scope: i32, end: usize): Group {
+  store<i64>(nextSignature, ((scope as i64) << 8) | by);
   const group = countInGroup(end);
   if (group.records === 1) onGroup(shape, group, by);
   return group;
+}
+
+function bytesIn(list: usize): usize {
+  let bytes: usize = 0;
+  for (let index = 0; index < lengthOf(list); index++) bytes += fieldIn(list, index).end - fieldIn(list, index).start;
+  return bytes;
 }
 
 function appendValues(to: usize, list: usize): usize {
