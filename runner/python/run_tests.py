@@ -1,6 +1,7 @@
 """Runs some of the tests in the current folder with pytest, and writes what happens as lines of JSON.
 
 Usage: python run_tests.py JOB.json. src/benchmark/languages/python/pytest.ts writes the job, and reads the lines.
+With `--serve LIBRARY...` in place of the job, it imports pytest once, and is forked for each job.
 This script runs in the sandbox. It must work on Python 2.7 and with pytest 3, which old projects need.
 """
 import gc
@@ -16,19 +17,23 @@ import types
 
 # Outside a sandbox, these imports would leave a __pycache__ folder in the installed tool.
 sys.dont_write_bytecode = True
+import chosen_asserts
 from loaded_packages import loaded_packages
 import machine_lacks
 import measure_coverage
 import observe
+import preload_pytest
 from name_matching import match_names, portable, possible_names, shift_clock, without_parameters
 from run_pytest import filter_project_options, ignore_unittest_main
 
+SCRIPT, ENVIRONMENT = os.path.abspath(__file__), dict(os.environ)
+if sys.argv[1] == "--serve":
+    sys.argv[:] = preload_pytest.start_server(sys.argv[2:])[1:]
 sys.dont_write_bytecode = sys.flags.dont_write_bytecode
 
 with open(sys.argv[1]) as job_file:
     JOB = json.load(job_file)
 TREE = os.getcwd()
-SCRIPT, ENVIRONMENT = os.path.abspath(__file__), dict(os.environ)
 EVENTS = os.open(JOB["result"], os.O_WRONLY | os.O_CREAT | os.O_APPEND)
 PROCESS = os.getpid()
 # Tests may replace these functions with mocks.
@@ -142,10 +147,17 @@ def copy_generated_files(source):
                 shutil.copy(os.path.join(folder, name), target)
 
 
+def module_name(file_name):
+    return re.sub(r"([.][\w-]+)?[.]so$|[.][^.]*$", "", file_name)
+
+
 def import_pytest(roots):
     """Imports pytest, and puts the project's folders first on the import path, for this process and its children."""
-    del sys.path[0]
-    sys.path.extend(str(path) for path in JOB["libraries"] if path not in sys.path and "site-packages" in path)
+    own = set(module_name(name) for root in roots if os.path.isdir(root) for name in os.listdir(root))
+    if not own.isdisjoint(preload_pytest.NAMES):
+        # The fork server has imported a module that the project has too, so this run needs a fresh Python.
+        os.execve(sys.executable, [sys.executable] + sys.argv, ENVIRONMENT)
+    preload_pytest.use_libraries(JOB["libraries"])
     os.environ["PYTHONPATH"] = os.pathsep.join(roots)
     if JOB["isBuilt"]:
         sys.path[:0] = roots
@@ -153,7 +165,6 @@ def import_pytest(roots):
 
     # The machine's pytest may need a newer copy of this very project. Let it import that, and then unload the copy.
     pytest = __import__("pytest")
-    own = set(os.path.splitext(name)[0] for root in roots if os.path.isdir(root) for name in os.listdir(root))
     for name, module in list(sys.modules.items()):
         is_installed = "-packages" in (getattr(module, "__file__", None) or "")
         if is_installed and name.split(".")[0] in own - set(["pytest", "_pytest", "pluggy", "py"]):
@@ -197,6 +208,8 @@ def main():
     gc.enable()
     filter_project_options()
     ignore_unittest_main()
+    recorder = Recorder()
+    chosen_asserts.rewrite_only(recorder.functions, JOB["files"])
     if JOB.get("onlyCollects"):
         shift_clock()
     options = ["--continue-on-collection-errors", "--tb=short", "-q"]
@@ -206,7 +219,7 @@ def main():
     if JOB["ignoresConftest"]:
         options.append("--noconftest")
     sys.argv[:] = ["pytest"] + options + [os.path.join(".", str(path)) for path in JOB["files"]]
-    pytest.main(sys.argv[1:], plugins=[Recorder(), machine_lacks, observe])
+    pytest.main(sys.argv[1:], plugins=[recorder, machine_lacks, observe])
     report_installed_copies()
     emit("finished", coverage=measure_coverage.result(), cpuSeconds=sum(times()[:2]))
     if JOB["namesPackages"]:

@@ -50,6 +50,7 @@ export function withRunner<Result>(
         },
       });
     } finally {
+      await sandbox.close();
       for (const runner of started.values()) await (await runner).close();
     }
   });

@@ -38,6 +38,7 @@ const ETC_FILES = {
 export function bubblewrap({ asUser }: { asUser: boolean }): Isolation {
   const pathInside = (writable: string): string => `/${basename(writable)}`;
   return {
+    canNest: asUser,
     pathInside,
     enclose: (access, run) =>
       withFolder(access.scratch ?? dirname(access.writable), async (root) => {
@@ -47,7 +48,11 @@ export function bubblewrap({ asUser }: { asUser: boolean }): Isolation {
         const args = [
           ...['bwrap', '--unshare-all', '--die-with-parent', '--new-session', '--cap-drop', 'ALL'],
           ...(asUser ? ['--unshare-user', '--uid', USER_ID, '--gid', USER_ID] : []),
-          ...['--hostname', 'localhost', '--bind', root, '/', '--dev', '/dev', '--proc', '/proc'],
+          ...['--hostname', 'localhost', '--bind', root, '/', '--dev', '/dev'],
+          // The kernel mounts a new /proc only where a whole one is mounted already, and root's is not whole. This one is
+          // out of reach under the next, and lets a new one be no more than read-only.
+          ...(access.isNesting ? ['--ro-bind', '/proc', '/proc/whole'] : []),
+          ...['--proc', '/proc'],
           // Left alone, /dev/shm would be in memory, where no limit counts its files.
           ...['--bind', join(root, TMPDIR), '/dev/shm', '--remount-ro', '/dev'],
           ...['--symlink', '/usr/share/zoneinfo/UTC', '/etc/localtime', ...mounts(access, temporary)],
@@ -97,7 +102,7 @@ function mounts({ writable, scratch, readable, hidden }: Access, temporary: Foll
 }
 
 /** The command may have deleted its folder, or left a link in its place. An empty folder then stands for it. */
-function moveBack(moved: string, folder: string): void {
+export function moveBack(moved: string, folder: string): void {
   try {
     renameSync(moved, folder);
     if (!lstatSync(folder).isDirectory()) rmSync(folder);

@@ -1,11 +1,12 @@
-// Handles the files that sandboxed code leaves behind. That code may have left a link to one of the user's files.
+// Handles the files that sandboxed code leaves behind. That code may have left a link to one of the user's files. If
+// it is in a fork server, it may even make the link while the files are being read or deleted.
 
-import { spawn } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { lstatSync, readFileSync } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { closeSync, constants, fstatSync, lstatSync, openSync, readFileSync } from 'node:fs';
+import { mkdtemp } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { execa } from 'execa';
+import { promisify } from 'node:util';
 import { deleteAtExit } from '../../dataset/storage/cache/delete-at-exit.ts';
 
 const MAX_RESULT_BYTES = 256 * 2 ** 20;
@@ -17,16 +18,22 @@ export function isPlainFile(path: string): boolean {
 
 /** Reads a file at the top of a sandbox's folder. Returns an empty text unless it is an ordinary file of a sane size. */
 export function readResult(path: string): string {
-  return isPlainFile(path) && lstatSync(path).size <= MAX_RESULT_BYTES ? readFileSync(path, 'utf8') : '';
+  if (!isPlainFile(path)) return '';
+  const file = openSync(path, constants.O_NOFOLLOW | constants.O_NONBLOCK);
+  try {
+    return fstatSync(file).size <= MAX_RESULT_BYTES ? readFileSync(file, 'utf8') : '';
+  } finally {
+    closeSync(file);
+  }
 }
 
-/** Deletes a folder, even if code in it has taken away its owner's permissions, as tests of permissions do. */
+/**
+ * Deletes a folder, even if code in it has taken away its owner's permissions, as tests of permissions do. Node's own
+ * `rm` is slower, and would follow a link that takes a subfolder's place meanwhile.
+ */
 export async function deleteFolder(folder: string): Promise<void> {
-  const remove = (): Promise<void> => rm(folder, { recursive: true, force: true, maxRetries: 3 });
-  await remove().catch(async () => {
-    await execa('chmod', ['-R', 'u+rwX', folder], { reject: false });
-    await remove();
-  });
+  const script = 'rm -rf -- "$1" 2>/dev/null || { chmod -R u+rwX -- "$1"; rm -rf -- "$1"; }';
+  await promisify(execFile)('/bin/sh', ['-c', script, 'sh', folder]);
 }
 
 /** Waits for its standard input to close, and deletes a folder. It tries again in case a process was still writing. */

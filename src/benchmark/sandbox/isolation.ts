@@ -13,6 +13,8 @@ export interface Access {
   readable: string[];
   /** Files and folders. Of these the command sees only what is `readable` inside them, wherever they lie. */
   hidden: string[];
+  /** Set for a fork server, which makes sandboxes inside its own. */
+  isNesting?: boolean;
 }
 
 /** How to start one command. */
@@ -24,6 +26,8 @@ export interface Enclosure {
 }
 
 export interface Isolation {
+  /** Whether a fork server may be able to make sandboxes inside this one. */
+  canNest?: boolean;
   /** The path at which a command sees its writable folder, unless it has a `scratch`. */
   pathInside(writable: string): string;
   /** Calls `run` to start a command that has no network, and only the given access to files. */

@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { type ChildProcess, type IOType, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { statfsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -56,7 +56,7 @@ trap '' HUP INT TERM USR1 USR2
 trap - HUP INT TERM USR1 USR2
 exec "$@" 3<&-`;
 
-interface Launch {
+export interface Launch {
   /** The command's only variable. */
   PATH: string;
   /** A `NAME=value` that only this command's processes have. On Linux, it finds those that have left the group. */
@@ -67,63 +67,89 @@ interface Launch {
   inheritsStreams?: boolean;
 }
 
-/** Runs a command within limits. Ends every process in its group afterwards. */
-export async function runLimited(
+/** Starts a command with the limits that hold for each process. Closing its descriptor 3 ends every process in its group. */
+export function startLimited(
   args: string[],
-  { PATH, mark = '', disk, inheritsStreams }: Launch,
+  { PATH, mark = '' }: Launch,
   limits: Limits,
-): Promise<Exit> {
+  stdio: IOType[],
+): ChildProcess {
   // `ulimit` counts memory in KiB, and a file's size in blocks of 512 bytes.
   const sizes = [limits.memory / 1024, limits.fileSize / 512].map((size) => String(Math.ceil(size)));
   // It starts in `/`. In a checkout, a relative folder in PATH could find that project's own `bwrap`.
-  const child = spawn('/bin/sh', ['-c', LAUNCHER, 'sh', ...sizes, mark, ...args], {
-    cwd: '/',
-    env: { PATH },
-    detached: true,
-    stdio: inheritsStreams ? ['inherit', 'inherit', 'inherit', 'pipe'] : ['ignore', 'pipe', 'pipe', 'pipe'],
-  });
+  const options = { cwd: '/', env: { PATH }, detached: true, stdio };
+  return spawn('/bin/sh', ['-c', LAUNCHER, 'sh', ...sizes, mark, ...args], options);
+}
+
+/** Runs a command within limits. Ends every process in its group afterwards. */
+export async function runLimited(args: string[], launch: Launch, limits: Limits): Promise<Exit> {
+  const streams: IOType[] = launch.inheritsStreams ? ['inherit', 'inherit', 'inherit'] : ['ignore', 'pipe', 'pipe'];
+  const child = startLimited(args, launch, limits, [...streams, 'pipe']);
   const closed = new Promise((resolve) => child.on('close', resolve));
-  let exceeded: Exit['exceeded'];
-  const stop = (limit: Exit['exceeded']): void => {
-    exceeded ??= limit;
-    child.kill('SIGKILL');
-  };
-
-  let printed = 0;
-  let output = Buffer.alloc(0);
-  for (const stream of [child.stdout, child.stderr]) {
-    stream?.on('data', (chunk: Buffer) => {
-      printed += chunk.length;
-      output = Buffer.concat([output, chunk]).subarray(-KEPT_OUTPUT);
-      if (printed > limits.output) stop('output');
-    });
-  }
-
-  const startedAt = performance.now();
-  const timer = setTimeout(stop, Math.min(limits.seconds * 1000, MAX_DELAY_MS), 'time');
-  let wasDiskFull = false;
-  const check = setInterval(() => {
-    wasDiskFull ||= isFull(disk, limits);
-    // `ulimit` holds for each process alone, so it does not stop a program that keeps starting itself.
-    if (process.platform === 'linux' && child.pid && treeMemory(child.pid) > limits.memory) stop('memory');
-  }, CHECK_MS);
-  const [exitCode, signal] = await once(child, 'exit').finally(() => {
-    clearTimeout(timer);
-    clearInterval(check);
-  });
+  const watch = new LimitWatch(child, launch.disk, limits);
+  for (const stream of [child.stdout, child.stderr]) stream?.on('data', watch.addOutput);
+  const [exitCode, signal] = await once(child, 'exit').finally(() => watch.stop());
   child.stdio[3]?.destroy();
   // Without isolation, a process can leave the group and hold the pipes open.
   await Promise.race([closed, sleep(LAST_OUTPUT_MS, undefined, { ref: false })]);
   child.stdout?.destroy();
   child.stderr?.destroy();
-  return {
-    exitCode,
-    signal: signal ?? undefined,
-    exceeded,
-    wasDiskFull: wasDiskFull || isFull(disk, limits),
-    seconds: (performance.now() - startedAt) / 1000,
-    output: output.toString(),
+  return watch.exit(exitCode, signal ?? undefined);
+}
+
+/** Kills a process if it and its descendants pass a limit on time, memory or output, from now until `stop`. */
+export class LimitWatch {
+  /** How many bytes of output there have been. */
+  printed = 0;
+  readonly #child: ChildProcess;
+  readonly #disk: string;
+  readonly #limits: Limits;
+  readonly #startedAt = performance.now();
+  readonly #timers: NodeJS.Timeout[];
+  #output = Buffer.alloc(0);
+  #exceeded: Exit['exceeded'];
+  #wasDiskFull = false;
+
+  constructor(child: ChildProcess, disk: string, limits: Limits) {
+    this.#child = child;
+    this.#disk = disk;
+    this.#limits = limits;
+    const check = (): void => {
+      this.#wasDiskFull ||= isFull(disk, limits);
+      // `ulimit` holds for each process alone, so it does not stop a program that keeps starting itself.
+      if (process.platform === 'linux' && child.pid && treeMemory(child.pid) > limits.memory) this.#kill('memory');
+    };
+    this.#timers = [
+      setTimeout(() => this.#kill('time'), Math.min(limits.seconds * 1000, MAX_DELAY_MS)),
+      setInterval(check, CHECK_MS),
+    ];
+  }
+
+  readonly addOutput = (chunk: Buffer): void => {
+    this.printed += chunk.length;
+    this.#output = Buffer.concat([this.#output, chunk]).subarray(-KEPT_OUTPUT);
+    if (this.printed > this.#limits.output) this.#kill('output');
   };
+
+  stop(): void {
+    for (const timer of this.#timers) clearTimeout(timer);
+  }
+
+  exit(exitCode: Exit['exitCode'], signal: Exit['signal']): Exit {
+    return {
+      exitCode,
+      signal,
+      exceeded: this.#exceeded,
+      wasDiskFull: this.#wasDiskFull || isFull(this.#disk, this.#limits),
+      seconds: (performance.now() - this.#startedAt) / 1000,
+      output: this.#output.toString(),
+    };
+  }
+
+  #kill(limit: Exit['exceeded']): void {
+    this.#exceeded ??= limit;
+    this.#child.kill('SIGKILL');
+  }
 }
 
 function isFull(disk: string, { freeDisk }: Limits): boolean {

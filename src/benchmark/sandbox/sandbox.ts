@@ -1,12 +1,15 @@
+import { closeSync, mkdirSync, openSync } from 'node:fs';
 import { availableParallelism, homedir } from 'node:os';
-import { dirname } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import pLimit from 'p-limit';
 import { DatasheetError } from '../../dataset/text/failure.ts';
 import { isWithin } from '../../dataset/text/paths.ts';
 import { bubblewrap, SYSTEM_PATHS } from './bubblewrap.ts';
 import { withFolder } from './files.ts';
+import { ForkServer } from './fork-server.ts';
+import { ForkServers } from './fork-servers.ts';
 import { type Isolation, isolationRemedy, NO_ISOLATION, SANDBOX_EXEC } from './isolation.ts';
-import { type Exit, type Limits, runLimited } from './limited-process.ts';
+import { type Exit, type Launch, type Limits, runLimited, startLimited } from './limited-process.ts';
 import { followLinks } from './links.ts';
 
 export interface SandboxCommand {
@@ -29,6 +32,11 @@ export interface SandboxCommand {
   /** Folders of programs, to search before the system's. */
   path?: string[];
   env?: Record<string, string>;
+  /**
+   * The arguments that start the same program as a fork server, which then runs `args` where it can. `folder` must lie
+   * in a temporary folder of its own, since the run's other files are left beside it.
+   */
+  forkServer?: string[];
   limits: Pick<Limits, 'seconds'> & Partial<Limits>;
 }
 
@@ -52,8 +60,12 @@ export class Sandbox {
   readonly #hidden: string[];
   /** Commands queue for a core, so that their time limits mean the same however many are asked for at once. */
   readonly #onFreeCore = pLimit(availableParallelism());
+  readonly #forkServers = new ForkServers();
+  /** Where fork servers have their folders. Undefined if there can be none. */
+  readonly #serversFolder: string | undefined;
 
-  private constructor(isolation: Isolation, userPath: string, hidden?: string) {
+  private constructor(isolation: Isolation, userPath: string, hidden?: string, scratch?: string) {
+    this.#serversFolder = isolation.canNest ? scratch : undefined;
     this.#isolation = isolation;
     this.#userPath = userPath;
     this.#hidden = hidden ? [homedir(), hidden] : [homedir()];
@@ -68,7 +80,7 @@ export class Sandbox {
       process.platform === 'darwin' ? [SANDBOX_EXEC] : [true, false].map((asUser) => bubblewrap({ asUser }));
     let remedy = '';
     for (const isolation of isolations) {
-      const sandbox = new Sandbox(isolation, userPath, hidden);
+      const sandbox = new Sandbox(isolation, userPath, hidden, scratch);
       const trial = (folder: string): Promise<Exit> => sandbox.run({ args: ['true'], folder, limits: { seconds: 60 } });
       const { exitCode, output } = await withFolder(scratch, trial);
       if (exitCode === 0) return sandbox;
@@ -87,34 +99,69 @@ export class Sandbox {
     return isWithin(path, folder) ? this.#isolation.pathInside(folder) + path.slice(folder.length) : path;
   }
 
-  run({
-    args,
-    folder,
-    scratch,
-    inheritsStreams,
-    cwd = folder,
-    readable = [],
-    hidden = [],
-    path = [],
-    env,
-    limits,
-  }: SandboxCommand): Promise<Exit> {
-    const access = { writable: folder, scratch, readable, hidden: [...this.#hidden, ...hidden] };
-    return this.#onFreeCore(() =>
-      this.#isolation.enclose(access, ({ args: enclosing, HOME, TMPDIR }) => {
-        const variables = { ...VARIABLES, PATH: [...path, ...SYSTEM_PATH].join(':'), HOME, TMPDIR, ...env };
-        const command = [
-          ...enclosing,
-          ...['/usr/bin/env', '-i', ...Object.entries(variables).map(([name, value]) => `${name}=${value}`)],
-          // `env` would take a program whose path has `=` for a variable.
-          ...['/bin/sh', '-c', 'cd "$1" && shift && exec "$@"', 'sh'],
-          ...[cwd, ...args].map((arg) => (scratch ? arg : this.pathInside(folder, arg))),
-        ];
-        // bubblewrap ends every process itself.
-        const mark = this.#isolation === NO_ISOLATION ? `TMPDIR=${TMPDIR}` : '';
-        const launch = { PATH: this.#userPath, mark, disk: dirname(folder), inheritsStreams };
-        return runLimited(command, launch, { ...DEFAULT_LIMITS, ...limits });
-      }),
+  run(command: SandboxCommand): Promise<Exit> {
+    const limits = { ...DEFAULT_LIMITS, ...command.limits };
+    return this.#onFreeCore(
+      async () =>
+        (await this.#runAsFork(command, limits)) ??
+        this.#enclose(command, (args, launch) => runLimited(args, launch, limits)),
     );
+  }
+
+  /** Ends the fork servers. */
+  close(): Promise<void> {
+    return this.#forkServers.close();
+  }
+
+  /** Returns undefined if the command has no fork server that works here. */
+  async #runAsFork(command: SandboxCommand, limits: Limits): Promise<Exit | undefined> {
+    const { args, folder, cwd = folder, forkServer, ...shared } = command;
+    const serversFolder = this.#serversFolder;
+    if (!forkServer || !serversFolder) return undefined;
+    // A fork inherits all but its arguments, its files and its time, so the server is started as the run would be.
+    const key = JSON.stringify([
+      forkServer,
+      this.pathInside(folder, cwd),
+      { ...shared, limits: { ...limits, seconds: 0 } },
+    ]);
+    const start = (use: (server: ForkServer) => void): Promise<unknown> =>
+      withFolder(serversFolder, async (parent) => {
+        const own = join(parent, basename(folder));
+        const serving = { ...command, args: forkServer, folder: own, cwd: join(own, relative(folder, cwd)) };
+        mkdirSync(serving.cwd, { recursive: true });
+        const descriptor = openSync(own, 'r');
+        const serve = (enclosed: string[], launch: Launch): Promise<unknown> => {
+          const child = startLimited(enclosed, launch, limits, ['ignore', ...Array(5).fill('pipe')]);
+          const server = new ForkServer(child, descriptor);
+          use(server);
+          return server.closed;
+        };
+        await this.#enclose({ ...serving, isNesting: true }, serve).finally(() => closeSync(descriptor));
+      });
+    const inside = args.map((arg) => this.pathInside(folder, arg));
+    return this.#forkServers.run(key, start, (server) => server.run(inside, folder, limits));
+  }
+
+  /** Calls `start` with the whole command line that runs a command in isolation. */
+  #enclose<Result>(
+    command: SandboxCommand & { isNesting?: boolean },
+    start: (args: string[], launch: Launch) => Promise<Result>,
+  ): Promise<Result> {
+    const { args, folder, scratch, inheritsStreams, isNesting, cwd = folder, env } = command;
+    const { readable = [], hidden = [], path = [] } = command;
+    const access = { writable: folder, scratch, readable, hidden: [...this.#hidden, ...hidden], isNesting };
+    return this.#isolation.enclose(access, ({ args: enclosing, HOME, TMPDIR }) => {
+      const variables = { ...VARIABLES, PATH: [...path, ...SYSTEM_PATH].join(':'), HOME, TMPDIR, ...env };
+      const enclosed = [
+        ...enclosing,
+        ...['/usr/bin/env', '-i', ...Object.entries(variables).map(([name, value]) => `${name}=${value}`)],
+        // `env` would take a program whose path has `=` for a variable.
+        ...['/bin/sh', '-c', 'cd "$1" && shift && exec "$@"', 'sh'],
+        ...[cwd, ...args].map((arg) => (scratch ? arg : this.pathInside(folder, arg))),
+      ];
+      // bubblewrap ends every process itself.
+      const mark = this.#isolation === NO_ISOLATION ? `TMPDIR=${TMPDIR}` : '';
+      return start(enclosed, { PATH: this.#userPath, mark, disk: dirname(folder), inheritsStreams });
+    });
   }
 }

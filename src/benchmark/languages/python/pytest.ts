@@ -18,6 +18,7 @@ import { importRoots, locateModule } from './modules.ts';
 import { readReport } from './pytest-report.ts';
 import type { PytestSetup } from './pytest-setup.ts';
 import { runScript } from './script.ts';
+import { pythonScript } from './tools.ts';
 import { pythonWorkspace } from './workspace.ts';
 
 /** Runs a project's tests with pytest, in the sandbox. */
@@ -104,6 +105,9 @@ export class PytestEnvironment implements Environment {
         keepsWarningFilters,
         ignoresConftest,
       },
+      forkServer: interpreter.version.startsWith('2.')
+        ? undefined
+        : [interpreter.executable, pythonScript('run_tests.py'), '--serve', ...interpreter.libraries],
       folder,
       cwd: root,
       readable: build && [build.folder],
