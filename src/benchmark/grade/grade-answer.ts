@@ -48,7 +48,7 @@ async function judge(
   answer: string,
   seconds: number,
   keep: (name: string, report: TestReport | undefined) => void,
-): Promise<Graded> {
+): Promise<Omit<GradedWithOutputs, 'outputs'>> {
   const { prepared, required, selection } = control;
   const own = await prepared.run(answer, selection);
   keep('answer', own);
@@ -56,13 +56,14 @@ async function judge(
   const outcomeOf = outcomesIn(own);
   const failed = required.map((test) => ({ ...test, ...outcomeOf(test) })).filter((test) => !hasPassed(test));
   // An answer that fails as the broken code does has not fixed it, and one that stops the tests is no matter of chance.
-  const isPlain = failed.some(({ why, before }) => why === before.why) || own.problem !== undefined;
+  const failsAsBefore = failed.some(({ why, before }) => why === before.why);
+  const isPlain = failsAsBefore || own.problem !== undefined;
   const flaky =
     isPlain || failed.length === 0
       ? []
       : await flakyTests(prepared, trees.fix.reference.tree, failed, { context: selection, runs: FLAKY_RUNS });
   const failure = failed.find((test) => !flaky.includes(test));
-  if (failure) return { ...failing(failure), leftOut: flaky.length };
+  if (failure) return { ...failing(failure), leftOut: flaky.length, failsAsBefore };
   if (required.every(({ id, before }) => hasPassed(before) || flaky.some((test) => test.id === id)))
     return { grade: 'skipped', reason: `${flaky[0]?.id} is flaky with the real fix` };
 

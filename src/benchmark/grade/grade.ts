@@ -34,11 +34,11 @@ export async function grade(path: string, rawOptions: GradeOptions & InternalOpt
   const settings = { config: dataset.config, options, runner: runnerSettings(options, LANGUAGES, root) };
   const answers = await readAnswers(path, kind, dataset, records, settings);
 
-  const store = new StoredGrades(root, settings.runner);
+  const store = new StoredGrades(root, settings.runner, { reads: options.cache !== false });
   const grades = new Map<Answer, StoredGrade>();
   let reused = 0;
   for (const answer of answers) {
-    const stored = options.cache === false ? undefined : store.find(answer);
+    const stored = store.find(answer);
     const known = stored ?? gradeWithoutTests(answer);
     if (known) grades.set(answer, known);
     if (stored) reused++;
@@ -53,7 +53,7 @@ export async function grade(path: string, rawOptions: GradeOptions & InternalOpt
   if (waiting.length > 0)
     await (options.testCluster
       ? gradeOnCluster(options.testCluster, waiting, settings, keep)
-      : gradeHere(waiting, settings, keep));
+      : gradeHere(waiting, settings, keep, store));
 
   const results = answers.map((answer) => {
     const graded = grades.get(answer) as StoredGrade;

@@ -2,7 +2,7 @@
 
 import type { ReportedTest, TestReport } from '../run/environment.ts';
 import { outcomesIn } from '../run/outcomes.ts';
-import { type Control, hasPassed, selectionOf } from '../verify/control.ts';
+import { type Control, hasPassed, passingBefore, selectionOf } from '../verify/control.ts';
 import { flakyTests } from '../verify/flaky-tests.ts';
 import { otherTestsOnFix } from '../verify/other-tests-on-fix.ts';
 import type { RecordTrees } from '../verify/record-trees.ts';
@@ -45,27 +45,39 @@ export async function runOtherTests(
   if (kept.length === 0) return { summary, withFix };
 
   const context = selectionOf(withFix.tests.filter(hasPassed), selection.files);
-  const withAnswer = await prepared.run(answer, context, undefined, { seconds: TIME_MARGIN * seconds });
-  const outcomeOf = outcomesIn(withAnswer);
-  let failed = kept.filter((test) => !hasPassed(outcomeOf(test)));
-  if (withAnswer.machineProblem) return { summary, withFix, withAnswer };
-
-  if (!passToPass && failed.length > 0) {
-    // A test that only the real fix makes pass, and that the record does not list, is no part of the task.
-    const before = outcomesIn(
-      await prepared.run(fix.broken, { ...context, files: selectionOf(failed, context.files).files }),
-    );
-    const passedBefore = failed.filter((test) => hasPassed(before(test)));
-    summary.tests -= failed.length - passedBefore.length;
-    failed = passedBefore;
-  }
-  for (let start = 0; start < failed.length; start += BATCH_SIZE) {
-    const batch = failed.slice(start, start + BATCH_SIZE);
-    const flaky = await flakyTests(prepared, fix.reference.tree, batch, { context, runs: FLAKY_RUNS });
-    summary.tests -= flaky.length;
-    summary.leftOut += flaky.length;
-    const broken = batch.find((test) => !flaky.includes(test));
+  // Without a list, the record's own files may have tests that only the real fix mends. Their failure settles nothing.
+  let stopAt = kept.filter(({ file }) => passToPass || !trees.selection.files.includes(file)).map(({ id }) => id);
+  let unsettled = kept;
+  // The first run stops at a failure. If that test turns out not to count, a whole run judges those that came after it.
+  for (;;) {
+    const withAnswer = await prepared.run(answer, { ...context, stopAt }, undefined, {
+      seconds: TIME_MARGIN * seconds,
+    });
+    if (withAnswer.machineProblem) return { summary, withFix, withAnswer };
+    const outcomeOf = outcomesIn(withAnswer);
+    const isCutOff = (test: ReportedTest): boolean =>
+      stopAt.length > 0 && withAnswer.stoppedEarly === true && outcomeOf(test).status === 'not-run';
+    const broken = await firstThatCounts(unsettled.filter((test) => !hasPassed(outcomeOf(test)) && !isCutOff(test)));
     if (broken) return { summary, broken: { ...broken, ...outcomeOf(broken) }, withFix, withAnswer };
+    unsettled = unsettled.filter(isCutOff);
+    if (unsettled.length === 0) return { summary, withFix, withAnswer, files: context.files };
+    stopAt = [];
   }
-  return { summary, withFix, withAnswer, files: context.files };
+
+  /** Looks for a failed test that counts against the answer, and takes those that do not out of the summary. */
+  async function firstThatCounts(failed: ReportedTest[]): Promise<ReportedTest | undefined> {
+    // A test that only the real fix makes pass, and that the record does not list, is no part of the task.
+    const asked =
+      passToPass || failed.length === 0 ? failed : await passingBefore(prepared, fix.broken, failed, context);
+    summary.tests -= failed.length - asked.length;
+    for (let start = 0; start < asked.length; start += BATCH_SIZE) {
+      const batch = asked.slice(start, start + BATCH_SIZE);
+      const flaky = await flakyTests(prepared, fix.reference.tree, batch, { context, runs: FLAKY_RUNS });
+      summary.tests -= flaky.length;
+      summary.leftOut += flaky.length;
+      const broken = batch.find((test) => !flaky.includes(test));
+      if (broken) return broken;
+    }
+    return undefined;
+  }
 }

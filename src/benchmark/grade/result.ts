@@ -41,6 +41,8 @@ export type Outputs = Record<string, string>;
 
 export interface GradedWithOutputs extends Graded {
   outputs: Outputs;
+  /** Set if the answer fails one of the record's tests just as the broken code does. */
+  failsAsBefore?: boolean;
 }
 
 /** Returns the error of a patch that does not apply, and throws any other. */

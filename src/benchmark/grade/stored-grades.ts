@@ -6,9 +6,10 @@ import { parseStored } from '../../dataset/storage/formats/json.ts';
 import { openPrivateFolder } from '../../dataset/storage/write/private-folder.ts';
 import type { RunnerSettings } from '../run/settings.ts';
 import type { Answer } from './answers.ts';
+import { KeptRuns } from './kept-runs.ts';
 import type { Graded, GradedWithOutputs } from './result.ts';
 
-/** Raise this when the same answer could get another grade, so that stored grades are made again. */
+/** Raise this when the same answer could get another grade, or a run another report, so that both are made again. */
 const GRADING_REVISION = 3;
 const RESULT_FILE = 'result.json';
 
@@ -21,14 +22,22 @@ export interface StoredGrade extends Graded {
 export class StoredGrades {
   readonly #root: string;
   readonly #settings: unknown[];
+  readonly #reads: boolean;
 
-  constructor(root: string, { timeout, sandbox, interpreters }: Omit<RunnerSettings, 'onNotice'>) {
+  /** Without `reads`, nothing that an earlier command stored is used. */
+  constructor(
+    root: string,
+    { timeout, sandbox, interpreters }: Omit<RunnerSettings, 'onNotice'>,
+    { reads }: { reads: boolean },
+  ) {
+    this.#reads = reads;
     this.#root = root;
     this.#settings = [GRADING_REVISION, timeout, sandbox, interpreters];
   }
 
   /** A skip is tried again, since the machine may since have gained what it lacked. */
   find(answer: Answer): StoredGrade | undefined {
+    if (!this.#reads) return undefined;
     try {
       const text = readFileSync(join(this.#root, this.#folderOf(answer), RESULT_FILE), 'utf8');
       const stored = parseStored(text) as StoredGrade | undefined;
@@ -39,7 +48,7 @@ export class StoredGrades {
   }
 
   /** The result is written last. If a kill cuts it short, it is no JSON, and the answer is graded again. */
-  save(answer: Answer, { outputs, ...graded }: GradedWithOutputs): StoredGrade {
+  save(answer: Answer, { outputs, failsAsBefore, ...graded }: GradedWithOutputs): StoredGrade {
     if (Object.keys(outputs).length === 0) return graded;
     const stored = { ...graded, output: this.#folderOf(answer) };
     const folder = join(this.#root, stored.output);
@@ -51,13 +60,17 @@ export class StoredGrades {
     return stored;
   }
 
+  runsOf({ record }: Answer): KeptRuns {
+    return new KeptRuns(this.#root, this.#nameOf(record), { reads: this.#reads });
+  }
+
   #folderOf({ record, patch, kind, mutants }: Answer): string {
-    const { id, digest, commit, tests, passToPass = null, role } = record;
-    const graded = [digest, commit, tests, passToPass, role, patch, ...(kind === 'tests' ? [kind, mutants] : [])];
-    const key = valueDigest(JSON.stringify([this.#settings, ...graded]));
-    return posix.join(
-      PRIVATE_FOLDERS.grading,
-      `${(id ?? '').replace(/[^\w-]+/g, '_').slice(0, 80)}-${key.slice(0, 12)}`,
-    );
+    const graded = [patch, ...(kind === 'tests' ? [kind, mutants] : [])];
+    return posix.join(PRIVATE_FOLDERS.grading, this.#nameOf(record, ...graded));
+  }
+
+  #nameOf({ id, digest, commit, tests, passToPass, role }: Answer['record'], ...more: unknown[]): string {
+    const key = valueDigest(JSON.stringify([this.#settings, digest, commit, tests, passToPass, role, ...more]));
+    return `${(id ?? '').replace(/[^\w-]+/g, '_').slice(0, 80)}-${key.slice(0, 12)}`;
   }
 }

@@ -1,3 +1,4 @@
+import { parsePatch } from 'diff';
 import type { Mutant } from '../../dataset/records/evidence.ts';
 import { memoized } from '../../dataset/storage/cache/memoized.ts';
 import { maskAddresses } from '../../dataset/text/addresses.ts';
@@ -13,9 +14,7 @@ import { chooseMutants } from './choose-mutants.ts';
 import { fixedFiles } from './fixed-files.ts';
 import { candidatesOf } from './make/candidates.ts';
 import { inTurn, otherTestsRunner } from './other-tests.ts';
-import { type MutantOutcome, mutantRunner, pathsIn } from './run-mutant.ts';
-
-type RunMutant = (diff: string) => Promise<MutantOutcome>;
+import { mutantRunner, type RunMutant } from './run-mutant.ts';
 
 export interface Mutation {
   mutants: Mutant[];
@@ -49,7 +48,7 @@ export async function mutateRecord(
     const [kind, diff] = [candidate.kind, candidate.diff()];
     if (problem !== undefined || diff === undefined) return undefined;
     untried.delete(candidate);
-    const outcome = await run(diff);
+    const outcome = await run({ tree: await history.applyPatch(trees.fix.reference.tree, diff), paths: pathsIn(diff) });
     if (outcome.status === 'machine-problem') problem = outcome.reason;
     if (outcome.status === 'does-not-compile') return undefined;
     if (outcome.status === 'killed') return { kind, diff, killedBy: maskAddresses(outcome.killedBy) };
@@ -64,24 +63,28 @@ async function withTests(runner: Runner, trees: RecordTrees, timeout: number): P
   if (found.verdict !== 'PASS') return found;
   const control = found as Control;
   const { prepared, selection, required: tests } = control;
-  const { history, tree: fixed } = trees.fix.reference;
-  const own = mutantRunner({ prepared, history, fixed, selection, tests, seconds: prepared.control.seconds });
+  const { tree: fixed } = trees.fix.reference;
+  const own = mutantRunner({ prepared, fixed, selection, tests, onFix: prepared.control });
   const others = memoized(() => otherTestsRunner(trees, control), String);
-  return (diff) => inTurn(diff, [own, async () => (await others())(diff)]);
+  return (mutant) => inTurn(mutant, [own, async () => (await others())(mutant)]);
 }
 
 /** Without tests, a mutant is only compiled. It is frozen for the tests that a system may write. */
 async function withoutTests(runner: Runner, fix: FixTrees, paths: string[]): Promise<RunMutant | Judgement> {
-  const { history, tree } = fix.reference;
   const compiling = (mustCompile: string[]) => ({ files: [], names: [], mustCompile });
   const found = await prepare(runner, fix, compiling(paths), async ({ control }) => {
     const problem = control.doesNotCompile ? 'the fixed code does not compile' : control.problem;
     return problem ? skip(problem) : FLIPPED;
   });
   if (found.verdict !== 'PASS' || !('prepared' in found)) return found;
-  return async (diff) => {
-    const report = await found.prepared.run(await history.applyPatch(tree, diff), compiling(pathsIn(diff)));
+  return async (mutant) => {
+    const report = await found.prepared.run(mutant.tree, compiling(mutant.paths));
     if (report.doesNotCompile) return { status: 'does-not-compile' };
     return { status: report.problem ? 'machine-problem' : 'no-result', reason: report.problem ?? 'it has no tests' };
   };
+}
+
+/** Lists the files that a mutant's diff changes. */
+function pathsIn(diff: string): string[] {
+  return parsePatch(diff).flatMap(({ newFileName }) => newFileName?.replace(/^b\//, '') ?? []);
 }

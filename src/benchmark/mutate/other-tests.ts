@@ -1,23 +1,19 @@
 import { posix } from 'node:path';
 import type { ReportedTest } from '../run/environment.ts';
-import { outcomesIn } from '../run/outcomes.ts';
-import { type Control, hasPassed, selectionOf } from '../verify/control.ts';
+import { type Control, hasPassed, passingBefore, selectionOf } from '../verify/control.ts';
 import { otherTestsOnFix } from '../verify/other-tests-on-fix.ts';
 import type { RecordTrees } from '../verify/record-trees.ts';
-import { type MutantOutcome, mutantRunner } from './run-mutant.ts';
+import { type MutantOutcome, type MutantTree, mutantRunner, type RunMutant } from './run-mutant.ts';
 
 /**
  * Runs the tests that must keep passing on the fix, and returns a function that runs them on a mutant. They are the same
  * tests as for a graded answer. The files that are likeliest to kill a mutant have a run of their own, before the rest.
  */
-export async function otherTestsRunner(
-  trees: RecordTrees,
-  control: Control,
-): Promise<(diff: string) => Promise<MutantOutcome>> {
+export async function otherTestsRunner(trees: RecordTrees, control: Control): Promise<RunMutant> {
   const { fix, passToPass } = trees;
   if (passToPass?.names.length === 0) return async () => ({ status: 'survived' });
   const { prepared } = control;
-  const { history, tree: fixed, changed } = fix.reference;
+  const { tree: fixed, changed } = fix.reference;
   const { selection, withFix } = await otherTestsOnFix(trees, control);
   const reason = withFix.machineProblem ?? (withFix.isTemporary ? withFix.problem : undefined);
   if (reason) return async () => ({ status: 'machine-problem', reason });
@@ -32,28 +28,20 @@ export async function otherTestsRunner(
     const tests = group.filter(({ id }) => !required.has(id));
     const context = selectionOf(group, selection.files);
     // A test that only the fix makes pass, and that the record does not list, is no part of the task.
-    const failingBefore = async (failed: ReportedTest[]): Promise<ReportedTest[]> => {
-      const { files } = selectionOf(failed, context.files);
-      const before = outcomesIn(await prepared.run(fix.broken, { ...context, files }));
-      return failed.filter((test) => !hasPassed(before(test)));
-    };
-    const excused = passToPass ? undefined : failingBefore;
-    const { seconds } = withFix;
+    const eligible = async (failed: ReportedTest[]): Promise<ReportedTest[]> =>
+      passToPass ? failed : passingBefore(prepared, fix.broken, failed, context);
     return tests.length > 0
-      ? mutantRunner({ prepared, history, fixed, selection: context, tests, seconds, excused })
+      ? mutantRunner({ prepared, fixed, selection: context, tests, onFix: withFix, eligible })
       : [];
   });
-  return (diff) => inTurn(diff, runners);
+  return (mutant) => inTurn(mutant, runners);
 }
 
 /** Gives a mutant to one runner after another, until its outcome is settled. A later kill makes up for a lack of a result. */
-export async function inTurn(
-  diff: string,
-  runners: ((diff: string) => Promise<MutantOutcome>)[],
-): Promise<MutantOutcome> {
+export async function inTurn(mutant: MutantTree, runners: RunMutant[]): Promise<MutantOutcome> {
   let unsettled: MutantOutcome = { status: 'survived' };
   for (const run of runners) {
-    const outcome = await run(diff);
+    const outcome = await run(mutant);
     if (outcome.status === 'no-result') unsettled = outcome;
     else if (outcome.status !== 'survived') return outcome;
   }

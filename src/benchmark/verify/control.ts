@@ -6,9 +6,12 @@ import type { Prepared, ReportedTest, TestOutcome, TestReport, TestSelection } f
 import type { FixTrees } from '../run/fix-trees.ts';
 import { outcomesIn } from '../run/outcomes.ts';
 import { prepare } from '../run/prepare.ts';
-import type { Runner } from '../run/runner.ts';
+import { DEFAULT_SEED, type Runner } from '../run/runner.ts';
 import { FLIPPED, fail, type Judgement, skip } from '../run/verdict.ts';
 import type { RecordTrees } from './record-trees.ts';
+
+/** The options for a run of the record's own code and tests, which no answer has a part in. */
+export const REUSABLE = { isReusable: true };
 
 /** An environment in which the record's tests pass with the real fix, and some of them do not without it. */
 export interface Control {
@@ -51,7 +54,7 @@ async function judgeControl(
   if (problem) return problem;
 
   const selection = selectionOf(control.tests.filter(hasPassed), run.files);
-  const outcomeOf = outcomesIn(await prepared.run(broken, selection));
+  const outcomeOf = outcomesIn(await prepared.run(broken, selection, DEFAULT_SEED, REUSABLE));
   const required = own.filter(hasPassed).map((test) => ({ ...test, before: outcomeOf(test) }));
   if (required.every(({ before }) => hasPassed(before))) return skip('its tests pass here without any fix');
   return { ...FLIPPED, required, selection };
@@ -72,6 +75,18 @@ function problemWithFix(
   if (failing) return fail(`${failing.id} fails with the real fix: ${failing.why}`);
   const [skipped] = names.map(testsOf).find((tests) => !tests.some(hasPassed)) ?? [];
   return skipped && skip(`${skipped.id} is skipped with the real fix: ${skipped.why}`);
+}
+
+/** Picks those of the tests that pass on the broken code, in a run of their files from `context`. */
+export async function passingBefore<Test extends ReportedTest>(
+  { run }: Prepared,
+  broken: string,
+  tests: Test[],
+  context: TestSelection,
+): Promise<Test[]> {
+  const { files } = selectionOf(tests, context.files);
+  const outcomeOf = outcomesIn(await run(broken, { ...context, files }, DEFAULT_SEED, REUSABLE));
+  return tests.filter((test) => hasPassed(outcomeOf(test)));
 }
 
 export function hasPassed({ status }: TestOutcome): boolean {

@@ -1,6 +1,6 @@
 import type { Prepared, ReportedTest, TestSelection } from '../run/environment.ts';
 import { outcomesIn } from '../run/outcomes.ts';
-import { hasPassed, selectionOf } from './control.ts';
+import { hasPassed, REUSABLE, selectionOf } from './control.ts';
 
 /** How many times the tests are repeated among the others of their files, which takes longer than alone. */
 const RUNS_IN_ORDER = 2;
@@ -18,7 +18,7 @@ export async function flakyTests<Test extends ReportedTest>(
   const countPasses = async (selection: TestSelection, times: number): Promise<Map<Test, number>> => {
     const passes = new Map(tests.map((test) => [test, 0]));
     for (let seed = 1; seed <= times; seed++) {
-      const outcomeOf = outcomesIn(await run(tree, selection, seed));
+      const outcomeOf = outcomesIn(await run(tree, selection, seed, REUSABLE));
       for (const [test, count] of passes) passes.set(test, count + Number(hasPassed(outcomeOf(test))));
     }
     return passes;

@@ -1,7 +1,7 @@
 import { distinct } from '../../dataset/text/order.ts';
 import type { TestReport, TestSelection } from '../run/environment.ts';
 import { testModules } from '../run/test-modules.ts';
-import { type Control, hasPassed } from './control.ts';
+import { type Control, hasPassed, REUSABLE } from './control.ts';
 import type { RecordTrees } from './record-trees.ts';
 
 export interface OtherTestsOnFix {
@@ -21,7 +21,7 @@ export async function otherTestsOnFix(
 ): Promise<OtherTestsOnFix> {
   const run = async (from: OtherTestsOnFix['from'], { files, names }: TestSelection): Promise<OtherTestsOnFix> => {
     const selection = { files: distinct([...own.files, ...files]), names: [...own.names, ...names] };
-    return { from, selection, withFix: await prepared.run(fix.reference.tree, selection) };
+    return { from, selection, withFix: await prepared.run(fix.reference.tree, selection, undefined, REUSABLE) };
   };
   if (passToPass) return run('list', passToPass);
   const reader = await fix.language.reader();

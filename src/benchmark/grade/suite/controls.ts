@@ -5,6 +5,8 @@ import type { Control } from '../../verify/control.ts';
 import type { RecordTrees } from '../../verify/record-trees.ts';
 import { COMMENTED_RUN, type Fault, type PassingSuite, type Refusal, type SuiteRunner } from './run-suite.ts';
 
+const CONTROL = { isOwn: () => true, isReusable: true };
+
 /** Runs a suite that checks nothing, and the record's own tests if it has any. Returns the first, or why to skip the record. */
 export async function runControls(
   suites: SuiteRunner,
@@ -18,7 +20,7 @@ export async function runControls(
   const empty = await suites.onFixedCode({
     tree: await history.withFile(task.tree, path, text),
     selection: { files: [path], names: [path] },
-    isOwn: () => true,
+    ...CONTROL,
   });
   if ('reason' in empty) return { reason: `a test that checks nothing does not pass here: ${empty.reason}` };
   const [caught] = await suites.failuresOn(bug, empty, [0], seconds);
@@ -27,7 +29,7 @@ export async function runControls(
 
   const testPaths = (await history.changedPaths(base, fixed)).filter((each) => !changed.includes(each));
   const tree = await history.overlay(task.tree, fixed, testPaths);
-  const own = await suites.onFixedCode({ tree, selection: control.selection, isOwn: () => true });
+  const own = await suites.onFixedCode({ tree, selection: control.selection, ...CONTROL });
   const unresolved = ({ reason }: Refusal): Refusal => ({
     reason: `the record's own tests are not resolved here: ${reason}`,
   });

@@ -7,9 +7,9 @@ import { SEEDS } from '../../run/flip-rule.ts';
 import { isWrittenIn } from '../../run/language.ts';
 import { outcomesIn } from '../../run/outcomes.ts';
 import { hasPassed, selectionOf } from '../../verify/control.ts';
-import { failuresIn, hasStopped } from '../../verify/failures.ts';
+import { failuresIn, hasStopped, mutantCpuLimit } from '../../verify/failures.ts';
 
-export interface Suite {
+export interface Suite extends Pick<RunOptions, 'isReusable'> {
   /** The fixed code with the suite's files. */
   tree: string;
   selection: TestSelection;
@@ -18,10 +18,8 @@ export interface Suite {
 }
 
 /** A suite that has passed on the fixed code. Its selection has exactly the tests that passed. */
-export interface PassingSuite extends Pick<Suite, 'tree' | 'selection'> {
+export interface PassingSuite extends Omit<Suite, 'isOwn'>, Pick<TestReport, 'seconds' | 'cpuSeconds'> {
   passed: ReportedTest[];
-  /** How long the run took. */
-  seconds: number;
 }
 
 /** Why a suite catches nothing. */
@@ -61,9 +59,9 @@ export class SuiteRunner {
   }
 
   /** Runs a suite on the fixed code for the first time. */
-  async onFixedCode({ tree, selection, isOwn }: Suite): Promise<PassingSuite | Refusal> {
+  async onFixedCode({ tree, selection, isOwn, isReusable }: Suite): Promise<PassingSuite | Refusal> {
     if (selection.files.length === 0) return { reason: 'it adds no test' };
-    const report = await this.#run(tree, selection, 0, { isReference: true });
+    const report = await this.#run(tree, selection, 0, { isReference: true, isReusable });
     const own: ReportedTest[] = [];
     for (const test of report.tests) if (await isOwn(test)) own.push(test);
 
@@ -73,17 +71,21 @@ export class SuiteRunner {
     if (failed) return { reason: `${failed.id} fails on the fixed code: ${failed.why}`, failedTest: failed.id };
     if (hasStopped(report)) return { reason: `on the fixed code, ${report.problem}` };
     const passed = own.filter(hasPassed);
+    const { seconds, cpuSeconds } = report;
     if (passed.length > 0)
-      return { tree, selection: selectionOf(passed, selection.files), passed, seconds: report.seconds };
+      return { tree, selection: selectionOf(passed, selection.files), isReusable, passed, seconds, cpuSeconds };
     const isSkipped = own.length + report.unloaded.size > 0;
     return { reason: isSkipped ? 'each of its tests is skipped, or is expected to fail' : 'it adds no test' };
   }
 
   /** Runs a suite on the fixed code again, once for each of the numbers in `runs`. Says why, if it does not always pass. */
-  async repeatOnFixedCode({ tree, selection, passed }: PassingSuite, runs: number[]): Promise<Refusal | undefined> {
+  async repeatOnFixedCode(
+    { tree, selection, passed, isReusable }: PassingSuite,
+    runs: number[],
+  ): Promise<Refusal | undefined> {
     for (const run of runs) {
       const code = run === COMMENTED_RUN ? await this.#withComments(tree, this.#bug) : tree;
-      const outcomeOf = outcomesIn(await this.#run(code, selection, run, { isReference: true }));
+      const outcomeOf = outcomesIn(await this.#run(code, selection, run, { isReference: true, isReusable }));
       const failed = passed.find((test) => !hasPassed(outcomeOf(test)));
       if (!failed) continue;
       const cause = run === COMMENTED_RUN ? "is flaky, or reads the code's text" : 'is flaky';
@@ -94,16 +96,19 @@ export class SuiteRunner {
 
   /**
    * Lists the tests that fail on faulty code in every one of `runs`. Each run has `seconds`, or ten times as long as on
-   * the fixed code if that is more.
+   * the fixed code if that is more. A mutant also has a limit on its CPU time.
    */
   async failuresOn(fault: Fault, suite: PassingSuite, runs: number[], seconds: number): Promise<ReportedTest[]> {
     const tree = await this.#fix.reference.history.overlay(suite.tree, fault.tree, fault.paths);
-    const limit = { isReference: false, seconds: Math.max(seconds, Math.ceil(10 * suite.seconds)) };
+    const { isReusable } = suite;
+    const limit = { isReference: false, isReusable, seconds: Math.max(seconds, Math.ceil(10 * suite.seconds)) };
+    const { mustCompile } = fault;
+    const selection = { ...suite.selection, mustCompile, cpuLimit: mustCompile && mutantCpuLimit(suite) };
     let failed = suite.passed;
     for (const run of runs) {
       if (failed.length === 0) break;
       const code = run === COMMENTED_RUN ? await this.#withComments(tree, { ...fault, tree: suite.tree }) : tree;
-      const report = await this.#run(code, { ...suite.selection, mustCompile: fault.mustCompile }, run, limit);
+      const report = await this.#run(code, selection, run, limit);
       failed = report.doesNotCompile ? [] : failuresIn(report, failed);
     }
     return failed;
