@@ -12,6 +12,7 @@ import { corpus, datasheet, firstBuild, positionals, print, report, rounds, run,
 import { writeProject } from './mining.ts';
 import { writeMirroredCorpus } from './mirror.ts';
 import { race } from './race.ts';
+import { grading, mutating } from './running.ts';
 
 function large(name: string, given: Shape): void {
   const [cwd, shape] = corpus(name, given);
@@ -100,6 +101,8 @@ const PARTS: Record<string, () => void> = {
     report('mirrored: first `build`', built, ['`git cat-file`', loop]);
   },
   mining,
+  grading,
+  mutating,
   huge() {
     const [cwd] = corpus('huge', { records: 20_000_000, projects: 3000 });
     const [built, peer] = race(1, firstBuild(cwd), { cwd, command: duckdb() });

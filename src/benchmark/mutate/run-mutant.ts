@@ -67,10 +67,10 @@ export function mutantRunner(given: MutantTests): RunMutant {
     // A mutant runs only once, so a stop that the machine may have caused kills nothing.
     const mayBeMachine = report.isTemporary && !report.timedOut;
     const failed = failuresIn(report, tests).filter(({ status }) => status === 'failed' || !mayBeMachine);
+    // The failure that stopped the run may turn out to be the machine's.
+    if (report.stoppedEarly && stopAt.length > 0 && !failed.some(({ id }) => mayKill.get(id))) return judge(mutant, []);
     const killer = await firstKiller(failed);
     if (killer) return { status: 'killed', killedBy: killer.id };
-    // The failure that stopped the run was an expected one, or the machine's.
-    if (report.stoppedEarly && stopAt.length > 0) return judge(mutant, []);
     const unfinished = tests.map(outcomesIn(report)).find(({ status }) => status === 'not-run');
     return unfinished ? { status: 'no-result', reason: unfinished.why } : { status: 'survived' };
   }

@@ -19,6 +19,7 @@ import { readTestFile, selectPackages } from './run/selection.ts';
 /** A Go, with the modules that a fix and its parent need. */
 export class GoEnvironment implements Environment {
   readonly description: EnvironmentDescription;
+  readonly fingerprint: unknown;
   readonly #project: GoProject;
   readonly #shared: SharedBuilds;
   readonly #testFile = memoized(readTestFile, (path, text) => `${path}\0${text}`);
@@ -29,6 +30,8 @@ export class GoEnvironment implements Environment {
   constructor(project: GoProject, packagesDate: string | null) {
     const { context, reference, modules, toolchain, cache } = project;
     this.#project = project;
+    // Only a run on the fix fills the build cache, so a new cache needs that run again.
+    this.fingerprint = [toolchain.root, cache.createdAt];
     const packagesFrom = modules.some(({ hasManifest }) => hasManifest) ? 'go.sum' : 'the standard library';
     this.description = {
       interpreter: `Go ${toolchain.version}`,

@@ -51,6 +51,12 @@ export class BuildCache {
     return folders;
   }
 
+  /** When the cache was started. It changes if the user deletes the cache. */
+  get createdAt(): number {
+    mkdirSync(this.#standard, { recursive: true });
+    return lstatSync(this.#standard).birthtimeMs;
+  }
+
   get #standard(): string {
     return goCache('compiled', this.#name, 'standard');
   }
