@@ -26,6 +26,6 @@ test('`--help` and `check` load neither the miner nor the runner, and `--help` d
   );
   expect(forCheck).toContain('zod');
   // The table of languages is loaded for the flags that they declare.
-  const forFlags = /languages\/(table|\w+\/language)\.ts$|run\/environment\.ts$/;
+  const forFlags = /languages\/(table|\w+\/language)\.ts$|run\/(environment|language)\.ts$/;
   expect(forCheck.filter((file) => file.startsWith('src/benchmark/') && !forFlags.test(file))).toEqual([]);
 });

@@ -41,12 +41,16 @@ export function chooseRecords(all: ScoredRecord[], systems: Systems): Chosen {
   const records = questions.filter(isChosen);
   requireOneProjectForEach(records);
   requireShippingDates(records);
+  // In a corpus that names no tests at all, the lack of them says nothing of a record.
+  const namesTests = all.some(({ hasTests }) => hasTests);
+  const resultsOf = (record: ScoredRecord, results: Runs, runs: Results[]): Runs =>
+    namesTests ? skippingUntested(record, results, runs) : results;
   return {
     records: records.map((record) => ({
       ...record,
-      runs: skippingUntested(record, record.runs, systems.runs),
+      runs: resultsOf(record, record.runs, systems.runs),
       // A split that the other system was not run on is no part of the comparison.
-      otherRuns: otherSplits.has(record.split) ? skippingUntested(record, record.otherRuns, systems.otherRuns) : [],
+      otherRuns: otherSplits.has(record.split) ? resultsOf(record, record.otherRuns, systems.otherRuns) : [],
     })),
     scoredSplits,
     unlabelled: lists ? all.filter((record) => isChosen(record) && record.labels.length === 0).length : 0,
