@@ -12,8 +12,7 @@ type Mentions = Map<string, string[]>;
 const isFiller = anyOf('and or of the to in a an for with not no non other data dataset json jsonl csv parquet');
 const NEGATED = /\b(not|no|non)[ -]\w+/gi;
 const [LANGUAGE] = wordsOf('language');
-/** A page says "Chinese" where the corpus has "zh". */
-const languageNames = new Intl.DisplayNames('en', { type: 'language' });
+let languageNames: Intl.DisplayNames | undefined;
 const finders = new WeakMap<string[], (text: string) => Mentions>();
 
 /**
@@ -36,6 +35,12 @@ export function closestLabelsIn(text: string, labels: Labels): string[] {
   return mentions.filter(([, words]) => words.length === most).map(([label]) => label);
 }
 
+/** A page says "Chinese" where the corpus has "zh". The names are loaded on first use, since that slows a build's start. */
+function languageName(code: string): string {
+  languageNames ??= new Intl.DisplayNames('en', { type: 'language' });
+  return languageNames.of(code) ?? '';
+}
+
 /** The finder keeps its results, since a small number equals many rows, and each asks about the same text. */
 function labelFinder({ figure, allLabels }: Labels): (text: string) => Mentions {
   const noun = nameWords([figure]).at(-1) ?? '';
@@ -55,7 +60,7 @@ function labelFinder({ figure, allLabels }: Labels): (text: string) => Mentions 
       return (text) => (wordsOf(text.replace(NEGATED, '')).includes(noun) ? [noun] : []);
     if (/^(false|no|[\d.-]+)$/i.test(label))
       return (_, words) => (words.has(noun) && words.has(label.toLowerCase()) ? [noun, label] : []);
-    const [language] = noun === LANGUAGE && /^[a-z]{2}$/.test(label) ? wordsOf(languageNames.of(label) ?? '') : [];
+    const [language] = noun === LANGUAGE && /^[a-z]{2}$/.test(label) ? wordsOf(languageName(label)) : [];
     const isChinese = /^\p{sc=Han}{2}/u.test(label);
     return (text, words) => {
       if (isChinese && text.includes(label)) return [...label];
