@@ -18,7 +18,6 @@ import { Decisions } from '../../../dataset/storage/formats/decisions.ts';
 import { SALT_FILE } from '../../../dataset/storage/formats/salt.ts';
 import { sha256 } from '../../../dataset/text/digest.ts';
 import { DatasheetError } from '../../../dataset/text/failure.ts';
-import { distinct } from '../../../dataset/text/order.ts';
 import { counted } from '../../../dataset/text/phrases.ts';
 import { byPosition, type Position } from '../../../dataset/text/position.ts';
 import type { Coverage } from '../coverage.ts';
@@ -46,16 +45,20 @@ export interface HeldOutResult {
 }
 
 function keysOf({ role: { project, fingerprint } }: Pick<Entry, 'role'>): string[] {
-  return [project && `project\0${projectKey(project)}`, fingerprint && `fingerprint\0${fingerprint}`].filter(
-    (key): key is string => Boolean(key),
-  );
+  const keys = project ? [`project\0${projectKey(project)}`] : [];
+  if (fingerprint) keys.push(`fingerprint\0${fingerprint}`);
+  return keys;
 }
 
 /** Finds the key that a record shares with the held-out file. A short project name may hide a held-out project's URL. */
-function sharedKey(heldOut: HeldOut | undefined, role: Entry['role']): string | undefined {
+function sharedKey(
+  heldOut: HeldOut | undefined,
+  role: Entry['role'],
+  keys: string[] = keysOf({ role }),
+): string | undefined {
   if (!heldOut) return undefined;
   const project = role.url && projectAt(role.url);
-  return [...keysOf({ role }), ...keysOf({ role: { project } })].find((key) => heldOut.has(key));
+  return [...keys, ...keysOf({ role: { project } })].find((key) => heldOut.has(key));
 }
 
 /** Returns the first line of the held-out file that has a record's project or fingerprint, if any has. */
@@ -156,7 +159,7 @@ export function heldOutCollector(
       if (isSubset && keys.length === 0) return;
       const identity = entry.role.fingerprint ?? entry.role.id ?? recordDigest(entry);
       const mark = sha256([file, ...keys, identity].join('\0')).slice(0, 16);
-      const shared = sharedKey(heldOut, entry.role);
+      const shared = sharedKey(heldOut, entry.role, keys);
       if (shared) state.overlaps.push({ role: roleOfKey(shared), position, privateLine: heldOut?.get(shared) ?? 0 });
       else if (heldOut) state.passed.push(mark);
       else state.unseen.push({ mark, position });
@@ -191,5 +194,5 @@ export function judgeHeldOut(
     const message = `${counted(unchecked.length, 'record has', 'records have')} not been compared with the held-out set, since ${file} is not here. Whoever has that file should run \`datasheet build\`.`;
     findings.push(finding('held-out-unchecked', message, first));
   }
-  return { passed: distinct([...passed, ...kept]), unchecked: unchecked.length, findings };
+  return { passed: passed.concat(kept), unchecked: unchecked.length, findings };
 }

@@ -29,8 +29,10 @@ export async function checkProjectRows(dataset: Dataset): Promise<Finding[]> {
   for (const kind of EVIDENCE_KINDS) {
     const file = EVIDENCE_FILES[kind];
     let lines: string[] | undefined;
+    const byProject = new Map<string, Finding[]>();
     for (const { project, digest } of config.evidence?.[kind]?.values() ?? []) {
-      for (const each of checkRow({ project }, { file, line: 1 }, hidden, heldOut)) {
+      if (!byProject.has(project)) byProject.set(project, checkRow({ project }, { file, line: 1 }, hidden, heldOut));
+      for (const each of byProject.get(project) ?? []) {
         lines ??= (await readLeniently(source, file)).split('\n');
         findings.push({ ...each, line: lines.findIndex((line) => line.includes(digest)) + 1 });
       }
