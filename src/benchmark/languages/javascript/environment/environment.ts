@@ -8,8 +8,8 @@ import type { EnvironmentDescription, TreeCheckout, Workspace } from '../../../r
 import type { RunnerContext } from '../../../run/settings.ts';
 import { readResult } from '../../../sandbox/files.ts';
 import type { Exit } from '../../../sandbox/limited-process.ts';
+import { dependencyNames, parseManifest } from '../manifest.ts';
 import { type BuildScript, builder, buildFailure } from './build.ts';
-import { dependencyNames, parseManifest } from './manifest.ts';
 import type { Install } from './packages/installer.ts';
 import { environmentScript } from './paths.ts';
 import { foldersAbove, type Project } from './project.ts';

@@ -6,7 +6,7 @@ import { parseAllDocuments } from 'yaml';
 import { decodeLeniently } from '../../../../dataset/text/decode.ts';
 import { escapesFolder } from '../../../../dataset/text/paths.ts';
 import type { Reference } from '../../../run/environment.ts';
-import { type Manifest, parseManifest } from './manifest.ts';
+import { type Manifest, parseManifest } from '../manifest.ts';
 
 /** A package.json with its workspaces, which are installed together. */
 export interface Project {

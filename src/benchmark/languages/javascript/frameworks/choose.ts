@@ -2,7 +2,7 @@
 
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
-import { parseManifest } from '../tests/manifest.ts';
+import { EMPTY_MANIFEST, parseManifest } from '../manifest.ts';
 import { FRAMEWORKS, type Framework, plainScript, type TestScript, testScripts } from './scripts.ts';
 
 export interface Project {
@@ -115,7 +115,7 @@ async function packagesAround({ files, read }: Project, file: string): Promise<P
   const found = folders
     .filter((folder) => files.includes(posix.join(folder, 'package.json')))
     .map(async (folder): Promise<Package> => {
-      const manifest = parseManifest(await read(posix.join(folder, 'package.json')));
+      const manifest = parseManifest(await read(posix.join(folder, 'package.json'))) ?? EMPTY_MANIFEST;
       const names = files.filter((path) => posix.dirname(path) === folder).map((path) => posix.basename(path));
       const configured = SETTINGS.filter(
         ([pattern, framework]) => Reflect.get(manifest, framework) || names.some((name) => pattern.test(name)),

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { parseManifest } from './manifest.ts';
+import { EMPTY_MANIFEST, parseManifest } from '../manifest.ts';
 
 /** These decide how the tests' own code is compiled, or hold vitest's settings among vite's. */
 const COMPILER_SETTINGS = /^(\.babelrc|babel\.config|\.swcrc|vite\.config)(\.|$)/;
@@ -10,7 +10,7 @@ export function testSettingsIn(path: string): ((text: string) => string) | undef
   if (COMPILER_SETTINGS.test(name)) return (text) => text;
   if (name !== 'package.json') return undefined;
   return (text) => {
-    const { jest, mocha, babel, scripts } = parseManifest(text);
+    const { jest, mocha, babel, scripts } = parseManifest(text) ?? EMPTY_MANIFEST;
     return JSON.stringify([jest, mocha, babel, Object.entries(scripts).filter(([script]) => script.includes('test'))]);
   };
 }

@@ -72,3 +72,8 @@ test.each([
   const outcomes = [true, false].map((isReference) => failureOutcome({ why, cause: '', ...more }, isReference));
   expect(outcomes.map(({ status }) => status).join(' ')).toBe(statuses);
 });
+
+test('a comment among the scripts hides none of them', async () => {
+  const files = { 'package.json': { scripts: { '//': ['A note.'], test: 'mocha -r a' } } };
+  expect(await choose('test/a.js', '', files)).toMatchObject({ args: ['-r', 'a'] });
+});

@@ -3,7 +3,7 @@
 import { type Dirent, lstatSync, readdirSync, readlinkSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { readResult } from '../../../../sandbox/files.ts';
-import { parseManifest } from '../manifest.ts';
+import { parseManifest } from '../../manifest.ts';
 import type { InstallPlan } from './plan.ts';
 
 export interface InstalledPackage {

@@ -3,7 +3,7 @@
 import * as z from 'zod';
 import { parseStored } from '../../../../../dataset/storage/formats/json.ts';
 import { EnvironmentError } from '../../../toolchain/errors.ts';
-import { DEPENDENCY_FIELDS, dependencyNames } from '../manifest.ts';
+import { DEPENDENCY_FIELDS, dependencyNames } from '../../manifest.ts';
 import { parseMapping } from '../project.ts';
 import { withGatewayAddresses } from '../registry/addresses.ts';
 import type { Lock } from './managers.ts';

@@ -5,7 +5,7 @@ import { posix } from 'node:path';
 import { parse as parseIni, stringify as stringifyIni } from 'ini';
 import { distinct } from '../../../../../dataset/text/order.ts';
 import { escapesFolder } from '../../../../../dataset/text/paths.ts';
-import { DEPENDENCY_FIELDS, dependencyNames, type Manifest } from '../manifest.ts';
+import { DEPENDENCY_FIELDS, dependencyNames, type Manifest } from '../../manifest.ts';
 import { type Project, parseMapping } from '../project.ts';
 import { isFromRegistry } from '../registry/addresses.ts';
 import { chooseManager, type Lock, type Manager } from './managers.ts';
@@ -30,7 +30,10 @@ export interface InstallPlan {
 const LAYOUT_SETTING =
   /^(packages|catalogs?|overrides|packageextensions|patcheddependencies|peerdependencyrules|ignoredoptionaldependencies|legacypeerdeps|autoinstallpeers|dedupepeer\w*|resolvepeersfromworkspaceroot|excludelinksfromlockfile|peerssuffixmaxlength|(link|prefer|hoist)workspacepackages|(shamefully)?hoist|(public)?hoistpattern|nmhoistinglimits|compressionlevel)$/;
 /** Blanks the fields of a manifest that have no say in which packages are installed. */
-const WITHOUT_SAY = { main: undefined, scripts: {}, engines: {}, volta: {}, packageManager: undefined };
+const WITHOUT_SAY = {
+  ...{ main: undefined, scripts: {}, engines: {}, volta: {}, packageManager: undefined },
+  ...{ jest: undefined, mocha: undefined, babel: undefined, nyc: undefined },
+};
 /** npm has installed peer dependencies since this day. */
 const NPM_7_DAY = '2021-02-02';
 
