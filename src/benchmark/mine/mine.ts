@@ -58,7 +58,7 @@ export interface MiningResult {
   labelSizes: number[];
   /** The corpus file that got the public records. */
   file: string;
-  /** The result of the closing audit and build. Absent after a dry run, and while there is no corpus. */
+  /** The result of the closing audit and build. Absent after a dry run, and while the corpus has no record. */
   audited?: Awaited<ReturnType<typeof audit>>;
 }
 
@@ -77,6 +77,8 @@ export async function mine(args: string[], rawOptions: MineOptions, funnel = new
   const { tickets, reports } = await ticketsToUse(root, options, config, projects.length);
   const known = await appender.known(dataset);
   await requireMinable(dataset, known);
+  // An empty corpus that was built before may have lost its records, which the closing build reports.
+  const wasEmpty = known.inCorpus.size === 0 && !dataset.lock;
   const decisions = (await Decisions.read(dataset.source)).requireReadable();
   const { onNote } = options;
   const sides = await heldOutSplit({
@@ -171,7 +173,9 @@ export async function mine(args: string[], rawOptions: MineOptions, funnel = new
 
   // Even with no new record, this notes the history of the projects that already had some.
   await append([]);
-  if (dryRun || !existsSync(resolve(root, mined.file))) return mined;
+  const { all, heldOut } = funnel.total('kept');
+  const isStillEmpty = wasEmpty && all === heldOut;
+  if (dryRun || isStillEmpty || !existsSync(resolve(root, mined.file))) return mined;
   return { ...mined, audited: await auditNewRecords(projects, rawOptions) };
 }
 

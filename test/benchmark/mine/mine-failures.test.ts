@@ -46,3 +46,13 @@ test("a server's message that names a held-out project is not shown", async () =
   expect(all).toContain('A notice is hidden');
   expect(all).not.toContain('walnut');
 });
+
+test('finding nothing for an empty corpus is no error, unless it had records at the last build', async () => {
+  const folder = withTickets({ 'oracles.jsonl': '' });
+  const findsNothing = [...MINE_TICKETS, 'a/walnut', '--since', '2030-01-01', ...upstream.flags];
+  expect((await folder.ok(...findsNothing)).all).toContain('No new record was found.');
+
+  await folder.ok(...MINE_TICKETS, 'a/walnut', ...upstream.flags);
+  folder.write({ 'oracles.jsonl': '' });
+  expect(await folder.run(...findsNothing)).toMatchObject({ exit: 2, all: expect.stringContaining('failed export') });
+});
