@@ -121,6 +121,16 @@ func TestA(t *testing.T) {
     expect(reportOf(inGo, deferred, 'a_test.go::TestA')).toMatch(/\}\(\)\nOpen\(\)$/);
   });
 
+  test.each([
+    ['c.Assert(Half(9), qt.Equals, 4, qt.Commentf("shift"))', ['4', '5'], 'Half(9)\n// Expected: 4\n// Actual: 5'],
+    ['qt.Assert(t, Half(9), qt.IsNil)', [], 'Half(9)\n// Expected: is nil\n// Actual: the check reports: wrong'],
+    ['assert.Regexp(t, "^4", Half(9))', [], 'Half(9)\n// Expected: regexp "^4"\n// Actual: the check reports: wrong'],
+    ['g.Expect(Half(9)).To(Equal(4))', [], 'g.Expect(Half(9)).To(Equal(4))\n// Actual: the check reports: wrong'],
+  ])('says no more than is known of %s', (check, compared, shown) => {
+    const file = `package a\nfunc TestA(t *testing.T) {\n${check} // !\n}`;
+    expect(reportOf(inGo, file, 'a_test.go::TestA', { compared, why: 'wrong' })).toBe(`package a\n\n${shown}`);
+  });
+
   test('is not written if its file lacks the test', () =>
     expect(
       reportOf(inGo, 'package a\nfunc TestA(t *testing.T) { A() }', 'a_test.go::TestB', { error: 'panic: no' }),
@@ -223,6 +233,33 @@ test('get()', function (t) {
     expect(reportOf(inJavaScript, file, 'a.js::join https://a.example/,./b')).toMatch(
       /^(?!.*\.\.\/c).*'\.\/b'.*Expected/s,
     );
+  });
+
+  const WITH_HELPER = `checkAll(half, {
+  'a\\\\b': 1,
++  'a\\\\c': 2,
++  'a\\\\d': 3,
+});
+checkAll(third, { size: half });
+configure({ size: 1 });
+function checkAll(f, rows) {
+  for (const row in rows) it(row, () => {
+    expect(f(row)).toBe(rows[row]); // helper
+  });
+}
+it('own', () => {
+  expect(half(2)).toEqual({ size: 1 }); // own
+});`;
+
+  test('has none of the calls that define other tests', () =>
+    expect(reportOf(inJavaScript, WITH_HELPER.replace('// own', '// !'), 'a.js::own')).toMatch(/^half\(2\)\n/));
+
+  test('has the failing case that is given to a helper', () => {
+    const report = reportOf(inJavaScript, WITH_HELPER.replace('// helper', '// !'), 'a.js::a\\c');
+    expect(report.split('\n\n')).toEqual([
+      "checkAll(half, {\n  'a\\\\c': 2,\n});",
+      expect.stringMatching(/^function checkAll.*f\(row\)/s),
+    ]);
   });
 
   test('has a loop whose body has no braces', () => {

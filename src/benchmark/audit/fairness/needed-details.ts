@@ -72,7 +72,8 @@ function sharedPhrases(text: string, expected: string, wholeStrings: Set<string>
     while (end < words.length && expected.includes(wordsOf(phrase(first, end)))) end++;
     const isLongEnough =
       end - first >= LEAST_WORDS || (end - first === 2 && wholeStrings.has(wordsOf(phrase(first, end - 1))));
-    if (isLongEnough) phrases.push(phrase(first, end - 1));
+    // Single letters alone, as in a regular expression, are no wording.
+    if (isLongEnough && /\p{L}{2}|\d/u.test(phrase(first, end - 1))) phrases.push(phrase(first, end - 1));
     first = isLongEnough ? end : first + 1;
   }
   return phrases;

@@ -1,4 +1,4 @@
-// Reads Go's tests, with `testing`'s checks and testify's, for a report of a failure.
+// Reads Go's tests, with the checks of `testing`, testify and quicktest, for a report of a failure.
 
 import type { SyntaxNode } from '@lezer/common';
 import type { SourceReader } from '../../run/source-reader.ts';
@@ -15,6 +15,8 @@ const OF_ONE_VALUE: Record<string, string> = {
   ...{ NoError: 'no error', Error: 'an error', Nil: 'nil', NotNil: 'not nil', True: 'true', False: 'false' },
   ...{ Empty: 'empty', NotEmpty: 'not empty', Zero: 'the zero value', Panics: 'a panic', NotPanics: 'no panic' },
 };
+/** testify's checks whose first argument says what is expected of the second. */
+const EXPECTED_FIRST = /^((Not)?Regexp|IsType|Implements|PanicsWith\w+|In(Delta|Epsilon))$/;
 
 const goTests: TestSyntax = {
   tables: ['LiteralValue'],
@@ -50,8 +52,14 @@ function checkOf(file: ParsedFile, statement: SyntaxNode): Check | undefined {
   if (FAILS.test(file.text(call))) return { code: '', expected: 'this is not reached', otherwise: 'it is reached' };
   const all = namedChildren(call.getChild('Arguments')).map((each) => file.code(each));
   const takesTest = /^(t|\w+\.T\(\))$/.test(all[0] ?? '');
-  const [first = '', second = ''] = takesTest ? all.slice(1) : all;
+  const [first = '', second = '', ...more] = takesTest ? all.slice(1) : all;
   const callee = file.text(call.firstChild);
+  // quicktest and gocheck take the check as an argument, as in `c.Assert(got, qt.Equals, want)`.
+  const [, checker] = (/^(c|qt)\.(Assert|Check)$/.test(callee) && /^(?:\w+\.)?([A-Z]\w*)$/.exec(second)) || [];
+  if (checker) {
+    const values = more.filter((each) => !/Commentf\(/.test(each));
+    return { code: first, expected: /^(Deep)?Equals$/.test(checker) ? values[0] : inWords(checker, values) };
+  }
   const [, method = ''] = TESTIFY.exec(callee) ?? [];
   const isTestify =
     method && (takesTest || /Require|Assert/.test(callee) || method in OF_ONE_VALUE || /Equal|Contains/.test(method));
@@ -60,6 +68,8 @@ function checkOf(file: ParsedFile, statement: SyntaxNode): Check | undefined {
       ? { code: '' }
       : undefined;
   if (/^(Equal(Values)?|Exactly|JSONEq|Same)$/.test(method)) return equality(second, first);
+  if (EXPECTED_FIRST.test(method))
+    return { code: second, expected: inWords(method, [first]), otherwise: 'it is not so' };
   const expected = OF_ONE_VALUE[method] ?? inWords(method, [second]);
   return {
     code: first,

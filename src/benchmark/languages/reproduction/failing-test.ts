@@ -12,6 +12,8 @@ const MAX_LATER_CHECKS = 10;
 export interface FailingTest extends RowClues {
   syntax: TestSyntax;
   text: string;
+  /** Every scope of the file. */
+  allScopes: Scope[];
   /** The scopes that the failures are in, outermost first. */
   scopes: Scope[];
   /** The innermost of those. */
@@ -83,7 +85,19 @@ export function failingTest(
   const isMade = scopes.some(({ title, table }) => table || !/^(String|\w*DefName|FieldName)$/.test(title.name));
   const madeTitles = isMade ? cases.map(({ id }) => id.replace(/^.*?::/, '')) : [];
   const messages = cases.map(({ why }) => why);
-  return { syntax, file, text: text.after, isOld, scopes, tests, failures, wanted, madeTitles, messages };
+  return {
+    syntax,
+    file,
+    text: text.after,
+    isOld,
+    allScopes: all,
+    scopes,
+    tests,
+    failures,
+    wanted,
+    madeTitles,
+    messages,
+  };
 }
 
 /** Lists a file's scopes and its other statements, in the order of the text. A check counts as one statement. */

@@ -12,6 +12,8 @@ import { labelsOf, loopedOver, MAX_ROWS, rowsToShow } from './tables.ts';
 import type { Scope, TestSyntax } from './test-syntax.ts';
 
 const MAX_DEFINITION_LINES = 25;
+/** The key of a field in a literal, which is no use of a variable of that name. */
+const KEY = /(?<=[{,]\s*)[\w$]+:/g;
 
 /** `file` is the parsed `text.after`. Undefined if it does not define the test. */
 export function reproduce(
@@ -78,7 +80,8 @@ class Report {
     for (let size = 0; !isInTest && size < written.size; ) {
       size = written.size;
       for (const each of statements)
-        if (!written.has(each) && this.#isNeeded(each)) written.set(each, this.#statement(each));
+        if (!written.has(each) && (this.#isNeeded(each) || this.#definesWanted(each)))
+          written.set(each, this.#statement(each));
     }
     return [...written].filter(([, code]) => code !== '').sort(([a], [b]) => a.from - b.from);
   }
@@ -111,13 +114,25 @@ class Report {
     const { file, syntax } = this.#test;
     if (syntax.boundNames(file, statement).length > 0) return this.#isNeeded(statement);
     const inner = descendants(statement, 'Block').flatMap(statementsOf);
-    if (inner.some((each) => syntax.scopeOf(file, each))) return false;
+    if (inner.some((each) => syntax.scopeOf(file, each)) || this.#testsDefinedBy(statement).length > 0) return false;
     const code = file.text(statement);
     const isLoop = loopedOver(file, statement) !== undefined || /^(for\b|forEach\()/.test(code);
     if (isLoop && inner.some((each) => syntax.checkOf(file, each))) return false;
-    return (
-      isInTest || /^before/.test(code) || (!/^after/.test(code) && namesIn(code).some((name) => this.#needed.has(name)))
-    );
+    const usesNeeded = namesIn(code.replace(KEY, '')).some((name) => this.#needed.has(name));
+    return isInTest || /^before/.test(code) || (!/^after/.test(code) && usesNeeded);
+  }
+
+  /** Lists the tests in the function that a statement calls, if that is one of the file's own. */
+  #testsDefinedBy(statement: SyntaxNode): Scope[] {
+    const { file, syntax, allScopes } = this.#test;
+    const [, callee] = /^([\w$]+)\(/.exec(file.text(statement)) ?? [];
+    const helper = callee && statementsOf(file.root).find((each) => syntax.boundNames(file, each).includes(callee));
+    return helper ? allScopes.filter(({ body }) => holds(helper, body)) : [];
+  }
+
+  /** Whether a statement gives new cases to the helper that defines the failing test. */
+  #definesWanted(statement: SyntaxNode): boolean {
+    return this.#testsDefinedBy(statement).some(({ body }) => this.#holdsWanted(body)) && !this.#test.isOld(statement);
   }
 
   #statement(statement: SyntaxNode): string {
@@ -138,7 +153,9 @@ class Report {
       if (namesIn(code).filter((each) => each === name).length === 1) this.#needed.delete(name);
     const failed = failures.find((each) => isSame(each.statement, statement));
     const isLast = wanted.every(({ from }) => from <= statement.from);
-    const expected = check?.expected ? this.#use(check.expected) : failed && isLast && !check && 'no error';
+    // A statement that failed without an error is a check of a form that is not known, and so is what it expects.
+    const hasRaised = !check && isLast && failed?.cases.every(({ error }) => error !== null);
+    const expected = check?.expected ? this.#use(check.expected) : hasRaised && 'no error';
     const outcome = failed ? outcomeLines(this.#test, failed.cases, check) : [];
     return [code, expected && `// Expected: ${expected.replace(/[\n\0]/g, '\n//   ')}`, ...outcome]
       .filter(Boolean)
@@ -162,8 +179,9 @@ class Report {
     const looped = this.#holdsWanted(node) ? loopedOver(file, node) : undefined;
     if (looped) this.#tables.add(looped);
     const isNamedTable = syntax.boundNames(file, node).some((name) => this.#tables.has(name));
+    const hasCases = isNamedTable || this.#definesWanted(node);
     const isTable = (list: SyntaxNode): boolean =>
-      isNamedTable ||
+      hasCases ||
       [...this.#tables].some((table) => table.endsWith(file.text(list))) ||
       (isWanted && namedChildren(list).length > MAX_ROWS && syntax.checkOf(file, node) !== undefined);
     // The blocks come first, since they say which fields of a table are read.

@@ -34,8 +34,8 @@ export function rowsToShow(table: SyntaxNode, { file, isOld, madeTitles, message
   const rows = namedChildren(table);
   const added = rows.filter((row) => !isOld(row));
   const likely = added.length > 0 ? added : rows;
-  // A framework may write a title's spaces as underscores.
-  const spaced = (text: string): string => text.replaceAll('_', ' ');
+  // A framework may write a title's spaces as underscores, and code has backslashes that the title lacks.
+  const spaced = (text: string): string => text.replaceAll('_', ' ').replaceAll('\\', '');
   const textsOf = (row: SyntaxNode): string[] =>
     descendants(row, 'String', 'TemplateString').map((string) => spaced(file.text(string).slice(1, -1)));
   const quotedIn = (text: string): SyntaxNode[] => {

@@ -78,10 +78,15 @@ export function machineCause(output: string, isReference: boolean): string | und
   );
 }
 
-/** testify prints a labelled report, and an example prints two outputs. Any other check has only its message. */
+/** testify and quicktest print labelled reports, and an example prints two outputs. Any other check has only its message. */
 function readCheck(text: string): { said: string; compared: string[] } {
   const [, got, want] = /^got:\n([\s\S]*?)\nwant(?: \(unordered\))?:\n([\s\S]*)/.exec(text) ?? [];
   if (got !== undefined && want !== undefined) return { said: text, compared: [want.trim(), got.trim()] };
+  const [, report] = /^\s+error:\n([\s\S]*?)\n\s+stack:\n/.exec(text) ?? [];
+  if (report !== undefined) {
+    const [, actual, expected] = /\n\s+got:\n\s+(.*)\n\s+want:\n\s+(.*)$/.exec(report) ?? [];
+    return { said: report, compared: actual && expected ? [expected, actual] : [report.replace(/\s+/g, ' ').trim()] };
+  }
   const [, said] = /^\s+Error:\s+([\s\S]*?)(?=^\s+(?:Diff|Test|Messages):|$(?![\s\S]))/m.exec(text) ?? [];
   if (said === undefined || !text.includes('Error Trace:'))
     return { said: text, compared: text ? [text.replace(/\n +/g, '\n').trim()] : [] };

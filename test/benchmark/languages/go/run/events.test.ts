@@ -45,6 +45,24 @@ test('a failure is the first check that failed, and not a log', () => {
   });
 });
 
+test("quicktest's report gives the two values, and not its stack", () => {
+  const report = [
+    'error:',
+    '  values are not equal',
+    'got:',
+    '  "2"',
+    'want:',
+    '  "1"',
+    'stack:',
+    '  /tree/a_test.go:5',
+  ];
+  const output = `    a_test.go:5: \n${report.map((line) => `        ${line}\n`).join('')}`;
+  expect(failure({ output })).toMatchObject({
+    why: 'values are not equal got: "2" want: "1"',
+    observed: { line: 5, compared: ['"1"', '"2"'] },
+  });
+});
+
 test("a panic is placed in the test's own body", () => {
   const crash = 'panic: boom [recovered]\n\n\t/tree/a.go:3 +0x1\n\t/tree/a_test.go:5 +0x2\n';
   expect(failure({ crash })).toMatchObject({ why: 'panic: boom', observed: { line: 5 } });
