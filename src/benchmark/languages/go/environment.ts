@@ -75,8 +75,6 @@ export class GoEnvironment implements Environment {
     const { context, toolchain, cache, modules } = this.#project;
     const folder = this.#testedFolder ?? '.';
     const module = moduleOf(folder, modules);
-    // The project's own compiled packages stay out: those of other commits may have the fix.
-    const { standard, dependencies } = cache.folders(module.path);
     const setup = await this.#shared.setupFor(folder).catch((error) => {
       if (error instanceof EnvironmentError) return error;
       throw error;
@@ -85,7 +83,7 @@ export class GoEnvironment implements Environment {
     const inModule = (command: string): string =>
       module.folder === '.' ? command : `sh -c ${shellWord(`cd ${shellWord(module.folder)} && ${command}`)}`;
     return {
-      ...describeAccess(context.sandbox, { toolchain, compiled: [standard, dependencies], project }),
+      ...describeAccess(context.sandbox, { toolchain, compiled: cache.foldersForTests(module.path), project }),
       leftovers: ['*.test', ...(module.hasManifest ? [] : ['/go.mod'])],
       examples: ['go test ./...', 'go test -run TestName .'].map(inModule),
       lack: setup instanceof Error ? setup.message : undefined,

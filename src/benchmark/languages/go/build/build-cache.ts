@@ -57,6 +57,12 @@ export class BuildCache {
     return lstatSync(this.#standard).birthtimeMs;
   }
 
+  /** Only the compiler may see a project's own packages, since those of another commit may have the fix. */
+  foldersForTests(module: string): string[] {
+    const { standard, dependencies } = this.folders(module);
+    return [standard, dependencies];
+  }
+
   get #standard(): string {
     return goCache('compiled', this.#name, 'standard');
   }

@@ -17,7 +17,7 @@ import { customTags } from '../tests/header.ts';
 import { lastTest } from '../tests/written-tests.ts';
 import type { Toolchain } from '../toolchain.ts';
 import type { BuildCache } from './build-cache.ts';
-import { type GoCommand, type GoSetup, runCommand } from './command.ts';
+import { buildCacheIn, type GoCommand, type GoSetup, runCommand } from './command.ts';
 import { compileOutcome, lacksModule } from './compile-error.ts';
 import { type ListedPackage, packagesToKeep, readPackageList, type Target, whyFixIsLeftOut } from './package-list.ts';
 
@@ -63,6 +63,7 @@ export class GoCheckout {
   readonly #shared: SharedBuilds;
   readonly #checkout: TreeCheckout;
   #hasManifestsOfFix = false;
+  #hasRunBinary = false;
 
   constructor(project: GoProject, shared: SharedBuilds, checkout: TreeCheckout) {
     this.#project = project;
@@ -75,15 +76,17 @@ export class GoCheckout {
     return this.#project.context.sandbox.pathInside(this.#checkout.folder, this.#checkout.root);
   }
 
-  /** Runs a command for the package in `folder`. It starts in that package's module, and then goes to `cwd`. */
-  async run(folder: string, { args, cwd, ...command }: Omit<GoCommand, 'folder'>): Promise<Exit & { stdout: string }> {
+  /** Runs a test binary in the folder of its package. Nothing may be compiled for this checkout afterwards. */
+  async runBinary(folder: string, command: Omit<GoCommand, 'folder' | 'cwd'>): Promise<Exit & { stdout: string }> {
+    const { context, cache } = this.#project;
     const setup = await this.#shared.setupFor(folder);
-    const toFolder = cwd === undefined ? [] : ['/bin/sh', '-c', 'cd "$0" && exec "$@"', join(this.#checkout.root, cwd)];
-    return runCommand(this.#project.context.sandbox, setup, {
-      ...command,
-      ...this.#place(folder),
-      args: [...toFolder, ...args],
-    });
+    // The compiler's cache has links to folders that the tests do not see.
+    if (!this.#hasRunBinary) await deleteFolder(buildCacheIn(this.#checkout.folder));
+    this.#hasRunBinary = true;
+    // The command must start in the package's module, which may have to be given a go.mod.
+    const args = ['/bin/sh', '-c', 'cd "$0" && exec "$@"', join(this.#checkout.root, folder), ...command.args];
+    const compiled = cache.foldersForTests(setup.project.module.path);
+    return runCommand(context.sandbox, { ...setup, compiled }, { ...command, ...this.#place(folder), args });
   }
 
   /** Compiles a package's tests, which runs none of them. `beside` is one of their files, and `covered` are folders. */
@@ -175,7 +178,10 @@ export class GoCheckout {
   /** Runs `go` on a package. Throws if the machine stopped it, since that says nothing of the code. */
   async #go(target: Target, args: string[]): Promise<Exit & { stdout: string }> {
     const path = `./${posix.relative(moduleOf(target.folder, this.#project.modules).folder, target.folder)}`;
-    const exit = await this.run(target.folder, { args: ['go', ...args, ...tagFlags(target), path] });
+    const exit = await runCommand(this.#project.context.sandbox, await this.#shared.setupFor(target.folder), {
+      ...this.#place(target.folder),
+      args: ['go', ...args, ...tagFlags(target), path],
+    });
     // The compiler quotes the code, which may hold any words.
     const output = exit.output.replace(/^\S+\.go:\d+.*/gm, '');
     const cause = exit.exceeded ? `it met the limit on ${exit.exceeded}` : causeOfRun({ ...exit, output }, GO_CAUSES);

@@ -97,9 +97,8 @@ async function runAll(run: TestRun, built: BuiltPackage[], report: TestReport): 
       const cover = selection.measured ? ['-test.coverprofile', profile] : [];
       // One test runs at a time, so that it is known which one ended the process.
       const args = [test2json, binary, verbose, '-test.parallel=1', `-test.run=${pattern}`, ...cover];
-      const exit = await build.run(folder, {
+      const exit = await build.runBinary(folder, {
         args,
-        cwd: folder,
         env: { ...withoutCache, ...env },
         readable: [test2json],
         seconds: seconds - report.seconds,
