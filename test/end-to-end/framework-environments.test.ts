@@ -1,5 +1,6 @@
 import { execa } from 'execa';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { lacksName } from '../../src/benchmark/languages/javascript/tests/missing-names.ts';
 import { Folder, NO_TEXTS } from '../support/folder.ts';
 import { checkFramework, outcomesOf, runOnProject } from '../support/frameworks.ts';
 import { verdictsOf } from '../support/python.ts';
@@ -57,6 +58,46 @@ describe.each(['tape@4.6.3', 'tape@5.12.0'])('%s', (release) => {
       'test.js::endless': 'failed',
       'test.js::planned': 'passed',
       'test.js::planned > inner': 'passed',
+    });
+  });
+});
+
+describe('a compiler that checks types', () => {
+  const modules = installed('jest@29.7.0', 'ts-jest@29.2.5', 'mocha@10.8.2', 'ts-node@10.9.2', 'typescript@5.6.3');
+  const source = 'export function f(): number {\n  return 1;\n}\n';
+  const selection = { files: ['f.test.ts'], names: ['f.test.ts'] };
+
+  describe.each([
+    ['ts-jest', { scripts: { test: 'jest' }, jest: { preset: 'ts-jest' } }],
+    ['ts-node', { scripts: { test: 'nyc mocha' }, nyc: { require: ['ts-node/register'] } }],
+  ])('%s', (_, manifest) => {
+    const files = {
+      'package.json': JSON.stringify(manifest),
+      'tsconfig.json': JSON.stringify({
+        compilerOptions: { strict: true, types: [], lib: ['es5'], module: 'commonjs' },
+      }),
+      'f.ts': source,
+      'f.test.ts': "import { f } from './f';\ndeclare const it: any;\nit('one', () => { f(); });\n",
+    };
+
+    test('runs the tests, and measures lines', async () => {
+      const report = await runOnProject(files, modules(), { ...selection, measured: ['f.ts'] });
+      expect(outcomesOf(report), report.output).toEqual({ 'f.test.ts::one': 'passed' });
+      expect(report.coverage.lines).toMatchObject([{ line: 2, hasRun: true }]);
+    });
+
+    test('tells a name that the parent lacks', async () => {
+      const before = 'export {};\n';
+      const report = await runOnProject(files, modules(), selection, { 'f.ts': before });
+      const outcome = report.unloaded.get('f.test.ts');
+      expect(outcome, report.output).toMatchObject({ status: 'failed', isCompileError: true });
+      expect(lacksName(outcome.why, { before, after: source }), outcome.why).toBe(true);
+    });
+
+    test('refuses a mutant with a type error', async () => {
+      const mutant = { 'f.ts': source.replace('1', 'null') };
+      const report = await runOnProject(files, modules(), { ...selection, mustCompile: ['f.ts'] }, mutant);
+      expect(report.doesNotCompile, report.output).toBe(true);
     });
   });
 });

@@ -73,11 +73,12 @@ export function nodeEnvironment({ sandbox, settings, scratch }: RunnerContext, s
       const failure = build && exit && buildFailure(build, exit, sandbox.pathInside(checkout.folder, checkout.root));
       if (failure && checkout.isReference) setup.onBuildFailure?.(failure);
       const steps = [...(archive ? [`tar -xf ${shellWord(archive)} || exit`] : []), 'cd "$1" && shift && exec "$@"'];
-      return runSteps(checkout, steps, {
+      const ran = await runSteps(checkout, steps, {
         ...command,
         args: [cwd, ...args],
         readable: [...readable, archive ?? []].flat(),
       });
+      return { ...ran, buildFailure: failure };
     },
     workspace: async (): Promise<Workspace> => ({
       launcher: launcher([`${link} && exec "$@"`]),

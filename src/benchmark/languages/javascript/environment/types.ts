@@ -17,6 +17,11 @@ export interface NodeCommand extends Pick<SandboxCommand, 'args' | 'cwd' | 'read
   seconds?: number;
 }
 
+export interface NodeExit extends Exit {
+  /** Why the project's build failed before the command, if it did. */
+  buildFailure?: string;
+}
+
 /** A Node, and the packages of a project. */
 export interface NodeEnvironment extends Pick<Environment, 'description' | 'workspace'> {
   node: NodeInterpreter;
@@ -29,7 +34,7 @@ export interface NodeEnvironment extends Pick<Environment, 'description' | 'work
    * Runs a command in the sandbox, with this Node and the packages' commands in PATH. Before a checkout's first command,
    * the packages are linked into it, and the project is built if its tests need that.
    */
-  run(checkout: TreeCheckout, command: NodeCommand): Promise<Exit>;
+  run(checkout: TreeCheckout, command: NodeCommand): Promise<NodeExit>;
 }
 
 export interface NodeEnvironments extends Pick<TestRunner, 'close'> {

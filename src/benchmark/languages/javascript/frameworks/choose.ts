@@ -3,6 +3,7 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import { EMPTY_MANIFEST, parseManifest } from '../manifest.ts';
+import { nycModules } from './nyc.ts';
 import { FRAMEWORKS, type Framework, plainScript, type TestScript, testScripts } from './scripts.ts';
 
 export interface Project {
@@ -122,7 +123,11 @@ async function packagesAround({ files, read }: Project, file: string): Promise<P
       );
       const dependencies = Object.keys({ ...manifest.devDependencies, ...manifest.dependencies });
       return {
-        ...{ folder, dependencies, scripts: testScripts(manifest.scripts) },
+        ...{
+          folder,
+          dependencies,
+          scripts: testScripts(manifest.scripts, await nycModules(read, folder, manifest.nyc)),
+        },
         configured: configured.map(([, framework]) => plainScript(framework)),
         declared: FRAMEWORKS.filter((name) => dependencies.includes(name)).map(plainScript),
       };

@@ -23,6 +23,8 @@ export interface Failure {
   isOutside: boolean;
   /** Whether any test of its process tried to reach the network. */
   triedNetwork: boolean;
+  /** Why the project's build failed before the tests, if it did. */
+  buildFailure?: string;
 }
 
 export const MACHINE_CAUSES: MachineCause[] = [
@@ -51,7 +53,7 @@ const MISSING_MODULE =
 
 /** A failure counts only if the project's code caused it. One that the environment caused means the test has not run. */
 export function failureOutcome(
-  { why, cause, isCheck, isOutside, triedNetwork }: Failure,
+  { why, cause, isCheck, isOutside, triedNetwork, buildFailure }: Failure,
   isReference: boolean,
 ): TestOutcome {
   // A check that fails on the parent may quote the very message that the fix is about.
@@ -61,6 +63,7 @@ export function failureOutcome(
     (isReference && triedNetwork && NEEDS_NETWORK);
   if (machine) return { status: 'not-run', why: `${machine} (${why})` };
   const [, missing] = MISSING_MODULE.exec(said.join('\n')) ?? [];
+  if (missing && buildFailure && !isReference) return { status: 'failed', why: buildFailure, isCompileError: true };
   // The fix may add one of the project's own files, which are named by a path.
   const lacksPackage = missing !== undefined && !/^([./#~]|@\/|file:)/.test(missing);
   const hasNotRun = isReference ? isOutside || missing !== undefined : lacksPackage;

@@ -7,6 +7,7 @@ import type { TestOutcome, TestReport } from '../../../run/environment.ts';
 import type { Exit } from '../../../sandbox/limited-process.ts';
 import { causeInMessages, causeOfRun, WAS_KILLED } from '../../toolchain/machine-causes.ts';
 import { withoutPaths } from '../../toolchain/without-paths.ts';
+import type { NodeExit } from '../environment/types.ts';
 import { failureOutcome, MACHINE_CAUSES } from './failure-outcome.ts';
 import type { Plan } from './job.ts';
 
@@ -33,7 +34,7 @@ export type Event = z.output<typeof eventSchema>;
 
 export interface FinishedRun extends Plan {
   events: Event[];
-  exit: Exit;
+  exit: NodeExit;
   isReference: boolean;
   /** The checkout, as the sandbox showed it. */
   root: string;
@@ -57,6 +58,7 @@ export function readReport(run: FinishedRun): TestReport {
       isCheck: event.observed?.error === null,
       isOutside,
       triedNetwork: has('network', event.command),
+      buildFailure: exit.buildFailure,
     };
     const outcome = machine
       ? ({ status: 'not-run', why: `${event.why}, and ${machine}` } as const)

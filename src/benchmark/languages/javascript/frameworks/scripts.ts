@@ -57,8 +57,11 @@ export function plainScript(framework: Framework): TestScript {
   return { framework, program: framework, nodeArgs: [], args: [], env: {}, patterns: [] };
 }
 
-/** Lists the commands of a package's scripts that start a framework, the likeliest to run its unit tests first. */
-export function testScripts(scripts: Record<string, string>): TestScript[] {
+/**
+ * Lists the commands of a package's scripts that start a framework, the likeliest to run its unit tests first.
+ * `nycModules` are those that nyc's settings have it load.
+ */
+export function testScripts(scripts: Record<string, string>, nycModules: string[] = []): TestScript[] {
   const calledByTest = scripts.test?.split(/[\s"']+/) ?? [];
   const rank = (name: string): string => {
     const signs = [
@@ -71,8 +74,21 @@ export function testScripts(scripts: Record<string, string>): TestScript[] {
     return signs.map(Number).join('');
   };
   return sortedBy(Object.keys(scripts), rank).flatMap((name) =>
-    commandsIn(scripts[name] ?? '').flatMap((words) => readCommand(words) ?? []),
+    commandsIn(scripts[name] ?? '').flatMap((words) => {
+      const script = readCommand(words);
+      // `test` may start nyc on another script. jest and vitest compile their tests themselves.
+      const ofNyc = [words, calledByTest].find((each) => each.includes('nyc'));
+      if (!script || !ofNyc || ['jest', 'vitest'].includes(script.framework)) return script ?? [];
+      const loads = [...nycModules, ...nycFlags(ofNyc)].flatMap((module) => ['--require', module]);
+      return { ...script, args: [...loads, ...script.args] };
+    }),
   );
+}
+
+/** Lists the modules that nyc's own flags load. Those end at the command that it starts. */
+function nycFlags(words: string[]): string[] {
+  const [, flags = ''] = /(?:^| )nyc (.*?)\b(_?mocha|tape|node|npm|pnpm|yarn)( |$)/.exec(words.join(' ')) ?? [];
+  return Array.from(flags.matchAll(/(?:^| )(?:-i|--require)[ =](\S+)/g), ([, module = '']) => module);
 }
 
 /** Splits a shell's line into commands, and those into words. */

@@ -90,8 +90,8 @@ export function testEnvironment(sandbox: Sandbox, reference: Reference, node: No
     const exit = await node.run(checkout, { args, readable: [scripts], seconds });
     const events = readEvents(readResult(result));
     const report = readReport({ ...plan, events, exit, isReference, root });
-    const isRefused =
-      mustCompile.length > 0 && [...report.unloaded.values()].some(({ isCompileError }) => isCompileError);
+    const hasCompileError = [...report.unloaded.values(), ...report.tests].some(({ isCompileError }) => isCompileError);
+    const isRefused = mustCompile.some((path) => hasCompileError || exit.buildFailure?.includes(path));
     if (isRefused) return { ...report, tests: [], unloaded: new Map(), problem: undefined, doesNotCompile: true };
     return { ...report, coverage: coverageOf(statements, events) };
   }

@@ -77,3 +77,21 @@ test('a comment among the scripts hides none of them', async () => {
   const files = { 'package.json': { scripts: { '//': ['A note.'], test: 'mocha -r a' } } };
   expect(await choose('test/a.js', '', files)).toMatchObject({ args: ['-r', 'a'] });
 });
+
+test.each([
+  [{ test: 'nyc npm run unit', unit: 'mocha -r ./hook' }, '--require a --require b -r ./hook'],
+  [
+    { test: 'nyc -r lcov --require ts-node/register mocha --require c' },
+    '--require a --require b --require ts-node/register --require c',
+  ],
+  [{ test: 'mocha', cover: 'nyc mocha' }, ''],
+  [{ test: 'nyc jest' }, ''],
+])('what nyc would load for %j is loaded', async (scripts, args) => {
+  const files = { 'package.json': { scripts, nyc: { require: ['b'] } }, '.nycrc': 'require: a', '.nycrc.yml': '{[' };
+  expect((await choose('test/a.js', '', files)).args.join(' ')).toBe(args);
+});
+
+test('a module that a failed build did not write is an error of the compiler', () => {
+  const failure = { why: "Error: Cannot find module '../dist/a'", cause: '', buildFailure: 'the script `build` fails' };
+  expect(failureOutcome(failure, false)).toEqual({ status: 'failed', why: failure.buildFailure, isCompileError: true });
+});
