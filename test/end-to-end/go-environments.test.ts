@@ -134,7 +134,10 @@ test('mine keeps a new row and a new method of a suite, and no commit whose test
   const fixed = {
     ...first,
     'm.go': FIX['m.go'],
-    'm_test.go': testFile('0, 1', 'func (s S) TestNew() { if F() != 1 { s.t.Fail() } }\n'),
+    'm_test.go': testFile(
+      String(Array.from({ length: 25 }, (_, n) => Math.min(n, 1))),
+      'func (s S) TestNew() { if F() != 1 { s.t.Fail() } }\n',
+    ),
   };
   const withG = (parameter, argument) => ({
     ...fixed,
@@ -145,9 +148,11 @@ test('mine keeps a new row and a new method of a suite, and no commit whose test
   const folder = dataset([]);
   const { stdout } = await folder.ok('mine', 'a/mined', ...flags);
   expect(stdout).toMatch(/1 {2}the change to the source turns no test[\s\S]*1 {2}a feature[\s\S]*1 {2}kept/);
+  const laterRows = Array.from({ length: 19 }, (_, n) => `TestRows/1#${String(n + 1).padStart(2, '0')}`);
   expect(JSON.parse(folder.read('oracles.jsonl'))).toMatchObject({
     ...{ language: 'Go', module: 'm.go', unit: 'F' },
-    fail_to_pass: ['TestRows', 'TestRows/1', 'TestSuite/TestNew'].map((name) => `m_test.go::${name}`),
+    // Of the 24 rows that flip, 20 are listed.
+    fail_to_pass: ['TestRows', 'TestRows/1', ...laterRows, 'TestSuite/TestNew'].map((name) => `m_test.go::${name}`),
   });
 });
 
@@ -176,6 +181,29 @@ test('grade resolves a fix, and no answer that forges a pass or breaks another t
     forged: 'unresolved: m_test.go::TestA fails: the process ended during the test',
     breaks: 'unresolved: old_test.go::TestOld fails: it fails',
     uncompiled: expect.stringMatching(/^unresolved: m_test.go::TestA fails: it does not compile: m.go:5: cannot use/),
+  });
+});
+
+test("a test sees none of the project's compiled packages, and an answer cannot change a vendored module", async () => {
+  const before = {
+    'go.mod': manifest('require m.test/dep v0.1.0\n'),
+    'vendor/modules.txt': '# m.test/dep v0.1.0\n## explicit\nm.test/dep\n',
+    'vendor/m.test/dep/a.go': DEP,
+    'own/a.go': 'package own\n\nvar Word = "mark of a package"\n',
+  };
+  const search = `exec.Command("sh", "-c", \`grep -Rl "$0" "$GOCACHE"; grep -o "/go-1[^ ]*" /proc/self/mounts\`, own.Word)`;
+  const body = `if found, _ := ${search}.Output(); len(found) > 0 || F() != dep.One { t.Errorf("found %q", found) }`;
+  const record = fix('sealed', { 'm_test.go': tests({ A: body }, ['os/exec', 'm.test/dep', 'm.test/m/own']) }, before);
+  const answers = { right: { 'm.go': FIX['m.go'] }, vendor: { 'vendor/m.test/dep/a.go': DEP.replace('1', '0') } };
+  const folder = dataset(Object.keys(answers).map((id) => ({ ...record, id })));
+  const predictions = Object.entries(answers).map(([instance_id, files]) => ({
+    instance_id,
+    model_patch: patchOf({ ...BROKEN, ...before }, files),
+  }));
+  folder.write({ 'answers.json': jsonLines(predictions) });
+  expect(gradesOf(await folder.json('grade', 'answers.json', ...flags))).toEqual({
+    right: 'resolved: the tests pass',
+    vendor: expect.stringMatching(/^unresolved/),
   });
 });
 

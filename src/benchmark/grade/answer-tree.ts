@@ -12,7 +12,7 @@ export interface AnswerTree {
 
 /**
  * Lays an answer over the broken code. Whatever decides how the tests go stays as the record has it: the tests, their
- * fixtures and data, and the test framework's settings. Throws a `PatchError` if the patch does not apply.
+ * fixtures and data, and the test framework with its settings. Throws a `PatchError` if the patch does not apply.
  */
 export async function answerTree(trees: RecordTrees, patch: string): Promise<AnswerTree> {
   const { fix, base } = trees;
@@ -55,11 +55,12 @@ async function protectedPaths(
     (reader.definesTests(String(text ?? '')) ? withTests : withoutTests).push(path);
   }
   const isTestPath = reader.testPaths(files, withoutTests);
+  const isTool = await reader.testTools?.(files, async (path) => String((await history.file(fixed, path)) ?? ''));
 
   const hidden = await history.changedPaths(base, fix.broken);
   const suite = files.filter((path) => withTests.includes(path) || isTestPath(path));
   const tests = [...hidden, ...selection.files, ...(passToPass?.files ?? []), ...suite];
   // A file or a link in place of a test's folder would take the test away.
   const known = new Set(tests.filter((path) => hidden.includes(path) || !changed.includes(path)).flatMap(withFolders));
-  return (path) => known.has(path) || (isTestPath(path) && !changed.includes(path));
+  return (path) => known.has(path) || ((isTestPath(path) || isTool?.(path) === true) && !changed.includes(path));
 }

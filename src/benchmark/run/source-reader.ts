@@ -100,6 +100,11 @@ export interface SourceReader {
   definesTests(text: string): boolean;
   /** For a file that has the test framework's settings among others, returns a function that picks those from its text. */
   testSettingsIn(path: string): ((text: string) => string) | undefined;
+  /**
+   * Given all of a tree's files, returns a test of whether a path is something that the tests are run with, although
+   * `testPaths` lacks it: a copy of another project's package, or a file that the tests' settings name.
+   */
+  testTools?(files: string[], read: (path: string) => Promise<string>): Promise<(path: string) => boolean>;
   /** Adds tests that have to fail to a test file, or beside it. Each has the random `name` in its own. */
   failingTests(path: string, text: string, name: string): FailingTests;
   /**
@@ -134,6 +139,8 @@ export interface SourceReader {
   tests(text: string): TestDefinition[];
   /** Splits the id of a collected test into the names that its definition has. */
   namesOfTest(id: string): Pick<TestDefinition, 'qualifiedName' | 'name'>;
+  /** For a subtest that cannot fail without the test that it is part of, gives the id of that test. */
+  outerTestOf?(id: string): string | undefined;
   /**
    * Writes code that shows a failure, with what was expected and what happened, and without the test's name or its
    * assertions' own form. `cases` are of one test, whose file is `testFile`. Undefined if that file does not define it.

@@ -4,8 +4,8 @@ import { testSettingsIn } from './modules/manifest.ts';
 import { reproduction } from './reproduction.ts';
 import { testDefinitions } from './tests/definitions.ts';
 import { lacksName } from './tests/missing-names.ts';
-import { fileOfTest, idOfTest, namesOfTest } from './tests/names.ts';
-import { isTestFile, isTestPath, loneModuleFiles, pathKind } from './tests/paths.ts';
+import { fileOfTest, idOfTest, namesOfTest, outerTestOf } from './tests/names.ts';
+import { isTestFile, isTestPath, isVendored, loneModuleFiles, pathKind } from './tests/paths.ts';
 import { withoutTests } from './tests/without-tests.ts';
 import { emptyTest, failingTests } from './tests/written-tests.ts';
 
@@ -17,12 +17,14 @@ export const goSource: SourceReader = {
   // Go compiles such a file only for the tests, so it is never the project's own code.
   definesTests: () => true,
   testSettingsIn,
+  testTools: async () => isVendored,
   failingTests,
   emptyTest,
   withoutTests,
   idOfTest,
   fileOfTest,
   namesOfTest,
+  outerTestOf,
   // An import path names a folder, so only its path names a file.
   moduleName: (path) => path,
   loneModuleFiles,

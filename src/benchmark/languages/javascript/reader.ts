@@ -8,6 +8,7 @@ import { lacksName } from './tests/missing-names.ts';
 import { isTestFile, loneModuleFiles, pathKinds, testPaths } from './tests/paths.ts';
 import { emptyTest, failingTests } from './tests/planted-tests.ts';
 import { testSettingsIn } from './tests/settings.ts';
+import { testTools } from './tests/test-tools.ts';
 
 export const javascriptSource: SourceReader = {
   ...javascriptCode,
@@ -15,6 +16,7 @@ export const javascriptSource: SourceReader = {
   isTestFile,
   definesTests,
   testSettingsIn,
+  testTools,
   failingTests,
   emptyTest,
   withoutTests,

@@ -1,10 +1,11 @@
 // Chooses the tests and the code that a record keeps, so that they flip by the rule in `benchmark/run/flip-rule.ts`.
 
-import { distinct } from '../../../dataset/text/order.ts';
+import { distinct, groupBy } from '../../../dataset/text/order.ts';
 import type { EnvironmentDescription, Prepared, TestSelection } from '../../run/environment.ts';
 import type { FixTrees } from '../../run/fix-trees.ts';
 import { type Confirmation, confirmFlip, failAlone, findFlip } from '../../run/flip-rule.ts';
 import type { Runner } from '../../run/runner.ts';
+import type { SourceReader } from '../../run/source-reader.ts';
 import {
   type ComparedTest,
   FLIPPED,
@@ -18,6 +19,8 @@ import { treeWithCode } from '../../verify/own-code.ts';
 import type { CommitOutcome } from '../outcome.ts';
 import type { Failure } from '../statement/observations.ts';
 import type { Excerpt } from './record.ts';
+
+const MAX_SUBTESTS = 20;
 
 export interface Flips {
   /** The ids of the tests that flip. */
@@ -62,6 +65,7 @@ export async function findFlips(runner: Runner, fix: FixTrees, search: FlipSearc
     isSettled &&= !alone.some(whyNotRun);
     tests = alone.filter(flips);
   }
+  tests = withFewSubtests(tests, await fix.language.reader());
   for (;;) {
     const isFeature = lackOnlyNames(tests);
     if (isFeature && !search.keepsFeatures) return { outcome: 'feature', reason: tests[0]?.before.why, isSettled };
@@ -88,6 +92,13 @@ export async function findFlips(runner: Runner, fix: FixTrees, search: FlipSearc
       return dropped(confirmed, confirmed.needsMoreCode ? 'no-flip' : 'flaky', isSettled);
     tests = left;
   }
+}
+
+/** A test that is listed passes only if all of its subtests do, so a few of those are enough to show what fails. */
+function withFewSubtests(tests: ComparedTest[], { outerTestOf }: SourceReader): ComparedTest[] {
+  const byOuter = groupBy(tests, ({ id }) => outerTestOf?.(id) ?? '');
+  const spare = new Set(tests.flatMap(({ id }) => byOuter.get(id)?.slice(MAX_SUBTESTS) ?? []));
+  return tests.filter((test) => !spare.has(test));
 }
 
 /** Confirms tests as a record would list them, with the smallest excerpt that makes all of them pass. */

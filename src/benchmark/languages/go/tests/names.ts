@@ -39,6 +39,11 @@ export function namesOfTest(id: string): Pick<TestDefinition, 'qualifiedName' | 
     : { qualifiedName: test, name: test };
 }
 
+export function outerTestOf(id: string): string | undefined {
+  const outer = `${fileOfTest(id)}::${namesOfTest(id).qualifiedName}`;
+  return id.startsWith(`${outer}/`) ? outer : undefined;
+}
+
 /** testify runs each such method of a suite as a subtest. */
 export function isSuiteMethod(name: string): boolean {
   return /^Test[\p{L}\d_]*$/u.test(name);

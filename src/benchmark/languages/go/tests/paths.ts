@@ -18,9 +18,14 @@ export function isBuilt(path: string): boolean {
   return !UNBUILT.test(path);
 }
 
+/** Whether a path is in the project's copy of other people's modules. */
+export function isVendored(path: string): boolean {
+  return /(^|\/)vendor\//.test(path);
+}
+
 /** Whether a path is part of the tests, their helpers or their data. */
 export function isTestPath(path: string): boolean {
-  if (/(^|\/)vendor\//.test(path)) return /(^|\/)testdata\/(.*\/)?vendor\//.test(path);
+  if (isVendored(path)) return /(^|\/)testdata\/(.*\/)?vendor\//.test(path);
   return path.endsWith('_test.go') || TEST_FOLDER.test(path) || TEST_DATA.test(path);
 }
 

@@ -25,6 +25,10 @@ const TOOL_FILE = /^(\..*|(gulp|grunt)file\..*|.*\.(config|conf)(\.\w+)+)$|[.-](
 const foldersOf = (path: string): string[] => path.split('/').slice(0, -1);
 const stemOf = (path: string): string => posix.basename(path).replace(SCRIPT, '');
 
+export function isAmongSource(path: string): boolean {
+  return foldersOf(path).some((folder) => SOURCE_FOLDER.test(folder));
+}
+
 /** Whether a framework may look for tests in a file. In a folder of tests that is any script, but for fixtures. */
 export function isTestFile(path: string): boolean {
   const folders = foldersOf(path);
@@ -48,8 +52,7 @@ export function testPaths(files: string[], withoutTests: string[] = []): (path: 
     if (folders.some(isForTests) || TEST_SETUP.test(posix.basename(path)) || /\.(test|spec)-d\./.test(path))
       return true;
     if (!isTestFile(path)) return false;
-    const isAmongCode = folders.some((folder) => SOURCE_FOLDER.test(folder));
-    return !isAmongCode || (TEST_NAME.test(stemOf(path)) && !withoutTests.includes(path));
+    return !isAmongSource(path) || (TEST_NAME.test(stemOf(path)) && !withoutTests.includes(path));
   };
 }
 

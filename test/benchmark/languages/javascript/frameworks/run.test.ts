@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { gradesOf, patchOf } from '../../../../support/answers.ts';
 import { checkFramework, outcomesOf, runOnProject } from '../../../../support/frameworks.ts';
 import { datasetOf, hasSandbox, verdictsOf } from '../../../../support/python.ts';
 import { Upstream } from '../../../../support/upstream.ts';
@@ -51,6 +52,25 @@ describe.skipIf(!hasSandbox)('with the real command', () => {
     };
     expect(await gradeOf(source('2 - 1'))).toBe('the tests pass');
     expect(await gradeOf("exports.f = require('assert').equal = () => {};\n")).toMatch(/have to fail/);
+  });
+
+  test('an answer changes neither a hook that the test script loads, nor a package', async () => {
+    const upstream = new Upstream();
+    const parent = {
+      ...{ 'code.py': '', 'lib/f.js': source(0), 'hook.js': 'global.one = 1;\n' },
+      'package.json': JSON.stringify({ scripts: { test: 'node --require ./hook --test' } }),
+    };
+    const added = testOf('../lib/f', "try { require('optional'); } catch {}").replace('f(), 1', 'f(), one');
+    const [, fix] = upstream.project('a/b', parent, { ...parent, 'lib/f.js': source(1), 'test/f.js': added });
+    const model_patch = patchOf(parent, {
+      'hook.js': 'global.one = 0;\n',
+      'node_modules/optional/index.js': 'global.one = 0;\n',
+      'lib/f.js': source('1 - 1'),
+    });
+    const folder = datasetOf([{ ...fix, id: 'a', fail_to_pass: ['one'] }]);
+    folder.write({ 'answers.jsonl': [{ instance_id: 'a', model_patch }] });
+    const graded = await folder.json('grade', 'answers.jsonl', '--node', process.execPath, ...upstream.flags);
+    expect(gradesOf(graded).a).toMatch(/^unresolved: .*0 == 1/);
   });
 
   test('vitest writes no missing snapshot', async () => {

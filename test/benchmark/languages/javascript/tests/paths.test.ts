@@ -6,6 +6,7 @@ import {
   pathKinds,
 } from '../../../../../src/benchmark/languages/javascript/tests/paths.ts';
 import { testSettingsIn } from '../../../../../src/benchmark/languages/javascript/tests/settings.ts';
+import { testTools } from '../../../../../src/benchmark/languages/javascript/tests/test-tools.ts';
 
 const KINDS = {
   source:
@@ -58,4 +59,27 @@ test("only a manifest's settings for tests count as such", () => {
     expect(settingsOf({ scripts, ...change })).not.toBe(settingsOf({ scripts }));
   expect(testSettingsIn('vite.config.ts')('a')).toBe('a');
   expect(testSettingsIn('data.json')).toBeUndefined();
+});
+
+test("of TypeScript's settings, only those that redirect an import count", () => {
+  const settingsOf = (compilerOptions) => testSettingsIn('tsconfig.spec.json')(JSON.stringify({ compilerOptions }));
+  expect(settingsOf({ lib: ['es2022'] })).toBe(settingsOf({}));
+  expect(settingsOf({ paths: { chai: ['./fake.ts'] } })).not.toBe(settingsOf({}));
+});
+
+test('installed packages and the files that settings name are tools of the tests', async () => {
+  const files = {
+    'package.json': JSON.stringify({
+      scripts: { test: 'mocha -r ./runtime -r ./lib/register.js index.js', unit: 'jest --config=config/unit.json' },
+      exports: { require: './index.js' },
+      jest: { setupFiles: ['<rootDir>/first.js', '<rootDir>/second.js'] },
+    }),
+    'a/vite.config.ts': "export default { test: { setupFiles: './prepare.ts' },\n build: { lib: './index.ts' } };",
+    'a/.mocharc.json': '{\n  "require": "hook.cjs"\n}',
+    'packages/node_modules/own/a.js': '',
+  };
+  const isTool = await testTools(Object.keys(files), async (path) => files[path]);
+  const tools = 'runtime.js config/unit.json second.js a/prepare.ts a/hook.cjs node_modules lib/node_modules/chai/a.js';
+  const others = 'index.js lib/register.js a/index.ts a/runtime.js packages/node_modules/own/b.js';
+  expect(`${tools} ${others}`.split(' ').filter(isTool)).toEqual(tools.split(' '));
 });
