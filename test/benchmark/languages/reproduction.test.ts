@@ -278,6 +278,13 @@ it('own', () => {
     ),
   );
 
+  test.each(['expect(first()).toBe(1); // !', ''])('is not placed on a line of compiled code (%#)', (other) => {
+    const file = `it('starts', () => {\n${other}\n});\nit('ends', () => {\nconst n = 2; // !\nexpect(second()).toBe(n);\n});`;
+    expect(reportOf(inJavaScript, file, 'a.js::ends', { compared: ['0', '2'] })).toBe(
+      'const n = 2;\nsecond()\n// Expected: n\n// Actual, somewhere in this: 0, and not 2',
+    );
+  });
+
   test('is found by its title if no line is known', () => {
     const file = `describe('a', () => { it('ends', () => { first().should.equal(1); }); });
 +describe('b', () => { it('ends', () => { second().should.equal(2); }); });`;

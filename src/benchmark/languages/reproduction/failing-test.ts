@@ -54,6 +54,9 @@ export function failingTest(
     const onLine = steps.filter((step) => step.from < to && step.to > from && around(step).length > 0);
     const statement = onLine.find(isCheck) ?? onLine.at(-1);
     if (!statement || all.some(({ body }) => holds(statement, body) && !isSame(statement, body))) continue;
+    // Without a source map, the line is one of compiled code, and may fall anywhere in the file.
+    const isPlausible = failed.error !== null || file.text(statement).includes('(') || isCheck(statement);
+    if (!isPlausible || !around(statement).every((scope) => mayBeAround(file, scope, failed.id))) continue;
     const known = failures.find((each) => each.statement === statement);
     if (known) known.cases.push(failed);
     else failures.push({ statement, cases: [failed] });
@@ -127,6 +130,16 @@ export function blocksIn({ syntax, file }: Pick<FailingTest, 'syntax' | 'file'>,
     return !isBlock;
   });
   return blocks;
+}
+
+/** False if a scope's title is written out, and has a word that a test's id lacks. */
+function mayBeAround(file: ParsedFile, { title, table }: Scope, id: string): boolean {
+  const written =
+    file
+      .text(title)
+      .replace(/\\\w+/g, ' ')
+      .match(/[\p{L}\d]+/gu) ?? [];
+  return table !== undefined || title.name !== 'String' || written.every((word) => id.includes(word));
 }
 
 /** Picks the scope whose title, with those around it, spells most of a test's id. */
