@@ -1,30 +1,8 @@
 import { createHash, type Hash } from 'node:crypto';
 import { statSync } from 'node:fs';
-import { basename, dirname } from 'node:path';
 import { DatasheetError } from '../text/failure.ts';
 import { fileChunks, recycled } from './chunks.ts';
-import { configArgs, tryGit } from './git.ts';
 import type { BlobRef } from './source.ts';
-
-/** A smaller file is hashed in less time than git takes to start. */
-const MIN_BYTES_TO_ASK_GIT = 16 << 20;
-/** These override the settings with which git would look at less of a file's status. */
-const FULL_STATUS = configArgs({ 'core.trustctime': true, 'core.checkStat': 'default', 'core.fsmonitor': '' });
-
-/**
- * Whether git's index shows that a large file holds this blob, by the test that `git commit` uses: its size, inode and
- * times are as they were when git last hashed it. False means only that the file must be read.
- */
-export async function isUntouchedSinceAdded(file: string, id: string): Promise<boolean> {
-  if ((sizeAndChangeTime(file)?.size ?? 0) < MIN_BYTES_TO_ASK_GIT) return false;
-  const ask = async (...args: string[]): Promise<string | undefined> => {
-    const { ok, stdout } = await tryGit([...FULL_STATUS, ...args, '--', basename(file)], { cwd: dirname(file) });
-    return ok ? stdout.toString() : undefined;
-  };
-  const [entry, changes] = await Promise.all([ask('ls-files', '--stage', '-v'), ask('diff-files', '--name-only')]);
-  // Another tag than H marks a file at which git does not look, as after `update-index --assume-unchanged`.
-  return /^H 100\d+ (\w+) 0\t/.exec(entry ?? '')?.[1] === id && changes === '';
-}
 
 /**
  * Whether a stream holds exactly a git blob's content, or that content and then more lines. Hashing the stream is much

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { isUntouchedSinceAdded, startsWithBlob, startsWithHashedLines } from './blobs.ts';
+import { startsWithBlob, startsWithHashedLines } from './blobs.ts';
 import { MAX_POINTER_BYTES } from './lfs.ts';
 import type { Source } from './source.ts';
 
@@ -11,8 +11,6 @@ export async function onlyGrew(file: string, before: Source, after: Source): Pro
   const blob = await before.blob?.(file);
   if (blob) {
     if (blob.id === (await after.blob?.(file))?.id) return true;
-    const onDisk = after.pathOnDisk?.(file);
-    if (onDisk && (await isUntouchedSinceAdded(onDisk, blob.id))) return true;
     if (await startsWithBlob(now, blob.id, await blob.size())) return true;
     if ((await blob.size()) >= MAX_POINTER_BYTES) return false;
   }
