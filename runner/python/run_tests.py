@@ -118,6 +118,9 @@ class Recorder(object):
                 emit("found", id=test, names=names, unknownMarks=sorted(marks - known_marks))
                 self.ids[item.nodeid] = test
                 chosen.append(item)
+                if set(names).intersection(JOB.get("mustFail", [])):
+                    # Writing a traceback parses the test's whole file again.
+                    item.repr_failure = lambda excinfo: excinfo.exconly()
         items[:] = chosen
 
     def pytest_runtest_logstart(self, nodeid):

@@ -30,6 +30,7 @@ export async function runWithForcedPasses(
     const report = await prepared.run(tree, {
       files: [...new Set([...selection.files, ...alsoLoaded, ...files])],
       names: [...selection.names, ...names],
+      mustFail: [...names],
     });
     const planted = report.tests.filter((test) => test.names.some((each) => names.has(each)));
     // If loading the other files stops the run, the planted tests still get their turn.

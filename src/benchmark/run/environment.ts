@@ -29,6 +29,8 @@ export interface TestSelection {
   measured?: string[];
   /** The ids of tests whose failure makes the rest needless. A language may run the rest anyway. */
   stopAt?: string[];
+  /** Those of `names` whose tests are meant to fail, so that a language need not explain their failures. */
+  mustFail?: string[];
   /** A limit on the run's `cpuSeconds`, which counts as one on time. A language that does not measure them ignores it. */
   cpuLimit?: number;
 }
