@@ -17,6 +17,7 @@ import types
 
 # Outside a sandbox, these imports would leave a __pycache__ folder in the installed tool.
 sys.dont_write_bytecode = True
+import cached_bytecode
 import chosen_asserts
 from loaded_packages import loaded_packages
 import machine_lacks
@@ -199,8 +200,6 @@ def main():
     if "mustCompile" in JOB and not (all(map(compiles, JOB["mustCompile"])) and JOB["files"]):
         emit("finished")
         return
-    # SIGPROF ends the process even in a loop of compiled code. Its children do not inherit the timer.
-    signal.setitimer(signal.ITIMER_PROF, JOB.get("cpuLimit", 0))
     if JOB.get("generated"):
         copy_generated_files(JOB["generated"])
     measure_coverage.start(JOB.get("measured"))
@@ -209,6 +208,10 @@ def main():
     pytest = import_pytest([str(os.path.abspath(root)) for root in JOB["roots"]])
     getattr(gc, "freeze", gc.collect)()
     gc.enable()
+    # SIGPROF ends the process even in a loop of compiled code. Its children do not inherit the timer.
+    signal.setitimer(signal.ITIMER_PROF, JOB.get("cpuLimit", 0))
+    if JOB.get("bytecode"):
+        cached_bytecode.use(JOB["bytecode"])
     filter_project_options()
     ignore_unittest_main()
     recorder = Recorder()
@@ -227,6 +230,7 @@ def main():
     emit("finished", coverage=measure_coverage.result(), cpuSeconds=sum(times()[:2]))
     if JOB["namesPackages"]:
         emit("packages", packages=loaded_packages(JOB["libraries"]))
+    emit("compiled", paths=cached_bytecode.COMPILED)
     sys.stdout.flush()
     # An ordinary exit would wait for any thread that a test left running.
     os._exit(0)

@@ -1,4 +1,5 @@
 import type { GitObject } from '../git/objects.ts';
+import { memoized } from '../storage/cache/memoized.ts';
 import type { ObjectStore } from './repository.ts';
 
 type Read = (name: string) => Promise<GitObject>;
@@ -12,13 +13,5 @@ export function rememberingStore(store: ObjectStore): ObjectStore {
 }
 
 function remembering(read: Read): Read {
-  const objects = new Map<string, Promise<GitObject>>();
-  return (name) => {
-    const known = objects.get(name);
-    if (known) return known;
-    if (objects.size === CAPACITY) objects.clear();
-    const object = read(name);
-    objects.set(name, object);
-    return object;
-  };
+  return memoized(read, String, CAPACITY);
 }

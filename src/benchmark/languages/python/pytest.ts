@@ -13,6 +13,7 @@ import type {
 import type { RunnerContext } from '../../run/settings.ts';
 import { causeInMessages, causeOfRun } from '../toolchain/machine-causes.ts';
 import { withoutPaths } from '../toolchain/without-paths.ts';
+import { type BytecodeCache, bytecodeCache } from './bytecode.ts';
 import { harmlessLacks, PYTHON_CAUSES } from './failure-outcome.ts';
 import { importRoots, locateModule } from './modules.ts';
 import { readReport } from './pytest-report.ts';
@@ -29,6 +30,8 @@ export class PytestEnvironment implements Environment {
   readonly #reference: Reference;
   readonly #setup: PytestSetup;
   readonly #harmlessLacks = new Set<string>();
+  /** Undefined on Python 2. */
+  readonly #bytecode: BytecodeCache | undefined;
 
   constructor(context: RunnerContext, reference: Reference, setup: PytestSetup) {
     this.#context = context;
@@ -36,6 +39,7 @@ export class PytestEnvironment implements Environment {
     this.#setup = setup;
     this.fingerprint = setup;
     const { version, packages } = setup.interpreter;
+    if (!version.startsWith('2.')) this.#bytecode = bytecodeCache(context, reference, setup.interpreter);
     this.description = {
       interpreter: `Python ${version}`,
       packagesDate: setup.packagesDate,
@@ -46,11 +50,12 @@ export class PytestEnvironment implements Environment {
   }
 
   async run(
-    checkout: TreeCheckout,
+    fresh: TreeCheckout,
     selection: TestSelection,
     seed: number,
     seconds = this.#context.settings.timeout,
   ): Promise<TestReport> {
+    const checkout = { ...fresh, bytecode: await this.#bytecode?.provide(fresh, this.#setup.interpreter) };
     let report = await this.#runOnce(checkout, selection, seed, seconds);
     // One folder's broken conftest.py stops pytest before it runs anything, so each file gets a run of its own.
     const hasRunNothing = report.tests.length === 0 && report.unloaded.size === 0;
@@ -70,7 +75,7 @@ export class PytestEnvironment implements Environment {
   }
 
   async #runOnce(
-    { tree, isReference, root, folder }: TreeCheckout,
+    { tree, isReference, root, folder, bytecode }: TreeCheckout & { bytecode?: string },
     selection: TestSelection,
     seed: number,
     seconds: number,
@@ -98,6 +103,7 @@ export class PytestEnvironment implements Environment {
         ...selection,
         roots: build ? [...distinct([...build.roots, '.']), join(build.folder, 'parts', 'site')] : importRoots(modules),
         generated: build && join(build.folder, 'parts', 'generated'),
+        bytecode: bytecode && this.#context.sandbox.pathInside(folder, bytecode),
         changedModules: modules.map(({ name }) => name),
         libraries: interpreter.libraries,
         isBuilt: this.#setup.build !== undefined,
@@ -121,6 +127,7 @@ export class PytestEnvironment implements Environment {
       limits: { seconds },
     };
     const { result, exit } = await runScript(this.#context.sandbox, command);
+    this.#bytecode?.note(result, files);
     const isOutOfCpu = exit.signal === 'SIGPROF' || exit.exitCode === 128 + constants.signals.SIGPROF;
     if (selection.cpuLimit && isOutOfCpu) exit.exceeded ??= 'time';
     // The last words of a Python that crashed were captured by pytest, and are lost. A run without capture has them.

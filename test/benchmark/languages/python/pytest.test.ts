@@ -30,11 +30,21 @@ def test_random():
     assert random.random() == 2
 def test_forked():
     assert "fork_server" in sys.modules
+def test_large():
+    import cached_bytecode, large, warns
+    assert (large.VALUE, cached_bytecode.COMPILED) == ()
+def test_spoils():
+    import glob
+    entries = glob.glob("../bytecode-*/*")
+    for entry in entries:
+        open(entry, "w").close()
+    assert len(entries) == -1
 def test_loops():
     while True: pass
 def test_crashes():
     os.abort()
 `;
+const large = (value) => `VALUE = ${value}\n${'#'.repeat(100_000)}\n`;
 const only = (...names) => ({ files: ['test_calc.py'], names });
 
 /** Calls `job` with a function that runs tests on a small project, to which it may add files. */
@@ -47,7 +57,12 @@ function withProject({ sandbox }, job) {
       for (const [path, text] of Object.entries(files)) tree = await history.withFile(tree, path, text);
       return tree;
     }
-    const files = { 'calc.py': 'def one():\n    return 1\n', 'test_calc.py': TESTS };
+    const files = {
+      'calc.py': 'def one():\n    return 1\n',
+      'test_calc.py': TESTS,
+      'large.py': large(1),
+      'warns.py': 'A = "\\d"\n',
+    };
     const tree = await treeOf(EMPTY_TREE, files);
     const reference = { history, tree, withoutFix: tree, files: Object.keys(files), changed: ['calc.py'] };
     for await (const { run } of runner.environments({ language, reference }, only('test_passes')))
@@ -97,3 +112,16 @@ describe.runIf(canRunTests)('pytest in a fork', () => {
       });
     }));
 });
+
+test.runIf(canRunTests)(
+  "a run gets its own sources' bytecode, but none that gives a warning, and cannot spoil it",
+  () =>
+    withProject({ sandbox: true }, async (run) => {
+      const seen = async (name, added) => (await run(only(name), { added })).tests[0].observed.compared[0];
+      expect(await seen('test_large')).toBe("(1, ['calc.py', 'large.py', 'warns.py'])");
+      expect(await seen('test_spoils')).toBe('3');
+      expect(await seen('test_large')).toBe("(1, ['warns.py'])");
+      expect(await seen('test_large', { 'large.py': 'VALUE = 2\n' })).toBe("(2, ['large.py', 'warns.py'])");
+      expect(await seen('test_spoils', { 'large.py': 'VALUE = 2\n' })).toBe('2');
+    }),
+);
