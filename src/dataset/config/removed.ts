@@ -36,9 +36,16 @@ export function coveringEntry(
   });
 }
 
+/** The last answer of `namesOf`. A takedown asks for it several times for each of a project's records. */
+let latest: { project?: string; url?: string; names: readonly string[] } = { names: [] };
+
 /** Lists the names under which a record can be taken down: its project's, and those of the owners above it. */
-export function namesOf({ project, url }: { project?: string; url?: string }): string[] {
-  return [...new Set([project, url && projectAt(url)].flatMap((name) => (name ? prefixes(projectKey(name)) : [])))];
+export function namesOf({ project, url }: { project?: string; url?: string }): readonly string[] {
+  if (latest.project !== project || latest.url !== url) {
+    const names = [project, url && projectAt(url)].flatMap((name) => (name ? prefixes(projectKey(name)) : []));
+    latest = { project, url, names: [...new Set(names)] };
+  }
+  return latest.names;
 }
 
 /** a/b/c → a, a/b, a/b/c. Whole parts only: `some-owner` does not cover `some-owner-2`. */

@@ -1,5 +1,5 @@
-import { createReadStream } from 'node:fs';
-import { appendFile, open, writeFile } from 'node:fs/promises';
+import { appendFileSync, createReadStream } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import { streamDigest } from '../text/digest.ts';
 import type { Compression } from './compression.ts';
 import type { OpenFile } from './open.ts';
@@ -8,8 +8,7 @@ import type { Piece } from './piece.ts';
 const BATCH_BYTES = 1 << 20;
 
 export interface PieceWriter {
-  write(piece: Piece): Promise<void>;
-  /** Resolves once the bytes are on the disk: the file may be about to hold a record's only copy. */
+  write(piece: Piece): void;
   close(): Promise<void>;
 }
 
@@ -17,29 +16,32 @@ export interface PieceWriter {
 export function writePieces(path: string, { format, compression }: Omit<OpenFile, 'pieces'>): PieceWriter {
   // The file is compressed in one go on closing, since some readers stop after the first compressed frame.
   const plain = compression ? `${path}.plain` : path;
-  let batch: Uint8Array[] = [];
+  const batch = Buffer.allocUnsafe(BATCH_BYTES);
   let size = 0;
   let previous: Piece | undefined;
 
-  const flush = async (): Promise<void> => {
-    const bytes = Buffer.concat(batch);
-    batch = [];
+  const flush = (): void => {
+    appendFileSync(plain, batch.subarray(0, size));
     size = 0;
-    await appendFile(plain, bytes);
+  };
+  const add = (bytes: Uint8Array): void => {
+    if (size + bytes.length > BATCH_BYTES) flush();
+    if (bytes.length > BATCH_BYTES) appendFileSync(plain, bytes);
+    else {
+      batch.set(bytes, size);
+      size += bytes.length;
+    }
   };
   return {
-    async write(piece) {
-      if (previous) batch.push(Buffer.from(format?.between(previous, piece) ?? ''));
-      batch.push(piece.bytes);
+    write(piece) {
+      const between = previous && format?.between(previous, piece);
+      if (between) add(Buffer.from(between));
+      add(piece.bytes);
       previous = piece;
-      size += piece.bytes.length;
-      if (size >= BATCH_BYTES) await flush();
     },
     async close() {
-      await flush();
+      flush();
       if (compression) await compress(plain, path, compression);
-      const handle = await open(path, 'r+');
-      await handle.sync().finally(() => handle.close());
     },
   };
 }

@@ -8,7 +8,7 @@ export class Thread {
   readonly #worker: Worker;
   readonly #answers: AsyncIterator<unknown[]>;
 
-  constructor(entry: 'worker' | 'hasher', workerData: unknown) {
+  constructor(entry: 'worker' | 'hasher' | 'file-version', workerData: unknown) {
     // An empty `execArgv` keeps the parent's Node flags, such as `--input-type` or a loader, away from the thread.
     this.#worker = new Worker(join(packageRoot(), `dist/${entry}.js`), { workerData, execArgv: [] });
     this.#answers = on(this.#worker, 'message');

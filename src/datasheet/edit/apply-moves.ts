@@ -12,9 +12,8 @@ import {
 } from '../../dataset/storage/formats/withheld.ts';
 import type { Edit } from '../../dataset/storage/write/edit.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
-import { editableFiles, type Move, piecesWithMoves, type RecordSelection } from './find-moves.ts';
+import { editableFiles, type JudgedPiece, judgePieces, type Move, type RecordSelection } from './find-moves.ts';
 import type { AllWithheld } from './find-withheld.ts';
-import type { PlacedPiece } from './interleave.ts';
 import { pinJsonLayout } from './pin-json-layout.ts';
 import { type Rewrite, requireCorpusFile, startRewrite } from './rewrite.ts';
 
@@ -56,7 +55,7 @@ export async function applyMoves(
     }
     const corpus = startRewrite(edit, file.path, like);
     const withheld = startRewrite(edit, withheldFile, like);
-    const pieces = piecesWithMoves(dataset, file, stored, selection, moves);
+    const pieces = judgePieces(dataset, file, stored, selection, moves);
     const { moved, ...fileNotes } = await divide(pieces, file.path, corpus, withheld);
     if (moved < moves.filter((move) => move.file === file.path && !move.isCopy).length) {
       const message =
@@ -85,22 +84,23 @@ export async function applyMoves(
 
 /** Writes each piece to the corpus file or to the withheld file, and returns the notes for the withheld records. */
 async function divide(
-  pieces: AsyncIterable<PlacedPiece & { move?: Move }>,
+  pieces: AsyncIterable<JudgedPiece>,
   file: string,
   corpus: Rewrite,
   withheld: Rewrite,
 ): Promise<FileNotes & { moved: number }> {
   const { notes, kept }: FileNotes = { notes: [], kept: [] };
   let moved = 0;
-  for await (const { piece, slot, note, move } of pieces) {
+  for await (const { piece, slot, note, selected } of pieces) {
+    const move = selected && { digest: valueDigest(selected.entry.fields), reason: selected.reason };
     // `note` means that the record is withheld now, and `move` that it changes sides. Both together mean a restore.
     const withholding = move && note ? undefined : (move ?? note);
     if (withholding) notes.push({ digest: withholding.digest, slot, reason: withholding.reason });
     else if (kept.length < KEPT_DIGESTS)
       for (const fields of recordsIn(piece, file)) if (kept.push(valueDigest(fields)) === KEPT_DIGESTS) break;
     if (move) moved++;
-    if (withholding || piece.frame) await withheld.write(piece);
-    if (!withholding) await corpus.write(piece);
+    if (withholding || piece.frame) withheld.write(piece);
+    if (!withholding) corpus.write(piece);
   }
   await corpus.close();
   await withheld.close();

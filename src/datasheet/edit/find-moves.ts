@@ -10,6 +10,7 @@ import { collectItems, filterByRoles } from '../../dataset/records/collector.ts'
 import type { Entry, Role } from '../../dataset/records/record.ts';
 import { valueDigest } from '../../dataset/records/record-digest.ts';
 import type { Note } from '../../dataset/storage/formats/withheld.ts';
+import type { Edit } from '../../dataset/storage/write/edit.ts';
 import { groupBy } from '../../dataset/text/order.ts';
 import type { Position } from '../../dataset/text/position.ts';
 import { keyReader, type LeavingRecord } from '../history/record-keys.ts';
@@ -41,16 +42,41 @@ export interface RecordSelection {
 /** Only these roles are read, so that a bad date in some record cannot block a takedown. */
 const MOVE_ROLES: readonly Role[] = ['id', 'project', 'url', 'license', ...CITATION_ROLES];
 
-/** Lists the records that a selection would move, without changing any file. */
-export async function findMoves(dataset: Dataset, withheld: AllWithheld, selection: RecordSelection): Promise<Move[]> {
+/** A piece of a file. `selected` is present if it is a record that the selection moves. */
+export interface JudgedPiece extends PlacedPiece {
+  selected?: { entry: Entry; reason: string };
+}
+
+/**
+ * Lists the records that a selection would move, without changing any file. The `edit` that will move them hashes the
+ * files meanwhile, on another thread.
+ */
+export function findMoves(
+  dataset: Dataset,
+  withheld: AllWithheld,
+  selection: RecordSelection,
+  edit: Edit | undefined,
+): Promise<Move[]> {
+  const paths = editableFiles(dataset, selection).map(({ path }) => path);
+  const moves = readMoves(dataset, withheld, selection);
+  return edit ? edit.watchDuring(moves, paths) : moves;
+}
+
+async function readMoves(dataset: Dataset, withheld: AllWithheld, selection: RecordSelection): Promise<Move[]> {
   const moves: Move[] = [];
+  const moveOf = moveMaker(dataset);
   for (const file of editableFiles(dataset, selection)) {
     if (selection.direction === 'withhold' && !holdsCopies(dataset, file)) {
       for (const move of await scanForMoves(dataset, file, selection)) moves.push(move);
       continue;
     }
-    for await (const { move } of piecesWithMoves(dataset, file, withheld.byFile.get(file.path), selection, moves))
-      if (move) moves.push(move);
+    const isCopy = holdsCopies(dataset, file);
+    const pieces = judgePieces(dataset, file, withheld.byFile.get(file.path), selection, moves);
+    for await (const { piece, canRewrite, selected } of pieces) {
+      if (!selected) continue;
+      const { line, item } = piece;
+      moves.push(moveOf(selected.entry, selected.reason, { file: file.path, line, item, canRewrite, isCopy }));
+    }
   }
   return moves;
 }
@@ -68,7 +94,7 @@ async function scanForMoves(
   const place = { canRewrite: opened.format !== undefined, isCopy: false };
   const moveOf = moveMaker(dataset);
   const moves = collectItems((entry, position) =>
-    moveOf(entry, reasonFor(entry, undefined) ?? '', { ...position, ...place }),
+    moveOf(entry, reasonFor(entry, undefined) ?? '', Object.assign({}, position, place)),
   );
   const selected = filterByRoles(roles, (entry) => Boolean(reasonFor(entry, undefined)), moves);
   return (await countRecords({ source, config, countOptions, files: [file], roles: MOVE_ROLES }, selected)).result;
@@ -78,16 +104,16 @@ function moveMaker({
   config,
 }: Dataset): (entry: Entry, reason: string, place: Position & Pick<Move, 'canRewrite' | 'isCopy'>) => Move {
   const readKeys = keyReader(config);
-  return ({ role: { id, project, url }, columns, fields }, reason, place) => ({
-    ...readKeys(fields, place),
-    ...place,
-    id,
-    bareId: bareId({ role: { id }, columns, fields }),
-    project,
-    url,
-    reason,
-    digest: valueDigest(fields),
-  });
+  // Node 20 takes several times as long to spread these objects.
+  return ({ role: { id, project, url }, columns, fields }, reason, place) =>
+    Object.assign(readKeys(fields, place), place, {
+      id,
+      bareId: bareId({ role: { id }, columns, fields }),
+      project,
+      url,
+      reason,
+      digest: valueDigest(fields),
+    });
 }
 
 /** Whether a file is the side table or a subset. */
@@ -101,14 +127,14 @@ export function editableFiles({ config, files, sets }: Dataset, { withTable }: R
   return Array.from(groupBy(all, ({ path }) => path).values(), ([first]) => first);
 }
 
-/** Yields every piece of a file, withheld records included, and attaches a `move` to each record that is selected. */
-export async function* piecesWithMoves(
+/** Yields every piece of a file, withheld records included, and marks each record that is selected. */
+export async function* judgePieces(
   dataset: Dataset,
   corpusFile: CorpusFile,
   withheld: Withheld | undefined,
   selection: RecordSelection,
   corpusMoves: Move[],
-): AsyncIterable<PlacedPiece & { move?: Move }> {
+): AsyncIterable<JudgedPiece> {
   const { source, config } = dataset;
   const { path: file, split, set = '' } = corpusFile;
   const isSubset = config.sets[set]?.subset ?? false;
@@ -119,7 +145,6 @@ export async function* piecesWithMoves(
   const withRoles = roleReader(config, split, MOVE_ROLES);
   const toEntry: RoleReader =
     config.projects?.from === file ? (fields, position) => rowEntry(fields, config, position) : withRoles;
-  const moveOf = moveMaker(dataset);
   const isCopy = holdsCopies(dataset, corpusFile);
   // The scanner has found the lines to withhold, and a restore needs no line of the corpus.
   const leaving = selection.direction === 'withhold' ? corpusMoves.filter((move) => move.file === file) : [];
@@ -132,15 +157,10 @@ export async function* piecesWithMoves(
   };
 
   for await (const placed of interleave({ source, config, file, isCopy, lines }, withheld)) {
-    const { fields, line, item } = placed.piece;
-    const { canRewrite } = placed;
+    const { fields, line } = placed.piece;
     const isCandidate = (placed.note !== undefined) === (selection.direction === 'restore');
     const entry = fields && isCandidate ? toEntry(fields, { file, line }) : undefined;
     const reason = entry && reasonToMove(entry, placed.note);
-    if (!entry || !reason) {
-      yield placed;
-      continue;
-    }
-    yield { ...placed, move: moveOf(entry, reason, { file, line, item, canRewrite, isCopy }) };
+    yield entry && reason ? { selected: { entry, reason }, ...placed } : placed;
   }
 }

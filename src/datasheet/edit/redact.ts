@@ -161,7 +161,7 @@ async function redactFile(edit: Edit, file: string, opened: OpenFile, address: s
       changes.push({ file, line, item, before, after, fields });
       if (format) piece.bytes = Buffer.from(redactStored(Buffer.from(piece.bytes).toString(), address, format.isJson));
     }
-    await rewrite?.write(piece);
+    rewrite?.write(piece);
   }
   await rewrite?.close();
   return { file, isJsonObject: Boolean(opened.shape && format), changes, place: rewrite?.place };

@@ -72,7 +72,7 @@ async function takeDown(target: string, options: RemoveOptions, edit: Edit): Pro
     reasonFor: (entry) => (isTakenDown(entry) ? 'removed on request' : undefined),
   };
   const withheld = await findWithheld(dataset);
-  const found = await findMoves(dataset, withheld, selection);
+  const found = await findMoves(dataset, withheld, selection, edit);
   const moves = found.filter(({ canRewrite }) => canRewrite);
 
   const errata = await ErrataFile.open(source);

@@ -7,6 +7,7 @@ import { asWriter } from '../../dataset/storage/write/as-writer.ts';
 import { Edit } from '../../dataset/storage/write/edit.ts';
 import type { WriteLockOptions } from '../../dataset/storage/write/write-lock.ts';
 import { sha256 } from '../../dataset/text/digest.ts';
+import { threadHasher } from './thread-hasher.ts';
 import { ATTRIBUTES_FILE } from './union-merge.ts';
 
 export type EditOptions = BuildOptions & InternalOptions & WriteLockOptions;
@@ -27,7 +28,7 @@ export function runEdit<Result>(
     return sha256(JSON.stringify([command, args, head?.stdout.toString()]));
   };
   return asWriter(root, { ...options, editKey }, async (lock) => {
-    const edit = new Edit(root, lock, { command, key: await editKey() });
+    const edit = new Edit(root, lock, { command, key: await editKey() }, threadHasher(options.countOptions));
     edit.watch(CONFIG_FILE, ERRATA_FILE, ATTRIBUTES_FILE);
     try {
       return await job(edit);

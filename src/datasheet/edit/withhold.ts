@@ -69,7 +69,7 @@ async function moveRecords(options: WithholdOptions, edit: Edit | undefined): Pr
   else selection = await selectRefused(dataset, options);
 
   const withheld = await findWithheld(dataset);
-  const found = await findMoves(dataset, withheld, selection);
+  const found = await findMoves(dataset, withheld, selection, edit);
   for (const file of options.restore ? withheld.unmatched : []) {
     if (found.length === 0) throw new DatasheetError('bad-input', unmatchedAdvice(file), { file });
     options.onNote?.(unmatchedAdvice(file));

@@ -135,6 +135,6 @@ function appendLines(edit: Edit, root: string, file: string, records: NewRecord[
   const size = sizeOf(draft) ?? 0;
   const lacksLineEnd = size > 0 && readRange(draft, size - 1, size).toString() !== '\n';
   const lines = records.map(({ record }) => `${JSON.stringify(record)}\n`);
-  appendFileSync(draft, [lacksLineEnd ? '\n' : '', ...lines].join(''), { flush: true });
+  appendFileSync(draft, [lacksLineEnd ? '\n' : '', ...lines].join(''));
   edit.place(draft, file);
 }

@@ -1,23 +1,29 @@
 import {
-  appendFileSync,
   chmodSync,
+  closeSync,
   copyFileSync,
   existsSync,
+  fsync,
+  openSync,
   readFileSync,
   realpathSync,
   statSync,
   writeFileSync,
 } from 'node:fs';
 import { basename, join, relative, resolve } from 'node:path';
+import { promisify } from 'node:util';
 import type { Source } from '../../git/source.ts';
 import { workTree } from '../../git/work-tree.ts';
 import { applyJournal, canUndo, keepAppendedLines, requireNoWriter, undoJournal } from './apply.ts';
-import { type HashedVersion, versionOf } from './file-version.ts';
-import { type Journal, saveJournal } from './journal.ts';
+import { type HashedVersion, sizeOf, versionOf } from './file-version.ts';
+import { type Journal, type Step, saveJournal } from './journal.ts';
 import { makeIgnoredFolder } from './scratch.ts';
 import { makeStepFolder, newStepId, pathsOf } from './step.ts';
 import { deleteEditFolders, EDIT_FOLDER } from './unfinished.ts';
 import type { WriteLock } from './write-lock.ts';
+
+/** Starts `versionOf` on another thread. Returns undefined for a file that is better hashed on this one. */
+export type BackgroundHasher = (path: string) => Promise<HashedVersion | null> | undefined;
 
 /**
  * Changes to several of the user's files, which take effect together or not at all, even if the process is killed.
@@ -29,10 +35,19 @@ export class Edit {
   readonly #lock: WriteLock;
   readonly #journal: Journal;
   readonly #watched = new Map<string, HashedVersion | null>();
+  readonly #hashInBackground: BackgroundHasher;
+  /** The drafts are flushed and hashed while the command goes on. The journal is saved only when all this is done. */
+  readonly #pending: Promise<unknown>[] = [];
   /** `failed` means that the edit is partly applied and could not be undone, so the next writer must recover it. */
   #state: 'open' | 'committed' | 'failed' = 'open';
 
-  constructor(root: string, lock: WriteLock, { command, key }: Pick<Journal, 'command' | 'key'>) {
+  constructor(
+    root: string,
+    lock: WriteLock,
+    { command, key }: Pick<Journal, 'command' | 'key'>,
+    hasher: BackgroundHasher,
+  ) {
+    this.#hashInBackground = hasher;
     this.#root = root;
     this.#lock = lock;
     this.#journal = { command, key, steps: [] };
@@ -46,19 +61,20 @@ export class Edit {
   /** The work tree, in which each watched file ends where it did when `watch` was called. */
   get source(): Source {
     const source = workTree(this.#root);
-    const sizeOf = (path: string): number => this.#watched.get(resolve(this.#root, path))?.size ?? Infinity;
+    const endOf = (path: string): number => this.#watched.get(resolve(this.#root, path))?.size ?? Infinity;
     return {
       ...source,
-      read: async (path) => (await source.read(path))?.subarray(0, sizeOf(path)),
+      read: async (path) => (await source.read(path))?.subarray(0, endOf(path)),
       async open(path) {
         const chunks = await source.open(path);
-        return chunks && { [Symbol.asyncIterator]: () => firstBytes(chunks, sizeOf(path)) };
+        return chunks && { [Symbol.asyncIterator]: () => firstBytes(chunks, endOf(path)) };
       },
     };
   }
 
   /** Reads a small file as it will be after the changes that have been made so far. */
   async read(file: string): Promise<Uint8Array | undefined> {
+    await Promise.all(this.#pending);
     const step = this.#journal.steps.find((each) => each.file === this.#targetOf(file));
     if (!step) return this.source.read(file);
     return step.after ? readFileSync(pathsOf(this.#realRoot, step).draft) : undefined;
@@ -70,6 +86,26 @@ export class Edit {
     }
   }
 
+  /**
+   * Waits for a job, while another thread hashes large files, so that a later `watch` of them takes no time. As with
+   * `watch`, only what is read afterwards is known to be the watched version.
+   */
+  async watchDuring<Result>(job: Promise<Result>, files: string[]): Promise<Result> {
+    const versions = new Map<string, HashedVersion | null | undefined>();
+    let isOver = false;
+    const hashInTurn = async (): Promise<void> => {
+      for (const path of files.map((file) => resolve(this.#root, file))) {
+        // A file that cannot be read matters only if it is to be changed, and `watch` then says so.
+        if (!isOver) versions.set(path, await this.#hashInBackground(path)?.catch(() => undefined));
+      }
+    };
+    const [result] = await Promise.all([job.finally(() => (isOver = true)), hashInTurn()]);
+    // The job may have read lines that were appended meanwhile, so a file that has grown is left to `watch`.
+    for (const [path, version] of versions)
+      if (version && version.size === sizeOf(path) && !this.#watched.has(path)) this.#watched.set(path, version);
+    return result;
+  }
+
   /** Returns a new temporary path. Write a file there, and pass the path to `place`. */
   draft(): string {
     return join(this.#makeFolder(), `${newStepId()}.new`);
@@ -77,25 +113,40 @@ export class Edit {
 
   write(file: string, content: string | Uint8Array): void {
     const draft = this.draft();
-    writeFileSync(draft, content, { flush: true });
+    writeFileSync(draft, content);
     this.place(draft, file);
   }
 
   /** Makes a draft the new content of `file`, with that file's permissions. */
   place(draft: string, file: string): void {
-    const placed = this.#addStep(file, draft);
+    const step = this.#addStep(file, basename(draft, '.new'));
+    const placed = pathsOf(this.#realRoot, step).draft;
+    if (placed !== draft) copyFileSync(draft, placed);
+    const descriptor = openSync(placed, 'r+');
+    this.#beforeCommit(promisify(fsync)(descriptor).finally(() => closeSync(descriptor)));
+    const hashing = this.#hashInBackground(placed);
+    if (!hashing) step.after = versionOf(placed);
+    else
+      this.#beforeCommit(
+        hashing.then((version) => {
+          if (!version) throw new Error(`${placed} has vanished`);
+          step.after = version;
+        }),
+      );
     const old = statSync(resolve(this.#root, file), { throwIfNoEntry: false });
     if (old) chmodSync(placed, old.mode);
   }
 
   remove(file: string): void {
     this.#makeFolder();
-    this.#addStep(file, undefined);
+    this.#addStep(file, newStepId());
   }
 
   /** Applies the changes, in the order in which they were made. If one fails, the others are undone. */
   async commit(): Promise<void> {
     const [root, journal] = [this.#realRoot, this.#journal];
+    await Promise.all(this.#pending);
+    journal.steps = journal.steps.filter(({ before, after }) => before?.sha256 !== after?.sha256);
     if (journal.steps.length === 0) return;
     await requireNoWriter(root, journal);
     this.#lock.requireHeld();
@@ -116,6 +167,7 @@ export class Edit {
 
   /** Ends the edit. Until then, a kill leaves the journal, so that a rerun of the command can start from the beginning. */
   async close(): Promise<void> {
+    await Promise.allSettled(this.#pending);
     if (this.#state === 'committed') await keepAppendedLines(this.#realRoot, this.#journal);
     if (this.#state !== 'failed') deleteEditFolders(this.#root);
   }
@@ -124,31 +176,20 @@ export class Edit {
     return makeIgnoredFolder(join(this.#realRoot, EDIT_FOLDER));
   }
 
-  /**
-   * Adds a step that replaces `file` with `draft`, or deletes it, and returns where the step keeps its draft. An earlier
-   * step for the same file is dropped.
-   */
-  #addStep(file: string, draft: string | undefined): string {
+  #beforeCommit(work: Promise<unknown>): void {
+    // `commit` throws a failure, which must not count as unhandled until then.
+    work.catch(() => {});
+    this.#pending.push(work);
+  }
+
+  /** Adds a step that deletes `file`, unless it is given an `after`. An earlier step for the same file is dropped. */
+  #addStep(file: string, id: string): Step {
     this.watch(file);
-    const path = resolve(this.#root, file);
-    const target = this.#targetOf(file);
-    const step = {
-      file: target,
-      before: this.#watched.get(path) ?? null,
-      after: draft === undefined ? null : versionOf(draft),
-      id: draft === undefined ? newStepId() : basename(draft, '.new'),
-      copied: 0,
-    };
+    const before = this.#watched.get(resolve(this.#root, file)) ?? null;
+    const step = { file: this.#targetOf(file), before, after: null, id, copied: 0 };
     makeStepFolder(this.#realRoot, step);
-    const stepDraft = pathsOf(this.#realRoot, step).draft;
-    if (draft !== undefined && draft !== stepDraft) {
-      copyFileSync(draft, stepDraft);
-      // Appending nothing is the one call that flushes a file by its path.
-      appendFileSync(stepDraft, '', { flush: true });
-    }
-    const others = this.#journal.steps.filter((other) => other.file !== target);
-    this.#journal.steps = step.before?.sha256 === step.after?.sha256 ? others : [...others, step];
-    return stepDraft;
+    this.#journal.steps = [...this.#journal.steps.filter((other) => other.file !== step.file), step];
+    return step;
   }
 
   /** If `file` is a symbolic link, returns the file that it points to, so that the link is kept. */
