@@ -9,6 +9,7 @@ import { appendRecords, type Shape } from './corpus.ts';
 import { duckdb, requireAgreement } from './duckdb.ts';
 import { formats } from './formats.ts';
 import { corpus, datasheet, firstBuild, positionals, print, report, rounds, run, scale, scratch } from './harness.ts';
+import { longHistory } from './long-history.ts';
 import { writeProject } from './mining.ts';
 import { writeMirroredCorpus } from './mirror.ts';
 import { race } from './race.ts';
@@ -103,6 +104,7 @@ const PARTS: Record<string, () => void> = {
   mining,
   grading,
   mutating,
+  history: longHistory,
   huge() {
     const [cwd] = corpus('huge', { records: 20_000_000, projects: 3000 });
     const [built, peer] = race(1, firstBuild(cwd), { cwd, command: duckdb() });

@@ -67,7 +67,7 @@ function pythonFiles(): string[] {
 }
 
 /** A Weyl sequence, mixed. No 32-bit value comes twice, so no fingerprint does. */
-function randomFrom(seed: number): () => number {
+export function randomFrom(seed: number): () => number {
   let state = Math.imul(seed, 0x2c1b3c6d);
   return () => {
     state = (state + 0x9e3779b9) | 0;

@@ -2,10 +2,8 @@ import type { Config } from '../../dataset/config/config.ts';
 import { coveringEntry } from '../../dataset/config/removed.ts';
 import { resolveMirror } from '../../dataset/open.ts';
 import type { BuildOptions } from '../../dataset/report/api.ts';
-import { cachedClonePath } from '../../dataset/upstream/cached-clones.ts';
 import { UnknownObject } from '../../dataset/upstream/fetch-errors.ts';
 import { History } from '../../dataset/upstream/history.ts';
-import { localStore } from '../../dataset/upstream/local-store.ts';
 import { findMirror } from '../../dataset/upstream/mirror.ts';
 import { rememberingStore } from '../../dataset/upstream/remembering-store.ts';
 import { Remote } from '../../dataset/upstream/remote.ts';
@@ -50,10 +48,7 @@ export async function openProject(
   const check = licenseChecker(readPolicy(config), await LicenseReader.load());
 
   const mirror = resolveMirror(options);
-  if (mirror) {
-    const gitDir = findMirror(mirror, project.name);
-    return openClone(new History(gitDir), gitDir, check);
-  }
+  if (mirror) return openClone(new History(findMirror(mirror, project.name)), check);
   const url = fetchUrl(cited, config);
   const remote = options.offline
     ? undefined
@@ -62,7 +57,7 @@ export async function openProject(
     const verdict = await checkRemoteHead(remote, check);
     if ('refused' in verdict) return verdict;
   }
-  return openClone(await History.cached(url, [], remote), cachedClonePath(url), check);
+  return openClone(await History.cached(url, [], remote), check);
 }
 
 async function checkRemoteHead(remote: Remote, check: CheckLicense): Promise<LicenseVerdict> {
@@ -73,10 +68,10 @@ async function checkRemoteHead(remote: Remote, check: CheckLicense): Promise<Lic
   }
 }
 
-async function openClone(history: History, gitDir: string, check: CheckLicense): Promise<OpenProject | Refusal> {
+async function openClone(history: History, check: CheckLicense): Promise<OpenProject | Refusal> {
   const head = await history.head();
   if (!head) throw new UpstreamError('unreachable', NO_COMMIT);
-  const store = rememberingStore(localStore(gitDir, 'the clone'));
+  const store = rememberingStore(history.store);
   const atHead = await check(new Revision(store, head.id));
   if ('refused' in atHead) return atHead;
 

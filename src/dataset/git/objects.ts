@@ -22,7 +22,8 @@ export function parseObjects(output: Buffer, names: readonly string[]): (GitObje
   let offset = 0;
   return names.map(() => {
     const start = output.indexOf(10, offset) + 1;
-    const [id = '', type = '', size] = output.toString('latin1', offset, start - 1).split(' ');
+    // The answer for a missing object repeats its name, which may have spaces.
+    const [, id = '', type = '', size] = /^(\w+) (\w+) (\d+)$/.exec(output.toString('latin1', offset, start - 1)) ?? [];
     offset = size === undefined ? start : start + Number(size) + 1;
     return size === undefined ? undefined : { id, type, content: output.subarray(start, offset - 1) };
   });

@@ -1,6 +1,7 @@
 import { type GitOptions, gitErrorLine, tryGit } from '../git/git.ts';
 import { type GitObject, readObjects } from '../git/objects.ts';
 import { memoized } from '../storage/cache/memoized.ts';
+import { CatFile } from './cat-file.ts';
 import { MissingObject, NEVER_FETCH, UPSTREAM_ENV, UpstreamError } from './repository.ts';
 
 const KEPT_TREES = 16;
@@ -9,11 +10,15 @@ const KEPT_TREES = 16;
 const LACKS_OBJECT =
   /^(?:fatal|error): (?:(?:unable to|could not) (?:read|parse|fetch)|bad (?:tree )?object)[a-z (]*\b([\da-f]{40,64})\b/im;
 
+/** How long `git cat-file` is kept running after a request, in case another follows. */
+const IDLE_MS = 1000;
+
 /** Runs git commands on one local repository, and never lets them fetch. */
 export class GitFolder {
   readonly path: string;
   readonly #args: string[];
   readonly #env: GitOptions['env'];
+  #running: { catFile: CatFile; idleTimer: NodeJS.Timeout } | undefined;
 
   constructor(path: string, env: GitOptions['env'] = {}) {
     this.path = path;
@@ -48,8 +53,27 @@ export class GitFolder {
     });
   }
 
+  /** Reads objects with a git process that stays running between requests. Returns undefined if that git fails. */
+  askRunningGit(names: readonly string[]): Promise<(GitObject | undefined)[] | undefined> {
+    if (!this.#running?.catFile.isOpen) {
+      const catFile = new CatFile('git', [...this.#args, 'cat-file', '--batch'], this.#env);
+      const stop = (): void => {
+        if (this.#running?.catFile === catFile) this.#running = undefined;
+        void catFile.close();
+      };
+      this.#running = { catFile, idleTimer: setTimeout(stop, IDLE_MS).unref() };
+    }
+    this.#running.idleTimer.refresh();
+    return this.#running.catFile.read(names);
+  }
+
   /** Reads objects by name. One that the repository lacks is `undefined`. */
   async objects(names: readonly string[]): Promise<(GitObject | undefined)[]> {
+    return (await this.askRunningGit(names)) ?? this.#objectsFromNewGit(names);
+  }
+
+  /** A process for this request alone says why it fails. */
+  async #objectsFromNewGit(names: readonly string[]): Promise<(GitObject | undefined)[]> {
     try {
       return await readObjects(names, { env: this.#env }, this.#args);
     } catch (error) {
@@ -57,7 +81,10 @@ export class GitFolder {
       if (!(error instanceof Error && error.message.includes('from promisor remote'))) throw error;
       if (names.length === 1) return [undefined];
       const middle = names.length >> 1;
-      return [...(await this.objects(names.slice(0, middle))), ...(await this.objects(names.slice(middle)))];
+      return [
+        ...(await this.#objectsFromNewGit(names.slice(0, middle))),
+        ...(await this.#objectsFromNewGit(names.slice(middle))),
+      ];
     }
   }
 }

@@ -1,16 +1,18 @@
 import { existsSync, mkdirSync, mkdtempSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { batched } from '../git/objects.ts';
+import { batched, type GitObject } from '../git/objects.ts';
 import { nameRedactor } from './author-names.ts';
 import { CACHED_HEAD, cachedClonePath, updateCachedClone } from './cached-clones.ts';
 import { type CommitChanges, readChanges } from './changes.ts';
 import { createScratchRepository, initBare } from './empty-repository.ts';
+import { fileLister } from './file-lister.ts';
 import { GitFolder } from './git-folder.ts';
+import { localStore } from './local-store.ts';
 import type { Redactor } from './message.ts';
 import { findMirror } from './mirror.ts';
 import type { Origin } from './origin.ts';
 import { Remote } from './remote.ts';
-import { UpstreamError } from './repository.ts';
+import { type ObjectStore, UpstreamError } from './repository.ts';
 import { type TreeWriter, treeWriter } from './tree-writer.ts';
 import { fetchUrl } from './url.ts';
 
@@ -42,8 +44,11 @@ export type ScratchHistory = History & TreeWriter;
 export class History {
   readonly #git: GitFolder;
   readonly #head: string;
-  readonly #object: (name: string) => Promise<{ id: string; content: Buffer } | undefined>;
+  readonly #object: (name: string) => Promise<GitObject | undefined>;
   readonly #decodedMessage: (id: string) => Promise<string>;
+  readonly #listFiles = fileLister((name) => this.#object(name));
+  /** The changes that `log` has read, by the ids of the parent and the commit. */
+  readonly #logged = new Map<string, LoggedCommit['changes']>();
   #nameRedactor: Promise<Redactor> | undefined;
 
   /** `extraObjects` is a folder of git objects to read besides the clone's own. */
@@ -87,6 +92,11 @@ export class History {
     const gitDir = mkdtempSync(resolve(folder, 'empty-'));
     await initBare(gitDir, 'sha1');
     return new History(gitDir).withScratch(folder);
+  }
+
+  /** The clone's objects, for reading its licences. */
+  get store(): ObjectStore {
+    return localStore(this.#git.path, 'the clone', (names) => this.#git.askRunningGit(names));
   }
 
   /** The tip of the default branch. */
@@ -137,28 +147,40 @@ export class History {
    */
   async log(since = 0): Promise<LoggedCommit[]> {
     // git's own `--since` stops at the first older commit, and so misses the ancestors of one with a wrong date.
-    const text = await this.#git.text(['rev-list', '--no-merges', '--date-order', '--timestamp', this.#head, '--']);
-    const ids = [...text.matchAll(/^(\d+) (\w+)$/gm)].flatMap(([, time, id = '']) => (Number(time) >= since ? id : []));
-    const changes = await readChanges(this.#git, ids, ['--no-renames']);
-    return ids.map((id) => {
+    const text = await this.#git.text([
+      'rev-list',
+      '--no-merges',
+      '--date-order',
+      '--timestamp',
+      '--parents',
+      this.#head,
+      '--',
+    ]);
+    const lines = [...text.matchAll(/^(\d+) (\w+) ?(\w*)$/gm)].filter(([, time]) => Number(time) >= since);
+    const changes = await readChanges(
+      this.#git,
+      lines.map(([, , id = '']) => id),
+      ['--no-renames'],
+    );
+    return lines.map(([, , id = '', parent]) => {
       const { files = [], missing } = changes.get(id) ?? {};
       if (missing) throw missing;
+      this.#logged.set(`${parent} ${id}`, files);
       return { id, changes: files };
     });
   }
 
   async file(tree: string, path: string): Promise<Buffer | undefined> {
-    return path.includes('\n') ? undefined : (await this.#object(`${tree}:${path}`))?.content;
+    return (await this.readFiles([{ commit: tree, path }]))[0];
   }
 
-  /** Reads many files at once. Unlike `file`, this does not keep them in memory. */
   async readFiles(files: { commit: string; path: string }[]): Promise<(Buffer | undefined)[]> {
     const names = files.map(({ commit, path }) => (path.includes('\n') ? '' : `${commit}:${path}`));
     return (await this.#git.objects(names)).map((object) => object?.content);
   }
 
   files(tree: string): Promise<string[]> {
-    return this.#git.fields(['ls-tree', '-r', '-z', '--name-only', tree]);
+    return this.#listFiles(tree);
   }
 
   async treeId(tree: string): Promise<string> {
@@ -166,7 +188,9 @@ export class History {
   }
 
   /** Lists the added, changed and deleted paths between two trees. A renamed file is listed under both names. */
-  changedPaths(from: string, to: string): Promise<string[]> {
+  async changedPaths(from: string, to: string): Promise<string[]> {
+    const logged = this.#logged.get(`${from} ${to}`);
+    if (logged) return logged.map((change) => change.to ?? change.from ?? '');
     return this.#git.fields(['diff-tree', '-r', '-z', '--no-renames', '--name-only', from, to, '--']);
   }
 

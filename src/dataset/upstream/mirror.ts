@@ -22,7 +22,7 @@ export class Mirror {
     const gitDir = findMirror(this.#folder, project, this.#listings);
     const shell = this.#idleShells.pop() ?? new CatFileShell();
     try {
-      return await job(localStore(gitDir, 'the mirror', shell));
+      return await job(localStore(gitDir, 'the mirror', (names) => shell.readFrom(gitDir, names)));
     } finally {
       if (shell.isOpen) this.#idleShells.push(shell);
     }

@@ -106,7 +106,7 @@ export class Revision {
 }
 
 /** Parses a git tree object, in which each entry is `MODE NAME\0` followed by a binary object id. */
-function parseTree({ id, content }: GitObject, folder: string): TreeEntry[] {
+export function parseTree({ id, content }: GitObject, folder: string): TreeEntry[] {
   const entries: TreeEntry[] = [];
   for (let start = 0; start < content.length; ) {
     const space = content.indexOf(32, start);

@@ -3,7 +3,7 @@
 
 import { groupBy } from '../text/order.ts';
 import type { CommitChanges } from './changes.ts';
-import { type FixPassages, fixPassages, logicOf, stateOf, wordsOfNewLines } from './fix-state.ts';
+import { compareLogic, type FixPassages, logicOf, stateFinder, wordsOfNewLines } from './fix-state.ts';
 import type { Commit, History } from './history.ts';
 import { type FileVersion, Mainline } from './mainline.ts';
 import { subjectOf } from './message.ts';
@@ -75,11 +75,9 @@ export async function findReverted<Item extends CodeChange>(history: History, ch
     for (const [index, { change, path }] of batch.entries()) {
       const [before, after] = contents.slice(2 * index, 2 * index + 2).map((file) => file && logicOf(file));
       if (!before || !after) continue;
-      const edits = fixPassages(before, after);
-      const removedWords = wordsOfNewLines(before, [after]);
-      const newWords = wordsOfNewLines(after, [before]);
-      const replacesLines = removedWords.size > 0 && newWords.size > 0;
-      const addedWords = [...newWords].filter((word) => !removedWords.has(word));
+      const { edits, words } = compareLogic(before, after);
+      const replacesLines = words.unfixed.size > 0 && words.fixed.size > 0;
+      const addedWords = [...words.fixed].filter((word) => !words.unfixed.has(word));
       const arrival = mainline.arrivalOf(change.after);
       const versions = versionsOf(path, mainline.forkOf(change.before)).filter(({ to }) => to >= (arrival ?? 0));
       if (edits.length > 0) searches.get(change)?.push({ edits, versions, addedWords, replacesLines });
@@ -154,9 +152,9 @@ async function searchBackwards(history: History, searches: Search[]): Promise<vo
     for (let start = 0; start < groups.length; start += FILES_AT_ONCE) {
       const batch = groups.slice(start, start + FILES_AT_ONCE);
       for (const [index, file] of (await history.readFiles(batch.map(([first]) => first))).entries()) {
-        const logic = file ? logicOf(file) : '';
+        const stateOf = stateFinder(file ? logicOf(file) : '');
         for (const { search, from, to } of batch[index] ?? []) {
-          const state = search.fixedUntil === undefined ? stateOf(logic, search.edits) : undefined;
+          const state = search.fixedUntil === undefined ? stateOf(search.edits) : undefined;
           if (state === 'unfixed') search.undoneAt = from;
           if (state === 'fixed') search.fixedUntil = to;
         }

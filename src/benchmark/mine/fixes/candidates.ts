@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { distinct } from '../../../dataset/text/order.ts';
 import type { Commit, History } from '../../../dataset/upstream/history.ts';
 import { cleanDocumentation, cleanMessage, cleanSubject } from '../../../dataset/upstream/message.ts';
@@ -29,6 +30,9 @@ export type Screened =
   | { commit: string; candidate: Candidate }
   | { commit: string; dropped: 'several-sources' | 'not-a-fix' | 'new-file' | 'reverted' };
 
+/** Enough to keep git busy, and few enough that their files take little memory. */
+const COMMITS_AT_ONCE = 32;
+
 /**
  * Screens every non-merge commit of the default branch that changes source and tests, newest first. `since` is the
  * first UTC day, by committer date. `maxFiles` is the most source files that a fix may change. `commits`
@@ -42,7 +46,7 @@ export async function findCandidates(
   if (!head) return { commits: 0, languages: [], screened: [] };
   const log = await history.log(since === undefined ? 0 : Date.parse(`${since}T00:00Z`) / 1000);
   const found = await changesToSourceAndTests(history, log, await history.files(head.id));
-  const screened = await Promise.all(found.map((each) => screen(history, each, maxFiles)));
+  const screened = await pLimit(COMMITS_AT_ONCE).map(found, (each) => screen(history, each, maxFiles));
   return {
     commits: log.length,
     languages: distinct(found.map(({ language, sources }) => nameOfFiles(language, sources.map(pathOf)))),

@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { withoutCredentials } from '../../../dataset/records/project.ts';
 import type { Fields } from '../../../dataset/records/record.ts';
+import { memoized } from '../../../dataset/storage/cache/memoized.ts';
 import type { History } from '../../../dataset/upstream/history.ts';
 import { MissingObject } from '../../../dataset/upstream/repository.ts';
 import type { FixDiff } from '../../audit/fix-diff.ts';
@@ -58,50 +59,86 @@ export interface MinedFix {
 }
 
 /**
- * Undefined if the source is not valid UTF-8, and so cannot be stored byte for byte, or if neither documentation nor
- * the message leaves any text for a spec.
+ * Reads a candidate's source files. Each is parsed only if its changes are asked for. Undefined if no record could be
+ * made: the source is not valid UTF-8, and so cannot be stored byte for byte, or neither documentation nor the message
+ * leaves any text for a spec.
  */
+export async function readChangedFiles(
+  history: History,
+  reader: SourceReader,
+  candidate: Candidate,
+): Promise<ChangedFile[] | undefined> {
+  const { commit, parent, sourceFiles } = candidate;
+  const files: ChangedFile[] = [];
+  for (const path of sourceFiles) {
+    const [before, after] = await history.readFiles([parent, commit].map(({ id }) => ({ commit: id, path })));
+    if (!before || !after) throw new MissingObject(`the contents of ${path}`);
+    if (!isUtf8(before) || !isUtf8(after)) return undefined;
+    const texts = { before: before.toString(), after: after.toString() };
+    const change = memoized(() => reader.compare(texts), String);
+    files.push({
+      path,
+      ...texts,
+      get units() {
+        return change().units;
+      },
+      get onlyFunction() {
+        return change().onlyFunction;
+      },
+    });
+  }
+  return specOf(reader, candidate.message, files) || functionExcerpt(reader, candidate, files) ? files : undefined;
+}
+
+/** `files` are from `readChangedFiles`. */
 export async function describeFix(
   history: History,
   reader: SourceReader,
   candidate: Candidate,
-): Promise<FixedCode | undefined> {
+  files: ChangedFile[],
+): Promise<FixedCode> {
   const { commit, parent, sourceFiles } = candidate;
-  const files: ChangedFile[] = [];
-  for (const path of sourceFiles) {
-    const [before, after] = await Promise.all([parent, commit].map(({ id }) => history.file(id, path)));
-    if (!before || !after) throw new MissingObject(`the contents of ${path}`);
-    if (!isUtf8(before) || !isUtf8(after)) return undefined;
-    const texts = { before: before.toString(), after: after.toString() };
-    files.push({ path, ...texts, ...reader.compare(texts) });
-  }
-
-  const excerpt = (unit: string, prose: string, code: Excerpt['code']): Excerpt | undefined => {
-    const sources = ('diff' in code ? files : [code]).flatMap(({ before, after }) => [before, after]);
-    const spec = reader.withoutExamples(prose, sources);
-    if (!/[\p{L}\d]/u.test(spec)) return undefined;
-    const granularity = 'diff' in code ? 'files' : unit ? 'function' : 'file';
-    return { granularity, unit, spec, specSource: unit ? reader.documentationName : 'commit_message', code };
-  };
   const onlyFile = files.length === 1 ? files[0] : undefined;
-  const onlyFunction = onlyFile?.onlyFunction;
-  const whole = onlyFile ?? { paths: sourceFiles, diff: await history.diff(parent.id, commit.id, sourceFiles) };
-  const [smallest, ...others] = [
-    onlyFunction &&
-      excerpt(onlyFunction.name, candidate.cleanDocumentation(onlyFunction.documentation), {
-        ...onlyFunction,
-        path: onlyFile.path,
-      }),
-    excerpt('', candidate.message, whole),
-  ].filter((each) => each !== undefined);
-  if (!smallest) return undefined;
+  const spec = specOf(reader, candidate.message, files);
+  const whole: Excerpt = {
+    granularity: onlyFile ? 'file' : 'files',
+    unit: '',
+    spec,
+    specSource: 'commit_message',
+    code: onlyFile ?? { paths: sourceFiles, diff: await history.diff(parent.id, commit.id, sourceFiles) },
+  };
+  const ofFunction = functionExcerpt(reader, candidate, files);
   return {
-    excerpts: [smallest, ...others],
+    excerpts: ofFunction ? [ofFunction, ...(spec ? [whole] : [])] : [whole],
     fingerprint: fingerprint(files),
     module: onlyFile ? await moduleName(history, reader, candidate, onlyFile.path) : '',
     unitsChanged: files.flatMap(({ units }) => units.map(({ name }) => name)).filter(Boolean),
     files,
   };
+}
+
+/** Undefined unless the fix lies in one function, whose documentation gives a spec. */
+function functionExcerpt(
+  reader: SourceReader,
+  candidate: Candidate,
+  [file, other]: ChangedFile[],
+): Excerpt | undefined {
+  const changed = other ? undefined : file?.onlyFunction;
+  if (!file || !changed) return undefined;
+  const spec = specOf(reader, candidate.cleanDocumentation(changed.documentation), [changed]);
+  const code = { ...changed, path: file.path };
+  return spec
+    ? { granularity: 'function', unit: changed.name, spec, specSource: reader.documentationName, code }
+    : undefined;
+}
+
+/** Takes the examples out of some prose about this code. Empty if that leaves no text. */
+function specOf(reader: SourceReader, prose: string, code: BeforeAndAfter<string>[]): string {
+  const spec = reader.withoutExamples(
+    prose,
+    code.flatMap(({ before, after }) => [before, after]),
+  );
+  return /[\p{L}\d]/u.test(spec) ? spec : '';
 }
 
 export function minedRecord(input: MinedFix): Fields {

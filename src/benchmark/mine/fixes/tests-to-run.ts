@@ -40,8 +40,8 @@ export async function testsToRun(
   mode: 'added' | 'changed',
 ): Promise<TestsToRun | undefined> {
   const read = async (tree: string, files: string[]): Promise<Test[]> => {
-    const contents = await Promise.all(files.map((file) => history.file(tree, file)));
-    return files.flatMap((file, at) => reader.tests(String(contents[at] ?? '')).map((test) => ({ ...test, file })));
+    const contents = await history.readFiles(files.map((path) => ({ commit: tree, path })));
+    return files.flatMap((file, at) => reader.tests(String(contents[at] ?? '')).map((test) => ({ file, ...test })));
   };
   // The parent's files include those that the commit deleted, since their tests may have moved.
   const oldFiles = (await history.changedPaths(parent.id, commit.id)).filter(

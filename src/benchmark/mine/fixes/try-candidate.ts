@@ -11,8 +11,9 @@ import type { CommitOutcome } from '../outcome.ts';
 import type { Project } from '../project-list.ts';
 import { type StatementContext, writeStatement } from '../statement/statement.ts';
 import type { Candidate } from './candidates.ts';
+import { fingerprint } from './fingerprint.ts';
 import { findFlips } from './flips.ts';
-import { describeFix, minedRecord } from './record.ts';
+import { describeFix, minedRecord, readChangedFiles } from './record.ts';
 import { statedFeature } from './stated-feature.ts';
 import { testsToRun } from './tests-to-run.ts';
 
@@ -41,13 +42,14 @@ export async function tryCandidate(
   if (!wanted) return { outcome: 'no-new-test' };
   const asFeature = statedFeature(candidate.subject, await changelogEntries(history, parent.id, commit.id));
   if (asFeature && !context.features) return { outcome: 'feature', reason: asFeature };
-  const fix = await describeFix(history, reader, candidate);
-  if (!fix) return { outcome: 'unusable' };
-  if (known.has(changeKey(fix.fingerprint))) return { outcome: 'duplicate' };
+  const files = await readChangedFiles(history, reader, candidate);
+  if (!files) return { outcome: 'unusable' };
+  if (known.size > 0 && known.has(changeKey(fingerprint(files)))) return { outcome: 'duplicate' };
   const license = await context.licenseAt(commit.id, sourceFiles);
   if ('refused' in license) return { outcome: 'license', reason: license.refused };
   if (context.dryRun) return { outcome: 'candidate' };
 
+  const fix = await describeFix(history, reader, candidate, files);
   const trees = await fixTrees(language, {
     history,
     commit,

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { pythonSource } from '../../../../src/benchmark/languages/python/source/reader.ts';
 import { commitUrl } from '../../../../src/benchmark/mine/commit-url.ts';
 import { fingerprint } from '../../../../src/benchmark/mine/fixes/fingerprint.ts';
-import { describeFix, minedRecord } from '../../../../src/benchmark/mine/fixes/record.ts';
+import { describeFix, minedRecord, readChangedFiles } from '../../../../src/benchmark/mine/fixes/record.ts';
 import { knownSchema } from '../../../../src/dataset/config/known-schemas.ts';
 import { candidatesOf, historyOf } from '../commits.ts';
 
@@ -20,7 +20,12 @@ test('a record has one documented function, or else the file, byte for byte', as
     })),
   );
   const candidates = await candidatesOf(history);
-  const [fix, wholeFile, latin] = await Promise.all(candidates.map((each) => describeFix(history, pythonSource, each)));
+  const [fix, wholeFile, latin] = await Promise.all(
+    candidates.map(async (each) => {
+      const files = await readChangedFiles(history, pythonSource, each);
+      return files && describeFix(history, pythonSource, each, files);
+    }),
+  );
   expect(fix.excerpts.map(({ granularity }) => granularity)).toEqual(['function', 'file']);
   expect(wholeFile.excerpts).toMatchObject([
     { granularity: 'file', unit: '', spec: 'Fix half', code: { after: versions[2] } },

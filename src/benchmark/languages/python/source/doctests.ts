@@ -29,6 +29,7 @@ function splitExamples(lines: string[]): { prose: string[]; examples: string[] }
 
 /** Lists the lines that a source file has only inside its doctests. */
 function outputLines(source: string): string[] {
+  if (!source.includes('>>>')) return [];
   const lines = source.replace(/"""|'''|```/g, '\n\n').split('\n');
   const { prose, examples } = splitExamples(lines.map((line) => line.trim()));
   const inProse = new Set(prose);

@@ -13,12 +13,17 @@ import { lacksName } from './missing-names.ts';
 import { mutationRules } from './mutation-rules.ts';
 import { pathKinds } from './path-kinds.ts';
 import { reproduction } from './reproduction/reproduction.ts';
+import { everySection } from './sections.ts';
 import { namesOfTest, testDefinitions } from './test-definitions.ts';
 import { testSettingsIn } from './test-settings.ts';
 import { withoutTests } from './without-tests.ts';
 
+const wholeFile = treeReader(codeRules);
+
 export const pythonSource: SourceReader = {
-  ...treeReader(codeRules),
+  ...wholeFile,
+  isSameCode: (file) =>
+    everySection(file.before, file.after, (before, after) => wholeFile.isSameCode({ before, after })),
   documentationName: 'docstring',
   testPaths,
   isTestFile,

@@ -1,0 +1,74 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { codeRules } from '../../../../../src/benchmark/languages/python/source/code-rules.ts';
+import { pythonSource } from '../../../../../src/benchmark/languages/python/source/reader.ts';
+import { CLASS_CONTINUED, sectionsOf } from '../../../../../src/benchmark/languages/python/source/sections.ts';
+import { readModule, readWholeModule } from '../../../../../src/benchmark/languages/python/source/test-scopes.ts';
+import { isSameCode } from '../../../../../src/benchmark/languages/syntax/same-code.ts';
+
+const STATEMENTS = [
+  'def test_a(table):\n    assert helper(1)  # it\'s "one',
+  '@mark(\n    1,\n)\n# why\n@other\nasync def test_b():\n    def inner():\n        pass',
+  '@fixture\ndef table():\n    yield',
+  'def helper(n): return CASES',
+  'CASES = [\n1,\n]',
+  'TEXT = """\ndef test_in_text():\n    \\"""\nclass Not:\n"""',
+  "LONG = 'a\\\ndef b'",
+  'if NEW:\n    def test_c():\n        pass\nelse:\n    def test_d():\n        pass',
+  'class Inner:\n    def test_e(self):\n        pass\n    def test_f(self):\n        pass',
+];
+const HEADERS = ['class A:', 'class B(A):  # note', '@mark\nclass C(\n    A,  # (first)\n):', 'class D(make("x")):'];
+const statement = fc.constantFrom(...STATEMENTS);
+const indented = (text) => text.replace(/^/gm, '    ');
+const aClass = fc
+  .tuple(fc.constantFrom(...HEADERS), fc.array(statement, { minLength: 1, maxLength: 4 }))
+  .map(([header, body]) => [header, ...body.map(indented)].join('\n'));
+const statements = fc.array(fc.oneof(statement, aClass), { maxLength: 6 });
+const textOf = (list) => `${list.join('\n\n')}\n`;
+const RUNS = { seed: 1, numRuns: 150 };
+
+test('a module is cut before its definitions and later methods, and never in a string', () => {
+  const sections = [
+    'TEXT = """\ndef no():\n"""\n',
+    '@mark\nclass A:\n  def a(self):\n    def inner(): pass\n',
+    `${CLASS_CONTINUED}  @mark\n  def b(self): pass\nif X:\n  def c(): pass\n`,
+    'def d(): pass\n',
+  ];
+  expect(sectionsOf(sections.join('').replace(CLASS_CONTINUED, ''))).toEqual(sections);
+});
+
+test('a test module gives the same by sections as whole', () => {
+  const saved = fc.constantFrom(
+    (text) => text,
+    (text) => `\uFEFF${text.replaceAll('\n', '\r\n')}`,
+    (text) => text.replaceAll('    ', '\t').trimEnd(),
+    (text) => text.replace('(1)', '(1'),
+  );
+  fc.assert(
+    fc.property(statements, saved, (list, save) => {
+      expect(readModule(save(textOf(list)))).toEqual(readWholeModule(save(textOf(list))));
+    }),
+    RUNS,
+  );
+});
+
+test('two versions have the same code by sections just when they do whole', () => {
+  const edited = fc.constantFrom(
+    (list) => ['"""About."""', '# Note', ...list, '__version__ = "2"'],
+    (list) => list.map((text) => text.replace(/ {2}# .*/g, '')),
+    (list) => list.map((text) => text.replace(/^(class .*:|def .*:)$/gm, '$1\n    """About."""')),
+    (list) => list.map((text) => text.replace('pass', 'return')),
+    (list) => list.toReversed(),
+    (list) => list.slice(1),
+  );
+  const answers = new Set();
+  fc.assert(
+    fc.property(statements, edited, (list, edit) => {
+      const file = { before: textOf(list), after: textOf(edit(list)) };
+      answers.add(pythonSource.isSameCode(file));
+      expect(pythonSource.isSameCode(file)).toBe(isSameCode(codeRules, file));
+    }),
+    RUNS,
+  );
+  expect(answers.size).toBe(2);
+});
