@@ -20,8 +20,7 @@ MESSAGES, OUTPUT = 4, 5
 
 def serve():
     """Returns once for each request, in a new process and a new sandbox, with the arguments that were asked for."""
-    # A fork would lack the threads and the open files that a package may have.
-    if len(os.listdir("/proc/self/task")) > 1 or any(map(is_opened_by_python, descriptors())):
+    if not can_be_forked():
         os._exit(1)
     layout = nested_sandbox.Layout()
     reply(isReady=True)
@@ -35,6 +34,13 @@ def serve():
     # Python 3.6 does not do this at a fork.
     random.seed()
     return args
+
+
+def can_be_forked():
+    """A run would lack any thread, process or open file that a package has by now. Process 1 is bubblewrap's."""
+    processes = set(name for name in os.listdir("/proc") if name.isdigit())
+    is_alone = processes == {"1", str(os.getpid())} and len(os.listdir("/proc/self/task")) == 1
+    return is_alone and not any(map(is_opened_by_python, descriptors()))
 
 
 def descriptors():

@@ -53,6 +53,8 @@ export function bubblewrap({ asUser }: { asUser: boolean }): Isolation {
           // out of reach under the next, and lets a new one be no more than read-only.
           ...(access.isNesting ? ['--ro-bind', '/proc', '/proc/whole'] : []),
           ...['--proc', '/proc'],
+          // The kernel lets the real root change its settings, whatever that user is called in the sandbox.
+          ...(process.getuid?.() === 0 ? ['--ro-bind', '/proc/sys', '/proc/sys'] : []),
           // Left alone, /dev/shm would be in memory, where no limit counts its files.
           ...['--bind', join(root, TMPDIR), '/dev/shm', '--remount-ro', '/dev'],
           ...['--symlink', '/usr/share/zoneinfo/UTC', '/etc/localtime', ...mounts(access, temporary)],

@@ -99,6 +99,7 @@ describe.runIf(canRunTests)('a run that is forked from a server', () => {
   test.each([
     ['does not start', 'sys.exit(1)'],
     ['has a thread', 'import threading, time; threading.Thread(target=time.sleep, args=[60]).start()'],
+    ['has started a process', 'os.system("sleep 60 &")'],
     ['has an open file', 'file = open(os.devnull)'],
     ['is refused a namespace', 'fork_server.nested_sandbox.NEW_USER = -1'],
     ['cannot finish a sandbox', 'fork_server.nested_sandbox.DETACH = -1'],

@@ -103,6 +103,11 @@ describe.runIf(hasSandbox)('the sandbox', () => {
     expect(output).toBe('root\nuser\nnobody\n');
   });
 
+  test("gives no right to change the kernel's settings, even if the user is root", async () => {
+    const script = 'cd /proc/sys/kernel; test -r core_pattern && ! test -w core_pattern';
+    expect((await shell(isolated(), script)).exitCode).toBe(0);
+  });
+
   test('does not follow a link that a command leaves in place of its folder', async () => {
     const [outside, folder] = [new Folder({ kept: '' }), new Folder()];
     await shell(isolated(), `chmod u+w /; rmdir "$PWD" && ln -s ${outside.root} "$PWD"`, { folder });
