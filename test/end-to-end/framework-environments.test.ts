@@ -3,7 +3,8 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { lacksName } from '../../src/benchmark/languages/javascript/tests/missing-names.ts';
 import { Folder, NO_TEXTS } from '../support/folder.ts';
 import { checkFramework, outcomesOf, runOnProject } from '../support/frameworks.ts';
-import { verdictsOf } from '../support/python.ts';
+import { datasetOf, verdictsOf } from '../support/python.ts';
+import { Upstream } from '../support/upstream.ts';
 
 // These install the real frameworks from the developer's registry, an old and a new version of each.
 
@@ -100,6 +101,21 @@ describe('a compiler that checks types', () => {
       expect(report.doesNotCompile, report.output).toBe(true);
     });
   });
+});
+
+test("a mutant that the project's build refuses is not killed", async () => {
+  const source = (sign) => `exports.f = (n) => {\n  return n ${sign} 1;\n};\n`;
+  const parent = {
+    ...{ 'code.py': '', 'lib/f.js': source('*') },
+    'package.json': JSON.stringify({ scripts: { build: "grep -q 'n [*+] 1' lib/f.js && cp -r lib dist" } }),
+  };
+  const tests = "require('node:test')('one', () => require('assert').equal(require('../dist/f').f(1), 2));\n";
+  const upstream = new Upstream();
+  const [, fix] = upstream.project('a/b', parent, { ...parent, 'lib/f.js': source('+'), 'test/f.js': tests });
+  const folder = datasetOf([{ ...fix, fail_to_pass: ['one'] }]);
+  const { all } = await folder.ok('mutate', '--per-record', '3', '--node', process.execPath, ...upstream.flags);
+  // The build accepts only the fix and its undoing.
+  expect(all).toContain('1 of 1 mutant killed');
 });
 
 test('a module on its own gets the packages that its tests need', async () => {
