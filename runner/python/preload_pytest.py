@@ -1,6 +1,6 @@
 """Imports pytest in a fork server, before any project is known. Python 2.7 must be able to import this module."""
 import gc
-import importlib
+import inspect
 import sys
 
 # The top-level names that the server asked for, whether or not it found them. A project with such a module cannot be forked.
@@ -27,12 +27,14 @@ def start_server(libraries):
 
     use_libraries(libraries)
     # Only what every run imports before its first conftest.py, which may change where modules are found.
+    import ctypes.util
     import pytest
     import unittest
-    from _pytest.config import default_plugins
+    from _pytest.config import get_config
 
-    for plugin in default_plugins:
-        importlib.import_module("_pytest." + plugin)
+    # The results are not used. The first call imports pytest's own plugins, and both fill caches that each run needs.
+    get_config()
+    inspect.getmodule(sys._getframe())
     sys.meta_path.remove(recorder)
     sys.path[:] = path
     if "pkg_resources" in NAMES:
