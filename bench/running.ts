@@ -14,6 +14,16 @@ interface Fix {
   index: number;
 }
 
+interface Dataset {
+  cwd: string;
+  gitDir: string;
+  fixes: Fix[];
+  /** Gives the tool's command line. */
+  command(...args: string[]): string[];
+  /** Gives the peer's. */
+  loop(...args: string[]): string[];
+}
+
 const MODULE = 'sums/__init__.py';
 /** The size of `value`, written so that a fix has about as many mutants and survivors as a real one. */
 const SIZE = '(-value if value < 0 else value)';
@@ -77,8 +87,8 @@ export function mutating(): void {
   );
 }
 
-/** Writes the project, and a dataset of its fixes. `command` and `loop` give the tool's and the peer's command lines. */
-function writeDataset(name: string, records: number) {
+/** Writes the project, and a dataset of its fixes. */
+function writeDataset(name: string, records: number): Dataset {
   const [cwd, mirror] = [join(scratch, name), join(scratch, `${name}-mirror`)];
   const gitDir = join(mirror, 'bench', 'sums.git');
   writeProject(gitDir, Math.ceil(1.5 * records * scale), SIZE);

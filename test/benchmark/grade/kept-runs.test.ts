@@ -78,8 +78,12 @@ describe.runIf(canRunTests)("the runs of a record's own code", () => {
   });
 
   test('still show which missing programs are harmless', async () => {
-    const conftest =
-      'import pytest, shutil\n@pytest.fixture(autouse=True)\ndef looks():\n    shutil.which("drawmap")\n';
+    const conftest = `import contextlib, pytest, subprocess
+@pytest.fixture(autouse=True)
+def tries():
+    with contextlib.suppress(OSError):
+        subprocess.call(["drawmap"])
+`;
     const { grade, folder } = gradingOf({ a: returns('+0') }, { files: { 'tests/conftest.py': conftest } });
     const plain = await grade();
     rmSync(folder.path(plain.results[0].output), { recursive: true });
