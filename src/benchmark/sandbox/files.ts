@@ -10,6 +10,8 @@ import { promisify } from 'node:util';
 import { deleteAtExit } from '../../dataset/storage/cache/delete-at-exit.ts';
 
 const MAX_RESULT_BYTES = 256 * 2 ** 20;
+/** The start of a shell script that needs `rm` and `chmod`, which the user's PATH may lack. */
+const WITH_SYSTEM_PATH = 'PATH=/usr/bin:/bin:$PATH';
 
 /** Whether a path is an ordinary file, and not a link or a pipe. */
 export function isPlainFile(path: string): boolean {
@@ -32,12 +34,12 @@ export function readResult(path: string): string {
  * `rm` is slower, and would follow a link that takes a subfolder's place meanwhile.
  */
 export async function deleteFolder(folder: string): Promise<void> {
-  const script = 'rm -rf -- "$1" 2>/dev/null || { chmod -R u+rwX -- "$1"; rm -rf -- "$1"; }';
+  const script = `${WITH_SYSTEM_PATH}; rm -rf -- "$1" 2>/dev/null || { chmod -R u+rwX -- "$1"; rm -rf -- "$1"; }`;
   await promisify(execFile)('/bin/sh', ['-c', script, 'sh', folder]);
 }
 
 /** Waits for its standard input to close, and deletes a folder. It tries again in case a process was still writing. */
-const DELETER = `
+const DELETER = `${WITH_SYSTEM_PATH}
 read -r _
 for round in 1 2 3; do chmod -R u+rwX "$1"; rm -rf "$1"; sleep 1; [ -e "$1" ] || break; done`;
 

@@ -1,5 +1,5 @@
 // A fork server is a program that starts once, in a sandbox, and then forks itself for one run after another. Each fork
-// makes a sandbox of its own inside the server's, as `runner/python/fork_server.py` does.
+// makes a sandbox of its own inside the server's. That program is the language's own, in `runner/`.
 //
 // Messages are lines of JSON on descriptor 4. The server says that it is ready. For each run it finds a folder `root`
 // in its own folder, and gets the run's arguments. It passes the run's output on through descriptor 5, and replies when
