@@ -17,7 +17,7 @@ export interface ImportedName {
 /** What `mutate` needs to know of a language's Lezer grammar. A list of strings has the names of node types. */
 export interface MutationRules {
   /** The tree's offsets must be those of `text`. */
-  parse(text: string, path: string): Tree;
+  parse(text: string): Tree;
   /** The nodes whose children are statements. */
   blocks: string[];
   /** The children of a block that lead the statements up to the next such child, as `case` does. */

@@ -30,7 +30,8 @@ export interface Exit {
   output: string;
 }
 
-const KEPT_OUTPUT = 2 ** 18;
+/** How much of the end of a run's output is kept. */
+export const KEPT_OUTPUT = 2 ** 18;
 const LAST_OUTPUT_MS = 1000;
 const CHECK_MS = 1000;
 /** `setTimeout` takes any longer delay for 1 ms. */

@@ -2,12 +2,13 @@ import { createTwoFilesPatch, diffLines, FILE_HEADERS_ONLY } from 'diff';
 import type { Mutant } from '../../../dataset/records/evidence.ts';
 import { maskAddresses } from '../../../dataset/text/addresses.ts';
 import { sha256 } from '../../../dataset/text/digest.ts';
+import type { Range } from '../../languages/syntax/tree.ts';
 import type { MutationRules } from '../../run/mutation-rules.ts';
 import type { BeforeAndAfter } from '../../run/source-reader.ts';
 import { applyEdits, type Edit, overlap } from './edits.ts';
 import { deletedDefinitions, partsOfFix } from './parts.ts';
 import { smallChanges } from './small-changes.ts';
-import { type Range, SourceFile } from './source-file.ts';
+import { SourceFile } from './source-file.ts';
 
 export interface FixedFile extends BeforeAndAfter<string> {
   path: string;
@@ -32,7 +33,7 @@ function candidatesIn(
   rules: MutationRules,
   findParts: typeof partsOfFix,
 ): Candidate[] {
-  const versions = { before: new SourceFile(before, path, rules), after: new SourceFile(after, path, rules) };
+  const versions = { before: new SourceFile(before, rules), after: new SourceFile(after, rules) };
   const [written, foreign] = [differingLines(before, after), differingLines(own, after)];
   const isOwn = ({ from, to }: Range): boolean =>
     !foreign.some((lines) => (from === to ? lines.from <= from && from <= lines.to : overlap(lines, { from, to })));

@@ -2,11 +2,12 @@
 
 import { isDeepStrictEqual } from 'node:util';
 import { diffArrays } from 'diff';
+import type { Range } from '../../languages/syntax/tree.ts';
 import type { BeforeAndAfter } from '../../run/source-reader.ts';
 import { ALIKE, align, best, type Step, similarity } from './align.ts';
 import { alignClauses, headerOf, isNeedlessElse, spanOf } from './clauses.ts';
 import { type Edit, insertion, oldText, removal, replacement, type Versions } from './edits.ts';
-import { type Block, type Clause, encloses, type Range, type Side, type Statement, sideOf } from './source-file.ts';
+import { type Block, type Clause, encloses, type Side, type Statement, sideOf } from './source-file.ts';
 
 /** Where a function, a class or the whole file lies in each version. */
 export type Scope = BeforeAndAfter<Range>;

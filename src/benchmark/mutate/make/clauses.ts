@@ -1,8 +1,9 @@
 // The clauses of a compound statement, such as the branches of an `if`.
 
+import type { Range } from '../../languages/syntax/tree.ts';
 import type { MutationRules } from '../../run/mutation-rules.ts';
 import { ALIKE, align, type Step, similarity } from './align.ts';
-import { type Clause, type Range, type Side, type Statement, sideOf } from './source-file.ts';
+import { type Clause, type Side, type Statement, sideOf } from './source-file.ts';
 
 /** Matches the clauses of two versions. Two may always be paired if they have the same keyword, or are both the first. */
 export function alignClauses(old: Statement, now: Statement): Step<Clause>[] {

@@ -1,7 +1,9 @@
 // Edits to the text of a fixed file.
 
+import { lineStart } from '../../../dataset/text/splice.ts';
+import type { Range } from '../../languages/syntax/tree.ts';
 import type { BeforeAndAfter } from '../../run/source-reader.ts';
-import type { Block, Range, SourceFile, Statement } from './source-file.ts';
+import type { Block, SourceFile, Statement } from './source-file.ts';
 
 export interface Edit extends Range {
   text: string;
@@ -50,10 +52,6 @@ export function oldText({ before, after }: Versions, { from, to }: Range, at: nu
     const isInString = before.strings.some((string) => string.from < from + offset && from + offset < string.to);
     return next && !isInString && margin.startsWith(oldMargin) ? newLine + margin.slice(oldMargin.length) : whole;
   });
-}
-
-function lineStart(text: string, at: number): number {
-  return text.slice(0, at).lastIndexOf('\n') + 1;
 }
 
 function marginAt(text: string, at: number): string {

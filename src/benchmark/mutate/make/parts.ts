@@ -1,9 +1,10 @@
 // Decides which changes are parts of a fix. Undoing one must be able to alter what the code does, or it would survive any test.
 
 import { isDeepStrictEqual } from 'node:util';
+import type { Range } from '../../languages/syntax/tree.ts';
 import { type Change, changesIn, type Scope } from './changes.ts';
 import { type Edit, insertion, type Versions } from './edits.ts';
-import { type Range, type Side, type SourceFile, type Statement, withNested } from './source-file.ts';
+import { type Side, type SourceFile, type Statement, withNested } from './source-file.ts';
 
 export interface Part {
   /** The edits that undo it. The first is where it lies. */

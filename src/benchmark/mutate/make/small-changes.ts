@@ -1,7 +1,8 @@
 import type { SyntaxNode } from '@lezer/common';
 import type { Mutant } from '../../../dataset/records/evidence.ts';
+import type { Range } from '../../languages/syntax/tree.ts';
 import type { Edit } from './edits.ts';
-import type { Range, SourceFile } from './source-file.ts';
+import type { SourceFile } from './source-file.ts';
 
 export interface SmallChange extends Edit {
   kind: Exclude<Mutant['kind'], 'undone'>;

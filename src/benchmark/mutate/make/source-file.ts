@@ -1,12 +1,8 @@
 // Reads a syntax tree as statements and blocks, in a form in which layout, comments and types make no difference.
 
 import type { SyntaxNode } from '@lezer/common';
+import type { Range } from '../../languages/syntax/tree.ts';
 import type { ImportedName, MutationRules, TextOf } from '../../run/mutation-rules.ts';
-
-export interface Range {
-  from: number;
-  to: number;
-}
 
 export interface Statement extends Range {
   node: SyntaxNode;
@@ -65,10 +61,10 @@ export class SourceFile {
   readonly wordsOfAnnotations = new Set<string>();
   readonly #names: Name[] = [];
 
-  constructor(text: string, path: string, rules: MutationRules) {
+  constructor(text: string, rules: MutationRules) {
     this.text = text;
     this.rules = rules;
-    const tree = rules.parse(text, path);
+    const tree = rules.parse(text);
     tree.iterate({
       enter: ({ name, from, to }) => void (rules.strings.includes(name) && this.strings.push({ from, to })),
     });

@@ -9,7 +9,9 @@ import {
   MADE_UP,
   type MachineCause,
   NEEDS_NETWORK,
+  NEEDS_REPOSITORY,
   NEEDS_RIGHTS,
+  NEEDS_SERVER,
   OUT_OF_MEMORY,
   WAS_KILLED,
 } from '../../toolchain/machine-causes.ts';
@@ -26,11 +28,11 @@ export const GO_CAUSES: MachineCause[] = [
 /** Without the fix, these are as likely to be what a defect leads to. */
 const CAUSES_ON_FIX: MachineCause[] = [
   [/executable file not found in \$PATH/, LACKS_PROGRAM],
-  [/\bdial \w+ \S+: connect: (connection refused|no such file)/, 'it needs a server'],
+  [/\bdial \w+ \S+: connect: (connection refused|no such file)/, NEEDS_SERVER],
   [/\b(open|stat|exec) \/(etc|usr|s?bin|opt|sys|run)\b.*: no such file/, LACKS_SYSTEM_FILE],
   [/: operation not permitted/, NEEDS_RIGHTS],
   [/CGO_ENABLED=0|requires cgo/, 'it needs cgo, and so a C compiler'],
-  [/not a git repository/, 'it needs a git repository, which the checkout is not'],
+  [/not a git repository/, NEEDS_REPOSITORY],
 ];
 
 /** What `t.Log` and `t.Error` print: a place, and a text whose further lines are indented. */

@@ -6,7 +6,7 @@ import { distinct } from '../../../../dataset/text/order.ts';
 import type { TestOutcome, TestReport, TestSelection, TreeCheckout } from '../../../run/environment.ts';
 import type { TextFile } from '../../../run/source-reader.ts';
 import { readResult } from '../../../sandbox/files.ts';
-import type { Exit } from '../../../sandbox/limited-process.ts';
+import { type Exit, KEPT_OUTPUT } from '../../../sandbox/limited-process.ts';
 import { EnvironmentError } from '../../toolchain/errors.ts';
 import { causeOfRun } from '../../toolchain/machine-causes.ts';
 import type { GoCheckout, GoProject } from '../build/checkout.ts';
@@ -33,7 +33,6 @@ interface BuiltPackage extends SelectedPackage {
 
 /** The imports with which a test runs the `go` command. */
 const MAY_START_GO = /"(os\/exec|go\/(build|importer)|golang\.org\/x\/tools\/.*|.*\/(testscript|gexec|icmd))"/;
-const KEPT_OUTPUT = 2 ** 18;
 const LEFT_OUT: TestOutcome = { status: 'skipped', why: 'a build constraint leaves out its file here' };
 
 export async function runTests(run: TestRun): Promise<TestReport> {

@@ -2,6 +2,7 @@
 
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
+import { foldersAbove } from '../environment/project.ts';
 import { EMPTY_MANIFEST, parseManifest } from '../manifest.ts';
 import { nycModules } from './nyc.ts';
 import { FRAMEWORKS, type Framework, plainScript, type TestScript, testScripts } from './scripts.ts';
@@ -111,9 +112,7 @@ interface Package extends Record<'scripts' | 'configured' | 'declared', TestScri
 
 /** Reads the packages whose folders hold a file, the nearest first. */
 async function packagesAround({ files, read }: Project, file: string): Promise<Package[]> {
-  const parts = file.split('/').slice(0, -1);
-  const folders = [...parts.map((_, up) => parts.slice(0, parts.length - up).join('/')), '.'];
-  const found = folders
+  const found = foldersAbove(file)
     .filter((folder) => files.includes(posix.join(folder, 'package.json')))
     .map(async (folder): Promise<Package> => {
       const manifest = parseManifest(await read(posix.join(folder, 'package.json'))) ?? EMPTY_MANIFEST;

@@ -8,7 +8,9 @@ import {
   MADE_UP,
   type MachineCause,
   NEEDS_NETWORK,
+  NEEDS_REPOSITORY,
   NEEDS_RIGHTS,
+  NEEDS_SERVER,
   OUT_OF_MEMORY,
 } from '../../toolchain/machine-causes.ts';
 import { NEEDS_BROWSER } from './choose.ts';
@@ -38,8 +40,8 @@ export const MACHINE_CAUSES: MachineCause[] = [
 /** On the fix, these tell of the machine. Without the fix, they may be the defect. */
 const CAUSES_ON_FIX: MachineCause[] = [
   [/^ReferenceError: (window|document|navigator|self|XMLHttpRequest) is not defined/, NEEDS_BROWSER],
-  [/\bECONNREFUSED\b/, 'it needs a server'],
-  [/not a git repository/, 'it needs a git repository, which the checkout is not'],
+  [/\bECONNREFUSED\b/, NEEDS_SERVER],
+  [/not a git repository/, NEEDS_REPOSITORY],
   [
     /\b(timeout of \d+ ?ms exceeded|exceeded timeout of|timed out (in|after) \d+|not invoked within .*timeout)/i,
     'it met its own time limit',
