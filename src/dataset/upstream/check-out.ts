@@ -5,11 +5,13 @@ import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { GitOptions } from '../git/git.ts';
 import { memoized } from '../storage/cache/memoized.ts';
+import { isAttributesFile, writeFromMemory } from './check-out-from-memory.ts';
 import { type GitFolder, unreadable } from './git-folder.ts';
 import { copyLfsObject, downloadLfsObject, type Pointer, readPointers } from './lfs.ts';
 import type { Origin } from './origin.ts';
-import { UpstreamError } from './repository.ts';
+import { MODES, UpstreamError } from './repository.ts';
 import { localClones, originOf, readSubmodules, type Submodule } from './submodules.ts';
+import type { TreeReader } from './tree-reader.ts';
 
 /** What is needed of a submodule's history. */
 interface Subproject {
@@ -21,6 +23,7 @@ interface Subproject {
 /** Where the parts of a tree that its own git objects do not hold are looked for. */
 export interface CheckOutContext {
   gitDir: string;
+  trees: TreeReader;
   /** Without it, only the clone itself is looked in. */
   origin?: Origin;
   /** Opens a submodule's history: a local clone or, without one, the cached clone of its origin. */
@@ -32,7 +35,7 @@ export type Missing = Map<string, string>;
 
 type CheckOut = (git: GitFolder, index: GitOptions, tree: string, folder: string) => Promise<Missing>;
 
-export function checkOutFrom({ gitDir, origin, open }: CheckOutContext): CheckOut {
+export function checkOutFrom({ gitDir, trees, origin, open }: CheckOutContext): CheckOut {
   const store = join(gitDir, 'lfs');
   // Each record checks out two trees or more, so a failure is remembered too.
   const downloadOnce = memoized(downloadLfsObject, (_, { oid }) => oid);
@@ -58,8 +61,10 @@ export function checkOutFrom({ gitDir, origin, open }: CheckOutContext): CheckOu
   }
 
   return async (git, index, tree, folder) => {
-    const entries = await git.entries(tree);
-    const unwritten = await writeFiles(git, index, tree, folder, entries);
+    const entries = await trees.files(tree);
+    await mkdir(folder, { recursive: true });
+    const isWritten = await writeFromMemory(git, entries, folder);
+    const unwritten = isWritten ? [] : await writeWithGit(git, index, tree, folder, entries);
     const missing: Missing = new Map(unwritten.map((path) => [path, `the clone lacks the contents of ${path}`]));
     const noteFailure =
       (path: string, kind: string) =>
@@ -68,7 +73,7 @@ export function checkOutFrom({ gitDir, origin, open }: CheckOutContext): CheckOu
         missing.set(path, `the ${kind} ${path} could not be had (${error.message})`);
       };
 
-    if (entries.some(({ path }) => /(^|\/)\.gitattributes$/.test(path))) {
+    if (!isWritten && entries.some(isAttributesFile)) {
       const options = { cwd: folder, env: { ...index.env, GIT_LITERAL_PATHSPECS: undefined } };
       const paths = await git.fields(['--work-tree', folder, 'ls-files', '-z', ':(attr:filter=lfs)'], options);
       for (const pointer of await readPointers(
@@ -78,7 +83,7 @@ export function checkOutFrom({ gitDir, origin, open }: CheckOutContext): CheckOu
         await fillPointer(pointer, join(folder, pointer.path)).catch(noteFailure(pointer.path, 'Git LFS file'));
     }
 
-    const links = entries.filter(({ mode, path }) => mode === '160000' && isPlainPath(folder, path));
+    const links = entries.filter(({ mode, path }) => mode === MODES.submodule && isPlainPath(folder, path));
     const submodules = links.length > 0 ? await readSubmodules(git, tree) : undefined;
     async function fillSubmodule(path: string, commit: string): Promise<void> {
       const submodule = submodules?.get(path);
@@ -99,14 +104,13 @@ function isPlainPath(folder: string, path: string): boolean {
 }
 
 /** Writes the files that git holds itself. Returns the paths of those whose contents the clone lacks. */
-async function writeFiles(
+async function writeWithGit(
   git: GitFolder,
   index: GitOptions,
   tree: string,
   cwd: string,
   entries: { id: string; path: string }[],
 ): Promise<string[]> {
-  await mkdir(cwd, { recursive: true });
   const { ok, stderr } = await git.try(['--work-tree', cwd, 'read-tree', '--reset', '-u', tree], { ...index, cwd });
   if (ok) return [];
   // git carries on past a file that it cannot read. Any other cause of an unwritten file is an error.

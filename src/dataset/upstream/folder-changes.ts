@@ -7,6 +7,8 @@ import { join } from 'node:path';
 import type { GitOptions } from '../git/git.ts';
 import { isWithin } from '../text/paths.ts';
 import { type GitFolder, unreadable } from './git-folder.ts';
+import { MODES } from './repository.ts';
+import type { TreeFile } from './tree-reader.ts';
 
 export interface ChangedFolder {
   folder: string;
@@ -16,11 +18,11 @@ export interface ChangedFolder {
   ignored: string;
 }
 
-/** Makes the folder's changes in an index that holds `tree`. `scratch` is a folder for the copies. */
+/** Makes the folder's changes in an index that holds the files `entries`. `scratch` is a folder for the copies. */
 export async function addFolderChanges(
   git: GitFolder,
   index: GitOptions,
-  tree: string,
+  entries: TreeFile[],
   { folder, original, ignored }: ChangedFolder,
   scratch: string,
 ): Promise<void> {
@@ -50,9 +52,9 @@ export async function addFolderChanges(
   for (const path of stdout.toString().split('\0')) edited.delete(path.slice(2));
 
   // A submodule that was changed becomes an ordinary folder, since a tree cannot hold a part of one.
-  for (const { mode, path: submodule } of await git.entries(tree)) {
+  for (const { mode, path: submodule } of entries) {
     const isInside = (path: string): boolean => isWithin(path, submodule);
-    if (mode !== '160000' || ![...deleted, ...edited].some(isInside)) continue;
+    if (mode !== MODES.submodule || ![...deleted, ...edited].some(isInside)) continue;
     deleted.push(submodule);
     for (const path of before) if (isInside(path) && after.has(path)) edited.add(path);
   }

@@ -1,10 +1,7 @@
 import { type GitOptions, gitErrorLine, tryGit } from '../git/git.ts';
 import { type GitObject, readObjects } from '../git/objects.ts';
-import { memoized } from '../storage/cache/memoized.ts';
 import { CatFile } from './cat-file.ts';
 import { MissingObject, NEVER_FETCH, UPSTREAM_ENV, UpstreamError } from './repository.ts';
-
-const KEPT_TREES = 16;
 
 /** Matches the ways in which git says that a repository lacks an object. */
 const LACKS_OBJECT =
@@ -41,16 +38,6 @@ export class GitFolder {
   /** Runs a command that is expected to succeed, and returns its output split at NUL bytes. */
   async fields(args: string[], options?: GitOptions): Promise<string[]> {
     return (await this.text(args, options)).split('\0').filter(Boolean);
-  }
-
-  /** Lists every file, link and submodule of the tree or commit with this id. Each run of tests asks again. */
-  readonly entries = memoized((tree: string) => this.#readEntries(tree), String, KEPT_TREES);
-
-  async #readEntries(tree: string): Promise<{ mode: string; id: string; path: string }[]> {
-    return (await this.fields(['ls-tree', '-r', '-z', tree])).map((entry) => {
-      const [, mode = '', id = '', path = ''] = /^(\d+) \w+ (\w+)\t(.*)/s.exec(entry) ?? [];
-      return { mode, id, path };
-    });
   }
 
   /** Reads objects with a git process that stays running between requests. Returns undefined if that git fails. */

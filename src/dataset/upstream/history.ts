@@ -5,7 +5,6 @@ import { nameRedactor } from './author-names.ts';
 import { CACHED_HEAD, cachedClonePath, updateCachedClone } from './cached-clones.ts';
 import { type CommitChanges, readChanges } from './changes.ts';
 import { createScratchRepository, initBare } from './empty-repository.ts';
-import { fileLister } from './file-lister.ts';
 import { GitFolder } from './git-folder.ts';
 import { localStore } from './local-store.ts';
 import type { Redactor } from './message.ts';
@@ -13,6 +12,8 @@ import { findMirror } from './mirror.ts';
 import type { Origin } from './origin.ts';
 import { Remote } from './remote.ts';
 import { type ObjectStore, UpstreamError } from './repository.ts';
+import { TreeEditor } from './tree-editor.ts';
+import { fromRaw, TreeReader } from './tree-reader.ts';
 import { type TreeWriter, treeWriter } from './tree-writer.ts';
 import { fetchUrl } from './url.ts';
 
@@ -46,7 +47,7 @@ export class History {
   readonly #head: string;
   readonly #object: (name: string) => Promise<GitObject | undefined>;
   readonly #decodedMessage: (id: string) => Promise<string>;
-  readonly #listFiles = fileLister((name) => this.#object(name));
+  readonly #trees = new TreeReader((name) => this.#object(name));
   /** The changes that `log` has read, by the ids of the parent and the commit. */
   readonly #logged = new Map<string, LoggedCommit['changes']>();
   #nameRedactor: Promise<Redactor> | undefined;
@@ -179,19 +180,19 @@ export class History {
     return (await this.#git.objects(names)).map((object) => object?.content);
   }
 
-  files(tree: string): Promise<string[]> {
-    return this.#listFiles(tree);
+  async files(tree: string): Promise<string[]> {
+    return (await this.#trees.files(tree)).map(({ path }) => path);
   }
 
-  async treeId(tree: string): Promise<string> {
-    return (await this.#git.text(['rev-parse', '--verify', `${tree}^{tree}`])).trim();
+  treeId(tree: string): Promise<string> {
+    return this.#trees.id(tree);
   }
 
   /** Lists the added, changed and deleted paths between two trees. A renamed file is listed under both names. */
   async changedPaths(from: string, to: string): Promise<string[]> {
     const logged = this.#logged.get(`${from} ${to}`);
     if (logged) return logged.map((change) => change.to ?? change.from ?? '');
-    return this.#git.fields(['diff-tree', '-r', '-z', '--no-renames', '--name-only', from, to, '--']);
+    return (await this.#trees.differences(from, to)).map(({ rawPath }) => fromRaw(rawPath));
   }
 
   /** Returns the unified diff of these text files between two trees. */
@@ -233,19 +234,22 @@ export class History {
   withScratch(folder: string, origin?: Origin): ScratchHistory {
     mkdirSync(folder, { recursive: true });
     const path = mkdtempSync(resolve(folder, 'git-'));
-    mkdirSync(join(path, 'objects'));
+    const objects = join(path, 'objects');
+    mkdirSync(objects);
+    const history = new History(this.#git.path, this.#head, objects);
     let scratch: Promise<GitFolder> | undefined;
     const openScratch = (): Promise<GitFolder> => {
       scratch ??= createScratchRepository(this.#git, path);
       return scratch;
     };
-    const writer = treeWriter(openScratch, {
+    const writer = treeWriter(openScratch, new TreeEditor(history.#trees, objects), {
+      trees: history.#trees,
       gitDir: this.#git.path,
       origin,
       open: async (commit, submodule, gitDir) =>
         (gitDir ? new History(gitDir) : await History.open(submodule, [commit])).withScratch(folder, submodule),
     });
-    return Object.assign(new History(this.#git.path, this.#head, join(path, 'objects')), writer);
+    return Object.assign(history, writer);
   }
 }
 

@@ -39,9 +39,13 @@ export interface ObjectStore {
 export interface TreeEntry {
   path: string;
   id: string;
+  /** One of `MODES`. */
+  mode: number;
   kind: 'file' | 'link' | 'folder' | 'submodule';
 }
 
+/** git's modes, with their octal digits read as decimal ones. */
+export const MODES = { file: 100644, program: 100755, link: 120000, folder: 40000, submodule: 160000 };
 const KINDS: Record<string, TreeEntry['kind']> = { 40000: 'folder', 120000: 'link', 160000: 'submodule' };
 const MAX_LINKS = 8;
 
@@ -106,18 +110,22 @@ export class Revision {
 }
 
 /** Parses a git tree object, in which each entry is `MODE NAME\0` followed by a binary object id. */
-export function parseTree({ id, content }: GitObject, folder: string): TreeEntry[] {
+export function parseTree({ id, content }: GitObject, folder: string, encoding: BufferEncoding = 'utf8'): TreeEntry[] {
   const entries: TreeEntry[] = [];
   for (let start = 0; start < content.length; ) {
     const space = content.indexOf(32, start);
     const nul = content.indexOf(0, space);
     if (space === -1 || nul === -1) break;
     const end = nul + 1 + id.length / 2;
-    const name = content.toString('utf8', space + 1, nul);
+    const name = content.toString(encoding, space + 1, nul);
+    const mode = Number(content.toString('latin1', start, space));
+    const kind = KINDS[mode];
     entries.push({
       path: folder === '' ? name : `${folder}/${name}`,
       id: content.toString('hex', nul + 1, end),
-      kind: KINDS[Number(content.toString('latin1', start, space))] ?? 'file',
+      // Old versions of git stored more of a file's permissions than whether its owner can run it.
+      mode: kind ? mode : Math.floor(mode / 100) % 2 === 1 ? MODES.program : MODES.file,
+      kind: kind ?? 'file',
     });
     start = end;
   }

@@ -14,6 +14,8 @@ import {
   withoutBinaryStubs,
 } from './patch-text.ts';
 import { MissingObject } from './repository.ts';
+import type { TreeEditor } from './tree-editor.ts';
+import type { TreeReader } from './tree-reader.ts';
 
 /** Thrown when a patch does not apply. The message is git's reason. */
 export class PatchError extends Error {}
@@ -51,7 +53,12 @@ export interface TreeWriter {
  */
 const LENIENT_OPTIONS = [[], ['--recount'], ['--ignore-whitespace'], ['--recount', '--ignore-whitespace', '-C0']];
 
-export function treeWriter(openScratch: () => Promise<GitFolder>, context: CheckOutContext): TreeWriter {
+export function treeWriter(
+  openScratch: () => Promise<GitFolder>,
+  editor: TreeEditor,
+  context: CheckOutContext,
+): TreeWriter {
+  const { trees } = context;
   const checkOut = checkOutFrom(context);
   const reasons: Missing = new Map();
   const stubs = new Set<string>();
@@ -75,7 +82,7 @@ export function treeWriter(openScratch: () => Promise<GitFolder>, context: Check
       editTree(tree, async (git, index) => {
         if (options?.isLenient) await applyToIndex(git, index, withAddedLinesCounted(patch), LENIENT_OPTIONS);
         else await applyToIndex(git, index, patch, [[]]);
-        for (const path of await applyBinaryStubs(git, index, tree, patch)) stubs.add(path);
+        for (const path of await applyBinaryStubs(git, index, trees, tree, patch)) stubs.add(path);
       }),
     // git writes every file that it takes for a large one as binary data, which is ASCII.
     exactPatch: async (from, to) =>
@@ -89,31 +96,16 @@ export function treeWriter(openScratch: () => Promise<GitFolder>, context: Check
         from,
         to,
       ]),
-    patchPaths: async (tree, patch) => pathsInPatch(await openScratch(), tree, patch),
-    overlay: (base, from, paths) =>
-      editTree(base, async (git, index) => {
-        const wanted = new Set(paths);
-        const [before, after] = await Promise.all([git.entries(base), git.entries(from)]);
-        // Mode 0 removes an entry.
-        const lines = [
-          ...before.filter(({ path }) => wanted.has(path)).map(({ id, path }) => `0 ${id}\t${path}\0`),
-          ...after.filter(({ path }) => wanted.has(path)).map(({ mode, id, path }) => `${mode} ${id}\t${path}\0`),
-        ];
-        await git.text(['update-index', '-z', '--index-info'], { ...index, input: lines.join('') });
-      }),
-    withFile: (tree, path, text) =>
-      editTree(tree, async (git, index) => {
-        const id = (await git.text(['hash-object', '-w', '--stdin'], { input: text })).trim();
-        const mode = (await git.entries(tree)).find((entry) => entry.path === path)?.mode ?? '100644';
-        await git.text(['update-index', '-z', '--index-info'], { ...index, input: `${mode} ${id}\t${path}\0` });
-      }),
+    patchPaths: async (tree, patch) => pathsInPatch(await openScratch(), trees, tree, patch),
+    overlay: (base, from, paths) => editor.overlay(base, from, paths),
+    withFile: (tree, path, text) => editor.withFile(tree, path, text),
     withChangesIn: (tree, folder, ignored) =>
       editTree(tree, async (git, index) => {
         const scratch = await mkdtemp(join(git.path, 'changes-'));
         try {
           const original = join(scratch, 'original');
           await withIndex((_, own) => checkOut(git, own, tree, original));
-          await addFolderChanges(git, index, tree, { folder, original, ignored }, scratch);
+          await addFolderChanges(git, index, await trees.files(tree), { folder, original, ignored }, scratch);
         } finally {
           await rm(scratch, { recursive: true, force: true });
         }
@@ -149,10 +141,16 @@ async function applyToIndex(git: GitFolder, index: GitOptions, patch: string, wa
 }
 
 /** Gives each such file the id of an object that does not exist, or deletes it. Returns the paths of the former. */
-async function applyBinaryStubs(git: GitFolder, index: GitOptions, tree: string, patch: string): Promise<string[]> {
+async function applyBinaryStubs(
+  git: GitFolder,
+  index: GitOptions,
+  trees: TreeReader,
+  tree: string,
+  patch: string,
+): Promise<string[]> {
   const lacking: string[] = [];
   for (const stub of binaryStubs(patch)) {
-    const [path] = (await pathsInPatch(git, tree, stub)) ?? [];
+    const [path] = (await pathsInPatch(git, trees, tree, stub)) ?? [];
     if (path === undefined) continue;
     const isDeleted = / and \/dev\/null differ/.test(stub);
     const input = `${isDeleted ? 0 : 100644} ${sha256(stub).slice(0, tree.length)}\t${path}\0`;
@@ -162,7 +160,12 @@ async function applyBinaryStubs(git: GitFolder, index: GitOptions, tree: string,
   return lacking;
 }
 
-async function pathsInPatch(git: GitFolder, tree: string, patch: string): Promise<string[] | undefined> {
+async function pathsInPatch(
+  git: GitFolder,
+  trees: TreeReader,
+  tree: string,
+  patch: string,
+): Promise<string[] | undefined> {
   const readings: string[][] = [];
   for (const strip of stripOptions(patch)) {
     const { ok, stdout } = await git.try(['apply', '--numstat', '-z', strip], { input: withFinalNewline(patch) });
@@ -170,6 +173,6 @@ async function pathsInPatch(git: GitFolder, tree: string, patch: string): Promis
     if (ok) readings.push([...new Set(paths)]);
   }
   if (readings.length < 2) return readings[0];
-  const files = new Set((await git.entries(tree)).map(({ path }) => path));
+  const files = new Set((await trees.files(tree)).map(({ path }) => path));
   return readings.find((paths) => paths.some((path) => files.has(path))) ?? readings[0];
 }
