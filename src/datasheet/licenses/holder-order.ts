@@ -19,7 +19,7 @@ const OPENING_LENGTH = 40;
 export function rankedCopyright(text: LicenseText, reader: LicenseReader): RankedLine[] {
   const lines = text.kind === 'declaration' ? [] : copyrightLines(text.bytes);
   // A line that is quoted inside a sentence, as Python's is, comes last from `copyrightLines`.
-  const words = plainWords(decodeLeniently(text.bytes));
+  const words = lines.length > 1 ? plainWords(decodeLeniently(text.bytes)) : '';
   const places = new Map(lines.map((line) => [line, words.indexOf(openingOf(line))]));
   lines.sort((a, b) => Number(places.get(a)) - Number(places.get(b)));
   const ranked = (rankOf: (line: string, index: number) => number): RankedLine[] =>

@@ -80,6 +80,8 @@ function splitNames(words: string): { ids: string[]; rest: string } {
   const ids: string[] = [];
   let rest = words;
   for (const [pattern, id] of NAMES) {
+    // `matchAll` copies its pattern, which takes longer than to find that a line has no such name.
+    if (rest.search(pattern) === -1) continue;
     for (const [, ...groups] of rest.matchAll(pattern))
       ids.push(typeof id === 'string' ? id : id(...groups.map((group) => group ?? '')));
     rest = rest.replace(pattern, ' ');

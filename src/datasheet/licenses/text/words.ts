@@ -19,7 +19,9 @@ const LIST_NUMBER = /^(?:[a-z]|\d+|[ivx]+)$/;
 export function wordsOf(text: string): Words {
   const words: Words = { list: [], starts: [], ends: [], triples: [] };
   let [secondLast, last] = [0, 0];
-  for (const { 1: spelling, index } of text.matchAll(TOKEN)) {
+  // `matchAll` would copy the pattern for each text, and most texts are short.
+  for (let match = TOKEN.exec(text); match; match = TOKEN.exec(text)) {
+    const { 1: spelling, index } = match;
     const word = spelling?.toLowerCase().replace('licenc', 'licens');
     if (word === undefined || LIST_NUMBER.test(word)) continue;
     const hash = hashOf(word);
