@@ -3,7 +3,7 @@ import type { CorpusFile } from '../corpus/files.ts';
 import type { Source } from '../git/source.ts';
 import { sizeOnDisk } from '../git/work-tree.ts';
 import { type Collector, filterRecords } from '../records/collector.ts';
-import type { Entry, Role } from '../records/record.ts';
+import type { Role } from '../records/record.ts';
 import type { OnProgress } from '../report/progress.ts';
 import { ValueCache } from '../storage/cache/value-cache.ts';
 import { DatasheetError } from '../text/failure.ts';
@@ -13,6 +13,7 @@ import { type Cluster, type FileResult, type Job, jobKey, jobOf } from './job.ts
 import { countFilesInParallel } from './parallel-files.ts';
 import type { CountPass } from './pass.ts';
 import { LineParser } from './scanner/line-parser.ts';
+import type { Skip } from './skip.ts';
 import { spareThreads } from './spare-threads.ts';
 import { MIN_BYTES_FOR_THREADS, WorkerPool } from './worker-pool.ts';
 
@@ -25,8 +26,7 @@ export interface Corpus {
   files: CorpusFile[];
   /** The roles to read. By default, all. */
   roles?: readonly Role[];
-  /** Returns true for a record that should be ignored, as if it were not in the corpus. */
-  skip?: (entry: Entry) => boolean;
+  skip?: Skip;
   /** If set, only these records are counted, by path. The files are not read, and so not hashed. */
   keptLines?: Map<string, KeptLine[]>;
   onProgress?: OnProgress;
@@ -106,7 +106,7 @@ function countKept<State, Result>(
   keptLines: Map<string, KeptLine[]>,
   all: Collector<State, Result>,
 ): Result {
-  const collector = skip ? filterRecords((entry) => !skip(entry), all) : all;
+  const collector = skip ? filterRecords((entry) => !skip.test(entry), all) : all;
   const state = collector.start();
   for (const file of files) {
     const parser = new LineParser(file, { config, collector, roles });

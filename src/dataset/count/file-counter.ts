@@ -13,6 +13,7 @@ import { type Block, NotConvertible } from './scanner/block.ts';
 import { LineParser } from './scanner/line-parser.ts';
 import { readAsLines } from './scanner/read-lines.ts';
 import { blockReader } from './scanner/scanner.ts';
+import { untilSkipped } from './skip.ts';
 import { MIN_BYTES_FOR_THREADS } from './worker-pool.ts';
 
 /** The count of a file's first `size` bytes. If lines are appended to the file later, only those need counting. */
@@ -55,8 +56,8 @@ export class FileCounter<State> {
         roles ? undefined : (chunk) => this.#hasher.add(chunk),
       );
       const { unparsed, compression } = opened;
-      if (unparsed && !isPlain && !skip) {
-        pool?.expect(this.#size);
+      if (unparsed && !isPlain) {
+        pool?.expect(this.#size, unparsed.kind === 'parquet');
         const { state, nextLine } = await this.#scan(unparsed, 1).catch((cause) => {
           // An error in converted lines may be worded otherwise than the plain reader would, or be none to that reader.
           throw cause instanceof DatasheetError && unparsed.kind !== 'lines'
@@ -67,7 +68,7 @@ export class FileCounter<State> {
       }
       const state = collector.start();
       await readRecords(opened, this.#file, this.#pass, (entry, position) => {
-        if (!skip?.(entry)) collector.add(state, entry, position);
+        if (!skip?.test(entry)) collector.add(state, entry, position);
       });
       return await this.#result(state);
     } finally {
@@ -112,9 +113,9 @@ export class FileCounter<State> {
    * worker pool, and scans the block itself only if no worker takes it.
    */
   async #scan(unparsed: Unparsed, firstLine: number): Promise<{ state: State; nextLine: number }> {
-    const { collector, pool } = this.#pass;
+    const { collector, skip, pool } = this.#pass;
     const file = this.#file;
-    const reader = blockReader(file, this.#pass);
+    const reader = blockReader(file, { ...this.#pass, collector: skip ? untilSkipped(skip, collector) : collector });
     let line = firstLine;
     let workerStates: State[] = [];
     try {

@@ -30,8 +30,8 @@ export type WorkerResult = { state: unknown } | { failed: FileBlock; errorMessag
 export const DONE = 0;
 export const FAILED = 1;
 
-/** How many blocks a worker may have queued. This keeps it busy while the main thread scans a block itself. */
-const MAX_WAITING = 16;
+/** The buffers that are being read into, hashed or scanned on the main thread, beside those in a worker's queue. */
+const SPARE_BUFFERS = 16;
 
 /** The main thread's handle on one worker thread. The worker's own code is in `worker-main.ts`. */
 export class PoolWorker {
@@ -54,11 +54,11 @@ export class PoolWorker {
     return Atomics.load(this.#signals, FAILED) !== 0;
   }
 
-  /** Sends a block to the worker. Returns false, and sends nothing, if the worker's queue is full. */
-  take(block: FileBlock): boolean {
-    if (this.#sentCount === 0) reserveSharedBuffers(2 * MAX_WAITING);
+  /** Sends a block to the worker. Returns false, and sends nothing, if `maxWaiting` blocks are queued. */
+  take(block: FileBlock, maxWaiting: number): boolean {
+    if (this.#sentCount === 0) reserveSharedBuffers(maxWaiting + SPARE_BUFFERS);
     this.#releaseFinished();
-    if (this.#waiting.length === MAX_WAITING) return false;
+    if (this.#waiting.length >= maxWaiting) return false;
     for (const part of block.parts) retain(part);
     this.#waiting.push(block);
     this.#sentCount++;

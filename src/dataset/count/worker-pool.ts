@@ -7,6 +7,11 @@ import { INPUT_BYTES } from './scanner/protocol.ts';
 /** Less data than this is not worth a thread: it is read before the thread would have started. */
 export const MIN_BYTES_FOR_THREADS = 32 << 20;
 const LONG_LINE_BYTES = 4096;
+const SMALL_BLOCK_BYTES = 16 << 10;
+/** How many blocks a worker may have queued. This keeps it busy while the main thread scans a block itself. */
+const MAX_WAITING = 16;
+/** Parquet's blocks come in bursts, between which the main thread decodes a page of every column. */
+const MAX_WAITING_FOR_PARQUET = 64;
 
 /** The worker threads that share a file's blocks. A new worker is started only when all the others are busy. */
 export class WorkerPool {
@@ -16,6 +21,7 @@ export class WorkerPool {
   readonly #minBytes: number;
   /** The bytes announced to `expect` plus the bytes offered so far. Workers start once this reaches `#minBytes`. */
   #workBytes = 0;
+  #maxWaiting = MAX_WAITING;
   #hasLongLines?: boolean;
 
   /** The pool starts at most `maxWorkers` threads, and none until it has seen `minBytes` bytes of work. */
@@ -31,8 +37,12 @@ export class WorkerPool {
   }
 
   /** Announces that a file of this size will be scanned in full, so that workers can start with its first block. */
-  expect(size: number): void {
-    if (size >= this.#minBytes) this.#workBytes += size;
+  expect(size: number, isParquet: boolean): void {
+    this.#maxWaiting = isParquet ? MAX_WAITING_FOR_PARQUET : MAX_WAITING;
+    if (size < this.#minBytes) return;
+    this.#workBytes += size;
+    // A Parquet file is hashed before its first row is read, and a worker can load meanwhile.
+    if (isParquet && this.#workers.length === 0 && this.#maxWorkers > 0) this.#workers.push(new PoolWorker(this.#job));
   }
 
   /**
@@ -44,8 +54,10 @@ export class WorkerPool {
     this.#workBytes += size;
     // Oversized blocks stay on this thread, because a queue of them would take gigabytes.
     if (this.#workBytes < this.#minBytes || size > INPUT_BYTES) return false;
-    if (this.#workers.some((worker) => worker.take(block))) return true;
+    if (this.#workers.some((worker) => worker.take(block, this.#maxWaiting))) return true;
     if (this.#workers.length >= this.#maxWorkers || !this.#workers.every(({ hasStarted }) => hasStarted)) return false;
+    // A small file that follows a large one is read before a new worker would have started.
+    if (size < Math.min(SMALL_BLOCK_BYTES, this.#minBytes)) return false;
     // Long lines are scanned about as fast as they are hashed, so leave the last core to the hashing thread.
     this.#hasLongLines ??= size >= LONG_LINE_BYTES * (block.count ?? countLines(block.parts));
     if (isHashBound && this.#hasLongLines && this.#workers.length === this.#maxWorkers - 1) return false;

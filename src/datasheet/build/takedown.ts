@@ -1,6 +1,6 @@
 import { coveringEntry } from '../../dataset/config/removed.ts';
 import type { Dataset } from '../../dataset/open.ts';
-import { isFields } from '../../dataset/records/record.ts';
+import { type Entry, isFields } from '../../dataset/records/record.ts';
 import type { Code, Finding } from '../../dataset/report/finding.ts';
 import type { Lock } from '../../dataset/storage/formats/lock.ts';
 import { heldOutLine, loadHeldOut } from '../figures/compute/held-out.ts';
@@ -24,13 +24,15 @@ export function isAboutPrivacy({ code }: Finding): boolean {
  * not reach the outputs.
  */
 export function withoutRemovedRecords(dataset: Dataset): Dataset {
-  return { ...dataset, skip: ({ role }) => coveringEntry(dataset.config.removed, role) !== undefined };
+  const test = ({ role }: Entry): boolean => coveringEntry(dataset.config.removed, role) !== undefined;
+  return { ...dataset, skip: { roles: ['project', 'url'], test } };
 }
 
 /** Makes every pass skip the held-out records too, so that the outputs that a takedown writes name none. */
 export async function withoutHeldOutRecords(dataset: Dataset): Promise<Dataset> {
   const heldOut = await loadHeldOut(dataset);
-  return { ...dataset, skip: (entry) => heldOutLine(heldOut, entry.role) !== undefined || !!dataset.skip?.(entry) };
+  const test = (entry: Entry): boolean => heldOutLine(heldOut, entry.role) !== undefined || !!dataset.skip?.test(entry);
+  return { ...dataset, skip: { roles: ['project', 'url', 'fingerprint'], test } };
 }
 
 /** Returns the projects in the lock that match any of these `removed` entries. */

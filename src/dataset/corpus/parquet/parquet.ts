@@ -9,7 +9,7 @@ import { recycled } from '../../git/chunks.ts';
 import { damagedFileError } from '../compression.ts';
 import type { FileContents, Piece } from '../piece.ts';
 import { decodeSteps, zstdDecoder } from '../zstd.ts';
-import { checkPages } from './pages.ts';
+import { checkPages, rangeReader } from './pages.ts';
 import type { ColumnChunk, RowGroup } from './row-group.ts';
 import { takeOverValues, valueParsers } from './values.ts';
 
@@ -83,15 +83,16 @@ async function* readRowGroups(path: string, name: string): AsyncIterable<RowGrou
         value === NO_PARTITION ? null : percentDecoded(value),
       ]),
     );
+    const read = rangeReader(handle.fd, size);
     let row = 0;
     for (const { num_rows, columns } of metadata.row_groups) {
       const chunks: ColumnChunk[] = [];
       for (const column of columns.flatMap(({ meta_data }) => meta_data ?? [])) {
-        const offsets = await checkPages(file, column);
+        const offsets = checkPages(read, column);
         chunks.push({
           metadata: column,
           *pages() {
-            for (const [index, end] of offsets.slice(1).entries()) yield file.slice(offsets[index] ?? 0, end);
+            for (const [index, end] of offsets.slice(1).entries()) yield read(offsets[index] ?? 0, end);
           },
         });
       }

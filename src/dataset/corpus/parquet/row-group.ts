@@ -4,8 +4,8 @@ import type { FieldReader } from './values.ts';
 
 export interface ColumnChunk {
   metadata: ColumnMetaData;
-  /** Reads the chunk's pages one at a time, each with its header. */
-  pages(): Iterable<ArrayBuffer>;
+  /** Reads the chunk's pages one at a time, each with its header. Reading any page of the file overwrites the last. */
+  pages(): Iterable<Uint8Array>;
 }
 
 /** Some consecutive rows of a Parquet file, whose pages have passed their checksums. */

@@ -22,5 +22,5 @@ export function positionIn({ line: first, origins }: Block, file: string, line: 
   return item ? { ...position, item } : position;
 }
 
-/** Thrown when a file cannot be rewritten as lines. The plain reader must then read it, or say what is wrong. */
+/** Thrown when the scanner cannot take a file. The plain reader must then read it, or say what is wrong. */
 export class NotConvertible extends Error {}

@@ -20,7 +20,7 @@ export async function checkProjectRows(dataset: Dataset): Promise<Finding[]> {
   const state = promises.start();
   for await (const { fields, position } of eachProjectRow(source, config)) {
     const entry = rowEntry(fields, config, position);
-    if (skip?.(entry)) continue;
+    if (skip?.test(entry)) continue;
     promises.add(state, entry, position);
     findings.push(...checkRow(entry.role, position, config.removed, heldOut));
   }

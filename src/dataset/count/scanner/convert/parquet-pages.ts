@@ -35,7 +35,7 @@ const IN_ORDER = Int32Array.from({ length: ENCODED_ROWS }, (_, index) => index);
 
 /** Decodes a flat column's pages. Most hold plain text or indexes into a dictionary, and no object is made of those. */
 export function* decodePages(
-  stored: Iterable<ArrayBuffer>,
+  stored: Iterable<Uint8Array>,
   decoder: Decoder,
   encode: Encode,
 ): Generator<ParquetPage, undefined> {
@@ -43,16 +43,18 @@ export function* decodePages(
   const isText = type === 'BYTE_ARRAY' && /^(UTF8|STRING)$/.test(converted_type ?? logical_type?.type ?? '');
   let dictionary: Dictionary | undefined;
   for (const bytes of stored) {
-    const reader = { view: new DataView(bytes), offset: 0 };
+    const reader = { view: viewOf(bytes), offset: 0 };
     const header = parquetHeader(reader);
     const { encoding } = header.data_page_header ?? header.data_page_header_v2 ?? {};
-    if (isText && encoding === 'PLAIN') yield unpack(new Uint8Array(bytes, reader.offset), header, decoder);
+    if (isText && encoding === 'PLAIN') yield unpack(bytes.subarray(reader.offset), header, decoder);
     else if (encoding?.endsWith('_DICTIONARY')) {
       if (!dictionary || type === 'BOOLEAN') throw new NotConvertible();
-      const page = unpack(new Uint8Array(bytes, reader.offset), header, decoder);
+      const page = unpack(bytes.subarray(reader.offset), header, decoder);
       yield { ...page, values: indexesIn(page), dictionary };
     } else {
-      const data = (readPage(reader, header, decoder, undefined, 0).data ?? []) as unknown[];
+      // The values may be views of the page, and are still needed after other columns have been read.
+      const copy = { ...reader, view: viewOf(bytes.slice()) };
+      const data = (readPage(copy, header, decoder, undefined, 0).data ?? []) as unknown[];
       if (header.type === 'DICTIONARY_PAGE') dictionary = dictionaryOf(convert(data, decoder) as unknown[], encode);
       else yield* valuePages(data, encode);
     }

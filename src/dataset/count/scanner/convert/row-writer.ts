@@ -30,6 +30,8 @@ interface LoadedColumn extends Column {
 }
 
 const MEMORY_PAGE_BYTES = 1 << 16;
+/** V8 collects all garbage each time that the memory grows, whereas memory that is never written costs nothing. */
+const MIN_GROWTH_BYTES = 128 << 20;
 
 /**
  * Writes the rows of a Parquet file as lines. It has an instance of the WebAssembly converter to itself, and keeps one page
@@ -110,7 +112,7 @@ export class RowWriter {
     this.#memoryEnd += bytes + (-bytes & 15);
     const missing = this.#memoryEnd + protocol.PADDING - this.#memory.length;
     if (missing > 0) {
-      this.#wasm.memory.grow(Math.ceil(missing / MEMORY_PAGE_BYTES));
+      this.#wasm.memory.grow(Math.ceil(Math.max(missing, MIN_GROWTH_BYTES) / MEMORY_PAGE_BYTES));
       this.#memory = Buffer.from(this.#wasm.memory.buffer);
     }
     return address;
