@@ -5,6 +5,7 @@ import { PRIVATE_FOLDERS } from '../../dataset/config/stored-files.ts';
 import { decompressed } from '../../dataset/corpus/compression.ts';
 import { wholeLines } from '../../dataset/corpus/lines.ts';
 import { storageOf } from '../../dataset/corpus/open.ts';
+import { recycled } from '../../dataset/git/chunks.ts';
 import { git } from '../../dataset/git/git.ts';
 import { workTree } from '../../dataset/git/work-tree.ts';
 import { decodeLeniently } from '../../dataset/text/decode.ts';
@@ -62,7 +63,7 @@ async function firstMatches(root: string, files: string[], search: Search): Prom
 async function firstLine(chunks: AsyncIterable<Uint8Array>, search: Search): Promise<number | undefined> {
   const countLines = (text: string): number => text.split('\n').length - 1;
   let [earlier, line] = ['', 1];
-  for await (const parts of wholeLines(chunks, () => ({ file: '', line }))) {
+  for await (const parts of wholeLines(recycled(chunks), () => ({ file: '', line }))) {
     const text = earlier + decodeLeniently(Buffer.concat(parts)).normalize();
     const at = search(text);
     if (at !== -1) return line + countLines(text.slice(0, at));

@@ -10,6 +10,18 @@ function wordsPattern(name: string): string {
   return `(?<![\\p{L}\\d])${(name.match(/[\p{L}\d]+/gu) ?? ['(?!)']).join(JOINER)}(?![\\p{L}\\d])`;
 }
 
+/** Makes a pattern for the longest word of a part of a name. The name's next word may follow it with no joiner. */
+function cluePattern(name: string, part: 'owner' | 'project'): string {
+  const [project = [], owner = project] = name
+    .split('/')
+    .reverse()
+    .map((each): string[] => each.match(/[\p{L}\d]+/gu) ?? []);
+  const words = part === 'owner' ? owner : project;
+  const longest = words.reduce((a, b) => (b.length > a.length ? b : a), '');
+  const next = words[words.indexOf(longest) + 1] ?? project[0] ?? '';
+  return `${longest}(?:${next}|(?![\\p{L}\\d]))`;
+}
+
 /** Matches a lone name, or a project's name near its owner's, in either order. */
 function spellingsOf(name: string): string[] {
   const [project = '', owner] = name.split('/').reverse().map(wordsPattern);
@@ -33,7 +45,12 @@ export function nameFinder(names: string[], others: string[]): (text: string) =>
     .filter((other) => !names.some((name) => new RegExp(other, 'iu').test(name)));
   const staying = new RegExp(['(?!)', ...alike.sort((a, b) => b.length - a.length)].join('|'), 'giu');
   const blank = (character: string) => (match: string) => character.repeat(match.length);
+  // Any mention has a word of a project's name, and one of its owner's. Those are found far sooner than the mention.
+  const clues = (['project', 'owner'] as const).map(
+    (part) => new RegExp([...new Set(names.map((name) => cluePattern(name, part)))].join('|'), 'iu'),
+  );
   return (text) => {
+    if (!clues.every((clue) => clue.test(text))) return -1;
     // An escape, such as %2F, \n or &#47;, would join its letters to the next word.
     const plain = text.replace(/%[\da-f]{2}|\\u[\da-f]{4}|\\[nrt]|&#?\w+;/gi, blank(' '));
     const search = (each: string): number => each.replace(staying, blank('\0')).search(pattern);

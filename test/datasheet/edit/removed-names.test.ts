@@ -1,4 +1,5 @@
 import { gzipSync } from 'node:zlib';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { nameFinder } from '../../../src/datasheet/edit/name-spellings.ts';
 import { dataset, Folder, record } from '../../support/folder.ts';
@@ -22,6 +23,20 @@ test.each(['shy-owner__spark-ui-12', 'shy-owner/ember and other/spark', 'shy-own
   '%j does not',
   (text) => expect(find(text)).toBe(-1),
 );
+
+test('a name is found whichever of its words is the longest, and whatever joins them', () => {
+  const word = fc.constantFrom('a', 'Kit', 'élan', '40', 'widget');
+  const words = fc.array(word, { minLength: 1, maxLength: 3 });
+  const joiners = fc.array(fc.constantFrom('', '-', '__', '%2F', '\\n'), { minLength: 6, maxLength: 6 });
+  fc.assert(
+    fc.property(fc.array(words, { minLength: 1, maxLength: 2 }), joiners, (parts, between) => {
+      const name = parts.map((part) => part.join('-')).join('/');
+      const spelt = parts.flat().map((each, index) => (index > 0 ? between[index] : '') + each.toUpperCase());
+      expect(nameFinder(['other/name', name], [])(`see%20${spelt.join('')}&amp;`)).not.toBe(-1);
+    }),
+    { seed: 1, numRuns: 60 },
+  );
+});
 
 test('a takedown lists every file of the repository that has the name, in its text or its path', async () => {
   const top = new Folder({
