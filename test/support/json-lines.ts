@@ -15,7 +15,7 @@ const STYLES = [
   (json) =>
     json.replace(/\\u....|\\.|[aeN/]/g, (part) => (part === '/' ? '\\/' : part.length === 1 ? escaped(part) : part)),
 ];
-const quoted = (texts) => tuple(texts, oneOf(...STYLES)).map(([text, style]) => style(JSON.stringify(text)));
+export const quoted = (texts) => tuple(texts, oneOf(...STYLES)).map(([text, style]) => style(JSON.stringify(text)));
 
 const WORDS = [
   ...['ada@python.org', 'a@example.com', 'git@github.com', 'é@uni-köln.de', 'x@self.w', 'a@b.de(A. Name)', 'a@b.de(x)'],

@@ -9,7 +9,7 @@ export type Visit = (entry: Entry, position: Position, times: number) => void;
 
 /**
  * What the scanner can search strings for: an email address, the words of a licence header near the string's start, or
- * a doctest's `>>>`.
+ * a doctest's `>>>`, in the spec or in a source that also has one of the spec's lines.
  */
 export type TextPattern = 'address' | 'header' | 'doctest';
 

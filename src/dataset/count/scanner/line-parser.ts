@@ -18,7 +18,7 @@ export interface Counting<State> {
 
 /** Counts a file one block at a time. */
 export interface BlockReader<State> {
-  /** Whether this reader passes records to JavaScript one by one, as far as it has read. */
+  /** Whether this reader parses whole records or their long values, as far as it has read. */
   readonly parsesAll: boolean;
   /** Counts a block, and returns how many lines it has. */
   read(block: Block): number;

@@ -11,8 +11,11 @@ import { columnsRead } from './shape-plan.ts';
 import type { PartRequest } from './subscriptions.ts';
 import type { WasmScanner } from './wasm-scanner.ts';
 
+const LONG_VALUE_BYTES = 1024;
+
 /** Passes the records of one shape to the collectors that read only parts of them. */
 export class PartReader {
+  hasReadLongValue = false;
   readonly #wasm: WasmScanner;
   readonly #config: Config;
   readonly #split: string | undefined;
@@ -20,7 +23,7 @@ export class PartReader {
   readonly #layout: Layout;
   readonly #columns: { index: number; name: string }[];
   /** Every field in the order of `canonicalJson`, with the text that goes before its value. */
-  #canonicalOrder?: { index: number; prefix: string }[];
+  #canonicalOrder?: { index: number; prefix: Buffer }[];
 
   /** `layout` and `types` describe the shape. */
   constructor(
@@ -83,7 +86,7 @@ export class PartReader {
     const { keys } = this.#layout;
     this.#canonicalOrder ??= keys.toSorted().map((name, place) => ({
       index: keys.indexOf(name),
-      prefix: `${place === 0 ? '{' : ','}${JSON.stringify(name)}:`,
+      prefix: Buffer.from(`${place === 0 ? '{' : ','}${JSON.stringify(name)}:`),
     }));
     let end = CANONICAL;
     for (const { index, prefix } of this.#canonicalOrder) {
@@ -97,13 +100,14 @@ export class PartReader {
 
   #valueAt(index: number, position: Position): Value {
     const { start, end, type } = this.#wasm.field(index);
+    if (end - start >= LONG_VALUE_BYTES) this.hasReadLongValue = true;
     if (!isText(type)) return parseRecord(`{"":${this.#wasm.text(start, end)}}`, position)[''] as Value;
     const text = this.#wasm.text(start + 1, end - 1);
     return text.includes('\\') ? JSON.parse(`"${text}"`) : text;
   }
 }
 
-function isText(type: number): boolean {
+export function isText(type: number): boolean {
   return type === TEXT || type === OTHER_TEXT || type === EMPTY_TEXT;
 }
 

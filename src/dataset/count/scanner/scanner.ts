@@ -10,6 +10,7 @@ import type { Position } from '../../text/position.ts';
 import { abridge } from './abridge.ts';
 import { type Block, positionIn } from './block.ts';
 import { DateWatch } from './date-watch.ts';
+import { doctestFilter } from './doctest-filter.ts';
 import { LazyEntry } from './lazy-entry.ts';
 import { type BlockReader, type Counting, LineParser } from './line-parser.ts';
 import { PartReader } from './part-reader.ts';
@@ -44,10 +45,13 @@ interface Shape {
   dateWatch: DateWatch;
   parts: PartReader;
   values: PartReader;
+  mayHaveDoctest(position: Position): boolean;
 }
 
 /** The reasons for which a record is parsed in full, and not abridged. */
 const NEEDS_WHOLE = FOR_WHOLE | FOR_MATCH | FOR_DOCTEST;
+
+const SPEC_REQUEST: PartRequest = { choose: () => ({ roles: ['spec'] }), visit() {} };
 
 /** Returns the WebAssembly scanner if this thread can run it, and otherwise the plain parser. */
 export function blockReader<State>(file: CorpusFile, counting: Counting<State>): BlockReader<State> {
@@ -87,9 +91,7 @@ export class Scanner<State> implements BlockReader<State>, Host {
     this.#wasm = wasm;
     wasm.host = this;
     subscribe(counting.collector, this.#parser.state, this.#feed);
-    // A collector that reads only some shapes is known to need records once such a shape is met.
-    const { parts, records } = this.#feed;
-    this.parsesAll = parts.some(({ choose }) => choose([])) || records.some(({ reason }) => reason === FOR_WHOLE);
+    this.parsesAll = this.#feed.records.some(({ reason }) => reason === FOR_WHOLE);
   }
 
   read(block: Block): number {
@@ -138,7 +140,8 @@ export class Scanner<State> implements BlockReader<State>, Host {
     const size = this.#wasm.write(planAddress, plan);
     const unchecked = [...names.entries()].filter(([index]) => !readAsDates.includes(index));
     const dateWatch = new DateWatch(this.#wasm, planAddress + size, unchecked);
-    this.#shapes.set(group, { kept, dateWatch, parts, values });
+    const mayHaveDoctest = doctestFilter(this.#wasm, roleLayout, readerFor([SPEC_REQUEST]));
+    this.#shapes.set(group, { kept, dateWatch, parts, values, mayHaveDoctest });
     this.#setShapeFlags(group);
     return size + dateWatch.narrow(this.#startGroup(group, group, this.#feed.groups.shape), this.#isDate);
   }
@@ -152,12 +155,13 @@ export class Scanner<State> implements BlockReader<State>, Host {
     if (by === BY_ROLES && this.#feed.tests.some((test) => test(entry))) this.#wasm.setFlags(group, FOR_MATCH);
   }
 
-  onRecord(shape: number, reasons: number): void {
+  onRecord(shape: number, found: number): void {
     const position = this.#position();
-    const { dateWatch, parts, values } = this.#shapes.get(shape) as Shape;
+    const { dateWatch, parts, values, mayHaveDoctest } = this.#shapes.get(shape) as Shape;
+    const reasons = found & FOR_DOCTEST && !mayHaveDoctest(position) ? found & ~FOR_DOCTEST : found;
     if (reasons & FOR_PARTS) parts.read(position);
     if (reasons & FOR_VALUES) values.read(position);
-    if (reasons & (FOR_PARTS | FOR_VALUES)) this.parsesAll = true;
+    this.parsesAll ||= parts.hasReadLongValue || values.hasReadLongValue;
     if ((reasons & ~(FOR_PARTS | FOR_VALUES)) === 0) return;
     const entryFor = (reason: number): Entry =>
       new LazyEntry(this.#parseFields(shape, reason, position), this.#feed.split, position, this.#parser.withRoles);

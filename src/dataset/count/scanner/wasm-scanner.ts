@@ -147,8 +147,10 @@ export class WasmScanner {
   }
 
   /** Writes text at `to`, and returns where it ends. */
-  append(to: number, text: string): number {
-    return to + this.#bytes.write(text, to);
+  append(to: number, text: string | Uint8Array): number {
+    if (typeof text === 'string') return to + this.#bytes.write(text, to);
+    this.#bytes.set(text, to);
+    return to + text.length;
   }
 
   recordsIn(group: number): number {

@@ -74,11 +74,12 @@ async function readLines<Row extends AboutRecord>(
   const text = await readText(source, file);
   if (text === undefined) return undefined;
   const rows = new Map<string, Row>();
+  const [compiled, known] = [z.compile(schema), { format }];
   for (const [index, line] of text.split('\n').entries()) {
     if (/^(\s*$|[<=>|]{7})/.test(line)) continue;
     const stored = parseStored(line);
-    refuseNewer(file, stored, { format });
-    const row = schema.safeParse(stored).data;
+    refuseNewer(file, stored, known);
+    const row = compiled.safeParse(stored).data;
     if (!row)
       throw new DatasheetError(
         'bad-input',

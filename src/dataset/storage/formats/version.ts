@@ -6,7 +6,8 @@ import { DatasheetError } from '../../text/failure.ts';
  * highest supported value of each version key.
  */
 export function refuseNewer(file: string, stored: unknown, known: Record<string, number>): void {
-  for (const [key, version] of Object.entries(known)) {
+  for (const key of Object.keys(known)) {
+    const version = known[key] as number;
     const found = isFields(stored) ? stored[key] : undefined;
     if (typeof found !== 'number' || found <= version) continue;
     const message = `A newer corpus-datasheet wrote this file (${key} ${found}; this one knows ${version}). Upgrade corpus-datasheet.`;

@@ -1,5 +1,5 @@
 import type { Config } from '../../../dataset/config/config.ts';
-import { optional, readingOnly, valueCounter } from '../../../dataset/records/collector.ts';
+import { type Collector, increment, mergeCounts, optional, readingOnly } from '../../../dataset/records/collector.ts';
 import type { Caveat, Flag } from '../../../dataset/records/evidence.ts';
 import {
   CAVEAT_FORMAT,
@@ -29,6 +29,11 @@ const SIZE_BUCKETS = [
   [Infinity, '31 or more'],
 ] as const;
 
+const GROUPS = ['year', 'flagged', 'flag', 'size', 'upstream', 'check'] as const;
+
+/** The audited records in each row of each group. `flagged` is by year, and `check` says what the audit looked for. */
+type CaveatCounts = Record<(typeof GROUPS)[number], RowCounts>;
+
 const UNKNOWN_SIZE = 'Not known';
 
 export const SIZE_ORDER: readonly string[] = [...SIZE_BUCKETS.map(([, label]) => label), UNKNOWN_SIZE];
@@ -38,10 +43,7 @@ export const caveatsFigure = defineFigure({
   collector: (config) =>
     optional(
       config.evidence?.caveats !== undefined &&
-        readingOnly(
-          { roles: [...EVIDENCE_ROLES, 'date'] },
-          valueCounter((entry) => keysOf(config, entry)),
-        ),
+        readingOnly({ roles: [...EVIDENCE_ROLES, 'date'] }, caveatCollector(config)),
     ),
   compute: (counts, { records }) => (counts ? caveatFigures(counts, records) : null),
   define: defineCaveats,
@@ -75,7 +77,8 @@ export const caveatsFigure = defineFigure({
 export function caveatOf(config: Config, entry: Entry): Caveat | undefined {
   const caveat = caveatFor(config.evidence, recordDigests(entry), entry.role);
   if (caveat?.maxFiles !== config.audit.maxFiles) return undefined;
-  return { ...caveat, flags: [...caveat.flags, ...mutantFlags(config, entry)] };
+  const added = mutantFlags(config, entry);
+  return added.length === 0 ? caveat : { ...caveat, flags: [...caveat.flags, ...added] };
 }
 
 /** Lists a record's flags. One that is not audited may still have `weak-tests`. */
@@ -103,28 +106,30 @@ function yearOf({ role }: Entry): string {
   return role.date?.slice(0, 4) ?? 'Undated';
 }
 
-/** Returns the keys to count a record under. Each key is a group's name and a row's value, joined by a NUL. */
-function keysOf(config: Config, entry: Entry): string[] {
-  const caveat = caveatOf(config, entry);
-  if (!caveat) return [];
-  return [
-    `year\0${yearOf(entry)}`,
-    ...caveat.flags.map((flag) => `flag\0${flag}`),
-    ...(isFlagged(caveat) ? [`flagged\0${yearOf(entry)}`] : []),
-    ...(isUncheckedForReverts(caveat) ? ['unchecked\0'] : []),
-    ...(caveat.evidence ? ['statement\0'] : []),
-    `size\0${sizeLabel(caveat.filesChanged)}`,
-    ...(caveat.upstream === null ? [] : [`upstream\0${caveat.project} at ${caveat.upstream}`]),
-  ];
+function caveatCollector(config: Config): Collector<CaveatCounts, CaveatCounts> {
+  return {
+    start: () => Object.fromEntries(GROUPS.map((group) => [group, new Map()])) as CaveatCounts,
+    add(counts, entry) {
+      const caveat = caveatOf(config, entry);
+      if (!caveat) return;
+      increment(counts.year, yearOf(entry));
+      if (isFlagged(caveat)) increment(counts.flagged, yearOf(entry));
+      for (const flag of caveat.flags) increment(counts.flag, flag);
+      increment(counts.size, sizeLabel(caveat.filesChanged));
+      if (caveat.upstream !== null) increment(counts.upstream, `${caveat.project} at ${caveat.upstream}`);
+      if (isUncheckedForReverts(caveat)) increment(counts.check, 'noReverts');
+      if (caveat.evidence) increment(counts.check, 'statement');
+    },
+    merge(a, b) {
+      for (const group of GROUPS) mergeCounts(a[group], b[group]);
+      return a;
+    },
+    finish: (counts) => counts,
+  };
 }
 
-function caveatFigures(counts: RowCounts, total: number): Caveats {
-  const group = (name: string): RowCounts =>
-    new Map(
-      [...counts].flatMap(([key, count]) => (key.startsWith(`${name}\0`) ? [[key.slice(name.length + 1), count]] : [])),
-    );
-  const byYear = group('year');
-  const flaggedByYear = group('flagged');
+function caveatFigures(counts: CaveatCounts, total: number): Caveats {
+  const { year: byYear, flagged: flaggedByYear } = counts;
   const audited = sum([...byYear.values()]);
   const flagged = sum([...flaggedByYear.values()]);
   return {
@@ -132,15 +137,15 @@ function caveatFigures(counts: RowCounts, total: number): Caveats {
     unaudited: total - audited,
     flagged,
     clean: audited - flagged,
-    byFlag: toRows(group('flag'), audited),
-    bySize: toRows(group('size'), audited),
+    byFlag: toRows(counts.flag, audited),
+    bySize: toRows(counts.size, audited),
     byYear: toRows(byYear, audited).map((row) => ({
       ...row,
       flagged: portion(flaggedByYear.get(row.value) ?? 0, row.records),
     })),
-    byUpstream: toRows(group('upstream'), audited),
-    uncheckedForReverts: counts.get('unchecked\0') ?? 0,
-    statementsChecked: counts.get('statement\0') ?? 0,
+    byUpstream: toRows(counts.upstream, audited),
+    uncheckedForReverts: counts.check.get('noReverts') ?? 0,
+    statementsChecked: counts.check.get('statement') ?? 0,
   };
 }
 

@@ -14,6 +14,7 @@ import { projectAt, projectKey } from '../../../dataset/records/project.ts';
 import type { Entry, Role } from '../../../dataset/records/record.ts';
 import { recordDigest } from '../../../dataset/records/record-digest.ts';
 import { type Finding, finding } from '../../../dataset/report/finding.ts';
+import { memoized } from '../../../dataset/storage/cache/memoized.ts';
 import { Decisions } from '../../../dataset/storage/formats/decisions.ts';
 import { SALT_FILE } from '../../../dataset/storage/formats/salt.ts';
 import { sha256 } from '../../../dataset/text/digest.ts';
@@ -44,8 +45,13 @@ export interface HeldOutResult {
   findings: Finding[];
 }
 
+/** Records repeat their projects and URLs, so the keys of this many are remembered. */
+const REMEMBERED_KEYS = 1 << 16;
+const keyOfProject = memoized((project: string) => `project\0${projectKey(project)}`, String, REMEMBERED_KEYS);
+const keysOfUrl = memoized((url: string) => keysOf({ role: { project: projectAt(url) } }), String, REMEMBERED_KEYS);
+
 function keysOf({ role: { project, fingerprint } }: Pick<Entry, 'role'>): string[] {
-  const keys = project ? [`project\0${projectKey(project)}`] : [];
+  const keys = project ? [keyOfProject(project)] : [];
   if (fingerprint) keys.push(`fingerprint\0${fingerprint}`);
   return keys;
 }
@@ -57,8 +63,8 @@ function sharedKey(
   keys: string[] = keysOf({ role }),
 ): string | undefined {
   if (!heldOut) return undefined;
-  const project = role.url && projectAt(role.url);
-  return [...keys, ...keysOf({ role: { project } })].find((key) => heldOut.has(key));
+  const isHeldOut = (key: string): boolean => heldOut.has(key);
+  return keys.find(isHeldOut) ?? (role.url ? keysOfUrl(role.url).find(isHeldOut) : undefined);
 }
 
 /** Returns the first line of the held-out file that has a record's project or fingerprint, if any has. */

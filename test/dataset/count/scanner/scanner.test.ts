@@ -14,7 +14,7 @@ import { openDataset } from '../../../../src/dataset/open.ts';
 import { collectItems, readingOnly } from '../../../../src/dataset/records/collector.ts';
 import { recordDigest, valueDigest } from '../../../../src/dataset/records/record-digest.ts';
 import { dataset, Folder, record } from '../../../support/folder.ts';
-import { badDate, damage, date, lineEnd, lines, prose } from '../../../support/json-lines.ts';
+import { badDate, damage, date, lineEnd, lines, prose, quoted } from '../../../support/json-lines.ts';
 import { measured, plainly } from '../../../support/measured.ts';
 import { SCANNER_RUNS } from '../../../support/search.ts';
 
@@ -178,6 +178,31 @@ custom:
       { numRuns },
     );
     expect([...codes].sort()).toEqual(['author-metadata', 'doctest-in-spec']);
+  });
+
+  test.each([
+    ['whole fields', ''],
+    ['joined fields', 'roles: { source: { from: [source_before, note] } }'],
+    ['a part of a field', 'roles: { source: { from: source_before, match: "([^!]*)!?([^]*)" } }'],
+  ])("no doctest's output is missed in %s, however it is written", async (_, roles) => {
+    const folder = dataset([], `promises: { noDoctests: true }\n${roles}`);
+    const output = fc.constantFrom('42', '"a\\b"', 'é/😀', 'a/b', 'a!b', 'a', '\u0001\t.', '\uD800');
+    const code = fc.tuple(fc.nat(40), output).map(([indent, text]) => `x\n${' '.repeat(indent)}>>> f()\n${text}`);
+    const spec = output.map((text) => `Gives\n ${text} \n`);
+    const [anyCode, anySpec] = [fc.oneof(quoted(code), fc.constantFrom('null', '7', '"x"')), quoted(spec)];
+    const line = fc
+      .tuple(anySpec, quoted(code), anyCode)
+      .map(([a, b, c]) => `{"spec": ${a}, "source_before": ${b}, "source_after": ${c}, "note": "b"}\n`);
+    const seen = { found: 0, clean: 0 };
+    await fc.assert(
+      fc.asyncProperty(fc.array(line, { minLength: 40, maxLength: 40 }), async (texts) => {
+        const { findings } = await expectAgreement(folder.write({ 'oracles.jsonl': texts.join('') }));
+        seen.found += findings.length;
+        seen.clean += texts.length - findings.length;
+      }),
+      { seed: 1, numRuns: 20 },
+    );
+    expect(Math.min(seen.found, seen.clean)).toBeGreaterThan(20);
   });
 
   test('no address and no licence header is missed, however long the text round it', async () => {

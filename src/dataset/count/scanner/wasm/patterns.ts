@@ -19,7 +19,8 @@ function isInWord(byte: i32): bool {
 }
 
 /** Whether some JSON may have `>>>`: three in a row, or the start of `\u003e`, as Go writes each. */
-export function mayHaveDoctest(start: usize, end: usize): bool {
+export function mayHaveDoctest(start: usize, end: usize, hasRareEscape: bool): bool {
+  if (!hasRareEscape && !mayHaveSignPair(start, end)) return false;
   const prompts = vectorOf(0x3e);
   for (let at = start; at < end; at += 16) {
     const bytes = v128.load(at);
@@ -33,6 +34,15 @@ export function mayHaveDoctest(start: usize, end: usize): bool {
     if ((i8x16.bitmask(v128.or(isPrompt, isEscapedSign)) & firstBits(end - at)) !== 0) return true;
   }
   return false;
+}
+
+/** Of three `>` in a row, two start at an even offset. Looking for such a pair takes a third as many loads. */
+function mayHaveSignPair(start: usize, end: usize): bool {
+  const signs = vectorOf(0x3e);
+  let pairs = vectorOf(0);
+  for (let at = start; at < end; at += 32)
+    pairs = v128.or(pairs, v128.or(i16x8.eq(v128.load(at), signs), i16x8.eq(v128.load(at, 16), signs)));
+  return v128.any_true(pairs);
 }
 
 // Parts of words as little-endian integers. In order: "licen", "hereb", "ribut", "spdx", "ache", "blic" and "dist".

@@ -11,6 +11,7 @@ import {
   FOR_VALUES,
   FOR_WHOLE,
   GROUPS_VALUES,
+  HAS_RARE_ESCAPE,
   INPUT,
   MAX_VALUE_BYTES,
 } from '../protocol';
@@ -111,7 +112,9 @@ function countRecord(shape: Group, wantedReasons: i32): bool {
     if (bytesIn(valueFields) > (MAX_VALUE_BYTES as usize)) reasons |= FOR_VALUES;
     else countBy(BY_VALUES, shape, changetype<i32>(shape), appendValues(nextSignature + 8, valueFields));
   }
-  if ((wantedReasons & FOR_DOCTEST) !== 0 && mayHaveDoctest(line.start, line.end)) reasons |= FOR_DOCTEST;
+  const hasRareEscape = (linePatterns & HAS_RARE_ESCAPE) !== 0;
+  if ((wantedReasons & FOR_DOCTEST) !== 0 && mayHaveDoctest(line.start, line.end, hasRareEscape))
+    reasons |= FOR_DOCTEST;
   if ((wantedReasons & FOR_KEYS) !== 0 && !addKeysToBatch(keyFields, line.number)) reasons |= FOR_KEYS;
   if ((wantedReasons & FOR_DATES) !== 0 && hasDoubtfulDate(nextList(valueFields))) reasons |= FOR_DATES;
   if (reasons !== 0) onRecord(shape, reasons);
