@@ -2,4 +2,4 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { versionOf } from '../../dataset/storage/write/file-version.ts';
 
-parentPort?.postMessage(versionOf(workerData));
+parentPort?.postMessage(versionOf(workerData.path, workerData.key));

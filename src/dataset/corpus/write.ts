@@ -1,11 +1,12 @@
 import { appendFileSync, createReadStream } from 'node:fs';
-import { writeFile } from 'node:fs/promises';
+import { open, writeFile } from 'node:fs/promises';
 import { streamDigest } from '../text/digest.ts';
 import type { Compression } from './compression.ts';
 import type { OpenFile } from './open.ts';
 import type { Piece } from './piece.ts';
 
 const BATCH_BYTES = 1 << 20;
+const BATCHES_PER_SYNC = 32;
 
 export interface PieceWriter {
   write(piece: Piece): void;
@@ -18,11 +19,14 @@ export function writePieces(path: string, { format, compression }: Omit<OpenFile
   const plain = compression ? `${path}.plain` : path;
   const batch = Buffer.allocUnsafe(BATCH_BYTES);
   let size = 0;
+  let batches = 0;
+  const syncs: Promise<void>[] = [];
   let previous: Piece | undefined;
 
   const flush = (): void => {
     appendFileSync(plain, batch.subarray(0, size));
     size = 0;
+    if (++batches % BATCHES_PER_SYNC === 0 && !compression) syncs.push(startSync(plain));
   };
   const add = (bytes: Uint8Array): void => {
     if (size + bytes.length > BATCH_BYTES) flush();
@@ -41,9 +45,18 @@ export function writePieces(path: string, { format, compression }: Omit<OpenFile
     },
     async close() {
       flush();
+      await Promise.all(syncs);
       if (compression) await compress(plain, path, compression);
     },
   };
+}
+
+/** Lets the disk catch up while more is written, so that the flush before an edit's commit has little left to do. */
+function startSync(path: string): Promise<void> {
+  const sync = open(path, 'r+').then((handle) => handle.datasync().finally(() => handle.close()));
+  // The system reports a failed write only once, so `close` must throw it. Until then it must not count as unhandled.
+  sync.catch(() => {});
+  return sync;
 }
 
 /** Compresses a file, and checks that the result decompresses to the same bytes: it will replace the records' only copy. */

@@ -8,8 +8,8 @@ import { type HashedVersion, sizeOf } from '../../dataset/storage/write/file-ver
 /** Hashes each large file on a thread of its own, if the machine has one to spare. */
 export function threadHasher({ threads }: CountOptions = {}): BackgroundHasher {
   const minBytes = threads === undefined ? MIN_BYTES_FOR_THREADS : 1;
-  return (path) =>
+  return (path, key) =>
     (sizeOf(path) ?? 0) >= minBytes && (threads ?? spareThreads()) > 0
-      ? new Thread('file-version', path).answer<HashedVersion | null>()
+      ? new Thread('file-version', { path, key }).answer<HashedVersion | null>()
       : undefined;
 }

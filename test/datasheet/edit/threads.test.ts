@@ -46,8 +46,11 @@ async function editWhile({ before = () => {}, after = () => {} }) {
 }
 
 test('the journal has both hashes, by which a killed edit is recovered', async () => {
-  const [before, after] = ['a\nb\n', 'z\nb\n'].map((text) => ({ size: 4, sha256: sha256(text) }));
-  expect(await editWhile({})).toMatchObject({ outcome: [{ before, after }], text: 'z\nb\n' });
+  const { outcome, text } = await editWhile({});
+  const { key } = outcome[0].before;
+  const folder = new Folder({ old: 'a\nb\n', new: 'z\nb\n' });
+  const [before, after] = ['old', 'new'].map((name) => versionOf(folder.path(name), key));
+  expect({ outcome, text }).toMatchObject({ outcome: [{ before, after }], text: 'z\nb\n' });
 });
 
 test.each(['before', 'after'])(
@@ -63,7 +66,7 @@ test.each(['before', 'after'])(
 
 test('a line that is appended after the hash, but before the search ends, is part of what the edit reads', async () => {
   const folder = new Folder({ [FILE]: 'a\n' });
-  const edit = new Edit(folder.root, undefined, { command: 'test' }, async (path) => versionOf(path));
+  const edit = new Edit(folder.root, undefined, { command: 'test' }, async (path, key) => versionOf(path, key));
   const search = Promise.resolve().then(() => appendFileSync(folder.path(FILE), 'b\n'));
   await edit.watchDuring(search, [FILE]);
   edit.watch(FILE);

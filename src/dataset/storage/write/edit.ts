@@ -15,7 +15,7 @@ import { promisify } from 'node:util';
 import type { Source } from '../../git/source.ts';
 import { workTree } from '../../git/work-tree.ts';
 import { applyJournal, canUndo, keepAppendedLines, requireNoWriter, undoJournal } from './apply.ts';
-import { type HashedVersion, sizeOf, versionOf } from './file-version.ts';
+import { type HashedVersion, newVersionKey, sizeOf, versionOf } from './file-version.ts';
 import { type Journal, type Step, saveJournal } from './journal.ts';
 import { makeIgnoredFolder } from './scratch.ts';
 import { makeStepFolder, newStepId, pathsOf } from './step.ts';
@@ -23,7 +23,7 @@ import { deleteEditFolders, EDIT_FOLDER } from './unfinished.ts';
 import type { WriteLock } from './write-lock.ts';
 
 /** Starts `versionOf` on another thread. Returns undefined for a file that is better hashed on this one. */
-export type BackgroundHasher = (path: string) => Promise<HashedVersion | null> | undefined;
+export type BackgroundHasher = (path: string, key: string) => Promise<HashedVersion | null> | undefined;
 
 /**
  * Changes to several of the user's files, which take effect together or not at all, even if the process is killed.
@@ -35,6 +35,7 @@ export class Edit {
   readonly #lock: WriteLock;
   readonly #journal: Journal;
   readonly #watched = new Map<string, HashedVersion | null>();
+  readonly #key = newVersionKey();
   readonly #hashInBackground: BackgroundHasher;
   /** The drafts are flushed and hashed while the command goes on. The journal is saved only when all this is done. */
   readonly #pending: Promise<unknown>[] = [];
@@ -82,7 +83,7 @@ export class Edit {
 
   watch(...files: string[]): void {
     for (const path of files.map((file) => resolve(this.#root, file))) {
-      if (!this.#watched.has(path)) this.#watched.set(path, versionOf(path));
+      if (!this.#watched.has(path)) this.#watched.set(path, versionOf(path, this.#key));
     }
   }
 
@@ -96,7 +97,7 @@ export class Edit {
     const hashInTurn = async (): Promise<void> => {
       for (const path of files.map((file) => resolve(this.#root, file))) {
         // A file that cannot be read matters only if it is to be changed, and `watch` then says so.
-        if (!isOver) versions.set(path, await this.#hashInBackground(path)?.catch(() => undefined));
+        if (!isOver) versions.set(path, await this.#hashInBackground(path, this.#key)?.catch(() => undefined));
       }
     };
     const [result] = await Promise.all([job.finally(() => (isOver = true)), hashInTurn()]);
@@ -124,8 +125,8 @@ export class Edit {
     if (placed !== draft) copyFileSync(draft, placed);
     const descriptor = openSync(placed, 'r+');
     this.#beforeCommit(promisify(fsync)(descriptor).finally(() => closeSync(descriptor)));
-    const hashing = this.#hashInBackground(placed);
-    if (!hashing) step.after = versionOf(placed);
+    const hashing = this.#hashInBackground(placed, this.#key);
+    if (!hashing) step.after = versionOf(placed, this.#key);
     else
       this.#beforeCommit(
         hashing.then((version) => {

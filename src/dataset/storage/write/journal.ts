@@ -9,9 +9,9 @@ import { parseStored } from '../formats/json.ts';
 import { refuseNewer } from '../formats/version.ts';
 import { JOURNAL_FILE } from './unfinished.ts';
 
-const FORMAT = 1;
+const FORMAT = 2;
 
-const version = z.object({ size: z.number(), sha256: z.string() }).nullable();
+const version = z.object({ size: z.number(), sha256: z.string(), key: z.hex().length(32).optional() }).nullable();
 const stepSchema = z.object({
   /** The path from the dataset's folder. */
   file: z.string(),
