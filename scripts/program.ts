@@ -62,7 +62,7 @@ export async function bundleProgram(): Promise<string[]> {
   writeFileSync('dist/apart/spdx.json', inAscii(JSON.stringify(licenses)));
   await build({
     ...COMMON,
-    entryPoints: ['cli', 'file-version', 'hasher', 'index', 'run-in-task', 'spark', 'worker'].map(
+    entryPoints: ['blob-hasher', 'cli', 'file-version', 'hasher', 'index', 'run-in-task', 'spark', 'worker'].map(
       (name) => `src/cli/launch/${name}.ts`,
     ),
     outdir: 'dist',

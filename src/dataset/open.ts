@@ -36,6 +36,18 @@ export interface InternalOptions {
   retryDelayMs?: number;
 }
 
+interface OpenOptions extends FiguresOptions, InternalOptions {
+  /** Lets a takedown act on the files that can be seen, in a dataset that a build would refuse. */
+  mayBeIncomplete?: boolean;
+  /** Starts work on another thread before the evidence files are read, since reading them may take long. */
+  onListed?(dataset: Dataset): Promise<void>;
+}
+
+interface Origin {
+  source: Source;
+  isIndex?: boolean;
+}
+
 export function rootOf({ cwd = '.' }: FiguresOptions): string {
   return resolve(cwd);
 }
@@ -54,21 +66,19 @@ export function resolveMirror({ mirror, ...options }: CommonOptions): string | u
 /**
  * Loads a dataset's config and lock, and lists its files, from the work tree or from `from.source`. If that source is
  * git's index (`isIndex`) and lacks an external corpus, the corpus is read from the work tree instead.
- * `mayBeIncomplete` lets a takedown act on the files that can be seen, in a dataset that a build would refuse.
  */
-export async function openDataset(
-  options: FiguresOptions & InternalOptions & { mayBeIncomplete?: boolean },
-  from?: { source: Source; isIndex?: boolean },
-): Promise<Dataset> {
+export async function openDataset(options: OpenOptions, from?: Origin): Promise<Dataset> {
+  const dataset = await listFiles(options, from);
+  await options.onListed?.(dataset);
+  return { ...dataset, config: { ...dataset.config, evidence: await readEvidence(dataset.source) } };
+}
+
+async function listFiles(options: OpenOptions, from: Origin | undefined): Promise<Dataset> {
   const { onProgress, cache, countOptions, mayBeIncomplete } = options;
   const root = rootOf(options);
   const source = from?.source ?? workTree(root);
   const [settings, lock] = await Promise.all([loadConfig(source), readLock(source)]);
-  const config: Config = {
-    ...settings,
-    projectRows: await readProjectTable(source, settings),
-    evidence: await readEvidence(source),
-  };
+  const config: Config = { ...settings, projectRows: await readProjectTable(source, settings) };
   const open = async (records: Source): Promise<Dataset> => {
     if (!mayBeIncomplete) await refuseLinkedFolders(records, config);
     const matching = { mayMatchNothing: config.external };

@@ -8,7 +8,7 @@ export class Thread {
   readonly #worker: Worker;
   readonly #answers: AsyncIterator<unknown[]>;
 
-  constructor(entry: 'worker' | 'hasher' | 'file-version', workerData: unknown) {
+  constructor(entry: 'worker' | 'hasher' | 'file-version' | 'blob-hasher', workerData: unknown) {
     // An empty `execArgv` keeps the parent's Node flags, such as `--input-type` or a loader, away from the thread.
     this.#worker = new Worker(join(packageRoot(), `dist/${entry}.js`), { workerData, execArgv: [] });
     this.#answers = on(this.#worker, 'message');
@@ -21,6 +21,11 @@ export class Thread {
   /** Waits for the thread's next message. Rejects if the thread has crashed. */
   async answer<Answer>(): Promise<Answer> {
     return (await this.#answers.next()).value[0];
+  }
+
+  /** Says whether the process must stay alive for this thread, as it does at first. */
+  keepAlive(isKept: boolean): void {
+    this.#worker[isKept ? 'ref' : 'unref']();
   }
 
   stop(): void {

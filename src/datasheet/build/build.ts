@@ -1,6 +1,7 @@
 import { openDataset } from '../../dataset/open.ts';
 import type { BuildOptions, BuildReport } from '../../dataset/report/api.ts';
 import { FetchResumeCache } from '../licenses/resume-cache.ts';
+import { startChecks } from './findings.ts';
 import { writePlan } from './plan/write.ts';
 import { planBuild } from './plan-build.ts';
 import { licenseSources } from './review-licenses.ts';
@@ -20,7 +21,7 @@ export async function runBuild(
 ): Promise<BuildReport> {
   const { force = false, strict, base } = options;
   const sources = licenseSources(options);
-  const opened = await openDataset(options);
+  const opened = await openDataset({ ...options, onListed: startChecks });
   const rule = isTakedown
     ? takedownRule((findings) => findings.filter(({ code }) => code === 'removed-project'))
     : ordinaryRule(strict);

@@ -8,6 +8,7 @@ import type { Errata } from '../../dataset/storage/formats/errata.ts';
 import type { Place } from '../../dataset/text/position.ts';
 import type { CorpusCounts } from '../figures/compute/count-corpus.ts';
 import { isHeldOutEntry, loadHeldOut } from '../figures/compute/held-out.ts';
+import { compareAhead } from '../history/compare-ahead.ts';
 import type { HistoryOptions } from '../history/compare-history.ts';
 import { removedNameFindings } from './removed-names.ts';
 
@@ -27,6 +28,11 @@ export async function datasetFindings(
     ...(await checkDataset(dataset, { ...bases, errata: errata.entries, digests })),
     ...(proseClaims?.proseClaimFindings(figures, config) ?? []),
   ];
+}
+
+/** Starts the slow part of the check of `appendOnly`. Give it to `openDataset` as `onListed`. */
+export async function startChecks(dataset: Dataset): Promise<void> {
+  if (dataset.config.promises.appendOnly) await compareAhead(dataset);
 }
 
 /** Runs each promise's `checkDataset`: the checks that are not part of the main pass over the records. */

@@ -2,6 +2,7 @@ import { ATTRIBUTION_PAGES, DOCUMENTS } from '../../dataset/config/output-files.
 import type { BaseChoice } from '../../dataset/git/bases.ts';
 import { openDataset, resolveMirror } from '../../dataset/open.ts';
 import type { CheckOptions, Report } from '../../dataset/report/api.ts';
+import { startChecks } from '../build/findings.ts';
 import { comparePlan } from '../build/plan/compare.ts';
 import { isHeldOutOverlap, planBuild } from '../build/plan-build.ts';
 import { ordinaryRule } from '../build/rules.ts';
@@ -19,7 +20,10 @@ export async function compareOutputs(
   cache?: StagedCheckCache,
 ): Promise<Report> {
   const mirror = resolveMirror(options);
-  const opened = await openDataset(options, staged && { source: staged.source, isIndex: true });
+  const opened = await openDataset(
+    { ...options, onListed: startChecks },
+    staged && { source: staged.source, isIndex: true },
+  );
   const takedowns = staged && opened.config.removed.length > 0 ? await import('./staged-takedown.ts') : undefined;
   const takedown = staged && (await takedowns?.stagedTakedownRule(opened, staged));
   const rule = takedown ?? ordinaryRule(options.strict);

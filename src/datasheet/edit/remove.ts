@@ -13,6 +13,7 @@ import { escapesFolder } from '../../dataset/text/paths.ts';
 import { quoted } from '../../dataset/text/phrases.ts';
 import type { Position } from '../../dataset/text/position.ts';
 import { lockedProjectsMatching } from '../build/takedown.ts';
+import { compareAhead } from '../history/compare-ahead.ts';
 import { ignoreContentError } from '../history/history.ts';
 import { applyMoves } from './apply-moves.ts';
 import { ErrataFile } from './errata-file.ts';
@@ -63,7 +64,7 @@ export async function remove(target: string, options: RemoveOptions): Promise<Ta
 async function takeDown(target: string, options: RemoveOptions, edit: Edit): Promise<Takedown> {
   const root = rootOf(options);
   const { source } = edit;
-  const dataset = await openDataset({ ...options, mayBeIncomplete: true });
+  const dataset = await openDataset({ ...options, mayBeIncomplete: true, onListed: compareAhead });
   const isTakenDown = ({ role }: Entry): boolean => coveringEntry([target], role) !== undefined;
   const selection: RecordSelection = {
     direction: 'withhold',

@@ -13,6 +13,7 @@ import { quoted } from '../../dataset/text/phrases.ts';
 import { beforeIdentification } from '../build/identified-licenses.ts';
 import { licenseSources, reviewLicenses } from '../build/review-licenses.ts';
 import { countCorpus } from '../figures/compute/count-corpus.ts';
+import { compareAhead } from '../history/compare-ahead.ts';
 import { claimKey } from '../licenses/claims.ts';
 import { problemOf } from '../licenses/findings.ts';
 import { readPolicy } from '../licenses/policy.ts';
@@ -61,7 +62,9 @@ export function withhold(options: WithholdOptions): Promise<WithholdResult> {
 
 /** Without an `edit`, only finds the records. */
 async function moveRecords(options: WithholdOptions, edit: Edit | undefined): Promise<WithholdResult> {
-  const dataset = requireRecords(await openDataset(options), '`withhold`');
+  // The erratum lists the withheld records that HEAD has.
+  const onListed = edit && !options.restore ? compareAhead : undefined;
+  const dataset = requireRecords(await openDataset({ ...options, onListed }), '`withhold`');
   const named = options.project ?? [];
   let selection: WithholdSelection;
   if (options.restore) selection = selectToRestore(dataset, named);

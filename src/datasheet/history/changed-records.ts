@@ -1,7 +1,6 @@
 import { coveringEntry } from '../../dataset/config/removed.ts';
 import type { CorpusFile } from '../../dataset/corpus/files.ts';
 import { type Corpus, countRecords } from '../../dataset/count/count-records.ts';
-import { onlyGrew } from '../../dataset/git/only-grew.ts';
 import type { CommitSource } from '../../dataset/git/snapshot.ts';
 import type { Dataset } from '../../dataset/open.ts';
 import { increment, keySet } from '../../dataset/records/collector.ts';
@@ -12,6 +11,7 @@ import { type NewRecords, notCoveredByErrata } from './errata-cover.ts';
 import { findDataset } from './find-dataset.ts';
 import { corpusAt, corpusNow, countCommitted, errataAt, HISTORY_ROLES } from './history.ts';
 import { matchMoves } from './moved-records.ts';
+import { onlyGrew } from './only-grew.ts';
 import {
   copyCounter,
   countCopies,

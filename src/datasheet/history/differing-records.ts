@@ -6,7 +6,10 @@ import { NotConvertible, positionIn } from '../../dataset/count/scanner/block.ts
 import { Converter } from '../../dataset/count/scanner/convert/converter.ts';
 import { readAsLines } from '../../dataset/count/scanner/read-lines.ts';
 import { sameFileOnDisk } from '../../dataset/git/blobs.ts';
+import type { BlobRef, Source } from '../../dataset/git/source.ts';
+import { sizeOnDisk } from '../../dataset/git/work-tree.ts';
 import { DatasheetError } from '../../dataset/text/failure.ts';
+import { comparedAhead } from './compare-ahead.ts';
 import { LineCounts } from './line-counts.ts';
 
 /** If the lines that differ take more memory than this on one side, the corpora are left whole. */
@@ -49,11 +52,16 @@ async function identicalFiles(then: Corpus, { source, records = source, files }:
   const same = new Set<string>();
   for (const { path, split } of then.files) {
     const blob = splits.has(path) && splits.get(path) === split ? await then.source.blob?.(path) : undefined;
-    if (!blob) continue;
-    const onDisk = records.pathOnDisk?.(path);
-    if (onDisk ? await sameFileOnDisk(onDisk, blob) : blob.id === (await records.blob?.(path))?.id) same.add(path);
+    if (blob && (await holdsBlob(records, path, blob))) same.add(path);
   }
   return same;
+}
+
+async function holdsBlob(source: Source, path: string, blob: BlobRef): Promise<boolean> {
+  const onDisk = source.pathOnDisk?.(path);
+  if (!onDisk) return blob.id === (await source.blob?.(path))?.id;
+  if (sizeOnDisk(source, path) !== (await blob.size())) return false;
+  return (await comparedAhead(source, path, blob.id)) ?? (await sameFileOnDisk(onDisk, blob)) !== undefined;
 }
 
 /** Passes the two halves of each line's hash to `isPicked`, and returns the lines that it picks, by path. */

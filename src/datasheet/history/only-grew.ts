@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
-import { startsWithBlob, startsWithHashedLines } from './blobs.ts';
-import { MAX_POINTER_BYTES } from './lfs.ts';
-import type { Source } from './source.ts';
+import { startsWithBlob, startsWithHashedLines } from '../../dataset/git/blobs.ts';
+import { MAX_POINTER_BYTES } from '../../dataset/git/lfs.ts';
+import type { Source } from '../../dataset/git/source.ts';
+import { comparedAhead } from './compare-ahead.ts';
 
 /** Whether a file is unchanged, apart from lines added at its end. This compares hashes, and parses no record. */
 export async function onlyGrew(file: string, before: Source, after: Source): Promise<boolean> {
@@ -11,7 +12,8 @@ export async function onlyGrew(file: string, before: Source, after: Source): Pro
   const blob = await before.blob?.(file);
   if (blob) {
     if (blob.id === (await after.blob?.(file))?.id) return true;
-    if (await startsWithBlob(now, blob.id, await blob.size())) return true;
+    if ((await comparedAhead(after, file, blob.id)) ?? (await startsWithBlob(now, blob.id, await blob.size())))
+      return true;
     if ((await blob.size()) >= MAX_POINTER_BYTES) return false;
   }
 
