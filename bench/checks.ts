@@ -56,7 +56,7 @@ export function thinChecks(): void {
       command(moveFirstRecord, 'build', '--strict'),
     ),
     '`diff HEAD`, a record moved': withConfig('', command(moveFirstRecord, 'diff', 'HEAD')),
-    '`withhold --project`': withConfig('', command(undoEdits, 'withhold', '--project', 'team0/lib-0')),
+    '`withhold --project`': withConfig('', command(undoEdits, 'withhold', '--project', 'team40')),
   };
   const [plain, ...results] = race(rounds, withConfig('', command(undoEdits, 'build')), ...Object.values(work));
   for (const [index, result] of results.entries())
