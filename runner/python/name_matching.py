@@ -15,6 +15,8 @@ FOLDER = re.compile("(?<![\\w.~])(?:%s)(?![\\w.])" % "|".join(map(re.escape, sor
 # pytest escapes control characters in an id, so these are free to mark its parts that vary.
 ANY_FOLDER, ANY_WORD, ANY_TEXT = "\x01", "\x02", "\x03"
 WILDCARDS = {ANY_FOLDER: r"(?:[/~.]|\w:).*", ANY_WORD: r" ?\w+", ANY_TEXT: ".*"}
+PARAMETERS = re.compile(r"((^|::)\w+)\[.*", re.UNICODE | re.DOTALL)
+NAME_END = re.compile(r"\[|::| |$")
 # A shift that changes the year, the month, the day, the weekday, the hour, the minute and the second.
 CLOCK_SHIFT = datetime.timedelta(days=400, hours=13, minutes=31, seconds=17).total_seconds()
 
@@ -26,7 +28,7 @@ def portable(test, folder=None):
 
 
 def without_parameters(name):
-    return re.sub(r"((^|::)\w+)\[.*", r"\1", name, flags=re.UNICODE | re.DOTALL)
+    return PARAMETERS.sub(r"\1", name) if "[" in name else name
 
 
 def possible_names(test):
@@ -35,7 +37,7 @@ def possible_names(test):
     parts = function.split("::")
     endings = ["::".join(parts[start:]) + test[len(function) :] for start in range(len(parts))]
     # Some datasets took their ids from pytest's log, and cut them at the first space.
-    return [ending[: cut.start()] for ending in endings for cut in re.finditer(r"\[|::| |$", ending)]
+    return [ending[: cut.start()] for ending in endings for cut in NAME_END.finditer(ending)]
 
 
 def match_names(names, tests, collect_again):

@@ -18,6 +18,14 @@ def use_libraries(libraries):
     sys.path.extend(str(path) for path in libraries if path not in sys.path and "site-packages" in path)
 
 
+def list_only_hooks_and_fixtures(plugin):
+    """Each run searches all that `dir` lists of pytest's own plugins twice, which took a quarter of a short one."""
+    from _pytest.fixtures import getfixturemarker
+
+    others = set(name for name, value in vars(plugin).items() if not (name.startswith("pytest") or getfixturemarker(value)))
+    plugin.__dir__ = lambda: set(vars(plugin)) - others
+
+
 def start_server(libraries):
     """Returns the command line of each run, in a process of its own."""
     path, recorder = list(sys.path), NameRecorder()
@@ -32,8 +40,9 @@ def start_server(libraries):
     import unittest
     from _pytest.config import get_config
 
-    # The results are not used. The first call imports pytest's own plugins, and both fill caches that each run needs.
-    get_config()
+    for plugin in filter(inspect.ismodule, get_config().pluginmanager.get_plugins()):
+        list_only_hooks_and_fixtures(plugin)
+    # The result is not used. The call fills a cache that each run needs.
     inspect.getmodule(sys._getframe())
     sys.meta_path.remove(recorder)
     sys.path[:] = path

@@ -61,7 +61,22 @@ def describe(failure):
 
 
 def details(report):
+    if report.passed:
+        return machine_lacks.clues(report)
     return dict(describe(report.longrepr), **machine_lacks.clues(report))
+
+
+def with_short_assertions(repr_failure, test):
+    """Any error but a failed assertion is still written in full, since it may show that the machine lacks something."""
+
+    def repr_short(excinfo, *args, **options):
+        if excinfo.type is not AssertionError or getattr(excinfo.value, "__context__", None):
+            return repr_failure(excinfo, *args, **options)
+        emit("unexplained", id=test)
+        last = excinfo.traceback[-1]
+        return "%s:%d\nAssertionError" % (last.path, last.lineno + 1)
+
+    return repr_short
 
 
 def collect_again():
@@ -81,7 +96,7 @@ class Recorder(object):
     """A pytest plugin that picks the job's tests, and reports on them."""
 
     def __init__(self):
-        self.ids = {}
+        self.ids, self.paths = {}, {}
         self.root = TREE
         self.functions = set(map(without_parameters, JOB["names"]))
         self.stop_at = set(JOB.get("stopAt", []))
@@ -93,7 +108,9 @@ class Recorder(object):
     def id_of(self, nodeid):
         """Makes an id start at the top of the tree, and drops the `()` that pytest 3 put after a class."""
         path, separator, rest = nodeid.replace("::()", "").partition("::")
-        return relative(os.path.join(self.root, path)) + separator + rest
+        if path not in self.paths:
+            self.paths[path] = relative(os.path.join(self.root, path))
+        return self.paths[path] + separator + rest
 
     def pytest_collectreport(self, report):
         if not report.passed:
@@ -119,18 +136,16 @@ class Recorder(object):
                 emit("found", id=test, names=names, unknownMarks=sorted(marks - known_marks))
                 self.ids[item.nodeid] = test
                 chosen.append(item)
+                # Writing a traceback parses the test's whole file again.
                 if set(names).intersection(JOB.get("mustFail", [])):
-                    # Writing a traceback parses the test's whole file again.
                     item.repr_failure = lambda excinfo: excinfo.exconly()
+                elif JOB.get("needsNoReasons"):
+                    item.repr_failure = with_short_assertions(item.repr_failure, test)
         items[:] = chosen
-
-    def pytest_runtest_logstart(self, nodeid):
-        if nodeid in self.ids:
-            emit("started", id=self.ids[nodeid])
 
     def pytest_runtest_logreport(self, report):
         # A test has a report for each phase and for each subtest. Its own report may say "passed" after those failed.
-        if report.nodeid in self.ids:
+        if report.nodeid in self.ids and not (report.passed and report.when == "teardown"):
             is_subtest = hasattr(report, "context")
             phase = "subtest" if is_subtest else report.when
             outcome = "xfailed" if report.skipped and phase == "call" and hasattr(report, "wasxfail") else report.outcome
@@ -199,7 +214,7 @@ def compiles(path):
 def main():
     if "mustCompile" in JOB and not (all(map(compiles, JOB["mustCompile"])) and JOB["files"]):
         emit("finished")
-        return
+        os._exit(0)
     if JOB.get("generated"):
         copy_generated_files(JOB["generated"])
     measure_coverage.start(JOB.get("measured"))
@@ -215,7 +230,7 @@ def main():
     filter_project_options()
     ignore_unittest_main()
     recorder = Recorder()
-    chosen_asserts.rewrite_only(recorder.functions, JOB["files"])
+    chosen_asserts.rewrite_only(recorder.functions, JOB["files"], JOB.get("needsNoReasons"))
     if JOB.get("onlyCollects"):
         shift_clock()
     options = ["--continue-on-collection-errors", "--tb=short", "-q"]

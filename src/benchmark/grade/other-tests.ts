@@ -1,6 +1,6 @@
 // The tests that an answer must not break.
 
-import type { ReportedTest, TestReport } from '../run/environment.ts';
+import type { ReportedTest, TestReport, TestSelection } from '../run/environment.ts';
 import { outcomesIn } from '../run/outcomes.ts';
 import { type Control, hasPassed, passingBefore, selectionOf } from '../verify/control.ts';
 import { flakyTests } from '../verify/flaky-tests.ts';
@@ -48,20 +48,33 @@ export async function runOtherTests(
   // Without a list, the record's own files may have tests that only the real fix mends. Their failure settles nothing.
   let stopAt = kept.filter(({ file }) => passToPass || !trees.selection.files.includes(file)).map(({ id }) => id);
   let unsettled = kept;
+  const runOnAnswer = (tests: TestSelection): Promise<TestReport> =>
+    prepared.run(answer, tests, undefined, { seconds: TIME_MARGIN * seconds });
   // The first run stops at a failure. If that test turns out not to count, a whole run judges those that came after it.
   for (;;) {
-    const withAnswer = await prepared.run(answer, { ...context, stopAt }, undefined, {
-      seconds: TIME_MARGIN * seconds,
-    });
+    const withAnswer = await runOnAnswer({ ...context, stopAt, needsNoReasons: true });
     if (withAnswer.machineProblem) return { summary, withFix, withAnswer };
     const outcomeOf = outcomesIn(withAnswer);
     const isCutOff = (test: ReportedTest): boolean =>
       stopAt.length > 0 && withAnswer.stoppedEarly === true && outcomeOf(test).status === 'not-run';
     const broken = await firstThatCounts(unsettled.filter((test) => !hasPassed(outcomeOf(test)) && !isCutOff(test)));
-    if (broken) return { summary, broken: { ...broken, ...outcomeOf(broken) }, withFix, withAnswer };
+    if (broken) return { summary, withFix, ...(await explained({ ...broken, ...outcomeOf(broken) }, withAnswer)) };
     unsettled = unsettled.filter(isCutOff);
     if (unsettled.length === 0) return { summary, withFix, withAnswer, files: context.files };
     stopAt = [];
+  }
+
+  /** Runs a broken test again for its reason, alone and then in its order. That it is broken is settled already. */
+  async function explained(broken: ReportedTest, withAnswer: TestReport): Promise<Partial<OtherTestsRun>> {
+    const attempts = [selectionOf([broken], context.files), { ...context, stopAt: [broken.id] }];
+    for (const tests of broken.isUnexplained ? attempts : []) {
+      const again = await runOnAnswer(tests);
+      const outcome = outcomesIn(again)(broken);
+      if (hasPassed(outcome)) continue;
+      const output = withAnswer.output + again.output;
+      return { broken: { ...broken, why: outcome.why }, withAnswer: { ...withAnswer, output } };
+    }
+    return { broken, withAnswer };
   }
 
   /** Looks for a failed test that counts against the answer, and takes those that do not out of the summary. */

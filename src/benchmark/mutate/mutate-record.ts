@@ -4,6 +4,7 @@ import { memoized } from '../../dataset/storage/cache/memoized.ts';
 import { maskAddresses } from '../../dataset/text/addresses.ts';
 import type { ScratchHistory } from '../../dataset/upstream/history.ts';
 import type { CitedRecord } from '../audit/cited.ts';
+import type { ReportedTest } from '../run/environment.ts';
 import type { FixTrees } from '../run/fix-trees.ts';
 import { prepare } from '../run/prepare.ts';
 import type { Runner } from '../run/runner.ts';
@@ -12,14 +13,25 @@ import { type Control, findControl } from '../verify/control.ts';
 import { type RecordTrees, recordTrees } from '../verify/record-trees.ts';
 import { chooseMutants } from './choose-mutants.ts';
 import { fixedFiles } from './fixed-files.ts';
+import { KillingTests } from './killing-tests.ts';
 import { candidatesOf } from './make/candidates.ts';
 import { inTurn, otherTestsRunner } from './other-tests.ts';
-import { mutantRunner, type RunMutant } from './run-mutant.ts';
+import { type MutantOutcome, type MutantTree, mutantRunner, type RunMutant } from './run-mutant.ts';
 
 export interface Mutation {
   mutants: Mutant[];
   /** How many more parts the fix has. There was no room for them, or their diffs would quote an email address. */
   untriedParts?: number;
+}
+
+interface Tried extends Pick<Mutant, 'kind' | 'diff'>, MutantTree {
+  outcome: MutantOutcome;
+}
+
+interface Tests {
+  run: RunMutant;
+  /** Absent if the record has no tests. */
+  killers?: KillingTests;
 }
 
 /** Makes a record's mutants, and runs its tests on them. Returns a verdict instead, if that cannot be done here. */
@@ -39,49 +51,74 @@ export async function mutateRecord(
 
   const paths = files.map(({ path }) => path);
   const hasTests = trees.selection.names.length > 0;
-  const run = await (hasTests ? withTests(runner, trees, timeout) : withoutTests(runner, trees.fix, paths));
-  if ('verdict' in run) return run;
+  const tests = await (hasTests ? withTests(runner, trees, timeout) : withoutTests(runner, trees.fix, paths));
+  if ('verdict' in tests) return tests;
 
   let problem: string | undefined;
+  const run: RunMutant = async (mutant) => {
+    const outcome = await tests.run(mutant);
+    if (outcome.status === 'machine-problem') problem = outcome.reason;
+    return outcome;
+  };
   const untried = new Set(candidates.filter(({ kind }) => kind === 'undone'));
-  const mutants = await chooseMutants(candidates, perRecord, async (candidate): Promise<Mutant | undefined> => {
+  const tried = await chooseMutants(candidates, perRecord, async (candidate): Promise<Tried | undefined> => {
     const [kind, diff] = [candidate.kind, candidate.diff()];
     if (problem !== undefined || diff === undefined) return undefined;
     untried.delete(candidate);
-    const outcome = await run({ tree: await history.applyPatch(trees.fix.reference.tree, diff), paths: pathsIn(diff) });
-    if (outcome.status === 'machine-problem') problem = outcome.reason;
-    if (outcome.status === 'does-not-compile') return undefined;
-    if (outcome.status === 'killed') return { kind, diff, killedBy: maskAddresses(outcome.killedBy) };
+    const mutant = { tree: await history.applyPatch(trees.fix.reference.tree, diff), paths: pathsIn(diff) };
+    const outcome = await run(mutant);
+    return outcome.status === 'does-not-compile' ? undefined : { kind, diff, ...mutant, outcome };
+  });
+
+  const killerOf = (mutant: Tried): ReportedTest | undefined => tests.killers?.firstThatCounts(failedOn(mutant));
+  const unsettled = (): Tried[] => tried.filter((mutant) => failedOn(mutant).length > 0 && !killerOf(mutant));
+  while (tests.killers && problem === undefined && unsettled().length > 0) {
+    const { killers } = tests;
+    await killers.check(unsettled().map(failedOn));
+    for (const mutant of unsettled())
+      if (!failedOn(mutant).some((test) => killers.mayCount(test))) mutant.outcome = await run(mutant);
+  }
+  if (problem !== undefined) return skip(problem);
+
+  const mutants = tried.map((mutant): Mutant => {
+    const [{ kind, diff, outcome }, killer] = [mutant, killerOf(mutant)];
+    if (killer) return { kind, diff, killedBy: maskAddresses(killer.id) };
     return outcome.status === 'survived' ? { kind, diff, killedBy: null } : { kind, diff };
   });
-  return problem === undefined ? { mutants, untriedParts: untried.size } : skip(problem);
+  return { mutants, untriedParts: untried.size };
+}
+
+function failedOn({ outcome }: Tried): ReportedTest[] {
+  return outcome.status === 'failed' ? outcome.tests : [];
 }
 
 /** The record's own tests kill most mutants, so the others are run only on those that survive them. */
-async function withTests(runner: Runner, trees: RecordTrees, timeout: number): Promise<RunMutant | Judgement> {
+async function withTests(runner: Runner, trees: RecordTrees, timeout: number): Promise<Tests | Judgement> {
   const found = await findControl(runner, trees, timeout);
   if (found.verdict !== 'PASS') return found;
   const control = found as Control;
   const { prepared, selection, required: tests } = control;
   const { tree: fixed } = trees.fix.reference;
-  const own = mutantRunner({ prepared, fixed, selection, tests, onFix: prepared.control });
-  const others = memoized(() => otherTestsRunner(trees, control), String);
-  return (mutant) => inTurn(mutant, [own, async () => (await others())(mutant)]);
+  const killers = new KillingTests(trees, control);
+  const own = mutantRunner({ prepared, fixed, selection, tests, onFix: prepared.control, killers });
+  const others = memoized(() => otherTestsRunner(trees, control, killers), String);
+  return { killers, run: (mutant) => inTurn(mutant, [own, async () => (await others())(mutant)]) };
 }
 
 /** Without tests, a mutant is only compiled. It is frozen for the tests that a system may write. */
-async function withoutTests(runner: Runner, fix: FixTrees, paths: string[]): Promise<RunMutant | Judgement> {
+async function withoutTests(runner: Runner, fix: FixTrees, paths: string[]): Promise<Tests | Judgement> {
   const compiling = (mustCompile: string[]) => ({ files: [], names: [], mustCompile });
   const found = await prepare(runner, fix, compiling(paths), async ({ control }) => {
     const problem = control.doesNotCompile ? 'the fixed code does not compile' : control.problem;
     return problem ? skip(problem) : FLIPPED;
   });
   if (found.verdict !== 'PASS' || !('prepared' in found)) return found;
-  return async (mutant) => {
+  const run: RunMutant = async (mutant) => {
     const report = await found.prepared.run(mutant.tree, compiling(mutant.paths));
     if (report.doesNotCompile) return { status: 'does-not-compile' };
     return { status: report.problem ? 'machine-problem' : 'no-result', reason: report.problem ?? 'it has no tests' };
   };
+  return { run };
 }
 
 /** Lists the files that a mutant's diff changes. */

@@ -1,15 +1,20 @@
 import { posix } from 'node:path';
 import type { ReportedTest } from '../run/environment.ts';
-import { type Control, hasPassed, passingBefore, selectionOf } from '../verify/control.ts';
+import { type Control, hasPassed, selectionOf } from '../verify/control.ts';
 import { otherTestsOnFix } from '../verify/other-tests-on-fix.ts';
 import type { RecordTrees } from '../verify/record-trees.ts';
+import type { KillingTests } from './killing-tests.ts';
 import { type MutantOutcome, type MutantTree, mutantRunner, type RunMutant } from './run-mutant.ts';
 
 /**
  * Runs the tests that must keep passing on the fix, and returns a function that runs them on a mutant. They are the same
  * tests as for a graded answer. The files that are likeliest to kill a mutant have a run of their own, before the rest.
  */
-export async function otherTestsRunner(trees: RecordTrees, control: Control): Promise<RunMutant> {
+export async function otherTestsRunner(
+  trees: RecordTrees,
+  control: Control,
+  killers: KillingTests,
+): Promise<RunMutant> {
   const { fix, passToPass } = trees;
   if (passToPass?.names.length === 0) return async () => ({ status: 'survived' });
   const { prepared } = control;
@@ -27,11 +32,9 @@ export async function otherTestsRunner(trees: RecordTrees, control: Control): Pr
   const runners = [passing.filter(isLikely), passing.filter((test) => !isLikely(test))].flatMap((group) => {
     const tests = group.filter(({ id }) => !required.has(id));
     const context = selectionOf(group, selection.files);
-    // A test that only the fix makes pass, and that the record does not list, is no part of the task.
-    const eligible = async (failed: ReportedTest[]): Promise<ReportedTest[]> =>
-      passToPass ? failed : passingBefore(prepared, fix.broken, failed, context);
+    killers.addOthers(tests, context);
     return tests.length > 0
-      ? mutantRunner({ prepared, fixed, selection: context, tests, onFix: withFix, eligible })
+      ? mutantRunner({ prepared, fixed, selection: context, tests, onFix: withFix, killers })
       : [];
   });
   return (mutant) => inTurn(mutant, runners);

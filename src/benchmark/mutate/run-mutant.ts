@@ -1,7 +1,7 @@
 import type { Prepared, ReportedTest, TestReport, TestSelection } from '../run/environment.ts';
 import { outcomesIn } from '../run/outcomes.ts';
 import { failuresIn, mutantCpuLimit } from '../verify/failures.ts';
-import { flakyTests } from '../verify/flaky-tests.ts';
+import type { KillingTests } from './killing-tests.ts';
 
 /** A mutant's tree, and the files in which it differs from the fixed code. */
 export interface MutantTree {
@@ -21,12 +21,12 @@ export interface MutantTests {
   tests: ReportedTest[];
   /** A run there that included them, and that sets the mutants' time limits. */
   onFix: TestReport;
-  /** Picks, from tests that failed on a mutant, those that may count. It is asked about each test once. */
-  eligible?(tests: ReportedTest[]): Promise<ReportedTest[]>;
+  killers: KillingTests;
 }
 
 export type MutantOutcome =
-  | { status: 'killed'; killedBy: string }
+  /** The mutant is killed if one of these tests turns out to count. */
+  | { status: 'failed'; tests: ReportedTest[] }
   | { status: 'survived' }
   | { status: 'does-not-compile' }
   /** The mutant made the tests need something that this machine lacks. */
@@ -37,28 +37,10 @@ export type MutantOutcome =
 /** A mutant is stopped after this many times as long as the fix took, and no sooner than `LEAST_SECONDS`. */
 const TIME_FACTOR = 4;
 const LEAST_SECONDS = 10;
-/** A test is repeated this often on the fix before its first kill counts. */
-const FLAKY_RUNS = 6;
-/** The failed tests are repeated this many at a time, since one that is not flaky settles the outcome. */
-const BATCH_SIZE = 10;
 
-/** Returns a function that runs the tests on one mutant. Call it for one mutant at a time. */
+/** Returns a function that runs the tests on one mutant. */
 export function mutantRunner(given: MutantTests): RunMutant {
-  const { prepared, fixed, selection, tests } = given;
-  /** For each test's id, whether its failure counts. */
-  const mayKill = new Map<string, boolean>();
-
-  async function firstKiller(failed: ReportedTest[]): Promise<ReportedTest | undefined> {
-    for (;;) {
-      const killer = failed.find(({ id }) => mayKill.get(id));
-      const batch = failed.filter(({ id }) => !mayKill.has(id)).slice(0, BATCH_SIZE);
-      if (killer || batch.length === 0) return killer;
-      const rest = (await given.eligible?.(batch)) ?? batch;
-      const flaky =
-        rest.length > 0 ? await flakyTests(prepared, fixed, rest, { context: selection, runs: FLAKY_RUNS }) : [];
-      for (const test of batch) mayKill.set(test.id, rest.includes(test) && !flaky.includes(test));
-    }
-  }
+  const { selection, tests, killers } = given;
 
   async function judge(mutant: MutantTree, stopAt: string[]): Promise<MutantOutcome> {
     const report = await runWithinLimit(given, mutant.tree, { ...selection, mustCompile: mutant.paths, stopAt });
@@ -66,21 +48,17 @@ export function mutantRunner(given: MutantTests): RunMutant {
     if (report.doesNotCompile) return { status: 'does-not-compile' };
     // A mutant runs only once, so a stop that the machine may have caused kills nothing.
     const mayBeMachine = report.isTemporary && !report.timedOut;
-    const failed = failuresIn(report, tests).filter(({ status }) => status === 'failed' || !mayBeMachine);
-    // The failure that stopped the run may turn out to be the machine's.
-    if (report.stoppedEarly && stopAt.length > 0 && !failed.some(({ id }) => mayKill.get(id))) return judge(mutant, []);
-    const killer = await firstKiller(failed);
-    if (killer) return { status: 'killed', killedBy: killer.id };
+    const failed = failuresIn(report, tests).filter(
+      (test) => (test.status === 'failed' || !mayBeMachine) && killers.mayCount(test),
+    );
+    if (failed.length > 0) return { status: 'failed', tests: failed };
+    // The failure that stopped the run has turned out to be the machine's.
+    if (report.stoppedEarly && stopAt.length > 0) return judge(mutant, []);
     const unfinished = tests.map(outcomesIn(report)).find(({ status }) => status === 'not-run');
     return unfinished ? { status: 'no-result', reason: unfinished.why } : { status: 'survived' };
   }
 
-  // Only a test that is known to count stops a run. Any other failure needs several runs to be checked, and may be flaky.
-  return (mutant) =>
-    judge(
-      mutant,
-      [...mayKill.keys()].filter((id) => mayKill.get(id)),
-    );
+  return (mutant) => judge(mutant, killers.worthStoppingAt(tests));
 }
 
 /** A machine may have become busy since the fix was timed, so it is timed again before a mutant counts as endless. */
@@ -91,10 +69,12 @@ async function runWithinLimit(
 ): Promise<TestReport> {
   const limitFor = ({ seconds }: TestReport): number => Math.max(LEAST_SECONDS, TIME_FACTOR * seconds);
   const run = (timed: TestReport): Promise<TestReport> =>
-    prepared.run(mutant, { ...tests, cpuLimit: mutantCpuLimit(timed) }, undefined, { seconds: limitFor(timed) });
+    prepared.run(mutant, { ...tests, needsNoReasons: true, cpuLimit: mutantCpuLimit(timed) }, undefined, {
+      seconds: limitFor(timed),
+    });
   const report = await run(onFix);
   if (!report.timedOut) return report;
-  const now = await prepared.run(fixed, selection);
+  const now = await prepared.run(fixed, { ...selection, needsNoReasons: true });
   if (now.timedOut) return { ...now, machineProblem: 'the tests now run past their time limit on the fix too' };
   const isSlower = 2 * now.seconds > limitFor(onFix) || 2 * (now.cpuSeconds ?? 0) > (mutantCpuLimit(onFix) ?? Infinity);
   return isSlower ? run(now) : report;

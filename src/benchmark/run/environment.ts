@@ -31,6 +31,8 @@ export interface TestSelection {
   stopAt?: string[];
   /** Those of `names` whose tests are meant to fail, so that a language need not explain their failures. */
   mustFail?: string[];
+  /** Set if the caller reads only each test's status, so that a language need not explain a failed assertion. */
+  needsNoReasons?: boolean;
   /** A limit on the run's `cpuSeconds`, which counts as one on time. A language that does not measure them ignores it. */
   cpuLimit?: number;
 }
@@ -67,6 +69,8 @@ export interface TestOutcome {
   observed?: Observation;
   /** Set for a failure that the test is marked to expect, so that its framework would not report it. */
   isExpected?: true;
+  /** Set if `why` lacks its details, because the selection `needsNoReasons`. */
+  isUnexplained?: true;
   /** Set for a failure of the compiler. The test never ran, so it has not shown a defect. */
   isCompileError?: true;
 }

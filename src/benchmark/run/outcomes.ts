@@ -13,7 +13,9 @@ export function outcomesIn(
   const byName = groupBy(entries, ({ name }) => name);
   return ({ id, file }) => {
     const named = byName.get(id)?.map(({ test }) => test) ?? [];
-    const { status, why, observed, isExpected, isCompileError }: TestOutcome = named.find((test) => test.id === id) ??
+    const { status, why, observed, isExpected, isUnexplained, isCompileError }: TestOutcome = named.find(
+      (test) => test.id === id,
+    ) ??
       named.find(({ status }) => status === 'failed') ??
       named[0] ??
       report?.unloaded.get(file) ?? { status: ifAbsent, why: report?.problem ?? 'it was not found' };
@@ -22,6 +24,7 @@ export function outcomesIn(
       why,
       ...(observed && { observed }),
       ...(isExpected && { isExpected }),
+      ...(isUnexplained && { isUnexplained }),
       ...(isCompileError && { isCompileError }),
     };
   };

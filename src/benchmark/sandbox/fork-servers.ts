@@ -2,8 +2,8 @@ import { availableParallelism } from 'node:os';
 import type { ForkServer } from './fork-server.ts';
 import type { Exit } from './limited-process.ts';
 
-/** A flip takes three servers, one for each seed, and a command works on one more flip than there are cores. */
-const MAX_IDLE = 3 * (availableParallelism() + 1);
+/** Each seed has its own servers: three for a flip, and seven in a search for flaky tests. A few records are under way for each core. */
+const MAX_IDLE = 7 + 3 * (availableParallelism() + 1);
 
 /** Starts a server and calls `use` with it. Cleans up, and settles, after the server has closed. */
 export type StartServer = (use: (server: ForkServer) => void) => Promise<unknown>;

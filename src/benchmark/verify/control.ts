@@ -85,7 +85,7 @@ export async function passingBefore<Test extends ReportedTest>(
   context: TestSelection,
 ): Promise<Test[]> {
   const { files } = selectionOf(tests, context.files);
-  const outcomeOf = outcomesIn(await run(broken, { ...context, files }, DEFAULT_SEED, REUSABLE));
+  const outcomeOf = outcomesIn(await run(broken, { ...context, files, needsNoReasons: true }, DEFAULT_SEED, REUSABLE));
   return tests.filter((test) => hasPassed(outcomeOf(test)));
 }
 

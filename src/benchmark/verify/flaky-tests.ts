@@ -18,7 +18,7 @@ export async function flakyTests<Test extends ReportedTest>(
   const countPasses = async (selection: TestSelection, times: number): Promise<Map<Test, number>> => {
     const passes = new Map(tests.map((test) => [test, 0]));
     for (let seed = 1; seed <= times; seed++) {
-      const outcomeOf = outcomesIn(await run(tree, selection, seed, REUSABLE));
+      const outcomeOf = outcomesIn(await run(tree, { ...selection, needsNoReasons: true }, seed, REUSABLE));
       for (const [test, count] of passes) passes.set(test, count + Number(hasPassed(outcomeOf(test))));
     }
     return passes;

@@ -21,7 +21,8 @@ export async function otherTestsOnFix(
 ): Promise<OtherTestsOnFix> {
   const run = async (from: OtherTestsOnFix['from'], { files, names }: TestSelection): Promise<OtherTestsOnFix> => {
     const selection = { files: distinct([...own.files, ...files]), names: [...own.names, ...names] };
-    return { from, selection, withFix: await prepared.run(fix.reference.tree, selection, undefined, REUSABLE) };
+    const withFix = await prepared.run(fix.reference.tree, { ...selection, needsNoReasons: true }, undefined, REUSABLE);
+    return { from, selection, withFix };
   };
   if (passToPass) return run('list', passToPass);
   const reader = await fix.language.reader();

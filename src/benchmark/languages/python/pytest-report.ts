@@ -20,7 +20,17 @@ const observationSchema = z.object({
 const places = z.array(z.object({ file: z.string(), line: z.number(), hasRun: z.boolean() }));
 
 const eventSchema = failureSchema.extend({
-  event: z.enum(['found', 'started', 'report', 'unloaded', 'foreign', 'uncompiled', 'stopped', 'finished', 'packages']),
+  event: z.enum([
+    'found',
+    'report',
+    'unexplained',
+    'unloaded',
+    'foreign',
+    'uncompiled',
+    'stopped',
+    'finished',
+    'packages',
+  ]),
   id: z.string().default(''),
   names: z.array(z.string()).default([]),
   unknownMarks: z.array(z.string()).default([]),
@@ -53,7 +63,9 @@ export function readReport(lines: string, exit: Exit, context: FailureContext): 
     const failure = reports.find(({ outcome = '' }) => failures.includes(outcome));
     if (failure) {
       const isExpected = reports.every(({ outcome }) => outcome !== 'failed') || undefined;
-      return { ...failureOutcome(failure, found.unknownMarks, context), observed: failure.observed, isExpected };
+      const isUnexplained = own.some(({ event }) => event === 'unexplained') || undefined;
+      const { observed } = failure;
+      return { ...failureOutcome(failure, found.unknownMarks, context), observed, isExpected, isUnexplained };
     }
     const last = reports.findLast(({ phase }) => phase === 'setup' || phase === 'call');
     if (last?.outcome === 'skipped' || last?.outcome === 'xfailed') return { status: 'skipped', why: last.why };
