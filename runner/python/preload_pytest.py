@@ -18,8 +18,28 @@ def use_libraries(libraries):
     sys.path.extend(str(path) for path in libraries if path not in sys.path and "site-packages" in path)
 
 
+def register_own_plugins():
+    """Takes pytest's first step, which reads no file, and keeps its result for the first call of `pytest.main`."""
+    from _pytest import config as module
+
+    get_config = module.get_config
+    config = get_config()
+    for plugin in filter(inspect.ismodule, config.pluginmanager.get_plugins()):
+        list_only_hooks_and_fixtures(plugin)
+
+    def kept_config(args=(), plugins=None, **_):
+        module.get_config = get_config
+        # pytest before 5.1 does not keep its arguments.
+        empty = getattr(config, "invocation_params", None)
+        if empty:
+            config.invocation_params = type(empty)(args=args, plugins=plugins, dir=empty.dir)
+        return config
+
+    module.get_config = kept_config
+
+
 def list_only_hooks_and_fixtures(plugin):
-    """Each run searches all that `dir` lists of pytest's own plugins twice, which took a quarter of a short one."""
+    """Each run searches all that `dir` lists of a plugin for fixtures, which took a fifth of a short one."""
     from _pytest.fixtures import getfixturemarker
 
     others = set(name for name, value in vars(plugin).items() if not (name.startswith("pytest") or getfixturemarker(value)))
@@ -38,10 +58,8 @@ def start_server(libraries):
     import ctypes.util
     import pytest
     import unittest
-    from _pytest.config import get_config
 
-    for plugin in filter(inspect.ismodule, get_config().pluginmanager.get_plugins()):
-        list_only_hooks_and_fixtures(plugin)
+    register_own_plugins()
     # The result is not used. The call fills a cache that each run needs.
     inspect.getmodule(sys._getframe())
     sys.meta_path.remove(recorder)

@@ -33,6 +33,8 @@ export interface TestSelection {
   mustFail?: string[];
   /** Set if the caller reads only each test's status, so that a language need not explain a failed assertion. */
   needsNoReasons?: boolean;
+  /** Set if the report's `packages` are wanted. */
+  namesPackages?: boolean;
   /** A limit on the run's `cpuSeconds`, which counts as one on time. A language that does not measure them ignores it. */
   cpuLimit?: number;
 }

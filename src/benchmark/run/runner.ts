@@ -43,7 +43,9 @@ export function withRunner<Result>(
           yield* (await runner).environments(reference, async (environment) => {
             const run = wrap(runOnTrees(environment, reference, scratch), environment);
             const workspace: Prepared['workspace'] = (tree) => environment.workspace(tree);
-            const control = await run(reference.tree, tests, DEFAULT_SEED, { isReusable: true });
+            const control = await run(reference.tree, { ...tests, namesPackages: true }, DEFAULT_SEED, {
+              isReusable: true,
+            });
             const packages = { ...environment.description.packages, ...control.packages };
             return { environment: { ...environment.description, packages }, workspace, control, run };
           });

@@ -107,7 +107,7 @@ export class PytestEnvironment implements Environment {
         changedModules: modules.map(({ name }) => name),
         libraries: interpreter.libraries,
         isBuilt: this.#setup.build !== undefined,
-        namesPackages: isReference && this.#setup.packagesDate === null,
+        namesPackages: selection.namesPackages === true && this.#setup.packagesDate === null,
         keepsWarningFilters,
         ignoresConftest,
       },

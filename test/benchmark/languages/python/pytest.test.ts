@@ -22,6 +22,19 @@ class TestGroup:
     @pytest.mark.parametrize("n", [1, 2])
     def test_method(self, n):
         assert calc.one() == n
+def test_config(request, capsys, monkeypatch, recwarn):
+    config = request.config
+    assert (config.invocation_params.args, config.invocation_params.dir.name, len(config.pluginmanager.get_plugins())) == ()
+def test_reads_error():
+    with pytest.raises(AssertionError, match="1 == 2"):
+        assert calc.one() == 2
+def test_reads_other():
+    with pytest.raises(AssertionError, match="1 == 3"):
+        test_called()
+def test_message():
+    assert calc.one() == 2, calc.absent
+def test_imports():
+    import absent_package
 def test_hash():
     assert hash("a") == 0
 def test_skips():
@@ -77,7 +90,7 @@ const outcomes = ({ tests }) =>
 
 describe.runIf(canRunTests)('pytest in a fork', () => {
   test('reports what a fresh Python does, which rewrites every assertion', async () => {
-    const names = 'passes fails calls set_up method hash skips crashes'.split(' ').map((name) => `test_${name}`);
+    const names = 'passes fails calls set_up method config hash skips crashes'.split(' ').map((name) => `test_${name}`);
     const runWith = (sandbox, more) =>
       withProject({ sandbox }, async (run) => outcomes(await run(only(...names, ...more), { seed: 1 })));
     // A name that may be a class's makes pytest rewrite the whole file.
@@ -91,6 +104,25 @@ describe.runIf(canRunTests)('pytest in a fork', () => {
       test_crashes: { why: 'Python crashed' },
     });
   });
+
+  test('gives each test the same status when no reasons are needed', () =>
+    withProject({ sandbox: true }, async (run) => {
+      const names = 'passes fails called calls set_up method reads_error reads_other message imports skips'.split(' ');
+      const selection = only(...names.map((name) => `test_${name}`));
+      const [full, quick] = [
+        outcomes(await run(selection)),
+        outcomes(await run({ ...selection, needsNoReasons: true })),
+      ];
+      const statuses = (found) => Object.entries(found).map(([name, { status }]) => [name, status]);
+      expect(statuses(quick)).toEqual(statuses(full));
+      expect(quick).toMatchObject({
+        test_fails: { why: 'AssertionError', isUnexplained: true, observed: { line: 5, compared: [] } },
+        test_reads_error: { status: 'passed' },
+        test_reads_other: { status: 'passed' },
+        test_message: full.test_message,
+        test_imports: { status: 'not-run' },
+      });
+    }));
 
   test('has its own hash seed, random numbers and limit on CPU time', () =>
     withProject({ sandbox: true }, async (run) => {
