@@ -152,7 +152,8 @@ class Recorder(object):
             emit("report", id=self.ids[report.nodeid], phase=phase, outcome=outcome, observed=observe.observed(), **details(report))
             if report.failed and self.ids[report.nodeid] in self.stop_at:
                 emit("stopped")
-                self.session.shouldstop = "this failure is enough"
+                # The older `shouldstop` writes a traceback, which parses many of pytest's own files.
+                setattr(self.session, "shouldfail" if hasattr(self.session, "shouldfail") else "shouldstop", "this failure is enough")
 
 
 def copy_generated_files(source):
