@@ -10,12 +10,17 @@ import sys
 import warnings
 from hashlib import sha256
 
-# The project's files that this run had to compile itself.
-COMPILED = []
+# The project's files that this run has imported, and those of them that it had to compile itself.
+IMPORTED, COMPILED = [], []
 
 
 def entry_name(path, source):
     return sha256(path.encode("utf-8", "surrogateescape") + b"\0" + source).hexdigest()
+
+
+def header_of(magic_number, marshalled):
+    """An entry that another kind of Python wrote, or that a crash has damaged, does not start with this."""
+    return magic_number + sha256(marshalled).digest()
 
 
 def use(folder):
@@ -31,12 +36,14 @@ def use(folder):
     def cached_source_to_code(loader, data, path, *args, **options):
         __tracebackhide__ = True
         if type(data) is bytes and type(path) is str and path.startswith(tree) and not options:
+            IMPORTED.append(path[len(tree) :])
             name = entry_name(path[len(tree) :], data)
             if name in names:
                 with open_file(folder + "/" + name, "rb") as file:
                     entry = file.read()
-                if entry.startswith(MAGIC_NUMBER):
-                    code = loads(entry[len(MAGIC_NUMBER) :])
+                marshalled = entry[len(header_of(MAGIC_NUMBER, b"")) :]
+                if entry.startswith(header_of(MAGIC_NUMBER, marshalled)):
+                    code = loads(marshalled)
                     _imp._fix_co_filename(code, path)
                     return code
             COMPILED.append(path[len(tree) :])
@@ -62,7 +69,8 @@ def compile_files(folder):
         with open(path, "rb") as file:
             source = file.read()
         try:
-            entry = MAGIC_NUMBER + marshal.dumps(compile(source, path, "exec", dont_inherit=True))
+            marshalled = marshal.dumps(compile(source, path, "exec", dont_inherit=True))
+            entry = header_of(MAGIC_NUMBER, marshalled) + marshalled
         except Exception:
             entry = b""
         with open(os.path.join(folder, entry_name(path, source)), "wb") as file:

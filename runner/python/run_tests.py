@@ -246,7 +246,7 @@ def main():
     emit("finished", coverage=measure_coverage.result(), cpuSeconds=sum(times()[:2]))
     if JOB["namesPackages"]:
         emit("packages", packages=loaded_packages(JOB["libraries"]))
-    emit("compiled", paths=cached_bytecode.COMPILED)
+    emit("imported", paths=cached_bytecode.IMPORTED)
     sys.stdout.flush()
     # An ordinary exit would wait for any thread that a test left running.
     os._exit(0)

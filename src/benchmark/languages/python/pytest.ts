@@ -13,7 +13,7 @@ import type {
 import type { RunnerContext } from '../../run/settings.ts';
 import { causeInMessages, causeOfRun } from '../toolchain/machine-causes.ts';
 import { withoutPaths } from '../toolchain/without-paths.ts';
-import { type BytecodeCache, bytecodeCache } from './bytecode.ts';
+import { BytecodeCache } from './bytecode.ts';
 import { harmlessLacks, PYTHON_CAUSES } from './failure-outcome.ts';
 import { importRoots, locateModule } from './modules.ts';
 import { readReport } from './pytest-report.ts';
@@ -39,7 +39,7 @@ export class PytestEnvironment implements Environment {
     this.#setup = setup;
     this.fingerprint = setup;
     const { version, packages } = setup.interpreter;
-    if (!version.startsWith('2.')) this.#bytecode = bytecodeCache(context, reference, setup.interpreter);
+    if (!version.startsWith('2.')) this.#bytecode = new BytecodeCache(context, reference, setup.interpreter);
     this.description = {
       interpreter: `Python ${version}`,
       packagesDate: setup.packagesDate,
@@ -55,7 +55,7 @@ export class PytestEnvironment implements Environment {
     seed: number,
     seconds = this.#context.settings.timeout,
   ): Promise<TestReport> {
-    const checkout = { ...fresh, bytecode: await this.#bytecode?.provide(fresh, this.#setup.interpreter) };
+    const checkout = { ...fresh, bytecode: await this.#bytecode?.provide(fresh) };
     let report = await this.#runOnce(checkout, selection, seed, seconds);
     // One folder's broken conftest.py stops pytest before it runs anything, so each file gets a run of its own.
     const hasRunNothing = report.tests.length === 0 && report.unloaded.size === 0;

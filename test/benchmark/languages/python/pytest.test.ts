@@ -1,7 +1,9 @@
-import { describe, expect, test } from 'vitest';
+import { truncateSync } from 'node:fs';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { python as language } from '../../../../src/benchmark/languages/python/language.ts';
 import { withRunner } from '../../../../src/benchmark/run/runner.ts';
 import { EMPTY_TREE, History } from '../../../../src/dataset/upstream/history.ts';
+import { Folder } from '../../../support/folder.ts';
 import { canRunTests } from '../../../support/python.ts';
 
 const TESTS = `import os, random, sys, pytest, calc
@@ -147,13 +149,23 @@ describe.runIf(canRunTests)('pytest in a fork', () => {
 
 test.runIf(canRunTests)(
   "a run gets its own sources' bytecode, but none that gives a warning, and cannot spoil it",
-  () =>
-    withProject({ sandbox: true }, async (run) => {
+  async () => {
+    const cache = new Folder();
+    vi.stubEnv('XDG_CACHE_HOME', cache.root);
+    onTestFinished(() => void vi.unstubAllEnvs());
+    await withProject({ sandbox: true }, async (run) => {
       const seen = async (name, added) => (await run(only(name), { added })).tests[0].observed.compared[0];
       expect(await seen('test_large')).toBe("(1, ['calc.py', 'large.py', 'warns.py'])");
       expect(await seen('test_spoils')).toBe('3');
       expect(await seen('test_large')).toBe("(1, ['warns.py'])");
       expect(await seen('test_large', { 'large.py': 'VALUE = 2\n' })).toBe("(2, ['large.py', 'warns.py'])");
       expect(await seen('test_spoils', { 'large.py': 'VALUE = 2\n' })).toBe('2');
-    }),
+    });
+
+    const inNewCommand = () =>
+      withProject({ sandbox: true }, async (run) => (await run(only('test_large'))).tests[0].observed.compared[0]);
+    expect(await inNewCommand()).toBe("(1, ['warns.py'])");
+    for (const path of cache.list().filter((name) => /\/[\da-f]{64}$/.test(name))) truncateSync(cache.path(path), 40);
+    expect(await inNewCommand()).toBe("(1, ['calc.py', 'large.py', 'warns.py'])");
+  },
 );
