@@ -70,7 +70,7 @@ export async function runOtherTests(
     for (const tests of broken.isUnexplained ? attempts : []) {
       const again = await runOnAnswer(tests);
       const outcome = outcomesIn(again)(broken);
-      if (hasPassed(outcome)) continue;
+      if (outcome.status !== broken.status) continue;
       const output = withAnswer.output + again.output;
       return { broken: { ...broken, why: outcome.why }, withAnswer: { ...withAnswer, output } };
     }

@@ -25,6 +25,11 @@ describe.runIf(canRunTests)('with real tests', () => {
         unlisted: 'assert g() == 3',
         flaky: 'assert g() != 7 and os.environ["PYTHONHASHSEED"] == "0"',
       }),
+      fix('late', '5 - 2', {
+        unlisted: 'assert g() == 3',
+        flaky: 'assert g() != 7 and os.environ["PYTHONHASHSEED"] == "0"',
+        sound: 'assert g() < 7',
+      }),
       {
         ...fix('listed', 'len(())', {
           g: 'import pkg.m; assert "abs" not in open(pkg.m.__file__).read() and g() == 0',
@@ -62,6 +67,11 @@ describe.runIf(canRunTests)('with real tests', () => {
     expect(mutantsOf('half').find(({ diff }) => diff.includes('+    return 5 + 2')).killedBy).toBeNull();
   });
 
+  test('a test that counts kills a mutant whose run first stopped at one that does not', () => {
+    const mutant = mutantsOf('late').find(({ diff }) => diff.includes('+    return 5 + 2'));
+    expect(mutant.killedBy).toBe('tests/test_z.py::test_sound');
+  });
+
   test('a test that must keep passing kills what the own tests of the record miss', () => {
     expect(results.listed).toMatchObject({ mutants: 5, killed: 5, weakTests: false });
     expect(mutantsOf('listed')[1]).toMatchObject({ kind: 'undone', killedBy: 'tests/test_z.py::test_g' });
@@ -71,7 +81,7 @@ describe.runIf(canRunTests)('with real tests', () => {
     expect(results.untested).toMatchObject({ mutants: 6, killed: 0, survived: 0, weakTests: false });
     // Without `y = 0`, the `nonlocal` statement is a syntax error.
     expect(mutantsOf('untested').filter(({ diff }) => /^-\s+y = 0\n /m.test(diff))).toEqual([]);
-    expect((await folder.json('figures')).mutants).toMatchObject({ mutated: 3 });
+    expect((await folder.json('figures')).mutants).toMatchObject({ mutated: 4 });
   });
 
   test('a mutant that never ends is killed', () => {
@@ -82,7 +92,7 @@ describe.runIf(canRunTests)('with real tests', () => {
   test('a second run and a skip both keep the stored mutants', async () => {
     const stored = folder.read('mutants.jsonl');
     expect((await folder.ok('mutate', '--per-record', '6', '--offline')).stdout).toContain(
-      '4 records had mutants already',
+      '5 records had mutants already',
     );
     const skipped = await folder.json('mutate', '--id', 'half', '--mirror', folder.root);
     expect(skipped.results).toMatchObject([
