@@ -5,7 +5,7 @@ import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { GitOptions } from '../git/git.ts';
 import { memoized } from '../storage/cache/memoized.ts';
-import { isAttributesFile, writeFromMemory } from './check-out-from-memory.ts';
+import { copyFiles, isAttributesFile } from './copied-checkout.ts';
 import { type GitFolder, unreadable } from './git-folder.ts';
 import { copyLfsObject, downloadLfsObject, type Pointer, readPointers } from './lfs.ts';
 import type { Origin } from './origin.ts';
@@ -63,7 +63,7 @@ export function checkOutFrom({ gitDir, trees, origin, open }: CheckOutContext): 
   return async (git, index, tree, folder) => {
     const entries = await trees.files(tree);
     await mkdir(folder, { recursive: true });
-    const isWritten = await writeFromMemory(git, entries, folder);
+    const isWritten = await copyFiles(git, entries, folder);
     const unwritten = isWritten ? [] : await writeWithGit(git, index, tree, folder, entries);
     const missing: Missing = new Map(unwritten.map((path) => [path, `the clone lacks the contents of ${path}`]));
     const noteFailure =

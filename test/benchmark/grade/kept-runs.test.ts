@@ -43,7 +43,7 @@ describe.runIf(canRunTests)("the runs of a record's own code", () => {
       right: [returns('2 - 1'), 3],
       asBefore: [returns('+0'), 1],
       newlyWrong: [returns(2), 2],
-      breaksOther: [{ [MODULE]: FIXED, 'lib/pkg/other.py': 'g = int\n' }, 3],
+      breaksOther: [{ [MODULE]: FIXED, 'lib/pkg/other.py': 'g = int\n' }, 4],
     };
     for (const [answer, runs] of Object.values(answers)) {
       const plain = await grade(answer, '--no-cache');

@@ -5,7 +5,6 @@
 
 import { createHash, randomUUID } from 'node:crypto';
 import {
-  copyFileSync,
   existsSync,
   lstatSync,
   mkdirSync,
@@ -15,6 +14,7 @@ import {
   renameSync,
   writeFileSync,
 } from 'node:fs';
+import { copyFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { parseStored } from '../../../dataset/storage/formats/json.ts';
@@ -79,7 +79,7 @@ export class BytecodeCache {
       if (compiled) for (const { entry } of missing) this.#keep(entry, readFileSync(join(compiled, entry)));
       if (bytesOf(own) >= MIN_SOURCE_BYTES)
         this.#keep(this.#listName, JSON.stringify({ event: 'imported', paths: [...this.#imported] }));
-      for (const { entry } of sources.filter(isKept)) copyFileSync(join(this.#folder, entry), join(folder, entry));
+      for (const { entry } of sources.filter(isKept)) await copyFile(join(this.#folder, entry), join(folder, entry));
     } catch {
       // The cache may be read-only, or be deleted meanwhile. The run then compiles the files itself.
     }
