@@ -2,9 +2,12 @@ import type { GitFolder } from './git-folder.ts';
 import { MissingObject } from './repository.ts';
 
 /** One file that a commit changes. An added file has no `from`, and a deleted one has no `to`. */
-interface FileChange {
+export interface FileChange {
   from?: string;
   to?: string;
+  /** The ids of the file's contents at `from` and at `to`. */
+  fromId?: string;
+  toId?: string;
 }
 
 export interface CommitChanges {
@@ -26,7 +29,7 @@ export async function readChanges(
   if (lines.length === 0) return new Map();
   const compare = (renames: string): Promise<Map<string, FileChange[]> | MissingObject> =>
     git
-      .fields(['diff-tree', '--stdin', '-r', '-z', '--name-status', renames, ...options], {
+      .fields(['diff-tree', '--stdin', '-r', '-z', '--raw', renames, ...options], {
         input: `${lines.join('\n')}\n`,
       })
       .then(parseChanges, (error) => (error instanceof MissingObject ? error : Promise.reject(error)));
@@ -45,16 +48,17 @@ export async function readChanges(
   return new Map([[id, { files: exact instanceof MissingObject ? undefined : (exact.get(id) ?? []), missing: found }]]);
 }
 
-/** Parses the output of `git diff-tree --stdin -z --name-status` into each commit's changes, in the order given. */
+/** Parses the output of `git diff-tree --stdin -z --raw` into each commit's changes, in the order given. */
 function parseChanges(fields: string[]): Map<string, FileChange[]> {
   const byCommit = new Map<string, FileChange[]>();
   let changes: FileChange[] = [];
   for (let index = 0; index < fields.length; index++) {
     const field = fields[index] ?? '';
-    if (field.startsWith('R')) changes.push({ from: fields[++index], to: fields[++index] });
-    else if (field === 'A') changes.push({ to: fields[++index] });
-    else if (field === 'D') changes.push({ from: fields[++index] });
-    else if (field === 'M' || field === 'T') changes.push({ from: fields[++index], to: fields[index] });
+    const [, , fromId, toId, status] = field.split(' ');
+    if (status?.startsWith('R')) changes.push({ from: fields[++index], to: fields[++index], fromId, toId });
+    else if (status === 'A') changes.push({ to: fields[++index], toId });
+    else if (status === 'D') changes.push({ from: fields[++index], fromId });
+    else if (status) changes.push({ from: fields[++index], to: fields[index], fromId, toId });
     else {
       changes = [];
       byCommit.set(field, changes);

@@ -5,6 +5,7 @@ import { nameRedactor } from './author-names.ts';
 import { CACHED_HEAD, cachedClonePath, updateCachedClone } from './cached-clones.ts';
 import { type CommitChanges, readChanges } from './changes.ts';
 import { createScratchRepository, initBare } from './empty-repository.ts';
+import { type FileAt, FileReader } from './file-reader.ts';
 import { GitFolder } from './git-folder.ts';
 import { localStore } from './local-store.ts';
 import type { Redactor } from './message.ts';
@@ -45,11 +46,13 @@ export type ScratchHistory = History & TreeWriter;
 export class History {
   readonly #git: GitFolder;
   readonly #head: string;
+  readonly #files: FileReader;
   readonly #object: (name: string) => Promise<GitObject | undefined>;
   readonly #decodedMessage: (id: string) => Promise<string>;
   readonly #trees = new TreeReader((name) => this.#object(name));
   /** The changes that `log` has read, by the ids of the parent and the commit. */
   readonly #logged = new Map<string, LoggedCommit['changes']>();
+  #lastGraph: { tip?: string; parents: Map<string, string[]> } | undefined;
   #nameRedactor: Promise<Redactor> | undefined;
 
   /** `extraObjects` is a folder of git objects to read besides the clone's own. */
@@ -59,6 +62,7 @@ export class History {
       GIT_ALTERNATE_OBJECT_DIRECTORIES: extraObjects && JSON.stringify(extraObjects),
     });
     this.#head = head;
+    this.#files = new FileReader(this.#git);
     this.#object = batched((names) => this.#git.objects(names));
     this.#decodedMessage = batched(async (ids) => {
       const messages = await this.#format('%B', ['--no-walk', '--stdin'], `${ids.join('\n')}\n`);
@@ -163,10 +167,11 @@ export class History {
       lines.map(([, , id = '']) => id),
       ['--no-renames'],
     );
-    return lines.map(([, , id = '', parent]) => {
+    return lines.map(([, , id = '', parent = '']) => {
       const { files = [], missing } = changes.get(id) ?? {};
       if (missing) throw missing;
       this.#logged.set(`${parent} ${id}`, files);
+      this.#files.note(parent, id, files);
       return { id, changes: files };
     });
   }
@@ -175,9 +180,8 @@ export class History {
     return (await this.readFiles([{ commit: tree, path }]))[0];
   }
 
-  async readFiles(files: { commit: string; path: string }[]): Promise<(Buffer | undefined)[]> {
-    const names = files.map(({ commit, path }) => (path.includes('\n') ? '' : `${commit}:${path}`));
-    return (await this.#git.objects(names)).map((object) => object?.content);
+  readFiles(files: FileAt[]): Promise<(Buffer | undefined)[]> {
+    return this.#files.read(files);
   }
 
   async files(tree: string): Promise<string[]> {
@@ -210,10 +214,16 @@ export class History {
 
   /** Maps these commits and all their ancestors to their parents. A commit comes after its parents. */
   async graph(commits: string[]): Promise<Map<string, string[]>> {
+    const [tip, ...others] = commits;
+    // Mining asks twice for the default branch, the second time with some of its commits.
+    const last = this.#lastGraph;
+    if (last && last.tip === tip && others.every((id) => last.parents.has(id))) return last.parents;
     const input = `${commits.join('\n')}\n`;
     const text = await this.#git.text(['rev-list', '--parents', '--topo-order', '--reverse', '--stdin'], { input });
     const lines = text.trim().split('\n');
-    return new Map(lines.map((line) => line.split(' ')).map(([id = '', ...parents]) => [id, parents]));
+    const parents = new Map(lines.map((line) => line.split(' ')).map(([id = '', ...rest]) => [id, rest]));
+    if (others.length === 0) this.#lastGraph = { tip, parents };
+    return parents;
   }
 
   /** Lists the files that each commit renamed or deleted, in the order of the commits. Merges are left out. */
@@ -222,9 +232,23 @@ export class History {
   }
 
   /** Lists the files that each commit changed against its first parent. A commit that changed none is left out. */
-  changes(commits: Pick<Commit, 'id' | 'parents'>[]): Promise<Map<string, CommitChanges>> {
-    const lines = new Set(commits.map(({ id, parents }) => [id, ...parents.slice(0, 1)].join(' ')));
-    return readChanges(this.#git, [...lines], ['--root']);
+  async changes(commits: Pick<Commit, 'id' | 'parents'>[]): Promise<Map<string, CommitChanges>> {
+    const loggedFor = ({ id, parents }: (typeof commits)[number]): CommitChanges | undefined => {
+      const files = this.#logged.get(`${parents[0]} ${id}`);
+      // `log` takes a renamed file for one that is deleted and one that is added.
+      const mayRename = files?.some(({ from }) => from === undefined) && files.some(({ to }) => to === undefined);
+      return files?.length && !mayRename ? { files } : undefined;
+    };
+    const unread = commits.filter((commit) => !loggedFor(commit));
+    const lines = new Set(unread.map(({ id, parents }) => [id, ...parents.slice(0, 1)].join(' ')));
+    const read = await readChanges(this.#git, [...lines], ['--root']);
+    for (const { id, parents } of unread) this.#files.note(parents[0] ?? '', id, read.get(id)?.files ?? []);
+    return new Map(
+      commits.flatMap((commit) => {
+        const changes = read.get(commit.id) ?? loggedFor(commit);
+        return changes ? [[commit.id, changes]] : [];
+      }),
+    );
   }
 
   /**

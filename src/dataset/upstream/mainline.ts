@@ -1,3 +1,4 @@
+import { memoized } from '../storage/cache/memoized.ts';
 import type { CommitChanges } from './changes.ts';
 import type { History } from './history.ts';
 
@@ -7,6 +8,10 @@ export interface FileVersion {
   path: string;
   from: number;
   to: number;
+  /** The file's path at the position after `to`. Absent if it is deleted there, or the mainline ends. */
+  nextPath?: string;
+  /** The version at that path, once it has been asked for. */
+  next?: FileVersion;
 }
 
 /**
@@ -18,6 +23,7 @@ export class Mainline {
   readonly #parents: Map<string, string[]>;
   readonly #commits: string[] = [];
   readonly #arrivals = new Map<string, number>();
+  #changes = new Map<string, CommitChanges>();
 
   /** `parents` is the `graph` of the head, and of any other commit that will be asked about. */
   constructor(history: History, head: string, parents: Map<string, string[]>) {
@@ -54,31 +60,41 @@ export class Mainline {
     return this.arrivalOf(id ?? '') ?? 0;
   }
 
-  /** Returns a function that lists a file's versions from a position on, through its renames, until it is deleted. */
+  /** Lists the files that a commit of the mainline added or changed, once `versionsSince` has read that far back. */
+  pathsWrittenBy(commit: string): string[] {
+    return this.#changes.get(commit)?.files?.flatMap(({ to }) => to ?? []) ?? [];
+  }
+
+  /**
+   * Returns a function that lists a file's versions from a position on, through its renames, until it is deleted.
+   * Lists that have the same version share its object.
+   */
   async versionsSince(earliest: number): Promise<(path: string, start: number) => FileVersion[]> {
     const later = this.#commits.slice(earliest + 1);
-    const changes = await this.#history.changes(later.map((id) => ({ id, parents: this.#parents.get(id) ?? [] })));
+    this.#changes = await this.#history.changes(later.map((id) => ({ id, parents: this.#parents.get(id) ?? [] })));
     const edits = new Map<string, { position: number; to?: string }[]>();
     for (const [index, id] of later.entries()) {
-      const { files = [] }: CommitChanges = changes.get(id) ?? {};
+      const { files = [] }: CommitChanges = this.#changes.get(id) ?? {};
       for (const { from = '', to } of files) {
         if (!edits.has(from)) edits.set(from, []);
         edits.get(from)?.push({ position: earliest + 1 + index, to });
       }
     }
-    return (firstPath, start) => {
-      const versions: FileVersion[] = [];
-      for (let [path, from]: [string | undefined, number] = [firstPath, start]; path !== undefined; ) {
-        const next: { position: number; to?: string } | undefined = edits
-          .get(path)
-          ?.find(({ position }) => position > from);
-        versions.push({
-          commit: this.at(from),
-          path,
-          from,
-          to: (next?.position ?? this.#commits.length) - 1,
-        });
-        [path, from] = [next?.to, next?.position ?? from];
+    const versionAt = memoized(
+      (path: string, from: number): FileVersion => {
+        const edit = edits.get(path)?.find(({ position }) => position > from);
+        const to = (edit?.position ?? this.#commits.length) - 1;
+        return { commit: this.at(from), path, from, to, nextPath: edit?.to };
+      },
+      (path, from) => `${from} ${path}`,
+    );
+    return (path, start) => {
+      let version = versionAt(path, start);
+      const versions = [version];
+      while (version.nextPath !== undefined) {
+        version.next ??= versionAt(version.nextPath, version.to + 1);
+        version = version.next;
+        versions.push(version);
       }
       return versions;
     };

@@ -1,10 +1,12 @@
 // Finds the fixes that the default branch has undone. The code decides where it can, so a revert needs no particular
 // message, and a revert that was itself reverted does not count.
 
+import pLimit from 'p-limit';
 import { groupBy } from '../text/order.ts';
 import type { CommitChanges } from './changes.ts';
-import { compareLogic, type FixPassages, logicOf, stateFinder, wordsOfNewLines } from './fix-state.ts';
+import { compareLogic, type FixPassages, stateIn, wordsOfNewLines } from './fix-state.ts';
 import type { Commit, History } from './history.ts';
+import { type Logic, LogicReader } from './logic.ts';
 import { type FileVersion, Mainline } from './mainline.ts';
 import { subjectOf } from './message.ts';
 
@@ -22,11 +24,8 @@ export interface HistoryStep extends Pick<CommitChanges, 'files'> {
   commit: Commit;
 }
 
-/** The search for the last version of one file that has the fix. */
-interface Search {
-  edits: FixPassages;
-  /** The versions that are still to be read, oldest first. */
-  versions: FileVersion[];
+/** What became of a fix in one file. */
+interface Fate {
   /** The last position at which the file had the fix. */
   fixedUntil?: number;
   /** The first position after that at which it had the old code. */
@@ -37,13 +36,24 @@ interface Search {
   replacesLines: boolean;
 }
 
+/** The search for the last version of one file that has the fix. */
+interface Search {
+  edits: FixPassages;
+  /** The versions that are still to be read, oldest first. */
+  versions: FileVersion[];
+  fate: Fate;
+}
+
 const NAMES_REVERTED = /\brevert(?:s|ed|ing)?:?\s+(?:commit\s+|of\s+)?([\da-f]{7,64})\b/gi;
 const IS_REVERT = /\b(revert(s|ed|ing)?|undo|(back|roll)(ed)?[ -]?(out|back))\b/i;
 const TESTS_OR_DOCS =
   /(^|[/_.-])(tests?|testing|testdata|conftest|specs?|docs?|news|changes|changelog|authors)([/_.-]|$)|\.(md|rst|txt)$/i;
 /** Added code that is deleted later than this has served its purpose, as a deprecation warning does. */
 const SOON_SECONDS = 30 * 86_400;
-const FILES_AT_ONCE = 200;
+/** git reads the versions of one file while those of another are searched. */
+const FILES_AT_ONCE = 8;
+const FIXES_AT_ONCE = 8;
+const VERSIONS_AT_ONCE = 16;
 
 /** Picks the paths that may hold a fix, for a record that does not say which do. */
 export function codePaths(paths: string[]): string[] {
@@ -65,43 +75,53 @@ export async function findReverted<Item extends CodeChange>(history: History, ch
     statedReverts(history, mainline),
   ]);
 
-  const searches = new Map(changes.map((change): [Item, Search[]] => [change, []]));
-  const files = changes.flatMap((change) => change.paths.map((path) => ({ change, path })));
-  for (let start = 0; start < files.length; start += FILES_AT_ONCE) {
-    const batch = files.slice(start, start + FILES_AT_ONCE);
-    const contents = await history.readFiles(
-      batch.flatMap(({ change, path }) => [change.before, change.after].map((commit) => ({ commit, path }))),
-    );
-    for (const [index, { change, path }] of batch.entries()) {
-      const [before, after] = contents.slice(2 * index, 2 * index + 2).map((file) => file && logicOf(file));
-      if (!before || !after) continue;
-      const { edits, words } = compareLogic(before, after);
-      const replacesLines = words.unfixed.size > 0 && words.fixed.size > 0;
-      const addedWords = [...words.fixed].filter((word) => !words.unfixed.has(word));
-      const arrival = mainline.arrivalOf(change.after);
-      const versions = versionsOf(path, mainline.forkOf(change.before)).filter(({ to }) => to >= (arrival ?? 0));
-      if (edits.length > 0) searches.get(change)?.push({ edits, versions, addedWords, replacesLines });
-    }
-  }
-  await searchBackwards(history, [...searches.values()].flat());
+  const fates = new Map(changes.map((change): [Item, Fate[]] => [change, []]));
+  const fixes = changes.flatMap((change) => change.paths.map((path) => ({ change, path })));
+  const versionsAfter = ({ change, path }: (typeof fixes)[number]): FileVersion[] =>
+    versionsOf(path, mainline.forkOf(change.before));
+  // Two fixes are to the same file, whatever it was called then, if their versions end alike.
+  const byFile = groupBy(fixes, (fix) => {
+    const last = versionsAfter(fix).at(-1);
+    return `${last?.to} ${last?.path}`;
+  });
+  const limit = pLimit(FILES_AT_ONCE);
+  await limit.map(byFile.values(), async (ofFile) => {
+    const reader = new LogicReader();
+    const searches: Search[] = [];
+    await pLimit(FIXES_AT_ONCE).map(ofFile, async ({ change, path }) => {
+      const [before, after] = await history.readFiles(
+        [change.before, change.after].map((commit) => ({ commit, path })),
+      );
+      if (!before || !after) return;
+      const { edits, words } = compareLogic(reader, reader.read(before), reader.read(after));
+      if (edits.length === 0) return;
+      const fate = {
+        replacesLines: words.unfixed.size > 0 && words.fixed.size > 0,
+        addedWords: [...words.fixed].filter((word) => !words.unfixed.has(word)),
+      };
+      const arrival = mainline.arrivalOf(change.after) ?? 0;
+      searches.push({ edits, fate, versions: versionsAfter({ change, path }).filter(({ to }) => to >= arrival) });
+      fates.get(change)?.push(fate);
+    });
+    await searchBackwards(history, reader, searches);
+  });
 
-  const reverted = new Set<Item>();
-  for (const [change, found] of searches) {
+  const isReverted = await limit.map(fates, ([change, found]) => {
     const stated = revertOf(change.after);
     const stands = found.length > 0 && found.every(({ fixedUntil = -1 }) => fixedUntil >= (stated ?? 0));
-    if ((stated !== undefined && !stands) || (await isUndone(history, mainline, change, found))) reverted.add(change);
-  }
-  return reverted;
+    return (stated !== undefined && !stands) || isUndone(history, mainline, change, found);
+  });
+  return new Set([...fates.keys()].filter((_, index) => isReverted[index]));
 }
 
 /**
  * Whether every file of a change is back to its old code. That is no revert if the commit that did it wrote much the
  * same elsewhere, since it then only moved or rewrote the fix.
  */
-async function isUndone(history: History, mainline: Mainline, change: CodeChange, found: Search[]): Promise<boolean> {
+async function isUndone(history: History, mainline: Mainline, change: CodeChange, found: Fate[]): Promise<boolean> {
   const arrival = mainline.arrivalOf(change.after);
   // Only the code can show that the branch ever had a patch, or a commit that was merged by squashing it.
-  const isBack = ({ undoneAt, fixedUntil }: Search): boolean =>
+  const isBack = ({ undoneAt, fixedUntil }: Fate): boolean =>
     undoneAt !== undefined && (arrival ?? fixedUntil) !== undefined;
   if (found.length === 0 || !found.every(isBack)) return false;
   const commit = await history.commit(
@@ -112,13 +132,13 @@ async function isUndone(history: History, mainline: Mainline, change: CodeChange
   const seconds = (commit.times.at(-1) ?? 0) - (arrived?.times.at(-1) ?? 0);
   if (seconds > SOON_SECONDS && !found.some(({ replacesLines }) => replacesLines)) return false;
 
-  const paths = codePaths(
-    ((await history.changes([commit])).get(commit.id)?.files ?? []).flatMap(({ to }) => to ?? []),
-  );
-  const logicAt = async (id: string, some: string[]): Promise<string[]> =>
-    (await history.readFiles(some.map((path) => ({ commit: id, path })))).map((file) => (file ? logicOf(file) : ''));
-  const old = [...(await logicAt(`${commit.id}^`, paths)), ...(await logicAt(change.before, change.paths))];
-  const written = wordsOfNewLines((await logicAt(commit.id, paths)).join(''), old);
+  const paths = codePaths(mainline.pathsWrittenBy(commit.id));
+  const reader = new LogicReader();
+  const logicAt = async (id: string, some: string[]): Promise<Logic> =>
+    (await history.readFiles(some.map((path) => ({ commit: id, path })))).map((file) => reader.read(file)).join('');
+  const old =
+    (await logicAt(commit.parents[0] ?? `${commit.id}^`, paths)) + (await logicAt(change.before, change.paths));
+  const written = wordsOfNewLines(reader, await logicAt(commit.id, paths), old);
   const words = found.flatMap(({ addedWords }) => addedWords);
   return words.length === 0 || 2 * words.filter((word) => written.has(word)).length < words.length;
 }
@@ -142,25 +162,21 @@ export async function revertedWork<Work>(history: History, pieces: Map<Work, His
   });
 }
 
-/** Reads the files' versions from the newest back, each once for all the searches that need it. */
-async function searchBackwards(history: History, searches: Search[]): Promise<void> {
+/** Reads a file's versions from the newest back, each once for all the searches that need it. */
+async function searchBackwards(history: History, reader: LogicReader, searches: Search[]): Promise<void> {
   // Most fixes are found in the newest version, so the first round reads only that.
-  for (let depth = 1, open = searches; open.length > 0; depth = Math.min(2 * depth, FILES_AT_ONCE)) {
-    const steps = open.flatMap((search) => search.versions.splice(-depth).map((version) => ({ search, ...version })));
-    steps.sort((a, b) => b.from - a.from);
-    const groups = [...groupBy(steps, ({ commit, path }) => `${commit}:${path}`).values()];
-    for (let start = 0; start < groups.length; start += FILES_AT_ONCE) {
-      const batch = groups.slice(start, start + FILES_AT_ONCE);
-      for (const [index, file] of (await history.readFiles(batch.map(([first]) => first))).entries()) {
-        const stateOf = stateFinder(file ? logicOf(file) : '');
-        for (const { search, from, to } of batch[index] ?? []) {
-          const state = search.fixedUntil === undefined ? stateOf(search.edits) : undefined;
-          if (state === 'unfixed') search.undoneAt = from;
-          if (state === 'fixed') search.fixedUntil = to;
-        }
+  for (let depth = 1, open = searches; open.length > 0; depth = Math.min(2 * depth, VERSIONS_AT_ONCE)) {
+    const versions = [...new Set(open.flatMap((search) => search.versions.slice(-depth)))];
+    const files = await history.readFiles(versions);
+    const logicOf = new Map(versions.map((version, index) => [version, reader.read(files[index])]));
+    for (const { edits, versions, fate } of open) {
+      for (const version of versions.splice(-depth).reverse()) {
+        const state = fate.fixedUntil === undefined ? stateIn(logicOf.get(version) ?? '', edits) : undefined;
+        if (state === 'unfixed') fate.undoneAt = version.from;
+        if (state === 'fixed') fate.fixedUntil = version.to;
       }
     }
-    open = open.filter((search) => search.fixedUntil === undefined && search.versions.length > 0);
+    open = open.filter(({ fate, versions }) => fate.fixedUntil === undefined && versions.length > 0);
   }
 }
 
