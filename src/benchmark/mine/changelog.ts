@@ -1,6 +1,7 @@
 // Reads what a commit adds to its project's changelog, or to its folder of news fragments.
 
 import { diffArrays } from 'diff';
+import { commonEnd, commonStart } from '../../dataset/upstream/common-ends.ts';
 import type { History } from '../../dataset/upstream/history.ts';
 
 export interface ChangelogEntry {
@@ -22,6 +23,8 @@ const RULE = /^([=\-~^*+#"'`])\1{2,}$/;
 /** `### Added`, or on a line of its own `**Added**` or `Bug fixes:`. */
 const HEADING = /^(?:#+ +(.+?)[ #]*|\*\*([^*]+?):?\*\*:?|(\p{L}[\p{L}/&_-]*(?: [\p{L}/&_-]+){0,3}):)$/u;
 const BULLET = /^\s*[-*+] +/;
+/** How many characters of two versions' common end are compared, besides as many as differ. */
+const MARGIN = 2000;
 
 export function isChangelog(path: string): boolean {
   return CHANGELOG.test(path) || (FRAGMENT.test(path) && !CODE_OR_DATA.test(path));
@@ -31,16 +34,23 @@ export function isChangelog(path: string): boolean {
 export async function changelogEntries(history: History, parent: string, commit: string): Promise<ChangelogEntry[]> {
   const paths = (await history.changedPaths(parent, commit)).filter(isChangelog);
   const entries = paths.map(async (path) => {
-    const [before = [], after = []] = await Promise.all(
-      [parent, commit].map(async (id) => linesOf(await history.file(id, path))),
-    );
+    const files = await history.readFiles([parent, commit].map((id) => ({ commit: id, path })));
+    const [before = [], after = []] = newerLines(files[0]?.toString(), files[1]?.toString());
     return addedEntries(before, after, FRAGMENT_KIND.exec(FRAGMENT.exec(path)?.[1] ?? '')?.[1] ?? '');
   });
   return (await Promise.all(entries)).flat();
 }
 
-function linesOf(file: Buffer | undefined): string[] {
-  return Array.from(file?.toString().split(/\r\n?|\n/) ?? [], (line) => line.trimEnd());
+/** Lists the lines of both versions, without the older releases with which both end. */
+function newerLines(before?: string, after?: string): string[][] {
+  const [old, current] = [before ?? '', after ?? ''];
+  // A line that moved must be matched as it is in the whole files, so some of the common end is kept.
+  const start = commonStart(old, current);
+  const end = commonEnd(old.slice(start), current.slice(start));
+  const cut = Math.max(end - (old.length + current.length - 2 * (start + end)) - MARGIN, 0);
+  return [before, after].map((text) =>
+    Array.from(text?.slice(0, text.length - cut).split(/\r\n?|\n/) ?? [], (line) => line.trimEnd()),
+  );
 }
 
 function addedEntries(before: string[], after: string[], fragmentKind: string): ChangelogEntry[] {

@@ -59,11 +59,13 @@ type Planner = (
 const PROJECTS_AHEAD = 2;
 /** How many outcomes may wait behind a slow one. They are lost if the command is killed. */
 const STEPS_AHEAD = 64;
+/** A step that runs no tests mostly waits for git, which is kept busy by this many. */
+const DRY_STEPS_AT_ONCE = 32;
 
 /** Mines the commits whose tests flip. */
 export function mineFixes(tasks: MiningTask[], job: MiningJob, runner: Runner): AsyncIterable<MiningEvent> {
-  return runSteps(tasks, job, async ({ project, tried }, { history: clone, head, licenseAt }) => {
-    const history = clone.withScratch(runner.scratch, {
+  return runSteps(tasks, job, async ({ project, tried }, { history, head, licenseAt }) => {
+    const scratch = history.withScratch(runner.scratch, {
       project: project.name,
       url: project.url,
       config: job.config,
@@ -76,7 +78,7 @@ export function mineFixes(tasks: MiningTask[], job: MiningJob, runner: Runner): 
     const language =
       screened.length > 0 ? listed(languages, { joiner: 'or' }) : await projectLanguage(await history.files(head));
     const ticketsIn = job.reports && mentionFinder(job.reports, project.name);
-    const context = { ticketsIn, ...job.config.mine, ...job, project, history, licenseAt, runner };
+    const context = { ticketsIn, ...job.config.mine, ...job, project, history, scratch, licenseAt, runner };
     const settled = new Set(tried);
     const steps = screened.map(
       (each): Step => ({
@@ -169,7 +171,7 @@ function runSteps(tasks: MiningTask[], job: MiningJob, plan: Planner): AsyncIter
   }
 
   // More steps than cores are under way, so that one which waits for git or a download leaves no core idle.
-  const limit = pLimit(availableParallelism() + 1);
+  const limit = pLimit(job.dryRun ? DRY_STEPS_AT_ONCE : availableParallelism() + 1);
   const events = readAhead(work(), STEPS_AHEAD, (next, isStopped) => limit(() => (isStopped() ? undefined : next())));
   // A step is passed over only once nothing more is being read.
   return events as AsyncIterable<MiningEvent>;

@@ -1,6 +1,7 @@
 import type { Config } from '../../dataset/config/config.ts';
 import { coveringEntry } from '../../dataset/config/removed.ts';
 import { resolveMirror } from '../../dataset/open.ts';
+import { HEADER_SEARCH_LENGTH } from '../../dataset/records/feed.ts';
 import type { BuildOptions } from '../../dataset/report/api.ts';
 import { UnknownObject } from '../../dataset/upstream/fetch-errors.ts';
 import { History } from '../../dataset/upstream/history.ts';
@@ -32,6 +33,8 @@ export interface OpenProject {
 
 type Refusal = { refused: string };
 
+/** Enough of a file for `headOf`, whatever its characters. */
+const HEAD_BYTES = 4 * HEADER_SEARCH_LENGTH;
 const NO_COMMIT = 'its default branch has no commit';
 
 /**
@@ -76,12 +79,14 @@ async function openClone(history: History, check: CheckLicense): Promise<OpenPro
   if ('refused' in atHead) return atHead;
 
   async function licenseAt(commit: string, paths: string[]): Promise<LicenseVerdict> {
+    const [parent = `${commit}^`] = (await history.commit(commit))?.parents ?? [];
     const [verdict, files] = await Promise.all([
       check(new Revision(store, commit), paths),
-      Promise.all(paths.flatMap((path) => [history.file(commit, path), history.file(`${commit}^`, path)])),
+      history.readFiles(paths.flatMap((path) => [commit, parent].map((id) => ({ commit: id, path })))),
     ]);
     if ('refused' in verdict) return verdict;
-    const foreign = files.map((file) => file && foreignLicense(headOf(file.toString()), verdict.license)).find(Boolean);
+    const heads = new Set(files.map((file) => headOf(file?.toString('utf8', 0, HEAD_BYTES) ?? '')));
+    const foreign = [...heads].map((head) => foreignLicense(head, verdict.license)).find(Boolean);
     return foreign ? { refused: `unclear licence: a file is marked as ${foreign}, not ${verdict.license}` } : verdict;
   }
   return { history, head: head.id, licenseAt };

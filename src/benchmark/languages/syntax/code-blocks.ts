@@ -16,7 +16,7 @@ const MARKDOWN_HEADING = new RegExp(`^(?:#+ |\\*\\*)(?:examples?|usage)[:*]*\\n+
  * have only in such an example.
  */
 export function withoutCodeBlocks(text: string, sources: string[]): string {
-  return withoutMarks(marked(text).split('\n'), new Set(sources.flatMap(exampleLines)));
+  return withoutMarks(marked(text).split('\n'), sources, exampleLines);
 }
 
 function marked(prose: string): string {

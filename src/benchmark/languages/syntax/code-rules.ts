@@ -1,4 +1,5 @@
 import type { SyntaxNode } from '@lezer/common';
+import type { BeforeAndAfter } from '../../run/source-reader.ts';
 import type { Definition } from './outline.ts';
 import type { ParsedFile } from './parsed-file.ts';
 
@@ -13,6 +14,8 @@ export interface CodeRules {
   references: string[];
   /** Lists the nodes, besides comments, that are documentation or the project's version number. */
   inertNodes(file: ParsedFile): SyntaxNode[];
+  /** Whether two versions have the same code, if their text shows it so plainly that they need not be parsed. */
+  isPlainlySame(file: BeforeAndAfter<string>): boolean | undefined;
   /** Whether the parser met an error under a node. */
   hasError(node: SyntaxNode): boolean;
   /** Whether the code around an error is still read rightly, as it is where indentation marks the blocks. */

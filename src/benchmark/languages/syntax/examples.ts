@@ -9,8 +9,14 @@ const EMPTY_SECTION = new RegExp(
   'gim',
 );
 
-/** Joins lines of prose, without those in `omitted`, the marks of examples and the headings that they leave empty. */
-export function withoutMarks(lines: string[], omitted: ReadonlySet<string>): string {
+/**
+ * Joins lines of prose, without the marks of examples, the headings that they leave empty, and the lines that
+ * `examplesOf` finds in one of the sources.
+ */
+export function withoutMarks(lines: string[], sources: string[], examplesOf: (source: string) => string[]): string {
+  const texts = lines.map((line) => line.trim()).filter(Boolean);
+  // Finding a file's examples is slow, and few files have any line of the prose.
+  const omitted = new Set(sources.filter((source) => texts.some((text) => source.includes(text))).flatMap(examplesOf));
   return lines
     .filter((line) => !omitted.has(line.trim()))
     .join('\n')

@@ -4,6 +4,8 @@ import { type CodeRules, plainLines, readReliably } from './code-rules.ts';
 
 /** Whether two versions of a file differ only in comments, documentation, blank lines and the project's version number. */
 export function isSameCode(rules: CodeRules, { before, after }: BeforeAndAfter<string>): boolean {
+  const plainly = rules.isPlainlySame({ before, after });
+  if (plainly !== undefined) return plainly;
   const [old, current] = [before, after].map((text) => {
     const file = readReliably(rules, text);
     return file?.codeLines(file.root, rules.inertNodes(file));

@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import { distinct } from '../../../dataset/text/order.ts';
 import type { Commit, History } from '../../../dataset/upstream/history.ts';
-import { cleanDocumentation, cleanMessage, cleanSubject } from '../../../dataset/upstream/message.ts';
+import { cleanDocumentation, cleanMessage, cleanSubject, type Redactor } from '../../../dataset/upstream/message.ts';
 import { MissingObject } from '../../../dataset/upstream/repository.ts';
 import { findReverted } from '../../../dataset/upstream/reverts.ts';
 import { nameOfFiles } from '../../run/language.ts';
@@ -44,9 +44,12 @@ export async function findCandidates(
 ): Promise<{ commits: number; languages: string[]; screened: Screened[] }> {
   const head = await history.head();
   if (!head) return { commits: 0, languages: [], screened: [] };
-  const log = await history.log(since === undefined ? 0 : Date.parse(`${since}T00:00Z`) / 1000);
+  const [log, withoutNames] = await Promise.all([
+    history.log(since === undefined ? 0 : Date.parse(`${since}T00:00Z`) / 1000),
+    history.nameRedactor(),
+  ]);
   const found = await changesToSourceAndTests(history, log, await history.files(head.id));
-  const screened = await pLimit(COMMITS_AT_ONCE).map(found, (each) => screen(history, each, maxFiles));
+  const screened = await pLimit(COMMITS_AT_ONCE).map(found, (each) => screen(history, each, maxFiles, withoutNames));
   return {
     commits: log.length,
     languages: distinct(found.map(({ language, sources }) => nameOfFiles(language, sources.map(pathOf)))),
@@ -66,6 +69,7 @@ async function screen(
   history: History,
   { id, language, sources, hasUnreadSource, testFiles, fixtures }: SourceAndTests,
   maxFiles: number,
+  withoutNames: Redactor,
 ): Promise<Screened> {
   const commit = await readCommit(history, id);
   if (!mayBeFix(commit.message)) return { commit: id, dropped: 'not-a-fix' };
@@ -76,7 +80,6 @@ async function screen(
   const reader = await language.reader();
   const sourceFiles = await withChangedCode(history, reader, { before: parent.id, after: id }, paths, maxFiles);
   if (sourceFiles.length > maxFiles) return { commit: id, dropped: 'several-sources' };
-  const withoutNames = await history.nameRedactor();
   const texts = {
     subject: cleanSubject(commit.message, withoutNames),
     message: cleanMessage(commit.message, withoutNames),
@@ -96,7 +99,9 @@ async function withChangedCode(
   if (paths.length === 1) return paths;
   const changed: string[] = [];
   for (const path of paths) {
-    const [before, after] = await Promise.all([history.file(commits.before, path), history.file(commits.after, path)]);
+    const [before, after] = await history.readFiles(
+      [commits.before, commits.after].map((commit) => ({ commit, path })),
+    );
     if (!before || !after || !reader.isSameCode({ before: String(before), after: String(after) })) changed.push(path);
     if (changed.length > maxFiles) break;
   }

@@ -1,5 +1,6 @@
 // Finds the commits that change both source and tests, and the language in which each does.
 
+import { memoized } from '../../../dataset/storage/cache/memoized.ts';
 import type { History, LoggedCommit } from '../../../dataset/upstream/history.ts';
 import { languagesIn } from '../../languages/choose.ts';
 import { isWrittenIn, type Language } from '../../run/language.ts';
@@ -28,12 +29,12 @@ export async function changesToSourceAndTests(
   log: LoggedCommit[],
   files: string[],
 ): Promise<SourceAndTests[]> {
-  const allPaths = [...files, ...log.flatMap(({ changes }) => changes.map(pathOf))];
+  const allPaths = [...new Set([...files, ...log.flatMap(({ changes }) => changes.map(pathOf))])];
   const found = new Map<string, SourceAndTests>();
   for (const language of languagesIn(allPaths)) {
     const reader = await language.reader();
     if (!allPaths.some(reader.isTestFile)) continue;
-    const kindInAnyTree = reader.pathKinds(allPaths);
+    const kindInAnyTree = memoized(reader.pathKinds(allPaths), String);
     for (const { id, changes } of log) {
       const paths = changes.map(pathOf);
       if (found.get(id)?.testFiles.length || !paths.some((path) => isWrittenIn(language, path))) continue;

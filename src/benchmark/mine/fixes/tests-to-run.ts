@@ -1,5 +1,6 @@
 import { distinct } from '../../../dataset/text/order.ts';
 import type { History } from '../../../dataset/upstream/history.ts';
+import type { PlainTestFinder } from '../../languages/syntax/plain-tests.ts';
 import type { TestSelection } from '../../run/environment.ts';
 import type { SourceReader, TestDefinition } from '../../run/source-reader.ts';
 import { fixtureReaders } from './fixture-readers.ts';
@@ -15,6 +16,8 @@ interface TestChange extends Record<'commit' | 'parent', { id: string }> {
   fixtures?: string[];
 }
 
+type Mode = 'added' | 'changed';
+
 interface TestsToRun {
   selection: TestSelection;
   isWanted(id: string): boolean;
@@ -28,6 +31,23 @@ const MATCHES: ((old: Test, test: Test) => boolean)[] = [
   (old, test) => old.code === test.code,
 ];
 
+/** Whether `testsToRun` finds any. The files are parsed only if their text does not show it plainly. */
+export async function hasTestToRun(
+  history: History,
+  reader: SourceReader & Partial<PlainTestFinder>,
+  change: TestChange,
+  mode: Mode,
+): Promise<boolean> {
+  const paths = await oldTestFiles(history, reader, change);
+  const [before, after] = await Promise.all([
+    textsAt(history, change.parent.id, paths),
+    textsAt(history, change.commit.id, change.testFiles),
+  ]);
+  const files = paths.map((path) => ({ before: before.get(path) ?? '', after: after.get(path) ?? '' }));
+  if (reader.hasPlainNewTest?.(files, mode === 'changed')) return true;
+  return (await testsToRun(history, reader, change, mode)) !== undefined;
+}
+
 /**
  * Chooses the tests that a commit added or, with `changed`, added or changed, or else those whose fixtures it changed.
  * Undefined if there is none. The selection has bare names, which may also stand for older tests, so `isWanted` judges
@@ -36,17 +56,15 @@ const MATCHES: ((old: Test, test: Test) => boolean)[] = [
 export async function testsToRun(
   history: History,
   reader: SourceReader,
-  { commit, parent, testFiles, fixtures = [] }: TestChange,
-  mode: 'added' | 'changed',
+  change: TestChange,
+  mode: Mode,
 ): Promise<TestsToRun | undefined> {
-  const read = async (tree: string, files: string[]): Promise<Test[]> => {
-    const contents = await history.readFiles(files.map((path) => ({ commit: tree, path })));
-    return files.flatMap((file, at) => reader.tests(String(contents[at] ?? '')).map((test) => ({ file, ...test })));
-  };
-  // The parent's files include those that the commit deleted, since their tests may have moved.
-  const oldFiles = (await history.changedPaths(parent.id, commit.id)).filter(
-    (path) => reader.isTestFile(path) || testFiles.includes(path),
-  );
+  const { commit, parent, testFiles, fixtures = [] } = change;
+  const read = async (tree: string, files: string[]): Promise<Test[]> =>
+    [...(await textsAt(history, tree, files))].flatMap(([file, text]) =>
+      reader.tests(text).map((test) => ({ file, ...test })),
+    );
+  const oldFiles = await oldTestFiles(history, reader, change);
   const [before, after] = await Promise.all([read(parent.id, oldFiles), read(commit.id, testFiles)]);
   const earlier = earlierVersions(before, after);
   const wanted = after.filter((test) => {
@@ -65,6 +83,17 @@ export async function testsToRun(
     return naming.length > 0 ? naming : tests;
   });
   return reading.length > 0 ? select(reader, reading, all, [...readers.keys()]) : undefined;
+}
+
+/** The parent's files include those that the commit deleted, since their tests may have moved. */
+async function oldTestFiles(history: History, reader: SourceReader, change: TestChange): Promise<string[]> {
+  const paths = await history.changedPaths(change.parent.id, change.commit.id);
+  return paths.filter((path) => reader.isTestFile(path) || change.testFiles.includes(path));
+}
+
+async function textsAt(history: History, tree: string, paths: string[]): Promise<Map<string, string>> {
+  const contents = await history.readFiles(paths.map((path) => ({ commit: tree, path })));
+  return new Map(paths.map((path, at) => [path, String(contents[at] ?? '')]));
 }
 
 /** `all` are the tests that `testFiles` define. */

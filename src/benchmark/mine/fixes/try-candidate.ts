@@ -1,5 +1,5 @@
 import type { Config } from '../../../dataset/config/config.ts';
-import type { ScratchHistory } from '../../../dataset/upstream/history.ts';
+import type { History, ScratchHistory } from '../../../dataset/upstream/history.ts';
 import { changeKey, commitKey } from '../../../datasheet/for-benchmark.ts';
 import { describeEnvironment } from '../../run/environment.ts';
 import { fixTrees } from '../../run/fix-trees.ts';
@@ -15,14 +15,16 @@ import { fingerprint } from './fingerprint.ts';
 import { findFlips } from './flips.ts';
 import { describeFix, minedRecord, readChangedFiles } from './record.ts';
 import { statedFeature } from './stated-feature.ts';
-import { testsToRun } from './tests-to-run.ts';
+import { hasTestToRun, testsToRun } from './tests-to-run.ts';
 
 export interface CandidateContext
   extends Pick<Config['mine'], 'tests' | 'features'>,
     Pick<OpenProject, 'licenseAt'>,
     Pick<StatementContext, 'ticketsIn'> {
   project: Project;
-  history: ScratchHistory;
+  history: History;
+  /** The same history, in which the trees to test are made. */
+  scratch: ScratchHistory;
   runner: Runner;
   /** The keys of the records that the dataset had when mining began. */
   known: ReadonlySet<string>;
@@ -38,8 +40,7 @@ export async function tryCandidate(
   const { language, commit, parent, sourceFiles, testFiles } = candidate;
   const reader = await language.reader();
   if (known.has(commitKey(commit.id))) return { outcome: 'duplicate' };
-  const wanted = await testsToRun(history, reader, candidate, context.tests);
-  if (!wanted) return { outcome: 'no-new-test' };
+  if (!(await hasTestToRun(history, reader, candidate, context.tests))) return { outcome: 'no-new-test' };
   const asFeature = statedFeature(candidate.subject, await changelogEntries(history, parent.id, commit.id));
   if (asFeature && !context.features) return { outcome: 'feature', reason: asFeature };
   const files = await readChangedFiles(history, reader, candidate);
@@ -49,9 +50,11 @@ export async function tryCandidate(
   if ('refused' in license) return { outcome: 'license', reason: license.refused };
   if (context.dryRun) return { outcome: 'candidate' };
 
+  const wanted = await testsToRun(history, reader, candidate, context.tests);
+  if (!wanted) return { outcome: 'no-new-test' };
   const fix = await describeFix(history, reader, candidate, files);
   const trees = await fixTrees(language, {
-    history,
+    history: context.scratch,
     commit,
     broken: parent.id,
     fixed: commit.id,

@@ -6,7 +6,7 @@ const PROMPT = /(?<=^|[:.])\s*>>>(?!>)/;
 /** Removes doctests and their output from prose, and any line that is only known as a doctest's output in `sources`. */
 export function withoutDoctests(text: string, sources: string[]): string {
   const unfenced = text.replace(FENCED_BLOCK, (block) => (/^\s*>>>(?!>)/m.test(block) ? EXAMPLE : block));
-  return withoutMarks(splitExamples(unfenced.split(/\r?\n/)).prose, new Set(sources.flatMap(outputLines)));
+  return withoutMarks(splitExamples(unfenced.split(/\r?\n/)).prose, sources, outputLines);
 }
 
 /** Separates doctests from prose. As for Python's `doctest`, an example runs from its prompt to a blank line. */

@@ -1,6 +1,7 @@
 // Reads the functions, classes and assignments of a test module into plain data, which is kept for later versions.
 
 import type { SyntaxNode } from '@lezer/common';
+import { memoized } from '../../../../dataset/storage/cache/memoized.ts';
 import { descendants } from '../../syntax/tree.ts';
 import { outline, ownNodes, type PythonDefinition } from './outline.ts';
 import { CLASS_CONTINUED, sectionsOf } from './sections.ts';
@@ -27,9 +28,17 @@ export interface Scope {
   members: (Scope | ScopeFunction)[];
 }
 
-/** The sections that have been read, by their text. `undefined` stands for one with a syntax error. */
-const known = new Map<string, Scope | undefined>();
-const MAX_KNOWN = 20_000;
+const MAX_KNOWN_SECTIONS = 20_000;
+
+/** Undefined for a section with a syntax error. */
+const readSection = memoized(
+  (text: string): Scope | undefined => {
+    const file = new PythonFile(text);
+    return hasSyntaxError(file.root) ? undefined : scopeOf(file, outline(file));
+  },
+  String,
+  MAX_KNOWN_SECTIONS,
+);
 
 /** Gives the same as `readWholeModule`, but parses only the sections that no earlier module had. */
 export function readModule(text: string): Scope {
@@ -54,17 +63,6 @@ export function readModule(text: string): Scope {
 export function readWholeModule(text: string): Scope {
   const file = new PythonFile(text);
   return scopeOf(file, outline(file));
-}
-
-function readSection(section: string): Scope | undefined {
-  if (known.has(section)) return known.get(section);
-  if (known.size === MAX_KNOWN) known.clear();
-  // Without a copy, the section would keep the text of its whole file in memory.
-  const text = structuredClone(section);
-  const file = new PythonFile(text);
-  const scope = hasSyntaxError(file.root) ? undefined : scopeOf(file, outline(file));
-  known.set(text, scope);
-  return scope;
 }
 
 function scopeOf(file: PythonFile, scope: PythonDefinition): Scope {

@@ -11,6 +11,8 @@ const STATEMENTS = [
   '@mark(\n    1,\n)\n# why\n@other\nasync def test_b():\n    def inner():\n        pass',
   '@fixture\ndef table():\n    yield',
   'def helper(n): return CASES',
+  'def about():\n    r"""Of it."""',
+  'VERSION = (1, 2)',
   'CASES = [\n1,\n]',
   'TEXT = """\ndef test_in_text():\n    \\"""\nclass Not:\n"""',
   "LONG = 'a\\\ndef b'",
@@ -58,6 +60,9 @@ test('two versions have the same code by sections just when they do whole', () =
     (list) => list.map((text) => text.replace(/ {2}# .*/g, '')),
     (list) => list.map((text) => text.replace(/^(class .*:|def .*:)$/gm, '$1\n    """About."""')),
     (list) => list.map((text) => text.replace('pass', 'return')),
+    (list) => list.map((text) => text.replace('"x"', '"y"').replace('Not:', 'Not: ')),
+    (list) => list.map((text) => text.replace(/(pass|yield)$/gm, '$1  \n')),
+    (list) => list.map((text) => text.replace('Of it', 'Of that').replace('(1, 2)', '(1, 3)')),
     (list) => list.toReversed(),
     (list) => list.slice(1),
   );
@@ -66,7 +71,7 @@ test('two versions have the same code by sections just when they do whole', () =
     fc.property(statements, edited, (list, edit) => {
       const file = { before: textOf(list), after: textOf(edit(list)) };
       answers.add(pythonSource.isSameCode(file));
-      expect(pythonSource.isSameCode(file)).toBe(isSameCode(codeRules, file));
+      expect(pythonSource.isSameCode(file)).toBe(isSameCode({ ...codeRules, isPlainlySame: () => undefined }, file));
     }),
     RUNS,
   );
