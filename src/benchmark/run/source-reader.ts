@@ -137,6 +137,11 @@ export interface SourceReader {
   isSameCode(file: BeforeAndAfter<string>): boolean;
   /** Lists the tests that a test file's text defines. */
   tests(text: string): TestDefinition[];
+  /**
+   * Whether these versions of some test files plainly have a new test or, with `orChanged`, a changed one. False leaves
+   * that open. A file that one version lacks is empty in it.
+   */
+  hasPlainNewTest?(files: BeforeAndAfter<string>[], orChanged: boolean): boolean;
   /** Splits the id of a collected test into the names that its definition has. */
   namesOfTest(id: string): Pick<TestDefinition, 'qualifiedName' | 'name'>;
   /** For a subtest that cannot fail without the test that it is part of, gives the id of that test. */

@@ -3,15 +3,13 @@ import { bodyLines } from './body-lines.ts';
 import type { CodeRules } from './code-rules.ts';
 import { withCommentedCopy } from './commented-copy.ts';
 import { compare } from './compare.ts';
-import type { PlainTestFinder } from './plain-tests.ts';
 import { isSameCode } from './same-code.ts';
 
 type TreeReader = Pick<SourceReader, 'compare' | 'isSameCode' | 'bodyLines' | 'withCommentedCopy'>;
 
 /** The members of a `SourceReader` that read a project's code, and not its paths or the definitions of its tests. */
 export type CodeReader = TreeReader &
-  PlainTestFinder &
-  Pick<SourceReader, 'documentationName' | 'readFragment' | 'withoutExamples' | 'mutationRules'>;
+  Pick<SourceReader, 'documentationName' | 'readFragment' | 'withoutExamples' | 'mutationRules' | 'hasPlainNewTest'>;
 
 /** Makes the members that read a whole file's syntax tree. */
 export function treeReader(rules: CodeRules): TreeReader {

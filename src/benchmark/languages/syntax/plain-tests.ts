@@ -1,6 +1,6 @@
 // Most commits add a test, or change one, so plainly that no file need be parsed to see it.
 
-import type { BeforeAndAfter } from '../../run/source-reader.ts';
+import type { SourceReader } from '../../run/source-reader.ts';
 
 /** A test that is written in the usual way. */
 export interface PlainTest {
@@ -17,19 +17,13 @@ export interface PlainTestRules {
   testIn(section: string): PlainTest | undefined;
   /** Takes the comments, the white space and the names of tests out of some code. */
   essenceOf(code: string): string;
-  /** Matches valid code after which the parser may lose tests. Only the parser can say which such a file has. */
-  grammarGap?: RegExp;
 }
 
-export interface PlainTestFinder {
-  /**
-   * Whether these versions of some test files plainly have a new test or, with `orChanged`, a changed one. False leaves
-   * that open. A file that one version lacks is empty in it.
-   */
-  hasPlainNewTest(files: BeforeAndAfter<string>[], orChanged: boolean): boolean;
-}
-
-export function plainTestFinder({ sectionsOf, testIn, essenceOf, grammarGap }: PlainTestRules): PlainTestFinder {
+export function plainTestFinder({
+  sectionsOf,
+  testIn,
+  essenceOf,
+}: PlainTestRules): Pick<SourceReader, 'hasPlainNewTest'> {
   return {
     hasPlainNewTest(files, orChanged) {
       const changes = files.map(({ before, after }) => ({
@@ -45,8 +39,7 @@ export function plainTestFinder({ sectionsOf, testIn, essenceOf, grammarGap }: P
         const namesakes = removed.filter((section) => countIn(section, spellings) > 0);
         return namesakes.every((old) => orChanged && testIn(old) !== undefined);
       };
-      const readable = changes.filter(({ after }) => !grammarGap?.test(after));
-      return readable.some(({ after, added }) =>
+      return changes.some(({ after, added }) =>
         added.some((section) => {
           const test = testIn(section);
           // Of two tests with one name, either may replace the other, or be inherited in its place.

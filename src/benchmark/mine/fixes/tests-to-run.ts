@@ -1,6 +1,5 @@
 import { distinct } from '../../../dataset/text/order.ts';
 import type { History } from '../../../dataset/upstream/history.ts';
-import type { PlainTestFinder } from '../../languages/syntax/plain-tests.ts';
 import type { TestSelection } from '../../run/environment.ts';
 import type { SourceReader, TestDefinition } from '../../run/source-reader.ts';
 import { fixtureReaders } from './fixture-readers.ts';
@@ -34,7 +33,7 @@ const MATCHES: ((old: Test, test: Test) => boolean)[] = [
 /** Whether `testsToRun` finds any. The files are parsed only if their text does not show it plainly. */
 export async function hasTestToRun(
   history: History,
-  reader: SourceReader & Partial<PlainTestFinder>,
+  reader: SourceReader,
   change: TestChange,
   mode: Mode,
 ): Promise<boolean> {

@@ -8,8 +8,6 @@ export const plainTestRules: PlainTestRules = {
   sectionsOf,
   testIn,
   essenceOf: (code) => flattened(code).replace(/def\s+test[^\s(]*|\s+/g, ''),
-  // `with a as (b, c):`, and a `with` whose items are in brackets.
-  grammarGap: /\bwith (?:.* as [([]|\(\r?\n)/,
 };
 
 /** Only a section's first function is sure to lie in no other. */

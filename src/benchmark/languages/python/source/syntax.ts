@@ -4,9 +4,10 @@ import type { SyntaxNode, Tree } from '@lezer/common';
 import { parser } from '@lezer/python';
 import { ParsedFile, withoutMark } from '../../syntax/parsed-file.ts';
 import { descendants } from '../../syntax/tree.ts';
+import { withoutGaps } from './grammar-gaps.ts';
 
 export function parsePython(text: string): Tree {
-  return parser.parse(withoutMark(text));
+  return parser.parse(withoutGaps(withoutMark(text)));
 }
 
 export class PythonFile extends ParsedFile {

@@ -5,7 +5,7 @@ import { memoized } from '../../../../dataset/storage/cache/memoized.ts';
 import { descendants } from '../../syntax/tree.ts';
 import { outline, ownNodes, type PythonDefinition } from './outline.ts';
 import { CLASS_CONTINUED, sectionsOf } from './sections.ts';
-import { hasSyntaxError, PythonFile } from './syntax.ts';
+import { PythonFile } from './syntax.ts';
 
 /** A statement that gives a name its value or adds to it, such as a table of cases, a helper or a fixture. */
 export interface Binding {
@@ -30,23 +30,16 @@ export interface Scope {
 
 const MAX_KNOWN_SECTIONS = 20_000;
 
-/** Undefined for a section with a syntax error. */
-const readSection = memoized(
-  (text: string): Scope | undefined => {
-    const file = new PythonFile(text);
-    return hasSyntaxError(file.root) ? undefined : scopeOf(file, outline(file));
-  },
-  String,
-  MAX_KNOWN_SECTIONS,
-);
+const readSection = memoized(readWholeModule, String, MAX_KNOWN_SECTIONS);
 
-/** Gives the same as `readWholeModule`, but parses only the sections that no earlier module had. */
+/**
+ * Parses only the sections that no earlier module had. Code that the grammar rejects then spoils only its own section,
+ * where `readWholeModule` may lose all the tests after it. Otherwise the two give the same.
+ */
 export function readModule(text: string): Scope {
   const module: Scope = { kind: 'scope', name: '', bases: [], decorators: [], statements: [], members: [] };
   for (const section of sectionsOf(text)) {
     const scope = readSection(section);
-    // How the parser recovers from an error depends on the code around it.
-    if (!scope) return readWholeModule(text);
     const members = [...scope.members];
     if (section.startsWith(CLASS_CONTINUED)) {
       const [start, rest] = [module.members.pop(), members[0]];

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { codeRules } from '../../../../../src/benchmark/languages/python/source/code-rules.ts';
 import { pythonSource } from '../../../../../src/benchmark/languages/python/source/reader.ts';
 import { CLASS_CONTINUED, sectionsOf } from '../../../../../src/benchmark/languages/python/source/sections.ts';
+import { hasSyntaxError, PythonFile } from '../../../../../src/benchmark/languages/python/source/syntax.ts';
 import { readModule, readWholeModule } from '../../../../../src/benchmark/languages/python/source/test-scopes.ts';
 import { isSameCode } from '../../../../../src/benchmark/languages/syntax/same-code.ts';
 
@@ -44,7 +45,6 @@ test('a test module gives the same by sections as whole', () => {
     (text) => text,
     (text) => `\uFEFF${text.replaceAll('\n', '\r\n')}`,
     (text) => text.replaceAll('    ', '\t').trimEnd(),
-    (text) => text.replace('(1)', '(1'),
   );
   fc.assert(
     fc.property(statements, saved, (list, save) => {
@@ -52,6 +52,28 @@ test('a test module gives the same by sections as whole', () => {
     }),
     RUNS,
   );
+});
+
+test.each([
+  'with pair() as (a, b), other() as self.c:\n        pass',
+  'with (\n        first() as a,\n\n        second(\n            1,\n        ),\n    ):\n        pass',
+  'async with (first() as a, second() as b):\n        pass',
+  'f(lambda a, /, b: a)',
+  'match a:\n        case str() | bytes():\n            pass',
+])('valid code that the grammar lacks is read: %j', (statement) => {
+  const file = new PythonFile(`async def test_a():\n    ${statement}\n\n    assert 1\n`);
+  expect(hasSyntaxError(file.root)).toBe(false);
+  expect(file.text(file.root)).toContain(statement);
+});
+
+test('a syntax error hides no other test', () => {
+  const text =
+    'def test_a():\n    f(1\n\nclass B:\n    def test_b(self):\n        [\n    def test_c(self):\n        pass\n';
+  expect(pythonSource.tests(text).map(({ qualifiedName }) => qualifiedName)).toEqual([
+    'test_a',
+    'B.test_b',
+    'B.test_c',
+  ]);
 });
 
 test('two versions have the same code by sections just when they do whole', () => {
