@@ -167,6 +167,11 @@ def is_simulated(excinfo, test_file):
     return bool(is_of_test) and is_raise and not isinstance(error, AssertionError)
 
 
+def has_missed_module():
+    """Whether this test has looked for a module that is not installed."""
+    return any(lack["kind"] == "module" for lack in PROBED)
+
+
 def clues(report):
     """Returns what was lacking since this test or file began, and the end of what a failing one printed."""
     printed = [line for _, text in report.sections for line in text.splitlines()[-20:]]

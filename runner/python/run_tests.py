@@ -67,12 +67,14 @@ def details(report):
 
 
 def with_short_assertions(repr_failure, test):
-    """Any error but a failed assertion is still written in full, since it may show that the machine lacks something."""
+    """Only a failed assertion without a message is cut short. Any other error may show that the machine lacks something."""
 
     def repr_short(excinfo, *args, **options):
-        if excinfo.type is not AssertionError or getattr(excinfo.value, "__context__", None):
+        is_assertion = excinfo.type is AssertionError
+        if is_assertion:
+            emit("unexplained", id=test, mayHideLack=machine_lacks.has_missed_module())
+        if not is_assertion or excinfo.value.args or getattr(excinfo.value, "__context__", None):
             return repr_failure(excinfo, *args, **options)
-        emit("unexplained", id=test)
         last = excinfo.traceback[-1]
         return "%s:%d\nAssertionError" % (last.path, last.lineno + 1)
 

@@ -43,7 +43,9 @@ export function mutantRunner(given: MutantTests): RunMutant {
   const { selection, tests, killers } = given;
 
   async function judge(mutant: MutantTree, stopAt: string[]): Promise<MutantOutcome> {
-    const report = await runWithinLimit(given, mutant.tree, { ...selection, mustCompile: mutant.paths, stopAt });
+    const asked = { ...selection, mustCompile: mutant.paths, stopAt };
+    const quick = await runWithinLimit(given, mutant.tree, { ...asked, needsNoReasons: true });
+    const report = quick.mayHideLack ? await runWithinLimit(given, mutant.tree, asked) : quick;
     if (report.machineProblem) return { status: 'machine-problem', reason: report.machineProblem };
     if (report.doesNotCompile) return { status: 'does-not-compile' };
     // A mutant runs only once, so a stop that the machine may have caused kills nothing.
@@ -69,7 +71,7 @@ async function runWithinLimit(
 ): Promise<TestReport> {
   const limitFor = ({ seconds }: TestReport): number => Math.max(LEAST_SECONDS, TIME_FACTOR * seconds);
   const run = (timed: TestReport): Promise<TestReport> =>
-    prepared.run(mutant, { ...tests, needsNoReasons: true, cpuLimit: mutantCpuLimit(timed) }, undefined, {
+    prepared.run(mutant, { ...tests, cpuLimit: mutantCpuLimit(timed) }, undefined, {
       seconds: limitFor(timed),
     });
   const report = await run(onFix);

@@ -103,6 +103,8 @@ export interface TestReport {
   coverage?: Coverage;
   /** Set if a test of the selection's `stopAt` failed, and the later ones were left without a result. */
   stoppedEarly?: boolean;
+  /** Set if the reason for an unexplained failure might show that this machine lacks something, so that the test is `not-run`. */
+  mayHideLack?: boolean;
   /** The programs, modules and so on that this machine lacks, and that tests have passed without on the reference. */
   harmlessLacks?: string[];
   /** How long the run took, without its wait for a free core. */

@@ -106,3 +106,24 @@ describe.runIf(canRunTests)('with real tests', () => {
     expect(stdout).toContain('OK    listed: 1 of 1 mutant killed; 1 part of the fix was not tried');
   });
 });
+
+test.runIf(canRunTests).each([
+  ['value', '"done" if find_spec("speedups") else "needs speedups"', 'assert f(1) == "done"'],
+  ['message', '"failed\\nOSError: Network is unreachable"', 'assert f(1) == "done", f(1)'],
+])('a mutant has no result if the %s of its failed assertion names what the machine lacks', async (_, other, check) => {
+  const source = (condition) =>
+    `from importlib.util import find_spec\ndef f(x):\n    if ${condition}:\n        return ${other}\n    return "done" if x else None\n`;
+  const folder = datasetOf([
+    {
+      ...{ id: 'optional', module: 'optional', license: 'MIT' },
+      source_before: source('x > 5').replace('"done" if x else', '"done" if not x else'),
+      source_after: source('x > 1'),
+      test_source: `from optional import f\ndef test_f():\n    ${check}\n`,
+    },
+  ]);
+  await folder.ok('mutate', '--offline', '--no-install', '--python', plainPython().command);
+  const { mutants } = JSON.parse(folder.read('mutants.jsonl'));
+  const withLine = (line) => mutants.find(({ diff }) => diff.includes(`+    ${line}`));
+  expect(withLine('if x >= 1:')).not.toHaveProperty('killedBy');
+  expect(withLine('return "done" if not x').killedBy).toBe('test_optional.py::test_f');
+});

@@ -37,6 +37,7 @@ const eventSchema = failureSchema.extend({
   // These reach a record, and the tests could write any text here.
   packages: z.record(z.string().regex(/^[a-z\d-]+$/), z.string().regex(/^[\w.+!]+$/)).optional(),
   isSkipped: z.boolean().optional(),
+  mayHideLack: z.boolean().optional(),
   cpuSeconds: z.number().optional(),
   observed: observationSchema.optional().catch(undefined),
   coverage: z.object({ lines: places, branches: places }).optional().catch(undefined),
@@ -97,6 +98,7 @@ export function readReport(lines: string, exit: Exit, context: FailureContext): 
     doesNotCompile: ofKind('uncompiled').length > 0,
     coverage: ofKind('finished')[0]?.coverage,
     stoppedEarly: ofKind('stopped').length > 0,
+    mayHideLack: ofKind('unexplained').some(({ mayHideLack }) => mayHideLack),
     seconds: exit.seconds,
     cpuSeconds: ofKind('finished')[0]?.cpuSeconds,
     timedOut: exit.exceeded === 'time',

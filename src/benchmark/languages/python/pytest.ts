@@ -176,6 +176,7 @@ function merged(a: TestReport, b: TestReport): TestReport {
     machineProblem: a.machineProblem ?? b.machineProblem,
     packages: { ...a.packages, ...b.packages },
     stoppedEarly: a.stoppedEarly || b.stoppedEarly,
+    mayHideLack: a.mayHideLack || b.mayHideLack,
     seconds: a.seconds + b.seconds,
     timedOut: a.timedOut || b.timedOut,
     output: a.output + b.output,
