@@ -6,6 +6,7 @@ import type { ReportedTest, TestSelection } from '../run/environment.ts';
 import { type Control, passingBefore } from '../verify/control.ts';
 import { flakyTests } from '../verify/flaky-tests.ts';
 import type { RecordTrees } from '../verify/record-trees.ts';
+import type { MutantOutcome, RunMutant, TriedMutant } from './run-mutant.ts';
 
 /** A test is repeated this often on the fix before its kills count. */
 const FLAKY_RUNS = 6;
@@ -34,8 +35,8 @@ export class KillingTests {
     return !this.#rejected.has(id);
   }
 
-  firstThatCounts(failed: ReportedTest[]): ReportedTest | undefined {
-    return failed.find(({ id }) => this.#accepted.has(id));
+  killerIn(outcome: MutantOutcome): ReportedTest | undefined {
+    return failedIn(outcome).find(({ id }) => this.#accepted.has(id));
   }
 
   /** Nearly every test counts, so a run stops at any failure. If one has not, only those that do are worth a stop. */
@@ -43,8 +44,20 @@ export class KillingTests {
     return tests.map(({ id }) => id).filter((id) => this.#rejected.size === 0 || this.#accepted.has(id));
   }
 
+  /** Goes on until each mutant that failed tests has a killer. One whose failures are all rejected is run again, for a new outcome. */
+  async settle(mutants: TriedMutant[], run: RunMutant): Promise<void> {
+    const unsettled = (): TriedMutant[] =>
+      mutants.filter(({ outcome }) => outcome.status === 'failed' && !this.killerIn(outcome));
+    const hasMachineProblem = (): boolean => mutants.some(({ outcome }) => outcome.status === 'machine-problem');
+    while (unsettled().length > 0 && !hasMachineProblem()) {
+      await this.#check(unsettled().map(({ outcome }) => failedIn(outcome)));
+      for (const mutant of unsettled())
+        if (!failedIn(mutant.outcome).some((test) => this.mayCount(test))) mutant.outcome = await run(mutant);
+    }
+  }
+
   /** Takes each mutant's failed tests, and accepts or rejects the first of those that may count. */
-  async check(failures: ReportedTest[][]): Promise<void> {
+  async #check(failures: ReportedTest[][]): Promise<void> {
     const { fix, passToPass } = this.#trees;
     const { prepared, selection } = this.#control;
     const count = this.#rejected.size === 0 ? 1 : BATCH_SIZE;
@@ -68,4 +81,8 @@ export class KillingTests {
     const flaky = await flakyTests(prepared, fix.reference.tree, rest, { context, runs: FLAKY_RUNS });
     for (const test of rest) (flaky.includes(test) ? this.#rejected : this.#accepted).add(test.id);
   }
+}
+
+function failedIn(outcome: MutantOutcome): ReportedTest[] {
+  return outcome.status === 'failed' ? outcome.tests : [];
 }

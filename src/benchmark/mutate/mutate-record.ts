@@ -4,7 +4,6 @@ import { memoized } from '../../dataset/storage/cache/memoized.ts';
 import { maskAddresses } from '../../dataset/text/addresses.ts';
 import type { ScratchHistory } from '../../dataset/upstream/history.ts';
 import type { CitedRecord } from '../audit/cited.ts';
-import type { ReportedTest } from '../run/environment.ts';
 import type { FixTrees } from '../run/fix-trees.ts';
 import { prepare } from '../run/prepare.ts';
 import type { Runner } from '../run/runner.ts';
@@ -16,7 +15,7 @@ import { fixedFiles } from './fixed-files.ts';
 import { KillingTests } from './killing-tests.ts';
 import { candidatesOf } from './make/candidates.ts';
 import { inTurn, otherTestsRunner } from './other-tests.ts';
-import { type MutantOutcome, type MutantTree, mutantRunner, type RunMutant } from './run-mutant.ts';
+import { mutantRunner, type RunMutant, type TriedMutant } from './run-mutant.ts';
 
 export interface Mutation {
   mutants: Mutant[];
@@ -24,9 +23,7 @@ export interface Mutation {
   untriedParts?: number;
 }
 
-interface Tried extends Pick<Mutant, 'kind' | 'diff'>, MutantTree {
-  outcome: MutantOutcome;
-}
+type Tried = Pick<Mutant, 'kind' | 'diff'> & TriedMutant;
 
 interface Tests {
   run: RunMutant;
@@ -70,26 +67,15 @@ export async function mutateRecord(
     return outcome.status === 'does-not-compile' ? undefined : { kind, diff, ...mutant, outcome };
   });
 
-  const killerOf = (mutant: Tried): ReportedTest | undefined => tests.killers?.firstThatCounts(failedOn(mutant));
-  const unsettled = (): Tried[] => tried.filter((mutant) => failedOn(mutant).length > 0 && !killerOf(mutant));
-  while (tests.killers && problem === undefined && unsettled().length > 0) {
-    const { killers } = tests;
-    await killers.check(unsettled().map(failedOn));
-    for (const mutant of unsettled())
-      if (!failedOn(mutant).some((test) => killers.mayCount(test))) mutant.outcome = await run(mutant);
-  }
+  await tests.killers?.settle(tried, run);
   if (problem !== undefined) return skip(problem);
 
-  const mutants = tried.map((mutant): Mutant => {
-    const [{ kind, diff, outcome }, killer] = [mutant, killerOf(mutant)];
+  const mutants = tried.map(({ kind, diff, outcome }): Mutant => {
+    const killer = tests.killers?.killerIn(outcome);
     if (killer) return { kind, diff, killedBy: maskAddresses(killer.id) };
     return outcome.status === 'survived' ? { kind, diff, killedBy: null } : { kind, diff };
   });
   return { mutants, untriedParts: untried.size };
-}
-
-function failedOn({ outcome }: Tried): ReportedTest[] {
-  return outcome.status === 'failed' ? outcome.tests : [];
 }
 
 /** The record's own tests kill most mutants, so the others are run only on those that survive them. */

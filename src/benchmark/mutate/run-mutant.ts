@@ -9,6 +9,10 @@ export interface MutantTree {
   paths: string[];
 }
 
+export interface TriedMutant extends MutantTree {
+  outcome: MutantOutcome;
+}
+
 export type RunMutant = (mutant: MutantTree) => Promise<MutantOutcome>;
 
 /** Some tests, and how they went on the fixed code. */

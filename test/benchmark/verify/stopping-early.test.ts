@@ -3,6 +3,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { runOtherTests } from '../../../src/benchmark/grade/other-tests.ts';
+import { KillingTests } from '../../../src/benchmark/mutate/killing-tests.ts';
 import { mutantRunner } from '../../../src/benchmark/mutate/run-mutant.ts';
 
 const IDS = ['a', 'b', 'c', 'd'];
@@ -37,9 +38,12 @@ function preparedWith(flaky, stops) {
 async function mutantsWith(mutants, flaky, stops) {
   const prepared = preparedWith(flaky, stops);
   const onFix = await prepared.run('fix', selection);
-  const run = mutantRunner({ prepared, fixed: 'fix', selection, tests: onFix.tests, onFix });
-  const outcomes = [];
-  for (const tree of mutants) outcomes.push(await run({ tree, paths: [] }));
+  const killers = new KillingTests({ fix: { reference: { tree: 'fix' } } }, { prepared, selection });
+  const run = mutantRunner({ prepared, fixed: 'fix', selection, tests: onFix.tests, onFix, killers });
+  const tried = [];
+  for (const tree of mutants) tried.push({ tree, paths: [], outcome: await run({ tree, paths: [] }) });
+  await killers.settle(tried, run);
+  const outcomes = tried.map(({ outcome }) => ({ status: outcome.status, killer: killers.killerIn(outcome)?.id }));
   return { outcomes, ran: prepared.ran.tests };
 }
 
@@ -50,17 +54,21 @@ async function answerWith(answer, flaky, stops) {
 
 const faulty = (...names) => fc.array(fc.constantFrom('passes', 'passes', ...names), { minLength: 4, maxLength: 4 });
 
-test('mutants have the same outcomes and killers whether or not a run stops', () =>
+test('a mutant is killed by a steady test that fails on it, whether or not a run stops', () =>
   fc.assert(
     fc.asyncProperty(fc.array(faulty(...Object.keys(OUTCOMES))), fc.subarray(IDS), async (mutants, flaky) => {
       const [stopped, whole] = await Promise.all([true, false].map((stops) => mutantsWith(mutants, flaky, stops)));
       expect(stopped.outcomes).toEqual(whole.outcomes);
+      for (const [index, { killer }] of stopped.outcomes.entries()) {
+        const steady = IDS.filter((id, at) => mutants[index][at] === 'fails' && !flaky.includes(id));
+        expect(steady.length > 0 ? steady : [undefined]).toContain(killer);
+      }
     }),
   ));
 
-test('a mutant stops at a test that has killed before', async () => {
-  const mutant = ['fails', 'passes', 'passes', 'passes'];
-  expect(await mutantsWith([mutant, mutant], [], true)).toMatchObject({ ran: 4 + 1 });
+test('a mutant stops at its first failure', async () => {
+  const mutant = ['passes', 'fails', 'passes', 'passes'];
+  expect(await mutantsWith([mutant, mutant], [], true)).toMatchObject({ ran: 2 + 2 });
 });
 
 test('an answer breaks a test, or passes the same ones, whether or not a run stops', () =>
