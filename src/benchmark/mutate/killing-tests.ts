@@ -6,7 +6,7 @@ import type { ReportedTest, TestSelection } from '../run/environment.ts';
 import { type Control, passingBefore } from '../verify/control.ts';
 import { flakyTests } from '../verify/flaky-tests.ts';
 import type { RecordTrees } from '../verify/record-trees.ts';
-import type { MutantOutcome, RunMutant, TriedMutant } from './run-mutant.ts';
+import type { MutantOutcome, RunMutant, TriedMutant } from './outcome.ts';
 
 /** A test is repeated this often on the fix before its kills count. */
 const FLAKY_RUNS = 6;

@@ -15,7 +15,8 @@ import { fixedFiles } from './fixed-files.ts';
 import { KillingTests } from './killing-tests.ts';
 import { candidatesOf } from './make/candidates.ts';
 import { inTurn, otherTestsRunner } from './other-tests.ts';
-import { mutantRunner, type RunMutant, type TriedMutant } from './run-mutant.ts';
+import type { RunMutant, TriedMutant } from './outcome.ts';
+import { mutantRunner } from './run-mutant.ts';
 
 export interface Mutation {
   mutants: Mutant[];

@@ -4,7 +4,8 @@ import { type Control, hasPassed, selectionOf } from '../verify/control.ts';
 import { otherTestsOnFix } from '../verify/other-tests-on-fix.ts';
 import type { RecordTrees } from '../verify/record-trees.ts';
 import type { KillingTests } from './killing-tests.ts';
-import { type MutantOutcome, type MutantTree, mutantRunner, type RunMutant } from './run-mutant.ts';
+import type { MutantOutcome, MutantTree, RunMutant } from './outcome.ts';
+import { mutantRunner } from './run-mutant.ts';
 
 /**
  * Runs the tests that must keep passing on the fix, and returns a function that runs them on a mutant. They are the same

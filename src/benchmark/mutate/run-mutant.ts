@@ -2,18 +2,7 @@ import type { Prepared, ReportedTest, TestReport, TestSelection } from '../run/e
 import { outcomesIn } from '../run/outcomes.ts';
 import { failuresIn, mutantCpuLimit } from '../verify/failures.ts';
 import type { KillingTests } from './killing-tests.ts';
-
-/** A mutant's tree, and the files in which it differs from the fixed code. */
-export interface MutantTree {
-  tree: string;
-  paths: string[];
-}
-
-export interface TriedMutant extends MutantTree {
-  outcome: MutantOutcome;
-}
-
-export type RunMutant = (mutant: MutantTree) => Promise<MutantOutcome>;
+import type { MutantOutcome, MutantTree, RunMutant } from './outcome.ts';
 
 /** Some tests, and how they went on the fixed code. */
 export interface MutantTests {
@@ -27,16 +16,6 @@ export interface MutantTests {
   onFix: TestReport;
   killers: KillingTests;
 }
-
-export type MutantOutcome =
-  /** The mutant is killed if one of these tests turns out to count. */
-  | { status: 'failed'; tests: ReportedTest[] }
-  | { status: 'survived' }
-  | { status: 'does-not-compile' }
-  /** The mutant made the tests need something that this machine lacks. */
-  | { status: 'no-result'; reason: string }
-  /** This machine could not have run the tests on any code, as with a full disk. */
-  | { status: 'machine-problem'; reason: string };
 
 /** A mutant is stopped after this many times as long as the fix took, and no sooner than `LEAST_SECONDS`. */
 const TIME_FACTOR = 4;
