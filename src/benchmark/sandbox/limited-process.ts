@@ -6,7 +6,7 @@ import { treeMemory } from './tree-memory.ts';
 
 export interface Limits {
   seconds: number;
-  /** Bytes of memory for each process and, on Linux, for all of them together. */
+  /** Bytes of memory for each process. On Linux, all of them together get `TOTAL_MEMORY_FACTOR` times as much. */
   memory: number;
   /** Bytes that the command may print. */
   output: number;
@@ -34,6 +34,11 @@ export interface Exit {
 export const KEPT_OUTPUT = 2 ** 18;
 const LAST_OUTPUT_MS = 1000;
 const CHECK_MS = 1000;
+/**
+ * One process that fills its memory must always meet its own limit first, so that only its test fails. Without this
+ * margin for the processes around it, the moment of a check would decide whether the whole run is killed instead.
+ */
+const TOTAL_MEMORY_FACTOR = 1.125;
 /** `setTimeout` takes any longer delay for 1 ms. */
 const MAX_DELAY_MS = 2 ** 31 - 1;
 
@@ -118,7 +123,8 @@ export class LimitWatch {
     const check = (): void => {
       this.#wasDiskFull ||= isFull(disk, limits);
       // `ulimit` holds for each process alone, so it does not stop a program that keeps starting itself.
-      if (process.platform === 'linux' && child.pid && treeMemory(child.pid) > limits.memory) this.#kill('memory');
+      const total = process.platform === 'linux' && child.pid ? treeMemory(child.pid) : 0;
+      if (total > TOTAL_MEMORY_FACTOR * limits.memory) this.#kill('memory');
     };
     this.#timers = [
       setTimeout(() => this.#kill('time'), Math.min(limits.seconds * 1000, MAX_DELAY_MS)),

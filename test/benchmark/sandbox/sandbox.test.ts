@@ -124,6 +124,13 @@ describe.runIf(hasSandbox)('the sandbox', () => {
     expect((await shell(isolated(), script, { limits: { memory: 2 ** 26 } })).exceeded).toBe('memory');
   });
 
+  test('does not stop a process that is at its own limit on memory', async () => {
+    const script = 'dd if=/dev/zero bs=254M count=1 | { sleep 1.5; wc -c; }';
+    const { exceeded, output } = await shell(isolated(), script, { limits: { memory: 256 * 2 ** 20 } });
+    expect(exceeded).toBeUndefined();
+    expect(output).toMatch(new RegExp(`^${254 * 2 ** 20}$`, 'm'));
+  });
+
   test("is not replaced by a project's own `bwrap` when PATH has a relative folder", async () => {
     const folder = new Folder({ bwrap: '#!/bin/sh\necho replaced\n' });
     chmodSync(folder.path('bwrap'), 0o755);
