@@ -7,7 +7,7 @@ import type { Candidate } from './make/candidates.ts';
 export async function chooseMutants<Chosen>(
   candidates: Candidate[],
   count: number,
-  accept: (candidate: Candidate) => Promise<Chosen | undefined>,
+  accept: (candidate: Candidate, earlier: Chosen[]) => Promise<Chosen | undefined>,
 ): Promise<Chosen[]> {
   const chosen: Chosen[] = [];
   for (const isUndone of [true, false]) {
@@ -19,7 +19,7 @@ export async function chooseMutants<Chosen>(
       const later = [...spare].filter((index) => index > pick);
       for (const index of new Set([pick, ...later, ...spare])) {
         spare.delete(index);
-        const accepted = await accept(group[index] as Candidate);
+        const accepted = await accept(group[index] as Candidate, chosen);
         if (accepted === undefined) continue;
         chosen.push(accepted);
         break;

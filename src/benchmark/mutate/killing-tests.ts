@@ -6,7 +6,7 @@ import type { ReportedTest, TestSelection } from '../run/environment.ts';
 import { type Control, passingBefore } from '../verify/control.ts';
 import { flakyTests } from '../verify/flaky-tests.ts';
 import type { RecordTrees } from '../verify/record-trees.ts';
-import type { MutantOutcome, RunMutant, TriedMutant } from './outcome.ts';
+import { type MutantOutcome, machineProblemIn, type RunMutant, type TriedMutant } from './outcome.ts';
 
 /** A test is repeated this often on the fix before its kills count. */
 const FLAKY_RUNS = 6;
@@ -48,8 +48,7 @@ export class KillingTests {
   async settle(mutants: TriedMutant[], run: RunMutant): Promise<void> {
     const unsettled = (): TriedMutant[] =>
       mutants.filter(({ outcome }) => outcome.status === 'failed' && !this.killerIn(outcome));
-    const hasMachineProblem = (): boolean => mutants.some(({ outcome }) => outcome.status === 'machine-problem');
-    while (unsettled().length > 0 && !hasMachineProblem()) {
+    while (unsettled().length > 0 && machineProblemIn(mutants) === undefined) {
       await this.#check(unsettled().map(({ outcome }) => failedIn(outcome)));
       for (const mutant of unsettled())
         if (!failedIn(mutant.outcome).some((test) => this.mayCount(test))) mutant.outcome = await run(mutant);

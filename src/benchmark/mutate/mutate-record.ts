@@ -15,7 +15,7 @@ import { fixedFiles } from './fixed-files.ts';
 import { KillingTests } from './killing-tests.ts';
 import { candidatesOf } from './make/candidates.ts';
 import { inTurn, otherTestsRunner } from './other-tests.ts';
-import type { RunMutant, TriedMutant } from './outcome.ts';
+import { machineProblemIn, type RunMutant, type TriedMutant } from './outcome.ts';
 import { mutantRunner } from './run-mutant.ts';
 
 export interface Mutation {
@@ -52,23 +52,18 @@ export async function mutateRecord(
   const tests = await (hasTests ? withTests(runner, trees, timeout) : withoutTests(runner, trees.fix, paths));
   if ('verdict' in tests) return tests;
 
-  let problem: string | undefined;
-  const run: RunMutant = async (mutant) => {
-    const outcome = await tests.run(mutant);
-    if (outcome.status === 'machine-problem') problem = outcome.reason;
-    return outcome;
-  };
   const untried = new Set(candidates.filter(({ kind }) => kind === 'undone'));
-  const tried = await chooseMutants(candidates, perRecord, async (candidate): Promise<Tried | undefined> => {
+  const tried = await chooseMutants<Tried>(candidates, perRecord, async (candidate, earlier) => {
     const [kind, diff] = [candidate.kind, candidate.diff()];
-    if (problem !== undefined || diff === undefined) return undefined;
+    if (machineProblemIn(earlier) !== undefined || diff === undefined) return undefined;
     untried.delete(candidate);
     const mutant = { tree: await history.applyPatch(trees.fix.reference.tree, diff), paths: pathsIn(diff) };
-    const outcome = await run(mutant);
+    const outcome = await tests.run(mutant);
     return outcome.status === 'does-not-compile' ? undefined : { kind, diff, ...mutant, outcome };
   });
 
-  await tests.killers?.settle(tried, run);
+  await tests.killers?.settle(tried, tests.run);
+  const problem = machineProblemIn(tried);
   if (problem !== undefined) return skip(problem);
 
   const mutants = tried.map(({ kind, diff, outcome }): Mutant => {

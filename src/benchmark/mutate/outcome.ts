@@ -21,3 +21,8 @@ export interface TriedMutant extends MutantTree {
 }
 
 export type RunMutant = (mutant: MutantTree) => Promise<MutantOutcome>;
+
+/** Returns why this machine could not run one of the mutants, if it could not. No further mutant is then worth a run. */
+export function machineProblemIn(mutants: TriedMutant[]): string | undefined {
+  return mutants.flatMap(({ outcome }) => (outcome.status === 'machine-problem' ? [outcome.reason] : [])).at(-1);
+}
